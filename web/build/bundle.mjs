@@ -1,0 +1,49 @@
+import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { dirname, resolve } from "node:path";
+import { build } from "esbuild";
+
+const shared = { bundle: true, minify: true, target: "es2023", logLevel: "warning" };
+
+/** Implements the two import suffixes of `web/imports.d.ts`. */
+const suffixes = {
+  name: "suffixes",
+  setup(plugin) {
+    plugin.onResolve({ filter: /\?(raw|script)$/ }, ({ path, importer }) => {
+      const [file, namespace] = path.split("?");
+      const found = file.startsWith(".")
+        ? resolve(dirname(importer), file)
+        : createRequire(importer).resolve(file);
+      return { path: found, namespace };
+    });
+    plugin.onLoad({ filter: /./, namespace: "raw" }, async ({ path }) => ({
+      contents: await readFile(path, "utf8"),
+      loader: "text",
+    }));
+    plugin.onLoad({ filter: /./, namespace: "script" }, async ({ path }) => {
+      const { outputFiles } = await build({
+        ...shared,
+        entryPoints: [path],
+        format: "iife",
+        write: false,
+        plugins: [suffixes],
+        logOverride: { "empty-import-meta": "silent" },
+      });
+      return { contents: outputFiles[0].text, loader: "text" };
+    });
+  },
+};
+
+/** Bundles ES modules into `outdir`. What they import dynamically becomes a chunk of its own. */
+export function bundle(entryPoints, outdir, options = {}) {
+  return build({
+    ...shared,
+    entryPoints,
+    outdir,
+    format: "esm",
+    splitting: true,
+    chunkNames: "chunks/[name]-[hash]",
+    plugins: [suffixes],
+    ...options,
+  });
+}

@@ -1,0 +1,58 @@
+/** How an app tells the runtime more about an object than the object shows by itself. */
+
+type Awaitable<T> = T | Promise<T>;
+
+/** An adapter's line to the run in progress. */
+export interface Watcher {
+  /** Fails the run, as a throw would. The first cause is the one reported. */
+  fail(error: unknown): void;
+  /** Reports something that went wrong silently. The run goes on. */
+  problem(message: string): void;
+  /**
+   * Names an effect that snapshots do not cover. If the run fails or is undone, `remove` is
+   * called; without one, a failed run's report lists the effect as left over.
+   */
+  effect(name: string, remove?: () => void): void;
+}
+
+export interface Adapter<Snapshot = unknown> {
+  /** What the model should know about the object. It must not change between requests. */
+  docs?: string;
+  /** The object's present state in a few lines, sent last in each request. */
+  context?(): unknown;
+  /**
+   * The state, structured-cloneable. Returning the same object as last time says, at no cost,
+   * that nothing changed. A Blob inside is kept by reference, never copied.
+   */
+  snapshot?(): Awaitable<Snapshot>;
+  /** Goes back to a snapshot. On undo and redo, `leaving` is the other end of that step. */
+  restore?(snapshot: Snapshot, leaving?: Snapshot): Awaitable<void>;
+  /** Resolves once the app has finished reacting to the edits so far. */
+  settle?(): Awaitable<void>;
+  /** Starts listening for a run's silent errors, and returns the function that stops. */
+  watch?(run: Watcher): (() => void) | undefined;
+  /** A picture of the settled app, as a data URL or a Blob. */
+  screenshot?(): Awaitable<string | Blob>;
+  /** Words the difference between two snapshots, in place of the generic comparison. */
+  changes?(before: Snapshot, after: Snapshot): string[];
+  /** Looks over what a run changed, once settled, for mistakes that raised no error. */
+  inspect?(before: Snapshot, after: Snapshot, run: Watcher): Awaitable<void>;
+}
+
+// A registered symbol, so that an adapter from one bundle is recognised by another.
+const ADAPTED = Symbol.for("tabwire.adapted");
+
+export interface Adapted<T = unknown> {
+  readonly [ADAPTED]: true;
+  readonly object: T;
+  readonly adapter: Adapter;
+}
+
+/** Pairs an object with its adapter. Run code sees the object itself. */
+export function adapt<T, Snapshot = unknown>(object: T, adapter: Adapter<Snapshot>): Adapted<T> {
+  return { [ADAPTED]: true, object, adapter: adapter as Adapter };
+}
+
+export function isAdapted(value: unknown): value is Adapted {
+  return typeof value === "object" && value !== null && ADAPTED in value;
+}
