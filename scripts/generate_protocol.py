@@ -1,0 +1,69 @@
+"""Writes the protocol's TypeScript from its pydantic models. Run by `make protocol`."""
+
+import json
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from tabwire import protocol
+
+ROOT = Path(__file__).parent.parent
+TARGET = ROOT / "web/client/protocol.generated.ts"
+BANNER = "// Generated from server/tabwire/protocol.py by `make protocol`. Do not edit.\n"
+UNIONS = ("PageMessage", "ServerMessage", "Entry")
+
+
+def typescript() -> str:
+    constants = [
+        f"export const {name} = {value};"
+        for name, value in vars(protocol).items()
+        if name.isupper() and isinstance(value, int)
+    ]
+    compiler = ROOT / "node_modules/json-schema-to-typescript/dist/src/cli.js"
+    options = ["--bannerComment=", "--no-additionalProperties", "--style.printWidth=100"]
+    types = subprocess.run(
+        ["node", compiler, *options],
+        input=json.dumps(_schema()),
+        stdout=subprocess.PIPE,
+        text=True,
+        check=True,
+    ).stdout
+    return "\n".join([BANNER, *constants, "", types])
+
+
+def _schema() -> dict[str, Any]:
+    models: dict[str, Any] = {}
+    unions: dict[str, Any] = {}
+    for name in UNIONS:
+        schema = TypeAdapter(getattr(protocol, name)).json_schema(mode="serialization")
+        models |= schema["$defs"]
+        unions[name] = {"oneOf": schema["oneOf"]}
+    for model in models.values():
+        _tidy(model)
+    models["Transcript"]["properties"]["entries"]["items"] = {"$ref": "#/$defs/Entry"}
+    return {
+        "title": "Message",
+        "oneOf": [{"$ref": "#/$defs/PageMessage"}, {"$ref": "#/$defs/ServerMessage"}],
+        "$defs": models | unions,
+    }
+
+
+def _tidy(model: dict[str, Any]) -> None:
+    """Makes tags required and optional fields absent, not null, as they are on the wire."""
+    required = model.setdefault("required", [])
+    for name, field in model["properties"].items():
+        # With a title, each field would become a type of its own.
+        field.pop("title", None)
+        field.pop("default", None)
+        if "const" in field:
+            required.append(name)
+        elif name not in required and "anyOf" in field:
+            field.update(field.pop("anyOf")[0])
+        elif not field.keys() - {"description"}:
+            field["tsType"] = "unknown"
+
+
+if __name__ == "__main__":
+    TARGET.write_text(typescript())

@@ -1,0 +1,307 @@
+// Generated from server/tabwire/protocol.py by `make protocol`. Do not edit.
+
+export const PROTOCOL_VERSION = 1;
+export const MAX_MESSAGE_BYTES = 4194304;
+export const MAX_TRANSCRIPT_BYTES = 16777216;
+export const MAX_DOCS_CHARS = 64000;
+export const MAX_CONTEXT_CHARS = 64000;
+
+export type Message = PageMessage | ServerMessage;
+export type PageMessage =
+  Hello | Transcript | TurnStart | TurnStop | RunResult | Ping | ModelsList | AskFailed;
+export type Entry = PromptEntry | ResponseEntry | CallEntry;
+export type ServerMessage =
+  | Welcome
+  | Fatal
+  | Pong
+  | Delta
+  | Retry
+  | Responded
+  | CallRefused
+  | Requested
+  | TurnEnd
+  | Run
+  | Models
+  | Ask;
+
+export interface Hello {
+  type: "hello";
+  protocol: number;
+  token?: string;
+  title: string;
+  url: string;
+}
+/**
+ * The next part of the transcript, ahead of the `turn.start` with the same `turn`.
+ */
+export interface Transcript {
+  type: "transcript";
+  turn: string;
+  entries: Entry[];
+}
+export interface PromptEntry {
+  kind: "prompt";
+  text: string;
+  images: string[];
+  /**
+   * What the person changed or undid by hand since the last turn.
+   */
+  notes: string[];
+}
+export interface ResponseEntry {
+  kind: "response";
+  /**
+   * The provider's output items. Within one response, each `call_id` is unique.
+   */
+  items: {
+    [k: string]: unknown;
+  }[];
+  usage?: Usage;
+  /**
+   * Opaque. Tells the server whose ciphertext the items hold.
+   */
+  issuer?: string;
+  /**
+   * How many of the oldest turns were left out of the request, to fit the model's context.
+   */
+  omittedTurns?: number;
+}
+export interface Usage {
+  inputTokens: number;
+  /**
+   * The part of `inputTokens` that the provider had cached.
+   */
+  cachedTokens: number;
+  outputTokens: number;
+}
+/**
+ * Belongs to the latest response before it. With neither report nor error, it was cut off.
+ */
+export interface CallEntry {
+  kind: "call";
+  callId: string;
+  report?: Report;
+  error?: string;
+}
+/**
+ * What one run of code returned and did.
+ */
+export interface Report {
+  ok: boolean;
+  value: unknown;
+  error: RunError | null;
+  logs: string[];
+  /**
+   * What went wrong without throwing.
+   */
+  problems: string[];
+  changes: string[];
+  rolledBack: boolean;
+  truncated: boolean;
+  ms: number;
+  /**
+   * What a failed run did that could not be undone.
+   */
+  leftovers: string[];
+  checks: Check[];
+  pictures: string[];
+}
+export interface RunError {
+  name: string;
+  message: string;
+  /**
+   * Counted in the code as written, from 1.
+   */
+  line: number | null;
+}
+export interface Check {
+  label: string;
+  ok: boolean;
+}
+/**
+ * Starts or resumes a turn. A page has one at a time: an earlier one is stopped first.
+ */
+export interface TurnStart {
+  type: "turn.start";
+  turn: string;
+  settings: Settings;
+  docs: string;
+  context: string;
+  /**
+   * Asks for a `request` message ahead of each request to the provider.
+   */
+  inspect?: boolean;
+}
+/**
+ * The person's choices. Whatever is absent or empty is the server's default.
+ */
+export interface Settings {
+  apiKey?: string;
+  model?: string;
+  baseUrl?: string;
+  provider?: string;
+  effort?: string;
+}
+export interface TurnStop {
+  type: "turn.stop";
+  turn: string;
+}
+export interface RunResult {
+  type: "run.result";
+  id: string;
+  report: Report;
+  /**
+   * The app's state, if the run changed it.
+   */
+  context?: string;
+}
+export interface Ping {
+  type: "ping";
+}
+/**
+ * Also serves as the connection test.
+ */
+export interface ModelsList {
+  type: "models.list";
+  id: string;
+  settings: Settings;
+}
+export interface AskFailed {
+  type: "ask.failed";
+  id: string;
+  message: string;
+}
+export interface Welcome {
+  type: "welcome";
+  protocol: number;
+  pageId: string;
+  /**
+   * This page can start a turn at `baseUrl` without a key of its own.
+   */
+  serverKey: boolean;
+  model: string;
+  baseUrl: string;
+  providers: Preset[];
+}
+export interface Preset {
+  id: string;
+  label: string;
+  /**
+   * Empty where each account has its own address.
+   */
+  baseUrl: string;
+  needsKey: boolean;
+}
+/**
+ * The server closes the socket next. Reconnecting later helps after `rate` and `busy` only.
+ */
+export interface Fatal {
+  type: "error";
+  code: "protocol" | "origin" | "unauthorized" | "malformed" | "tooLarge" | "rate" | "busy";
+  message: string;
+}
+export interface Pong {
+  type: "pong";
+}
+export interface Delta {
+  type: "delta";
+  turn: string;
+  kind: "text" | "reasoning" | "code";
+  /**
+   * Of the item in the response being written.
+   */
+  index: number;
+  text: string;
+}
+/**
+ * The request will be sent again. The deltas since the last `response` are void.
+ */
+export interface Retry {
+  type: "retry";
+  turn: string;
+  attempt: number;
+  seconds: number;
+  message: string;
+}
+/**
+ * A completed response, sent before any of its calls run.
+ */
+export interface Responded {
+  type: "response";
+  turn: string;
+  entry: ResponseEntry;
+}
+export interface CallRefused {
+  type: "call.refused";
+  turn: string;
+  callId: string;
+  error: string;
+}
+/**
+ * Exactly the body that goes to the provider.
+ */
+export interface Requested {
+  type: "request";
+  turn: string;
+  body: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * Deltas since the last `response` are void. After `draining`, reconnect and resume.
+ */
+export interface TurnEnd {
+  type: "turn.end";
+  turn: string;
+  reason: "done" | "stopped" | "stepCap" | "failed" | "draining";
+  error?: Failure;
+}
+export interface Failure {
+  code:
+    | "noKey"
+    | "badKey"
+    | "noCredit"
+    | "badModel"
+    | "badUrl"
+    | "forbiddenUrl"
+    | "unreachable"
+    | "rateLimit"
+    | "provider"
+    | "refusal"
+    | "contentFilter"
+    | "tokenLimit"
+    | "contextFull"
+    | "tooLarge"
+    | "busy"
+    | "page"
+    | "internal";
+  /**
+   * For the person: the cause and the next step.
+   */
+  message: string;
+}
+export interface Run {
+  type: "run";
+  id: string;
+  code: string;
+  /**
+   * Seconds. The page enforces it, since a run may first wait for the person's approval.
+   */
+  timeout?: number;
+  turn?: string;
+  callId?: string;
+}
+export interface Models {
+  type: "models";
+  id: string;
+  models: string[];
+  error?: Failure;
+}
+/**
+ * The page starts a turn with `turn` set to this id, or answers `ask.failed`.
+ */
+export interface Ask {
+  type: "ask";
+  id: string;
+  prompt: string;
+}
