@@ -33,10 +33,14 @@ export interface Adapter<Snapshot = unknown> {
   watch?(run: Watcher): (() => void) | undefined;
   /** A picture of the settled app, as a data URL or a Blob. */
   screenshot?(): Awaitable<string | Blob>;
+  /** Says that the object keeps no state, so a failed run leaves nothing behind in it. */
+  stateless?: boolean;
   /** Words the difference between two snapshots, in place of the generic comparison. */
   changes?(before: Snapshot, after: Snapshot): string[];
   /** Looks over what a run changed, once settled, for mistakes that raised no error. */
   inspect?(before: Snapshot, after: Snapshot, run: Watcher): Awaitable<void>;
+  /** Loads what `code` is about to use, so that a heavy part can still be called synchronously. */
+  prepare?(code: string): Awaitable<void>;
 }
 
 // A registered symbol, so that an adapter from one bundle is recognised by another.

@@ -1,0 +1,71 @@
+/** The names that are in scope in every app. */
+
+import { namedError } from "./errors.ts";
+import { clip, type Report } from "./report.ts";
+import type { Scope } from "./scope.ts";
+
+const MOST_PICTURES = 4;
+const MOST_CHECKS = 200;
+
+export interface RunHooks {
+  scope: Scope;
+  report: Report;
+  scratch: Record<string, unknown>;
+  fail(error: unknown): void;
+  /** Holds the run open until `work` has ended, since code often forgets to await it. */
+  track<T>(work: Promise<T>): Promise<T>;
+}
+
+export function toDataUrl(picture: string | Blob): Promise<string> {
+  if (typeof picture === "string") return Promise.resolve(picture);
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(picture);
+  });
+}
+
+export function builtins({
+  scope,
+  report,
+  scratch,
+  fail,
+  track,
+}: RunHooks): Record<string, unknown> {
+  async function screenshot(): Promise<string> {
+    await scope.settle();
+    const picture = await toDataUrl(await scope.screenshot());
+    if (report.pictures.length >= MOST_PICTURES) {
+      throw new RangeError(`A run can attach at most ${MOST_PICTURES} pictures.`);
+    }
+    return `picture ${report.pictures.push(picture)} is attached`;
+  }
+
+  async function check(label: unknown, test: unknown): Promise<true> {
+    // Made now, while the stack still holds the line that called.
+    const failure = namedError("CheckError", `The check ${JSON.stringify(label)} is false.`);
+    if (typeof label !== "string" || test === undefined) {
+      throw new TypeError('Call it as: await check("what should hold", () => condition).');
+    }
+    const record = { label: clip(label, 200), ok: false };
+    if (report.checks.length < MOST_CHECKS) report.checks.push(record);
+    try {
+      await scope.settle();
+      record.ok = Boolean(await (typeof test === "function" ? test() : test));
+      if (!record.ok) throw failure;
+    } catch (error) {
+      fail(error);
+      throw error;
+    }
+    return true;
+  }
+
+  return {
+    scratch,
+    describe: (...args: [unknown?, string?]) =>
+      args.length === 0 ? scope.docs() : scope.describe(args[0], args[1]),
+    screenshot: () => track(screenshot()),
+    check: (label: unknown, test: unknown) => track(check(label, test)),
+  };
+}

@@ -1,0 +1,51 @@
+/** Notices the timers and DOM listeners that run code starts, so that they can be taken away. */
+
+import type { Watcher } from "./adapter.ts";
+import { isRunCode } from "./instrument.ts";
+
+type Method = (this: unknown, ...args: unknown[]) => unknown;
+
+/** Calls `after` on each call of a method, until the returned function is called. */
+export function observeCalls(
+  owner: object,
+  name: string,
+  after: (self: unknown, args: unknown[], result: unknown) => void,
+): () => void {
+  const methods = owner as Record<string, Method | undefined>;
+  const original = methods[name];
+  if (!original) return () => {};
+  const wasOwn = Object.hasOwn(owner, name);
+  const observed: Method = function (...args) {
+    const result = original.apply(this, args);
+    after(this, args, result);
+    return result;
+  };
+  methods[name] = observed;
+  return () => {
+    if (methods[name] !== observed) return;
+    if (wasOwn) methods[name] = original;
+    else delete methods[name];
+  };
+}
+
+/** The app starts timers during a run too; only callbacks written in run code are the run's. */
+export function watchEffects(run: Watcher): () => void {
+  const timer = (name: string, cancel: (id: number) => void): (() => void) =>
+    observeCalls(globalThis, name, (_, [callback], id) => {
+      if (isRunCode(callback)) run.effect("a timer", () => cancel(id as number));
+    });
+  const stops = [
+    timer("setTimeout", (id) => clearTimeout(id)),
+    timer("setInterval", (id) => clearInterval(id)),
+    timer("requestAnimationFrame", (id) => cancelAnimationFrame(id)),
+    observeCalls(EventTarget.prototype, "addEventListener", (self, args) => {
+      if (!isRunCode(args[1])) return;
+      const added = args as Parameters<EventTarget["addEventListener"]>;
+      const target = (self ?? globalThis) as EventTarget;
+      run.effect("an event listener", () => target.removeEventListener(...added));
+    }),
+  ];
+  return () => {
+    for (const stop of stops) stop();
+  };
+}

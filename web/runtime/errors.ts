@@ -1,0 +1,43 @@
+import { clip, type RunError } from "./report.ts";
+import { preview } from "./serialize.ts";
+
+/** `new Function` puts two lines above the body; the wrapper shares the code's first line. */
+const HEADER_LINES = 2;
+
+export function namedError(name: string, message: string): Error {
+  return Object.assign(new Error(message), { name });
+}
+
+export function messageOf(thrown: unknown): string {
+  return thrown instanceof Error ? thrown.message : String(thrown);
+}
+
+export class CodeSyntaxError extends SyntaxError {
+  constructor(
+    message: string,
+    readonly line: number,
+  ) {
+    super(message);
+  }
+}
+
+function lineIn(stack: unknown, script: string): number | null {
+  if (typeof stack !== "string") return null;
+  const [, line] = stack.match(new RegExp(`${script}:(\\d+)`)) ?? [];
+  return line ? Number(line) - HEADER_LINES : null;
+}
+
+/**
+ * Describes anything that was thrown. `script` names the run's code in stack traces, and `site`
+ * is a second trace to try, for an error that was made away from the code.
+ */
+export function toRunError(thrown: unknown, script: string, site?: string): RunError {
+  const error = Object(thrown) as Partial<Error>;
+  const line =
+    thrown instanceof CodeSyntaxError
+      ? thrown.line
+      : (lineIn(error.stack, script) ?? lineIn(site, script));
+  const message = typeof error.message === "string" ? error.message : preview(thrown, 1000);
+  const name = typeof error.name === "string" ? error.name : "Error";
+  return { name: clip(name, 80), message: clip(message, 1500), line };
+}

@@ -1,0 +1,83 @@
+/** Runs one piece of code to its end, its deadline or its Stop. It restores nothing. */
+
+import { builtins, type RunHooks } from "./builtins.ts";
+import { namedError } from "./errors.ts";
+import { Budget, type Clock, type Guard, timeoutError } from "./guard.ts";
+import { type Instrumented, isRunCode } from "./instrument.ts";
+import { Logs } from "./logs.ts";
+
+export interface Execution extends Omit<RunHooks, "track"> {
+  code: Instrumented;
+  /** The name of the code in stack traces. */
+  script: string;
+  seconds: number;
+  clock: Clock;
+  guard: Guard;
+  signal: AbortSignal;
+  /** Further variables for this run alone. */
+  inputs?: Record<string, unknown>;
+}
+
+export function stoppedError(): Error {
+  return namedError("StoppedError", "The run was stopped by the person.");
+}
+
+function compile(run: Execution, names: Record<string, unknown>): () => Promise<unknown> {
+  try {
+    return run.guard.compile(run.code.body, names, run.script);
+  } catch (error) {
+    if (!(error instanceof EvalError)) throw error;
+    throw namedError(
+      "CspError",
+      "This page's Content-Security-Policy forbids running code. The developer must add " +
+        "'unsafe-eval' to its script-src, or use Tabwire's isolated mode.",
+    );
+  }
+}
+
+async function evaluate(run: Execution, logs: Logs): Promise<unknown> {
+  const pending: Promise<unknown>[] = [];
+  const track = <T>(work: Promise<T>): Promise<T> => {
+    pending.push(work.catch(() => {}));
+    return work;
+  };
+  const tabwire = builtins({ ...run, track });
+  const objects = run.scope.objects();
+  const names = { console: logs.console, ...tabwire, ...objects, ...run.inputs, tabwire };
+
+  let value = await compile(run, names)();
+  if (run.code.implicit === "function" && isRunCode(value))
+    value = await (value as () => unknown)();
+  // A lone call of a chainable method, such as `map.moveLayer(a, b)`, has no result to speak of.
+  if (run.code.implicit === "call" && Object.values(objects).includes(value)) value = undefined;
+  await Promise.all(pending);
+  return value;
+}
+
+export async function execute(run: Execution): Promise<unknown> {
+  const budget = new Budget(run.seconds);
+  const logs = new Logs();
+  let interrupt = (_: Error): void => {};
+  const interrupted = new Promise<never>((_, reject) => {
+    interrupt = (error) => {
+      budget.interruption ??= error;
+      reject(budget.interruption);
+    };
+  });
+  const timer = setTimeout(() => interrupt(timeoutError(run.seconds)), run.seconds * 1000);
+  const stop = (): void => interrupt(stoppedError());
+  run.signal.addEventListener("abort", stop);
+  run.clock.run = budget;
+  try {
+    const value = await Promise.race([interrupted, evaluate(run, logs)]);
+    if (budget.interruption) throw budget.interruption;
+    return value;
+  } catch (error) {
+    throw budget.interruption ?? error;
+  } finally {
+    run.clock.run = undefined;
+    clearTimeout(timer);
+    run.signal.removeEventListener("abort", stop);
+    run.report.logs = logs.lines();
+  }
+}

@@ -1,0 +1,108 @@
+/** What instrumented code calls to learn whether it may go on. */
+
+import { namedError } from "./errors.ts";
+import { GUARD, TICKS } from "./instrument.ts";
+
+/** A loop that turns slow overruns by at most this many rounds. Slow loops are asked each round. */
+const MOST_TICKS = 127;
+const HANDLER_SECONDS = 2;
+
+export function timeoutError(seconds: number): Error {
+  return namedError(
+    "TimeoutError",
+    `The code was still running after ${seconds} s and was stopped. ` +
+      "Look for an endless loop or a promise that never settles, or do less in one run.",
+  );
+}
+
+/** The time allowed to a run, or to one call of a handler between runs. */
+export class Budget {
+  /** Stays set, because `catch` and `finally` can swallow the throw. */
+  interruption: Error | undefined;
+  private readonly until: number;
+
+  constructor(private readonly seconds: number) {
+    this.until = Date.now() + seconds * 1000;
+  }
+
+  assertLeft(now: number): void {
+    if (now > this.until) this.interruption ??= timeoutError(this.seconds);
+    if (this.interruption) throw this.interruption;
+  }
+}
+
+/** Shared by all runs: a function kept from an earlier run spends the present run's time. */
+export class Clock {
+  run: Budget | undefined;
+  private handler: Budget | undefined;
+
+  budget(): Budget {
+    if (this.run) return this.run;
+    if (!this.handler) {
+      this.handler = new Budget(HANDLER_SECONDS);
+      // A message, unlike a timer, is not held back in a hidden tab.
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => {
+        this.handler = undefined;
+        port1.close();
+      };
+      port2.postMessage(null);
+    }
+    return this.handler;
+  }
+}
+
+type Body = () => Promise<unknown>;
+
+/** The guard of one run's code, for as long as any of that code can still be called. */
+export class Guard {
+  private revoked = false;
+  private ticks = 0;
+  private lastAsked = 0;
+  private askNext = (): void => {};
+
+  constructor(private readonly clock: Clock) {}
+
+  /** The body is a function of its own inside the scope, so it may declare any name again. */
+  compile(body: string, scope: Record<string, unknown>, script: string): Body {
+    const source =
+      `let ${TICKS}=0;return[()=>{${TICKS}=0},async function(){${body}\n}]` +
+      `\n//# sourceURL=${script}`;
+    const make = new Function(GUARD, ...Object.keys(scope), source);
+    const [askNext, run] = make(this, ...Object.values(scope)) as [() => void, Body];
+    this.askNext = askNext;
+    return run;
+  }
+
+  /** After a failed or undone run: what it awaits never resumes, and its callbacks refuse. */
+  revoke(): void {
+    this.revoked = true;
+    this.askNext();
+  }
+
+  /** Throws if the time is up; otherwise says how many ticks may pass before the next call. */
+  tick(): number {
+    if (this.revoked && !this.clock.run) {
+      throw namedError("RevokedError", "This callback belongs to a run that failed or was undone.");
+    }
+    const now = Date.now();
+    this.clock.budget().assertLeft(now);
+    this.ticks = now - this.lastAsked > 4 ? 0 : Math.min(MOST_TICKS, this.ticks * 2 + 1);
+    this.lastAsked = now;
+    return this.revoked ? 0 : this.ticks;
+  }
+
+  gate(awaited: unknown): Promise<unknown> {
+    const wasRevoked = this.revoked;
+    return Promise.resolve(awaited).finally(() =>
+      this.revoked && !wasRevoked ? new Promise(() => {}) : undefined,
+    );
+  }
+
+  fold(which: "max" | "min", values: ArrayLike<number> | null | undefined): number[] {
+    const pick = Math[which];
+    let best = pick();
+    for (let i = 0; values && i < values.length; i++) best = pick(best, values[i] as number);
+    return [best];
+  }
+}

@@ -1,0 +1,157 @@
+/** Rewrites run code so that it can be interrupted. Text is only inserted, so lines stay put. */
+
+import { type AnyNode, type Program, parse } from "acorn";
+import { full } from "acorn-walk";
+import { CodeSyntaxError } from "./errors.ts";
+
+/** The names, in the rewritten code, of its guard and of the ticks left until it is next asked. */
+export const GUARD = "$tabwireGuard";
+export const TICKS = "$tabwireTicks";
+
+const OPEN = "/*⟦*/";
+const CLOSE = "/*⟧*/";
+const TICK = `--${TICKS}<0&&(${TICKS}=${GUARD}.tick())`;
+
+export interface Instrumented {
+  body: string;
+  /** Set when the code had no `return` and its last expression was given one. */
+  implicit?: "call" | "function" | "value";
+}
+
+function parseBody(code: string): Program {
+  try {
+    return parse(code, {
+      ecmaVersion: "latest",
+      allowReturnOutsideFunction: true,
+      allowAwaitOutsideFunction: true,
+      allowHashBang: false,
+      preserveParens: true,
+    });
+  } catch (error) {
+    const { message, loc } = error as SyntaxError & { loc?: { line: number } };
+    const hint = /'import' and 'export'/.test(message)
+      ? ". The code is the body of a function: use the objects in scope"
+      : "";
+    throw new CodeSyntaxError(message.replace(/ \(\d+:\d+\)$/, "") + hint, loc?.line ?? 1);
+  }
+}
+
+/** The path of a plain member access, such as `Math.max.apply`. */
+function pathOf(node: AnyNode): string {
+  if (node.type === "Identifier") return node.name;
+  if (node.type !== "MemberExpression" || node.computed) return "";
+  return `${pathOf(node.object)}.${pathOf(node.property)}`;
+}
+
+function kindOf(node: AnyNode): Instrumented["implicit"] {
+  switch (node.type) {
+    case "ParenthesizedExpression":
+    case "ChainExpression":
+      return kindOf(node.expression);
+    case "AwaitExpression":
+    case "CallExpression":
+      return "call";
+    case "ArrowFunctionExpression":
+    case "FunctionExpression":
+      return "function";
+    case "AssignmentExpression":
+    case "UpdateExpression":
+      return undefined;
+    default:
+      return "value";
+  }
+}
+
+class Insertions {
+  private readonly all: { at: number; order: number; text: string }[] = [];
+
+  /** Call for inner nodes first: at one position, ends come inside out and starts outside in. */
+  around(start: number, before: string, end: number, after: string): void {
+    const count = this.all.length;
+    if (before) this.all.push({ at: start, order: 1e9 - count, text: before });
+    if (after) this.all.push({ at: end, order: count, text: after });
+  }
+
+  applyTo(code: string): string {
+    let result = "";
+    let from = 0;
+    for (const { at, text } of this.all.sort((a, b) => a.at - b.at || a.order - b.order)) {
+      result += code.slice(from, at) + OPEN + text + CLOSE;
+      from = at;
+    }
+    return result + code.slice(from);
+  }
+}
+
+function guardNode(node: AnyNode, edits: Insertions): void {
+  switch (node.type) {
+    case "ForStatement":
+    case "ForInStatement":
+    case "ForOfStatement":
+    case "WhileStatement":
+    case "DoWhileStatement":
+      edits.around(node.body.start, `{${TICK};`, node.body.end, "}");
+      break;
+    case "FunctionDeclaration":
+    case "FunctionExpression":
+    case "ArrowFunctionExpression": {
+      const { body } = node;
+      if (body.type !== "BlockStatement") edits.around(body.start, `(${TICK},`, body.end, ")");
+      else {
+        const directive = body.body.findLast((statement) => "directive" in statement);
+        edits.around(directive?.end ?? body.start + 1, `;${TICK};`, 0, "");
+      }
+      break;
+    }
+    case "AwaitExpression":
+      edits.around(node.argument.start, ` ${GUARD}.gate(`, node.argument.end, ")");
+      break;
+    case "CallExpression": {
+      // Spread arguments overflow the stack above about 120,000 values.
+      const [, which, apply] = pathOf(node.callee).match(/^Math\.(max|min)(\.apply)?$/) ?? [];
+      const [first, last] = [node.arguments[0], node.arguments.at(-1)];
+      if (!which || !first || !last) break;
+      const spreads = node.arguments.some((argument) => argument.type === "SpreadElement");
+      if (apply && !spreads && node.arguments.length === 2) {
+        edits.around(last.start, `${GUARD}.fold("${which}",`, last.end, ")");
+      } else if (!apply && spreads) {
+        edits.around(first.start, `...${GUARD}.fold("${which}",[`, last.end, "])");
+      }
+    }
+  }
+}
+
+/** Whether the whole code is an object literal, which by itself would parse as a block. */
+function isObjectLiteral(code: string): boolean {
+  if (!/^\s*\{[^]*\}\s*$/.test(code)) return false;
+  try {
+    return parseBody(`(${code})`).body.length === 1;
+  } catch {
+    return false;
+  }
+}
+
+export function instrument(written: string): Instrumented {
+  const code = isObjectLiteral(written) ? `(${written})` : written;
+  const program = parseBody(code);
+  const edits = new Insertions();
+  full(program, (node) => guardNode(node, edits));
+
+  const statements = program.body.filter((statement) => statement.type !== "EmptyStatement");
+  const last = statements.at(-1);
+  let implicit = last?.type === "ExpressionStatement" ? kindOf(last.expression) : undefined;
+  // After other statements, a call is there for its effect. Its result could be rows of data.
+  if (statements.length > 1 && implicit !== "value") implicit = undefined;
+  if (last && implicit) edits.around(last.start, ";return ", 0, "");
+  return { body: edits.applyTo(code), implicit };
+}
+
+/** Whether a function was written in run code. */
+export function isRunCode(fn: unknown): boolean {
+  return typeof fn === "function" && Function.prototype.toString.call(fn).includes(OPEN);
+}
+
+/** A function's source as it was written. */
+export function sourceOf(fn: unknown): string {
+  return Function.prototype.toString.call(fn).replace(/\/\*⟦\*\/.*?\/\*⟧\*\//g, "");
+}

@@ -1,0 +1,133 @@
+/** Snapshot, do the work, settle, then keep all of it or none. */
+
+import type { Watcher } from "./adapter.ts";
+import { watchEffects } from "./effects.ts";
+import { messageOf, toRunError } from "./errors.ts";
+import { stoppedError } from "./execute.ts";
+import { bounded, emptyReport, type Report } from "./report.ts";
+import type { Scope, State } from "./scope.ts";
+
+/** No adapter may hold a run for longer, whatever it waits for. */
+const SETTLE_SECONDS = 30;
+
+export interface Step {
+  before: State;
+  after: State;
+}
+
+export class Transaction implements Watcher {
+  readonly report: Report = emptyReport();
+  private readonly effects: { name: string; remove?: () => void }[] = [];
+  private readonly problems = new Set<string>();
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly script: string,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  // Arrow functions, because adapters may take them off the watcher.
+  readonly fail = (error: unknown): void => {
+    this.report.ok = false;
+    this.report.error ??= toRunError(error, this.script, new Error().stack);
+  };
+
+  readonly problem = (message: string): void => {
+    this.problems.add(String(message));
+  };
+
+  readonly effect = (name: string, remove?: () => void): void => {
+    this.effects.push({ name, remove });
+  };
+
+  /** Gives the step that `work` made, if it succeeded and changed anything. */
+  async perform(work: () => Promise<void>): Promise<Step | undefined> {
+    const stops: (() => void)[] = [];
+    let before: State | undefined;
+    let step: Step | undefined;
+    try {
+      before = await this.scope.snapshot();
+      await this.scope.watch(this, stops);
+      stops.push(watchEffects(this), this.watchUncaught());
+      await work();
+      if (this.report.ok) await this.settle();
+      if (this.signal.aborted) throw stoppedError();
+      if (this.report.ok) step = await this.review(before);
+    } catch (error) {
+      this.fail(error);
+    }
+    for (const stop of stops.reverse()) this.attempt("a watcher", stop);
+    if (this.report.ok) {
+      this.report.problems = bounded([...this.problems], 12, 500);
+      return step;
+    }
+    this.report.changes = [];
+    this.removeEffects();
+    if (before) await this.rollBack(before);
+    return undefined;
+  }
+
+  removeEffects(): void {
+    for (const { name, remove } of this.effects.splice(0).reverse()) {
+      if (remove) this.attempt(name, remove);
+      else this.leaveOver(name);
+    }
+  }
+
+  leaveOver(name: string): void {
+    const { leftovers } = this.report;
+    if (!leftovers.includes(name) && leftovers.length < 20) leftovers.push(name);
+  }
+
+  private attempt(name: string, action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      this.leaveOver(`${name}, which could not be removed: ${messageOf(error)}`);
+    }
+  }
+
+  private watchUncaught(): () => void {
+    const listening = new AbortController();
+    const note = (thrown: unknown): void => {
+      const { name, message, line } = toRunError(thrown, this.script);
+      if (line !== null)
+        this.problem(`Uncaught in a callback at line ${line}: ${name}: ${message}`);
+    };
+    globalThis.addEventListener?.("error", (event) => note(event.error), listening);
+    globalThis.addEventListener?.("unhandledrejection", (event) => note(event.reason), listening);
+    return () => listening.abort();
+  }
+
+  private async settle(stoppable = true): Promise<void> {
+    let giveUp = (): void => {};
+    const givenUp = new Promise<void>((resolve) => {
+      giveUp = resolve;
+    });
+    const timer = setTimeout(() => {
+      this.problem(`The app was still busy ${SETTLE_SECONDS} s after the code ended.`);
+      giveUp();
+    }, SETTLE_SECONDS * 1000);
+    if (stoppable) this.signal.addEventListener("abort", giveUp);
+    await Promise.race([this.scope.settle(), givenUp]).finally(() => clearTimeout(timer));
+  }
+
+  private async review(before: State): Promise<Step | undefined> {
+    const after = await this.scope.snapshot();
+    const changed = this.scope.changed(before, after);
+    if (changed.length === 0) return undefined;
+    this.report.changes = bounded(await this.scope.review(changed, before, after, this), 30, 240);
+    return { before, after };
+  }
+
+  private async rollBack(before: State): Promise<void> {
+    if (!this.scope.canRestore()) return;
+    try {
+      await this.scope.restore(before);
+      await this.settle(false);
+      this.report.rolledBack = true;
+    } catch (error) {
+      this.leaveOver(`The rollback failed. ${messageOf(error)}`);
+    }
+  }
+}
