@@ -67,7 +67,11 @@ function membersOf(value: object): Map<string, PropertyDescriptor> {
   const hidden = typeof value === "function" ? /^(_|(length|name|prototype)$)/ : /^_/;
   for (let at = value; !BUILT_IN.has(at); at = Object.getPrototypeOf(at)) {
     for (const name of Object.getOwnPropertyNames(at)) {
-      if (name === "constructor" || hidden.test(name) || members.has(name)) continue;
+      if (name === "constructor" || hidden.test(name)) continue;
+      // A wrapper or a bound method has lost its parameters; the method it shadows still has them.
+      const shadowing = members.get(name);
+      if (shadowing && !(typeof shadowing.value === "function" && shadowing.value.length === 0))
+        continue;
       members.set(name, Object.getOwnPropertyDescriptor(at, name) ?? {});
     }
   }

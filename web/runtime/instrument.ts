@@ -123,7 +123,7 @@ function guardNode(node: AnyNode, edits: Insertions): void {
 
 /** Whether the whole code is an object literal, which by itself would parse as a block. */
 function isObjectLiteral(code: string): boolean {
-  if (!/^\s*\{[^]*\}\s*$/.test(code)) return false;
+  if (!/^\s*\{.*\}\s*$/s.test(code)) return false;
   try {
     return parseBody(`(${code})`).body.length === 1;
   } catch {

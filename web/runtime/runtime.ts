@@ -51,8 +51,8 @@ export interface RuntimeLink {
 
 export class Runtime implements RuntimeLink {
   readonly scope = new Scope();
-  /** Called when a job's own code has ended, and only the app's is left to run. */
-  onExecuted = (): void => {};
+  /** Whether a job's code has yet to end. After it, only the app's own work is left. */
+  executing = false;
   private readonly clock = new Clock();
   private readonly scratch: Record<string, unknown> = {};
   private readonly withdrawals = new Map<string, () => void>();
@@ -91,6 +91,7 @@ export class Runtime implements RuntimeLink {
       const { clock, scratch } = this;
       const run = { code, script, seconds: job.seconds, scope, clock, guard, signal, scratch };
       let value: unknown;
+      this.executing = true;
       step = await transaction.perform(async () => {
         try {
           await scope.prepare(job.code);
@@ -100,7 +101,7 @@ export class Runtime implements RuntimeLink {
           fail(error);
         }
         if (!report.ok) guard.revoke();
-        this.onExecuted();
+        this.executing = false;
       });
       if (report.ok) scratch.last = value;
       else {

@@ -1,0 +1,268 @@
+/** Starts, follows, stops and resumes turns. The transcript here is the only copy. */
+
+import { messageOf } from "../runtime/errors.ts";
+import { newId } from "../runtime/id.ts";
+import { clip, failedReport } from "../runtime/report.ts";
+import { Observable } from "./observable.ts";
+import type {
+  CallEntry,
+  Delta,
+  Fatal,
+  Retry,
+  Run,
+  ServerMessage,
+  Settings,
+} from "./protocol.generated.ts";
+import type { Runner } from "./runner.ts";
+import type { Socket } from "./socket.ts";
+import {
+  callsLeft,
+  type Ending,
+  forUpload,
+  isAnswered,
+  stepIdOf,
+  type Turn,
+} from "./transcript.ts";
+import type { Workbench } from "./workbench.ts";
+
+export type TurnMessage = Extract<ServerMessage, { turn: string }> | Run;
+
+export interface Prompt {
+  text: string;
+  images: string[];
+}
+
+export interface Active {
+  turn: Turn;
+  /** The response that is being written. */
+  drafts: Pick<Delta, "kind" | "index" | "text">[];
+  retry?: Retry;
+  /** The server's name for this attempt at the turn; unset while there is no connection. */
+  wire?: string;
+  /** Connections lost since the turn last got further. */
+  drops: number;
+  stop: AbortController;
+}
+
+export interface ConversationParts {
+  socket: Socket;
+  workbench: Workbench;
+  runner: Runner;
+  settings(): Settings;
+}
+
+const MOST_DROPS = 10;
+const INSPECTED_TURNS = 5;
+
+export class Conversation extends Observable {
+  turns: Turn[] = [];
+  active: Active | undefined;
+  /** Prompts typed during a turn, sent when it is done. */
+  waiting: Prompt[] = [];
+  /** The last request that the provider got for each recent turn. */
+  readonly requests = new Map<string, unknown>();
+  /** Stores the transcript. A call waits for it, so that a reload cannot run the call again. */
+  persist: () => unknown = () => {};
+  private calling: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly parts: ConversationParts) {
+    super();
+  }
+
+  /** Swaps in a stored conversation. */
+  load(turns: Turn[]): void {
+    this.stop();
+    this.turns = turns.map((turn) => ({
+      ...turn,
+      ending: turn.ending ?? { reason: isAnswered(turn) ? "done" : "interrupted" },
+    }));
+    this.waiting = [];
+    this.changed();
+  }
+
+  send(text: string, images: string[] = [], id = newId()): void {
+    if (this.active) {
+      this.waiting = [...this.waiting, { text, images }];
+      this.changed();
+      return;
+    }
+    const notes = this.parts.workbench.takeNews();
+    const turn: Turn = { id, entries: [{ kind: "prompt", text, images, notes }] };
+    this.turns = [...this.turns, turn];
+    this.begin(turn, id);
+  }
+
+  /** Takes back a waiting prompt. */
+  withdraw(prompt: Prompt): void {
+    this.waiting = this.waiting.filter((other) => other !== prompt);
+    this.changed();
+  }
+
+  /** Goes on with the last turn, after Stop, the step cap, a failure or a reload. */
+  resume(): void {
+    const turn = this.turns.at(-1);
+    if (turn && !this.active) this.begin(turn);
+  }
+
+  /** Asks again from the app as it was before `turn`, which is dropped with all after it. */
+  async redo(turn: Turn, text?: string): Promise<void> {
+    const [prompt] = turn.entries;
+    if (prompt?.kind !== "prompt" || !this.turns.includes(turn)) return;
+    this.stop();
+    const { workbench } = this.parts;
+    await workbench.refresh();
+    const dropped = this.turns.slice(this.turns.indexOf(turn));
+    const untouched = dropped.length === 1 && !turn.entries.some(({ kind }) => kind === "call");
+    if (turn.state && !untouched) {
+      await workbench.revert(turn.state, `Back to before “${clip(prompt.text, 40)}”`);
+      workbench.takeNews();
+    }
+    workbench.news.unshift(...prompt.notes);
+    this.turns = this.turns.filter((other) => !dropped.includes(other));
+    this.send(text ?? prompt.text, prompt.images);
+  }
+
+  stop(): void {
+    const wire = this.active?.wire;
+    if (wire) this.parts.socket.send({ type: "turn.stop", turn: wire });
+    this.end({ reason: "stopped" });
+  }
+
+  connected(): void {
+    if (this.active && !this.active.wire) void this.upload(this.active);
+  }
+
+  dropped(fatal: Fatal | undefined): void {
+    const { active } = this;
+    if (!active) return;
+    if (active.wire) active.drops++;
+    Object.assign(active, { wire: undefined, drafts: [], retry: undefined });
+    const passing = !fatal || fatal.code === "busy" || fatal.code === "rate";
+    if (isAnswered(active.turn)) this.end({ reason: "done" });
+    else if (!passing || active.drops > MOST_DROPS) {
+      this.fail(fatal?.message ?? "The connection to the server keeps dropping. Try again later.");
+    }
+    this.changed();
+  }
+
+  receive(message: TurnMessage): void {
+    const { active } = this;
+    if (!active || message.turn !== active.wire) {
+      if (message.type === "run") this.decline(message, "Its turn has ended.");
+      return;
+    }
+    switch (message.type) {
+      case "delta": {
+        const { kind, index, text } = message;
+        const draft = active.drafts.find((other) => other.index === index && other.kind === kind);
+        if (draft) draft.text += text;
+        else active.drafts.push({ kind, index, text });
+        active.retry = undefined;
+        break;
+      }
+      case "retry":
+        Object.assign(active, { drafts: [], retry: message });
+        break;
+      case "response":
+        active.turn.entries.push(message.entry);
+        Object.assign(active, { drafts: [], retry: undefined, drops: 0 });
+        break;
+      case "call.refused":
+        active.turn.entries.push({ kind: "call", callId: message.callId, error: message.error });
+        break;
+      case "run":
+        if (callsLeft(active.turn) > 0) this.calling = this.call(active, message);
+        else this.decline(message, "It was started before.");
+        break;
+      case "request":
+        this.requests.set(active.turn.id, message.body);
+        for (const id of [...this.requests.keys()].slice(0, -INSPECTED_TURNS))
+          this.requests.delete(id);
+        break;
+      case "turn.end":
+        if (message.reason === "draining") this.parts.socket.reconnect();
+        else this.end({ reason: message.reason, error: message.error });
+        break;
+      default:
+        message satisfies never;
+    }
+    this.changed();
+  }
+
+  private begin(turn: Turn, wire?: string): void {
+    turn.ending = undefined;
+    this.active = { turn, drafts: [], drops: 0, stop: new AbortController() };
+    this.changed();
+    void this.upload(this.active, wire);
+  }
+
+  private async upload(active: Active, wire = newId()): Promise<void> {
+    const { socket, workbench, settings } = this.parts;
+    if (socket.trouble?.lasting) return this.fail(socket.trouble.message);
+    if (!socket.welcome) return;
+    active.wire = wire;
+    try {
+      await this.calling;
+      active.turn.state ??= await workbench.refresh();
+      const overview = await workbench.enqueue(() => workbench.link.overview());
+      if (active !== this.active || active.wire !== wire) return;
+      for (const entries of forUpload(this.turns))
+        socket.send({ type: "transcript", turn: wire, entries });
+      socket.send({
+        type: "turn.start",
+        turn: wire,
+        settings: settings(),
+        inspect: true,
+        ...overview,
+      });
+    } catch (error) {
+      if (active === this.active) this.fail(messageOf(error));
+    }
+  }
+
+  private async call(active: Active, { id, code, timeout, callId = "" }: Run): Promise<void> {
+    const { socket, workbench, runner } = this.parts;
+    const { turn, wire } = active;
+    const entry: CallEntry = { kind: "call", callId };
+    turn.entries.push(entry);
+    await Promise.resolve(this.persist()).catch(() => {});
+    const report = await runner.run({
+      id: stepIdOf(turn, entry),
+      code,
+      seconds: timeout,
+      by: "model",
+      turn: turn.id,
+      signal: active.stop.signal,
+    });
+    entry.report = report;
+    this.changed();
+    const overview = await workbench
+      .enqueue(() => workbench.link.overview())
+      .catch(() => undefined);
+    if (active.wire === wire)
+      socket.send({ type: "run.result", id, report, context: overview?.context });
+  }
+
+  private decline({ id }: Run, reason: string): void {
+    const report = failedReport("StoppedError", `The call was not run. ${reason}`);
+    this.parts.socket.send({ type: "run.result", id, report });
+  }
+
+  private fail(message: string): void {
+    this.end({ reason: "failed", error: { code: "page", message } });
+  }
+
+  private end(ending: Ending): void {
+    const { active } = this;
+    if (!active) return;
+    this.active = undefined;
+    active.turn.ending = ending;
+    active.stop.abort();
+    this.changed();
+    const [next, ...rest] = this.waiting;
+    if (next && ending.reason === "done") {
+      this.waiting = rest;
+      this.send(next.text, next.images);
+    }
+  }
+}

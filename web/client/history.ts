@@ -1,0 +1,60 @@
+/** The steps that changed the app, and how many of them are in force. Plain data, no I/O. */
+
+import type { Restoration } from "../runtime/runtime.ts";
+import type { Step } from "../runtime/transaction.ts";
+
+const MOST_STEPS = 500;
+
+export interface HistoryStep extends Step {
+  id: string;
+  /** An agent is a program outside the page: Python, or an MCP client. */
+  by: "model" | "person" | "agent";
+  label: string;
+  changes: string[];
+  /** Epoch milliseconds. */
+  at: number;
+  turn?: string;
+  /** The code that made the step, unless one of the app's actions did. */
+  code?: string;
+}
+
+export interface History {
+  steps: HistoryStep[];
+  /** `steps` before this index are in force; the others are undone and can be redone. */
+  position: number;
+}
+
+export function recorded({ steps, position }: History, step: HistoryStep): History {
+  const kept = [...steps.slice(0, position), step].slice(-MOST_STEPS);
+  return { steps: kept, position: kept.length };
+}
+
+/** The steps that a move to `target` undoes or redoes, oldest first. */
+export function crossed({ steps, position }: History, target: number): HistoryStep[] {
+  return steps.slice(Math.max(0, Math.min(position, target)), Math.max(position, target));
+}
+
+export function restorationFor(history: History, target: number): Restoration | undefined {
+  const steps = crossed(history, target);
+  const [first, last] = [steps[0], steps.at(-1)];
+  if (!first || !last) return undefined;
+  if (target > history.position) return { state: last.after, leaving: first.before };
+  return { state: first.before, leaving: last.after, undone: steps.map(({ id }) => id).reverse() };
+}
+
+/** The positions just before and just after the steps that pass `test`. */
+export function spanOf(
+  { steps }: History,
+  test: (step: HistoryStep) => boolean,
+): { start: number; end: number } | undefined {
+  const start = steps.findIndex(test);
+  return start < 0 ? undefined : { start, end: steps.findLastIndex(test) + 1 };
+}
+
+/** Where undoing (-1) or redoing (1) a whole turn leads. A hand edit counts as a turn. */
+export function acrossTurn(history: History, direction: -1 | 1): number {
+  const next = history.steps[history.position + Math.min(direction, 0)];
+  const span = next?.turn ? spanOf(history, ({ turn }) => turn === next.turn) : undefined;
+  if (!span) return history.position + direction;
+  return direction < 0 ? span.start : span.end;
+}

@@ -1,0 +1,197 @@
+/** Puts the parts together: one page's connection to its server and to its objects. */
+
+import { newId } from "../runtime/id.ts";
+import type { Report } from "../runtime/report.ts";
+import { Runtime } from "../runtime/runtime.ts";
+import { Conversation } from "./conversation.ts";
+import { FrameLink, type FrameOptions } from "./frame.ts";
+import { Hosts } from "./hosts.ts";
+import { type Choices, Preferences, toSettings } from "./preferences.ts";
+import type { Models, Run, ServerMessage } from "./protocol.generated.ts";
+import { Questions } from "./questions.ts";
+import { type Approval, Runner } from "./runner.ts";
+import { Socket } from "./socket.ts";
+import { readStored, writeStored } from "./stored.ts";
+import type { Turn } from "./transcript.ts";
+import { Workbench } from "./workbench.ts";
+
+export interface SessionOptions {
+  /** The objects for the code's scope, bare or from `adapt`. */
+  expose?: Record<string, unknown>;
+  /** Where `Bridge` is mounted. The default is where this script came from. */
+  url?: string | URL;
+  token?: string;
+  /** Whether to ask before each run, or a function that decides. On by default, unless isolated. */
+  approve?: Approval;
+  /** Seconds for each run. */
+  timeout?: number;
+  /** Opts in to the isolated mode: the objects live in this frame, not in `expose`. */
+  frame?: FrameOptions;
+  /** Whether the conversation outlasts a reload of the tab. On by default. */
+  keepConversation?: boolean;
+}
+
+const DEFAULT_SECONDS = 30;
+
+export class Session {
+  readonly questions = new Questions();
+  readonly hosts = new Hosts(this.questions);
+  readonly preferences: Preferences;
+  readonly workbench: Workbench;
+  readonly runner: Runner;
+  readonly socket: Socket;
+  readonly conversation: Conversation;
+  private readonly link: Runtime | FrameLink;
+  private readonly listings = new Map<string, (models: Models) => void>();
+  /** Ends the runs that the server asked for, once it can no longer hear of them. */
+  private connection = new AbortController();
+
+  constructor(options: SessionOptions & { url: string | URL }) {
+    const { expose = {}, frame, token, timeout = DEFAULT_SECONDS } = options;
+    if (frame && options.expose) {
+      throw new TypeError("With `frame`, pass `expose` to stage() in the frame, not to connect().");
+    }
+    this.link = frame ? new FrameLink(frame, this.hosts) : new Runtime();
+    for (const [name, value] of Object.entries(expose)) this.expose(name, value);
+    this.workbench = new Workbench(this.link);
+    if (this.link instanceof FrameLink) this.link.latest = () => this.workbench.state;
+
+    this.preferences = new Preferences(frame !== undefined);
+    const approval = options.approve ?? this.preferences.choices.approve ?? !frame;
+    this.runner = new Runner(this.workbench, this.questions, approval, timeout);
+    const url = new URL(`${String(options.url).replace(/\/$/, "")}/ws`, location.href);
+    url.protocol = url.protocol.replace("http", "ws");
+    this.socket = new Socket(url, token, {
+      message: (message) => this.receive(message),
+      dropped: (fatal) => {
+        this.connection.abort();
+        this.connection = new AbortController();
+        this.conversation.dropped(fatal);
+        for (const id of this.listings.keys()) this.receive(this.unlisted(id));
+      },
+    });
+    const { socket, workbench, runner } = this;
+    const settings = () => toSettings(this.preferences.choices);
+    this.conversation = new Conversation({ socket, workbench, runner, settings });
+    if (options.keepConversation ?? true) this.keepConversation();
+  }
+
+  /** Adds an object to the code's scope, or replaces it. */
+  expose(name: string, value: unknown): void {
+    this.localScope().expose(name, value);
+  }
+
+  withdraw(name: string): void {
+    this.localScope().withdraw(name);
+  }
+
+  /** Runs code as the person's own edit: a transaction in the history, with no approval. */
+  async run(code: string, label?: string): Promise<Report> {
+    const work = { code, seconds: this.runner.seconds };
+    return (await this.workbench.perform({ work, by: "person", label })).report;
+  }
+
+  /** Calls one of the stage's actions as the person's own edit. It throws if that fails. */
+  async edit(label: string, action: string, ...args: unknown[]): Promise<unknown> {
+    const { report, result } = await this.workbench.perform({
+      work: { action, args },
+      by: "person",
+      label,
+    });
+    if (report.error) throw new Error(report.error.message);
+    return result;
+  }
+
+  /** Calls one of the stage's actions to read something. It does not wait for the queue. */
+  call(action: string, ...args: unknown[]): Promise<unknown> {
+    return this.link.call(action, args);
+  }
+
+  undo(): Promise<void> {
+    return this.workbench.goTo(({ position }) => position - 1);
+  }
+
+  redo(): Promise<void> {
+    return this.workbench.goTo(({ position }) => position + 1);
+  }
+
+  /** Asks the provider for its models, which also tests the connection and the key. */
+  listModels(choices: Choices): Promise<Models> {
+    const id = newId();
+    if (!this.socket.welcome) return Promise.resolve(this.unlisted(id));
+    this.socket.send({ type: "models.list", id, settings: toSettings(choices) });
+    return new Promise((resolve) => this.listings.set(id, resolve));
+  }
+
+  /** Calls `listener` soon after anything changes that a UI would show. */
+  subscribe(listener: () => void): () => void {
+    const { questions, hosts, preferences, workbench, runner, socket, conversation } = this;
+    const parts = [questions, hosts, preferences, workbench, runner, socket, conversation];
+    const stops = parts.map((part) => part.subscribe(listener));
+    return () => {
+      for (const stop of stops) stop();
+    };
+  }
+
+  close(): void {
+    this.conversation.stop();
+    this.connection.abort();
+    this.socket.close();
+    if (this.link instanceof FrameLink) this.link.close();
+  }
+
+  private localScope(): Runtime["scope"] {
+    if (this.link instanceof Runtime) return this.link.scope;
+    throw new TypeError("In the isolated mode the objects live in the frame: expose them there.");
+  }
+
+  private keepConversation(): void {
+    const { conversation } = this;
+    const name = `tabwire.conversation:${location.pathname}`;
+    conversation.load(readStored<Turn[]>("sessionStorage", name) ?? []);
+    conversation.persist = () => {
+      const turns = conversation.turns.map(({ state, ...turn }) => turn);
+      writeStored("sessionStorage", name, turns);
+    };
+    addEventListener("pagehide", () => conversation.persist());
+    conversation.subscribe(() => conversation.active?.drafts.length || conversation.persist());
+  }
+
+  private unlisted(id: string): Models {
+    const message = this.socket.trouble?.message ?? "The page is not connected to its server yet.";
+    return { type: "models", id, models: [], error: { code: "page", message } };
+  }
+
+  private async runForAgent({ id, code, timeout }: Run): Promise<void> {
+    const { signal } = this.connection;
+    const report = await this.runner.runForAgent({ id: newId(), code, seconds: timeout, signal });
+    if (!signal.aborted) this.socket.send({ type: "run.result", id, report });
+  }
+
+  private receive(message: ServerMessage): void {
+    switch (message.type) {
+      case "welcome":
+        this.conversation.connected();
+        break;
+      case "pong":
+      case "error":
+        break;
+      case "models":
+        this.listings.get(message.id)?.(message);
+        this.listings.delete(message.id);
+        break;
+      case "ask":
+        if (!this.conversation.active) this.conversation.send(message.prompt, [], message.id);
+        else
+          this.socket.send({
+            type: "ask.failed",
+            id: message.id,
+            message: "The page is in the middle of a turn.",
+          });
+        break;
+      default:
+        if (message.type === "run" && !message.turn) void this.runForAgent(message);
+        else this.conversation.receive(message);
+    }
+  }
+}

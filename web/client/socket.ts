@@ -1,0 +1,118 @@
+/** The websocket to the server, which comes back by itself after a drop. */
+
+import { Observable } from "./observable.ts";
+import {
+  type Fatal,
+  type PageMessage,
+  PROTOCOL_VERSION,
+  type ServerMessage,
+  type Welcome,
+} from "./protocol.generated.ts";
+
+const PING_MS = 15_000;
+const LONGEST_WAIT_MS = 10_000;
+/** Trying again cannot mend these. */
+const LASTING = new Set<Fatal["code"]>(["protocol", "origin", "unauthorized"]);
+
+export interface SocketListener {
+  message(message: ServerMessage): void;
+  /** The connection ended. `fatal` is the server's reason, if it gave one. */
+  dropped(fatal: Fatal | undefined): void;
+}
+
+export class Socket extends Observable {
+  /** Set while connected. Each connection has its own, so it also tells connections apart. */
+  welcome: Welcome | undefined;
+  /** Why there is no connection, once a try has failed. */
+  trouble: { message: string; lasting: boolean } | undefined;
+  private socket: WebSocket | undefined;
+  private failures = 0;
+  private retry: ReturnType<typeof setTimeout> | undefined;
+  private pings: ReturnType<typeof setInterval> | undefined;
+  private readonly listening = new AbortController();
+
+  constructor(
+    private readonly url: URL,
+    private readonly token: string | undefined,
+    private readonly listener: SocketListener,
+  ) {
+    super();
+    this.open();
+    const hurry = (): void => {
+      if (!this.socket && !this.trouble?.lasting) this.open();
+    };
+    addEventListener("online", hurry, this.listening);
+    document.addEventListener("visibilitychange", hurry, this.listening);
+  }
+
+  send(message: PageMessage): void {
+    // A lone surrogate is escaped as \ud800, which the server's JSON parser refuses.
+    const wellFormed = (_: string, value: unknown): unknown =>
+      typeof value === "string" ? value.toWellFormed() : value;
+    if (this.socket?.readyState !== WebSocket.OPEN) return;
+    const text = JSON.stringify(message);
+    this.socket.send(text.includes("\\ud") ? JSON.stringify(message, wellFormed) : text);
+  }
+
+  /** Leaves this connection for a new one, as a server that is shutting down asks. */
+  reconnect(): void {
+    this.drop(undefined);
+  }
+
+  close(): void {
+    this.listening.abort();
+    this.release();
+  }
+
+  private open(): void {
+    this.release();
+    const socket = new WebSocket(this.url);
+    this.socket = socket;
+    let unanswered = 0;
+    socket.onopen = () => {
+      const [title, url] = [document.title.slice(0, 200), location.origin + location.pathname];
+      this.send({ type: "hello", protocol: PROTOCOL_VERSION, token: this.token, title, url });
+    };
+    socket.onmessage = ({ data }) => {
+      unanswered = 0;
+      const message = JSON.parse(data) as ServerMessage;
+      if (message.type === "error") return this.drop(message);
+      if (message.type === "welcome") {
+        Object.assign(this, { welcome: message, trouble: undefined, failures: 0 });
+        this.changed();
+      }
+      this.listener.message(message);
+    };
+    socket.onclose = () => this.drop(undefined);
+    // After sleep or a change of network, a dead socket can look open for minutes.
+    this.pings = setInterval(() => {
+      if (++unanswered > 2) this.drop(undefined);
+      else if (this.welcome) this.send({ type: "ping" });
+    }, PING_MS);
+  }
+
+  private release(): void {
+    clearTimeout(this.retry);
+    clearInterval(this.pings);
+    if (this.socket) {
+      Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null }).close();
+    }
+    this.socket = undefined;
+    this.welcome = undefined;
+  }
+
+  private drop(fatal: Fatal | undefined): void {
+    this.release();
+    const lasting = fatal !== undefined && LASTING.has(fatal.code);
+    const message =
+      fatal?.message ?? `The server at ${this.url.host} cannot be reached. Trying again…`;
+    this.trouble = { message, lasting };
+    if (lasting) console.error(`Tabwire: ${message}`);
+    else {
+      const wait = Math.min(LONGEST_WAIT_MS, 200 * 2 ** this.failures++);
+      this.retry = setTimeout(() => this.open(), wait * (0.5 + Math.random() / 2));
+    }
+    this.changed();
+    this.listener.dropped(fatal);
+  }
+}

@@ -1,0 +1,24 @@
+/** Small values in web storage, each with its format's version. */
+
+type Place = "localStorage" | "sessionStorage";
+
+const FORMAT = 1;
+
+export function readStored<T>(place: Place, name: string): T | undefined {
+  try {
+    const stored = JSON.parse(globalThis[place].getItem(name) ?? "null");
+    return stored?.format === FORMAT ? stored.value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Where storage is blocked or full, the value lasts only as long as the page. */
+export function writeStored(place: Place, name: string, value: unknown): void {
+  try {
+    // Removed first: if the new value does not fit, an outdated one must not be read back.
+    globalThis[place].removeItem(name);
+    if (value !== undefined)
+      globalThis[place].setItem(name, JSON.stringify({ format: FORMAT, value }));
+  } catch {}
+}

@@ -1,0 +1,110 @@
+/** The conversation as the page keeps it, and as it is uploaded. Plain data, no I/O. */
+
+import type { Report } from "../runtime/report.ts";
+import type { State } from "../runtime/scope.ts";
+import {
+  type CallEntry,
+  type Entry,
+  type Failure,
+  MAX_MESSAGE_BYTES,
+  MAX_TRANSCRIPT_BYTES,
+  type TurnEnd,
+  type Usage,
+} from "./protocol.generated.ts";
+
+export interface Ending {
+  /** "interrupted": the page was closed in the middle of the turn. */
+  reason: Exclude<TurnEnd["reason"], "draining"> | "interrupted";
+  error?: Failure;
+}
+
+export interface Turn {
+  id: string;
+  /** A prompt, then responses, each followed by the calls of it that were started. */
+  entries: Entry[];
+  /** The app as it was before the turn, for going back there. */
+  state?: State;
+  ending?: Ending;
+}
+
+/** Leaves room for the message around the entries. */
+const MESSAGE_ROOM = MAX_MESSAGE_BYTES - 100_000;
+const TRANSCRIPT_ROOM = MAX_TRANSCRIPT_BYTES * 0.9;
+
+const encoder = new TextEncoder();
+const sizeOf = (entry: Entry): number => encoder.encode(JSON.stringify(entry)).length + 1;
+
+/** The id of a call's step in the history. */
+export const stepIdOf = (turn: Turn, call: CallEntry): string =>
+  `${turn.id}:${turn.entries.indexOf(call)}`;
+
+/** How many calls of the turn's last response have not been started. */
+export function callsLeft({ entries }: Turn): number {
+  const at = entries.findLastIndex((entry) => entry.kind === "response");
+  const response = entries[at];
+  if (response?.kind !== "response") return 0;
+  const calls = response.items.filter((item) => item.type === "function_call");
+  return calls.length - (entries.length - at - 1);
+}
+
+/** Whether the model has given its last word, though the server's word on that may be lost. */
+export function isAnswered(turn: Turn): boolean {
+  return turn.entries.at(-1)?.kind === "response" && callsLeft(turn) === 0;
+}
+
+export function usageOf({ entries }: Turn): Usage {
+  const total: Usage = { inputTokens: 0, cachedTokens: 0, outputTokens: 0 };
+  for (const entry of entries) {
+    if (entry.kind !== "response" || !entry.usage) continue;
+    for (const key of Object.keys(total) as (keyof Usage)[]) total[key] += entry.usage[key];
+  }
+  return total;
+}
+
+/** Drops the pictures that would make a report too large to send, and says so. */
+export function sendable(report: Report): Report {
+  let room = MESSAGE_ROOM - 200_000;
+  const pictures = report.pictures.filter(({ length }) => {
+    room -= length;
+    return room >= 0;
+  });
+  if (pictures.length === report.pictures.length) return report;
+  const problem = "A picture was left out: the pictures of one run may have 3.5 MB in all.";
+  return { ...report, pictures, problems: [...report.problems, problem] };
+}
+
+function withoutPictures(entry: Entry): Entry {
+  if (entry.kind === "prompt") return { ...entry, images: [] };
+  if (entry.kind !== "call" || !entry.report) return entry;
+  return { ...entry, report: { ...entry.report, pictures: [] } };
+}
+
+/** The entries in messages of bounded size. Old pictures, then old turns, give way to the limit. */
+export function forUpload(turns: readonly Turn[]): Entry[][] {
+  const sized = turns.map(({ entries }) =>
+    entries.map((entry) => ({ entry, size: sizeOf(entry) })),
+  );
+  let total = sized.flat().reduce((sum, { size }) => sum + size, 0);
+  for (const item of sized.flat().slice(0, -1)) {
+    if (total <= TRANSCRIPT_ROOM) break;
+    item.entry = withoutPictures(item.entry);
+    const size = sizeOf(item.entry);
+    total -= item.size - size;
+    item.size = size;
+  }
+  while (total > TRANSCRIPT_ROOM && sized.length > 1) {
+    for (const { size } of sized.shift() ?? []) total -= size;
+  }
+
+  const messages: Entry[][] = [];
+  let room = 0;
+  for (const { entry, size } of sized.flat()) {
+    if (size > room) {
+      messages.push([]);
+      room = MESSAGE_ROOM;
+    }
+    messages.at(-1)?.push(entry);
+    room -= size;
+  }
+  return messages;
+}

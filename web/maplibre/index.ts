@@ -1,0 +1,110 @@
+/** The adapter for any MapLibre map. */
+
+import type { Map as MapLibre } from "maplibre-gl";
+import { type Adapted, adapt, type Watcher } from "../runtime/adapter.ts";
+import { SUMMARY } from "../runtime/serialize.ts";
+import { changesOf } from "./changes.ts";
+import { contextOf } from "./context.ts";
+import docs from "./docs.md?raw";
+import { StyleDocument } from "./document.ts";
+import { Edits } from "./edits.ts";
+import { inspect } from "./inspect.ts";
+import { Settling } from "./settle.ts";
+import { type MapSnapshot, Snapshots } from "./snapshot.ts";
+import { type DescribeSource, Sources } from "./sources.ts";
+import { type Trouble, Troubles } from "./troubles.ts";
+import { watchMap } from "./watch.ts";
+
+export interface MapLibreOptions {
+  /** Tells the fields of sources that the app serves itself, for better hints. */
+  describeSource?: DescribeSource;
+}
+
+export interface AdaptedMap extends Adapted<MapLibre> {
+  /** Like `setStyle`, but a broken layer is kept aside, for mending, and the rest is drawn. */
+  open(style: unknown): void;
+  /** What is in the style and cannot be drawn or loaded. */
+  troubles(): Trouble[];
+}
+
+const PICTURE_PIXELS = 1024;
+const adaptedMaps = new WeakMap<MapLibre, AdaptedMap>();
+
+function picture(map: MapLibre): string {
+  const source = map.getCanvas();
+  const scale = Math.min(1, PICTURE_PIXELS / Math.max(source.width, source.height));
+  const canvas = document.createElement("canvas");
+  [canvas.width, canvas.height] = [source.width * scale, source.height * scale];
+  // The drawing buffer is only readable in the tick in which it was drawn.
+  map.redraw();
+  canvas.getContext("2d")?.drawImage(source, 0, 0, canvas.width, canvas.height);
+  return canvas.toDataURL("image/png");
+}
+
+/** Gives a map rollback, undo, change reports and hints. One map has one adapter. */
+export function maplibre(map: MapLibre, options: MapLibreOptions = {}): AdaptedMap {
+  const adapted = adaptedMaps.get(map) ?? create(map, options);
+  adaptedMaps.set(map, adapted);
+  return adapted;
+}
+
+function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap {
+  const document = new StyleDocument(map);
+  const edits = new Edits(map, document);
+  const snapshots = new Snapshots(map, document);
+  const sources = new Sources(map, document, describeSource);
+  const settling = new Settling(map, document);
+  const troubles = new Troubles(map, document, edits);
+  let running: Watcher | undefined;
+  let code = "";
+
+  const summary = (): string => {
+    const { layers, sources } = document.outline();
+    const counts = `${layers.length} layers, ${Object.keys(sources).length} sources`;
+    return `MapLibre Map: ${counts}, zoom ${map.getZoom().toFixed(1)}. describe(map) lists its methods.`;
+  };
+  Object.defineProperty(map, SUMMARY, { value: summary });
+
+  const adapted = adapt<MapLibre, MapSnapshot>(map, {
+    docs,
+    context: () =>
+      contextOf(
+        map,
+        document.outline(),
+        sources,
+        troubles.all().map(({ message }) => message),
+      ),
+    prepare(text) {
+      code = text;
+    },
+    async snapshot() {
+      if (!map.loaded() && !document.isLoaded()) await settling.wait();
+      return snapshots.take();
+    },
+    restore: (wanted, leaving) => snapshots.restore(wanted, leaving),
+    async settle() {
+      await Promise.all(edits.loading);
+      for (const id of await settling.wait()) {
+        running?.problem(
+          `Source "${id}" is still loading, or waits for the person to allow its host.`,
+        );
+      }
+    },
+    watch(run) {
+      running = run;
+      troubles.missingImages.clear();
+      const stop = watchMap(map, document, edits, run);
+      return () => {
+        stop();
+        [running, code] = [undefined, ""];
+      };
+    },
+    screenshot: () => picture(map),
+    changes: (before, after) => changesOf(before, after, code),
+    inspect(before, after, run) {
+      for (const problem of inspect(map, sources, before, after, troubles.missingImages))
+        run.problem(problem);
+    },
+  });
+  return { ...adapted, open: (style) => document.open(style), troubles: () => troubles.all() };
+}

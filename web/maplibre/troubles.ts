@@ -1,0 +1,54 @@
+/** What stands in a map's style and does not draw or load. */
+
+import type { Map as MapLibre } from "maplibre-gl";
+import type { StyleDocument } from "./document.ts";
+import type { Edits } from "./edits.ts";
+import type { MapError } from "./watch.ts";
+
+export interface Trouble {
+  message: string;
+  layer?: string;
+  source?: string;
+}
+
+const assetsOf = ({ sprite, glyphs }: Record<string, unknown>): string =>
+  JSON.stringify([sprite, glyphs]);
+
+export class Troubles {
+  /** The images that layers asked for in vain, since this was last cleared. */
+  readonly missingImages = new Set<string>();
+  /** By MapLibre's source object, so that a source that is replaced starts clean. */
+  private readonly ofSources = new WeakMap<object, string>();
+  private ofAssets: { assets: string; message: string } | undefined;
+
+  constructor(
+    private readonly map: MapLibre,
+    private readonly document: StyleDocument,
+    edits: Edits,
+  ) {
+    map.on("styleimagemissing", ({ id }) => this.missingImages.add(id));
+    map.on("error", ({ error, sourceId }: MapError) => {
+      // Any listener silences MapLibre's own logging, which the app's developer relies on.
+      if (!edits.inRun) console.warn(error);
+      if (edits.isAnswering()) return;
+      const source = sourceId === undefined ? undefined : map.getSource(sourceId);
+      if (source) this.ofSources.set(source, error.message);
+      else this.ofAssets = { assets: assetsOf(document.outline()), message: error.message };
+    });
+  }
+
+  all(): Trouble[] {
+    const style = this.document.outline();
+    const troubles = this.document.faults.map(
+      ({ message, layer, source }): Trouble => ({ message, layer: layer?.id, source }),
+    );
+    for (const source of Object.keys(style.sources)) {
+      const cause = this.ofSources.get(this.map.getSource(source) ?? {});
+      if (cause) troubles.push({ source, message: `Source "${source}" failed to load: ${cause}` });
+    }
+    if (this.ofAssets?.assets === assetsOf(style)) {
+      troubles.push({ message: `The sprite or a font failed to load: ${this.ofAssets.message}` });
+    }
+    return troubles;
+  }
+}
