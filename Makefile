@@ -1,0 +1,47 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint setup web format protocol lock
+
+run: web
+	$(BIN)/tabwire serve $(ARGS)
+
+test: lint setup
+	npm test
+	$(BIN)/pytest $(ARGS)
+
+lint: web
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	npm run lint
+	npm run types
+
+setup: web
+	@$(BIN)/python scripts/install_browser.py
+
+web: .venv/installed
+	@$(BIN)/python scripts/build_hook.py
+
+.venv/installed: pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "Tabwire needs Python 3.11 or later. Name one with: make PYTHON=python3.12"; exit 1; }
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --requirement requirements.lock
+	@$(BIN)/python scripts/build_hook.py
+	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	@touch $@
+
+format: .venv/installed
+	$(BIN)/ruff format
+	$(BIN)/ruff check --fix
+	npm run format
+
+protocol: .venv/installed
+	$(BIN)/python scripts/generate_protocol.py
+
+lock:
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip compile pyproject.toml --quiet --all-extras --group dev --universal \
+		--python-version 3.11 --no-annotate --custom-compile-command "make lock" \
+		--output-file requirements.lock
