@@ -3,6 +3,7 @@
 export const PROTOCOL_VERSION = 1;
 export const MAX_MESSAGE_BYTES = 4194304;
 export const MAX_TRANSCRIPT_BYTES = 16777216;
+export const MAX_TRANSCRIPT_ENTRIES = 10000;
 export const MAX_DOCS_CHARS = 64000;
 export const MAX_CONTEXT_CHARS = 64000;
 

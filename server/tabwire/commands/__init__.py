@@ -1,0 +1,32 @@
+"""The `tabwire` command."""
+
+import sys
+
+from pydantic import ValidationError
+
+from ..service import ListenError
+from . import headless, serve
+from .options import parse
+from .outcome import CANNOT_RUN, CannotRunError, note
+
+_INTERRUPTED = 130
+_COMMANDS = {
+    "serve": serve.studio,
+    "bridge": serve.bridge,
+    "run": headless.run,
+    "ask": headless.ask,
+}
+
+
+def main() -> int:
+    options = parse(sys.argv[1:])
+    try:
+        return _COMMANDS[options.command](options)
+    except (CannotRunError, ListenError) as error:
+        note(f"tabwire: {error}")
+    except ValidationError as error:
+        first = error.errors()[0]
+        note(f"tabwire: TABWIRE_{str(first['loc'][0]).upper()} is not valid. {first['msg']}.")
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    return CANNOT_RUN

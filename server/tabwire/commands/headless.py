@@ -1,0 +1,113 @@
+"""`tabwire run` and `tabwire ask`."""
+
+import asyncio
+import os
+import re
+from argparse import Namespace
+from collections.abc import Awaitable, Callable
+from textwrap import indent
+
+from ..channel import PageClosedError
+from ..page import Page
+from ..protocol import CallRefused, Responded, ResponseEntry, Retry, Run, RunResult, TurnEnd
+from ..reports import worded
+from .outcome import FAILED, WENT_WELL, CannotRunError, note
+from .studio import headless_studio
+
+# With these, no other prompt would fare better.
+_SET_UP_WRONGLY = ("noKey", "badKey", "noCredit", "badModel", "badUrl", "unreachable")
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def run(options: Namespace) -> int:
+    return _in_studio(options, options.code, _run_snippet)
+
+
+def ask(options: Namespace) -> int:
+    if not all(prompt.strip() for prompt in options.prompts):
+        raise CannotRunError("A prompt is empty. Say what the model should do.")
+    return _in_studio(options, options.prompts, _take_turn)
+
+
+def _in_studio(
+    options: Namespace, texts: list[str], carry_out: Callable[[Page, str], Awaitable[bool]]
+) -> int:
+    async def work() -> int:
+        async with headless_studio(options) as studio:
+            # Bytes that are not UTF-8 arrive from the command line as lone surrogates.
+            readable = [text.encode(errors="replace").decode() for text in texts]
+            results = [await carry_out(studio.page, text) for text in readable]
+            if options.png:
+                await studio.save_png(options.png)
+            if options.save_style:
+                await studio.save_style(options.save_style)
+        return WENT_WELL if all(results) else FAILED
+
+    _check_files(options)
+    try:
+        return asyncio.run(work())
+    except PageClosedError:
+        raise CannotRunError(
+            "The browser closed or crashed, perhaps for lack of memory. Try a smaller step."
+        ) from None
+
+
+def _check_files(options: Namespace) -> None:
+    """Before a browser starts or a token is spent."""
+    for file in options.open:
+        if not file.is_file() or not os.access(file, os.R_OK):
+            raise CannotRunError(f"Cannot open {file}: it is not a readable file. Check the path.")
+    for target in filter(None, (options.png, options.save_style)):
+        folder = next(parent for parent in (target / "_").absolute().parents if parent.exists())
+        if target.is_dir() or not os.access(folder, os.W_OK):
+            raise CannotRunError(f"Cannot write {target}. Name a file in a writable folder.")
+
+
+async def _run_snippet(page: Page, code: str) -> bool:
+    report = await page.run(code)
+    print(report.model_dump_json(), flush=True)
+    return report.ok
+
+
+async def _take_turn(page: Page, prompt: str) -> bool:
+    said = ""
+    async for event in page.ask(prompt):
+        match event:
+            case Responded():
+                said = _text_of(event.entry)
+            case Run():
+                _progress("\n".join(filter(None, [said, indent(event.code, "  > ")])))
+                said = ""
+            case RunResult():
+                _progress(f"  < {worded(event.report):.600}")
+            case CallRefused():
+                _progress(f"  < {event.error}")
+            case Retry():
+                _progress(f"{event.message} (Retrying in {event.seconds:g} s.)")
+            case TurnEnd():
+                end = event
+
+    if end.reason == "done":
+        print(_printable(said), flush=True)
+    elif end.error and end.error.code in _SET_UP_WRONGLY:
+        raise CannotRunError(_printable(end.error.message))
+    elif end.reason == "stepCap":
+        note("tabwire: The turn reached the step cap. Ask for less, or raise TABWIRE_MAX_STEPS.")
+    else:
+        _progress(f"tabwire: {end.error.message if end.error else 'The turn was stopped.'}")
+    return end.reason == "done"
+
+
+def _text_of(response: ResponseEntry) -> str:
+    messages = [item for item in response.items if item.get("type") == "message"]
+    parts = [part for message in messages for part in message.get("content") or []]
+    return "\n\n".join(str(p["text"]) for p in parts if isinstance(p, dict) and p.get("text"))
+
+
+def _progress(text: str) -> None:
+    note(_printable(text))
+
+
+def _printable(text: str) -> str:
+    """A model, or a cell that it quotes, must not send commands to the terminal."""
+    return _CONTROL_CHARACTERS.sub("", text)

@@ -1,0 +1,117 @@
+"""`tabwire serve` and `tabwire bridge`."""
+
+import logging
+import os
+import secrets
+import sys
+import threading
+import webbrowser
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from ..access import is_loopback, same_secret
+from ..files import NOT_BUILT, STATIC
+from ..limits import Limits
+from ..service import Service, listen
+from ..site import Site, build_site
+from ..telemetry import JsonLines
+from .outcome import WENT_WELL, CannotRunError, note
+
+
+def studio(options: Namespace) -> int:
+    def announce(url: str) -> None:
+        print(f"Tabwire is at {url}/", flush=True)
+        if _is_public(options) and os.environ.get("OPENAI_API_KEY") and not options.token:
+            note("OPENAI_API_KEY will not be used: a public server spends it only with --token.")
+        if not options.no_open and not _is_public(options) and _has_screen():
+            threading.Thread(target=webbrowser.open, args=[f"{url}/"], daemon=True).start()
+
+    return _serve(options, announce, token=options.token)
+
+
+def bridge(options: Namespace) -> int:
+    token = options.token or secrets.token_urlsafe(24)
+
+    def announce(url: str) -> None:
+        # A token that was given stays out of the output, which is often a log.
+        shown = "TOKEN" if options.token else f'"{token}"'
+        print(
+            f"The bridge is at {url}/tabwire. In your page:\n\n"
+            f'  import {{ connect }} from "{url}/tabwire/tabwire.js";\n'
+            f'  connect({{ url: "{url}/tabwire", token: {shown}, expose: {{ app }} }});\n',
+            flush=True,
+        )
+        if not options.token:
+            note("This token lasts until the bridge stops. Set TABWIRE_TOKEN to keep one.")
+
+    return _serve(
+        options,
+        announce,
+        studio=False,
+        instructions=options.instructions,
+        authorize=lambda _, given: same_secret(given, token),
+    )
+
+
+def configured_site(options: Namespace, **settings: Any) -> Site:
+    if not STATIC.is_dir():
+        raise CannotRunError(NOT_BUILT)
+    for name in ("model", "base_url", "provider", "effort"):
+        settings[name] = vars(options).get(name)
+    limits = Limits()
+    try:
+        return build_site(limits=limits, **settings)
+    except ValueError as error:
+        raise CannotRunError(error) from None
+
+
+def _serve(options: Namespace, announce: Callable[[str], None], **settings: Any) -> int:
+    site = configured_site(
+        options,
+        public=_is_public(options),
+        public_url=options.public_url,
+        allowed_origins=options.allow_origin,
+        allowed_providers=options.allow_provider,
+        metrics_token=os.environ.get("TABWIRE_METRICS_TOKEN"),
+        **settings,
+    )
+    _log_as_json(logging.INFO if _is_public(options) else logging.WARNING)
+    _allow_many_sockets()
+    service = Service(
+        site,
+        listen(options.host, options.port),
+        on_ready=lambda: announce((options.public_url or service.url).rstrip("/")),
+    )
+    service.run()
+    return WENT_WELL
+
+
+def _is_public(options: Namespace) -> bool:
+    return bool(options.public_url) or not is_loopback(options.host)
+
+
+def _has_screen() -> bool:
+    """Without one, `webbrowser` would start a text browser in this terminal."""
+    names = ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
+    return sys.platform != "linux" or any(os.environ.get(name) for name in names)
+
+
+def _log_as_json(level: int) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonLines())
+    # Other libraries stay at warnings: below that they log addresses and bodies.
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.getLogger("tabwire").setLevel(level)
+
+
+def _allow_many_sockets() -> None:
+    """The usual soft limit of 1,024 open files is far below the limit on pages."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 65536 if hard == resource.RLIM_INFINITY else min(hard, 65536)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

@@ -1,0 +1,150 @@
+"""A studio of a command's own: served on a free port, and open in a headless browser."""
+
+import asyncio
+import base64
+import secrets
+from argparse import Namespace
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..page import Page
+from ..service import Service, listen
+from .browser import ARGUMENTS, find_browser
+from .outcome import CannotRunError, note
+from .serve import configured_site
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page as Tab
+
+_START_SECONDS = 120
+# Playwright would wrap the studio's plain message in a stack trace.
+_CALL = """async ([name, ...args]) => {
+  try {
+    const member = window.studio[name];
+    if (name === "open") args = [[...document.querySelector("#tabwire-files").files]];
+    return { value: await (typeof member === "function" ? window.studio[name](...args) : member) };
+  } catch (error) {
+    return { error: String(error?.message ?? error) };
+  }
+}"""
+_ADD_FILE_INPUT = """() => document.body.append(Object.assign(
+  document.createElement("input"),
+  { id: "tabwire-files", type: "file", multiple: true, hidden: true }
+))"""
+
+
+class HeadlessStudio:
+    def __init__(self, tab: "Tab", page: Page) -> None:
+        self._tab = tab
+        self.page = page
+
+    async def open(self, files: list[Path]) -> None:
+        await self._tab.evaluate(_ADD_FILE_INPUT)
+        await self._tab.set_input_files("#tabwire-files", [file.resolve() for file in files])
+        for line in await _call(self._tab, "open"):
+            note(line)
+
+    async def save_png(self, target: Path) -> None:
+        url = await _call(self._tab, "png")
+        _write(target, url.partition(",")[2])
+
+    async def save_style(self, target: Path) -> None:
+        style, *others = await _call(self._tab, "style", target.name)
+        _write(target, style["base64"])
+        folder = target.parent.resolve()
+        for file in others:
+            # These names derive from datasets, which the model's code can name.
+            path = (folder / file["path"]).resolve()
+            if not path.is_relative_to(folder):
+                raise CannotRunError(f"{file['path']} lies outside {folder}. Rename its dataset.")
+            _write(path, file["base64"])
+
+
+@asynccontextmanager
+async def headless_studio(options: Namespace) -> AsyncIterator[HeadlessStudio]:
+    try:
+        from playwright.async_api import Error, async_playwright
+    except ImportError:
+        raise CannotRunError(
+            "This command needs Playwright. Install Tabwire with its headless extra, or run: "
+            "pip install playwright"
+        ) from None
+
+    # The cookie keeps the machine's other users from spending the key through this port.
+    secret = secrets.token_urlsafe(24)
+    site = configured_site(options, authorize=lambda r, _: r.cookies.get("tabwire") == secret)
+    listening = asyncio.Event()
+    service = Service(site, listen("127.0.0.1", 0), on_ready=listening.set, handles_signals=False)
+
+    async with AsyncExitStack() as stack:
+        serving = asyncio.create_task(service.serve())
+        stack.push_async_callback(_stop, service, serving)
+        playwright = await stack.enter_async_context(async_playwright())
+        program = find_browser(playwright.chromium.executable_path)
+        try:
+            browser = await playwright.chromium.launch(executable_path=program, args=ARGUMENTS)
+        except Error:
+            raise CannotRunError(
+                f"{program} would not start as a headless browser. Set TABWIRE_BROWSER to a "
+                "working Chromium or Chrome."
+            ) from None
+
+        try:
+            tab = await browser.new_page(viewport={"width": 1280, "height": 800})
+            await tab.context.add_cookies(
+                [{"name": "tabwire", "value": secret, "url": service.url, "httpOnly": True}]
+            )
+            await listening.wait()
+            page_id = await _load(tab, service.url, options)
+            page = next((page for page in site.bridge.pages if page.id == page_id), None)
+            if not page:
+                raise CannotRunError("The studio lost its connection as it started. Try again.")
+            studio = HeadlessStudio(tab, page)
+            if options.open:
+                await studio.open(options.open)
+            yield studio
+        except Error as error:
+            cause = error.message.splitlines()[0]
+            raise CannotRunError(f"The browser failed ({cause}). Try again.") from None
+        finally:
+            # After Ctrl-C, the browser and its driver have already gone.
+            with suppress(Exception):
+                await browser.close()
+
+
+async def _load(tab: "Tab", url: str, options: Namespace) -> str:
+    try:
+        async with asyncio.timeout(_START_SECONDS):
+            await tab.goto(f"{url}/?headless", timeout=0)
+            page_id = await _call(tab, "ready")
+    except TimeoutError:
+        raise CannotRunError(
+            f"The studio did not start in {_START_SECONDS} seconds. Free some memory, or try "
+            "another browser with TABWIRE_BROWSER."
+        ) from None
+    timeout = {"timeout": options.timeout} if options.timeout else {}
+    await _call(tab, "configure", {"allowHosts": options.allow_host, **timeout})
+    return str(page_id)
+
+
+async def _call(tab: "Tab", name: str, *arguments: object) -> Any:
+    answer = await tab.evaluate(_CALL, [name, *arguments])
+    if "error" in answer:
+        raise CannotRunError(answer["error"])
+    return answer.get("value")
+
+
+async def _stop(service: Service, serving: asyncio.Task[None]) -> None:
+    service.should_exit = True
+    await serving
+
+
+def _write(path: Path, encoded: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(base64.b64decode(encoded))
+    except OSError as error:
+        raise CannotRunError(f"Cannot write {path}: {error.strerror}. Choose another.") from None
+    note(f"Wrote {path}")

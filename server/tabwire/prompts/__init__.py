@@ -1,0 +1,15 @@
+"""All the fixed text that a model reads."""
+
+import json
+import tomllib
+from pathlib import Path
+from typing import Any
+
+
+def _read(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+INSTRUCTIONS = _read("instructions.txt").strip()
+TOOL: dict[str, Any] = json.loads(_read("tool.json"))
+NOTICES: dict[str, str] = tomllib.loads(_read("notices.toml"))

@@ -1,0 +1,48 @@
+"""The runs of code that one page has been sent and has yet to report on."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from . import telemetry
+from .channel import PageClosedError
+from .protocol import Report, Run, RunResult
+
+
+class Runs:
+    def __init__(
+        self,
+        send: Callable[[Run], Awaitable[None]],
+        audit: Callable[[Run, Report | None], Awaitable[None]],
+    ) -> None:
+        self._send = send
+        self._audit = audit
+        self._waiting: dict[str, asyncio.Future[tuple[RunResult, int] | None]] = {}
+
+    async def run(self, run: Run) -> tuple[RunResult, int]:
+        """The page's answer, and its size in bytes."""
+        waiting = self._waiting[run.id] = asyncio.Future[tuple[RunResult, int] | None]()
+        answer = None
+        try:
+            await self._send(run)
+            answer = await waiting
+        finally:
+            del self._waiting[run.id]
+            report = answer[0].report if answer else None
+            telemetry.RUNS.labels("lost" if not report else "ok" if report.ok else "failed").inc()
+            await self._audit(run, report)
+        if not answer:
+            raise PageClosedError
+        return answer
+
+    def settle(self, result: RunResult, size: int) -> bool:
+        """False for a result that nothing waits for, as after Stop."""
+        waiting = self._waiting.get(result.id)
+        if not waiting or waiting.done():
+            return False
+        waiting.set_result((result, size))
+        return True
+
+    def abandon(self) -> None:
+        for waiting in self._waiting.values():
+            if not waiting.done():
+                waiting.set_result(None)
