@@ -9,3 +9,6 @@ declare module "*?script" {
   const source: string;
   export default source;
 }
+
+/** Bundled into the entry point's style sheet. */
+declare module "*.css";

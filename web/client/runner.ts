@@ -18,6 +18,8 @@ export interface RunRequest extends Omit<Order, "work"> {
 export interface AgentRun {
   id: string;
   code: string;
+  /** The turn that it came after. */
+  after?: string;
   report?: Report;
 }
 
@@ -50,8 +52,8 @@ export class Runner extends Observable {
     return sendable(report);
   }
 
-  async runForAgent(request: Omit<RunRequest, "by">): Promise<Report> {
-    const shown: AgentRun = { id: request.id, code: request.code };
+  async runForAgent(request: Omit<RunRequest, "by">, after?: string): Promise<Report> {
+    const shown: AgentRun = { id: request.id, code: request.code, after };
     this.agentRuns = [...this.agentRuns.slice(1 - SHOWN_AGENT_RUNS), shown];
     this.changed();
     shown.report = await this.run({ ...request, by: "agent" });

@@ -5,6 +5,7 @@ import type { Report } from "../runtime/report.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import { Conversation } from "./conversation.ts";
 import { FrameLink, type FrameOptions } from "./frame.ts";
+import { acrossTurn } from "./history.ts";
 import { Hosts } from "./hosts.ts";
 import { type Choices, Preferences, toSettings } from "./preferences.ts";
 import type { Models, Run, ServerMessage } from "./protocol.generated.ts";
@@ -107,12 +108,16 @@ export class Session {
     return this.link.call(action, args);
   }
 
-  undo(): Promise<void> {
-    return this.workbench.goTo(({ position }) => position - 1);
+  undo(extent: "step" | "turn" = "step"): Promise<void> {
+    return this.workbench.goTo((history) =>
+      extent === "turn" ? acrossTurn(history, -1) : history.position - 1,
+    );
   }
 
-  redo(): Promise<void> {
-    return this.workbench.goTo(({ position }) => position + 1);
+  redo(extent: "step" | "turn" = "step"): Promise<void> {
+    return this.workbench.goTo((history) =>
+      extent === "turn" ? acrossTurn(history, 1) : history.position + 1,
+    );
   }
 
   /** Asks the provider for its models, which also tests the connection and the key. */
@@ -164,7 +169,8 @@ export class Session {
 
   private async runForAgent({ id, code, timeout }: Run): Promise<void> {
     const { signal } = this.connection;
-    const report = await this.runner.runForAgent({ id: newId(), code, seconds: timeout, signal });
+    const request = { id: newId(), code, seconds: timeout, signal };
+    const report = await this.runner.runForAgent(request, this.conversation.turns.at(-1)?.id);
     if (!signal.aborted) this.socket.send({ type: "run.result", id, report });
   }
 

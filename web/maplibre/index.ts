@@ -13,7 +13,12 @@ import { Settling } from "./settle.ts";
 import { type MapSnapshot, Snapshots } from "./snapshot.ts";
 import { type DescribeSource, Sources } from "./sources.ts";
 import { type Trouble, Troubles } from "./troubles.ts";
+import { warningProblems } from "./warnings.ts";
 import { watchMap } from "./watch.ts";
+
+export type { MapSnapshot } from "./snapshot.ts";
+export type { Layer, Source, Style } from "./style.ts";
+export type { Trouble } from "./troubles.ts";
 
 export interface MapLibreOptions {
   /** Tells the fields of sources that the app serves itself, for better hints. */
@@ -25,6 +30,8 @@ export interface AdaptedMap extends Adapted<MapLibre> {
   open(style: unknown): void;
   /** What is in the style and cannot be drawn or loaded. */
   troubles(): Trouble[];
+  /** Takes a warning from MapLibre's worker, for an app that forwards them. */
+  warn(message: string): void;
 }
 
 const PICTURE_PIXELS = 1024;
@@ -57,6 +64,7 @@ function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap 
   const troubles = new Troubles(map, document, edits);
   let running: Watcher | undefined;
   let code = "";
+  const warnings = new Set<string>();
 
   const summary = (): string => {
     const { layers, sources } = document.outline();
@@ -93,6 +101,7 @@ function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap 
     watch(run) {
       running = run;
       troubles.missingImages.clear();
+      warnings.clear();
       const stop = watchMap(map, document, edits, run);
       return () => {
         stop();
@@ -102,9 +111,18 @@ function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap 
     screenshot: () => picture(map),
     changes: (before, after) => changesOf(before, after, code),
     inspect(before, after, run) {
-      for (const problem of inspect(map, sources, before, after, troubles.missingImages))
+      const found = inspect(map, sources, before, after, troubles.missingImages);
+      for (const problem of [
+        ...found,
+        ...warningProblems(warnings, before.style, after.style, found),
+      ])
         run.problem(problem);
     },
   });
-  return { ...adapted, open: (style) => document.open(style), troubles: () => troubles.all() };
+  return {
+    ...adapted,
+    open: (style) => document.open(style),
+    troubles: () => troubles.all(),
+    warn: (message) => void (running && warnings.add(message)),
+  };
 }

@@ -1,0 +1,88 @@
+"""The studio in a real browser, as the tests drive it."""
+
+import base64
+import io
+
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.support.server import eventually
+
+expect.set_options(timeout=60_000)
+
+VIEWPORT = {"width": 1200, "height": 600}
+
+
+class Studio:
+    def __init__(self, page, server, path="/"):
+        self.page, self.server = page, server
+        self.chat = page.locator("tabwire-chat")
+        self.errors = []
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: self.errors.append(error))
+        page.goto(server.url + path)
+        self.wait()
+
+    def wait(self):
+        self.page.wait_for_function("() => window.studio")
+        self.page.evaluate("studio.ready")
+
+    def reload(self):
+        self.page.reload()
+        self.wait()
+
+    def shell(self, expression, argument=None):
+        """Evaluates in the shell, with its `core` and `session`, and `argument`, in scope."""
+        scope = "const {core} = studio, {session} = core"
+        return self.page.evaluate(f"argument => {{ {scope}; return {expression} }}", argument)
+
+    def run(self, code, timeout=None):
+        """The report of a run over the real socket."""
+        page_id = self.page.evaluate("studio.ready")
+        link = eventually(lambda: [p for p in self.server.bridge.pages if p.id == page_id])[0]
+        return self.server.call(link.run(code, timeout=timeout))
+
+    def value(self, code):
+        report = self.run(code)
+        assert report.ok, report.error
+        return report.value
+
+    def style(self):
+        """The whole style document, however large."""
+        return self.shell("session.workbench.refresh().then(() => core.style)")
+
+    def open(self, name, contents):
+        """Opens a file through the file picker, and waits until it is in the history."""
+        steps = self.shell("session.workbench.history.steps.at(-1)?.id")
+        self.pick(name, contents)
+        newest = "id => studio.core.session.workbench.history.steps.at(-1)?.id != id"
+        self.page.wait_for_function(newest, arg=steps)
+
+    def pick(self, name, contents):
+        data = contents.encode() if isinstance(contents, str) else contents
+        with self.page.expect_file_chooser() as chooser:
+            self.page.get_by_role("button", name="Choose a file").click()
+        chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": data})
+
+    def say(self, prompt):
+        box = self.chat.get_by_role("textbox", name="Message")
+        box.fill(prompt)
+        box.press("Enter")
+
+    def idle(self):
+        self.page.wait_for_function("() => !studio.core.session.conversation.active")
+
+    def pixels(self):
+        """The map as it is on the screen."""
+        return picture(self.page.locator("main iframe").screenshot())
+
+
+def picture(data):
+    """From PNG bytes or a data URL."""
+    data = base64.b64decode(data.split(",")[1]) if isinstance(data, str) else data
+    return Image.open(io.BytesIO(data)).convert("RGB")
+
+
+def count(image, test):
+    """How many pixels pass `test(red, green, blue)`."""
+    return sum(n for n, color in image.getcolors(image.width * image.height) if test(*color))

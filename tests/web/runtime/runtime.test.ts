@@ -1,0 +1,179 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { adapt } from "../../../web/runtime/adapter.ts";
+import { instrument, sourceOf } from "../../../web/runtime/instrument.ts";
+import { Runtime } from "../../../web/runtime/runtime.ts";
+
+function start(expose = {}) {
+  const runtime = new Runtime();
+  for (const [name, value] of Object.entries(expose)) runtime.scope.expose(name, value);
+  const run = async (code, seconds = 30) => (await runtime.run({ id: "", code, seconds })).report;
+  return { runtime, run, value: async (code) => (await run(code)).value };
+}
+
+describe("what models write", () => {
+  test.each([
+    ["const map = new Map([[1, 2]]); return map.size", 1],
+    ["var scratch = 2, describe = 3; return scratch * describe", 6],
+    ["1 + 1 // two", 2],
+    ["{a: 1, b: [2]}", { a: 1, b: [2] }],
+    ["const a = 2; a * 3", 6],
+    ["async () => await 7", 7],
+    ["const rows = ['secret']; rows.sort()", null],
+    ["scratch.rows = ['secret']", null],
+    [
+      "const v = Array.from({length: 1e6}, (_, i) => i); return [Math.max(...v), Math.min(5, ...v,), Math.max.apply(null, v)]",
+      [999999, 0, 999999],
+    ],
+    ["return [Math.max(...[]), Math.min(...[1, NaN])]", ["-Infinity", "NaN"]],
+    ["let n = 0; a: for (;;) for (;;) if (++n > 2) break a; else continue a; return n", 3],
+    ["let n = 0; do n++; while (n < 4)\nreturn [n].map(x => ({x}))", [{ x: 4 }]],
+    ["return (function () { 'use strict'; return this === undefined })()", true],
+    ["return await(async x => y => x + y)(1).then(f => f(2))", 3],
+    ["class A { get b() { return 1 } *c() { yield this.b } } return [...new A().c()]", [1]],
+  ])("%s", async (code, expected) => {
+    const report = await start({ map: {} }).run(code);
+    expect([report.error, report.value]).toEqual([null, expected]);
+  });
+
+  test("an exposed name shadows a built-in, which stays reachable", async () => {
+    expect(
+      await start({ check: 5 }).value("[check, await tabwire.check('a', () => true)]"),
+    ).toEqual([5, true]);
+  });
+
+  test("a function's source comes back as it was written", async () => {
+    const written = "async (v) => { for (const x of v) await x; return Math.max(...v) }";
+    const box = {};
+    await start({ box }).run(`box.fn = ${written}`);
+    expect(sourceOf(box.fn)).toBe(written);
+    expect(instrument(`a\n${written}\nb`).body.split("\n")).toHaveLength(3);
+  });
+});
+
+describe("results", () => {
+  test("keep their meaning", async () => {
+    const code = `const loop = {}; loop.self = loop; const twice = {a: 1};
+      return [new Map([["a", 1]]), new Set([1]), 10n, new Date(0), NaN, undefined,
+        new Uint8Array([1, 2]), new TypeError("bad"), loop, [twice, twice], Promise.resolve()]`;
+    expect(await start().value(code)).toEqual([
+      { "[Map]": [["a", 1]] },
+      { "[Set]": [1] },
+      "10n",
+      "1970-01-01T00:00:00.000Z",
+      "NaN",
+      "[undefined]",
+      { "[Uint8Array]": [1, 2] },
+      "TypeError: bad",
+      { self: "[circular]" },
+      [{ a: 1 }, { a: 1 }],
+      "[Promise: await it to get its value]",
+    ]);
+  });
+
+  test("are cut by their structure, and stay whole in scratch.last", async () => {
+    const { run, value } = start();
+    const report = await run("({rows: Array.from({length: 1e5}, (_, i) => ({i})), total: 7})");
+    expect(report.truncated).toBe(true);
+    expect(report.value.total).toBe(7);
+    expect(report.value.rows.at(-1)).toMatch(/more of 100000$/);
+    expect(await value("scratch.last.rows.length")).toBe(1e5);
+  });
+
+  test("always fit, and are unchanged JSON when nothing was cut", async () => {
+    const box = {};
+    const { run } = start({ box });
+    const large = fc.array(fc.jsonValue({ stringUnit: "grapheme" }), {
+      maxLength: 600,
+      size: "max",
+    });
+    const property = fc.asyncProperty(large, async (input) => {
+      box.input = input;
+      const { value, truncated } = await run("box.input");
+      expect(Buffer.byteLength(JSON.stringify(value))).toBeLessThanOrEqual(8000);
+      if (!truncated) expect(JSON.stringify(value)).toBe(JSON.stringify(input));
+    });
+    await fc.assert(property, { seed: 1, numRuns: 40 });
+  });
+
+  test("logs are captured and bounded, in a failed run too", async () => {
+    const { logs } = await start().run(
+      "console.warn('a', {b: 1n}); for (let i = 0; i < 1e4; i++) console.log(i); throw 1",
+    );
+    expect(logs[0]).toBe('warning: a {"b":"1n"}');
+    expect(logs.at(-1)).toBe("… and 9961 more");
+  });
+});
+
+describe("describe", () => {
+  test("gives signatures and shapes, without data and without calling a getter", async () => {
+    class Sheet {
+      rows = [{ name: "secret", n: 1 }];
+      byName = { "secret one": 1 };
+      get total() {
+        throw new Error("called");
+      }
+      set(cell, value = f(1)) {
+        return [cell, value];
+      }
+    }
+    expect(await start({ sheet: new Sheet() }).value("describe(sheet)")).toBe(
+      "Sheet\n  rows: {name: string, n: number}[]\n  byName: Record<string, number>\n" +
+        "  total: (getter)\n  set(cell, value = f(1))",
+    );
+  });
+});
+
+describe("the guard", () => {
+  test("ends endless recursion that catches, and a helper kept from an earlier run", async () => {
+    const { run } = start();
+    await run("scratch.spin = () => { for (;;); }");
+    for (const code of ["const f = () => { try { f() } catch { f() } }; f()", "scratch.spin()"]) {
+      expect((await run(code, 0.05)).error.name).toBe("TimeoutError");
+    }
+  });
+
+  test("gives a handler a fresh budget after its run's deadline has passed", async () => {
+    const app = {};
+    await start({ app }).run("app.sum = () => { let n = 0; while (n < 1000) n++; return n }", 0.05);
+    await new Promise((done) => setTimeout(done, 60));
+    expect(app.sum()).toBe(1000);
+  });
+});
+
+describe("any app", () => {
+  const counter = (more = {}) => {
+    const app = { n: 0, items: [] };
+    const adapter = {
+      snapshot: () => structuredClone(app),
+      restore: (to) => Object.assign(app, structuredClone(to)),
+    };
+    return adapt(app, { ...adapter, ...more });
+  };
+
+  test("gets rollback and changes from snapshot and restore alone", async () => {
+    const { run, value } = start({ app: counter() });
+    expect((await run("app.n = 2; app.items.push('a')")).changes).toEqual([
+      "app.n: 0 → 2",
+      "app.items: added 1 item at 0",
+    ]);
+    expect((await run("app.n = 9; throw 1")).rolledBack).toBe(true);
+    expect(await value("app.n")).toBe(2);
+  });
+
+  test("is told when nothing could be rolled back", async () => {
+    const report = await start({ bare: {} }).run("bare.n = 1; throw 1");
+    expect(report.rolledBack).toBe(false);
+    expect(report.leftovers).toEqual([expect.stringContaining('"bare" stays')]);
+  });
+
+  test("has its developer's mistakes named", async () => {
+    expect(() => start({ "my-sheet": {} })).toThrow(/must be an identifier/);
+    const broken = start({ app: counter({ settle: () => Promise.reject(new Error("oops")) }) });
+    expect((await broken.run("1")).error.message).toMatch(
+      /adapter of "app" threw in settle\(\): oops/,
+    );
+    const uncloneable = start({ app: counter({ snapshot: () => ({ fn() {} }) }) });
+    expect((await uncloneable.run("1")).error.message).toMatch(/cannot be cloned/);
+  });
+});

@@ -1,0 +1,33 @@
+/** Builds all that the Python package serves. `--code` skips the data, which seldom changes. */
+
+import { cp, mkdir, rm } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
+import { buildBasemap } from "./basemap.mjs";
+import { buildBoundaries } from "./boundaries.mjs";
+import { bundle } from "./bundle.mjs";
+
+process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
+const out = "server/tabwire/static";
+const assets = `${out}/studio/assets`;
+const withData = !process.argv.includes("--code");
+
+for (const stale of withData ? [out] : [`${out}/lib`, `${assets}/chunks`]) {
+  await rm(stale, { recursive: true, force: true });
+}
+await mkdir(assets, { recursive: true });
+
+await Promise.all([
+  bundle({ tabwire: "web/tabwire.ts", maplibre: "web/maplibre/index.ts" }, `${out}/lib`),
+  bundle({ shell: "web/studio/shell.ts", stage: "web/studio/stage/index.ts" }, assets),
+  bundle({ "maplibre-worker": "web/studio/stage/maplibre.worker.ts" }, assets, {
+    format: "iife",
+    splitting: false,
+    outExtension: { ".js": ".cjs" },
+    logOverride: { "empty-import-meta": "silent" },
+  }),
+  cp("web/studio/index.html", `${out}/studio/index.html`),
+  cp("web/studio/stage.html", `${out}/studio/stage.html`),
+  cp("web/studio/icon.svg", `${assets}/icon.svg`),
+  cp("sample_data", `${assets}/samples`, { recursive: true }),
+  ...(withData ? [buildBasemap(assets), buildBoundaries(assets)] : []),
+]);

@@ -1,0 +1,190 @@
+import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
+import { property, state } from "lit/decorators.js";
+import { repeat } from "lit/directives/repeat.js";
+import settingsIcon from "lucide-static/icons/settings-2.svg?raw";
+import newIcon from "lucide-static/icons/square-pen.svg?raw";
+import { currentSession, onCurrentSession } from "../client/current.ts";
+import type { Question } from "../client/questions.ts";
+import type { Session } from "../client/session.ts";
+import chatCss from "./chat.css?raw";
+import { Composer } from "./composer.ts";
+import controlsCss from "./controls.css?raw";
+import { iconButton } from "./icon.ts";
+import { runCard } from "./run-card.ts";
+import { lacksKey, SettingsForm } from "./settings-form.ts";
+import { type TurnControls, turnView } from "./turn-view.ts";
+import { t } from "./words.ts";
+
+/**
+ * `<tabwire-chat>`. The slot "welcome" fills an empty conversation, and the slot "title" heads the
+ * panel. It fires "tabwire-new" before it starts a new conversation; prevent that to do it yourself.
+ */
+export class TabwireChat extends LitElement {
+  static override styles = [unsafeCSS(controlsCss), unsafeCSS(chatCss)];
+
+  /** The default is the session of the latest `connect`. */
+  @property({ attribute: false }) session: Session | undefined;
+  /** Prompts to offer while the conversation is empty. */
+  @property({ type: Array }) suggestions: string[] = [];
+  @property() placeholder = "";
+  /** Gives the app's own buttons for a turn that changed something. */
+  @property({ attribute: false }) turnExtras: TurnControls["extras"];
+
+  @state() private settings: SettingsForm | undefined;
+  @state() private request: unknown;
+  private readonly composer = new Composer(this, () => this.ensureKey());
+  private shown: Session | undefined;
+  private stops: (() => void)[] = [];
+  private stopWaiting: (() => void) | undefined;
+  private following = true;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.stopWaiting = onCurrentSession(() => this.requestUpdate());
+    this.requestUpdate();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.stopWaiting?.();
+    this.show(undefined);
+  }
+
+  protected override willUpdate(): void {
+    this.show(this.isConnected ? (this.session ?? currentSession()) : undefined);
+  }
+
+  protected override updated(): void {
+    const log = this.renderRoot.querySelector(".log");
+    if (log && this.following) log.scrollTop = log.scrollHeight;
+  }
+
+  protected override render(): unknown {
+    const session = this.shown;
+    if (!session) return nothing;
+    const { conversation, preferences, questions, socket } = session;
+    const toggle = (): void => (this.settings ? this.closeSettings(false) : this.openSettings());
+    return html`
+      <header class="bar">
+        <slot name="title"><b>${t("Chat")}</b></slot>
+        ${iconButton(newIcon, t("New conversation"), () => this.startAnew(session), conversation.turns.length === 0)}
+        ${preferences.takesKey ? iconButton(settingsIcon, t("Settings"), toggle) : nothing}
+      </header>
+      ${socket.trouble ? html`<p class="banner" role="alert">${socket.trouble.message}</p>` : nothing}
+      ${this.settings?.render() ?? (this.request ? this.requestView() : this.logView(session))}
+      ${questions.open.map((question) => this.hostQuestion(question))}
+      ${this.composer.render(conversation, this.placeholder || t("Say what you want"))}`;
+  }
+
+  private show(session: Session | undefined): void {
+    if (session === this.shown) return;
+    for (const stop of this.stops) stop();
+    this.shown = session;
+    this.stops = session
+      ? [session.subscribe(() => this.requestUpdate()), session.questions.present()]
+      : [];
+  }
+
+  private logView(session: Session): TemplateResult {
+    const { turns } = session.conversation;
+    const controls: TurnControls = {
+      edit: (turn, text) => {
+        Object.assign(this.composer, { text, editing: turn });
+        this.focusOn("textarea");
+      },
+      showRequest: (body) => {
+        this.request = body;
+      },
+      openSettings: () => this.openSettings(),
+      extras: this.turnExtras,
+    };
+    const scrolled = ({ target }: Event): void => {
+      const { scrollHeight, scrollTop, clientHeight } = target as Element;
+      this.following = scrollHeight - scrollTop - clientHeight < 40;
+    };
+    const { agentRuns } = session.runner;
+    const after = (turn: string | undefined) =>
+      repeat(
+        agentRuns.filter(
+          (run) => (turns.some(({ id }) => id === run.after) ? run.after : undefined) === turn,
+        ),
+        ({ id }) => id,
+        (run) => runCard({ ...run, status: t("Running…"), busy: true }, session),
+      );
+    return html`<div class="log" role="log" aria-live="off" aria-label=${t("Conversation")} tabindex="0" @scroll=${scrolled}>
+      ${turns.length === 0 && agentRuns.length === 0 ? this.welcomeView(session) : nothing}
+      ${after(undefined)}
+      ${repeat(
+        turns,
+        ({ id }) => id,
+        (turn) => [turnView(turn, session, controls), after(turn.id)],
+      )}
+    </div>`;
+  }
+
+  private welcomeView(session: Session): TemplateResult {
+    const send = (text: string): void => {
+      this.composer.text = text;
+      this.composer.submit(session.conversation);
+    };
+    return html`<div class="welcome">
+      <slot name="welcome"></slot>
+      ${lacksKey(session) ? html`<button class="primary" @click=${() => this.openSettings()}>${t("Add your API key")}</button>` : nothing}
+      <div class="suggestions">${this.suggestions.map((text) => html`<button @click=${() => send(text)}>${text}</button>`)}</div>
+    </div>`;
+  }
+
+  private requestView(): TemplateResult {
+    const close = (): void => {
+      this.request = undefined;
+    };
+    return html`<div class="sheet">
+      <p class="hint">${t("The last request of that turn, as the provider got it. The key went in a header.")}</p>
+      <div class="actions"><button @click=${close}>${t("Close")}</button></div>
+      <pre class="request" tabindex="0">${JSON.stringify(this.request, null, 1)}</pre>
+    </div>`;
+  }
+
+  private hostQuestion(question: Question): unknown {
+    if (question.kind !== "host") return nothing;
+    const words = t("Allow loading from {host}?", { host: new URL(question.url).host });
+    return html`<section class="question" role="alertdialog" aria-label=${words}>
+      <b>${words}</b>
+      <pre tabindex="0">${question.url}</pre>
+      <p class="hint">${t("That host will see this address and any that follow. They could carry your data.")}</p>
+      <div class="actions">
+        <button class="primary" @click=${() => question.answer(true)}>${t("Allow")}</button>
+        <button @click=${() => question.answer(false)}>${t("Don't allow")}</button>
+      </div>
+    </section>`;
+  }
+
+  private startAnew({ conversation }: Session): void {
+    if (this.dispatchEvent(new Event("tabwire-new", { cancelable: true }))) conversation.load([]);
+  }
+
+  private ensureKey(): boolean {
+    const lacks = this.shown !== undefined && lacksKey(this.shown);
+    if (lacks) this.openSettings();
+    else Object.assign(this, { settings: undefined, request: undefined, following: true });
+    return !lacks;
+  }
+
+  private openSettings(): void {
+    if (!this.shown) return;
+    this.settings ??= new SettingsForm(this, this.shown, (saved) => this.closeSettings(saved));
+    this.focusOn("[name=apiKey]");
+  }
+
+  private closeSettings(saved: boolean): void {
+    this.settings = undefined;
+    if (saved) this.focusOn("textarea");
+  }
+
+  private focusOn(selector: string): void {
+    this.requestUpdate();
+    void this.updateComplete.then(() =>
+      this.renderRoot.querySelector<HTMLElement>(selector)?.focus(),
+    );
+  }
+}

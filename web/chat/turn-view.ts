@@ -1,0 +1,134 @@
+/** One turn: the prompt, what the model said and ran, and how it ended. */
+
+import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import bracesIcon from "lucide-static/icons/braces.svg?raw";
+import pencilIcon from "lucide-static/icons/pencil.svg?raw";
+import redoIcon from "lucide-static/icons/redo-2.svg?raw";
+import retryIcon from "lucide-static/icons/refresh-cw.svg?raw";
+import undoIcon from "lucide-static/icons/undo-2.svg?raw";
+import type { Active } from "../client/conversation.ts";
+import { spanOf } from "../client/history.ts";
+import type { Failure } from "../client/protocol.generated.ts";
+import type { Session } from "../client/session.ts";
+import { stepIdOf, type Turn, usageOf } from "../client/transcript.ts";
+import { isPicture } from "../client/untrusted.ts";
+import { iconButton } from "./icon.ts";
+import { type Part, partsOf } from "./items.ts";
+import { markdown } from "./markdown.ts";
+import { runCard } from "./run-card.ts";
+import { t } from "./words.ts";
+
+export interface TurnControls {
+  edit(turn: Turn, text: string): void;
+  showRequest(body: unknown): void;
+  openSettings(): void;
+  /** The app's own buttons for a turn that has ended. */
+  extras?(turnId: string): unknown;
+}
+
+const MENDED_IN_SETTINGS = new Set<Failure["code"]>([
+  "noKey",
+  "badKey",
+  "noCredit",
+  "badModel",
+  "badUrl",
+  "forbiddenUrl",
+  "unreachable",
+]);
+
+function partView(part: Part, turn: Turn, session: Session, isDraft: boolean): TemplateResult {
+  const { text } = part;
+  if (part.kind !== "code") {
+    const body = html`<div class="prose">${guard([text], () => markdown(text))}</div>`;
+    if (part.kind === "text") return body;
+    return html`<details class="reasoning" ?open=${isDraft}><summary>${t("Reasoning")}</summary>${body}</details>`;
+  }
+  const { call } = part;
+  const busy = !turn.ending && !call?.error;
+  let status = call && !call.error ? t("Interrupted") : t("Not run");
+  if (busy) status = isDraft ? t("Writing code…") : call ? t("Running…") : t("Waiting…");
+  const id = call && stepIdOf(turn, call);
+  return runCard({ code: text, id, report: call?.report, status, busy }, session);
+}
+
+function progress({ retry, wire, drafts, turn }: Active): unknown {
+  const last = turn.entries.at(-1);
+  if (drafts.length > 0 || (last?.kind === "call" && !last.report && !last.error)) return nothing;
+  let words = wire ? t("Thinking…") : t("Waiting for the server…");
+  if (retry)
+    words = `${retry.message} ${t("Trying again in {seconds} s.", { seconds: Math.ceil(retry.seconds) })}`;
+  return html`<p class="progress" role="status"><span class="spinner"></span>${words}</p>`;
+}
+
+function endingView(
+  turn: Turn,
+  { conversation, preferences }: Session,
+  controls: TurnControls,
+): unknown {
+  const { ending } = turn;
+  if (!ending || ending.reason === "done") return nothing;
+  const words = {
+    stopped: t("Stopped."),
+    stepCap: t("Paused after many steps."),
+    interrupted: t("The page was closed during this turn."),
+    failed: ending.error?.message,
+  }[ending.reason];
+  const failed = ending.reason === "failed";
+  const isLast = turn === conversation.turns.at(-1);
+  const settings =
+    preferences.takesKey && ending.error && MENDED_IN_SETTINGS.has(ending.error.code);
+  return html`<div class="ending ${failed ? "failed" : ""}" role=${failed ? "alert" : "status"}>
+    <p>${words}</p>
+    ${
+      isLast
+        ? html`<div class="actions">
+            <button @click=${() => conversation.resume()}>${failed ? t("Try again") : t("Continue")}</button>
+            ${settings ? html`<button @click=${controls.openSettings}>${t("Open settings")}</button>` : nothing}
+          </div>`
+        : nothing
+    }
+  </div>`;
+}
+
+function footer(
+  turn: Turn,
+  text: string,
+  { conversation, workbench }: Session,
+  controls: TurnControls,
+): TemplateResult {
+  const { inputTokens, cachedTokens, outputTokens } = usageOf(turn);
+  const cached = Math.round((100 * cachedTokens) / inputTokens);
+  const usage = t("{input} tokens in ({cached}% cached), {output} out", {
+    input: inputTokens,
+    cached,
+    output: outputTokens,
+  });
+  const span = spanOf(workbench.history, (step) => step.turn === turn.id);
+  const undone = span && workbench.history.position <= span.start;
+  const request = conversation.requests.get(turn.id);
+  return html`<footer>
+    <span class="usage">${inputTokens > 0 ? usage : nothing}</span>
+    ${span ? controls.extras?.(turn.id) : nothing}
+    ${span ? iconButton(undone ? redoIcon : undoIcon, undone ? t("Redo this turn") : t("Undo this turn"), () => workbench.goTo(() => (undone ? span.end : span.start))) : nothing}
+    ${iconButton(retryIcon, t("Retry this turn"), () => conversation.redo(turn))}
+    ${iconButton(pencilIcon, t("Edit this prompt"), () => controls.edit(turn, text))}
+    ${request ? iconButton(bracesIcon, t("Show what was sent to the provider"), () => controls.showRequest(request)) : nothing}
+  </footer>`;
+}
+
+export function turnView(turn: Turn, session: Session, controls: TurnControls): TemplateResult {
+  const [prompt] = turn.entries;
+  const { text = "", images = [] } = prompt?.kind === "prompt" ? prompt : {};
+  const active =
+    session.conversation.active?.turn === turn ? session.conversation.active : undefined;
+  const done = partsOf(turn);
+  const parts: Part[] = [...done, ...(active?.drafts ?? [])];
+  const omitted = turn.entries.findLast((entry) => entry.kind === "response")?.omittedTurns;
+  return html`<article class="turn">
+    <div class="prompt">${images.filter(isPicture).map((src) => html`<img src=${src} alt=${t("Attached picture")} />`)}<p>${text}</p></div>
+    ${omitted ? html`<p class="progress">${t("The model no longer sees the first {count} turns.", { count: omitted })}</p>` : nothing}
+    ${parts.map((part, index) => partView(part, turn, session, index >= done.length))}
+    ${active ? progress(active) : [endingView(turn, session, controls), footer(turn, text, session, controls)]}
+  </article>`;
+}

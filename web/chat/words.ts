@@ -1,0 +1,17 @@
+/** The interface's language. English text is its own key; `<html lang>` chooses the language. */
+
+import chinese from "./zh.json";
+
+const translations: Record<string, string> = { ...chinese };
+
+/** Adds Chinese translations for an app's own text. */
+export function addWords(more: Record<string, string>): void {
+  Object.assign(translations, more);
+}
+
+/** `text` in the page's language, with each `{name}` filled in. */
+export function t(text: string, values: Record<string, string | number> = {}): string {
+  const { lang } = document.documentElement;
+  const words = (/^zh\b/i.test(lang) && translations[text]) || text;
+  return words.replace(/\{(\w+)\}/g, (_, name) => values[name]?.toLocaleString("en") ?? "");
+}

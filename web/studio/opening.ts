@@ -1,0 +1,55 @@
+/** Opens what the person brings. */
+
+import { t } from "../chat/index.ts";
+import type { Studio } from "./studio.ts";
+
+async function openTable(studio: Studio, file: File): Promise<string[]> {
+  const cancel = { label: t("Cancel"), act: () => void studio.call("cancelReading") };
+  const notice = studio.tell(t("Reading {name}…", { name: file.name }), "busy", cancel);
+  const listening = new AbortController();
+  const show = (event: Event): void => {
+    notice.progress = Number((event as CustomEvent).detail);
+    studio.changed();
+  };
+  studio.addEventListener("stage:progress", show, listening);
+  try {
+    const info = await studio.edit(
+      t("Open {name}", { name: file.name }),
+      "openDataset",
+      file,
+      file.name,
+    );
+    return info.notes.map((note) => `${file.name}: ${note}`);
+  } finally {
+    listening.abort();
+    studio.dismiss(notice);
+  }
+}
+
+/** Gives what the person should know about how the file was read. Throws the cause if it was not. */
+export async function openFile(studio: Studio, file: File): Promise<string[]> {
+  await studio.ready;
+  return openTable(studio, file);
+}
+
+/** Opens each file for a person, so that one bad file does not keep the others out. */
+export async function openFiles(studio: Studio, files: Iterable<File>): Promise<void> {
+  for (const file of [...files]) {
+    await studio.attempt(async () => {
+      for (const note of await openFile(studio, file)) studio.tell(note);
+    });
+  }
+}
+
+export function pickFiles(studio: Studio): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  input.addEventListener("change", () => openFiles(studio, input.files ?? []));
+  input.click();
+}
+
+export async function openSample(studio: Studio, name: string): Promise<void> {
+  const response = await fetch(`assets/samples/${name}`).catch(() => undefined);
+  if (!response?.ok)
+    throw new Error(t("The sample could not be loaded. Is the server still running?"));
+  await openFiles(studio, [new File([await response.blob()], name)]);
+}

@@ -1,0 +1,25 @@
+/** The studio's entry point. */
+
+import { addWords } from "../chat/index.ts";
+import { offerToCommands } from "./headless.ts";
+import { Studio } from "./studio.ts";
+import { StudioApp } from "./ui/app.ts";
+import { applyAppearance } from "./ui/appearance.ts";
+import { listenForShortcuts } from "./ui/shortcuts.ts";
+import chinese from "./zh.json";
+import "./ui/studio.css";
+
+addWords(chinese);
+applyAppearance();
+
+// The stage has its own element outside the views: a frame reloads if it is ever moved.
+const stage = document.createElement("main");
+document.body.append(stage);
+const studio = new Studio(stage, new URLSearchParams(location.search).has("headless"));
+offerToCommands(studio, studio.ready);
+
+if (studio.headless) document.body.classList.add("headless");
+else {
+  stage.before(Object.assign(new StudioApp(), { studio }));
+  listenForShortcuts(studio);
+}

@@ -1,0 +1,62 @@
+/** The sandboxed half of the studio: the map and the datasets, and the scope that code runs in. */
+
+import * as maplibregl from "maplibre-gl";
+import { createDatasets } from "../../datasets/index.ts";
+import { maplibre } from "../../maplibre/index.ts";
+import { adapt, type Shell, stage } from "../../tabwire.ts";
+import { BASEMAP_FIELDS, builtInStyle } from "../basemap/looks.ts";
+import { dataActions } from "./data-actions.ts";
+import { createMainMap } from "./map.ts";
+import { mapActions } from "./map-actions.ts";
+import { loadAsset, pathOf, route } from "./protocol.ts";
+import "./stage.css";
+
+async function setUp(shell: Shell) {
+  const map = await createMainMap();
+  const { datasets, geo, files, describeSource } = createDatasets({
+    map,
+    addProtocol: route,
+    loadAsset,
+  });
+  const adapted = maplibre(map, {
+    describeSource: (source) =>
+      source.tiles?.[0]?.startsWith("tabwire://basemap/")
+        ? { layers: BASEMAP_FIELDS }
+        : describeSource(source),
+  });
+  route("warning", async ({ url }) => {
+    adapted.warn(decodeURIComponent(pathOf(url)));
+    return { data: "" };
+  });
+  adapted.open(builtInStyle());
+  map.on("moveend", () => shell.notify("moved"));
+  map.on("error", () => shell.notify("troubled"));
+
+  // A file dropped on the map would otherwise replace this page.
+  addEventListener(
+    "dragenter",
+    (event) => event.dataTransfer?.types.includes("Files") && shell.notify("dragging"),
+  );
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", (event) => event.preventDefault());
+  addEventListener("keydown", ({ key, ctrlKey, metaKey, shiftKey, altKey, isTrusted }) => {
+    if (isTrusted && (ctrlKey || metaKey))
+      shell.notify("key", { key, ctrlKey, metaKey, shiftKey, altKey });
+  });
+
+  return {
+    // Restored in this order: a style's sources need their datasets.
+    expose: {
+      datasets,
+      geo: adapt(geo.object, { ...geo.adapter, stateless: true }),
+      map: adapted,
+      maplibregl: adapt(maplibregl, { docs: "The MapLibre library.", stateless: true }),
+    },
+    actions: { ...mapActions(adapted), ...dataActions(files, shell) },
+  };
+}
+
+/** What the shell can call. */
+export type Actions = Awaited<ReturnType<typeof setUp>>["actions"];
+
+stage(setUp);

@@ -1,0 +1,39 @@
+/** Makes the studio's map. */
+
+import { Map as MapLibre, type MapOptions, NavigationControl, setWorkerUrl } from "maplibre-gl";
+import { assetUrl, viaShell } from "./protocol.ts";
+
+setWorkerUrl(assetUrl("maplibre-worker.cjs"));
+
+const NO_WEBGL =
+  "This browser cannot draw the map, because WebGL 2 is missing or turned off. " +
+  "Turn on hardware acceleration in its settings, or use a current Chrome, Edge, Firefox or Safari.";
+
+/** A map with an empty style, loaded and ready for a document. */
+export async function createMap(
+  container: HTMLElement,
+  options: Partial<MapOptions> = {},
+): Promise<MapLibre> {
+  let map: MapLibre;
+  try {
+    map = new MapLibre({
+      container,
+      style: { version: 8, sources: {}, layers: [] },
+      transformRequest: viaShell,
+      attributionControl: { compact: false },
+      fadeDuration: 0,
+      ...options,
+    });
+  } catch (error) {
+    throw /webgl/i.test(String(error)) ? new Error(NO_WEBGL) : error;
+  }
+  await map.once("style.load");
+  return map;
+}
+
+export async function createMainMap(): Promise<MapLibre> {
+  const container = document.getElementById("map") as HTMLElement;
+  const zoom = Math.log2(Math.max(container.clientWidth, 256) / 512);
+  const map = await createMap(container, { center: [0, 20], zoom });
+  return map.addControl(new NavigationControl({ visualizePitch: true }), "top-right");
+}

@@ -1,0 +1,100 @@
+/** The page's layout: panels, map and chat. */
+
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import chatIcon from "lucide-static/icons/message-square.svg?raw";
+import crossIcon from "lucide-static/icons/x.svg?raw";
+import { icon, iconButton, t } from "../../chat/index.ts";
+import { openFiles } from "../opening.ts";
+import type { Notice } from "../studio.ts";
+import { suggestionsFor } from "../suggestions.ts";
+import { Panel } from "./panel.ts";
+import { PANELS } from "./panels.ts";
+import { topBar } from "./top-bar.ts";
+
+/** Below this width, the chat and the panels share one place. Keep it as in `studio.css`. */
+const narrow = matchMedia("(max-width: 1020px)");
+
+@customElement("studio-app")
+export class StudioApp extends Panel {
+  @state() private tab: string | undefined = narrow.matches ? undefined : "data";
+  @state() private dragging = false;
+
+  protected override firstUpdated(): void {
+    const drag = (): void => {
+      this.dragging = true;
+    };
+    addEventListener("dragenter", (event) => event.dataTransfer?.types.includes("Files") && drag());
+    this.studio.onStage("dragging", drag);
+    addEventListener(
+      "dragover",
+      (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
+    );
+    addEventListener("drop", (event) => {
+      if (!event.dataTransfer?.files.length) return;
+      event.preventDefault();
+      this.dragging = false;
+      void openFiles(this.studio, event.dataTransfer.files);
+    });
+    this.studio.addEventListener("show", (event) => {
+      this.tab = (event as CustomEvent).detail;
+    });
+  }
+
+  protected override willUpdate(): void {
+    if (narrow.matches && this.studio.session.questions.open.length > 0) this.tab = undefined;
+  }
+
+  protected override render(): TemplateResult {
+    const { studio } = this;
+    const panel = PANELS.find(({ id }) => id === this.tab);
+    const leave = (): void => {
+      this.dragging = false;
+    };
+    this.classList.toggle("with-panel", panel !== undefined);
+    return html`
+      ${topBar(studio)}
+      <nav class="rail" aria-label=${t("Panels")}>
+        ${this.tabButton(undefined, t("Chat"), chatIcon)}
+        ${PANELS.map(({ id, label, icon }) => this.tabButton(id, label(), icon))}
+      </nav>
+      ${panel ? html`<aside class="panel" aria-label=${panel.label()}>${panel.view(studio)}</aside>` : nothing}
+      <div class="over-map">
+        ${studio.failure ? html`<p class="failure" role="alert">${studio.failure}</p>` : nothing}
+        <div class="notices" aria-live="polite">${studio.notices.map((notice) => this.notice(notice))}</div>
+      </div>
+      <tabwire-chat role="complementary" aria-label=${t("Chat")} .suggestions=${suggestionsFor(studio.datasets)}
+        placeholder=${t("Describe the map you want")}>
+        <div slot="welcome" class="greeting">
+          <h2>${t("Say it, and the map changes")}</h2>
+          <p>${
+            studio.datasets.length > 0
+              ? t(
+                  "Your table stays in this browser. The model writes code, and sees only what that code returns.",
+                )
+              : t(
+                  "Drop in a CSV or pick a sample under Data. Then describe the map you want, in your own words.",
+                )
+          }</p>
+        </div>
+      </tabwire-chat>
+      ${this.dragging ? html`<div class="drop" @dragleave=${leave} @pointermove=${leave}>${t("Drop to open")}</div>` : nothing}`;
+  }
+
+  private tabButton(id: string | undefined, label: string, svg: string): TemplateResult {
+    const choose = (): void => {
+      this.tab = this.tab === id ? undefined : id;
+    };
+    return html`<button class="quiet ${id ? "" : "chat-tab"}" aria-pressed=${this.tab === id} @click=${choose}>${icon(svg)}${label}</button>`;
+  }
+
+  private notice(notice: Notice): TemplateResult {
+    const { text, kind, progress, action } = notice;
+    return html`<div class="notice ${kind}" role=${kind === "error" ? "alert" : "status"}>
+      ${kind === "busy" ? html`<span class="spinner"></span>` : nothing}
+      <p>${text}${progress ? ` ${Math.round(progress * 100)}%` : ""}</p>
+      ${action ? html`<button @click=${action.act}>${action.label}</button>` : nothing}
+      ${kind === "busy" ? nothing : iconButton(crossIcon, t("Dismiss"), () => this.studio.dismiss(notice))}
+    </div>`;
+  }
+}

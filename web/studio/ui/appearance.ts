@@ -1,0 +1,44 @@
+/** The person's language and colour scheme. Until they choose, the browser's are used. */
+
+const NAME = "tabwire.appearance";
+
+interface Appearance {
+  format: 1;
+  lang?: string;
+  scheme?: string;
+}
+
+function stored(): Appearance {
+  try {
+    return { format: 1, ...JSON.parse(localStorage.getItem(NAME) ?? "{}") };
+  } catch {
+    return { format: 1 };
+  }
+}
+
+let appearance = stored();
+
+export function applyAppearance(): void {
+  const root = document.documentElement;
+  root.lang = appearance.lang ?? (/^zh\b/i.test(navigator.language) ? "zh-Hans" : "en");
+  root.style.colorScheme = appearance.scheme ?? "";
+}
+
+function choose(changes: Partial<Appearance>): void {
+  appearance = { ...appearance, ...changes };
+  applyAppearance();
+  try {
+    localStorage.setItem(NAME, JSON.stringify(appearance));
+  } catch {
+    // The choice then lasts as long as the page.
+  }
+}
+
+export function toggleLanguage(): void {
+  choose({ lang: document.documentElement.lang === "en" ? "zh-Hans" : "en" });
+}
+
+export function toggleScheme(): void {
+  const preferred = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  choose({ scheme: (appearance.scheme ?? preferred) === "dark" ? "light" : "dark" });
+}

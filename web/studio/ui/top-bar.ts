@@ -1,0 +1,34 @@
+import { html, type TemplateResult } from "lit";
+import downloadIcon from "lucide-static/icons/download.svg?raw";
+import openIcon from "lucide-static/icons/folder-open.svg?raw";
+import languageIcon from "lucide-static/icons/languages.svg?raw";
+import redoIcon from "lucide-static/icons/redo-2.svg?raw";
+import schemeIcon from "lucide-static/icons/sun-moon.svg?raw";
+import undoIcon from "lucide-static/icons/undo-2.svg?raw";
+import { icon, iconButton, t } from "../../chat/index.ts";
+import { pickFiles } from "../opening.ts";
+import type { Studio } from "../studio.ts";
+import { toggleLanguage, toggleScheme } from "./appearance.ts";
+import { download } from "./download.ts";
+
+export function topBar(studio: Studio): TemplateResult {
+  const { session } = studio;
+  const { steps, position } = session.workbench.history;
+  const switchLanguage = (): void => {
+    toggleLanguage();
+    studio.changed();
+    document.querySelector("tabwire-chat")?.requestUpdate();
+  };
+  const exportPng = () =>
+    studio.attempt(async () => download("map.png", await studio.call("exportPng")));
+  return html`<header class="top">
+    <h1><img src="assets/icon.svg" alt="" width="22" height="22" /><span>Tabwire</span></h1>
+    <span class="gap"></span>
+    ${iconButton(undoIcon, t("Undo"), () => studio.attempt(() => session.undo()), position === 0)}
+    ${iconButton(redoIcon, t("Redo"), () => studio.attempt(() => session.redo()), position === steps.length)}
+    ${iconButton(languageIcon, "English / 中文", switchLanguage)}
+    ${iconButton(schemeIcon, t("Light or dark"), toggleScheme)}
+    <button aria-label=${t("Open")} @click=${() => pickFiles(studio)}>${icon(openIcon)}<span class="roomy">${t("Open")}</span></button>
+    <button class="primary" aria-label=${t("Export")} @click=${exportPng}>${icon(downloadIcon)}<span class="roomy">${t("Export")}</span></button>
+  </header>`;
+}

@@ -1,0 +1,36 @@
+/** The public API for app developers. */
+
+import { setCurrentSession } from "./client/current.ts";
+import { Session, type SessionOptions } from "./client/session.ts";
+
+export type { Session, SessionOptions as ConnectOptions } from "./client/session.ts";
+export { type Shell, type StageContents, stage } from "./client/stage.ts";
+export { type Adapted, type Adapter, adapt, type Watcher } from "./runtime/adapter.ts";
+export type { Report } from "./runtime/report.ts";
+
+let watchingForChat = false;
+
+/** The chat is most of the library's weight, so it loads only once a page holds its element. */
+function loadChatWhenUsed(): void {
+  if (watchingForChat) return;
+  watchingForChat = true;
+  const elements = document.getElementsByTagName("tabwire-chat");
+  const look = (): void => {
+    if (elements.length === 0) return;
+    observer.disconnect();
+    void import("./chat/index.ts");
+  };
+  const observer = new MutationObserver(look);
+  observer.observe(document, { childList: true, subtree: true });
+  look();
+}
+
+/** Connects this page's objects to a Tabwire server. */
+export function connect(options: SessionOptions = {}): Session {
+  const { href } = new URL(import.meta.url);
+  const home = /\/tabwire\.js(\?|$)/.test(href) ? href.replace(/[^/]*$/, "") : "/tabwire";
+  const session = new Session({ ...options, url: options.url ?? home });
+  setCurrentSession(session);
+  loadChatWhenUsed();
+  return session;
+}
