@@ -1,0 +1,47 @@
+import { type Encoding, utf8Chunks } from "./encoding.ts";
+import { Grid } from "./grid.ts";
+import { guessDelimiter, guessHeaderRow, sampleLines } from "./layout.ts";
+import type { Progress, ReadOptions } from "./options.ts";
+import { RecordSplitter } from "./records.ts";
+
+/** The separator of a table with one column: a control character that text does not hold. */
+export const NO_DELIMITER = "\x1f";
+
+function layoutOf(head: Uint8Array, whole: boolean, options: ReadOptions) {
+  const declared = /^"?sep=(.)"?[,;\t]*[\r\n]/i.exec(
+    new TextDecoder().decode(head.subarray(0, 200)),
+  );
+  const delimiter =
+    options.delimiter ?? declared?.[1] ?? guessDelimiter(head, whole) ?? NO_DELIMITER;
+  const guess = () => guessHeaderRow(sampleLines(head, whole, delimiter).slice(declared ? 1 : 0));
+  return { delimiter, headerRow: options.headerRow ?? guess(), skipped: declared ? 1 : 0 };
+}
+
+/** Reads CSV and its kin chunk by chunk, so that the file is never in memory as a whole. */
+export async function readDelimited(
+  blob: Blob,
+  encoding: Encoding,
+  options: ReadOptions,
+  notes: string[],
+  onProgress: Progress,
+) {
+  const chunks = utf8Chunks(blob, encoding);
+  let chunk = (await chunks.next()).value;
+  const { delimiter, headerRow, skipped } = layoutOf(
+    chunk?.bytes ?? new Uint8Array(0),
+    chunk?.last ?? true,
+    options,
+  );
+  const grid = new Grid(headerRow);
+  const splitter = new RecordSplitter(delimiter, (record) => {
+    if (record.line > skipped) grid.add(record);
+  });
+  let lastByte: number | undefined;
+  for (; chunk; chunk = (await chunks.next()).value) {
+    splitter.push(chunk.bytes, chunk.last);
+    lastByte = chunk.bytes.at(-1);
+    onProgress(chunk.share);
+  }
+  const raw = grid.finish(notes, lastByte !== 10 && lastByte !== 13);
+  return { raw, length: grid.rows, delimiter, headerRow };
+}

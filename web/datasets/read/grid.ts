@@ -1,0 +1,174 @@
+/** Collects records into columns of raw text, to be typed once every row has been seen. */
+
+import { freeName, type Texts } from "../table/column.ts";
+import { counted, listed } from "../wording.ts";
+import { checkShape, checkSize, LIMITS } from "./limits.ts";
+import type { RawRecord } from "./records.ts";
+
+export interface RawColumn {
+  name: string;
+  /** Hands the cells over, and frees the bytes behind them. Call it once. */
+  take(): Texts;
+}
+
+class CellBuffer {
+  bytes = new Uint8Array(256);
+  ends: Uint32Array;
+  size = 0;
+
+  constructor(rows: number) {
+    this.ends = new Uint32Array(rows + 64);
+  }
+
+  put(row: number, source: Uint8Array, start: number, end: number): void {
+    let { size } = this;
+    if (size + end - start > this.bytes.length) {
+      checkSize(size + end - start, LIMITS.columnBytes, "the text of one column");
+      const bytes = new Uint8Array((size + end - start) * 2);
+      bytes.set(this.bytes);
+      this.bytes = bytes;
+    }
+    if (row === this.ends.length) {
+      const ends = new Uint32Array(row * 2);
+      ends.set(this.ends);
+      this.ends = ends;
+    }
+    const { bytes } = this;
+    for (let at = start; at < end; at++) bytes[size++] = source[at] ?? 0;
+    this.ends[row] = size;
+    this.size = size;
+  }
+
+  take(rows: number): Texts {
+    const ends = this.ends.slice(0, rows);
+    const bytes = this.bytes.subarray(0, ends[rows - 1] ?? 0);
+    const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+    if (text.length !== bytes.length) {
+      // From offsets in bytes to offsets in UTF-16 units.
+      for (let row = 0, at = 0, units = 0; row < rows; row++) {
+        for (const end = ends[row] ?? 0; at < end; at++) {
+          const byte = bytes[at] ?? 0;
+          if ((byte & 0xc0) !== 0x80) units += byte >= 0xf0 ? 2 : 1;
+        }
+        ends[row] = units;
+      }
+    }
+    this.bytes = new Uint8Array(0);
+    this.ends = new Uint32Array(0);
+    return { text, ends };
+  }
+}
+
+const LONGEST_FOOTER = 20;
+
+export class Grid {
+  rows = 0;
+  readonly #headerRow: number;
+  readonly #buffers: CellBuffer[] = [];
+  #header: string[] = [];
+  #firstNameBytes = -1;
+  #repeatedHeaders = 0;
+  #shortRows = 0;
+  #lastIsShort = false;
+  #longRows = 0;
+  /** The row after the last empty one, as long as only lone first cells have followed it. */
+  #footer: number | undefined;
+
+  constructor(headerRow: number) {
+    if (!Number.isInteger(headerRow) || headerRow < 0) {
+      throw new Error("The header row must be a line number, or 0 if there is no header.");
+    }
+    this.#headerRow = headerRow;
+  }
+
+  add(record: RawRecord): void {
+    const { bytes, starts, ends, count, line } = record;
+    let extent = count;
+    while (extent > 0 && starts[extent - 1] === ends[extent - 1]) extent--;
+    if (line < this.#headerRow) return;
+    if (extent === 0) {
+      this.#footer ??= this.rows;
+      return;
+    }
+    const buffers = this.#buffers;
+    const firstBytes = (ends[0] ?? 0) - (starts[0] ?? 0);
+    if (this.#headerRow > 0 && buffers.length === 0) {
+      this.#header = record.texts();
+      this.#firstNameBytes = extent > 1 ? firstBytes : -1;
+      for (const _ of this.#header) buffers.push(new CellBuffer(0));
+      return;
+    }
+    if (firstBytes === this.#firstNameBytes && this.#repeatsHeader(record)) {
+      this.#repeatedHeaders++;
+      return;
+    }
+    if (extent > 1) this.#footer = undefined;
+    const named = this.#header.length;
+    this.#lastIsShort = count < named;
+    if (count < named) this.#shortRows++;
+    if (named > 0 && extent > named) this.#longRows++;
+    checkShape(this.rows + 1, Math.max(extent, buffers.length));
+    while (buffers.length < extent) buffers.push(new CellBuffer(this.rows));
+    for (let field = 0; field < buffers.length; field++) {
+      const end = field < count ? (ends[field] ?? 0) : 0;
+      buffers[field]?.put(this.rows, bytes, field < count ? (starts[field] ?? 0) : 0, end);
+    }
+    this.rows++;
+  }
+
+  #repeatsHeader(record: RawRecord): boolean {
+    const initial = this.#header[0]?.charCodeAt(0) ?? 0;
+    if (initial < 128 && initial !== record.bytes[record.starts[0] ?? 0]) return false;
+    return this.#header.every((name, field) => field < record.count && record.text(field) === name);
+  }
+
+  /** `endsAbruptly` says that the file's last line has no line ending. */
+  finish(notes: string[], endsAbruptly = false): RawColumn[] {
+    const footer = this.rows - (this.#footer || this.rows);
+    if (footer > 0 && footer <= LONGEST_FOOTER && this.#buffers.length > 1) {
+      this.rows -= footer;
+      this.#shortRows = Math.max(0, this.#shortRows - footer);
+      notes.push(`Left out ${counted(footer, "line")} of footnotes below the table.`);
+    }
+    if (this.rows === 0) {
+      throw new Error("It has no rows below a header. Check that it is the table you meant.");
+    }
+    if (this.#headerRow === 0) notes.push("No header was found, so the columns are numbered.");
+    if (this.#repeatedHeaders > 0) {
+      notes.push(`Left out ${counted(this.#repeatedHeaders, "repeat")} of the header.`);
+    }
+    if (endsAbruptly && this.#lastIsShort && this.#shortRows === 1) {
+      notes.push("The last row is incomplete: the file may be cut off. If so, download it again.");
+    } else if (this.#shortRows > 0) {
+      notes.push(`Fewer cells than the header in ${counted(this.#shortRows, "row")}.`);
+    }
+    if (this.#longRows > 0) {
+      notes.push(
+        `More cells than the header in ${counted(this.#longRows, "row")}. They are kept in ` +
+          "extra columns; a separator inside a cell may have shifted them.",
+      );
+    }
+    return this.#name(notes);
+  }
+
+  #name(notes: string[]): RawColumn[] {
+    const given = this.#header.map((name) => name.replace(/\s+/g, " ").trim());
+    const taken = new Set(given);
+    const seen = new Set<string>();
+    const renamed: string[] = [];
+    const columns = this.#buffers.flatMap((buffer, field) => {
+      let name = given[field] ?? "";
+      if (name === "" && buffer.size > 0) name = freeName(`column_${field + 1}`, taken);
+      else if (name === "" && seen.has(name)) return [];
+      else if (seen.has(name)) {
+        name = freeName(name, taken);
+        renamed.push(name);
+      }
+      taken.add(name);
+      seen.add(name);
+      return [{ name, take: () => buffer.take(this.rows) }];
+    });
+    if (renamed.length > 0) notes.push(`Repeated column names became ${listed(renamed)}.`);
+    return columns;
+  }
+}

@@ -1,0 +1,93 @@
+/** GeoJSON, JSON arrays and JSON lines. */
+
+import { type Column, packTexts } from "../table/column.ts";
+import { columnFrom, gather, isRecord, rowsIn, textOf } from "../table/objects.ts";
+import { Grid, type RawColumn } from "./grid.ts";
+import { guessHeaderRow, SAMPLED_LINES } from "./layout.ts";
+import { checkShape } from "./limits.ts";
+import type { ReadOptions } from "./options.ts";
+import { RawRecord } from "./records.ts";
+
+/** `[id],[name]` is a CSV header, so the bracket alone does not tell. */
+export function looksLikeJson(start: string): boolean {
+  return /^\s*(\{\s*("|\}|$)|\[\s*([{["\]]|[-\d.\s]+[,\]]|$))/.test(start);
+}
+
+/** Puts integers of 16 digits and more in quotes, before parsing rounds them. */
+function keepLongIds(json: string): string {
+  if (!/[:,[]\s*\d{16}/.test(json)) return json;
+  return json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.e+-]*/gi, (token) =>
+    /^\d{16,}$/.test(token) ? `"${token}"` : token,
+  );
+}
+
+function parse(text: string): unknown {
+  const json = keepLongIds(text).trim();
+  try {
+    return JSON.parse(json);
+  } catch (error) {
+    try {
+      return json.split(/\s*\n\s*/).map((line) => JSON.parse(line));
+    } catch {
+      const at = Number(/position (\d+)/.exec(String(error))?.[1] ?? NaN);
+      if (at >= json.length - 1 || /end of|Unterminated/i.test(String(error))) {
+        throw new Error("The JSON ends in the middle, so the file is cut off. Download it again.");
+      }
+      const where = at >= 0 ? ` on line ${json.slice(0, at).split("\n").length}` : "";
+      throw new Error(`It is not valid JSON${where}. Mend it, or export it again.`);
+    }
+  }
+}
+
+/** APIs wrap their rows, as in `{"data": [...]}` or `[{"page": 1}, [...]]`. */
+function findRows(data: unknown): unknown[] | undefined {
+  if (isRecord(data) && data.type === "Topology") {
+    throw new Error("It is TopoJSON, which is not supported. Convert it to GeoJSON.");
+  }
+  const rows = rowsIn(data);
+  if (rows && (rows.every(isRecord) || rows.every(Array.isArray))) return rows;
+  const inner = rows ?? (isRecord(data) ? Object.values(data) : []);
+  const lists = inner.map(rowsIn).filter((list) => typeof list?.[0] === "object");
+  return lists.sort((a, b) => (b?.length ?? 0) - (a?.length ?? 0))[0];
+}
+
+/** `{"position": {"lat": 1}}` becomes the column `position.lat`. */
+function flattened(row: unknown): unknown {
+  if (!isRecord(row) || "geometry" in row || "coordinates" in row) return row;
+  if (!Object.values(row).some(isRecord)) return row;
+  return Object.fromEntries(
+    Object.entries(row).flatMap(([key, value]) =>
+      isRecord(value) && !("coordinates" in value)
+        ? Object.entries(value).map(([inner, cell]) => [`${key}.${inner}`, cell])
+        : [[key, value]],
+    ),
+  );
+}
+
+function fromArrays(rows: unknown[][], options: ReadOptions, notes: string[]) {
+  const first = rows.slice(0, SAMPLED_LINES);
+  const lines = first.map((row, at) => ({ line: at + 1, cells: row.map(textOf) }));
+  const headerRow = options.headerRow ?? guessHeaderRow(lines);
+  const grid = new Grid(headerRow);
+  const record = new RawRecord();
+  for (const [at, row] of rows.entries()) grid.add(record.assign(row.map(textOf), at + 1));
+  return { raw: grid.finish(notes), length: grid.rows, headerRow };
+}
+
+export function readJson(text: string, options: ReadOptions, notes: string[]) {
+  const rows = findRows(parse(text));
+  if (!rows || rows.length === 0) {
+    throw new Error("The JSON holds no rows. It should be GeoJSON, or an array of objects.");
+  }
+  if (rows.every(Array.isArray)) return fromArrays(rows, options, notes);
+  const { length, values, geometries } = gather(rows.map(flattened), (columns) =>
+    checkShape(rows.length, columns),
+  );
+  // Strings are typed as a CSV's cells are: many APIs quote their numbers, and all their dates.
+  const raw = [...values].map(([name, list]): RawColumn | Column => {
+    const typed = !options.types?.[name] && !list.some((value) => typeof value === "string");
+    if (typed) return columnFrom(name, list);
+    return { name, take: () => packTexts(length, (row) => textOf(list[row])) };
+  });
+  return { raw, length, geometries };
+}

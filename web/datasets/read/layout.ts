@@ -1,0 +1,126 @@
+/** Guesses the separator and the header's line from the first records of a file. */
+
+import { parseDate } from "./dates.ts";
+import { isMissingWord } from "./missing.ts";
+import { parseNumber } from "./numbers.ts";
+import { RecordSplitter } from "./records.ts";
+
+export interface Line {
+  line: number;
+  cells: string[];
+}
+
+/** In order of preference: commas and bars also turn up inside cells. */
+export const DELIMITERS = ["\t", ";", ",", "|"];
+export const SAMPLED_LINES = 300;
+
+export function sampleLines(head: Uint8Array, whole: boolean, delimiter: string): Line[] {
+  const lines: Line[] = [];
+  const splitter = new RecordSplitter(delimiter, (record) => {
+    if (lines.length < SAMPLED_LINES) lines.push({ line: record.line, cells: record.texts() });
+  });
+  const step = 2 ** 16;
+  for (let at = 0; at < head.length && lines.length < SAMPLED_LINES; at += step) {
+    splitter.push(head.subarray(at, at + step), whole && at + step >= head.length);
+  }
+  return lines;
+}
+
+function filled({ cells }: Line): number {
+  return cells.filter((cell) => cell.trim()).length;
+}
+
+function extent({ cells }: Line): number {
+  return cells.findLastIndex((cell) => cell.trim()) + 1;
+}
+
+/** The commonest value; of equals, the greatest. */
+function mode(values: number[]): number {
+  const counts = new Map<number, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 0;
+}
+
+function isValue(cell: string): boolean {
+  const number = parseNumber(cell, ".") ?? parseNumber(cell, ",");
+  return number !== undefined || parseDate(cell, "day-first") !== undefined;
+}
+
+function splitScore(lines: Line[]): number {
+  const used = lines.filter((line) => filled(line) > 0);
+  const split = used.filter(({ cells }) => cells.length > 1);
+  const [first, second] = used;
+  if (!first || split.length === 0 || split.length < used.length / 10) return 0;
+  // One column of decimal commas or of "lat,lon" pairs, under its name.
+  if (first.cells.length === 1 && second?.line === first.line + 1 && second.cells.every(isValue)) {
+    return 0;
+  }
+  const width = mode(split.map(({ cells }) => cells.length));
+  const regular = split.filter(({ cells }) => cells.length === width).length;
+  const leftovers = split.filter(({ cells }) => cells.some((cell) => /\t|;\S|"[,|]/.test(cell)));
+  const headed = first.cells.length >= width ? 0.2 : 0;
+  const score = (split.length + regular / 2 - leftovers.length / 10) / used.length + headed;
+  return score + Math.min(width, 20) / 1000;
+}
+
+/** Undefined if the file has a single column. */
+export function guessDelimiter(head: Uint8Array, whole: boolean): string | undefined {
+  let best: string | undefined;
+  let highest = 0;
+  let failure: unknown;
+  for (const delimiter of DELIMITERS) {
+    try {
+      const score = splitScore(sampleLines(head, whole, delimiter));
+      if (score > highest) [best, highest] = [delimiter, score];
+    } catch (error) {
+      failure = error;
+    }
+  }
+  if (best === undefined && failure) throw failure;
+  return best;
+}
+
+/** Years, dates or a count from left to right name columns, though they look like values. */
+function isSeries(cells: string[], below: string[]): boolean {
+  const isYear = (cell: string) => /^(1[89]|2[01])\d\d$/.test(cell);
+  if (cells.every(isYear)) return !below.every(isYear);
+  const isDate = (cell: string) => Boolean(parseDate(cell, "day-first"));
+  if (cells.every(isDate)) return !below.some(isDate);
+  const counts = (row: string[]) => row.every((cell, at) => +cell === Number(row[0]) + at);
+  return cells.length > 3 && counts(cells) && !counts(below);
+}
+
+/** The header's line, or 0 if the table starts with data. */
+export function guessHeaderRow(lines: Line[]): number {
+  const used = lines.filter((line) => filled(line) > 0 && !/^sep=.?$/i.test(line.cells.join(";")));
+  const wide = used.filter((line) => filled(line) > 1);
+  if (wide.length === 0) return used[0]?.line ?? 1;
+  const body = wide.slice(wide.length >> 1);
+  const width = mode(body.map(extent));
+  const valueColumns = Array.from({ length: width }, (_, column) => column).filter((column) => {
+    const cells = body.slice(0, 20).map(({ cells }) => cells[column]?.trim() ?? "");
+    const present = cells.filter((cell) => !isMissingWord(cell));
+    return present.filter(isValue).length > present.length / 2;
+  });
+  const valuesIn = (line?: Line) =>
+    valueColumns.map((column) => line?.cells[column]?.trim() ?? "").filter(isValue);
+  const isData = (line: Line) => {
+    const values = valuesIn(line);
+    const words = valueColumns.filter((column) => !isMissingWord(line.cells[column] ?? "")).length;
+    if (values.length === 0 || values.length <= words / 2) return false;
+    return !isSeries(values, valuesIn(wide[wide.indexOf(line) + 1]));
+  };
+  const isFull = (line: Line) =>
+    extent(line) >= width && filled(line) > width / 2 && !/^(#|\/\/) \S/.test(line.cells[0] ?? "");
+
+  const firstData = wide.findIndex(isData);
+  if (firstData < 0) return (wide.find(isFull) ?? wide[0])?.line ?? 1;
+  const above = wide.slice(0, firstData);
+  const full = above.filter(isFull);
+  // Notes as wide as the table are set off from it by an empty line.
+  const afterGap = full.findLast(
+    ({ line }) => !used.some((other) => other.line === line - 1) && line < 50,
+  );
+  const named = afterGap && valueColumns.some((at) => !isMissingWord(afterGap.cells[at] ?? ""));
+  return ((named ? afterGap : full[0]) ?? above.at(-1))?.line ?? 0;
+}

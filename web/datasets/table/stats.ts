@@ -1,0 +1,128 @@
+import { type Column, lengthOf, startOf, type TextColumn, textAt } from "./column.ts";
+import { cached } from "./table.ts";
+
+export interface Range {
+  missing: number;
+  min: number | null;
+  max: number | null;
+}
+
+export const rangeOf = cached((column: Column): Range => {
+  let missing = 0;
+  if (column.type === "text") {
+    for (let row = 0; row < column.ends.length; row++) {
+      if (column.ends[row] === startOf(column, row)) missing++;
+    }
+    return { missing, min: null, max: null };
+  }
+  const { values } = column;
+  let min = Infinity;
+  let max = -Infinity;
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row] ?? NaN;
+    if (Number.isNaN(value)) missing++;
+    if (value < min) min = value;
+    if (value > max) max = value;
+  }
+  return min > max ? { missing, min: null, max: null } : { missing, min, max };
+});
+
+export function sortedValues(values: Float64Array): Float64Array {
+  const sorted = values.slice().sort();
+  let length = sorted.length;
+  while (length > 0 && Number.isNaN(sorted[length - 1])) length--;
+  return sorted.subarray(0, length);
+}
+
+export function quantileOf(sorted: ArrayLike<number>, share: number): number {
+  const at = (sorted.length - 1) * share;
+  const below = sorted[Math.floor(at)] ?? NaN;
+  return below + ((sorted[Math.ceil(at)] ?? NaN) - below) * (at % 1);
+}
+
+/** Neumaier's compensated sum, so that a million cents still add up. */
+function sumOf(values: Float64Array): number {
+  let sum = 0;
+  let lost = 0;
+  for (const value of values) {
+    const next = sum + value;
+    lost += Math.abs(sum) >= Math.abs(value) ? sum - next + value : value - next + sum;
+    sum = next;
+  }
+  return sum + lost;
+}
+
+/** Each text with its count, the most frequent first. */
+export function frequencies(column: TextColumn): [string, number][] {
+  const counts = new Map<string, number>();
+  for (let row = 0; row < column.ends.length; row++) {
+    const text = textAt(column, row);
+    if (text) counts.set(text, (counts.get(text) ?? 0) + 1);
+  }
+  return [...counts].sort((a, b) => b[1] - a[1]);
+}
+
+export interface Stats extends Range {
+  type: Column["type"];
+  /** Cells that are not missing. */
+  count: number;
+  distinct: number;
+  sum: number | null;
+  mean: number | null;
+  median?: number;
+  q1?: number;
+  q3?: number;
+  stdev?: number;
+  top?: [string, number][];
+}
+
+export const statsOf = cached((column: Column): Stats => {
+  const range = rangeOf(column);
+  const count = lengthOf(column) - range.missing;
+  const basics = { type: column.type, count, ...range, sum: null, mean: null };
+  if (column.type === "text") {
+    const counts = frequencies(column);
+    return { ...basics, distinct: counts.length, top: counts.slice(0, 10) };
+  }
+  if (count === 0) return { ...basics, sum: 0, distinct: 0 };
+  const sorted = sortedValues(column.values);
+  const sum = sumOf(sorted);
+  const mean = sum / count;
+  let squares = 0;
+  let distinct = 0;
+  sorted.forEach((value, at) => {
+    squares += (value - mean) ** 2;
+    if (value !== sorted[at - 1]) distinct++;
+  });
+  return {
+    ...basics,
+    sum,
+    mean,
+    median: quantileOf(sorted, 0.5),
+    q1: quantileOf(sorted, 0.25),
+    q3: quantileOf(sorted, 0.75),
+    stdev: Math.sqrt(squares / Math.max(1, count - 1)),
+    distinct,
+  };
+});
+
+const BARS = 20;
+
+/** Counts in equal steps from the least value to the greatest; for text, of the commonest cells. */
+export const histogramOf = cached((column: Column): number[] => {
+  if (column.type === "text") {
+    return frequencies(column)
+      .slice(0, BARS)
+      .map(([, count]) => count);
+  }
+  const { min, max } = rangeOf(column);
+  if (min === null || max === null) return [];
+  const bars = min === max ? 1 : column.type === "boolean" ? 2 : BARS;
+  const counts = new Array<number>(bars).fill(0);
+  for (const value of column.values) {
+    if (Number.isNaN(value)) continue;
+    const bar = Math.min(bars - 1, Math.floor(((value - min) / (max - min)) * bars) || 0);
+    counts[bar] = (counts[bar] ?? 0) + 1;
+  }
+  return counts;
+});
