@@ -1,0 +1,92 @@
+import type { AddProtocolAction, Map as MapLibre } from "maplibre-gl";
+import { adapt } from "../runtime/adapter.ts";
+import { Catalog, type Reader, type Snapshot } from "./catalog.ts";
+import { createCollection } from "./collection.ts";
+import datasetsDocs from "./datasets.txt?raw";
+import { createFiles } from "./files.ts";
+import { type Bounds, extentOf } from "./geo/bounds.ts";
+import { createGeo } from "./geo/geo.ts";
+import geoDocs from "./geo/geo.txt?raw";
+import { Atlases } from "./join/atlas.ts";
+import { changesBetween, contextOf } from "./summary.ts";
+import { type GeometryKind, kindOf } from "./table/geometry.ts";
+import { cached } from "./table/table.ts";
+import { cutterOf, WEIGHT } from "./tiles/cutter.ts";
+import { LAYER } from "./tiles/encode.ts";
+import { TileServer } from "./tiles/server.ts";
+import { datasetIdOf } from "./tiles/url.ts";
+import { Workspace } from "./workspace.ts";
+
+export interface Host {
+  map: MapLibre;
+  /** The handler is for URLs that start with `tabwire://dataset/`. */
+  addProtocol(name: string, handler: AddProtocolAction): void;
+  /** Fetches a built file, such as `boundaries/countries.json`. */
+  loadAsset(path: string): Promise<ArrayBuffer>;
+}
+
+export interface SourceDescription {
+  layers: Record<string, Record<string, "number" | "string" | "boolean">>;
+  geometry: GeometryKind | null;
+  bounds: Bounds | null;
+  dataset: string;
+}
+
+const FIELD_TYPES = {
+  number: "number",
+  date: "number",
+  text: "string",
+  boolean: "boolean",
+} as const;
+
+export function assemble({ map, addProtocol, loadAsset }: Host, read: Reader) {
+  const catalog = new Catalog(read, () => tiles.refresh());
+  const workspace = new Workspace(catalog, new Atlases(loadAsset));
+  const tiles: TileServer = new TileServer(map, catalog, (problem) => workspace.problem(problem));
+  const { geo, prepare } = createGeo(workspace, map);
+  const context = cached((_: Snapshot) => contextOf(catalog.list()));
+  addProtocol("dataset", tiles.handle);
+  map.on("styledata", () => tiles.refresh());
+
+  /** Each new try at a filter or a bin leaves the last one behind, and those are let go. */
+  function dropUndrawn(): void {
+    const sources = workspace.justDrawn.size > 0 ? map.getStyle()?.sources : undefined;
+    if (!sources) return;
+    const kept = new Set([...workspace.justDrawn, ...Object.values(sources).map(datasetIdOf)]);
+    for (const { id, origin } of catalog.list()) {
+      if (origin === "drawn" && !kept.has(id)) catalog.remove(id);
+    }
+  }
+
+  function undraw(id: string): void {
+    for (const layer of tiles.layersOf(id)) map.removeLayer(layer.id);
+    for (const [name, source] of Object.entries(map.getStyle()?.sources ?? {})) {
+      if (datasetIdOf(source) === id) map.removeSource(name);
+    }
+  }
+
+  function describeSource(source: unknown): SourceDescription | undefined {
+    const entry = catalog.find(datasetIdOf(source) ?? "");
+    if (!entry) return undefined;
+    const { columns, places } = entry.table;
+    const fields = Object.fromEntries(columns.map(({ name, type }) => [name, FIELD_TYPES[type]]));
+    if (cutterOf(entry.table).mayThin) fields[WEIGHT] ??= "number";
+    const layers = { [LAYER]: fields };
+    return { layers, geometry: kindOf(places), bounds: extentOf(places), dataset: entry.id };
+  }
+
+  return {
+    datasets: adapt(createCollection(workspace), {
+      docs: datasetsDocs,
+      context: () => context(catalog.snapshot()),
+      snapshot: () => catalog.snapshot(),
+      restore: (snapshot) => catalog.restore(snapshot),
+      settle: dropUndrawn,
+      watch: (run) => workspace.watch(run),
+      changes: changesBetween,
+    }),
+    geo: adapt(geo, { docs: geoDocs, prepare }),
+    describeSource,
+    files: createFiles(catalog, undraw),
+  };
+}

@@ -1,0 +1,139 @@
+/** Which datasets there are, and their snapshots. */
+
+import type { Guesses, Progress, Reading, ReadOptions } from "./read/options.ts";
+import { freeName } from "./table/column.ts";
+import { packTable, unpackTable } from "./table/packed.ts";
+import type { Table } from "./table/table.ts";
+
+export interface ReadControls {
+  onProgress?: Progress | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export type Reader = (blob: Blob, options: ReadOptions, controls: ReadControls) => Promise<Reading>;
+
+export interface Asset {
+  asset: string;
+  blob: Blob;
+}
+
+/** A file of the person's, rows that code added, or a filter, join or bin that a source draws. */
+export type Origin = "file" | "added" | "drawn";
+
+export interface Entry {
+  readonly id: string;
+  readonly name: string;
+  readonly origin: Origin;
+  /** Differs whenever the rows may. */
+  readonly version: string;
+  readonly table: Table;
+  readonly notes: readonly string[];
+  readonly file?: { data: Asset; options: ReadOptions; guesses: Guesses };
+}
+
+export interface Saved extends Pick<Entry, "id" | "name" | "origin" | "version"> {
+  rows: number;
+  data: Asset;
+  /** How to read a file. Without them, the Blob is a packed table. */
+  options?: ReadOptions;
+}
+
+export interface Snapshot {
+  datasets: Saved[];
+}
+
+/** `crypto.randomUUID` is missing where the page is not a secure context. */
+export function uniqueId(): string {
+  const words = crypto.getRandomValues(new Uint32Array(4));
+  return Array.from(words, (word) => word.toString(16).padStart(8, "0")).join("");
+}
+
+export class Catalog {
+  readonly #read: Reader;
+  readonly #onChange: () => void;
+  #entries = new Map<string, Entry>();
+  #snapshot: Snapshot | undefined;
+  readonly #saved = new WeakMap<Entry, Saved>();
+  /** Lets undo and redo skip decoding, without keeping every dataset of the history alive. */
+  readonly #decoded = new Map<string, WeakRef<Entry>>();
+  #lastDropped: Entry[] = [];
+
+  constructor(read: Reader, onChange: () => void) {
+    this.#read = read;
+    this.#onChange = onChange;
+  }
+
+  list(): Entry[] {
+    return [...this.#entries.values()];
+  }
+
+  find(id: string): Entry | undefined {
+    return this.#entries.get(id);
+  }
+
+  freeId(wanted: string): string {
+    return freeName(wanted, this.#entries, "-");
+  }
+
+  /** Adds a dataset, or replaces the one with its id. */
+  put(entry: Entry): Entry {
+    this.#replaceAll(new Map(this.#entries).set(entry.id, entry));
+    return entry;
+  }
+
+  remove(id: string): void {
+    this.#replaceAll(new Map([...this.#entries].filter(([other]) => other !== id)));
+  }
+
+  #replaceAll(entries: Map<string, Entry>, snapshot?: Snapshot): void {
+    const dropped = this.list().filter((entry) => entries.get(entry.id) !== entry);
+    if (dropped.length > 0) this.#lastDropped = dropped;
+    for (const entry of dropped) this.#decoded.set(entry.version, new WeakRef(entry));
+    this.#entries = entries;
+    this.#snapshot = snapshot;
+    this.#onChange();
+  }
+
+  async readFile(data: Asset, options: ReadOptions, controls: ReadControls = {}) {
+    const { table, guesses, notes } = await this.#read(data.blob, options, controls);
+    return { table, notes, file: { data, options: structuredClone(options), guesses } };
+  }
+
+  #save(entry: Entry): Saved {
+    const { id, name, origin, version, table, file } = entry;
+    const saved = this.#saved.get(entry) ?? {
+      ...{ id, name, origin, version, rows: table.length },
+      ...(file
+        ? { data: file.data, options: file.options }
+        : { data: { asset: version, blob: packTable(table) } }),
+    };
+    this.#saved.set(entry, saved);
+    return saved;
+  }
+
+  snapshot(): Snapshot {
+    this.#snapshot ??= { datasets: this.list().map((entry) => this.#save(entry)) };
+    return this.#snapshot;
+  }
+
+  async #revive(saved: Saved): Promise<Entry> {
+    const { id, name, origin, version, data, options } = saved;
+    const known = [this.find(id), ...this.#lastDropped, this.#decoded.get(version)?.deref()];
+    const entry = known.find((one) => one?.version === version && one.id === id) ?? {
+      ...{ id, name, origin, version },
+      ...(options
+        ? await this.readFile(data, options)
+        : { table: await unpackTable(data.blob), notes: [] }),
+    };
+    this.#saved.set(entry, saved);
+    return entry;
+  }
+
+  /** Changes nothing unless every dataset can be read. */
+  async restore(snapshot: Snapshot): Promise<void> {
+    if (snapshot === this.#snapshot) return;
+    const entries = new Map<string, Entry>();
+    for (const saved of snapshot.datasets) entries.set(saved.id, await this.#revive(saved));
+    this.#replaceAll(entries, snapshot);
+  }
+}

@@ -1,0 +1,105 @@
+/** The `datasets` object that run code sees. */
+
+import type { FeatureCollection } from "geojson";
+import { suggest } from "../runtime/nearest.ts";
+import { uniqueId } from "./catalog.ts";
+import { Dataset, tableOf } from "./dataset.ts";
+import { checkShape } from "./read/limits.ts";
+import { locate, placesAt } from "./read/location.ts";
+import type { Location } from "./read/options.ts";
+import { columnFrom, gather, rowsIn } from "./table/objects.ts";
+import { type Table, toFeatures } from "./table/table.ts";
+import { counted, quoted } from "./wording.ts";
+import type { Workspace } from "./workspace.ts";
+
+export type Mapping =
+  | { type: "Point"; coordinates: [lon: string, lat: string] }
+  | { type: "LineString"; coordinates: [from: [string, string], to: [string, string]] };
+
+export function idFor(name: string): string {
+  return (
+    name.replace(/\.(csv|tsv|tab|psv|txt|dat|xls[xm]|(geo|nd)?jsonl?)$/i, "").trim() || "table"
+  );
+}
+
+function tableFrom(data: unknown, notes: string[]): Table {
+  if (data instanceof Dataset || data instanceof Promise) return tableOf(data);
+  const rows = rowsIn(data);
+  if (!rows) {
+    throw new Error("datasets.add(name, data) takes an array of objects, GeoJSON or a dataset.");
+  }
+  const { length, values, geometries } = gather(rows, (count) => checkShape(rows.length, count));
+  const columns = [...values].map(([name, list]) => columnFrom(name, list));
+  // The code may go on to change its own geometries. Points are copied into columns anyway.
+  const copies = geometries?.map((one) => (one?.type === "Point" ? one : structuredClone(one)));
+  const { places } = locate(columns, length, { geometries: copies, namesOnly: true }, notes);
+  return { length, columns, places };
+}
+
+function locationOf(mapping: Mapping): Location {
+  const [first, second] = Array.isArray(mapping.coordinates) ? mapping.coordinates : [];
+  if (typeof first === "string" && typeof second === "string") {
+    return { kind: "point", lon: first, lat: second };
+  }
+  if (Array.isArray(first) && Array.isArray(second)) {
+    const pair = ([lon, lat]: [string, string]) => ({ lon, lat });
+    return { kind: "flow", from: pair(first), to: pair(second) };
+  }
+  throw new Error('A mapping is {type: "Point", coordinates: [lonColumn, latColumn]}, by name.');
+}
+
+export function createCollection(workspace: Workspace) {
+  const { catalog } = workspace;
+
+  function get(idOrName: string): Dataset {
+    const entries = catalog.list();
+    const entry = catalog.find(idOrName) ?? entries.findLast(({ name }) => name === idOrName);
+    if (entry) return workspace.open(entry);
+    const ids = entries.map(({ id }) => id);
+    throw new Error(`There is no dataset "${idOrName}". ${suggest(String(idOrName), ids)}`);
+  }
+
+  return {
+    list: (): Dataset[] => catalog.list().map(workspace.open),
+    get,
+
+    add(name: string, data: unknown): Dataset {
+      if (typeof name !== "string") throw new Error("datasets.add(name, data) takes a name first.");
+      const notes: string[] = [];
+      const table = tableFrom(data, notes);
+      const id = catalog.freeId(idFor(name));
+      for (const note of notes) workspace.problem(`Dataset ${quoted(id)}: ${note}`);
+      const entry = catalog.put({
+        id,
+        name,
+        origin: "added",
+        version: uniqueId(),
+        table,
+        notes: [],
+      });
+      return workspace.open(entry);
+    },
+
+    csv: {
+      toGeoJSON(ds: Dataset | string, mapping?: Mapping): FeatureCollection {
+        const table = tableOf(typeof ds === "string" ? get(ds) : ds);
+        const places = mapping ? placesAt(table.columns, locationOf(mapping)) : table.places;
+        if (!places) {
+          throw new Error(
+            'No location was detected. Pass {type: "Point", coordinates: [lonColumn, latColumn]}, ' +
+              'or join first, as in await ds.join("countries").',
+          );
+        }
+        const collection = toFeatures({ ...table, places });
+        const left = table.length - collection.features.length;
+        if (left > 0) {
+          const hint = mapping ? " The order is [longitude, latitude]." : "";
+          workspace.problem(
+            `toGeoJSON left out ${counted(left, "row")} with no usable location.${hint}`,
+          );
+        }
+        return collection;
+      },
+    },
+  };
+}

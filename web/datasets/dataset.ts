@@ -1,0 +1,191 @@
+/** A table as run code sees it. Whatever it hands out is a copy. */
+
+import type { VectorSourceSpecification } from "maplibre-gl";
+import { suggest } from "../runtime/nearest.ts";
+import type { Entry } from "./catalog.ts";
+import { ATLAS_NAMES } from "./join/atlas.ts";
+import { joinTables, type Outcome, type Side } from "./join/join.ts";
+import { atlasTargets, tableTargets } from "./join/match.ts";
+import { type Row, rowViews } from "./row-view.ts";
+import { summaryOf, thinningNote } from "./summary.ts";
+import { type Cell, cellAt } from "./table/column.ts";
+import { type Stats, statsOf } from "./table/stats.ts";
+import {
+  columnOf,
+  copyGeometryAt,
+  objectAt,
+  rowsWhere,
+  type Table,
+  takeRows,
+} from "./table/table.ts";
+import { sourceFor } from "./tiles/url.ts";
+import { checkOptions, type Workspace } from "./workspace.ts";
+
+export interface JoinOptions {
+  on?: string | string[];
+  to?: string | string[];
+  prefix?: string;
+}
+
+export interface Provenance {
+  outcome?: Outcome;
+  /** What an earlier join took the rows' places from. Joining to it again makes arcs. */
+  placedBy?: string | undefined;
+}
+
+const tables = new WeakMap<object, Table>();
+
+export function tableOf(ds: unknown): Table {
+  const table = tables.get(ds as object);
+  if (table) return table;
+  if (ds instanceof Promise) throw new Error("That is a promise. Put await before ds.join(…).");
+  throw new Error(
+    "That is no dataset. Pass one from datasets.get(id) or datasets.add(name, rows).",
+  );
+}
+
+function arrayOf<Item>(length: number, itemAt: (index: number) => Item): Item[] {
+  const items = new Array<Item>(length);
+  for (let index = 0; index < length; index++) items[index] = itemAt(index);
+  return items;
+}
+
+export class Dataset {
+  readonly id: string;
+  readonly name: string;
+  readonly length: number;
+  declare readonly matched?: Outcome["matched"];
+  declare readonly unmatched?: Outcome["unmatched"];
+  declare readonly ambiguous?: Outcome["ambiguous"];
+  declare readonly assumed?: Outcome["assumed"];
+  readonly #workspace: Workspace;
+  readonly #entry: Entry;
+  readonly #placedBy: string | undefined;
+
+  constructor(workspace: Workspace, entry: Entry, { outcome, placedBy }: Provenance = {}) {
+    this.id = entry.id;
+    this.name = entry.name;
+    this.length = entry.table.length;
+    this.#workspace = workspace;
+    this.#entry = entry;
+    this.#placedBy = placedBy;
+    tables.set(this, entry.table);
+    Object.freeze(Object.assign(this, outcome));
+  }
+
+  get data(): { columns: string[]; readonly rows: Cell[][] } {
+    const { columns, length } = this.#entry.table;
+    return this.#workspace.copyFor(this, () => {
+      let rows: Cell[][] | undefined;
+      return {
+        columns: columns.map(({ name }) => name),
+        get rows() {
+          rows ??= arrayOf(length, (row) => columns.map((column) => cellAt(column, row)));
+          return rows;
+        },
+      };
+    });
+  }
+
+  column(name: string): Cell[] {
+    const column = columnOf(this.#entry.table, name);
+    return arrayOf(this.length, (row) => cellAt(column, row));
+  }
+
+  /** Rows as plain objects, each with its `geometry` if it has one. */
+  objects(): Record<string, unknown>[] {
+    const { table } = this.#entry;
+    return arrayOf(this.length, (row) => {
+      const geometry = copyGeometryAt(table.places, row);
+      return Object.assign(objectAt(table, row), geometry && { geometry });
+    });
+  }
+
+  stats(name: string): Stats {
+    return structuredClone(statsOf(columnOf(this.#entry.table, name)));
+  }
+
+  filter(keep: (row: Row, index: number) => unknown): Dataset {
+    if (typeof keep !== "function") {
+      throw new Error("filter takes a function, as in ds.filter(row => row.value > 0).");
+    }
+    const { table } = this.#entry;
+    const view = rowViews(table);
+    const rows = rowsWhere(table.length, (row) => keep(view(row), row));
+    return this.#workspace.derive(this, "filter", takeRows(table, rows), {
+      placedBy: this.#placedBy,
+    });
+  }
+
+  source(): VectorSourceSpecification {
+    const entry = this.#entry;
+    const workspace = this.#workspace;
+    if (!entry.table.places) {
+      throw new Error(
+        `"${this.id}" has no locations. Join it, as in await ds.join("countries"), or use ` +
+          'datasets.add(name, datasets.csv.toGeoJSON(ds, {type: "Point", coordinates: [lon, lat]})).',
+      );
+    }
+    // A dataset kept in `scratch` may have been undone, or its id taken, since.
+    let { id } = entry;
+    if (workspace.catalog.find(id)?.version !== entry.version) {
+      id = workspace.catalog.freeId(id);
+      workspace.catalog.put({ ...entry, id });
+    }
+    if (entry.origin === "drawn") workspace.justDrawn.add(id);
+    const note = thinningNote(id, entry.table);
+    if (note) workspace.problem(note);
+    return sourceFor(id);
+  }
+
+  async join(other: Dataset | string, options: JoinOptions = {}): Promise<Dataset> {
+    checkOptions("join", options, ["on", "to", "prefix"]);
+    const [on, to] = [options.on, options.to].map((names) =>
+      names === undefined ? undefined : [names].flat().map(String),
+    );
+    const side = await this.#sideOf(other, on, to);
+    const { table, outcome, problem, sharesShapes } = joinTables(
+      this.#entry.table,
+      side,
+      on,
+      options.prefix,
+    );
+    if (problem) this.#workspace.problem(problem);
+    if (sharesShapes && side.geometry === "theirs" && table.places?.kind === "shapes") {
+      this.#workspace.problem(
+        `Several rows joined to the same shape of "${side.id}" and will hide each other. ` +
+          "Filter or aggregate to one row for each.",
+      );
+    }
+    const placedBy = side.geometry === "ours" ? this.#placedBy : side.id;
+    return this.#workspace.derive(this, "join", table, { outcome, placedBy });
+  }
+
+  async #sideOf(other: Dataset | string, on?: string[], to?: string[]): Promise<Side> {
+    const { catalog, atlases } = this.#workspace;
+    const { places } = this.#entry.table;
+    const geometryFrom = (id: string, otherwise: Side["geometry"]) =>
+      id === this.#placedBy && places?.kind === "points" ? "flow" : otherwise;
+    const builtIn = ATLAS_NAMES.find((name) => name === other);
+    if (builtIn) {
+      const atlas = await atlases.load(builtIn);
+      const geometry = geometryFrom(builtIn, "theirs");
+      return { id: builtIn, table: atlas.table, targets: atlasTargets(atlas, to), geometry };
+    }
+    const id = typeof other === "string" ? other : other?.id;
+    const table = typeof other === "string" ? catalog.find(other)?.table : tableOf(other);
+    if (!table) {
+      const known = [...ATLAS_NAMES, ...catalog.list().map((entry) => entry.id)];
+      throw new Error(`There is nothing called "${id}" to join to. ${suggest(id, known)}`);
+    }
+    const geometry = geometryFrom(id, places ? "ours" : "theirs");
+    return { id, table, targets: tableTargets(table, on, to), geometry };
+  }
+
+  [Symbol.for("tabwire.summary")](): string {
+    const joined = this.unmatched
+      ? `\n  ${this.unmatched.length} unmatched keys in .unmatched`
+      : "";
+    return summaryOf(this.#entry) + joined;
+  }
+}

@@ -1,0 +1,143 @@
+/** Datasets for a user interface. Arguments and results are structured-cloneable. */
+
+import { type Catalog, type Entry, type Origin, type ReadControls, uniqueId } from "./catalog.ts";
+import { idFor } from "./collection.ts";
+import { type Bounds, boundsOf } from "./geo/bounds.ts";
+import type { Guesses, ReadOptions } from "./read/options.ts";
+import { type Cell, type Column, type ColumnType, cellAt } from "./table/column.ts";
+import { type GeometryKind, kindOf } from "./table/geometry.ts";
+import { orderBy } from "./table/order.ts";
+import { histogramOf, type Range, rangeOf } from "./table/stats.ts";
+import { cached, columnOf, countLocated } from "./table/table.ts";
+
+export interface ColumnInfo extends Range {
+  name: string;
+  type: ColumnType;
+}
+
+export interface DatasetInfo {
+  id: string;
+  name: string;
+  origin: Origin;
+  /** Differs whenever the rows may. */
+  version: string;
+  rows: number;
+  columns: ColumnInfo[];
+  geometry: GeometryKind | null;
+  /** How many rows have a location. */
+  located: number;
+  /** For `fitBounds`: east goes beyond 180 when the rows straddle the antimeridian. */
+  bounds: Bounds | null;
+  /** How a file was read, and which of that the person chose. Null if it came from code. */
+  guesses: Guesses | null;
+  options: ReadOptions;
+  notes: string[];
+}
+
+export interface Sort {
+  column: string;
+  descending: boolean;
+}
+
+/** A block of cells: rows `start` up to `end`, of columns `left` up to `right`. */
+export interface PageRequest {
+  start: number;
+  end: number;
+  left?: number;
+  right?: number;
+  sort?: Sort | undefined;
+}
+
+export interface Page {
+  /** Each row's number in the dataset, from 0. */
+  numbers: number[];
+  cells: Cell[][];
+}
+
+const LONGEST_SHOWN_TEXT = 300;
+
+const infoOf = cached(({ id, name, origin, version, table, file, notes }: Entry): DatasetInfo => {
+  return {
+    ...{ id, name, origin, version },
+    rows: table.length,
+    columns: table.columns.map((one) => ({ name: one.name, type: one.type, ...rangeOf(one) })),
+    geometry: kindOf(table.places),
+    located: countLocated(table),
+    bounds: boundsOf(table.places),
+    guesses: file?.guesses ?? null,
+    options: file?.options ?? {},
+    notes: [...notes],
+  };
+});
+
+function shortened(cell: Cell): Cell {
+  const long = typeof cell === "string" && cell.length > LONGEST_SHOWN_TEXT;
+  return long ? `${cell.slice(0, LONGEST_SHOWN_TEXT)}…` : cell;
+}
+
+/** `undraw` takes a dataset's layers and sources off the map. */
+export function createFiles(catalog: Catalog, undraw: (id: string) => void) {
+  let sorted: { column: WeakRef<Column>; descending: boolean; rows: Uint32Array } | undefined;
+
+  function entryOf(id: string): Entry {
+    const entry = catalog.find(id);
+    if (!entry) throw new Error(`The dataset "${id}" is no longer open.`);
+    return entry;
+  }
+
+  async function read(name: string, ...what: Parameters<Catalog["readFile"]>) {
+    try {
+      return { ...(await catalog.readFile(...what)), version: uniqueId() };
+    } catch (cause) {
+      if (!(cause instanceof Error) || cause.name === "AbortError") throw cause;
+      throw new Error(`Could not read ${name}. ${cause.message}`, { cause });
+    }
+  }
+
+  function orderOf(column: Column, descending: boolean): Uint32Array {
+    if (sorted?.column.deref() !== column || sorted.descending !== descending) {
+      sorted = { column: new WeakRef(column), descending, rows: orderBy(column, descending) };
+    }
+    return sorted.rows;
+  }
+
+  return {
+    list: (): DatasetInfo[] => catalog.list().map(infoOf),
+
+    async open(blob: Blob, name: string, options: ReadOptions = {}, controls?: ReadControls) {
+      const content = await read(name, { asset: uniqueId(), blob }, options, controls);
+      const id = catalog.freeId(idFor(name));
+      return infoOf(catalog.put({ id, name, origin: "file", ...content }));
+    },
+
+    /** Reads a dataset's file again. The options replace those chosen before. */
+    async reread(id: string, options: ReadOptions, controls?: ReadControls) {
+      const entry = entryOf(id);
+      if (!entry.file) throw new Error(`"${id}" was made by code, so there is no file to read.`);
+      const content = await read(entry.name, entry.file.data, options, controls);
+      return infoOf(catalog.put({ ...entry, ...content }));
+    },
+
+    /** Removes a dataset, with the layers that draw it. */
+    remove(id: string): void {
+      undraw(entryOf(id).id);
+      catalog.remove(id);
+    },
+
+    page(id: string, { start, end, left, right, sort }: PageRequest): Page {
+      const { table } = entryOf(id);
+      const order = sort && orderOf(columnOf(table, sort.column), sort.descending);
+      const first = Math.max(0, start);
+      const length = Math.max(0, Math.min(end, table.length) - first);
+      const numbers = Array.from({ length }, (_, at) => order?.[first + at] ?? first + at);
+      const columns = table.columns.slice(left, right);
+      const cells = numbers.map((row) => columns.map((column) => shortened(cellAt(column, row))));
+      return { numbers, cells };
+    },
+
+    histogram: (id: string, column: string): number[] =>
+      histogramOf(columnOf(entryOf(id).table, column)),
+  };
+}
+
+export type Files = ReturnType<typeof createFiles>;

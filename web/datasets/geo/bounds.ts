@@ -1,0 +1,88 @@
+import { pathsOf } from "../table/geometry.ts";
+import { cached, isLocated, type Places, type Points } from "../table/table.ts";
+
+export type Bounds = [west: number, south: number, east: number, north: number];
+
+/** Data wider than this either way round is shown as the world usually is. */
+const WIDEST_CROSSING = 200;
+
+class Extent {
+  west = Infinity;
+  east = -Infinity;
+  south = Infinity;
+  north = -Infinity;
+  /** The same with longitudes from 0 to 360, which has its seam at Greenwich. */
+  pacificWest = Infinity;
+  pacificEast = -Infinity;
+
+  add(west: number, south: number, east: number, north: number): void {
+    if (west < this.west) this.west = west;
+    if (east > this.east) this.east = east;
+    if (south < this.south) this.south = south;
+    if (north > this.north) this.north = north;
+    const shift = west < 0 ? 360 : 0;
+    this.pacificWest = Math.min(this.pacificWest, west + shift);
+    this.pacificEast = Math.max(this.pacificEast, east + shift);
+  }
+
+  addPoints(points: Points, places: Places): void {
+    for (let row = 0; row < points.lon.length; row++) {
+      if (!isLocated(places, row)) continue;
+      const lon = points.lon[row] ?? 0;
+      const lat = points.lat[row] ?? 0;
+      this.add(lon, lat, lon, lat);
+    }
+  }
+}
+
+/** Makes a path that jumps over the antimeridian go on beyond ±180 instead. */
+export function unwrapped(path: number[][]): number[][] {
+  let shift = 0;
+  let moved = false;
+  const result = path.map((position, at) => {
+    const [lon = 0, lat = 0] = position;
+    const jump = lon - (path[at - 1]?.[0] ?? lon);
+    // A full 360 is the edge of a shape that spans the world.
+    if (Math.abs(jump) > 300 && Math.abs(jump) < 360) shift -= 360 * Math.sign(jump);
+    moved ||= shift !== 0;
+    return shift === 0 ? position : [lon + shift, lat];
+  });
+  const isRing = path.length > 3 && String(path[0]) === String(path.at(-1));
+  return moved && !(isRing && shift !== 0) ? result : path;
+}
+
+export function boundsOfPath(path: number[][]): Bounds {
+  const extent = new Extent();
+  for (const [lon = 0, lat = 0] of unwrapped(path)) extent.add(lon, lat, lon, lat);
+  return [extent.west, extent.south, extent.east, extent.north];
+}
+
+const measure = cached((places: Places): Extent => {
+  const extent = new Extent();
+  if (places.kind === "shapes") {
+    for (const shape of new Set(places.shapes)) {
+      for (const path of shape ? pathsOf(shape) : []) extent.add(...boundsOfPath(path));
+    }
+  } else {
+    const ends = places.kind === "flows" ? [places.from, places.to] : [places];
+    for (const points of ends) extent.addPoints(points, places);
+  }
+  return extent;
+});
+
+/** The least and greatest coordinates. */
+export function extentOf(places: Places | null): Bounds | null {
+  const extent = places && measure(places);
+  if (!extent || extent.west > extent.east) return null;
+  return [extent.west, extent.south, extent.east, extent.north];
+}
+
+/** The bounds to look at. Across the antimeridian, east goes beyond 180, as `fitBounds` wants. */
+export function boundsOf(places: Places | null): Bounds | null {
+  const plain = extentOf(places);
+  if (!places || !plain) return null;
+  const { west, east, south, north, pacificWest, pacificEast } = measure(places);
+  const crossing = pacificEast - pacificWest;
+  const shorter = crossing < east - west - 1e-6 && crossing <= WIDEST_CROSSING;
+  return shorter ? [pacificWest, south, pacificEast, north] : plain;
+}

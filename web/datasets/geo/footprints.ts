@@ -1,0 +1,47 @@
+import { pathsOf } from "../table/geometry.ts";
+import { cached, geometryAt, type Places } from "../table/table.ts";
+import { boundsOfPath } from "./bounds.ts";
+import { mercatorX, mercatorY } from "./mercator.ts";
+
+/** Each row's box on the unit square. A row without a location has NaN for `left`. */
+export interface Footprints {
+  left: Float64Array;
+  top: Float64Array;
+  right: Float64Array;
+  bottom: Float64Array;
+}
+
+export const footprintsOf = cached((places: Places): Footprints => {
+  const length = (places.kind === "shapes" ? places.shapes : firstPoints(places).lon).length;
+  const left = new Float64Array(length).fill(NaN);
+  const top = new Float64Array(length);
+  if (places.kind === "points") {
+    const { lon, lat } = places;
+    for (let row = 0; row < length; row++) {
+      const y = mercatorY(lat[row] ?? NaN);
+      top[row] = y;
+      if (!Number.isNaN(y)) left[row] = mercatorX(lon[row] ?? NaN);
+    }
+    return { left, top, right: left, bottom: top };
+  }
+  const right = new Float64Array(length);
+  const bottom = new Float64Array(length);
+  for (let row = 0; row < length; row++) {
+    const geometry = geometryAt(places, row);
+    if (!geometry) continue;
+    let [west, south, east, north] = [Infinity, Infinity, -Infinity, -Infinity];
+    for (const [w, s, e, n] of pathsOf(geometry).map(boundsOfPath)) {
+      [west, south] = [Math.min(west, w), Math.min(south, s)];
+      [east, north] = [Math.max(east, e), Math.max(north, n)];
+    }
+    left[row] = mercatorX(west);
+    right[row] = mercatorX(east);
+    top[row] = mercatorY(north);
+    bottom[row] = mercatorY(south);
+  }
+  return { left, top, right, bottom };
+});
+
+function firstPoints(places: Exclude<Places, { kind: "shapes" }>) {
+  return places.kind === "flows" ? places.from : places;
+}

@@ -1,0 +1,90 @@
+/** Datasets in words. All of it reaches the model unasked, so none of it quotes a cell. */
+
+import type { Entry, Snapshot } from "./catalog.ts";
+import { boundsOf } from "./geo/bounds.ts";
+import type { Column } from "./table/column.ts";
+import { kindOf } from "./table/geometry.ts";
+import { rangeOf } from "./table/stats.ts";
+import { cached, type Table } from "./table/table.ts";
+import { cutterOf, WEIGHT } from "./tiles/cutter.ts";
+import { counted, listed, quoted } from "./wording.ts";
+
+const FIRST_COLUMNS = 26;
+const LAST_COLUMNS = 4;
+const MOST_NOTES = 6;
+const CONTEXT_LENGTH = 6000;
+
+function shown(value: number, type: Column["type"]): string {
+  if (type === "date") return new Date(value).toISOString().slice(0, 10);
+  return String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));
+}
+
+function columnSummary(column: Column): string {
+  const { min, max, missing } = rangeOf(column);
+  const parts = [quoted(column.name), column.type];
+  if (min !== null && max !== null && column.type !== "boolean") {
+    parts.push(`${shown(min, column.type)}..${shown(max, column.type)}`);
+  }
+  if (column.type === "number" && column.unit) parts.push(column.unit);
+  if (missing > 0) parts.push(`(${missing} missing)`);
+  return parts.join(" ");
+}
+
+function headline({ id, table }: Entry): string {
+  const bounds = boundsOf(table.places)?.map((degrees) => Number(degrees.toFixed(2)));
+  const where = bounds ? `${kindOf(table.places)} in [${bounds}]` : "no geometry (join to draw)";
+  return `${JSON.stringify(id)}: ${counted(table.length, "row")}, ${where}`;
+}
+
+export const summaryOf = cached((entry: Entry): string => {
+  const { columns } = entry.table;
+  const hidden = columns.length - FIRST_COLUMNS - LAST_COLUMNS;
+  const described =
+    hidden <= 1
+      ? columns.map(columnSummary)
+      : [
+          ...columns.slice(0, FIRST_COLUMNS).map(columnSummary),
+          `…${hidden} more in ds.data.columns…`,
+          ...columns.slice(-LAST_COLUMNS).map(columnSummary),
+        ];
+  const notes = entry.notes.slice(0, MOST_NOTES).map((note) => `Note: ${note}`);
+  if (entry.notes.length > MOST_NOTES) notes.push(`${entry.notes.length - MOST_NOTES} more notes.`);
+  return [headline(entry), described.join(", "), ...notes].join("\n  ");
+});
+
+export function contextOf(entries: Entry[]): string {
+  if (entries.length === 0) return "None yet. The person can drop in a CSV, Excel or GeoJSON file.";
+  const lines: string[] = [];
+  const rest: string[] = [];
+  let room = CONTEXT_LENGTH;
+  for (const entry of entries) {
+    const full = summaryOf(entry);
+    const line = full.length <= room ? full : headline(entry);
+    if (room > -1000) lines.push(line);
+    else rest.push(entry.id);
+    room -= line.length;
+  }
+  if (rest.length > 0) lines.push(`Also ${listed(rest)}: see datasets.list().`);
+  return lines.join("\n");
+}
+
+export function changesBetween(before: Snapshot, after: Snapshot): string[] {
+  const earlier = new Map(before.datasets.map((saved) => [saved.id, saved]));
+  const changes = after.datasets.flatMap(({ id, version, rows }) => {
+    const was = earlier.get(id);
+    earlier.delete(id);
+    if (was?.version === version) return [];
+    return [`dataset ${quoted(id)} ${was ? "read again" : "added"} (${counted(rows, "row")})`];
+  });
+  return [...changes, ...[...earlier.keys()].map((id) => `dataset ${quoted(id)} removed`)];
+}
+
+export function thinningNote(id: string, table: Table): string | undefined {
+  const strides = cutterOf(table).strides();
+  if (strides.length === 0) return undefined;
+  return (
+    `${quoted(id)} is thinned at low zooms (nothing to mend): up to zoom ${strides.length - 1} an ` +
+    `even random sample is drawn, at least 1 row in ${strides[0]}. A layer's filter applies first. ` +
+    `["get", "${WEIGHT}"] is how many rows a feature stands for; geo.bin counts every row.`
+  );
+}

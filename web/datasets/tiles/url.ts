@@ -1,0 +1,24 @@
+import type { VectorSourceSpecification } from "maplibre-gl";
+import { MAX_ZOOM, type TileId } from "./thinning.ts";
+
+const ADDRESS = /^tabwire:\/\/dataset\/([^/]+)\/([^/]+)\/([^/]+)\/([^/]+)$/;
+
+export function sourceFor(id: string): VectorSourceSpecification {
+  const tiles = [`tabwire://dataset/${encodeURIComponent(id)}/{z}/{x}/{y}`];
+  return { type: "vector", tiles, maxzoom: MAX_ZOOM };
+}
+
+export function parseTileUrl(url: unknown): ({ id: string } & TileId) | undefined {
+  const [, id, z, x, y] = (typeof url === "string" && ADDRESS.exec(url)) || [];
+  if (id === undefined) return undefined;
+  try {
+    return { id: decodeURIComponent(id), z: Number(z), x: Number(x), y: Number(y) };
+  } catch {
+    return undefined;
+  }
+}
+
+/** The id of the dataset that a source, or its specification, draws. */
+export function datasetIdOf(source: unknown): string | undefined {
+  return parseTileUrl((source as { tiles?: unknown[] } | undefined)?.tiles?.[0])?.id;
+}

@@ -1,0 +1,64 @@
+/** What datasets share: the catalog, the built-in boundaries, and the run in progress. */
+
+import type { Watcher } from "../runtime/adapter.ts";
+import { suggest } from "../runtime/nearest.ts";
+import { type Catalog, type Entry, uniqueId } from "./catalog.ts";
+import { Dataset, type Provenance } from "./dataset.ts";
+import type { Atlases } from "./join/atlas.ts";
+import { isRecord } from "./table/objects.ts";
+import { cached, type Table } from "./table/table.ts";
+
+/** A misspelt option would otherwise be ignored without a word. */
+export function checkOptions(method: string, options: unknown, known: string[]): void {
+  if (!isRecord(options)) throw new Error(`${method} takes options as {${known.join(", ")}}.`);
+  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  if (unknown) throw new Error(`${method} has no option "${unknown}". ${suggest(unknown, known)}`);
+}
+
+export class Workspace {
+  readonly catalog: Catalog;
+  readonly atlases: Atlases;
+  #run: Watcher | undefined;
+  #copies: WeakMap<object, unknown> | undefined;
+  #derivations = 0;
+  /** The derived datasets whose source the present run has asked for. */
+  readonly justDrawn = new Set<string>();
+
+  constructor(catalog: Catalog, atlases: Atlases) {
+    this.catalog = catalog;
+    this.atlases = atlases;
+  }
+
+  watch(run: Watcher): () => void {
+    this.#run = run;
+    this.#copies = undefined;
+    this.justDrawn.clear();
+    return () => {
+      this.#run = undefined;
+      this.#copies = undefined;
+    };
+  }
+
+  problem(message: string): void {
+    this.#run?.problem(message);
+  }
+
+  /** Made once a run, so that a loop can index it, and the next run finds it unspoilt. */
+  copyFor<Copy>(owner: object, make: () => Copy): Copy {
+    this.#copies ??= new WeakMap();
+    if (!this.#copies.has(owner)) this.#copies.set(owner, make());
+    return this.#copies.get(owner) as Copy;
+  }
+
+  readonly open = cached((entry: Entry) => new Dataset(this, entry));
+
+  /** A dataset that joins the catalog only once it is drawn. */
+  derive(parent: Dataset, how: string, table: Table, provenance?: Provenance): Dataset {
+    const [root] = parent.id.split("~");
+    let id: string;
+    do id = `${root}~${how}${++this.#derivations}`;
+    while (this.catalog.find(id));
+    const entry: Entry = { id, name: id, origin: "drawn", version: uniqueId(), table, notes: [] };
+    return new Dataset(this, entry, provenance);
+  }
+}
