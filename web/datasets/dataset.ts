@@ -170,7 +170,7 @@ export class Dataset {
     if (builtIn) {
       const atlas = await atlases.load(builtIn);
       const geometry = geometryFrom(builtIn, "theirs");
-      return { id: builtIn, table: atlas.table, targets: atlasTargets(atlas, to), geometry };
+      return { id: builtIn, table: atlas.table, targets: atlasTargets(atlas, on, to), geometry };
     }
     const id = typeof other === "string" ? other : other?.id;
     const table = typeof other === "string" ? catalog.find(other)?.table : tableOf(other);

@@ -39,6 +39,7 @@ export function workbench() {
     on: vi.fn(),
     refreshTiles: vi.fn(),
     getZoom: () => 2,
+    getGlobalState: () => ({ least: 998 }),
     getStyle: () => ({ sources }),
     getSource: (id: string) => sources[id],
     getLayersOrder: () => [...layers.keys()],

@@ -25,7 +25,22 @@ export function keyAt(columns: Column[], row: number): string {
   return columns.map((column) => cellAt(column, row) ?? "").join(JOINT);
 }
 
-export function atlasTargets(atlas: Atlas, to: string[] | undefined): Target[] {
+/** Two key columns may come in either order: a county then its state, or the reverse. */
+export function atlasTargets(atlas: Atlas, on: string[] | undefined, to: string[] | undefined) {
+  const targets = targetsByKind(atlas, to);
+  if (on?.length !== 2 || to) return targets;
+  const reversed = targets.map(
+    (target): Target => ({
+      ...target,
+      name: `${target.name}, in the reverse order`,
+      strict: (parts) => target.strict(parts.toReversed()),
+      lenient: (parts) => target.lenient(parts.toReversed()),
+    }),
+  );
+  return [...targets, ...reversed];
+}
+
+function targetsByKind(atlas: Atlas, to: string[] | undefined): Target[] {
   const kinds = [...atlas.keys.keys()];
   const [wanted] = to ?? [];
   if (wanted !== undefined && !kinds.includes(wanted)) {

@@ -67,6 +67,7 @@ export class Grid {
   readonly #buffers: CellBuffer[] = [];
   #header: string[] = [];
   #firstNameBytes = -1;
+  #widestAbove = 0;
   #repeatedHeaders = 0;
   #shortRows = 0;
   #lastIsShort = false;
@@ -85,7 +86,10 @@ export class Grid {
     const { bytes, starts, ends, count, line } = record;
     let extent = count;
     while (extent > 0 && starts[extent - 1] === ends[extent - 1]) extent--;
-    if (line < this.#headerRow) return;
+    if (line < this.#headerRow) {
+      this.#widestAbove = Math.max(this.#widestAbove, extent);
+      return;
+    }
     if (extent === 0) {
       this.#footer ??= this.rows;
       return;
@@ -134,6 +138,11 @@ export class Grid {
       throw new Error("It has no rows below a header. Check that it is the table you meant.");
     }
     if (this.#headerRow === 0) notes.push("No header was found, so the columns are numbered.");
+    if (this.#widestAbove >= this.#buffers.length) {
+      notes.push(
+        `Line ${this.#headerRow} was taken as the header; the lines above it are left out.`,
+      );
+    }
     if (this.#repeatedHeaders > 0) {
       notes.push(`Left out ${counted(this.#repeatedHeaders, "repeat")} of the header.`);
     }

@@ -13,6 +13,7 @@ export interface Line {
 /** In order of preference: commas and bars also turn up inside cells. */
 export const DELIMITERS = ["\t", ";", ",", "|"];
 export const SAMPLED_LINES = 300;
+const MOST_NOTES = 8;
 
 export function sampleLines(head: Uint8Array, whole: boolean, delimiter: string): Line[] {
   const lines: Line[] = [];
@@ -55,6 +56,9 @@ function splitScore(lines: Line[]): number {
   if (first.cells.length === 1 && second?.line === first.line + 1 && second.cells.every(isValue)) {
     return 0;
   }
+  // One column of names, a few of which hold a comma.
+  const from = used.findIndex(({ cells }) => cells.length > 1);
+  if (from > 0 && split.length < (used.length - from) / 2) return 0;
   const width = mode(split.map(({ cells }) => cells.length));
   const regular = split.filter(({ cells }) => cells.length === width).length;
   const leftovers = split.filter(({ cells }) => cells.some((cell) => /\t|;\S|"[,|]/.test(cell)));
@@ -87,7 +91,7 @@ function isSeries(cells: string[], below: string[]): boolean {
   const isDate = (cell: string) => Boolean(parseDate(cell, "day-first"));
   if (cells.every(isDate)) return !below.some(isDate);
   const counts = (row: string[]) => row.every((cell, at) => +cell === Number(row[0]) + at);
-  return cells.length > 3 && counts(cells) && !counts(below);
+  return cells.length > 2 && counts(cells) && !counts(below);
 }
 
 /** The header's line, or 0 if the table starts with data. */
@@ -116,11 +120,18 @@ export function guessHeaderRow(lines: Line[]): number {
   const firstData = wide.findIndex(isData);
   if (firstData < 0) return (wide.find(isFull) ?? wide[0])?.line ?? 1;
   const above = wide.slice(0, firstData);
-  const full = above.filter(isFull);
-  // Notes as wide as the table are set off from it by an empty line.
-  const afterGap = full.findLast(
-    ({ line }) => !used.some((other) => other.line === line - 1) && line < 50,
-  );
-  const named = afterGap && valueColumns.some((at) => !isMissingWord(afterGap.cells[at] ?? ""));
-  return ((named ? afterGap : full[0]) ?? above.at(-1))?.line ?? 0;
+  const first = above.find(isFull);
+  // Notes can be as wide as the table and hold numbers. Then the header is the line that has a
+  // word over every column of values, after an empty line or after what looked like data.
+  const namesValues = (line: Line) =>
+    valueColumns.every((at) => !isMissingWord(line.cells[at] ?? "")) && !isData(line);
+  const afterGap = ({ line }: Line) => !used.some((other) => other.line === line - 1);
+  const reach = Math.max(firstData, Math.min(MOST_NOTES, wide.length >> 1));
+  const later = wide
+    .slice(0, reach + 1)
+    .filter(
+      (line) => isFull(line) && namesValues(line) && String(line.cells) !== String(first?.cells),
+    )
+    .findLast((line) => afterGap(line) || (!first && valuesIn(line).length === 0));
+  return (later ?? first ?? above.at(-1))?.line ?? 0;
 }

@@ -42,7 +42,9 @@ function latin(alphabets: string[]): Judge {
       Number(alphabet.includes(letter) || (!signInside && SIGNS.includes(letter))),
     );
     const crowded = /[^\p{ASCII}\P{L}]{4}|^[^\p{ASCII}\P{L}]{2,}$/u.test(word);
-    return mean(known) * (crowded ? 0.3 : 1) * (hasOddCase(word) ? 0.5 : 1);
+    // Portuguese has õ only before e. Elsewhere it is the Hungarian ő, misread.
+    const odd = hasOddCase(word) || /õ(?!e)/i.test(word);
+    return mean(known) * (crowded ? 0.3 : 1) * (odd ? 0.5 : 1);
   };
   return (text) => {
     const words = wordsIn(text);

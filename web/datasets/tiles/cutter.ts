@@ -5,7 +5,14 @@ import type { Column } from "../table/column.ts";
 import { kindOf } from "../table/geometry.ts";
 import { cached, type Places, type Table } from "../table/table.ts";
 import { clipIndexed, clipPoints, clipSample, MARGIN } from "./clip.ts";
-import { ALL_ROWS, type Demand, demandOf, type LayerUse, maskOf } from "./demand.ts";
+import {
+  ALL_ROWS,
+  type Demand,
+  demandOf,
+  type GlobalState,
+  type LayerUse,
+  maskOf,
+} from "./demand.ts";
 import { encodeTile } from "./encode.ts";
 import { Group, MAX_ZOOM, sampleTile, type TileId } from "./thinning.ts";
 
@@ -38,18 +45,22 @@ class Cutter {
   }
 
   /** Only what changes the tiles, so that equal demands mean equal tiles. */
-  demand(layers: LayerUse[]): Demand {
+  demand(layers: LayerUse[], state: GlobalState): Demand {
     const optional = this.#table.columns.filter((column) => !this.#always.includes(column));
-    const demand = demandOf(layers, [...optional.map(({ name }) => name), WEIGHT]);
+    const demand = demandOf(layers, [...optional.map(({ name }) => name), WEIGHT], state);
     return this.mayThin ? demand : { filters: [ALL_ROWS], names: demand.names, heat: false };
   }
 
-  #group(places: Places, filter: string): Group {
+  #group(places: Places, json: string, z: number): Group {
+    // The last zoom's tiles also serve all closer ones, where such a filter may pass other rows.
+    const zooms = json.includes('["zoom"]');
+    const filter = zooms && z === MAX_ZOOM ? ALL_ROWS : json;
+    const key = zooms ? `${z} ${filter}` : filter;
     const group =
-      this.#groups.get(filter) ??
-      new Group(footprintsOf(places), this.#budget, maskOf(this.#table, filter));
-    this.#groups.delete(filter);
-    this.#groups.set(filter, group);
+      this.#groups.get(key) ??
+      new Group(footprintsOf(places), this.#budget, maskOf(this.#table, filter, z));
+    this.#groups.delete(key);
+    this.#groups.set(key, group);
     const [oldest = ""] = this.#groups.keys();
     if (this.#groups.size > REMEMBERED_FILTERS) this.#groups.delete(oldest);
     return group;
@@ -60,7 +71,7 @@ class Cutter {
     const { places } = this.#table;
     const strides: number[] = [];
     for (let z = 0; places && this.mayThin && z <= MAX_ZOOM; z++) {
-      const stride = this.#group(places, filter).stride(z);
+      const stride = this.#group(places, filter, z).stride(z);
       if (stride === 1) break;
       strides.push(stride);
     }
@@ -77,7 +88,7 @@ class Cutter {
       return encodeTile(clipIndexed(places, tile), wanted, weightKey);
     }
     const footprints = footprintsOf(places);
-    const groups = filters.map((filter) => this.#group(places, filter));
+    const groups = filters.map((filter) => this.#group(places, filter, tile.z));
     const isPoints = places.kind === "points";
     const sample = sampleTile(footprints, groups, tile, {
       margin: isPoints ? 0 : MARGIN,

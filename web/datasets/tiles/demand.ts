@@ -1,6 +1,10 @@
 /** What a style's layers need of a dataset: which rows, and which columns. */
 
-import { type FilterSpecification, featureFilter } from "@maplibre/maplibre-gl-style-spec";
+import {
+  type FeatureFilter,
+  type FilterSpecification,
+  featureFilter,
+} from "@maplibre/maplibre-gl-style-spec";
 import { type Cell, cellAt } from "../table/column.ts";
 import { kindOf } from "../table/geometry.ts";
 import type { Table } from "../table/table.ts";
@@ -20,20 +24,24 @@ export interface Demand {
   heat: boolean;
 }
 
+export type GlobalState = Record<string, unknown>;
+
 export const ALL_ROWS = "null";
 
 /** A filter that reads more than the row cannot be decided ahead of drawing. */
 const NOT_OF_THE_ROW =
-  /\["(zoom|global-state|feature-state|within|distance|pitch|bearing|distance-from-camera)"[,\]]/;
+  /\["(feature-state|within|distance|pitch|bearing|distance-from-camera)"[,\]]/;
 
 function mentions(json: string, name: string): boolean {
   const literal = JSON.stringify(name);
   return json.includes(literal) || json.includes(`{${literal.slice(1, -1)}}`);
 }
 
-export function demandOf(layers: LayerUse[], names: string[]): Demand {
+export function demandOf(layers: LayerUse[], names: string[], state: GlobalState): Demand {
+  const withState = (_: string, part: unknown) =>
+    Array.isArray(part) && part[0] === "global-state" ? ["literal", state[part[1]] ?? null] : part;
   const filters = layers.map(({ filter }) => {
-    const json = JSON.stringify(filter ?? null);
+    const json = JSON.stringify(filter ?? null, withState);
     return NOT_OF_THE_ROW.test(json) ? ALL_ROWS : json;
   });
   const json = JSON.stringify(layers.map(({ filter, paint, layout }) => [filter, paint, layout]));
@@ -45,13 +53,19 @@ export function demandOf(layers: LayerUse[], names: string[]): Demand {
 }
 
 /** One byte a row: whether it passes the filter. Undefined means that all may. */
-export function maskOf(table: Table, json: string): Uint8Array | undefined {
+export function maskOf(table: Table, json: string, zoom: number): Uint8Array | undefined {
   const type = kindOf(table.places);
   if (json === ALL_ROWS || type === null) return undefined;
   if (type === "mixed" && /geometry-type|\$type/.test(json)) return undefined;
-  const { filter } = featureFilter(JSON.parse(json) as FilterSpecification, "filter");
+  let filter: FeatureFilter["filter"];
+  try {
+    ({ filter } = featureFilter(JSON.parse(json) as FilterSpecification, "filter"));
+  } catch {
+    // A global state of the wrong type, which the map reports itself.
+    return undefined;
+  }
   const columns = table.columns.filter(({ name }) => mentions(json, name));
-  const globals = { zoom: 0 };
+  const globals = { zoom };
   return new Uint8Array(table.length).map((_, id) => {
     const properties: Record<string, Cell> = {};
     for (const column of columns) {

@@ -36,7 +36,8 @@ export class TileServer {
   #plan(id: string) {
     const entry = this.#catalog.find(id);
     const layers = this.layersOf(id);
-    const demand = entry && cutterOf(entry.table).demand(layers);
+    const state = layers.length > 0 ? this.#map.getGlobalState() : {};
+    const demand = entry && cutterOf(entry.table).demand(layers, state);
     return { entry, layers, demand, signature: JSON.stringify([entry?.version, demand]) };
   }
 
