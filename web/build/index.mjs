@@ -22,6 +22,7 @@ await Promise.all([
   bundle({ "maplibre-worker": "web/studio/stage/maplibre.worker.ts" }, assets, {
     format: "iife",
     splitting: false,
+    ignoreAnnotations: true,
     outExtension: { ".js": ".cjs" },
     logOverride: { "empty-import-meta": "silent" },
   }),

@@ -22,7 +22,7 @@ export function markdown(text: string): DocumentFragment {
     ALLOWED_TAGS: TAGS.split(" "),
     ALLOWED_ATTR: ["href", "start", "align"],
     RETURN_DOM_FRAGMENT: true,
-  });
+  }) as DocumentFragment;
   for (const link of nodes.querySelectorAll("a")) {
     if (!/^https?:/i.test(link.getAttribute("href") ?? "")) link.removeAttribute("href");
     else Object.assign(link, { target: "_blank", rel: "noopener noreferrer", title: link.href });

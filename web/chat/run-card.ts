@@ -43,7 +43,7 @@ function changeLine(line: string): TemplateResult {
 function list(
   kind: string,
   lines: string[],
-  show = (line: string) => html`<li>${line}</li>`,
+  show = (line: string): TemplateResult => html`<li>${line}</li>`,
 ): unknown {
   return lines.length > 0 ? html`<ul class=${kind}>${lines.map(show)}</ul>` : nothing;
 }
