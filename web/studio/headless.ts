@@ -23,11 +23,11 @@ function pageIdOf({ session: { socket } }: Studio): Promise<string> {
   });
 }
 
-export function offerToCommands(studio: Studio, ready: Promise<void>): void {
+export function offerToCommands(studio: Studio): void {
   const { hosts, runner } = studio.session;
   const offer = {
     get ready(): Promise<string> {
-      return ready.then(() => pageIdOf(studio));
+      return studio.ready.then(() => pageIdOf(studio));
     },
     async open(files: File[]): Promise<string[]> {
       const notes: string[] = [];

@@ -29,6 +29,10 @@ async function openTable(studio: Studio, file: File): Promise<string[]> {
 /** Gives what the person should know about how the file was read. Throws the cause if it was not. */
 export async function openFile(studio: Studio, file: File): Promise<string[]> {
   await studio.ready;
+  for (const feature of studio.features) {
+    const notes = await feature.open?.(studio, file);
+    if (notes) return notes;
+  }
   return openTable(studio, file);
 }
 

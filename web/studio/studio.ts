@@ -4,6 +4,7 @@ import { t } from "../chat/index.ts";
 import type { DatasetInfo } from "../datasets/index.ts";
 import type { MapSnapshot, Style, Trouble } from "../maplibre/index.ts";
 import { connect, type Session } from "../tabwire.ts";
+import type { Feature } from "./feature.ts";
 import type { Actions } from "./stage/index.ts";
 
 type Result<Name extends keyof Actions> = Promise<Awaited<ReturnType<Actions[Name]>>>;
@@ -35,6 +36,7 @@ export class Studio extends EventTarget {
   /** A headless studio stores nothing and has no person to ask. */
   constructor(
     container: Element,
+    readonly features: readonly Feature[],
     readonly headless: boolean,
   ) {
     super();
@@ -61,7 +63,10 @@ export class Studio extends EventTarget {
     this.onStage("rebuilt", () =>
       this.tell(t("The map stopped responding and was rebuilt with all your work.")),
     );
-    this.ready = workbench.refresh().then(() => this.call("settle"));
+    this.ready = workbench.refresh().then(async () => {
+      if (!headless) await Promise.all(features.map((feature) => feature.start?.(this)));
+      await this.call("settle");
+    });
     this.ready.catch((error: Error) => {
       this.failure = error.message;
       this.changed();
@@ -75,6 +80,11 @@ export class Studio extends EventTarget {
 
   get style(): Style | undefined {
     return this.map?.style;
+  }
+
+  /** Opens the panel with this id. */
+  show(panel: string): void {
+    this.dispatchEvent(new CustomEvent("show", { detail: panel }));
   }
 
   changed(): void {

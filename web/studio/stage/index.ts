@@ -5,19 +5,17 @@ import { createDatasets } from "../../datasets/index.ts";
 import { maplibre } from "../../maplibre/index.ts";
 import { adapt, type Shell, stage } from "../../tabwire.ts";
 import { BASEMAP_FIELDS, builtInStyle } from "../basemap/looks.ts";
+import { editorStage } from "../editor/stage/index.ts";
+import { publishStage } from "../publish/stage/index.ts";
 import { dataActions } from "./data-actions.ts";
 import { createMainMap } from "./map.ts";
-import { mapActions } from "./map-actions.ts";
 import { loadAsset, pathOf, route } from "./protocol.ts";
 import "./stage.css";
 
 async function setUp(shell: Shell) {
   const map = await createMainMap();
-  const { datasets, geo, files, describeSource } = createDatasets({
-    map,
-    addProtocol: route,
-    loadAsset,
-  });
+  const data = createDatasets({ map, addProtocol: route, loadAsset });
+  const { datasets, geo, files, describeSource } = data;
   const adapted = maplibre(map, {
     describeSource: (source) =>
       source.tiles?.[0]?.startsWith("tabwire://basemap/")
@@ -44,6 +42,8 @@ async function setUp(shell: Shell) {
       shell.notify("key", { key, ctrlKey, metaKey, shiftKey, altKey });
   });
 
+  const parts = { adapted, data, shell };
+  const [editor, publish] = [editorStage(parts), publishStage(parts)];
   return {
     // Restored in this order: a style's sources need their datasets.
     expose: {
@@ -51,8 +51,15 @@ async function setUp(shell: Shell) {
       geo: adapt(geo.object, { ...geo.adapter, stateless: true }),
       map: adapted,
       maplibregl: adapt(maplibregl, { docs: "The MapLibre library.", stateless: true }),
+      ...editor.expose,
+      ...publish.expose,
     },
-    actions: { ...mapActions(adapted), ...dataActions(files, shell) },
+    actions: {
+      settle: async () => adapted.adapter.settle?.(),
+      ...dataActions(files, shell),
+      ...editor.actions,
+      ...publish.actions,
+    },
   };
 }
 

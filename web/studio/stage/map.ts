@@ -33,7 +33,9 @@ export async function createMap(
 
 export async function createMainMap(): Promise<MapLibre> {
   const container = document.getElementById("map") as HTMLElement;
-  const zoom = Math.log2(Math.max(container.clientWidth, 256) / 512);
-  const map = await createMap(container, { center: [0, 20], zoom });
+  const { clientWidth, clientHeight } = container;
+  // As much of the inhabited world as fits, and no empty polar band.
+  const zoom = Math.log2(Math.max(clientWidth, clientHeight * 1.35, 256) / 512);
+  const map = await createMap(container, { center: [0, 28], zoom });
   return map.addControl(new NavigationControl({ visualizePitch: true }), "top-right");
 }

@@ -9,7 +9,6 @@ import { openFiles } from "../opening.ts";
 import type { Notice } from "../studio.ts";
 import { suggestionsFor } from "../suggestions.ts";
 import { Panel } from "./panel.ts";
-import { PANELS } from "./panels.ts";
 import { topBar } from "./top-bar.ts";
 
 /** Below this width, the chat and the panels share one place. Keep it as in `studio.css`. */
@@ -47,7 +46,9 @@ export class StudioApp extends Panel {
 
   protected override render(): TemplateResult {
     const { studio } = this;
-    const panel = PANELS.find(({ id }) => id === this.tab);
+    const { features } = studio;
+    const panels = features.flatMap((feature) => feature.panels ?? []);
+    const panel = panels.find(({ id }) => id === this.tab);
     const leave = (): void => {
       this.dragging = false;
     };
@@ -56,15 +57,18 @@ export class StudioApp extends Panel {
       ${topBar(studio)}
       <nav class="rail" aria-label=${t("Panels")}>
         ${this.tabButton(undefined, t("Chat"), chatIcon)}
-        ${PANELS.map(({ id, label, icon }) => this.tabButton(id, label(), icon))}
+        ${panels.map(({ id, label, icon }) => this.tabButton(id, label(), icon))}
       </nav>
       ${panel ? html`<aside class="panel" aria-label=${panel.label()}>${panel.view(studio)}</aside>` : nothing}
       <div class="over-map">
+        ${features.map((feature) => feature.overMap?.(studio))}
         ${studio.failure ? html`<p class="failure" role="alert">${studio.failure}</p>` : nothing}
         <div class="notices" aria-live="polite">${studio.notices.map((notice) => this.notice(notice))}</div>
       </div>
       <tabwire-chat role="complementary" aria-label=${t("Chat")} .suggestions=${suggestionsFor(studio.datasets)}
+        .turnExtras=${(id: string) => features.map((feature) => feature.turnButtons?.(studio, id))}
         placeholder=${t("Describe the map you want")}>
+        <div slot="title">${features.map((feature) => feature.chatTitle?.(studio))}</div>
         <div slot="welcome" class="greeting">
           <h2>${t("Say it, and the map changes")}</h2>
           <p>${
@@ -76,6 +80,7 @@ export class StudioApp extends Panel {
                   "Drop in a CSV or pick a sample under Data. Then describe the map you want, in your own words.",
                 )
           }</p>
+          ${features.map((feature) => feature.greeting?.(studio))}
         </div>
       </tabwire-chat>
       ${this.dragging ? html`<div class="drop" @dragleave=${leave} @pointermove=${leave}>${t("Drop to open")}</div>` : nothing}`;

@@ -1,5 +1,4 @@
 import { html, type TemplateResult } from "lit";
-import downloadIcon from "lucide-static/icons/download.svg?raw";
 import openIcon from "lucide-static/icons/folder-open.svg?raw";
 import languageIcon from "lucide-static/icons/languages.svg?raw";
 import redoIcon from "lucide-static/icons/redo-2.svg?raw";
@@ -9,7 +8,6 @@ import { icon, iconButton, t } from "../../chat/index.ts";
 import { pickFiles } from "../opening.ts";
 import type { Studio } from "../studio.ts";
 import { toggleLanguage, toggleScheme } from "./appearance.ts";
-import { download } from "./download.ts";
 
 export function topBar(studio: Studio): TemplateResult {
   const { session } = studio;
@@ -19,16 +17,15 @@ export function topBar(studio: Studio): TemplateResult {
     studio.changed();
     document.querySelector("tabwire-chat")?.requestUpdate();
   };
-  const exportPng = () =>
-    studio.attempt(async () => download("map.png", await studio.call("exportPng")));
   return html`<header class="top">
     <h1><img src="assets/icon.svg" alt="" width="22" height="22" /><span>Tabwire</span></h1>
+    ${studio.features.map((feature) => feature.barStart?.(studio))}
     <span class="gap"></span>
     ${iconButton(undoIcon, t("Undo"), () => studio.attempt(() => session.undo()), position === 0)}
     ${iconButton(redoIcon, t("Redo"), () => studio.attempt(() => session.redo()), position === steps.length)}
     ${iconButton(languageIcon, "English / 中文", switchLanguage)}
     ${iconButton(schemeIcon, t("Light or dark"), toggleScheme)}
     <button aria-label=${t("Open")} @click=${() => pickFiles(studio)}>${icon(openIcon)}<span class="roomy">${t("Open")}</span></button>
-    <button class="primary" aria-label=${t("Export")} @click=${exportPng}>${icon(downloadIcon)}<span class="roomy">${t("Export")}</span></button>
+    ${studio.features.map((feature) => feature.barEnd?.(studio))}
   </header>`;
 }

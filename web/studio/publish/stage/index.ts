@@ -1,19 +1,13 @@
-/** What the shell asks of the map, beyond what code can do. */
-
-import type { AdaptedMap } from "../../maplibre/index.ts";
+import type { StageParts } from "../../stage/parts.ts";
 
 export interface ExportedFile {
   path: string;
   blob: Blob;
 }
 
-export function mapActions(adapted: AdaptedMap) {
+export function publishStage({ adapted }: StageParts) {
   const map = adapted.object;
-  return {
-    troubles: () => adapted.troubles(),
-
-    settle: async (): Promise<void> => adapted.adapter.settle?.(),
-
+  const actions = {
     async exportPng(): Promise<Blob> {
       await adapted.adapter.settle?.();
       map.redraw();
@@ -26,4 +20,5 @@ export function mapActions(adapted: AdaptedMap) {
       return [{ path: name, blob: new Blob([JSON.stringify(map.getStyle(), null, 2)]) }];
     },
   };
+  return { expose: {}, actions };
 }
