@@ -111,11 +111,11 @@ Entry = Annotated[PromptEntry | ResponseEntry | CallEntry, Field(discriminator="
 class Settings(Wire):
     """The person's choices. Whatever is absent or empty is the server's default."""
 
-    api_key: str | None = Field(None, max_length=4096, repr=False)
-    model: str | None = Field(None, max_length=256)
-    base_url: str | None = Field(None, max_length=2048)
-    provider: str | None = Field(None, max_length=64)
-    effort: str | None = Field(None, max_length=32)
+    api_key: str | None = Field(default=None, max_length=4096, repr=False)
+    model: str | None = Field(default=None, max_length=256)
+    base_url: str | None = Field(default=None, max_length=2048)
+    provider: str | None = Field(default=None, max_length=64)
+    effort: str | None = Field(default=None, max_length=32)
 
 
 class Preset(Wire):
@@ -159,7 +159,7 @@ class Failure(Wire):
 class Hello(Wire):
     type: Literal["hello"] = "hello"
     protocol: int
-    token: str | None = Field(None, max_length=8192, repr=False)
+    token: str | None = Field(default=None, max_length=8192, repr=False)
     title: str
     url: str
 

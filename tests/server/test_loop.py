@@ -1,6 +1,5 @@
 import json
 import threading
-from collections.abc import Callable
 from pathlib import Path
 
 import pytest
@@ -8,11 +7,8 @@ import pytest
 from tabwire import Limits
 from tabwire.prompts import INSTRUCTIONS, TOOL
 from tests.support.provider import Provider, Reply, calls, runs, says, thinks
-from tests.support.server import Server, eventually
-from tests.support.standin import StandIn
-
-Serve = Callable[..., Server]
-Visit = Callable[..., StandIn]
+from tests.support.server import Serve, eventually
+from tests.support.standin import StandIn, Visit
 
 
 def recorded(name: str) -> Reply:

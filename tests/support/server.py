@@ -64,3 +64,7 @@ def eventually(probe: Callable[[], T | None], seconds: float = 60) -> T:
         assert time.monotonic() < deadline, "The awaited condition never held."
         time.sleep(0.01)
     return value
+
+
+Serve = Callable[..., Server]
+"""The type of the `serve` fixture."""

@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import count
 from typing import Any
 
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from tests.support.provider import Json
@@ -27,7 +29,9 @@ class StandIn:
         """Gives the fields of the report that differ from a plain success."""
         self.turn = ""
         self._turns = count(1)
-        self.send("hello", **{"protocol": 1, "title": "Stand-in", "url": url, **(hello or {})})
+        # A refusal can close the socket before the hello is out.
+        with suppress(ConnectionClosed):
+            self.send("hello", **{"protocol": 1, "title": "Stand-in", "url": url, **(hello or {})})
         self.welcome = self.receive()
 
     def send(self, kind: str, /, **fields: Any) -> None:
@@ -84,3 +88,7 @@ class StandIn:
             self.send("transcript", turn=turn, entries=self.entries[first : first + 3])
         fields = {"docs": "`map` is a map.", "context": self.context, "inspect": inspect}
         self.send("turn.start", turn=turn, settings=settings, **fields)
+
+
+Visit = Callable[..., StandIn]
+"""The type of the `visit` fixture."""

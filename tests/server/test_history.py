@@ -1,0 +1,121 @@
+import json
+import random
+from typing import Any
+
+import pytest
+
+from tabwire.calls import CodeDecoder
+from tabwire.history import to_input
+from tabwire.protocol import CallEntry, Entry, PromptEntry, Report, ResponseEntry, RunError
+from tabwire.quirks import Dialect
+from tabwire.reports import worded
+from tabwire.trimming import window
+from tests.support.provider import Json, Reply, calls, history_flaw, runs, says, thinks
+from tests.support.standin import PICTURE
+
+
+def response(reply: Reply, issuer: str = "us") -> ResponseEntry:
+    return ResponseEntry(items=list(reply.items), issuer=issuer)
+
+
+def sent(entries: list[Entry], budget: int = 10**6) -> list[Json]:
+    return to_input(entries, "", Dialect("us"), window(entries, budget))
+
+
+def turn(number: int, pictures: list[str]) -> list[Entry]:
+    call = runs("x" * 300)
+    report = Report(ok=True, pictures=pictures)
+    return [
+        PromptEntry(text=f"Turn {number}."),
+        response(call),
+        CallEntry(call_id=call.items[0]["call_id"], report=report),
+        response(says("Done.")),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("fields", "text"),
+    [
+        ({"value": 2, "ms": 3}, "2"),
+        ({"value": "東京"}, '"東京"'),
+        ({}, "null"),
+        ({"changes": ["added a"]}, '{"changes":["added a"]}'),
+        ({"value": 0, "problems": ["odd"]}, '{"value":0,"problems":["odd"]}'),
+        (
+            {"ok": False, "error": RunError(name="TypeError", message="no", line=2)},
+            '{"ok":false,"error":{"name":"TypeError","message":"no","line":2},"rolledBack":false}',
+        ),
+    ],
+)
+def test_the_model_reads_only_what_is_not_empty(fields: dict[str, Any], text: str) -> None:
+    assert worded(Report(**{"ok": True, **fields})) == text
+
+
+def test_a_prompt_carries_hand_edits_and_pictures() -> None:
+    [message] = sent([PromptEntry(text="Like this", notes=["undid red"], images=[PICTURE])])
+    text, image = message["content"]
+    assert text["text"] == "[Since the last turn, by hand: undid red]\n\nLike this"
+    assert image["image_url"] == PICTURE
+
+
+def test_reasoning_without_its_ciphertext_is_dropped_with_the_ids_it_binds() -> None:
+    reply = thinks("Hm.") + says("Hi.")
+    del reply.items[0]["encrypted_content"]
+    [message] = sent([response(reply)])
+    assert message["type"] == "message"
+    assert "id" not in message
+
+
+def test_old_pictures_go_before_old_turns() -> None:
+    entries = [entry for number in range(4) for entry in turn(number, [PICTURE])]
+    text = json.dumps(sent(entries, budget=5600))
+    assert (text.count(PICTURE), text.count("Turn ")) == (1, 4)
+    assert text.count("left out here") == 3
+
+
+def test_turns_are_cut_whole_and_seldom() -> None:
+    entries: list[Entry] = []
+    firsts = []
+    for number in range(60):
+        entries += turn(number, [])
+        assert window(entries, 5000).tokens <= 5000
+        firsts.append(sent(entries, budget=5000)[0]["content"])
+    assert all(first.startswith("Turn ") for first in firsts)
+    assert 1 < len(set(firsts)) < 12
+
+
+def test_the_last_turn_stays_with_its_newest_picture_whatever_the_budget() -> None:
+    entries = turn(0, [PICTURE]) + turn(1, [PICTURE]) + turn(1, [PICTURE + "new"])[1:]
+    text = json.dumps(sent(entries, budget=1))
+    assert (text.count("Turn "), text.count(PICTURE), text.count(PICTURE + "new")) == (1, 1, 1)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_transcript_gives_a_valid_history(seed: int) -> None:
+    chance = random.Random(seed)
+    ids = ["a", "b", "c" * 80]
+    repeated = says("The same id again.")
+    entries: list[Entry] = []
+    for _ in range(60):
+        pieces = [thinks("Hm."), repeated, *(calls("{", call_id=name) for name in ids)]
+        reply = sum(chance.sample(pieces, chance.randint(0, 4)), Reply())
+        report = chance.choice([None, Report(ok=True, pictures=[PICTURE])])
+        options: list[Entry] = [
+            PromptEntry(text="Go"),
+            response(reply, chance.choice(["us", "them"])),
+            CallEntry(call_id=chance.choice(ids), report=report),
+        ]
+        entries.append(chance.choice(options))
+    items = sent(entries, budget=chance.choice([1, 2000, 10**6]))
+    assert history_flaw(items) is None
+    assert all(len(item.get("call_id", "")) <= 64 for item in items)
+
+
+@pytest.mark.parametrize("ascii_only", [True, False])
+def test_code_is_decoded_wherever_its_json_is_split(ascii_only: bool) -> None:
+    code = 'a("é\\n\\u0041", \'😀\')\n\t"}'
+    text = json.dumps({"code": code, "other": "x"}, ensure_ascii=ascii_only, indent=1)
+    for size in range(1, len(text)):
+        decoder = CodeDecoder()
+        parts = [decoder.feed(text[start : start + size]) for start in range(0, len(text), size)]
+        assert "".join(parts) == code

@@ -1,0 +1,95 @@
+import pytest
+
+from tabwire.protocol import Settings
+from tabwire.providers import Grant, Providers
+from tabwire.quirks import dialect_of
+from tests.support.provider import Provider, Reply, Request, fails, runs, says, thinks
+from tests.support.standin import PICTURE, StandIn
+
+
+@pytest.mark.parametrize(
+    ("settings", "role", "pictures"),
+    [
+        (Settings(), "developer", "in output"),
+        (Settings(base_url="https://a.openai.azure.com/openai/v1/"), "developer", "in output"),
+        (Settings(provider="openrouter"), "developer", "in message"),
+        (Settings(base_url="https://models.example/v1"), "developer", "in message"),
+        (Settings(base_url="http://localhost:11434/v1"), "user", "in message"),
+        (Settings(base_url="http://gpu.example:1234/v1"), "user", "in message"),
+        (Settings(base_url="http://localhost:9/v1", provider="llamacpp"), "user", "in message"),
+    ],
+)
+def test_a_provider_is_known_by_preset_or_address(
+    settings: Settings, role: str, pictures: str
+) -> None:
+    endpoint = Providers(Settings(), None).resolve(settings, Grant(local=True, trusted=True))
+    dialect = dialect_of(endpoint, None)
+    assert (dialect.state_role, dialect.pictures) == (role, pictures)
+
+
+def test_pictures_give_way_step_by_step(provider: Provider, page: StandIn) -> None:
+    def text_only(request: Request) -> Reply:
+        if isinstance(request.outputs[0], list):
+            return fails(400, "Invalid type for 'input'.")
+        return fails(500, "image input is not supported") if request.pictures else says("Blind.")
+
+    page.execute = lambda _: {"value": 1, "pictures": [PICTURE]}
+    provider.script(runs("await screenshot()"))
+    provider.otherwise = text_only
+    settings = {"provider": "azure", "baseUrl": provider.url, "apiKey": "k"}
+    assert page.ask("Look", False, **settings)["reason"] == "done"
+
+    _, in_output, in_message, without = provider.requests
+    assert in_output.outputs[0][1]["image_url"] == PICTURE
+    assert (in_message.outputs, in_message.pictures) == (["1"], [PICTURE])
+    assert "cannot see pictures" in without.outputs[0]
+
+    assert page.ask("Again", False, **settings)["reason"] == "done"
+    assert len(provider.requests) == 5
+
+
+def test_another_model_is_not_sent_the_ciphertext(provider: Provider, page: StandIn) -> None:
+    provider.script(thinks("Hm.") + says("One."), says("Two."), says("Three."))
+    page.ask("1")
+    page.ask("2")
+    page.ask("3", model="other")
+    assert "ciphertext" in provider.requests[1].text
+    assert "ciphertext" not in provider.requests[2].text
+    assert not any("id" in item for item in provider.requests[2].input)
+
+
+def test_rejected_ciphertext_is_stripped_once(provider: Provider, page: StandIn) -> None:
+    stale = fails(400, "Could not be verified.", "invalid_encrypted_content")
+    provider.script(thinks("Hm.") + says("One."), stale, stale)
+    page.ask("1")
+    assert page.ask("2")["reason"] == "failed"
+    assert ["ciphertext" in request.text for request in provider.requests] == [False, True, False]
+
+
+def test_an_unknown_parameter_is_left_out_but_a_chosen_effort_is_not(
+    provider: Provider, page: StandIn
+) -> None:
+    provider.script(
+        fails(400, "Your organization must be verified to generate reasoning summaries."),
+        fails(400, "Unknown parameter: 'prompt_cache_key'."),
+        fails(400, "Unsupported value: 'extreme' for reasoning.effort."),
+    )
+    assert "extreme" in page.ask("Go", effort="extreme")["error"]["message"]
+    first, _, last = (request.body for request in provider.requests)
+    assert first["reasoning"] == {"effort": "extreme", "summary": "auto"}
+    assert last["reasoning"] == {"effort": "extreme"}
+    assert first.keys() - last.keys() == {"prompt_cache_key"}
+
+
+def test_an_overflow_drops_old_turns_until_it_fits(provider: Provider, page: StandIn) -> None:
+    def small_context(request: Request) -> Reply:
+        fits = len(request.text) < 20_000
+        return says("Fine.") if fits else fails(400, "exceeds the available context size")
+
+    provider.otherwise = small_context
+    for number in range(8):
+        assert page.ask(f"Turn {number}: " + "word " * 1000)["reason"] == "done"
+    assert "Turn 7" in provider.requests[-1].text
+    assert "Turn 0" not in provider.requests[-1].text
+    assert f"first {page.entries[-1]['omittedTurns']} turns" in provider.requests[-1].state
+    assert len(page.all("retry")) == 1
