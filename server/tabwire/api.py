@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any
 
@@ -18,10 +19,14 @@ _CONNECT_SECONDS = 10
 _LIST_SECONDS = 20
 _TAIL_SECONDS = 0.25
 
+# Loading it stalls every page for a noticeable time.
+_trust_store = cache(httpx2.create_ssl_context)
+
 
 def connection_pool() -> httpx2.AsyncClient:
     """Shared by all pages, so it keeps no cookies. A redirect could lead anywhere."""
     return httpx2.AsyncClient(
+        verify=_trust_store(),
         follow_redirects=False,
         cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
         limits=httpx2.Limits(max_connections=None, max_keepalive_connections=64),

@@ -15,6 +15,7 @@ NOT_BUILT = "Tabwire's web files are not built. In its checkout, run: make setup
 _TYPES = {
     ".js": "text/javascript; charset=utf-8",
     ".mjs": "text/javascript; charset=utf-8",
+    ".cjs": "text/javascript; charset=utf-8",
     ".css": "text/css; charset=utf-8",
     ".csv": "text/csv; charset=utf-8",
     ".json": "application/json",

@@ -1,5 +1,6 @@
 """`tabwire serve` and `tabwire bridge`."""
 
+import gc
 import logging
 import os
 import secrets
@@ -84,6 +85,8 @@ def _serve(options: Namespace, announce: Callable[[str], None], **settings: Any)
         listen(options.host, options.port),
         on_ready=lambda: announce((options.public_url or service.url).rstrip("/")),
     )
+    # Otherwise each full collection walks all that was imported, while every stream waits.
+    gc.freeze()
     service.run()
     return WENT_WELL
 
