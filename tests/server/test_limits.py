@@ -10,6 +10,7 @@ from websockets.sync.client import connect
 from tabwire import Limits
 from tabwire.limits import network_of
 from tabwire.protocol import MAX_MESSAGE_BYTES, MAX_TRANSCRIPT_ENTRIES
+from tests.support.processes import ROOT
 from tests.support.provider import Provider, Reply, runs, says, sse
 from tests.support.server import Serve, Server, eventually
 from tests.support.standin import StandIn, Visit, socket_url
@@ -167,3 +168,9 @@ def test_a_page_that_stops_reading_is_dropped(
     page.start("Go")
     eventually(lambda: not server.bridge.pages)
     assert len(provider.requests) == 1
+
+
+def test_the_manual_states_every_limit() -> None:
+    manual = (ROOT / "docs/hosting.md").read_text()
+    for name, field in Limits.model_fields.items():
+        assert f"| `TABWIRE_{name.upper()}` | {field.default or ''}" in manual

@@ -177,7 +177,8 @@ class Provider(ThreadingHTTPServer):
             return fails(401, f"Incorrect API key provided: {given}", "invalid_api_key")
         if request.path == "/v1/models":
             listing = json.dumps({"object": "list", "data": [{"id": m} for m in self.models]})
-            return Reply(headers={"Content-Type": "application/json"}, raw=listing.encode())
+            headers = {"Content-Type": "application/json", "Access-Control-Allow-Origin": "*"}
+            return Reply(headers=headers, raw=listing.encode())
         if request.path != "/v1/responses":
             return fails(404, "Not found.")
         if flaw := history_flaw(request.input):
