@@ -34,6 +34,14 @@ const DRAWN_KEYS = [
   "transition",
 ];
 
+const DRAWN_LAYER_KEYS = /^(id|type|source|source-layer|ref|minzoom|maxzoom|filter|layout|paint)$/;
+
+/** A difference in any other key of a layer makes the diff fall back to a full reload. */
+function diffable(layer: Layer, live: Layer | undefined): Layer {
+  const drawn = Object.entries(layer).filter(([key]) => DRAWN_LAYER_KEYS.test(key));
+  return { ...Object.fromEntries(drawn), metadata: (live ?? layer).metadata } as Layer;
+}
+
 export class StyleDocument {
   /** Why parts of the document are not drawn. */
   faults: Fault[] = [];
@@ -154,6 +162,7 @@ export class StyleDocument {
     for (const layer of style.layers) if (!isSound("source", layer.source)) withheld.add(layer);
 
     const before = this.live();
+    const lives = new Map(before.layers.map((layer) => [layer.id, layer]));
     const drawn: Style = {
       ...Object.fromEntries(
         DRAWN_KEYS.filter((key) => key in style && isSound("root", key)).map((key) => [
@@ -165,7 +174,9 @@ export class StyleDocument {
       sources: Object.fromEntries(
         Object.entries(style.sources).filter(([id]) => isSound("source", id)),
       ),
-      layers: style.layers.filter((layer) => !withheld.has(layer)),
+      layers: style.layers
+        .filter((layer) => !withheld.has(layer))
+        .map((layer) => diffable(layer, lives.get(layer.id))),
     };
     if (before.light) drawn.light = { ...NO_LIGHT, ...(drawn.light as object) };
     if (before.sky && !equal(before.sky, drawn.sky)) this.map.setSky(undefined as never);

@@ -127,8 +127,9 @@ export function inspect(
       const blank =
         (refed || refiltered) && hasTiles && whyBlank(map, layer, sources.facts(source));
       const above = layers.slice(index + 1);
-      const buried =
-        isPlaced(layer) || (isData && above.some((other) => isPlaced(other) && isOpaque(other)));
+      const isLaidOver = (other: Layer): boolean =>
+        isOpaque(other) && (isData ? isPlaced(other) : moved.has(other.id));
+      const buried = isPlaced(layer) || above.some(isLaidOver);
       const cover = !blank && buried && layer.type !== "background" && coverOf(map, layer, above);
       if (blank) found.push(`it draws nothing: ${blank}`);
       if (cover) {
