@@ -42,12 +42,6 @@ export interface Snapshot {
   datasets: Saved[];
 }
 
-/** `crypto.randomUUID` is missing where the page is not a secure context. */
-export function uniqueId(): string {
-  const words = crypto.getRandomValues(new Uint32Array(4));
-  return Array.from(words, (word) => word.toString(16).padStart(8, "0")).join("");
-}
-
 export class Catalog {
   readonly #read: Reader;
   readonly #onChange: () => void;

@@ -1,8 +1,8 @@
 /** The `datasets` object that run code sees. */
 
 import type { FeatureCollection } from "geojson";
+import { newId } from "../runtime/id.ts";
 import { suggest } from "../runtime/nearest.ts";
-import { uniqueId } from "./catalog.ts";
 import { Dataset, tableOf } from "./dataset.ts";
 import { checkShape } from "./read/limits.ts";
 import { locate, placesAt } from "./read/location.ts";
@@ -73,7 +73,7 @@ export function createCollection(workspace: Workspace) {
         id,
         name,
         origin: "added",
-        version: uniqueId(),
+        version: newId(),
         table,
         notes: [],
       });

@@ -1,6 +1,7 @@
 /** Datasets for a user interface. Arguments and results are structured-cloneable. */
 
-import { type Catalog, type Entry, type Origin, type ReadControls, uniqueId } from "./catalog.ts";
+import { newId } from "../runtime/id.ts";
+import type { Catalog, Entry, Origin, ReadControls } from "./catalog.ts";
 import { idFor } from "./collection.ts";
 import { type Bounds, boundsOf } from "./geo/bounds.ts";
 import type { Guesses, ReadOptions } from "./read/options.ts";
@@ -87,7 +88,7 @@ export function createFiles(catalog: Catalog, undraw: (id: string) => void) {
 
   async function read(name: string, ...what: Parameters<Catalog["readFile"]>) {
     try {
-      return { ...(await catalog.readFile(...what)), version: uniqueId() };
+      return { ...(await catalog.readFile(...what)), version: newId() };
     } catch (cause) {
       if (!(cause instanceof Error) || cause.name === "AbortError") throw cause;
       throw new Error(`Could not read ${name}. ${cause.message}`, { cause });
@@ -105,7 +106,7 @@ export function createFiles(catalog: Catalog, undraw: (id: string) => void) {
     list: (): DatasetInfo[] => catalog.list().map(infoOf),
 
     async open(blob: Blob, name: string, options: ReadOptions = {}, controls?: ReadControls) {
-      const content = await read(name, { asset: uniqueId(), blob }, options, controls);
+      const content = await read(name, { asset: newId(), blob }, options, controls);
       const id = catalog.freeId(idFor(name));
       return infoOf(catalog.put({ id, name, origin: "file", ...content }));
     },

@@ -1,8 +1,9 @@
 /** What datasets share: the catalog, the built-in boundaries, and the run in progress. */
 
 import type { Watcher } from "../runtime/adapter.ts";
+import { newId } from "../runtime/id.ts";
 import { suggest } from "../runtime/nearest.ts";
-import { type Catalog, type Entry, uniqueId } from "./catalog.ts";
+import type { Catalog, Entry } from "./catalog.ts";
 import { Dataset, type Provenance } from "./dataset.ts";
 import type { Atlases } from "./join/atlas.ts";
 import { isRecord } from "./table/objects.ts";
@@ -58,7 +59,7 @@ export class Workspace {
     let id: string;
     do id = `${root}~${how}${++this.#derivations}`;
     while (this.catalog.find(id));
-    const entry: Entry = { id, name: id, origin: "drawn", version: uniqueId(), table, notes: [] };
+    const entry: Entry = { id, name: id, origin: "drawn", version: newId(), table, notes: [] };
     return new Dataset(this, entry, provenance);
   }
 }

@@ -1,11 +1,8 @@
 import { type Encoding, utf8Chunks } from "./encoding.ts";
 import { Grid } from "./grid.ts";
 import { guessDelimiter, guessHeaderRow, sampleLines } from "./layout.ts";
-import type { Progress, ReadOptions } from "./options.ts";
+import { NO_DELIMITER, type Progress, type ReadOptions } from "./options.ts";
 import { RecordSplitter } from "./records.ts";
-
-/** The separator of a table with one column: a control character that text does not hold. */
-export const NO_DELIMITER = "\x1f";
 
 function layoutOf(head: Uint8Array, whole: boolean, options: ReadOptions) {
   const declared = /^"?sep=(.)"?[,;\t]*[\r\n]/i.exec(

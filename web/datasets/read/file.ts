@@ -2,13 +2,19 @@
 
 import type { Geometry } from "geojson";
 import type { Column } from "../table/column.ts";
-import { NO_DELIMITER, readDelimited } from "./delimited.ts";
+import { readDelimited } from "./delimited.ts";
 import { bytesOf, decoderFor, detectEncoding, evidentEncoding } from "./encoding.ts";
 import type { RawColumn } from "./grid.ts";
 import { looksLikeJson, readJson } from "./json.ts";
 import { checkSize, LIMITS } from "./limits.ts";
 import { locate } from "./location.ts";
-import type { Guesses, Progress, Reading, ReadOptions } from "./options.ts";
+import {
+  type Guesses,
+  NO_DELIMITER,
+  type Progress,
+  type Reading,
+  type ReadOptions,
+} from "./options.ts";
 import { isZip, refuseKnownBinary, refuseOtherText } from "./signature.ts";
 import { typeColumns } from "./types.ts";
 import { readSheet } from "./workbook.ts";

@@ -39,6 +39,10 @@ class CellBuffer {
     this.size = size;
   }
 
+  text(from: number, to: number): string {
+    return new TextDecoder().decode(this.bytes.subarray(this.ends[from - 1], this.ends[to - 1]));
+  }
+
   take(rows: number): Texts {
     const ends = this.ends.slice(0, rows);
     const bytes = this.bytes.subarray(0, ends[rows - 1] ?? 0);
@@ -60,6 +64,16 @@ class CellBuffer {
 }
 
 const LONGEST_FOOTER = 20;
+const TOTAL =
+  /^((grand )?total(e|t)?|sum|summe|(ins)?gesamt|totaal|итого|всего|合计|总计|合計|總計|합계):?$/i;
+
+/** Units in brackets under the names, or the rule under a Markdown table's. */
+function isUnits(cells: string[]): boolean {
+  const filled = cells.filter(Boolean);
+  return (
+    filled.length > 1 && filled.every((cell) => /^(:?-+:?|[([](?![-\d$])[^,]*[)\]])$/.test(cell))
+  );
+}
 
 export class Grid {
   rows = 0;
@@ -68,6 +82,7 @@ export class Grid {
   #header: string[] = [];
   #firstNameBytes = -1;
   #widestAbove = 0;
+  #hasUnits = false;
   #repeatedHeaders = 0;
   #shortRows = 0;
   #lastIsShort = false;
@@ -106,6 +121,11 @@ export class Grid {
       this.#repeatedHeaders++;
       return;
     }
+    if (extent === 1 && firstBytes === 3 && record.text(0) === "```") return;
+    if (this.rows === 0 && this.#headerRow > 0 && !this.#hasUnits && isUnits(record.texts())) {
+      this.#hasUnits = true;
+      return;
+    }
     if (extent > 1) this.#footer = undefined;
     const named = this.#header.length;
     this.#lastIsShort = count < named;
@@ -126,6 +146,14 @@ export class Grid {
     return this.#header.every((name, field) => field < record.count && record.text(field) === name);
   }
 
+  /** Where "Total" is a category, as beside "Men" and "Women" year after year, it stays. */
+  #endsWithTotal(): boolean {
+    const [labels, second] = this.#buffers;
+    if (!labels || !second || this.rows < 3) return false;
+    const label = labels.text(this.rows - 1, this.rows);
+    return TOTAL.test(label) && !labels.text(0, this.rows - 1).includes(label);
+  }
+
   /** `endsAbruptly` says that the file's last line has no line ending. */
   finish(notes: string[], endsAbruptly = false): RawColumn[] {
     const footer = this.rows - (this.#footer || this.rows);
@@ -133,6 +161,11 @@ export class Grid {
       this.rows -= footer;
       this.#shortRows = Math.max(0, this.#shortRows - footer);
       notes.push(`Left out ${counted(footer, "line")} of footnotes below the table.`);
+    }
+    if (this.#hasUnits) notes.push("Left out a line of units or dashes under the header.");
+    if (this.#endsWithTotal()) {
+      this.rows--;
+      notes.push("Left out the last row, which is labelled as a total.");
     }
     if (this.rows === 0) {
       throw new Error("It has no rows below a header. Check that it is the table you meant.");
@@ -168,7 +201,7 @@ export class Grid {
     const columns = this.#buffers.flatMap((buffer, field) => {
       let name = given[field] ?? "";
       if (name === "" && buffer.size > 0) name = freeName(`column_${field + 1}`, taken);
-      else if (name === "" && seen.has(name)) return [];
+      else if (name === "" && field < this.#buffers.length - 1) return [];
       else if (seen.has(name)) {
         name = freeName(name, taken);
         renamed.push(name);

@@ -3,6 +3,7 @@
 import { parseDate } from "./dates.ts";
 import { isMissingWord } from "./missing.ts";
 import { parseNumber } from "./numbers.ts";
+import { DELIMITERS } from "./options.ts";
 import { RecordSplitter } from "./records.ts";
 
 export interface Line {
@@ -10,8 +11,6 @@ export interface Line {
   cells: string[];
 }
 
-/** In order of preference: commas and bars also turn up inside cells. */
-export const DELIMITERS = ["\t", ";", ",", "|"];
 export const SAMPLED_LINES = 300;
 const MOST_NOTES = 8;
 
@@ -42,9 +41,13 @@ function mode(values: number[]): number {
   return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 0;
 }
 
+function isDate(cell: string): boolean {
+  return (parseDate(cell, "day-first") ?? parseDate(cell, "month-first")) !== undefined;
+}
+
 function isValue(cell: string): boolean {
   const number = parseNumber(cell, ".") ?? parseNumber(cell, ",");
-  return number !== undefined || parseDate(cell, "day-first") !== undefined;
+  return number !== undefined || isDate(cell);
 }
 
 function splitScore(lines: Line[]): number {
@@ -88,7 +91,7 @@ export function guessDelimiter(head: Uint8Array, whole: boolean): string | undef
 function isSeries(cells: string[], below: string[]): boolean {
   const isYear = (cell: string) => /^(1[89]|2[01])\d\d$/.test(cell);
   if (cells.every(isYear)) return !below.every(isYear);
-  const isDate = (cell: string) => Boolean(parseDate(cell, "day-first"));
+
   if (cells.every(isDate)) return !below.some(isDate);
   const counts = (row: string[]) => row.every((cell, at) => +cell === Number(row[0]) + at);
   return cells.length > 2 && counts(cells) && !counts(below);
@@ -108,11 +111,13 @@ export function guessHeaderRow(lines: Line[]): number {
   });
   const valuesIn = (line?: Line) =>
     valueColumns.map((column) => line?.cells[column]?.trim() ?? "").filter(isValue);
+  const isHeading = (line: Line) =>
+    isSeries(valuesIn(line), valuesIn(wide[wide.indexOf(line) + 1]));
   const isData = (line: Line) => {
     const values = valuesIn(line);
     const words = valueColumns.filter((column) => !isMissingWord(line.cells[column] ?? "")).length;
     if (values.length === 0 || values.length <= words / 2) return false;
-    return !isSeries(values, valuesIn(wide[wide.indexOf(line) + 1]));
+    return !isHeading(line);
   };
   const isFull = (line: Line) =>
     extent(line) >= width && filled(line) > width / 2 && !/^(#|\/\/) \S/.test(line.cells[0] ?? "");
@@ -124,14 +129,21 @@ export function guessHeaderRow(lines: Line[]): number {
   // Notes can be as wide as the table and hold numbers. Then the header is the line that has a
   // word over every column of values, after an empty line or after what looked like data.
   const namesValues = (line: Line) =>
-    valueColumns.every((at) => !isMissingWord(line.cells[at] ?? "")) && !isData(line);
-  const afterGap = ({ line }: Line) => !used.some((other) => other.line === line - 1);
+    valueColumns.every((at) => !isMissingWord(line.cells[at] ?? "")) &&
+    (valuesIn(line).length === 0 || isHeading(line));
+  const previous = (line: Line) => lines[lines.indexOf(line) - 1];
+  const afterGap = (line: Line) => filled(previous(line) ?? line) === 0;
+  // A line of group names, with gaps between them, can stand above the names themselves.
+  const underGroups = (line: Line) =>
+    previous(line) === first && first?.cells.slice(1, width).includes("") && filled(line) >= width;
   const reach = Math.max(firstData, Math.min(MOST_NOTES, wide.length >> 1));
   const later = wide
     .slice(0, reach + 1)
     .filter(
       (line) => isFull(line) && namesValues(line) && String(line.cells) !== String(first?.cells),
     )
-    .findLast((line) => afterGap(line) || (!first && valuesIn(line).length === 0));
+    .findLast(
+      (line) => afterGap(line) || underGroups(line) || (!first && valuesIn(line).length === 0),
+    );
   return (later ?? first ?? above.at(-1))?.line ?? 0;
 }

@@ -5,6 +5,7 @@
  */
 
 import { analyse } from "chardet";
+import { type COMMON_ENCODINGS, RARE_ENCODINGS } from "./options.ts";
 
 /** From 0 to 1: how well the characters beyond ASCII fit. */
 type Judge = (text: string) => number;
@@ -103,7 +104,7 @@ const japanese = ideographic(
 const cyrillic = alphabetic(/\p{Script=Cyrillic}/u, "оеаинтсрвлкмдупія");
 
 /** The first of equals wins, so the commoner encodings come first. */
-const JUDGES: Record<string, Judge> = {
+const JUDGES: Record<(typeof COMMON_ENCODINGS | typeof RARE_ENCODINGS)[number], Judge> = {
   "windows-1252": latin([...WESTERN, ICELANDIC]),
   "windows-1250": latin(CENTRAL),
   "iso-8859-2": latin(CENTRAL),
@@ -131,8 +132,7 @@ const JUDGES: Record<string, Judge> = {
   macintosh: latin(WESTERN),
 };
 
-export const LEGACY_ENCODINGS = Object.keys(JUDGES);
-const RARE = new Set(LEGACY_ENCODINGS.slice(LEGACY_ENCODINGS.indexOf("euc-jp")));
+const RARE = new Set<string>(RARE_ENCODINGS);
 
 /** The cells that hold a byte beyond ASCII. No encoding here uses these separators as a trail byte. */
 function tellingCells(bytes: Uint8Array): Uint8Array {
