@@ -1,15 +1,23 @@
 /** The open datasets, and the samples. */
 
-import { html, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
+import tableIcon from "lucide-static/icons/table-2.svg?raw";
 import trashIcon from "lucide-static/icons/trash-2.svg?raw";
 import uploadIcon from "lucide-static/icons/upload.svg?raw";
 import samples from "../../../sample_data/samples.json";
-import { icon, iconButton, t } from "../../chat/index.ts";
+import { addWords, icon, iconButton, t } from "../../chat/index.ts";
 import type { DatasetInfo } from "../../datasets/index.ts";
 import { openSample, pickFiles } from "../opening.ts";
+import { showDialog } from "../ui/dialog.ts";
 import { Panel } from "../ui/panel.ts";
 import "./data.css";
+import "./dataset-view.ts";
+import { askForPastedTable } from "./paste.ts";
+import { placesOf, sizeOf } from "./phrases.ts";
+import words from "./zh.json";
+
+addWords(words);
 
 @customElement("data-panel")
 export class DataPanel extends Panel {
@@ -20,6 +28,7 @@ export class DataPanel extends Panel {
       <button class="choose" @click=${() => pickFiles(studio)}>
         ${icon(uploadIcon)}${t("Choose a file")}<span class="hint">${t("or drop it anywhere")}</span>
       </button>
+      <button @click=${() => askForPastedTable(studio)}>${t("Paste a table")}</button>
       <h3>${t("Samples")}</h3>
       <div class="samples">
         ${samples.map(
@@ -34,12 +43,20 @@ export class DataPanel extends Panel {
       </div>`;
   }
 
-  private card({ id, name, rows, columns }: DatasetInfo): TemplateResult {
+  private card(dataset: DatasetInfo): TemplateResult {
+    const { studio } = this;
+    const { id, name, notes } = dataset;
     const label = t("Remove {name}", { name });
-    const remove = () => this.studio.attempt(() => this.studio.edit(label, "removeDataset", id));
-    return html`<section class="dataset">
+    const remove = () => studio.attempt(() => studio.edit(label, "removeDataset", id));
+    const view = html`<dataset-view .studio=${studio} .datasetId=${id}></dataset-view>`;
+    return html`<section class="dataset" aria-label=${name}>
       <div class="row"><b class="gap clipped" title=${name}>${name}</b>${iconButton(trashIcon, label, remove)}</div>
-      <p class="hint">${t("{rows} rows, {columns} columns", { rows, columns: columns.length })}</p>
+      <p class="hint">${sizeOf(dataset)}</p>
+      <p class="hint">${placesOf(dataset)}</p>
+      <div class="row">
+        <button @click=${() => showDialog(name, () => view, "wide")}>${icon(tableIcon)}${t("View table")}</button>
+        ${notes.length > 0 ? html`<span class="doubts">${t("To check: {count}", { count: notes.length })}</span>` : nothing}
+      </div>
     </section>`;
   }
 }

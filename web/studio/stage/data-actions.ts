@@ -1,6 +1,6 @@
 /** What the shell asks of the datasets. */
 
-import type { Files } from "../../datasets/index.ts";
+import type { Files, PageRequest, ReadOptions } from "../../datasets/index.ts";
 import type { Shell } from "../../tabwire.ts";
 
 export function dataActions(files: Files, shell: Shell) {
@@ -15,6 +15,9 @@ export function dataActions(files: Files, shell: Shell) {
   return {
     listDatasets: () => files.list(),
     openDataset: (file: Blob, name: string) => files.open(file, name, {}, controls()),
+    rereadDataset: (id: string, options: ReadOptions) => files.reread(id, options, controls()),
+    datasetPage: (id: string, request: PageRequest) => files.page(id, request),
+    datasetHistogram: (id: string, column: string) => files.histogram(id, column),
     removeDataset: (id: string) => files.remove(id),
     cancelReading: () => reading.abort(),
   };

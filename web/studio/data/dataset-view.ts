@@ -1,0 +1,73 @@
+/** One dataset: how its file was read, what is in doubt, and its rows as they came out. */
+
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, property, state } from "lit/decorators.js";
+import { t } from "../../chat/index.ts";
+import type { ColumnType, DatasetInfo, ReadOptions } from "../../datasets/index.ts";
+import { Panel } from "../ui/panel.ts";
+import { placesOf, sizeOf } from "./phrases.ts";
+import { readOptions } from "./read-options.ts";
+import "./table-view.ts";
+
+@customElement("dataset-view")
+export class DatasetView extends Panel {
+  @property({ attribute: false }) datasetId = "";
+  /** The share that has been read, while the file is being read again. */
+  @state() private progress: number | undefined;
+  @state() private failure = "";
+  /** Choices that are still in the queue, which the next one must build on. */
+  private pending: ReadOptions | undefined;
+
+  protected override render(): TemplateResult {
+    const { studio } = this;
+    const dataset = studio.datasets.find(({ id }) => id === this.datasetId);
+    if (!dataset) return html`<p class="hint">${t("This dataset is no longer open.")}</p>`;
+    const { guesses, options, notes } = dataset;
+    const change = (more: ReadOptions) =>
+      this.reread(dataset, { ...(this.pending ?? options), ...more });
+    const retype = (name: string, type: ColumnType) =>
+      change({ types: { ...(this.pending ?? options).types, [name]: type } });
+    const chosen = Object.values(options).some((value) => value !== undefined);
+    return html`
+      ${
+        guesses &&
+        html`<div class="read-options" role="group" aria-label=${t("How the file was read")}>
+          ${readOptions(dataset, guesses, change)}
+          ${chosen ? html`<button @click=${() => this.reread(dataset, {})}>${t("Guess again")}</button>` : nothing}
+        </div>`
+      }
+      ${this.failure ? html`<p class="error" role="alert">${this.failure}</p>` : nothing}
+      ${notes.length > 0 ? html`<ul class="doubts" tabindex="0">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}
+      <table-view .studio=${studio} .table=${dataset} .retype=${guesses ? retype : undefined}></table-view>
+      <div class="row status" role="status">${this.status(dataset)}</div>`;
+  }
+
+  private status(dataset: DatasetInfo): TemplateResult {
+    if (this.progress === undefined) {
+      return html`<span class="hint">${sizeOf(dataset)} · ${placesOf(dataset)}</span>`;
+    }
+    const label = t("Reading {name}…", { name: dataset.name });
+    return html`<span class="hint">${label}</span>
+      <progress aria-label=${label} .value=${this.progress}></progress>
+      <button @click=${() => this.studio.call("cancelReading")}>${t("Cancel")}</button>`;
+  }
+
+  private async reread({ id, name }: DatasetInfo, options: ReadOptions): Promise<void> {
+    const listening = new AbortController();
+    const show = (event: Event): void => {
+      this.progress = Number((event as CustomEvent).detail) || 0;
+    };
+    this.studio.addEventListener("stage:progress", show, listening);
+    this.pending = options;
+    this.progress = 0;
+    this.failure = "";
+    try {
+      await this.studio.edit(t("Read {name} again", { name }), "rereadDataset", id, options);
+    } catch (error) {
+      this.failure = error instanceof Error ? error.message : String(error);
+    } finally {
+      listening.abort();
+      if (this.pending === options) this.pending = this.progress = undefined;
+    }
+  }
+}

@@ -1,0 +1,27 @@
+/** Datasets and cells in the person's words. */
+
+import { t } from "../../chat/index.ts";
+import type { Cell, ColumnType, DatasetInfo } from "../../datasets/index.ts";
+
+export function sizeOf({ rows, columns }: DatasetInfo): string {
+  return t("{rows} rows, {columns} columns", { rows, columns: columns.length });
+}
+
+export function placesOf({ geometry, located: count }: DatasetInfo): string {
+  if (geometry === "Point") return t("Points: {count}", { count });
+  if (geometry === "LineString") return t("Lines: {count}", { count });
+  if (geometry === "Polygon") return t("Areas: {count}", { count });
+  if (geometry === "mixed") return t("Shapes: {count}", { count });
+  return t("No coordinates. It can be joined by name or code.");
+}
+
+export function typeNames(): Record<ColumnType, string> {
+  return { number: t("Number"), text: t("Text"), date: t("Date"), boolean: t("True or false") };
+}
+
+/** Dates show in UTC, as they are kept, so that a day never shifts with the viewer's zone. */
+export function shownCell(cell: Cell | undefined, type: ColumnType): string {
+  if (type !== "date" || typeof cell !== "number") return String(cell ?? "");
+  const iso = new Date(cell).toJSON() ?? "";
+  return iso.replace(/(T00:00:00\.000|\.000)?Z$/, "").replace("T", " ");
+}

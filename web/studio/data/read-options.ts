@@ -1,0 +1,123 @@
+/** How a file was read, as fields that read it again in another way. */
+
+import { html, nothing, type TemplateResult } from "lit";
+import { t } from "../../chat/index.ts";
+import type { DatasetInfo, Guesses, Location, ReadOptions } from "../../datasets/index.ts";
+import {
+  COMMON_ENCODINGS,
+  type ColumnPair,
+  NO_DELIMITER,
+  RARE_ENCODINGS,
+  UNICODE_ENCODINGS,
+} from "../../datasets/read/options.ts";
+import { type Choices, field } from "./choice.ts";
+
+export type Change = (options: ReadOptions) => void;
+
+const ENCODINGS = [...UNICODE_ENCODINGS, ...COMMON_ENCODINGS, ...RARE_ENCODINGS];
+
+function named(values: readonly string[]): Choices<string> {
+  return values.map((value) => [value, value]);
+}
+
+/** A first try at a kind of location, for the person to correct. */
+function proposal(kind: Location["kind"], { columns }: DatasetInfo): Location {
+  const numeric = columns.filter(({ type }) => type === "number");
+  const names = [...numeric, ...columns, ...columns].map(({ name }) => name);
+  const pair = (at: number) => ({ lat: names[at] ?? "", lon: names[at + 1] ?? "" });
+  if (kind === "point") return { kind, ...pair(0) };
+  if (kind === "flow") return { kind, from: pair(0), to: pair(2) };
+  if (kind !== "cell") return { kind };
+  return { kind, column: columns.find(({ type }) => type === "text")?.name ?? "" };
+}
+
+function locationFields(dataset: DatasetInfo, location: Location, place: (to: Location) => void) {
+  const columns = named(dataset.columns.map(({ name }) => name));
+  const pair = (now: ColumnPair, [lon, lat]: [string, string], set: (pair: ColumnPair) => void) => [
+    field(lon, now.lon, columns, (name) => set({ lat: now.lat, lon: name })),
+    field(lat, now.lat, columns, (name) => set({ lon: now.lon, lat: name })),
+  ];
+  switch (location.kind) {
+    case "point":
+      return pair(location, [t("Longitude"), t("Latitude")], (to) => place({ ...location, ...to }));
+    case "flow":
+      return [
+        pair(location.from, [t("From longitude"), t("From latitude")], (from) =>
+          place({ ...location, from }),
+        ),
+        pair(location.to, [t("To longitude"), t("To latitude")], (to) =>
+          place({ ...location, to }),
+        ),
+      ];
+    case "cell": {
+      const orders = [
+        ["lat-lon", t("Latitude")],
+        ["lon-lat", t("Longitude")],
+      ] as const;
+      return [
+        field(t("Column"), location.column, columns, (column) => place({ ...location, column })),
+        field(t("First in a pair"), location.order, orders, (order) =>
+          place({ ...location, order }),
+        ),
+      ];
+    }
+    default:
+      return nothing;
+  }
+}
+
+/** These decide what the columns are called, so choices made by name go with them. */
+function layoutFields({ encoding, delimiter, headerRow, sheet, sheets }: Guesses, change: Change) {
+  const relay: Change = (options) => change({ types: undefined, location: undefined, ...options });
+  const separators = new Map([
+    [",", t("Comma")],
+    [";", t("Semicolon")],
+    ["\t", t("Tab")],
+    ["|", t("Bar")],
+    [NO_DELIMITER, t("No separator")],
+  ]);
+  if (delimiter && !separators.has(delimiter)) separators.set(delimiter, delimiter);
+  const header = (event: Event) =>
+    relay({ headerRow: (event.target as HTMLInputElement).valueAsNumber });
+  return html`
+    ${sheets && field(t("Sheet"), sheet, named(sheets), (to) => relay({ sheet: to, headerRow: undefined }))}
+    ${encoding && field(t("Encoding"), encoding, named(ENCODINGS), (to) => relay({ encoding: to }))}
+    ${delimiter && field(t("Separator"), delimiter, [...separators], (to) => relay({ delimiter: to }))}
+    ${
+      headerRow === undefined
+        ? nothing
+        : html`<label title=${t("0 if there is no header")}><span class="hint">${t("Header line")}</span>
+            <input type="number" min="0" .value=${String(headerRow)} @change=${header}>
+          </label>`
+    }`;
+}
+
+export function readOptions(
+  dataset: DatasetInfo,
+  guesses: Guesses,
+  change: Change,
+): TemplateResult {
+  const { format, decimal, dateOrder, location = { kind: "none" } } = guesses;
+  const decimals = [
+    [".", "1,234.5"],
+    [",", "1.234,5"],
+  ] as const;
+  const orders = [
+    ["day-first", t("Day first")],
+    ["month-first", t("Month first")],
+  ] as const;
+  const kinds: Choices<Location["kind"]> = [
+    ["none", t("No location")],
+    ["point", t("Two columns")],
+    ["cell", t("One column")],
+    ["flow", t("Origin and destination")],
+    ...(format === "json" ? [["features", "GeoJSON"] as const] : []),
+  ];
+  const place = (to: Location) => change({ location: to });
+  return html`
+    ${layoutFields(guesses, change)}
+    ${field(t("Numbers"), decimal, decimals, (to) => change({ decimal: to }))}
+    ${dateOrder && field(t("Dates"), dateOrder, orders, (to) => change({ dateOrder: to }))}
+    ${field(t("Location"), location.kind, kinds, (kind) => place(proposal(kind, dataset)))}
+    ${locationFields(dataset, location, place)}`;
+}
