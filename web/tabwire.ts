@@ -3,10 +3,13 @@
 import { setCurrentSession } from "./client/current.ts";
 import { Session, type SessionOptions } from "./client/session.ts";
 
+export type { History, HistoryStep } from "./client/history.ts";
 export type { Session, SessionOptions as ConnectOptions } from "./client/session.ts";
 export { type Shell, type StageContents, stage } from "./client/stage.ts";
+export type { Turn } from "./client/transcript.ts";
 export { type Adapted, type Adapter, adapt, type Watcher } from "./runtime/adapter.ts";
 export type { Report } from "./runtime/report.ts";
+export type { State } from "./runtime/scope.ts";
 
 let watchingForChat = false;
 

@@ -160,7 +160,8 @@ export class TabwireChat extends LitElement {
   }
 
   private startAnew({ conversation }: Session): void {
-    if (this.dispatchEvent(new Event("tabwire-new", { cancelable: true }))) conversation.load([]);
+    if (this.dispatchEvent(new Event("tabwire-new", { cancelable: true, bubbles: true })))
+      conversation.load([]);
   }
 
   private ensureKey(): boolean {

@@ -72,10 +72,8 @@ export class Conversation extends Observable {
   /** Swaps in a stored conversation. */
   load(turns: Turn[]): void {
     this.stop();
-    this.turns = turns.map((turn) => ({
-      ...turn,
-      ending: turn.ending ?? { reason: isAnswered(turn) ? "done" : "interrupted" },
-    }));
+    for (const turn of turns) turn.ending ??= { reason: isAnswered(turn) ? "done" : "interrupted" };
+    this.turns = turns;
     this.waiting = [];
     this.changed();
   }

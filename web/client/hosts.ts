@@ -34,6 +34,14 @@ export class Hosts extends Observable {
     this.changed();
   }
 
+  /** Starts afresh with only these, as for another project. */
+  reset(hosts: readonly string[]): void {
+    this.allowed.clear();
+    this.refused.clear();
+    for (const host of hosts) this.allowed.add(host);
+    this.changed();
+  }
+
   forget(host: string): void {
     this.allowed.delete(host);
     this.changed();

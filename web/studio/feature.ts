@@ -15,7 +15,9 @@ export interface Feature {
   words?: Record<string, string>;
   /** Tabs beside the map. */
   panels?: PanelTab[];
-  /** Called once, unless headless. The studio is ready when all of these have resolved. */
+  /** Called at once, unless headless, to bring back stored work while the stage still loads. */
+  restore?(studio: Studio): Promise<void>;
+  /** Called once there is a map, unless headless. The studio is ready when all of these have resolved. */
   start?(studio: Studio): void | Promise<void>;
   /** Opens a file if it is of the feature's kind, and gives notes on it. Otherwise `undefined`. */
   open?(studio: Studio, file: File): Promise<string[] | undefined>;

@@ -3,6 +3,8 @@
 import { t } from "../chat/index.ts";
 import type { Studio } from "./studio.ts";
 
+const LARGEST_COPIED = 500e6;
+
 async function openTable(studio: Studio, file: File): Promise<string[]> {
   const cancel = { label: t("Cancel"), act: () => void studio.call("cancelReading") };
   const notice = studio.tell(t("Reading {name}…", { name: file.name }), "busy", cancel);
@@ -13,10 +15,12 @@ async function openTable(studio: Studio, file: File): Promise<string[]> {
   };
   studio.addEventListener("stage:progress", show, listening);
   try {
+    // A picked file stops being readable when it is next saved on disk, so the project takes a copy.
+    const blob = file.size < LARGEST_COPIED ? new Blob([await file.arrayBuffer()]) : file;
     const info = await studio.edit(
       t("Open {name}", { name: file.name }),
       "openDataset",
-      file,
+      blob,
       file.name,
     );
     return info.notes.map((note) => `${file.name}: ${note}`);

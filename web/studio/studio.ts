@@ -63,7 +63,8 @@ export class Studio extends EventTarget {
     this.onStage("rebuilt", () =>
       this.tell(t("The map stopped responding and was rebuilt with all your work.")),
     );
-    this.ready = workbench.refresh().then(async () => {
+    const restoring = headless ? [] : features.map((feature) => feature.restore?.(this));
+    this.ready = Promise.all([workbench.refresh(), ...restoring]).then(async () => {
       if (!headless) await Promise.all(features.map((feature) => feature.start?.(this)));
       await this.call("settle");
     });

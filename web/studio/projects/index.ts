@@ -1,3 +1,69 @@
-import type { Feature } from "../feature.ts";
+/** Projects: saved in the browser as they change, and exported as one file. */
 
-export const projects: Feature = {};
+import { html, type TemplateResult } from "lit";
+import chevronIcon from "lucide-static/icons/chevron-down.svg?raw";
+import { icon, t } from "../../chat/index.ts";
+import type { Feature } from "../feature.ts";
+import type { Studio } from "../studio.ts";
+import { showDialog } from "../ui/dialog.ts";
+import "./project-list.ts";
+import type { Talk } from "./project.ts";
+import { Projects } from "./projects.ts";
+import "./projects.css";
+import words from "./zh.json";
+
+let opened: Projects | undefined;
+
+function projectsOf(studio: Studio): Projects {
+  opened ??= new Projects(studio);
+  return opened;
+}
+
+function status({ saver }: Projects): TemplateResult {
+  if (saver?.error) return html`<span class="saving error">${t("Not saved")}</span>`;
+  const words = saver?.hasChanges() ? t("Saving…") : saver?.isStored ? t("Saved") : "";
+  return html`<span class="saving hint roomy">${words}</span>`;
+}
+
+function titleOf({ turns }: Talk): string {
+  const prompt = turns[0]?.entries[0];
+  return prompt?.kind === "prompt" ? prompt.text.slice(0, 60) : t("New conversation");
+}
+
+export const projects: Feature = {
+  words,
+
+  restore(studio) {
+    document.addEventListener("tabwire-new", (event) => {
+      event.preventDefault();
+      projectsOf(studio).switchConversation();
+    });
+    return projectsOf(studio).start();
+  },
+
+  async open(studio, file) {
+    if (!/\.tabwire(\.zip)?$/i.test(file.name)) return undefined;
+    await projectsOf(studio).import(file);
+    return [];
+  },
+
+  barStart(studio) {
+    const all = projectsOf(studio);
+    const list = (close: () => void) =>
+      html`<project-list class="stack" .studio=${studio} .projects=${all} .close=${close}></project-list>`;
+    return html`<button class="quiet project-name" title=${t("Projects")} aria-haspopup="dialog" @click=${() => showDialog(t("Projects"), list)}>
+        <span class="clipped">${all.name}</span>${icon(chevronIcon)}
+      </button>${status(all)}`;
+  },
+
+  chatTitle(studio) {
+    const all = projectsOf(studio);
+    const talks = all.talks();
+    if (talks.length < 2) return html`<b>${t("Chat")}</b>`;
+    const choose = ({ target }: Event): void =>
+      all.switchConversation((target as HTMLSelectElement).value);
+    return html`<select class="talks" aria-label=${t("Conversations")} @change=${choose}>
+      ${talks.map((talk) => html`<option value=${talk.id} .selected=${talk.id === all.current}>${titleOf(talk)}</option>`)}
+    </select>`;
+  },
+};

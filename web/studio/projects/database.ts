@@ -1,0 +1,111 @@
+/** Projects in IndexedDB. Each save is one transaction, so a killed tab leaves the last whole one. */
+
+import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+import type { Head, Packed } from "./project.ts";
+
+const NAME = "tabwire";
+const VERSION = 1;
+
+export interface Listing {
+  id: string;
+  name: string;
+  /** Epoch milliseconds. */
+  savedAt: number;
+  /** Changes with each save of more than the view. It is how a tab notices another's work. */
+  revision: string;
+  /** The hosts that the person allowed for it. They stay in this browser. */
+  hosts: string[];
+}
+
+interface Schema extends DBSchema {
+  projects: { key: string; value: Listing };
+  heads: { key: string; value: Head };
+  parts: { key: [project: string, part: string]; value: string | Blob };
+}
+
+const STORES = ["projects", "heads", "parts"] as const;
+const partsOf = (id: string): IDBKeyRange => IDBKeyRange.bound([id], [id, []]);
+
+export class Database {
+  private opening: Promise<IDBPDatabase<Schema>> | undefined;
+
+  async list(): Promise<Listing[]> {
+    return (await (await this.open()).getAll("projects")).sort((a, b) => b.savedAt - a.savedAt);
+  }
+
+  async read(id: string): Promise<{ listing: Listing; packed: Packed } | undefined> {
+    const transaction = (await this.open()).transaction(STORES);
+    const [listing, head, keys, values] = await Promise.all([
+      transaction.objectStore("projects").get(id),
+      transaction.objectStore("heads").get(id),
+      transaction.objectStore("parts").getAllKeys(partsOf(id)),
+      transaction.objectStore("parts").getAll(partsOf(id)),
+    ]);
+    const parts = new Map(keys.map(([, key], index) => [key, values[index] ?? ""]));
+    return listing && { listing, packed: { head: head as Head, parts } };
+  }
+
+  /** Saves, unless the stored revision is no longer `expected`. Says whether it did. */
+  async write(
+    listing: Listing,
+    { head, parts }: Packed,
+    expected: string | undefined,
+  ): Promise<boolean> {
+    const { id } = listing;
+    const transaction = (await this.open()).transaction(STORES, "readwrite", {
+      durability: "strict",
+    });
+    const store = transaction.objectStore("parts");
+    const work = async (): Promise<boolean> => {
+      if ((await transaction.objectStore("projects").get(id))?.revision !== expected) return false;
+      const stored = new Set((await store.getAllKeys(partsOf(id))).map(([, key]) => key));
+      await Promise.all([
+        ...[...stored].filter((key) => !parts.has(key)).map((key) => store.delete([id, key])),
+        ...[...parts]
+          .filter(([key]) => !stored.has(key))
+          .map(([key, part]) => store.put(part, [id, key])),
+        transaction.objectStore("heads").put(head, id),
+        transaction.objectStore("projects").put(listing),
+      ]);
+      return true;
+    };
+    const guarded = work().catch((error) => {
+      // A request that throws, unlike one that fails, would leave the rest to be committed.
+      if (!transaction.error && error?.name !== "AbortError") transaction.abort();
+      throw transaction.error ?? error;
+    });
+    const [written] = await Promise.all([guarded, transaction.done]);
+    return written;
+  }
+
+  async delete(id: string): Promise<void> {
+    const transaction = (await this.open()).transaction(STORES, "readwrite");
+    await Promise.all([
+      transaction.objectStore("projects").delete(id),
+      transaction.objectStore("heads").delete(id),
+      transaction.objectStore("parts").delete(partsOf(id)),
+      transaction.done,
+    ]);
+  }
+
+  private async open(): Promise<IDBPDatabase<Schema>> {
+    const forget = (): void => {
+      this.opening = undefined;
+    };
+    this.opening ??= openDB<Schema>(NAME, VERSION, {
+      upgrade(database) {
+        database.createObjectStore("projects", { keyPath: "id" });
+        database.createObjectStore("heads");
+        database.createObjectStore("parts");
+      },
+      // A tab with a later version of the studio wants to upgrade the database.
+      blocking(_, __, event) {
+        (event.target as IDBDatabase).close();
+        forget();
+      },
+      terminated: forget,
+    });
+    this.opening.catch(forget);
+    return this.opening;
+  }
+}

@@ -1,0 +1,38 @@
+import { t } from "../../chat/index.ts";
+import { NewerFormatError } from "./project.ts";
+
+export function whyUnreadable(name: string, error: unknown): Error {
+  if (error instanceof NewerFormatError) {
+    return new Error(
+      t(
+        "{name} was saved by a newer version of Tabwire. Update Tabwire to open it. It was left untouched.",
+        { name },
+      ),
+    );
+  }
+  const cause = (error instanceof Error ? error.message : String(error)).replace(/\.$/, "");
+  return new Error(
+    t("{name} is damaged or is no Tabwire project ({cause}). It was left untouched.", {
+      name,
+      cause,
+    }),
+  );
+}
+
+export function whyUnsaved(error: unknown): string {
+  const name = error instanceof Error ? error.name : "";
+  if (name === "QuotaExceededError") {
+    return t(
+      "Your work is not being saved: this browser's storage is full. Export it, or delete other projects.",
+    );
+  }
+  if (name === "VersionError") {
+    return t(
+      "Your work is not being saved: the stored projects belong to a newer version of Tabwire. Export it, then update.",
+    );
+  }
+  return t(
+    "Your work is not being saved: this browser's storage is blocked ({cause}). Export it to keep it.",
+    { cause: name || String(error) },
+  );
+}

@@ -1,0 +1,268 @@
+/** Which project is open, and the ways from one to another. */
+
+import { t } from "../../chat/index.ts";
+import type { State } from "../../tabwire.ts";
+import type { Notice, Studio } from "../studio.ts";
+import { download } from "../ui/download.ts";
+import { Database, type Listing } from "./database.ts";
+import { whyUnreadable, whyUnsaved } from "./messages.ts";
+import { type Project, pack, type Talk, uniqueId, unpack } from "./project.ts";
+import { type Saved, Saver } from "./saver.ts";
+
+/** So that a reload brings back this tab's project, whatever other tabs have saved since. */
+const TAB_PROJECT = "tabwire.project";
+
+function tabProject(id?: string): string | null {
+  try {
+    if (id) sessionStorage.setItem(TAB_PROJECT, id);
+    return sessionStorage.getItem(TAB_PROJECT);
+  } catch {
+    return null;
+  }
+}
+
+export class Projects {
+  readonly database = new Database();
+  name = t("Untitled map");
+  current = uniqueId();
+  /** Unset while one project gives way to another. */
+  saver: Saver | undefined;
+  private conversations: Talk[] = [{ id: this.current, turns: [] }];
+  private blank: State = {};
+  private warning: Notice | undefined;
+
+  constructor(private readonly studio: Studio) {}
+
+  async start(): Promise<void> {
+    const { session } = this.studio;
+    const blank = session.workbench.refresh();
+    session.conversation.persist = () => this.saver?.flush();
+    session.subscribe(() => void this.saver?.flush());
+    addEventListener("beforeunload", (event) => this.saver?.hasChanges() && event.preventDefault());
+    const listings = await this.database.list().catch((error) => {
+      this.warn(error);
+      return [];
+    });
+    const last = listings.find(({ id }) => id === tabProject()) ?? listings[0];
+    if (last) await this.studio.attempt(() => this.open(last.id));
+    this.blank = await blank;
+    if (!this.saver) this.attach(undefined, true);
+  }
+
+  /** The open conversation's turns live in the session. */
+  talks(): Talk[] {
+    const { turns } = this.studio.session.conversation;
+    return this.conversations.map((talk) => (talk.id === this.current ? { ...talk, turns } : talk));
+  }
+
+  /** With no id, starts a new conversation. */
+  switchConversation(id = uniqueId()): void {
+    const { conversation } = this.studio.session;
+    conversation.stop();
+    const talks = this.talks().filter(({ turns }) => turns.length > 0);
+    const next = talks.find((talk) => talk.id === id) ?? { id, turns: [] };
+    this.conversations = talks.includes(next) ? talks : [...talks, next];
+    this.current = id;
+    conversation.load(next.turns);
+  }
+
+  async create(): Promise<void> {
+    const current = uniqueId();
+    const empty = {
+      history: { steps: [], position: 0 },
+      news: [],
+      conversations: [{ id: current, turns: [] }],
+    };
+    await this.replace(
+      { project: { ...empty, name: t("Untitled map"), state: this.blank, current }, hosts: [] },
+      undefined,
+      true,
+    );
+  }
+
+  async open(id: string): Promise<void> {
+    await this.saver?.flush();
+    const { listing, project } = await this.read(id);
+    await this.replace({ project, hosts: listing.hosts }, listing, true);
+  }
+
+  /** Opens a file as a new project. Nothing in it runs, and none of its hosts is allowed. */
+  async import(file: File): Promise<void> {
+    const { readProjectFile } = await import("./file.ts");
+    const project = await readProjectFile(file)
+      .then(unpack)
+      .catch((error) => Promise.reject(whyUnreadable(file.name, error)));
+    // Going on with a turn would run the calls that its last response left waiting.
+    for (const { entries } of project.conversations.flatMap(({ turns }) => turns)) {
+      const at = entries.findLastIndex(({ kind }) => kind === "response");
+      const response = entries[at];
+      const calls =
+        response?.kind === "response"
+          ? response.items.filter(({ type }) => type === "function_call")
+          : [];
+      for (const { call_id } of calls.slice(entries.length - at - 1)) {
+        entries.push({
+          kind: "call",
+          callId: String(call_id),
+          error: "Not run: it came in a project file.",
+        });
+      }
+    }
+    const hosts = this.studio.headless ? [...this.studio.session.hosts.allowed] : [];
+    await this.replace({ project, hosts }, undefined, false);
+  }
+
+  async export(id = this.saver?.id): Promise<void> {
+    const { writeProjectFile } = await import("./file.ts");
+    const packed =
+      id === this.saver?.id || !id
+        ? pack(this.present().project)
+        : (await this.database.read(id))?.packed;
+    if (packed) download(`${packed.head.name}.tabwire`, await writeProjectFile(packed));
+  }
+
+  async rename(id: string, name: string): Promise<void> {
+    if (id !== this.saver?.id) return this.rewrite(id, () => ({ id, name }));
+    this.name = name;
+    await this.saver.flush();
+  }
+
+  async duplicate(id: string): Promise<void> {
+    await this.saver?.flush();
+    await this.rewrite(id, ({ name }) => ({ id: uniqueId(), name: t("{name} (copy)", { name }) }));
+  }
+
+  async delete(id: string): Promise<void> {
+    if (id === this.saver?.id) {
+      await this.saver.flush();
+      this.saver = undefined;
+      await this.create();
+    }
+    await this.database.delete(id);
+    await this.saver?.flush();
+  }
+
+  private async read(id: string): Promise<{ listing: Listing; project: Project }> {
+    const stored = await this.database.read(id);
+    if (!stored) throw new Error(t("That project was deleted in another tab."));
+    try {
+      return { listing: stored.listing, project: unpack(stored.packed) };
+    } catch (error) {
+      throw whyUnreadable(stored.listing.name, error);
+    }
+  }
+
+  private async rewrite(
+    id: string,
+    change: (listing: Listing) => Pick<Listing, "id" | "name">,
+  ): Promise<void> {
+    const { listing, project } = await this.read(id);
+    const next = { ...listing, ...change(listing), revision: uniqueId() };
+    await this.database.write(
+      next,
+      pack({ ...project, name: next.name }),
+      next.id === id ? listing.revision : undefined,
+    );
+  }
+
+  private present(): Saved {
+    const { workbench, hosts } = this.studio.session;
+    const { state = this.blank, history, news } = workbench;
+    const project = {
+      name: this.name,
+      state,
+      history,
+      news,
+      conversations: this.talks(),
+      current: this.current,
+    };
+    return { project, hosts: [...hosts.allowed] };
+  }
+
+  private async replace(
+    next: Saved,
+    listing: Listing | undefined,
+    isSaved: boolean,
+  ): Promise<void> {
+    const { conversation, workbench } = this.studio.session;
+    const { saver } = this;
+    if (saver) {
+      conversation.stop();
+      await workbench.refresh();
+      await saver.flush();
+      const question = t(
+        "The open project could not be saved. Leave it and lose its latest changes?",
+      );
+      if (saver.error && saver.hasChanges() && !confirm(question)) return;
+    }
+    const before = this.present();
+    this.saver = undefined;
+    try {
+      await this.show(next);
+    } catch (error) {
+      await this.show({
+        ...before,
+        project: { ...before.project, state: workbench.state ?? this.blank },
+      });
+      this.saver = saver;
+      throw whyUnreadable(next.project.name, error);
+    }
+    if (!this.studio.headless) this.attach(listing, isSaved);
+  }
+
+  private show({
+    project: { name, state, history, news, conversations, current },
+    hosts,
+  }: Saved): Promise<void> {
+    const { session } = this.studio;
+    Object.assign(this, { name, conversations, current });
+    session.hosts.reset(hosts);
+    session.runner.agentRuns = [];
+    session.conversation.load(conversations.find(({ id }) => id === current)?.turns ?? []);
+    return session.workbench.load(state, history, news);
+  }
+
+  private attach(listing: Listing | undefined, isSaved: boolean): void {
+    // A saver that has been replaced may have a save queued, which must not see the next project.
+    let last = this.present();
+    const saver: Saver = new Saver(
+      this.database,
+      () => {
+        if (this.saver === saver) last = this.present();
+        return last;
+      },
+      listing,
+    );
+    saver.onSaved = (copyName) => {
+      if (this.saver !== saver) return;
+      if (copyName) {
+        this.name = copyName;
+        this.studio.tell(
+          t("Another tab changed this project, so your work here goes on in “{name}”.", {
+            name: copyName,
+          }),
+          "error",
+        );
+      }
+      tabProject(saver.id);
+      this.warn(saver.error);
+      this.studio.changed();
+    };
+    this.saver = saver;
+    if (isSaved) saver.markSaved();
+    tabProject(saver.id);
+    void saver.flush();
+    this.studio.changed();
+  }
+
+  private warn(error: unknown): void {
+    const text = error ? whyUnsaved(error) : undefined;
+    if (text === this.warning?.text) return;
+    if (this.warning) this.studio.dismiss(this.warning);
+    const action = {
+      label: t("Export the project"),
+      act: () => void this.studio.attempt(() => this.export()),
+    };
+    this.warning = text ? this.studio.tell(text, "error", action) : undefined;
+  }
+}

@@ -1,0 +1,88 @@
+/** Keeps one open project saved. It never writes over what another tab has saved. */
+
+import { t } from "../../chat/index.ts";
+import type { Database, Listing } from "./database.ts";
+import { type Project, pack, uniqueId, versionOf } from "./project.ts";
+
+export interface Saved {
+  project: Project;
+  hosts: string[];
+}
+
+/** Compared item by item, these tell whether there is anything to save but the view. */
+function marksOf({ project: { name, history, conversations, current }, hosts }: Saved): unknown[] {
+  const talks = conversations.map(({ id, turns }) => [id, ...turns.map(versionOf)].join("\n"));
+  return [name, history, current, hosts.join(), talks.join("\n")];
+}
+
+export class Saver {
+  /** Why the last save failed, if it did. */
+  error: unknown;
+  /** Called after each save, with the new name if the project had to become a copy. */
+  onSaved: (copyName?: string) => void = () => {};
+  id: string;
+  private revision: string | undefined;
+  private marks: unknown[] = [];
+  private state: unknown;
+  private saving: Promise<void> = Promise.resolve();
+
+  /** `present` gives the project as it is now. Without a `listing`, it is saved once it changes. */
+  constructor(
+    private readonly database: Database,
+    private readonly present: () => Saved,
+    listing?: Listing,
+  ) {
+    this.id = listing?.id ?? uniqueId();
+    this.revision = listing?.revision;
+  }
+
+  get isStored(): boolean {
+    return this.revision !== undefined;
+  }
+
+  /** Takes the project as it is now to need no saving. */
+  markSaved(saved = this.present(), marks = marksOf(saved)): void {
+    [this.marks, this.state] = [marks, saved.project.state];
+  }
+
+  hasChanges(): boolean {
+    return marksOf(this.present()).some((mark, index) => mark !== this.marks[index]);
+  }
+
+  /** Resolves once all that was there when it was called is stored, or has failed to be. */
+  flush(): Promise<void> {
+    this.saving = this.saving.then(() => this.save());
+    return this.saving;
+  }
+
+  private async save(): Promise<void> {
+    const saved = this.present();
+    const changed = this.hasChanges();
+    if (!changed && (!this.isStored || saved.project.state === this.state)) return;
+    let copyName: string | undefined;
+    try {
+      const marks = marksOf(saved);
+      const packed = pack(saved.project);
+      const revision = (!changed && this.revision) || uniqueId();
+      const listing = {
+        id: this.id,
+        name: packed.head.name,
+        savedAt: Date.now(),
+        revision,
+        hosts: saved.hosts,
+      };
+      if (!(await this.database.write(listing, packed, this.revision)) && changed) {
+        const name = t("{name} (copy)", { name: listing.name });
+        const copy = { ...listing, id: uniqueId(), name };
+        await this.database.write(copy, { ...packed, head: { ...packed.head, name } }, undefined);
+        [this.id, copyName, marks[0]] = [copy.id, name, name];
+      }
+      this.revision = revision;
+      this.markSaved(saved, marks);
+      this.error = undefined;
+    } catch (error) {
+      this.error = error;
+    }
+    this.onSaved(copyName);
+  }
+}
