@@ -60,7 +60,11 @@ class Rejection(Exception):  # noqa: N818 - the provider's own words, not yet an
 
     @property
     def overflowed(self) -> bool:
-        return self.status == 413 or (self.status != 429 and bool(_OVERFLOW.search(self.clues)))
+        return self.status == 413 or (not self.throttled and bool(_OVERFLOW.search(self.clues)))
+
+    @property
+    def throttled(self) -> bool:
+        return self.status == 429 or "rate_limit" in self.clues
 
 
 def explain(rejection: Rejection, endpoint: "Endpoint") -> TurnError:
@@ -82,7 +86,7 @@ def explain(rejection: Rejection, endpoint: "Endpoint") -> TurnError:
             "This turn alone is too long for the model's context. Start a new conversation, ask "
             "for less at once, or give the model a larger context.",
         )
-    if status == 429 or "rate_limit" in clues:
+    if rejection.throttled:
         message = f"{host} is limiting the rate of requests. Wait a little, then try again.{quote}"
         return TurnError("rateLimit", message, transient=True, wait=_wait(rejection.headers))
     if _NO_MODEL.search(clues):

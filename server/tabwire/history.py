@@ -12,6 +12,7 @@ from .reports import outcome
 from .trimming import Window, pictures_of
 
 _MAX_CALL_ID = 64
+_PORTABLE = ("message", "function_call")
 
 
 def to_input(entries: list[Entry], context: str, dialect: Dialect, window: Window) -> list[Item]:
@@ -86,8 +87,7 @@ class _Writer:
         items = [
             dict(item)
             for item in entry.items
-            if item.get("type") in ("message", "function_call")
-            or (ours and item.get("type") == "reasoning" and _holds_reasoning(item))
+            if _can_replay(item) and (ours or item["type"] in _PORTABLE)
         ]
         while items and items[-1]["type"] == "reasoning":
             items.pop()
@@ -96,7 +96,7 @@ class _Writer:
         intact = ours and len(items) == len(entry.items)
         for item in items:
             name = str(item.get("id"))
-            if item["type"] != "reasoning" and (not intact or name in self._item_ids):
+            if item["type"] in _PORTABLE and (not intact or name in self._item_ids):
                 item.pop("id", None)
             self._item_ids.add(name)
         return items
@@ -116,9 +116,16 @@ class _Writer:
         return text, pictures
 
 
-def _holds_reasoning(item: Item) -> bool:
-    """With `store` off, an id alone refers to nothing."""
-    return bool(item.get("encrypted_content") or item.get("content"))
+def _can_replay(item: Item) -> bool:
+    """The page may have put anything here, such as an address for the provider to fetch."""
+    kind, content = item.get("type"), item.get("content")
+    if not isinstance(kind, str) or kind.endswith(("_output", "_reference")):
+        return False
+    if kind == "reasoning" and not (item.get("encrypted_content") or content):
+        # With `store` off, its id alone refers to nothing.
+        return False
+    parts = content if isinstance(content, list) else []
+    return all(isinstance(p, dict) and str(p.get("type")).endswith("text") for p in parts)
 
 
 def _content(text: str, pictures: list[str]) -> str | list[Item]:

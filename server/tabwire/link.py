@@ -181,13 +181,19 @@ class Link:
     async def _fly(self, start: wire.TurnStart, upload: Upload) -> None:
         shared = self._shared
 
+        async def emit(event: wire.TurnEvent) -> None:
+            # Stop must hold even if a library below swallowed the cancellation.
+            if not self._flight or self._flight.task is not asyncio.current_task():
+                raise asyncio.CancelledError
+            await self._emit(event)
+
         async def run(code: str, call_id: str) -> wire.RunResult:
             return await self._run_call(code, call_id, upload)
 
         try:
             instructions = f"{shared.instructions}\n\n{start.docs}".strip()
             entries = upload.entries()
-            turn = Turn(start.turn, instructions, entries, start.context, start.inspect, self._emit)
+            turn = Turn(start.turn, instructions, entries, start.context, start.inspect, emit)
             model = self._model(start.settings)
             try:
                 reason = await run_turn(turn, model, run, lambda: shared.draining)

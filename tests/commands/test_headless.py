@@ -59,6 +59,16 @@ def test_the_map_loads_only_from_allowed_hosts(tabwire: Command, provider: Provi
     assert not refused["ok"]
 
 
+def test_a_reader_that_leaves_early_causes_no_traceback(provider: Provider) -> None:
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer) as closed:
+        result = subprocess.run(
+            [*TABWIRE, "run", "1"], stdout=closed, stderr=subprocess.PIPE, env=environment(provider)
+        )
+    assert (result.returncode, result.stderr) == (2, b"")
+
+
 def test_ask_holds_one_conversation_and_prints_the_answers(
     tabwire: Command, provider: Provider
 ) -> None:

@@ -14,7 +14,7 @@ KEY = "k3y-0123456789abcdefghij"
 
 
 def failed_in_stream(code: str) -> Reply:
-    error = {"code": code, "message": "Oh no."}
+    error = {"code": code, "message": "Too many tokens just now."}
     return Reply(ending={"type": "response.failed", "response": {"error": error}})
 
 

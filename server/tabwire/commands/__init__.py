@@ -1,5 +1,6 @@
 """The `tabwire` command."""
 
+import os
 import sys
 
 from pydantic import ValidationError
@@ -27,6 +28,9 @@ def main() -> int:
     except ValidationError as error:
         first = error.errors()[0]
         note(f"tabwire: TABWIRE_{str(first['loc'][0]).upper()} is not valid. {first['msg']}.")
+    except BrokenPipeError:
+        # The reader has had enough, as `head` has. Python's last flush would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return _INTERRUPTED
     return CANNOT_RUN

@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import logging
 import secrets
 from argparse import Namespace
 from collections.abc import AsyncIterator
@@ -109,7 +110,8 @@ async def headless_studio(options: Namespace) -> AsyncIterator[HeadlessStudio]:
             cause = error.message.splitlines()[0]
             raise CannotRunError(f"The browser failed ({cause}). Try again.") from None
         finally:
-            # After Ctrl-C, the browser and its driver have already gone.
+            # After Ctrl-C the browser's driver has already gone, leaving futures that complain.
+            logging.getLogger("asyncio").setLevel(logging.CRITICAL)
             with suppress(Exception):
                 await browser.close()
 
