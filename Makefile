@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint setup web format protocol lock
+.PHONY: dashboard drawing package run test lint setup web format protocol lock
 
 run: web
 	$(BIN)/tabwire serve $(ARGS)
@@ -16,6 +16,14 @@ lint: web
 	$(BIN)/mypy
 	npm run lint
 	npm run types
+
+dashboard drawing: web
+	node web/build/example.mjs $@
+	$(BIN)/uvicorn --app-dir web/examples/$@ app:app --port 8766 $(ARGS)
+
+package: web
+	$(BIN)/python -m build --no-isolation
+	node web/build/package.mjs
 
 setup: web
 	@$(BIN)/python scripts/install_browser.py

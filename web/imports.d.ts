@@ -10,5 +10,8 @@ declare module "*?script" {
   export default source;
 }
 
+/** Set by the build: false in the npm package, whose address says nothing of the bridge. */
+declare const SERVED_BY_BRIDGE: boolean;
+
 /** Bundled into the entry point's style sheet. */
 declare module "*.css";

@@ -3,6 +3,8 @@
 import { setCurrentSession } from "./client/current.ts";
 import { Session, type SessionOptions } from "./client/session.ts";
 
+export { adaptData } from "./adapters/data.ts";
+export { adaptStore, restorable, type Store } from "./adapters/store.ts";
 export type { History, HistoryStep } from "./client/history.ts";
 export type { Session, SessionOptions as ConnectOptions } from "./client/session.ts";
 export { type Shell, type StageContents, stage } from "./client/stage.ts";
@@ -30,8 +32,8 @@ function loadChatWhenUsed(): void {
 
 /** Connects this page's objects to a Tabwire server. */
 export function connect(options: SessionOptions = {}): Session {
-  const { href } = new URL(import.meta.url);
-  const home = /\/tabwire\.js(\?|$)/.test(href) ? href.replace(/[^/]*$/, "") : "/tabwire";
+  // The code is in `tabwire.js` itself, or in a chunk that it shares with `maplibre.js`.
+  const home = SERVED_BY_BRIDGE ? import.meta.url.replace(/(chunks\/)?[^/]*$/, "") : "/tabwire";
   const session = new Session({ ...options, url: options.url ?? home });
   setCurrentSession(session);
   loadChatWhenUsed();

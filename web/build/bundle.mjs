@@ -44,6 +44,7 @@ export function bundle(entryPoints, outdir, options = {}) {
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
     plugins: [suffixes],
+    define: { SERVED_BY_BRIDGE: "true" },
     ...options,
   });
 }

@@ -14,6 +14,7 @@ import { type Approval, Runner } from "./runner.ts";
 import { Socket } from "./socket.ts";
 import { readStored, writeStored } from "./stored.ts";
 import type { Turn } from "./transcript.ts";
+import { registerTool } from "./webmcp.ts";
 import { Workbench } from "./workbench.ts";
 
 export interface SessionOptions {
@@ -30,6 +31,8 @@ export interface SessionOptions {
   frame?: FrameOptions;
   /** Whether the conversation outlasts a reload of the tab. On by default. */
   keepConversation?: boolean;
+  /** Also offers the tool to the browser's own agent, where it has WebMCP. Off by default. */
+  webmcp?: boolean;
 }
 
 const DEFAULT_SECONDS = 30;
@@ -44,6 +47,7 @@ export class Session {
   readonly conversation: Conversation;
   private readonly link: Runtime | FrameLink;
   private readonly listings = new Map<string, (models: Models) => void>();
+  private readonly lifetime = new AbortController();
   /** Ends the runs that the server asked for, once it can no longer hear of them. */
   private connection = new AbortController();
 
@@ -75,11 +79,15 @@ export class Session {
     const settings = () => toSettings(this.preferences.choices);
     this.conversation = new Conversation({ socket, workbench, runner, settings });
     if (options.keepConversation ?? true) this.keepConversation();
+    if (options.webmcp) {
+      const { signal } = this.lifetime;
+      void registerTool((code) => this.runForAgent(code, signal), signal);
+    }
   }
 
-  /** Adds an object to the code's scope, or replaces it. */
-  expose(name: string, value: unknown): void {
-    this.localScope().expose(name, value);
+  /** Adds an object to the code's scope, or replaces it. Returns the function that withdraws it. */
+  expose(name: string, value: unknown): () => void {
+    return this.localScope().expose(name, value);
   }
 
   withdraw(name: string): void {
@@ -141,6 +149,7 @@ export class Session {
   close(): void {
     this.conversation.stop();
     this.connection.abort();
+    this.lifetime.abort();
     this.socket.close();
     if (this.link instanceof FrameLink) this.link.close();
   }
@@ -158,7 +167,7 @@ export class Session {
       const turns = conversation.turns.map(({ state, ...turn }) => turn);
       writeStored("sessionStorage", name, turns);
     };
-    addEventListener("pagehide", () => conversation.persist());
+    addEventListener("pagehide", () => conversation.persist(), this.lifetime);
     conversation.subscribe(() => conversation.active?.drafts.length || conversation.persist());
   }
 
@@ -167,10 +176,16 @@ export class Session {
     return { type: "models", id, models: [], error: { code: "page", message } };
   }
 
-  private async runForAgent({ id, code, timeout }: Run): Promise<void> {
+  private runForAgent(code: string, signal: AbortSignal, seconds?: number): Promise<Report> {
+    return this.runner.runForAgent(
+      { id: newId(), code, seconds, signal },
+      this.conversation.turns.at(-1)?.id,
+    );
+  }
+
+  private async answer({ id, code, timeout }: Run): Promise<void> {
     const { signal } = this.connection;
-    const request = { id: newId(), code, seconds: timeout, signal };
-    const report = await this.runner.runForAgent(request, this.conversation.turns.at(-1)?.id);
+    const report = await this.runForAgent(code, signal, timeout);
     if (!signal.aborted) this.socket.send({ type: "run.result", id, report });
   }
 
@@ -196,7 +211,7 @@ export class Session {
           });
         break;
       default:
-        if (message.type === "run" && !message.turn) void this.runForAgent(message);
+        if (message.type === "run" && !message.turn) void this.answer(message);
         else this.conversation.receive(message);
     }
   }

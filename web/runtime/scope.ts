@@ -14,8 +14,8 @@ interface Exposed {
   name: string;
   object: unknown;
   adapter: Adapter;
-  /** Fixed when the object is exposed, so that requests keep one prefix for caching. */
-  docs: string;
+  /** Fixed when first asked for, so that requests keep one prefix for caching. */
+  docs?: string;
 }
 
 const DOCS_LENGTH = 4000;
@@ -29,7 +29,7 @@ const RESERVED = new RegExp(
     "super|switch|tabwire|this|throw|true|try|typeof|var|void|while|with|yield)$",
 );
 
-function docsFor(name: string, object: unknown, { docs }: Adapter): string {
+function docsFor({ name, object, adapter: { docs } }: Exposed): string {
   if (docs === undefined) return describe(object, OUTLINE_LENGTH);
   if (docs.length <= DOCS_LENGTH) return docs.trim();
   return `${clip(docs, OUTLINE_LENGTH)}\nThe rest is longer: describe(${name}, "word") looks it up.`;
@@ -46,7 +46,8 @@ function lookUp(docs: string, search: string): string {
 export class Scope {
   private readonly exposed = new Map<string, Exposed>();
 
-  expose(name: string, value: unknown): void {
+  /** Returns a function that withdraws the object, unless another has taken its name by then. */
+  expose(name: string, value: unknown): () => void {
     if (!/^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(name) || RESERVED.test(name)) {
       throw new TypeError(
         `Cannot expose ${JSON.stringify(name)}: code uses the name as a variable, so it must be ` +
@@ -54,7 +55,9 @@ export class Scope {
       );
     }
     const { object, adapter } = isAdapted(value) ? value : { object: value, adapter: {} };
-    this.exposed.set(name, { name, object, adapter, docs: docsFor(name, object, adapter) });
+    const entry = { name, object, adapter };
+    this.exposed.set(name, entry);
+    return () => void (this.exposed.get(name) === entry && this.withdraw(name));
   }
 
   withdraw(name: string): void {
@@ -74,7 +77,10 @@ export class Scope {
 
   docs(): string {
     return this.entries()
-      .map(({ name, docs }) => `## ${name}\n${docs}`)
+      .map((entry) => {
+        entry.docs ??= docsFor(entry);
+        return `## ${entry.name}\n${entry.docs}`;
+      })
       .join("\n\n");
   }
 
@@ -197,8 +203,10 @@ export class Scope {
     } catch (error) {
       throw namedError(
         "AdapterError",
-        `The adapter of "${name}" threw in ${member}(): ${messageOf(error)}. ` +
-          "The fault is in the app's adapter, not in the code.",
+        `The adapter of "${name}" threw in ${member}(): ${clip(messageOf(error), 300).replace(/\.$/, "")}. ` +
+          ((error as Error)?.name === "DataCloneError"
+            ? "A snapshot holds plain data only, without functions, proxies or DOM nodes."
+            : "Unless the code left the app in a state that it cannot show, the developer must mend the adapter."),
       );
     }
   }

@@ -1,0 +1,56 @@
+/** Ready adapters for stores of immutable state, in the style of Zustand and of Redux. */
+
+import { type Adapted, type Adapter, adapt } from "../runtime/adapter.ts";
+import { equal, isRecord } from "../runtime/compare.ts";
+import { describe } from "../runtime/describe.ts";
+import { dataOf } from "./data.ts";
+
+const RESTORE = "tabwire/restore";
+
+export interface Store {
+  getState(): unknown;
+  setState?(state: never, replace: true): void;
+  dispatch?(action: never): unknown;
+}
+
+/** Wraps a Redux root reducer, so that `adaptStore` can put back an earlier state. */
+export function restorable<S, A extends { type: string }>(
+  reducer: (state: S | undefined, action: A) => S,
+): typeof reducer {
+  return (state, action) =>
+    action.type === RESTORE ? (action as A & { state: S }).state : reducer(state, action);
+}
+
+/** Gives rollback, undo and changes to a store. The functions in its state are left alone. */
+export function adaptStore<T extends Store>(store: T, more: Adapter = {}): Adapted<T> {
+  const present = (): unknown => {
+    const state = store.getState();
+    return isRecord(state) ? dataOf(state) : state;
+  };
+  let last: { data: unknown } | undefined;
+  const how = store.setState ? "its functions, or setState(changes)" : "dispatch(action)";
+  return adapt(store, {
+    docs: `A store. Read it with getState(), and change it only through ${how}. Its state:\n${describe(store.getState(), 1500)}`,
+    snapshot() {
+      // A copy, because code may change the state in place although it should not.
+      if (!last || !equal(last.data, present())) last = { data: structuredClone(present()) };
+      return last.data;
+    },
+    restore(wanted) {
+      if (equal(wanted, present())) return;
+      const [now, data] = [store.getState(), structuredClone(wanted)];
+      const functions = isRecord(now)
+        ? Object.entries(now).filter(([, value]) => typeof value === "function")
+        : [];
+      const state = isRecord(data) ? { ...Object.fromEntries(functions), ...data } : data;
+      if (store.setState) store.setState(state as never, true);
+      else store.dispatch?.({ type: RESTORE, state } as never);
+      if (!equal(wanted, present())) {
+        throw new Error(
+          "The store did not take its earlier state back. Wrap its root reducer: restorable(reducer)",
+        );
+      }
+    },
+    ...more,
+  });
+}
