@@ -1,0 +1,50 @@
+"""Other apps on the library: served on loopback, and talked to through their chat."""
+
+import asyncio
+import re
+import socket
+import threading
+from contextlib import contextmanager
+
+import uvicorn
+from playwright.sync_api import expect
+
+from tests.support.processes import ROOT
+from tests.support.server import eventually
+
+expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def served(app):
+    """Gives the app's address, and a function that awaits on its event loop."""
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2))
+    loop = asyncio.new_event_loop()
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=loop.run_until_complete, args=[server.serve([listener])])
+        thread.start()
+        try:
+            eventually(lambda: server.started)
+            url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+            yield url, lambda work: asyncio.run_coroutine_threadsafe(work, loop).result(60)
+        finally:
+            server.should_exit = True
+            thread.join()
+            loop.close()
+
+
+def snippets(language, page="your-app.md"):
+    text = (ROOT / "docs" / page).read_text()
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+
+def take_turn(page, approvals=0):
+    chat = page.locator("tabwire-chat")
+    turns = chat.locator(".turn > footer").count()
+    runs = chat.locator(".run").count()
+    chat.get_by_role("textbox").fill("Please do it")
+    chat.get_by_role("textbox").press("Enter")
+    for number in range(runs, runs + approvals):
+        chat.locator(".run").nth(number).get_by_role("button", name="Approve").click()
+    expect(chat.locator(".turn > footer")).to_have_count(turns + 1)
+    return chat
