@@ -17,8 +17,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
-from playwright.sync_api import Browser, Page, Playwright, sync_playwright
+from playwright.sync_api import Browser, Page, Playwright, Route, sync_playwright
 
 from tabwire.commands.browser import ARGUMENTS, find_browser
 from tabwire.site import build_site
@@ -131,15 +132,16 @@ def choose(page: Page, table: Path) -> None:
     page.set_input_files("#file", table)
 
 
+def serve_bare(route: Route) -> None:
+    if path := urlsplit(route.request.url).path.removeprefix("/bare/"):
+        route.fulfill(path=MODULES / path)
+    else:
+        route.fulfill(body=BARE_PAGE, content_type="text/html")
+
+
 def plain(playwright: Playwright, server: Server, table: Path) -> Cost:
     with new_page(playwright) as (browser, page):
-        page.context.route(
-            "**/bare/**",
-            lambda route: route.fulfill(path=MODULES / route.request.url.split("/bare/")[1]),
-        )
-        page.route(
-            "**/bare/", lambda route: route.fulfill(body=BARE_PAGE, content_type="text/html")
-        )
+        page.context.route("**/bare/**", serve_bare)
         page.goto(f"{server.url}/bare/")
         page.wait_for_function("window.drawn")
         choose(page, table)

@@ -3,7 +3,7 @@
 import { Color } from "@maplibre/maplibre-gl-style-spec";
 import { ckmeans } from "simple-statistics";
 import type { Column } from "../table/column.ts";
-import { frequencies, quantileOf, sortedValues } from "../table/stats.ts";
+import { firstFrom, frequencies, quantileOf, sortedValues } from "../table/stats.ts";
 import { CATEGORY_COLORS, rampColors } from "./ramps.ts";
 
 export const METHODS = ["quantile", "equal", "natural", "categories"] as const;
@@ -26,17 +26,6 @@ function naturalBreaks(sorted: Float64Array, classes: number): number[] {
   const sample = Array.from({ length: size }, (_, at) => sorted[Math.round(at * step)] ?? 0);
   const clusters = ckmeans(sample, Math.min(classes, new Set(sample).size));
   return clusters.slice(1).map(([least = 0]) => least);
-}
-
-/** The index of the first value that is at least `limit`. */
-function firstFrom(sorted: Float64Array, limit: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((sorted[middle] ?? 0) < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** The shortest number that moves next to no rows into another class, for a legend to show. */

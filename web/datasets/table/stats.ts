@@ -34,6 +34,17 @@ export function sortedValues(values: Float64Array): Float64Array {
   return sorted.subarray(0, length);
 }
 
+/** The index of the first value that is at least `limit`. */
+export function firstFrom(sorted: Float64Array, limit: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] ?? 0) < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 export function quantileOf(sorted: ArrayLike<number>, share: number): number {
   const at = (sorted.length - 1) * share;
   const below = sorted[Math.floor(at)] ?? NaN;
@@ -52,10 +63,10 @@ function sumOf(values: Float64Array): number {
   return sum + lost;
 }
 
-/** Each text with its count, the most frequent first. */
-export function frequencies(column: TextColumn): [string, number][] {
+/** Each text with its count in every `step`th row, the most frequent first. */
+export function frequencies(column: TextColumn, step = 1): [string, number][] {
   const counts = new Map<string, number>();
-  for (let row = 0; row < column.ends.length; row++) {
+  for (let row = 0; row < column.ends.length; row += step) {
     const text = textAt(column, row);
     if (text) counts.set(text, (counts.get(text) ?? 0) + 1);
   }
@@ -107,11 +118,13 @@ export const statsOf = cached((column: Column): Stats => {
 });
 
 const BARS = 20;
+const SAMPLED_TEXTS = 200_000;
 
 /** Counts in equal steps from the least value to the greatest; for text, of the commonest cells. */
 export const histogramOf = cached((column: Column): number[] => {
   if (column.type === "text") {
-    return frequencies(column)
+    // An odd step, since rows often come in even cycles.
+    return frequencies(column, Math.floor(column.ends.length / SAMPLED_TEXTS) | 1)
       .slice(0, BARS)
       .map(([, count]) => count);
   }
