@@ -38,6 +38,9 @@ EDIT = """const style = map.getStyle();
 style.layers.find(({id}) => id === "rows").paint["circle-color"] = "rgb(%d, 0, 0)";
 map.setStyle(style);"""
 
+HIDE = """map.setPaintProperty("rows", "circle-color-transition", {duration: 0});
+for (const id of map.getLayersOrder()) map.setLayoutProperty(id, "visibility", "none");"""
+
 BARE_PAGE = """<body style="margin: 0"><div id="map" style="height: 100vh"></div>
 <script src="papaparse/papaparse.min.js"></script>
 <script type="module">
@@ -149,7 +152,7 @@ def plain(playwright: Playwright, server: Server, table: Path) -> Cost:
 
 
 def studio(playwright: Playwright, server: Server, table: Path) -> tuple[Cost, float]:
-    """Also gives the milliseconds of a whole run that edits a colour, with the layer hidden."""
+    """Also gives the milliseconds of a whole run that edits a colour, with nothing to draw."""
     with new_page(playwright) as (browser, page):
         page.goto(f"{server.url}/?headless")
         page.wait_for_function("() => window.studio")
@@ -168,7 +171,8 @@ def studio(playwright: Playwright, server: Server, table: Path) -> tuple[Cost, f
 
         run("map.jumpTo({center: [0, 0], zoom: 1})")
         cost = measure(browser, draw)
-        run("map.setLayoutProperty('rows', 'visibility', 'none')")
+        page.set_viewport_size({"width": 32, "height": 32})
+        run(HIDE)
         return cost, median(run(EDIT % red) for red in range(EDITS))
 
 
