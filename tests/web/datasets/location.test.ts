@@ -64,6 +64,12 @@ test.each([
   expect(notes).toContain("projected");
 });
 
+test("stand-ins for a missing location neither hide the real ones nor pass unremarked", async () => {
+  const { info, notes } = await open(`lon,lat\n1,2\n${"-9999,-9999\n0,0\n".repeat(3)}`);
+  expect(info.located).toBe(4);
+  expect(notes).toContain("3 rows lie at 0, 0");
+});
+
 test("the person can choose the columns, or none", async () => {
   const text = "a;b;lat;lon\n48,137;11,575;1;2";
   const chosen = await open(text, { location: { kind: "point", lon: "b", lat: "a" } });

@@ -1,6 +1,6 @@
 import { type Encoding, utf8Chunks } from "./encoding.ts";
 import { Grid } from "./grid.ts";
-import { guessDelimiter, guessHeaderRow, sampleLines } from "./layout.ts";
+import { guessDelimiter, guessHeaderRow, isProse, sampleLines } from "./layout.ts";
 import { NO_DELIMITER, type Progress, type ReadOptions } from "./options.ts";
 import { RecordSplitter } from "./records.ts";
 
@@ -10,7 +10,13 @@ function layoutOf(head: Uint8Array, whole: boolean, options: ReadOptions) {
   );
   const delimiter =
     options.delimiter ?? declared?.[1] ?? guessDelimiter(head, whole) ?? NO_DELIMITER;
-  const guess = () => guessHeaderRow(sampleLines(head, whole, delimiter).slice(declared ? 1 : 0));
+  const guess = () => {
+    const lines = sampleLines(head, whole, delimiter).slice(declared ? 1 : 0);
+    if (!options.delimiter && isProse(lines)) {
+      throw new Error("It holds running text, not a table. Open a CSV, Excel or GeoJSON file.");
+    }
+    return guessHeaderRow(lines);
+  };
   return { delimiter, headerRow: options.headerRow ?? guess(), skipped: declared ? 1 : 0 };
 }
 

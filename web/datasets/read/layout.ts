@@ -87,6 +87,19 @@ export function guessDelimiter(head: Uint8Array, whole: boolean): string | undef
   return best;
 }
 
+/** Sentences that split unevenly, if at all, and hold next to no numbers of their own. */
+export function isProse(lines: Line[]): boolean {
+  const used = lines.filter((line) => filled(line) > 0);
+  const share = (test: (cells: string[]) => boolean) =>
+    used.filter(({ cells }) => test(cells)).length / used.length;
+  const width = mode(used.map(({ cells }) => cells.length));
+  return (
+    (width === 1 || share(({ length }) => length === width) < 0.7) &&
+    share((cells) => cells.some(isValue)) < 0.1 &&
+    share((cells) => /(\S+ ){3}.*\p{Ll}{3}[.!?]( |$)|。/u.test(cells.join(" "))) >= 0.25
+  );
+}
+
 /** Years, dates or a count from left to right name columns, though they look like values. */
 function isSeries(cells: string[], below: string[]): boolean {
   const isYear = (cell: string) => /^(1[89]|2[01])\d\d$/.test(cell);
@@ -136,7 +149,9 @@ export function guessHeaderRow(lines: Line[]): number {
   // A line of group names, with gaps between them, can stand above the names themselves.
   const underGroups = (line: Line) =>
     previous(line) === first && first?.cells.slice(1, width).includes("") && filled(line) >= width;
-  const reach = Math.max(firstData, Math.min(MOST_NOTES, wide.length >> 1));
+  // Past a header and its first rows, one word in one column is too little to go by.
+  const farthest = first && valueColumns.length < 2 ? 0 : MOST_NOTES;
+  const reach = Math.max(firstData, Math.min(farthest, wide.length >> 1));
   const later = wide
     .slice(0, reach + 1)
     .filter(

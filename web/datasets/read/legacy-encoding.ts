@@ -22,6 +22,9 @@ const CENTRAL = [
   "čćđšž",
 ];
 
+/** Western letters where no Western language puts them: they are ő, ă, ě, ů, č and ř, misread. */
+const MISPLACED = /õ(?!e)|ã(?![oes]|$)|[ìù]\p{L}|è[aiouyí]|^èe|ø[íá]/iu;
+
 function mean(scores: number[]): number {
   return scores.reduce((sum, score) => sum + score, 0) / Math.max(1, scores.length);
 }
@@ -42,9 +45,8 @@ function latin(alphabets: string[]): Judge {
     const known = letters.map((letter) =>
       Number(alphabet.includes(letter) || (!signInside && SIGNS.includes(letter))),
     );
-    const crowded = /[^\p{ASCII}\P{L}]{4}|^[^\p{ASCII}\P{L}]{2,}$/u.test(word);
-    // Portuguese has õ only before e. Elsewhere it is the Hungarian ő, misread.
-    const odd = hasOddCase(word) || /õ(?!e)/i.test(word);
+    const crowded = /\P{ASCII}{4}|^[^\p{ASCII}\P{L}]{2,}$/u.test(word);
+    const odd = hasOddCase(word) || MISPLACED.test(word);
     return mean(known) * (crowded ? 0.3 : 1) * (odd ? 0.5 : 1);
   };
   return (text) => {
@@ -60,7 +62,7 @@ function alphabetic(script: RegExp, frequent: string): Judge {
     mean(
       wordsIn(text).map((word) => {
         const letters = [...word.toLowerCase()].filter((letter) => !SIGNS.includes(letter));
-        if (letters.length === 0) return 0.9;
+        if (letters.length === 0) return 0.7;
         if (!letters.every((letter) => script.test(letter))) return 0;
         const usual = mean(letters.map((letter) => Number(frequent.includes(letter))));
         return Math.min(1, 0.4 + 0.75 * usual) * (hasOddCase(word) ? 0.3 : 1);
@@ -88,6 +90,7 @@ function ideographic(everyday: () => Set<string>, frequent: string, always?: Reg
       if (/^\p{ASCII}*$/u.test(around) && /[A-Za-z]/.test(around)) return 0.2;
       if (frequent.includes(character) || always?.test(character)) return 1.1;
       if (common.has(character) || /[\u3000-\u301f\uff01-\uff5e]/.test(character)) return 0.8;
+      if (/[\uff66-\uff9f]/.test(character)) return 0.55;
       return character === "\ufffd" ? -1 : 0.2;
     });
     return mean(scores);

@@ -67,13 +67,14 @@ export function placesAt(columns: Columns, location: Location): Places | null {
 /** Checks a named pair against the range of its values. */
 function confirm(columns: Columns, pair: NamedPair, notes: string[]): NamedPair[] {
   const [lon, lat] = [degreesOf(columns, pair.lon), degreesOf(columns, pair.lat)];
-  let [present, straight, swapped, large] = [0, 0, 0, 0];
+  let [present, straight, swapped, large, zeros] = [0, 0, 0, 0, 0];
   for (let row = 0; row < lon.length; row++) {
     const x = lon[row] ?? NaN;
     const y = lat[row] ?? NaN;
     if (Number.isNaN(x + y)) continue;
     present++;
-    if (onEarth(x, y)) straight++;
+    if (x === 0 && y === 0) zeros++;
+    if (onEarth(x, y) && !(pair.plane && Math.abs(x) > 180)) straight++;
     if (onEarth(y, x) && Math.abs(y) <= 180) swapped++;
     if (Math.abs(x) > 1000 || Math.abs(y) > 1000) large++;
   }
@@ -83,7 +84,11 @@ function confirm(columns: Columns, pair: NamedPair, notes: string[]): NamedPair[
     notes.push(`${names} were swapped, since the one named as latitude goes beyond 90°.`);
     return [{ ...pair, lon: pair.lat, lat: pair.lon }];
   }
-  if (straight >= present * (pair.plane ? 0.9 : 0.2) && large <= straight) return [pair];
+  // Zeros stand in for missing coordinates of any kind, so they do not show these to be degrees.
+  if (straight - zeros >= (present - zeros) * (pair.plane ? 0.9 : 0.1)) {
+    if (zeros > 1) notes.push(`${counted(zeros, "row")} lie at 0, 0, which often means "unknown".`);
+    return [pair];
+  }
   notes.push(
     large > present / 2
       ? `${names} hold projected coordinates, such as UTM metres, not degrees. ${REPROJECT}`
@@ -93,15 +98,23 @@ function confirm(columns: Columns, pair: NamedPair, notes: string[]): NamedPair[
 }
 
 function byNames(columns: Columns, notes: string[]): Location | undefined {
-  const doubts: string[] = [];
+  const remarks = new Map<NamedPair | undefined, string[]>();
   const named = namedPairs(columns.map(({ name }) => name));
-  const pairs = named.flatMap((pair) => confirm(columns, pair, doubts));
+  const pairs = named.flatMap((pair) => {
+    const said: string[] = [];
+    const confirmed = confirm(columns, pair, said);
+    remarks.set(confirmed[0] ?? pair, said);
+    return confirmed;
+  });
   const [first, second] = pairs;
-  notes.push(...doubts.filter((doubt) => !first || doubt.includes("swapped")));
+  notes.push(...(remarks.get(first ?? named[0]) ?? []));
   if (!first) return undefined;
   const bare = ({ lon, lat }: ColumnPair) => ({ lon, lat });
   const [from, to] = originAndDestination(pairs) ?? [];
-  if (from && to) return { kind: "flow", from: bare(from), to: bare(to) };
+  if (from && to) {
+    notes.push(...(remarks.get(first === from ? to : from) ?? []));
+    return { kind: "flow", from: bare(from), to: bare(to) };
+  }
   if (first.plane || (second && !second.plane)) {
     notes.push(`${quoted(first.lon)} was taken as longitude and ${quoted(first.lat)} as latitude.`);
   }

@@ -79,10 +79,12 @@ export function parseNumber(cell: string, decimal: Decimal): Written | undefined
   const size = Number(`${integer || 0}.${fraction || 0}${exponent}`);
   if (!Number.isFinite(size)) return undefined;
   const isWhole = fraction === undefined && exponent === "";
+  // A round sum in a small currency passes the safe range too, and loses nothing.
+  const isLong = !Number.isSafeInteger(size) && !(integer.endsWith("000") && `${size}` === integer);
   const isPhone = sign === "+" && /^\d{10,}$/.test(digits);
   return {
     value: sign === "-" ? 0 - size : size,
     unit: before ?? after,
-    isCode: /^0\d/.test(integer) || (isWhole && (!Number.isSafeInteger(size) || isPhone)),
+    isCode: /^0\d/.test(integer) || (isWhole && (isLong || isPhone)),
   };
 }
