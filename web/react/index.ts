@@ -1,6 +1,12 @@
 /** Tabwire for React. */
 
-import { useEffect, useReducer, useState } from "react";
+import {
+  type DetailedHTMLProps,
+  type HTMLAttributes,
+  useEffect,
+  useReducer,
+  useState,
+} from "react";
 import { type ConnectOptions, connect, type Session } from "../tabwire.ts";
 
 declare module "react" {
