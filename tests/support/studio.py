@@ -4,13 +4,30 @@ import base64
 import io
 
 from PIL import Image
-from playwright.sync_api import expect
+from playwright.sync_api import Locator, expect
 
 from tests.support.server import eventually
 
 expect.set_options(timeout=60_000)
 
 VIEWPORT = {"width": 1200, "height": 600}
+
+
+def _once_the_mouse_gets_there(action):
+    """The browser routes the mouse by its last drawn frame. So just after a dialog or a notice
+    has appeared over the stage, a click on it can go to the stage, unseen by Playwright."""
+
+    def act(self, *arguments, **options):
+        if self.evaluate("(element) => Boolean(element.closest('dialog, .over-map'))"):
+            arrived = "(element) => (element.closest('label') ?? element).matches(':hover')"
+            eventually(lambda: self.hover() or self.evaluate(arrived))
+        return action(self, *arguments, **options)
+
+    return act
+
+
+for _name in ("click", "check", "uncheck", "dblclick"):
+    setattr(Locator, _name, _once_the_mouse_gets_there(getattr(Locator, _name)))
 
 
 class Studio:
