@@ -9,14 +9,16 @@ import {
 } from "react";
 import { type ConnectOptions, connect, type Session } from "../tabwire.ts";
 
+export interface ChatProps extends DetailedHTMLProps<HTMLAttributes<HTMLElement>, HTMLElement> {
+  session?: Session;
+  suggestions?: string[];
+  placeholder?: string;
+}
+
 declare module "react" {
   namespace JSX {
     interface IntrinsicElements {
-      "tabwire-chat": DetailedHTMLProps<HTMLAttributes<HTMLElement>, HTMLElement> & {
-        session?: Session;
-        suggestions?: string[];
-        placeholder?: string;
-      };
+      "tabwire-chat": ChatProps;
     }
   }
 }
