@@ -71,26 +71,37 @@ export function isAnotherBasemap(current: Style, next: Style): boolean {
   return !sameSources || shared < Math.min(basemap.length, next.layers.length) / 2;
 }
 
-/** `basemap` with the data layers of `current` on top, and with its Tabwire metadata. */
+/** `basemap` with the data layers and Tabwire metadata of `current`. Data under labels stays so. */
 export function withDataLayers(basemap: Style, current: Style): Style {
   const sources = { ...basemap.sources };
   const taken = new Set(basemap.layers.map(({ id }) => id));
   const renamed = new Map<string, string>();
-  const layers = current.layers
-    .filter((layer) => isDataLayer(layer, current))
-    .flatMap((layer): Layer[] => {
-      if (basemap.layers.some((other) => equal(other, layer))) return [];
-      const moved = { ...layer, id: freeName(layer.id, (id) => taken.has(id)) };
-      const source = layer.source === undefined ? undefined : current.sources[layer.source];
-      if (source && layer.source !== undefined) {
-        moved.source = renamed.get(layer.source) ?? freeName(layer.source, (id) => id in sources);
-        renamed.set(layer.source, moved.source);
-        sources[moved.source] = source;
-      }
-      return [moved];
-    });
+  const carried = (layers: Layer[]): Layer[] =>
+    layers
+      .filter((layer) => isDataLayer(layer, current))
+      .flatMap((layer): Layer[] => {
+        if (basemap.layers.some((other) => equal(other, layer))) return [];
+        const moved = { ...layer, id: freeName(layer.id, (id) => taken.has(id)) };
+        const source = layer.source === undefined ? undefined : current.sources[layer.source];
+        if (source && layer.source !== undefined) {
+          moved.source = renamed.get(layer.source) ?? freeName(layer.source, (id) => id in sources);
+          renamed.set(layer.source, moved.source);
+          sources[moved.source] = source;
+        }
+        return [moved];
+      });
+  const isLabel = (layer: Layer): boolean =>
+    layer.type === "symbol" && !isDataLayer(layer, current);
+  const over = current.layers.findLastIndex(isLabel) + 1;
+  const labels = basemap.layers.findLastIndex(({ type }) => type !== "symbol") + 1;
+  const layers = [
+    ...basemap.layers.slice(0, labels),
+    ...carried(current.layers.slice(0, over)),
+    ...basemap.layers.slice(labels),
+    ...carried(current.layers.slice(over)),
+  ];
   const own = Object.entries(current.metadata ?? {}).filter(([key]) => key.startsWith("tabwire:"));
-  const result = { ...basemap, sources, layers: [...basemap.layers, ...layers] };
+  const result = { ...basemap, sources, layers };
   if (own.length === 0) return result;
   return { ...result, metadata: { ...Object.fromEntries(own), ...basemap.metadata } };
 }

@@ -45,13 +45,13 @@ async function setUp(shell: Shell) {
   const parts = { adapted, data, shell };
   const [editor, publish] = [editorStage(parts), publishStage(parts)];
   return {
-    // Restored in this order: a style's sources need their datasets.
+    // Restored in this order: a style's sources need their datasets and tile files.
     expose: {
       datasets,
       geo: adapt(geo.object, { ...geo.adapter, stateless: true }),
+      ...editor.expose,
       map: adapted,
       maplibregl: adapt(maplibregl, { docs: "The MapLibre library.", stateless: true }),
-      ...editor.expose,
       ...publish.expose,
     },
     actions: {

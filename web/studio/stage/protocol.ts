@@ -36,8 +36,15 @@ for (const folder of ["basemap", "fonts"]) {
   route(folder, async ({ url }) => ({ data: await loadAsset(`${folder}/${pathOf(url)}`) }));
 }
 
+/** Told of each failed load from another host: MapLibre keeps some of them to itself. */
+export const failureListeners = new Set<(address: string, error: Error) => void>();
+
 route("remote", async ({ url, type }, { signal }) => {
-  const response = await read(decodeURIComponent(pathOf(url)), { signal });
+  const address = decodeURIComponent(pathOf(url));
+  const response = await read(address, { signal }).catch((error: Error) => {
+    if (!signal.aborted) for (const listener of failureListeners) listener(address, error);
+    throw error;
+  });
   if (type === "json") return { data: await response.json() };
   return { data: await (type === "string" ? response.text() : response.arrayBuffer()) };
 });
