@@ -1,5 +1,81 @@
-import type { StageParts } from "../../stage/parts.ts";
+/** The editor's half in the stage. */
 
-export function editorStage({ adapted }: StageParts) {
-  return { expose: {}, actions: { troubles: () => adapted.troubles() } };
+import type { Style, Trouble } from "../../../maplibre/index.ts";
+import { assertStyle } from "../../../maplibre/styles.ts";
+import { adapt } from "../../../tabwire.ts";
+import type { StageParts } from "../../stage/parts.ts";
+import { failureListeners } from "../../stage/protocol.ts";
+import type { Change } from "../logic/changes.ts";
+import { keepsData } from "../logic/checks.ts";
+import { Archives, type ArchivesSnapshot } from "./archives.ts";
+import docs from "./basemap.txt?raw";
+import { Basemaps } from "./basemaps.ts";
+import { fieldsOf } from "./fields.ts";
+import { Pointing } from "./pointing.ts";
+import { Preview } from "./preview.ts";
+
+/** MapLibre falls back to a local font without an error, so the failed request is the only sign. */
+function watchFonts({ adapted, shell }: StageParts): () => Trouble[] {
+  const map = adapted.object;
+  let failed: { glyphs: string; message: string } | undefined;
+  failureListeners.add((address, { message }) => {
+    const glyphs = map.getGlyphs();
+    if (!glyphs || glyphs === failed?.glyphs) return;
+    if (!address.startsWith(glyphs.replace(/\{.*/, "")) || !/\/\d+-\d+\b[^/]*$/.test(address))
+      return;
+    failed = { glyphs, message: `Fonts failed to load, so labels use a local one: ${message}` };
+    shell.notify("troubled");
+  });
+  return () => (failed && failed.glyphs === map.getGlyphs() ? [{ message: failed.message }] : []);
+}
+
+function archiveChanges(before: ArchivesSnapshot, after: ArchivesSnapshot): string[] {
+  return Object.keys({ ...before.files, ...after.files })
+    .filter((name) => before.files[name]?.asset !== after.files[name]?.asset)
+    .map((name) => `tile file "${name}" ${name in after.files ? "opened" : "closed"}`);
+}
+
+export function editorStage(parts: StageParts) {
+  const { adapted } = parts;
+  const archives = new Archives();
+  const basemaps = new Basemaps(adapted, archives);
+  const pointing = new Pointing(parts);
+  const preview = new Preview(adapted.object);
+  const fontTroubles = watchFonts(parts);
+  const fields = (sourceId: string) => fieldsOf(sourceId, parts, archives);
+
+  const basemap = adapt<object, ArchivesSnapshot>(
+    { use: (choice: unknown) => basemaps.use(choice), fields },
+    {
+      docs,
+      context: () => pointing.context(),
+      // This comes before the map's snapshot, so none ever holds a preview. And as the run that
+      // commits a drag starts with it, no frame is drawn between the old value and the new.
+      snapshot() {
+        preview.end();
+        return archives.snapshot;
+      },
+      restore: (snapshot) => basemaps.reload(archives.restore(snapshot)),
+      changes: archiveChanges,
+    },
+  );
+
+  const actions = {
+    troubles: () => [...adapted.troubles(), ...fontTroubles()],
+    openStyle: (style: unknown) => basemaps.openStyle(style),
+    openTiles: (file: Blob, name: string) => basemaps.openTiles(archives.add(name, file)),
+    replaceStyle(style: unknown): void {
+      assertStyle(style);
+      const present: Style["sources"] = basemaps.read().sources;
+      for (const [id, source] of Object.entries(style.sources))
+        if (keepsData(source)) source.data = present[id]?.data;
+      adapted.open(style);
+    },
+    sourceFields: fields,
+    selectLayers: (ids: string[]) => pointing.select(ids),
+    preview: (changes: Change[]) => preview.show(changes),
+    endPreview: () => preview.end(),
+    picture: async () => adapted.adapter.screenshot?.(),
+  };
+  return { expose: { basemap }, actions };
 }

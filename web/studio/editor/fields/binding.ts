@@ -1,0 +1,24 @@
+import { LitElement } from "lit";
+
+/** A control's line to the value that it edits. */
+export interface Binding {
+  /** The control's name for screen readers. */
+  label: string;
+  value: unknown;
+  set(value: unknown): unknown;
+  /** Shows a value during a drag, which `set` then ends. */
+  preview?(value: unknown): void;
+}
+
+/** A control that draws into the page itself, so one style sheet serves all. */
+export class Field extends LitElement {
+  protected override createRenderRoot(): HTMLElement {
+    return this;
+  }
+}
+
+export const inputOf = ({ target }: Event): HTMLInputElement => target as HTMLInputElement;
+
+/** Shows a value of the style as text, whatever it turns out to be. */
+export const asText = (value: unknown): string =>
+  typeof value === "string" ? value : (JSON.stringify(value) ?? "");

@@ -1,0 +1,97 @@
+/** Any value as JSON, validated as it is typed. */
+
+import type { EditorView } from "@codemirror/view";
+import stringify from "json-stringify-pretty-compact";
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, property, state } from "lit/decorators.js";
+import { t } from "../../../chat/index.ts";
+import type { Finding } from "../logic/checks.ts";
+import { type Binding, Field } from "./binding.ts";
+
+const MOST_SHOWN = 4;
+
+@customElement("json-field")
+export class JsonField extends Field {
+  @property({ attribute: false }) binding!: Binding;
+  @property({ attribute: false }) check!: (value: unknown) => Finding[];
+  /** The width, in characters, within which a short array or object stays on one line. */
+  @property({ type: Number }) columns = 32;
+  /** Whether faults in a value's parts are let through, as a style keeps its broken layers. */
+  @property({ type: Boolean }) lenient = false;
+  @state() private faults: string[] = [];
+  @state() private edited = false;
+  private view: EditorView | undefined;
+  private given = "";
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    // A list that reorders its rows takes them out and puts them straight back.
+    queueMicrotask(() => this.isConnected || this.view?.destroy());
+  }
+
+  protected override async firstUpdated(): Promise<void> {
+    const { createJsonView } = await import("./code-mirror.ts");
+    this.view = createJsonView({
+      parent: this.querySelector(".json") as Element,
+      text: this.given,
+      label: this.binding.label,
+      check: (value) => this.check(value),
+      onFaults: (faults) => {
+        this.faults = faults;
+      },
+      onType: () => {
+        this.edited = this.text() !== this.given;
+      },
+      onSubmit: () => this.apply(),
+    });
+  }
+
+  protected override willUpdate(): void {
+    const given = stringify(this.binding.value ?? null, { maxLength: this.columns });
+    if (given === this.given) return;
+    this.given = given;
+    // What the person has typed and not applied outlasts a change by the model.
+    if (!this.edited) this.revert();
+  }
+
+  protected override render(): TemplateResult {
+    const barred = this.faults.length > 0 && !this.lenient;
+    return html`<div class="json"></div>
+      <div role="status">${this.faults.slice(0, MOST_SHOWN).map((fault) => html`<p class="error hint">${fault}</p>`)}</div>
+      ${
+        this.edited
+          ? html`<div class="actions">
+            <button class="primary" title="Ctrl+Enter" ?disabled=${barred} @click=${this.apply}>${t("Apply")}</button>
+            <button @click=${this.revert}>${t("Discard")}</button>
+          </div>`
+          : nothing
+      }`;
+  }
+
+  private text(): string {
+    return this.view?.state.doc.toString() ?? this.given;
+  }
+
+  private revert(): void {
+    this.view?.dispatch({
+      changes: { from: 0, to: this.view.state.doc.length, insert: this.given },
+    });
+    this.edited = false;
+  }
+
+  private async apply(): Promise<void> {
+    const text = this.text();
+    let value: unknown;
+    try {
+      value = JSON.parse(text);
+    } catch (error) {
+      this.faults = [(error as Error).message];
+      return;
+    }
+    const findings = this.check(value);
+    this.faults = findings.map(({ message }) => message);
+    if (findings.some(({ path }) => !this.lenient || path.length === 0)) return;
+    if ((await this.binding.set(value ?? undefined)) !== false && text === this.text())
+      this.revert();
+  }
+}

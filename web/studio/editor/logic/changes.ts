@@ -1,0 +1,84 @@
+/** Hand edits as data, and as the code that makes them. No I/O. */
+
+import type { Layer, Style } from "../../../maplibre/index.ts";
+
+/** One property's new value. `undefined` unsets it. */
+export type Change = { name: string; value: unknown } & (
+  | { part: "paint" | "layout"; layer: string }
+  | { part: "light" | "sky"; layer?: undefined }
+);
+
+export const literal = (value: unknown): string => JSON.stringify(value) ?? "undefined";
+
+export const call = (method: string, ...args: unknown[]): string =>
+  `map.${method}(${args.map(literal).join(", ")});`;
+
+function lineOf({ part, layer, name, value }: Change): string {
+  if (part === "paint") return call("setPaintProperty", layer, name, value);
+  if (part === "layout") return call("setLayoutProperty", layer, name, value);
+  const noun = part === "light" ? "Light" : "Sky";
+  return `map.set${noun}({ ...map.get${noun}(), ${literal(name)}: ${literal(value)} });`;
+}
+
+export const changeCode = (changes: Change[]): string => changes.map(lineOf).join("\n");
+
+export function presentValue(style: Style, { part, layer, name }: Change): unknown {
+  const owner = layer === undefined ? style : style.layers.find(({ id }) => id === layer);
+  return (owner?.[part] as Record<string, unknown> | undefined)?.[name];
+}
+
+/** The style as it will be after `changes`. */
+export function withChanges(style: Style, changes: Change[]): Style {
+  const changed = <Owner extends Layer | Style>(owner: Owner, id?: string): Owner => {
+    const copy: Record<string, unknown> = { ...owner };
+    for (const { layer, part, name, value } of changes)
+      if (layer === id) copy[part] = { ...Object(copy[part]), [name]: value };
+    return copy as Owner;
+  };
+  return { ...changed(style), layers: style.layers.map((layer) => changed(layer, layer.id)) };
+}
+
+const restyling = (...lines: string[]): string =>
+  ["const style = map.getStyle();", ...lines, "map.setStyle(style);"].join("\n");
+
+const finding = (id: string): string => `((layer) => layer.id === ${literal(id)})`;
+
+export const renameCode = (id: string, name: string): string =>
+  restyling(`style.layers.find${finding(id)}.id = ${literal(name)};`);
+
+export const replaceLayerCode = (id: string, layer: unknown): string =>
+  restyling(`style.layers[style.layers.findIndex${finding(id)}] = ${literal(layer)};`);
+
+/** With `keepData`, inline GeoJSON stays as it is without being spelt out. */
+export function replaceSourceCode(id: string, source: unknown, keepData: boolean): string {
+  const place = `style.sources[${literal(id)}]`;
+  const value = keepData ? `{ ...${literal(source)}, data: ${place}.data }` : literal(source);
+  return restyling(`${place} = ${value};`);
+}
+
+export const removeSourceCode = (id: string): string =>
+  restyling(
+    `style.layers = style.layers.filter((layer) => layer.source !== ${literal(id)});`,
+    `delete style.sources[${literal(id)}];`,
+  );
+
+export function duplicateCode(id: string, copy: string, under: string | undefined): string {
+  const layer = `{ ...map.getStyle().layers.find${finding(id)}, id: ${literal(copy)} }`;
+  return `map.addLayer(${layer}${under === undefined ? "" : `, ${literal(under)}`});`;
+}
+
+/** Puts the layers `moved` just under the one now at `index` of `order`, or on top. */
+export function moveCode(order: string[], moved: string[], index: number): string {
+  const under = order.slice(index).find((id) => !moved.includes(id));
+  return order
+    .filter((id) => moved.includes(id))
+    .map((id) => (under === undefined ? call("moveLayer", id) : call("moveLayer", id, under)))
+    .join("\n");
+}
+
+/** Moves the layers past their next neighbour. It is empty if they are at that end already. */
+export function nudgeCode(order: string[], moved: string[], direction: 1 | -1): string {
+  const isMoved = (id: string): boolean => moved.includes(id);
+  const next = direction > 0 ? order.findLastIndex(isMoved) + 1 : order.findIndex(isMoved) - 1;
+  return order[next] === undefined ? "" : moveCode(order, moved, direction > 0 ? next + 1 : next);
+}

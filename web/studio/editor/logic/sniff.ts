@@ -1,0 +1,23 @@
+/** Tells styles and tile archives from tables by their contents, whatever their names. */
+
+/** How much of each end of a file is searched, so that large GeoJSON is not parsed twice. */
+const END_BYTES = 65_536;
+
+export const isArchive = async (file: Blob): Promise<boolean> =>
+  /^PMTiles[^ -~\t\r\n]/.test(await file.slice(0, 8).text());
+
+/** The style that a file holds, if it looks like one. Throws a SyntaxError if that is damaged. */
+export async function readStyle(file: Blob): Promise<object | undefined> {
+  const start = await file.slice(0, END_BYTES).text();
+  if (!start.trimStart().startsWith("{")) return undefined;
+  const ends = start + (await file.slice(-END_BYTES).text());
+  const signs = [
+    /"version"\s*:\s*8\b/,
+    /"sources"\s*:\s*\{/,
+    /"layers"\s*:\s*\[/,
+    /"paint"\s*:\s*\{/,
+  ];
+  if (signs.filter((sign) => sign.test(ends)).length < 2) return undefined;
+  const value = JSON.parse(await file.text());
+  return "layers" in value && !("features" in value) ? value : undefined;
+}

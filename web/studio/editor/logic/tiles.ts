@@ -1,0 +1,96 @@
+/** Decides how a PMTiles archive joins a style. No I/O. */
+
+import type { Layer, Source, Style } from "../../../maplibre/index.ts";
+import { addressOf, freeName } from "../../../maplibre/styles.ts";
+
+export interface Tileset {
+  /** A `pmtiles://` address. */
+  url: string;
+  name: string;
+  raster: boolean;
+  layers: string[];
+}
+
+/** Marks the layers that were made up to show an archive which had no style. */
+const STAND_IN = "tabwire:stand-in";
+/** The share of a source's source layers that an archive must have. Extracts lack a few. */
+const FITTING_SHARE = 0.6;
+/** An archive with more source layers than this is a basemap, not data to lay over one. */
+const MOST_OVERLAY_LAYERS = 3;
+const HUES: [RegExp, string][] = [
+  [/water|ocean|river/, "#5b9bd0"],
+  [/park|landcover|natural|wood/, "#79b47a"],
+  [/earth|land/, "#cfc6ae"],
+  [/road|transport|street/, "#6f7480"],
+  [/building/, "#b08d78"],
+];
+const OTHER_HUES = ["#d1495b", "#7b5ea7", "#d98e04", "#00798c"];
+
+export const isStandIn = (layer: Layer): boolean => layer.metadata?.[STAND_IN] === true;
+
+/** The vector sources of which the archive plainly holds the tiles. */
+export function sourcesFitting(style: Style, { url, layers }: Tileset): string[] {
+  return Object.entries(style.sources).flatMap(([id, source]) => {
+    if (addressOf(source) === url) return id;
+    if (source.type !== "vector" || addressOf(source).startsWith("tabwire://")) return [];
+    const users = style.layers.filter((layer) => layer.source === id && !isStandIn(layer));
+    const wanted = [...new Set(users.map((layer) => layer["source-layer"] ?? ""))];
+    const found = wanted.filter((name) => layers.includes(name));
+    return found.length > 0 && found.length >= wanted.length * FITTING_SHARE ? id : [];
+  });
+}
+
+/** Whether an address is only a blank for a key, or for a file that is not here. */
+export const leadsNowhere = (source: Source | undefined): boolean =>
+  /\{key}|^mapbox:|^pmtiles:\/\/(?!https?:)/.test(addressOf(source));
+
+export function pointedAt(style: Style, ids: string[], url: string): Style {
+  const sources = { ...style.sources };
+  for (const id of ids) {
+    const { tiles, ...source } = sources[id] as Source;
+    sources[id] = { ...source, url };
+  }
+  return { ...style, sources };
+}
+
+function standIns({ layers, raster }: Tileset, source: string): Layer[] {
+  if (raster) return [{ id: source, type: "raster", source }];
+  const kinds = [
+    ["fill", "Polygon", { "fill-opacity": 0.4 }],
+    ["line", "LineString", { "line-width": 1 }],
+    ["circle", "Point", { "circle-radius": 2.5 }],
+  ] as const;
+  return kinds.flatMap(([type, geometry, paint]) =>
+    layers.map((name, index) => {
+      const color = HUES.find(([pattern]) => pattern.test(name))?.[1];
+      return {
+        id: `${name}-${type}`,
+        type,
+        source,
+        "source-layer": name,
+        filter: ["in", geometry, ["geometry-type"]],
+        paint: { [`${type}-color`]: color ?? OTHER_HUES[index % OTHER_HUES.length], ...paint },
+      };
+    }),
+  );
+}
+
+export const isBasemap = ({ layers }: Tileset): boolean => layers.length > MOST_OVERLAY_LAYERS;
+
+/** `style` with plain layers that show all that the archive holds. */
+export function withStandIns(style: Style, tileset: Tileset): Style {
+  const stem = tileset.name.replace(/\.pmtiles$/i, "");
+  const source = freeName(stem, (id) => id in style.sources);
+  const role = isBasemap(tileset) ? {} : { "maputnik:role": "overlay" };
+  const layers = standIns(tileset, source).map((layer) => ({
+    ...layer,
+    id: freeName(layer.id, (id) => style.layers.some((other) => other.id === id)),
+    metadata: { [STAND_IN]: true, ...role },
+  }));
+  const type = tileset.raster ? "raster" : "vector";
+  return {
+    ...style,
+    sources: { ...style.sources, [source]: { type, url: tileset.url } },
+    layers: [...style.layers, ...layers],
+  };
+}

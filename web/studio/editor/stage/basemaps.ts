@@ -1,0 +1,152 @@
+/** Puts another style or another set of tiles under the data layers. */
+
+import { LngLatBounds } from "maplibre-gl";
+import type { AdaptedMap, Style } from "../../../maplibre/index.ts";
+import { addressOf, assertStyle, isDataLayer, withDataLayers } from "../../../maplibre/styles.ts";
+import { builtInStyle, LOOKS } from "../../basemap/looks.ts";
+import {
+  isBasemap,
+  isStandIn,
+  leadsNowhere,
+  pointedAt,
+  sourcesFitting,
+  withStandIns,
+} from "../logic/tiles.ts";
+import { ONLINE } from "../online.ts";
+import type { Archives, Survey } from "./archives.ts";
+
+/** A source that was pointed at an archive. */
+export interface Pairing {
+  source: string;
+  archive: string;
+}
+
+const BLANK: Style = {
+  version: 8,
+  sources: {},
+  layers: [{ id: "background", type: "background", paint: { "background-color": "#f7f5ef" } }],
+};
+
+export class Basemaps {
+  constructor(
+    private readonly adapted: AdaptedMap,
+    private readonly archives: Archives,
+  ) {}
+
+  read(): Style {
+    return this.adapted.object.getStyle() as unknown as Style;
+  }
+
+  async use(choice: unknown): Promise<void> {
+    if (typeof choice !== "string") return this.swap(choice);
+    const look = LOOKS.find((name) => name === choice);
+    if (look) return this.swap(builtInStyle(look));
+    const address = ONLINE.get(choice)?.url ?? choice.replace(/^pmtiles:\/\//, "");
+    if (!/^https?:\/\//i.test(address)) {
+      const names = [...LOOKS, ...ONLINE.keys()].join(", ");
+      throw new TypeError(`There is no basemap "${choice}". Give a URL, or one of: ${names}.`);
+    }
+    if (/^pmtiles:|\.pmtiles($|\?)/i.test(choice)) {
+      return void (await this.openTiles(`pmtiles://${address}`));
+    }
+    const response = await fetch(address);
+    if (!response.ok) throw new Error(`The style at ${address} answered ${response.status}.`);
+    const style = await response.json().catch(() => {
+      throw new Error(`${address} is not JSON. Give the address of the style itself.`);
+    });
+    this.swap(style);
+  }
+
+  /** Opens the person's own style. Tiles that were waiting for one serve it, where they fit. */
+  async openStyle(given: unknown): Promise<Pairing[]> {
+    assertStyle(given);
+    const current = this.read();
+    const waiting = current.layers
+      .filter(isStandIn)
+      .map(({ source = "" }) => addressOf(current.sources[source]));
+    const pairings: Pairing[] = [];
+    const serving: Survey[] = [];
+    let style = given;
+    for (const url of new Set([...waiting, ...this.archives.addresses()])) {
+      const survey = await this.archives.survey(url).catch(() => undefined);
+      if (!survey) continue;
+      const ids = sourcesFitting(style, survey).filter(
+        (id) =>
+          !pairings.some(({ source }) => source === id) &&
+          (waiting.includes(url) || leadsNowhere(style.sources[id])),
+      );
+      style = pointedAt(style, ids, url);
+      pairings.push(...ids.map((source) => ({ source, archive: survey.name })));
+      if (ids.length > 0) serving.push(survey);
+    }
+    // A saved map brings its own data layers back, and they replace their namesakes.
+    const own = style.layers.filter((layer) => isDataLayer(layer, style)).map(({ id }) => id);
+    const layers = current.layers.filter((layer) => {
+      const address = addressOf(current.sources[layer.source ?? ""]);
+      const isServed = isStandIn(layer) && serving.some(({ url }) => url === address);
+      return !own.includes(layer.id) && !isServed;
+    });
+    this.swap(style, { ...current, layers });
+    this.lookAs(style);
+    for (const survey of serving) this.bringIntoView(survey);
+    return pairings;
+  }
+
+  async openTiles(url: string): Promise<Pairing[]> {
+    const survey = await this.archives.survey(url);
+    this.reload([url]);
+    const current = this.read();
+    const ids = sourcesFitting(current, survey);
+    if (ids.length > 0) this.adapted.open(pointedAt(current, ids, url));
+    else if (isBasemap(survey)) this.swap(withStandIns(BLANK, survey));
+    else if (survey.raster || survey.layers.length > 0)
+      this.adapted.open(withStandIns(current, survey));
+    else throw new Error(`${survey.name} does not list its layers. Open a style for it first.`);
+    this.bringIntoView(survey, ids.length === 0);
+    return ids.map((source) => ({ source, archive: survey.name }));
+  }
+
+  /** Makes the sources at these addresses anew, which also clears what went wrong with them. */
+  reload(addresses: string[]): void {
+    if (addresses.length === 0) return;
+    const style = this.read();
+    const all = Object.entries(style.sources);
+    const others = all.filter(
+      ([, source]) => source.type === "geojson" || !addresses.includes(addressOf(source)),
+    );
+    if (others.length === all.length) return;
+    this.adapted.open({ ...style, sources: Object.fromEntries(others) });
+    this.adapted.open(style);
+  }
+
+  private swap(basemap: unknown, current = this.read()): void {
+    assertStyle(basemap);
+    const style = withDataLayers(basemap, current);
+    this.adapted.open(style);
+    const tiled = Object.values(style.sources).filter(({ type }) => type !== "geojson");
+    this.archives.keepOnly(tiled.map(addressOf));
+  }
+
+  private lookAs({ center, zoom, bearing, pitch }: Style): void {
+    const number = (value: unknown): number => (Number.isFinite(value) ? Number(value) : 0);
+    if (!Array.isArray(center) || Math.abs(number(center[1])) > 90) return;
+    this.adapted.object.jumpTo({
+      center: [number(center[0]), number(center[1])],
+      zoom: number(zoom),
+      bearing: number(bearing),
+      pitch: number(pitch),
+    });
+  }
+
+  private bringIntoView(
+    { bounds: [west, south, east, north], minZoom }: Survey,
+    always = false,
+  ): void {
+    const map = this.adapted.object;
+    if (!(west < east && south < north)) return;
+    const bounds = new LngLatBounds([west, Math.max(south, -85), east, Math.min(north, 85)]);
+    if (!always && map.getZoom() >= minZoom && bounds.contains(map.getCenter())) return;
+    const zoom = Math.max(minZoom, map.cameraForBounds(bounds)?.zoom ?? 0);
+    map.jumpTo({ center: bounds.getCenter(), zoom });
+  }
+}
