@@ -1,9 +1,11 @@
 /** What stands in a map's style and does not draw or load. */
 
 import type { Map as MapLibre } from "maplibre-gl";
+import { observeCalls } from "../runtime/effects.ts";
 import type { StyleDocument } from "./document.ts";
 import type { Edits } from "./edits.ts";
-import type { MapError } from "./watch.ts";
+import type { Style } from "./style.ts";
+import { isAboutSourceLayer, type MapError } from "./watch.ts";
 
 export interface Trouble {
   message: string;
@@ -27,10 +29,14 @@ export class Troubles {
     edits: Edits,
   ) {
     map.on("styleimagemissing", ({ id }) => this.missingImages.add(id));
-    map.on("error", ({ error, sourceId }: MapError) => {
+    observeCalls(map, "setSprite", () => {
+      this.ofAssets = undefined;
+    });
+    map.on("error", (event: MapError) => {
+      const { error, sourceId } = event;
       // Any listener silences MapLibre's own logging, which the app's developer relies on.
       if (!edits.inRun) console.warn(error);
-      if (edits.isAnswering()) return;
+      if (edits.isAnswering() || isAboutSourceLayer(event)) return;
       const source = sourceId === undefined ? undefined : map.getSource(sourceId);
       if (source) this.ofSources.set(source, error.message);
       else this.ofAssets = { assets: assetsOf(document.outline()), message: error.message };
@@ -45,10 +51,22 @@ export class Troubles {
     for (const source of Object.keys(style.sources)) {
       const cause = this.ofSources.get(this.map.getSource(source) ?? {});
       if (cause) troubles.push({ source, message: `Source "${source}" failed to load: ${cause}` });
+      else troubles.push(...this.lackingLayers(style, source));
     }
     if (this.ofAssets?.assets === assetsOf(style)) {
       troubles.push({ message: `The sprite or a font failed to load: ${this.ofAssets.message}` });
     }
     return troubles;
+  }
+
+  private lackingLayers({ layers }: Style, source: string): Trouble[] {
+    const known = this.map.getSource(source)?.vectorLayerIds;
+    const wanted = layers.flatMap(
+      (layer) => (layer.source === source && layer["source-layer"]) || [],
+    );
+    const lacking = [...new Set(wanted)].filter((name) => known && !known.includes(name));
+    if (lacking.length === 0) return [];
+    const message = `Source "${source}" has no source-layer ${lacking.map((name) => `"${name}"`).join(", ")}, so the layers that use it draw nothing.`;
+    return [{ source, message }];
   }
 }

@@ -15,7 +15,8 @@ export type MapError = ErrorEvent & { sourceId?: string };
 const OVERLAYS = ".maplibregl-marker, .maplibregl-popup";
 
 /** MapLibre reports this as an error but adds the layer. The inspection has the better hint. */
-const isAboutSourceLayer = ({ error }: MapError): boolean => /^Source layer "/.test(error.message);
+export const isAboutSourceLayer = ({ error }: MapError): boolean =>
+  /^Source layer "/.test(error.message);
 
 function watchErrors(
   map: MapLibre,

@@ -24,6 +24,12 @@ export class Drag {
     // A slider that is dropped where it began reports no change. The delay lets one that does go first.
     for (const type of ENDINGS)
       addEventListener(type, () => setTimeout(() => this.abandon()), this.listening);
+    // Nor may the queue stay held if the button was let go where this page could not hear it.
+    addEventListener(
+      "pointermove",
+      ({ buttons }) => buttons === 0 && this.abandon(),
+      this.listening,
+    );
   }
 
   show(changes: Change[]): void {

@@ -52,7 +52,7 @@ function stopRows(binding: Binding, stops: Stop[], property: Property): Template
       ${iconButton(crossIcon, t("Remove stop {number} of {name}", names), remove)}
     </div>`;
   };
-  return html`${stops.map(row)}
+  return html`<span class="hint" aria-hidden="true">${t("Zoom")}</span>${stops.map(row)}
     <button class="quiet more" @click=${() => binding.set(write(withAnotherStop(stops)))}>${icon(plusIcon)}${t("Add a zoom stop")}</button>`;
 }
 

@@ -58,7 +58,7 @@ function standIns({ layers, raster }: Tileset, source: string): Layer[] {
   const kinds = [
     ["fill", "Polygon", { "fill-opacity": 0.4 }],
     ["line", "LineString", { "line-width": 1 }],
-    ["circle", "Point", { "circle-radius": 2.5 }],
+    ["circle", "Point", { "circle-radius": layers.length > MOST_OVERLAY_LAYERS ? 1 : 3 }],
   ] as const;
   return kinds.flatMap(([type, geometry, paint]) =>
     layers.map((name, index) => {

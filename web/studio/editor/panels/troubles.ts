@@ -9,6 +9,7 @@ const MOST_SHOWN = 50;
 export function troubleList(editor: Editor): unknown {
   const { studio } = editor;
   if (studio.troubles.length === 0) return nothing;
+  const retry = () => studio.attempt(() => studio.edit(t("Load again"), "retryLoading"));
   return html`<details class="troubles">
     <summary>${t("Not drawn or not loaded: {count}", { count: studio.troubles.length })}</summary>
     <ul>${studio.troubles.slice(0, MOST_SHOWN).map(({ message, layer }) => {
@@ -16,5 +17,6 @@ export function troubleList(editor: Editor): unknown {
         typeof layer === "string" ? editor.select([layer]) : studio.show("style");
       return html`<li><p>${asText(message)}</p><button @click=${mend}>${t("Mend")}</button></li>`;
     })}</ul>
+    ${studio.troubles.some(({ layer }) => layer === undefined) ? html`<button @click=${retry}>${t("Load again")}</button>` : nothing}
   </details>`;
 }

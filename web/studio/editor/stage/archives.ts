@@ -54,7 +54,7 @@ export class Archives {
     if (kept.length < all.length) this.restore({ format: 1, files: Object.fromEntries(kept) });
   }
 
-  /** Gives the addresses that now lead to another file than before. */
+  /** Gives the addresses that now lead to another file than before, or to none. */
   restore(wanted: ArchivesSnapshot): string[] {
     const before = this.snapshot.files;
     const isNew = (key: string): boolean => before[key]?.asset !== wanted.files[key]?.asset;
@@ -67,7 +67,9 @@ export class Archives {
       this.protocol.add(new PMTiles({ getKey: () => key, getBytes }));
     }
     this.snapshot = wanted;
-    return added.map(([key]) => SCHEME + key);
+    return Object.keys({ ...before, ...wanted.files })
+      .filter(isNew)
+      .map((key) => SCHEME + key);
   }
 
   survey(url: string): Promise<Survey> {

@@ -119,6 +119,18 @@ export class Basemaps {
     this.adapted.open(style);
   }
 
+  /** Asks again for what failed to load, as after its host was allowed. */
+  retry(): void {
+    const map = this.adapted.object;
+    const style = this.read();
+    const failed = this.adapted.troubles().map(({ source }) => source);
+    const sources = Object.entries(style.sources).filter(([id]) => !failed.includes(id));
+    const { glyphs, ...rest } = style;
+    this.adapted.open({ ...rest, sources: Object.fromEntries(sources) });
+    this.adapted.open(style);
+    if (style.sprite) map.setSprite(style.sprite as string);
+  }
+
   private swap(basemap: unknown, current = this.read()): void {
     assertStyle(basemap);
     const style = withDataLayers(basemap, current);

@@ -15,7 +15,7 @@ import { Pointing } from "./pointing.ts";
 import { Preview } from "./preview.ts";
 
 /** MapLibre falls back to a local font without an error, so the failed request is the only sign. */
-function watchFonts({ adapted, shell }: StageParts): () => Trouble[] {
+function watchFonts({ adapted, shell }: StageParts) {
   const map = adapted.object;
   let failed: { glyphs: string; message: string } | undefined;
   failureListeners.add((address, { message }) => {
@@ -26,7 +26,13 @@ function watchFonts({ adapted, shell }: StageParts): () => Trouble[] {
     failed = { glyphs, message: `Fonts failed to load, so labels use a local one: ${message}` };
     shell.notify("troubled");
   });
-  return () => (failed && failed.glyphs === map.getGlyphs() ? [{ message: failed.message }] : []);
+  return {
+    troubles: (): Trouble[] =>
+      failed && failed.glyphs === map.getGlyphs() ? [{ message: failed.message }] : [],
+    forget(): void {
+      failed = undefined;
+    },
+  };
 }
 
 function archiveChanges(before: ArchivesSnapshot, after: ArchivesSnapshot): string[] {
@@ -41,7 +47,7 @@ export function editorStage(parts: StageParts) {
   const basemaps = new Basemaps(adapted, archives);
   const pointing = new Pointing(parts);
   const preview = new Preview(adapted.object);
-  const fontTroubles = watchFonts(parts);
+  const fonts = watchFonts(parts);
   const fields = (sourceId: string) => fieldsOf(sourceId, parts, archives);
 
   const basemap = adapt<object, ArchivesSnapshot>(
@@ -61,7 +67,12 @@ export function editorStage(parts: StageParts) {
   );
 
   const actions = {
-    troubles: () => [...adapted.troubles(), ...fontTroubles()],
+    troubles: () => [...adapted.troubles(), ...fonts.troubles()],
+    retryLoading(): void {
+      fonts.forget();
+      basemaps.retry();
+      parts.shell.notify("troubled");
+    },
     openStyle: (style: unknown) => basemaps.openStyle(style),
     openTiles: (file: Blob, name: string) => basemaps.openTiles(archives.add(name, file)),
     replaceStyle(style: unknown): void {

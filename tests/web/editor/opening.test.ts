@@ -1,0 +1,74 @@
+import { expect, test } from "vitest";
+import { faultsOf, isDataLayer, withDataLayers } from "../../../web/maplibre/styles.ts";
+import { isArchive, readStyle } from "../../../web/studio/editor/logic/sniff.ts";
+import { pointedAt, sourcesFitting, withStandIns } from "../../../web/studio/editor/logic/tiles.ts";
+
+const file = (value) => new Blob([typeof value === "string" ? value : JSON.stringify(value)]);
+const tileset = (...layers) => ({
+  url: "pmtiles://a.pmtiles",
+  name: "a.pmtiles",
+  raster: false,
+  layers,
+});
+const styleOver = (address, ...names) => ({
+  version: 8,
+  sources: { s: { type: "vector", tiles: [address], attribution: "A" } },
+  layers: names.map((name) => ({ id: name, type: "line", source: "s", "source-layer": name })),
+});
+
+test("styles and archives are told from tables by their contents", async () => {
+  const style = styleOver("/t", "roads");
+  expect(await readStyle(file(`\ufeff ${JSON.stringify(style)}`))).toEqual(style);
+  const features = [{ properties: { version: 8, layers: [] } }];
+  for (const other of ["layers,version\n1,8", [style], { type: "FeatureCollection", features }])
+    expect(await readStyle(file(other))).toBeUndefined();
+  await expect(readStyle(file(JSON.stringify(style).slice(0, -9)))).rejects.toThrow(SyntaxError);
+  expect(await isArchive(file("PMTiles\x03"))).toBe(true);
+  expect(await isArchive(file("PMTiles,size\n"))).toBe(false);
+});
+
+test("an archive fits a source of which it has most layers", () => {
+  const style = styleOver("/t", "water", "roads", "parks");
+  expect(sourcesFitting(style, tileset("water", "roads", "more"))).toEqual(["s"]);
+  expect(sourcesFitting(style, tileset("water", "streets"))).toEqual([]);
+  expect(sourcesFitting(styleOver("tabwire://basemap/", "water"), tileset("water"))).toEqual([]);
+  expect(pointedAt(style, ["s"], "x").sources.s).toEqual({
+    type: "vector",
+    url: "x",
+    attribution: "A",
+  });
+});
+
+test("an archive without a style is data if it has few layers, else a basemap", () => {
+  const kinds = (archive) => {
+    const style = withStandIns(styleOver("/t", "a-fill"), archive);
+    expect(faultsOf(style)).toEqual([]);
+    return [...new Set(style.layers.slice(1).map((layer) => isDataLayer(layer, style)))];
+  };
+  expect(kinds(tileset("a"))).toEqual([true]);
+  expect(kinds({ ...tileset(), raster: true })).toEqual([true]);
+  expect(kinds(tileset("a", "b", "c", "d"))).toEqual([false]);
+});
+
+test("data keeps its side of the labels on another basemap", () => {
+  const data = (id) => ({ id, type: "circle", metadata: { "maputnik:role": "overlay" } });
+  const style = (...layers) => ({ sources: {}, layers });
+  const current = style(
+    { id: "land", type: "fill" },
+    data("under"),
+    { id: "names", type: "symbol" },
+    data("over"),
+  );
+  const next = style(
+    { id: "arrows", type: "symbol" },
+    { id: "under", type: "line" },
+    { id: "towns", type: "symbol" },
+  );
+  expect(withDataLayers(next, current).layers.map(({ id }) => id)).toEqual([
+    "arrows",
+    "under",
+    "under-2",
+    "towns",
+    "over",
+  ]);
+});
