@@ -142,7 +142,10 @@ def test_webmcp_offers_the_same_tool_under_the_same_approval(browser):
         "import {connect} from 'tabwire'; window.session = connect({expose: {sheet}, webmcp: true})"
     )
     kind = browser.browser_type
-    flags = {"executable_path": find_browser(kind.executable_path), "args": ["--enable-features=WebMCP"]}
+    flags = {
+        "executable_path": find_browser(kind.executable_path),
+        "args": ["--enable-features=WebMCP"],
+    }
     with serving(html)[0] as (url, _), kind.launch(**flags) as flagged:
         page = flagged.new_page()
         page.goto(url)

@@ -66,7 +66,10 @@ def test_a_fresh_react_app_completes_a_turn_and_survives_a_hot_reload(page, prov
     vite = ["node", "node_modules/vite/bin/vite.js", "--host", "127.0.0.1", "--port", str(front)]
     sockets = []
     page.on("websocket", lambda socket: sockets.extend(re.findall("/tabwire/ws", socket.url)))
-    with listening(uvicorn, back, cwd=app, env=environment(provider)), listening(vite, front, cwd=app):
+    with (
+        listening(uvicorn, back, cwd=app, env=environment(provider)),
+        listening(vite, front, cwd=app),
+    ):
         page.goto(f"http://127.0.0.1:{front}")
         provider.otherwise = says("Done.")
         provider.script(runs("counter.setCount(counter.count + 2)"))

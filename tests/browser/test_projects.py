@@ -116,7 +116,10 @@ def test_a_project_outlasts_a_reload_and_travels_as_one_file(fresh, provider, si
 
     flipped = rewritten(data, lambda files: None).replace(b"Oslo", b"Olso")
     broken = [data[:-200], flipped, rewritten(data, without_files), rewritten(data, garbled)]
-    for words, file in [("newer version", rewritten(data, newer)), *(("damaged", b) for b in broken)]:
+    for words, file in [
+        ("newer version", rewritten(data, newer)),
+        *(("damaged", b) for b in broken),
+    ]:
         fresh.pick("bad.tabwire", file)
         expect(page.locator(".notice.error")).to_contain_text(words)
         page.locator(".notice.error").get_by_role("button", name="Dismiss").click()
@@ -198,7 +201,9 @@ def test_a_full_or_blocked_store_is_shown_with_a_way_to_export(browser, server):
         expect(notice).to_contain_text("storage is full")
         data = exported(page, notice.get_by_role("button", name="Export the project"))
 
-        page.add_init_script("indexedDB.open = () => { throw new DOMException('', 'SecurityError') }")
+        page.add_init_script(
+            "indexedDB.open = () => { throw new DOMException('', 'SecurityError') }"
+        )
         page.on("dialog", lambda dialog: dialog.accept())
         studio.reload()
         expect(notice).to_contain_text("storage is blocked")

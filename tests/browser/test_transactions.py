@@ -206,7 +206,9 @@ def test_undo_and_redo_by_button_and_keyboard(studio):
 
 def test_runs_that_arrive_together_never_interleave(studio):
     studio.value("scratch.log = []")
-    code = "scratch.log.push({0}); await new Promise((r) => setTimeout(r, 9)); scratch.log.push({0})"
+    code = (
+        "scratch.log.push({0}); await new Promise((r) => setTimeout(r, 9)); scratch.log.push({0})"
+    )
     page = studio.server.page
 
     async def together():
