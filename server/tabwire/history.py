@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from .calls import BadCallError, Item, code_of
-from .prompts import NOTICES
+from .prompts import NOTICES, PRIMER
 from .protocol import CallEntry, Entry, PromptEntry, ResponseEntry
 from .quirks import Dialect
 from .reports import outcome
@@ -17,7 +17,7 @@ _PORTABLE = ("message", "function_call")
 
 def to_input(entries: list[Entry], context: str, dialect: Dialect, window: Window) -> list[Item]:
     writer = _Writer(entries, dialect, window.pictures_from)
-    items: list[Item] = []
+    items: list[Item] = list(PRIMER) if dialect.needs_examples else []
     for index in range(window.start, len(entries)):
         entry = entries[index]
         if isinstance(entry, PromptEntry):
@@ -29,6 +29,11 @@ def to_input(entries: list[Entry], context: str, dialect: Dialect, window: Windo
     state = [NOTICES["state"].format(context=context)] if context else []
     if window.omitted_turns:
         state.append(NOTICES["omitted_turns"].format(count=window.omitted_turns))
+    if state and dialect.needs_examples:
+        # As the last message, the state is otherwise taken for the thing to talk about.
+        prompt = next((e.text for e in reversed(entries) if isinstance(e, PromptEntry)), "")
+        notice = "reminder" if isinstance(entries[-1], PromptEntry) else "reminder_after_run"
+        state.append(NOTICES[notice].format(prompt=prompt[:500]))
     if state:
         items.append({"role": dialect.state_role, "content": "\n\n".join(state)})
     return items

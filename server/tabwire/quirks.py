@@ -31,6 +31,8 @@ class Dialect:
     pictures: Literal["in output", "in message", "none"] = "in message"
     """Only OpenAI's own models are known to take a picture as a tool's output."""
     replays_reasoning: bool = True
+    needs_examples: bool = False
+    """A small model prints its code as text until the history shows it a call or two."""
     unsupported: frozenset[str] = frozenset()
 
 
@@ -39,7 +41,11 @@ def dialect_of(endpoint: Endpoint, context_tokens: int | None) -> Dialect:
     if endpoint.self_hosted:
         # Their chat templates drop a late developer message, and they cut long input silently.
         dialect = replace(
-            dialect, state_role="user", context_tokens=12_000, unsupported=frozenset({"summary"})
+            dialect,
+            state_role="user",
+            context_tokens=12_000,
+            needs_examples=True,
+            unsupported=frozenset({"summary"}),
         )
     elif endpoint.preset and endpoint.preset.id in ("openai", "azure"):
         dialect = replace(dialect, pictures="in output")

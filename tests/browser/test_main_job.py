@@ -152,7 +152,8 @@ def test_the_basemap_is_small_and_draws_every_layer_with_credits(studio):
     studio.value("map.jumpTo({center: [-85, 43], zoom: 3.5})")
     drawn = studio.value("[...new Set(map.queryRenderedFeatures().map((f) => f.layer.id))]")
     assert set(drawn) == {layer["id"] for layer in studio.style()["layers"]}
-    expect(studio.page.frame_locator("iframe").get_by_text("GeoNames")).to_be_visible()
+    studio.page.frame_locator("iframe").get_by_text("GeoNames").click()
+    expect(studio.page.locator(".notice")).to_contain_text("https://www.geonames.org/")
 
 
 def test_without_webgl_the_page_says_why(browser, server):

@@ -73,13 +73,14 @@ def test_markers_timers_and_handlers_of_a_failed_run_are_removed(studio):
         new maplibregl.Marker().setLngLat([0, 0]).addTo(map);
         map.addControl(new maplibregl.ScaleControl());
         map.setFeatureState({source: "basemap", sourceLayer: "land", id: 1}, {a: 1});
+        document.body.append(document.createElement("aside"));
         window.setInterval(called, 1);
         map.on("ping", called);
         document.addEventListener("ping", called);
         (async () => { await new Promise((resume) => scratch.resume = resume); called(); })();
         throw new Error("no");"""
     )
-    assert report.leftovers == ["feature state"]
+    assert sorted(report.leftovers) == ["an element that was added to the page", "feature state"]
     after = """scratch.resume(); map.fire("ping"); document.dispatchEvent(new Event("ping"));
         await new Promise((done) => setTimeout(done, 20));
         const left = document.querySelectorAll(".maplibregl-marker, .maplibregl-ctrl-scale");

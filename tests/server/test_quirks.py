@@ -93,3 +93,16 @@ def test_an_overflow_drops_old_turns_until_it_fits(provider: Provider, page: Sta
     assert "Turn 0" not in provider.requests[-1].text
     assert f"first {page.entries[-1]['omittedTurns']} turns" in provider.requests[-1].state
     assert len(page.all("retry")) == 1
+
+
+def test_a_local_model_is_shown_example_calls_and_reminded_of_the_request(
+    provider: Provider, page: StandIn
+) -> None:
+    provider.script(runs("return 1"), says("Done."), says("Hello."))
+    page.ask("Make it blue", provider="llamacpp", baseUrl=provider.url, model="small")
+    page.ask("Hello")
+    first, second, hosted = provider.requests
+    assert first.outputs == ["391", '["fig","pear"]']
+    assert first.state.endswith("this request: Make it blue")
+    assert "The request was: Make it blue" in second.state
+    assert "391" not in hosted.outputs

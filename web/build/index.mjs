@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { buildBasemap } from "./basemap.mjs";
 import { buildBoundaries } from "./boundaries.mjs";
 import { bundle } from "./bundle.mjs";
+import { writeLicenses } from "./licenses.mjs";
 
 process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
 const out = "server/tabwire/static";
@@ -15,6 +16,7 @@ for (const stale of withData ? [out] : [`${out}/lib`, `${assets}/chunks`]) {
   await rm(stale, { recursive: true, force: true });
 }
 await mkdir(assets, { recursive: true });
+if (withData) await writeLicenses(`${assets}/licenses.txt`);
 
 await Promise.all([
   bundle({ tabwire: "web/tabwire.ts", maplibre: "web/maplibre/index.ts" }, `${out}/lib`),

@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { bundle } from "./bundle.mjs";
+import { writeLicenses } from "./licenses.mjs";
 
 const destination = resolve(process.argv[2] ?? "dist");
 process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
@@ -22,6 +23,7 @@ await bundle(entries, folder, { external: ["react"], define: { SERVED_BY_BRIDGE:
 npm("exec", "--", "tsc", "--project", "web/package", "--outDir", join(folder, "types"));
 await cp("web/package/package.json", join(folder, "package.json"));
 await cp("LICENSE", join(folder, "LICENSE"));
+await writeLicenses(join(folder, "licenses.txt"));
 await cp("docs/your-app.md", join(folder, "README.md"));
 await mkdir(destination, { recursive: true });
 npm("pack", folder, "--pack-destination", destination, "--loglevel", "warn");

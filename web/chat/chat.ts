@@ -111,7 +111,7 @@ export class TabwireChat extends LitElement {
         ({ id }) => id,
         (run) => runCard({ ...run, status: t("Running…"), busy: true }, session),
       );
-    return html`<div class="log" role="log" aria-live="off" aria-label=${t("Conversation")} tabindex="0" @scroll=${scrolled}>
+    return html`<div class="log" role="log" aria-busy=${session.conversation.active !== undefined} aria-label=${t("Conversation")} tabindex="0" @scroll=${scrolled}>
       ${turns.length === 0 && agentRuns.length === 0 ? this.welcomeView(session) : nothing}
       ${after(undefined)}
       ${repeat(

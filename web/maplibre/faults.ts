@@ -37,6 +37,8 @@ export function unknownProperty(
 ): string | undefined {
   const known = Object.keys(propertiesOf(layer.type, group));
   if (known.length === 0 || known.includes(name.replace(/-transition$/, ""))) return undefined;
+  if (name === "[object Object]")
+    return `Set one ${group} property at a time, as in (layerId, "${known.find((key) => key.endsWith("-color")) ?? known[0]}", value).`;
   const start = `The ${layer.type} layer "${layer.id}" has no ${group} property "${name}".`;
   const other = group === "paint" ? "layout" : "paint";
   if (name in propertiesOf(layer.type, other)) return `${start} It is a ${other} property.`;

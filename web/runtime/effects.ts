@@ -28,6 +28,13 @@ export function observeCalls(
   };
 }
 
+/** The app may have added these itself, so they are named and not removed. */
+function watchBody(run: Watcher): () => void {
+  const count = (): number => globalThis.document?.body?.childElementCount ?? 0;
+  const before = count();
+  return () => void (count() > before && run.effect("an element that was added to the page"));
+}
+
 /** The app starts timers during a run too; only callbacks written in run code are the run's. */
 export function watchEffects(run: Watcher): () => void {
   const timer = (name: string, cancel: (id: number) => void): (() => void) =>
@@ -44,6 +51,7 @@ export function watchEffects(run: Watcher): () => void {
       const target = (self ?? globalThis) as EventTarget;
       run.effect("an event listener", () => target.removeEventListener(...added));
     }),
+    watchBody(run),
   ];
   return () => {
     for (const stop of stops) stop();

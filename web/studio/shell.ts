@@ -9,6 +9,7 @@ import { publish } from "./publish/index.ts";
 import { Studio } from "./studio.ts";
 import { StudioApp } from "./ui/app.ts";
 import { applyAppearance } from "./ui/appearance.ts";
+import { offerLinks } from "./ui/links.ts";
 import { listenForShortcuts } from "./ui/shortcuts.ts";
 import chinese from "./zh.json";
 import "./ui/studio.css";
@@ -27,4 +28,5 @@ if (studio.headless) document.body.classList.add("headless");
 else {
   stage.before(Object.assign(new StudioApp(), { studio }));
   listenForShortcuts(studio);
+  offerLinks(studio);
 }

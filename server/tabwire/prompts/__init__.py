@@ -12,4 +12,5 @@ def _read(name: str) -> str:
 
 INSTRUCTIONS = _read("instructions.txt").strip()
 TOOL: dict[str, Any] = json.loads(_read("tool.json"))
+PRIMER: list[dict[str, Any]] = json.loads(_read("primer.json"))
 NOTICES: dict[str, str] = tomllib.loads(_read("notices.toml"))

@@ -30,6 +30,8 @@ export class Projects {
   private conversations: Talk[] = [{ id: this.current, turns: [] }];
   private blank: State = {};
   private warning: Notice | undefined;
+  /** Asked for once there is something to lose: without it, a browser short of space may evict. */
+  private protection: Promise<boolean> | undefined;
 
   constructor(private readonly studio: Studio) {}
 
@@ -245,6 +247,7 @@ export class Projects {
         );
       }
       tabProject(saver.id);
+      this.protection ??= navigator.storage?.persist();
       this.warn(saver.error);
       this.studio.changed();
     };

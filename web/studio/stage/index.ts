@@ -10,6 +10,7 @@ import { publishStage } from "../publish/stage/index.ts";
 import { dataActions } from "./data-actions.ts";
 import { createMainMap } from "./map.ts";
 import { loadAsset, pathOf, route } from "./protocol.ts";
+import { relayInput } from "./relay.ts";
 import "./stage.css";
 
 async function setUp(shell: Shell) {
@@ -29,18 +30,7 @@ async function setUp(shell: Shell) {
   adapted.open(builtInStyle());
   map.on("moveend", () => shell.notify("moved"));
   map.on("error", () => shell.notify("troubled"));
-
-  // A file dropped on the map would otherwise replace this page.
-  addEventListener(
-    "dragenter",
-    (event) => event.dataTransfer?.types.includes("Files") && shell.notify("dragging"),
-  );
-  addEventListener("dragover", (event) => event.preventDefault());
-  addEventListener("drop", (event) => event.preventDefault());
-  addEventListener("keydown", ({ key, ctrlKey, metaKey, shiftKey, altKey, isTrusted }) => {
-    if (isTrusted && (ctrlKey || metaKey))
-      shell.notify("key", { key, ctrlKey, metaKey, shiftKey, altKey });
-  });
+  relayInput(shell);
 
   const parts = { adapted, data, shell };
   const [editor, publish] = [editorStage(parts), publishStage(parts)];
