@@ -18,8 +18,10 @@ map.addImage("dot", new ImageData(2, 2));
 map.addSource("pin", {type: "geojson", data: {type: "Point", coordinates: [1, 2]}});
 datasets.add("made", [{n: 1}]);
 map.jumpTo({center: [8, 52], zoom: 2});"""
-WORK = """return [map.queryRenderedFeatures({layers: ["towns"]}).map((f) => f.properties.name).sort(),
-  map.hasImage("dot"), map.getStyle().sources.pin.data.coordinates, datasets.get("made").data.rows]"""
+WORK = """const drawn = map.queryRenderedFeatures({layers: ["towns"]});
+const names = drawn.map((feature) => feature.properties.name);
+const pin = map.getStyle().sources.pin.data.coordinates;
+return [names.sort(), map.hasImage("dot"), pin, datasets.get("made").data.rows]"""
 WORK_SEEN = [["Oslo", "Sète"], True, [1, 2], [[1]]]
 PAINT = "map.setPaintProperty('water', 'fill-color', '{}')".format
 WATER = "map.getPaintProperty('water', 'fill-color')"
@@ -28,10 +30,11 @@ LOAD_DATABASE = """async (stores) => {
   const opening = indexedDB.open("tabwire", 1);
   opening.onupgradeneeded = () => {
     for (const [name, records] of Object.entries(stores)) {
-      const store = opening.result.createObjectStore(name, name == "projects" ? {keyPath: "id"} : {});
+      const keyPath = name == "projects" ? "id" : undefined;
+      const store = opening.result.createObjectStore(name, {keyPath});
       for (const [key, value] of records) {
-        const blob = value.base64 && new Blob([Uint8Array.from(atob(value.base64), (c) => c.charCodeAt(0))]);
-        store.put(blob || value, name == "projects" ? undefined : key);
+        const bytes = value.base64 && Uint8Array.from(atob(value.base64), (c) => c.charCodeAt(0));
+        store.put(bytes ? new Blob([bytes]) : value, keyPath ? undefined : key);
       }
     }
   };

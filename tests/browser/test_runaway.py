@@ -89,7 +89,8 @@ def test_a_run_finishes_in_a_hidden_tab(browser, server, tmp_path):
                 """map.jumpTo({center: [2.35, 48.85], zoom: 5});
                 await map.once("idle");
                 const labels = map.queryRenderedFeatures({layers: ["city-labels"]});
-                return [document.visibilityState, labels.some((f) => f.properties.name == "Paris")]"""
+                const paris = labels.some((label) => label.properties.name == "Paris");
+                return [document.visibilityState, paris]"""
             )
         assert (report.value, report.problems) == (["hidden", True], [])
     finally:

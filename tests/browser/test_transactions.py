@@ -163,7 +163,8 @@ def test_a_colour_change_requests_no_data_again(studio, site):
 def test_inline_rows_are_kept_once_and_edits_to_them_are_seen(studio):
     studio.value(
         f"""const features = Array.from({{length: 100000}}, () => ({POINT}));
-        map.addSource("many", {{type: "geojson", data: {{type: "FeatureCollection", features}}}});"""
+        const data = {{type: "FeatureCollection", features}};
+        map.addSource("many", {{type: "geojson", data}});"""
     )
     recolour = """const s = map.getStyle(); s.layers[0].paint["fill-color"] = "red";
         let loads = 0; map.on("sourcedataloading", (e) => loads += e.sourceId === "many");
