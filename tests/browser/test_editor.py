@@ -74,6 +74,7 @@ def test_a_table_gets_a_layer_that_is_set_apart_and_can_be_clicked(studio):
         map.setStyle(style)""")
     panel = show(studio, "Layers")
     button(panel, "Add a layer").click()
+    expect(studio.page.get_by_label("Name", exact=True)).to_have_value("wells-circle")
     with steps(studio):
         button(studio.page.get_by_role("dialog"), "Add").click()
     own = panel.get_by_role("group", name="Your data").get_by_role("option")

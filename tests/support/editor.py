@@ -12,6 +12,8 @@ HISTORY = "studio.core.session.workbench.history"
 
 
 def show(studio, name):
+    # Opening a style turns to its troubles once the stage has listed them. This comes after that.
+    studio.shell("core.call('troubles')")
     tab = studio.page.get_by_role("navigation").get_by_role("button", name=name)
     if tab.get_attribute("aria-pressed") != "true":
         tab.click()

@@ -157,7 +157,7 @@ export class StylePanel extends Panel {
         close();
         void studio.attempt(() => studio.edit(label, "replaceStyle", next));
       };
-      return html`<json-field lenient columns="100" .binding=${{ label, value: { ...style, sources }, set }} .check=${checkStyle}></json-field>`;
+      return html`<json-field lenient columns="100" .binding=${{ label, value: { ...studio.style, sources }, set }} .check=${checkStyle}></json-field>`;
     };
     showDialog(label, body, "wide");
   }

@@ -34,6 +34,7 @@ export class Pointing {
 
   /** Ids and field names only: a cell reaches the model only when its code returns one. */
   context(): string {
+    if (this.selected.length === 0) return "";
     const { layers } = this.parts.adapted.object.getStyle();
     const ids = this.selected.filter((id) => layers.some((layer) => layer.id === id));
     if (ids.length === 0) return "";
