@@ -14,6 +14,7 @@ lint: web
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/mypy web/examples
 	npm run lint
 	npm run types
 

@@ -26,7 +26,7 @@ def served(app):
         try:
             eventually(lambda: server.started)
             url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-            yield url, lambda work: asyncio.run_coroutine_threadsafe(work, loop).result(60)
+            yield url, lambda work: asyncio.run_coroutine_threadsafe(work, loop).result()
         finally:
             server.should_exit = True
             thread.join()

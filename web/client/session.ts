@@ -1,5 +1,6 @@
 /** Puts the parts together: one page's connection to its server and to its objects. */
 
+import { namedError } from "../runtime/errors.ts";
 import { newId } from "../runtime/id.ts";
 import type { Report } from "../runtime/report.ts";
 import { Runtime } from "../runtime/runtime.ts";
@@ -107,7 +108,7 @@ export class Session {
       by: "person",
       label,
     });
-    if (report.error) throw new Error(report.error.message);
+    if (report.error) throw namedError(report.error.name, report.error.message);
     return result;
   }
 

@@ -13,6 +13,13 @@ const PING_MS = 15_000;
 const LONGEST_WAIT_MS = 10_000;
 /** Trying again cannot mend these. */
 const LASTING = new Set<Fatal["code"]>(["protocol", "origin", "unauthorized"]);
+/** A proxy, or the socket library, refuses an oversized message with only a close code. */
+const TOO_LARGE: Fatal = {
+  type: "error",
+  code: "tooLarge",
+  message:
+    "A message was too large for the server. Start a new conversation, or send fewer pictures.",
+};
 
 export interface SocketListener {
   message(message: ServerMessage): void;
@@ -83,7 +90,7 @@ export class Socket extends Observable {
       }
       this.listener.message(message);
     };
-    socket.onclose = () => this.drop(undefined);
+    socket.onclose = ({ code }) => this.drop(code === 1009 ? TOO_LARGE : undefined);
     // After sleep or a change of network, a dead socket can look open for minutes.
     this.pings = setInterval(() => {
       if (++unanswered > 2) this.drop(undefined);

@@ -8,6 +8,7 @@ import {
   type Failure,
   MAX_MESSAGE_BYTES,
   MAX_TRANSCRIPT_BYTES,
+  MAX_TRANSCRIPT_ENTRIES,
   type TurnEnd,
   type Usage,
 } from "./protocol.generated.ts";
@@ -30,6 +31,7 @@ export interface Turn {
 /** Leaves room for the message around the entries. */
 const MESSAGE_ROOM = MAX_MESSAGE_BYTES - 100_000;
 const TRANSCRIPT_ROOM = MAX_TRANSCRIPT_BYTES * 0.9;
+const ENTRIES_ROOM = MAX_TRANSCRIPT_ENTRIES * 0.9;
 
 const encoder = new TextEncoder();
 const sizeOf = (entry: Entry): number => encoder.encode(JSON.stringify(entry)).length + 1;
@@ -92,8 +94,9 @@ export function forUpload(turns: readonly Turn[]): Entry[][] {
     total -= item.size - size;
     item.size = size;
   }
-  while (total > TRANSCRIPT_ROOM && sized.length > 1) {
-    for (const { size } of sized.shift() ?? []) total -= size;
+  let count = sized.flat().length;
+  while ((total > TRANSCRIPT_ROOM || count > ENTRIES_ROOM) && sized.length > 1) {
+    for (const { size } of sized.shift() ?? []) [total, count] = [total - size, count - 1];
   }
 
   const messages: Entry[][] = [];

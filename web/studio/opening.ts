@@ -24,6 +24,9 @@ async function openTable(studio: Studio, file: File): Promise<string[]> {
       file.name,
     );
     return info.notes.map((note) => `${file.name}: ${note}`);
+  } catch (error) {
+    if (error instanceof Error && error.name === "AbortError") return [];
+    throw error;
   } finally {
     listening.abort();
     studio.dismiss(notice);
@@ -44,7 +47,8 @@ export async function openFile(studio: Studio, file: File): Promise<string[]> {
 export async function openFiles(studio: Studio, files: Iterable<File>): Promise<void> {
   for (const file of [...files]) {
     await studio.attempt(async () => {
-      for (const note of await openFile(studio, file)) studio.tell(note);
+      const notes = await openFile(studio, file);
+      if (notes.length > 0) studio.tell(notes.join("\n"));
     });
   }
 }
