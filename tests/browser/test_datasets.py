@@ -142,13 +142,13 @@ def test_a_large_workbook_opens_in_the_worker_with_a_choice_of_sheet(studio):
 def test_cancelling_and_a_cut_off_file_leave_the_open_work_untouched(studio):
     studio.open("kept.csv", "a,b\n1,2\n")
     # Cancelled at the first sign of progress, so that the test does not race the reader.
-    message = studio.shell("""(() => {
+    notes = studio.shell("""(() => {
         const cancel = () => core.notices.find(({kind}) => kind === "busy").action.act();
         core.addEventListener("stage:progress", cancel, {once: true});
         const file = new File(["a,b\\n", "1.5,x\\n".repeat(9e6)], "long.csv");
-        return studio.open([file]).catch((error) => error.message);
+        return studio.open([file]);
     })()""")
-    assert "cancelled" in message
+    assert notes == []
     studio.pick("cut.csv", 'a,b\n1,"half')
     expect(studio.page.get_by_role("alert")).to_contain_text("cut off")
     assert studio.value("return datasets.list().map((ds) => ds.id)") == ["kept"]
