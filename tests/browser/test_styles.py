@@ -222,3 +222,17 @@ def test_another_basemap_keeps_the_data_by_hand_and_by_code(studio):
     assert order(studio)[-2:] == ["dots", "country-labels"]
     assert studio.value("return map.queryRenderedFeatures({layers: ['dots']}).length") > 0
     assert "light, dark, minimal" in studio.run("await basemap.use('night')").error.message
+
+
+def test_a_source_and_a_layer_on_it_are_added_by_hand(studio, site):
+    site.files["/a.pmtiles"] = pmtiles("parks")
+    studio.shell("session.hosts.allow(argument)", site.host)
+    dialog = studio.page.get_by_role("dialog")
+    show(studio, "Style").get_by_role("button", name="Add a source").click()
+    dialog.get_by_label("Name").fill("mine")
+    enter(studio, dialog.get_by_label("Address"), f"{site.url}/a.pmtiles")
+    show(studio, "Layers").get_by_role("button", name="Add a layer").click()
+    dialog.get_by_label("Source", exact=True).select_option("mine")
+    expect(dialog.get_by_label("Name")).to_have_value("parks-fill")
+    enter(studio, dialog.get_by_label("Name"), "green")
+    assert studio.value("return map.queryRenderedFeatures({layers: ['green']}).length") > 0
