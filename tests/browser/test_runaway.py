@@ -33,6 +33,28 @@ def test_the_deadline_ends_it_without_a_rebuild(studio, code):
     assert studio.value(f"[scratch.kept, {WATER}]") == [1, "#c9dde8"]
 
 
+def test_a_long_deadline_is_not_taken_for_a_hang(studio):
+    studio.value("scratch.kept = 2")
+    assert studio.run(RED + "for (;;);", timeout=3).error.name == "TimeoutError"
+    assert studio.value("scratch.kept") == 2
+
+
+def test_waiting_for_events_that_have_passed_does_not_hang(studio):
+    studio.value(
+        f"""await map.once("idle");
+        map.setStyle(map.getStyle());
+        await new Promise((loaded) => map.once("style.load", loaded));
+        map.on("load", () => {{ {RED} }});"""
+    )
+    assert studio.value(WATER) == "red"
+
+
+def test_a_stage_that_code_has_broken_is_rebuilt(studio):
+    report = studio.run(RED + "JSON.stringify = null")
+    assert (report.ok, report.rolled_back) == (False, True)
+    assert studio.value(WATER) == "#c9dde8"
+
+
 def test_a_hang_that_the_guard_cannot_reach_rebuilds_the_stage_with_all_work(studio):
     studio.open("towns.csv", "name,lon,lat,n\nA,1,2,3\nB,4,5,6\n")
     studio.value(

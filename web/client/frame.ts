@@ -55,7 +55,13 @@ export class FrameLink implements RuntimeLink {
     try {
       if (this.stoppedAt < started) throw stoppedError();
       const seconds = "seconds" in job ? job.seconds : undefined;
-      return toOutcome(await this.watched(channel, channel.call("run", job), seconds));
+      const outcome = toOutcome(await this.watched(channel, channel.call("run", job), seconds));
+      const { error } = outcome.report;
+      if (!outcome.spoiled || !error) return outcome;
+      this.rebuild(channel, new Error(error.message));
+      await this.ready;
+      const report = { ...outcome.report, rolledBack: true, leftovers: [] };
+      return { report: { ...report, error: { ...error, message: error.message + REBUILT } } };
     } catch (error) {
       const rebuilt = channel !== (await this.ready);
       const message = messageOf(error) + (rebuilt ? REBUILT : "");
@@ -118,7 +124,7 @@ export class FrameLink implements RuntimeLink {
       const silence = now - Math.max(pingedAt, channel.heardAt);
       const stuck = executing && silence > GRACE_MS;
       if (stuck && now > this.stoppedAt) this.rebuild(channel, stoppedError());
-      else if ((stuck && now > deadline) || now > deadline + 3 * SILENCE_MS) {
+      else if ((stuck && now > deadline + GRACE_MS) || now > deadline + 3 * SILENCE_MS) {
         this.rebuild(channel, timeoutError(seconds ?? 0));
       } else if (!executing && silence > SILENCE_MS) {
         this.rebuild(channel, namedError("TimeoutError", "The app stopped responding."));

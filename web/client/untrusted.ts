@@ -51,11 +51,12 @@ function toReport(sent: Fields): Report {
 export const toState = (sent: unknown): State => fields(sent);
 
 export function toOutcome(sent: unknown): Outcome {
-  const { report, step, result } = fields(sent);
+  const { report, step, result, spoiled } = fields(sent);
   return {
     report: toReport(fields(report)),
     step: isRecord(step) ? { before: toState(step.before), after: toState(step.after) } : undefined,
     result,
+    spoiled: spoiled === true,
   };
 }
 

@@ -83,6 +83,31 @@ function watchEffects(map: MapLibre, run: Watcher): (() => void)[] {
   ];
 }
 
+/** Code often waits for an event that has passed, or that a map with nothing to do never fires. */
+function answerWaits(map: MapLibre, run: Watcher): (() => void)[] {
+  let styleLoads = 0;
+  const counting = map.on("style.load", () => styleLoads++);
+  const answer = (_: unknown, [type, listener]: unknown[]): void => {
+    if (type === "idle") map.triggerRepaint();
+    if ((type !== "load" && type !== "style.load") || typeof listener !== "function") return;
+    const before = styleLoads;
+    queueMicrotask(async () => {
+      if (type === "style.load" && styleLoads > before) return;
+      map.off(type, listener as () => void);
+      try {
+        await listener({ type, target: map });
+      } catch (error) {
+        run.fail(error);
+      }
+    });
+  };
+  return [
+    observeCalls(map, "on", answer),
+    observeCalls(map, "once", answer),
+    () => counting.unsubscribe(),
+  ];
+}
+
 export function watchMap(
   map: MapLibre,
   document: StyleDocument,
@@ -91,9 +116,13 @@ export function watchMap(
 ): () => void {
   edits.inRun = true;
   edits.onLateRefusal = run.fail;
-  const stops = [watchErrors(map, document, edits, run), ...watchEffects(map, run)];
+  const stops = [
+    watchErrors(map, document, edits, run),
+    ...watchEffects(map, run),
+    ...answerWaits(map, run),
+  ];
   return () => {
     edits.inRun = false;
-    for (const stop of stops) stop();
+    for (const stop of stops.reverse()) stop();
   };
 }

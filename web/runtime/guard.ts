@@ -99,6 +99,16 @@ export class Guard {
     );
   }
 
+  pusher(target: { push(...items: unknown[]): unknown }): { push(items: unknown[]): unknown } {
+    return {
+      push(items) {
+        if (!Array.isArray(target)) return target.push(...items);
+        for (const item of items) target.push(item);
+        return target.length;
+      },
+    };
+  }
+
   fold(which: "max" | "min", values: ArrayLike<number> | null | undefined): number[] {
     const pick = Math[which];
     let best = pick();

@@ -39,7 +39,7 @@ function parseBody(code: string): Program {
 /** The path of a plain member access, such as `Math.max.apply`. */
 function pathOf(node: AnyNode): string {
   if (node.type === "Identifier") return node.name;
-  if (node.type !== "MemberExpression" || node.computed) return "";
+  if (node.type !== "MemberExpression" || node.computed || node.optional) return "?";
   return `${pathOf(node.object)}.${pathOf(node.property)}`;
 }
 
@@ -110,8 +110,14 @@ function guardNode(node: AnyNode, edits: Insertions): void {
       // Spread arguments overflow the stack above about 120,000 values.
       const [, which, apply] = pathOf(node.callee).match(/^Math\.(max|min)(\.apply)?$/) ?? [];
       const [first, last] = [node.arguments[0], node.arguments.at(-1)];
-      if (!which || !first || !last) break;
+      if (!first || !last) break;
       const spreads = node.arguments.some((argument) => argument.type === "SpreadElement");
+      const { callee } = node;
+      if (spreads && callee.type === "MemberExpression" && /^[\w$.]+\.push$/.test(pathOf(callee))) {
+        edits.around(callee.object.start, `${GUARD}.pusher(`, callee.object.end, ")");
+        edits.around(first.start, "[", last.end, "]");
+      }
+      if (!which) break;
       if (apply && !spreads && node.arguments.length === 2) {
         edits.around(last.start, `${GUARD}.fold("${which}",`, last.end, ")");
       } else if (!apply && spreads) {
@@ -132,7 +138,8 @@ function isObjectLiteral(code: string): boolean {
 }
 
 export function instrument(written: string): Instrumented {
-  const code = isObjectLiteral(written) ? `(${written})` : written;
+  const unfenced = written.replace(/^(\s*)```\w*(\n.*\n)```\s*$/s, "$1$2");
+  const code = isObjectLiteral(unfenced) ? `(${unfenced})` : unfenced;
   const program = parseBody(code);
   const edits = new Insertions();
   full(program, (node) => guardNode(node, edits));

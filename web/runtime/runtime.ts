@@ -22,6 +22,8 @@ export interface Outcome {
   step?: Step;
   /** What an action returned, whole. */
   result?: unknown;
+  /** The adapters could not put the app back, as when code has broken a built-in that they use. */
+  spoiled?: boolean;
 }
 
 export interface Restoration {
@@ -120,7 +122,7 @@ export class Runtime implements RuntimeLink {
       });
     }
     report.ms = Math.round(performance.now() - started);
-    return { report, step, result };
+    return { report, step, result, spoiled: transaction.spoiled };
   }
 
   stop(): void {

@@ -17,6 +17,8 @@ export interface Step {
 
 export class Transaction implements Watcher {
   readonly report: Report = emptyReport();
+  /** Whether a snapshot could not be taken, or not be restored. */
+  spoiled = false;
   private readonly effects: { name: string; remove?: () => void }[] = [];
   private readonly problems = new Set<string>();
 
@@ -64,6 +66,7 @@ export class Transaction implements Watcher {
     this.report.changes = [];
     this.removeEffects();
     if (before) await this.rollBack(before);
+    else this.spoiled = true;
     return undefined;
   }
 
@@ -127,6 +130,7 @@ export class Transaction implements Watcher {
       await this.settle(false);
       this.report.rolledBack = true;
     } catch (error) {
+      this.spoiled = true;
       this.leaveOver(`The rollback failed. ${messageOf(error)}`);
     }
   }

@@ -16,6 +16,8 @@ describe("what models write", () => {
     ["const map = new Map([[1, 2]]); return map.size", 1],
     ["var scratch = 2, describe = 3; return scratch * describe", 6],
     ["1 + 1 // two", 2],
+    ["```js\nreturn 1\n```", 1],
+    ["const a = {b: [0]}, c = null; c?.b.push(...a.b); return a.b.push(1, ...Array(5e5))", 500_002],
     ["{a: 1, b: [2]}", { a: 1, b: [2] }],
     ["const a = 2; a * 3", 6],
     ["async () => await 7", 7],
