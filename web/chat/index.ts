@@ -2,6 +2,7 @@
 
 import { TabwireChat } from "./chat.ts";
 
+export { highlighted } from "./highlight.ts";
 export { icon, iconButton } from "./icon.ts";
 export { addWords, t } from "./words.ts";
 export { TabwireChat };
