@@ -9,6 +9,7 @@ import { geoArea, geoEquirectangular } from "d3-geo";
 import { geoProject } from "d3-geo-projection";
 import polylabel from "polylabel";
 import { feature, mesh } from "topojson-client";
+import { writeGeoJson } from "./basemap-files.mjs";
 
 const require = createRequire(import.meta.url);
 const { maxzoom, fonts, subsets } = require("../studio/basemap/contents.json");
@@ -102,9 +103,9 @@ function layers() {
   };
 }
 
-async function writeTiles(outdir) {
+async function writeTiles(outdir, layers) {
   const options = { maxZoom: maxzoom, extent: EXTENT, tolerance: 4, buffer: 128 };
-  const indexes = Object.entries(layers()).map(([name, data]) => [
+  const indexes = Object.entries(layers).map(([name, data]) => [
     name,
     new GeoJSONVT(data, options),
   ]);
@@ -128,7 +129,9 @@ async function writeTiles(outdir) {
 }
 
 export async function buildBasemap(assets) {
-  await writeTiles(join(assets, "basemap"));
+  const all = layers();
+  await writeTiles(join(assets, "basemap"), all);
+  await writeGeoJson(join(assets, "basemap"), all);
   await mkdir(join(assets, "fonts"), { recursive: true });
   for (const variant of Object.values(fonts)) {
     for (const subset of subsets) {

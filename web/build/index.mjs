@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { buildBasemap } from "./basemap.mjs";
 import { buildBoundaries } from "./boundaries.mjs";
 import { bundle } from "./bundle.mjs";
+import { buildIcons } from "./icons.mjs";
 import { writeLicenses } from "./licenses.mjs";
 
 process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
@@ -28,6 +29,13 @@ await Promise.all([
     outExtension: { ".js": ".cjs" },
     logOverride: { "empty-import-meta": "silent" },
   }),
+  bundle({ viewer: "web/studio/publish/viewer/index.ts" }, assets, {
+    format: "iife",
+    splitting: false,
+    logOverride: { "empty-import-meta": "silent" },
+  }),
+  buildIcons(assets),
+  cp("web/studio/publish/gallery/pictures", `${assets}/gallery`, { recursive: true }),
   cp("web/studio/index.html", `${out}/studio/index.html`),
   cp("web/studio/stage.html", `${out}/studio/stage.html`),
   cp("web/studio/icon.svg", `${assets}/icon.svg`),

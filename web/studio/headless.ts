@@ -1,6 +1,7 @@
 /** `window.studio`: what the commands use of the page, beyond the socket. It is not public. */
 
 import { openFile } from "./opening.ts";
+import type { PictureOptions } from "./publish/stage/picture.ts";
 import type { Studio } from "./studio.ts";
 
 function toDataUrl(blob: Blob): Promise<string> {
@@ -38,16 +39,26 @@ export function offerToCommands(studio: Studio): void {
       for (const host of allowHosts) hosts.allow(host);
       runner.seconds = timeout ?? runner.seconds;
     },
-    png: async (): Promise<string> => toDataUrl(await studio.call("exportPng")),
-    async style(name: string): Promise<{ path: string; base64: string }[]> {
-      const files = await studio.call("exportStyle", name);
+    png: async (options?: PictureOptions): Promise<string> =>
+      toDataUrl(await studio.call("exportPng", options)),
+    /** The style comes first, and has the notes on the export. */
+    async style(name: string, address?: string | null) {
+      const { styleFiles } = await import("./publish/commands.ts");
+      const { files, notes } = await styleFiles(studio, name, { address: address ?? "" });
       return Promise.all(
-        files.map(async ({ path, blob }) => ({
+        files.map(async ({ path, blob }, at) => ({
           path,
-          base64: (await toDataUrl(blob)).split(",")[1] ?? "",
+          base64: (await toDataUrl(blob)).replace(/^.*,/, ""),
+          notes: at === 0 ? notes : [],
         })),
       );
     },
+    async page(): Promise<{ base64: string; notes: string[] }> {
+      const { blob, notes } = await (await import("./publish/commands.ts")).pageFile(studio);
+      return { base64: (await toDataUrl(blob)).replace(/^.*,/, ""), notes };
+    },
+    replay: async (text: string) =>
+      (await import("./publish/commands.ts")).replayText(studio, text),
     core: studio,
   };
   Object.assign(window, { studio: offer });

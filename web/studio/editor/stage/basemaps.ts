@@ -4,6 +4,7 @@ import { LngLatBounds } from "maplibre-gl";
 import type { AdaptedMap, Style } from "../../../maplibre/index.ts";
 import { addressOf, assertStyle, isDataLayer, withDataLayers } from "../../../maplibre/styles.ts";
 import { builtInStyle, LOOKS } from "../../basemap/looks.ts";
+import { withBuiltIns } from "../../publish/export/stock-style.ts";
 import {
   isBasemap,
   isStandIn,
@@ -66,7 +67,7 @@ export class Basemaps {
       .map(({ source = "" }) => addressOf(current.sources[source]));
     const pairings: Pairing[] = [];
     const serving: Survey[] = [];
-    let style = given;
+    let style = withBuiltIns(given);
     for (const url of new Set([...waiting, ...this.archives.addresses()])) {
       const survey = await this.archives.survey(url).catch(() => undefined);
       if (!survey) continue;

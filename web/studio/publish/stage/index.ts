@@ -1,24 +1,157 @@
-import type { StageParts } from "../../stage/parts.ts";
+/** The stage's half of publishing: the overlay, the objects that change it, and the exports. */
 
-export interface ExportedFile {
-  path: string;
-  blob: Blob;
+import * as maplibregl from "maplibre-gl";
+import type { MapSnapshot } from "../../../maplibre/index.ts";
+import { type Adapter, adapt } from "../../../tabwire.ts";
+import { builtInStyle } from "../../basemap/looks.ts";
+import type { StageParts } from "../../stage/parts.ts";
+import { assetUrl } from "../../stage/protocol.ts";
+import type { StyleOptions } from "../export/stock-style.ts";
+import { declareFonts } from "../overlay/fonts.ts";
+import { LiveOverlay } from "../overlay/live.ts";
+import { type Binding, rebound } from "../recipes/inputs.ts";
+import { settingsOf } from "../settings.ts";
+import { changesWith } from "./changes.ts";
+import docs from "./docs.txt?raw";
+import { offerGrips } from "./grips.ts";
+import { offerMaki } from "./maki.ts";
+import { membersOf } from "./members.ts";
+import { createObjects, filterByTime } from "./objects.ts";
+import { compose, type PictureOptions, picture } from "./picture.ts";
+import { tablesOf } from "./tables.ts";
+
+const SCREENSHOT_PIXELS = 1024;
+
+function docsOf(name: string): string {
+  const paragraph = docs.split("\n\n").find((text) => text.startsWith(`${name}: `));
+  return paragraph?.slice(name.length + 2) ?? "";
 }
 
-export function publishStage({ adapted }: StageParts) {
+/** Ids and text may come from cells, so only the kinds are told. */
+function contextOf({ style, images }: MapSnapshot): string {
+  const kinds = new Set(settingsOf(style).annotations.map(({ type }) => type));
+  const own = Object.keys(images).filter((id) => id.startsWith("own-"));
+  return [
+    ...(kinds.size > 0 ? [`On the map: ${[...kinds].join(", ")}. See annotations.list().`] : []),
+    ...(own.length > 0 ? [`The person's icons: ${own.slice(0, 20).join(", ")}`] : []),
+  ].join("\n");
+}
+
+export function publishStage({ adapted, data, shell }: StageParts) {
   const map = adapted.object;
+  const inner = adapted.adapter as Required<Adapter<MapSnapshot>>;
+  const tables = tablesOf(map, data);
+  const objects = createObjects(map, tables);
+  const overlay = new LiveOverlay(map, tables.facts, tables.cellOf);
+  const pristine = inner.snapshot();
+  let shown: { snapshot: MapSnapshot; datasets: unknown } | undefined;
+  let inRun = false;
+
+  /** Rides on the snapshots that are taken anyway, so that a run that changes nothing pays nothing. */
+  async function snapshot(): Promise<MapSnapshot> {
+    const [was, now] = [shown, await inner.snapshot()];
+    shown = { snapshot: now, datasets: data.datasets.adapter.snapshot?.() };
+    const isSame = now.style === was?.snapshot.style && shown.datasets === was.datasets;
+    if (!isSame) await overlay.show(now.style);
+    else if (now !== was.snapshot) overlay.slider.follow();
+    return now;
+  }
+
+  async function settled(): Promise<MapSnapshot> {
+    await adapter.settle();
+    return snapshot();
+  }
+
+  const adapter = {
+    ...inner,
+    snapshot,
+    async restore(wanted, leaving) {
+      await inner.restore(wanted, leaving);
+      await snapshot();
+    },
+    settle() {
+      if (overlay.slider.isPlaying()) overlay.slider.pause();
+      // Code that sets a filter, or adds a layer, need not know of the slider.
+      if (inRun && settingsOf(shown?.snapshot.style).timeline) filterByTime(map);
+      return inner.settle();
+    },
+    watch(run) {
+      const stop = inner.watch(run);
+      inRun = true;
+      return () => {
+        inRun = false;
+        stop?.();
+      };
+    },
+    changes: (before, after) => changesWith(inner.changes, before, after),
+    async screenshot() {
+      const { clientWidth, clientHeight } = map.getContainer();
+      const fitting = SCREENSHOT_PIXELS / Math.max(clientWidth, clientHeight);
+      const ratio = Math.min(map.getPixelRatio(), fitting);
+      return compose(map, (await snapshot()).style, tables.facts, { ratio });
+    },
+  } satisfies Adapter<MapSnapshot>;
+
+  declareFonts(assetUrl);
+  offerMaki(map);
+  const current = () => shown?.snapshot.style ?? builtInStyle();
+  offerGrips(map, overlay, current, (move) => shell.notify("placed", move));
+  overlay.onTimeChosen = () => shell.notify("moved");
+  // A timer or a handler that a run left behind can change the paint between runs.
+  let isStale = false;
+  map.on("styledata", () => {
+    isStale ||= !inRun;
+  });
+  map.on("idle", () => {
+    if (isStale && !inRun) void snapshot();
+    isStale = false;
+  });
+
+  const exporting = async () => ({
+    ...(await import("./exports.ts")),
+    parts: { snapshot: await settled(), data, tables, troubles: adapted.troubles() },
+  });
   const actions = {
-    async exportPng(): Promise<Blob> {
-      await adapted.adapter.settle?.();
-      map.redraw();
-      const blob = await new Promise<Blob | null>((resolve) => map.getCanvas().toBlob(resolve));
-      if (!blob) throw new Error("The map has no size, so there is no picture of it.");
-      return blob;
+    exportPng: async (options: PictureOptions = {}) =>
+      picture(map, await settled(), tables.facts, options),
+
+    async exportStyle(name: string, options: StyleOptions = {}) {
+      const { styleFiles, parts } = await exporting();
+      return styleFiles(parts, name, options);
     },
 
-    exportStyle(name: string): ExportedFile[] {
-      return [{ path: name, blob: new Blob([JSON.stringify(map.getStyle(), null, 2)]) }];
+    async exportPage() {
+      const { pageContents, parts } = await exporting();
+      const { clientWidth, clientHeight } = map.getContainer();
+      return pageContents(parts, [clientWidth, clientHeight]);
+    },
+
+    async exportTable(id: string, format: "csv" | "geojson") {
+      return (await import("./exports.ts")).tableFile(data, id, format);
+    },
+
+    members(path: string[]) {
+      const scope = { map, maplibregl, datasets: data.datasets.object, geo: data.geo.object };
+      return membersOf({ ...scope, ...objects }, path);
+    },
+
+    /** The clean map that a recipe starts from, with its inputs under the ids that it knows. */
+    async startRecipe(bindings: Binding[], clearsMap: boolean) {
+      const { adapter: catalog } = data.datasets;
+      if (clearsMap) await inner.restore(await pristine);
+      await catalog.restore?.(rebound(await catalog.snapshot?.(), bindings));
     },
   };
-  return { expose: {}, actions };
+
+  const exposed = (name: keyof typeof objects, more: Adapter = {}) =>
+    adapt(objects[name], { docs: docsOf(name), stateless: true, ...more });
+  // This `map` takes the place of the plain one: the same object, with the overlay in its adapter.
+  const expose: Record<string, unknown> = {
+    map: adapt(map, adapter),
+    annotations: exposed("annotations", { context: async () => contextOf(await snapshot()) }),
+    legend: exposed("legend"),
+    tooltips: exposed("tooltips"),
+    timeline: exposed("timeline"),
+  };
+  return { expose, actions };
 }

@@ -1,0 +1,73 @@
+/** The recipe of the map that is open. */
+
+import type { Report, Session } from "../../../tabwire.ts";
+import type { Studio } from "../../studio.ts";
+import { titleOf } from "../export/files.ts";
+import type { Recipe } from "./format.ts";
+import { recorded, type Sequence } from "./record.ts";
+
+type Turn = Session["conversation"]["turns"][number];
+
+/** Runs from the console and from recipes. The history has only those that changed something. */
+const ownRuns: Sequence[] = [];
+
+export async function runAndNote(
+  studio: Studio,
+  code: string,
+  label?: string,
+  turn?: string,
+): Promise<Report> {
+  const { workbench, runner } = studio.session;
+  const [id, state] = [
+    crypto.getRandomValues(new Uint32Array(3)).join("-"),
+    await workbench.refresh(),
+  ];
+  const work = { code, seconds: runner.seconds };
+  const { report } = await workbench.perform({ work, id, by: "person", label, turn });
+  const last = ownRuns.at(-1);
+  const run = {
+    id,
+    code,
+    report: { ok: report.ok, changes: report.changes, checks: report.checks },
+  };
+  if (last && code.includes("scratch.last")) last.runs.push(run);
+  else ownRuns.push({ state, runs: [run] });
+  return report;
+}
+
+function codeOf(item: Record<string, unknown> | undefined): string {
+  try {
+    return String(JSON.parse(String(item?.arguments)).code ?? "");
+  } catch {
+    return "";
+  }
+}
+
+function sequenceOf({ id, entries, state }: Turn): Sequence {
+  let calls: Record<string, unknown>[] = [];
+  const runs = entries.flatMap((entry, at) => {
+    if (entry.kind === "response")
+      calls = entry.items.filter(({ type }) => type === "function_call");
+    if (entry.kind !== "call") return [];
+    return { id: `${id}:${at}`, code: codeOf(calls.shift()), report: entry.report };
+  });
+  return { state, runs };
+}
+
+export async function currentRecipe(studio: Studio): Promise<Recipe> {
+  const { workbench, conversation, runner } = studio.session;
+  const [now, datasets] = [await workbench.refresh(), await studio.call("listDatasets")];
+  const { steps, position } = workbench.history;
+  const prompts = new Map(
+    conversation.turns.map(({ id, entries: [first] }) => [
+      id,
+      first?.kind === "prompt" && first.text,
+    ]),
+  );
+  const labelled = steps.slice(0, position).map((step, at) => {
+    const prompt = step.turn !== steps[at - 1]?.turn && prompts.get(step.turn ?? "");
+    return prompt ? { ...step, label: prompt.slice(0, 120) } : step;
+  });
+  const sequences = [...conversation.turns.map(sequenceOf), { runs: runner.agentRuns }, ...ownRuns];
+  return recorded({ title: titleOf(studio), steps: labelled, now, sequences, datasets });
+}
