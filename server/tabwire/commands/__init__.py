@@ -6,7 +6,7 @@ import sys
 from pydantic import ValidationError
 
 from ..service import ListenError
-from . import headless, serve
+from . import headless, replay, serve
 from .options import parse
 from .outcome import CANNOT_RUN, CannotRunError, note
 
@@ -16,6 +16,7 @@ _COMMANDS = {
     "bridge": serve.bridge,
     "run": headless.run,
     "ask": headless.ask,
+    "replay": replay.replay,
 }
 
 

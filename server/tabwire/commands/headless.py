@@ -12,7 +12,7 @@ from ..page import Page
 from ..protocol import CallRefused, Responded, ResponseEntry, Retry, Run, RunResult, TurnEnd
 from ..reports import worded
 from .outcome import FAILED, WENT_WELL, CannotRunError, note
-from .studio import headless_studio
+from .studio import HeadlessStudio, headless_studio
 
 # With these, no other prompt would fare better.
 _SET_UP_WRONGLY = ("noKey", "badKey", "noCredit", "badModel", "badUrl", "unreachable")
@@ -20,32 +20,48 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def run(options: Namespace) -> int:
-    return _in_studio(options, options.code, _run_snippet)
+    return _for_each(options, options.code, _run_snippet)
 
 
 def ask(options: Namespace) -> int:
     if not all(prompt.strip() for prompt in options.prompts):
         raise CannotRunError("A prompt is empty. Say what the model should do.")
-    return _in_studio(options, options.prompts, _take_turn)
+    return _for_each(options, options.prompts, _take_turn)
 
 
-def _in_studio(
+def _for_each(
     options: Namespace, texts: list[str], carry_out: Callable[[Page, str], Awaitable[bool]]
 ) -> int:
-    async def work() -> int:
+    async def work(studio: HeadlessStudio) -> bool:
+        # Bytes that are not UTF-8 arrive from the command line as lone surrogates.
+        readable = [text.encode(errors="replace").decode() for text in texts]
+        results = [await carry_out(studio.page, text) for text in readable]
+        return all(results)
+
+    return in_studio(options, work)
+
+
+def in_studio(
+    options: Namespace,
+    work: Callable[[HeadlessStudio], Awaitable[bool]],
+    *,
+    saves_after_failure: bool = True,
+) -> int:
+    async def work_and_save() -> int:
         async with headless_studio(options) as studio:
-            # Bytes that are not UTF-8 arrive from the command line as lone surrogates.
-            readable = [text.encode(errors="replace").decode() for text in texts]
-            results = [await carry_out(studio.page, text) for text in readable]
-            if options.png:
-                await studio.save_png(options.png)
-            if options.save_style:
-                await studio.save_style(options.save_style)
-        return WENT_WELL if all(results) else FAILED
+            went_well = await work(studio)
+            if went_well or saves_after_failure:
+                if options.png:
+                    await studio.save_png(options.png, options.png_size)
+                if options.save_style:
+                    await studio.save_style(options.save_style, options.style_url)
+                if options.html:
+                    await studio.save_page(options.html)
+        return WENT_WELL if went_well else FAILED
 
     _check_files(options)
     try:
-        return asyncio.run(work())
+        return asyncio.run(work_and_save())
     except PageClosedError:
         raise CannotRunError(
             "The browser closed or crashed, perhaps for lack of memory. Try a smaller step."
@@ -57,7 +73,7 @@ def _check_files(options: Namespace) -> None:
     for file in options.open:
         if not file.is_file() or not os.access(file, os.R_OK):
             raise CannotRunError(f"Cannot open {file}: it is not a readable file. Check the path.")
-    for target in filter(None, (options.png, options.save_style)):
+    for target in filter(None, (options.png, options.save_style, options.html)):
         folder = next(parent for parent in (target / "_").absolute().parents if parent.exists())
         if target.is_dir() or not os.access(folder, os.W_OK):
             raise CannotRunError(f"Cannot write {target}. Name a file in a writable folder.")
@@ -88,9 +104,9 @@ async def _take_turn(page: Page, prompt: str) -> bool:
                 end = event
 
     if end.reason == "done":
-        print(_printable(said), flush=True)
+        print(printable(said), flush=True)
     elif end.error and end.error.code in _SET_UP_WRONGLY:
-        raise CannotRunError(_printable(end.error.message))
+        raise CannotRunError(printable(end.error.message))
     elif end.reason == "stepCap":
         note("tabwire: The turn reached the step cap. Ask for less, or raise TABWIRE_MAX_STEPS.")
     else:
@@ -105,9 +121,9 @@ def _text_of(response: ResponseEntry) -> str:
 
 
 def _progress(text: str) -> None:
-    note(_printable(text))
+    note(printable(text))
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """A model, or a cell that it quotes, must not send commands to the terminal."""
     return _CONTROL_CHARACTERS.sub("", text)

@@ -3,6 +3,7 @@
 import argparse
 import math
 import os
+import re
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -55,6 +56,10 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     ask.add_argument("prompts", nargs="+", metavar="PROMPT", help="what to ask the model")
     _add_studio(ask)
     _add_model(ask)
+
+    replay = command("replay", "[options] RECIPE", "draw a map again from a recipe, with no model")
+    replay.add_argument("recipe", metavar="RECIPE", type=Path, help="a file that the studio saved")
+    _add_studio(replay)
 
     if not arguments or (arguments[0][:1] == "-" and arguments[0] not in _GENERAL):
         arguments = ["serve", *arguments]
@@ -117,7 +122,10 @@ def _add_studio(parser: argparse.ArgumentParser) -> None:
         help="open this file first; repeatable",
     )
     add("--png", metavar="FILE", type=Path, help="save a picture of the map at the end")
+    add("--png-size", metavar="WxH[@R]", type=_size, help="its size and pixel ratio, as 1169x827@3")
+    add("--html", metavar="FILE", type=Path, help="save the interactive map as one file")
     add("--save-style", metavar="FILE", type=Path, help="save the style, with its files beside it")
+    add("--style-url", metavar="URL", help="the web folder that the style will be in")
     add("--timeout", metavar="SECONDS", type=_seconds, help="the time limit of each run")
     add(
         "--allow-host",
@@ -132,6 +140,12 @@ def _port(text: str) -> int:
     if not text.isdecimal() or int(text) > 65535:
         raise argparse.ArgumentTypeError("give a number from 0 to 65535")
     return int(text)
+
+
+def _size(text: str) -> dict[str, float]:
+    if not (parts := re.fullmatch(r"(\d+)x(\d+)(?:@(\d+(?:\.\d+)?))?", text)):
+        raise argparse.ArgumentTypeError("give a size such as 1600x900 or 1169x827@3")
+    return {"width": int(parts[1]), "height": int(parts[2]), "ratio": float(parts[3] or 1)}
 
 
 def _seconds(text: str) -> float:

@@ -47,12 +47,23 @@ class HeadlessStudio:
         for line in await _call(self._tab, "open"):
             note(line)
 
-    async def save_png(self, target: Path) -> None:
-        url = await _call(self._tab, "png")
+    async def replay(self, recipe: str) -> Any:
+        return await _call(self._tab, "replay", recipe)
+
+    async def save_png(self, target: Path, size: dict[str, float] | None) -> None:
+        url = await _call(self._tab, "png", size or {})
         _write(target, url.partition(",")[2])
 
-    async def save_style(self, target: Path) -> None:
-        style, *others = await _call(self._tab, "style", target.name)
+    async def save_page(self, target: Path) -> None:
+        page = await _call(self._tab, "page")
+        _write(target, page["base64"])
+        for line in page["notes"]:
+            note(line)
+
+    async def save_style(self, target: Path, address: str | None) -> None:
+        style, *others = await _call(self._tab, "style", target.name, address)
+        for line in style["notes"]:
+            note(line)
         _write(target, style["base64"])
         folder = target.parent.resolve()
         for file in others:
