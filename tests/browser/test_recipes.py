@@ -1,0 +1,136 @@
+"""Recipes, the gallery and the console. None of it has a model."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.finished import PLACES, draw_places, stage
+from tests.support.processes import ROOT, TABWIRE, finished
+from tests.support.studio import count, picture
+
+GALLERY = sorted((ROOT / "web/studio/publish/gallery").glob("*.recipe"))
+JUNE = "lat,lon,v,name\n45,0,12,Echo\n45,20,13,Foxtrot\n"
+RECIPE = """//: tabwire recipe 1
+//: title Places
+//: input {"id":"may","file":"may.csv","located":true,"columns":{"v":"number"}}
+
+//: step Draw
+map.addSource("s", datasets.get("may").source());
+map.addLayer({id: "dots", type: "circle", source: "s", "source-layer": "data",
+  paint: {"circle-color": "red", "circle-radius": ["get", "v"]}});
+
+//: step Check
+await check("two rows or more", () => datasets.get("may").length > 1);
+"""
+
+
+def type_and_run(studio, code):
+    page = studio.page
+    page.get_by_role("textbox", name="Code").fill(code)
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("console-panel section pre").first).to_have_text(code)
+
+
+def test_the_console_completes_and_runs_transactions(studio):
+    page = studio.page
+    page.get_by_role("button", name="Code", exact=True).click()
+    page.get_by_role("textbox", name="Code").press_sequentially("map.setPaintP")
+    expect(page.get_by_role("option", name="setPaintProperty")).to_be_visible()
+    before = studio.style()
+    type_and_run(studio, "map.removeLayer('land'); nothing()")
+    expect(page.get_by_role("log").get_by_text("nothing is not defined (line 1)")).to_be_visible()
+    assert studio.style() == before
+    type_and_run(studio, "map.removeLayer('land'); return 6 * 7")
+    expect(page.locator("console-panel .value").first).to_have_text("42")
+    assert studio.shell("session.workbench.history.steps.map(step => step.by)") == ["person"]
+
+
+def test_a_saved_recipe_redraws_the_map_from_a_file_of_another_name(studio):
+    page = studio.page
+    draw_places(studio)
+    studio.value("map.addSource('low', datasets.get('places').filter(r => r.v < 15).source())")
+    derived = studio.value("return datasets.list().at(-1).id")
+    studio.value(
+        f"annotations.set('t', {{type: 'title', text: datasets.get('{derived}').length + ' low'}})"
+    )
+    studio.value("map.removeLayer('lakes')")
+    studio.shell("session.undo()")
+    assert not studio.run("map.removeLayer('rivers'); null.x").ok
+    page.get_by_role("button", name="Code", exact=True).click()
+    type_and_run(studio, "await check('has dots', () => map.getLayer('dots'))")
+    page.get_by_role("button", name="Recipes").click()
+    page.get_by_role("button", name="This map's recipe").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save recipe").click()
+    page.keyboard.press("Escape")
+    text = download.value.path().read_text()
+    assert "has dots" in text
+    assert "removeLayer" not in text
+    assert "Alpha" not in text
+
+    studio.shell("core.show('data')")
+    studio.open("june.csv", JUNE)
+    before = studio.style()
+    studio.pick(download.value.suggested_filename, text)
+    expect(page.get_by_role("dialog")).to_contain_text("This is someone's code")
+    expect(page.get_by_label("In place of places.csv")).to_have_value("june")
+    assert studio.style() == before
+    page.get_by_role("button", name="Run recipe").click()
+    expect(page.get_by_text("A saved script drew this, with no model.")).to_be_visible()
+    expect(stage(studio).locator(".words")).to_contain_text("2 low")
+    names = (
+        "return map.queryRenderedFeatures({layers: ['dots']}).map(f => f.properties.name).sort()"
+    )
+    assert studio.value(names) == ["Echo", "Foxtrot"]
+    studio.shell("session.undo('turn')")
+    assert studio.style() == before
+    assert studio.value("return datasets.get('places').length") == 4
+
+
+def test_a_missing_column_stops_a_recipe_and_leaves_the_map(studio):
+    studio.open("june.csv", JUNE.replace(",v,", ",value,"))
+    studio.value("map.removeLayer('lakes')")
+    before = studio.style()
+    failure = studio.page.evaluate("text => studio.replay(text)", RECIPE)["failure"]
+    assert failure.startswith('Stopped at step 1 of 2, "Draw": june.csv has no column "v".')
+    assert studio.style() == before
+
+
+@pytest.mark.parametrize("recipe", GALLERY, ids=lambda path: path.stem)
+def test_each_recipe_of_the_gallery_runs_and_passes_its_checks(studio, recipe):
+    replayed = studio.page.evaluate("text => studio.replay(text)", recipe.read_text())
+    assert replayed.get("failure") is None
+    problems = [text for step in replayed["steps"] for text in step["report"]["problems"]]
+    # Four counties of the sample have been merged or renamed since.
+    assert [text for text in problems if "left out 4 rows" not in text] == []
+    assert studio.value("return legend.get().length") > 0
+
+
+def test_the_command_replays_with_no_model_and_stops_at_a_false_check(tmp_path):
+    (tmp_path / "places.recipe").write_text(RECIPE)
+
+    def replay(table):
+        (tmp_path / "june.csv").write_text(table)
+        arguments = [
+            "places.recipe",
+            "--open",
+            "june.csv",
+            "--png",
+            "out.png",
+            "--png-size",
+            "600x400",
+        ]
+        return finished([*TABWIRE, "replay", *arguments], cwd=tmp_path)
+
+    stopped = replay("\n".join(PLACES.splitlines()[:2]))
+    assert stopped.returncode == 1
+    assert 'step 2 of 2, "Check": The check "two rows or more" is false.' in stopped.stderr
+    assert not (tmp_path / "out.png").exists()
+
+    done = replay(JUNE)
+    assert done.returncode == 0, done.stderr
+    assert [json.loads(line)["label"] for line in done.stdout.splitlines()] == ["Draw", "Check"]
+    drawn = picture((tmp_path / "out.png").read_bytes())
+    assert drawn.size == (600, 400)
+    assert count(drawn, lambda *color: color == (255, 0, 0)) > 600
