@@ -71,7 +71,7 @@ def test_the_data_alone_is_clear_the_basemap_alone_is_bare_and_too_large_is_refu
     assert data.getpixel((first[0], first[1] - 30))[3] == 0
     basemap = png(studio, contents="basemap", width=300, height=300).convert("RGB")
     assert count(basemap, red) == 0 < count(basemap, lambda *color: color == (0xC9, 0xDD, 0xE8))
-    with pytest.raises(Exception, match="40000 . 400 pixels is more than this graphics card"):
+    with pytest.raises(Exception, match=r"40000 . 400 pixels is more than this graphics card"):
         png(studio, width=10_000, height=100, ratio=4)
 
 

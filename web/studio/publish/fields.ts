@@ -32,7 +32,7 @@ export function textField(
   const change = ({ target }: Changed<HTMLInputElement>) => act(target.value.trim());
   return field(
     label,
-    html`<input .value=${value ?? ""} placeholder=${placeholder} @change=${change} />`,
+    html`<input .value=${value?.replaceAll("\n", " ") ?? ""} placeholder=${placeholder} @change=${change} />`,
   );
 }
 

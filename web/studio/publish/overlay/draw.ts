@@ -68,11 +68,11 @@ export async function loadFonts(words: string[]): Promise<void> {
 
 function textBox(pen: Pen, { type, text = "", color }: Annotation, width: number): Box {
   const { muted } = pen.theme;
-  const room = Math.min(width - 2 * MARGIN - 68, 460);
-  const isSmall = width < 520;
-  if (type === "title") return pen.text(text, { size: isSmall ? 16 : 22, bold: true, color }, room);
+  const room = Math.min(width - 2 * MARGIN - 84, 460);
+  if (type === "title")
+    return pen.text(text, { size: width < 520 ? 18 : 22, bold: true, color }, room);
   if (type === "subtitle") {
-    return pen.text(text, { size: isSmall ? 11.5 : 13, color: color ?? muted }, room);
+    return pen.text(text, { size: 13, color: color ?? muted }, room);
   }
   if (type === "source")
     return pen.text(text, { size: 11, color: color ?? muted, halo: true }, room);
@@ -130,14 +130,18 @@ function boxesOf(pen: Pen, sheet: Sheet, [width, height]: Pair): Placed[] {
   const loose = settings.annotations.filter(({ at, type }) => !at || type === "scale");
   const ofType = (wanted: string): Annotation[] =>
     loose.filter(({ type, text }) => type === wanted && (text || type === "scale"));
+  // On a small map the boxes give way, so that there is still a map to see.
+  const scale = height < 400 ? 0.76 : 1;
   const placed: Placed[] = [];
   const add = (box: Box | undefined, group: Annotation[], corner: Corner): void => {
     const place = group.find((annotation) => annotation.place)?.place ?? corner;
-    if (box) placed.push({ box, place, ids: group.map(({ id }) => id) });
+    // A scale bar must keep its length.
+    const size = group[0]?.type === "scale" ? 1 : scale;
+    if (box) placed.push({ box: pen.scaled(box, size), place, ids: group.map(({ id }) => id) });
   };
 
   const heading = [...ofType("title"), ...ofType("subtitle")];
-  const lines = heading.map((annotation) => textBox(pen, annotation, width));
+  const lines = heading.map((annotation) => textBox(pen, annotation, width / scale));
   if (lines.length > 0) add(pen.card(stack(lines, 3), 14, 11), heading, "top-left");
   for (const one of ofType("source")) add(textBox(pen, one, width), [one], "bottom-left");
   for (const one of ofType("scale")) add(scaleBox(pen, map, one), [one], "bottom-right");
@@ -148,19 +152,9 @@ function boxesOf(pen: Pen, sheet: Sheet, [width, height]: Pair): Placed[] {
   const legends = legendsOf(style, map.getZoom(), facts);
   if (legends.length > 0) {
     const box = legendBox(pen, legends, height * 0.55);
-    // On a small map the legend gives way, so that there is still a map to see.
-    const scale = Math.max(
-      0.7,
-      Math.min(1, (height * 0.5) / box.height, (width * 0.6) / box.width),
-    );
-    const draw = (x: number, y: number): void => {
-      pen.context.save();
-      pen.context.transform(scale, 0, 0, scale, x, y);
-      box.draw(0, 0);
-      pen.context.restore();
-    };
-    const scaled = { width: box.width * scale, height: box.height * scale, draw };
-    placed.push({ box: scaled, place: settings.legend.place ?? "bottom-left", ids: [] });
+    const fitting = Math.min(1, (height * 0.6) / box.height, (width * 0.7) / box.width);
+    const place = settings.legend.place ?? "bottom-left";
+    placed.push({ box: pen.scaled(box, Math.max(0.7, Math.min(scale, fitting))), place, ids: [] });
   }
   for (const one of ofType("note")) add(pen.card(textBox(pen, one, width)), [one], "top-right");
   return placed;

@@ -103,6 +103,17 @@ export class Pen {
     return { width, height, draw };
   }
 
+  scaled(box: Box, scale: number): Box {
+    const { context } = this;
+    const draw = (x: number, y: number): void => {
+      context.save();
+      context.transform(scale, 0, 0, scale, x, y);
+      box.draw(0, 0);
+      context.restore();
+    };
+    return { width: box.width * scale, height: box.height * scale, draw };
+  }
+
   private wrap(paragraph: string, room: number): string[] {
     const fits = (line: string): boolean => this.context.measureText(line.trimEnd()).width <= room;
     if (fits(paragraph)) return [paragraph];

@@ -28,6 +28,8 @@ export async function runRecipe(
   if (isRunning) return;
   isRunning = true;
   const name = recipe.title;
+  const { workbench } = studio.session;
+  const { position } = workbench.history;
   const notice = studio.tell(t("Running the saved script “{name}”…", { name }), "busy");
   await studio.attempt(async () => {
     const { failure } = await replay(studio, recipe, chosen, (index) => {
@@ -37,7 +39,7 @@ export async function runRecipe(
     if (failure) throw new Error(failure);
     const undo = (): void => {
       studio.dismiss(done);
-      void studio.attempt(() => studio.session.undo("turn"));
+      void studio.attempt(() => workbench.goTo(() => position));
     };
     const done = studio.tell(t("A saved script drew this, with no model."), "info", {
       label: t("Undo"),
