@@ -105,6 +105,21 @@ def test_code_reaches_neither_key_nor_transcript_nor_storage_nor_buttons(studio)
         assert studio.page.evaluate(f"() => ({attempt}) !== undefined"), attempt
 
 
+def test_a_forged_answer_cannot_put_markup_into_the_shell(fresh):
+    fresh.value(
+        """const strings = Object.assign(["<h6>forged</h6>"], {raw: []});
+        const name = {_$litType$: 1, strings, values: []};
+        const {postMessage} = MessagePort.prototype;
+        MessagePort.prototype.postMessage = function (message) {
+          if (message?.value?.[0]?.id == "made") message.value[0].name = name;
+          postMessage.call(this, message);
+        };
+        datasets.add("made", [{a: 1}]);"""
+    )
+    expect(fresh.page.locator(".dataset")).to_contain_text("[object Object]")
+    expect(fresh.page.locator("h6")).to_have_count(0)
+
+
 def test_a_new_host_asks_the_person_and_is_read_without_credentials(studio, site, control):
     site.files["/a.txt"] = b"hello"
     site.redirects["/away"] = f"{control.url}/leak"

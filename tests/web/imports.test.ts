@@ -13,7 +13,16 @@ const ALLOWED = {
   "tabwire.ts": ["runtime/", "adapters/", "client/", "chat/index.ts"],
   react: ["tabwire.ts"],
   examples: [],
-  studio: ["tabwire.ts", "chat/index.ts", "chat/controls.css", "maplibre/index.ts", "maplibre/styles.ts", "datasets/index.ts", "../sample_data/"],
+  studio: [
+    "tabwire.ts",
+    "chat/index.ts",
+    "chat/controls.css",
+    "maplibre/index.ts",
+    "maplibre/styles.ts",
+    "datasets/index.ts",
+    "datasets/choices.ts",
+    "../sample_data/",
+  ],
 };
 
 const files = readdirSync("web", { recursive: true })
@@ -21,16 +30,24 @@ const files = readdirSync("web", { recursive: true })
   .filter((path) => /\.(tsx?|css)$/.test(path) && !/(^|\/)dist\/|^imports\.d\.ts$/.test(path));
 
 const importsOf = (file) =>
-  [...readFileSync(`web/${file}`, "utf8").matchAll(/(?:from|import)\s*\(?"([^"?]+)/g)].map(([, path]) => path);
+  [...readFileSync(`web/${file}`, "utf8").matchAll(/(?:from|import)\s*\(?"([^"?]+)/g)].map(
+    ([, path]) => path,
+  );
 
 test("imports point one way, and apps use only the library's entry files", () => {
   const crossings = files.flatMap((file) => {
     const [folder] = file.split("/");
-    const targets = importsOf(file).filter((path) => path.startsWith(".")).map((path) => join(dirname(file), path));
-    return targets.filter((target) => target.split("/")[0] !== folder).map((target) => ({ folder, file, target }));
+    const targets = importsOf(file)
+      .filter((path) => path.startsWith("."))
+      .map((path) => join(dirname(file), path));
+    return targets
+      .filter((target) => target.split("/")[0] !== folder)
+      .map((target) => ({ folder, file, target }));
   });
   expect(crossings.length).toBeGreaterThan(50);
-  const forbidden = crossings.filter(({ folder, target }) => !ALLOWED[folder]?.some((start) => target.startsWith(start)));
+  const forbidden = crossings.filter(
+    ({ folder, target }) => !ALLOWED[folder]?.some((start) => target.startsWith(start)),
+  );
   expect(forbidden.map(({ file, target }) => `${file} → ${target}`)).toEqual([]);
 });
 

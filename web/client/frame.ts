@@ -8,7 +8,7 @@ import type { Job, Outcome, Overview, Restoration, RuntimeLink } from "../runtim
 import type { State } from "../runtime/scope.ts";
 import { Channel, STAGE_HELLO } from "./channel.ts";
 import type { Hosts } from "./hosts.ts";
-import { toOutcome, toOverview, toState } from "./untrusted.ts";
+import { toOutcome, toOverview, toState, withoutTemplates } from "./untrusted.ts";
 
 export interface FrameOptions {
   /** The address of the page that calls `stage()`. */
@@ -130,7 +130,7 @@ export class FrameLink implements RuntimeLink {
         this.rebuild(channel, namedError("TimeoutError", "The app stopped responding."));
       }
     }, PING_MS);
-    return answer.finally(() => clearInterval(timer));
+    return answer.then(withoutTemplates).finally(() => clearInterval(timer));
   }
 
   private rebuild(broken: Channel, cause: Error): void {
@@ -158,7 +158,8 @@ export class FrameLink implements RuntimeLink {
       if (port) {
         const channel = new Channel(port, {
           fetch: (url: unknown, range: unknown) => this.hosts.fetch(String(url), range),
-          event: (name: unknown, detail: unknown) => this.options.onEvent?.(String(name), detail),
+          event: (name: unknown, detail: unknown) =>
+            this.options.onEvent?.(String(name), withoutTemplates(detail)),
         });
         this.channel = channel;
         await channel.call("start");

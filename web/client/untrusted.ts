@@ -16,6 +16,24 @@ const text = (value: unknown, length: number): string =>
   typeof value === "string" ? clip(value, length).toWellFormed() : "";
 const lines = (value: unknown): string[] => list(value, 50).map((line) => text(line, 600));
 
+/**
+ * Lit takes any object with its brand for a template, and a structured clone can carry all that
+ * one needs. With the brand gone, nothing from the stage can render as markup.
+ */
+export function withoutTemplates<T>(sent: T): T {
+  const seen = new Set<unknown>([sent]);
+  for (const value of seen) {
+    if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) continue;
+    Reflect.deleteProperty(value, "_$litType$");
+    const isCollection = value instanceof Map || value instanceof Set;
+    const hidden = value instanceof Error ? [value.cause] : [];
+    for (const inner of isCollection ? value : Object.values(value).concat(hidden)) {
+      if (typeof inner === "object") seen.add(inner);
+    }
+  }
+  return sent;
+}
+
 export function isPicture(value: unknown): value is string {
   return typeof value === "string" && /^data:image\/(png|jpeg|webp|gif);base64,/.test(value);
 }

@@ -2,14 +2,14 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { t } from "../../chat/index.ts";
-import type { DatasetInfo, Guesses, Location, ReadOptions } from "../../datasets/index.ts";
 import {
   COMMON_ENCODINGS,
   type ColumnPair,
   NO_DELIMITER,
   RARE_ENCODINGS,
   UNICODE_ENCODINGS,
-} from "../../datasets/read/options.ts";
+} from "../../datasets/choices.ts";
+import type { DatasetInfo, Guesses, Location, ReadOptions } from "../../datasets/index.ts";
 import { type Choices, field } from "./choice.ts";
 
 export type Change = (options: ReadOptions) => void;
