@@ -158,7 +158,7 @@ export function isRunCode(fn: unknown): boolean {
   return typeof fn === "function" && Function.prototype.toString.call(fn).includes(OPEN);
 }
 
-/** A function's source as it was written. */
+/** A function's source as it was written. That of a short arrow ends before its last mark. */
 export function sourceOf(fn: unknown): string {
-  return Function.prototype.toString.call(fn).replace(/\/\*⟦\*\/.*?\/\*⟧\*\//g, "");
+  return Function.prototype.toString.call(fn).replace(/\/\*⟦\*\/.*?(\/\*⟧\*\/|$)/g, "");
 }
