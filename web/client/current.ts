@@ -9,6 +9,8 @@ export const currentSession = (): Session | undefined => current;
 
 export function setCurrentSession(session: Session): void {
   current = session;
+  // For `page.evaluate`, which may come from another bundle.
+  Reflect.set(globalThis, Symbol.for("tabwire.session"), session);
   for (const listener of listeners) listener();
 }
 
