@@ -8,6 +8,7 @@ const ALLOWED = {
   adapters: ["runtime/"],
   client: ["runtime/"],
   chat: ["client/"],
+  driver: ["runtime/", "client/session.ts"],
   maplibre: ["runtime/"],
   datasets: ["runtime/"],
   "tabwire.ts": ["runtime/", "adapters/", "client/", "chat/index.ts"],

@@ -29,6 +29,11 @@ await Promise.all([
     outExtension: { ".js": ".cjs" },
     logOverride: { "empty-import-meta": "silent" },
   }),
+  bundle({ driver: "web/driver/index.ts", app: "web/driver/app/index.ts" }, `${out}/driver`, {
+    format: "iife",
+    splitting: false,
+  }),
+  cp("node_modules/axe-core/axe.min.js", `${out}/driver/axe.js`),
   bundle({ viewer: "web/studio/publish/viewer/index.ts" }, assets, {
     format: "iife",
     splitting: false,

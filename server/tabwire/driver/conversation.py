@@ -1,0 +1,94 @@
+"""A conversation about a driven app. No page lasts long enough to own it, so it is kept here."""
+
+import asyncio
+import os
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import asynccontextmanager
+
+from ..api import Api, connection_pool
+from ..failures import TurnError
+from ..limits import Limits
+from ..link import Event
+from ..loop import run_turn
+from ..model import Model, Turn
+from ..prompts import INSTRUCTIONS
+from ..protocol import Entry, PromptEntry, Run, RunResult, Settings, TurnEnd
+from ..providers import Grant, Providers
+from ..quirks import dialect_of
+from .driver import Driver
+from .realm import PAGE_DOCS
+
+
+@asynccontextmanager
+async def open_model(chosen: Settings, limits: Limits) -> AsyncIterator[Model]:
+    """What was not chosen comes from the environment. Raises TurnError."""
+    defaults = chosen.model_copy(
+        update={
+            "model": chosen.model or os.environ.get("TABWIRE_MODEL"),
+            "base_url": chosen.base_url or os.environ.get("OPENAI_BASE_URL"),
+            "api_key": os.environ.get("OPENAI_API_KEY"),
+        }
+    )
+    try:
+        providers = Providers(defaults, None)
+    except ValueError as error:
+        raise TurnError("badUrl", str(error)) from None
+    endpoint = providers.resolve(Settings(), Grant(local=True, trusted=True))
+    async with connection_pool() as pool:
+        api = Api(endpoint, pool, limits.provider_seconds)
+        yield Model(api, dialect_of(endpoint, limits.context_tokens), limits)
+
+
+class Conversation:
+    def __init__(self, driver: Driver, model: Model | None, instructions: str = "") -> None:
+        """With no model, only `run` works."""
+        self.run = driver.run
+        self._app = driver.app
+        self._model = model
+        self._instructions = instructions
+        self._entries: list[Entry] = []
+
+    async def ask(self, prompt: str) -> AsyncGenerator[Event, None]:
+        """Like `Page.ask`. Closing the stream stops the turn. Raises PageClosedError."""
+        events: asyncio.Queue[Event | None] = asyncio.Queue()
+        turn = asyncio.create_task(self._take_turn(prompt, events))
+        turn.add_done_callback(lambda _: events.put_nowait(None))
+        try:
+            while event := await events.get():
+                yield event
+                events.task_done()
+            await turn
+        finally:
+            turn.cancel()
+            await asyncio.wait([turn])
+
+    async def _take_turn(self, prompt: str, events: asyncio.Queue[Event | None]) -> None:
+        async def emit(event: Event) -> None:
+            """Waits for the reader, who may end the turn before anything more is spent."""
+            events.put_nowait(event)
+            await events.join()
+
+        async def run(code: str, call_id: str) -> RunResult:
+            await emit(Run(id=call_id, code=code))
+            result = RunResult(id="run", report=await self.run(code), context=self._context())
+            await emit(result)
+            return result
+
+        assert self._model
+        exposed = await self._app.docs()
+        exposed = exposed and f"# In scope inside page.evaluate and check\n\n{exposed}"
+        parts = [INSTRUCTIONS, self._instructions, f"## page\n{PAGE_DOCS}", exposed]
+        self._entries.append(PromptEntry(text=prompt))
+        instructions = "\n\n".join(filter(None, parts))
+        turn = Turn("turn", instructions, self._entries, self._context(), False, emit)
+        try:
+            end = TurnEnd(
+                turn=turn.id, reason=await run_turn(turn, self._model, run, lambda: False)
+            )
+        except TurnError as error:
+            end = TurnEnd(turn=turn.id, reason="failed", error=error.failure)
+        await emit(end)
+
+    def _context(self) -> str:
+        lines = [f"Tab {number}: {url[:300]}" for number, url in self._app.addresses().items()]
+        return self._app.redactor.text("\n".join(lines))

@@ -1,0 +1,27 @@
+"""The two ways in which driving goes wrong. Each text names the cause and the next step."""
+
+import re
+
+from playwright.async_api import Error
+
+_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+
+
+class CannotDriveError(Exception):
+    """The browser or the app is not there. For the person."""
+
+
+class PageError(Exception):
+    """One call of `page` failed. It is thrown in the run's code, under this name."""
+
+    def __init__(self, message: str, name: str = "PageError") -> None:
+        super().__init__(message)
+        self.name = name
+
+
+def cause_of(error: Error) -> str:
+    """Playwright's message, with each line of its log of retries said once."""
+    head, _, log = _COLOURS.sub("", error.message).partition("Call log:")
+    lines = dict.fromkeys(re.sub(r"^[\s-]*(\d+ . )?", "", line) for line in log.splitlines())
+    told = [line for line in lines if re.search(r"waiting for (get|loc)|not |intercepts", line)]
+    return " ".join([re.sub(r"^\w+\.\w+: ", "", head.strip()), *told[:4]])[:1200]

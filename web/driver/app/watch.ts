@@ -1,0 +1,77 @@
+/** Notices a script that sets state. It stops shortcuts; code that sets out to evade it can. */
+
+import { observeCalls } from "../../runtime/effects.ts";
+import { fingerprint, roots } from "./fingerprint.ts";
+
+type Tell = (what: string) => void;
+
+/** Calls that act on the app now or later, by what they are said to touch. */
+function acts(): [string, object, string[]][] {
+  return [
+    ["events", EventTarget.prototype, ["dispatchEvent", "addEventListener"]],
+    ["events", HTMLElement.prototype, ["click", "showPopover"]],
+    ["events", HTMLFormElement.prototype, ["submit", "requestSubmit", "reset"]],
+    ["events", globalThis, ["postMessage", "setInterval", "open"]],
+    ["events", MutationObserver.prototype, ["observe"]],
+    ["storage", IDBObjectStore.prototype, ["put", "add", "delete", "clear"]],
+    ["the network", XMLHttpRequest.prototype, ["send"]],
+    ["the network", WebSocket.prototype, ["send"]],
+    ["the network", Navigator.prototype, ["sendBeacon"]],
+  ];
+}
+
+function watchCalls(tell: Tell): (() => void)[] {
+  const stops = acts().flatMap(([what, owner, names]) =>
+    names.map((name) => observeCalls(owner, name, () => tell(what))),
+  );
+  const fetches = observeCalls(globalThis, "fetch", (_, [input, init]) => {
+    const method = (init as RequestInit)?.method ?? (input as Request)?.method ?? "GET";
+    if (!/^(GET|HEAD)$/i.test(method)) tell("the network");
+  });
+  return [...stops, fetches];
+}
+
+/** A timer that the script waits for is harmless. One that outlives it could do anything. */
+function watchTimers(tell: Tell): () => void {
+  const start = globalThis.setTimeout;
+  const open = new Set<object>();
+  const counted = (callback: unknown, delay?: number, ...args: unknown[]): number => {
+    const timer = {};
+    open.add(timer);
+    if (typeof callback !== "function") return start(String(callback), delay);
+    return start(() => {
+      open.delete(timer);
+      callback(...args);
+    }, delay);
+  };
+  globalThis.setTimeout = counted;
+  return () => {
+    if (globalThis.setTimeout === counted) globalThis.setTimeout = start;
+    if (open.size > 0) tell("a timer");
+  };
+}
+
+/** While an async script waits, what the app does by itself cannot be told from its work. */
+export async function watched(script: () => unknown, objects: unknown[], tell: Tell) {
+  const touched = new Set<string>();
+  const note: Tell = (what) => void touched.add(what);
+  const within = roots();
+  const before = fingerprint(within, objects);
+  const observer = new MutationObserver(() => note("the DOM"));
+  const everything = { subtree: true, childList: true, attributes: true, characterData: true };
+  for (const root of within) observer.observe(root, everything);
+  const stops = [...watchCalls(note), watchTimers(note)];
+  try {
+    const value = script();
+    return typeof (value as PromiseLike<unknown>)?.then === "function" ? await value : value;
+  } finally {
+    for (const stop of stops.reverse()) stop();
+    if (observer.takeRecords().length > 0) note("the DOM");
+    observer.disconnect();
+    for (const [what, after] of Object.entries(fingerprint(within, objects))) {
+      const was = before[what] ?? [];
+      if (was.length !== after.length || after.some((v, i) => !Object.is(v, was[i]))) note(what);
+    }
+    for (const what of touched) tell(what);
+  }
+}

@@ -1,0 +1,90 @@
+/** The driver page's socket. Each side calls the other, and an answer carries its call's id. */
+
+import { messageOf } from "../runtime/errors.ts";
+import { travelling } from "./source.ts";
+
+/** The address of each open tab, by its number. */
+export type Tabs = Record<number, string>;
+
+/** What a call is about: a tab, and the steps from it to a locator, the mouse or the keyboard. */
+export interface Subject {
+  tab: number;
+  chain: [string, ...unknown[]][];
+}
+
+interface Packet {
+  id: number;
+  method?: string;
+  args?: never[];
+  value?: unknown;
+  error?: { name: string; message: string };
+  tabs?: Tabs;
+}
+
+function base64(bytes: Uint8Array): string {
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}
+
+function encode(_: string, value: unknown): unknown {
+  if (typeof value === "string") return value.toWellFormed();
+  if (typeof value === "function") return travelling(value);
+  if (value instanceof RegExp) return { $regex: value.source, flags: value.flags };
+  if (value instanceof Uint8Array) return { $bytes: base64(value) };
+  return value;
+}
+
+export class Line {
+  tabs: Tabs = {};
+  private readonly socket: WebSocket;
+  private readonly waiting = new Map<number, (answer: Packet) => void>();
+  private pending: Promise<unknown>[] = [];
+  private count = 0;
+
+  constructor(
+    url: string,
+    private readonly methods: Record<string, (...args: never[]) => unknown>,
+  ) {
+    this.socket = new WebSocket(url);
+    this.socket.onmessage = ({ data }) => void this.receive(JSON.parse(data));
+  }
+
+  call(subject: Subject, method: string, args: unknown[]): Promise<unknown> {
+    // Made now, while the stack still holds the line that called.
+    const failure = new Error();
+    const id = ++this.count;
+    const given = args.slice(0, args.findLastIndex((argument) => argument !== undefined) + 1);
+    this.send({ id, call: { ...subject, method, args: given } });
+    const answered = new Promise<Packet>((resolve) => this.waiting.set(id, resolve));
+    this.pending.push(answered);
+    return answered.then(({ value, error }) => {
+      if (error) throw Object.assign(failure, error);
+      return value;
+    });
+  }
+
+  /** Resolves once all calls are answered, since code often forgets to await one. */
+  async idle(): Promise<void> {
+    while (this.pending.length > 0) await Promise.all(this.pending.splice(0));
+  }
+
+  private send(packet: object): void {
+    this.socket.send(JSON.stringify(packet, encode));
+  }
+
+  private async receive(packet: Packet): Promise<void> {
+    const { id, method, args = [], tabs } = packet;
+    if (method === undefined) {
+      this.tabs = tabs ?? this.tabs;
+      this.waiting.get(id)?.(packet);
+      this.waiting.delete(id);
+      return;
+    }
+    // The server never answers the calls that an earlier run left open.
+    if (method === "run") this.pending = [];
+    try {
+      this.send({ id, value: await this.methods[method]?.(...args) });
+    } catch (error) {
+      this.send({ id, error: messageOf(error) });
+    }
+  }
+}
