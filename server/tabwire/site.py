@@ -16,6 +16,7 @@ from .access import Access, origin_of, same_secret
 from .bridge import Bridge
 from .files import NOT_BUILT, STATIC, OpenFiles
 from .isolation import csp_source, isolation_headers
+from .pairing import PATH, Relay
 
 _HEADERS = {
     "X-Content-Type-Options": "nosniff",
@@ -68,6 +69,7 @@ def build_site(
 
     if studio:
         _add_studio(app, origin, prefix)
+        app.router.add_websocket_route(PATH, Relay(access).serve)
     return Site(_Front(app, access, prefix), bridge)
 
 

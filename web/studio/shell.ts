@@ -4,6 +4,7 @@ import { addWords } from "../chat/index.ts";
 import { data } from "./data/index.ts";
 import { editor } from "./editor/index.ts";
 import { offerToCommands } from "./headless.ts";
+import { pairing } from "./pairing/index.ts";
 import { projects } from "./projects/index.ts";
 import { publish } from "./publish/index.ts";
 import { Studio } from "./studio.ts";
@@ -14,7 +15,7 @@ import { listenForShortcuts } from "./ui/shortcuts.ts";
 import chinese from "./zh.json";
 import "./ui/studio.css";
 
-const features = [projects, data, editor, publish];
+const features = [projects, data, editor, pairing, publish];
 for (const words of [chinese, ...features.map(({ words }) => words ?? {})]) addWords(words);
 applyAppearance();
 

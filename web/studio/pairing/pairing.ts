@@ -1,0 +1,107 @@
+/** This tab's line to one MCP client, through the server's relay. Only the person can open it. */
+
+import type { Session } from "../../tabwire.ts";
+
+const STORED = "tabwire.pairing";
+/** After a reload or a restart of the server, the agent needs a moment to wait again. */
+const RETRIES = 20;
+const RETRY_MS = 500;
+
+/** As it is typed: in any case, with dashes, and with look-alikes. */
+function normalised(typed: string): string {
+  const code = typed.toUpperCase().replace(/[^0-9A-Z]/g, "");
+  return code.replace(/[IL]/g, "1").replace(/O/g, "0");
+}
+
+/** Where storage is blocked, a pairing lasts until the next reload. */
+function withStorage<T>(use: (storage: Storage) => T): T | undefined {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return undefined;
+  }
+}
+
+export class Pairing {
+  state: "off" | "paired" | "seeking" = "off";
+  private socket: WebSocket | undefined;
+  private retry: ReturnType<typeof setTimeout> | undefined;
+  private runs = new AbortController();
+  private count = 0;
+
+  constructor(
+    private readonly session: Session,
+    private readonly changed: () => void,
+    private readonly lost: () => void,
+  ) {}
+
+  resume(): void {
+    const code = withStorage((storage) => storage.getItem(STORED));
+    if (code) void this.seek(code, RETRIES);
+  }
+
+  /** Whether an agent was waiting with this code. */
+  pair(typed: string): Promise<boolean> {
+    this.unpair();
+    return this.connect(normalised(typed));
+  }
+
+  unpair(): void {
+    clearTimeout(this.retry);
+    withStorage((storage) => storage.removeItem(STORED));
+    if (this.socket) Object.assign(this.socket, { onmessage: null, onclose: null }).close();
+    this.runs.abort();
+    this.enter("off");
+  }
+
+  private async seek(code: string, retries: number): Promise<void> {
+    this.enter("seeking");
+    if (await this.connect(code)) return;
+    if (retries > 0) this.retry = setTimeout(() => this.seek(code, retries - 1), RETRY_MS);
+    else {
+      this.unpair();
+      this.lost();
+    }
+  }
+
+  private connect(code: string): Promise<boolean> {
+    const socket = new WebSocket(new URL("pair", location.href).href.replace("http", "ws"));
+    this.socket = socket;
+    return new Promise((resolve) => {
+      socket.onopen = () => socket.send(code);
+      socket.onclose = () => resolve(false);
+      // The relay's first message says that the code was right.
+      socket.onmessage = () => {
+        resolve(true);
+        void this.serve(socket, code);
+      };
+    });
+  }
+
+  private async serve(socket: WebSocket, code: string): Promise<void> {
+    const { runner, conversation, workbench } = this.session;
+    this.runs = new AbortController();
+    const { signal } = this.runs;
+    const send = (message: object): void => {
+      if (!signal.aborted) socket.send(JSON.stringify(message));
+    };
+    socket.onclose = () => {
+      this.runs.abort();
+      void this.seek(code, RETRIES);
+    };
+    socket.onmessage = async ({ data }) => {
+      const order = JSON.parse(data);
+      const id = `paired-${Date.now()}-${++this.count}`;
+      const request = { id, code: String(order.code), seconds: order.seconds ?? undefined, signal };
+      send({ report: await runner.runForAgent(request, conversation.turns.at(-1)?.id) });
+    };
+    withStorage((storage) => storage.setItem(STORED, code));
+    this.enter("paired");
+    send({ docs: (await workbench.link.overview()).docs });
+  }
+
+  private enter(state: Pairing["state"]): void {
+    this.state = state;
+    this.changed();
+  }
+}
