@@ -1,0 +1,1 @@
+"""Checks claims about a running app, and decides each from recorded evidence."""

@@ -1,0 +1,142 @@
+"""The evidence as HTML, Markdown and JUnit. Its text comes from the app, so all is escaped."""
+
+import re
+from html import escape
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+Json = dict[str, Any]
+
+_STYLE = Path(__file__).with_name("report.css").read_text(encoding="utf-8")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_JUNIT_TAGS = {"failed": "failure", "blocked": "error", "not tested": "skipped"}
+_UNTOUCHED = {True: "; true on the untouched copy too", False: "; false on the untouched copy"}
+
+
+def summary(report: Json) -> str:
+    counts = ", ".join(f"{count} {outcome}" for outcome, count in report["counts"].items() if count)
+    commit = report["commit"]
+    shas = [f"{word} {commit[word]}" for word in ("expected", "found") if commit[word]]
+    return f"{counts}. Commit {commit['status']}" + (f" ({', '.join(shas)})." if shas else ".")
+
+
+def title(check: Json) -> str:
+    return str(check["claim"]) + " (as loaded)" * bool(check["asLoaded"])
+
+
+def _notes(step: Json) -> list[str]:
+    notes = [step["error"]] if step["error"] else []
+    if step["setFromScript"]:
+        notes.append(f"Set from script: {', '.join(step['setFromScript'])}")
+    if check := step["check"]:
+        notes.append(f"Expected: {check['expected']}")
+        notes.append(f"Seen: {check['seen']}{_UNTOUCHED.get(check['heldUntouched'], '')}")
+    return notes
+
+
+def _transcript(check: Json) -> str:
+    lines = [
+        line
+        for step in check["steps"]
+        for line in (step["code"], *(f"// {note}" for note in _notes(step)))
+    ]
+    return "\n".join([*lines, *(f"// Problem: {problem}" for problem in check["problems"])])
+
+
+def markdown(report: Json) -> str:
+    def plain(text: str) -> str:
+        """In a pull request, an @name from the page would notify someone."""
+        marked = re.sub(r"([\\`*_\[\]|~#!])", r"\\\1", escape(" ".join(text.split()), quote=False))
+        return marked.replace("@", "@\u200b")
+
+    lines = [
+        f"### Verification {report['outcome']}",
+        "",
+        plain(f"{report['url']}: {summary(report)}"),
+    ]
+    if report["blocked"]:
+        lines += ["", f"**Blocked:** {plain(report['blocked'])}"]
+    lines += ["", "| Outcome | Claim | Why |", "| --- | --- | --- |"]
+    lines += [
+        f"| {c['outcome']} | {plain(title(c))} | {plain(c['reason'])} |" for c in report["checks"]
+    ]
+    for check in report["checks"]:
+        if steps := _transcript(check):
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", steps))])
+            files = [f"[{name}]({check[name]})" for name in ("screenshot", "trace") if check[name]]
+            lines += ["", f"<details><summary>{escape(' '.join(title(check).split()))}</summary>"]
+            lines += ["", f"{fence}js", steps, fence, "", ", ".join(files), "</details>"]
+    return "\n".join(lines) + "\n"
+
+
+def junit(report: Json) -> str:
+    suite = ElementTree.Element("testsuite", name=report["url"], tests=str(len(report["checks"])))
+    properties = ElementTree.SubElement(suite, "properties")
+    ElementTree.SubElement(properties, "property", name="commit", value=report["commit"]["status"])
+    untold = report["blocked"]
+    for check in report["checks"]:
+        case = ElementTree.SubElement(
+            suite, "testcase", name=title(check), classname="tabwire", time=str(check["seconds"])
+        )
+        tag, reason = _JUNIT_TAGS.get(check["outcome"]), check["reason"]
+        if tag == "error" and not reason:
+            tag, reason = ("error", untold) if untold else ("skipped", "Blocked, as above.")
+            untold = None
+        if tag:
+            ElementTree.SubElement(case, tag, message=reason)
+        ElementTree.SubElement(case, "system-out").text = _transcript(check)
+    for name, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
+        suite.set(name, str(len(suite.findall(f"testcase/{tag}"))))
+    root = ElementTree.Element("testsuites")
+    root.append(suite)
+    ElementTree.indent(root)
+    text = ElementTree.tostring(root, encoding="unicode")
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{_NOT_XML.sub("", text)}\n'
+
+
+def html(report: Json) -> str:
+    blocked = f"<p class='blocked'>{escape(report['blocked'])}</p>" if report["blocked"] else ""
+    return (
+        "<!doctype html><html lang='en'><meta charset='utf-8'>"
+        "<meta name='viewport' content='width=device-width, initial-scale=1'>"
+        "<meta http-equiv='Content-Security-Policy' content=\"script-src 'none'\">"
+        f"<title>Verification {report['outcome']}</title><style>{_STYLE}</style>\n"
+        f"<main><h1>Verification {report['outcome']}</h1>"
+        f"<p>{escape(report['url'])}: {escape(summary(report))}</p>{blocked}\n"
+        + "\n".join(map(_section, report["checks"]))
+        + "</main></html>\n"
+    )
+
+
+def _section(check: Json) -> str:
+    def picture(path: str | None, label: str) -> str:
+        image = f"<img src='{path}' alt='{label}' loading='lazy'>"
+        return f"<a href='{path}'>{image}</a>" if path else ""
+
+    steps = "".join(
+        f"<li><pre>{escape(step['code'])}</pre>"
+        + "".join(f"<p>{escape(note)}</p>" for note in _notes(step))
+        + picture(step["screenshot"], "The app at this check")
+        for step in check["steps"]
+    )
+    console = [[m["type"], m["text"], "\n".join(m.get("stack", []))] for m in check["console"]]
+    network = [[r["method"], r["url"], r.get("failure") or r["status"]] for r in check["network"]]
+    outcome = check["outcome"]
+    return (
+        f"<details class='check'{' open' * (outcome != 'passed')}><summary>"
+        f"<b class='{outcome.replace(' ', '-')}'>{outcome}</b> {escape(title(check))}</summary>"
+        f"<p>{escape(check['reason'])}</p><ol>{steps}</ol>"
+        + picture(check["screenshot"], "The app at the end")
+        + _table("Problems", [[problem] for problem in check["problems"]])
+        + _table("Console", console)
+        + _table("Network", network)
+        + (f"<p><a href='{check['trace']}'>Playwright trace</a></p>" if check["trace"] else "")
+        + "</details>"
+    )
+
+
+def _table(name: str, rows: list[list[Any]]) -> str:
+    body = "".join("<tr>" + "".join(f"<td>{escape(str(c or ''))}" for c in row) for row in rows)
+    table = f"<details><summary>{name} ({len(rows)})</summary><table>{body}</table></details>"
+    return table if rows else ""
