@@ -135,7 +135,7 @@ def test_the_bridge_serves_another_origin_with_a_token(provider: Provider) -> No
     assert "You edit sheets." in provider.requests[0].body["instructions"]
 
 
-@pytest.mark.parametrize("command", ["serve", "bridge", "run", "ask", "replay"])
+@pytest.mark.parametrize("command", ["serve", "bridge", "run", "ask", "replay", "mcp", "verify"])
 def test_the_manual_shows_the_real_help(command: str, capsys: pytest.CaptureFixture[str]) -> None:
     with pytest.raises(SystemExit):
         parse([command, "--help"])

@@ -2,18 +2,30 @@
 
 import os
 import sys
+from argparse import Namespace
 
 from pydantic import ValidationError
 
 from ..service import ListenError
-from . import headless, replay, serve
+from . import headless, mcp, replay, serve
+from .extras import require
 from .options import parse
 from .outcome import CANNOT_RUN, CannotRunError, note
+
+
+def _verify(options: Namespace) -> int:
+    require("playwright")
+    from .verify import verify
+
+    return verify(options)
+
 
 _INTERRUPTED = 130
 _COMMANDS = {
     "serve": serve.studio,
     "bridge": serve.bridge,
+    "mcp": mcp.serve,
+    "verify": _verify,
     "run": headless.run,
     "ask": headless.ask,
     "replay": replay.replay,

@@ -4,19 +4,29 @@ import asyncio
 import os
 import re
 from argparse import Namespace
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from textwrap import indent
+from typing import Protocol
 
 from ..channel import PageClosedError
-from ..page import Page
-from ..protocol import CallRefused, Responded, ResponseEntry, Retry, Run, RunResult, TurnEnd
+from ..link import Event
+from ..protocol import CallRefused, Report, Responded, ResponseEntry, Retry, Run, RunResult, TurnEnd
 from ..reports import worded
+from .extras import require
 from .outcome import FAILED, WENT_WELL, CannotRunError, note
 from .studio import HeadlessStudio, headless_studio
 
 # With these, no other prompt would fare better.
 _SET_UP_WRONGLY = ("noKey", "badKey", "noCredit", "badModel", "badUrl", "unreachable")
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class Page(Protocol):
+    """The studio's page, or a driven app."""
+
+    async def run(self, code: str) -> Report: ...
+
+    def ask(self, prompt: str) -> AsyncIterator[Event]: ...
 
 
 def run(options: Namespace) -> int:
@@ -32,6 +42,12 @@ def ask(options: Namespace) -> int:
 def _for_each(
     options: Namespace, texts: list[str], carry_out: Callable[[Page, str], Awaitable[bool]]
 ) -> int:
+    if options.url:
+        require("playwright")
+        from .driven import for_each
+
+        return for_each(options, texts, carry_out)
+
     async def work(studio: HeadlessStudio) -> bool:
         # Bytes that are not UTF-8 arrive from the command line as lone surrogates.
         readable = [text.encode(errors="replace").decode() for text in texts]
@@ -59,7 +75,7 @@ def in_studio(
                     await studio.save_page(options.html)
         return WENT_WELL if went_well else FAILED
 
-    _check_files(options)
+    check_files(options)
     try:
         return asyncio.run(work_and_save())
     except PageClosedError:
@@ -68,7 +84,7 @@ def in_studio(
         ) from None
 
 
-def _check_files(options: Namespace) -> None:
+def check_files(options: Namespace) -> None:
     """Before a browser starts or a token is spent."""
     for file in options.open:
         if not file.is_file() or not os.access(file, os.R_OK):

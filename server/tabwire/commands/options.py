@@ -17,7 +17,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="tabwire",
         description="Gives a language model one tool, run_javascript, which runs in a live page.",
-        epilog="Exit codes: 0 all went well, 1 a run or turn failed, 2 it could not run.",
+        epilog="Exit codes: 0 all went well, 1 a run, turn or check failed, 2 it could not run.",
         formatter_class=_Formatter,
     )
     parser.add_argument("--version", action="version", version=f"tabwire {version('tabwire')}")
@@ -51,25 +51,47 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     run = command("run", "[options] CODE...", "run snippets in a headless studio, with no model")
     run.add_argument("code", nargs="+", metavar="CODE", help="the body of an async function")
     _add_studio(run)
+    _add_driving(run)
 
     ask = command("ask", "[options] PROMPT...", "take a turn for each prompt in a headless studio")
     ask.add_argument("prompts", nargs="+", metavar="PROMPT", help="what to ask the model")
     _add_studio(ask)
+    _add_driving(ask)
     _add_model(ask)
 
     replay = command("replay", "[options] RECIPE", "draw a map again from a recipe, with no model")
     replay.add_argument("recipe", metavar="RECIPE", type=Path, help="a file that the studio saved")
     _add_studio(replay)
 
+    _add_mcp(command("mcp", "[options]", "offer the tool to an MCP client, over stdio"))
+    _add_verify(
+        command("verify", "CHECKS --url URL [options]", "check a running app, and write evidence")
+    )
+
     if not arguments or (arguments[0][:1] == "-" and arguments[0] not in _GENERAL):
         arguments = ["serve", *arguments]
     if chosen := commands.choices.get(arguments[0]):
         # Parsed this way, options may stand between the snippets or prompts.
-        return chosen.parse_intermixed_args(arguments[1:], argparse.Namespace(command=arguments[0]))
+        given = argparse.Namespace(command=arguments[0])
+        options = chosen.parse_intermixed_args(arguments[1:], given)
+        if mistake := _mismatch(options):
+            chosen.exit(2, f"tabwire: {mistake}\n")
+        return options
     return parser.parse_args(arguments)
 
 
 _GENERAL = ("-h", "--help", "--version")
+_FOR_THE_STUDIO = ("save_style", "style_url", "png_size", "html", "allow_host")
+_FOR_AN_APP = ("only_host", "profile", "attach", "headed", "out")
+
+
+def _mismatch(options: argparse.Namespace) -> str | None:
+    drives = bool(vars(options).get("url"))
+    for name in _FOR_THE_STUDIO if drives else _FOR_AN_APP:
+        if vars(options).get(name):
+            advice = "is for the studio, so leave it out with --url" if drives else "needs --url"
+            return f"--{name.replace('_', '-')} {advice}."
+    return None
 
 
 def _add_hosting(parser: argparse.ArgumentParser, *, origin_required: bool) -> None:
@@ -134,6 +156,82 @@ def _add_studio(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="let the map load from this host; repeatable",
     )
+
+
+def _add_driving(parser: argparse.ArgumentParser, *, required: bool = False) -> None:
+    add = parser.add_argument
+    add(
+        "--url",
+        required=required,
+        help="the app to drive" + ", in place of the studio" * (not required),
+    )
+    add(
+        "--only-host",
+        metavar="HOST",
+        action="append",
+        default=[],
+        help="let the driven browser reach only this host; repeatable",
+    )
+    add("--profile", metavar="NAME", help="keep the driven browser's logins under this name")
+    add("--attach", metavar="ADDRESS", help="drive a running Chrome, by its debugging address")
+    add("--headed", action="store_true", help="show the driven browser")
+    add("--out", metavar="FOLDER", type=Path, help="where videos, traces and evidence go")
+
+
+def _add_runs(parser: argparse.ArgumentParser, opening: str) -> None:
+    """For the commands that save no map."""
+    add = parser.add_argument
+    add("--open", metavar="FILE", type=Path, action="append", default=[], help=opening)
+    add("--timeout", metavar="SECONDS", type=_seconds, help="the time limit of each run")
+    parser.set_defaults(png=None, save_style=None, html=None)
+
+
+def _add_mcp(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--port", type=_port, default=8765, help="of the studio to pair with (default: 8765)")
+    add("--headless", action="store_true", help="open a studio of its own, in place of pairing")
+    _add_runs(parser, "open this file first; repeatable")
+    add(
+        "--allow-host",
+        metavar="HOST",
+        action="append",
+        default=[],
+        help="let the headless map load from this host; repeatable",
+    )
+    _add_driving(parser)
+
+
+def _add_verify(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("checks", metavar="CHECKS", type=Path, help="the checks file")
+    _add_driving(parser, required=True)
+    _add_runs(parser, "let checks upload this file; repeatable")
+    add("--commit", metavar="SHA", help="the commit that the app should be running")
+    add("--app-commit", metavar="SHA", help="the commit that it runs, if it does not say")
+    add("--allow-model", action="store_true", help="send page content to a model, for sentences")
+    add("--save-scripts", metavar="FILE", type=Path, help="save passed sentences as scripts")
+    add("--max-steps", metavar="N", type=_count, help="model steps for each sentence (default: 24)")
+    add(
+        "--max-tokens",
+        metavar="N",
+        type=_count,
+        default=1_000_000,
+        help="tokens for all sentences (default: 1000000)",
+    )
+    add(
+        "--max-seconds",
+        metavar="N",
+        type=_seconds,
+        default=900,
+        help="time for all checks (default: 900)",
+    )
+    _add_model(parser)
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError("give a whole number above 0")
+    return int(text)
 
 
 def _port(text: str) -> int:

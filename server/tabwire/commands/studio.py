@@ -41,6 +41,10 @@ class HeadlessStudio:
         self._tab = tab
         self.page = page
 
+    async def docs(self) -> str:
+        overview = await self._tab.evaluate("studio.core.session.workbench.link.overview()")
+        return str(overview["docs"])
+
     async def open(self, files: list[Path]) -> None:
         await self._tab.evaluate(_ADD_FILE_INPUT)
         await self._tab.set_input_files("#tabwire-files", [file.resolve() for file in files])

@@ -1,0 +1,1 @@
+"""Offers the one tool to a coding agent, over MCP."""

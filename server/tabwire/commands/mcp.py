@@ -1,0 +1,82 @@
+"""`tabwire mcp`."""
+
+import asyncio
+import os
+import signal
+from argparse import Namespace
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+
+from ..agents.paired import paired_tab
+from ..agents.target import TEXTS, Keeper, Opener, Target
+from ..service import ListenError
+from .extras import require
+from .headless import check_files
+from .outcome import CANNOT_RUN, WENT_WELL, CannotRunError, note
+from .serve import configured_site
+from .studio import headless_studio
+
+
+def serve(options: Namespace) -> int:
+    opens_browser = bool(options.url or options.headless)
+    require("mcp", *["playwright"] * opens_browser)
+    if not opens_browser and (options.open or options.allow_host):
+        raise CannotRunError("--open and --allow-host need --headless: a paired tab has its own.")
+    check_files(options)
+
+    opener: Opener
+    introduction = TEXTS["studio"]
+    if options.url:
+        from ..driver.redaction import Redactor
+        from .driven import setup_of
+
+        opener = partial(_driven, options)
+        introduction = TEXTS["driven"].format(url=Redactor().text(setup_of(options).url)[:200])
+    elif options.headless:
+        opener = partial(_studio, options)
+    else:
+        opener = partial(
+            paired_tab, options.port, lambda: configured_site(options), options.timeout
+        )
+    # A paired tab's port is taken only once the tool is used, since clients start every server.
+    asyncio.run(_serve(Keeper(opener, (CannotRunError, ListenError), opens_browser), introduction))
+    return WENT_WELL
+
+
+async def _serve(keeper: Keeper, introduction: str) -> None:
+    from ..agents.server import ToolServer
+
+    told_to_end = asyncio.Event()
+    for name in ("SIGTERM", "SIGINT", "SIGHUP"):
+        with suppress(AttributeError, NotImplementedError):
+            asyncio.get_running_loop().add_signal_handler(getattr(signal, name), told_to_end.set)
+    working = asyncio.create_task(keeper.work())
+    serving = asyncio.create_task(ToolServer(keeper, introduction).serve())
+    ending = asyncio.create_task(told_to_end.wait())
+    await asyncio.wait([working, serving, ending], return_when=asyncio.FIRST_COMPLETED)
+    working.cancel()
+    await asyncio.wait([working])
+    if not working.cancelled() and (fault := working.exception()):
+        cause = f"{type(fault).__name__}: {fault}"
+        note(f"tabwire: The server had a fault ({cause}). Start it again.")
+    if not serving.done():
+        # The thread that reads standard input cannot be interrupted, and would hold up the exit.
+        os._exit(WENT_WELL if told_to_end.is_set() else CANNOT_RUN)
+
+
+@asynccontextmanager
+async def _studio(options: Namespace) -> AsyncIterator[Target]:
+    async with headless_studio(options) as studio:
+        docs = await studio.docs()
+        yield Target(studio.page.run, lambda: docs)
+
+
+@asynccontextmanager
+async def _driven(options: Namespace) -> AsyncIterator[Target]:
+    from .driven import driver_for
+
+    async with driver_for(options) as driver:
+        exposed = await driver.app.docs()
+        docs = exposed and TEXTS["exposed"].format(docs=exposed)
+        yield Target(driver.run, lambda: docs)

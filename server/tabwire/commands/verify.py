@@ -1,0 +1,104 @@
+"""`tabwire verify`. Importing this needs Playwright."""
+
+import asyncio
+from argparse import Namespace
+from contextlib import AsyncExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from ..driver.redaction import Redactor
+from ..driver.setup import Setup
+from ..limits import Limits
+from ..verify import claims, evidence, formats
+from ..verify.session import Verifier
+from ..verify.verdict import Commit, Result, Verdict, Verification, as_script
+from .driven import browsers_for, model_for, setup_of
+from .headless import check_files, printable
+from .outcome import CANNOT_RUN, FAILED, WENT_WELL, CannotRunError, note
+
+
+def verify(options: Namespace) -> int:
+    wanted = _read(options.checks)
+    check_files(options)
+    options.out = options.out or Path("tabwire-evidence")
+    setup, redactor = setup_of(options), Redactor()
+    verification = Verification(setup.url, commit=Commit(options.commit, options.app_commit))
+    try:
+        options.out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise _unwritable(error) from None
+
+    try:
+        asyncio.run(_verify(options, setup, redactor, wanted, verification))
+    except CannotRunError as error:
+        verification.blocked = str(error)
+        for claim in wanted[len(verification.results) :]:
+            verdict = Verdict("not tested", claim.skip) if claim.skip else Verdict("blocked")
+            verification.results.append(Result(claim, verdict))
+
+    try:
+        report = evidence.write(verification, redactor, options.out)
+        if options.save_scripts:
+            _save_scripts(verification.results, options.save_scripts)
+    except OSError as error:
+        raise _unwritable(error) from None
+    if report["blocked"]:
+        print(printable(f"blocked     {report['blocked']}"))
+    print(printable(formats.summary(report)), flush=True)
+    note(f"Wrote {options.out / 'report.html'}, report.md, report.json and junit.xml")
+    if verification.outcome == "passed":
+        return WENT_WELL
+    return CANNOT_RUN if verification.blocked and verification.outcome != "failed" else FAILED
+
+
+async def _verify(
+    options: Namespace,
+    setup: Setup,
+    redactor: Redactor,
+    wanted: list[claims.Claim],
+    verification: Verification,
+) -> None:
+    def tell(result: Result) -> None:
+        claim, verdict = result.claim, result.verdict
+        lines = [f"{verdict.outcome:<12}{claim.text}{' (as loaded)' * claim.as_loaded}"]
+        lines += [f"{'':<12}{verdict.reason}"] * bool(verdict.reason)
+        print(printable(redactor.text("\n".join(lines))), flush=True)
+
+    async with AsyncExitStack() as stack:
+        model = None
+        if options.allow_model and any(not (claim.script or claim.skip) for claim in wanted):
+            limits = Limits(max_steps=options.max_steps) if options.max_steps else Limits()
+            model = await stack.enter_async_context(model_for(options, limits))
+        browsers, realms = await stack.enter_async_context(browsers_for(setup))
+        budgets = (options.max_tokens, options.max_seconds)
+        verifier = Verifier(browsers, realms, setup, redactor, model, *budgets, verification)
+        await verifier.verify(wanted, tell)
+
+
+def _read(path: Path) -> list[claims.Claim]:
+    try:
+        return claims.parse(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise CannotRunError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise CannotRunError(f"{path}, line {line}: This is not UTF-8. Save it as that.") from None
+    except claims.MalformedError as error:
+        raise CannotRunError(f"{path}, line {error.line}: {error}") from None
+
+
+def _save_scripts(results: list[Result], target: Path) -> None:
+    """The whole file again, so that it can take the place of the first."""
+    saved = [
+        replace(result.claim, script=as_script(result.steps))
+        if result.verdict.outcome == "passed" and not result.claim.script
+        else result.claim
+        for result in results
+    ]
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_text(claims.written(saved), encoding="utf-8")
+    note(f"Wrote {target}")
+
+
+def _unwritable(error: OSError) -> CannotRunError:
+    return CannotRunError(f"Cannot write {error.filename}: {error.strerror}. Choose another place.")
