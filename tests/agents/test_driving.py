@@ -1,0 +1,72 @@
+"""`run` and `ask` with `--url`, and the choice of browser."""
+
+import json
+
+import pytest
+
+from tabwire.commands.browser import ARGUMENTS
+from tests.support.processes import TABWIRE, environment, finished, free_port
+from tests.support.provider import runs, says
+
+LOG_IN = "await page.click('#login'); await page.getByText('logged in').waitFor()"
+IS_LOGGED_IN = "return page.evaluate(() => document.cookie.includes('csrf'))"
+
+
+@pytest.fixture
+def tabwire(provider, tmp_path):
+    def command(*arguments):
+        env = environment(provider, XDG_DATA_HOME=str(tmp_path))
+        result = finished([*TABWIRE, *arguments], cwd=tmp_path, env=env)
+        assert "Traceback" not in result.stderr
+        return result
+
+    return command
+
+
+def test_a_named_profile_keeps_a_login_and_ask_drives_the_app(tabwire, app, provider, tmp_path):
+    options = ["--url", f"{app.url}/controls.html", "--profile", "work"]
+    first = tabwire("run", *options, IS_LOGGED_IN, "null.x", LOG_IN, "--png", "a.png")
+    before, thrown, logged_in = map(json.loads, first.stdout.splitlines())
+    assert (first.returncode, before["value"], thrown["ok"], logged_in["ok"]) == (
+        1,
+        False,
+        False,
+        True,
+    )
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+    provider.script(runs(IS_LOGGED_IN), says("You are."))
+    second = tabwire("ask", *options, "Am I logged in?")
+    assert (second.returncode, second.stdout) == (0, "You are.\n")
+    assert provider.requests[-1].outputs == ["true"]
+    assert "getByRole" in provider.requests[0].body["instructions"]
+
+
+def test_an_attached_browser_is_left_as_it_was(tabwire, app, playwright, chromium, tmp_path):
+    port = free_port()
+    arguments = [*ARGUMENTS, f"--remote-debugging-port={port}"]
+    launch = playwright.chromium.launch_persistent_context
+    with launch(tmp_path / "chrome", executable_path=chromium, args=arguments) as context:
+        [own] = context.pages
+        own.goto(f"{app.url}/login")
+        options = ["--url", f"{app.url}/controls.html", "--attach", f"127.0.0.1:{port}"]
+        result = tabwire("run", *options, IS_LOGGED_IN, "return page.tabs().length")
+        assert [json.loads(line)["value"] for line in result.stdout.splitlines()] == [True, 1]
+        assert own.evaluate("location.pathname") == "/login"
+        assert context.pages == [own]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (["--url", "index.html"], "not a web address"),
+        (["--only-host", "localhost"], "needs --url"),
+        (["--url", "{app}", "--only-host", "localhost"], "Add --only-host 127.0.0.1:"),
+        (["--url", "{app}", "--save-style", "a.json"], "for the studio"),
+    ],
+)
+def test_bad_options_get_one_line(tabwire, app, arguments, advice):
+    result = tabwire("run", "1", *(argument.format(app=app.url) for argument in arguments))
+    [line] = result.stderr.splitlines()
+    assert result.returncode == 2
+    assert advice in line

@@ -1,0 +1,104 @@
+import base64
+import json
+import re
+import signal
+
+import pytest
+from playwright.sync_api import expect
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+from tabwire.pairing import new_code
+from tests.agents.client import Client, are_gone
+from tests.support.processes import free_port
+from tests.support.server import eventually
+from tests.support.studio import VIEWPORT, Studio, count, picture
+
+PAINT = "map.addLayer({ id: 'red', type: 'background', paint: { 'background-color': '#f00' } })"
+
+
+def test_a_client_restyles_the_headless_studio_and_gets_a_picture():
+    with Client("--headless") as client:
+        together = [client.start("return scratch.n = (scratch.n ?? 0) + 1") for _ in range(3)]
+        assert [client.receive(call)["content"][0]["text"] for call in together] == ["1", "2", "3"]
+        assert "## datasets" in client.ask("tools/list")["tools"][0]["description"]
+
+        text, image = client.call(f"{PAINT}; await screenshot()")["content"]
+        assert "red" in json.loads(text["text"])["changes"][0]
+        drawn = picture(base64.b64decode(image["data"]))
+        assert count(drawn, lambda *color: color == (255, 0, 0)) > drawn.width * drawn.height * 0.9
+        assert client.error("null.x")["name"] == "TypeError"
+        assert client.ask("tools/call", name="run_javascript", arguments={})["isError"]
+        started = client.descendants()
+    assert client.process.returncode == 0
+    eventually(lambda: are_gone(started))
+
+
+def test_hangs_and_crashes_are_reported_and_mended(app):
+    with Client("--url", f"{app.url}/controls.html", "--timeout", "3") as client:
+        hung = client.call("await page.evaluate(() => { while (true); })")
+        assert "TimeoutError" in hung["content"][0]["text"]
+        assert client.error("location.href = 'about:blank'; await new Promise(() => {})")
+        assert client.value("return page.title()") == "Controls"
+
+        client.crash_browser()
+        assert client.error("return page.title()")["name"] == "BrowserError"
+        assert client.value("return page.title()") == "Controls"
+        started = client.descendants()
+        client.process.send_signal(signal.SIGTERM)
+        assert client.process.wait(60) == 0
+    eventually(lambda: are_gone(started))
+
+
+def test_a_person_pairs_a_tab_whichever_program_serves_it(browser, serve):
+    port = free_port()
+    server = serve(port)
+    with Client("--port", port) as client, browser.new_context(viewport=VIEWPORT) as context:
+        studio = Studio(context.new_page(), server)
+        page = studio.page
+        [code] = re.findall(r"\w{4}-\w{4}-\w{4}", client.error(PAINT)["message"])
+        page.get_by_role("button", name="Pair an agent").click()
+        for typed in ("0000-0000-0000", code.lower()):
+            page.get_by_label("Pairing code").fill(typed)
+            page.get_by_label("Pairing code").press("Enter")
+            if typed != code.lower():
+                expect(page.get_by_role("dialog")).to_contain_text("No agent is waiting")
+        expect(page.get_by_role("button", name="Agent paired")).to_be_visible()
+
+        assert "red" in str(client.read(PAINT)["changes"])
+        expect(studio.chat).to_contain_text("red")
+        page.get_by_role("banner").get_by_role("button", name="Undo").click()
+        assert client.value("return map.getLayersOrder().includes('red')") is False
+
+        # With nothing on the port, the MCP server serves the studio there itself.
+        server.stop()
+        eventually(lambda: not client.call("1").get("isError"))
+        studio.reload()
+        expect(page.get_by_role("button", name="Agent paired")).to_be_visible()
+        eventually(lambda: not client.call("1").get("isError"))
+
+        page.get_by_role("button", name="Unpair").click()
+        assert client.error(PAINT)["name"] in ("NotPairedError", "TabError")
+        assert "red" not in [layer["id"] for layer in studio.style()["layers"]]
+
+
+def test_the_relay_joins_only_a_studio_tab_and_the_program_with_its_code(server, serve):
+    url, code = f"ws://127.0.0.1:{server.port}/pair", new_code()
+    with connect(url, proxy=None) as program:
+        program.send(code)
+        assert program.recv() == "waiting"
+        for origin in ("http://localhost:1", "null"):
+            with pytest.raises(InvalidStatus):
+                connect(url, origin=origin, proxy=None).close()
+        for origin, given in ((server.url, new_code()), (None, code), (None, "1234")):
+            with connect(url, origin=origin, proxy=None) as other:
+                other.send(given)
+                with pytest.raises(ConnectionClosed):
+                    other.recv()
+        with connect(url, origin=server.url, proxy=None) as tab:
+            tab.send(code)
+            assert tab.recv() == "paired"
+            program.send("order")
+            assert tab.recv() == "order"
+    with pytest.raises(InvalidStatus):
+        connect(f"ws://127.0.0.1:{serve(public=True).port}/pair", proxy=None).close()
