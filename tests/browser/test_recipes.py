@@ -5,8 +5,9 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.finished import PLACES, draw_places, stage
+from tests.support.finished import DRAW, PLACES, draw_places, stage
 from tests.support.processes import ROOT, TABWIRE, finished
+from tests.support.provider import runs, says
 from tests.support.studio import count, picture
 
 GALLERY = sorted((ROOT / "web/studio/publish/gallery").glob("*.recipe"))
@@ -86,6 +87,18 @@ def test_a_saved_recipe_redraws_the_map_from_a_file_of_another_name(studio):
     studio.shell("session.undo('turn')")
     assert studio.style() == before
     assert studio.value("return datasets.get('places').length") == 4
+
+
+def test_a_turn_that_only_checks_is_in_the_recipe(fresh, provider):
+    fresh.open("places.csv", PLACES)
+    provider.script(runs(DRAW), says("Drawn."), runs("await check('kept', true)"), says("Yes."))
+    for prompt, answer in [("Draw them", "Drawn."), ("Are they there?", "Yes.")]:
+        fresh.say(prompt)
+        expect(fresh.chat.get_by_text(answer)).to_be_visible()
+        fresh.idle()
+    fresh.page.get_by_role("button", name="Recipes").click()
+    fresh.page.get_by_role("button", name="This map's recipe").click()
+    expect(fresh.page.locator(".steps b")).to_have_text(["Draw them", "Check: kept"])
 
 
 def test_a_missing_column_stops_a_recipe_and_leaves_the_map(studio):
