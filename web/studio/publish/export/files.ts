@@ -131,8 +131,9 @@ export async function pageFile(studio: Studio): Promise<{ blob: Blob; notes: str
     hosts,
     nonce,
   });
-  const notes = isOnline
-    ? [`The page needs the network, and loads only from: ${hosts.join(", ") || "no host yet"}.`]
-    : [];
-  return { blob: new Blob(text), notes };
+  const note =
+    hosts.length > 0
+      ? `The page needs the network, and loads only from ${hosts.join(", ")}.`
+      : "The style names other hosts. None is allowed yet, so the page goes without their parts.";
+  return { blob: new Blob(text), notes: isOnline ? [note] : [] };
 }

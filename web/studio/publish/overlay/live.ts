@@ -61,6 +61,7 @@ export class LiveOverlay {
     if (!style) return;
     const container = map.getContainer();
     const { clientWidth, clientHeight } = container;
+    if (clientWidth * clientHeight === 0) return;
     const sizeOf = (corner: string): DOMRect | undefined =>
       container.querySelector(`.maplibregl-ctrl-${corner}`)?.getBoundingClientRect();
     const { width: creditsWidth = 0, height: credits = 0 } = sizeOf("bottom-right") ?? {};
