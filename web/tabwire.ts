@@ -1,12 +1,14 @@
 /** The public API for app developers. */
 
 import { setCurrentSession } from "./client/current.ts";
+import type { PublicSession } from "./client/public.ts";
 import { Session, type SessionOptions } from "./client/session.ts";
 
 export { adaptData } from "./adapters/data.ts";
 export { adaptStore, restorable, type Store } from "./adapters/store.ts";
 export type { History, HistoryStep } from "./client/history.ts";
-export type { Session, SessionOptions as ConnectOptions } from "./client/session.ts";
+export type { PublicSession as Session } from "./client/public.ts";
+export type { SessionOptions as ConnectOptions } from "./client/session.ts";
 export { type Shell, type StageContents, stage } from "./client/stage.ts";
 export type { Turn } from "./client/transcript.ts";
 export { type Adapted, type Adapter, adapt, type Watcher } from "./runtime/adapter.ts";
@@ -31,7 +33,7 @@ function loadChatWhenUsed(): void {
 }
 
 /** Connects this page's objects to a Tabwire server. */
-export function connect(options: SessionOptions = {}): Session {
+export function connect(options: SessionOptions = {}): PublicSession {
   // The code is in `tabwire.js` itself, or in a chunk that it shares with `maplibre.js`.
   const home = SERVED_BY_BRIDGE ? import.meta.url.replace(/(chunks\/)?[^/]*$/, "") : "/tabwire";
   const session = new Session({ ...options, url: options.url ?? home });

@@ -4,6 +4,7 @@ import { repeat } from "lit/directives/repeat.js";
 import settingsIcon from "lucide-static/icons/settings-2.svg?raw";
 import newIcon from "lucide-static/icons/square-pen.svg?raw";
 import { currentSession, onCurrentSession } from "../client/current.ts";
+import type { PublicSession } from "../client/public.ts";
 import type { Question } from "../client/questions.ts";
 import type { Session } from "../client/session.ts";
 import chatCss from "./chat.css?raw";
@@ -23,7 +24,7 @@ export class TabwireChat extends LitElement {
   static override styles = [unsafeCSS(controlsCss), unsafeCSS(chatCss)];
 
   /** The default is the session of the latest `connect`. */
-  @property({ attribute: false }) session: Session | undefined;
+  @property({ attribute: false }) session: PublicSession | undefined;
   /** Prompts to offer while the conversation is empty. */
   @property({ type: Array }) suggestions: string[] = [];
   @property() placeholder = "";
@@ -51,7 +52,9 @@ export class TabwireChat extends LitElement {
   }
 
   protected override willUpdate(): void {
-    this.show(this.isConnected ? (this.session ?? currentSession()) : undefined);
+    this.show(
+      this.isConnected ? ((this.session as Session | undefined) ?? currentSession()) : undefined,
+    );
   }
 
   protected override updated(): void {

@@ -91,10 +91,6 @@ export class Session {
     return this.localScope().expose(name, value);
   }
 
-  withdraw(name: string): void {
-    this.localScope().withdraw(name);
-  }
-
   /** Runs code as the person's own edit: a transaction in the history, with no approval. */
   async run(code: string, label?: string): Promise<Report> {
     const work = { code, seconds: this.runner.seconds };

@@ -57,14 +57,10 @@ export class Scope {
     const { object, adapter } = isAdapted(value) ? value : { object: value, adapter: {} };
     const entry = { name, object, adapter };
     this.exposed.set(name, entry);
-    return () => void (this.exposed.get(name) === entry && this.withdraw(name));
+    return () => void (this.exposed.get(name) === entry && this.exposed.delete(name));
   }
 
-  withdraw(name: string): void {
-    this.exposed.delete(name);
-  }
-
-  /** A copy that later calls of `expose` and `withdraw` leave alone, for the length of a run. */
+  /** A copy that exposing and withdrawing leave alone, for the length of a run. */
   frozen(): Scope {
     const copy = new Scope();
     for (const [name, entry] of this.exposed) copy.exposed.set(name, entry);

@@ -13,13 +13,16 @@ function toDataUrl(blob: Blob): Promise<string> {
   });
 }
 
-function pageIdOf({ session: { socket } }: Studio): Promise<string> {
+function pageIdOf({ session }: Studio): Promise<string> {
+  const { socket } = session;
   return new Promise((resolve, reject) => {
     const look = (): void => {
       if (socket.welcome) resolve(socket.welcome.pageId);
       else if (socket.trouble?.lasting) reject(new Error(socket.trouble.message));
+      else return;
+      stop();
     };
-    socket.subscribe(look);
+    const stop = session.subscribe(look);
     look();
   });
 }
