@@ -9,7 +9,7 @@ RUN npm run build
 
 FROM python:3.11-slim AS install
 WORKDIR /src
-COPY pyproject.toml requirements.lock LICENSE ./
+COPY pyproject.toml requirements.lock README.md LICENSE ./
 COPY scripts/build_hook.py scripts/
 COPY server server
 COPY --from=web /src/server/tabwire/static server/tabwire/static

@@ -8,7 +8,7 @@ run: web
 
 test: lint setup
 	npm test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: web
 	$(BIN)/ruff check

@@ -1,10 +1,11 @@
 """Sets a task in a real app in a real browser, and grades it."""
 
 import json
-import runpy
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from playwright.sync_api import Browser
@@ -12,8 +13,7 @@ from playwright.sync_api import Page as Tab
 
 from tabwire import Bridge, Event, Page, Report
 from tabwire.site import build_site
-from tests.support.apps import served
-from tests.support.processes import ROOT, succeed
+from tests.support.apps import example, served
 from tests.support.server import eventually
 
 from .task import Seen, Task
@@ -105,8 +105,7 @@ def apps(browser: Browser) -> Iterator[Callable[[str], App]]:
                 site = build_site()
                 asgi, bridge = site.app, site.bridge
             else:
-                succeed(["node", "web/build/example.mjs", name], cwd=ROOT)
-                names = runpy.run_path(str(ROOT / "web/examples" / name / "app.py"))
+                names = example(name, Path(stack.enter_context(TemporaryDirectory())))
                 asgi, bridge = names["app"], names["bridge"]
             url, call = stack.enter_context(served(asgi))
             context = stack.enter_context(

@@ -83,8 +83,6 @@ class Model:
             "stream": True,
             **optional_parameters(dialect, self.api.endpoint.effort, cache_key),
         }
-        if dialect.needs_examples and turn.entries[-1].kind == "prompt":
-            body["tool_choice"] = "required"
         return body, replace(kept, tokens=kept.tokens + fixed)
 
     def _concede(self, turn: Turn, dialect: Dialect, rejection: Rejection) -> Dialect | None:

@@ -1,27 +1,19 @@
 """Each example goes through a turn, a rollback and an undo."""
 
-import runpy
-
 from playwright.sync_api import expect
 
-from tests.support.apps import served, take_turn
-from tests.support.processes import ROOT, succeed
+from tests.support.apps import example, served, take_turn
 from tests.support.provider import runs, says
 from tests.support.studio import count, picture
 
 
-def example(name):
-    succeed(["node", "web/build/example.mjs", name], cwd=ROOT)
-    return served(runpy.run_path(str(ROOT / "web/examples" / name / "app.py"))["app"])
-
-
-def test_the_dashboard_in_the_same_page(page, provider):
+def test_the_dashboard_in_the_same_page(page, provider, tmp_path):
     provider.script(
         runs("board.title = 'Oops'; board.rows.length = 1; throw new Error('no')"),
         runs("for (const row of board.rows) row.revenue = row.units * row.price"),
         says("Added."),
     )
-    with example("dashboard") as (url, _):
+    with served(example("dashboard", tmp_path)["app"]) as (url, _):
         page.goto(url)
         chat = take_turn(page, approvals=2)
         expect(chat.locator(".run").first).to_contain_text("Failed, and rolled back")
@@ -33,7 +25,7 @@ def test_the_dashboard_in_the_same_page(page, provider):
         expect(page.get_by_role("columnheader", name="revenue")).to_have_count(0)
 
 
-def test_the_drawing_editor_in_the_isolated_mode(page, provider):
+def test_the_drawing_editor_in_the_isolated_mode(page, provider, tmp_path):
     def blue(image):
         return count(image, lambda *color: color == (0, 0, 255))
 
@@ -42,7 +34,7 @@ def test_the_drawing_editor_in_the_isolated_mode(page, provider):
         runs("drawing.getState().update('box', {fill: 'blue'}); await screenshot()"),
         says("Blue."),
     )
-    with example("drawing") as (url, _):
+    with served(example("drawing", tmp_path)["app"]) as (url, _):
         page.goto(url)
         page.frame_locator("iframe").get_by_role("button", name="Add ellipse").click()
         chat = take_turn(page)

@@ -2,6 +2,8 @@
 
 import asyncio
 import re
+import runpy
+import shutil
 import socket
 import threading
 from contextlib import contextmanager
@@ -9,7 +11,7 @@ from contextlib import contextmanager
 import uvicorn
 from playwright.sync_api import expect
 
-from tests.support.processes import ROOT
+from tests.support.processes import ROOT, succeed
 from tests.support.server import eventually
 
 expect.set_options(timeout=60_000)
@@ -31,6 +33,12 @@ def served(app):
             server.should_exit = True
             thread.join()
             loop.close()
+
+
+def example(name, folder):
+    """Builds one of the example apps in `folder`, and gives the names of its `app.py`."""
+    succeed(["node", "web/build/example.mjs", name, folder / "dist"], cwd=ROOT)
+    return runpy.run_path(shutil.copy(ROOT / "web/examples" / name / "app.py", folder))
 
 
 def snippets(language, page="your-app.md"):

@@ -1,15 +1,17 @@
-/** Bundles one of `web/examples` into its `dist`. Tabwire itself comes from the example's bridge. */
+/** Bundles one of `web/examples` into its `dist`, or the folder given.
+ * Tabwire itself comes from the example's bridge. */
 
 import { cp, readdir, rm } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { bundle } from "./bundle.mjs";
 
 const folder = fileURLToPath(new URL(`../examples/${process.argv[2]}`, import.meta.url));
+const dist = process.argv[3] ?? `${folder}/dist`;
 const names = await readdir(folder);
-await rm(`${folder}/dist`, { recursive: true, force: true });
+await rm(dist, { recursive: true, force: true });
 await bundle(
   names.filter((name) => /^(main|stage)\.tsx?$/.test(name)).map((name) => `${folder}/${name}`),
-  `${folder}/dist/assets`,
+  `${dist}/assets`,
   {
     alias: { tabwire: "/tabwire/tabwire.js" },
     external: ["/tabwire/*"],
@@ -18,5 +20,5 @@ await bundle(
   },
 );
 for (const name of names.filter((name) => name.endsWith(".html"))) {
-  await cp(`${folder}/${name}`, `${folder}/dist/${name}`);
+  await cp(`${folder}/${name}`, `${dist}/${name}`);
 }
