@@ -87,7 +87,6 @@ class Driver:
         journal.problems.clear()
         parts = {
             "ok": not error,
-            "value": None if error else said.value,
             "error": error and error.model_dump(),
             "logs": _bounded([*said.logs, *known.logs]),
             "problems": _bounded(problems),
@@ -98,22 +97,29 @@ class Driver:
             "leftovers": [*known.leftovers, *[_STAYS] * bool(acted)] if error else [],
             "checks": [check.model_dump() for check in known.checks],
         }
-        hidden = {name: self.app.redactor.json(part) for name, part in parts.items()}
-        return Report.model_validate({**hidden, "pictures": known.pictures})
+        hide = self.app.redactor.json
+        value = None if error else hide(said.value, keys=True)
+        return Report.model_validate({**hide(parts), "value": value, "pictures": known.pictures})
 
     async def _handle(self, call: Call) -> Any:
         kind = "check" if call.method == "assert" else kind_of(call)
         self._kinds.add(kind)
         step = Step(kind, await self._written(call) if self._recording else "", "It was cut off.")
         self._unfinished += 1
+        # A script takes its place as it starts, or one that lingers could act under a later check.
+        if self._recording and kind == "script":
+            self.steps.append(step)
         try:
             result = await (self._check if kind == "check" else self._perform)(call, step)
             step.error = None
         except PageError as error:
             step.error = None if step.finding else str(error)
             raise
+        except (Error, TimeoutError):
+            step.error = "The browser did not answer. Try again."
+            raise PageError(step.error, "BrowserError") from None
         finally:
-            if self._recording:
+            if self._recording and kind != "script":
                 self.steps.append(step)
         self._unfinished -= 1
         return result

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
@@ -81,11 +82,14 @@ class Realms:
 @asynccontextmanager
 async def open_realms(browser: Browser) -> AsyncIterator[Realms]:
     realms = Realms()
+    # The browser opens spare connections and drops them, which would each log a traceback.
+    silent = logging.Logger("realms", logging.CRITICAL)
     async with serve(
         realms.admit,
         "127.0.0.1",
         0,
         process_request=realms.respond,
+        logger=silent,
         compression=None,
         ping_interval=None,
         close_timeout=0,

@@ -50,13 +50,14 @@ class Redactor:
             text = self._pattern.sub(lambda found: self._replacements[found[0]], text)
         return _IN_ADDRESSES.sub(lambda found: (found[1] or found[2]) + MARK, text)
 
-    def json(self, value: Any) -> Any:
+    def json(self, value: Any, *, keys: bool = False) -> Any:
+        """Keys are left alone unless asked for: a password such as "name" must not rename one."""
         if isinstance(value, str):
             return self.text(value)
         if isinstance(value, list | tuple):
-            return [self.json(item) for item in value]
+            return [self.json(item, keys=keys) for item in value]
         if isinstance(value, dict):
-            return {self.json(key): self.json(item) for key, item in value.items()}
+            return {self.text(k) if keys else k: self.json(v, keys=keys) for k, v in value.items()}
         return value
 
     def _learn_header(self, name: str, value: str) -> None:

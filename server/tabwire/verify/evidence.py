@@ -31,6 +31,10 @@ def write(verification: Verification, redactor: Redactor, folder: Path) -> dict[
         ],
     }
     hidden: dict[str, Any] = redactor.json(document)
+    # The app chooses what is secret, and must not be able to hide an outcome by that.
+    hidden["outcome"] = verification.outcome
+    for check, result in zip(hidden["checks"], verification.results, strict=True):
+        check["outcome"] = result.verdict.outcome
     texts = {
         "report.json": json.dumps(hidden, indent=2, ensure_ascii=False) + "\n",
         "report.html": formats.html(hidden),

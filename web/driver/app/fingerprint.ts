@@ -3,6 +3,8 @@
 const DEPTH = 5;
 const MOST_VALUES = 50_000;
 
+const EVENTS = ["click", "submit", "input", "change", "keydown", "pointerdown", "mouseover"];
+
 const browserGlobals = new Set(Object.getOwnPropertyNames(globalThis));
 
 export const isBrowserGlobal = (name: string): boolean => browserGlobals.has(name);
@@ -60,6 +62,24 @@ function dataOf(object: object): [string, unknown][] {
     .map(([name, member]) => [name, member.value]);
 }
 
+/** What a script replaces to stub the network, the clock or a dialog. */
+function builtins(): unknown[] {
+  const classes = [XMLHttpRequest, WebSocket, Storage, Response, Date, HTMLFormElement];
+  const owners = [globalThis, document, navigator, ...classes.map(({ prototype }) => prototype)];
+  return owners.flatMap((owner) =>
+    Object.entries(Object.getOwnPropertyDescriptors(owner))
+      .filter(([name]) => owner !== globalThis || isBrowserGlobal(name))
+      .map(([, member]) => member.value ?? member.get),
+  );
+}
+
+function handlers(within: ParentNode[]): unknown[] {
+  const elements = within.flatMap((root) => [...root.querySelectorAll("*")]);
+  return [globalThis, document, ...elements].flatMap((target) =>
+    EVENTS.flatMap((event) => Reflect.get(target, `on${event}`) ?? []),
+  );
+}
+
 export function fingerprint(within: ParentNode[], objects: unknown[]): Record<string, unknown[]> {
   const fields = within.flatMap((root) => [
     ...root.querySelectorAll<HTMLInputElement>("input, textarea, select"),
@@ -68,6 +88,8 @@ export function fingerprint(within: ParentNode[], objects: unknown[]): Record<st
   const globals = names.map((name) => Object.getOwnPropertyDescriptor(globalThis, name)?.value);
   return {
     "a form field": fields.flatMap(({ value, checked }) => [value, checked]),
+    "an event handler": handlers(within),
+    "a built-in function": builtins(),
     "the focus": [document.activeElement],
     "the scroll position": [scrollX, scrollY],
     "the address": [location.href, history.length],

@@ -32,22 +32,22 @@ function watchCalls(tell: Tell): (() => void)[] {
 }
 
 /** A timer that the script waits for is harmless. One that outlives it could do anything. */
-function watchTimers(tell: Tell): () => void {
-  const start = globalThis.setTimeout;
-  const open = new Set<object>();
-  const counted = (callback: unknown, delay?: number, ...args: unknown[]): number => {
-    const timer = {};
-    open.add(timer);
-    if (typeof callback !== "function") return start(String(callback), delay);
-    return start(() => {
-      open.delete(timer);
+function watchTimer(name: "setTimeout" | "requestAnimationFrame", tell: Tell): () => void {
+  const start = globalThis[name] as (...args: unknown[]) => number;
+  let open = 0;
+  const counted = (callback: unknown, ...rest: unknown[]): number => {
+    open++;
+    if (typeof callback !== "function") return start(callback, ...rest);
+    const fire = (...args: unknown[]): void => {
+      open--;
       callback(...args);
-    }, delay);
+    };
+    return start(fire, ...rest);
   };
-  globalThis.setTimeout = counted;
+  globalThis[name] = counted;
   return () => {
-    if (globalThis.setTimeout === counted) globalThis.setTimeout = start;
-    if (open.size > 0) tell("a timer");
+    if (globalThis[name] === counted) globalThis[name] = start;
+    if (open > 0) tell("a timer");
   };
 }
 
@@ -60,7 +60,8 @@ export async function watched(script: () => unknown, objects: unknown[], tell: T
   const observer = new MutationObserver(() => note("the DOM"));
   const everything = { subtree: true, childList: true, attributes: true, characterData: true };
   for (const root of within) observer.observe(root, everything);
-  const stops = [...watchCalls(note), watchTimers(note)];
+  const timers = [watchTimer("setTimeout", note), watchTimer("requestAnimationFrame", note)];
+  const stops = [...watchCalls(note), ...timers];
   try {
     const value = script();
     return typeof (value as PromiseLike<unknown>)?.then === "function" ? await value : value;
