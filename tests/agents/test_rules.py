@@ -151,7 +151,7 @@ def test_secrets_are_found_wherever_they_are_repeated():
     headers = {"Authorization": "Bearer abc/defgh", "cookie": "a=1; consent=accepted", "Host": "h"}
     assert list(redactor.headers(headers).values()) == ["[redacted]", "[redacted]", "h"]
     redactor.headers({"set-cookie": "sid=first-one; Path=/\nother=second-one"})
-    assert redactor.json({"first-one": ["/?t=abc%2Fdefgh", "second-one", 1]}) == {
+    assert redactor.json({"first-one": ["/?t=abc%2Fdefgh", "second-one", 1]}, keys=True) == {
         "[redacted]": ["/?t=[redacted]", "[redacted]", 1]
     }
     assert redactor.text("a=1, data=12, 1 accepted") == "a=[redacted], data=12, 1 accepted"
