@@ -153,6 +153,12 @@ def test_mistakes_name_their_line_and_the_next_step(agent):
     assert 'document.title is "Controls"' in false["message"]
 
 
+def test_checks_that_are_not_awaited_still_count(agent):
+    titled = "check('{0}', async () => (await page.title()) === 'Controls');"
+    said = agent.read(titled.format("a") + titled.format("b"))
+    assert said["checks"] == [{"label": "a", "ok": True}, {"label": "b", "ok": True}]
+
+
 def test_secrets_are_redacted(agent):
     seen = agent.value("""
         await page.getByLabel("Password").fill("typed-secret");

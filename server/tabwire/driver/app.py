@@ -77,8 +77,10 @@ class App:
             await tab.wait_for_load_state("load", timeout=self.patience_ms)
 
     async def close(self) -> None:
-        for opened in (*self._own_contexts, *self.tabs):
-            await close_quietly(opened)
+        for context in self._own_contexts:
+            await close_quietly(context)
+        for tab in self.tabs:
+            await close_quietly(tab)
 
     async def new_context(self) -> BrowserContext:
         self._own_contexts.append(context := await self.browsers.new_context())

@@ -44,11 +44,12 @@ class Observer:
 
     app: App
     realm: Realm
+    parser: Realm
     touched: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, app: App, realms: Realms) -> "Observer":
-        return cls(app, Realm(realms))
+        return cls(app, Realm(realms), realms.parser)
 
     async def look(self, script: Script, argument: Any) -> Report:
         if "page" in script.names:
@@ -96,7 +97,7 @@ def value_of(report: Report) -> Any:
 async def examine(call: Call, observer: Observer, untouched: Observer | None) -> Finding:
     """Raises PageError for a function that cannot be evaluated, which says nothing of the app."""
     label, argument = str(call.argument(0))[:200], call.argument(2)
-    script, compared = await _outline(observer.realm, Script.model_validate(call.argument(1)))
+    script, compared = await _outline(observer.parser, Script.model_validate(call.argument(1)))
     await observer.app.settle()
 
     async def holds_untouched() -> bool:

@@ -44,6 +44,7 @@ class Driver:
         """What this side has seen of the run in progress."""
         self._kinds: set[str] = set()
         self._unfinished = 0
+        self._checking = asyncio.Lock()
         app.answer_dialog = self._answer_dialog
 
     async def start(self) -> None:
@@ -176,8 +177,10 @@ class Driver:
         return any(step.kind == "input" for step in self.steps)
 
     async def _check(self, call: Call, step: Step) -> bool:
-        self._observer.touched = step.touched
-        finding = step.finding = await examine(call, self._observer, self._untouched)
+        # Checks share the pages that evaluate them, so those that come together take turns.
+        async with self._checking:
+            self._observer.touched = step.touched
+            finding = step.finding = await examine(call, self._observer, self._untouched)
         self._known.checks.append(Check(label=finding.label, ok=finding.held))
         if self._recording:
             with suppress(Error, PageError):
@@ -217,8 +220,9 @@ class Driver:
             answer = await asyncio.wait_for(self._realm.ask("dialog", tab, info), _DIALOG_SECONDS)
         if not isinstance(answer, dict):
             answer = {"accept": dialog.type in ("alert", "beforeunload")}
+            fate = "accepted" if answer["accept"] else "dismissed"
             self.app.journal.problems.append(
-                f'The {dialog.type} dialog "{dialog.message}" had no listener, and was closed. To '
+                f'The {dialog.type} dialog "{dialog.message}" had no listener, and was {fate}. To '
                 'answer it, first call page.once("dialog", (dialog) => dialog.accept()).'
             )
         text = None if answer.get("text") is None else str(answer["text"])

@@ -44,6 +44,8 @@ class Realms:
 
     def __init__(self) -> None:
         self.host = ""
+        self.parser = Realm(self)
+        """Only ever reads source. No code runs in it, so its answers can be trusted."""
         self._expected: dict[str, asyncio.Future[ServerConnection]] = {}
         self._script = (STATIC / "driver/driver.js").read_text(encoding="utf-8")
 
@@ -101,6 +103,7 @@ async def open_realms(browser: Browser) -> AsyncIterator[Realms]:
             try:
                 yield realms
             finally:
+                await realms.parser.close()
                 await close_quietly(realms.context)
 
 
@@ -116,10 +119,14 @@ class Realm:
         self._waiting: dict[int, asyncio.Future[dict[str, Any]]] = {}
         self._running: tuple[Handler, Tabs] | None = None
         self._calls: set[asyncio.Task[None]] = set()
+        self._opening = asyncio.Lock()
 
     async def open(self) -> None:
-        if self._reading and not self._reading.done():
-            return
+        async with self._opening:
+            if not self._reading or self._reading.done():
+                await self._load()
+
+    async def _load(self) -> None:
         await self.close()
         async with asyncio.timeout(_START_SECONDS):
             self._tab = await self._realms.context.new_page()

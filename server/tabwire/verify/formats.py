@@ -111,7 +111,7 @@ def html(report: Json) -> str:
 
 def _section(check: Json) -> str:
     def picture(path: str | None, label: str) -> str:
-        image = f"<img src='{path}' alt='{label}' loading='lazy'>"
+        image = f"<img src='{path}' alt='{label}'>"
         return f"<a href='{path}'>{image}</a>" if path else ""
 
     steps = "".join(
