@@ -31,6 +31,7 @@ REFUSED = {
     "add({'circle-color': 'red'})": '"circle-color" belongs in the "paint"',
     "map.setStyle(edited((s) => s.layers[0]['fill-color'] = 'red'))": 'belongs in the "paint"',
     "map.setPaintProperty('water', {'fill-color': 'red'})": "one paint property at a time",
+    "map.setStyle({'fill-color': 'red'})": "use map.setPaintProperty",
     "map.setStyle(null)": "A style is an object",
     "map.remove()": "cannot be removed",
 }

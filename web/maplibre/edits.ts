@@ -1,7 +1,7 @@
 /** Wraps a map's editing methods, so that they work on the document and their refusals are heard. */
 
 import type { Map as MapLibre, StyleSwapOptions } from "maplibre-gl";
-import { equal } from "../runtime/compare.ts";
+import { equal, isRecord } from "../runtime/compare.ts";
 import type { StyleDocument } from "./document.ts";
 import { type Group, misplacedKeys, unknownProperty } from "./faults.ts";
 import { assertStyle, isAnotherBasemap, type Layer, type Style, withDataLayers } from "./style.ts";
@@ -120,6 +120,11 @@ export class Edits {
     const { map, document } = this;
     const transform = options?.transformStyle as Method | undefined;
     let next = transform ? transform(document.read(), given) : given;
+    if (isRecord(next) && Object.keys(next).some((key) => key.endsWith("-color"))) {
+      throw new TypeError(
+        'setStyle takes a whole style. For one layer, use map.setPaintProperty(layerId, "fill-color", value).',
+      );
+    }
     assertStyle(next);
     const current = document.outline();
     const moved = CAMERA_KEYS.filter((key) => next && !equal((next as Style)[key], current[key]));
