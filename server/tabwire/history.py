@@ -17,26 +17,25 @@ _PORTABLE = ("message", "function_call")
 
 def to_input(entries: list[Entry], context: str, dialect: Dialect, window: Window) -> list[Item]:
     writer = _Writer(entries, dialect, window.pictures_from)
-    items: list[Item] = list(PRIMER) if dialect.needs_examples else []
+    items: list[Item] = []
+    request = 0
     for index in range(window.start, len(entries)):
         entry = entries[index]
         if isinstance(entry, PromptEntry):
+            request = len(items)
             items.append(writer.prompt(entry, index))
         elif isinstance(entry, ResponseEntry):
             items.extend(writer.step(entry, index))
 
-    # What changes goes last, so that all before it can stay in the provider's cache.
-    state = [NOTICES["state"].format(context=context)] if context else []
+    notices = [NOTICES["state"].format(context=context)] if context else []
     if window.omitted_turns:
-        state.append(NOTICES["omitted_turns"].format(count=window.omitted_turns))
-    if state and dialect.needs_examples:
-        # As the last message, the state is otherwise taken for the thing to talk about.
-        prompt = next((e.text for e in reversed(entries) if isinstance(e, PromptEntry)), "")
-        notice = "reminder" if isinstance(entries[-1], PromptEntry) else "reminder_after_run"
-        state.append(NOTICES[notice].format(prompt=prompt[:500]))
-    if state:
-        items.append({"role": dialect.state_role, "content": "\n\n".join(state)})
-    return items
+        notices.append(NOTICES["omitted_turns"].format(count=window.omitted_turns))
+    state = [{"role": dialect.state_role, "content": "\n\n".join(notices)}] if notices else []
+    if dialect.needs_examples:
+        # They only work next to the request: with the state between, the model prints its code.
+        return [*items[:request], *state, *PRIMER, *items[request:]]
+    # What changes goes last, so that all before it can stay in the provider's cache.
+    return [*items, *state]
 
 
 class _Writer:
@@ -50,6 +49,8 @@ class _Writer:
 
     def prompt(self, entry: PromptEntry, index: int) -> Item:
         text = entry.text
+        if self._dialect.needs_examples:
+            text = NOTICES["request"].format(text=text)
         if entry.notes:
             text = NOTICES["hand_edits"].format(notes="; ".join(entry.notes), text=text)
         return {"role": "user", "content": _content(*self._illustrated(text, index))}

@@ -95,7 +95,7 @@ def test_an_overflow_drops_old_turns_until_it_fits(provider: Provider, page: Sta
     assert len(page.all("retry")) == 1
 
 
-def test_a_local_model_is_shown_example_calls_and_reminded_of_the_request(
+def test_a_local_model_is_shown_example_calls_next_to_the_request(
     provider: Provider, page: StandIn
 ) -> None:
     provider.script(runs("return 1"), says("Done."), says("Hello."))
@@ -103,6 +103,7 @@ def test_a_local_model_is_shown_example_calls_and_reminded_of_the_request(
     page.ask("Hello")
     first, second, hosted = provider.requests
     assert first.outputs == ["391", '["fig","pear"]']
-    assert "Request: Make it blue" in first.state
-    assert "If the last result shows an error" in second.state
+    assert "current state" in first.input[0]["content"]
+    assert first.input[-1]["content"].startswith("Request: Make it blue")
+    assert second.input[-1]["type"] == "function_call_output"
     assert "391" not in hosted.outputs
