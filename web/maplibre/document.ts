@@ -50,6 +50,7 @@ export class StyleDocument {
   private base: Style = EMPTY;
   private withheld = new Set<Layer>();
   private last: { live: Style; style: Style } | undefined;
+  private isCurrent = false;
   private readonly getNative: () => Style | undefined;
   private readonly setNative: MapLibre["setStyle"];
 
@@ -57,14 +58,25 @@ export class StyleDocument {
     this.getNative = map.getStyle.bind(map) as unknown as () => Style | undefined;
     this.setNative = map.setStyle.bind(map);
     this.inline = new InlineData(map);
+    for (const event of ["render", "data", "dataloading"] as const)
+      map.on(event, () => this.touch());
+  }
+
+  /** Says that MapLibre's own style may have changed. */
+  touch(): void {
+    this.isCurrent = false;
   }
 
   isLoaded(): boolean {
-    return this.getNative() !== undefined;
+    return this.isCurrent || this.getNative() !== undefined;
   }
 
   /** The document without inline data. It is shared, and stays the same object until it changes. */
   outline(): Style {
+    // Any edit asks for a new frame, and until that is drawn the map does not count as loaded.
+    const isAtRest = this.map.loaded();
+    if (this.last && this.isCurrent && isAtRest) return this.last.style;
+    this.isCurrent = isAtRest;
     const live = this.live();
     if (!this.last || !equal(this.last.live, live)) {
       const { base, kept, withheld } = this;
@@ -136,6 +148,7 @@ export class StyleDocument {
       faults: [],
       last: undefined,
     });
+    this.touch();
     this.setNative(...args);
   }
 

@@ -64,6 +64,7 @@ export class Edits {
           return native(...args);
         } finally {
           this.depth--;
+          document.touch();
         }
       });
     }

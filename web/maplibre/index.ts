@@ -14,7 +14,7 @@ import { type MapSnapshot, Snapshots } from "./snapshot.ts";
 import { type DescribeSource, Sources } from "./sources.ts";
 import { type Trouble, Troubles } from "./troubles.ts";
 import { warningProblems } from "./warnings.ts";
-import { watchMap } from "./watch.ts";
+import { Watching } from "./watch.ts";
 
 export type { MapSnapshot } from "./snapshot.ts";
 export type { Layer, Source, Style } from "./style.ts";
@@ -62,6 +62,7 @@ function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap 
   const sources = new Sources(map, document, describeSource);
   const settling = new Settling(map, document);
   const troubles = new Troubles(map, document, edits);
+  const watching = new Watching(map, document, edits);
   let running: Watcher | undefined;
   let code = "";
   const warnings = new Set<string>();
@@ -86,7 +87,7 @@ function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap 
       code = text;
     },
     async snapshot() {
-      if (!map.loaded() && !document.isLoaded()) await settling.wait();
+      if (!document.isLoaded()) await settling.wait();
       return snapshots.take();
     },
     restore: (wanted, leaving) => snapshots.restore(wanted, leaving),
@@ -102,7 +103,7 @@ function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap 
       running = run;
       troubles.missingImages.clear();
       warnings.clear();
-      const stop = watchMap(map, document, edits, run);
+      const stop = watching.start(run);
       return () => {
         stop();
         [running, code] = [undefined, ""];

@@ -53,7 +53,7 @@ export interface MapSnapshot {
 
 /** Rounded, since MapLibre's own arithmetic drifts in the last digits. */
 export function cameraOf(map: MapLibre): Camera {
-  const round = (value: number): number => Number(value.toFixed(7)) + 0;
+  const round = (value: number): number => Math.round(value * 1e7) / 1e7 + 0;
   const { lng, lat } = map.getCenter();
   const { top = 0, right = 0, bottom = 0, left = 0 } = map.getPadding();
   return {
@@ -76,7 +76,7 @@ function behaviourOf(map: MapLibre): Behaviour {
     maxBounds: map.getMaxBounds()?.toArray() ?? null,
     worldCopies: map.getRenderWorldCopies(),
     disabled: HANDLERS.filter((name) => !map[name].isEnabled()),
-    globalState: JSON.parse(JSON.stringify(Object.fromEntries(state))),
+    globalState: state.length > 0 ? JSON.parse(JSON.stringify(Object.fromEntries(state))) : {},
   };
 }
 

@@ -29,19 +29,26 @@ export function observeCalls(
 }
 
 /** The app may have added these itself, so they are named and not removed. */
-function watchBody(run: Watcher): () => void {
+export function watchBody(run: Watcher): () => void {
   const count = (): number => globalThis.document?.body?.childElementCount ?? 0;
   const before = count();
   return () => void (count() > before && run.effect("an element that was added to the page"));
 }
 
-/** The app starts timers during a run too; only callbacks written in run code are the run's. */
-export function watchEffects(run: Watcher): () => void {
+/** Run code can start timers or listeners only if some of it has spelt out one of these. */
+export const startsEffects = (code: string): boolean =>
+  /setTimeout|setInterval|requestAnimationFrame|addEventListener/.test(code);
+
+/**
+ * The app starts timers during a run too; only callbacks written in run code are the run's.
+ * Replacing these built-ins slows the page for a moment, so it is skipped where it can be.
+ */
+export function watchEffects(run: Watcher): (() => void)[] {
   const timer = (name: string, cancel: (id: number) => void): (() => void) =>
     observeCalls(globalThis, name, (_, [callback], id) => {
       if (isRunCode(callback)) run.effect("a timer", () => cancel(id as number));
     });
-  const stops = [
+  return [
     timer("setTimeout", (id) => clearTimeout(id)),
     timer("setInterval", (id) => clearInterval(id)),
     timer("requestAnimationFrame", (id) => cancelAnimationFrame(id)),
@@ -51,9 +58,5 @@ export function watchEffects(run: Watcher): () => void {
       const target = (self ?? globalThis) as EventTarget;
       run.effect("an event listener", () => target.removeEventListener(...added));
     }),
-    watchBody(run),
   ];
-  return () => {
-    for (const stop of stops) stop();
-  };
 }

@@ -1,5 +1,6 @@
 /** Runs code against the exposed objects. It knows no map, socket or UI. */
 
+import { startsEffects } from "./effects.ts";
 import { execute } from "./execute.ts";
 import { Clock, Guard } from "./guard.ts";
 import { type Instrumented, instrument } from "./instrument.ts";
@@ -60,6 +61,8 @@ export class Runtime implements RuntimeLink {
   private readonly withdrawals = new Map<string, () => void>();
   private running: AbortController | undefined;
   private count = 0;
+  /** Stays set, because a run can call a function that an earlier one kept. */
+  private mayStartEffects = false;
 
   constructor(private readonly actions: Record<string, Action> = {}) {
     // The default of 10 frames loses the code's line when an error arises deep in a library.
@@ -72,7 +75,8 @@ export class Runtime implements RuntimeLink {
     const { signal } = this.running;
     const scope = this.scope.frozen();
     const script = `tabwire-run-${++this.count}.js`;
-    const transaction = new Transaction(scope, script, signal);
+    this.mayStartEffects ||= "code" in job && startsEffects(job.code);
+    const transaction = new Transaction(scope, script, signal, this.mayStartEffects);
     const { report, fail } = transaction;
     const guard = new Guard(this.clock);
 

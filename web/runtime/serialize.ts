@@ -163,7 +163,8 @@ function* shrinkingLimits(bytes: number): Generator<Limits> {
 }
 
 export function serialize(input: unknown, bytes = VALUE_BYTES): { value: Json; cut: boolean } {
-  if (input === undefined) return { value: null, cut: false };
+  const isPlain = input == null || typeof input === "boolean" || Number.isFinite(input);
+  if (isPlain) return { value: (input ?? null) as Json, cut: false };
   const keysSeen = new Map<object, string[]>();
   for (const limits of shrinkingLimits(bytes)) {
     const attempt = new Attempt(limits, bytes, keysSeen);

@@ -1,7 +1,7 @@
 /** Snapshot, do the work, settle, then keep all of it or none. */
 
 import type { Watcher } from "./adapter.ts";
-import { watchEffects } from "./effects.ts";
+import { watchBody, watchEffects } from "./effects.ts";
 import { messageOf, toRunError } from "./errors.ts";
 import { stoppedError } from "./execute.ts";
 import { bounded, emptyReport, type Report } from "./report.ts";
@@ -26,6 +26,7 @@ export class Transaction implements Watcher {
     private readonly scope: Scope,
     private readonly script: string,
     private readonly signal: AbortSignal,
+    private readonly mayStartEffects: boolean,
   ) {}
 
   // Arrow functions, because adapters may take them off the watcher.
@@ -50,7 +51,11 @@ export class Transaction implements Watcher {
     try {
       before = await this.scope.snapshot();
       await this.scope.watch(this, stops);
-      stops.push(watchEffects(this), this.watchUncaught());
+      stops.push(
+        watchBody(this),
+        this.watchUncaught(),
+        ...(this.mayStartEffects ? watchEffects(this) : []),
+      );
       await work();
       if (this.report.ok) await this.settle();
       if (this.signal.aborted) throw stoppedError();
@@ -91,15 +96,17 @@ export class Transaction implements Watcher {
   }
 
   private watchUncaught(): () => void {
-    const listening = new AbortController();
-    const note = (thrown: unknown): void => {
+    const note = (event: Event): void => {
+      const thrown = (event as ErrorEvent).error ?? (event as PromiseRejectionEvent).reason;
       const { name, message, line } = toRunError(thrown, this.script);
       if (line !== null)
         this.problem(`Uncaught in a callback at line ${line}: ${name}: ${message}`);
     };
-    globalThis.addEventListener?.("error", (event) => note(event.error), listening);
-    globalThis.addEventListener?.("unhandledrejection", (event) => note(event.reason), listening);
-    return () => listening.abort();
+    const types = ["error", "unhandledrejection"];
+    for (const type of types) globalThis.addEventListener?.(type, note);
+    return () => {
+      for (const type of types) globalThis.removeEventListener?.(type, note);
+    };
   }
 
   private async settle(stoppable = true): Promise<void> {
