@@ -18,7 +18,7 @@ from tabwire.commands.browser import ARGUMENTS, find_browser
 from tabwire.service import Service, listen
 from tabwire.site import build_site
 
-ROUNDS, CALLS = 15, 100
+ROUNDS, CALLS = 15, 200
 
 ECHO = """url => new Promise((open) => {
   const socket = Object.assign(new WebSocket(url), {onopen: open});

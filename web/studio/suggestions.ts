@@ -6,7 +6,7 @@ const MEASURE = /^(value|mag|magnitude|count|rate|total|amount|population)$/i;
 
 /** Prompts that suit the dataset that was opened last. */
 export function suggestionsFor(datasets: DatasetInfo[]): string[] {
-  const dataset = datasets.at(-1);
+  const dataset = datasets.findLast(({ origin }) => origin === "file");
   if (!dataset) {
     return [
       t("Give the map a dark, quiet look"),
@@ -18,7 +18,7 @@ export function suggestionsFor(datasets: DatasetInfo[]): string[] {
     ({ type, name }) => type === "number" && !NO_MEASURE.test(name),
   );
   const column = (measures.find(({ name }) => MEASURE.test(name)) ?? measures.at(-1))?.name;
-  const words = { name: dataset.name, column: column ?? "" };
+  const words = { name: dataset.id, column: column ?? "" };
   const question = column
     ? t("Which ten rows have the highest {column}?", words)
     : t("What is in {name}?", words);
