@@ -215,7 +215,11 @@ class _Handler(BaseHTTPRequestHandler):
         self.do_POST()
 
     def do_POST(self) -> None:
-        text = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
+        length = int(self.headers.get("Content-Length", 0))
+        body = self.rfile.read(length)
+        if len(body) < length or (self.command == "POST" and not body):
+            raise ConnectionError("The server was killed while it sent this request.")
+        text = body.decode()
         headers = {name.lower(): value for name, value in self.headers.items()}
         reply = self.server.reply_to(Request(self.path, headers, text))
         self.send_response(reply.status)
