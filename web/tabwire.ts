@@ -6,14 +6,11 @@ import { Session, type SessionOptions } from "./client/session.ts";
 
 export { adaptData } from "./adapters/data.ts";
 export { adaptStore, restorable, type Store } from "./adapters/store.ts";
-export type { History, HistoryStep } from "./client/history.ts";
-export type { PublicSession as Session } from "./client/public.ts";
+export type { PublicSession as Session, PublicTurn as Turn } from "./client/public.ts";
 export type { SessionOptions as ConnectOptions } from "./client/session.ts";
 export { type Shell, type StageContents, stage } from "./client/stage.ts";
-export type { Turn } from "./client/transcript.ts";
 export { type Adapted, type Adapter, adapt, type Watcher } from "./runtime/adapter.ts";
 export type { Report } from "./runtime/report.ts";
-export type { State } from "./runtime/scope.ts";
 
 let watchingForChat = false;
 

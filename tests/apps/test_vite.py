@@ -27,6 +27,10 @@ export default {{
 }};
 """
 TYPED = """import { adapt, connect } from "tabwire";
+import type { Session } from "tabwire/unstable";
+// @ts-expect-error: it is no part of the promise
+connect().workbench;
+(connect() as Session).workbench.history.position satisfies number;
 // @ts-expect-error: a snapshot is not a number
 connect({ expose: { a: adapt({}, { snapshot: 1 }) } }).close();
 """

@@ -12,10 +12,12 @@ const ALLOWED = {
   maplibre: ["runtime/"],
   datasets: ["runtime/"],
   "tabwire.ts": ["runtime/", "adapters/", "client/", "chat/index.ts"],
+  "unstable.ts": ["runtime/", "client/"],
   react: ["tabwire.ts"],
   examples: [],
   studio: [
     "tabwire.ts",
+    "unstable.ts",
     "chat/index.ts",
     "chat/controls.css",
     "maplibre/index.ts",

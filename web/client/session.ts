@@ -10,6 +10,7 @@ import { acrossTurn } from "./history.ts";
 import { Hosts } from "./hosts.ts";
 import { type Choices, Preferences, toSettings } from "./preferences.ts";
 import type { Models, Run, ServerMessage } from "./protocol.generated.ts";
+import type { PublicSession } from "./public.ts";
 import { Questions } from "./questions.ts";
 import { type Approval, Runner } from "./runner.ts";
 import { Socket } from "./socket.ts";
@@ -38,7 +39,7 @@ export interface SessionOptions {
 
 const DEFAULT_SECONDS = 30;
 
-export class Session {
+export class Session implements PublicSession {
   readonly questions = new Questions();
   readonly hosts = new Hosts(this.questions);
   readonly preferences: Preferences;
@@ -86,18 +87,24 @@ export class Session {
     }
   }
 
-  /** Adds an object to the code's scope, or replaces it. Returns the function that withdraws it. */
+  get canUndo(): boolean {
+    return this.workbench.history.position > 0;
+  }
+
+  get canRedo(): boolean {
+    const { steps, position } = this.workbench.history;
+    return position < steps.length;
+  }
+
   expose(name: string, value: unknown): () => void {
     return this.localScope().expose(name, value);
   }
 
-  /** Runs code as the person's own edit: a transaction in the history, with no approval. */
   async run(code: string, label?: string): Promise<Report> {
     const work = { code, seconds: this.runner.seconds };
     return (await this.workbench.perform({ work, by: "person", label })).report;
   }
 
-  /** Calls one of the stage's actions as the person's own edit. It throws if that fails. */
   async edit(label: string, action: string, ...args: unknown[]): Promise<unknown> {
     const { report, result } = await this.workbench.perform({
       work: { action, args },
@@ -108,9 +115,12 @@ export class Session {
     return result;
   }
 
-  /** Calls one of the stage's actions to read something. It does not wait for the queue. */
   call(action: string, ...args: unknown[]): Promise<unknown> {
     return this.link.call(action, args);
+  }
+
+  async refresh(): Promise<void> {
+    await this.workbench.refresh();
   }
 
   undo(extent: "step" | "turn" = "step"): Promise<void> {
@@ -133,7 +143,6 @@ export class Session {
     return new Promise((resolve) => this.listings.set(id, resolve));
   }
 
-  /** Calls `listener` soon after anything changes that a UI would show. */
   subscribe(listener: () => void): () => void {
     const { questions, hosts, preferences, workbench, runner, socket, conversation } = this;
     const parts = [questions, hosts, preferences, workbench, runner, socket, conversation];

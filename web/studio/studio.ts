@@ -3,7 +3,8 @@
 import { t } from "../chat/index.ts";
 import type { DatasetInfo } from "../datasets/index.ts";
 import type { MapSnapshot, Style, Trouble } from "../maplibre/index.ts";
-import { connect, type Session } from "../tabwire.ts";
+import { connect } from "../tabwire.ts";
+import type { Session } from "../unstable.ts";
 import type { Feature } from "./feature.ts";
 import type { Actions } from "./stage/index.ts";
 
@@ -51,7 +52,7 @@ export class Studio extends EventTarget {
         title: t("Map"),
         onEvent: (name, detail) => this.dispatchEvent(new CustomEvent(`stage:${name}`, { detail })),
       },
-    });
+    }) as Session;
     const { workbench, hosts } = this.session;
     hosts.asks = !headless;
     this.session.subscribe(() => {

@@ -7,6 +7,6 @@ const session = connect({
     container,
     title: "Canvas",
     // What the person did by hand is then kept if the frame has to be rebuilt.
-    onEvent: (name) => name === "edited" && session.workbench.refresh(),
+    onEvent: (name) => name === "edited" && session.refresh(),
   },
 });

@@ -1,6 +1,6 @@
 /** This tab's line to one MCP client, through the server's relay. Only the person can open it. */
 
-import type { Session } from "../../tabwire.ts";
+import type { Session } from "../../unstable.ts";
 
 const STORED = "tabwire.pairing";
 /** After a reload or a restart of the server, the agent needs a moment to wait again. */

@@ -1,6 +1,6 @@
 /** A project, and its stored form: a small head that refers to parts that never change. No I/O. */
 
-import type { History, HistoryStep, State, Turn } from "../../tabwire.ts";
+import type { History, HistoryStep, State, Turn } from "../../unstable.ts";
 
 /** Of the head and of all in the parts. A change needs a migration in `unpack`, and a new fixture. */
 export const FORMAT = 1;

@@ -1,7 +1,7 @@
 /** Which project is open, and the ways from one to another. */
 
 import { t } from "../../chat/index.ts";
-import type { State } from "../../tabwire.ts";
+import type { State } from "../../unstable.ts";
 import type { Notice, Studio } from "../studio.ts";
 import { download } from "../ui/download.ts";
 import { Database, type Listing } from "./database.ts";

@@ -1,6 +1,7 @@
 /** The recipe of the map that is open. */
 
-import type { Report, Session } from "../../../tabwire.ts";
+import type { Report } from "../../../tabwire.ts";
+import type { Session } from "../../../unstable.ts";
 import type { Studio } from "../../studio.ts";
 import { titleOf } from "../export/files.ts";
 import type { Recipe } from "./format.ts";

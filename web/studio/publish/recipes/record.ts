@@ -2,7 +2,8 @@
 
 import type { DatasetInfo } from "../../../datasets/index.ts";
 import type { MapSnapshot } from "../../../maplibre/index.ts";
-import type { Report, Session } from "../../../tabwire.ts";
+import type { Report } from "../../../tabwire.ts";
+import type { Session } from "../../../unstable.ts";
 import { builtInStyle } from "../../basemap/looks.ts";
 import type { Input, Recipe, Step } from "./format.ts";
 import { names, savedIn } from "./inputs.ts";

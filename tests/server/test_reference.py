@@ -1,0 +1,30 @@
+"""docs/reference.md is the promise, so nothing may be public without being on it."""
+
+import inspect
+import re
+
+import pytest
+
+import tabwire
+from tests.support.processes import ROOT
+
+PROMISE = (ROOT / "docs/reference.md").read_text().partition("\n## Unstable")[0]
+IN_THE_PAGE, _, IN_PYTHON = PROMISE.partition("\n## In Python")
+
+
+def undocumented(names, text):
+    assert names
+    return set(names) - set(re.findall(r"`(?:await )?(\w+)", text))
+
+
+def test_python_exports_only_what_is_promised():
+    members = [name for name in dir(tabwire.Bridge) + dir(tabwire.Page) if name[0] != "_"]
+    arguments = inspect.signature(tabwire.Bridge).parameters
+    assert not undocumented([*tabwire.__all__, *members, *arguments], IN_PYTHON)
+
+
+@pytest.mark.parametrize("file", ["public.ts", "session.ts"])
+def test_the_session_and_its_options_have_only_what_is_promised(file):
+    interfaces = (ROOT / "web/client" / file).read_text().partition("export class")[0]
+    members = re.findall(r"^  (?:readonly )?(\w+)\??[(:]", interfaces, re.MULTILINE)
+    assert not undocumented(members, IN_THE_PAGE)
