@@ -96,6 +96,7 @@ test("typed values keep their types", () => {
     fc.property(fc.array(fc.oneof(fc.string(), fc.integer(), fc.boolean())), (values) => {
       expect(readValues(writeValues(values), true)).toEqual(values);
     }),
+    { examples: [[['"', ""]]] },
   );
 });
 

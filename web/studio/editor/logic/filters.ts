@@ -100,6 +100,8 @@ export function readValues(text: string, isList: boolean): unknown[] {
 }
 
 export function writeValues(values: unknown[]): string {
-  const isBare = (value: unknown): boolean => equal(readValues(String(value), true), [value]);
+  // A bare quotation mark would pair with one in a later value.
+  const isBare = (value: unknown): boolean =>
+    !String(value).includes('"') && equal(readValues(String(value), true), [value]);
   return values.map((value) => (isBare(value) ? String(value) : JSON.stringify(value))).join(", ");
 }
