@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.editor import HISTORY, enter, layer, order, select, show, steps
 from tests.support.provider import runs, says
+from tests.support.server import eventually
 from tests.support.studio import count, picture
 
 WATER = "return map.getPaintProperty('water', 'fill-color')"
@@ -182,16 +183,21 @@ def test_a_drag_shows_at_once_holds_back_runs_and_is_one_step(studio):
     button(panel, "Pick fill-color").click()
     pad = panel.get_by_role("slider", name="Saturation and brightness")
     mouse = studio.page.mouse
+
+    def dark_pixels():
+        shown = picture(studio.page.evaluate("studio.png()"))
+        return count(shown, lambda *color: max(color) < 60)
+
     with steps(studio):
         pad.hover()
         mouse.down()
         box = pad.bounding_box()
         mouse.move(box["x"] - 5, box["y"] + box["height"] + 5, steps=8)
         studio.shell("void (window.meanwhile = session.run(argument))", WATER)
-        shown = studio.shell("core.call('settle').then(() => core.call('picture'))")
+        # The last value of a drag may still be waiting for the stage to take the one before.
+        eventually(lambda: dark_pixels() > 50_000)
         position = studio.page.evaluate(f"{HISTORY}.position")
         mouse.up()
-    assert count(picture(shown), lambda *color: max(color) < 60) > 50_000
     assert position == 0
     assert studio.page.evaluate("meanwhile")["value"] == original
     assert studio.value(WATER) == "#000000"
@@ -229,7 +235,9 @@ def test_the_palette_changes_a_colour_everywhere(studio):
 def test_the_person_and_the_model_share_one_history(fresh, provider):
     panel = select(fresh, "water")
     enter(fresh, panel.get_by_role("textbox", name="fill-color", exact=True), "#0000ff")
-    provider.script(runs("map.setPaintProperty('water', 'fill-color', '#ff0000')"), says("Red."))
+    code = """map.setPaintProperty('water', 'fill-color', '#ff0000');
+        annotations.set('t', {type: 'title', text: 'Red seas', color: '#00ff00'})"""
+    provider.script(runs(code), says("Red."))
     fresh.say("make this red")
     fresh.chat.get_by_role("button", name="Compare before and after").click()
     request = str(provider.requests[0].input)
@@ -240,6 +248,7 @@ def test_the_person_and_the_model_share_one_history(fresh, provider):
     for name, color in [("Before", (0, 0, 255)), ("After", (255, 0, 0))]:
         image = picture(dialog.get_by_role("img", name=name).get_attribute("src"))
         assert max(image.getcolors(1 << 20))[1] == color
+        assert bool(count(image, lambda *seen: seen == (0, 255, 0))) == (name == "After")
     fresh.page.keyboard.press("Escape")
     assert fresh.value(WATER) == "#ff0000"
 

@@ -1,17 +1,9 @@
 /** `window.studio`: what the commands use of the page, beyond the socket. It is not public. */
 
+import { dataUrlOf } from "./data-url.ts";
 import { openFile } from "./opening.ts";
 import type { PictureOptions } from "./publish/stage/picture.ts";
 import type { Studio } from "./studio.ts";
-
-function toDataUrl(blob: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result as string);
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(blob);
-  });
-}
 
 function pageIdOf({ session }: Studio): Promise<string> {
   const { socket } = session;
@@ -43,7 +35,7 @@ export function offerToCommands(studio: Studio): void {
       runner.seconds = timeout ?? runner.seconds;
     },
     png: async (options?: PictureOptions): Promise<string> =>
-      toDataUrl(await studio.call("exportPng", options)),
+      dataUrlOf(await studio.call("exportPng", options)),
     /** The style comes first, and has the notes on the export. */
     async style(name: string, address?: string | null) {
       const { styleFiles } = await import("./publish/commands.ts");
@@ -51,14 +43,14 @@ export function offerToCommands(studio: Studio): void {
       return Promise.all(
         files.map(async ({ path, blob }, at) => ({
           path,
-          base64: (await toDataUrl(blob)).replace(/^.*,/, ""),
+          base64: (await dataUrlOf(blob)).replace(/^.*,/, ""),
           notes: at === 0 ? notes : [],
         })),
       );
     },
     async page(): Promise<{ base64: string; notes: string[] }> {
       const { blob, notes } = await (await import("./publish/commands.ts")).pageFile(studio);
-      return { base64: (await toDataUrl(blob)).replace(/^.*,/, ""), notes };
+      return { base64: (await dataUrlOf(blob)).replace(/^.*,/, ""), notes };
     },
     replay: async (text: string) =>
       (await import("./publish/commands.ts")).replayText(studio, text),

@@ -4,10 +4,10 @@ import { html } from "lit";
 import { until } from "lit/directives/until.js";
 import { t } from "../../chat/index.ts";
 import type { MapSnapshot } from "../../maplibre/index.ts";
+import type { State } from "../../unstable.ts";
+import { dataUrlOf } from "../data-url.ts";
 import type { Studio } from "../studio.ts";
 import { showDialog } from "../ui/dialog.ts";
-
-type State = Record<string, unknown>;
 
 /** `before` from where `after` looks, unless the view is all that changed. */
 function aligned(before: State, after: State): State {
@@ -25,10 +25,9 @@ function picturesOf(studio: Studio, states: State[]): Promise<string[]> {
     try {
       for (const state of states) {
         await workbench.link.restore({ state });
-        const picture = String(await studio.call("picture"));
-        if (!picture.startsWith("data:image/png;base64,"))
-          throw new Error(t("The map gave no picture. Try again."));
-        pictures.push(picture);
+        const picture = await studio.call("exportPng");
+        if (!(picture instanceof Blob)) throw new Error(t("The map gave no picture. Try again."));
+        pictures.push(await dataUrlOf(new Blob([picture], { type: "image/png" })));
       }
     } finally {
       await workbench.link.restore({ state: present });

@@ -7,8 +7,8 @@ import layersIcon from "lucide-static/icons/layers.svg?raw";
 import mapIcon from "lucide-static/icons/map.svg?raw";
 import paletteIcon from "lucide-static/icons/palette.svg?raw";
 import { iconButton, t } from "../../chat/index.ts";
-import type { Feature, PanelTab } from "../feature.ts";
-import type { Studio } from "../studio.ts";
+import type { Feature } from "../feature.ts";
+import { lazily } from "../ui/lazily.ts";
 import { compare } from "./compare.ts";
 import { editorOf } from "./editor.ts";
 import { inspector } from "./inspector.ts";
@@ -17,22 +17,8 @@ import words from "./zh.json";
 import "./editor.css";
 import "./fields/fields.css";
 
-let panels: "unasked" | "asked" | "loaded" = "unasked";
-
 /** The panels need the style specification, so they load when the first of them is opened. */
-function lazily(view: PanelTab["view"]): PanelTab["view"] {
-  return (studio: Studio) => {
-    if (panels === "unasked") {
-      panels = "asked";
-      void studio.attempt(async () => {
-        await import("./panels/index.ts");
-        panels = "loaded";
-        studio.changed();
-      });
-    }
-    return panels === "loaded" ? view(studio) : html`<div><span class="spinner"></span></div>`;
-  };
-}
+const loadPanels = () => import("./panels/index.ts");
 
 export const editor: Feature = {
   words,
@@ -41,25 +27,25 @@ export const editor: Feature = {
       id: "layers",
       label: () => t("Layers"),
       icon: layersIcon,
-      view: lazily((studio) => html`<layers-panel .studio=${studio}></layers-panel>`),
+      view: lazily(loadPanels, (studio) => html`<layers-panel .studio=${studio}></layers-panel>`),
     },
     {
       id: "colours",
       label: () => t("Colours"),
       icon: paletteIcon,
-      view: lazily((studio) => html`<palette-panel .studio=${studio}></palette-panel>`),
+      view: lazily(loadPanels, (studio) => html`<palette-panel .studio=${studio}></palette-panel>`),
     },
     {
       id: "style",
       label: () => t("Style"),
       icon: mapIcon,
-      view: lazily((studio) => html`<style-panel .studio=${studio}></style-panel>`),
+      view: lazily(loadPanels, (studio) => html`<style-panel .studio=${studio}></style-panel>`),
     },
     {
       id: "history",
       label: () => t("History"),
       icon: historyIcon,
-      view: lazily((studio) => html`<history-panel .studio=${studio}></history-panel>`),
+      view: lazily(loadPanels, (studio) => html`<history-panel .studio=${studio}></history-panel>`),
     },
   ],
   start: (studio) => void editorOf(studio),

@@ -1,6 +1,7 @@
 /** A project, and its stored form: a small head that refers to parts that never change. No I/O. */
 
 import type { History, HistoryStep, State, Turn } from "../../unstable.ts";
+import { randomId } from "../random-id.ts";
 
 /** Of the head and of all in the parts. A change needs a migration in `unpack`, and a new fixture. */
 export const FORMAT = 1;
@@ -44,10 +45,6 @@ export interface Packed {
 
 export class NewerFormatError extends Error {}
 
-export function uniqueId(): string {
-  return Array.from(crypto.getRandomValues(new Uint32Array(3)), (n) => n.toString(36)).join("");
-}
-
 /** Changes whenever a turn does: it only ever grows, gets a report, or ends. */
 export function versionOf({ id, entries, ending }: Turn): string {
   const reports = entries.filter((entry) => entry.kind === "call" && entry.report).length;
@@ -66,7 +63,7 @@ const known = new WeakMap<object, Known>();
 const blobKey = (asset: string): string => `blob-${encodeURIComponent(asset)}`;
 
 function serialised(value: unknown, version: string): Known {
-  const key = `json-${uniqueId()}`;
+  const key = `json-${randomId()}`;
   const parts: Known["parts"] = [];
   const text = JSON.stringify(value, (_, item) => {
     if (!(item?.blob instanceof Blob)) return item;

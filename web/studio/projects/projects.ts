@@ -2,11 +2,12 @@
 
 import { t } from "../../chat/index.ts";
 import type { State } from "../../unstable.ts";
+import { randomId } from "../random-id.ts";
 import type { Notice, Studio } from "../studio.ts";
 import { download } from "../ui/download.ts";
 import { Database, type Listing } from "./database.ts";
 import { whyUnreadable, whyUnsaved } from "./messages.ts";
-import { type Project, pack, type Talk, uniqueId, unpack } from "./project.ts";
+import { type Project, pack, type Talk, unpack } from "./project.ts";
 import { type Saved, Saver } from "./saver.ts";
 
 /** So that a reload brings back this tab's project, whatever other tabs have saved since. */
@@ -24,7 +25,7 @@ function tabProject(id?: string): string | null {
 export class Projects {
   readonly database = new Database();
   name = t("Untitled map");
-  current = uniqueId();
+  current = randomId();
   /** Unset while one project gives way to another. */
   saver: Saver | undefined;
   private conversations: Talk[] = [{ id: this.current, turns: [] }];
@@ -58,7 +59,7 @@ export class Projects {
   }
 
   /** With no id, starts a new conversation. */
-  switchConversation(id = uniqueId()): void {
+  switchConversation(id = randomId()): void {
     const { conversation } = this.studio.session;
     conversation.stop();
     const talks = this.talks().filter(({ turns }) => turns.length > 0);
@@ -69,7 +70,7 @@ export class Projects {
   }
 
   async create(): Promise<void> {
-    const current = uniqueId();
+    const current = randomId();
     const empty = {
       history: { steps: [], position: 0 },
       news: [],
@@ -131,7 +132,7 @@ export class Projects {
 
   async duplicate(id: string): Promise<void> {
     await this.saver?.flush();
-    await this.rewrite(id, ({ name }) => ({ id: uniqueId(), name: t("{name} (copy)", { name }) }));
+    await this.rewrite(id, ({ name }) => ({ id: randomId(), name: t("{name} (copy)", { name }) }));
   }
 
   async delete(id: string): Promise<void> {
@@ -159,7 +160,7 @@ export class Projects {
     change: (listing: Listing) => Pick<Listing, "id" | "name">,
   ): Promise<void> {
     const { listing, project } = await this.read(id);
-    const next = { ...listing, ...change(listing), revision: uniqueId() };
+    const next = { ...listing, ...change(listing), revision: randomId() };
     await this.database.write(
       next,
       pack({ ...project, name: next.name }),

@@ -1,8 +1,9 @@
 /** Keeps one open project saved. It never writes over what another tab has saved. */
 
 import { t } from "../../chat/index.ts";
+import { randomId } from "../random-id.ts";
 import type { Database, Listing } from "./database.ts";
-import { type Project, pack, uniqueId, versionOf } from "./project.ts";
+import { type Project, pack, versionOf } from "./project.ts";
 
 export interface Saved {
   project: Project;
@@ -32,7 +33,7 @@ export class Saver {
     private readonly present: () => Saved,
     listing?: Listing,
   ) {
-    this.id = listing?.id ?? uniqueId();
+    this.id = listing?.id ?? randomId();
     this.revision = listing?.revision;
   }
 
@@ -63,7 +64,7 @@ export class Saver {
     try {
       const marks = marksOf(saved);
       const packed = pack(saved.project);
-      const revision = (!changed && this.revision) || uniqueId();
+      const revision = (!changed && this.revision) || randomId();
       const listing = {
         id: this.id,
         name: packed.head.name,
@@ -73,7 +74,7 @@ export class Saver {
       };
       if (!(await this.database.write(listing, packed, this.revision)) && changed) {
         const name = t("{name} (copy)", { name: listing.name });
-        const copy = { ...listing, id: uniqueId(), name };
+        const copy = { ...listing, id: randomId(), name };
         await this.database.write(copy, { ...packed, head: { ...packed.head, name } }, undefined);
         [this.id, copyName, marks[0]] = [copy.id, name, name];
       }

@@ -6,29 +6,14 @@ import galleryIcon from "lucide-static/icons/images.svg?raw";
 import codeIcon from "lucide-static/icons/square-terminal.svg?raw";
 import finishIcon from "lucide-static/icons/type.svg?raw";
 import { icon, t } from "../../chat/index.ts";
-import type { Feature, PanelTab } from "../feature.ts";
+import type { Feature } from "../feature.ts";
 import type { Studio } from "../studio.ts";
+import { lazily } from "../ui/lazily.ts";
 import { moveCode } from "./edits.ts";
 import { isRecipe } from "./recipes/format.ts";
 import { settingsOf } from "./settings.ts";
 import words from "./zh.json";
 import "./publish.css";
-
-function lazily(load: () => Promise<unknown>, view: PanelTab["view"]): PanelTab["view"] {
-  let progress: "idle" | "loading" | "loaded" = "idle";
-  return (studio) => {
-    if (progress === "loaded") return view(studio);
-    if (progress === "idle") {
-      progress = "loading";
-      void studio.attempt(async () => {
-        await load();
-        progress = "loaded";
-        studio.changed();
-      });
-    }
-    return html`<div><span class="spinner"></span></div>`;
-  };
-}
 
 async function openRecipe(studio: Studio, file: File): Promise<string[]> {
   if (studio.headless) {

@@ -1,6 +1,7 @@
 /** What finishes a map, as it is kept in the style's metadata. No I/O. */
 
 import type { Style } from "../../maplibre/index.ts";
+import { isRecord } from "../../maplibre/styles.ts";
 
 export const KEY = "tabwire:publish";
 
@@ -67,13 +68,10 @@ interface Rule {
   wants: string;
 }
 export type Rules = Record<string, Rule>;
-type Fields = Record<string, unknown>;
 
 const LONGEST_TEXT = 2000;
 const MOST_ITEMS = 500;
 
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 const isText = (value: unknown): boolean =>
   typeof value === "string" && value.length <= LONGEST_TEXT;
 const isPair = (value: unknown): value is Pair =>
@@ -105,7 +103,7 @@ export const RULES = {
     ...{ layer: text, title: text, unit: text, format: oneOf(FORMATS), hidden: flag },
     ...{ sizeTitle: text, sizes: flag },
     labels: {
-      test: (value) => isFields(value) && Object.values(value).every(isText),
+      test: (value) => isRecord(value) && Object.values(value).every(isText),
       wants: 'an object such as {"No data": "Not reported"}',
     },
   },
@@ -126,7 +124,7 @@ export const RULES = {
 /** `current` with `changes`, where null takes a field away. Throws at a field that breaks a rule. */
 export function amended<T>(method: string, rules: Rules, current: object, changes: unknown): T {
   const known = Object.keys(rules).join(", ");
-  if (!isFields(changes)) throw new TypeError(`${method} takes an object of ${known}.`);
+  if (!isRecord(changes)) throw new TypeError(`${method} takes an object of ${known}.`);
   for (const [name, value] of Object.entries(changes)) {
     const rule = Object.hasOwn(rules, name) ? rules[name] : undefined;
     if (!rule) throw new TypeError(`${method} has no option "${name}". It has ${known}.`);
@@ -139,7 +137,7 @@ export function amended<T>(method: string, rules: Rules, current: object, change
 }
 
 function sound<T>(value: unknown, rules: Rules, required: string[] = []): T[] {
-  const fields = Object.entries(isFields(value) ? value : {}).filter(
+  const fields = Object.entries(isRecord(value) ? value : {}).filter(
     ([name, field]) => Object.hasOwn(rules, name) && rules[name]?.test(field),
   );
   const kept = Object.fromEntries(fields);
@@ -149,7 +147,7 @@ function sound<T>(value: unknown, rules: Rules, required: string[] = []): T[] {
 /** Any code or file can write metadata, so whatever breaks a rule is passed over. */
 export function settingsOf(style: Style | undefined): Settings {
   const stored = style?.metadata?.[KEY];
-  const given = isFields(stored) && stored.format === 1 ? stored : {};
+  const given = isRecord(stored) && stored.format === 1 ? stored : {};
   const list = <T>(items: unknown, rules: Rules, required: string[]): T[] =>
     (Array.isArray(items) ? items : [])
       .slice(0, MOST_ITEMS)
@@ -167,7 +165,7 @@ export function settingsOf(style: Style | undefined): Settings {
 /** Leaves no trace in a style that has nothing to keep. */
 export function writeSettings(style: Style, { format, ...parts }: Settings): void {
   const { [KEY]: stored, ...others } = style.metadata ?? {};
-  if (isFields(stored) && Number(stored.format) > format) {
+  if (isRecord(stored) && Number(stored.format) > format) {
     throw new Error("This map's titles and legend are from a newer Tabwire. Update to edit them.");
   }
   if (parts.annotations.length > MOST_ITEMS) {

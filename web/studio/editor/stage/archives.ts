@@ -3,6 +3,7 @@
 import { type AddProtocolAction, addProtocol } from "maplibre-gl";
 import { PMTiles, Protocol, TileType } from "pmtiles";
 import { isRecord } from "../../../maplibre/styles.ts";
+import { randomId } from "../../random-id.ts";
 import type { Tileset } from "../logic/tiles.ts";
 
 /** Projects store this, so a change to its shape needs a new `format` and a migration. */
@@ -38,8 +39,10 @@ export class Archives {
   /** Keeps a file, and gives its address. */
   add(name: string, blob: Blob): string {
     const key = name.replace(/[^\p{L}\p{N}._-]/gu, "-");
-    const asset = crypto.getRandomValues(new BigUint64Array(2)).join("-");
-    this.restore({ format: 1, files: { ...this.snapshot.files, [key]: { asset, blob } } });
+    this.restore({
+      format: 1,
+      files: { ...this.snapshot.files, [key]: { asset: randomId(), blob } },
+    });
     return SCHEME + key;
   }
 

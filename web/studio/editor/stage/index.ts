@@ -86,7 +86,6 @@ export function editorStage(parts: StageParts) {
     selectLayers: (ids: string[]) => pointing.select(ids),
     preview: (changes: Change[]) => preview.show(changes),
     endPreview: () => preview.end(),
-    picture: async () => adapted.adapter.screenshot?.(),
   };
   return { expose: { basemap }, actions };
 }

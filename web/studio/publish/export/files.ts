@@ -3,6 +3,7 @@
 import { zipSync } from "fflate";
 import type { MapSnapshot } from "../../../maplibre/index.ts";
 import contents from "../../basemap/contents.json";
+import { randomId } from "../../random-id.ts";
 import type { Studio } from "../../studio.ts";
 import { settingsOf } from "../settings.ts";
 import { ARCHIVES, type ExportedFile, WORKER } from "./page-format.ts";
@@ -122,14 +123,13 @@ export async function pageFile(studio: Studio): Promise<{ blob: Blob; notes: str
   // A link in a credit follows an escaped quote.
   const isOnline = /[^\\]"(pmtiles:\/\/)?https?:\/\//.test(addresses);
   const hosts = isOnline ? [...studio.session.hosts.allowed] : [];
-  const nonce = crypto.getRandomValues(new Uint32Array(4)).join("");
   const text = pageHtml({
     title: titleOf(studio),
     script,
     css,
     base64: base64Of(zip),
     hosts,
-    nonce,
+    nonce: randomId(),
   });
   const note =
     hosts.length > 0

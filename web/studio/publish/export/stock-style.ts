@@ -1,8 +1,8 @@
 /** Rewrites a style so that stock MapLibre can draw it, and back again. No I/O. */
 
 import type { Layer, MapSnapshot, Source, Style } from "../../../maplibre/index.ts";
+import { isRecord } from "../../../maplibre/styles.ts";
 import { builtInStyle } from "../../basemap/looks.ts";
-import { isFields } from "../settings.ts";
 
 export interface StyleOptions {
   /** The folder on the web that the files will be in. Without it, addresses are relative. */
@@ -23,7 +23,7 @@ export const isBuiltIn = ({ tiles }: Source): boolean =>
 /** A vector source of one layer becomes GeoJSON, and keeps what still applies to it. */
 export function asGeoJson(style: Style, id: string, data: unknown): void {
   const { attribution, promoteId } = style.sources[id] ?? { type: "" };
-  const key = isFields(promoteId) ? promoteId.data : promoteId;
+  const key = isRecord(promoteId) ? promoteId.data : promoteId;
   style.sources[id] = { type: "geojson", data, tolerance: 0.125, attribution, promoteId: key };
   for (const layer of style.layers) if (layer.source === id) delete layer["source-layer"];
 }

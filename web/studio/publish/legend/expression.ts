@@ -7,7 +7,7 @@ import {
   type StylePropertySpecification,
 } from "@maplibre/maplibre-gl-style-spec";
 import type { Layer } from "../../../maplibre/index.ts";
-import { isFields } from "../settings.ts";
+import { isRecord } from "../../../maplibre/styles.ts";
 
 export interface Reading {
   expression: unknown;
@@ -149,7 +149,7 @@ export function read(layer: Layer, property: string, given?: unknown): Reading |
   if (!spec) return undefined;
   let expression: unknown = given ?? layer.paint?.[property] ?? spec.default;
   try {
-    if (isFields(expression)) expression = convertFunction(expression, spec);
+    if (isRecord(expression)) expression = convertFunction(expression, spec);
   } catch {
     return undefined;
   }

@@ -1,13 +1,12 @@
 /** The recipe of the map that is open. */
 
 import type { Report } from "../../../tabwire.ts";
-import type { Session } from "../../../unstable.ts";
+import type { Turn } from "../../../unstable.ts";
+import { randomId } from "../../random-id.ts";
 import type { Studio } from "../../studio.ts";
 import { titleOf } from "../export/files.ts";
 import type { Recipe } from "./format.ts";
 import { recorded, type Sequence } from "./record.ts";
-
-type Turn = Session["conversation"]["turns"][number];
 
 /** Runs from the console and from recipes. The history has only those that changed something. */
 const ownRuns: Sequence[] = [];
@@ -19,10 +18,7 @@ export async function runAndNote(
   turn?: string,
 ): Promise<Report> {
   const { workbench, runner } = studio.session;
-  const [id, state] = [
-    crypto.getRandomValues(new Uint32Array(3)).join("-"),
-    await workbench.refresh(),
-  ];
+  const [id, state] = [randomId(), await workbench.refresh()];
   const work = { code, seconds: runner.seconds };
   const { report } = await workbench.perform({ work, id, by: "person", label, turn });
   const last = ownRuns.at(-1);

@@ -1,7 +1,7 @@
 /** A recipe as text: JavaScript, parted into steps by lines that start with `//: `. No I/O. */
 
 import type { ColumnType, ReadOptions } from "../../../datasets/index.ts";
-import { isFields } from "../settings.ts";
+import { isRecord } from "../../../maplibre/styles.ts";
 
 export interface Input {
   /** What the steps call it. */
@@ -66,9 +66,9 @@ function jsonOf(text: string): unknown {
 }
 
 function isInput(value: unknown): value is Input {
-  if (!isFields(value) || typeof value.id !== "string" || typeof value.file !== "string")
+  if (!isRecord(value) || typeof value.id !== "string" || typeof value.file !== "string")
     return false;
-  return isFields(value.columns) && isFields(value.options ?? {});
+  return isRecord(value.columns) && isRecord(value.options ?? {});
 }
 
 export function parseRecipe(text: string): Recipe {

@@ -3,17 +3,13 @@
 import type { DatasetInfo } from "../../../datasets/index.ts";
 import type { MapSnapshot } from "../../../maplibre/index.ts";
 import type { Report } from "../../../tabwire.ts";
-import type { Session } from "../../../unstable.ts";
+import type { HistoryStep, State } from "../../../unstable.ts";
 import { builtInStyle } from "../../basemap/looks.ts";
 import type { Input, Recipe, Step } from "./format.ts";
 import { names, savedIn } from "./inputs.ts";
 import { styleCode } from "./style-code.ts";
 
-type Past = Pick<
-  Session["workbench"]["history"]["steps"][number],
-  "id" | "label" | "code" | "before" | "after"
->;
-type State = Past["before"];
+type Past = Pick<HistoryStep, "id" | "label" | "code" | "before" | "after">;
 
 /** Runs in their order, with those that changed nothing and so are no steps of the history. */
 export interface Sequence {

@@ -3,6 +3,7 @@
 import samples from "../../../../sample_data/samples.json";
 import type { DatasetInfo } from "../../../datasets/index.ts";
 import type { Report } from "../../../tabwire.ts";
+import { randomId } from "../../random-id.ts";
 import type { Studio } from "../../studio.ts";
 import { runAndNote } from "./current.ts";
 import type { Input, Recipe } from "./format.ts";
@@ -22,7 +23,7 @@ export const tablesIn = (datasets: DatasetInfo[]): DatasetInfo[] =>
 
 class Replay {
   /** Shared by all of its steps, so that undoing a turn takes back the whole recipe. */
-  private readonly turn = `recipe-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
+  private readonly turn = `recipe-${randomId()}`;
   /** Derived datasets are numbered as they are made, so their ids differ from run to run. */
   private readonly renamed = new Map<string, string>();
 

@@ -3,6 +3,7 @@
 import type { MapSnapshot, Style, Trouble } from "../../../maplibre/index.ts";
 import { isDataLayer } from "../../../maplibre/styles.ts";
 import { BASEMAP_FIELDS } from "../../basemap/looks.ts";
+import { randomId } from "../../random-id.ts";
 import type { StageParts } from "../../stage/parts.ts";
 import { loadAsset } from "../../stage/protocol.ts";
 import type { ExportedFile, PageMap } from "../export/page-format.ts";
@@ -98,7 +99,7 @@ async function withData(
 /** Indented for reading, but with each source's inline data on one line. */
 function styleText(style: Style): string {
   const inline: string[] = [];
-  const mark = `\0${crypto.getRandomValues(new Uint32Array(2)).join("")}`;
+  const mark = randomId();
   const sources = Object.entries(style.sources).map(([id, source]) => {
     if (typeof source.data !== "object") return [id, source];
     inline.push(JSON.stringify(source.data));

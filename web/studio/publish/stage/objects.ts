@@ -2,11 +2,11 @@
 
 import type { FilterSpecification, Map as MapLibre, StyleSpecification } from "maplibre-gl";
 import type { Style } from "../../../maplibre/index.ts";
+import { isRecord } from "../../../maplibre/styles.ts";
 import { legendsOf } from "../legend/derive.ts";
 import {
   type Annotation,
   amended,
-  isFields,
   type LegendOptions,
   RULES,
   type Settings,
@@ -104,7 +104,7 @@ export function createObjects(map: MapLibre, { datasetOf, facts }: Tables) {
         return;
       }
       sourceOfLayer(layer);
-      const { place, ...own } = isFields(changes) ? (changes as Record<string, unknown>) : {};
+      const { place, ...own } = isRecord(changes) ? (changes as Record<string, unknown>) : {};
       const old = settings.legends.find((options) => options.layer === layer);
       const given = amended<LegendOptions>("legend.set", RULES.layerLegend, old ?? {}, own);
       const options = { ...given, layer };
