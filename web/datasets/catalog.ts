@@ -1,7 +1,8 @@
 /** Which datasets there are, and their snapshots. */
 
+import type { Asset } from "../runtime/adapter.ts";
+import { freeName } from "../runtime/id.ts";
 import type { Guesses, Progress, Reading, ReadOptions } from "./read/options.ts";
-import { freeName } from "./table/column.ts";
 import { packTable, unpackTable } from "./table/packed.ts";
 import type { Table } from "./table/table.ts";
 
@@ -11,11 +12,6 @@ export interface ReadControls {
 }
 
 export type Reader = (blob: Blob, options: ReadOptions, controls: ReadControls) => Promise<Reading>;
-
-export interface Asset {
-  asset: string;
-  blob: Blob;
-}
 
 /** A file of the person's, rows that code added, or a filter, join or bin that a source draws. */
 export type Origin = "file" | "added" | "drawn";
@@ -66,7 +62,7 @@ export class Catalog {
   }
 
   freeId(wanted: string): string {
-    return freeName(wanted, this.#entries, "-");
+    return freeName(wanted, (id) => this.#entries.has(id));
   }
 
   /** Adds a dataset, or replaces the one with its id. */

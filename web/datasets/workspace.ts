@@ -6,12 +6,12 @@ import { suggest } from "../runtime/nearest.ts";
 import type { Catalog, Entry } from "./catalog.ts";
 import { Dataset, type Provenance } from "./dataset.ts";
 import type { Atlases } from "./join/atlas.ts";
-import { isRecord } from "./table/objects.ts";
+import { isObject } from "./table/objects.ts";
 import { cached, type Table } from "./table/table.ts";
 
 /** A misspelt option would otherwise be ignored without a word. */
 export function checkOptions(method: string, options: unknown, known: string[]): void {
-  if (!isRecord(options)) throw new Error(`${method} takes options as {${known.join(", ")}}.`);
+  if (!isObject(options)) throw new Error(`${method} takes options as {${known.join(", ")}}.`);
   const unknown = Object.keys(options).find((key) => !known.includes(key));
   if (unknown) throw new Error(`${method} has no option "${unknown}". ${suggest(unknown, known)}`);
 }

@@ -1,9 +1,9 @@
 /** Follows the images that were added to a map. Those of a sprite come back with the style. */
 
 import type { Map as MapLibre, StyleImageMetadata } from "maplibre-gl";
+import type { Asset } from "../runtime/adapter.ts";
 import { observeCalls } from "../runtime/effects.ts";
 import { newId } from "../runtime/id.ts";
-import type { Asset } from "./inline-data.ts";
 
 export interface KeptImage {
   width: number;

@@ -1,6 +1,7 @@
 /** Keeps inline GeoJSON out of style diffs and snapshots, where it would be copied at each step. */
 
 import type { GeoJSONSource, Map as MapLibre } from "maplibre-gl";
+import type { Asset } from "../runtime/adapter.ts";
 import { isRecord } from "../runtime/compare.ts";
 import { observeCalls } from "../runtime/effects.ts";
 import { newId } from "../runtime/id.ts";
@@ -8,12 +9,6 @@ import type { Source, Style } from "./style.ts";
 
 /** Stands for a source's data wherever the data itself is not needed. */
 export const NO_DATA = { type: "FeatureCollection", features: [] };
-
-/** Immutable contents that snapshots share, and that are stored once. */
-export interface Asset {
-  asset: string;
-  blob: Blob;
-}
 
 export const isAsset = (value: unknown): value is Asset =>
   isRecord(value) && typeof value.asset === "string" && value.blob instanceof Blob;

@@ -1,10 +1,11 @@
 /** All of a map that a run can change and that can be put back. */
 
 import type { Map as MapLibre } from "maplibre-gl";
+import type { Asset } from "../runtime/adapter.ts";
 import { equal, keysOf } from "../runtime/compare.ts";
 import type { StyleDocument } from "./document.ts";
 import { Images, type KeptImages } from "./images.ts";
-import { type Asset, Inline, isAsset } from "./inline-data.ts";
+import { Inline, isAsset } from "./inline-data.ts";
 import type { Style } from "./style.ts";
 
 const HANDLERS = [

@@ -1,6 +1,7 @@
 /** The style document: a MapLibre style with all that MapLibre itself would drop. No I/O. */
 
 import { equal, isRecord, keysOf } from "../runtime/compare.ts";
+import { freeName } from "../runtime/id.ts";
 
 type Fields = Record<string, unknown>;
 
@@ -104,12 +105,6 @@ export function withDataLayers(basemap: Style, current: Style): Style {
   const result = { ...basemap, sources, layers };
   if (own.length === 0) return result;
   return { ...result, metadata: { ...Object.fromEntries(own), ...basemap.metadata } };
-}
-
-export function freeName(wanted: string, isTaken: (name: string) => boolean): string {
-  let name = wanted;
-  for (let n = 2; isTaken(name); n++) name = `${wanted}-${n}`;
-  return name;
 }
 
 /**

@@ -15,6 +15,12 @@ export interface Watcher {
   effect(name: string, remove?: () => void): void;
 }
 
+/** Immutable contents that snapshots share, and that are stored once. */
+export interface Asset {
+  asset: string;
+  blob: Blob;
+}
+
 export interface Adapter<Snapshot = unknown> {
   /** What the model should know about the object. It must not change between requests. */
   docs?: string;

@@ -4,7 +4,7 @@ import type { Map as MapLibre } from "maplibre-gl";
 import { suggest } from "../../runtime/nearest.ts";
 import { Dataset, tableOf } from "../dataset.ts";
 import { asGeometry, onEarth, placesFrom, wrapLongitude } from "../table/geometry.ts";
-import { isRecord, rowsIn } from "../table/objects.ts";
+import { isObject, rowsIn } from "../table/objects.ts";
 import { columnOf, numbersOf, type Places } from "../table/table.ts";
 import { checkOptions, type Workspace } from "../workspace.ts";
 import { greatCircle, type LonLat } from "./arc.ts";
@@ -45,7 +45,7 @@ function oneOf<Choice extends string>(option: string, value: string, choices: re
 function placesOf(data: unknown): [Places, Bounds] {
   const rows = data instanceof Dataset ? undefined : rowsIn(data);
   const places = rows
-    ? placesFrom(rows.map((row) => asGeometry(isRecord(row) ? (row.geometry ?? row) : row)))
+    ? placesFrom(rows.map((row) => asGeometry(isObject(row) ? (row.geometry ?? row) : row)))
     : tableOf(data).places;
   const bounds = boundsOf(places);
   if (places && bounds) return [places, bounds];
@@ -67,7 +67,7 @@ export function createGeo(workspace: Workspace, map: Pick<MapLibre, "getZoom">) 
 
   function positionOf(end: unknown): LonLat {
     let position = end;
-    if (isRecord(end)) {
+    if (isObject(end)) {
       const point = asGeometry(end.geometry ?? end);
       const named = [end.lon ?? end.lng ?? end.longitude, end.lat ?? end.latitude];
       position = point?.type === "Point" ? point.coordinates : (end.center ?? named);

@@ -1,4 +1,4 @@
-import { type Cell, cellAt, freeName, takeCells } from "../table/column.ts";
+import { type Cell, cellAt, freeColumnName, takeCells } from "../table/column.ts";
 import { type Places, type Table, takePlaces, takeRows } from "../table/table.ts";
 import { counted, listed, quoted } from "../wording.ts";
 import { choosePairing, JOINT, keyAt, type Pairing, type Target } from "./match.ts";
@@ -94,7 +94,7 @@ export function joinTables(table: Table, side: Side, on: string[] | undefined, p
   const left = ours.length === table.length ? table : takeRows(table, ours);
   const taken = new Set(left.columns.map(({ name }) => name));
   const added = side.table.columns.map((column) => {
-    const name = freeName(prefix + column.name, taken);
+    const name = freeColumnName(prefix + column.name, taken);
     taken.add(name);
     return { ...takeCells(column, theirs), name };
   });

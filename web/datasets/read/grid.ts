@@ -1,6 +1,6 @@
 /** Collects records into columns of raw text, to be typed once every row has been seen. */
 
-import { freeName, type Texts } from "../table/column.ts";
+import { freeColumnName, type Texts } from "../table/column.ts";
 import { counted, listed } from "../wording.ts";
 import { checkShape, checkSize, LIMITS } from "./limits.ts";
 import type { RawRecord } from "./records.ts";
@@ -200,10 +200,10 @@ export class Grid {
     const renamed: string[] = [];
     const columns = this.#buffers.flatMap((buffer, field) => {
       let name = given[field] ?? "";
-      if (name === "" && buffer.size > 0) name = freeName(`column_${field + 1}`, taken);
+      if (name === "" && buffer.size > 0) name = freeColumnName(`column_${field + 1}`, taken);
       else if (name === "" && field < this.#buffers.length - 1) return [];
       else if (seen.has(name)) {
-        name = freeName(name, taken);
+        name = freeColumnName(name, taken);
         renamed.push(name);
       }
       taken.add(name);

@@ -1,7 +1,7 @@
 /** GeoJSON, JSON arrays and JSON lines. */
 
 import { type Column, packTexts } from "../table/column.ts";
-import { columnFrom, gather, isRecord, rowsIn, textOf } from "../table/objects.ts";
+import { columnFrom, gather, isObject, rowsIn, textOf } from "../table/objects.ts";
 import { Grid, type RawColumn } from "./grid.ts";
 import { guessHeaderRow, SAMPLED_LINES } from "./layout.ts";
 import { checkShape } from "./limits.ts";
@@ -41,23 +41,23 @@ function parse(text: string): unknown {
 
 /** APIs wrap their rows, as in `{"data": [...]}` or `[{"page": 1}, [...]]`. */
 function findRows(data: unknown): unknown[] | undefined {
-  if (isRecord(data) && data.type === "Topology") {
+  if (isObject(data) && data.type === "Topology") {
     throw new Error("It is TopoJSON, which is not supported. Convert it to GeoJSON.");
   }
   const rows = rowsIn(data);
-  if (rows && (rows.every(isRecord) || rows.every(Array.isArray))) return rows;
-  const inner = rows ?? (isRecord(data) ? Object.values(data) : []);
+  if (rows && (rows.every(isObject) || rows.every(Array.isArray))) return rows;
+  const inner = rows ?? (isObject(data) ? Object.values(data) : []);
   const lists = inner.map(rowsIn).filter((list) => typeof list?.[0] === "object");
   return lists.sort((a, b) => (b?.length ?? 0) - (a?.length ?? 0))[0];
 }
 
 /** `{"position": {"lat": 1}}` becomes the column `position.lat`. */
 function flattened(row: unknown): unknown {
-  if (!isRecord(row) || "geometry" in row || "coordinates" in row) return row;
-  if (!Object.values(row).some(isRecord)) return row;
+  if (!isObject(row) || "geometry" in row || "coordinates" in row) return row;
+  if (!Object.values(row).some(isObject)) return row;
   return Object.fromEntries(
     Object.entries(row).flatMap(([key, value]) =>
-      isRecord(value) && !("coordinates" in value)
+      isObject(value) && !("coordinates" in value)
         ? Object.entries(value).map(([inner, cell]) => [`${key}.${inner}`, cell])
         : [[key, value]],
     ),

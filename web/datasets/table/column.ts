@@ -1,5 +1,7 @@
 /** Typed columns: flat buffers that cross threads cheaply and cost no object per cell. */
 
+import { freeName } from "../../runtime/id.ts";
+
 export type ColumnType = "number" | "date" | "boolean" | "text";
 export type Cell = number | string | boolean | null;
 
@@ -73,9 +75,7 @@ export function takeCells(column: Column, rows: Uint32Array): Column {
   return { ...column, ...packTexts(rows.length, (at) => textAt(column, rows[at] ?? 0)) };
 }
 
-/** `name`, or the first of `name<joint>2`, `name<joint>3`… that is free. */
-export function freeName(name: string, taken: { has(name: string): boolean }, joint = "_"): string {
-  let free = name;
-  for (let repeat = 2; taken.has(free); repeat++) free = `${name}${joint}${repeat}`;
-  return free;
+/** `name`, or the first of `name_2`, `name_3`… that is not taken. */
+export function freeColumnName(name: string, taken: Set<string>): string {
+  return freeName(name, (other) => taken.has(other), "_");
 }

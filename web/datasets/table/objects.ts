@@ -11,22 +11,23 @@ export interface Gathered {
   geometries: (Geometry | null)[] | null;
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
+/** Instances count too: code passes MapLibre's own features and `LngLat`s. */
+export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** The rows in an array, a FeatureCollection, a Feature or a bare geometry. */
 export function rowsIn(data: unknown): unknown[] | undefined {
   if (Array.isArray(data)) return data;
-  if (!isRecord(data)) return undefined;
+  if (!isObject(data)) return undefined;
   if (Array.isArray(data.features)) return data.features;
   if (data.type === "Feature") return [data];
   return asGeometry(data) ? [{ geometry: data }] : undefined;
 }
 
 function fieldsOf(row: Record<string, unknown>): Record<string, unknown> {
-  if (row.type !== "Feature" && !("geometry" in row && isRecord(row.properties))) return row;
-  const properties = isRecord(row.properties) ? row.properties : {};
+  if (row.type !== "Feature" && !("geometry" in row && isObject(row.properties))) return row;
+  const properties = isObject(row.properties) ? row.properties : {};
   return row.id === undefined || "id" in properties ? properties : { ...properties, id: row.id };
 }
 
@@ -36,11 +37,11 @@ export function gather(rows: readonly unknown[], onColumn: (count: number) => vo
   let geometries: (Geometry | null)[] | null = null;
   for (let at = 0; at < rows.length; at++) {
     const row = rows[at];
-    if (!isRecord(row)) {
+    if (!isObject(row)) {
       throw new Error(`Row ${at + 1} is not an object. Each row must look like {name: "A", v: 1}.`);
     }
     const bare = asGeometry(row);
-    if (bare || isRecord(row.geometry)) {
+    if (bare || isObject(row.geometry)) {
       geometries ??= new Array<Geometry | null>(rows.length).fill(null);
       geometries[at] = bare ?? asGeometry(row.geometry);
     }
