@@ -6,8 +6,23 @@ import sys
 
 from .outcome import CannotRunError
 
-ARGUMENTS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
-"""Software WebGL, so that a machine with no graphics card draws the same map."""
+# Even with no screen, each window would load two pages for its address bar: 0.8 s of CPU time.
+_ADDRESS_BAR = "WebUIOmniboxPopup,WebUIOmniboxAimPopup"
+# Chromium heeds only the last --disable-features, so Playwright's list is repeated here.
+_PLAYWRIGHTS = (
+    "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,"
+    "DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,"
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,"
+    "SuppressFullscreenFromUnfocusedView,TcpPortRandomizationWin,ThirdPartyStoragePartitioning,"
+    "msEdgeUpdateLaunchServicesPreferredVersion,msForceBrowserSignIn"
+)
+
+ARGUMENTS = [
+    # Software WebGL, so that a machine with no graphics card draws the same map.
+    "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader",
+    f"--disable-features={_PLAYWRIGHTS},{_ADDRESS_BAR}",
+]
 
 _NAMES = (
     "chromium",
