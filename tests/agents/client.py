@@ -77,11 +77,17 @@ class Client:
     def descendants(self):
         return psutil.Process(self.process.pid).children(recursive=True)
 
-    def crash_browser(self):
+    def browsers(self):
+        """Their processes, each with its command line."""
         for process in self.descendants():
             with suppress(psutil.NoSuchProcess):
-                if "--remote-debugging-pipe" in " ".join(process.cmdline()):
-                    process.kill()
+                if "--remote-debugging-pipe" in (line := " ".join(process.cmdline())):
+                    yield process, line
+
+    def crash_browser(self):
+        for process, _ in self.browsers():
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
 
     def _write(self, message):
         self.process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")

@@ -43,12 +43,21 @@ def test_one_small_tool_whose_docs_name_only_what_exists(agent):
     assert [tool["name"] for tool in listing["tools"]] == ["run_javascript"]
     assert len((json.dumps(listing) + agent.greeting["instructions"]).encode()) < 2000
     assert agent.call("return 1 + 1")["content"] == [{"type": "text", "text": "2"}]
+    assert agent.read("return new Promise(requestAnimationFrame)") > 0
 
     docs = agent.read("return describe(page)")
     assert PAGE_DOCS in docs
     named = set(re.findall(r"\b([a-z]\w+)\(", PAGE_DOCS)) - {"accept", "describe"}
     missing = f"return {list(named)}.filter((n) => !(n in page || n in page.locator('a')))"
     assert agent.read(missing) == []
+
+
+def test_our_switch_disables_all_the_features_that_playwrights_does(shared):
+    [line] = [line for _, line in shared.browsers() if "--type=" not in line]
+    *others, ours = (
+        set(names.split(",")) for names in re.findall(r"--disable-features=(\S+)", line)
+    )
+    assert others and set().union(*others) <= ours, "Add them in tabwire/commands/browser.py."
 
 
 def test_real_input_by_the_ids_of_a_snapshot(agent):
@@ -175,6 +184,9 @@ def test_secrets_are_redacted(agent):
     )
     assert track["headers"]["cookie"] == password == "[redacted]"
     assert cookie == "csrf=[redacted]"
+
+    agent.read("scratch.set = await page.evaluate(() => (document.cookie = 'own=script-secret'))")
+    assert agent.read("return scratch.set") == "own=[redacted]"
 
 
 def test_emulation_styles_and_pictures(agent):

@@ -9,6 +9,11 @@ import { Line, type Tabs } from "./line.ts";
 import { type DialogInfo, Page } from "./page.ts";
 import { outline } from "./source.ts";
 
+// This page is never drawn, so code that waits for a frame would wait for ever.
+globalThis.requestAnimationFrame = (callback) =>
+  window.setTimeout(() => callback(performance.now()), 16);
+globalThis.cancelAnimationFrame = (id) => clearTimeout(id);
+
 const runtime = new Runtime();
 let run: Watcher | undefined;
 

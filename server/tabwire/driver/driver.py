@@ -20,6 +20,7 @@ from .record import Step
 _MOST_PICTURES = 4
 _MOST_LINES = 20
 _DIALOG_SECONDS = 5
+_ACTS = {"input", "arrange", "revisit"}
 _CUT = "A value from page.evaluate was cut to fit. Compute inside the function, and return less."
 _STAYS = "Input and navigation before the failure stay: a driven app cannot roll them back."
 
@@ -44,6 +45,7 @@ class Driver:
         """What this side has seen of the run in progress."""
         self._kinds: set[str] = set()
         self._unfinished = 0
+        self._may_have_new_secrets = False
         self._checking = asyncio.Lock()
         app.answer_dialog = self._answer_dialog
 
@@ -73,17 +75,21 @@ class Driver:
     async def _wind_down(self, said: Report) -> None:
         if not said.ok and (self._kinds or self._unfinished):
             await self.app.revive()
-        if self._kinds & {"input", "arrange", "revisit"}:
+        if acted := self._kinds & _ACTS:
             await self.app.settle()
-        if self._kinds or self.app.journal.problems:
+        self._may_have_new_secrets |= bool(self._kinds or self.app.journal.problems)
+        # Asking for the cookies is a round trip, which can wait until there is text to redact.
+        has_text = self.app.journal.problems or _has_text(said) or _has_text(self._known)
+        if self._may_have_new_secrets and (acted or has_text):
             await self.app.learn_secrets()
+            self._may_have_new_secrets = False
 
     def _report(self, said: Report) -> Report:
         known, journal = self._known, self.app.journal
         error = said.error or known.error
         if not said.ok and not error:
             error = RunError(name="Error", message="The run failed.")
-        acted = self._kinds & {"input", "arrange", "revisit"}
+        acted = self._kinds & _ACTS
         problems = list(dict.fromkeys([*said.problems, *known.problems, *journal.problems]))
         journal.problems.clear()
         parts = {
@@ -236,6 +242,11 @@ class Driver:
             once = Call(tab=tab, method="once", args=["dialog", listener])
             self.steps.append(Step("wait", once.written()))
         await (dialog.accept(text) if answer.get("accept") else dialog.dismiss())
+
+
+def _has_text(report: Report) -> bool:
+    lines = [report.logs, report.problems, report.changes, report.leftovers, report.checks]
+    return bool(report.error) or any(lines) or not isinstance(report.value, int | float | None)
 
 
 def _bounded(lines: list[str]) -> list[str]:

@@ -10,14 +10,13 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from playwright.async_api import Browser, BrowserContext, Page
+from playwright.async_api import Browser, CDPSession, Error
 from websockets.asyncio.server import ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from ..files import STATIC
 from ..protocol import Report, RunError
-from .browsers import close_quietly
 from .calls import Call
 from .errors import PageError
 from .fence import fence
@@ -38,25 +37,44 @@ class RealmLostError(Exception):
 
 
 class Realms:
-    """Serves each driver page at a secret address, which admits one socket."""
+    """Serves each driver page at a secret address, which admits one socket.
 
-    context: BrowserContext
+    The pages are opened past Playwright, which would be sent a copy of every message on their
+    sockets, and as hidden targets, which cost a tenth of a window.
+    """
 
-    def __init__(self) -> None:
+    def __init__(self, debugger: CDPSession) -> None:
         self.host = ""
+        self.context = ""
+        """The id of the browser context that holds the pages."""
+        self._debugger = debugger
         self.parser = Realm(self)
         """Only ever reads source. No code runs in it, so its answers can be trusted."""
         self._expected: dict[str, asyncio.Future[ServerConnection]] = {}
         self._script = (STATIC / "driver/driver.js").read_text(encoding="utf-8")
 
-    async def connect(self, tab: Page) -> ServerConnection:
+    async def open_page(self) -> tuple[str, ServerConnection]:
+        """Gives its id and its socket."""
         path = f"/{secrets.token_urlsafe(24)}"
         arrival = self._expected[path] = asyncio.Future[ServerConnection]()
         try:
-            await tab.goto(f"http://{self.host}{path}", wait_until="commit", timeout=0)
-            return await arrival
+            return await self._create_target(f"http://{self.host}{path}"), await arrival
         finally:
             self._expected.pop(path, None)
+
+    async def _create_target(self, url: str) -> str:
+        place = {"url": url, "browserContextId": self.context, "background": True}
+        try:
+            made = await self._debugger.send("Target.createTarget", {**place, "hidden": True})
+        except Error:
+            # Chromium refuses a hidden target while it has no other page.
+            made = await self._debugger.send("Target.createTarget", place)
+        return str(made["targetId"])
+
+    async def close_page(self, page: str) -> None:
+        # After a crash or Ctrl-C there is nothing left to close.
+        with suppress(Exception):
+            await self._debugger.send("Target.closeTarget", {"targetId": page})
 
     def respond(self, socket: ServerConnection, request: Request) -> Response | None:
         if request.path not in self._expected:
@@ -83,7 +101,8 @@ class Realms:
 
 @asynccontextmanager
 async def open_realms(browser: Browser) -> AsyncIterator[Realms]:
-    realms = Realms()
+    debugger = await browser.new_browser_cdp_session()
+    realms = Realms(debugger)
     # The browser opens spare connections and drops them, which would each log a traceback.
     silent = logging.Logger("realms", logging.CRITICAL)
     async with serve(
@@ -99,12 +118,19 @@ async def open_realms(browser: Browser) -> AsyncIterator[Realms]:
     ) as server:
         realms.host = f"127.0.0.1:{next(iter(server.sockets)).getsockname()[1]}"
         with fence([realms.host]) as proxy:
-            realms.context = await browser.new_context(proxy=proxy, accept_downloads=False)
+            fenced = {"proxyServer": proxy["server"], "proxyBypassList": proxy["bypass"]}
+            made = await debugger.send(
+                "Target.createBrowserContext", {**fenced, "disposeOnDetach": True}
+            )
+            realms.context = made["browserContextId"]
             try:
+                refusal = {"behavior": "deny", "browserContextId": realms.context}
+                await debugger.send("Browser.setDownloadBehavior", refusal)
                 yield realms
             finally:
                 await realms.parser.close()
-                await close_quietly(realms.context)
+                with suppress(Exception):
+                    await debugger.detach()
 
 
 class Realm:
@@ -112,7 +138,7 @@ class Realm:
 
     def __init__(self, realms: Realms) -> None:
         self._realms = realms
-        self._tab: Page | None = None
+        self._page: str | None = None
         self._socket: ServerConnection | None = None
         self._reading: asyncio.Task[None] | None = None
         self._ids = count(1)
@@ -129,19 +155,18 @@ class Realm:
     async def _load(self) -> None:
         await self.close()
         async with asyncio.timeout(_START_SECONDS):
-            self._tab = await self._realms.context.new_page()
-            self._socket = await self._realms.connect(self._tab)
+            self._page, self._socket = await self._realms.open_page()
             self._reading = asyncio.create_task(self._read(self._socket))
             await self.ask("start", PAGE_DOCS)
 
     async def close(self) -> None:
-        tab, reading = self._tab, self._reading
-        self._tab = self._socket = self._reading = None
+        page, reading = self._page, self._reading
+        self._page = self._socket = self._reading = None
         if reading:
             reading.cancel()
             await asyncio.wait([reading])
-        if tab:
-            await close_quietly(tab)
+        if page:
+            await self._realms.close_page(page)
 
     async def run(self, code: str, seconds: float, handle: Handler, tabs: Tabs) -> Report:
         """The report is the code's own word."""
