@@ -49,8 +49,19 @@ test("each method finds its breaks", () => {
   expect(breaks(geo.colors(valued(...Array(50).fill(1), 2, 3, 9), "v")).length).toBeGreaterThan(1);
 });
 
+test("a diverging ramp changes its hue at zero, however few the losses", () => {
+  const ds = valued(-8, -2, 1, 5, 20, 30, 40, 50, 60, 90);
+  const scale = geo.colors(ds, "v", { ramp: "RdBu" })[2] as unknown[];
+  const hues = (scale.filter((part) => /^#/.test(String(part))) as string[]).map((hex) =>
+    hex.slice(1, 3) > hex.slice(5) ? "red" : "blue",
+  );
+  expect(scale.filter(Number.isFinite)).toEqual([-5, 0, 23, 47]);
+  expect(hues).toEqual(["red", "red", "blue", "blue", "blue"]);
+});
+
 test.each([
   [[7, 7], {}],
+  [[-1, 1], { ramp: "brbg", classes: 9, method: "natural" }],
   [[1, 2, null], { method: "natural", classes: 9, ramp: "Viridis" }],
   [[1, 2, 3, 4, 5], { ramp: ["white", "#060"], reverse: true }],
   [["a", "b", null], {}],

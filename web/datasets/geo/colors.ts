@@ -3,8 +3,8 @@
 import { Color } from "@maplibre/maplibre-gl-style-spec";
 import { ckmeans } from "simple-statistics";
 import type { Column } from "../table/column.ts";
-import { firstFrom, frequencies, quantileOf, sortedValues } from "../table/stats.ts";
-import { CATEGORY_COLORS, rampColors } from "./ramps.ts";
+import { firstFrom, frequencies, quantileOf, rangeOf, sortedValues } from "../table/stats.ts";
+import { CATEGORY_COLORS, isDiverging, rampColors } from "./ramps.ts";
 
 export const METHODS = ["quantile", "equal", "natural", "categories"] as const;
 
@@ -39,7 +39,7 @@ function rounded(limit: number, sorted: Float64Array): number {
 }
 
 /** Where each class after the first begins. Ties in the data can leave fewer than asked for. */
-export function breaksOf(values: Float64Array, method: Coloring["method"], classes: number) {
+function breaksOf(values: Float64Array, method: Coloring["method"], classes: number) {
   const sorted = sortedValues(values);
   const [min = 0, max = 0] = [sorted[0], sorted.at(-1)];
   const shares = Array.from({ length: classes - 1 }, (_, at) => (at + 1) / classes);
@@ -57,6 +57,22 @@ export function breaksOf(values: Float64Array, method: Coloring["method"], class
     );
   }
   return [...new Set(breaks)].filter((limit) => limit > min && limit <= max).sort((a, b) => a - b);
+}
+
+/** Half of the classes for each sign, with a break at zero. An odd one goes to the commoner sign. */
+function signedBreaks(values: Float64Array, method: Coloring["method"], classes: number) {
+  const [below, above] = [values.filter((one) => one < 0), values.filter((one) => one >= 0)];
+  const negative = (below.length > above.length ? Math.ceil : Math.floor)(classes / 2);
+  return [...breaksOf(below, method, negative), 0, ...breaksOf(above, method, classes - negative)];
+}
+
+/** A diverging ramp's hues meet at zero. Its middle is left out, as it looks like bare land. */
+function signedColors(breaks: number[], colorsFor: (count: number) => string[]): string[] {
+  const [negative, positive] = [breaks.indexOf(0) + 1, breaks.length - breaks.indexOf(0)];
+  const side = Math.max(negative, positive);
+  return colorsFor(2 * side + 1)
+    .toSpliced(side, 1)
+    .slice(side - negative, side + positive);
 }
 
 /** `count` colours spread evenly along the given ones. */
@@ -119,11 +135,15 @@ export function colorExpression(
   if (column.type === "text") {
     throw new Error(`"${column.name}" holds text. Use {method: "categories"} or a numeric column.`);
   }
-  if (column.values.every(Number.isNaN)) {
+  const { min, max } = rangeOf(column);
+  if (min === null || max === null) {
     throw new Error(`"${column.name}" has no values. Colour by another column.`);
   }
-  const breaks = breaksOf(column.values, method, classes ?? 5);
-  const [first, ...colors] = colorsFor(breaks.length + 1);
+  const signed = isDiverging(ramp) && min < 0 && max > 0 && classes !== 1;
+  const breaks = (signed ? signedBreaks : breaksOf)(column.values, method, classes ?? 5);
+  const [first, ...colors] = signed
+    ? signedColors(breaks, colorsFor)
+    : colorsFor(breaks.length + 1);
   const steps = breaks.flatMap((limit, at) => [limit, colors[at]]);
   const scale = breaks.length > 0 ? ["step", value, first, ...steps] : first;
   return ["case", ["==", ["typeof", value], "number"], scale, missing];

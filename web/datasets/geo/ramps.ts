@@ -10,6 +10,14 @@ function tinted(ramp: Ramp): Ramp {
   return (share) => ramp(0.15 + 0.85 * share);
 }
 
+const DIVERGING: Record<string, Ramp> = {
+  rdbu: d3.interpolateRdBu,
+  rdylbu: d3.interpolateRdYlBu,
+  brbg: d3.interpolateBrBG,
+  piyg: d3.interpolatePiYG,
+  puor: d3.interpolatePuOr,
+};
+
 const RAMPS: Record<string, Ramp> = {
   blues: tinted(d3.interpolateBlues),
   greens: tinted(d3.interpolateGreens),
@@ -28,11 +36,7 @@ const RAMPS: Record<string, Ramp> = {
   inferno: d3.interpolateInferno,
   plasma: d3.interpolatePlasma,
   cividis: d3.interpolateCividis,
-  rdbu: d3.interpolateRdBu,
-  rdylbu: d3.interpolateRdYlBu,
-  brbg: d3.interpolateBrBG,
-  piyg: d3.interpolatePiYG,
-  puor: d3.interpolatePuOr,
+  ...DIVERGING,
 };
 
 /** Okabe and Ito's set without its black, then three of Paul Tol's. */
@@ -43,6 +47,10 @@ function hex(color: string): string {
   if (color.startsWith("#")) return color;
   const channels = color.match(/\d+/g) ?? [];
   return `#${channels.map((channel) => Number(channel).toString(16).padStart(2, "0")).join("")}`;
+}
+
+export function isDiverging(ramp: unknown): boolean {
+  return typeof ramp === "string" && ramp.toLowerCase() in DIVERGING;
 }
 
 export function rampColors(name: string, count: number): string[] {
