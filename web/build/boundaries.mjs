@@ -3,7 +3,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { area, bbox, bboxClip, centerOfMass, polygon } from "@turf/turf";
+import { area, bboxClip, centerOfMass, polygon } from "@turf/turf";
 import { feature } from "topojson-client";
 import { CITY_NAMES, COUNTRY_KEYS, FORMER_COUNTIES, STATE_CODES } from "./place-names.mjs";
 
@@ -42,7 +42,7 @@ function flatten(rings) {
   });
 }
 
-/** The geometry, the middle of its largest part, and a view without its far-flung small ones. */
+/** The geometry, and the middle of its largest part. */
 function outline(polygons) {
   const coordinates = polygons
     .filter(([outer]) => outer?.length >= 4)
@@ -50,18 +50,11 @@ function outline(polygons) {
     .map((rings) => rings.map((ring) => ring.map((position) => position.map(round))));
   const parts = coordinates
     .map((rings) => ({ type: "Polygon", coordinates: rings }))
-    .map((part) => ({ part, size: area(part), box: bbox(part) }))
+    .map((part) => ({ part, size: area(part) }))
     .sort((a, b) => b.size - a.size);
   if (parts.length === 0) return undefined;
-  const view = [...parts[0].box];
-  for (const { box } of parts) {
-    const gaps = [box[0] - view[2], view[0] - box[2], box[1] - view[3], view[1] - box[3]];
-    if (Math.max(...gaps) > 4) continue;
-    for (const side of [0, 1]) view[side] = Math.min(view[side], box[side]);
-    for (const side of [2, 3]) view[side] = Math.max(view[side], box[side]);
-  }
   const centre = centerOfMass(parts[0].part).geometry.coordinates.map(round);
-  return { centre, geometry: { type: "MultiPolygon", coordinates }, view };
+  return { centre, geometry: { type: "MultiPolygon", coordinates } };
 }
 
 function entryOf(polygons, cells, rest) {

@@ -13,6 +13,13 @@ export function listed(names: readonly string[], most = 5): string {
   return names.length > most ? `${shown} and ${names.length - most} more` : shown;
 }
 
+/** A cell without the footnote marks that come along from Wikipedia, as in `1,411[4][note 2]`. */
+export function withoutFootnotes(cell: string): string {
+  return cell.endsWith("]")
+    ? cell.replace(/(?<=[^\s\]]) ?(\[(\d{1,3}|[a-z]{1,2}|[a-z]+ \d\d?)\])+$/, "")
+    : cell;
+}
+
 /** Lower case without accents, for comparing what people type. */
 export function folded(text: string): string {
   return text

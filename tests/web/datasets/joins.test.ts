@@ -93,10 +93,26 @@ test("places are found once the code has named geo.place", async () => {
   await geoAdapter.prepare?.('geo.place("Lyon")');
   expect(geo.place("lyon").center.map(Math.round)).toEqual([5, 46]);
   expect(geo.place("France").bounds.map(Math.round)).toEqual([-5, 41, 10, 51]);
+  const lands = ["Japan", "Malaysia", "Russia", "United States", "Alaska"];
+  expect(lands.map((name) => geo.place(name).bounds.map(Math.round))).toEqual([
+    [124, 24, 146, 46],
+    [100, 1, 119, 7],
+    [27, 41, 190, 82],
+    [-125, 25, -67, 49],
+    [172, 51, 230, 71],
+  ]);
   expect(geo.place("Portland, ME").name).toBe("Portland, ME");
   expect(geo.place("Georgia")).toMatchObject({
     kind: "country",
     alternatives: ["Georgia (us-state)"],
   });
   expect(() => geo.place("Atlantis X")).toThrow("No country");
+});
+
+test("a table pasted from Wikipedia is read and joined despite its footnote marks", async () => {
+  const { ds } = await workbench().open(
+    "Country\tPeople\tAs of\nChina[a]\t1,411,750[4][note 2]\t31 Dec 2022[5]\nPeru\t33,000\t1 Jul 2023",
+  );
+  expect(ds.data.rows[0]).toEqual(["China[a]", 1_411_750, Date.UTC(2022, 11, 31)]);
+  expect((await ds.join("countries")).column("iso3")).toEqual(["CHN", "PER"]);
 });

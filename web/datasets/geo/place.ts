@@ -1,13 +1,14 @@
 import { type Atlas, lookUp } from "../join/atlas.ts";
-import { objectAt, takePlaces } from "../table/table.ts";
+import { geometryAt, objectAt } from "../table/table.ts";
 import type { LonLat } from "./arc.ts";
-import { type Bounds, boundsOf } from "./bounds.ts";
+import type { Bounds } from "./bounds.ts";
+import { mainLandOf } from "./main-land.ts";
 
 export interface Place {
   name: string;
   kind: "country" | "us-state" | "city";
   center: LonLat;
-  /** Of a country's main land, without far islands. */
+  /** Without far and small islands. East passes 180 where the land does. */
   bounds: Bounds;
   country?: string;
   population?: number;
@@ -22,9 +23,9 @@ function placeAt(atlas: Atlas, kind: Place["kind"], row: number): Place {
   const { name, country, state, population, lon, lat } = objectAt(atlas.table, row);
   const center: LonLat = [Number(lon), Number(lat)];
   if (kind !== "city") {
-    const whole = boundsOf(takePlaces(atlas.table.places, Uint32Array.of(row)));
-    const bounds = atlas.entries[row]?.view ?? whole ?? [...center, ...center];
-    return { name: String(name), kind, center, bounds: [...bounds] };
+    const shape = geometryAt(atlas.table.places, row);
+    const bounds = (shape && mainLandOf(shape)) ?? [...center, ...center];
+    return { name: String(name), kind, center, bounds };
   }
   const reach = Math.max(0.03, Math.sqrt(Number(population)) / 12_000);
   const wide = reach / Math.cos((center[1] * Math.PI) / 180);

@@ -1,11 +1,10 @@
 /** The built-in boundaries and cities, indexed by every name and code that they go by. */
 
 import type { Geometry } from "geojson";
-import type { Bounds } from "../geo/bounds.ts";
 import { placesFrom } from "../table/geometry.ts";
 import { columnFrom } from "../table/objects.ts";
 import type { Table } from "../table/table.ts";
-import { folded } from "../wording.ts";
+import { folded, withoutFootnotes } from "../wording.ts";
 
 export const ATLAS_NAMES = ["countries", "cities", "us-states", "us-counties"] as const;
 export type AtlasName = (typeof ATLAS_NAMES)[number];
@@ -25,7 +24,6 @@ export interface AtlasFile {
     population?: number;
     /** Left out for a point, which is at its `lon` and `lat`. */
     geometry?: Geometry;
-    view?: Bounds;
   }[];
 }
 
@@ -97,7 +95,7 @@ function readingsOf([name = "", ...regions]: string[]): [name: string, regions: 
 
 /** The rows that a key means in the first kind that knows it. Later parts name regions it is in. */
 export function lookUp(atlas: Atlas, kinds: readonly string[], parts: string[]): number[] {
-  for (const [name, regions] of readingsOf(parts)) {
+  for (const [name, regions] of readingsOf(parts.map(withoutFootnotes))) {
     const key = placeKey(name);
     const wanted = regions.filter(Boolean).map((region) => atlas.regions.get(placeKey(region)));
     const isWithin = (row: number) =>

@@ -1,6 +1,6 @@
 /** Dates in their usual spellings, as UTC epoch milliseconds. A time without a zone is UTC. */
 
-import { folded } from "../wording.ts";
+import { folded, withoutFootnotes } from "../wording.ts";
 import type { DateOrder } from "./options.ts";
 
 const LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl", "ru"];
@@ -102,7 +102,7 @@ function parseDay(text: string, order: DateOrder): number {
 
 export function parseDate(cell: string, order: DateOrder): number | undefined {
   if (cell.length > 64 || !/\d\d/.test(cell)) return undefined;
-  const text = cell.trim().replace(/\s+/g, " ").replace(WEEKDAY, "");
+  const text = withoutFootnotes(cell.trim()).replace(/\s+/g, " ").replace(WEEKDAY, "");
   const time = TIME.exec(text);
   let value = parseDay(time ? text.slice(0, time.index) : text, order);
   if (time) {

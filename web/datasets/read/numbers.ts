@@ -1,5 +1,6 @@
 /** Numbers as people write them. */
 
+import { withoutFootnotes } from "../wording.ts";
 import type { Decimal } from "./options.ts";
 
 const POWERS = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
@@ -65,7 +66,7 @@ export function plainSigns(cell: string): string {
 
 export function parseNumber(cell: string, decimal: Decimal): Written | undefined {
   if (cell.length > 64) return undefined;
-  const text = plainSigns(cell);
+  const text = withoutFootnotes(plainSigns(cell));
   // Accountants put a loss in brackets.
   const bracketed = text.startsWith("(") && text.endsWith(")");
   const parts = WRAPPED.exec(bracketed ? text.slice(1, -1).trim() : text);
