@@ -1,8 +1,15 @@
 import { t } from "../chat/index.ts";
 import type { DatasetInfo } from "../datasets/index.ts";
 
-const NO_MEASURE = /^(lat|lon|lng|long|latitude|longitude|x|y|id|fips|year)$|_(lat|lon|lng|id)$/i;
+const NO_MEASURE = /^(.?id|geoid|objectid)$|(^|[\W_])(id|nr|no|code|fips|zip|year|lat|lon|lng)$/i;
 const MEASURE = /^(value|mag|magnitude|count|rate|total|amount|population)$/i;
+
+function coordinatesOf({ guesses }: DatasetInfo): string[] {
+  const location = guesses?.location;
+  if (location?.kind === "point") return [location.lon, location.lat];
+  if (location?.kind !== "flow") return [];
+  return [location.from, location.to].flatMap(({ lon, lat }) => [lon, lat]);
+}
 
 /** Prompts that suit the dataset that was opened last. */
 export function suggestionsFor(datasets: DatasetInfo[]): string[] {
@@ -14,8 +21,9 @@ export function suggestionsFor(datasets: DatasetInfo[]): string[] {
       t("Fly to Japan"),
     ];
   }
+  const coordinates = coordinatesOf(dataset);
   const measures = dataset.columns.filter(
-    ({ type, name }) => type === "number" && !NO_MEASURE.test(name),
+    ({ type, name }) => type === "number" && !coordinates.includes(name) && !NO_MEASURE.test(name),
   );
   const column = (measures.find(({ name }) => MEASURE.test(name)) ?? measures.at(-1))?.name;
   const words = { name: dataset.id, column: column ?? "" };

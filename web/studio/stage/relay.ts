@@ -9,9 +9,9 @@ export function relayInput(shell: Shell): void {
   // A file dropped on the map would otherwise replace this page.
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => event.preventDefault());
-  addEventListener("keydown", ({ key, ctrlKey, metaKey, shiftKey, altKey, isTrusted }) => {
+  addEventListener("keydown", ({ key, code, ctrlKey, metaKey, shiftKey, altKey, isTrusted }) => {
     if (isTrusted && (ctrlKey || metaKey))
-      shell.notify("key", { key, ctrlKey, metaKey, shiftKey, altKey });
+      shell.notify("key", { key, code, ctrlKey, metaKey, shiftKey, altKey });
   });
   addEventListener("click", (event) => {
     const link = event.target instanceof Element && event.target.closest("a[href]");

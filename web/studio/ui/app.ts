@@ -90,7 +90,7 @@ export class StudioApp extends Panel {
     const choose = (): void => {
       this.tab = this.tab === id ? undefined : id;
     };
-    return html`<button class="quiet ${id ? "" : "chat-tab"}" aria-pressed=${this.tab === id} @click=${choose}>${icon(svg)}${label}</button>`;
+    return html`<button class="quiet ${id ? "" : "chat-tab"}" aria-pressed=${this.tab === id} @click=${choose}>${icon(svg)}<span class="name">${label}</span></button>`;
   }
 
   private notice(notice: Notice): TemplateResult {

@@ -1,6 +1,6 @@
 import type { Studio } from "../studio.ts";
 
-type Keys = Pick<KeyboardEvent, "key" | "ctrlKey" | "metaKey" | "shiftKey" | "altKey">;
+type Keys = Pick<KeyboardEvent, "key" | "code" | "ctrlKey" | "metaKey" | "shiftKey" | "altKey">;
 
 /** A field with text in it keeps the browser's own undo. */
 function isTyping(event: Event): boolean {
@@ -11,10 +11,22 @@ function isTyping(event: Event): boolean {
   return target instanceof HTMLElement && target.isContentEditable;
 }
 
+/**
+ * On a Cyrillic keyboard, or with a Mac's Option key, Z types another letter: then its place counts.
+ * Not with Ctrl and Alt, which is how Windows reports AltGr, as for the Polish ż.
+ */
+export function letterOf({ key, code, ctrlKey, altKey }: Keys): string {
+  const byPlace = /\P{ASCII}/u.test(key) && !(ctrlKey && altKey);
+  return String(byPlace ? code : key)
+    .replace(/^Key/, "")
+    .toLowerCase();
+}
+
 /** Ctrl+Z undoes, with Shift (or Ctrl+Y) it redoes, and with Alt it does so for a whole turn. */
 export function listenForShortcuts(studio: Studio): void {
-  const press = ({ key, ctrlKey, metaKey, shiftKey, altKey }: Keys): boolean => {
-    const letter = String(key).toLowerCase();
+  const press = (keys: Keys): boolean => {
+    const { ctrlKey, metaKey, shiftKey, altKey } = keys;
+    const letter = letterOf(keys);
     if (!(ctrlKey || metaKey) || !["z", "y"].includes(letter)) return false;
     const extent = altKey ? "turn" : "step";
     const { session } = studio;
