@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.support.studio import count
+from tests.support.studio import VIEWPORT, count
 
 SAMPLES = Path(__file__).parents[2] / "sample_data"
 
@@ -152,3 +152,30 @@ def test_cancelling_and_a_cut_off_file_leave_the_open_work_untouched(studio):
     studio.pick("cut.csv", 'a,b\n1,"half')
     expect(studio.page.get_by_role("alert")).to_contain_text("cut off")
     assert studio.value("return datasets.list().map((ds) => ds.id)") == ["kept"]
+
+
+def test_a_table_that_was_taken_for_prose_can_be_opened_anyway(studio):
+    studio.pick("said.csv", "remark\nThe road was closed today.\nWater came up to the door.\n")
+    expect(studio.page.get_by_role("alert")).to_contain_text("running text")
+    studio.page.get_by_role("button", name="Open anyway").click()
+    dialog = studio.page.get_by_role("dialog")
+    expect(cells(dialog, 0)).to_have_text(["remark"])
+    studio.value("datasets.add('copy', datasets.get('said'))")
+    dialog.get_by_label("Header line").fill("1")
+    dialog.get_by_label("Header line").press("Enter")
+    expect(cells(dialog, 0)).to_have_text(["The road was closed today."])
+    expect(dialog).to_contain_text("keep the old values")
+
+
+def test_every_tab_is_within_reach_on_a_phone_held_either_way(studio):
+    rail = studio.page.get_by_role("navigation", name="Panels")
+    try:
+        studio.page.set_viewport_size({"width": 740, "height": 360})
+        rail.hover()
+        studio.page.mouse.wheel(0, 500)
+        expect(rail.get_by_role("button").last).to_be_in_viewport()
+        studio.page.set_viewport_size({"width": 360, "height": 740})
+        spilling = "rail => [...rail.children].filter((tab) => tab.scrollWidth > tab.clientWidth)"
+        assert rail.evaluate(spilling) == []
+    finally:
+        studio.page.set_viewport_size(VIEWPORT)

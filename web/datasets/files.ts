@@ -1,5 +1,6 @@
 /** Datasets for a user interface. Arguments and results are structured-cloneable. */
 
+import { namedError } from "../runtime/errors.ts";
 import { newId } from "../runtime/id.ts";
 import type { Catalog, Entry, Origin, ReadControls } from "./catalog.ts";
 import { idFor } from "./collection.ts";
@@ -91,7 +92,7 @@ export function createFiles(catalog: Catalog, undraw: (id: string) => void) {
       return { ...(await catalog.readFile(...what)), version: newId() };
     } catch (cause) {
       if (!(cause instanceof Error) || cause.name === "AbortError") throw cause;
-      throw new Error(`Could not read ${name}. ${cause.message}`, { cause });
+      throw namedError(cause.name, `Could not read ${name}. ${cause.message}`);
     }
   }
 

@@ -1,11 +1,19 @@
 /** Opens what the person brings. */
 
 import { t } from "../chat/index.ts";
+import { LAYOUT_ERROR } from "../datasets/choices.ts";
+import type { DatasetInfo, ReadOptions } from "../datasets/index.ts";
+import { showTable } from "./data/dataset-view.ts";
 import type { Studio } from "./studio.ts";
 
 const LARGEST_COPIED = 500e6;
 
-async function openTable(studio: Studio, file: File): Promise<string[]> {
+/** Gives `undefined` if the person cancelled. */
+async function openTable(
+  studio: Studio,
+  file: File,
+  options?: ReadOptions,
+): Promise<DatasetInfo | undefined> {
   const cancel = { label: t("Cancel"), act: () => void studio.call("cancelReading") };
   const notice = studio.tell(t("Reading {name}…", { name: file.name }), "busy", cancel);
   const listening = new AbortController();
@@ -17,15 +25,10 @@ async function openTable(studio: Studio, file: File): Promise<string[]> {
   try {
     // A picked file stops being readable when it is next saved on disk, so the project takes a copy.
     const blob = file.size < LARGEST_COPIED ? new Blob([await file.arrayBuffer()]) : file;
-    const info = await studio.edit(
-      t("Open {name}", { name: file.name }),
-      "openDataset",
-      blob,
-      file.name,
-    );
-    return info.notes.map((note) => `${file.name}: ${note}`);
+    const label = t("Open {name}", { name: file.name });
+    return await studio.edit(label, "openDataset", blob, file.name, options);
   } catch (error) {
-    if (error instanceof Error && error.name === "AbortError") return [];
+    if (error instanceof Error && error.name === "AbortError") return undefined;
     throw error;
   } finally {
     listening.abort();
@@ -40,15 +43,32 @@ export async function openFile(studio: Studio, file: File): Promise<string[]> {
     const notes = await feature.open?.(studio, file);
     if (notes) return notes;
   }
-  return openTable(studio, file);
+  const table = await openTable(studio, file);
+  return table?.notes.map((note) => `${file.name}: ${note}`) ?? [];
+}
+
+/** With no header, every line is a row. The table's fields then let the person say how it is laid out. */
+function offerToInsist(studio: Studio, file: File, refusal: string): void {
+  const insist = async (): Promise<void> => {
+    studio.dismiss(notice);
+    const table = await openTable(studio, file, { headerRow: 0 });
+    if (table) showTable(studio, table);
+  };
+  const action = { label: t("Open anyway"), act: () => void studio.attempt(insist) };
+  const notice = studio.tell(refusal, "error", action);
 }
 
 /** Opens each file for a person, so that one bad file does not keep the others out. */
 export async function openFiles(studio: Studio, files: Iterable<File>): Promise<void> {
   for (const file of [...files]) {
     await studio.attempt(async () => {
-      const notes = await openFile(studio, file);
-      if (notes.length > 0) studio.tell(notes.join("\n"));
+      try {
+        const notes = await openFile(studio, file);
+        if (notes.length > 0) studio.tell(notes.join("\n"));
+      } catch (error) {
+        if (!(error instanceof Error && error.name === LAYOUT_ERROR)) throw error;
+        offerToInsist(studio, file, error.message);
+      }
     });
   }
 }

@@ -21,6 +21,8 @@ test.each([
   ["footnotes", "name,v\nA,1\nB,2\n\nSource: the census,\n* provisional"],
   ["a total", "name,v\nA,1\nB,2\nTotal,3"],
   ["a line of units", "name,v\n(town),[km]\nA,1\nB,2"],
+  ["one unit", "name,v\n,[km]\nA,1\nB,2"],
+  ["a second header", "name,v\ncity,visitors\nA,1\nB,2"],
   ["a Markdown fence", "```csv\nname,v\nA,1\nB,2\n```"],
   ["Markdown's bars", "| name | v\n|---|--:\n| A | 1\n| B | 2"],
   ["a repeated header", "name,v\nA,1\nname,v\nB,2"],
@@ -64,6 +66,12 @@ test.each([
   ["age,1,2,3\nA,10,25,7\nB,3,4,9", ["age", "1", "2", "3"]],
   ["Where,,What\nfrom,to,n\nA,B,1\nC,D,2", ["from", "to", "n"]],
   ['a,v,d\n"x\ny",1,1/1/70\nz,2,4/13/72\nw,3,1/1/70\nv,4,1/1/70', ["a", "v", "d"]],
+  [
+    "Land,2019,,2020,\n,m,f,m,f\nA,1,2,3,4\nB,5,6,7,9\nC,2,2,3,4",
+    ["Land", "2019 m", "2019 f", "2020 m", "2020 f"],
+  ],
+  ["lon    lat  n\n10.5   50.1 3\n-11.5  51.2 14 ", ["lon", "lat", "n"]],
+  ["position\n10.5 50.1\n11.5 51.2", ["position"]],
   ["x,y\n1,2\n3,4", ["x", "y"]],
   ["id,x\n1,2\n3,4", ["id", "x"]],
   ["name,v\nA,1\n\nB,secret\nC,3\nD,4\nE,5\nF,6", ["name", "v"]],
@@ -76,6 +84,25 @@ test.each([
 ])("finds the header of %j", async (text, columns) => {
   expect((await open(text)).ds.data.columns).toEqual(columns);
 });
+
+test.each([
+  ["descriptions", "Geography,Estimate!!Income,Margin!!Income"],
+  ["units", ",m,s"],
+  ["hashtags", "#adm1+name,#affected,#inneed"],
+])("a line of %s under the header is left out, and can be made the header", async (_, line) => {
+  const text = `area,v,w\n${line}\nA,1,2\nB,3,4\n`;
+  const { ds, notes } = await open(text);
+  expect(ds.column("v")).toEqual([1, 3]);
+  expect(notes).toContain("Left out line 2");
+  expect((await open(text, { headerRow: 2 })).ds.data.columns[2]).toBe(line.split(",")[2]);
+});
+
+test.each(["A,withheld,3", "A,withheld,withheld", "A,(D),(S)", "A,<5,<10", "A,unknown,no data"])(
+  "a first row of %s stays a row",
+  async (line) => {
+    expect((await open(`area,v,w\n${line}\nB,1,2\nC,3,4\nD,5,6`)).ds.length).toBe(4);
+  },
+);
 
 test("the person's choices win", async () => {
   const { ds } = await open("a;b,c\nd;e,f\n1;2,3", { delimiter: ",", headerRow: 2 });

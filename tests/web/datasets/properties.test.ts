@@ -110,7 +110,8 @@ test("damaged files give a whole table or a plain message", async () => {
         (error: Error) => error,
       );
       if (outcome instanceof Error) {
-        expect(outcome.name).toBe("Error");
+        const isGuess = /no rows below|running text/.test(outcome.message);
+        expect(outcome.name).toBe(isGuess ? "LayoutError" : "Error");
         expect(outcome.message).toMatch(/^[A-Z].*\.$/);
         return;
       }

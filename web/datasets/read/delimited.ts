@@ -1,7 +1,8 @@
+import { namedError } from "../../runtime/errors.ts";
 import { type Encoding, utf8Chunks } from "./encoding.ts";
 import { Grid } from "./grid.ts";
-import { guessDelimiter, guessHeaderRow, isProse, sampleLines } from "./layout.ts";
-import { NO_DELIMITER, type Progress, type ReadOptions } from "./options.ts";
+import { guessDelimiter, headingOf, isProse, sampleLines } from "./layout.ts";
+import { LAYOUT_ERROR, NO_DELIMITER, type Progress, type ReadOptions } from "./options.ts";
 import { RecordSplitter } from "./records.ts";
 
 function layoutOf(head: Uint8Array, whole: boolean, options: ReadOptions) {
@@ -10,14 +11,15 @@ function layoutOf(head: Uint8Array, whole: boolean, options: ReadOptions) {
   );
   const delimiter =
     options.delimiter ?? declared?.[1] ?? guessDelimiter(head, whole) ?? NO_DELIMITER;
-  const guess = () => {
-    const lines = sampleLines(head, whole, delimiter).slice(declared ? 1 : 0);
-    if (!options.delimiter && isProse(lines)) {
-      throw new Error("It holds running text, not a table. Open a CSV, Excel or GeoJSON file.");
-    }
-    return guessHeaderRow(lines);
-  };
-  return { delimiter, headerRow: options.headerRow ?? guess(), skipped: declared ? 1 : 0 };
+  const skipped = declared ? 1 : 0;
+  const lines = sampleLines(head, whole, delimiter).slice(skipped);
+  if (!options.delimiter && options.headerRow === undefined && isProse(lines)) {
+    throw namedError(
+      LAYOUT_ERROR,
+      "It holds running text, not a table. Open a CSV, Excel or GeoJSON file.",
+    );
+  }
+  return { delimiter, heading: headingOf(lines, options.headerRow), skipped };
 }
 
 /** Reads CSV and its kin chunk by chunk, so that the file is never in memory as a whole. */
@@ -30,12 +32,12 @@ export async function readDelimited(
 ) {
   const chunks = utf8Chunks(blob, encoding);
   let chunk = (await chunks.next()).value;
-  const { delimiter, headerRow, skipped } = layoutOf(
+  const { delimiter, heading, skipped } = layoutOf(
     chunk?.bytes ?? new Uint8Array(0),
     chunk?.last ?? true,
     options,
   );
-  const grid = new Grid(headerRow);
+  const grid = new Grid(heading);
   const splitter = new RecordSplitter(delimiter, (record) => {
     if (record.line > skipped) grid.add(record);
   });
@@ -46,5 +48,5 @@ export async function readDelimited(
     onProgress(chunk.share);
   }
   const raw = grid.finish(notes, lastByte !== 10 && lastByte !== 13);
-  return { raw, length: grid.rows, delimiter, headerRow };
+  return { raw, length: grid.rows, delimiter, headerRow: heading.headerRow };
 }

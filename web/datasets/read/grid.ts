@@ -1,8 +1,11 @@
 /** Collects records into columns of raw text, to be typed once every row has been seen. */
 
+import { namedError } from "../../runtime/errors.ts";
 import { freeColumnName, type Texts } from "../table/column.ts";
 import { counted, listed } from "../wording.ts";
+import type { Heading } from "./layout.ts";
 import { checkShape, checkSize, LIMITS } from "./limits.ts";
+import { LAYOUT_ERROR } from "./options.ts";
 import type { RawRecord } from "./records.ts";
 
 export interface RawColumn {
@@ -71,15 +74,35 @@ const TOTAL =
 function isUnits(cells: string[]): boolean {
   const filled = cells.filter(Boolean);
   return (
-    filled.length > 1 && filled.every((cell) => /^(:?-+:?|[([](?![-\d$])[^,]*[)\]])$/.test(cell))
+    filled.length > (cells[0] ? 1 : 0) &&
+    filled.every((cell) => /^(:?-+:?|[([](?![-\d$])[^,]*[)\]])$/.test(cell))
   );
+}
+
+function tidied(names: string[]): string[] {
+  return names.map((name) => name.replace(/\s+/g, " ").trim());
+}
+
+/** Tells repeated names apart by the merged cells above them: "2019 Men" and "2020 Men". */
+function withGroups(names: string[], above: string[]): string[] {
+  const repeats = (list: string[], name: string) =>
+    name !== "" && list.indexOf(name) !== list.lastIndexOf(name);
+  if (!names.some((name) => repeats(names, name))) return names;
+  let group = "";
+  const grouped = names.map((name, at) => {
+    group = above[at] || group;
+    return repeats(names, name) ? `${group} ${name}`.trim() : name || (above[at] ?? "");
+  });
+  return grouped.some((name) => repeats(grouped, name)) ? names : grouped;
 }
 
 export class Grid {
   rows = 0;
   readonly #headerRow: number;
+  readonly #secondRow: number | undefined;
   readonly #buffers: CellBuffer[] = [];
   #header: string[] = [];
+  #above: string[] = [];
   #firstNameBytes = -1;
   #widestAbove = 0;
   #hasUnits = false;
@@ -90,11 +113,12 @@ export class Grid {
   /** The row after the last empty one, as long as only lone first cells have followed it. */
   #footer: number | undefined;
 
-  constructor(headerRow: number) {
+  constructor({ headerRow, secondRow }: Heading) {
     if (!Number.isInteger(headerRow) || headerRow < 0) {
       throw new Error("The header row must be a line number, or 0 if there is no header.");
     }
     this.#headerRow = headerRow;
+    this.#secondRow = secondRow;
   }
 
   add(record: RawRecord): void {
@@ -103,6 +127,7 @@ export class Grid {
     while (extent > 0 && starts[extent - 1] === ends[extent - 1]) extent--;
     if (line < this.#headerRow) {
       this.#widestAbove = Math.max(this.#widestAbove, extent);
+      if (line === this.#headerRow - 1) this.#above = record.texts();
       return;
     }
     if (extent === 0) {
@@ -126,6 +151,7 @@ export class Grid {
       this.#hasUnits = true;
       return;
     }
+    if (line === this.#secondRow) return;
     if (extent > 1) this.#footer = undefined;
     const named = this.#header.length;
     this.#lastIsShort = count < named;
@@ -163,14 +189,23 @@ export class Grid {
       notes.push(`Left out ${counted(footer, "line")} of footnotes below the table.`);
     }
     if (this.#hasUnits) notes.push("Left out a line of units or dashes under the header.");
+    else if (this.#secondRow) {
+      notes.push(
+        `Left out line ${this.#secondRow}, taken for a second header as it has words above ` +
+          "numbers. Choose it as the header line to name the columns by it.",
+      );
+    }
     if (this.#endsWithTotal()) {
       this.rows--;
       notes.push("Left out the last row, which is labelled as a total.");
     }
     if (this.rows === 0) {
-      throw new Error("It has no rows below a header. Check that it is the table you meant.");
+      throw namedError(
+        LAYOUT_ERROR,
+        "It has no rows below a header. Check that it is the table you meant.",
+      );
     }
-    if (this.#headerRow === 0) notes.push("No header was found, so the columns are numbered.");
+    if (this.#headerRow === 0) notes.push("No header is read, so the columns are numbered.");
     if (this.#widestAbove >= this.#buffers.length) {
       notes.push(
         `Line ${this.#headerRow} was taken as the header; the lines above it are left out.`,
@@ -194,7 +229,7 @@ export class Grid {
   }
 
   #name(notes: string[]): RawColumn[] {
-    const given = this.#header.map((name) => name.replace(/\s+/g, " ").trim());
+    const given = withGroups(tidied(this.#header), tidied(this.#above));
     const taken = new Set(given);
     const seen = new Set<string>();
     const renamed: string[] = [];

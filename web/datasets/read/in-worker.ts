@@ -1,3 +1,4 @@
+import { namedError } from "../../runtime/errors.ts";
 import type { Reader } from "../catalog.ts";
 import type { Reply, Request } from "./read.worker.ts";
 import source from "./read.worker.ts?script";
@@ -24,7 +25,7 @@ export const readInWorker: Reader = (blob, options, { onProgress, signal }) =>
       fail(new Error("The reader stopped, probably for lack of memory. Try a smaller file."));
     worker.onmessage = ({ data }: MessageEvent<Reply>) => {
       if ("progress" in data) return onProgress?.(data.progress);
-      if ("error" in data) return fail(new Error(data.error));
+      if ("error" in data) return fail(namedError(data.name, data.error));
       end();
       resolve(data.reading);
     };

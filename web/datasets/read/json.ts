@@ -2,11 +2,10 @@
 
 import { type Column, packTexts } from "../table/column.ts";
 import { columnFrom, gather, isObject, rowsIn, textOf } from "../table/objects.ts";
-import { Grid, type RawColumn } from "./grid.ts";
-import { guessHeaderRow, SAMPLED_LINES } from "./layout.ts";
+import type { RawColumn } from "./grid.ts";
 import { checkShape } from "./limits.ts";
 import type { ReadOptions } from "./options.ts";
-import { RawRecord } from "./records.ts";
+import { readRows } from "./rows.ts";
 
 /** `[id],[name]` is a CSV header, so the bracket alone does not tell. */
 export function looksLikeJson(start: string): boolean {
@@ -64,22 +63,12 @@ function flattened(row: unknown): unknown {
   );
 }
 
-function fromArrays(rows: unknown[][], options: ReadOptions, notes: string[]) {
-  const first = rows.slice(0, SAMPLED_LINES);
-  const lines = first.map((row, at) => ({ line: at + 1, cells: row.map(textOf) }));
-  const headerRow = options.headerRow ?? guessHeaderRow(lines);
-  const grid = new Grid(headerRow);
-  const record = new RawRecord();
-  for (const [at, row] of rows.entries()) grid.add(record.assign(row.map(textOf), at + 1));
-  return { raw: grid.finish(notes), length: grid.rows, headerRow };
-}
-
 export function readJson(text: string, options: ReadOptions, notes: string[]) {
   const rows = findRows(parse(text));
   if (!rows || rows.length === 0) {
     throw new Error("The JSON holds no rows. It should be GeoJSON, or an array of objects.");
   }
-  if (rows.every(Array.isArray)) return fromArrays(rows, options, notes);
+  if (rows.every(Array.isArray)) return readRows(rows, textOf, options, notes);
   const { length, values, geometries } = gather(rows.map(flattened), (columns) =>
     checkShape(rows.length, columns),
   );

@@ -70,6 +70,20 @@ function splitScore(lines: Line[]): number {
   return score + Math.min(width, 20) / 1000;
 }
 
+/** Spaces stand inside cells too, so they count only between decimals, as many on every line. */
+function isSpaced(head: Uint8Array, whole: boolean): boolean {
+  // A quotation mark after a space would open a cell that need never close.
+  if (head.includes(34)) return false;
+  const lines = sampleLines(head.subarray(0, 8192), whole && head.length <= 8192, " ");
+  const used = lines.filter((line) => filled(line) > 0 && !line.cells[0]?.startsWith("#"));
+  const decimals = ({ cells }: Line) => cells.filter((cell) => /^[-+]?\d+\.\d+$/.test(cell));
+  return (
+    used.length > 1 &&
+    new Set(used.map(extent)).size === 1 &&
+    used.filter((line) => decimals(line).length > 1).length >= used.length / 2
+  );
+}
+
 /** Undefined if the file has a single column. */
 export function guessDelimiter(head: Uint8Array, whole: boolean): string | undefined {
   let best: string | undefined;
@@ -84,7 +98,7 @@ export function guessDelimiter(head: Uint8Array, whole: boolean): string | undef
     }
   }
   if (best === undefined && failure) throw failure;
-  return best;
+  return best ?? (isSpaced(head, whole) ? " " : undefined);
 }
 
 /** Sentences that split unevenly, if at all, and hold next to no numbers of their own. */
@@ -110,18 +124,23 @@ function isSeries(cells: string[], below: string[]): boolean {
   return cells.length > 2 && counts(cells) && !counts(below);
 }
 
+/** The columns in which most cells of these lines are numbers or dates. */
+function valueColumnsOf(lines: Line[], width: number): number[] {
+  return Array.from({ length: width }, (_, column) => column).filter((column) => {
+    const cells = lines.slice(0, 20).map(({ cells }) => cells[column]?.trim() ?? "");
+    const present = cells.filter((cell) => !isMissingWord(cell));
+    return present.filter(isValue).length > present.length / 2;
+  });
+}
+
 /** The header's line, or 0 if the table starts with data. */
-export function guessHeaderRow(lines: Line[]): number {
+function guessHeaderRow(lines: Line[]): number {
   const used = lines.filter((line) => filled(line) > 0 && !/^sep=.?$/i.test(line.cells.join(";")));
   const wide = used.filter((line) => filled(line) > 1);
   if (wide.length === 0) return used[0]?.line ?? 1;
   const body = wide.slice(wide.length >> 1);
   const width = mode(body.map(extent));
-  const valueColumns = Array.from({ length: width }, (_, column) => column).filter((column) => {
-    const cells = body.slice(0, 20).map(({ cells }) => cells[column]?.trim() ?? "");
-    const present = cells.filter((cell) => !isMissingWord(cell));
-    return present.filter(isValue).length > present.length / 2;
-  });
+  const valueColumns = valueColumnsOf(body, width);
   const valuesIn = (line?: Line) =>
     valueColumns.map((column) => line?.cells[column]?.trim() ?? "").filter(isValue);
   const isHeading = (line: Line) =>
@@ -161,4 +180,42 @@ export function guessHeaderRow(lines: Line[]): number {
       (line) => afterGap(line) || underGroups(line) || (!first && valuesIn(line).length === 0),
     );
   return (later ?? first ?? above.at(-1))?.line ?? 0;
+}
+
+const LABEL = /^[#([%°]?\p{L}|^%$/u;
+const KEY_NAME = /^(name|country|state|county|region|city|place|code|iso\d?|fips|id)?$/i;
+
+/**
+ * The line under the header, if it has words where every other row has values: the descriptions
+ * of a census table, or the units of a scientific one.
+ */
+function secondHeaderRow(lines: Line[], headerRow: number): number | undefined {
+  const [header, next, ...body] = lines.filter((one) => one.line >= headerRow && filled(one) > 0);
+  if (!header || !next || body.length < 2) return undefined;
+  if (String(next.cells) === String(header.cells)) return undefined;
+  const cells = next.cells.map((cell) => cell.trim());
+  const columns = valueColumnsOf(body, header.cells.length).filter((at) => cells[at]);
+  const isLabel = (at: number) => {
+    const cell = cells[at] ?? "";
+    // A hashtag, as humanitarian tables have them, passes for one of Excel's errors.
+    const isWord = LABEL.test(cell) && (!isMissingWord(cell) || /^#[a-z]{4}/.test(cell));
+    return isWord && !isValue(cell) && body.every((line) => line.cells[at]?.trim() !== cell);
+  };
+  if (columns.length === 0 || !columns.every(isLabel)) return undefined;
+  // One word may be a row's own remark, such as "withheld", and so may flags such as "(D)".
+  const words = new Set(columns.map((at) => cells[at] ?? "").filter((cell) => cell.length > 3));
+  const isNameless = cells.every((cell, at) => columns.includes(at) || KEY_NAME.test(cell));
+  return words.size > 1 || (isNameless && cells.length > columns.length) ? next.line : undefined;
+}
+
+export interface Heading {
+  /** The header's line, or 0 if there is none. */
+  headerRow: number;
+  /** A line under it that is no row either. */
+  secondRow?: number | undefined;
+}
+
+export function headingOf(lines: Line[], chosen: number | undefined): Heading {
+  const headerRow = chosen ?? guessHeaderRow(lines);
+  return { headerRow, secondRow: headerRow > 0 ? secondHeaderRow(lines, headerRow) : undefined };
 }

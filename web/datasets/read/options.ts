@@ -29,6 +29,9 @@ export const DELIMITERS = ["\t", ";", ",", "|"];
 /** The separator of a table with one column: a control character that text does not hold. */
 export const NO_DELIMITER = "\x1f";
 
+/** Names a refusal that rests on a guess. Reading with no header line gets past it. */
+export const LAYOUT_ERROR = "LayoutError";
+
 export type Decimal = "." | ",";
 export type DateOrder = "day-first" | "month-first";
 

@@ -6,7 +6,7 @@ export interface Request {
   options: ReadOptions;
 }
 
-export type Reply = { progress: number } | { reading: Reading } | { error: string };
+export type Reply = { progress: number } | { reading: Reading } | { error: string; name: string };
 
 function buffersOf({ table: { columns, places } }: Reading): ArrayBuffer[] {
   const arrays = columns.map((column) => (column.type === "text" ? column.ends : column.values));
@@ -29,9 +29,10 @@ self.onmessage = async ({ data: { blob, options } }: MessageEvent<Request>) => {
     });
     reply({ reading }, buffersOf(reading));
   } catch (error) {
-    const message = error instanceof Error ? error.message : String(error);
+    const { name, message } = error instanceof Error ? error : new Error(String(error));
     const exhausted = error instanceof RangeError;
     reply({
+      name,
       error: exhausted ? "It is too large or too deeply nested. Split it into parts." : message,
     });
   }

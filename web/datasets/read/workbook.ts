@@ -2,11 +2,9 @@ import { unzipSync, zipSync } from "fflate";
 import readWorkbook from "read-excel-file/universal";
 import { textOf } from "../table/objects.ts";
 import { counted, listed, quoted } from "../wording.ts";
-import { Grid } from "./grid.ts";
-import { guessHeaderRow, SAMPLED_LINES } from "./layout.ts";
 import { checkSize, LIMITS } from "./limits.ts";
 import type { ReadOptions } from "./options.ts";
-import { RawRecord } from "./records.ts";
+import { readRows } from "./rows.ts";
 
 const DAMAGED = "The workbook is cut off or damaged. Download it again, or save it anew in Excel.";
 
@@ -59,11 +57,5 @@ export async function readSheet(blob: Blob, options: ReadOptions, notes: string[
   if (options.sheet === undefined && sheets.length > 1) {
     notes.push(`Of ${counted(sheets.length, "sheet")}, ${quoted(chosen.sheet)} was read.`);
   }
-  const first = chosen.data.slice(0, SAMPLED_LINES);
-  const lines = first.map((row, at) => ({ line: at + 1, cells: row.map(cellText) }));
-  const headerRow = options.headerRow ?? guessHeaderRow(lines);
-  const grid = new Grid(headerRow);
-  const record = new RawRecord();
-  for (const [at, row] of chosen.data.entries()) grid.add(record.assign(row.map(cellText), at + 1));
-  return { raw: grid.finish(notes), length: grid.rows, headerRow, sheet: chosen.sheet, sheets };
+  return { ...readRows(chosen.data, cellText, options, notes), sheet: chosen.sheet, sheets };
 }

@@ -9,10 +9,9 @@ import samples from "../../../sample_data/samples.json";
 import { addWords, icon, iconButton, t } from "../../chat/index.ts";
 import type { DatasetInfo } from "../../datasets/index.ts";
 import { openSample, pickFiles } from "../opening.ts";
-import { showDialog } from "../ui/dialog.ts";
 import { Panel } from "../ui/panel.ts";
 import "./data.css";
-import "./dataset-view.ts";
+import { showTable } from "./dataset-view.ts";
 import { askForPastedTable } from "./paste.ts";
 import { placesOf, sizeOf } from "./phrases.ts";
 import words from "./zh.json";
@@ -48,13 +47,12 @@ export class DataPanel extends Panel {
     const { id, name, notes } = dataset;
     const label = t("Remove {name}", { name });
     const remove = () => studio.attempt(() => studio.edit(label, "removeDataset", id));
-    const view = html`<dataset-view .studio=${studio} .datasetId=${id}></dataset-view>`;
     return html`<section class="dataset" aria-label=${name}>
-      <div class="row"><b class="gap clipped" title=${name}>${name}</b>${iconButton(trashIcon, label, remove)}</div>
+      <div class="row"><b class="gap">${name}</b>${iconButton(trashIcon, label, remove)}</div>
       <p class="hint">${sizeOf(dataset)}</p>
       <p class="hint">${placesOf(dataset)}</p>
       <div class="row">
-        <button @click=${() => showDialog(name, () => view, "wide")}>${icon(tableIcon)}${t("View table")}</button>
+        <button @click=${() => showTable(studio, dataset)}>${icon(tableIcon)}${t("View table")}</button>
         ${notes.length > 0 ? html`<span class="doubts">${t("To check: {count}", { count: notes.length })}</span>` : nothing}
       </div>
     </section>`;

@@ -4,6 +4,8 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { t } from "../../chat/index.ts";
 import type { ColumnType, DatasetInfo, ReadOptions } from "../../datasets/index.ts";
+import type { Studio } from "../studio.ts";
+import { showDialog } from "../ui/dialog.ts";
 import { Panel } from "../ui/panel.ts";
 import { placesOf, sizeOf } from "./phrases.ts";
 import { readOptions } from "./read-options.ts";
@@ -15,6 +17,7 @@ export class DatasetView extends Panel {
   /** The share that has been read, while the file is being read again. */
   @state() private progress: number | undefined;
   @state() private failure = "";
+  @state() private wasReread = false;
   /** Choices that are still in the queue, which the next one must build on. */
   private pending: ReadOptions | undefined;
 
@@ -28,6 +31,7 @@ export class DatasetView extends Panel {
     const retype = (name: string, type: ColumnType) =>
       change({ types: { ...(this.pending ?? options).types, [name]: type } });
     const chosen = Object.values(options).some((value) => value !== undefined);
+    const outdated = this.wasReread && studio.datasets.some(({ origin }) => origin !== "file");
     return html`
       ${
         guesses &&
@@ -37,6 +41,7 @@ export class DatasetView extends Panel {
         </div>`
       }
       ${this.failure ? html`<p class="error" role="alert">${this.failure}</p>` : nothing}
+      ${outdated ? html`<p class="doubts">${t("Joins, filters and bins that were made from this table keep the old values. Ask for them again.")}</p>` : nothing}
       ${notes.length > 0 ? html`<ul class="doubts" tabindex="0">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}
       <table-view .studio=${studio} .table=${dataset} .retype=${guesses ? retype : undefined}></table-view>
       <div class="row status" role="status">${this.status(dataset)}</div>`;
@@ -63,6 +68,7 @@ export class DatasetView extends Panel {
     this.failure = "";
     try {
       await this.studio.edit(t("Read {name} again", { name }), "rereadDataset", id, options);
+      this.wasReread = true;
     } catch (error) {
       this.failure = error instanceof Error ? error.message : String(error);
     } finally {
@@ -70,4 +76,9 @@ export class DatasetView extends Panel {
       if (this.pending === options) this.pending = this.progress = undefined;
     }
   }
+}
+
+export function showTable(studio: Studio, { id, name }: DatasetInfo): void {
+  const view = html`<dataset-view .studio=${studio} .datasetId=${id}></dataset-view>`;
+  showDialog(name, () => view, "wide");
 }

@@ -4,7 +4,10 @@ import { t } from "../../chat/index.ts";
 import type { Cell, ColumnType, DatasetInfo } from "../../datasets/index.ts";
 
 export function sizeOf({ rows, columns }: DatasetInfo): string {
-  return t("{rows} rows, {columns} columns", { rows, columns: columns.length });
+  return t("{rows}, {columns}", {
+    rows: rows === 1 ? t("1 row") : t("{count} rows", { count: rows }),
+    columns: columns.length === 1 ? t("1 column") : t("{count} columns", { count: columns.length }),
+  });
 }
 
 export function placesOf({ geometry, located: count }: DatasetInfo): string {

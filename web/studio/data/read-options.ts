@@ -74,6 +74,7 @@ function layoutFields({ encoding, delimiter, headerRow, sheet, sheets }: Guesses
     [";", t("Semicolon")],
     ["\t", t("Tab")],
     ["|", t("Bar")],
+    [" ", t("Spaces")],
     [NO_DELIMITER, t("No separator")],
   ]);
   if (delimiter && !separators.has(delimiter)) separators.set(delimiter, delimiter);

@@ -14,7 +14,8 @@ export function dataActions(files: Files, shell: Shell) {
   };
   return {
     listDatasets: () => files.list(),
-    openDataset: (file: Blob, name: string) => files.open(file, name, {}, controls()),
+    openDataset: (file: Blob, name: string, options?: ReadOptions) =>
+      files.open(file, name, options, controls()),
     rereadDataset: (id: string, options: ReadOptions) => files.reread(id, options, controls()),
     datasetPage: (id: string, request: PageRequest) => files.page(id, request),
     datasetHistogram: (id: string, column: string) => files.histogram(id, column),
