@@ -91,6 +91,15 @@ def test_a_sound_layer_raises_no_problem(studio, code):
     assert (report.error, report.problems) == (None, [])
 
 
+def test_a_misspelt_filter_stays_listed_until_it_is_mended(studio):
+    studio.run(SET_UP + "add({filter: ['>', ['get', 'magn'], 1]})")
+    (trouble,) = studio.shell("core.call('troubles')")
+    assert trouble["layer"] == "dots"
+    assert 'Did you mean "mag"?' in trouble["message"]
+    studio.run("map.setFilter('dots', ['>', ['get', 'mag'], 1])")
+    assert studio.shell("core.call('troubles')") == []
+
+
 @pytest.mark.parametrize(("path", "words"), [("silent", "still loading"), ("gone", "failed to")])
 def test_tiles_that_will_not_load_neither_fail_nor_stall_a_run(studio, site, path, words):
     site.silent.add("/silent")

@@ -165,8 +165,11 @@ export class Edits {
       }
       const isNew = !map.getLayer(layer.id);
       this.adding = layer;
-      native(layer, before);
-      this.adding = undefined;
+      try {
+        native(layer, before);
+      } finally {
+        this.adding = undefined;
+      }
       document.inline.of(layer.id);
       if (isNew) document.added(layer);
       return map;

@@ -61,7 +61,7 @@ function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap 
   const snapshots = new Snapshots(map, document);
   const sources = new Sources(map, document, describeSource);
   const settling = new Settling(map, document);
-  const troubles = new Troubles(map, document, edits);
+  const troubles = new Troubles(map, document, edits, sources);
   const watching = new Watching(map, document, edits);
   let running: Watcher | undefined;
   let code = "";

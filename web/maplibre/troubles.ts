@@ -2,9 +2,12 @@
 
 import type { Map as MapLibre } from "maplibre-gl";
 import { observeCalls } from "../runtime/effects.ts";
+import { nearest } from "../runtime/nearest.ts";
 import type { StyleDocument } from "./document.ts";
 import type { Edits } from "./edits.ts";
-import type { Style } from "./style.ts";
+import { readingsOf } from "./expressions.ts";
+import type { Sources } from "./sources.ts";
+import type { Layer, Style } from "./style.ts";
 import { isAboutSourceLayer, type MapError } from "./watch.ts";
 
 export interface Trouble {
@@ -27,6 +30,7 @@ export class Troubles {
     private readonly map: MapLibre,
     private readonly document: StyleDocument,
     edits: Edits,
+    private readonly sources: Sources,
   ) {
     map.on("styleimagemissing", ({ id }) => this.missingImages.add(id));
     observeCalls(map, "setSprite", () => {
@@ -53,10 +57,24 @@ export class Troubles {
       if (cause) troubles.push({ source, message: `Source "${source}" failed to load: ${cause}` });
       else troubles.push(...this.lackingLayers(style, source));
     }
+    troubles.push(...style.layers.flatMap((layer) => this.misspeltFilter(layer)));
     if (this.ofAssets?.assets === assetsOf(style)) {
       troubles.push({ message: `The sprite or a font failed to load: ${this.ofAssets.message}` });
     }
     return troubles;
+  }
+
+  /** Only a near miss counts, since a style may test for a field that other data would have. */
+  private misspeltFilter({ id, type, filter, source, "source-layer": name }: Layer): Trouble[] {
+    if (!filter || source === undefined) return [];
+    const fields = Object.keys(this.sources.facts(source)?.layers[name ?? ""] ?? {});
+    for (const { field } of readingsOf({ id, type, filter })) {
+      const meant = !fields.includes(field) && nearest(field, fields);
+      if (!meant) continue;
+      const message = `Layer "${id}": its filter reads "${field}", which no feature has. Did you mean "${meant}"?`;
+      return [{ layer: id, message }];
+    }
+    return [];
   }
 
   private lackingLayers({ layers }: Style, source: string): Trouble[] {
