@@ -12,6 +12,7 @@ from mcp.server.stdio import stdio_server
 from ..prompts import NOTICES, TOOL
 from ..protocol import Report
 from ..reports import worded
+from .lines import Lines, standard_lines
 from .target import TEXTS, Keeper
 
 # Clients give up on a server that takes much longer to list its tools.
@@ -24,8 +25,8 @@ class ToolServer:
         self._introduction = introduction
         self._owes_docs = False
 
-    async def serve(self) -> None:
-        """Until the client closes standard input."""
+    async def serve(self, lines: Lines | None = None) -> None:
+        """Until the client closes its end of `lines`, by default standard input and output."""
         server: Server[Any] = Server(
             "tabwire",
             version=version("tabwire"),
@@ -33,7 +34,8 @@ class ToolServer:
             on_list_tools=self._list,
             on_call_tool=self._call,
         )
-        async with stdio_server() as (reading, writing):
+        file: Any = lines or await standard_lines()
+        async with stdio_server(file, file) as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
 
     async def _list(self, _: object, __: object) -> types.ListToolsResult:
