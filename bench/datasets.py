@@ -19,11 +19,12 @@ from statistics import median
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from playwright.sync_api import Browser, Page, Playwright, Route, sync_playwright
+from playwright.sync_api import Browser, Page, Route
 
-from tabwire.commands.browser import ARGUMENTS, find_browser
 from tabwire.site import build_site
 from tests.support.server import Server
+
+from .browser import chromium
 
 MODULES = Path(__file__).parent.parent / "node_modules"
 ROUNDS, EDITS = 3, 40
@@ -120,13 +121,9 @@ def measure(browser: Browser, work: Callable[[], object]) -> Cost:
 
 
 @contextmanager
-def new_page(playwright: Playwright) -> Iterator[tuple[Browser, Page]]:
-    program = find_browser(playwright.chromium.executable_path)
-    browser = playwright.chromium.launch(executable_path=program, args=ARGUMENTS)
-    try:
+def new_page() -> Iterator[tuple[Browser, Page]]:
+    with chromium() as browser:
         yield browser, browser.new_page(viewport={"width": 1200, "height": 700})
-    finally:
-        browser.close()
 
 
 def choose(page: Page, table: Path) -> None:
@@ -142,8 +139,8 @@ def serve_bare(route: Route) -> None:
         route.fulfill(body=BARE_PAGE, content_type="text/html")
 
 
-def plain(playwright: Playwright, server: Server, table: Path) -> Cost:
-    with new_page(playwright) as (browser, page):
+def plain(server: Server, table: Path) -> Cost:
+    with new_page() as (browser, page):
         page.context.route("**/bare/**", serve_bare)
         page.goto(f"{server.url}/bare/")
         page.wait_for_function("window.drawn")
@@ -151,9 +148,9 @@ def plain(playwright: Playwright, server: Server, table: Path) -> Cost:
         return measure(browser, lambda: page.evaluate(PLAIN))
 
 
-def studio(playwright: Playwright, server: Server, table: Path) -> tuple[Cost, float]:
+def studio(server: Server, table: Path) -> tuple[Cost, float]:
     """Also gives the milliseconds of a whole run that edits a colour, with nothing to draw."""
-    with new_page(playwright) as (browser, page):
+    with new_page() as (browser, page):
         page.goto(f"{server.url}/?headless")
         page.wait_for_function("() => window.studio")
         page.evaluate("studio.ready")
@@ -182,16 +179,16 @@ def typical(costs: list[Cost]) -> Cost:
 
 def main(rows: int) -> None:
     server = Server(build_site())
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+    with tempfile.TemporaryDirectory() as folder:
         sizes = (1000, rows // 10, rows)
         tables = {size: write_table(Path(folder, f"{size}.csv"), size) for size in sizes}
         results: dict[int, list[tuple[Cost, float]]] = {size: [] for size in sizes}
         theirs = []
         for _ in range(ROUNDS):
             for size, table in tables.items():
-                results[size].append(studio(playwright, server, table))
+                results[size].append(studio(server, table))
             if rows <= 1_000_000:
-                theirs.append(plain(playwright, server, tables[rows]))
+                theirs.append(plain(server, tables[rows]))
     server.stop()
 
     tenth, ours = (typical([cost for cost, _ in results[size]]) for size in sizes[1:])

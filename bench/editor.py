@@ -9,14 +9,15 @@ import json
 import sys
 from statistics import median, quantiles
 
-from playwright.sync_api import Frame, sync_playwright
+from playwright.sync_api import Frame
 
-from tabwire.commands.browser import ARGUMENTS, find_browser
 from tabwire.site import build_site
 from tests.support.editor import PUBLISHED, published_style, select, steps
 from tests.support.server import Server
 from tests.support.sites import Site
 from tests.support.studio import Studio
+
+from .browser import chromium
 
 PAIRS = 40
 LAYER = "background"
@@ -87,9 +88,7 @@ def main() -> None:
         sys.exit("This needs the published styles and tiles in ../shared/data.")
     server, site = Server(build_site()), Site()
     site.folders["/data/"] = PUBLISHED
-    with sync_playwright() as playwright:
-        program = find_browser(playwright.chromium.executable_path)
-        browser = playwright.chromium.launch(executable_path=program, args=ARGUMENTS)
+    with chromium() as browser:
         for name, (tiles, view) in VIEWS.items():
             studio = Studio(browser.new_page(viewport={"width": 1200, "height": 800}), server)
             studio.shell("session.hosts.allow(argument)", site.host)
@@ -108,7 +107,6 @@ def main() -> None:
                 f"{dragged / bare:.2f} times (middle half {low:.2f} to {high:.2f}), one undo step"
             )
             studio.page.close()
-        browser.close()
     site.close()
     server.stop()
 

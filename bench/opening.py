@@ -6,12 +6,11 @@ Run it with: .venv/bin/python -m bench.opening
 import json
 from statistics import median
 
-from playwright.sync_api import sync_playwright
-
-from tabwire.commands.browser import ARGUMENTS, find_browser
 from tabwire.site import build_site
 from tests.support.server import Server
 from tests.support.sites import Site
+
+from .browser import chromium
 
 ROUNDS = 7
 
@@ -26,9 +25,7 @@ STUDIO = """async () => {
 def main() -> None:
     server, site = Server(build_site()), Site()
     pairs = []
-    with sync_playwright() as playwright:
-        program = find_browser(playwright.chromium.executable_path)
-        browser = playwright.chromium.launch(executable_path=program, args=ARGUMENTS)
+    with chromium() as browser:
         for _ in range(ROUNDS):
             with browser.new_page() as page:
                 page.goto(server.url)

@@ -1,6 +1,6 @@
 """Holds idle pages and streaming turns on one process, beside a bare FastAPI relay.
 
-    .venv/bin/python bench/server.py [--pages 2000] [--turns 200] [--rate 10] [--rounds 6]
+    .venv/bin/python -m bench.server [--pages 2000] [--turns 200] [--rate 10] [--rounds 6]
 
 The provider stamps each token with the machine's monotonic clock, and the page reads that clock
 again when the token arrives. Rounds alternate between the two servers, and each round connects

@@ -55,6 +55,10 @@ class App:
         # The model is to find the app as it is, and not be told how it came to be so.
         self.tab.evaluate("() => studio.core.session.workbench.takeNews()")
 
+    def docs(self) -> str:
+        session = "(window.studio?.core.session ?? document.querySelector('tabwire-chat').shown)"
+        return str(self.tab.evaluate(f"{session}.workbench.link.overview()")["docs"])
+
     def run(self, code: str) -> Report:
         report: Report = self.call(self.page.run(code))
         return report
