@@ -69,6 +69,7 @@ class Peer(ABC):
     def reload(self) -> None:
         time.sleep(1)
         self.counted(self.reloading())
+        self.free(self.evaluation(inside("0")))
 
     def open(self) -> None:
         time.sleep(1)
