@@ -1,50 +1,36 @@
-/** A ready adapter for an object of plain data. */
+/** A ready adapter for an object that keeps its state in its own fields. */
 
 import { type Adapted, type Adapter, adapt } from "../runtime/adapter.ts";
-import { equal, isRecord } from "../runtime/compare.ts";
+import { equal } from "../runtime/compare.ts";
+import { copyOf, type Fields, hasFields, originsOf } from "./copy.ts";
+import { identical, refill } from "./refill.ts";
 
-type Fields = Record<string, unknown>;
-
-/** The object's own data. Methods are not state, and cannot be cloned. */
-export function dataOf(object: object): Fields {
-  const own = Object.entries(Object.getOwnPropertyDescriptors(object));
-  const data = own.filter(
-    ([, member]) => member.enumerable && "value" in member && typeof member.value !== "function",
-  );
-  return Object.fromEntries(data.map(([key, { value }]) => [key, value]));
-}
-
-/** Makes `target` equal `wanted` in place, since the app holds references to it and its parts. */
-function fill(target: Fields, wanted: Fields, seen = new Set<unknown>()): void {
-  if (seen.has(target)) return;
-  seen.add(target);
-  if (Array.isArray(target) && Array.isArray(wanted)) target.length = wanted.length;
-  for (const key of Object.keys(dataOf(target))) if (!(key in wanted)) delete target[key];
-  for (const [key, value] of Object.entries(wanted)) {
-    const present = target[key];
-    if (key in target && equal(present, value)) continue;
-    const isAlike = Array.isArray(value)
-      ? Array.isArray(present)
-      : isRecord(value) && isRecord(present);
-    if (isAlike && !seen.has(present) && !Object.isFrozen(present))
-      fill(present as Fields, value as Fields, seen);
-    else target[key] = structuredClone(value);
-  }
-}
+const partsOf = (copy: unknown): object[] => [...(originsOf(copy)?.values() ?? [])];
 
 /**
- * Gives rollback, undo and changes to an object whose own fields are structured-cloneable.
+ * Gives rollback, undo and changes to an object, array, Map or Set that holds data and instances.
  * Pass `settle` to redraw: it is called after each run, rollback and undo.
  */
 export function adaptData<T extends object>(object: T, more: Adapter<Fields> = {}): Adapted<T> {
+  if (!hasFields(object) && ![Array, Map, Set].some((kind) => object instanceof kind)) {
+    throw new TypeError(
+      "adaptData() takes an object, an array, a Map or a Set. For anything else, use adapt().",
+    );
+  }
   let last: Fields | undefined;
+  function snapshot(): Fields {
+    const copy = copyOf(object) as Fields;
+    // Steps then share their snapshots, unless the app has swapped a part for an equal one.
+    if (!last || !equal(last, copy) || !identical(partsOf(last), partsOf(copy))) last = copy;
+    return last;
+  }
   return adapt(object, {
-    snapshot() {
-      const data = Array.isArray(object) ? (object as unknown as Fields) : dataOf(object);
-      if (!last || !equal(last, data)) last = structuredClone(data);
-      return last;
+    snapshot,
+    restore(wanted) {
+      // A rebuilt frame is restored before any snapshot has shown it the classes.
+      if (!last) snapshot();
+      refill(object, wanted);
     },
-    restore: (wanted) => fill(object as Fields, wanted),
     ...more,
   });
 }

@@ -3,7 +3,8 @@
 import { type Adapted, type Adapter, adapt } from "../runtime/adapter.ts";
 import { equal, isRecord } from "../runtime/compare.ts";
 import { describe } from "../runtime/describe.ts";
-import { dataOf } from "./data.ts";
+import { copyOf } from "./copy.ts";
+import { revived } from "./refill.ts";
 
 const RESTORE = "tabwire/restore";
 
@@ -23,22 +24,25 @@ export function restorable<S, A extends { type: string }>(
 
 /** Gives rollback, undo and changes to a store. The functions in its state are left alone. */
 export function adaptStore<T extends Store>(store: T, more: Adapter = {}): Adapted<T> {
-  const present = (): unknown => {
-    const state = store.getState();
-    return isRecord(state) ? dataOf(state) : state;
-  };
+  if (typeof store?.getState !== "function") {
+    throw new TypeError(
+      "adaptStore() takes a store with getState(). For an object of data, use adaptData().",
+    );
+  }
+  // A copy, because code may change the state in place although it should not.
+  const present = (): unknown => copyOf(store.getState());
   let last: { data: unknown } | undefined;
   const how = store.setState ? "its functions, or setState(changes)" : "dispatch(action)";
   return adapt(store, {
     docs: `A store. Read it with getState(), and change it only through ${how}. Its state:\n${describe(store.getState(), 1500)}`,
     snapshot() {
-      // A copy, because code may change the state in place although it should not.
-      if (!last || !equal(last.data, present())) last = { data: structuredClone(present()) };
+      const data = present();
+      if (!last || !equal(last.data, data)) last = { data };
       return last.data;
     },
     restore(wanted) {
       if (equal(wanted, present())) return;
-      const [now, data] = [store.getState(), structuredClone(wanted)];
+      const [now, data] = [store.getState(), revived(wanted)];
       const functions = isRecord(now)
         ? Object.entries(now).filter(([, value]) => typeof value === "function")
         : [];
