@@ -1,13 +1,14 @@
 /** The public API for app developers. */
 
 import { setCurrentSession } from "./client/current.ts";
+import type { SessionOptions } from "./client/options.ts";
 import type { PublicSession } from "./client/public.ts";
-import { Session, type SessionOptions } from "./client/session.ts";
+import { Session } from "./client/session.ts";
 
 export { adaptData } from "./adapters/data.ts";
 export { adaptStore, restorable, type Store } from "./adapters/store.ts";
+export type { SessionOptions as ConnectOptions } from "./client/options.ts";
 export type { PublicSession as Session, PublicTurn as Turn } from "./client/public.ts";
-export type { SessionOptions as ConnectOptions } from "./client/session.ts";
 export { type Shell, type StageContents, stage } from "./client/stage.ts";
 export { type Adapted, type Adapter, adapt, type Watcher } from "./runtime/adapter.ts";
 export type { Report } from "./runtime/report.ts";

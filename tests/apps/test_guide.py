@@ -64,6 +64,53 @@ def test_ten_lines(page, provider):
         expect(chat.locator(".prose")).to_have_text("Sorry.")
 
 
+def test_the_chat_loses_nothing_and_hides_no_failure(page, provider):
+    code = """import {adapt, connect} from "tabwire";
+        const restore = () => { if (window.broken) throw new Error("No way back") };
+        const snapshot = () => ({...sheet.cells});
+        const expose = {sheet: adapt(sheet, {snapshot, restore})};
+        window.session = connect({expose, approve: false});
+    """
+    provider.script(runs("sheet.set('A1', 1)"), says("Set."))
+    provider.otherwise = says("Seen.")
+    with serving(CHAT + module(code))[0] as (url, _):
+        page.goto(url)
+        chat = take_turn(page)
+        page.evaluate("window.broken = true")
+        chat.get_by_role("button", name="Undo this turn").click()
+        expect(chat.get_by_role("alert")).to_contain_text("No way back")
+
+        page.evaluate("window.broken = false")
+        chat.get_by_role("button", name="Undo this turn").click()
+        expect(chat.locator(".run.undone")).to_have_count(1)
+        assert page.evaluate("[session.canUndo, session.canRedo]") == [False, True]
+        page.evaluate("session.run('sheet.set(`A1`, 2)')")
+        expect(chat.get_by_role("button", name="Redo this run")).to_have_count(0)
+        expect(chat.locator(".run.undone")).to_have_count(1)
+
+        # Two such pictures are more than the tab's storage holds.
+        for turns in (2, 3):
+            page.evaluate(
+                "session.conversation.send('Look', ['data:image/png;base64,' + 'A'.repeat(3e6)])"
+            )
+            expect(chat.locator(".turn > footer")).to_have_count(turns)
+        chat.get_by_role("button", name="Edit this prompt").last.click()
+        expect(chat.get_by_role("button", name="Remove the picture")).to_have_count(1)
+        page.reload()
+        expect(chat.locator(".prose")).to_have_text(["Set.", "Seen.", "Seen."])
+
+        page.evaluate("session.close()")
+        expect(take_turn(page).get_by_role("alert")).to_contain_text("session was closed")
+
+
+def test_a_page_without_settings_says_where_the_key_belongs(page, monkeypatch, provider):
+    monkeypatch.delenv("OPENAI_API_KEY")
+    provider.key = "wanted"
+    with serving(snippets("html")[0])[0] as (url, _):
+        page.goto(url)
+        expect(take_turn(page).get_by_role("alert")).to_contain_text("the app's server")
+
+
 def test_an_adapter_of_ones_own(page, provider):
     provider.script(runs("sheet.set('A1', 1)"), runs("sheet.set('A1', 2); null.x"), says("Ok."))
     with serving(CHAT + module(snippets("js")[0]))[0] as (url, _):

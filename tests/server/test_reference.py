@@ -6,6 +6,7 @@ import re
 import pytest
 
 import tabwire
+from tests.support.apps import snippets
 from tests.support.processes import ROOT
 
 PROMISE = (ROOT / "docs/reference.md").read_text().partition("\n## Unstable")[0]
@@ -23,8 +24,14 @@ def test_python_exports_only_what_is_promised():
     assert not undocumented([*tabwire.__all__, *members, *arguments], IN_PYTHON)
 
 
-@pytest.mark.parametrize("file", ["public.ts", "session.ts"])
+@pytest.mark.parametrize("file", ["public.ts", "options.ts"])
 def test_the_session_and_its_options_have_only_what_is_promised(file):
-    interfaces = (ROOT / "web/client" / file).read_text().partition("export class")[0]
+    interfaces = (ROOT / "web/client" / file).read_text().partition("const RULES")[0]
     members = re.findall(r"^  (?:readonly )?(\w+)\??[(:]", interfaces, re.MULTILINE)
     assert not undocumented(members, IN_THE_PAGE)
+
+
+def test_the_guide_shows_the_real_headers_of_a_frame():
+    [shown] = snippets("http")
+    headers = dict(line.split(": ", 1) for line in shown.splitlines())
+    assert headers == tabwire.isolation_headers("https://app.example/assets/")

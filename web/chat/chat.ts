@@ -91,8 +91,9 @@ export class TabwireChat extends LitElement {
   private logView(session: Session): TemplateResult {
     const { turns } = session.conversation;
     const controls: TurnControls = {
-      edit: (turn, text) => {
-        Object.assign(this.composer, { text, editing: turn });
+      attempt: (work) => this.composer.attempt(work),
+      edit: (turn) => {
+        this.composer.edit(turn);
         this.focusOn("textarea");
       },
       showRequest: (body) => {
@@ -112,7 +113,7 @@ export class TabwireChat extends LitElement {
           (run) => (turns.some(({ id }) => id === run.after) ? run.after : undefined) === turn,
         ),
         ({ id }) => id,
-        (run) => runCard({ ...run, status: t("Running…"), busy: true }, session),
+        (run) => runCard({ ...run, status: t("Running…"), busy: true }, session, controls.attempt),
       );
     return html`<div class="log" role="log" aria-busy=${session.conversation.active !== undefined} aria-label=${t("Conversation")} tabindex="0" @scroll=${scrolled}>
       ${turns.length === 0 && agentRuns.length === 0 ? this.welcomeView(session) : nothing}

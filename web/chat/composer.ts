@@ -7,6 +7,7 @@ import stopIcon from "lucide-static/icons/square.svg?raw";
 import crossIcon from "lucide-static/icons/x.svg?raw";
 import type { Conversation } from "../client/conversation.ts";
 import type { Turn } from "../client/transcript.ts";
+import { isPicture } from "../client/untrusted.ts";
 import { icon, iconButton } from "./icon.ts";
 import { MOST_PICTURES, toAttachment } from "./pictures.ts";
 import { t } from "./words.ts";
@@ -16,7 +17,7 @@ const MOST_CHARACTERS = 100_000;
 export class Composer {
   text = "";
   /** The earlier turn whose prompt the text is to replace. */
-  editing: Turn | undefined;
+  private editing: Turn | undefined;
   private images: string[] = [];
   private trouble = "";
 
@@ -26,16 +27,34 @@ export class Composer {
     private readonly isReady: () => boolean,
   ) {}
 
+  /** Puts the turn's prompt in the box. */
+  edit(turn: Turn): void {
+    const [prompt] = turn.entries;
+    if (prompt?.kind !== "prompt") return;
+    this.text = prompt.text;
+    this.images = prompt.images.filter(isPicture);
+    this.editing = turn;
+  }
+
   submit(conversation: Conversation): void {
     const text = this.text.trim();
     if (text.length > MOST_CHARACTERS) {
       this.trouble = t("A prompt may have {count} characters.", { count: MOST_CHARACTERS });
     } else if (text && this.isReady()) {
       if (this.editing && conversation.turns.includes(this.editing))
-        void conversation.redo(this.editing, text);
+        void this.attempt(conversation.redo(this.editing, text, this.images));
       else conversation.send(text, this.images);
       this.clear();
     }
+    this.host.requestUpdate();
+  }
+
+  /** Shows the cause above the box if the work fails, as an undo does whose adapter throws. */
+  async attempt(work: Promise<unknown>): Promise<void> {
+    this.trouble = "";
+    await work.catch((error: Error) => {
+      this.trouble = error.message;
+    });
     this.host.requestUpdate();
   }
 

@@ -24,6 +24,11 @@ export interface RunView {
   busy?: boolean;
 }
 
+/** Tells the person if the work fails. */
+export type Attempt = (work: Promise<unknown>) => unknown;
+
+const undoneRuns = new Set<RunView["id"]>();
+
 const COLOR = /(#[0-9a-f]{3,8}\b|(?:rgb|hsl)a?\([\d\s.,%/]+\))/i;
 
 function withSwatches(text: string): unknown[] {
@@ -35,7 +40,7 @@ function withSwatches(text: string): unknown[] {
 }
 
 function changeLine(line: string): TemplateResult {
-  const [, verb = "changed"] = line.match(/[")] (added|removed)\b/) ?? [];
+  const [, verb = "changed"] = line.match(/[":)] (added|removed)\b/) ?? [];
   const [, start, to] = line.match(/^(.* → )(.*)$/s) ?? [];
   return html`<li class=${verb}>${withSwatches(start ?? line)}${to ? html`<b>${withSwatches(to)}</b>` : nothing}</li>`;
 }
@@ -82,11 +87,18 @@ function heading({ report, status, busy }: RunView, undone: boolean): unknown[] 
     : [icon(checkIcon), t("Ran")];
 }
 
-export function runCard(run: RunView, { workbench, questions }: Session): TemplateResult {
+export function runCard(
+  run: RunView,
+  { workbench, questions }: Session,
+  attempt: Attempt,
+): TemplateResult {
   const { code, report, id } = run;
   const { steps, position } = workbench.history;
   const index = steps.findIndex((step) => step.id === id);
-  const undone = index >= position;
+  // An edit after an undo drops the undone steps from the history, and they stay undone.
+  const undone = index < 0 ? undoneRuns.has(id) : index >= position;
+  if (undone) undoneRuns.add(id);
+  else undoneRuns.delete(id);
   const question = questions.open.find((open) => open.kind === "run" && open.id === id);
   const state = !report
     ? "pending"
@@ -98,7 +110,7 @@ export function runCard(run: RunView, { workbench, questions }: Session): Templa
           ? "warned"
           : "ok";
   const undo = index === position - 1 ? t("Undo this run") : t("Undo this run and all after it");
-  const move = () => workbench.goTo(() => (undone ? index + 1 : index));
+  const move = () => attempt(workbench.goTo(() => (undone ? index + 1 : index)));
   return html`<section class="run ${state}">
     <header>
       <span class="state">${heading(question ? { code, status: t("Run this code?") } : run, undone)}</span>

@@ -16,11 +16,12 @@ import { isPicture } from "../client/untrusted.ts";
 import { iconButton } from "./icon.ts";
 import { type Part, partsOf } from "./items.ts";
 import { markdown } from "./markdown.ts";
-import { runCard } from "./run-card.ts";
+import { type Attempt, runCard } from "./run-card.ts";
 import { t } from "./words.ts";
 
 export interface TurnControls {
-  edit(turn: Turn, text: string): void;
+  attempt: Attempt;
+  edit(turn: Turn): void;
   showRequest(body: unknown): void;
   openSettings(): void;
   /** The app's own buttons for a turn that has ended. */
@@ -37,7 +38,13 @@ const MENDED_IN_SETTINGS = new Set<Failure["code"]>([
   "unreachable",
 ]);
 
-function partView(part: Part, turn: Turn, session: Session, isDraft: boolean): TemplateResult {
+function partView(
+  part: Part,
+  turn: Turn,
+  session: Session,
+  attempt: Attempt,
+  isDraft: boolean,
+): TemplateResult {
   const { text } = part;
   if (part.kind !== "code") {
     const body = html`<div class="prose">${guard([text], () => markdown(text))}</div>`;
@@ -49,7 +56,7 @@ function partView(part: Part, turn: Turn, session: Session, isDraft: boolean): T
   let status = call && !call.error ? t("Interrupted") : t("Not run");
   if (busy) status = isDraft ? t("Writing code…") : call ? t("Running…") : t("Waiting…");
   const id = call && stepIdOf(turn, call);
-  return runCard({ code: text, id, report: call?.report, status, busy }, session);
+  return runCard({ code: text, id, report: call?.report, status, busy }, session, attempt);
 }
 
 function progress({ retry, wire, drafts, turn }: Active): unknown {
@@ -80,6 +87,7 @@ function endingView(
     preferences.takesKey && ending.error && MENDED_IN_SETTINGS.has(ending.error.code);
   return html`<div class="ending ${failed ? "failed" : ""}" role=${failed ? "alert" : "status"}>
     <p>${words}</p>
+    ${ending.error?.code === "noKey" && !preferences.takesKey ? html`<span class="hint">${t("This page has no settings, so the key must come from the app's server.")}</span>` : nothing}
     ${
       isLast
         ? html`<div class="actions">
@@ -93,7 +101,6 @@ function endingView(
 
 function footer(
   turn: Turn,
-  text: string,
   { conversation, workbench }: Session,
   controls: TurnControls,
 ): TemplateResult {
@@ -110,9 +117,9 @@ function footer(
   return html`<footer>
     <span class="usage">${inputTokens > 0 ? usage : nothing}</span>
     ${span ? controls.extras?.(turn.id) : nothing}
-    ${span ? iconButton(undone ? redoIcon : undoIcon, undone ? t("Redo this turn") : t("Undo this turn"), () => workbench.goTo(() => (undone ? span.end : span.start))) : nothing}
-    ${iconButton(retryIcon, t("Retry this turn"), () => conversation.redo(turn))}
-    ${iconButton(pencilIcon, t("Edit this prompt"), () => controls.edit(turn, text))}
+    ${span ? iconButton(undone ? redoIcon : undoIcon, undone ? t("Redo this turn") : t("Undo this turn"), () => controls.attempt(workbench.goTo(() => (undone ? span.end : span.start)))) : nothing}
+    ${iconButton(retryIcon, t("Retry this turn"), () => controls.attempt(conversation.redo(turn)))}
+    ${iconButton(pencilIcon, t("Edit this prompt"), () => controls.edit(turn))}
     ${request ? iconButton(bracesIcon, t("Show what was sent to the provider"), () => controls.showRequest(request)) : nothing}
   </footer>`;
 }
@@ -128,7 +135,7 @@ export function turnView(turn: Turn, session: Session, controls: TurnControls): 
   return html`<article class="turn">
     <div class="prompt">${images.filter(isPicture).map((src) => html`<img src=${src} alt=${t("Attached picture")} />`)}<p>${text}</p></div>
     ${omitted ? html`<p class="progress">${t("The model no longer sees the first {count} turns.", { count: omitted })}</p>` : nothing}
-    ${parts.map((part, index) => partView(part, turn, session, index >= done.length))}
-    ${active ? progress(active) : [endingView(turn, session, controls), footer(turn, text, session, controls)]}
+    ${parts.map((part, index) => partView(part, turn, session, controls.attempt, index >= done.length))}
+    ${active ? progress(active) : [endingView(turn, session, controls), footer(turn, session, controls)]}
   </article>`;
 }

@@ -49,6 +49,8 @@ export interface ConversationParts {
   workbench: Workbench;
   runner: Runner;
   settings(): Settings;
+  /** Aborts when the session is closed. */
+  lifetime: AbortSignal;
 }
 
 const MOST_DROPS = 10;
@@ -103,7 +105,7 @@ export class Conversation extends Observable {
   }
 
   /** Asks again from the app as it was before `turn`, which is dropped with all after it. */
-  async redo(turn: Turn, text?: string): Promise<void> {
+  async redo(turn: Turn, text?: string, images?: string[]): Promise<void> {
     const [prompt] = turn.entries;
     if (prompt?.kind !== "prompt" || !this.turns.includes(turn)) return;
     this.stop();
@@ -117,7 +119,7 @@ export class Conversation extends Observable {
     }
     workbench.news.unshift(...prompt.notes);
     this.turns = this.turns.filter((other) => !dropped.includes(other));
-    this.send(text ?? prompt.text, prompt.images);
+    this.send(text ?? prompt.text, images ?? prompt.images);
   }
 
   stop(): void {
@@ -195,7 +197,8 @@ export class Conversation extends Observable {
   }
 
   private async upload(active: Active, wire = newId()): Promise<void> {
-    const { socket, workbench, settings } = this.parts;
+    const { socket, workbench, settings, lifetime } = this.parts;
+    if (lifetime.aborted) return this.fail("The session was closed. Call connect() again.");
     if (socket.trouble?.lasting) return this.fail(socket.trouble.message);
     if (!socket.welcome) return;
     active.wire = wire;

@@ -5,37 +5,19 @@ import { newId } from "../runtime/id.ts";
 import type { Report } from "../runtime/report.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import { Conversation } from "./conversation.ts";
-import { FrameLink, type FrameOptions } from "./frame.ts";
+import { FrameLink } from "./frame.ts";
 import { acrossTurn } from "./history.ts";
 import { Hosts } from "./hosts.ts";
+import { keepOverReloads } from "./keeping.ts";
+import { checkOptions, type SessionOptions } from "./options.ts";
 import { type Choices, Preferences, toSettings } from "./preferences.ts";
 import type { Models, Run, ServerMessage } from "./protocol.generated.ts";
 import type { PublicSession } from "./public.ts";
 import { Questions } from "./questions.ts";
-import { type Approval, Runner } from "./runner.ts";
+import { Runner } from "./runner.ts";
 import { Socket } from "./socket.ts";
-import { readStored, writeStored } from "./stored.ts";
-import type { Turn } from "./transcript.ts";
 import { registerTool } from "./webmcp.ts";
 import { Workbench } from "./workbench.ts";
-
-export interface SessionOptions {
-  /** The objects for the code's scope, bare or from `adapt`. */
-  expose?: Record<string, unknown>;
-  /** Where `Bridge` is mounted. The default is where this script came from. */
-  url?: string | URL;
-  token?: string;
-  /** Whether to ask before each run, or a function that decides. On by default, unless isolated. */
-  approve?: Approval;
-  /** Seconds for each run. */
-  timeout?: number;
-  /** Opts in to the isolated mode: the objects live in this frame, not in `expose`. */
-  frame?: FrameOptions;
-  /** Whether the conversation outlasts a reload of the tab. On by default. */
-  keepConversation?: boolean;
-  /** Also offers the tool to the browser's own agent, where it has WebMCP. Off by default. */
-  webmcp?: boolean;
-}
 
 const DEFAULT_SECONDS = 30;
 
@@ -54,17 +36,16 @@ export class Session implements PublicSession {
   private connection = new AbortController();
 
   constructor(options: SessionOptions & { url: string | URL }) {
-    const { expose = {}, frame, token, timeout = DEFAULT_SECONDS } = options;
-    if (frame && options.expose) {
-      throw new TypeError("With `frame`, pass `expose` to stage() in the frame, not to connect().");
-    }
+    checkOptions(options);
+    const { expose, frame, token } = options;
     this.link = frame ? new FrameLink(frame, this.hosts) : new Runtime();
-    for (const [name, value] of Object.entries(expose)) this.expose(name, value);
+    for (const [name, value] of Object.entries(expose ?? {})) this.expose(name, value);
     this.workbench = new Workbench(this.link);
     if (this.link instanceof FrameLink) this.link.latest = () => this.workbench.state;
 
-    this.preferences = new Preferences(frame !== undefined);
+    this.preferences = new Preferences(Boolean(frame));
     const approval = options.approve ?? this.preferences.choices.approve ?? !frame;
+    const timeout = options.timeout ?? DEFAULT_SECONDS;
     this.runner = new Runner(this.workbench, this.questions, approval, timeout);
     const url = new URL(`${String(options.url).replace(/\/$/, "")}/ws`, location.href);
     url.protocol = url.protocol.replace("http", "ws");
@@ -78,13 +59,11 @@ export class Session implements PublicSession {
       },
     });
     const { socket, workbench, runner } = this;
+    const { signal } = this.lifetime;
     const settings = () => toSettings(this.preferences.choices);
-    this.conversation = new Conversation({ socket, workbench, runner, settings });
-    if (options.keepConversation ?? true) this.keepConversation();
-    if (options.webmcp) {
-      const { signal } = this.lifetime;
-      void registerTool((code) => this.runForAgent(code, signal), signal);
-    }
+    this.conversation = new Conversation({ socket, workbench, runner, settings, lifetime: signal });
+    if (options.keepConversation ?? true) keepOverReloads(this.conversation, signal);
+    if (options.webmcp) void registerTool((code) => this.runForAgent(code, signal), signal);
   }
 
   get canUndo(): boolean {
@@ -163,18 +142,6 @@ export class Session implements PublicSession {
   private localScope(): Runtime["scope"] {
     if (this.link instanceof Runtime) return this.link.scope;
     throw new TypeError("In the isolated mode the objects live in the frame: expose them there.");
-  }
-
-  private keepConversation(): void {
-    const { conversation } = this;
-    const name = `tabwire.conversation:${location.pathname}`;
-    conversation.load(readStored<Turn[]>("sessionStorage", name) ?? []);
-    conversation.persist = () => {
-      const turns = conversation.turns.map(({ state, ...turn }) => turn);
-      writeStored("sessionStorage", name, turns);
-    };
-    addEventListener("pagehide", () => conversation.persist(), this.lifetime);
-    conversation.subscribe(() => conversation.active?.drafts.length || conversation.persist());
   }
 
   private unlisted(id: string): Models {

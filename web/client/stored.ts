@@ -13,12 +13,15 @@ export function readStored<T>(place: Place, name: string): T | undefined {
   }
 }
 
-/** Where storage is blocked or full, the value lasts only as long as the page. */
-export function writeStored(place: Place, name: string, value: unknown): void {
+/** Whether it was stored. Where storage is blocked or full, it lasts only as long as the page. */
+export function writeStored(place: Place, name: string, value: unknown): boolean {
   try {
     // Removed first: if the new value does not fit, an outdated one must not be read back.
     globalThis[place].removeItem(name);
     if (value !== undefined)
       globalThis[place].setItem(name, JSON.stringify({ format: FORMAT, value }));
-  } catch {}
+    return true;
+  } catch {
+    return false;
+  }
 }

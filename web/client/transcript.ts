@@ -75,7 +75,7 @@ export function sendable(report: Report): Report {
   return { ...report, pictures, problems: [...report.problems, problem] };
 }
 
-function withoutPictures(entry: Entry): Entry {
+export function withoutPictures(entry: Entry): Entry {
   if (entry.kind === "prompt") return { ...entry, images: [] };
   if (entry.kind !== "call" || !entry.report) return entry;
   return { ...entry, report: { ...entry.report, pictures: [] } };
