@@ -3,7 +3,6 @@
 import asyncio
 import inspect
 import logging
-import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
@@ -25,7 +24,7 @@ from .link import Link, Shared
 from .page import Page, RunRecord
 from .prompts import INSTRUCTIONS
 from .protocol import PROTOCOL_VERSION, Hello, Report, Run, Settings, Welcome
-from .providers import PRESETS, Grant, Providers
+from .providers import PRESETS, Grant, Providers, with_environment
 
 
 class Bridge:
@@ -40,7 +39,8 @@ class Bridge:
         allowed_providers: The presets and base URLs that pages may use, besides the server's.
         token: A secret. With one, only pages that present it may spend the server's key.
         authorize: Given the socket's request and the page's token, it returns who this is, or
-            something false to refuse them. Whoever it admits may spend the server's key.
+            something false to refuse them. Whoever it admits may spend the server's key, and
+            `token` is then not looked at.
         on_run: Given a record of each run. Like `authorize`, it may be async.
         public: Treats even this machine's pages as strangers, as a server behind a proxy must.
     """
@@ -68,17 +68,13 @@ class Bridge:
             )
         if isinstance(allowed_origins, str) or isinstance(allowed_providers, str):
             raise TypeError("allowed_origins and allowed_providers each take a list of strings.")
-        defaults = Settings(
-            model=model or os.environ.get("TABWIRE_MODEL"),
-            base_url=base_url or os.environ.get("OPENAI_BASE_URL"),
-            api_key=os.environ.get("OPENAI_API_KEY") if api_key is None else api_key,
-            provider=provider,
-            effort=effort,
+        chosen = Settings(
+            model=model, base_url=base_url, api_key=api_key, provider=provider, effort=effort
         )
         limits = limits or Limits()
         self._shared = Shared(
             instructions=f"{INSTRUCTIONS}\n\n{instructions}".strip(),
-            providers=Providers(defaults, allowed_providers),
+            providers=Providers(with_environment(chosen), allowed_providers),
             limits=limits,
             capacity=Capacity(limits),
             pool=self._open_pool,

@@ -1,6 +1,7 @@
 """Decides where a page's request goes, and with whose key."""
 
 import hashlib
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -114,6 +115,19 @@ class Providers:
             return bool(url)
         # The operator's hardware is spent as its key would be, and takes any key at all.
         return url == self.own.base_url and (grant.trusted or not self.own.self_hosted)
+
+
+def with_environment(chosen: Settings) -> Settings:
+    """Fills in what was not chosen. An empty key was chosen: it means none."""
+    return chosen.model_copy(
+        update={
+            "model": chosen.model or os.environ.get("TABWIRE_MODEL"),
+            "base_url": chosen.base_url or os.environ.get("OPENAI_BASE_URL"),
+            "api_key": os.environ.get("OPENAI_API_KEY")
+            if chosen.api_key is None
+            else chosen.api_key,
+        }
+    )
 
 
 def _endpoint(settings: Settings, default: Endpoint) -> Endpoint:

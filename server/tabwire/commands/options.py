@@ -149,13 +149,7 @@ def _add_studio(parser: argparse.ArgumentParser) -> None:
     add("--save-style", metavar="FILE", type=Path, help="save the style, with its files beside it")
     add("--style-url", metavar="URL", help="the web folder that the style will be in")
     add("--timeout", metavar="SECONDS", type=_seconds, help="the time limit of each run")
-    add(
-        "--allow-host",
-        metavar="HOST",
-        action="append",
-        default=[],
-        help="let the map load from this host; repeatable",
-    )
+    _add_hosts(parser, "--allow-host", "let the map load from this host")
 
 
 def _add_driving(parser: argparse.ArgumentParser, *, required: bool = False) -> None:
@@ -165,17 +159,16 @@ def _add_driving(parser: argparse.ArgumentParser, *, required: bool = False) -> 
         required=required,
         help="the app to drive" + ", in place of the studio" * (not required),
     )
-    add(
-        "--only-host",
-        metavar="HOST",
-        action="append",
-        default=[],
-        help="let the driven browser reach only this host; repeatable",
-    )
+    _add_hosts(parser, "--only-host", "let the driven browser reach only this host")
     add("--profile", metavar="NAME", help="keep the driven browser's logins under this name")
     add("--attach", metavar="ADDRESS", help="drive a running Chrome, by its debugging address")
     add("--headed", action="store_true", help="show the driven browser")
     add("--out", metavar="FOLDER", type=Path, help="where videos, traces and evidence go")
+
+
+def _add_hosts(parser: argparse.ArgumentParser, name: str, purpose: str) -> None:
+    text = f"{purpose}; repeatable"
+    parser.add_argument(name, metavar="HOST", action="append", default=[], help=text)
 
 
 def _add_runs(parser: argparse.ArgumentParser, opening: str) -> None:
@@ -191,13 +184,7 @@ def _add_mcp(parser: argparse.ArgumentParser) -> None:
     add("--port", type=_port, default=8765, help="of the studio to pair with (default: 8765)")
     add("--headless", action="store_true", help="open a studio of its own, in place of pairing")
     _add_runs(parser, "open this file first; repeatable")
-    add(
-        "--allow-host",
-        metavar="HOST",
-        action="append",
-        default=[],
-        help="let the headless map load from this host; repeatable",
-    )
+    _add_hosts(parser, "--allow-host", "let the headless map load from this host")
     _add_driving(parser)
 
 

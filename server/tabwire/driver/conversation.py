@@ -1,7 +1,6 @@
 """A conversation about a driven app. No page lasts long enough to own it, so it is kept here."""
 
 import asyncio
-import os
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -13,7 +12,7 @@ from ..loop import run_turn
 from ..model import Model, Turn
 from ..prompts import INSTRUCTIONS
 from ..protocol import Entry, PromptEntry, Run, RunResult, Settings, TurnEnd
-from ..providers import Grant, Providers
+from ..providers import Grant, Providers, with_environment
 from ..quirks import dialect_of
 from .driver import Driver
 from .realm import PAGE_DOCS
@@ -22,15 +21,8 @@ from .realm import PAGE_DOCS
 @asynccontextmanager
 async def open_model(chosen: Settings, limits: Limits) -> AsyncIterator[Model]:
     """What was not chosen comes from the environment. Raises TurnError."""
-    defaults = chosen.model_copy(
-        update={
-            "model": chosen.model or os.environ.get("TABWIRE_MODEL"),
-            "base_url": chosen.base_url or os.environ.get("OPENAI_BASE_URL"),
-            "api_key": os.environ.get("OPENAI_API_KEY"),
-        }
-    )
     try:
-        providers = Providers(defaults, None)
+        providers = Providers(with_environment(chosen), None)
     except ValueError as error:
         raise TurnError("badUrl", str(error)) from None
     endpoint = providers.resolve(Settings(), Grant(local=True, trusted=True))
