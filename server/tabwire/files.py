@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
@@ -46,6 +46,9 @@ class OpenFiles(StaticFiles):
             text = error.detail if self._root.is_dir() else NOT_BUILT
             response = PlainTextResponse(text, error.status_code, error.headers)
         else:
+            if isinstance(response, FileResponse):
+                # Each piece is read by a thread, and the default makes 30 of the map's script.
+                response.chunk_size = 1 << 21
             if kind := _TYPES.get(Path(path).suffix):
                 response.headers["Content-Type"] = kind
             forever = "public, max-age=31536000, immutable"

@@ -35,7 +35,7 @@ const suffixes = {
 };
 
 /** Bundles ES modules into `outdir`. What they import dynamically becomes a chunk of its own. */
-export function bundle(entryPoints, outdir, options = {}) {
+export function bundle(entryPoints, outdir, { plugins = [], ...options } = {}) {
   return build({
     ...shared,
     entryPoints,
@@ -43,7 +43,7 @@ export function bundle(entryPoints, outdir, options = {}) {
     format: "esm",
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
-    plugins: [suffixes],
+    plugins: [suffixes, ...plugins],
     define: { SERVED_BY_BRIDGE: "true" },
     ...options,
   });

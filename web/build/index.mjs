@@ -7,6 +7,7 @@ import { buildBoundaries } from "./boundaries.mjs";
 import { bundle } from "./bundle.mjs";
 import { buildIcons } from "./icons.mjs";
 import { writeLicenses } from "./licenses.mjs";
+import { buildPage } from "./pages.mjs";
 
 process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
 const out = "server/tabwire/static";
@@ -16,12 +17,21 @@ const withData = !process.argv.includes("--code");
 for (const stale of withData ? [out] : [`${out}/lib`, `${assets}/chunks`]) {
   await rm(stale, { recursive: true, force: true });
 }
-await mkdir(assets, { recursive: true });
+await mkdir(`${assets}/chunks`, { recursive: true });
 if (withData) await writeLicenses(`${assets}/licenses.txt`);
 
 await Promise.all([
   bundle({ tabwire: "web/tabwire.ts", maplibre: "web/maplibre/index.ts" }, `${out}/lib`),
-  bundle({ shell: "web/studio/shell.ts", stage: "web/studio/stage/index.ts" }, assets),
+  buildPage(
+    "web/studio/index.html",
+    { connection: "web/studio/connection.ts", shell: "web/studio/shell.ts" },
+    `${out}/studio/index.html`,
+  ),
+  buildPage(
+    "web/studio/stage.html",
+    { stage: "web/studio/stage/index.ts" },
+    `${out}/studio/stage.html`,
+  ),
   bundle({ "maplibre-worker": "web/studio/stage/maplibre.worker.ts" }, assets, {
     format: "iife",
     splitting: false,
@@ -41,8 +51,6 @@ await Promise.all([
   }),
   buildIcons(assets),
   cp("web/studio/publish/gallery/pictures", `${assets}/gallery`, { recursive: true }),
-  cp("web/studio/index.html", `${out}/studio/index.html`),
-  cp("web/studio/stage.html", `${out}/studio/stage.html`),
   cp("web/studio/icon.svg", `${assets}/icon.svg`),
   cp("sample_data", `${assets}/samples`, { recursive: true }),
   ...(withData ? [buildBasemap(assets), buildBoundaries(assets)] : []),

@@ -1,6 +1,7 @@
-/** The studio's entry point. */
+/** The page's main script: all of the shell but its connection. */
 
 import { addWords } from "../chat/index.ts";
+import { stage } from "./connection.ts";
 import { data } from "./data/index.ts";
 import { editor } from "./editor/index.ts";
 import { offerToCommands } from "./headless.ts";
@@ -19,14 +20,10 @@ const features = [projects, data, editor, pairing, publish];
 for (const words of [chinese, ...features.map(({ words }) => words ?? {})]) addWords(words);
 applyAppearance();
 
-// The stage has its own element outside the views: a frame reloads if it is ever moved.
-const stage = document.createElement("main");
-document.body.append(stage);
-const studio = new Studio(stage, features, new URLSearchParams(location.search).has("headless"));
+const studio = new Studio(features);
 offerToCommands(studio);
 
-if (studio.headless) document.body.classList.add("headless");
-else {
+if (!studio.headless) {
   stage.before(Object.assign(new StudioApp(), { studio }));
   listenForShortcuts(studio);
   offerLinks(studio);

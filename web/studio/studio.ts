@@ -3,8 +3,7 @@
 import { t } from "../chat/index.ts";
 import type { DatasetInfo } from "../datasets/index.ts";
 import type { MapSnapshot, Style, Trouble } from "../maplibre/index.ts";
-import { connect } from "../tabwire.ts";
-import type { Session } from "../unstable.ts";
+import { adoptStage, headless, session } from "./connection.ts";
 import type { Feature } from "./feature.ts";
 import type { Actions } from "./stage/index.ts";
 
@@ -23,7 +22,8 @@ const QUIET_MS = 300;
 
 /** Fires "change" when anything that a view shows has changed, and "stage:<name>" for the stage's events. */
 export class Studio extends EventTarget {
-  readonly session: Session;
+  readonly session = session;
+  readonly headless = headless;
   /** Resolves once the map is drawn. */
   readonly ready: Promise<void>;
   /** Why there is no map. */
@@ -34,27 +34,12 @@ export class Studio extends EventTarget {
   private surveyed: unknown;
   private readonly timers = new Map<string, ReturnType<typeof setTimeout>>();
 
-  /** A headless studio stores nothing and has no person to ask. */
-  constructor(
-    container: Element,
-    readonly features: readonly Feature[],
-    readonly headless: boolean,
-  ) {
+  constructor(readonly features: readonly Feature[]) {
     super();
-    this.session = connect({
-      url: "tabwire",
-      token: new URLSearchParams(location.hash.slice(1)).get("token") ?? undefined,
-      keepConversation: false,
-      approve: headless ? false : undefined,
-      frame: {
-        src: "stage.html",
-        container,
-        title: t("Map"),
-        onEvent: (name, detail) => this.dispatchEvent(new CustomEvent(`stage:${name}`, { detail })),
-      },
-    }) as Session;
-    const { workbench, hosts } = this.session;
-    hosts.asks = !headless;
+    adoptStage(t("Map"), (name, detail) =>
+      this.dispatchEvent(new CustomEvent(`stage:${name}`, { detail })),
+    );
+    const { workbench } = session;
     this.session.subscribe(() => {
       if (this.surveyed !== workbench.state) void this.survey();
       this.changed();
