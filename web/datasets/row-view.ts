@@ -1,42 +1,32 @@
-import { type Cell, cellAt } from "./table/column.ts";
+import { type Cell, type Column, cellAt } from "./table/column.ts";
 import { columnOf, copyGeometryAt, type Table } from "./table/table.ts";
 
 export type Row = Record<string | number, Cell>;
-
-const ROW = Symbol("row");
-
-interface View {
-  [ROW]: number;
-}
 
 /**
  * Makes rows that read a cell only when asked, by name or by position, so that filtering a wide
  * table costs no more than a narrow one. A name that is no column throws, with the nearest one.
  */
 export function rowViews(table: Table): (row: number) => Row {
-  const misspelt = new Proxy(Object.prototype, {
-    get: (base, key) =>
-      typeof key === "symbol" || key in base || key === "then" || key === "toJSON"
-        ? Reflect.get(base, key)
-        : columnOf(table, key),
-  });
-  const prototype = Object.create(misspelt);
-  const define = (name: string | symbol, read: (row: number, view: View) => unknown) =>
-    Object.defineProperty(prototype, name, {
-      configurable: true,
-      get(this: View) {
-        return read(this[ROW], this);
-      },
-    });
-  define("geometry", (row) => copyGeometryAt(table.places, row));
-  define("properties", (_, view) => view);
-  define(Symbol.iterator, (row) => () => table.columns.map((one) => cellAt(one, row)).values());
-  for (const [at, column] of table.columns.entries()) define(`${at}`, (row) => cellAt(column, row));
-  for (const column of table.columns) define(column.name, (row) => cellAt(column, row));
-  Object.defineProperty(prototype, ROW, { value: 0, writable: true });
-  return (row) => {
-    const view = Object.create(prototype);
-    view[ROW] = row;
-    return view;
+  const { columns, places } = table;
+  const named = new Map<string | symbol, Column>(columns.map((column) => [column.name, column]));
+  const reachable = new Map([...columns.map((one, at) => [`${at}`, one] as const), ...named]);
+  const handler: ProxyHandler<{ row: number }> = {
+    get({ row }, key, view) {
+      const column = reachable.get(key);
+      if (column) return cellAt(column, row);
+      if (key === "geometry") return copyGeometryAt(places, row);
+      if (key === "properties") return view;
+      if (key === Symbol.iterator) return () => columns.map((one) => cellAt(one, row)).values();
+      const isProbe = typeof key === "symbol" || key === "then" || key === "toJSON";
+      return isProbe || key in {} ? Reflect.get({}, key) : columnOf(table, key);
+    },
+    has: (_, key) => named.has(key),
+    ownKeys: () => [...named.keys()],
+    getOwnPropertyDescriptor({ row }, key) {
+      const column = named.get(key);
+      return column && { value: cellAt(column, row), enumerable: true, configurable: true };
+    },
   };
+  return (row) => new Proxy({ row }, handler) as unknown as Row;
 }

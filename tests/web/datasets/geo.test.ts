@@ -82,6 +82,11 @@ test.each([
   expect(validateStyleMin({ version: 8, sources, layers })).toEqual([]);
 });
 
+test("reverse turns the colours of categories round too", () => {
+  const colors = geo.colors(valued("a", "b"), "v", { ramp: ["red", "blue"], reverse: true });
+  expect((colors[3] as unknown[]).slice(2, 6)).toEqual(["a", "blue", "b", "red"]);
+});
+
 test("categories beyond the palette are reported", () => {
   geo.colors(quakes, "place");
   expect(problems.at(-1)).toMatch(/all but 10 are dark grey/);
@@ -147,6 +152,15 @@ test("filter reads cells by name or position, and names a misspelt column", () =
   expect(quakes.filter((row) => Number(row.mag) > 5).length).toBe(strong);
   expect(quakes.filter((row) => Number(row[4]) > 5).length).toBe(strong);
   expect(() => quakes.filter((row) => row.magg)).toThrow('Did you mean "mag"?');
+});
+
+test("a row in a filter lists its cells as an object does", () => {
+  const ds = datasets.add("rows", [
+    { row: 7, v: "a" },
+    { row: 8, v: null },
+  ]);
+  expect(ds.filter((row) => Object.values(row).includes(null)).column("row")).toEqual([8]);
+  expect(ds.filter((row) => JSON.stringify({ ...row }) === '{"row":7,"v":"a"}').length).toBe(1);
 });
 
 test("a repeated file name gets a new id", async () => {

@@ -109,8 +109,8 @@ export function colorExpression(
   if (classes !== undefined && !(Number.isInteger(classes) && classes >= 1 && classes <= 50)) {
     throw new Error("classes must be a whole number from 1 to 50.");
   }
-  const colorsFor = (count: number) => {
-    const colors = Array.isArray(ramp) ? blend(ramp, count) : rampColors(ramp ?? "blues", count);
+  const colorsFor = (count: number, from = ramp ?? "blues") => {
+    const colors = Array.isArray(from) ? blend(from, count) : rampColors(from, count);
     return reverse ? colors.reverse() : colors;
   };
   const value = ["get", column.name];
@@ -125,8 +125,8 @@ export function colorExpression(
         `"${column.name}" has ${all.length} categories; all but ${shown.length} are dark grey.`,
       );
     }
-    const fixed = typeof ramp !== "string" && shown.length <= given.length;
-    const colors = fixed ? given : ramp ? colorsFor(shown.length) : blend(given, shown.length);
+    const enough = typeof ramp !== "string" && shown.length <= given.length;
+    const colors = colorsFor(shown.length, enough ? given.slice(0, shown.length) : (ramp ?? given));
     const cases = shown.flatMap((category, at) => [category, colors[at]]);
     const match = ["match", ["to-string", value], ...cases, OTHER];
     return ["case", ["==", value, null], missing, match];
