@@ -167,7 +167,7 @@ def test_a_table_that_was_taken_for_prose_can_be_opened_anyway(studio):
     expect(dialog).to_contain_text("keep the old values")
 
 
-def test_every_tab_is_within_reach_on_a_phone_held_either_way(studio):
+def test_every_tab_and_a_new_file_are_in_sight_on_a_phone(studio):
     rail = studio.page.get_by_role("navigation", name="Panels")
     try:
         studio.page.set_viewport_size({"width": 740, "height": 360})
@@ -177,5 +177,8 @@ def test_every_tab_is_within_reach_on_a_phone_held_either_way(studio):
         studio.page.set_viewport_size({"width": 360, "height": 740})
         spilling = "rail => [...rail.children].filter((tab) => tab.scrollWidth > tab.clientWidth)"
         assert rail.evaluate(spilling) == []
+        for name in "abc":
+            studio.shell("studio.open([new File(['x,v\\nA,1'], argument)])", name)
+        expect(studio.page.get_by_role("region", name="c", exact=True)).to_be_in_viewport(ratio=0.9)
     finally:
         studio.page.set_viewport_size(VIEWPORT)

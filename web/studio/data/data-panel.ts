@@ -20,6 +20,15 @@ addWords(words);
 
 @customElement("data-panel")
 export class DataPanel extends Panel {
+  private files: number | undefined;
+
+  /** Nothing is drawn when a file opens, so its card is the only sign that it did. */
+  protected override updated(): void {
+    const cards = this.querySelectorAll(".dataset.file");
+    if (this.files === cards.length - 1) cards[this.files]?.scrollIntoView({ block: "nearest" });
+    this.files = cards.length;
+  }
+
   protected override render(): TemplateResult {
     const { studio } = this;
     return html`
@@ -47,7 +56,7 @@ export class DataPanel extends Panel {
     const { id, name, notes } = dataset;
     const label = t("Remove {name}", { name });
     const remove = () => studio.attempt(() => studio.edit(label, "removeDataset", id));
-    return html`<section class="dataset" aria-label=${name}>
+    return html`<section class="dataset ${dataset.origin}" aria-label=${name}>
       <div class="row"><b class="gap">${name}</b>${iconButton(trashIcon, label, remove)}</div>
       <p class="hint">${sizeOf(dataset)}</p>
       <p class="hint">${placesOf(dataset)}</p>
