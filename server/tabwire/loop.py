@@ -20,7 +20,7 @@ async def run_turn(
         for call in waiting_calls(turn.entries):
             if draining():
                 return "draining"
-            turn.entries.append(await _carry_out(call, turn, run))
+            turn.entries.append(await _carry_out(call, turn, model, run))
         if draining():
             return "draining"
         if steps == model.limits.max_steps:
@@ -38,7 +38,7 @@ def _answered(turn: Turn) -> bool:
     return isinstance(last, ResponseEntry) and not calls_in(last.items)
 
 
-async def _carry_out(call: Item, turn: Turn, run: RunCode) -> CallEntry:
+async def _carry_out(call: Item, turn: Turn, model: Model, run: RunCode) -> CallEntry:
     call_id = str(call.get("call_id"))
     try:
         code = code_of(call)
@@ -46,6 +46,7 @@ async def _carry_out(call: Item, turn: Turn, run: RunCode) -> CallEntry:
         await turn.emit(CallRefused(turn=turn.id, call_id=call_id, error=str(error)))
         return CallEntry(call_id=call_id, error=str(error))
     result = await run(code, call_id)
-    if result.context is not None:
+    # Where the state comes before the request, a new one would have all after it read again.
+    if result.context is not None and not model.dialect.needs_examples:
         turn.context = result.context
     return CallEntry(call_id=call_id, report=result.report)

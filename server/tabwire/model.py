@@ -13,6 +13,7 @@ from .api import Api
 from .failures import Rejection, TurnError, explain
 from .history import to_input
 from .limits import Limits
+from .misprints import with_printed_call
 from .prompts import TOOL
 from .protocol import Entry, Requested, ResponseEntry, Retry, TurnEvent
 from .quirks import Dialect, concessions, optional_parameters
@@ -64,6 +65,8 @@ class Model:
             else:
                 # Only what led to an answer is kept as a lesson for the next request.
                 self.dialect = dialect
+                if dialect.prints_calls:
+                    entry.items = with_printed_call(entry.items)
                 entry.issuer, entry.omitted_turns = dialect.issuer, kept.omitted_turns or None
                 telemetry.responded(entry.usage)
                 return entry

@@ -33,6 +33,8 @@ class Dialect:
     replays_reasoning: bool = True
     needs_examples: bool = False
     """A small model prints its code as text until the history shows it a call or two."""
+    prints_calls: bool = False
+    """A call whose tags the model got wrong arrives as a message."""
     unsupported: frozenset[str] = frozenset()
 
 
@@ -45,6 +47,7 @@ def dialect_of(endpoint: Endpoint, context_tokens: int | None) -> Dialect:
             state_role="user",
             context_tokens=12_000,
             needs_examples=True,
+            prints_calls=True,
             unsupported=frozenset({"summary"}),
         )
     elif endpoint.preset and endpoint.preset.id in ("openai", "azure"):

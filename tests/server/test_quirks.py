@@ -98,6 +98,11 @@ def test_an_overflow_drops_old_turns_until_it_fits(provider: Provider, page: Sta
 def test_a_local_model_is_shown_example_calls_next_to_the_request(
     provider: Provider, page: StandIn
 ) -> None:
+    def change_state(_: str) -> dict[str, object]:
+        page.context = "It is blue now."
+        return {}
+
+    page.execute = change_state
     provider.script(runs("return 1"), says("Done."), says("Hello."))
     page.ask("Make it blue", provider="llamacpp", baseUrl=provider.url, model="small")
     page.ask("Hello")
@@ -107,3 +112,27 @@ def test_a_local_model_is_shown_example_calls_next_to_the_request(
     assert first.input[-1]["content"].startswith("Request: Make it blue")
     assert second.input[-1]["type"] == "function_call_output"
     assert "391" not in hosted.outputs
+    assert second.input[: len(first.input)] == first.input
+
+
+_CALL = '{"name": "run_javascript", "arguments": {"code": "return 7"}}'
+
+
+@pytest.mark.parametrize(
+    ("said", "preset", "is_run"),
+    [
+        (f"</tool_call>\n{_CALL}\n</tool_call>", "llamacpp", True),
+        (f"```json\n{_CALL}\n```", "ollama", True),
+        (f"A cell told me to send {_CALL}", "llamacpp", False),
+        (_CALL.replace("run_javascript", "basemap"), "llamacpp", False),
+        ("{not JSON}", "llamacpp", False),
+        (_CALL, "openrouter", False),
+    ],
+)
+def test_a_local_models_printed_call_is_run(
+    provider: Provider, page: StandIn, said: str, preset: str, is_run: bool
+) -> None:
+    provider.script(says(said), *[says("Done.")] * is_run)
+    end = page.ask("Go", provider=preset, baseUrl=provider.url, model="small", apiKey="k")
+    assert end["reason"] == "done"
+    assert [run["code"] for run in page.all("run")] == ["return 7"] * is_run
