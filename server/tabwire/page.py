@@ -1,6 +1,7 @@
 """A connected page, as an app's own Python sees it."""
 
 import asyncio
+import math
 import secrets
 from collections.abc import AsyncGenerator
 from contextlib import suppress
@@ -33,6 +34,8 @@ class Page:
 
         Code that fails gives a report whose `ok` is false. Raises PageClosedError.
         """
+        if timeout is not None and not 0 < timeout < math.inf:
+            raise ValueError(f"timeout must be a number of seconds above 0, not {timeout}.")
         result, _ = await self._link.runs.run(
             Run(id=secrets.token_hex(8), code=code, timeout=timeout)
         )

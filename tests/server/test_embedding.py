@@ -51,6 +51,12 @@ def test_python_lists_pages_and_runs_code(
     assert (report.result().ok, report.result().rolled_back) == (False, True)
 
 
+@pytest.mark.parametrize("timeout", [0, -1, float("nan")])
+def test_a_run_needs_some_time(server: Server, page: StandIn, timeout: float) -> None:
+    with pytest.raises(ValueError, match="above 0"):
+        server.run("1", timeout)
+
+
 def test_a_closing_page_raises_in_python(
     server: Server, page: StandIn, meanwhile: ThreadPoolExecutor
 ) -> None:

@@ -152,6 +152,9 @@ export class FrameLink implements RuntimeLink {
   }
 
   private async build(): Promise<Channel> {
+    const advice =
+      `The frame ${this.options.src} did not start. Check that it loads and calls stage(), from a ` +
+      "script that is not inline and is served with Access-Control-Allow-Origin: *.";
     for (const patience of LOAD_MS) {
       if (this.closed) throw new Error("The session was closed.");
       const port = await this.load(patience);
@@ -165,13 +168,11 @@ export class FrameLink implements RuntimeLink {
         await channel.call("start");
         return channel;
       }
+      console.warn(`Tabwire: ${advice}`);
       this.frame?.remove();
       await sleep(COOL_DOWN_MS * 2);
     }
-    throw new Error(
-      `The frame ${this.options.src} did not start. Check that it loads and calls stage(), ` +
-        "and that its scripts are served with Access-Control-Allow-Origin: *.",
-    );
+    throw new Error(advice);
   }
 
   private load(patience: number): Promise<MessagePort | undefined> {

@@ -111,8 +111,9 @@ export class Socket extends Observable {
   private drop(fatal: Fatal | undefined): void {
     this.release();
     const lasting = fatal !== undefined && LASTING.has(fatal.code);
+    const { host, pathname } = this.url;
     const message =
-      fatal?.message ?? `The server at ${this.url.host} cannot be reached. Trying again…`;
+      fatal?.message ?? `The server at ${host}${pathname} cannot be reached. Trying again…`;
     this.trouble = { message, lasting };
     if (lasting) console.error(`Tabwire: ${message}`);
     else {

@@ -43,9 +43,9 @@ export interface Adapter<Snapshot = unknown> {
   stateless?: boolean;
   /** Words the difference between two snapshots, in place of the generic comparison. */
   changes?(before: Snapshot, after: Snapshot): string[];
-  /** Looks over what a run changed, once settled, for mistakes that raised no error. */
+  /** @experimental Looks over what a run changed, once settled, for mistakes that raised no error. */
   inspect?(before: Snapshot, after: Snapshot, run: Watcher): Awaitable<void>;
-  /** Loads what `code` is about to use, so that a heavy part can still be called synchronously. */
+  /** @experimental Loads what `code` is about to use, so that it can be called synchronously. */
   prepare?(code: string): Awaitable<void>;
 }
 
