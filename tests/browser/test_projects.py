@@ -180,6 +180,34 @@ def test_two_tabs_never_overwrite_each_other(fresh, context):
         assert studio.value(WATER) == color
 
 
+def test_leaving_a_project_while_it_loads_or_runs_a_recipe_mixes_nothing(fresh):
+    page = fresh.page
+    projects(fresh)
+    page.evaluate("""() => {
+      window.all = document.querySelector("project-list").projects;
+      const {workbench} = studio.core.session;
+      workbench.load = (...project) => {
+        delete workbench.load;
+        const loading = workbench.load(...project);
+        window.left = all.create();
+        return loading;
+      };
+    }""")
+    page.keyboard.press("Escape")
+    fresh.pick("project-1.tabwire", (FIXTURES / "project-1.tabwire").read_bytes())
+    page.wait_for_function("() => window.left?.then(() => true)")
+    page.evaluate("all.database.list().then(([{id}]) => all.open(id))")
+    assert_whole(fresh)
+
+    recipe = "//: tabwire recipe 1\n"
+    recipe += "".join(f"//: step {n}\n{PAINT(f'rgb({n}, 0, 0)')}\n" for n in range(200))
+    page.evaluate("(text) => void (window.replayed = studio.replay(text))", recipe)
+    page.wait_for_function("() => studio.core.session.workbench.history.steps.at(-1).label >= 1")
+    page.evaluate("all.create()")
+    assert "Stopped at step" in page.evaluate("replayed")["failure"]
+    assert fresh.shell("session.workbench.history.steps") == []
+
+
 def test_a_reload_during_a_turn_runs_no_call_twice(fresh, provider):
     hang = "await new Promise(() => {})"
     provider.script(runs(PAINT("red")) + runs(hang) + runs("map.setZoom(3)"), says("Done."))

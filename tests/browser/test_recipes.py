@@ -96,6 +96,7 @@ def test_a_turn_that_only_checks_is_in_the_recipe(fresh, provider):
         fresh.say(prompt)
         expect(fresh.chat.get_by_text(answer)).to_be_visible()
         fresh.idle()
+    fresh.chat.get_by_role("button", name="New conversation").click()
     fresh.page.get_by_role("button", name="Recipes").click()
     fresh.page.get_by_role("button", name="This map's recipe").click()
     expect(fresh.page.locator(".steps b")).to_have_text(["Draw them", "Check: kept"])

@@ -4,20 +4,12 @@ import { html, type TemplateResult } from "lit";
 import chevronIcon from "lucide-static/icons/chevron-down.svg?raw";
 import { icon, t } from "../../chat/index.ts";
 import type { Feature } from "../feature.ts";
-import type { Studio } from "../studio.ts";
 import { showDialog } from "../ui/dialog.ts";
 import "./project-list.ts";
 import type { Talk } from "./project.ts";
-import { Projects } from "./projects.ts";
+import { type Projects, projectsOf } from "./projects.ts";
 import "./projects.css";
 import words from "./zh.json";
-
-let opened: Projects | undefined;
-
-function projectsOf(studio: Studio): Projects {
-  opened ??= new Projects(studio);
-  return opened;
-}
 
 function status({ saver }: Projects): TemplateResult {
   if (saver?.error) return html`<span class="saving error">${t("Not saved")}</span>`;

@@ -51,6 +51,16 @@ export function versionOf({ id, entries, ending }: Turn): string {
   return [id, entries.length, reports, ending?.reason, ending?.error?.message].join();
 }
 
+/** Answers the calls that a turn's last response left waiting: going on with it would run them. */
+export function refuseWaitingCalls({ entries }: Turn, error: string): void {
+  const at = entries.findLastIndex(({ kind }) => kind === "response");
+  const response = entries[at];
+  if (response?.kind !== "response") return;
+  const calls = response.items.filter(({ type }) => type === "function_call");
+  for (const { call_id } of calls.slice(entries.length - at - 1))
+    entries.push({ kind: "call", callId: String(call_id), error });
+}
+
 interface Known {
   key: string;
   version: string;

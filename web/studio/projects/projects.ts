@@ -7,7 +7,7 @@ import type { Notice, Studio } from "../studio.ts";
 import { download } from "../ui/download.ts";
 import { Database, type Listing } from "./database.ts";
 import { whyUnreadable, whyUnsaved } from "./messages.ts";
-import { type Project, pack, type Talk, unpack } from "./project.ts";
+import { type Project, pack, refuseWaitingCalls, type Talk, unpack } from "./project.ts";
 import { type Saved, Saver } from "./saver.ts";
 
 /** So that a reload brings back this tab's project, whatever other tabs have saved since. */
@@ -22,6 +22,13 @@ function tabProject(id?: string): string | null {
   }
 }
 
+let opened: Projects | undefined;
+
+export function projectsOf(studio: Studio): Projects {
+  opened ??= new Projects(studio);
+  return opened;
+}
+
 export class Projects {
   readonly database = new Database();
   name = t("Untitled map");
@@ -33,23 +40,32 @@ export class Projects {
   private warning: Notice | undefined;
   /** Asked for once there is something to lose: without it, a browser short of space may evict. */
   private protection: Promise<boolean> | undefined;
+  private stay = new AbortController();
+  private moving: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly studio: Studio) {}
 
-  async start(): Promise<void> {
+  /** Aborts when the project that is open now gives way to another. */
+  get leaving(): AbortSignal {
+    return this.stay.signal;
+  }
+
+  start(): Promise<void> {
     const { session } = this.studio;
     const blank = session.workbench.refresh();
     session.conversation.persist = () => this.saver?.flush();
     session.subscribe(() => void this.saver?.flush());
     addEventListener("beforeunload", (event) => this.saver?.hasChanges() && event.preventDefault());
-    const listings = await this.database.list().catch((error) => {
-      this.warn(error);
-      return [];
+    return this.move(async () => {
+      const listings = await this.database.list().catch((error) => {
+        this.warn(error);
+        return [];
+      });
+      const last = listings.find(({ id }) => id === tabProject()) ?? listings[0];
+      if (last) await this.studio.attempt(() => this.openStored(last.id));
+      this.blank = await blank;
+      if (!this.saver) this.attach(undefined, true);
     });
-    const last = listings.find(({ id }) => id === tabProject()) ?? listings[0];
-    if (last) await this.studio.attempt(() => this.open(last.id));
-    this.blank = await blank;
-    if (!this.saver) this.attach(undefined, true);
   }
 
   /** The open conversation's turns live in the session. */
@@ -69,24 +85,12 @@ export class Projects {
     conversation.load(next.turns);
   }
 
-  async create(): Promise<void> {
-    const current = randomId();
-    const empty = {
-      history: { steps: [], position: 0 },
-      news: [],
-      conversations: [{ id: current, turns: [] }],
-    };
-    await this.replace(
-      { project: { ...empty, name: t("Untitled map"), state: this.blank, current }, hosts: [] },
-      undefined,
-      true,
-    );
+  create(): Promise<void> {
+    return this.move(() => this.openBlank());
   }
 
-  async open(id: string): Promise<void> {
-    await this.saver?.flush();
-    const { listing, project } = await this.read(id);
-    await this.replace({ project, hosts: listing.hosts }, listing, true);
+  open(id: string): Promise<void> {
+    return this.move(() => this.openStored(id));
   }
 
   /** Opens a file as a new project. Nothing in it runs, and none of its hosts is allowed. */
@@ -95,24 +99,10 @@ export class Projects {
     const project = await readProjectFile(file)
       .then(unpack)
       .catch((error) => Promise.reject(whyUnreadable(file.name, error)));
-    // Going on with a turn would run the calls that its last response left waiting.
-    for (const { entries } of project.conversations.flatMap(({ turns }) => turns)) {
-      const at = entries.findLastIndex(({ kind }) => kind === "response");
-      const response = entries[at];
-      const calls =
-        response?.kind === "response"
-          ? response.items.filter(({ type }) => type === "function_call")
-          : [];
-      for (const { call_id } of calls.slice(entries.length - at - 1)) {
-        entries.push({
-          kind: "call",
-          callId: String(call_id),
-          error: "Not run: it came in a project file.",
-        });
-      }
-    }
+    for (const turn of project.conversations.flatMap(({ turns }) => turns))
+      refuseWaitingCalls(turn, "Not run: it came in a project file.");
     const hosts = this.studio.headless ? [...this.studio.session.hosts.allowed] : [];
-    await this.replace({ project, hosts }, undefined, false);
+    await this.move(() => this.replace({ project, hosts }, undefined, false));
   }
 
   async export(id = this.saver?.id): Promise<void> {
@@ -124,10 +114,12 @@ export class Projects {
     if (packed) download(`${packed.head.name}.tabwire`, await writeProjectFile(packed));
   }
 
-  async rename(id: string, name: string): Promise<void> {
-    if (id !== this.saver?.id) return this.rewrite(id, () => ({ id, name }));
-    this.name = name;
-    await this.saver.flush();
+  rename(id: string, name: string): Promise<void> {
+    return this.move(async () => {
+      if (id !== this.saver?.id) return this.rewrite(id, () => ({ id, name }));
+      this.name = name;
+      await this.saver.flush();
+    });
   }
 
   async duplicate(id: string): Promise<void> {
@@ -135,14 +127,42 @@ export class Projects {
     await this.rewrite(id, ({ name }) => ({ id: randomId(), name: t("{name} (copy)", { name }) }));
   }
 
-  async delete(id: string): Promise<void> {
-    if (id === this.saver?.id) {
-      await this.saver.flush();
-      this.saver = undefined;
-      await this.create();
-    }
-    await this.database.delete(id);
+  delete(id: string): Promise<void> {
+    return this.move(async () => {
+      if (id === this.saver?.id) {
+        await this.saver.flush();
+        this.saver = undefined;
+        await this.openBlank();
+      }
+      await this.database.delete(id);
+      await this.saver?.flush();
+    });
+  }
+
+  /** One at a time: while a project loads, name and turns are already its own, and the map not yet. */
+  private move(work: () => Promise<void>): Promise<void> {
+    const done = this.moving.then(work);
+    this.moving = done.catch(() => {});
+    return done;
+  }
+
+  private async openBlank(): Promise<void> {
+    const current = randomId();
+    const project = {
+      name: t("Untitled map"),
+      state: this.blank,
+      history: { steps: [], position: 0 },
+      news: [],
+      conversations: [{ id: current, turns: [] }],
+      current,
+    };
+    await this.replace({ project, hosts: [] }, undefined, true);
+  }
+
+  private async openStored(id: string): Promise<void> {
     await this.saver?.flush();
+    const { listing, project } = await this.read(id);
+    await this.replace({ project, hosts: listing.hosts }, listing, true);
   }
 
   private async read(id: string): Promise<{ listing: Listing; project: Project }> {
@@ -218,6 +238,8 @@ export class Projects {
     hosts,
   }: Saved): Promise<void> {
     const { session } = this.studio;
+    this.stay.abort();
+    this.stay = new AbortController();
     Object.assign(this, { name, conversations, current });
     session.hosts.reset(hosts);
     session.runner.agentRuns = [];

@@ -72,7 +72,7 @@ export class ConsolePanel extends Panel {
     isRunning = true;
     studio.changed();
     await studio.attempt(async () => {
-      const report = await runAndNote(studio, code);
+      const report = await runAndNote(studio, { code });
       runs = [{ code, report }, ...runs].slice(0, MOST_SHOWN);
       if (report.ok && editor?.state.doc.toString() === code) write("");
     });

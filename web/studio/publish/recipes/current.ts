@@ -2,6 +2,7 @@
 
 import type { Report } from "../../../tabwire.ts";
 import type { Turn } from "../../../unstable.ts";
+import { projectsOf } from "../../projects/projects.ts";
 import { randomId } from "../../random-id.ts";
 import type { Studio } from "../../studio.ts";
 import { titleOf } from "../export/files.ts";
@@ -9,26 +10,33 @@ import type { Recipe } from "./format.ts";
 import { recorded, type Sequence } from "./record.ts";
 
 /** Runs from the console and from recipes. The history has only those that changed something. */
-const ownRuns: Sequence[] = [];
+const ownRuns = new WeakMap<AbortSignal, Sequence[]>();
+
+export interface OwnRun {
+  code: string;
+  label?: string;
+  turn?: string;
+  /** The `leaving` of the project that it belongs to. It never runs in another. */
+  signal?: AbortSignal;
+}
 
 export async function runAndNote(
   studio: Studio,
-  code: string,
-  label?: string,
-  turn?: string,
+  { code, label, turn, signal = projectsOf(studio).leaving }: OwnRun,
 ): Promise<Report> {
   const { workbench, runner } = studio.session;
   const [id, state] = [randomId(), await workbench.refresh()];
   const work = { code, seconds: runner.seconds };
-  const { report } = await workbench.perform({ work, id, by: "person", label, turn });
-  const last = ownRuns.at(-1);
+  const { report } = await workbench.perform({ work, id, by: "person", label, turn, signal });
+  const sequences = ownRuns.get(signal) ?? [];
+  const last = sequences.at(-1);
   const run = {
     id,
     code,
     report: { ok: report.ok, changes: report.changes, checks: report.checks },
   };
   if (last && code.includes("scratch.last")) last.runs.push(run);
-  else ownRuns.push({ state, runs: [run] });
+  else ownRuns.set(signal, [...sequences, { state, runs: [run] }]);
   return report;
 }
 
@@ -52,19 +60,22 @@ function sequenceOf({ id, entries, state }: Turn): Sequence {
 }
 
 export async function currentRecipe(studio: Studio): Promise<Recipe> {
-  const { workbench, conversation, runner } = studio.session;
+  const { workbench, runner } = studio.session;
+  const projects = projectsOf(studio);
+  const turns = projects.talks().flatMap((talk) => talk.turns);
   const [now, datasets] = [await workbench.refresh(), await studio.call("listDatasets")];
   const { steps, position } = workbench.history;
   const prompts = new Map(
-    conversation.turns.map(({ id, entries: [first] }) => [
-      id,
-      first?.kind === "prompt" && first.text,
-    ]),
+    turns.map(({ id, entries: [first] }) => [id, first?.kind === "prompt" && first.text]),
   );
   const labelled = steps.slice(0, position).map((step, at) => {
     const prompt = step.turn !== steps[at - 1]?.turn && prompts.get(step.turn ?? "");
     return prompt ? { ...step, label: prompt.slice(0, 120) } : step;
   });
-  const sequences = [...conversation.turns.map(sequenceOf), { runs: runner.agentRuns }, ...ownRuns];
+  const sequences = [
+    ...turns.map(sequenceOf),
+    { runs: runner.agentRuns },
+    ...(ownRuns.get(projects.leaving) ?? []),
+  ];
   return recorded({ title: titleOf(studio), steps: labelled, now, sequences, datasets });
 }

@@ -3,6 +3,7 @@
 import samples from "../../../../sample_data/samples.json";
 import type { DatasetInfo } from "../../../datasets/index.ts";
 import type { Report } from "../../../tabwire.ts";
+import { projectsOf } from "../../projects/projects.ts";
 import { randomId } from "../../random-id.ts";
 import type { Studio } from "../../studio.ts";
 import { runAndNote } from "./current.ts";
@@ -30,10 +31,11 @@ class Replay {
   constructor(
     private readonly studio: Studio,
     private readonly recipe: Recipe,
+    private readonly signal = projectsOf(studio).leaving,
   ) {}
 
   async run(chosen: Map<string, string>, onStep: (index: number) => void): Promise<Replayed> {
-    const { studio, recipe } = this;
+    const { studio, recipe, turn, signal } = this;
     const bindings = await this.bind(chosen);
     const startedAt = studio.session.workbench.history.steps.at(-1)?.id;
     await this.act(`Start “${recipe.title}”`, "startRecipe", bindings, !studio.headless);
@@ -54,7 +56,7 @@ class Replay {
     for (const [index, { label, code, makes = [] }] of recipe.steps.entries()) {
       onStep(index);
       const known = this.drawn();
-      const report = await runAndNote(studio, this.withNewIds(code), label, this.turn);
+      const report = await runAndNote(studio, { code: this.withNewIds(code), label, turn, signal });
       steps.push({ step: index + 1, label, report });
       if (report.error) {
         const { message, line } = report.error;
@@ -94,7 +96,8 @@ class Replay {
   }
 
   private async act(label: string, action: string, ...args: unknown[]): Promise<unknown> {
-    const order = { work: { action, args }, by: "person", label, turn: this.turn } as const;
+    const { turn, signal } = this;
+    const order = { work: { action, args }, by: "person", label, turn, signal } as const;
     const { report, result } = await this.studio.session.workbench.perform(order);
     if (report.error) throw new Error(report.error.message);
     return result;
