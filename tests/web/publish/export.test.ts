@@ -6,6 +6,7 @@ import { pageHtml } from "../../../web/studio/publish/export/page-html.ts";
 import {
   withBuiltIns,
   withoutBuiltIns,
+  withoutFaults,
   withSprite,
 } from "../../../web/studio/publish/export/stock-style.ts";
 import { toCsv, toGeoJson, toSourceData } from "../../../web/studio/publish/export/table.ts";
@@ -95,4 +96,19 @@ test("neither a title nor a host's name can add to a page or its policy", () => 
   expect(html).toContain(
     "connect-src blob: data: https://tiles.example.com:* http://tiles.example.com:*;",
   );
+});
+
+test("a page's style has no fault, since one would keep all of it from being drawn", () => {
+  const sound = builtInStyle();
+  const broken = {
+    ...sound,
+    light: { intensity: "x" },
+    sources: { ...sound.sources, bad: { type: "vector", tiles: 7 } },
+    layers: [
+      ...sound.layers,
+      { id: "on-bad", type: "line", source: "bad", "source-layer": "x" },
+      { id: "water", type: "background" },
+    ],
+  };
+  expect(withoutFaults(broken)).toEqual(sound);
 });

@@ -1,7 +1,7 @@
 /** Rewrites a style so that stock MapLibre can draw it, and back again. No I/O. */
 
 import type { Layer, MapSnapshot, Source, Style } from "../../../maplibre/index.ts";
-import { isRecord } from "../../../maplibre/styles.ts";
+import { faultsOf, isRecord } from "../../../maplibre/styles.ts";
 import { builtInStyle } from "../../basemap/looks.ts";
 
 export interface StyleOptions {
@@ -24,7 +24,13 @@ export const isBuiltIn = ({ tiles }: Source): boolean =>
 export function asGeoJson(style: Style, id: string, data: unknown): void {
   const { attribution, promoteId } = style.sources[id] ?? { type: "" };
   const key = isRecord(promoteId) ? promoteId.data : promoteId;
-  style.sources[id] = { type: "geojson", data, tolerance: 0.125, attribution, promoteId: key };
+  style.sources[id] = {
+    type: "geojson",
+    data,
+    tolerance: 0.125,
+    ...(attribution !== undefined && { attribution }),
+    ...(key !== undefined && { promoteId: key }),
+  };
   for (const layer of style.layers) if (layer.source === id) delete layer["source-layer"];
 }
 
@@ -78,6 +84,21 @@ export function withBuiltIns(given: Style): Style {
     FONT_FILE.test(url) ? `tabwire://fonts/${FONT_FILE.exec(url)?.[1]}` : url,
   );
   return style;
+}
+
+/** MapLibre draws nothing at all of a style with a fault, so the parts that have one are left out. */
+export function withoutFaults({ version: _, sources: all, layers, ...root }: Style): Style {
+  const bare = { version: 8, sources: {}, layers: [] };
+  const isSound = (part: object): boolean => faultsOf({ ...bare, ...part }).length === 0;
+  const sources = Object.fromEntries(
+    Object.entries(all).filter(([id, source]) => isSound({ sources: { [id]: source } })),
+  );
+  const settings = Object.entries(root).filter(([key, value]) =>
+    isSound({ sources, [key]: value }),
+  );
+  const style = { ...bare, ...Object.fromEntries(settings), sources, layers };
+  const broken = new Set(faultsOf(style).map(({ layer }) => layer));
+  return { ...style, layers: layers.filter((layer) => !broken.has(layer)) };
 }
 
 export function withView(style: Style, { camera }: MapSnapshot): void {

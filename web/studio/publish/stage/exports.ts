@@ -1,7 +1,7 @@
 /** Gathers the files of each export. Loaded when the first is asked for. */
 
-import type { MapSnapshot, Style, Trouble } from "../../../maplibre/index.ts";
-import { isDataLayer } from "../../../maplibre/styles.ts";
+import type { MapSnapshot, Style } from "../../../maplibre/index.ts";
+import { faultsOf, isDataLayer } from "../../../maplibre/styles.ts";
 import { BASEMAP_FIELDS } from "../../basemap/looks.ts";
 import { randomId } from "../../random-id.ts";
 import type { StageParts } from "../../stage/parts.ts";
@@ -17,7 +17,6 @@ interface Parts {
   snapshot: MapSnapshot;
   data: StageParts["data"];
   tables: Tables;
-  troubles: Trouble[];
 }
 
 const LARGEST_INLINE = 1_000_000;
@@ -114,12 +113,12 @@ export async function styleFiles(
   name: string,
   { address = "", view }: stock.StyleOptions,
 ) {
-  const { snapshot, troubles } = parts;
+  const { snapshot } = parts;
   const folder = `${name.replace(/\.json$/i, "").replace(/[^\w.-]+/g, "-")}-files`;
   const addressOf = (path: string): string =>
     `${address.replace(/([^/])$/, "$1/")}${folder}/${path}`;
   const files: ExportedFile[] = [];
-  const notes = troubles.flatMap(({ layer, message }) => (layer ? `Still broken: ${message}` : []));
+  const notes = faultsOf(snapshot.style).map(({ message }) => `Still broken: ${message}`);
 
   const keep = async (source: string, blob: Blob): Promise<unknown> => {
     if (blob.size <= LARGEST_INLINE) return JSON.parse(await blob.text());
@@ -156,13 +155,12 @@ export async function styleFiles(
 
 /** Columns that the map neither draws nor shows in a tooltip stay out of a page. */
 export async function pageContents(parts: Parts, size: Pair): Promise<ExportedFile[]> {
-  const { snapshot, tables, troubles } = parts;
+  const { snapshot, tables } = parts;
   const files: ExportedFile[] = [];
   const add = (blob: Blob): string =>
     `own/${files.push({ path: `own/${files.length + 1}`, blob })}`;
-  const style = await withData(parts, (_, blob) => `tabwire://${add(blob)}`, "used");
-  // MapLibre draws nothing at all of a style that has a broken layer.
-  style.layers = style.layers.filter(({ id }) => !troubles.some(({ layer }) => layer === id));
+  const keep = (_: string, blob: Blob): string => `tabwire://${add(blob)}`;
+  const style = stock.withoutFaults(await withData(parts, keep, "used"));
   stock.withState(style, snapshot);
   const facts = Object.keys(style.sources).flatMap((source) => {
     const names = tables.datasetOf(source)?.columns.map(({ name }) => name) ?? [];

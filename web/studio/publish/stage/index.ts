@@ -109,7 +109,7 @@ export function publishStage({ adapted, data, shell }: StageParts) {
 
   const exporting = async () => ({
     ...(await import("./exports.ts")),
-    parts: { snapshot: await settled(), data, tables, troubles: adapted.troubles() },
+    parts: { snapshot: await settled(), data, tables },
   });
   const actions = {
     exportPng: async (options: PictureOptions = {}) =>
