@@ -93,6 +93,14 @@ def test_a_table_gets_a_layer_that_is_set_apart_and_can_be_clicked(studio):
     assert '["name","lon","lat","dug"]' in context
     assert "Secret" not in context
 
+    # With this, a feature's id is no longer its row.
+    studio.value("""const style = map.getStyle();
+        style.sources.wells.promoteId = "lat";
+        map.setStyle(style)""")
+    button(card, "Clear the selection").click()
+    studio.page.locator("main iframe").click()
+    expect(card.locator("dd").first).to_have_text("Secret Well")
+
 
 def test_properties_as_constants_stops_and_expressions(studio):
     panel = select(studio, "coastline")

@@ -4,6 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.support.editor import enter, select, show, steps
 from tests.support.finished import MARKUP, draw_places, on_screen, stage
 from tests.support.studio import count, picture
 
@@ -41,6 +42,7 @@ def test_annotations_are_transactions_that_the_model_sees_and_that_leak_no_cell(
     before = studio.style()
     failed = studio.run("annotations.set('m', {type: 'marker', at: [10, 200]})")
     assert "at must be [longitude, latitude]" in failed.error.message
+    assert "takes an object" in studio.run("legend.set('dots', false)").error.message
     assert studio.run("annotations.set('t', {type: 'title', text: 'T'}); null.x").rolled_back
     assert studio.style() == before
 
@@ -80,6 +82,20 @@ def test_hand_edits_are_readable_code_in_the_history(studio):
     assert round(studio.value(f"return {moved}")) == 100
 
 
+def test_quick_presses_in_the_panel_add_up(studio):
+    draw_places(studio)
+    panel = show(studio, "Finish")
+    with steps(studio, 4):
+        panel.locator(".columns").evaluate("""(columns) => {
+          const [note] = document.querySelectorAll("finish-panel .adding button");
+          const [name, lon] = columns.querySelectorAll("input");
+          for (const control of [name, lon, note, note]) control.click();
+        }""")
+    settings = studio.style()["metadata"]["tabwire:publish"]
+    assert settings["tooltips"] == [{"layer": "dots", "columns": ["name", "lon"]}]
+    assert [one["id"] for one in settings["annotations"]] == ["note", "note-2"]
+
+
 def test_markup_in_a_cell_a_column_or_a_title_is_only_text(studio):
     draw_places(studio, finished=True)
     x, y = on_screen(studio)[1]
@@ -105,6 +121,11 @@ def test_the_time_slider_narrows_the_rows_and_plays_to_the_end(studio):
     assert studio.value(shown) == [0, 1]
     studio.value("map.setFilter('dots', ['!=', ['get', 'v'], 10])")
     assert studio.value(shown) == [1]
+    rules = select(studio, "dots").locator(".rule")
+    expect(rules).to_have_count(1)
+    enter(studio, rules.get_by_label("Value of rule 1"), "20")
+    assert studio.value(shown) == [0]
+    studio.shell("session.undo()")
 
     slider.fill("190")
     stage(studio).get_by_role("button", name="Play").click()

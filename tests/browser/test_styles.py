@@ -149,7 +149,7 @@ def test_a_broken_style_opens_and_can_be_mended(studio, site):
 
 def test_addresses_go_through_the_allow_list(studio, site):
     site.files["/a.pmtiles"] = pmtiles("parks")
-    site.files["/style"] = json.dumps(style_over(f"pmtiles://{site.url}/a.pmtiles")).encode()
+    site.files["/style"] = json.dumps(style_over("pmtiles://a.pmtiles")).encode()
     open_text(studio, f"{site.url}/style")
     allow = studio.chat.get_by_role("button", name="Allow", exact=True)
     expect(allow).to_be_visible()
@@ -178,11 +178,16 @@ def test_a_tile_file_serves_the_style_that_it_fits(studio, direction):
     assert troubles(studio) == ""
 
 
-def test_a_tile_file_comes_back_with_the_state(studio):
+def test_a_tile_file_comes_back_with_the_state(studio, tmp_path):
     studio.open("a.json", json.dumps(style_over("pmtiles://a.pmtiles")))
     assert "a.pmtiles is not open" in troubles(studio)
     show(studio, "Data")
-    studio.open("a.pmtiles", pmtiles("parks"))
+    (file := tmp_path / "a.pmtiles").write_bytes(pmtiles("parks"))
+    with steps(studio):
+        with studio.page.expect_file_chooser() as chooser:
+            studio.page.get_by_role("button", name="Choose a file").click()
+        chooser.value.set_files(file)
+    file.unlink()
     assert studio.style()["sources"]["s"]["url"] == "pmtiles://a.pmtiles"
     studio.shell("session.undo()")
     assert not is_green(studio)

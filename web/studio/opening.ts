@@ -8,6 +8,11 @@ import type { Studio } from "./studio.ts";
 
 const LARGEST_COPIED = 500e6;
 
+/** A picked file stops being readable when it is next saved on disk, so a project takes a copy. */
+export async function lastingCopy(file: File): Promise<Blob> {
+  return file.size < LARGEST_COPIED ? new Blob([await file.arrayBuffer()]) : file;
+}
+
 /** Gives `undefined` if the person cancelled. */
 async function openTable(
   studio: Studio,
@@ -23,8 +28,7 @@ async function openTable(
   };
   studio.addEventListener("stage:progress", show, listening);
   try {
-    // A picked file stops being readable when it is next saved on disk, so the project takes a copy.
-    const blob = file.size < LARGEST_COPIED ? new Blob([await file.arrayBuffer()]) : file;
+    const blob = await lastingCopy(file);
     const label = t("Open {name}", { name: file.name });
     return await studio.edit(label, "openDataset", blob, file.name, options);
   } catch (error) {

@@ -6,6 +6,7 @@ import {
   moveCode,
   nudgeCode,
   renameCode,
+  replaceLayerCode,
 } from "../../../web/studio/editor/logic/changes.ts";
 import { checkLayer, checkSource, checkValue } from "../../../web/studio/editor/logic/checks.ts";
 import {
@@ -52,10 +53,25 @@ test("any name or value passes through the generated code unchanged", () => {
       run(changeCode([{ part: "paint", layer: id, name: "x", value }]), { setPaintProperty });
       expect(given).toEqual([id, "x", value]);
       const style = { layers: [{ id }] };
-      run(renameCode(id, value), { getStyle: () => style, setStyle() {} });
+      run(renameCode(style, id, value), { getStyle: () => style, setStyle() {} });
       expect(style.layers).toEqual([{ id: value }]);
     }),
   );
+});
+
+test("a renamed layer keeps its legend options and its tooltip", () => {
+  const finished = (id) => {
+    const [legends, tooltips] = [[{ layer: id, title: "T" }], [{ layer: id, columns: ["n"] }]];
+    return { layers: [{ id }], metadata: { "tabwire:publish": { format: 1, legends, tooltips } } };
+  };
+  for (const code of [
+    renameCode(finished("a"), "a", "b"),
+    replaceLayerCode(finished("a"), "a", { id: "b" }),
+  ]) {
+    const style = finished("a");
+    run(code, { getStyle: () => style, setStyle() {} });
+    expect(style).toEqual(finished("b"));
+  }
 });
 
 test("layers move together and keep their order", () => {

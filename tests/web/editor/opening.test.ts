@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { faultsOf, isDataLayer, withDataLayers } from "../../../web/maplibre/styles.ts";
+import { withAbsoluteAddresses } from "../../../web/studio/editor/logic/addresses.ts";
 import { isArchive, readStyle } from "../../../web/studio/editor/logic/sniff.ts";
 import { pointedAt, sourcesFitting, withStandIns } from "../../../web/studio/editor/logic/tiles.ts";
 
@@ -71,4 +72,25 @@ test("data keeps its side of the labels on another basemap", () => {
     "towns",
     "over",
   ]);
+});
+
+test("a fetched style's relative addresses start from its own, and all else stays", () => {
+  const style = (folder, root) => ({
+    sprite: [{ id: "default", url: `${folder}sprite` }],
+    glyphs: `${root}fonts/{fontstack}/{range}.pbf`,
+    "font-faces": { A: `${folder}a.woff2`, B: [{ url: `${folder}b.woff2` }] },
+    sources: {
+      tiles: { type: "vector", tiles: [`${folder}{z}/{x}/{y}.pbf?box={bbox-epsg-3857}`] },
+      archive: { type: "vector", url: `pmtiles://${folder}a.pmtiles` },
+      file: { type: "geojson", data: `${root}a.geojson` },
+      inline: { type: "geojson", data: { type: "Feature", url: "kept" } },
+      far: { type: "vector", url: "pmtiles://https://Other.example/{key}/a.pmtiles" },
+      own: { type: "vector", tiles: ["tabwire://basemap/{z}/{x}/{y}.pbf"] },
+    },
+    layers: [],
+  });
+  const host = "https://maps.example/";
+  expect(withAbsoluteAddresses(style("", "/"), `${host}night/style.json?key=1`)).toEqual(
+    style(`${host}night/`, host),
+  );
 });

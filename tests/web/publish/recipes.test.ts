@@ -161,3 +161,27 @@ test("the inputs are the tables and columns that the steps name", () => {
     { id: "may", file: "may.csv", columns: { rate: "number" } },
   ]);
 });
+
+test("an edit of a source leaves its inline data alone", () => {
+  const drawn = (source) => ({
+    style: { layers: [], sources: { s: { type: "geojson", ...source } } },
+    data: { s: { asset: "1" } },
+  });
+  const code = styleCode(drawn({ data: {} }), drawn({ data: {}, attribution: "Me" }));
+  const { style } = drawn({ data: "rows" });
+  new Function("map", code)({ getStyle: () => style, setStyle() {} });
+  expect(style).toEqual(drawn({ data: "rows", attribution: "Me" }).style);
+});
+
+test("an icon that was opened before the table stays in the recipe", () => {
+  const withIcon = (datasets) => {
+    const made = state("", { datasets });
+    return { ...made, map: { ...made.map, images: { "own-logo": {} } } };
+  };
+  const steps = [
+    step("icon", state(), withIcon([]), "map.addImage()"),
+    step("open", withIcon([]), withIcon([table("may")])),
+    step("remove", withIcon([table("may")]), withIcon([])),
+  ];
+  expect(labels(steps)).toEqual(["icon", "Set the view"]);
+});

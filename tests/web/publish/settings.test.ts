@@ -62,6 +62,8 @@ test("the time clause joins a layer's own filter once, and comes off again", () 
   expect(timedFilter(timed, "t")).toEqual(timed);
   expect(timedFilter(timed, undefined)).toEqual(own);
   expect(timedFilter(timedFilter(undefined, "t"), undefined)).toBeUndefined();
+  const extended = [...timedFilter(undefined, "t"), own];
+  expect(timedFilter(extended, "t")).toEqual(timed);
 
   const DAY = 86_400_000;
   const rows = [{ t: 0 }, { t: 5 * DAY }, { t: 9 * DAY }, {}].map((row) => ({ ...row, v: 2 }));

@@ -1,8 +1,9 @@
 /** Opens styles and tile archives: from a file, an address or pasted text. */
 
 import { t } from "../../chat/index.ts";
+import { call } from "../code.ts";
+import { lastingCopy } from "../opening.ts";
 import type { Studio } from "../studio.ts";
-import { literal } from "./logic/changes.ts";
 import { isArchive, readStyle } from "./logic/sniff.ts";
 import type { Pairing } from "./stage/basemaps.ts";
 
@@ -19,17 +20,22 @@ async function notesOn(studio: Studio, pairings: Pairing[]): Promise<string[]> {
   return paired;
 }
 
-export async function openStyleFile(studio: Studio, file: File): Promise<string[] | undefined> {
+/** `address` is where the file was fetched from, if it was. */
+export async function openStyleFile(
+  studio: Studio,
+  file: File,
+  address?: string,
+): Promise<string[] | undefined> {
   const { name } = file;
   const label = t("Open {name}", { name });
   if (await isArchive(file))
-    return notesOn(studio, await studio.edit(label, "openTiles", file, name));
+    return notesOn(studio, await studio.edit(label, "openTiles", await lastingCopy(file), name));
   const style = await readStyle(file).catch(({ message }: Error) => {
     throw new Error(
       t("{name} looks like a style, but its JSON is damaged: {message}", { name, message }),
     );
   });
-  return style && notesOn(studio, await studio.edit(label, "openStyle", style));
+  return style && notesOn(studio, await studio.edit(label, "openStyle", style, address));
 }
 
 /** Asks about the host first, so that the queue does not wait while the person decides. */
@@ -47,10 +53,7 @@ export async function useBasemap(
   address?: string,
 ): Promise<void> {
   if (address) await fetched(studio, address, "bytes=0-7");
-  await studio.run(
-    t("Use the basemap {name}", { name: title }),
-    `await basemap.use(${literal(choice)});`,
-  );
+  await studio.run(t("Use the basemap {name}", { name: title }), call("await basemap.use", choice));
 }
 
 /** `text` is the address of a style or of an archive, or a style's JSON. */
@@ -62,7 +65,7 @@ export async function openText(studio: Studio, text: string): Promise<void> {
   if (url && (/\.pmtiles$/i.test(name) || address !== text.trim()))
     return useBasemap(studio, `pmtiles://${address}`, name, address);
   const file = new File([url ? await fetched(studio, address) : text], name);
-  const notes = await openStyleFile(studio, file);
+  const notes = await openStyleFile(studio, file, url?.href);
   if (!notes)
     throw new Error(
       t("That is not a style. Give its JSON, or the address of a style or of a .pmtiles file."),

@@ -1,10 +1,17 @@
 /** Hand edits, as the code that a person would write for them. No I/O. */
 
-import { RULES, type Settings } from "./settings.ts";
+import type { Style } from "../../maplibre/index.ts";
+import { call, literal } from "../code.ts";
+import { KEY, RULES, type Settings, settingsOf } from "./settings.ts";
 
-/** `call("legend.set", "dots", {title: "Size"})` gives that call as code. */
-export function call(method: string, ...values: unknown[]): string {
-  return `${method}(${values.map((value) => JSON.stringify(value)).join(", ")});`;
+/** Lines of code on `style` that take a layer's legend options and tooltip along to its new id. */
+export function renamingLines(style: Style, id: string, name: string): string[] {
+  const settings = settingsOf(style);
+  return (["legends", "tooltips"] as const).flatMap((part) => {
+    if (name === id || !settings[part].some(({ layer }) => layer === id)) return [];
+    const own = `find((one) => one.layer === ${literal(id)})`;
+    return `style.metadata[${literal(KEY)}].${part}.${own}.layer = ${literal(name)};`;
+  });
 }
 
 /** The code for the stage's word that something was dragged. Run code can forge that word. */

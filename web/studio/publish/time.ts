@@ -1,6 +1,7 @@
 /** The time slider's part in a style: a clause in filters, which reads the map's global state. */
 
 import { convertFilter, type FilterSpecification } from "@maplibre/maplibre-gl-style-spec";
+import { equal } from "../../maplibre/styles.ts";
 import { DAY, dateText } from "./numbers.ts";
 import type { Timeline } from "./settings.ts";
 
@@ -19,12 +20,19 @@ function clauseFor(column: string): unknown[] {
   return ["all", side(">=", SINCE, -NEVER), side("<=", UNTIL, NEVER)];
 }
 
-const mentionsTime = (part: unknown): boolean => JSON.stringify(part ?? null).includes(UNTIL);
-const isClause = (part: unknown): boolean =>
-  Array.isArray(part) && part[0] === "all" && part[2]?.[2]?.[1]?.[1] === UNTIL;
+const mentionsTime = (part: unknown): boolean =>
+  [SINCE, UNTIL].some((name) => JSON.stringify(part ?? null).includes(name));
 
-function withoutTime(filter: unknown): unknown {
-  if (isClause(filter)) return undefined;
+function isSide(part: unknown): boolean {
+  const column = Object(part)[1]?.[1]?.[1];
+  return clauseFor(column)
+    .slice(1)
+    .some((side) => equal(side, part));
+}
+
+/** Takes the clause out side by side, since code may have put conditions of its own between them. */
+export function withoutTime(filter: unknown): unknown {
+  if (isSide(filter)) return undefined;
   if (!Array.isArray(filter) || filter[0] !== "all" || !mentionsTime(filter)) return filter;
   const rest = filter.slice(1).flatMap((part) => {
     const kept = withoutTime(part);

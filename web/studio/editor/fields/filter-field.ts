@@ -1,4 +1,4 @@
-/** A layer's filter: as rules, or as JSON. */
+/** A layer's filter, as rules or as JSON. The time slider's clause is left out: each run adds it. */
 
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
@@ -7,8 +7,9 @@ import plusIcon from "lucide-static/icons/plus.svg?raw";
 import crossIcon from "lucide-static/icons/x.svg?raw";
 import { icon, iconButton, t } from "../../../chat/index.ts";
 import type { Layer } from "../../../maplibre/index.ts";
+import { call } from "../../code.ts";
+import { withoutTime } from "../../publish/time.ts";
 import type { Editor } from "../editor.ts";
-import { call } from "../logic/changes.ts";
 import { checkValue } from "../logic/checks.ts";
 import {
   type Conditions,
@@ -49,7 +50,7 @@ export class FilterField extends Field {
     const { editor, layer } = this;
     const binding = {
       label: t("Filter"),
-      value: layer.filter,
+      value: withoutTime(layer.filter),
       set: (filter: unknown) => this.write(() => filter),
     };
     const check = (next: unknown) =>
@@ -69,7 +70,7 @@ export class FilterField extends Field {
     const { id } = this.layer;
     return editor.run(t("Filter {layer}", { layer: id }), () => {
       const filter = editor.style.layers.find((layer) => layer.id === id)?.filter;
-      return call("setFilter", id, change(filter) ?? null);
+      return call("map.setFilter", id, change(withoutTime(filter)) ?? null);
     });
   }
 
@@ -81,7 +82,7 @@ export class FilterField extends Field {
   }
 
   private rules(): TemplateResult {
-    const { joiner, clauses } = conditionsOf(this.layer.filter);
+    const { joiner, clauses } = conditionsOf(withoutTime(this.layer.filter));
     const join = (value: unknown) =>
       this.revise(() => ({ joiner: value === "any" ? "any" : "all" }));
     const add = () =>

@@ -1,6 +1,8 @@
 /** Hand edits as data, and as the code that makes them. No I/O. */
 
 import type { Layer, Style } from "../../../maplibre/index.ts";
+import { call, literal, restyling } from "../../code.ts";
+import { renamingLines } from "../../publish/edits.ts";
 
 /** One property's new value. `undefined` unsets it. */
 export type Change = { name: string; value: unknown } & (
@@ -8,14 +10,9 @@ export type Change = { name: string; value: unknown } & (
   | { part: "light" | "sky"; layer?: undefined }
 );
 
-export const literal = (value: unknown): string => JSON.stringify(value) ?? "undefined";
-
-export const call = (method: string, ...args: unknown[]): string =>
-  `map.${method}(${args.map(literal).join(", ")});`;
-
 function lineOf({ part, layer, name, value }: Change): string {
-  if (part === "paint") return call("setPaintProperty", layer, name, value);
-  if (part === "layout") return call("setLayoutProperty", layer, name, value);
+  if (part === "paint") return call("map.setPaintProperty", layer, name, value);
+  if (part === "layout") return call("map.setLayoutProperty", layer, name, value);
   const noun = part === "light" ? "Light" : "Sky";
   return `map.set${noun}({ ...map.get${noun}(), ${literal(name)}: ${literal(value)} });`;
 }
@@ -38,16 +35,25 @@ export function withChanges(style: Style, changes: Change[]): Style {
   return { ...changed(style), layers: style.layers.map((layer) => changed(layer, layer.id)) };
 }
 
-const restyling = (...lines: string[]): string =>
-  ["const style = map.getStyle();", ...lines, "map.setStyle(style);"].join("\n");
-
 const finding = (id: string): string => `((layer) => layer.id === ${literal(id)})`;
 
-export const renameCode = (id: string, name: string): string =>
-  restyling(`style.layers.find${finding(id)}.id = ${literal(name)};`);
+export const renameCode = (style: Style, id: string, name: string): string =>
+  restyling(
+    `style.layers.find${finding(id)}.id = ${literal(name)};`,
+    ...renamingLines(style, id, name),
+  );
 
-export const replaceLayerCode = (id: string, layer: unknown): string =>
-  restyling(`style.layers[style.layers.findIndex${finding(id)}] = ${literal(layer)};`);
+export const replaceLayerCode = (style: Style, id: string, layer: Layer): string =>
+  restyling(
+    `style.layers[style.layers.findIndex${finding(id)}] = ${literal(layer)};`,
+    ...renamingLines(style, id, layer.id),
+  );
+
+/** Sets a key at a layer's top level, such as its source. The rest of the layer is not spelt out. */
+export function layerKeyCode(id: string, key: string, value: unknown): string {
+  const place = `style.layers.find${finding(id)}[${literal(key)}]`;
+  return restyling(value === undefined ? `delete ${place};` : `${place} = ${literal(value)};`);
+}
 
 /** With `keepData`, inline GeoJSON stays as it is without being spelt out. */
 export function replaceSourceCode(id: string, source: unknown, keepData: boolean): string {
@@ -72,7 +78,9 @@ export function moveCode(order: string[], moved: string[], index: number): strin
   const under = order.slice(index).find((id) => !moved.includes(id));
   return order
     .filter((id) => moved.includes(id))
-    .map((id) => (under === undefined ? call("moveLayer", id) : call("moveLayer", id, under)))
+    .map((id) =>
+      under === undefined ? call("map.moveLayer", id) : call("map.moveLayer", id, under),
+    )
     .join("\n");
 }
 

@@ -4,12 +4,12 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { t } from "../../../chat/index.ts";
 import { addressOf, freeName } from "../../../maplibre/styles.ts";
+import { call, literal } from "../../code.ts";
 import { showDialog } from "../../ui/dialog.ts";
 import { Panel } from "../../ui/panel.ts";
 import { type Editor, editorOf } from "../editor.ts";
 import { inputOf } from "../fields/binding.ts";
 import { choice } from "../fields/controls.ts";
-import { call, literal } from "../logic/changes.ts";
 import { layerTypesFor } from "../logic/spec.ts";
 
 const DATASET = "dataset:";
@@ -80,7 +80,7 @@ export class NewLayer extends Panel {
         const layer = { id: name, type, source: id, "source-layer": sourceLayer, ...look };
         const bottom =
           type === "background" ? style.layers.slice(0, 1).map((first) => first.id) : [];
-        return call("addLayer", layer, ...bottom);
+        return call("map.addLayer", layer, ...bottom);
       };
       if (!dataset) return adding(source);
       const address = `tabwire://dataset/${encodeURIComponent(dataset.id)}/`;
@@ -129,7 +129,7 @@ export function addSource(editor: Editor): void {
       event.preventDefault();
       const form = new FormData(event.target as HTMLFormElement);
       const read = (key: string): string => String(form.get(key)).trim();
-      const code = call("addSource", read("name"), sourceAt(read("type"), read("address")));
+      const code = call("map.addSource", read("name"), sourceAt(read("type"), read("address")));
       close();
       void editor.run(t("Add {name}", { name: read("name") }), () => code);
     };

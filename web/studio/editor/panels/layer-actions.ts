@@ -3,8 +3,9 @@
 import { t } from "../../../chat/index.ts";
 import type { Layer } from "../../../maplibre/index.ts";
 import { freeName, isHidden } from "../../../maplibre/styles.ts";
+import { call } from "../../code.ts";
 import type { Editor } from "../editor.ts";
-import { call, duplicateCode, moveCode, nudgeCode, renameCode } from "../logic/changes.ts";
+import { duplicateCode, moveCode, nudgeCode, renameCode } from "../logic/changes.ts";
 
 const idsOf = (layers: Layer[]): string[] => layers.map(({ id }) => id);
 
@@ -56,7 +57,7 @@ export function remove(editor: Editor): void {
   const layers = editor.selected;
   editor.select([]);
   void editor.run(t("Delete {name}", named(layers)), () =>
-    layers.map(({ id }) => call("removeLayer", id)).join("\n"),
+    layers.map(({ id }) => call("map.removeLayer", id)).join("\n"),
   );
 }
 
@@ -68,7 +69,9 @@ export async function rename(editor: Editor, id: string, name: string): Promise<
       "error",
     );
   } else if (
-    await editor.run(t("Rename {old} to {name}", { old: id, name }), () => renameCode(id, name))
+    await editor.run(t("Rename {old} to {name}", { old: id, name }), () =>
+      renameCode(editor.style, id, name),
+    )
   ) {
     editor.select([name]);
   }

@@ -12,7 +12,7 @@ import { asText, inputOf } from "../fields/binding.ts";
 import { choice, numberBox } from "../fields/controls.ts";
 import "../fields/filter-field.ts";
 import "../fields/property-field.ts";
-import { replaceLayerCode } from "../logic/changes.ts";
+import { layerKeyCode, replaceLayerCode } from "../logic/changes.ts";
 import { checkLayer } from "../logic/checks.ts";
 import { isPrincipal, type Property, propertiesOf, valueIn } from "../logic/spec.ts";
 import { rename } from "./layer-actions.ts";
@@ -43,7 +43,7 @@ export class LayerProperties extends Panel {
     const json = {
       label: t("The layer as JSON"),
       value: layer,
-      set: (next: unknown) => this.replace(layer.id, () => next),
+      set: (next: unknown) => this.replace(layer.id, next as Layer),
     };
     return html`
       <div class="row">
@@ -92,7 +92,8 @@ export class LayerProperties extends Panel {
     const bind = (key: string, label: string) => ({
       label,
       value: layer[key],
-      set: (value: unknown) => this.replace(layer.id, (now) => ({ ...now, [key]: value })),
+      set: (value: unknown) =>
+        editor.run(t("Edit {name}", { name: layer.id }), () => layerKeyCode(layer.id, key, value)),
     });
     const zooms = html`<div class="pair"><span>${t("Zoom")}</span><div class="row">
       ${numberBox(bind("minzoom", t("Lowest zoom")), "0")}–${numberBox(bind("maxzoom", t("Highest zoom")), "24")}
@@ -120,15 +121,11 @@ export class LayerProperties extends Panel {
     input.value = id;
   }
 
-  private async replace(id: string, change: (now?: Layer) => unknown): Promise<boolean> {
+  private async replace(id: string, next: Layer): Promise<boolean> {
     const { editor } = this;
-    let next: unknown;
-    const done = await editor.run(t("Edit {name}", { name: id }), () => {
-      next = change(editor.style.layers.find((layer) => layer.id === id));
-      return replaceLayerCode(id, next);
-    });
-    const name = String(Object(next).id);
-    if (done && name !== id) editor.select([name]);
+    const write = (): string => replaceLayerCode(editor.style, id, next);
+    const done = await editor.run(t("Edit {name}", { name: id }), write);
+    if (done && next.id !== id) editor.select([next.id]);
     return done;
   }
 }

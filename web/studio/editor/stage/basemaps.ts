@@ -5,6 +5,7 @@ import type { AdaptedMap, Style } from "../../../maplibre/index.ts";
 import { addressOf, assertStyle, isDataLayer, withDataLayers } from "../../../maplibre/styles.ts";
 import { builtInStyle, LOOKS } from "../../basemap/looks.ts";
 import { withBuiltIns } from "../../publish/export/stock-style.ts";
+import { withAbsoluteAddresses } from "../logic/addresses.ts";
 import {
   isBasemap,
   isStandIn,
@@ -55,11 +56,12 @@ export class Basemaps {
     const style = await response.json().catch(() => {
       throw new Error(`${address} is not JSON. Give the address of the style itself.`);
     });
-    this.swap(style);
+    assertStyle(style);
+    this.swap(withAbsoluteAddresses(style, address));
   }
 
   /** Opens the person's own style. Tiles that were waiting for one serve it, where they fit. */
-  async openStyle(given: unknown): Promise<Pairing[]> {
+  async openStyle(given: unknown, address?: string): Promise<Pairing[]> {
     assertStyle(given);
     const current = this.read();
     const waiting = current.layers
@@ -67,7 +69,7 @@ export class Basemaps {
       .map(({ source = "" }) => addressOf(current.sources[source]));
     const pairings: Pairing[] = [];
     const serving: Survey[] = [];
-    let style = withBuiltIns(given);
+    let style = withBuiltIns(address ? withAbsoluteAddresses(given, address) : given);
     for (const url of new Set([...waiting, ...this.archives.addresses()])) {
       const survey = await this.archives.survey(url).catch(() => undefined);
       if (!survey) continue;

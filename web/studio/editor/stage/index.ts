@@ -73,7 +73,7 @@ export function editorStage(parts: StageParts) {
       basemaps.retry();
       parts.shell.notify("troubled");
     },
-    openStyle: (style: unknown) => basemaps.openStyle(style),
+    openStyle: (style: unknown, address?: string) => basemaps.openStyle(style, address),
     openTiles: (file: Blob, name: string) => basemaps.openTiles(archives.add(name, file)),
     replaceStyle(style: unknown): void {
       assertStyle(style);

@@ -1,7 +1,6 @@
 /** What the person has selected and clicked on: whole for the shell, in outline for the model. */
 
 import type { MapGeoJSONFeature, PointLike } from "maplibre-gl";
-import type { Source } from "../../../maplibre/index.ts";
 import type { StageParts } from "../../stage/parts.ts";
 
 export interface Hit {
@@ -80,9 +79,9 @@ export class Pointing {
   /** A dataset's tiles carry only the columns that are drawn, so the row comes from the table. */
   private rowOf({ source, id }: MapGeoJSONFeature): Hit["properties"] | undefined {
     const { adapted, data } = this.parts;
-    const name = data.describeSource(
-      adapted.object.getSource(source)?.serialize() as Source,
-    )?.dataset;
+    const live = adapted.object.getSource(source);
+    // A feature's id is its row, unless a column stands in for it.
+    const name = Object(live).promoteId ? undefined : data.describeSource(live)?.dataset;
     const columns = data.files.list().find((info) => info.id === name)?.columns;
     if (!name || !columns || typeof id !== "number") return undefined;
     const [row] = data.files.page(name, { start: id, end: id + 1 }).cells;

@@ -5,8 +5,10 @@ import { repeat } from "lit/directives/repeat.js";
 import plusIcon from "lucide-static/icons/plus.svg?raw";
 import trashIcon from "lucide-static/icons/trash-2.svg?raw";
 import { icon, iconButton, t } from "../../../chat/index.ts";
+import { freeName } from "../../../maplibre/styles.ts";
+import { call } from "../../code.ts";
+import { editorOf } from "../../editor/editor.ts";
 import type { Studio } from "../../studio.ts";
-import { call } from "../edits.ts";
 import { choice, textField } from "../fields.ts";
 import { type Annotation, settingsOf } from "../settings.ts";
 
@@ -23,24 +25,20 @@ const kindNames = (): Record<Kind, string> => ({
 });
 
 export function annotationFields(studio: Studio): TemplateResult {
-  const { annotations } = settingsOf(studio.style);
+  const all = (): Annotation[] => settingsOf(studio.style).annotations;
   const names = kindNames();
-  const edit = (type: Kind, code: string) =>
-    studio.run(t("Edit: {name}", { name: names[type] }), code);
-  const first = (type: Kind) => annotations.find((annotation) => annotation.type === type);
-  const freeId = (type: Kind): string => {
-    let id: string = type;
-    for (let n = 2; annotations.some((annotation) => annotation.id === id); n++)
-      id = `${type}-${n}`;
-    return id;
-  };
+  const edit = (type: Kind, write: () => string) =>
+    editorOf(studio).run(t("Edit: {name}", { name: names[type] }), write);
+  const first = (type: Kind) => all().find((annotation) => annotation.type === type);
+  const freeId = (type: Kind): string => freeName(type, (id) => all().some((one) => one.id === id));
 
   /** Sets the map's one annotation of a kind or, without fields, removes it. */
-  const setOnly = (type: Kind, fields?: Partial<Annotation>): unknown => {
-    const id = first(type)?.id;
-    if (fields) return edit(type, call("annotations.set", id ?? freeId(type), { type, ...fields }));
-    return id !== undefined && edit(type, call("annotations.remove", id));
-  };
+  const setOnly = (type: Kind, fields?: Partial<Annotation>): unknown =>
+    edit(type, () => {
+      const id = first(type)?.id;
+      if (fields) return call("annotations.set", id ?? freeId(type), { type, ...fields });
+      return id === undefined ? "" : call("annotations.remove", id);
+    });
 
   const add = (type: Kind): unknown => {
     const { center = [0, 0], zoom = 0 } = studio.map?.camera ?? {};
@@ -56,12 +54,12 @@ export function annotationFields(studio: Studio): TemplateResult {
       at: near(0),
       ...(type === "arrow" && { from: near(70) }),
     };
-    return edit(type, call("annotations.set", freeId(type), fields));
+    return edit(type, () => call("annotations.set", freeId(type), fields));
   };
 
   const fixed = ["title", "subtitle", "source"] as const;
-  const others = annotations.filter(
-    (one) => one.type !== "scale" && !fixed.some((type) => first(type) === one),
+  const others = all().filter(
+    (one) => one.type !== "scale" && !fixed.some((type) => first(type)?.id === one.id),
   );
   const scale = first("scale");
   const units = { none: t("None"), km: t("Kilometres"), miles: t("Miles") };
@@ -75,8 +73,8 @@ export function annotationFields(studio: Studio): TemplateResult {
       others,
       ({ id }) => id,
       ({ id, type, text }) => html`<div class="row ends">
-        ${textField(names[type], text, (text) => edit(type, call("annotations.set", id, { text })))}
-        ${iconButton(trashIcon, t("Remove {name}", { name: id }), () => edit(type, call("annotations.remove", id)))}
+        ${textField(names[type], text, (text) => edit(type, () => call("annotations.set", id, { text })))}
+        ${iconButton(trashIcon, t("Remove {name}", { name: id }), () => edit(type, () => call("annotations.remove", id)))}
       </div>`,
     )}
     <div class="row adding">

@@ -4,8 +4,9 @@ import { html, nothing, type TemplateResult } from "lit";
 import { t } from "../../../chat/index.ts";
 import type { DatasetInfo } from "../../../datasets/index.ts";
 import type { Layer } from "../../../maplibre/index.ts";
+import { call } from "../../code.ts";
+import { editorOf } from "../../editor/editor.ts";
 import type { Studio } from "../../studio.ts";
-import { call } from "../edits.ts";
 import { choice, field, textField, tick } from "../fields.ts";
 import { settingsOf } from "../settings.ts";
 
@@ -40,14 +41,17 @@ function legendFields(studio: Studio, { id }: Layer): TemplateResult {
 }
 
 function tooltipFields(studio: Studio, { id }: Layer, { columns }: DatasetInfo): TemplateResult {
-  const shown = settingsOf(studio.style).tooltips.find(({ layer }) => layer === id)?.columns ?? [];
-  const toggle = (name: string, isOn: boolean) => {
-    const next = isOn ? [...shown, name] : shown.filter((other) => other !== name);
-    return studio.run(t("Edit the tooltip"), call("tooltips.set", id, next));
-  };
+  const shown = (): string[] =>
+    settingsOf(studio.style).tooltips.find(({ layer }) => layer === id)?.columns ?? [];
+  const toggle = (name: string, isOn: boolean) =>
+    editorOf(studio).run(t("Edit the tooltip"), () => {
+      const others = shown().filter((other) => other !== name);
+      return call("tooltips.set", id, isOn ? [...others, name] : others);
+    });
+  const ticked = shown();
   return html`<fieldset class="columns">
     <legend class="hint">${t("Tooltip")}</legend>
-    ${columns.slice(0, MOST_COLUMNS).map(({ name }) => tick(name, shown.includes(name), (isOn) => toggle(name, isOn)))}
+    ${columns.slice(0, MOST_COLUMNS).map(({ name }) => tick(name, ticked.includes(name), (isOn) => toggle(name, isOn)))}
   </fieldset>`;
 }
 
@@ -56,7 +60,7 @@ function timeFields(studio: Studio, { id, source }: Layer, { columns }: DatasetI
   if (dates.length === 0) return nothing;
   const { timeline } = settingsOf(studio.style);
   const own = timeline?.source === source ? timeline : undefined;
-  const set = (column: string, days?: number) =>
+  const set = (column: string, days?: number | string) =>
     studio.run(
       t("Edit the time slider"),
       column
@@ -65,7 +69,7 @@ function timeFields(studio: Studio, { id, source }: Layer, { columns }: DatasetI
     );
   return html`<div class="row">
     ${choice(t("Time slider"), { "": t("None"), ...Object.fromEntries(dates) }, own?.column ?? "", (column) => set(column, own?.days))}
-    ${own ? textField(t("Days at once"), own.days?.toString(), (days) => set(own.column, Number(days)), t("All so far")) : nothing}
+    ${own ? textField(t("Days at once"), own.days?.toString(), (days) => set(own.column, Number(days) || days), t("All so far")) : nothing}
   </div>`;
 }
 

@@ -1,6 +1,7 @@
 /** Matches a recipe's inputs to the tables at hand, whatever their files are called. No I/O. */
 
 import type { DatasetInfo, ReadOptions } from "../../../datasets/index.ts";
+import { freeName } from "../../../maplibre/styles.ts";
 import type { Input, Recipe } from "./format.ts";
 
 export interface Binding {
@@ -100,9 +101,7 @@ export function rebound(snapshot: unknown, bindings: Binding[]): { datasets: Sav
   const taken = new Set([...bound, ...others].map(({ id }) => id));
   const aside = others.map((saved) => {
     if (!bound.some(({ id }) => id === saved.id)) return saved;
-    let repeat = 2;
-    while (taken.has(`${saved.id}-${repeat}`)) repeat++;
-    return { ...saved, id: `${saved.id}-${repeat}` };
+    return { ...saved, id: freeName(saved.id, (id) => taken.has(id)) };
   });
   return { datasets: [...bound, ...aside] };
 }

@@ -33,8 +33,9 @@ const READS_VIEW =
 const mapOf = (state: State): MapSnapshot => state.map as MapSnapshot;
 const idsIn = (state: State, ...origins: string[]): string[] =>
   savedIn(state.datasets).flatMap(({ id, origin }) => (origins.includes(origin) ? id : []));
+const imagesOf = (state: State): string => Object.keys(mapOf(state).images).sort().join();
 const isBlank = (state: State): boolean =>
-  !styleCode(BLANK, mapOf(state)) && idsIn(state, "added", "drawn").length === 0;
+  !styleCode(BLANK, mapOf(state)) && !imagesOf(state) && !idsIn(state, "added", "drawn")[0];
 
 const prints = new WeakMap<State, string>();
 
@@ -51,9 +52,9 @@ function inForce(steps: Past[]): Past[] {
   let kept: Past[] = [];
   for (const step of steps) {
     const isAction = step.code === undefined;
-    const back = isAction
-      ? kept.findLastIndex(({ before }) => printOf(before) === printOf(step.after))
-      : -1;
+    const returnsTo = ({ before }: Past): boolean =>
+      printOf(before) === printOf(step.after) && imagesOf(before) === imagesOf(step.after);
+    const back = isAction ? kept.findLastIndex(returnsTo) : -1;
     if (back >= 0) kept = kept.slice(0, back);
     else kept = isAction && isBlank(step.after) ? [] : [...kept, step];
   }

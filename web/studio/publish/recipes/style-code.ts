@@ -1,16 +1,18 @@
 /** Code that does to a style what one of the studio's own actions did. No I/O. */
 
 import type { MapSnapshot } from "../../../maplibre/index.ts";
+import { equal } from "../../../maplibre/styles.ts";
+import { literal, restyling } from "../../code.ts";
 
-const json = JSON.stringify;
-const same = (a: unknown, b: unknown): boolean => json(a) === json(b);
-
-function assignments(target: string, before: object, after: object): string[] {
+/** For `depth` levels, an object that both have is changed key by key, and not replaced. */
+function assignments(target: string, before: object, after: object, depth = 0): string[] {
   const [olds, news] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
   return [...new Set([...olds.keys(), ...news.keys()])].flatMap((key) => {
-    if (same(olds.get(key), news.get(key))) return [];
-    const place = `${target}[${json(key)}]`;
-    return news.has(key) ? `${place} = ${json(news.get(key))};` : `delete ${place};`;
+    if (equal(olds.get(key), news.get(key))) return [];
+    const place = `${target}[${literal(key)}]`;
+    if (depth > 0 && olds.has(key) && news.has(key))
+      return assignments(place, olds.get(key), news.get(key), depth - 1);
+    return news.has(key) ? `${place} = ${literal(news.get(key))};` : `delete ${place};`;
   });
 }
 
@@ -30,17 +32,17 @@ export function styleCode(before: Drawn, after: Drawn): string | undefined {
   const { layers: news, sources: __, ...newRoot } = after.style;
   const lines = [
     ...assignments("style", oldRoot, newRoot),
-    ...assignments("style.sources", sourcesOf(before), sourcesOf(after)),
+    // Replacing a source would drop its inline data, which is not in a snapshot's style.
+    ...assignments("style.sources", sourcesOf(before), sourcesOf(after), 1),
   ];
-  if (!same(olds, news)) {
+  if (!equal(olds, news)) {
     const entries = news.map((layer) =>
-      olds.some((old) => same(old, layer)) ? `layer(${json(layer.id)})` : json(layer),
+      olds.some((old) => equal(old, layer)) ? `layer(${literal(layer.id)})` : literal(layer),
     );
     lines.push(
       "const layer = (id) => style.layers.find((one) => one.id === id);",
       `style.layers = [\n${entries.map((entry) => `  ${entry},\n`).join("")}];`,
     );
   }
-  if (lines.length === 0) return undefined;
-  return ["const style = map.getStyle();", ...lines, "map.setStyle(style);"].join("\n");
+  return lines.length > 0 ? restyling(...lines) : undefined;
 }

@@ -1,9 +1,9 @@
 /** Words what changed in the settings. Their text may come from cells, so none is quoted. */
 
 import type { MapSnapshot } from "../../../maplibre/index.ts";
+import { equal } from "../../../maplibre/styles.ts";
 import { KEY, type Settings, settingsOf } from "../settings.ts";
 
-const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 const verb = (before: unknown, after: unknown): string =>
   before ? (after ? "changed" : "removed") : "added";
 
@@ -11,7 +11,7 @@ function listChanges<T>(before: T[], after: T[], key: keyof T, name: (item: T) =
   const [olds, news] = [before, after].map((items) => new Map(items.map((one) => [one[key], one])));
   return [...new Map([...(olds ?? []), ...(news ?? [])])].flatMap(([id, item]) => {
     const [was, is] = [olds?.get(id), news?.get(id)];
-    return same(was, is) ? [] : `${name(item)} ${verb(was, is)}`;
+    return equal(was, is) ? [] : `${name(item)} ${verb(was, is)}`;
   });
 }
 
@@ -24,10 +24,10 @@ export function settingsChanges(before: Settings, after: Settings): string[] {
       "id",
       ({ type }) => `annotation (${type})`,
     ),
-    ...(same(before.legend, after.legend) ? [] : ["legend changed"]),
+    ...(equal(before.legend, after.legend) ? [] : ["legend changed"]),
     ...listChanges(before.legends, after.legends, "layer", ofLayer("legend options")),
     ...listChanges(before.tooltips, after.tooltips, "layer", ofLayer("tooltip")),
-    ...(same(before.timeline, after.timeline)
+    ...(equal(before.timeline, after.timeline)
       ? []
       : [`time slider ${verb(before.timeline, after.timeline)}`]),
   ];

@@ -85,8 +85,8 @@ export function createObjects(map: MapLibre, { datasetOf, facts }: Tables) {
       write({ annotations: replaced(all, (other) => other === old, annotation) });
     },
 
-    remove(id: string): void {
-      const all = read().annotations;
+    remove(name: string): void {
+      const [id, all] = [String(name), read().annotations];
       if (!all.some((annotation) => annotation.id === id)) {
         throw new Error(`There is no annotation "${id}". annotations.list() gives their ids.`);
       }
@@ -97,14 +97,17 @@ export function createObjects(map: MapLibre, { datasetOf, facts }: Tables) {
   const legend = {
     get: () => legendsOf(styleOf(map), map.getZoom(), facts),
 
-    set(layer: string | Settings["legend"], changes?: Partial<LegendOptions>): void {
+    set(layer: string | Settings["legend"], changes: Partial<LegendOptions> = {}): void {
       const settings = read();
       if (typeof layer !== "string") {
         write({ legend: amended("legend.set(options)", RULES.legend, settings.legend, layer) });
         return;
       }
       sourceOfLayer(layer);
-      const { place, ...own } = isRecord(changes) ? (changes as Record<string, unknown>) : {};
+      if (!isRecord(changes)) {
+        throw new TypeError("legend.set(layerId, options) takes an object, as in {hidden: true}.");
+      }
+      const { place, ...own } = changes as Record<string, unknown>;
       const old = settings.legends.find((options) => options.layer === layer);
       const given = amended<LegendOptions>("legend.set", RULES.layerLegend, old ?? {}, own);
       const options = { ...given, layer };
