@@ -21,7 +21,7 @@ from ..failures import TurnError
 from ..files import NOT_BUILT, STATIC
 from ..limits import Limits
 from ..model import Model
-from ..protocol import Settings, well_formed
+from ..protocol import Settings
 from .browser import ARGUMENTS, find_browser
 from .headless import Page, check_files
 from .outcome import FAILED, WENT_WELL, CannotRunError, note
@@ -101,7 +101,7 @@ def for_each(
             model = await stack.enter_async_context(model_for(options, Limits())) if asks else None
             driver = await stack.enter_async_context(driver_for(options))
             page = Conversation(driver, model)
-            results = [await carry_out(page, well_formed(text)) for text in texts]
+            results = [await carry_out(page, text) for text in texts]
             if options.png:
                 await driver.app.tab(0).screenshot(path=options.png, type="png")
                 note(f"Wrote {options.png}")

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import re
 from argparse import Namespace
 from collections.abc import AsyncIterator, Awaitable, Callable
 from textwrap import indent
@@ -10,15 +9,24 @@ from typing import Protocol
 
 from ..channel import PageClosedError
 from ..link import Event
-from ..protocol import CallRefused, Report, Responded, ResponseEntry, Retry, Run, RunResult, TurnEnd
+from ..protocol import (
+    CallRefused,
+    Report,
+    Responded,
+    ResponseEntry,
+    Retry,
+    Run,
+    RunResult,
+    TurnEnd,
+    well_formed,
+)
 from ..reports import worded
 from .extras import require
-from .outcome import FAILED, WENT_WELL, CannotRunError, note
+from .outcome import FAILED, WENT_WELL, CannotRunError, note, printable
 from .studio import HeadlessStudio, headless_studio
 
 # With these, no other prompt would fare better.
 _SET_UP_WRONGLY = ("noKey", "badKey", "noCredit", "badModel", "badUrl", "unreachable")
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class Page(Protocol):
@@ -42,6 +50,8 @@ def ask(options: Namespace) -> int:
 def _for_each(
     options: Namespace, texts: list[str], carry_out: Callable[[Page, str], Awaitable[bool]]
 ) -> int:
+    # Bytes that are not UTF-8 arrive from the command line as lone surrogates.
+    texts = well_formed(texts)
     if options.url:
         require("playwright")
         from .driven import for_each
@@ -49,9 +59,7 @@ def _for_each(
         return for_each(options, texts, carry_out)
 
     async def work(studio: HeadlessStudio) -> bool:
-        # Bytes that are not UTF-8 arrive from the command line as lone surrogates.
-        readable = [text.encode(errors="replace").decode() for text in texts]
-        results = [await carry_out(studio.page, text) for text in readable]
+        results = [await carry_out(studio.page, text) for text in texts]
         return all(results)
 
     return in_studio(options, work)
@@ -138,8 +146,3 @@ def _text_of(response: ResponseEntry) -> str:
 
 def _progress(text: str) -> None:
     note(printable(text))
-
-
-def printable(text: str) -> str:
-    """A model, or a cell that it quotes, must not send commands to the terminal."""
-    return _CONTROL_CHARACTERS.sub("", text)

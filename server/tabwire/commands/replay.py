@@ -4,8 +4,8 @@ import json
 from argparse import Namespace
 from pathlib import Path
 
-from .headless import in_studio, printable
-from .outcome import CannotRunError, note
+from .headless import in_studio
+from .outcome import CannotRunError, note, printable
 from .studio import HeadlessStudio
 
 

@@ -13,8 +13,8 @@ from ..verify import claims, evidence, formats
 from ..verify.session import Verifier
 from ..verify.verdict import Commit, Result, Verdict, Verification, as_script
 from .driven import browsers_for, model_for, setup_of
-from .headless import check_files, printable
-from .outcome import CANNOT_RUN, FAILED, WENT_WELL, CannotRunError, note
+from .headless import check_files
+from .outcome import CANNOT_RUN, FAILED, WENT_WELL, CannotRunError, note, printable
 
 
 def verify(options: Namespace) -> int:
