@@ -10,6 +10,7 @@ from playwright.async_api import Browser, BrowserContext, BrowserType, Error, Pa
 
 from .errors import CannotDriveError
 from .fence import NO_DIRECT_UDP, fence
+from .logins import keep_session_cookies
 from .setup import Setup
 
 _TAB_SECONDS = 2
@@ -40,9 +41,9 @@ async def open_browsers(
         fenced: dict[str, Any] = {}
         if setup.only_hosts:
             fenced["proxy"] = stack.enter_context(fence(setup.only_hosts))
+        args = [*arguments, *(NO_DIRECT_UDP if fenced else [])]
 
         async def launch(headless: bool) -> Browser:
-            args = [*arguments, *(NO_DIRECT_UDP if fenced else [])]
             browser = await chromium.launch(
                 executable_path=program, args=args, headless=headless, **fenced
             )
@@ -61,12 +62,13 @@ async def open_browsers(
                 kept = await chromium.launch_persistent_context(
                     setup.profile_folder(),
                     executable_path=program,
-                    args=[*arguments, *(NO_DIRECT_UDP if fenced else [])],
+                    args=args,
                     headless=not setup.headed,
                     **_CONTEXT,
                     **fenced,
                 )
                 stack.push_async_callback(close_quietly, kept)
+                stack.push_async_callback(keep_session_cookies, kept)
                 app = kept.browser or hidden
             elif setup.headed:
                 app = await launch(headless=False)

@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import json
 import tempfile
 import zipfile
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from contextlib import AsyncExitStack, aclosing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from time import monotonic
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from playwright.async_api import Error
 
@@ -19,6 +20,7 @@ from ..driver.browsers import Browsers
 from ..driver.conversation import Conversation
 from ..driver.driver import Driver
 from ..driver.errors import CannotDriveError, PageError
+from ..driver.logins import copy_logins
 from ..driver.realm import Realms
 from ..driver.redaction import Redactor
 from ..driver.setup import Setup
@@ -55,7 +57,8 @@ class Verifier:
         """Adds a result for each claim that it reaches. Raises CannotDriveError to stop all."""
         if kept := self.browsers.kept:
             # Each visit gets the logins, but sees nothing of another visit and leaves nothing.
-            options = {**self.browsers.options, "storage_state": await kept.storage_state()}
+            logins = await copy_logins(kept, self.setup.url)
+            options = {**self.browsers.options, "storage_state": logins}
             self.browsers = replace(self.browsers, options=options)
         deadline = asyncio.get_running_loop().time() + self.max_seconds
         for claim in claims:
@@ -116,14 +119,25 @@ class Verifier:
         if app.first_response and (status := app.first_response.status) in (502, 503, 504):
             raise CannotDriveError(f"{app.url} answered {status}. Start the app, or check --url.")
         if claim.setup.strip():
-            driver = Driver(app, self.realms)
-            try:
-                report = await driver.run(claim.setup)
-            finally:
-                await driver.close()
-            if report.error:
-                raise BlockedError(f"The setup failed: {report.error.message}")
+            await self._set_up(app, claim)
         return app
+
+    async def _set_up(self, app: App, claim: Claim) -> None:
+        def is_elsewhere() -> bool:
+            return _path_of(app.tabs[0].url) != _path_of(app.url)
+
+        # An app may send a visitor to its login page from script, after it has loaded.
+        await app.settle(_QUIET_SECONDS)
+        was_sent_away = bool(claim.path) and is_elsewhere()
+        driver = Driver(app, self.realms)
+        try:
+            report = await driver.run(claim.setup)
+            if report.ok and was_sent_away and is_elsewhere():
+                report = await driver.run(f"await page.goto({json.dumps(app.url)})")
+        finally:
+            await driver.close()
+        if report.error:
+            raise BlockedError(f"The setup failed: {report.error.message}")
 
     async def _note_commit(self, app: App) -> None:
         known = self.verification.commit
@@ -183,3 +197,9 @@ class Verifier:
                     contents = self.redactor.text(contents.decode()).encode()
                 made.writestr(name, contents)
         return packed.getvalue()
+
+
+def _path_of(url: str) -> tuple[str, str]:
+    """Some apps keep their path after the #."""
+    address = urlsplit(url)
+    return address.path.rstrip("/"), address.fragment

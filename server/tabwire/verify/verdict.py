@@ -112,7 +112,8 @@ def _lack_of_proof(claim: Claim, steps: list[Step]) -> str | None:
         return "No real input came before the checks. If none is meant, set as_loaded = true."
     if not any(follows and finding.held_untouched is False for finding, follows in counted):
         return (
-            "Each check also holds on an untouched copy of the page, so the input proved nothing."
+            "Each check also holds on an untouched copy of the page, so the input proved nothing. "
+            "Check what the input changes, and remove any data that an earlier run left."
         )
     return None
 
