@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tabwire.commands.browser import ARGUMENTS
+from tabwire.verify.claims import Claim, written
 from tests.support.processes import TABWIRE, environment, finished, free_port
 from tests.support.provider import runs, says
 
@@ -25,7 +26,8 @@ def tabwire(provider, tmp_path):
 
 def test_a_named_profile_keeps_a_login_and_ask_drives_the_app(tabwire, app, provider, tmp_path):
     options = ["--url", f"{app.url}/controls.html", "--profile", "work"]
-    first = tabwire("run", *options, IS_LOGGED_IN, "null.x", LOG_IN, "--png", "a.png")
+    log_in = f"{LOG_IN}; await page.evaluate(() => (localStorage.token = 'kept'))"
+    first = tabwire("run", *options, IS_LOGGED_IN, "null.x", log_in, "--png", "a.png")
     before, thrown, logged_in = map(json.loads, first.stdout.splitlines())
     assert (first.returncode, before["value"], thrown["ok"], logged_in["ok"]) == (
         1,
@@ -41,6 +43,19 @@ def test_a_named_profile_keeps_a_login_and_ask_drives_the_app(tabwire, app, prov
     assert provider.requests[-1].outputs == ["true"]
     assert "getByRole" in provider.requests[0].body["instructions"]
 
+    script = """
+        await check("the cookie came along", () => document.cookie.includes("csrf"));
+        await check("so did the storage", () => localStorage.token === "kept");
+        await check("the setup led back", () => location.pathname === "/private.html");
+    """
+    setup = (
+        "await page.waitForURL('/controls.html'); await page.evaluate('sessionStorage.user = 1')"
+    )
+    claim = Claim("I am in", script=script, path="/private.html", as_loaded=True, setup=setup)
+    (tmp_path / "checks.toml").write_text(written([claim]))
+    third = tabwire("verify", "checks.toml", *options)
+    assert third.returncode == 0, third.stdout
+
 
 def test_an_attached_browser_is_left_as_it_was(tabwire, app, playwright, chromium, tmp_path):
     port = free_port()
@@ -48,11 +63,11 @@ def test_an_attached_browser_is_left_as_it_was(tabwire, app, playwright, chromiu
     launch = playwright.chromium.launch_persistent_context
     with launch(tmp_path / "chrome", executable_path=chromium, args=arguments) as context:
         [own] = context.pages
-        own.goto(f"{app.url}/login")
+        own.goto(f"{app.url}/login.txt")
         options = ["--url", f"{app.url}/controls.html", "--attach", f"127.0.0.1:{port}"]
         result = tabwire("run", *options, IS_LOGGED_IN, "return page.tabs().length")
         assert [json.loads(line)["value"] for line in result.stdout.splitlines()] == [True, 1]
-        assert own.evaluate("location.pathname") == "/login"
+        assert own.evaluate("location.pathname") == "/login.txt"
         assert context.pages == [own]
 
 

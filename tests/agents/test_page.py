@@ -9,6 +9,7 @@ import pytest
 
 from tabwire.driver.realm import PAGE_DOCS
 from tests.agents.client import Client
+from tests.support.server import eventually
 from tests.support.sites import Site
 from tests.support.studio import picture
 
@@ -160,6 +161,42 @@ def test_mistakes_name_their_line_and_the_next_step(agent):
     assert "#none" in missing["message"]
     false = agent.error("check('titled', () => document.title === 'Other')")
     assert 'document.title is "Controls"' in false["message"]
+    assert "describe(page)" in agent.error("page.route('/a')")["message"]
+    assert "page.evaluate" in agent.read("return document.title")["problems"][0]
+    several = agent.error("await page.getByRole('button').click()")["message"]
+    assert 'aka getByRole("button", {name: "Rename"})' in several
+
+
+@pytest.mark.parametrize(
+    ("test", "advice"),
+    [
+        ("() => page.locator('#none')", "isVisible"),
+        ("() => page.locator('#none').count() !== 0", "count() without await"),
+        ("() => page.isVisible('#none') && page.isVisible('h1')", "isVisible() without await"),
+        ("page.isVisible('#none')", "() => condition"),
+    ],
+)
+def test_a_check_that_could_never_be_false_is_refused(agent, test, advice):
+    assert advice in agent.error(f"await check('a', {test})")["message"]
+
+
+def test_waits_take_paths_patterns_and_timeouts_and_a_download_is_told(agent):
+    agent.read("""
+        await page.waitForURL("/controls.html");
+        await Promise.all([page.waitForResponse("**/con*.css"), page.reload()]);
+    """)
+    assert "50ms" in agent.error("await page.waitForResponse('/a', { timeout: 50 })")["message"]
+    agent.read("await page.locator('a').evaluate((link) => void (link.download = 'notes.html'))")
+    problems = []
+
+    def is_told(code="return 1"):
+        problems.extend(
+            agent.read(f"await (async () => {{ {code} }})(); return {{}}").get("problems", [])
+        )
+        return any('download "notes.html"' in problem for problem in problems)
+
+    is_told("await page.click('a')")
+    eventually(is_told)
 
 
 def test_checks_that_are_not_awaited_still_count(agent):
@@ -239,7 +276,8 @@ def test_an_audit_a_video_and_a_trace(agent):
     assert json.loads(Path(trace["file"]).read_text())["traceEvents"]
 
 
-def test_the_fence_holds_for_redirects_sockets_workers_and_tabs(agent, outside):
+def test_the_fence_holds_for_redirects_sockets_workers_and_tabs(agent, app, outside):
+    app.redirects["/redirect"] = f"{outside.url}/redirected"
     said = agent.read(f"""
         await page.goto("/faults.html?mended");
         await page.evaluate(async (host) => {{
@@ -247,7 +285,7 @@ def test_the_fence_holds_for_redirects_sockets_workers_and_tabs(agent, outside):
           const worker = URL.createObjectURL(new Blob([source]));
           await Promise.allSettled([
             fetch(`http://${{host}}/direct`),
-            fetch(`/redirect?http://${{host}}/redirected`),
+            fetch("/redirect"),
             new Promise((done) => {{ new WebSocket(`ws://${{host}}/`).onclose = done; }}),
             new Promise((done) => {{ new Worker(worker).onmessage = done; }}),
           ]);

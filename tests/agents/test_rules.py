@@ -9,6 +9,7 @@ from tabwire.driver.errors import CannotDriveError
 from tabwire.driver.fence import admits, host_rule
 from tabwire.driver.record import Finding, Step
 from tabwire.driver.redaction import Redactor
+from tabwire.driver.spelling import in_javascript
 from tabwire.protocol import RunError
 from tabwire.verify import evidence
 from tabwire.verify.claims import Claim, MalformedError, parse, written
@@ -133,6 +134,15 @@ def test_a_call_is_written_as_it_could_be_typed():
     call = Call(tab=1, chain=chain, method="dragTo", args=[{"$chain": [["locator", "b"]]}])
     assert call.written() == (
         'await page.tabs()[1].getByRole("row", {name: /a/?/i}).first().dragTo(page.locator("b"))'
+    )
+
+
+def test_playwrights_messages_are_spelled_in_javascript():
+    said = (
+        'for get_by_text("a (\\"b").first, locator("c").filter(has_text=re.compile(r"d")) or e(f)'
+    )
+    assert in_javascript(said) == (
+        'for getByText("a (\\"b").first(), locator("c").filter({hasText: /d/}) or e(f)'
     )
 
 

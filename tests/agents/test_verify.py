@@ -134,7 +134,7 @@ def test_evidence_is_redacted_and_a_wrong_commit_or_spent_tokens_block(
     assert (outcomes(report), result.returncode) == (["blocked", "blocked"], 1)
     assert "fedcba98, not 0123456" in report["checks"][0]["reason"]
     assert "50 tokens" in report["checks"][1]["reason"]
-    assert any(request["url"].endswith("/login") for request in report["checks"][0]["network"])
+    assert any(request["url"].endswith("/login.txt") for request in report["checks"][0]["network"])
     with zipfile.ZipFile(tmp_path / "out" / report["checks"][0]["trace"]) as trace:
         texts = [trace.read(name) for name in trace.namelist()]
     assert any(b"Password" in text for text in texts)

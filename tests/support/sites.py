@@ -34,6 +34,8 @@ class Site(ThreadingHTTPServer):
         self.files = {"/stock.html": STOCK_MAP}
         self.folders = {"/maplibre/": ROOT / "node_modules/maplibre-gl/dist"}
         self.redirects = {}
+        self.more_headers = {}
+        """Pairs of name and value, by path."""
         self.requests = []
         """The path and headers of each."""
         self.contacts = 0
@@ -94,7 +96,7 @@ class _Handler(BaseHTTPRequestHandler):
             status, body = 206, body[start : end + 1]
         self.send_response(status)
         headers |= {"Access-Control-Allow-Origin": "*", "Content-Length": str(len(body))}
-        for name, value in headers.items():
+        for name, value in [*headers.items(), *self.server.more_headers.get(path, [])]:
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)

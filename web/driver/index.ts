@@ -5,7 +5,9 @@
 
 import { adapt, type Watcher } from "../runtime/adapter.ts";
 import { Runtime } from "../runtime/runtime.ts";
+import { addHints } from "./hints.ts";
 import { Line, type Tabs } from "./line.ts";
+import { Locator } from "./locator.ts";
 import { type DialogInfo, Page } from "./page.ts";
 import { outline } from "./source.ts";
 
@@ -30,7 +32,9 @@ const line = new Line(location.href.replace("http", "ws"), {
   },
   async run(code: string, seconds: number, tabs: Tabs) {
     line.tabs = tabs;
-    return (await runtime.run({ id: "run", code, seconds })).report;
+    const { report } = await runtime.run({ id: "run", code, seconds });
+    addHints(report, code);
+    return report;
   },
   dialog: (tab: number, info: DialogInfo) => Page.at(line, tab)._answer(info),
   outline,
@@ -38,7 +42,8 @@ const line = new Line(location.href.replace("http", "ws"), {
 const page = Page.at(line, 0);
 
 function check(label: unknown, test: unknown, argument?: unknown): Promise<unknown> {
-  if (typeof label !== "string" || test === undefined) {
+  const isOpaque = test instanceof Promise || test instanceof Locator;
+  if (typeof label !== "string" || test === undefined || isOpaque) {
     throw new TypeError('Call it as: await check("what should hold", () => condition).');
   }
   const source = { $source: `() => ${Boolean(test)}`, names: [] };

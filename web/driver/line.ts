@@ -33,11 +33,26 @@ function encode(_: string, value: unknown): unknown {
   return value;
 }
 
+/** Awaiting a promise of a subclass calls its `then`, so this one knows if it was awaited. */
+class Answer extends Promise<unknown> {
+  isRead = false;
+
+  // biome-ignore lint/suspicious/noThenProperty: it is a promise
+  override then<A = unknown, B = never>(
+    fulfilled?: ((value: unknown) => A | PromiseLike<A>) | null,
+    rejected?: ((reason: unknown) => B | PromiseLike<B>) | null,
+  ): Promise<A | B> {
+    this.isRead = true;
+    return super.then(fulfilled, rejected);
+  }
+}
+
 export class Line {
   tabs: Tabs = {};
   private readonly socket: WebSocket;
   private readonly waiting = new Map<number, (answer: Packet) => void>();
   private pending: Promise<unknown>[] = [];
+  private answers: { method: string; answer: Answer }[] = [];
   private count = 0;
 
   constructor(
@@ -56,10 +71,18 @@ export class Line {
     this.send({ id, call: { ...subject, method, args: given } });
     const answered = new Promise<Packet>((resolve) => this.waiting.set(id, resolve));
     this.pending.push(answered);
-    return answered.then(({ value, error }) => {
-      if (error) throw Object.assign(failure, error);
-      return value;
+    const answer = new Answer((resolve, reject) => {
+      void answered.then(({ value, error }) =>
+        error ? reject(Object.assign(failure, error)) : resolve(value),
+      );
     });
+    this.answers.push({ method, answer });
+    return answer;
+  }
+
+  /** The first method that this run has called and not awaited. */
+  unawaited(): string | undefined {
+    return this.answers.find(({ answer }) => !answer.isRead)?.method;
   }
 
   /** Resolves once all calls are answered, since code often forgets to await one. */
@@ -80,7 +103,7 @@ export class Line {
       return;
     }
     // The server never answers the calls that an earlier run left open.
-    if (method === "run") this.pending = [];
+    if (method === "run") [this.pending, this.answers] = [[], []];
     try {
       this.send({ id, value: await this.methods[method]?.(...args) });
     } catch (error) {

@@ -106,6 +106,21 @@ export class Page {
     return `[tab ${this._tab}: ${this.url() ?? "closed"}]`;
   }
 
+  /** Passes on what a check gave. A locator or a promise is true whatever the page shows. */
+  _sound(result: unknown): unknown {
+    const method = this._line.unawaited();
+    if (method) {
+      throw new SyntaxError(
+        `The check uses ${method}() without await, so it tests a promise. ` +
+          `Write it like async () => (await ….${method}()) === ….`,
+      );
+    }
+    if (result instanceof Locator) {
+      throw new SyntaxError("The check gives a locator, which is always true. Add .isVisible().");
+    }
+    return result;
+  }
+
   /** The newest listener decides. */
   async _answer({ type, message, defaultValue }: DialogInfo): Promise<DialogAnswer | undefined> {
     const newest = this._listeners.at(-1);

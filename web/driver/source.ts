@@ -1,6 +1,6 @@
 /** A function on its way to the app: its source, and the names that it needs there. */
 
-import { type AnyNode, parseExpressionAt } from "acorn";
+import { type AnyNode, type Node, parse, parseExpressionAt } from "acorn";
 import { ancestor } from "acorn-walk";
 import { sourceOf } from "../runtime/instrument.ts";
 
@@ -21,19 +21,35 @@ function comparedIn(node: AnyNode, source: string): string | undefined {
 }
 
 /** Scopes are not told apart: a name that is declared anywhere counts as declared. */
-export function outline(source: string): Outline {
-  const root = parseExpressionAt(source, 0, { ecmaVersion: "latest", preserveParens: true });
+function undeclared(root: Node, counts: (ancestors: Node[]) => boolean): string[] {
   const used = new Set<string>();
   const declared = new Set<string>();
   ancestor(root, {
-    Identifier: ({ name }) => void used.add(name),
+    Identifier({ name }, _, ancestors) {
+      if (counts(ancestors)) used.add(name);
+    },
     Pattern(node, _, ancestors) {
       if (node.type !== "Identifier") return;
       (ancestors.at(-2)?.type === "AssignmentExpression" ? used : declared).add(node.name);
     },
   });
-  const names = [...used].filter((name) => !declared.has(name));
-  return { names, compared: comparedIn(root, source) };
+  return [...used].filter((name) => !declared.has(name));
+}
+
+export function outline(source: string): Outline {
+  const root = parseExpressionAt(source, 0, { ecmaVersion: "latest", preserveParens: true });
+  return { names: undeclared(root, () => true), compared: comparedIn(root, source) };
+}
+
+/** The variables that a run's code uses outside its functions, any of which may travel. */
+export function outerNames(code: string): string[] {
+  const anywhere = { allowReturnOutsideFunction: true, allowAwaitOutsideFunction: true };
+  try {
+    const root = parse(code, { ecmaVersion: "latest", ...anywhere });
+    return undeclared(root, (ancestors) => !ancestors.some(({ type }) => /Function/.test(type)));
+  } catch {
+    return [];
+  }
 }
 
 /** Takes a function, or an expression as text. */

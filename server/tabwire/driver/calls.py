@@ -32,7 +32,7 @@ class Call(BaseModel):
         if self.method == "assert":
             return f"await check({_listed(self.args)})"
         tab = f"page.tabs()[{self.tab}]" if self.tab else "page"
-        return f"await {tab}{_followed(self.chain)}.{self.method}({_listed(self.args)})"
+        return f"await {tab}{followed(self.chain)}.{self.method}({_listed(self.args)})"
 
 
 def ref_in(step: list[Any]) -> str | None:
@@ -45,11 +45,7 @@ def snake(name: str) -> str:
     return re.sub(r"[A-Z]+", lambda capitals: f"_{capitals[0].lower()}", name)
 
 
-def camel(name: str) -> str:
-    return re.sub(r"_(.?)", lambda letter: letter[1].upper(), name)
-
-
-def _followed(chain: Chain) -> str:
+def followed(chain: Chain) -> str:
     return "".join(f".{n}" if n in DEVICES else f".{n}({_listed(args)})" for n, *args in chain)
 
 
@@ -64,7 +60,7 @@ def _literal(value: Any) -> str:
         case {"$regex": pattern, "flags": flags}:
             return f"/{pattern}/{flags}"
         case {"$chain": chain}:
-            return f"page{_followed(chain)}"
+            return f"page{followed(chain)}"
         case {"$bytes": encoded}:
             return f"Uint8Array.from(atob({_literal(encoded)}), (c) => c.charCodeAt(0))"
         case dict():

@@ -53,7 +53,8 @@ class Observer:
 
     async def look(self, script: Script, argument: Any) -> Report:
         if "page" in script.names:
-            code = f"return ({script.source}\n)({'' if argument is None else json.dumps(argument)})"
+            given = "" if argument is None else json.dumps(argument)
+            code = f"return page._sound(await ({script.source}\n)({given}))"
             app = self.app
             return await self.realm.run(code, app.setup.seconds, self._read, app.addresses)
         try:
@@ -111,7 +112,8 @@ async def examine(call: Call, observer: Observer, untouched: Observer | None) ->
         report = await observer.look(script, argument)
         held = is_true(report.value)
         held_untouched = held_untouched or await holds_untouched()
-        if held or observer.touched or monotonic() > deadline:
+        is_unsound = report.error and report.error.name == "SyntaxError" and "page" in script.names
+        if held or is_unsound or observer.touched or monotonic() > deadline:
             break
         await asyncio.sleep(_POLL_SECONDS)
 

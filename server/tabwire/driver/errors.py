@@ -4,7 +4,9 @@ import re
 
 from playwright.async_api import Error
 
-_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+from .spelling import in_javascript
+
+_NOISE = re.compile(r"\x1b\[[0-9;]*m|\n=+ logs =+|\n={20,}")
 
 
 class CannotDriveError(Exception):
@@ -21,7 +23,7 @@ class PageError(Exception):
 
 def cause_of(error: Error) -> str:
     """Playwright's message, with each line of its log of retries said once."""
-    head, _, log = _COLOURS.sub("", error.message).partition("Call log:")
+    head, _, log = _NOISE.sub("", error.message).partition("Call log:")
     lines = dict.fromkeys(re.sub(r"^[\s-]*(\d+ . )?", "", line) for line in log.splitlines())
     told = [line for line in lines if re.search(r"waiting for (get|loc)|not |intercepts", line)]
-    return " ".join([re.sub(r"^\w+\.\w+: ", "", head.strip()), *told[:4]])[:1200]
+    return in_javascript(" ".join([re.sub(r"^\w+\.\w+: ", "", head.strip()), *told[:4]])[:1200])

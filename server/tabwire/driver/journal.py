@@ -7,7 +7,7 @@ from contextlib import suppress
 from time import monotonic
 from typing import Any
 
-from playwright.async_api import ConsoleMessage, Error, Page, Request, Response, WebSocket
+from playwright.async_api import ConsoleMessage, Download, Error, Page, Request, Response, WebSocket
 
 from .fence import admits
 from .redaction import Redactor
@@ -48,6 +48,7 @@ class Journal:
         tab.on("response", self._answered)
         tab.on("requestfinished", self._ended)
         tab.on("requestfailed", self._failed)
+        tab.on("download", self._offered)
         tab.on("websocket", self._socket_opened)
 
     def note_stack(self, event: dict[str, Any]) -> None:
@@ -134,6 +135,10 @@ class Journal:
             if "ERR_ABORTED" not in entry["failure"]:
                 self.problems.append(f"{entry['method']} {entry['url']} failed: {entry['failure']}")
         self._ended(request)
+
+    def _offered(self, download: Download) -> None:
+        name = download.suggested_filename[:200]
+        self.problems.append(f'The app began to download "{name}". Downloads are not saved.')
 
     def _socket_opened(self, socket: WebSocket) -> None:
         entry: Entry = {"method": "GET", "url": socket.url, "status": None, "type": "websocket"}

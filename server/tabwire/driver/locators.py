@@ -1,14 +1,14 @@
 """Turns run code's chains and arguments into Playwright's, admitting only the names listed here."""
 
-import ast
 import base64
 import re
 from typing import Any
 
 from playwright.async_api import Page
 
-from .calls import DEVICES, Chain, camel, ref_in, snake
+from .calls import DEVICES, Chain, ref_in, snake
 from .errors import PageError
+from .spelling import chain_in
 
 _STEPS = re.compile(
     "locator|frameLocator|getBy(Role|Text|Label|Placeholder|AltText|Title|TestId)|filter|nth|and|or"
@@ -71,27 +71,4 @@ async def lasting(tab: Page, chain: Chain) -> Chain:
     if not chain or not ref_in(chain[0]):
         return chain
     code = str(await follow(tab, chain[:1]).normalize())
-    try:
-        return _steps_of(ast.parse(code, mode="eval").body) + chain[1:]
-    except (SyntaxError, ValueError):
-        return chain
-
-
-def _steps_of(node: ast.expr) -> Chain:
-    match node:
-        case ast.Name(id=name):
-            return [[camel(name)]]
-        case ast.Attribute(value=before, attr=name):
-            return [*_steps_of(before), [camel(name)]]
-        case ast.Call(func=function, args=args, keywords=keywords):
-            *steps, last = _steps_of(function)
-            options = {camel(str(word.arg)): _value_of(word.value) for word in keywords}
-            return [*steps, [*last, *map(_value_of, args), *([options] if options else [])]]
-    raise ValueError
-
-
-def _value_of(node: ast.expr) -> Any:
-    match node:
-        case ast.Call(func=ast.Attribute(attr="compile"), args=[pattern, *flags]):
-            return {"$regex": ast.literal_eval(pattern), "flags": "i" if flags else ""}
-    return ast.literal_eval(node)
+    return (chain_in(code) or chain[:1]) + chain[1:]

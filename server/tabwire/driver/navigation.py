@@ -1,5 +1,6 @@
 """Where the tabs are, and on what kind of device."""
 
+import re
 from typing import Any
 
 from playwright.async_api import Error, Page, Response
@@ -7,7 +8,7 @@ from playwright.async_api import Error, Page, Response
 from .app import App
 from .calls import Call, snake
 from .errors import PageError
-from .locators import arguments, revived
+from .locators import arguments
 
 # Latency in milliseconds, and bytes a second down and up.
 _NETWORKS = {
@@ -48,14 +49,19 @@ async def wait_for_tab(app: App, call: Call) -> int:
 
 async def wait_for_response(app: App, call: Call) -> dict[str, Any] | None:
     tab = app.tab(call.tab)
-    wanted = revived(tab, call.argument(0))
+    [wanted], options = arguments(tab, call.args)
+    if isinstance(wanted, str):
+        wanted = re.compile(".*".join(map(re.escape, re.split(r"\*+", wanted.strip("*")))))
+    search = wanted.search
+    return _summary(await tab.wait_for_event("response", lambda r: bool(search(r.url)), **options))
 
-    def matches(response: Response) -> bool:
-        if isinstance(wanted, str):
-            return wanted.strip("*") in response.url
-        return bool(wanted.search(response.url))
 
-    return _summary(await tab.wait_for_event("response", matches))
+async def wait_for_url(app: App, call: Call) -> None:
+    tab = app.tab(call.tab)
+    [wanted], options = arguments(tab, call.args)
+    if isinstance(wanted, str) and wanted.startswith("/"):
+        wanted = app.resolve(tab, wanted)
+    await tab.wait_for_url(wanted, **options)
 
 
 async def set_patience(app: App, call: Call) -> None:

@@ -55,7 +55,8 @@ _OPERATIONS: dict[Kind, dict[str, Operation]] = {
         "stopTrace": readings.stop_trace,
     },
     "wait": {
-        **_each("waitFor waitForURL waitForLoadState waitForTimeout bringToFront"),
+        **_each("waitFor waitForLoadState waitForTimeout bringToFront"),
+        "waitForURL": navigation.wait_for_url,
         "waitForResponse": navigation.wait_for_response,
         "waitForEvent": navigation.wait_for_tab,
         "setDefaultTimeout": navigation.set_patience,

@@ -14,7 +14,7 @@ $("#break").onclick = function breakThings() {
   throw new RangeError("Broken");
 };
 $("#login").onclick = async () => {
-  await fetch("/login", { headers: { Authorization: "Bearer bearer-secret-1" } });
+  await fetch("/login.txt", { headers: { Authorization: "Bearer bearer-secret-1" } });
   await fetch("/track?token=address-secret-1");
   console.log("cookies", document.cookie);
   show("logged in");
