@@ -127,6 +127,7 @@ def _section(check: Json) -> str:
         f"<details class='check'{' open' * (outcome != 'passed')}><summary>"
         f"<b class='{outcome.replace(' ', '-')}'>{outcome}</b> {escape(title(check))}</summary>"
         f"<p>{escape(check['reason'])}</p><ol>{steps}</ol>"
+        + "<p>The app at the end:</p>" * bool(check["screenshot"])
         + picture(check["screenshot"], "The app at the end")
         + _table("Problems", [[problem] for problem in check["problems"]])
         + _table("Console", console)
