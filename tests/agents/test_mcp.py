@@ -2,6 +2,8 @@ import base64
 import json
 import re
 import signal
+import subprocess
+import sys
 
 import pytest
 from playwright.sync_api import expect
@@ -102,3 +104,16 @@ def test_the_relay_joins_only_a_studio_tab_and_the_program_with_its_code(server,
             assert tab.recv() == "order"
     with pytest.raises(InvalidStatus):
         connect(f"ws://127.0.0.1:{serve(public=True).port}/pair", proxy=None).close()
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--url", "http://127.0.0.1:1", "--headless"], "not both"),
+        (["--allow-host", "127.0.0.1:1"], "need --headless"),
+    ],
+)
+def test_flags_that_would_do_nothing_are_refused(flags, words):
+    command = [sys.executable, "-m", "tabwire", "mcp", *flags]
+    result = subprocess.run(command, input="", capture_output=True, text=True, check=False)
+    assert (result.returncode, words in result.stderr) == (2, True)

@@ -59,7 +59,7 @@ export class TabwireChat extends LitElement {
 
   protected override updated(): void {
     const log = this.renderRoot.querySelector(".log");
-    if (log && this.following) log.scrollTop = log.scrollHeight;
+    if (log && this.following && !log.querySelector(".welcome")) log.scrollTop = log.scrollHeight;
   }
 
   protected override render(): unknown {

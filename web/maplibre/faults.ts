@@ -84,7 +84,20 @@ function validated(style: Style): string[] {
   return errors.filter(({ severity }) => severity !== "warning").map(({ message }) => message);
 }
 
-export function faultsOf(style: Style): Fault[] {
+export function faultsOf({ light, sky, terrain, projection, ...rest }: Style): Fault[] {
+  // The validator's messages do not say which of these they are about, so each is tried alone.
+  const unnamed = Object.entries({ light, sky, terrain, projection }).flatMap(([root, value]) =>
+    value === undefined
+      ? []
+      : namedFaults({ version: 8, sources: {}, layers: [], [root]: value }).map(({ message }) => ({
+          root,
+          message: message.startsWith(`${root}:`) ? message : `${root}.${message}`,
+        })),
+  );
+  return [...namedFaults(rest), ...unnamed];
+}
+
+function namedFaults(style: Style): Fault[] {
   let messages: string[];
   try {
     messages = validated(style);

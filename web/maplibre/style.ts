@@ -76,17 +76,19 @@ export function isAnotherBasemap(current: Style, next: Style): boolean {
 export function withDataLayers(basemap: Style, current: Style): Style {
   const sources = { ...basemap.sources };
   const taken = new Set(basemap.layers.map(({ id }) => id));
-  const renamed = new Map<string, string>();
+  const renamed = { layer: new Map<unknown, string>(), source: new Map<unknown, string>() };
   const carried = (layers: Layer[]): Layer[] =>
     layers
       .filter((layer) => isDataLayer(layer, current))
       .flatMap((layer): Layer[] => {
         if (basemap.layers.some((other) => equal(other, layer))) return [];
         const moved = { ...layer, id: freeName(layer.id, (id) => taken.has(id)) };
+        renamed.layer.set(layer.id, moved.id);
         const source = layer.source === undefined ? undefined : current.sources[layer.source];
         if (source && layer.source !== undefined) {
-          moved.source = renamed.get(layer.source) ?? freeName(layer.source, (id) => id in sources);
-          renamed.set(layer.source, moved.source);
+          moved.source =
+            renamed.source.get(layer.source) ?? freeName(layer.source, (id) => id in sources);
+          renamed.source.set(layer.source, moved.source);
           sources[moved.source] = source;
         }
         return [moved];
@@ -104,7 +106,11 @@ export function withDataLayers(basemap: Style, current: Style): Style {
   const own = Object.entries(current.metadata ?? {}).filter(([key]) => key.startsWith("tabwire:"));
   const result = { ...basemap, sources, layers };
   if (own.length === 0) return result;
-  return { ...result, metadata: { ...Object.fromEntries(own), ...basemap.metadata } };
+  // Settings such as a legend's name their `layer` or `source`.
+  const followed = JSON.parse(JSON.stringify(Object.fromEntries(own)), (key, value) =>
+    key === "layer" || key === "source" ? (renamed[key].get(value) ?? value) : value,
+  );
+  return { ...result, metadata: { ...followed, ...basemap.metadata } };
 }
 
 /**

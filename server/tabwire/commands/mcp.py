@@ -23,6 +23,8 @@ def serve(options: Namespace) -> int:
     require("mcp", *["playwright"] * opens_browser)
     if not opens_browser and (options.open or options.allow_host):
         raise CannotRunError("--open and --allow-host need --headless: a paired tab has its own.")
+    if options.url and options.headless:
+        raise CannotRunError("Give --url for your app or --headless for the studio, not both.")
     check_files(options)
 
     opener: Opener

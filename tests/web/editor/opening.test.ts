@@ -74,6 +74,30 @@ test("data keeps its side of the labels on another basemap", () => {
   ]);
 });
 
+test("a legend and a timeline follow data that another basemap makes change its name", () => {
+  const settings = (name) => ({
+    "tabwire:publish": { legends: [{ layer: name, title: "roads" }], timeline: { source: name } },
+  });
+  const style = (type) => ({
+    sources: { roads: { type } },
+    layers: [{ id: "roads", type: "line", source: "roads" }, { id: type }],
+  });
+  const current = { ...style("geojson"), metadata: settings("roads") };
+  current.layers[0].paint = {};
+  expect(withDataLayers(style("vector"), current).metadata).toEqual(settings("roads-2"));
+});
+
+test.each([
+  ["light", { color: "greenish" }, "light.color: color expected"],
+  ["light", 5, "light: object expected"],
+  ["sky", { "sky-color": "x" }, "sky.sky-color: color expected"],
+  ["terrain", { source: 5 }, "terrain.source: string expected"],
+])("a fault in the %s is laid to it", (root, value, words) => {
+  expect(faultsOf({ version: 8, sources: {}, layers: [], [root]: value })).toEqual([
+    { root, message: expect.stringContaining(words) },
+  ]);
+});
+
 test("a fetched style's relative addresses start from its own, and all else stays", () => {
   const style = (folder, root) => ({
     sprite: [{ id: "default", url: `${folder}sprite` }],
