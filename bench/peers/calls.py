@@ -19,7 +19,7 @@ def latency(scripts: dict[str, Script]) -> None:
         for name, script in scripts.items():
             for _ in range(CALLS):
                 start = time.perf_counter()
-                answer = script("return 1 + 1")
+                answer = script("return 'a' + 1")
                 times[name].append((time.perf_counter() - start) * 1000)
                 assert not answer.failed, answer
     for name, values in times.items():

@@ -65,8 +65,9 @@ export class Guard {
 
   /** The body is a function of its own inside the scope, so it may declare any name again. */
   compile(body: string, scope: Record<string, unknown>, script: string): Body {
+    // Its brackets have it compiled at once, where it would otherwise be parsed twice.
     const source =
-      `let ${TICKS}=0;return[()=>{${TICKS}=0},async function(){${body}\n}]` +
+      `let ${TICKS}=0;return[()=>{${TICKS}=0},(async function(){${body}\n})]` +
       `\n//# sourceURL=${script}`;
     const make = new Function(GUARD, ...Object.keys(scope), source);
     const [askNext, run] = make(this, ...Object.values(scope)) as [() => void, Body];

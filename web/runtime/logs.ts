@@ -10,13 +10,13 @@ export class Logs {
   private length = 0;
   private dropped = 0;
 
-  readonly console: Console = Object.assign(Object.create(console), {
-    ...Object.fromEntries(
-      ["log", "info", "debug", "dir", "table"].map((name) => [name, this.writer("")]),
-    ),
-    warn: this.writer("warning: "),
-    error: this.writer("error: "),
-  });
+  readonly console: object;
+
+  constructor() {
+    const [log, warn, error] = ["", "warning: ", "error: "].map((prefix) => this.writer(prefix));
+    const plain = { log, info: log, debug: log, dir: log, table: log };
+    this.console = { __proto__: console, ...plain, warn, error };
+  }
 
   private writer(prefix: string): (...values: unknown[]) => void {
     return (...values) => {
