@@ -12,6 +12,9 @@ from .reports import outcome
 from .trimming import Window, pictures_of
 
 _MAX_CALL_ID = 64
+# A small model gives up at its first error unless it is urged on, and never if it always is.
+_MOST_URGINGS = 2
+_NOT_THE_CODES_FAULT = ("RejectedError", "StoppedError")
 _PORTABLE = ("message", "function_call")
 
 
@@ -46,9 +49,11 @@ class _Writer:
         self._item_ids: set[str] = set()
         self._call_ids: set[str] = set()
         self._spare_ids = (f"call_again_{number}" for number in count(1))
+        self._urgings = 0
 
     def prompt(self, entry: PromptEntry, index: int) -> Item:
         text = entry.text
+        self._urgings = 0
         if self._dialect.needs_examples:
             text = NOTICES["request"].format(text=text)
         if entry.notes:
@@ -64,7 +69,7 @@ class _Writer:
             if item.get("type") == "function_call":
                 text, pictures = outcome(None), list[str]()
                 if found := results.get(str(item.get("call_id"))):
-                    text, pictures = self._illustrated(outcome(found[1]), found[0])
+                    text, pictures = self._illustrated(self._outcome(found[1]), found[0])
                 if self._dialect.pictures == "in message":
                     loose_pictures += pictures
                     pictures = []
@@ -76,6 +81,14 @@ class _Writer:
         yield from outputs
         if loose_pictures:
             yield {"role": "user", "content": _content(NOTICES["pictures"], loose_pictures)}
+
+    def _outcome(self, call: CallEntry) -> str:
+        error = call.report and call.report.error
+        if self._dialect.needs_examples and error and error.name not in _NOT_THE_CODES_FAULT:
+            self._urgings += 1
+            if self._urgings <= _MOST_URGINGS:
+                return NOTICES["try_again"].format(outcome=outcome(call))
+        return outcome(call)
 
     def _results_after(self, response: int) -> dict[str, tuple[int, CallEntry]]:
         results = {}

@@ -115,6 +115,25 @@ def test_a_local_model_is_shown_example_calls_next_to_the_request(
     assert second.input[: len(first.input)] == first.input
 
 
+@pytest.mark.parametrize(
+    ("preset", "error", "urged"),
+    [
+        ("llamacpp", "TypeError", [True, True, False]),
+        ("llamacpp", "RejectedError", [False] * 3),
+        ("openrouter", "TypeError", [False] * 3),
+    ],
+)
+def test_a_local_model_is_urged_twice_a_turn_to_correct_its_code(
+    provider, page, preset, error, urged
+):
+    page.execute = lambda _: {"ok": False, "error": {"name": error, "message": "No."}}
+    for _ in range(2):
+        provider.script(runs("a"), runs("b"), runs("c"), says("I give up."))
+        page.ask("Make it blue", provider=preset, baseUrl=provider.url, model="small", apiKey="k")
+    failures = [output for output in provider.requests[-1].outputs if error in output]
+    assert ["Correct the code" in output for output in failures] == urged * 2
+
+
 _CALL = '{"name": "run_javascript", "arguments": {"code": "return 7"}}'
 
 

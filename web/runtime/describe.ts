@@ -62,7 +62,7 @@ function shapeOf(value: unknown, depth: number): string {
   return `{${fields.join(", ")}${keys.length > SHAPE_KEYS ? ", …" : ""}}`;
 }
 
-function membersOf(value: object): Map<string, PropertyDescriptor> {
+export function membersOf(value: object): Map<string, PropertyDescriptor> {
   const members = new Map<string, PropertyDescriptor>();
   const hidden = typeof value === "function" ? /^(_|(length|name|prototype)$)/ : /^_/;
   for (let at = value; !BUILT_IN.has(at); at = Object.getPrototypeOf(at)) {

@@ -3,6 +3,7 @@
 import { startsEffects } from "./effects.ts";
 import { execute } from "./execute.ts";
 import { Clock, Guard } from "./guard.ts";
+import { hintFor } from "./hints.ts";
 import { type Instrumented, instrument } from "./instrument.ts";
 import type { Report } from "./report.ts";
 import { Scope, type State } from "./scope.ts";
@@ -113,6 +114,8 @@ export class Runtime implements RuntimeLink {
       else {
         guard.revoke();
         Object.assign(report, { value: null, truncated: false });
+        const { error } = report;
+        if (error) error.message += hintFor(error.message, job.code, scope.objects());
         for (const name of scope.uncovered(job.code)) {
           transaction.leaveOver(`Any change to "${name}" stays: the app cannot roll it back.`);
         }

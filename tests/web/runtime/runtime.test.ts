@@ -38,6 +38,18 @@ describe("what models write", () => {
     expect([report.error, report.value]).toEqual([null, expected]);
   });
 
+  test.each([
+    ["sheet.getRows()", "function. Did you mean sheet.getRow? describe(sheet) lists its members."],
+    ["sheet.findRow()", "function. describe(sheet) lists its members."],
+    ["const sheet = {}; sheet.getRows()", "is not a function"],
+    ["const other = {}; other.getRows()", "is not a function"],
+    ["const sheet = sheet", "The app's sheet is already in scope: do not declare it."],
+    ["const other = other", "before initialization"],
+  ])("%s gets a hint only if it mistook the app's object", async (code, ending) => {
+    const { error } = await start({ sheet: { getRow() {} } }).run(code);
+    expect(error.message.slice(-ending.length)).toBe(ending);
+  });
+
   test("an exposed name shadows a built-in, which stays reachable", async () => {
     expect(
       await start({ check: 5 }).value("[check, await tabwire.check('a', () => true)]"),
