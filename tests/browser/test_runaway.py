@@ -52,6 +52,7 @@ def test_waiting_for_events_that_have_passed_does_not_hang(studio):
 def test_a_stage_that_code_has_broken_is_rebuilt(studio):
     report = studio.run(RED + "JSON.stringify = null")
     assert (report.ok, report.rolled_back) == (False, True)
+    assert "destroyed JSON.stringify" in report.error.message
     assert studio.value(WATER) == "#c9dde8"
 
 

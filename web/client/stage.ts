@@ -1,6 +1,8 @@
 /** The inside of the isolated mode: a runtime in a sandboxed frame, answering its shell. */
 
 import { keepFramesComing } from "../runtime/frames.ts";
+import { watchBuiltIns } from "../runtime/intact.ts";
+import { failedReport } from "../runtime/report.ts";
 import { type Action, type Job, type Restoration, Runtime } from "../runtime/runtime.ts";
 import { Channel, STAGE_HELLO } from "./channel.ts";
 import type { Fetched } from "./hosts.ts";
@@ -48,6 +50,7 @@ export function stage(
     throw new Error("stage() belongs in the frame that connect({ frame }) loads. Open that page.");
   }
   let runtime: Runtime;
+  const lostBuiltIn = watchBuiltIns();
   const channel = openChannel({
     async start() {
       const shell: Shell = { notify: (name, detail) => channel.tell("event", name, detail) };
@@ -56,7 +59,13 @@ export function stage(
       for (const [name, value] of Object.entries(expose)) runtime.scope.expose(name, value);
     },
     ping: () => runtime?.executing ?? false,
-    run: (job: Job) => runtime.run(job),
+    async run(job: Job) {
+      const outcome = await runtime.run(job);
+      const lost = lostBuiltIn();
+      if (!lost) return outcome;
+      const report = failedReport("TypeError", `The code destroyed ${lost}, which the app needs.`);
+      return { report, spoiled: true };
+    },
     stop: () => runtime.stop(),
     restore: (restoration: Restoration) => runtime.restore(restoration),
     snapshot: () => runtime.snapshot(),
