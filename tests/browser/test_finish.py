@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from contextlib import suppress
 
 import pytest
 from PIL import Image
@@ -57,7 +58,12 @@ def test_every_view_fits_and_has_no_serious_finding(audited, width, scheme):
         audit("dialog")
         page.keyboard.press("Escape")
 
-    page.locator("main iframe").click(position={"x": 30, "y": 150})
+    # Just after a resize, the browser may still route a click by where the frame was before.
+    for _ in range(20):
+        page.locator("main iframe").click(position={"x": 30, "y": 150})
+        with suppress(AssertionError):
+            expect(page.locator(".inspector")).to_be_visible(timeout=3000)
+            break
     expect(page.locator(".inspector")).to_be_visible()
     panel = select(studio, "city-labels")
     panel.locator("summary").click()
