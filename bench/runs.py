@@ -46,6 +46,8 @@ LOOPS = {
     "group-by": """const sums = new Map();
         for (const [key, value] of rows) sums.set(key, (sums.get(key) ?? 0) + value);""",
     "plain sum": "let sum = 0; for (let i = 0; i < rows.length; i++) sum += rows[i][1];",
+    "sum by for-of": "let sum = 0; for (const row of rows) sum += row[1];",
+    "sum of calls": "let sum = 0; for (let i = 0; i < rows.length; i++) sum += Number(rows[i][1]);",
     "callbacks": "rows.filter((row) => row[1] > 9).map((row) => row[1]).reduce((a, b) => a + b);",
 }
 

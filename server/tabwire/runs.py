@@ -7,6 +7,9 @@ from . import telemetry
 from .channel import PageClosedError
 from .protocol import Report, Run, RunResult
 
+_Answer = tuple[RunResult, int]
+_OK, _FAILED, _LOST = map(telemetry.RUNS.labels, ("ok", "failed", "lost"))
+
 
 class Runs:
     def __init__(
@@ -16,11 +19,11 @@ class Runs:
     ) -> None:
         self._send = send
         self._audit = audit
-        self._waiting: dict[str, asyncio.Future[tuple[RunResult, int] | None]] = {}
+        self._waiting: dict[str, asyncio.Future[_Answer | None]] = {}
 
-    async def run(self, run: Run) -> tuple[RunResult, int]:
+    async def run(self, run: Run) -> _Answer:
         """The page's answer, and its size in bytes."""
-        waiting = self._waiting[run.id] = asyncio.Future[tuple[RunResult, int] | None]()
+        waiting = self._waiting[run.id] = asyncio.Future()
         answer = None
         try:
             await self._send(run)
@@ -28,7 +31,7 @@ class Runs:
         finally:
             del self._waiting[run.id]
             report = answer[0].report if answer else None
-            telemetry.RUNS.labels("lost" if not report else "ok" if report.ok else "failed").inc()
+            (_LOST if not report else _OK if report.ok else _FAILED).inc()
             await self._audit(run, report)
         if not answer:
             raise PageClosedError

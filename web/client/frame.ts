@@ -1,11 +1,12 @@
 /** The outside of the isolated mode: a link to a stage that is rebuilt when it hangs or leaves. */
 
+import { setAlarm } from "../runtime/alarm.ts";
 import { messageOf, namedError } from "../runtime/errors.ts";
-import { stoppedError } from "../runtime/execute.ts";
 import { timeoutError } from "../runtime/guard.ts";
 import { failedReport } from "../runtime/report.ts";
 import type { Job, Outcome, Overview, Restoration, RuntimeLink } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
+import { stoppedError } from "../runtime/stop.ts";
 import { Channel, STAGE_HELLO } from "./channel.ts";
 import type { Hosts } from "./hosts.ts";
 import { toOutcome, toOverview, toState, withoutTemplates } from "./untrusted.ts";
@@ -108,7 +109,8 @@ export class FrameLink implements RuntimeLink {
     const deadline = started + (seconds ?? Number.POSITIVE_INFINITY) * 1000;
     let executing = seconds !== undefined;
     let pingedAt: number | undefined;
-    const timer = setInterval(() => {
+    const look = (): void => {
+      clearAlarm = setAlarm(PING_MS, look);
       const now = performance.now();
       if (pingedAt === undefined) {
         pingedAt = now;
@@ -129,8 +131,13 @@ export class FrameLink implements RuntimeLink {
       } else if (!executing && silence > SILENCE_MS) {
         this.rebuild(channel, namedError("TimeoutError", "The app stopped responding."));
       }
-    }, PING_MS);
-    return answer.then(withoutTemplates).finally(() => clearInterval(timer));
+    };
+    let clearAlarm = setAlarm(PING_MS, look);
+    try {
+      return withoutTemplates(await answer);
+    } finally {
+      clearAlarm();
+    }
   }
 
   private rebuild(broken: Channel, cause: Error): void {

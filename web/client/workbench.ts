@@ -1,11 +1,11 @@
 /** The one queue through which runs, hand edits, undo and redo reach the app. */
 
 import { messageOf } from "../runtime/errors.ts";
-import { stoppedError } from "../runtime/execute.ts";
 import { newId } from "../runtime/id.ts";
 import { bounded, clip, failedReport } from "../runtime/report.ts";
 import type { Outcome, RuntimeLink, Work } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
+import { stoppedError } from "../runtime/stop.ts";
 import { crossed, type History, type HistoryStep, recorded, restorationFor } from "./history.ts";
 import { Observable } from "./observable.ts";
 

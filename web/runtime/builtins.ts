@@ -12,9 +12,10 @@ export interface RunHooks {
   report: Report;
   scratch: Record<string, unknown>;
   fail(error: unknown): void;
-  /** Holds the run open until `work` has ended, since code often forgets to await it. */
-  track<T>(work: Promise<T>): Promise<T>;
 }
+
+/** Holds the run open until `work` has ended, since code often forgets to await it. */
+type Track = <T>(work: Promise<T>) => Promise<T>;
 
 export function toDataUrl(picture: string | Blob): Promise<string> {
   if (typeof picture === "string") return Promise.resolve(picture);
@@ -26,13 +27,10 @@ export function toDataUrl(picture: string | Blob): Promise<string> {
   });
 }
 
-export function builtins({
-  scope,
-  report,
-  scratch,
-  fail,
-  track,
-}: RunHooks): Record<string, unknown> {
+export function builtins(
+  { scope, report, scratch, fail }: RunHooks,
+  track: Track,
+): Record<string, unknown> {
   async function screenshot(): Promise<string> {
     await scope.settle();
     const picture = await toDataUrl(await scope.screenshot());

@@ -1,4 +1,4 @@
-/** Notices the timers and DOM listeners that run code starts, so that they can be taken away. */
+/** Notices what run code does to the page: timers, listeners, elements and uncaught errors. */
 
 import type { Watcher } from "./adapter.ts";
 import { isRunCode } from "./instrument.ts";
@@ -33,6 +33,23 @@ export function watchBody(run: Watcher): () => void {
   const count = (): number => globalThis.document?.body?.childElementCount ?? 0;
   const before = count();
   return () => void (count() > before && run.effect("an element that was added to the page"));
+}
+
+const hearers = new Set<(thrown: unknown) => void>();
+let isListening = false;
+
+/** Passes on what callbacks throw. The listeners stay, since adding them costs each run time. */
+export function watchUncaught(hear: (thrown: unknown) => void): () => void {
+  const tell = (thrown: unknown): void => {
+    for (const hearer of hearers) hearer(thrown);
+  };
+  if (!isListening) {
+    globalThis.addEventListener?.("error", ({ error }) => tell(error));
+    globalThis.addEventListener?.("unhandledrejection", ({ reason }) => tell(reason));
+    isListening = true;
+  }
+  hearers.add(hear);
+  return () => void hearers.delete(hear);
 }
 
 /** Run code can start timers or listeners only if some of it has spelt out one of these. */

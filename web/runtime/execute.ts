@@ -1,25 +1,21 @@
 /** Runs one piece of code to its end, its deadline or its Stop. It restores nothing. */
 
+import { setAlarm } from "./alarm.ts";
 import { builtins, type RunHooks } from "./builtins.ts";
 import { namedError } from "./errors.ts";
 import { Budget, type Clock, type Guard, timeoutError } from "./guard.ts";
 import { type Instrumented, isRunCode } from "./instrument.ts";
 import { Logs } from "./logs.ts";
+import { type Stop, stoppedError } from "./stop.ts";
 
-export interface Execution extends Omit<RunHooks, "track"> {
+export interface Execution extends RunHooks {
   code: Instrumented;
   /** The name of the code in stack traces. */
   script: string;
   seconds: number;
   clock: Clock;
   guard: Guard;
-  signal: AbortSignal;
-  /** Further variables for this run alone. */
-  inputs?: Record<string, unknown>;
-}
-
-export function stoppedError(): Error {
-  return namedError("StoppedError", "The run was stopped by the person.");
+  stop: Stop;
 }
 
 function compile(run: Execution, names: Record<string, unknown>): () => Promise<unknown> {
@@ -41,20 +37,21 @@ async function evaluate(run: Execution, logs: Logs): Promise<unknown> {
     pending.push(work.catch(() => {}));
     return work;
   };
-  const tabwire = builtins({ ...run, track });
+  const tabwire = builtins(run, track);
   const objects = run.scope.objects();
-  const names = { console: logs.console, ...tabwire, ...objects, ...run.inputs, tabwire };
+  const names = { console: logs.console, ...tabwire, ...objects, tabwire };
 
   let value = await compile(run, names)();
   if (run.code.implicit === "function" && isRunCode(value))
     value = await (value as () => unknown)();
   // A lone call of a chainable method, such as `map.moveLayer(a, b)`, has no result to speak of.
   if (run.code.implicit === "call" && Object.values(objects).includes(value)) value = undefined;
-  await Promise.all(pending);
+  if (pending.length > 0) await Promise.all(pending);
   return value;
 }
 
 export async function execute(run: Execution): Promise<unknown> {
+  if (run.stop.requested) throw stoppedError();
   const budget = new Budget(run.seconds);
   const logs = new Logs();
   let interrupt = (_: Error): void => {};
@@ -64,9 +61,8 @@ export async function execute(run: Execution): Promise<unknown> {
       reject(budget.interruption);
     };
   });
-  const timer = setTimeout(() => interrupt(timeoutError(run.seconds)), run.seconds * 1000);
-  const stop = (): void => interrupt(stoppedError());
-  run.signal.addEventListener("abort", stop);
+  const clearAlarm = setAlarm(run.seconds * 1000, () => interrupt(timeoutError(run.seconds)));
+  run.stop.interrupt = () => interrupt(stoppedError());
   run.clock.run = budget;
   try {
     const value = await Promise.race([interrupted, evaluate(run, logs)]);
@@ -76,8 +72,8 @@ export async function execute(run: Execution): Promise<unknown> {
     throw budget.interruption ?? error;
   } finally {
     run.clock.run = undefined;
-    clearTimeout(timer);
-    run.signal.removeEventListener("abort", stop);
+    clearAlarm();
+    run.stop.interrupt = undefined;
     run.report.logs = logs.lines();
   }
 }

@@ -1,7 +1,13 @@
-/** `crypto.randomUUID` is missing on plain http beyond loopback. */
+let stem: string | undefined;
+let count = 0;
+
+/** Unique, but no secret. Each run needs one, and drawing it anew would be slow. */
 export function newId(): string {
-  const bytes = crypto.getRandomValues(new Uint8Array(10));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  // `crypto.randomUUID` is missing on plain http beyond loopback.
+  stem ??= [...crypto.getRandomValues(new Uint32Array(3))]
+    .map((part) => part.toString(16).padStart(8, "0"))
+    .join("");
+  return stem + (count++).toString(16);
 }
 
 /** `wanted`, or the first of `wanted-2`, `wanted-3`… that is not taken. */

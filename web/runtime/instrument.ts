@@ -2,6 +2,7 @@
 
 import { type AnyNode, type Program, parse } from "acorn";
 import { full } from "acorn-walk";
+import { onlyComputes, pathOf } from "./arithmetic.ts";
 import { CodeSyntaxError } from "./errors.ts";
 
 /** The names, in the rewritten code, of its guard and of the ticks left until it is next asked. */
@@ -11,6 +12,10 @@ export const TICKS = "$tabwireTicks";
 const OPEN = "/*⟦*/";
 const CLOSE = "/*⟧*/";
 const TICK = `--${TICKS}<0&&(${TICKS}=${GUARD}.tick())`;
+
+/** Once it has been made, any call slows a tight loop by half. So the first rounds make none. */
+const ROUNDS = "$tabwireRounds";
+const LATE_TICK = `var ${ROUNDS};(${ROUNDS}=(${ROUNDS}|0)+1)>2e6&&(${ROUNDS}=2e6,${TICK})`;
 
 export interface Instrumented {
   body: string;
@@ -34,13 +39,6 @@ function parseBody(code: string): Program {
       : "";
     throw new CodeSyntaxError(message.replace(/ \(\d+:\d+\)$/, "") + hint, loc?.line ?? 1);
   }
-}
-
-/** The path of a plain member access, such as `Math.max.apply`. */
-function pathOf(node: AnyNode): string {
-  if (node.type === "Identifier") return node.name;
-  if (node.type !== "MemberExpression" || node.computed || node.optional) return "?";
-  return `${pathOf(node.object)}.${pathOf(node.property)}`;
 }
 
 function kindOf(node: AnyNode): Instrumented["implicit"] {
@@ -83,15 +81,17 @@ class Insertions {
   }
 }
 
-function guardNode(node: AnyNode, edits: Insertions): void {
+function guardNode(node: AnyNode, code: string, edits: Insertions): void {
   switch (node.type) {
     case "ForStatement":
     case "ForInStatement":
     case "ForOfStatement":
     case "WhileStatement":
-    case "DoWhileStatement":
-      edits.around(node.body.start, `{${TICK};`, node.body.end, "}");
+    case "DoWhileStatement": {
+      const tick = onlyComputes(node, code) ? LATE_TICK : TICK;
+      edits.around(node.body.start, `{${tick};`, node.body.end, "}");
       break;
+    }
     case "FunctionDeclaration":
     case "FunctionExpression":
     case "ArrowFunctionExpression": {
@@ -142,7 +142,7 @@ export function instrument(written: string): Instrumented {
   const code = isObjectLiteral(unfenced) ? `(${unfenced})` : unfenced;
   const program = parseBody(code);
   const edits = new Insertions();
-  full(program, (node) => guardNode(node, edits));
+  full(program, (node) => guardNode(node, code, edits));
 
   const statements = program.body.filter((statement) => statement.type !== "EmptyStatement");
   const last = statements.at(-1);

@@ -8,6 +8,7 @@ import { type Instrumented, instrument } from "./instrument.ts";
 import type { Report } from "./report.ts";
 import { Scope, type State } from "./scope.ts";
 import { serialize } from "./serialize.ts";
+import { Stop } from "./stop.ts";
 import { type Step, Transaction } from "./transaction.ts";
 
 /** How many runs back undo still removes markers, timers and handlers. */
@@ -60,7 +61,7 @@ export class Runtime implements RuntimeLink {
   private readonly clock = new Clock();
   private readonly scratch: Record<string, unknown> = {};
   private readonly withdrawals = new Map<string, () => void>();
-  private running: AbortController | undefined;
+  private running: Stop | undefined;
   private count = 0;
   /** Stays set, because a run can call a function that an earlier one kept. */
   private mayStartEffects = false;
@@ -72,12 +73,12 @@ export class Runtime implements RuntimeLink {
 
   async run(job: Job): Promise<Outcome> {
     const started = performance.now();
-    this.running = new AbortController();
-    const { signal } = this.running;
+    const stop = new Stop();
+    this.running = stop;
     const scope = this.scope.frozen();
     const script = `tabwire-run-${++this.count}.js`;
     this.mayStartEffects ||= "code" in job && startsEffects(job.code);
-    const transaction = new Transaction(scope, script, signal, this.mayStartEffects);
+    const transaction = new Transaction(scope, script, stop, this.mayStartEffects);
     const { report, fail } = transaction;
     const guard = new Guard(this.clock);
 
@@ -96,13 +97,14 @@ export class Runtime implements RuntimeLink {
         return { report };
       }
       const { clock, scratch } = this;
-      const run = { code, script, seconds: job.seconds, scope, clock, guard, signal, scratch };
+      const { seconds } = job;
+      const run = { code, script, seconds, scope, clock, guard, stop, scratch, report, fail };
       let value: unknown;
       this.executing = true;
       step = await transaction.perform(async () => {
         try {
           await scope.prepare(job.code);
-          value = await execute({ ...run, report, fail });
+          value = await execute(run);
           ({ value: report.value, cut: report.truncated } = serialize(value));
         } catch (error) {
           fail(error);
@@ -133,7 +135,7 @@ export class Runtime implements RuntimeLink {
   }
 
   stop(): void {
-    this.running?.abort();
+    this.running?.request();
   }
 
   async restore({ state, leaving, undone = [] }: Restoration): Promise<void> {

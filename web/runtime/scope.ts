@@ -43,8 +43,20 @@ function lookUp(docs: string, search: string): string {
   return parts.filter((part) => part.toLowerCase().includes(search.toLowerCase())).join("\n");
 }
 
+function adapterError(name: string, member: string, error: unknown): Error {
+  const message = clip(messageOf(error), 300).replace(/\.$/, "");
+  const advice =
+    (error as Error)?.name === "DataCloneError"
+      ? "A snapshot holds plain data only, without functions, proxies or DOM nodes."
+      : "Unless the code left the app in a state that it cannot show, the developer must mend the adapter.";
+  return namedError(
+    "AdapterError",
+    `The adapter of "${name}" threw in ${member}(): ${message}. ${advice}`,
+  );
+}
+
 export class Scope {
-  private readonly exposed = new Map<string, Exposed>();
+  constructor(private exposed: readonly Exposed[] = []) {}
 
   /** Returns a function that withdraws the object, unless another has taken its name by then. */
   expose(name: string, value: unknown): () => void {
@@ -56,23 +68,24 @@ export class Scope {
     }
     const { object, adapter } = isAdapted(value) ? value : { object: value, adapter: {} };
     const entry = { name, object, adapter };
-    this.exposed.set(name, entry);
-    return () => void (this.exposed.get(name) === entry && this.exposed.delete(name));
+    const at = this.exposed.findIndex((other) => other.name === name);
+    this.exposed = at < 0 ? [...this.exposed, entry] : this.exposed.with(at, entry);
+    return () => {
+      this.exposed = this.exposed.filter((other) => other !== entry);
+    };
   }
 
   /** A copy that exposing and withdrawing leave alone, for the length of a run. */
   frozen(): Scope {
-    const copy = new Scope();
-    for (const [name, entry] of this.exposed) copy.exposed.set(name, entry);
-    return copy;
+    return new Scope(this.exposed);
   }
 
   objects(): Record<string, unknown> {
-    return Object.fromEntries(this.entries().map(({ name, object }) => [name, object]));
+    return Object.fromEntries(this.exposed.map(({ name, object }) => [name, object]));
   }
 
   docs(): string {
-    return this.entries()
+    return this.exposed
       .map((entry) => {
         entry.docs ??= docsFor(entry);
         return `## ${entry.name}\n${entry.docs}`;
@@ -95,21 +108,25 @@ export class Scope {
   }
 
   describe(value: unknown, search = ""): string {
-    const docs = this.entries().find(({ object }) => object === value)?.adapter.docs ?? "";
+    const docs = this.exposed.find(({ object }) => object === value)?.adapter.docs ?? "";
     const found = clip(search ? lookUp(docs, search) : docs, DOCS_LENGTH).trim();
     const members = describe(value, DESCRIBE_LENGTH - found.length, search);
     return found ? `${found}\n\n${members}` : members;
   }
 
-  async prepare(code: string): Promise<void> {
-    await this.each("prepare", ({ adapter }) => adapter.prepare?.(code));
+  prepare(code: string): Promise<void> {
+    return this.each("prepare", ({ adapter }) => adapter.prepare?.(code));
   }
 
   async snapshot(): Promise<State> {
     const state: State = {};
-    await this.each("snapshot", async ({ name, adapter }) => {
-      state[name] = await adapter.snapshot?.();
-    });
+    for (const { name, adapter } of this.entries("snapshot")) {
+      try {
+        state[name] = await adapter.snapshot?.();
+      } catch (error) {
+        throw adapterError(name, "snapshot", error);
+      }
+    }
     return state;
   }
 
@@ -153,7 +170,7 @@ export class Scope {
 
   async review(names: string[], before: State, after: State, run: Watcher): Promise<string[]> {
     const lines: string[][] = [];
-    for (const entry of this.entries().filter(({ name }) => names.includes(name))) {
+    for (const entry of this.exposed.filter(({ name }) => names.includes(name))) {
       const { name, adapter } = entry;
       const pair = [before[name], after[name]] as const;
       try {
@@ -179,31 +196,32 @@ export class Scope {
   /** The objects that `code` mentions and that nothing can roll back. */
   uncovered(code: string): string[] {
     const words = new Set(code.match(/[\p{ID_Continue}$]+/gu));
-    return this.entries()
+    return this.exposed
       .filter(({ adapter }) => !adapter.stateless && !(adapter.snapshot && adapter.restore))
       .map(({ name }) => name)
       .filter((name) => words.has(name));
   }
 
-  private entries(member?: keyof Adapter): Exposed[] {
-    return [...this.exposed.values()].filter(({ adapter }) => !member || adapter[member]);
+  private entries(member: keyof Adapter): Exposed[] {
+    return this.exposed.filter(({ adapter }) => adapter[member]);
   }
 
   private async each(member: keyof Adapter, action: (entry: Exposed) => unknown): Promise<void> {
-    for (const entry of this.entries(member)) await this.call(entry, member, () => action(entry));
+    for (const entry of this.entries(member)) {
+      try {
+        const pending = action(entry);
+        if (pending) await pending;
+      } catch (error) {
+        throw adapterError(entry.name, member, error);
+      }
+    }
   }
 
   private async call<T>({ name }: Exposed, member: string, action: () => T): Promise<Awaited<T>> {
     try {
       return await action();
     } catch (error) {
-      throw namedError(
-        "AdapterError",
-        `The adapter of "${name}" threw in ${member}(): ${clip(messageOf(error), 300).replace(/\.$/, "")}. ` +
-          ((error as Error)?.name === "DataCloneError"
-            ? "A snapshot holds plain data only, without functions, proxies or DOM nodes."
-            : "Unless the code left the app in a state that it cannot show, the developer must mend the adapter."),
-      );
+      throw adapterError(name, member, error);
     }
   }
 }

@@ -1,11 +1,12 @@
 /** Snapshot, do the work, settle, then keep all of it or none. */
 
 import type { Watcher } from "./adapter.ts";
-import { watchBody, watchEffects } from "./effects.ts";
+import { setAlarm } from "./alarm.ts";
+import { watchBody, watchEffects, watchUncaught } from "./effects.ts";
 import { messageOf, toRunError } from "./errors.ts";
-import { stoppedError } from "./execute.ts";
 import { bounded, emptyReport, type Report } from "./report.ts";
 import type { Scope, State } from "./scope.ts";
+import { type Stop, stoppedError } from "./stop.ts";
 
 /** No adapter may hold a run for longer, whatever it waits for. */
 const SETTLE_SECONDS = 30;
@@ -25,7 +26,7 @@ export class Transaction implements Watcher {
   constructor(
     private readonly scope: Scope,
     private readonly script: string,
-    private readonly signal: AbortSignal,
+    private readonly stop: Stop,
     private readonly mayStartEffects: boolean,
   ) {}
 
@@ -53,12 +54,12 @@ export class Transaction implements Watcher {
       await this.scope.watch(this, stops);
       stops.push(
         watchBody(this),
-        this.watchUncaught(),
+        watchUncaught((thrown) => this.noteUncaught(thrown)),
         ...(this.mayStartEffects ? watchEffects(this) : []),
       );
       await work();
       if (this.report.ok) await this.settle();
-      if (this.signal.aborted) throw stoppedError();
+      if (this.stop.requested) throw stoppedError();
       if (this.report.ok) step = await this.review(before);
     } catch (error) {
       this.fail(error);
@@ -95,31 +96,25 @@ export class Transaction implements Watcher {
     }
   }
 
-  private watchUncaught(): () => void {
-    const note = (event: Event): void => {
-      const thrown = (event as ErrorEvent).error ?? (event as PromiseRejectionEvent).reason;
-      const { name, message, line } = toRunError(thrown, this.script);
-      if (line !== null)
-        this.problem(`Uncaught in a callback at line ${line}: ${name}: ${message}`);
-    };
-    const types = ["error", "unhandledrejection"];
-    for (const type of types) globalThis.addEventListener?.(type, note);
-    return () => {
-      for (const type of types) globalThis.removeEventListener?.(type, note);
-    };
+  private noteUncaught(thrown: unknown): void {
+    const { name, message, line } = toRunError(thrown, this.script);
+    if (line !== null) this.problem(`Uncaught in a callback at line ${line}: ${name}: ${message}`);
   }
 
   private async settle(stoppable = true): Promise<void> {
-    let giveUp = (): void => {};
-    const givenUp = new Promise<void>((resolve) => {
-      giveUp = resolve;
-    });
-    const timer = setTimeout(() => {
-      this.problem(`The app was still busy ${SETTLE_SECONDS} s after the code ended.`);
-      giveUp();
-    }, SETTLE_SECONDS * 1000);
-    if (stoppable) this.signal.addEventListener("abort", giveUp);
-    await Promise.race([this.scope.settle(), givenUp]).finally(() => clearTimeout(timer));
+    let clearAlarm = (): void => {};
+    try {
+      await new Promise<void>((resolve, reject) => {
+        clearAlarm = setAlarm(SETTLE_SECONDS * 1000, () => {
+          this.problem(`The app was still busy ${SETTLE_SECONDS} s after the code ended.`);
+          resolve();
+        });
+        this.stop.interrupt = stoppable ? resolve : undefined;
+        this.scope.settle().then(resolve, reject);
+      });
+    } finally {
+      clearAlarm();
+    }
   }
 
   private async review(before: State): Promise<Step | undefined> {

@@ -147,6 +147,39 @@ describe("the guard", () => {
     }
   });
 
+  test.each([
+    "for (let i = 0; i >= 0; i++);",
+    "const rows = [1, 2]; for (let i = 0; i < rows.length; i++) i = 0",
+    "for (const n of (function* () { for (;;) yield 1 })()) if (!n) break",
+    "again: for (let i = 0; i < 2; i *= 1) continue again",
+    "let product = 1n; for (let i = 1n; i > 0; i++) product *= i",
+  ])("ends an endless loop that only computes: %s", async (code) => {
+    expect((await start().run(code, 0.05)).error.name).toBe("TimeoutError");
+  });
+
+  test.each(["app.slow()", "app.html += i", "app.html++"])(
+    "ends a counted loop early whose rounds are slow: %s",
+    async (round) => {
+      let rounds = 0;
+      const slow = () => {
+        for (const until = Date.now() + 5; Date.now() < until; );
+        rounds++;
+      };
+      const app = Object.defineProperty({ slow }, "html", { set: slow });
+      await start({ app }).run(`for (let i = 0; i < 500; i++) ${round}`, 0.05);
+      expect(rounds).toBeLessThan(20);
+    },
+  );
+
+  test("keeps each deadline, whether it is sooner or later than the last", async () => {
+    const { run } = start();
+    const pause = "await new Promise((done) => setTimeout(done, 150)); return 1";
+    await run("return 1", 1000);
+    expect((await run("await new Promise(() => {})", 0.05)).error.name).toBe("TimeoutError");
+    await run("return 1", 0.05);
+    expect((await run(pause, 1e9)).value).toBe(1);
+  });
+
   test("gives a handler a fresh budget after its run's deadline has passed", async () => {
     const app = {};
     await start({ app }).run("app.sum = () => { let n = 0; while (n < 1000) n++; return n }", 0.05);
