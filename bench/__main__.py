@@ -8,7 +8,7 @@ import sys
 
 from tests.support.editor import PUBLISHED
 
-parts = [["runs"], ["peers"], ["opening"], ["datasets"], ["server"]]
+parts = [["runs"], ["guard"], ["peers"], ["opening"], ["datasets"], ["server"]]
 if PUBLISHED.is_dir():
     parts.append(["editor"])
 if sys.argv[1:]:

@@ -1,34 +1,55 @@
-"""What a run costs beyond the bare round trip, and what the guard costs a long loop.
+"""What a run costs beyond the bare round trip.
 
 Run it with: .venv/bin/python -m bench.runs
 """
 
 import asyncio
-import json
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from statistics import median
 from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
 
 import uvicorn
 from fastapi import FastAPI, WebSocket
-from fastapi.responses import HTMLResponse
 from playwright.async_api import async_playwright
 
 from tabwire import Page
 from tabwire.commands.browser import ARGUMENTS, find_browser
 from tabwire.service import Service, listen
 from tabwire.site import build_site
+from tests.support.sites import STOCK_MAP, Site
 
 ROUNDS, CALLS = 15, 200
 
-ECHO = """<script>
-const socket = new WebSocket(`ws://${location.host}/`);
-socket.onmessage = ({data}) => socket.send(JSON.stringify(JSON.parse(data)));
-open("STUDIO", "_blank", "noopener");
+CODE = "return 1 + 1"
+
+ECHOES = """<iframe sandbox="allow-scripts" src="/frame.html"></iframe><script>
+const direct = new WebSocket("{relay}/direct");
+direct.onmessage = ({{data}}) => direct.send(JSON.stringify(JSON.parse(data)));
+onmessage = ({{ports: [port]}}) => {{
+  const framed = new WebSocket("{relay}/framed");
+  framed.onmessage = ({{data}}) => port.postMessage(JSON.parse(data));
+  port.onmessage = ({{data}}) => framed.send(JSON.stringify(data));
+}};
+for (const url of ["{studio}/?headless", "/app.html"]) open(url, "_blank", "noopener,popup");
 </script>"""
+
+FRAME = b"""<script>
+const {port1, port2} = new MessageChannel();
+port1.onmessage = ({data}) => port1.postMessage(data);
+parent.postMessage(null, "*", [port2]);
+</script>"""
+
+APP = """<script type="module">
+import {{connect}} from "{studio}/tabwire/tabwire.js";
+import {{maplibre}} from "{studio}/tabwire/maplibre.js";
+connect({{expose: {{map: maplibre(map)}}, approve: false}});
+</script>"""
+
+Call = Callable[[], Awaitable[object]]
 
 UNDRIVEN = [
     "--headless",
@@ -39,20 +60,8 @@ UNDRIVEN = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
-ROWS = """scratch.rows = Array.from({length: 1e6}, (_, i) => [`k${i * 7919 % 500}`, i / 3]);
-return scratch.rows.length"""
 
-LOOPS = {
-    "group-by": """const sums = new Map();
-        for (const [key, value] of rows) sums.set(key, (sums.get(key) ?? 0) + value);""",
-    "plain sum": "let sum = 0; for (let i = 0; i < rows.length; i++) sum += rows[i][1];",
-    "sum by for-of": "let sum = 0; for (const row of rows) sum += row[1];",
-    "sum of calls": "let sum = 0; for (let i = 0; i < rows.length; i++) sum += Number(rows[i][1]);",
-    "callbacks": "rows.filter((row) => row[1] > 9).map((row) => row[1]).reduce((a, b) => a + b);",
-}
-
-
-async def milliseconds(call: Callable[[], Awaitable[object]]) -> float:
+async def milliseconds(call: Call) -> float:
     times = []
     for _ in range(CALLS):
         start = time.perf_counter()
@@ -61,37 +70,24 @@ async def milliseconds(call: Callable[[], Awaitable[object]]) -> float:
     return median(times)
 
 
-async def guard_cost(page: Page, loop: str) -> None:
-    """Code made by a nested `new Function` is not instrumented, so it is the bare loop."""
-    body = f"const start = performance.now(); {loop}; return performance.now() - start"
-    guarded = f"const {{rows}} = scratch; {body}"
-    bare = "return new Function('rows', {} + '//' + Math.random())(scratch.rows)"
-    pairs = [
-        [(await page.run(code)).value for code in (guarded, bare.format(json.dumps(body)))]
-        for _ in range(3 * ROUNDS)
-    ]
-    with_guard, without = (median(column) for column in zip(*pairs, strict=True))
-    print(f"{with_guard:.1f} ms beside {without:.1f} ms: {with_guard / without - 1:+.0%}")
+async def echo(socket: WebSocket) -> None:
+    await socket.send_json({"code": CODE})
+    await socket.receive_json()
 
 
-async def guard_costs(page: Page) -> None:
-    await page.run(ROWS)
-    for name, loop in LOOPS.items():
-        print(f"The guard on a million rows, {name}: ", end="")
-        await guard_cost(page, loop)
+async def run(page: Page) -> None:
+    report = await page.run(CODE)
+    if report.value != 2:
+        raise RuntimeError(f"The run failed: {report.error}")
 
 
-async def run_cost(page: Page, socket: WebSocket) -> None:
-    async def echo() -> None:
-        await socket.send_json({"code": "return 1 + 1"})
-        await socket.receive_json()
-
-    pairs = [
-        (await milliseconds(lambda: page.run("return 1 + 1")), await milliseconds(echo))
-        for _ in range(ROUNDS)
-    ]
-    run, echoed = (median(column) for column in zip(*pairs, strict=True))
-    print(f"{run:.2f} ms beside {echoed:.2f} ms: {run / echoed:.1f} times")
+async def compare(calls: dict[str, Call]) -> None:
+    """Each beside the first, round by round, because a machine's speed drifts."""
+    rounds = [[await milliseconds(call) for call in calls.values()] for _ in range(ROUNDS)]
+    for column, name in enumerate(calls):
+        took = median(times[column] for times in rounds)
+        ratio = median(times[column] / times[0] for times in rounds)
+        print(f"  {name}: {took:.2f} ms, {ratio:.2f} times")
 
 
 @asynccontextmanager
@@ -121,36 +117,44 @@ async def undriven(url: str) -> AsyncIterator[None]:
 
 
 async def main() -> None:
-    site, listener, bare = build_site(), listen("127.0.0.1", 0), FastAPI()
+    files, listener, bare = Site(), listen("127.0.0.1", 0), FastAPI()
+    site = build_site(allowed_origins=[files.url])
     service = Service(site, listen("127.0.0.1", 0))
-    sockets: asyncio.Queue[WebSocket] = asyncio.Queue()
+    sockets: dict[str, WebSocket] = {}
     finished = asyncio.Event()
+    addresses = {"studio": service.url, "relay": f"ws://127.0.0.1:{listener.getsockname()[1]}"}
+    files.files["/echoes.html"] = ECHOES.format(**addresses).encode()
+    files.files["/frame.html"] = FRAME
+    files.files["/app.html"] = STOCK_MAP + APP.format(**addresses).encode()
 
-    @bare.get("/")
-    def echoing_page() -> HTMLResponse:
-        return HTMLResponse(ECHO.replace("STUDIO", f"{service.url}/?headless"))
-
-    @bare.websocket("/")
-    async def hold(socket: WebSocket) -> None:
+    @bare.websocket("/{name}")
+    async def hold(socket: WebSocket, name: str) -> None:
         await socket.accept()
-        await sockets.put(socket)
+        sockets[name] = socket
         await finished.wait()
 
     relay = uvicorn.Server(uvicorn.Config(bare, log_level="error", ws_per_message_deflate=False))
     serving = asyncio.gather(service.serve(), relay.serve([listener]))
     for browser in (undriven, driven):
         earlier = set(site.bridge.pages)
-        async with browser(f"http://127.0.0.1:{listener.getsockname()[1]}/"):
-            while not (pages := set(site.bridge.pages) - earlier):  # noqa: ASYNC110
+        sockets.clear()
+        async with browser(f"{files.url}/echoes.html"):
+            while len(pages := set(site.bridge.pages) - earlier) + len(sockets) < 4:  # noqa: ASYNC110
                 await asyncio.sleep(0.1)
-            await (page := pages.pop()).run("return 'The map is drawn.'")
-            print(f"A trivial run, {browser.__name__}: ", end="")
-            await run_cost(page, await sockets.get())
-            if browser is driven:
-                await guard_costs(page)
+            app, studio = sorted(pages, key=lambda page: page.url.startswith(service.url))
+            print(f"In a browser that is {browser.__name__}:")
+            await compare(
+                {
+                    "A bare echo": partial(echo, sockets["direct"]),
+                    "A bare echo through a sandboxed frame": partial(echo, sockets["framed"]),
+                    "A run on a map in the app's own page": partial(run, app),
+                    "A run in the studio's sandboxed frame": partial(run, studio),
+                }
+            )
     finished.set()
     service.should_exit = relay.should_exit = True
     await serving
+    files.close()
 
 
 if __name__ == "__main__":

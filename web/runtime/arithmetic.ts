@@ -25,6 +25,9 @@ const PLAIN = new Set<AnyNode["type"]>([
   "VariableDeclarator",
 ]);
 
+/** A function that the code itself gives one of these names has a guard of its own. */
+const NUMERIC = /^((Math|Number)\.\w+|Number|parseFloat|parseInt|isNaN|isFinite)$/;
+
 /** The path of a plain member access, such as `Math.max.apply`. */
 export function pathOf(node: AnyNode): string {
   if (node.type === "Identifier") return node.name;
@@ -41,7 +44,7 @@ function isPlain(node: AnyNode): boolean {
       return node.argument.type === "Identifier";
     case "CallExpression":
       return (
-        /^Math\.\w+$/.test(pathOf(node.callee)) &&
+        NUMERIC.test(pathOf(node.callee)) &&
         node.arguments.every(({ type }) => type !== "SpreadElement")
       );
     default:

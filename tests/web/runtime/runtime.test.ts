@@ -151,6 +151,8 @@ describe("the guard", () => {
     "for (let i = 0; i >= 0; i++);",
     "const rows = [1, 2]; for (let i = 0; i < rows.length; i++) i = 0",
     "for (const n of (function* () { for (;;) yield 1 })()) if (!n) break",
+    "let sum = 0; for (let i = 0; !isNaN(i); i++) sum += Number('1')",
+    "const isNaN = () => { for (;;); }; for (let i = 0; i < 2; i++) isNaN(i)",
     "again: for (let i = 0; i < 2; i *= 1) continue again",
     "let product = 1n; for (let i = 1n; i > 0; i++) product *= i",
   ])("ends an endless loop that only computes: %s", async (code) => {
