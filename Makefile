@@ -8,7 +8,7 @@ run: web
 
 test: lint setup
 	npm test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: web
 	$(BIN)/ruff check

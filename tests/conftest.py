@@ -19,6 +19,11 @@ def pytest_configure() -> None:
             del os.environ[name]
 
 
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """The longest files go first, so that neither process is left to finish one alone."""
+    items.sort(key=lambda item: item.path.parent.name not in {"deploy", "suite"})
+
+
 @pytest.fixture
 def provider() -> Iterator[Provider]:
     provider = Provider()

@@ -21,6 +21,8 @@ ARGUMENTS = [
     # Software WebGL, so that a machine with no graphics card draws the same map.
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
+    # Putting the page together through that software too would take twice the CPU time.
+    "--disable-gpu-compositing",
     f"--disable-features={_PLAYWRIGHTS},{_ADDRESS_BAR}",
 ]
 
