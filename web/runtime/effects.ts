@@ -38,11 +38,12 @@ export function watchBody(run: Watcher): () => void {
 const hearers = new Set<(thrown: unknown) => void>();
 let isListening = false;
 
+function tell(thrown: unknown): void {
+  for (const hear of hearers) hear(thrown);
+}
+
 /** Passes on what callbacks throw. The listeners stay, since adding them costs each run time. */
 export function watchUncaught(hear: (thrown: unknown) => void): () => void {
-  const tell = (thrown: unknown): void => {
-    for (const hearer of hearers) hearer(thrown);
-  };
   if (!isListening) {
     globalThis.addEventListener?.("error", ({ error }) => tell(error));
     globalThis.addEventListener?.("unhandledrejection", ({ reason }) => tell(reason));

@@ -120,13 +120,9 @@ export class Scope {
 
   async snapshot(): Promise<State> {
     const state: State = {};
-    for (const { name, adapter } of this.entries("snapshot")) {
-      try {
-        state[name] = await adapter.snapshot?.();
-      } catch (error) {
-        throw adapterError(name, "snapshot", error);
-      }
-    }
+    await this.each("snapshot", async ({ name, adapter }) => {
+      state[name] = await adapter.snapshot?.();
+    });
     return state;
   }
 
