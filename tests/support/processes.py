@@ -40,17 +40,21 @@ def free_port() -> int:
 def listening(
     command: Sequence[str | Path], port: int, **options: Any
 ) -> Iterator[subprocess.Popen[str]]:
-    """Starts a program, and waits until it accepts connections."""
+    """Starts a web server, and waits for an answer: Vite opens its port once just to try it."""
 
-    def accepts() -> bool:
+    def answers() -> bool:
         assert process.poll() is None, process.communicate()
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
+        try:
+            with socket.create_connection(("127.0.0.1", port), timeout=1) as probe:
+                probe.sendall(b"HEAD / HTTP/1.0\r\n\r\n")
+                return bool(probe.recv(4096))
+        except OSError:
+            return False
 
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True, **options) as process:
         try:
-            eventually(accepts)
+            eventually(answers)
             yield process
         finally:
             process.kill()
