@@ -10,8 +10,11 @@ from pydantic import TypeAdapter
 from tabwire import protocol
 
 ROOT = Path(__file__).parent.parent
-TARGET = ROOT / "web/client/protocol.generated.ts"
+TARGET = ROOT / "web/protocol.generated.ts"
 BANNER = "// Generated from server/tabwire/protocol.py by `make protocol`. Do not edit.\n"
+JSON_TYPE = (
+    "export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };"
+)
 UNIONS = ("PageMessage", "ServerMessage", "Entry")
 
 
@@ -30,7 +33,7 @@ def typescript() -> str:
         text=True,
         check=True,
     ).stdout
-    return "\n".join([BANNER, *constants, "", types])
+    return "\n".join([BANNER, *constants, "", JSON_TYPE, types])
 
 
 def _schema() -> dict[str, Any]:
@@ -62,7 +65,7 @@ def _tidy(model: dict[str, Any]) -> None:
         elif name not in required and "anyOf" in field:
             field.update(field.pop("anyOf")[0])
         elif not field.keys() - {"description"}:
-            field["tsType"] = "unknown"
+            field["tsType"] = "Json"
 
 
 if __name__ == "__main__":

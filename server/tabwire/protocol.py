@@ -61,13 +61,16 @@ class Report(Filled):
     problems: list[str] = []
     """What went wrong without throwing."""
     changes: list[str] = []
+    """What differs once the app has settled."""
     rolled_back: bool = False
     truncated: bool = False
+    """Whether `value` was cut. The whole of it is in `scratch.last`."""
     ms: int | float = 0
     leftovers: list[str] = []
     """What a failed run did that could not be undone."""
     checks: list[Check] = []
     pictures: list[Picture] = []
+    """Data URLs from `screenshot()`."""
 
 
 class Usage(Wire):

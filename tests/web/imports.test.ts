@@ -49,7 +49,9 @@ test("imports point one way, and apps use only the library's entry files", () =>
   });
   expect(crossings.length).toBeGreaterThan(50);
   const forbidden = crossings.filter(
-    ({ folder, target }) => !ALLOWED[folder]?.some((start) => target.startsWith(start)),
+    ({ folder, target }) =>
+      target !== "protocol.generated.ts" &&
+      !ALLOWED[folder]?.some((start) => target.startsWith(start)),
   );
   expect(forbidden.map(({ file, target }) => `${file} → ${target}`)).toEqual([]);
 });

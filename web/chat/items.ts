@@ -1,7 +1,7 @@
 /** Reads a turn's raw Responses items as the parts that a person sees. No DOM. */
 
-import type { CallEntry } from "../client/protocol.generated.ts";
 import type { Turn } from "../client/transcript.ts";
+import type { CallEntry } from "../protocol.generated.ts";
 
 export type Part =
   { kind: "text" | "reasoning"; text: string } | { kind: "code"; text: string; call?: CallEntry };

@@ -1,9 +1,5 @@
 /** Starts, follows, stops and resumes turns. The transcript here is the only copy. */
 
-import { messageOf } from "../runtime/errors.ts";
-import { newId } from "../runtime/id.ts";
-import { clip, failedReport } from "../runtime/report.ts";
-import { Observable } from "./observable.ts";
 import type {
   CallEntry,
   Delta,
@@ -12,7 +8,11 @@ import type {
   Run,
   ServerMessage,
   Settings,
-} from "./protocol.generated.ts";
+} from "../protocol.generated.ts";
+import { messageOf } from "../runtime/errors.ts";
+import { newId } from "../runtime/id.ts";
+import { clip, failedReport } from "../runtime/report.ts";
+import { Observable } from "./observable.ts";
 import type { Runner } from "./runner.ts";
 import type { Socket } from "./socket.ts";
 import {

@@ -1,7 +1,7 @@
 /** The person's choice of provider and model, and their key. */
 
+import type { Settings } from "../protocol.generated.ts";
 import { Observable } from "./observable.ts";
-import type { Settings } from "./protocol.generated.ts";
 import { readStored, writeStored } from "./stored.ts";
 
 export interface Choices extends Settings {

@@ -1,5 +1,6 @@
 /** Puts the parts together: one page's connection to its server and to its objects. */
 
+import type { Models, Run, ServerMessage } from "../protocol.generated.ts";
 import { namedError } from "../runtime/errors.ts";
 import { newId } from "../runtime/id.ts";
 import type { Report } from "../runtime/report.ts";
@@ -11,7 +12,6 @@ import { Hosts } from "./hosts.ts";
 import { keepOverReloads } from "./keeping.ts";
 import { checkOptions, type SessionOptions } from "./options.ts";
 import { type Choices, Preferences, toSettings } from "./preferences.ts";
-import type { Models, Run, ServerMessage } from "./protocol.generated.ts";
 import type { PublicSession } from "./public.ts";
 import { Questions } from "./questions.ts";
 import { Runner } from "./runner.ts";

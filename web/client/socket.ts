@@ -1,13 +1,13 @@
 /** The websocket to the server, which comes back by itself after a drop. */
 
-import { Observable } from "./observable.ts";
 import {
   type Fatal,
   type PageMessage,
   PROTOCOL_VERSION,
   type ServerMessage,
   type Welcome,
-} from "./protocol.generated.ts";
+} from "../protocol.generated.ts";
+import { Observable } from "./observable.ts";
 
 const PING_MS = 15_000;
 const LONGEST_WAIT_MS = 10_000;

@@ -1,7 +1,5 @@
 /** The conversation as the page keeps it, and as it is uploaded. Plain data, no I/O. */
 
-import type { Report } from "../runtime/report.ts";
-import type { State } from "../runtime/scope.ts";
 import {
   type CallEntry,
   type Entry,
@@ -11,7 +9,9 @@ import {
   MAX_TRANSCRIPT_ENTRIES,
   type TurnEnd,
   type Usage,
-} from "./protocol.generated.ts";
+} from "../protocol.generated.ts";
+import type { Report } from "../runtime/report.ts";
+import type { State } from "../runtime/scope.ts";
 
 export interface Ending {
   /** "interrupted": the page was closed in the middle of the turn. */

@@ -1,11 +1,11 @@
 /** Run code can forge anything that the stage sends, so its answers are rebuilt field by field. */
 
+import { MAX_CONTEXT_CHARS, MAX_DOCS_CHARS } from "../protocol.generated.ts";
 import { isRecord } from "../runtime/compare.ts";
 import { clip, type Json, type Report } from "../runtime/report.ts";
 import type { Outcome, Overview } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
 import { serialize } from "../runtime/serialize.ts";
-import { MAX_CONTEXT_CHARS, MAX_DOCS_CHARS } from "./protocol.generated.ts";
 
 type Fields = Record<string, unknown>;
 

@@ -1,31 +1,6 @@
-export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+import type { Report } from "../protocol.generated.ts";
 
-export interface RunError {
-  name: string;
-  message: string;
-  /** In the code as written, from 1. */
-  line: number | null;
-}
-
-export interface Report {
-  ok: boolean;
-  value: Json;
-  error: RunError | null;
-  logs: string[];
-  /** What went wrong without an error, each with a hint. */
-  problems: string[];
-  /** What differs after the run has settled. */
-  changes: string[];
-  rolledBack: boolean;
-  /** Whether `value` was cut. The whole of it is in `scratch.last`. */
-  truncated: boolean;
-  ms: number;
-  /** What a failed run may have left behind. */
-  leftovers: string[];
-  checks: { label: string; ok: boolean }[];
-  /** Data URLs from `screenshot()`. */
-  pictures: string[];
-}
+export type { Json, Report, RunError } from "../protocol.generated.ts";
 
 export function emptyReport(): Report {
   return {

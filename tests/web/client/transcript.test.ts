@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { MAX_MESSAGE_BYTES, MAX_TRANSCRIPT_BYTES } from "../../../web/client/protocol.generated.ts";
 import { forUpload } from "../../../web/client/transcript.ts";
 import { toOutcome } from "../../../web/client/untrusted.ts";
+import { MAX_MESSAGE_BYTES, MAX_TRANSCRIPT_BYTES } from "../../../web/protocol.generated.ts";
 
 const bytes = (value) => Buffer.byteLength(JSON.stringify(value));
 const turn = (text, images = []) => ({

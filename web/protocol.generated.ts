@@ -7,6 +7,7 @@ export const MAX_TRANSCRIPT_ENTRIES = 10000;
 export const MAX_DOCS_CHARS = 64000;
 export const MAX_CONTEXT_CHARS = 64000;
 
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 export type Message = PageMessage | ServerMessage;
 export type PageMessage =
   Hello | Transcript | TurnStart | TurnStop | RunResult | Ping | ModelsList | AskFailed;
@@ -89,15 +90,21 @@ export interface CallEntry {
  */
 export interface Report {
   ok: boolean;
-  value: unknown;
+  value: Json;
   error: RunError | null;
   logs: string[];
   /**
    * What went wrong without throwing.
    */
   problems: string[];
+  /**
+   * What differs once the app has settled.
+   */
   changes: string[];
   rolledBack: boolean;
+  /**
+   * Whether `value` was cut. The whole of it is in `scratch.last`.
+   */
   truncated: boolean;
   ms: number;
   /**
@@ -105,6 +112,9 @@ export interface Report {
    */
   leftovers: string[];
   checks: Check[];
+  /**
+   * Data URLs from `screenshot()`.
+   */
   pictures: string[];
 }
 export interface RunError {
