@@ -65,7 +65,7 @@ export function copyOf(root: unknown): unknown {
   };
 
   function take(value: unknown, field: string): unknown {
-    if (Object(value) !== value) return value;
+    if (Object(value) !== value || value instanceof Blob) return value;
     if (copies.has(value)) return copies.get(value);
     if (Array.isArray(value)) {
       const copy = note(value, [] as unknown[]);

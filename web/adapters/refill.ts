@@ -31,7 +31,7 @@ class Refill {
 
   /** The object that `copy` came from; failing that the one now in its place; or a new one. */
   value(copy: unknown, present?: unknown): unknown {
-    if (typeof copy !== "object" || copy === null) return copy;
+    if (typeof copy !== "object" || copy === null || copy instanceof Blob) return copy;
     if (this.made.has(copy)) return this.made.get(copy);
     const origin = this.origins?.get(copy);
     const blank = blankFor(copy);

@@ -1,12 +1,12 @@
 /** The outside of the isolated mode: a link to a stage that is rebuilt when it hangs or leaves. */
 
-import { setAlarm } from "../runtime/alarm.ts";
 import { messageOf, namedError } from "../runtime/errors.ts";
 import { timeoutError } from "../runtime/guard.ts";
 import { failedReport } from "../runtime/report.ts";
 import type { Job, Outcome, Overview, Restoration, RuntimeLink } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
 import { stoppedError } from "../runtime/stop.ts";
+import { after } from "../runtime/timers.ts";
 import { Channel, STAGE_HELLO } from "./channel.ts";
 import type { Hosts } from "./hosts.ts";
 import { toOutcome, toOverview, toState, withoutTemplates } from "./untrusted.ts";
@@ -110,7 +110,7 @@ export class FrameLink implements RuntimeLink {
     let executing = seconds !== undefined;
     let pingedAt: number | undefined;
     const look = (): void => {
-      clearAlarm = setAlarm(PING_MS, look);
+      cancel = after(PING_MS, look);
       const now = performance.now();
       if (pingedAt === undefined) {
         pingedAt = now;
@@ -132,11 +132,11 @@ export class FrameLink implements RuntimeLink {
         this.rebuild(channel, namedError("TimeoutError", "The app stopped responding."));
       }
     };
-    let clearAlarm = setAlarm(PING_MS, look);
+    let cancel = after(PING_MS, look);
     try {
       return withoutTemplates(await answer);
     } finally {
-      clearAlarm();
+      cancel();
     }
   }
 

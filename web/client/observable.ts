@@ -1,3 +1,5 @@
+import { after } from "../runtime/timers.ts";
+
 /** Long enough to gather a burst of tokens into one redraw, and to keep redraws off a run's path. */
 const GATHER_MS = 25;
 
@@ -15,9 +17,9 @@ export class Observable {
   protected changed(): void {
     if (this.scheduled || this.listeners.size === 0) return;
     this.scheduled = true;
-    setTimeout(() => {
+    after(GATHER_MS, () => {
       this.scheduled = false;
       for (const listener of [...this.listeners]) listener();
-    }, GATHER_MS);
+    });
   }
 }

@@ -1,5 +1,6 @@
 /** Equality and differences of structured-cloneable values. */
 
+import { isAsset, sameBlob } from "./blobs.ts";
 import { preview } from "./serialize.ts";
 
 type Fields = Record<string, unknown>;
@@ -23,11 +24,11 @@ function contents(value: object): ArrayLike<unknown> | undefined {
   return undefined;
 }
 
-/** Deep equality, in which a missing key equals `undefined`. Blobs are equal by size and type. */
+/** Deep equality, in which a missing key equals `undefined`. */
 export function equal(a: unknown, b: unknown, path: unknown[] = []): boolean {
   if (a === b || Object.is(a, b)) return true;
   if (typeof a !== "object" || typeof b !== "object" || !a || !b) return false;
-  if (a instanceof Blob) return b instanceof Blob && a.size === b.size && a.type === b.type;
+  if (a instanceof Blob) return sameBlob(a, b);
   if (path.includes(a)) return true;
   path.push(a);
   const same = sameContents(a, b, path);
@@ -42,7 +43,11 @@ function sameContents(a: object, b: object, path: unknown[]): boolean {
     for (let i = 0; i < left.length; i++) if (!equal(left[i], right[i], path)) return false;
     return true;
   }
-  for (const key in a) if (!equal((a as Fields)[key], (b as Fields)[key], path)) return false;
+  // An asset's id says what its Blob holds, also after both have crossed a frame.
+  const settled = isAsset(a) && isAsset(b) ? "blob" : undefined;
+  for (const key in a) {
+    if (key !== settled && !equal((a as Fields)[key], (b as Fields)[key], path)) return false;
+  }
   for (const key in b) if (!(key in a) && (b as Fields)[key] !== undefined) return false;
   return true;
 }
@@ -54,7 +59,8 @@ export function keysOf(a: object | undefined, b: object | undefined): string[] {
 /** Words one value's change as `from → to`. */
 export function fromTo(before: unknown, after: unknown): string {
   const show = (value: unknown): string => (value === undefined ? "unset" : preview(value, 90));
-  return `${show(before)} → ${show(after)}`;
+  const [from, to] = [show(before), show(after)];
+  return before instanceof Blob && from === to ? `${from} → other contents` : `${from} → ${to}`;
 }
 
 function listDifferences(path: string, a: unknown[], b: unknown[], depth: number): string[] {

@@ -1,7 +1,7 @@
 /** Notices what run code does to the page: timers, listeners, elements and uncaught errors. */
 
 import type { Watcher } from "./adapter.ts";
-import { isRunCode } from "./instrument.ts";
+import { isRunCode, SCRIPT } from "./instrument.ts";
 
 type Method = (this: unknown, ...args: unknown[]) => unknown;
 
@@ -35,43 +35,36 @@ export function watchBody(run: Watcher): () => void {
   return () => void (count() > before && run.effect("an element that was added to the page"));
 }
 
-const hearers = new Set<(thrown: unknown) => void>();
-let isListening = false;
-
-function tell(thrown: unknown): void {
-  for (const hear of hearers) hear(thrown);
-}
-
-/** Passes on what callbacks throw. The listeners stay, since adding them costs each run time. */
+/** Passes on what callbacks throw. */
 export function watchUncaught(hear: (thrown: unknown) => void): () => void {
-  if (!isListening) {
-    globalThis.addEventListener?.("error", ({ error }) => tell(error));
-    globalThis.addEventListener?.("unhandledrejection", ({ reason }) => tell(reason));
-    isListening = true;
-  }
-  hearers.add(hear);
-  return () => void hearers.delete(hear);
+  const listening = new AbortController();
+  globalThis.addEventListener?.("error", ({ error }) => hear(error), listening);
+  globalThis.addEventListener?.("unhandledrejection", ({ reason }) => hear(reason), listening);
+  return () => listening.abort();
 }
-
-/** Run code can start timers or listeners only if some of it has spelt out one of these. */
-export const startsEffects = (code: string): boolean =>
-  /setTimeout|setInterval|requestAnimationFrame|addEventListener/.test(code);
 
 /**
- * The app starts timers during a run too; only callbacks written in run code are the run's.
- * Replacing these built-ins slows the page for a moment, so it is skipped where it can be.
+ * The app starts timers during a run too. One is the run's if run code wrote its callback, or
+ * made the call: that is the frame after this one, the observer's and the observed method's.
  */
+function isTheRuns(callback: unknown): boolean {
+  if (isRunCode(callback)) return true;
+  const frames = new Error().stack?.replace(/^Error\n/, "").split("\n");
+  return frames?.[3]?.includes(SCRIPT) ?? false;
+}
+
 export function watchEffects(run: Watcher): (() => void)[] {
   const timer = (name: string, cancel: (id: number) => void): (() => void) =>
     observeCalls(globalThis, name, (_, [callback], id) => {
-      if (isRunCode(callback)) run.effect("a timer", () => cancel(id as number));
+      if (isTheRuns(callback)) run.effect("a timer", () => cancel(id as number));
     });
   return [
     timer("setTimeout", (id) => clearTimeout(id)),
     timer("setInterval", (id) => clearInterval(id)),
     timer("requestAnimationFrame", (id) => cancelAnimationFrame(id)),
+    timer("requestIdleCallback", (id) => cancelIdleCallback(id)),
     observeCalls(EventTarget.prototype, "addEventListener", (self, args) => {
-      if (!isRunCode(args[1])) return;
+      if (!isTheRuns(args[1])) return;
       const added = args as Parameters<EventTarget["addEventListener"]>;
       const target = (self ?? globalThis) as EventTarget;
       run.effect("an event listener", () => target.removeEventListener(...added));

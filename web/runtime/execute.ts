@@ -1,12 +1,12 @@
 /** Runs one piece of code to its end, its deadline or its Stop. It restores nothing. */
 
-import { setAlarm } from "./alarm.ts";
 import { builtins, type RunHooks } from "./builtins.ts";
 import { namedError } from "./errors.ts";
 import { Budget, type Clock, type Guard, timeoutError } from "./guard.ts";
 import { type Instrumented, isRunCode } from "./instrument.ts";
 import { Logs } from "./logs.ts";
 import { type Stop, stoppedError } from "./stop.ts";
+import { after } from "./timers.ts";
 
 export interface Execution extends RunHooks {
   code: Instrumented;
@@ -20,7 +20,7 @@ export interface Execution extends RunHooks {
 
 function compile(run: Execution, names: Record<string, unknown>): () => Promise<unknown> {
   try {
-    return run.guard.compile(run.code.body, names, run.script);
+    return run.guard.compile(run.code, names, run.script);
   } catch (error) {
     if (!(error instanceof EvalError)) throw error;
     throw namedError(
@@ -61,7 +61,7 @@ export async function execute(run: Execution): Promise<unknown> {
       reject(budget.interruption);
     };
   });
-  const clearAlarm = setAlarm(run.seconds * 1000, () => interrupt(timeoutError(run.seconds)));
+  const cancel = after(run.seconds * 1000, () => interrupt(timeoutError(run.seconds)));
   run.stop.interrupt = () => interrupt(stoppedError());
   run.clock.run = budget;
   try {
@@ -72,7 +72,7 @@ export async function execute(run: Execution): Promise<unknown> {
     throw budget.interruption ?? error;
   } finally {
     run.clock.run = undefined;
-    clearAlarm();
+    cancel();
     run.stop.interrupt = undefined;
     run.report.logs = logs.lines();
   }

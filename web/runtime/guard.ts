@@ -1,10 +1,10 @@
 /** What instrumented code calls to learn whether it may go on. */
 
 import { namedError } from "./errors.ts";
-import { GUARD, TICKS } from "./instrument.ts";
+import { GUARD, type Instrumented } from "./instrument.ts";
 
 /** A loop that turns slow overruns by at most this many rounds. Slow loops are asked each round. */
-const MOST_TICKS = 127;
+const MOST_TICKS = 31;
 const HANDLER_SECONDS = 2;
 
 export function timeoutError(seconds: number): Error {
@@ -57,18 +57,17 @@ type Body = () => Promise<unknown>;
 /** The guard of one run's code, for as long as any of that code can still be called. */
 export class Guard {
   private revoked = false;
-  private ticks = 0;
-  private lastAsked = 0;
+  /** For each loop and function: when it last asked, and how many ticks it was then given. */
+  private readonly paces: { asked: number; ticks: number }[] = [];
   private askNext = (): void => {};
 
   constructor(private readonly clock: Clock) {}
 
   /** The body is a function of its own inside the scope, so it may declare any name again. */
-  compile(body: string, scope: Record<string, unknown>, script: string): Body {
-    // Its brackets have it compiled at once, where it would otherwise be parsed twice.
-    const source =
-      `let ${TICKS}=0;return[()=>{${TICKS}=0},(async function(){${body}\n})]` +
-      `\n//# sourceURL=${script}`;
+  compile({ body, counters }: Instrumented, scope: Record<string, unknown>, script: string): Body {
+    const declared = counters.map((name) => `let ${name}=0;`).join("");
+    const reset = `()=>{${[...counters, 0].join("=")}}`;
+    const source = `${declared}return[${reset},async function(){${body}\n}]\n//# sourceURL=${script}`;
     const make = new Function(GUARD, ...Object.keys(scope), source);
     const [askNext, run] = make(this, ...Object.values(scope)) as [() => void, Body];
     this.askNext = askNext;
@@ -82,15 +81,17 @@ export class Guard {
   }
 
   /** Throws if the time is up; otherwise says how many ticks may pass before the next call. */
-  tick(): number {
+  tick(place: number): number {
     if (this.revoked && !this.clock.run) {
       throw namedError("RevokedError", "This callback belongs to a run that failed or was undone.");
     }
     const now = Date.now();
     this.clock.budget().assertLeft(now);
-    this.ticks = now - this.lastAsked > 4 ? 0 : Math.min(MOST_TICKS, this.ticks * 2 + 1);
-    this.lastAsked = now;
-    return this.revoked ? 0 : this.ticks;
+    this.paces[place] ??= { asked: 0, ticks: 0 };
+    const pace = this.paces[place];
+    pace.ticks = now - pace.asked > 4 ? 0 : Math.min(MOST_TICKS, pace.ticks * 2 + 1);
+    pace.asked = now;
+    return this.revoked ? 0 : pace.ticks;
   }
 
   gate(awaited: unknown): Promise<unknown> {

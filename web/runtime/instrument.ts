@@ -2,23 +2,20 @@
 
 import { type AnyNode, type Program, parse } from "acorn";
 import { full } from "acorn-walk";
-import { onlyComputes, pathOf } from "./arithmetic.ts";
 import { CodeSyntaxError } from "./errors.ts";
 
-/** The names, in the rewritten code, of its guard and of the ticks left until it is next asked. */
+/** The name of the guard in the rewritten code. */
 export const GUARD = "$tabwireGuard";
-export const TICKS = "$tabwireTicks";
+/** How the name of each run's code begins, in stack traces. */
+export const SCRIPT = "tabwire-run-";
 
 const OPEN = "/*⟦*/";
 const CLOSE = "/*⟧*/";
-const TICK = `--${TICKS}<0&&(${TICKS}=${GUARD}.tick())`;
-
-/** Once it has been made, any call slows a tight loop by half. So the first rounds make none. */
-const ROUNDS = "$tabwireRounds";
-const LATE_TICK = `var ${ROUNDS};(${ROUNDS}=(${ROUNDS}|0)+1)>2e6&&(${ROUNDS}=2e6,${TICK})`;
 
 export interface Instrumented {
   body: string;
+  /** The variables that count down to the guard's next look, one for each loop and function. */
+  counters: string[];
   /** Set when the code had no `return` and its last expression was given one. */
   implicit?: "call" | "function" | "value";
 }
@@ -60,14 +57,23 @@ function kindOf(node: AnyNode): Instrumented["implicit"] {
   }
 }
 
+/** The path of a plain member access, such as `Math.max.apply`. */
+function pathOf(node: AnyNode): string {
+  if (node.type === "Identifier") return node.name;
+  if (node.type !== "MemberExpression" || node.computed || node.optional) return "?";
+  return `${pathOf(node.object)}.${pathOf(node.property)}`;
+}
+
+/** Written here because `magic-string` would add a sixth to the size of `tabwire.js`. */
 class Insertions {
+  readonly counters: string[] = [];
   private readonly all: { at: number; order: number; text: string }[] = [];
 
   /** Call for inner nodes first: at one position, ends come inside out and starts outside in. */
-  around(start: number, before: string, end: number, after: string): void {
+  around(start: number, before: string, end?: number, after = ""): void {
     const count = this.all.length;
-    if (before) this.all.push({ at: start, order: 1e9 - count, text: before });
-    if (after) this.all.push({ at: end, order: count, text: after });
+    this.all.push({ at: start, order: 1e9 - count, text: before });
+    if (end !== undefined) this.all.push({ at: end, order: count, text: after });
   }
 
   applyTo(code: string): string {
@@ -79,27 +85,33 @@ class Insertions {
     }
     return result + code.slice(from);
   }
+
+  /** With one counter for all, a quick loop would leave a slow one unwatched for many rounds. */
+  tick(): string {
+    const place = this.counters.length;
+    const counter = `$tabwireTicks${place}`;
+    this.counters.push(counter);
+    return `--${counter}<0&&(${counter}=${GUARD}.tick(${place}))`;
+  }
 }
 
-function guardNode(node: AnyNode, code: string, edits: Insertions): void {
+function guardNode(node: AnyNode, edits: Insertions): void {
   switch (node.type) {
     case "ForStatement":
     case "ForInStatement":
     case "ForOfStatement":
     case "WhileStatement":
-    case "DoWhileStatement": {
-      const tick = onlyComputes(node, code) ? LATE_TICK : TICK;
-      edits.around(node.body.start, `{${tick};`, node.body.end, "}");
+    case "DoWhileStatement":
+      edits.around(node.body.start, `{${edits.tick()};`, node.body.end, "}");
       break;
-    }
     case "FunctionDeclaration":
     case "FunctionExpression":
     case "ArrowFunctionExpression": {
-      const { body } = node;
-      if (body.type !== "BlockStatement") edits.around(body.start, `(${TICK},`, body.end, ")");
+      const [{ body }, tick] = [node, edits.tick()];
+      if (body.type !== "BlockStatement") edits.around(body.start, `(${tick},`, body.end, ")");
       else {
         const directive = body.body.findLast((statement) => "directive" in statement);
-        edits.around(directive?.end ?? body.start + 1, `;${TICK};`, 0, "");
+        edits.around(directive?.end ?? body.start + 1, `;${tick};`);
       }
       break;
     }
@@ -142,15 +154,15 @@ export function instrument(written: string): Instrumented {
   const code = isObjectLiteral(unfenced) ? `(${unfenced})` : unfenced;
   const program = parseBody(code);
   const edits = new Insertions();
-  full(program, (node) => guardNode(node, code, edits));
+  full(program, (node) => guardNode(node, edits));
 
   const statements = program.body.filter((statement) => statement.type !== "EmptyStatement");
   const last = statements.at(-1);
   let implicit = last?.type === "ExpressionStatement" ? kindOf(last.expression) : undefined;
   // After other statements, a call is there for its effect. Its result could be rows of data.
   if (statements.length > 1 && implicit !== "value") implicit = undefined;
-  if (last && implicit) edits.around(last.start, ";return ", 0, "");
-  return { body: edits.applyTo(code), implicit };
+  if (last && implicit) edits.around(last.start, ";return ");
+  return { body: edits.applyTo(code), counters: edits.counters, implicit };
 }
 
 /** Whether a function was written in run code. */

@@ -1,10 +1,9 @@
 /** Runs code against the exposed objects. It knows no map, socket or UI. */
 
-import { startsEffects } from "./effects.ts";
 import { execute } from "./execute.ts";
 import { Clock, Guard } from "./guard.ts";
 import { hintFor } from "./hints.ts";
-import { type Instrumented, instrument } from "./instrument.ts";
+import { type Instrumented, instrument, SCRIPT } from "./instrument.ts";
 import type { Report } from "./report.ts";
 import { Scope, type State } from "./scope.ts";
 import { serialize } from "./serialize.ts";
@@ -63,8 +62,6 @@ export class Runtime implements RuntimeLink {
   private readonly withdrawals = new Map<string, () => void>();
   private running: Stop | undefined;
   private count = 0;
-  /** Stays set, because a run can call a function that an earlier one kept. */
-  private mayStartEffects = false;
 
   constructor(private readonly actions: Record<string, Action> = {}) {
     // The default of 10 frames loses the code's line when an error arises deep in a library.
@@ -76,9 +73,8 @@ export class Runtime implements RuntimeLink {
     const stop = new Stop();
     this.running = stop;
     const scope = this.scope.frozen();
-    const script = `tabwire-run-${++this.count}.js`;
-    this.mayStartEffects ||= "code" in job && startsEffects(job.code);
-    const transaction = new Transaction(scope, script, stop, this.mayStartEffects);
+    const script = `${SCRIPT}${++this.count}.js`;
+    const transaction = new Transaction(scope, script, stop);
     const { report, fail } = transaction;
     const guard = new Guard(this.clock);
 

@@ -1,6 +1,7 @@
 /** The exposed objects, and their adapters taken together. */
 
 import { type Adapter, isAdapted, type Watcher } from "./adapter.ts";
+import { findCopies } from "./blobs.ts";
 import { differences, equal } from "./compare.ts";
 import { describe } from "./describe.ts";
 import { messageOf, namedError } from "./errors.ts";
@@ -160,8 +161,11 @@ export class Scope {
   }
 
   /** The names of the objects whose snapshots differ. */
-  changed(before: State, after: State): string[] {
-    return Object.keys(after).filter((name) => !equal(before[name], after[name]));
+  async changed(before: State, after: State): Promise<string[]> {
+    const differs = (name: string): boolean => !equal(before[name], after[name]);
+    const names = Object.keys(after).filter(differs);
+    for (const name of names) await findCopies(before[name], after[name]);
+    return names.filter(differs);
   }
 
   async review(names: string[], before: State, after: State, run: Watcher): Promise<string[]> {

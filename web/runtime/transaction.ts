@@ -1,12 +1,12 @@
 /** Snapshot, do the work, settle, then keep all of it or none. */
 
 import type { Watcher } from "./adapter.ts";
-import { setAlarm } from "./alarm.ts";
 import { watchBody, watchEffects, watchUncaught } from "./effects.ts";
 import { messageOf, toRunError } from "./errors.ts";
 import { bounded, emptyReport, type Report } from "./report.ts";
 import type { Scope, State } from "./scope.ts";
 import { type Stop, stoppedError } from "./stop.ts";
+import { after } from "./timers.ts";
 
 /** No adapter may hold a run for longer, whatever it waits for. */
 const SETTLE_SECONDS = 30;
@@ -27,7 +27,6 @@ export class Transaction implements Watcher {
     private readonly scope: Scope,
     private readonly script: string,
     private readonly stop: Stop,
-    private readonly mayStartEffects: boolean,
   ) {}
 
   // Arrow functions, because adapters may take them off the watcher.
@@ -55,7 +54,7 @@ export class Transaction implements Watcher {
       stops.push(
         watchBody(this),
         watchUncaught((thrown) => this.noteUncaught(thrown)),
-        ...(this.mayStartEffects ? watchEffects(this) : []),
+        ...watchEffects(this),
       );
       await work();
       if (this.report.ok) await this.settle();
@@ -102,10 +101,10 @@ export class Transaction implements Watcher {
   }
 
   private async settle(stoppable = true): Promise<void> {
-    let clearAlarm = (): void => {};
+    let cancel = (): void => {};
     try {
       await new Promise<void>((resolve, reject) => {
-        clearAlarm = setAlarm(SETTLE_SECONDS * 1000, () => {
+        cancel = after(SETTLE_SECONDS * 1000, () => {
           this.problem(`The app was still busy ${SETTLE_SECONDS} s after the code ended.`);
           resolve();
         });
@@ -113,16 +112,16 @@ export class Transaction implements Watcher {
         this.scope.settle().then(resolve, reject);
       });
     } finally {
-      clearAlarm();
+      cancel();
     }
   }
 
   private async review(before: State): Promise<Step | undefined> {
-    const after = await this.scope.snapshot();
-    const changed = this.scope.changed(before, after);
+    const now = await this.scope.snapshot();
+    const changed = await this.scope.changed(before, now);
     if (changed.length === 0) return undefined;
-    this.report.changes = bounded(await this.scope.review(changed, before, after, this), 30, 240);
-    return { before, after };
+    this.report.changes = bounded(await this.scope.review(changed, before, now, this), 30, 240);
+    return { before, after: now };
   }
 
   private async rollBack(before: State): Promise<void> {
