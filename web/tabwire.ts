@@ -7,11 +7,14 @@ import { Session } from "./client/session.ts";
 
 export { adaptData } from "./adapters/data.ts";
 export { adaptStore, restorable, type Store } from "./adapters/store.ts";
+export type { HistoryStep } from "./client/history.ts";
+export { type Shell, type StageContents, stage } from "./client/isolation/stage.ts";
 export type { SessionOptions as ConnectOptions } from "./client/options.ts";
-export type { PublicSession as Session, PublicTurn as Turn } from "./client/public.ts";
-export { type Shell, type StageContents, stage } from "./client/stage.ts";
+export type { EditOptions, PublicSession as Session, PublicTurn as Turn } from "./client/public.ts";
+export type { SavedWork } from "./client/queue.ts";
 export { type Adapted, type Adapter, adapt, type Watcher } from "./runtime/adapter.ts";
 export type { Report } from "./runtime/report.ts";
+export type { State } from "./runtime/scope.ts";
 
 let watchingForChat = false;
 

@@ -88,7 +88,7 @@ def test_a_table_gets_a_layer_that_is_set_apart_and_can_be_clicked(studio):
     expect(card.locator("dd")).to_have_text(["Secret Well", "0", "28", "2020-03-04"])
     expect(card.locator(".chips")).to_contain_text("land")
     expect(own.first).to_have_attribute("aria-selected", "true")
-    context = studio.shell("session.workbench.link.overview()")["context"]
+    context = studio.shell("session.overview()")["context"]
     assert 'selected these layers ("this" means them): ["wells-circle"]' in context
     assert '["name","lon","lat","dug"]' in context
     assert "Secret" not in context

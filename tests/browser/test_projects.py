@@ -185,10 +185,10 @@ def test_leaving_a_project_while_it_loads_or_runs_a_recipe_mixes_nothing(fresh):
     projects(fresh)
     page.evaluate("""() => {
       window.all = document.querySelector("project-list").projects;
-      const {workbench} = studio.core.session;
-      workbench.load = (...project) => {
-        delete workbench.load;
-        const loading = workbench.load(...project);
+      const {session} = studio.core;
+      session.load = (...project) => {
+        delete session.load;
+        const loading = session.load(...project);
         window.left = all.create();
         return loading;
       };
@@ -202,10 +202,10 @@ def test_leaving_a_project_while_it_loads_or_runs_a_recipe_mixes_nothing(fresh):
     recipe = "//: tabwire recipe 1\n"
     recipe += "".join(f"//: step {n}\n{PAINT(f'rgb({n}, 0, 0)')}\n" for n in range(200))
     page.evaluate("(text) => void (window.replayed = studio.replay(text))", recipe)
-    page.wait_for_function("() => studio.core.session.workbench.history.steps.at(-1).label >= 1")
+    page.wait_for_function("() => studio.core.session.history.steps.at(-1).label >= 1")
     page.evaluate("all.create()")
     assert "Stopped at step" in page.evaluate("replayed")["failure"]
-    assert fresh.shell("session.workbench.history.steps") == []
+    assert fresh.shell("session.history.steps") == []
 
 
 def test_a_reload_during_a_turn_runs_no_call_twice(fresh, provider):

@@ -53,7 +53,7 @@ def test_annotations_are_transactions_that_the_model_sees_and_that_leak_no_cell(
     )
     assert report.changes == ["annotation (title) added"]
     assert count(picture(report.pictures[0]), lambda r, g, b: r > 200 > 90 > g and b > 200) > 100
-    overview = studio.shell("session.workbench.link.overview()")
+    overview = studio.shell("session.overview()")
     assert "Alpha" not in overview["context"]
     assert len(overview["docs"].encode()) < 10_000
     studio.shell("session.undo()")
@@ -73,9 +73,9 @@ def test_hand_edits_are_readable_code_in_the_history(studio):
     page.mouse.down()
     page.mouse.move(box["x"] + 111, box["y"] + 14, steps=3)
     page.mouse.up()
-    page.wait_for_function("() => studio.core.session.workbench.history.steps.length == 3")
+    page.wait_for_function("() => studio.core.session.history.steps.length == 3")
 
-    codes = studio.shell("session.workbench.history.steps.map(step => step.code)")
+    codes = studio.shell("session.history.steps.map(step => step.code)")
     assert codes[0] == 'annotations.set("title", {"type":"title","text":"Say \\"hi\\""});'
     assert codes[2].startswith('annotations.set("marker", {"at":[')
     moved = f"map.project(annotations.list()[1].at).x - map.project({was}).x"
@@ -150,4 +150,4 @@ def test_maki_icons_are_tinted_and_a_persons_svg_becomes_pixels(studio):
     assert report.problems == []
     pixels = studio.pixels()
     assert [pixels.getpixel(at) for at in on_screen(studio)[:2]] == [(255, 0, 255), (0, 255, 255)]
-    assert "alert" not in studio.shell("session.workbench.history.steps.at(-2).code")
+    assert "alert" not in studio.shell("session.history.steps.at(-2).code")

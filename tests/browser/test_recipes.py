@@ -10,7 +10,7 @@ from tests.support.processes import ROOT, TABWIRE, finished
 from tests.support.provider import runs, says
 from tests.support.studio import count, picture
 
-GALLERY = sorted((ROOT / "web/studio/publish/gallery").glob("*.recipe"))
+GALLERY = sorted((ROOT / "web/studio/recipes/gallery").glob("*.recipe"))
 JUNE = "lat,lon,v,name\n45,0,12,Echo\n45,20,13,Foxtrot\n"
 RECIPE = """//: tabwire recipe 1
 //: title Places
@@ -44,7 +44,7 @@ def test_the_console_completes_and_runs_transactions(studio):
     assert studio.style() == before
     type_and_run(studio, "map.removeLayer('land'); return 6 * 7")
     expect(page.locator("console-panel .value").first).to_have_text("42")
-    assert studio.shell("session.workbench.history.steps.map(step => step.by)") == ["person"]
+    assert studio.shell("session.history.steps.map(step => step.by)") == ["person"]
 
 
 def test_a_saved_recipe_redraws_the_map_from_a_file_of_another_name(studio):

@@ -82,7 +82,7 @@ def test_a_published_style_draws_takes_an_edit_and_is_saved_whole(studio, site, 
     next(one for one in style["layers"] if one["id"] == "water")["paint"]["fill-color"] = "#ff0000"
     assert saved(studio) == style
 
-    overview = studio.shell("session.workbench.link.overview()")
+    overview = studio.shell("session.overview()")
     assert len(overview["context"]) < len(json.dumps(style)) / 5
     assert all(one["id"] in overview["context"] for one in style["layers"])
     fields = studio.value(f"return basemap.fields({json.dumps(next(iter(style['sources'])))})")
@@ -194,10 +194,10 @@ def test_a_tile_file_comes_back_with_the_state(studio, tmp_path):
     studio.shell("session.redo()")
     assert is_green(studio)
     studio.shell(
-        """(async ({workbench}) => {
-          const {state, history} = workbench;
-          await workbench.load(pristine, {steps: [], position: 0});
-          await workbench.load(structuredClone(state), history);
+        """(async (session) => {
+          const saved = session.save();
+          await session.load(pristine);
+          await session.load({...saved, state: structuredClone(saved.state)});
         })(session)"""
     )
     assert is_green(studio)

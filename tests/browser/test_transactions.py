@@ -170,10 +170,10 @@ def test_inline_rows_are_kept_once_and_edits_to_them_are_seen(studio):
         let loads = 0; map.on("sourcedataloading", (e) => loads += e.sourceId === "many");
         map.setStyle(s); await check("settled", () => true); return loads;"""
     assert studio.value(recolour) == 0
-    steps = studio.shell("session.workbench.history.steps.map((s) => JSON.stringify(s.after))")
+    steps = studio.shell("session.history.steps.map((s) => JSON.stringify(s.after))")
     assert max(map(len, steps)) < 30_000
     assert len({json.loads(step)["map"]["data"]["many"]["asset"] for step in steps}) == 1
-    assert len(studio.shell("session.workbench.link.overview()")["context"]) < 2000
+    assert len(studio.shell("session.overview()")["context"]) < 2000
 
     shorten = "const s = map.getStyle(); s.sources.many.data.features.length = 2; map.setStyle(s)"
     assert studio.run(shorten).changes == ['source "many" changed']

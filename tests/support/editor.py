@@ -8,7 +8,7 @@ from tests.support.sites import ROOT
 
 PUBLISHED = ROOT.parent / "shared/data"
 
-HISTORY = "studio.core.session.workbench.history"
+HISTORY = "studio.core.session.history"
 
 
 def show(studio, name):
@@ -40,7 +40,7 @@ def steps(studio, count=1):
     wanted = studio.page.evaluate(f"{HISTORY}.position") + count
     yield
     studio.page.wait_for_function(f"wanted => {HISTORY}.position >= wanted", arg=wanted)
-    studio.shell("session.workbench.enqueue(async () => {})")
+    studio.shell("session.hold(async () => {})")
     assert studio.page.evaluate(f"{HISTORY}.position") == wanted
 
 

@@ -66,13 +66,13 @@ class Studio:
 
     def style(self):
         """The whole style document, however large."""
-        return self.shell("session.workbench.refresh().then(() => core.style)")
+        return self.shell("session.refresh().then(() => core.style)")
 
     def open(self, name, contents):
         """Opens a file through the file picker, and waits until it is in the history."""
-        steps = self.shell("session.workbench.history.steps.at(-1)?.id")
+        steps = self.shell("session.history.steps.at(-1)?.id")
         self.pick(name, contents)
-        newest = "id => studio.core.session.workbench.history.steps.at(-1)?.id != id"
+        newest = "id => studio.core.session.history.steps.at(-1)?.id != id"
         self.page.wait_for_function(newest, arg=steps)
 
     def pick(self, name, contents):

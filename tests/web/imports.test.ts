@@ -1,62 +1,71 @@
+/** Which way imports point. Biome's `noImportCycles` forbids cycles, of types too. */
+
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path/posix";
 import { expect, test } from "vitest";
+import manifest from "../../web/package.json";
 
-/** What each folder of `web` may import from the others: whole folders, or single entry files. */
-const ALLOWED = {
-  runtime: [],
-  adapters: ["runtime/"],
-  client: ["runtime/"],
-  chat: ["client/"],
-  driver: ["runtime/", "client/session.ts"],
-  maplibre: ["runtime/"],
-  datasets: ["runtime/"],
-  "tabwire.ts": ["runtime/", "adapters/", "client/", "chat/index.ts"],
-  "unstable.ts": ["runtime/", "client/"],
+/** What each part of the library builds on. Any other folder of `web` is an app. */
+const BUILDS_ON = {
+  "protocol.generated.ts": [],
+  runtime: ["protocol.generated.ts"],
+  adapters: ["runtime"],
+  maplibre: ["runtime"],
+  datasets: ["runtime"],
+  client: ["protocol.generated.ts", "runtime"],
+  driver: ["protocol.generated.ts", "runtime", "client"],
+  ui: [],
+  chat: ["protocol.generated.ts", "client", "ui"],
+  "tabwire.ts": ["runtime", "adapters", "client", "chat"],
+  "ui.ts": ["ui", "chat"],
+  "unstable.ts": ["client"],
   react: ["tabwire.ts"],
-  examples: [],
-  studio: [
-    "tabwire.ts",
-    "unstable.ts",
-    "chat/index.ts",
-    "chat/controls.css",
-    "maplibre/index.ts",
-    "maplibre/styles.ts",
-    "datasets/index.ts",
-    "datasets/choices.ts",
-    "../sample_data/",
-  ],
 };
 
-const files = readdirSync("web", { recursive: true })
+/** An export with no code, such as `tabwire/unstable`, only types what is not promised. */
+const EXPORTED = Object.entries(manifest.exports).flatMap(([path, target]) =>
+  target.default ? join(manifest.name, path) : [],
+);
+
+const partOf = (file) => file.split("/")[0];
+
+function isAllowed(file, imported) {
+  const below = BUILDS_ON[partOf(file)];
+  if (partOf(imported) === manifest.name) return !below && EXPORTED.includes(imported);
+  if (!imported.startsWith(".")) return true;
+  const target = join("web", dirname(file), imported);
+  // The repository's data, such as the samples, is no part of the library.
+  if (partOf(target) !== "web") return !below && target.endsWith(".json");
+  return [partOf(file), ...(below ?? [])].includes(partOf(target.slice("web/".length)));
+}
+
+const imports = readdirSync("web", { recursive: true })
   .map((path) => path.replaceAll("\\", "/"))
-  .filter((path) => /\.(tsx?|css)$/.test(path) && !/(^|\/)dist\/|^imports\.d\.ts$/.test(path));
-
-const importsOf = (file) =>
-  [...readFileSync(`web/${file}`, "utf8").matchAll(/(?:from|import)\s*\(?"([^"?]+)/g)].map(
-    ([, path]) => path,
+  .filter((path) => /\.(tsx?|css)$/.test(path) && !/(^|\/)dist\//.test(path))
+  .flatMap((file) =>
+    [...readFileSync(`web/${file}`, "utf8").matchAll(/(?:from|import)\s*\(?\s*"([^"?]+)/g)].map(
+      ([, imported]) => [file, imported],
+    ),
   );
 
-test("imports point one way, and apps use only the library's entry files", () => {
-  const crossings = files.flatMap((file) => {
-    const [folder] = file.split("/");
-    const targets = importsOf(file)
-      .filter((path) => path.startsWith("."))
-      .map((path) => join(dirname(file), path));
-    return targets
-      .filter((target) => target.split("/")[0] !== folder)
-      .map((target) => ({ folder, file, target }));
-  });
-  expect(crossings.length).toBeGreaterThan(50);
-  const forbidden = crossings.filter(
-    ({ folder, target }) =>
-      target !== "protocol.generated.ts" &&
-      !ALLOWED[folder]?.some((start) => target.startsWith(start)),
-  );
-  expect(forbidden.map(({ file, target }) => `${file} → ${target}`)).toEqual([]);
+test("imports point one way, and apps use only what the package exports", () => {
+  expect(imports.length).toBeGreaterThan(500);
+  expect(imports.filter(([file, imported]) => !isAllowed(file, imported))).toEqual([]);
+});
+
+test.each([
+  ["studio/data/index.ts", "../../datasets/index.ts"],
+  ["studio/shell.ts", "tabwire/unstable"],
+  ["studio/shell.ts", "tabwire/client/session.ts"],
+  ["examples/drawing/main.ts", "../../studio/code.ts"],
+  ["runtime/scope.ts", "../client/session.ts"],
+  ["ui/icon.ts", "../chat/chat.ts"],
+  ["datasets/index.ts", "tabwire"],
+])("%s may not import %s", (file, imported) => {
+  expect(isAllowed(file, imported)).toBe(false);
 });
 
 test("the runtime and the client know no map and no UI", () => {
-  const core = files.filter((file) => /^(runtime|client|adapters)\//.test(file));
-  expect(core.flatMap(importsOf).filter((path) => /maplibre|^lit/.test(path))).toEqual([]);
+  const core = imports.filter(([file]) => /^(runtime|client|adapters)\//.test(file));
+  expect(core.filter(([, imported]) => /maplibre|^lit/.test(imported))).toEqual([]);
 });

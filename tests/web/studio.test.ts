@@ -1,10 +1,10 @@
 import { expect, test, vi } from "vitest";
 import { suggestionsFor } from "../../web/studio/suggestions.ts";
 import { letterOf } from "../../web/studio/ui/shortcuts.ts";
-import { open } from "./datasets/workbench.ts";
+import { open } from "./datasets/bench.ts";
 
 // The chat's entry defines elements, which need a page.
-vi.mock("../../web/chat/index.ts", () => ({
+vi.mock("../../web/ui.ts", () => ({
   t: (text: string, blanks = {}) => text.replace(/\{(\w+)\}/g, (_, name) => blanks[name]),
 }));
 

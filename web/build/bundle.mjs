@@ -3,6 +3,9 @@ import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import { build } from "esbuild";
 
+/** The condition under which the exports in `web/package.json` lead to the source. */
+export const SOURCE = "tabwire-source";
+
 const shared = { bundle: true, minify: true, target: "es2023", logLevel: "warning" };
 
 /** Implements the two import suffixes of `web/imports.d.ts`. */
@@ -41,6 +44,7 @@ export function bundle(entryPoints, outdir, { plugins = [], ...options } = {}) {
     entryPoints,
     outdir,
     format: "esm",
+    conditions: [SOURCE, "module"],
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
     plugins: [suffixes, ...plugins],

@@ -44,13 +44,13 @@ await Promise.all([
     splitting: false,
   }),
   cp("node_modules/axe-core/axe.min.js", `${out}/driver/axe.js`),
-  bundle({ viewer: "web/studio/publish/viewer/index.ts" }, assets, {
+  bundle({ viewer: "web/studio/export/viewer/index.ts" }, assets, {
     format: "iife",
     splitting: false,
     logOverride: { "empty-import-meta": "silent" },
   }),
   buildIcons(assets),
-  cp("web/studio/publish/gallery/pictures", `${assets}/gallery`, { recursive: true }),
+  cp("web/studio/recipes/gallery/pictures", `${assets}/gallery`, { recursive: true }),
   cp("web/studio/icon.svg", `${assets}/icon.svg`),
   cp("sample_data", `${assets}/samples`, { recursive: true }),
   ...(withData ? [buildBasemap(assets), buildBoundaries(assets)] : []),

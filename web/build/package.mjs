@@ -1,11 +1,11 @@
 /** Packs the library for npm, into the folder given (by default `dist`). */
 
 import { execFileSync } from "node:child_process";
-import { cp, mkdir, mkdtemp, rm } from "node:fs/promises";
+import { cp, mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join, parse, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { bundle } from "./bundle.mjs";
+import { bundle, SOURCE } from "./bundle.mjs";
 import { writeLicenses } from "./licenses.mjs";
 
 const destination = resolve(process.argv[2] ?? "dist");
@@ -14,14 +14,29 @@ const folder = await mkdtemp(join(tmpdir(), "tabwire-package-"));
 const npm = (...args) =>
   execFileSync("npm", args, { stdio: "inherit", shell: process.platform === "win32" });
 
-const entries = {
-  tabwire: "web/tabwire.ts",
-  maplibre: "web/maplibre/index.ts",
-  react: "web/react/index.ts",
-};
+const manifest = JSON.parse(await readFile("web/package.json", "utf8"));
+const targets = Object.values(manifest.exports);
+const sourceOf = (target) => resolve("web", target[SOURCE]);
+
+const entries = targets
+  .filter((target) => target.default)
+  .map((target) => ({ in: sourceOf(target), out: parse(target.default).name }));
 await bundle(entries, folder, { external: ["react"], define: { SERVED_BY_BRIDGE: "false" } });
-npm("exec", "--", "tsc", "--project", "web/package", "--outDir", join(folder, "types"));
-await cp("web/package/package.json", join(folder, "package.json"));
+
+const project = join(folder, "tsconfig.json");
+const types = { noEmit: false, declaration: true, emitDeclarationOnly: true, outDir: "types" };
+const config = {
+  extends: resolve("tsconfig.json"),
+  compilerOptions: { ...types, rootDir: resolve("web") },
+  include: [resolve("web/imports.d.ts"), ...targets.filter(({ types }) => types).map(sourceOf)],
+};
+await writeFile(project, JSON.stringify(config));
+npm("exec", "--", "tsc", "--project", project);
+await rm(project);
+
+// These speak of the source files, which are not packed.
+const withoutSource = (key, value) => ([SOURCE, "sideEffects"].includes(key) ? undefined : value);
+await writeFile(join(folder, "package.json"), JSON.stringify(manifest, withoutSource, 2));
 await cp("LICENSE", join(folder, "LICENSE"));
 await writeLicenses(join(folder, "licenses.txt"));
 await cp("docs/your-app.md", join(folder, "README.md"));

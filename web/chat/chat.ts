@@ -7,14 +7,14 @@ import { currentSession, onCurrentSession } from "../client/current.ts";
 import type { PublicSession } from "../client/public.ts";
 import type { Question } from "../client/questions.ts";
 import type { Session } from "../client/session.ts";
+import controlsCss from "../ui/controls.css?raw";
+import { iconButton } from "../ui/icon.ts";
+import { t } from "../ui/words.ts";
 import chatCss from "./chat.css?raw";
 import { Composer } from "./composer.ts";
-import controlsCss from "./controls.css?raw";
-import { iconButton } from "./icon.ts";
 import { runCard } from "./run-card.ts";
 import { lacksKey, SettingsForm } from "./settings-form.ts";
 import { type TurnControls, turnView } from "./turn-view.ts";
-import { t } from "./words.ts";
 
 /**
  * `<tabwire-chat>`. The slot "welcome" fills an empty conversation, and the slot "title" heads the

@@ -6,11 +6,11 @@ import sendIcon from "lucide-static/icons/arrow-up.svg?raw";
 import stopIcon from "lucide-static/icons/square.svg?raw";
 import crossIcon from "lucide-static/icons/x.svg?raw";
 import type { Conversation } from "../client/conversation.ts";
+import { isPicture } from "../client/isolation/untrusted.ts";
 import type { Turn } from "../client/transcript.ts";
-import { isPicture } from "../client/untrusted.ts";
-import { icon, iconButton } from "./icon.ts";
+import { icon, iconButton } from "../ui/icon.ts";
+import { t } from "../ui/words.ts";
 import { MOST_PICTURES, toAttachment } from "./pictures.ts";
-import { t } from "./words.ts";
 
 const MOST_CHARACTERS = 100_000;
 

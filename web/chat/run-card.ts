@@ -7,12 +7,12 @@ import redoIcon from "lucide-static/icons/redo-2.svg?raw";
 import warningIcon from "lucide-static/icons/triangle-alert.svg?raw";
 import undoIcon from "lucide-static/icons/undo-2.svg?raw";
 import crossIcon from "lucide-static/icons/x.svg?raw";
+import { isPicture } from "../client/isolation/untrusted.ts";
 import type { Session } from "../client/session.ts";
-import { isPicture } from "../client/untrusted.ts";
 import type { Report } from "../protocol.generated.ts";
-import { highlighted } from "./highlight.ts";
-import { icon, iconButton } from "./icon.ts";
-import { t } from "./words.ts";
+import { highlighted } from "../ui/highlight.ts";
+import { icon, iconButton } from "../ui/icon.ts";
+import { t } from "../ui/words.ts";
 
 export interface RunView {
   code: string;
@@ -89,11 +89,11 @@ function heading({ report, status, busy }: RunView, undone: boolean): unknown[] 
 
 export function runCard(
   run: RunView,
-  { workbench, questions }: Session,
+  { queue, questions }: Session,
   attempt: Attempt,
 ): TemplateResult {
   const { code, report, id } = run;
-  const { steps, position } = workbench.history;
+  const { steps, position } = queue.history;
   const index = steps.findIndex((step) => step.id === id);
   // An edit after an undo drops the undone steps from the history, and they stay undone.
   const undone = index < 0 ? undoneRuns.has(id) : index >= position;
@@ -110,7 +110,7 @@ export function runCard(
           ? "warned"
           : "ok";
   const undo = index === position - 1 ? t("Undo this run") : t("Undo this run and all after it");
-  const move = () => attempt(workbench.goTo(() => (undone ? index + 1 : index)));
+  const move = () => attempt(queue.goTo(() => (undone ? index + 1 : index)));
   return html`<section class="run ${state}">
     <header>
       <span class="state">${heading(question ? { code, status: t("Run this code?") } : run, undone)}</span>

@@ -5,8 +5,8 @@ import { live } from "lit/directives/live.js";
 import crossIcon from "lucide-static/icons/x.svg?raw";
 import type { Choices } from "../client/preferences.ts";
 import type { Session } from "../client/session.ts";
-import { iconButton } from "./icon.ts";
-import { t } from "./words.ts";
+import { iconButton } from "../ui/icon.ts";
+import { t } from "../ui/words.ts";
 
 const EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh"];
 

@@ -9,15 +9,15 @@ import retryIcon from "lucide-static/icons/refresh-cw.svg?raw";
 import undoIcon from "lucide-static/icons/undo-2.svg?raw";
 import type { Active } from "../client/conversation.ts";
 import { spanOf } from "../client/history.ts";
+import { isPicture } from "../client/isolation/untrusted.ts";
 import type { Session } from "../client/session.ts";
 import { stepIdOf, type Turn, usageOf } from "../client/transcript.ts";
-import { isPicture } from "../client/untrusted.ts";
 import type { Failure } from "../protocol.generated.ts";
-import { iconButton } from "./icon.ts";
+import { iconButton } from "../ui/icon.ts";
+import { t } from "../ui/words.ts";
 import { type Part, partsOf } from "./items.ts";
 import { markdown } from "./markdown.ts";
 import { type Attempt, runCard } from "./run-card.ts";
-import { t } from "./words.ts";
 
 export interface TurnControls {
   attempt: Attempt;
@@ -101,7 +101,7 @@ function endingView(
 
 function footer(
   turn: Turn,
-  { conversation, workbench }: Session,
+  { conversation, queue }: Session,
   controls: TurnControls,
 ): TemplateResult {
   const { inputTokens, cachedTokens, outputTokens } = usageOf(turn);
@@ -111,13 +111,13 @@ function footer(
     cached,
     output: outputTokens,
   });
-  const span = spanOf(workbench.history, (step) => step.turn === turn.id);
-  const undone = span && workbench.history.position <= span.start;
+  const span = spanOf(queue.history, (step) => step.turn === turn.id);
+  const undone = span && queue.history.position <= span.start;
   const request = conversation.requests.get(turn.id);
   return html`<footer>
     <span class="usage">${inputTokens > 0 ? usage : nothing}</span>
     ${span ? controls.extras?.(turn.id) : nothing}
-    ${span ? iconButton(undone ? redoIcon : undoIcon, undone ? t("Redo this turn") : t("Undo this turn"), () => controls.attempt(workbench.goTo(() => (undone ? span.end : span.start)))) : nothing}
+    ${span ? iconButton(undone ? redoIcon : undoIcon, undone ? t("Redo this turn") : t("Undo this turn"), () => controls.attempt(queue.goTo(() => (undone ? span.end : span.start)))) : nothing}
     ${iconButton(retryIcon, t("Retry this turn"), () => controls.attempt(conversation.redo(turn)))}
     ${iconButton(pencilIcon, t("Edit this prompt"), () => controls.edit(turn))}
     ${request ? iconButton(bracesIcon, t("Show what was sent to the provider"), () => controls.showRequest(request)) : nothing}

@@ -13,6 +13,7 @@ import { messageOf } from "../runtime/errors.ts";
 import { newId } from "../runtime/id.ts";
 import { clip, failedReport } from "../runtime/report.ts";
 import { Observable } from "./observable.ts";
+import type { Queue } from "./queue.ts";
 import type { Runner } from "./runner.ts";
 import type { Socket } from "./socket.ts";
 import {
@@ -23,7 +24,6 @@ import {
   stepIdOf,
   type Turn,
 } from "./transcript.ts";
-import type { Workbench } from "./workbench.ts";
 
 export type TurnMessage = Extract<ServerMessage, { turn: string }> | Run;
 
@@ -46,7 +46,7 @@ export interface Active {
 
 export interface ConversationParts {
   socket: Socket;
-  workbench: Workbench;
+  queue: Queue;
   runner: Runner;
   settings(): Settings;
   /** Aborts when the session is closed. */
@@ -86,7 +86,7 @@ export class Conversation extends Observable {
       this.changed();
       return;
     }
-    const notes = this.parts.workbench.takeNews();
+    const notes = this.parts.queue.takeNews();
     const turn: Turn = { id, entries: [{ kind: "prompt", text, images, notes }] };
     this.turns = [...this.turns, turn];
     this.begin(turn, id);
@@ -109,15 +109,15 @@ export class Conversation extends Observable {
     const [prompt] = turn.entries;
     if (prompt?.kind !== "prompt" || !this.turns.includes(turn)) return;
     this.stop();
-    const { workbench } = this.parts;
-    await workbench.refresh();
+    const { queue } = this.parts;
+    await queue.refresh();
     const dropped = this.turns.slice(this.turns.indexOf(turn));
     const untouched = dropped.length === 1 && !turn.entries.some(({ kind }) => kind === "call");
     if (turn.state && !untouched) {
-      await workbench.revert(turn.state, `Back to before “${clip(prompt.text, 40)}”`);
-      workbench.takeNews();
+      await queue.revert(turn.state, `Back to before “${clip(prompt.text, 40)}”`);
+      queue.takeNews();
     }
-    workbench.news.unshift(...prompt.notes);
+    queue.news.unshift(...prompt.notes);
     this.turns = this.turns.filter((other) => !dropped.includes(other));
     this.send(text ?? prompt.text, images ?? prompt.images);
   }
@@ -197,15 +197,15 @@ export class Conversation extends Observable {
   }
 
   private async upload(active: Active, wire = newId()): Promise<void> {
-    const { socket, workbench, settings, lifetime } = this.parts;
+    const { socket, queue, settings, lifetime } = this.parts;
     if (lifetime.aborted) return this.fail("The session was closed. Call connect() again.");
     if (socket.trouble?.lasting) return this.fail(socket.trouble.message);
     if (!socket.welcome) return;
     active.wire = wire;
     try {
       await this.calling;
-      active.turn.state ??= await workbench.refresh();
-      const overview = await workbench.enqueue(() => workbench.link.overview());
+      active.turn.state ??= await queue.refresh();
+      const overview = await queue.enqueue(() => queue.link.overview());
       if (active !== this.active || active.wire !== wire) return;
       for (const entries of forUpload(this.turns))
         socket.send({ type: "transcript", turn: wire, entries });
@@ -222,7 +222,7 @@ export class Conversation extends Observable {
   }
 
   private async call(active: Active, { id, code, timeout, callId = "" }: Run): Promise<void> {
-    const { socket, workbench, runner } = this.parts;
+    const { socket, queue, runner } = this.parts;
     const { turn, wire } = active;
     const entry: CallEntry = { kind: "call", callId };
     turn.entries.push(entry);
@@ -237,9 +237,7 @@ export class Conversation extends Observable {
     });
     entry.report = report;
     this.changed();
-    const overview = await workbench
-      .enqueue(() => workbench.link.overview())
-      .catch(() => undefined);
+    const overview = await queue.enqueue(() => queue.link.overview()).catch(() => undefined);
     if (active.wire === wire)
       socket.send({ type: "run.result", id, report, context: overview?.context });
   }

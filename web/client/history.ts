@@ -19,9 +19,10 @@ export interface HistoryStep extends Step {
 }
 
 export interface History {
-  steps: HistoryStep[];
+  /** Oldest first. */
+  readonly steps: readonly Readonly<HistoryStep>[];
   /** `steps` before this index are in force; the others are undone and can be redone. */
-  position: number;
+  readonly position: number;
 }
 
 export function recorded({ steps, position }: History, step: HistoryStep): History {
@@ -49,6 +50,13 @@ export function spanOf(
 ): { start: number; end: number } | undefined {
   const start = steps.findIndex(test);
   return start < 0 ? undefined : { start, end: steps.findLastIndex(test) + 1 };
+}
+
+/** The position just after a step or, without one, the beginning. */
+export function positionAfter({ steps }: History, id: string | null): number {
+  const index = steps.findIndex((step) => step.id === id);
+  if (index < 0 && id !== null) throw new Error("That step is no longer in the history.");
+  return index + 1;
 }
 
 /** Where undoing (-1) or redoing (1) a whole turn leads. A hand edit counts as a turn. */

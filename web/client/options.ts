@@ -2,7 +2,7 @@
 
 import { isAdapted } from "../runtime/adapter.ts";
 import { isRecord } from "../runtime/compare.ts";
-import type { FrameOptions } from "./frame.ts";
+import type { FrameOptions } from "./isolation/frame.ts";
 import type { Approval } from "./runner.ts";
 
 export interface SessionOptions {

@@ -1,10 +1,16 @@
 /** The session as it is promised to app developers. `docs/reference.md` lists the same members. */
 
 import type { Report } from "../runtime/report.ts";
+import type { Overview } from "../runtime/runtime.ts";
+import type { State } from "../runtime/scope.ts";
 import type { Active } from "./conversation.ts";
+import type { History } from "./history.ts";
+import type { Hosts } from "./isolation/hosts.ts";
+import type { SavedWork } from "./queue.ts";
+import type { AgentRun } from "./runner.ts";
 import type { Turn } from "./transcript.ts";
 
-export type PublicTurn = Pick<Turn, "id" | "entries" | "ending">;
+export type PublicTurn = Pick<Turn, "id" | "entries" | "ending" | "state">;
 
 export interface PublicConversation {
   readonly turns: readonly PublicTurn[];
@@ -17,24 +23,72 @@ export interface PublicConversation {
   resume(): void;
   /** Swaps in other turns. With `[]`, it starts a new conversation. */
   load(turns: PublicTurn[]): void;
+  /** Set it to store the turns yourself. Each call of the model's waits for it. */
+  persist: () => unknown;
+}
+
+export interface EditOptions {
+  label?: string;
+  /** For its step in the history, if it makes one. */
+  id?: string;
+  /** Steps that share this are undone together, as a turn's are. */
+  turn?: string;
+  signal?: AbortSignal;
+}
+
+export type AgentOptions = { timeout?: number; signal?: AbortSignal };
+
+export interface PublicHosts extends Pick<Hosts, "asks" | "allow" | "reset" | "fetch"> {
+  readonly allowed: ReadonlySet<string>;
+}
+
+export interface Connection {
+  /** The page's id on the server, while it is connected. */
+  pageId?: string;
+  /** Why there is no connection. If that is `lasting`, no more tries follow. */
+  trouble?: { message: string; lasting: boolean };
 }
 
 export interface PublicSession {
   readonly conversation: PublicConversation;
+  readonly connection: Connection;
+  readonly hosts: PublicHosts;
+  readonly history: History;
+  /** The objects' snapshots, by name, as of the last edit or `refresh`. */
+  readonly state: State | undefined;
+  /** The latest runs that came from outside any turn. */
+  readonly agentRuns: readonly Pick<AgentRun, "id" | "code" | "report">[];
+  /** Whether a question waits for the person's answer. */
+  readonly isAsking: boolean;
+  /** Seconds for each run. */
+  timeout: number;
   readonly canUndo: boolean;
   readonly canRedo: boolean;
   /** Adds an object to the code's scope, or replaces it. Returns the function that withdraws it. */
   expose(name: string, value: unknown): () => void;
   /** Runs code as the person's own edit: a transaction in the history, with no approval. */
-  run(code: string, label?: string): Promise<Report>;
+  run(code: string, label?: string | EditOptions): Promise<Report>;
+  /** Runs another program's code: it needs approval as the model's does, and shows in the chat. */
+  runForAgent(code: string, options?: AgentOptions): Promise<Report>;
+  /** What the model is told of the objects in scope. */
+  overview(): Promise<Overview>;
   undo(extent?: "step" | "turn"): Promise<void>;
   redo(extent?: "step" | "turn"): Promise<void>;
+  /** Undoes or redoes until this step is the last in force. With `null`, none is. */
+  goTo(stepId: string | null): Promise<void>;
+  /** Puts the app in another state until `look` resolves. That makes no step. */
+  peek<T>(state: State, look: () => Promise<T>): Promise<T>;
+  /** Starts `task` after the runs and edits before it, and holds back those after it. */
+  hold<T>(task: () => Promise<T>): Promise<T>;
+  /** The app and its history, as `load` takes them back. */
+  save(): SavedWork;
+  load(saved: SavedWork): Promise<void>;
   /** Calls one of the stage's actions to read something. It does not wait for a run to end. */
   call(action: string, ...args: unknown[]): Promise<unknown>;
   /** Calls one of the stage's actions as the person's own edit. It throws if that fails. */
-  edit(label: string, action: string, ...args: unknown[]): Promise<unknown>;
+  edit(label: string | EditOptions, action: string, ...args: unknown[]): Promise<unknown>;
   /** Takes a snapshot, so that a frame that has to be rebuilt keeps what was done in it by hand. */
-  refresh(): Promise<void>;
+  refresh(): Promise<State>;
   /** Calls `listener` soon after anything changes that a UI would show. Returns its stop. */
   subscribe(listener: () => void): () => void;
   close(): void;

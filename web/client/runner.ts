@@ -1,10 +1,10 @@
-/** Takes code from the server to the workbench, by way of the person's approval. */
+/** Takes code from the server to the queue, by way of the person's approval. */
 
 import { failedReport, type Report } from "../runtime/report.ts";
 import { Observable } from "./observable.ts";
 import type { Questions } from "./questions.ts";
+import type { Order, Queue } from "./queue.ts";
 import { sendable } from "./transcript.ts";
-import type { Order, Workbench } from "./workbench.ts";
 
 export type Approval = boolean | ((code: string) => boolean | Promise<boolean>);
 
@@ -31,7 +31,7 @@ export class Runner extends Observable {
   private asked: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly workbench: Workbench,
+    private readonly queue: Queue,
     private readonly questions: Questions,
     public approval: Approval,
     public seconds: number,
@@ -48,7 +48,7 @@ export class Runner extends Observable {
         "The person rejected this code, so it was not run. Ask what they want instead.",
       );
     }
-    const { report } = await this.workbench.perform({ ...order, work: { code, seconds } });
+    const { report } = await this.queue.perform({ ...order, work: { code, seconds } });
     return sendable(report);
   }
 

@@ -4,28 +4,33 @@ import type { Models, Run, ServerMessage } from "../protocol.generated.ts";
 import { namedError } from "../runtime/errors.ts";
 import { newId } from "../runtime/id.ts";
 import type { Report } from "../runtime/report.ts";
-import { Runtime } from "../runtime/runtime.ts";
+import { type Overview, Runtime } from "../runtime/runtime.ts";
+import type { State } from "../runtime/scope.ts";
 import { Conversation } from "./conversation.ts";
-import { FrameLink } from "./frame.ts";
-import { acrossTurn } from "./history.ts";
-import { Hosts } from "./hosts.ts";
-import { keepOverReloads } from "./keeping.ts";
+import { keepOverReloads } from "./conversation-storage.ts";
+import { acrossTurn, type History, positionAfter } from "./history.ts";
+import { FrameLink } from "./isolation/frame.ts";
+import { Hosts } from "./isolation/hosts.ts";
 import { checkOptions, type SessionOptions } from "./options.ts";
 import { type Choices, Preferences, toSettings } from "./preferences.ts";
-import type { PublicSession } from "./public.ts";
+import type { AgentOptions, Connection, EditOptions, PublicSession } from "./public.ts";
 import { Questions } from "./questions.ts";
-import { Runner } from "./runner.ts";
+import { type Order, Queue, type SavedWork } from "./queue.ts";
+import { type AgentRun, Runner } from "./runner.ts";
 import { Socket } from "./socket.ts";
 import { registerTool } from "./webmcp.ts";
-import { Workbench } from "./workbench.ts";
 
 const DEFAULT_SECONDS = 30;
+
+function personal(work: Order["work"], label: string | EditOptions | undefined): Order {
+  return { ...(typeof label === "string" ? { label } : label), work, by: "person" };
+}
 
 export class Session implements PublicSession {
   readonly questions = new Questions();
   readonly hosts = new Hosts(this.questions);
   readonly preferences: Preferences;
-  readonly workbench: Workbench;
+  readonly queue: Queue;
   readonly runner: Runner;
   readonly socket: Socket;
   readonly conversation: Conversation;
@@ -33,63 +38,95 @@ export class Session implements PublicSession {
   private readonly listings = new Map<string, (models: Models) => void>();
   private readonly lifetime = new AbortController();
   /** Ends the runs that the server asked for, once it can no longer hear of them. */
-  private connection = new AbortController();
+  private connected = new AbortController();
 
   constructor(options: SessionOptions & { url: string | URL }) {
     checkOptions(options);
     const { expose, frame, token } = options;
     this.link = frame ? new FrameLink(frame, this.hosts) : new Runtime();
     for (const [name, value] of Object.entries(expose ?? {})) this.expose(name, value);
-    this.workbench = new Workbench(this.link);
-    if (this.link instanceof FrameLink) this.link.latest = () => this.workbench.state;
+    this.queue = new Queue(this.link);
+    if (this.link instanceof FrameLink) this.link.latest = () => this.queue.state;
 
     this.preferences = new Preferences(Boolean(frame));
     const approval = options.approve ?? this.preferences.choices.approve ?? !frame;
     const timeout = options.timeout ?? DEFAULT_SECONDS;
-    this.runner = new Runner(this.workbench, this.questions, approval, timeout);
+    this.runner = new Runner(this.queue, this.questions, approval, timeout);
     const url = new URL(`${String(options.url).replace(/\/$/, "")}/ws`, location.href);
     url.protocol = url.protocol.replace("http", "ws");
     this.socket = new Socket(url, token, {
       message: (message) => this.receive(message),
       dropped: (fatal) => {
-        this.connection.abort();
-        this.connection = new AbortController();
+        this.connected.abort();
+        this.connected = new AbortController();
         this.conversation.dropped(fatal);
         for (const id of this.listings.keys()) this.receive(this.unlisted(id));
       },
     });
-    const { socket, workbench, runner } = this;
+    const { socket, queue, runner } = this;
     const { signal } = this.lifetime;
     const settings = () => toSettings(this.preferences.choices);
-    this.conversation = new Conversation({ socket, workbench, runner, settings, lifetime: signal });
+    this.conversation = new Conversation({ socket, queue, runner, settings, lifetime: signal });
     if (options.keepConversation ?? true) keepOverReloads(this.conversation, signal);
-    if (options.webmcp) void registerTool((code) => this.runForAgent(code, signal), signal);
+    if (options.webmcp) void registerTool((code) => this.runForAgent(code, { signal }), signal);
+  }
+
+  /** The queue by the name that it has in every release, for a driver and for `tabwire/unstable`. */
+  get workbench(): Queue {
+    return this.queue;
+  }
+
+  get connection(): Connection {
+    return { pageId: this.socket.welcome?.pageId, trouble: this.socket.trouble };
+  }
+
+  get history(): History {
+    return this.queue.history;
+  }
+
+  get state(): State | undefined {
+    return this.queue.state;
+  }
+
+  get agentRuns(): readonly AgentRun[] {
+    return this.runner.agentRuns;
+  }
+
+  get isAsking(): boolean {
+    return this.questions.open.length > 0;
+  }
+
+  get timeout(): number {
+    return this.runner.seconds;
+  }
+
+  set timeout(seconds: number) {
+    this.runner.seconds = seconds;
   }
 
   get canUndo(): boolean {
-    return this.workbench.history.position > 0;
+    return this.history.position > 0;
   }
 
   get canRedo(): boolean {
-    const { steps, position } = this.workbench.history;
-    return position < steps.length;
+    return this.history.position < this.history.steps.length;
   }
 
   expose(name: string, value: unknown): () => void {
     return this.localScope().expose(name, value);
   }
 
-  async run(code: string, label?: string): Promise<Report> {
-    const work = { code, seconds: this.runner.seconds };
-    return (await this.workbench.perform({ work, by: "person", label })).report;
+  async run(code: string, label?: string | EditOptions): Promise<Report> {
+    return (await this.queue.perform(personal({ code, seconds: this.timeout }, label))).report;
   }
 
-  async edit(label: string, action: string, ...args: unknown[]): Promise<unknown> {
-    const { report, result } = await this.workbench.perform({
-      work: { action, args },
-      by: "person",
-      label,
-    });
+  runForAgent(code: string, { timeout, signal }: AgentOptions = {}): Promise<Report> {
+    const request = { id: newId(), code, seconds: timeout, signal };
+    return this.runner.runForAgent(request, this.conversation.turns.at(-1)?.id);
+  }
+
+  async edit(label: string | EditOptions, action: string, ...args: unknown[]): Promise<unknown> {
+    const { report, result } = await this.queue.perform(personal({ action, args }, label));
     if (report.error) throw namedError(report.error.name, report.error.message);
     return result;
   }
@@ -98,18 +135,44 @@ export class Session implements PublicSession {
     return this.link.call(action, args);
   }
 
-  async refresh(): Promise<void> {
-    await this.workbench.refresh();
+  overview(): Promise<Overview> {
+    return this.link.overview();
+  }
+
+  refresh(): Promise<State> {
+    return this.queue.refresh();
+  }
+
+  save(): SavedWork {
+    const { state = {}, history, news } = this.queue;
+    return { state, history, news: [...news] };
+  }
+
+  load({ state, history, news }: SavedWork): Promise<void> {
+    this.runner.agentRuns = [];
+    return this.queue.load(state, history, [...news]);
+  }
+
+  hold<T>(task: () => Promise<T>): Promise<T> {
+    return this.queue.enqueue(task);
+  }
+
+  peek<T>(state: State, look: () => Promise<T>): Promise<T> {
+    return this.queue.peek(state, look);
+  }
+
+  goTo(stepId: string | null): Promise<void> {
+    return this.queue.goTo((history) => positionAfter(history, stepId));
   }
 
   undo(extent: "step" | "turn" = "step"): Promise<void> {
-    return this.workbench.goTo((history) =>
+    return this.queue.goTo((history) =>
       extent === "turn" ? acrossTurn(history, -1) : history.position - 1,
     );
   }
 
   redo(extent: "step" | "turn" = "step"): Promise<void> {
-    return this.workbench.goTo((history) =>
+    return this.queue.goTo((history) =>
       extent === "turn" ? acrossTurn(history, 1) : history.position + 1,
     );
   }
@@ -123,8 +186,8 @@ export class Session implements PublicSession {
   }
 
   subscribe(listener: () => void): () => void {
-    const { questions, hosts, preferences, workbench, runner, socket, conversation } = this;
-    const parts = [questions, hosts, preferences, workbench, runner, socket, conversation];
+    const { questions, hosts, preferences, queue, runner, socket, conversation } = this;
+    const parts = [questions, hosts, preferences, queue, runner, socket, conversation];
     const stops = parts.map((part) => part.subscribe(listener));
     return () => {
       for (const stop of stops) stop();
@@ -133,7 +196,7 @@ export class Session implements PublicSession {
 
   close(): void {
     this.conversation.stop();
-    this.connection.abort();
+    this.connected.abort();
     this.lifetime.abort();
     this.socket.close();
     if (this.link instanceof FrameLink) this.link.close();
@@ -149,16 +212,9 @@ export class Session implements PublicSession {
     return { type: "models", id, models: [], error: { code: "page", message } };
   }
 
-  private runForAgent(code: string, signal: AbortSignal, seconds?: number): Promise<Report> {
-    return this.runner.runForAgent(
-      { id: newId(), code, seconds, signal },
-      this.conversation.turns.at(-1)?.id,
-    );
-  }
-
   private async answer({ id, code, timeout }: Run): Promise<void> {
-    const { signal } = this.connection;
-    const report = await this.runForAgent(code, signal, timeout);
+    const { signal } = this.connected;
+    const report = await this.runForAgent(code, { signal, timeout });
     if (!signal.aborted) this.socket.send({ type: "run.result", id, report });
   }
 

@@ -1,9 +1,9 @@
 import type { AddProtocolAction, Map as MapLibre } from "maplibre-gl";
-import { adapt } from "../runtime/adapter.ts";
+import { type Adapted, adapt } from "../runtime/adapter.ts";
 import { Catalog, type Reader, type Snapshot } from "./catalog.ts";
 import { createCollection } from "./collection.ts";
 import datasetsDocs from "./datasets.txt?raw";
-import { createFiles } from "./files.ts";
+import { createFiles, type Files } from "./files.ts";
 import { type Bounds, extentOf } from "./geo/bounds.ts";
 import { createGeo } from "./geo/geo.ts";
 import geoDocs from "./geo/geo.txt?raw";
@@ -17,12 +17,20 @@ import { TileServer } from "./tiles/server.ts";
 import { datasetIdOf } from "./tiles/url.ts";
 import { Workspace } from "./workspace.ts";
 
-export interface Host {
-  map: MapLibre;
-  /** The handler is for URLs that start with `tabwire://dataset/`. */
-  addProtocol(name: string, handler: AddProtocolAction): void;
-  /** Fetches a built file, such as `boundaries/countries.json`. */
+export interface DatasetsOptions {
+  /** Fetches a file of boundaries for joins, such as `boundaries/countries.json`. */
   loadAsset(path: string): Promise<ArrayBuffer>;
+}
+
+export interface Datasets {
+  /** These two are for `expose`, before the map: its sources need their datasets when restored. */
+  datasets: Adapted<ReturnType<typeof createCollection>>;
+  geo: Adapted<object>;
+  /** Answers the addresses that start with `tabwire://dataset/`. */
+  tiles: AddProtocolAction;
+  files: Files;
+  /** What a source of the map, or its specification, holds if it draws a dataset. */
+  describeSource(source: unknown): SourceDescription | undefined;
 }
 
 export interface SourceDescription {
@@ -39,13 +47,12 @@ const FIELD_TYPES = {
   boolean: "boolean",
 } as const;
 
-export function assemble({ map, addProtocol, loadAsset }: Host, read: Reader) {
+export function assemble(map: MapLibre, { loadAsset }: DatasetsOptions, read: Reader): Datasets {
   const catalog = new Catalog(read, () => tiles.refresh());
   const workspace = new Workspace(catalog, new Atlases(loadAsset));
   const tiles: TileServer = new TileServer(map, catalog, (problem) => workspace.problem(problem));
   const { geo, prepare } = createGeo(workspace, map);
   const context = cached((_: Snapshot) => contextOf(catalog.list()));
-  addProtocol("dataset", tiles.handle);
   map.on("styledata", () => tiles.refresh());
 
   /** Each new try at a filter or a bin leaves the last one behind, and those are let go. */
@@ -85,7 +92,8 @@ export function assemble({ map, addProtocol, loadAsset }: Host, read: Reader) {
       watch: (run) => workspace.watch(run),
       changes: changesBetween,
     }),
-    geo: adapt(geo, { docs: geoDocs, prepare }),
+    geo: adapt(geo, { docs: geoDocs, prepare, stateless: true }),
+    tiles: tiles.handle,
     describeSource,
     files: createFiles(catalog, undraw),
   };

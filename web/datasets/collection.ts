@@ -3,12 +3,13 @@
 import type { FeatureCollection } from "geojson";
 import { newId } from "../runtime/id.ts";
 import { suggest } from "../runtime/nearest.ts";
+import type { Entry } from "./catalog.ts";
 import { Dataset, tableOf } from "./dataset.ts";
 import { checkShape } from "./read/limits.ts";
 import { locate, placesAt } from "./read/location.ts";
 import type { Location } from "./read/options.ts";
 import { columnFrom, gather, rowsIn } from "./table/objects.ts";
-import { type Table, toFeatures } from "./table/table.ts";
+import { cached, type Table, toFeatures } from "./table/table.ts";
 import { counted, quoted } from "./wording.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -50,17 +51,18 @@ function locationOf(mapping: Mapping): Location {
 
 export function createCollection(workspace: Workspace) {
   const { catalog } = workspace;
+  const open = cached((entry: Entry) => new Dataset(workspace, entry));
 
   function get(idOrName: string): Dataset {
     const entries = catalog.list();
     const entry = catalog.find(idOrName) ?? entries.findLast(({ name }) => name === idOrName);
-    if (entry) return workspace.open(entry);
+    if (entry) return open(entry);
     const ids = entries.map(({ id }) => id);
     throw new Error(`There is no dataset "${idOrName}". ${suggest(String(idOrName), ids)}`);
   }
 
   return {
-    list: (): Dataset[] => catalog.list().map(workspace.open),
+    list: (): Dataset[] => catalog.list().map(open),
     get,
 
     add(name: string, data: unknown): Dataset {
@@ -69,15 +71,7 @@ export function createCollection(workspace: Workspace) {
       const table = tableFrom(data, notes);
       const id = catalog.freeId(idFor(name));
       for (const note of notes) workspace.problem(`Dataset ${quoted(id)}: ${note}`);
-      const entry = catalog.put({
-        id,
-        name,
-        origin: "added",
-        version: newId(),
-        table,
-        notes: [],
-      });
-      return workspace.open(entry);
+      return open(catalog.put({ id, name, origin: "added", version: newId(), table, notes: [] }));
     },
 
     csv: {

@@ -112,9 +112,8 @@ export class Dataset {
     const { table } = this.#entry;
     const view = rowViews(table);
     const rows = rowsWhere(table.length, (row) => keep(view(row), row));
-    return this.#workspace.derive(this, "filter", takeRows(table, rows), {
-      placedBy: this.#placedBy,
-    });
+    const entry = this.#workspace.derive(this.id, "filter", takeRows(table, rows));
+    return new Dataset(this.#workspace, entry, { placedBy: this.#placedBy });
   }
 
   source(): VectorSourceSpecification {
@@ -158,7 +157,8 @@ export class Dataset {
       );
     }
     const placedBy = side.geometry === "ours" ? this.#placedBy : side.id;
-    return this.#workspace.derive(this, "join", table, { outcome, placedBy });
+    const entry = this.#workspace.derive(this.id, "join", table);
+    return new Dataset(this.#workspace, entry, { outcome, placedBy });
   }
 
   async #sideOf(other: Dataset | string, on?: string[], to?: string[]): Promise<Side> {

@@ -42,7 +42,7 @@ export interface Sort {
 }
 
 /** A block of cells: rows `start` up to `end`, of columns `left` up to `right`. */
-export interface PageRequest {
+export interface BlockRequest {
   start: number;
   end: number;
   left?: number;
@@ -50,7 +50,7 @@ export interface PageRequest {
   sort?: Sort | undefined;
 }
 
-export interface Page {
+export interface Block {
   /** Each row's number in the dataset, from 0. */
   numbers: number[];
   cells: Cell[][];
@@ -126,7 +126,7 @@ export function createFiles(catalog: Catalog, undraw: (id: string) => void) {
       catalog.remove(id);
     },
 
-    page(id: string, { start, end, left, right, sort }: PageRequest): Page {
+    block(id: string, { start, end, left, right, sort }: BlockRequest): Block {
       const { table } = entryOf(id);
       const order = sort && orderOf(columnOf(table, sort.column), sort.descending);
       const first = Math.max(0, start);

@@ -4,10 +4,9 @@ import type { Watcher } from "../runtime/adapter.ts";
 import { newId } from "../runtime/id.ts";
 import { suggest } from "../runtime/nearest.ts";
 import type { Catalog, Entry } from "./catalog.ts";
-import { Dataset, type Provenance } from "./dataset.ts";
 import type { Atlases } from "./join/atlas.ts";
 import { isObject } from "./table/objects.ts";
-import { cached, type Table } from "./table/table.ts";
+import type { Table } from "./table/table.ts";
 
 /** A misspelt option would otherwise be ignored without a word. */
 export function checkOptions(method: string, options: unknown, known: string[]): void {
@@ -17,18 +16,16 @@ export function checkOptions(method: string, options: unknown, known: string[]):
 }
 
 export class Workspace {
-  readonly catalog: Catalog;
-  readonly atlases: Atlases;
   #run: Watcher | undefined;
   #copies: WeakMap<object, unknown> | undefined;
   #derivations = 0;
   /** The derived datasets whose source the present run has asked for. */
   readonly justDrawn = new Set<string>();
 
-  constructor(catalog: Catalog, atlases: Atlases) {
-    this.catalog = catalog;
-    this.atlases = atlases;
-  }
+  constructor(
+    readonly catalog: Catalog,
+    readonly atlases: Atlases,
+  ) {}
 
   watch(run: Watcher): () => void {
     this.#run = run;
@@ -51,15 +48,12 @@ export class Workspace {
     return this.#copies.get(owner) as Copy;
   }
 
-  readonly open = cached((entry: Entry) => new Dataset(this, entry));
-
   /** A dataset that joins the catalog only once it is drawn. */
-  derive(parent: Dataset, how: string, table: Table, provenance?: Provenance): Dataset {
-    const [root] = parent.id.split("~");
+  derive(parentId: string, how: string, table: Table): Entry {
+    const [root] = parentId.split("~");
     let id: string;
     do id = `${root}~${how}${++this.#derivations}`;
     while (this.catalog.find(id));
-    const entry: Entry = { id, name: id, origin: "drawn", version: newId(), table, notes: [] };
-    return new Dataset(this, entry, provenance);
+    return { id, name: id, origin: "drawn", version: newId(), table, notes: [] };
   }
 }

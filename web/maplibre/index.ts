@@ -16,8 +16,10 @@ import { type Trouble, Troubles } from "./troubles.ts";
 import { warningProblems } from "./warnings.ts";
 import { Watching } from "./watch.ts";
 
+export { faultsOf } from "./faults.ts";
 export type { MapSnapshot } from "./snapshot.ts";
 export type { Layer, Source, Style } from "./style.ts";
+export { addressOf, assertStyle, isDataLayer, withDataLayers } from "./style.ts";
 export type { Trouble } from "./troubles.ts";
 
 /** @experimental */

@@ -1,7 +1,6 @@
 /** The page's first script. It starts the stage, which then loads alongside the rest of the shell. */
 
-import { connect } from "../tabwire.ts";
-import type { Session } from "../unstable.ts";
+import { connect } from "tabwire";
 
 type Listener = (name: string, detail: unknown) => void;
 
@@ -10,11 +9,11 @@ export const headless = new URLSearchParams(location.search).has("headless");
 document.body.classList.toggle("headless", headless);
 
 /** The stage has its own element outside the views: a frame reloads if it is ever moved. */
-export const stage = document.body.appendChild(document.createElement("main"));
+export const stageContainer = document.body.appendChild(document.createElement("main"));
 
 let hear: Listener | undefined;
 const onEvent: Listener = (name, detail) => hear?.(name, detail);
-const frame = { src: "stage.html", container: stage, title: "Map", onEvent };
+const frame = { src: "stage.html", container: stageContainer, title: "Map", onEvent };
 
 export const session = connect({
   url: "tabwire",
@@ -22,12 +21,12 @@ export const session = connect({
   keepConversation: false,
   approve: headless ? false : undefined,
   frame,
-}) as Session;
+});
 session.hosts.asks = !headless;
 
 /** Names the stage in the person's language, and hears its events from now on. */
 export function adoptStage(title: string, listener: Listener): void {
   hear = listener;
   frame.title = title;
-  stage.querySelector("iframe")?.setAttribute("title", title);
+  stageContainer.querySelector("iframe")?.setAttribute("title", title);
 }

@@ -6,3 +6,8 @@ export function dataUrlOf(blob: Blob): Promise<string> {
     reader.readAsDataURL(blob);
   });
 }
+
+export async function base64Of(blob: Blob): Promise<string> {
+  const url = await dataUrlOf(blob);
+  return url.slice(url.indexOf(",") + 1);
+}

@@ -1,16 +1,17 @@
 /** `window.studio`: what the commands use of the page, beyond the socket. It is not public. */
 
-import { dataUrlOf } from "./data-url.ts";
+import { base64Of, dataUrlOf } from "./data-url.ts";
+import type { PictureOptions } from "./export/stage/picture.ts";
 import { openFile } from "./opening.ts";
-import type { PictureOptions } from "./publish/stage/picture.ts";
+import { parseRecipe } from "./recipes/format.ts";
 import type { Studio } from "./studio.ts";
 
 function pageIdOf({ session }: Studio): Promise<string> {
-  const { socket } = session;
   return new Promise((resolve, reject) => {
     const look = (): void => {
-      if (socket.welcome) resolve(socket.welcome.pageId);
-      else if (socket.trouble?.lasting) reject(new Error(socket.trouble.message));
+      const { pageId, trouble } = session.connection;
+      if (pageId) resolve(pageId);
+      else if (trouble?.lasting) reject(new Error(trouble.message));
       else return;
       stop();
     };
@@ -20,7 +21,7 @@ function pageIdOf({ session }: Studio): Promise<string> {
 }
 
 export function offerToCommands(studio: Studio): void {
-  const { hosts, runner } = studio.session;
+  const { session } = studio;
   const offer = {
     get ready(): Promise<string> {
       return studio.ready.then(() => pageIdOf(studio));
@@ -31,29 +32,32 @@ export function offerToCommands(studio: Studio): void {
       return notes;
     },
     configure({ allowHosts = [], timeout }: { allowHosts?: string[]; timeout?: number }): void {
-      for (const host of allowHosts) hosts.allow(host);
-      runner.seconds = timeout ?? runner.seconds;
+      for (const host of allowHosts) session.hosts.allow(host);
+      session.timeout = timeout ?? session.timeout;
     },
     png: async (options?: PictureOptions): Promise<string> =>
       dataUrlOf(await studio.call("exportPng", options)),
     /** The style comes first, and has the notes on the export. */
     async style(name: string, address?: string | null) {
-      const { styleFiles } = await import("./publish/commands.ts");
+      const { styleFiles } = await import("./export/files.ts");
       const { files, notes } = await styleFiles(studio, name, { address: address ?? "" });
       return Promise.all(
         files.map(async ({ path, blob }, at) => ({
           path,
-          base64: (await dataUrlOf(blob)).replace(/^.*,/, ""),
+          base64: await base64Of(blob),
           notes: at === 0 ? notes : [],
         })),
       );
     },
     async page(): Promise<{ base64: string; notes: string[] }> {
-      const { blob, notes } = await (await import("./publish/commands.ts")).pageFile(studio);
-      return { base64: (await dataUrlOf(blob)).replace(/^.*,/, ""), notes };
+      const { blob, notes } = await (await import("./export/files.ts")).pageFile(studio);
+      return { base64: await base64Of(blob), notes };
     },
-    replay: async (text: string) =>
-      (await import("./publish/commands.ts")).replayText(studio, text),
+    async replay(text: string) {
+      const recipe = parseRecipe(text);
+      const { replay } = await import("./recipes/replay.ts");
+      return { gaps: recipe.gaps, ...(await replay(studio, recipe)) };
+    },
     core: studio,
   };
   Object.assign(window, { studio: offer });

@@ -1,8 +1,8 @@
 /** Opens what the person brings. */
 
-import { t } from "../chat/index.ts";
-import { LAYOUT_ERROR } from "../datasets/choices.ts";
-import type { DatasetInfo, ReadOptions } from "../datasets/index.ts";
+import type { DatasetInfo, ReadOptions } from "tabwire/datasets";
+import { t } from "tabwire/ui";
+import { fetchAsset } from "./assets.ts";
 import { showTable } from "./data/dataset-view.ts";
 import type { Studio } from "./studio.ts";
 
@@ -21,12 +21,10 @@ async function openTable(
 ): Promise<DatasetInfo | undefined> {
   const cancel = { label: t("Cancel"), act: () => void studio.call("cancelReading") };
   const notice = studio.tell(t("Reading {name}…", { name: file.name }), "busy", cancel);
-  const listening = new AbortController();
-  const show = (event: Event): void => {
-    notice.progress = Number((event as CustomEvent).detail);
+  const stopListening = studio.onStage("progress", (share) => {
+    notice.progress = Number(share);
     studio.changed();
-  };
-  studio.addEventListener("stage:progress", show, listening);
+  });
   try {
     const blob = await lastingCopy(file);
     const label = t("Open {name}", { name: file.name });
@@ -35,7 +33,7 @@ async function openTable(
     if (error instanceof Error && error.name === "AbortError") return undefined;
     throw error;
   } finally {
-    listening.abort();
+    stopListening();
     studio.dismiss(notice);
   }
 }
@@ -70,7 +68,7 @@ export async function openFiles(studio: Studio, files: Iterable<File>): Promise<
         const notes = await openFile(studio, file);
         if (notes.length > 0) studio.tell(notes.join("\n"));
       } catch (error) {
-        if (!(error instanceof Error && error.name === LAYOUT_ERROR)) throw error;
+        if (!(error instanceof Error && error.name === "LayoutError")) throw error;
         offerToInsist(studio, file, error.message);
       }
     });
@@ -84,8 +82,8 @@ export function pickFiles(studio: Studio): void {
 }
 
 export async function openSample(studio: Studio, name: string): Promise<void> {
-  const response = await fetch(`assets/samples/${name}`).catch(() => undefined);
-  if (!response?.ok)
+  const blob = await fetchAsset(`samples/${name}`).catch(() => {
     throw new Error(t("The sample could not be loaded. Is the server still running?"));
-  await openFiles(studio, [new File([await response.blob()], name)]);
+  });
+  await openFiles(studio, [new File([blob], name)]);
 }

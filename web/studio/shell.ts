@@ -1,22 +1,27 @@
 /** The page's main script: all of the shell but its connection. */
 
-import { addWords } from "../chat/index.ts";
-import { stage } from "./connection.ts";
+import { addWords } from "tabwire/ui";
+import { stageContainer } from "./connection.ts";
+import { codeConsole } from "./console/index.ts";
 import { data } from "./data/index.ts";
 import { editor } from "./editor/index.ts";
+import { exporting } from "./export/index.ts";
+import { finish } from "./finish/index.ts";
 import { offerToCommands } from "./headless.ts";
 import { pairing } from "./pairing/index.ts";
 import { projects } from "./projects/index.ts";
-import { publish } from "./publish/index.ts";
+import { recipes } from "./recipes/index.ts";
 import { Studio } from "./studio.ts";
 import { StudioApp } from "./ui/app.ts";
 import { applyAppearance } from "./ui/appearance.ts";
 import { offerLinks } from "./ui/links.ts";
 import { listenForShortcuts } from "./ui/shortcuts.ts";
 import chinese from "./zh.json";
+import "./ui/code.css";
+import "./ui/fields.css";
 import "./ui/studio.css";
 
-const features = [projects, data, editor, pairing, publish];
+const features = [projects, data, editor, pairing, finish, recipes, codeConsole, exporting];
 for (const words of [chinese, ...features.map(({ words }) => words ?? {})]) addWords(words);
 applyAppearance();
 
@@ -24,7 +29,7 @@ const studio = new Studio(features);
 offerToCommands(studio);
 
 if (!studio.headless) {
-  stage.before(Object.assign(new StudioApp(), { studio }));
+  stageContainer.before(Object.assign(new StudioApp(), { studio }));
   listenForShortcuts(studio);
   offerLinks(studio);
 }

@@ -1,13 +1,46 @@
 /** The trusted half of the studio, without its views: the session, and what is known of the stage. */
 
-import { t } from "../chat/index.ts";
-import type { DatasetInfo } from "../datasets/index.ts";
-import type { MapSnapshot, Style, Trouble } from "../maplibre/index.ts";
+import { debounce } from "es-toolkit";
+import type { TemplateResult } from "lit";
+import type { EditOptions } from "tabwire";
+import type { DatasetInfo } from "tabwire/datasets";
+import type { MapSnapshot, Style, Trouble } from "tabwire/maplibre";
+import { t } from "tabwire/ui";
 import { adoptStage, headless, session } from "./connection.ts";
-import type { Feature } from "./feature.ts";
 import type { Actions } from "./stage/index.ts";
 
 type Result<Name extends keyof Actions> = Promise<Awaited<ReturnType<Actions[Name]>>>;
+
+export interface PanelTab {
+  id: string;
+  label(): string;
+  icon: string;
+  view(studio: Studio): TemplateResult;
+}
+
+/** How a part of the studio takes its place in the shell. `shell.ts` lists them. */
+export interface Feature {
+  /** Chinese for the feature's own texts. */
+  words?: Record<string, string>;
+  /** Tabs beside the map. */
+  panels?: PanelTab[];
+  /** Called at once, unless headless, to bring back stored work while the stage still loads. */
+  restore?(studio: Studio): Promise<void>;
+  /** Called once there is a map, unless headless. The studio is ready when all of these have resolved. */
+  start?(studio: Studio): void | Promise<void>;
+  /** Opens a file if it is of the feature's kind, and gives notes on it. Otherwise `undefined`. */
+  open?(studio: Studio, file: File): Promise<string[] | undefined>;
+  /** What goes in the top bar: beside the name, and at its end. */
+  barStart?(studio: Studio): unknown;
+  barEnd?(studio: Studio): unknown;
+  /** What lies over the map. */
+  overMap?(studio: Studio): unknown;
+  /** What goes under the greeting of an empty conversation, and in the chat's title. */
+  greeting?(studio: Studio): unknown;
+  chatTitle?(studio: Studio): unknown;
+  /** Buttons under a turn that changed the map. */
+  turnButtons?(studio: Studio, turnId: string): unknown;
+}
 
 export interface Notice {
   text: string;
@@ -19,6 +52,13 @@ export interface Notice {
 
 const INFO_MS = 6000;
 const QUIET_MS = 300;
+
+export const messageOf = (thrown: unknown): string =>
+  thrown instanceof Error ? thrown.message : String(thrown);
+
+/** If the stage is gone, its rebuilding brings all up to date. */
+const whenQuiet = (work: () => Promise<unknown>) =>
+  debounce(() => work().catch(() => {}), QUIET_MS);
 
 /** Fires "change" when anything that a view shows has changed, and "stage:<name>" for the stage's events. */
 export class Studio extends EventTarget {
@@ -32,25 +72,29 @@ export class Studio extends EventTarget {
   troubles: Trouble[] = [];
   notices: Notice[] = [];
   private surveyed: unknown;
-  private readonly timers = new Map<string, ReturnType<typeof setTimeout>>();
 
   constructor(readonly features: readonly Feature[]) {
     super();
     adoptStage(t("Map"), (name, detail) =>
       this.dispatchEvent(new CustomEvent(`stage:${name}`, { detail })),
     );
-    const { workbench } = session;
     this.session.subscribe(() => {
-      if (this.surveyed !== workbench.state) void this.survey();
+      if (this.surveyed !== session.state) void this.survey();
       this.changed();
     });
-    this.onStage("moved", () => this.whenQuiet("moved", () => workbench.refresh()));
-    this.onStage("troubled", () => this.whenQuiet("troubled", () => this.survey()));
+    this.onStage(
+      "moved",
+      whenQuiet(() => session.refresh()),
+    );
+    this.onStage(
+      "troubled",
+      whenQuiet(() => this.survey()),
+    );
     this.onStage("rebuilt", () =>
       this.tell(t("The map stopped responding and was rebuilt with all your work.")),
     );
     const restoring = headless ? [] : features.map((feature) => feature.restore?.(this));
-    this.ready = Promise.all([workbench.refresh(), ...restoring]).then(async () => {
+    this.ready = Promise.all([session.refresh(), ...restoring]).then(async () => {
       if (!headless) await Promise.all(features.map((feature) => feature.start?.(this)));
       await this.call("settle");
     });
@@ -62,7 +106,7 @@ export class Studio extends EventTarget {
 
   /** The map as of the last edit. It comes from the stage, so show its text only as text. */
   get map(): MapSnapshot | undefined {
-    return this.session.workbench.state?.map as MapSnapshot | undefined;
+    return this.session.state?.map as MapSnapshot | undefined;
   }
 
   get style(): Style | undefined {
@@ -78,8 +122,11 @@ export class Studio extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
-  onStage(name: string, listener: (detail: unknown) => unknown): void {
-    this.addEventListener(`stage:${name}`, (event) => listener((event as CustomEvent).detail));
+  /** Returns the function that stops it. */
+  onStage(name: string, listener: (detail: unknown) => unknown): () => void {
+    const hear = (event: Event) => listener((event as CustomEvent).detail);
+    this.addEventListener(`stage:${name}`, hear);
+    return () => this.removeEventListener(`stage:${name}`, hear);
   }
 
   /** Reads from the stage. */
@@ -89,7 +136,7 @@ export class Studio extends EventTarget {
 
   /** Changes the stage through one of its actions, as one step of the history. */
   edit<Name extends keyof Actions>(
-    label: string,
+    label: string | EditOptions,
     name: Name,
     ...args: Parameters<Actions[Name]>
   ): Result<Name> {
@@ -123,21 +170,12 @@ export class Studio extends EventTarget {
     try {
       await work();
     } catch (error) {
-      this.tell(error instanceof Error ? error.message : String(error), "error");
+      this.tell(messageOf(error), "error");
     }
   }
 
-  private whenQuiet(name: string, work: () => Promise<unknown>): void {
-    clearTimeout(this.timers.get(name));
-    // If the stage is gone, its rebuilding brings all up to date.
-    this.timers.set(
-      name,
-      setTimeout(() => work().catch(() => {}), QUIET_MS),
-    );
-  }
-
   private async survey(): Promise<void> {
-    this.surveyed = this.session.workbench.state;
+    this.surveyed = this.session.state;
     const answers = await Promise.all([this.call("listDatasets"), this.call("troubles")]).catch(
       () => undefined,
     );

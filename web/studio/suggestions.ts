@@ -1,5 +1,5 @@
-import { t } from "../chat/index.ts";
-import type { DatasetInfo } from "../datasets/index.ts";
+import type { DatasetInfo } from "tabwire/datasets";
+import { t } from "tabwire/ui";
 
 const NO_MEASURE = /^(.?id|geoid|objectid)$|(^|[\W_])(id|nr|no|code|fips|zip|year|lat|lon|lng)$/i;
 const MEASURE = /^(value|mag|magnitude|count|rate|total|amount|population)$/i;

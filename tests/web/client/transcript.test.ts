@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { toOutcome } from "../../../web/client/isolation/untrusted.ts";
 import { forUpload } from "../../../web/client/transcript.ts";
-import { toOutcome } from "../../../web/client/untrusted.ts";
 import { MAX_MESSAGE_BYTES, MAX_TRANSCRIPT_BYTES } from "../../../web/protocol.generated.ts";
 
 const bytes = (value) => Buffer.byteLength(JSON.stringify(value));

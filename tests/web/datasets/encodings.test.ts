@@ -1,6 +1,6 @@
 import { encode } from "iconv-lite";
 import { expect, test } from "vitest";
-import { open } from "./workbench.ts";
+import { open } from "./bench.ts";
 
 const RUSSIAN = "Москва Казань Новосибирск";
 const JAPANESE = "東京 大阪 札幌";

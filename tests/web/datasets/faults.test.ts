@@ -2,7 +2,7 @@
 
 import { encode } from "iconv-lite";
 import { expect, test } from "vitest";
-import { open, workbench } from "./workbench.ts";
+import { datasetsBench, open } from "./bench.ts";
 
 test("a postcode keeps its leading zero (mapbox/geojson.io#324)", async () => {
   const { ds } = await open("zip,lat,lon\n02134,42.35,-71.13");
@@ -10,7 +10,7 @@ test("a postcode keeps its leading zero (mapbox/geojson.io#324)", async () => {
 });
 
 test("identifiers become no dates, and their type can be changed (keplergl/kepler.gl#988)", async () => {
-  const { open, files, datasets } = workbench();
+  const { open, files, datasets } = datasetsBench();
   const { ds } = await open("geoid,state\n250250008032,09");
   expect(ds.data.rows).toEqual([[250250008032, "09"]]);
   expect(ds.stats("geoid").type).toBe("number");
@@ -56,7 +56,7 @@ test("NA is Namibia among codes, and missing among numbers (wireservice/csvkit#8
 });
 
 test("Norway and France have their codes (nvkelso/natural-earth-vector#402)", async () => {
-  const { open, draw, tile } = workbench();
+  const { open, draw, tile } = datasetsBench();
   const joined = await (await open("iso3,v\nNOR,1\nFRA,2\nSWE,3")).ds.join("countries");
   draw(joined);
   const names = (await tile(joined.id, 0, 0, 0)).map(({ properties }) => properties?.name);
@@ -64,9 +64,9 @@ test("Norway and France have their codes (nvkelso/natural-earth-vector#402)", as
 });
 
 test("a table without geometry has numbers too (qgis/QGIS#55635)", async () => {
-  const { open, files, geo } = workbench();
+  const { open, files, geo } = datasetsBench();
   const { ds } = await open("code,v\nA,9\nB,100\nC,20");
-  const { cells } = files.page(ds.id, {
+  const { cells } = files.block(ds.id, {
     start: 0,
     end: 3,
     sort: { column: "v", descending: false },
@@ -76,7 +76,7 @@ test("a table without geometry has numbers too (qgis/QGIS#55635)", async () => {
 });
 
 test("accents in Windows-1252 are read, and the encoding can be changed (addok/addok#43)", async () => {
-  const { open, files, datasets } = workbench();
+  const { open, files, datasets } = datasetsBench();
   const { ds, info } = await open(encode("name,lat,lon\nSète,43.4,3.7", "windows-1252"));
   expect(ds.column("name")).toEqual(["Sète"]);
   expect(info.guesses?.encoding).toBe("windows-1252");

@@ -1,7 +1,7 @@
 import { strToU8, zipSync } from "fflate";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
-import { open, sample } from "./workbench.ts";
+import { open, sample } from "./bench.ts";
 
 type Value = string | number | Date | null;
 

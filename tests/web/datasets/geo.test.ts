@@ -3,9 +3,9 @@ import { booleanPointInPolygon, distance, length } from "@turf/turf";
 import type { Polygon } from "geojson";
 import { expect, test } from "vitest";
 import { mercatorX, mercatorY } from "../../../web/datasets/geo/mercator.ts";
-import { sample, workbench } from "./workbench.ts";
+import { datasetsBench, sample } from "./bench.ts";
 
-const { datasets, geo, geoAdapter, open, problems, startRun } = workbench();
+const { datasets, geo, geoAdapter, open, problems, startRun } = datasetsBench();
 const { ds: quakes } = await open(sample("earthquakes.csv"));
 const valued = (...values: unknown[]) =>
   datasets.add(

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { sample, workbench } from "./workbench.ts";
+import { datasetsBench, sample } from "./bench.ts";
 
-const { datasets, problems, open, geo, geoAdapter } = workbench();
+const { datasets, problems, open, geo, geoAdapter } = datasetsBench();
 const keyed = (...keys: unknown[]) =>
   datasets.add(
     "keys",
@@ -110,7 +110,7 @@ test("places are found once the code has named geo.place", async () => {
 });
 
 test("a table pasted from Wikipedia is read and joined despite its footnote marks", async () => {
-  const { ds } = await workbench().open(
+  const { ds } = await datasetsBench().open(
     "Country\tPeople\tAs of\nChina[a]\t1,411,750[4][note 2]\t31 Dec 2022[5]\nPeru\t33,000\t1 Jul 2023",
   );
   expect(ds.data.rows[0]).toEqual(["China[a]", 1_411_750, Date.UTC(2022, 11, 31)]);

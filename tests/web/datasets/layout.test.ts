@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { open } from "./workbench.ts";
+import { open } from "./bench.ts";
 
 const TOWNS = [
   { name: "A", v: 1 },

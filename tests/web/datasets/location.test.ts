@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { open } from "./workbench.ts";
+import { open } from "./bench.ts";
 
 test.each([
   "Latitude,Longitude\n-33.5,151.25",

@@ -8,7 +8,7 @@ import { parseBare } from "../../../web/datasets/read/numbers.ts";
 import { RecordSplitter } from "../../../web/datasets/read/records.ts";
 import { lengthOf } from "../../../web/datasets/table/column.ts";
 import { packTable, unpackTable } from "../../../web/datasets/table/packed.ts";
-import { open, sample } from "./workbench.ts";
+import { open, sample } from "./bench.ts";
 
 fc.configureGlobal({
   seed: Number(process.env.FUZZ_SEED ?? 4),

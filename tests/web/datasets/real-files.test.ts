@@ -2,7 +2,7 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { workbench } from "./workbench.ts";
+import { datasetsBench } from "./bench.ts";
 
 const folder = new URL("../../../../shared/data/csv/", import.meta.url);
 const present = existsSync(folder);
@@ -18,7 +18,7 @@ describe("real files", () => {
   for (const name of Object.keys(files)) {
     test(`${name} reads right with no options`, async () => {
       const { encoding, delimiter, decimal, headerRow, coordinates, ...expected } = files[name];
-      const bench = workbench();
+      const bench = datasetsBench();
       const { ds, info } = await bench.open(bytes(name), {}, name);
       expect(info.guesses).toMatchObject({ encoding, delimiter, decimal, headerRow });
       expect(info.notes).toEqual([]);

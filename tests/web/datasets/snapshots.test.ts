@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { sample, workbench } from "./workbench.ts";
+import { datasetsBench, sample } from "./bench.ts";
 
 const TOWNS = "name,lat,lon,v\nSecretville,1,2,3\nHushton,4,5,";
 
 test("a snapshot is the same object until something changes, and holds no rows", async () => {
-  const { adapter, open, datasets } = workbench();
+  const { adapter, open, datasets } = datasetsBench();
   const { ds } = await open(sample("earthquakes.csv"), {}, "quakes.csv");
   const before = adapter.snapshot();
   ds.filter((row) => row.mag === 2).stats("mag");
@@ -16,11 +16,11 @@ test("a snapshot is the same object until something changes, and holds no rows",
 });
 
 test("a new stage rebuilds files, added rows and drawn derivations from a clone", async () => {
-  const first = workbench();
+  const first = datasetsBench();
   const { ds } = await first.open(TOWNS, { types: { v: "text" } });
   first.datasets.add("mixed", [{ when: new Date(5), ok: true, text: "é😀", lon: 1, lat: 2 }]);
   first.draw(first.geo.bin(ds, { km: 50 }));
-  const second = workbench();
+  const second = datasetsBench();
   await second.adapter.restore(structuredClone(first.adapter.snapshot()));
   const contents = ({ datasets }: typeof first) => datasets.list().map((one) => one.objects());
   expect(contents(second)).toHaveLength(3);
@@ -29,7 +29,7 @@ test("a new stage rebuilds files, added rows and drawn derivations from a clone"
 });
 
 test("undo and redo do not read a file again", async () => {
-  const { adapter, open, read, datasets } = workbench();
+  const { adapter, open, read, datasets } = datasetsBench();
   const empty = structuredClone(adapter.snapshot());
   await open(TOWNS);
   const full = structuredClone(adapter.snapshot());
@@ -41,7 +41,7 @@ test("undo and redo do not read a file again", async () => {
 });
 
 test("a damaged snapshot leaves the open datasets as they were", async () => {
-  const { adapter, datasets } = workbench();
+  const { adapter, datasets } = datasetsBench();
   datasets.add("kept", [{ a: 1 }]);
   const [saved] = (adapter.snapshot() as { datasets: object[] }).datasets;
   const data = { asset: "other", blob: new Blob(["nonsense"]) };
@@ -51,7 +51,7 @@ test("a damaged snapshot leaves the open datasets as they were", async () => {
 });
 
 test("a derived dataset is let go once a later one has replaced it on the map", async () => {
-  const { adapter, open, datasets, sources, startRun } = workbench();
+  const { adapter, open, datasets, sources, startRun } = datasetsBench();
   const { ds } = await open(TOWNS);
   for (const least of [1, 2, 3]) {
     startRun();
@@ -62,7 +62,7 @@ test("a derived dataset is let go once a later one has replaced it on the map", 
 });
 
 test("nothing that reaches the model unasked quotes a cell", async () => {
-  const { adapter, geoAdapter, open, problems } = workbench();
+  const { adapter, geoAdapter, open, problems } = datasetsBench();
   const { ds } = await open(`${TOWNS}\nX,Secret,5,1\nY,1,1,1\nZ,1,1,1\nW,2,2,Secret`);
   const joined = await ds.join("cities", { on: "name" });
   const summary = Reflect.get(joined, Symbol.for("tabwire.summary")).call(joined);
@@ -73,7 +73,7 @@ test("nothing that reaches the model unasked quotes a cell", async () => {
 });
 
 test("the context stays short for many wide tables", () => {
-  const { adapter, datasets } = workbench();
+  const { adapter, datasets } = datasetsBench();
   const row = Object.fromEntries(Array.from({ length: 900 }, (_, at) => [`year ${at}`, at]));
   for (let count = 0; count < 200; count++) datasets.add("wide", [row]);
   expect(String(adapter.context()).length).toBeLessThan(7500);

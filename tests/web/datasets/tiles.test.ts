@@ -1,6 +1,6 @@
 import type { Feature, Point } from "geojson";
 import { expect, test } from "vitest";
-import { workbench } from "./workbench.ts";
+import { datasetsBench } from "./bench.ts";
 
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
 const valuesOf = (features: Feature[], name: string) =>
@@ -12,12 +12,12 @@ async function crowd() {
     const lon = (row < 200_000 ? -100 : 60) + ((row * 0.618034) % 1) * 30;
     return `${lon.toFixed(4)},${(10 + ((row * 0.414214) % 1) * 30).toFixed(4)},${row % 1000}`;
   });
-  const bench = workbench();
+  const bench = datasetsBench();
   return { ...bench, ...(await bench.open(`lon,lat,v\n${lines.join("\n")}\n-150,-50,500`)) };
 }
 
 test("every column is in the tiles, and missing cells are absent", async () => {
-  const { open, draw, tile } = workbench();
+  const { open, draw, tile } = datasetsBench();
   const text = "lon,lat,name,day,ok,v\n11.575,48.137,Köln,2024-01-02,true,\n180,-90,,,,-1.5";
   const { ds } = await open(text, {}, "a b/ü{z}.csv");
   draw(ds);
@@ -33,7 +33,7 @@ test("every column is in the tiles, and missing cells are absent", async () => {
 });
 
 test("lines over the antimeridian appear on both sides and not between", async () => {
-  const { datasets, open, geo, tile } = workbench();
+  const { datasets, open, geo, tile } = datasetsBench();
   const track = {
     type: "LineString",
     coordinates: [
@@ -100,7 +100,7 @@ test("weights add up to the rows, also beside a filtered layer", async () => {
 });
 
 test("a wide table's tiles gain the column that a layer uses", async () => {
-  const { open, draw, tile } = workbench();
+  const { open, draw, tile } = datasetsBench();
   const names = Array.from({ length: 600 }, (_, at) => `c${at}`);
   const { ds } = await open(`lon,lat,${names}\n${`1,2,${names.map(() => 7)}\n`.repeat(1000)}`);
   draw(ds, { paint: { "circle-radius": ["get", "c599"] } });
@@ -109,7 +109,7 @@ test("a wide table's tiles gain the column that a layer uses", async () => {
 });
 
 test("reading a file again redraws it, and removing it removes its layers", async () => {
-  const { open, draw, tile, files, map } = workbench();
+  const { open, draw, tile, files, map } = datasetsBench();
   const { ds } = await open("lon,lat\n1,2");
   draw(ds);
   await tile(ds.id, 0, 0, 0);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { open } from "./workbench.ts";
+import { open } from "./bench.ts";
 
 async function read(cells: string[], name = "v") {
   const { ds, notes } = await open(`k\t${name}\n${cells.map((cell) => `k\t${cell}`).join("\n")}`, {

@@ -102,7 +102,7 @@ export function createGeo(workspace: Workspace, map: Pick<MapLibre, "getZoom">) 
             "map.fitBounds(geo.bounds(ds), {animate: false}).",
         );
       }
-      return workspace.derive(ds, "bin", binned);
+      return new Dataset(workspace, workspace.derive(ds.id, "bin", binned));
     },
 
     colors(ds: Dataset, column: string, options: Coloring = {}): unknown[] {

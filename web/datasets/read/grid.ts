@@ -1,10 +1,12 @@
 /** Collects records into columns of raw text, to be typed once every row has been seen. */
 
 import { namedError } from "../../runtime/errors.ts";
-import { freeColumnName, type Texts } from "../table/column.ts";
-import { counted, listed } from "../wording.ts";
+import type { Texts } from "../table/column.ts";
+import { counted } from "../wording.ts";
+import { CellBuffer } from "./cell-buffer.ts";
+import { columnNames } from "./column-names.ts";
 import type { Heading } from "./layout.ts";
-import { checkShape, checkSize, LIMITS } from "./limits.ts";
+import { checkShape } from "./limits.ts";
 import { LAYOUT_ERROR } from "./options.ts";
 import type { RawRecord } from "./records.ts";
 
@@ -12,58 +14,6 @@ export interface RawColumn {
   name: string;
   /** Hands the cells over, and frees the bytes behind them. Call it once. */
   take(): Texts;
-}
-
-class CellBuffer {
-  bytes = new Uint8Array(256);
-  ends: Uint32Array;
-  size = 0;
-
-  constructor(rows: number) {
-    this.ends = new Uint32Array(rows + 64);
-  }
-
-  put(row: number, source: Uint8Array, start: number, end: number): void {
-    let { size } = this;
-    if (size + end - start > this.bytes.length) {
-      checkSize(size + end - start, LIMITS.columnBytes, "the text of one column");
-      const bytes = new Uint8Array((size + end - start) * 2);
-      bytes.set(this.bytes);
-      this.bytes = bytes;
-    }
-    if (row === this.ends.length) {
-      const ends = new Uint32Array(row * 2);
-      ends.set(this.ends);
-      this.ends = ends;
-    }
-    const { bytes } = this;
-    for (let at = start; at < end; at++) bytes[size++] = source[at] ?? 0;
-    this.ends[row] = size;
-    this.size = size;
-  }
-
-  text(from: number, to: number): string {
-    return new TextDecoder().decode(this.bytes.subarray(this.ends[from - 1], this.ends[to - 1]));
-  }
-
-  take(rows: number): Texts {
-    const ends = this.ends.slice(0, rows);
-    const bytes = this.bytes.subarray(0, ends[rows - 1] ?? 0);
-    const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
-    if (text.length !== bytes.length) {
-      // From offsets in bytes to offsets in UTF-16 units.
-      for (let row = 0, at = 0, units = 0; row < rows; row++) {
-        for (const end = ends[row] ?? 0; at < end; at++) {
-          const byte = bytes[at] ?? 0;
-          if ((byte & 0xc0) !== 0x80) units += byte >= 0xf0 ? 2 : 1;
-        }
-        ends[row] = units;
-      }
-    }
-    this.bytes = new Uint8Array(0);
-    this.ends = new Uint32Array(0);
-    return { text, ends };
-  }
 }
 
 const LONGEST_FOOTER = 20;
@@ -77,23 +27,6 @@ function isUnits(cells: string[]): boolean {
     filled.length > (cells[0] ? 1 : 0) &&
     filled.every((cell) => /^(:?-+:?|[([](?![-\d$])[^,]*[)\]])$/.test(cell))
   );
-}
-
-function tidied(names: string[]): string[] {
-  return names.map((name) => name.replace(/\s+/g, " ").trim());
-}
-
-/** Tells repeated names apart by the merged cells above them: "2019 Men" and "2020 Men". */
-function withGroups(names: string[], above: string[]): string[] {
-  const repeats = (list: string[], name: string) =>
-    name !== "" && list.indexOf(name) !== list.lastIndexOf(name);
-  if (!names.some((name) => repeats(names, name))) return names;
-  let group = "";
-  const grouped = names.map((name, at) => {
-    group = above[at] || group;
-    return repeats(names, name) ? `${group} ${name}`.trim() : name || (above[at] ?? "");
-  });
-  return grouped.some((name) => repeats(grouped, name)) ? names : grouped;
 }
 
 export class Grid {
@@ -225,27 +158,11 @@ export class Grid {
           "extra columns; a separator inside a cell may have shifted them.",
       );
     }
-    return this.#name(notes);
-  }
-
-  #name(notes: string[]): RawColumn[] {
-    const given = withGroups(tidied(this.#header), tidied(this.#above));
-    const taken = new Set(given);
-    const seen = new Set<string>();
-    const renamed: string[] = [];
-    const columns = this.#buffers.flatMap((buffer, field) => {
-      let name = given[field] ?? "";
-      if (name === "" && buffer.size > 0) name = freeColumnName(`column_${field + 1}`, taken);
-      else if (name === "" && field < this.#buffers.length - 1) return [];
-      else if (seen.has(name)) {
-        name = freeColumnName(name, taken);
-        renamed.push(name);
-      }
-      taken.add(name);
-      seen.add(name);
-      return [{ name, take: () => buffer.take(this.rows) }];
+    const filled = this.#buffers.map(({ size }) => size > 0);
+    const names = columnNames(this.#header, this.#above, filled, notes);
+    return this.#buffers.flatMap((buffer, field) => {
+      const name = names[field];
+      return name === undefined ? [] : { name, take: () => buffer.take(this.rows) };
     });
-    if (renamed.length > 0) notes.push(`Repeated column names became ${listed(renamed)}.`);
-    return columns;
   }
 }

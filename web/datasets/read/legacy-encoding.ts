@@ -5,7 +5,6 @@
  */
 
 import { analyse } from "chardet";
-import { type COMMON_ENCODINGS, RARE_ENCODINGS } from "./options.ts";
 
 /** From 0 to 1: how well the characters beyond ASCII fit. */
 type Judge = (text: string) => number;
@@ -107,7 +106,7 @@ const japanese = ideographic(
 const cyrillic = alphabetic(/\p{Script=Cyrillic}/u, "оеаинтсрвлкмдупія");
 
 /** The first of equals wins, so the commoner encodings come first. */
-const JUDGES: Record<(typeof COMMON_ENCODINGS | typeof RARE_ENCODINGS)[number], Judge> = {
+const COMMON: Record<string, Judge> = {
   "windows-1252": latin([...WESTERN, ICELANDIC]),
   "windows-1250": latin(CENTRAL),
   "iso-8859-2": latin(CENTRAL),
@@ -125,6 +124,9 @@ const JUDGES: Record<(typeof COMMON_ENCODINGS | typeof RARE_ENCODINGS)[number], 
     () => charactersOf("big5", 0xa4, 0xc6, 0x40),
     `${HAN}的是在有國縣區東臺稱經緯度數量值雄桃園竹基隆嘉義鄉鎮路里站號類別香港門`,
   ),
+};
+
+const RARE: Record<string, Judge> = {
   "euc-jp": japanese,
   "koi8-r": cyrillic,
   ibm866: cyrillic,
@@ -134,8 +136,6 @@ const JUDGES: Record<(typeof COMMON_ENCODINGS | typeof RARE_ENCODINGS)[number], 
   "windows-1253": alphabetic(/\p{Script=Greek}/u, "αοιετνησςρκλάίέόή"),
   macintosh: latin(WESTERN),
 };
-
-const RARE = new Set<string>(RARE_ENCODINGS);
 
 /** The cells that hold a byte beyond ASCII. No encoding here uses these separators as a trail byte. */
 function tellingCells(bytes: Uint8Array): Uint8Array {
@@ -156,11 +156,11 @@ function tellingCells(bytes: Uint8Array): Uint8Array {
 export function guessLegacyEncoding(bytes: Uint8Array): { label: string; note?: string } {
   const sample = tellingCells(bytes);
   const votes = new Map(analyse(sample).map((match) => [match.name.toLowerCase(), match]));
-  const [best, ...others] = Object.entries(JUDGES)
+  const [best, ...others] = Object.entries({ ...COMMON, ...RARE })
     .map(([label, judge]) => {
       const text = new TextDecoder(label).decode(sample, { stream: true });
       const vote = sample.length > 200 ? (votes.get(label)?.confidence ?? 0) / 100 : 0;
-      return { label, text, score: judge(text) + 0.02 * vote - (RARE.has(label) ? 0.03 : 0) };
+      return { label, text, score: judge(text) + 0.02 * vote - (label in RARE ? 0.03 : 0) };
     })
     .sort((a, b) => b.score - a.score);
   const label = best?.label ?? "windows-1252";

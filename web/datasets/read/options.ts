@@ -1,29 +1,6 @@
 import type { ColumnType } from "../table/column.ts";
 import type { Table } from "../table/table.ts";
 
-// The encodings that are detected.
-export const UNICODE_ENCODINGS = ["utf-8", "utf-16le", "utf-16be"] as const;
-export const COMMON_ENCODINGS = [
-  "windows-1252",
-  "windows-1250",
-  "iso-8859-2",
-  "windows-1251",
-  "shift_jis",
-  "gb18030",
-  "euc-kr",
-  "big5",
-] as const;
-export const RARE_ENCODINGS = [
-  "euc-jp",
-  "koi8-r",
-  "ibm866",
-  "iso-8859-5",
-  "windows-1254",
-  "windows-1257",
-  "windows-1253",
-  "macintosh",
-] as const;
-
 /** In order of preference: commas and bars also turn up inside cells. */
 export const DELIMITERS = ["\t", ";", ",", "|"];
 /** The separator of a table with one column: a control character that text does not hold. */
@@ -53,6 +30,7 @@ export type Location =
 export interface ReadOptions {
   /** A WHATWG label. */
   encoding?: string;
+  /** "\x1f" reads each line as one cell. */
   delimiter?: string;
   /** The header's line, from 1, or 0 if there is none. */
   headerRow?: number;

@@ -1,7 +1,7 @@
 /** The built-in basemap, in each of its looks. It needs no network and no key. */
 
 import unicodeRanges from "@fontsource/noto-sans/unicode.json";
-import type { Layer, Style } from "../../maplibre/index.ts";
+import type { Layer, Style } from "tabwire/maplibre";
 import contents from "./contents.json";
 
 const LIGHT = {

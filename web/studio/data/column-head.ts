@@ -1,15 +1,15 @@
 import { html, type TemplateResult } from "lit";
-import { t } from "../../chat/index.ts";
-import type { ColumnInfo, ColumnType, Sort } from "../../datasets/index.ts";
+import type { BlockRequest, ColumnType, DatasetInfo } from "tabwire/datasets";
+import { t } from "tabwire/ui";
 import { menu } from "./choice.ts";
 import { shownCell, typeNames } from "./phrases.ts";
 
 export interface Head {
-  column: ColumnInfo;
+  column: DatasetInfo["columns"][number];
   /** From 0. */
   index: number;
   bars: number[];
-  sort: Sort | undefined;
+  sort: BlockRequest["sort"];
   onSort(): void;
   retype: ((name: string, type: ColumnType) => void) | undefined;
 }

@@ -5,18 +5,15 @@ import { customElement } from "lit/decorators.js";
 import tableIcon from "lucide-static/icons/table-2.svg?raw";
 import trashIcon from "lucide-static/icons/trash-2.svg?raw";
 import uploadIcon from "lucide-static/icons/upload.svg?raw";
+import type { DatasetInfo } from "tabwire/datasets";
+import { icon, iconButton, t } from "tabwire/ui";
 import samples from "../../../sample_data/samples.json";
-import { addWords, icon, iconButton, t } from "../../chat/index.ts";
-import type { DatasetInfo } from "../../datasets/index.ts";
 import { openSample, pickFiles } from "../opening.ts";
 import { Panel } from "../ui/panel.ts";
 import "./data.css";
 import { showTable } from "./dataset-view.ts";
 import { askForPastedTable } from "./paste.ts";
 import { placesOf, sizeOf } from "./phrases.ts";
-import words from "./zh.json";
-
-addWords(words);
 
 @customElement("data-panel")
 export class DataPanel extends Panel {

@@ -2,9 +2,10 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import { t } from "../../chat/index.ts";
-import type { ColumnType, DatasetInfo, ReadOptions } from "../../datasets/index.ts";
+import type { ColumnType, DatasetInfo, ReadOptions } from "tabwire/datasets";
+import { t } from "tabwire/ui";
 import type { Studio } from "../studio.ts";
+import { messageOf } from "../studio.ts";
 import { showDialog } from "../ui/dialog.ts";
 import { Panel } from "../ui/panel.ts";
 import { placesOf, sizeOf } from "./phrases.ts";
@@ -58,11 +59,9 @@ export class DatasetView extends Panel {
   }
 
   private async reread({ id, name }: DatasetInfo, options: ReadOptions): Promise<void> {
-    const listening = new AbortController();
-    const show = (event: Event): void => {
-      this.progress = Number((event as CustomEvent).detail) || 0;
-    };
-    this.studio.addEventListener("stage:progress", show, listening);
+    const stopListening = this.studio.onStage("progress", (share) => {
+      this.progress = Number(share) || 0;
+    });
     this.pending = options;
     this.progress = 0;
     this.failure = "";
@@ -70,9 +69,9 @@ export class DatasetView extends Panel {
       await this.studio.edit(t("Read {name} again", { name }), "rereadDataset", id, options);
       this.wasReread = true;
     } catch (error) {
-      this.failure = error instanceof Error ? error.message : String(error);
+      this.failure = messageOf(error);
     } finally {
-      listening.abort();
+      stopListening();
       if (this.pending === options) this.pending = this.progress = undefined;
     }
   }

@@ -1,10 +1,12 @@
 import { html } from "lit";
 import tableIcon from "lucide-static/icons/table-2.svg?raw";
-import { t } from "../../chat/index.ts";
-import type { Feature } from "../feature.ts";
+import { t } from "tabwire/ui";
+import type { Feature } from "../studio.ts";
 import "./data-panel.ts";
+import words from "./zh.json";
 
 export const data: Feature = {
+  words,
   panels: [
     {
       id: "data",

@@ -1,7 +1,7 @@
 /** Datasets and cells in the person's words. */
 
-import { t } from "../../chat/index.ts";
-import type { Cell, ColumnType, DatasetInfo } from "../../datasets/index.ts";
+import type { Cell, ColumnType, DatasetInfo } from "tabwire/datasets";
+import { t } from "tabwire/ui";
 
 export function sizeOf({ rows, columns }: DatasetInfo): string {
   return t("{rows}, {columns}", {

@@ -1,20 +1,20 @@
 /** How a file was read, as fields that read it again in another way. */
 
 import { html, nothing, type TemplateResult } from "lit";
-import { t } from "../../chat/index.ts";
-import {
-  COMMON_ENCODINGS,
-  type ColumnPair,
-  NO_DELIMITER,
-  RARE_ENCODINGS,
-  UNICODE_ENCODINGS,
-} from "../../datasets/choices.ts";
-import type { DatasetInfo, Guesses, Location, ReadOptions } from "../../datasets/index.ts";
+import type { DatasetInfo, ReadOptions } from "tabwire/datasets";
+import { t } from "tabwire/ui";
 import { type Choices, field } from "./choice.ts";
 
 export type Change = (options: ReadOptions) => void;
 
-const ENCODINGS = [...UNICODE_ENCODINGS, ...COMMON_ENCODINGS, ...RARE_ENCODINGS];
+type Guesses = NonNullable<DatasetInfo["guesses"]>;
+type Location = NonNullable<ReadOptions["location"]>;
+type ColumnPair = { lon: string; lat: string };
+
+/** What the menu offers. The reader takes any label that the browser knows. */
+const ENCODINGS = `utf-8 utf-16le utf-16be windows-1252 windows-1250 iso-8859-2 windows-1251
+  shift_jis gb18030 euc-kr big5 euc-jp koi8-r ibm866 iso-8859-5 windows-1254 windows-1257
+  windows-1253 macintosh`.split(/\s+/);
 
 function named(values: readonly string[]): Choices<string> {
   return values.map((value) => [value, value]);
@@ -75,14 +75,14 @@ function layoutFields({ encoding, delimiter, headerRow, sheet, sheets }: Guesses
     ["\t", t("Tab")],
     ["|", t("Bar")],
     [" ", t("Spaces")],
-    [NO_DELIMITER, t("No separator")],
+    ["\x1f", t("No separator")],
   ]);
   if (delimiter && !separators.has(delimiter)) separators.set(delimiter, delimiter);
   const header = (event: Event) =>
     relay({ headerRow: (event.target as HTMLInputElement).valueAsNumber });
   return html`
     ${sheets && field(t("Sheet"), sheet, named(sheets), (to) => relay({ sheet: to, headerRow: undefined }))}
-    ${encoding && field(t("Encoding"), encoding, named(ENCODINGS), (to) => relay({ encoding: to }))}
+    ${encoding && field(t("Encoding"), encoding, named([...new Set([...ENCODINGS, encoding])]), (to) => relay({ encoding: to }))}
     ${delimiter && field(t("Separator"), delimiter, [...separators], (to) => relay({ delimiter: to }))}
     ${
       headerRow === undefined

@@ -1,10 +1,11 @@
 /** Any number of rows and columns. Only the cells in view leave the stage and are drawn. */
 
-import { html, LitElement, type PropertyValues, type TemplateResult } from "lit";
+import { html, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import { t } from "../../chat/index.ts";
-import type { DatasetInfo, Page, Sort } from "../../datasets/index.ts";
+import type { Block, BlockRequest, DatasetInfo } from "tabwire/datasets";
+import { t } from "tabwire/ui";
 import type { Studio } from "../studio.ts";
+import { PlainElement } from "../ui/panel.ts";
 import { columnHead, type Head } from "./column-head.ts";
 import { shownCell } from "./phrases.ts";
 import "./table.css";
@@ -18,15 +19,15 @@ const NUMBERS = 76;
 const TALLEST = 8_000_000;
 
 @customElement("table-view")
-export class TableView extends LitElement {
+export class TableView extends PlainElement {
   @property({ attribute: false }) studio!: Studio;
   @property({ attribute: false }) table!: DatasetInfo;
   @property({ attribute: false }) retype: Head["retype"];
-  @state() private sort: Sort | undefined;
+  @state() private sort: BlockRequest["sort"];
   @state() private first = 0;
   @state() private left = 0;
   @state() private room = { rows: 0, columns: 0 };
-  @state() private shown: (Page & { start: number; left: number }) | undefined;
+  @state() private shown: (Block & { start: number; left: number }) | undefined;
   private readonly histograms = new Map<string, number[]>();
   private requested = "";
   private loading = false;
@@ -55,10 +56,6 @@ export class TableView extends LitElement {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.sizes.disconnect();
-  }
-
-  protected override createRenderRoot(): HTMLElement {
-    return this;
   }
 
   private get last(): number {
@@ -134,8 +131,8 @@ export class TableView extends LitElement {
     this.loading = true;
     this.requested = key;
     await studio.attempt(async () => {
-      const page = await studio.call("datasetPage", table.id, request);
-      if (table.version === this.table.version) this.shown = { ...page, start, left };
+      const block = await studio.call("datasetBlock", table.id, request);
+      if (table.version === this.table.version) this.shown = { ...block, start, left };
       for (const { name } of table.columns.slice(left, request.right)) {
         if (this.histograms.has(name)) continue;
         const bars = await studio.call("datasetHistogram", table.id, name);

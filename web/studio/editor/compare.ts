@@ -2,9 +2,9 @@
 
 import { html } from "lit";
 import { until } from "lit/directives/until.js";
-import { t } from "../../chat/index.ts";
-import type { MapSnapshot } from "../../maplibre/index.ts";
-import type { State } from "../../unstable.ts";
+import type { State } from "tabwire";
+import type { MapSnapshot } from "tabwire/maplibre";
+import { t } from "tabwire/ui";
 import { dataUrlOf } from "../data-url.ts";
 import type { Studio } from "../studio.ts";
 import { showDialog } from "../ui/dialog.ts";
@@ -16,24 +16,10 @@ function aligned(before: State, after: State): State {
   return rest(a) === rest(b) ? before : { ...before, map: { ...a, camera: b.camera } };
 }
 
-/** Borrows the stage for a moment, in the queue, and leaves it and the history as they were. */
-function picturesOf(studio: Studio, states: State[]): Promise<string[]> {
-  const { workbench } = studio.session;
-  return workbench.enqueue(async () => {
-    const present = await workbench.link.snapshot();
-    const pictures: string[] = [];
-    try {
-      for (const state of states) {
-        await workbench.link.restore({ state });
-        const picture = await studio.call("exportPng");
-        if (!(picture instanceof Blob)) throw new Error(t("The map gave no picture. Try again."));
-        pictures.push(await dataUrlOf(new Blob([picture], { type: "image/png" })));
-      }
-    } finally {
-      await workbench.link.restore({ state: present });
-    }
-    return pictures;
-  });
+async function pictureOf(studio: Studio, state: State): Promise<string> {
+  const picture = await studio.session.peek(state, () => studio.call("exportPng"));
+  if (!(picture instanceof Blob)) throw new Error(t("The map gave no picture. Try again."));
+  return dataUrlOf(new Blob([picture], { type: "image/png" }));
 }
 
 function slide({ target }: Event): void {
@@ -42,7 +28,8 @@ function slide({ target }: Event): void {
 }
 
 export function compare(studio: Studio, before: State, after: State): void {
-  const view = picturesOf(studio, [aligned(before, after), after]).then(
+  const pictures = [aligned(before, after), after].map((state) => pictureOf(studio, state));
+  const view = Promise.all(pictures).then(
     ([first, second]) => html`<div class="comparison">
       <img src=${second} alt=${t("After")} />
       <img src=${first} alt=${t("Before")} class="before" />

@@ -17,7 +17,7 @@ export class Drag {
     const ended = new Promise<void>((resolve) => {
       this.release = resolve;
     });
-    void studio.session.workbench.enqueue(() => {
+    void studio.session.hold(() => {
       void this.send();
       return ended;
     });

@@ -1,6 +1,6 @@
 /** What the editor's views share: the style as it is about to be, the selection, and the way to edit. */
 
-import type { Layer, Style } from "../../maplibre/index.ts";
+import type { Layer, Style } from "tabwire/maplibre";
 import type { Studio } from "../studio.ts";
 import { Drag } from "./drag.ts";
 import { type Change, changeCode, withChanges } from "./logic/changes.ts";
@@ -63,10 +63,10 @@ export class Editor {
       this.hits = plainHits(hits);
       this.select(this.hits.slice(0, 1).map(({ layer }) => layer));
     });
-    let { steps } = studio.session.workbench.history;
+    let { steps } = studio.session.history;
     studio.addEventListener("change", () => {
       const previous = steps;
-      ({ steps } = studio.session.workbench.history);
+      ({ steps } = studio.session.history);
       const isAnotherProject = steps !== previous && steps.length === 0;
       if (isAnotherProject && this.ids.length + this.hits.length > 0) this.clear();
     });

@@ -3,7 +3,7 @@
 import { html, nothing } from "lit";
 import editIcon from "lucide-static/icons/sliders-horizontal.svg?raw";
 import crossIcon from "lucide-static/icons/x.svg?raw";
-import { iconButton, t } from "../../chat/index.ts";
+import { iconButton, t } from "tabwire/ui";
 import type { Editor } from "./editor.ts";
 
 export function inspector(editor: Editor): unknown {

@@ -1,23 +1,23 @@
 /** Opens styles and tile archives: from a file, an address or pasted text. */
 
-import { t } from "../../chat/index.ts";
+import { t } from "tabwire/ui";
 import { call } from "../code.ts";
 import { lastingCopy } from "../opening.ts";
 import type { Studio } from "../studio.ts";
 import { isArchive, readStyle } from "./logic/sniff.ts";
-import type { Pairing } from "./stage/basemaps.ts";
+import type { Repointing } from "./stage/basemaps.ts";
 
-async function notesOn(studio: Studio, pairings: Pairing[]): Promise<string[]> {
-  const paired = pairings.map(({ source, archive }) =>
+async function notesOn(studio: Studio, repointings: Repointing[]): Promise<string[]> {
+  const repointed = repointings.map(({ source, archive }) =>
     t("The source {source} now reads from {archive}.", {
       source: String(source),
       archive: String(archive),
     }),
   );
   const troubles = (await studio.call("troubles")).map(({ message }) => String(message));
-  if (studio.headless || troubles.length === 0) return [...paired, ...troubles];
+  if (studio.headless || troubles.length === 0) return [...repointed, ...troubles];
   studio.show("layers");
-  return paired;
+  return repointed;
 }
 
 /** `address` is where the file was fetched from, if it was. */

@@ -3,8 +3,8 @@
 import { html, type TemplateResult } from "lit";
 import plugIcon from "lucide-static/icons/plug.svg?raw";
 import unplugIcon from "lucide-static/icons/unplug.svg?raw";
-import { icon, iconButton, t } from "../../chat/index.ts";
-import type { Feature } from "../feature.ts";
+import { icon, iconButton, t } from "tabwire/ui";
+import type { Feature } from "../studio.ts";
 import { showDialog } from "../ui/dialog.ts";
 import { Pairing } from "./pairing.ts";
 import words from "./zh.json";

@@ -1,6 +1,7 @@
 /** This tab's line to one MCP client, through the server's relay. Only the person can open it. */
 
-import type { Session } from "../../unstable.ts";
+import type { Session } from "tabwire";
+import { withStorage } from "../storage.ts";
 
 const STORED = "tabwire.pairing";
 /** After a reload or a restart of the server, the agent needs a moment to wait again. */
@@ -13,21 +14,11 @@ function normalised(typed: string): string {
   return code.replace(/[IL]/g, "1").replace(/O/g, "0");
 }
 
-/** Where storage is blocked, a pairing lasts until the next reload. */
-function withStorage<T>(use: (storage: Storage) => T): T | undefined {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return undefined;
-  }
-}
-
 export class Pairing {
   state: "off" | "paired" | "seeking" = "off";
   private socket: WebSocket | undefined;
   private retry: ReturnType<typeof setTimeout> | undefined;
   private runs = new AbortController();
-  private count = 0;
 
   constructor(
     private readonly session: Session,
@@ -36,7 +27,7 @@ export class Pairing {
   ) {}
 
   resume(): void {
-    const code = withStorage((storage) => storage.getItem(STORED));
+    const code = withStorage(() => sessionStorage.getItem(STORED));
     if (code) void this.seek(code, RETRIES);
   }
 
@@ -48,7 +39,7 @@ export class Pairing {
 
   unpair(): void {
     clearTimeout(this.retry);
-    withStorage((storage) => storage.removeItem(STORED));
+    withStorage(() => sessionStorage.removeItem(STORED));
     if (this.socket) Object.assign(this.socket, { onmessage: null, onclose: null }).close();
     this.runs.abort();
     this.enter("off");
@@ -79,7 +70,7 @@ export class Pairing {
   }
 
   private async serve(socket: WebSocket, code: string): Promise<void> {
-    const { runner, conversation, workbench } = this.session;
+    const { session } = this;
     this.runs = new AbortController();
     const { signal } = this.runs;
     const send = (message: object): void => {
@@ -91,13 +82,12 @@ export class Pairing {
     };
     socket.onmessage = async ({ data }) => {
       const order = JSON.parse(data);
-      const id = `paired-${Date.now()}-${++this.count}`;
-      const request = { id, code: String(order.code), seconds: order.seconds ?? undefined, signal };
-      send({ report: await runner.runForAgent(request, conversation.turns.at(-1)?.id) });
+      const timeout = order.seconds ?? undefined;
+      send({ report: await session.runForAgent(String(order.code), { timeout, signal }) });
     };
-    withStorage((storage) => storage.setItem(STORED, code));
+    withStorage(() => sessionStorage.setItem(STORED, code));
     this.enter("paired");
-    send({ docs: (await workbench.link.overview()).docs });
+    send({ docs: (await session.overview()).docs });
   }
 
   private enter(state: Pairing["state"]): void {

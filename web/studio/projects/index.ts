@@ -2,8 +2,8 @@
 
 import { html, type TemplateResult } from "lit";
 import chevronIcon from "lucide-static/icons/chevron-down.svg?raw";
-import { icon, t } from "../../chat/index.ts";
-import type { Feature } from "../feature.ts";
+import { icon, t } from "tabwire/ui";
+import type { Feature } from "../studio.ts";
 import { showDialog } from "../ui/dialog.ts";
 import "./project-list.ts";
 import type { Talk } from "./project.ts";

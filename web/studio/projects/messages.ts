@@ -1,4 +1,5 @@
-import { t } from "../../chat/index.ts";
+import { t } from "tabwire/ui";
+import { messageOf } from "../studio.ts";
 import { NewerFormatError } from "./project.ts";
 
 export function whyUnreadable(name: string, error: unknown): Error {
@@ -10,7 +11,7 @@ export function whyUnreadable(name: string, error: unknown): Error {
       ),
     );
   }
-  const cause = (error instanceof Error ? error.message : String(error)).replace(/\.$/, "");
+  const cause = messageOf(error).replace(/\.$/, "");
   return new Error(
     t("{name} is damaged or is no Tabwire project ({cause}). It was left untouched.", {
       name,

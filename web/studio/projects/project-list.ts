@@ -6,8 +6,9 @@ import copyIcon from "lucide-static/icons/copy.svg?raw";
 import downloadIcon from "lucide-static/icons/download.svg?raw";
 import pencilIcon from "lucide-static/icons/pencil.svg?raw";
 import trashIcon from "lucide-static/icons/trash-2.svg?raw";
-import { iconButton, t } from "../../chat/index.ts";
+import { iconButton, t } from "tabwire/ui";
 import { pickFiles } from "../opening.ts";
+import { messageOf } from "../studio.ts";
 import { Panel } from "../ui/panel.ts";
 import type { Listing } from "./database.ts";
 import type { Projects } from "./projects.ts";
@@ -50,7 +51,7 @@ export class ProjectList extends Panel {
       await work();
       this.listings = await this.projects.database.list();
     } catch (error) {
-      this.trouble = error instanceof Error ? error.message : String(error);
+      this.trouble = messageOf(error);
     }
   }
 

@@ -1,7 +1,7 @@
 /** A project, and its stored form: a small head that refers to parts that never change. No I/O. */
 
-import type { History, HistoryStep, State, Turn } from "../../unstable.ts";
-import { randomId } from "../random-id.ts";
+import { nanoid } from "nanoid";
+import type { HistoryStep, SavedWork, State, Turn } from "tabwire";
 
 /** Of the head and of all in the parts. A change needs a migration in `unpack`, and a new fixture. */
 export const FORMAT = 1;
@@ -11,11 +11,8 @@ export interface Talk {
   turns: Turn[];
 }
 
-export interface Project {
+export interface Project extends SavedWork {
   name: string;
-  state: State;
-  history: History;
-  news: string[];
   conversations: Talk[];
   /** The id of the open conversation. */
   current: string;
@@ -73,7 +70,7 @@ const known = new WeakMap<object, Known>();
 const blobKey = (asset: string): string => `blob-${encodeURIComponent(asset)}`;
 
 function serialised(value: unknown, version: string): Known {
-  const key = `json-${randomId()}`;
+  const key = `json-${nanoid()}`;
   const parts: Known["parts"] = [];
   const text = JSON.stringify(value, (_, item) => {
     if (!(item?.blob instanceof Blob)) return item;

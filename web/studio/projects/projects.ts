@@ -1,8 +1,9 @@
 /** Which project is open, and the ways from one to another. */
 
-import { t } from "../../chat/index.ts";
-import type { State } from "../../unstable.ts";
-import { randomId } from "../random-id.ts";
+import { nanoid } from "nanoid";
+import type { State } from "tabwire";
+import { t } from "tabwire/ui";
+import { withStorage } from "../storage.ts";
 import type { Notice, Studio } from "../studio.ts";
 import { download } from "../ui/download.ts";
 import { Database, type Listing } from "./database.ts";
@@ -12,15 +13,6 @@ import { type Saved, Saver } from "./saver.ts";
 
 /** So that a reload brings back this tab's project, whatever other tabs have saved since. */
 const TAB_PROJECT = "tabwire.project";
-
-function tabProject(id?: string): string | null {
-  try {
-    if (id) sessionStorage.setItem(TAB_PROJECT, id);
-    return sessionStorage.getItem(TAB_PROJECT);
-  } catch {
-    return null;
-  }
-}
 
 let opened: Projects | undefined;
 
@@ -32,7 +24,7 @@ export function projectsOf(studio: Studio): Projects {
 export class Projects {
   readonly database = new Database();
   name = t("Untitled map");
-  current = randomId();
+  current = nanoid();
   /** Unset while one project gives way to another. */
   saver: Saver | undefined;
   private conversations: Talk[] = [{ id: this.current, turns: [] }];
@@ -52,7 +44,7 @@ export class Projects {
 
   start(): Promise<void> {
     const { session } = this.studio;
-    const blank = session.workbench.refresh();
+    const blank = session.refresh();
     session.conversation.persist = () => this.saver?.flush();
     session.subscribe(() => void this.saver?.flush());
     addEventListener("beforeunload", (event) => this.saver?.hasChanges() && event.preventDefault());
@@ -61,7 +53,8 @@ export class Projects {
         this.warn(error);
         return [];
       });
-      const last = listings.find(({ id }) => id === tabProject()) ?? listings[0];
+      const own = withStorage(() => sessionStorage.getItem(TAB_PROJECT));
+      const last = listings.find(({ id }) => id === own) ?? listings[0];
       if (last) await this.studio.attempt(() => this.openStored(last.id));
       this.blank = await blank;
       if (!this.saver) this.attach(undefined, true);
@@ -70,12 +63,12 @@ export class Projects {
 
   /** The open conversation's turns live in the session. */
   talks(): Talk[] {
-    const { turns } = this.studio.session.conversation;
+    const turns = [...this.studio.session.conversation.turns];
     return this.conversations.map((talk) => (talk.id === this.current ? { ...talk, turns } : talk));
   }
 
   /** With no id, starts a new conversation. */
-  switchConversation(id = randomId()): void {
+  switchConversation(id = nanoid()): void {
     const { conversation } = this.studio.session;
     conversation.stop();
     const talks = this.talks().filter(({ turns }) => turns.length > 0);
@@ -124,7 +117,7 @@ export class Projects {
 
   async duplicate(id: string): Promise<void> {
     await this.saver?.flush();
-    await this.rewrite(id, ({ name }) => ({ id: randomId(), name: t("{name} (copy)", { name }) }));
+    await this.rewrite(id, ({ name }) => ({ id: nanoid(), name: t("{name} (copy)", { name }) }));
   }
 
   delete(id: string): Promise<void> {
@@ -147,7 +140,7 @@ export class Projects {
   }
 
   private async openBlank(): Promise<void> {
-    const current = randomId();
+    const current = nanoid();
     const project = {
       name: t("Untitled map"),
       state: this.blank,
@@ -180,7 +173,7 @@ export class Projects {
     change: (listing: Listing) => Pick<Listing, "id" | "name">,
   ): Promise<void> {
     const { listing, project } = await this.read(id);
-    const next = { ...listing, ...change(listing), revision: randomId() };
+    const next = { ...listing, ...change(listing), revision: nanoid() };
     await this.database.write(
       next,
       pack({ ...project, name: next.name }),
@@ -189,17 +182,10 @@ export class Projects {
   }
 
   private present(): Saved {
-    const { workbench, hosts } = this.studio.session;
-    const { state = this.blank, history, news } = workbench;
-    const project = {
-      name: this.name,
-      state,
-      history,
-      news,
-      conversations: this.talks(),
-      current: this.current,
-    };
-    return { project, hosts: [...hosts.allowed] };
+    const { name, current } = this;
+    const { session } = this.studio;
+    const project = { ...session.save(), name, conversations: this.talks(), current };
+    return { project, hosts: [...session.hosts.allowed] };
   }
 
   private async replace(
@@ -207,11 +193,11 @@ export class Projects {
     listing: Listing | undefined,
     isSaved: boolean,
   ): Promise<void> {
-    const { conversation, workbench } = this.studio.session;
+    const { session } = this.studio;
     const { saver } = this;
     if (saver) {
-      conversation.stop();
-      await workbench.refresh();
+      session.conversation.stop();
+      await session.refresh();
       await saver.flush();
       const question = t(
         "The open project could not be saved. Leave it and lose its latest changes?",
@@ -223,28 +209,23 @@ export class Projects {
     try {
       await this.show(next);
     } catch (error) {
-      await this.show({
-        ...before,
-        project: { ...before.project, state: workbench.state ?? this.blank },
-      });
+      const state = session.state ?? this.blank;
+      await this.show({ ...before, project: { ...before.project, state } });
       this.saver = saver;
       throw whyUnreadable(next.project.name, error);
     }
     if (!this.studio.headless) this.attach(listing, isSaved);
   }
 
-  private show({
-    project: { name, state, history, news, conversations, current },
-    hosts,
-  }: Saved): Promise<void> {
+  private show({ project, hosts }: Saved): Promise<void> {
+    const { name, conversations, current, ...work } = project;
     const { session } = this.studio;
     this.stay.abort();
     this.stay = new AbortController();
     Object.assign(this, { name, conversations, current });
     session.hosts.reset(hosts);
-    session.runner.agentRuns = [];
     session.conversation.load(conversations.find(({ id }) => id === current)?.turns ?? []);
-    return session.workbench.load(state, history, news);
+    return session.load(work);
   }
 
   private attach(listing: Listing | undefined, isSaved: boolean): void {
@@ -258,6 +239,7 @@ export class Projects {
       },
       listing,
     );
+    const remember = () => withStorage(() => sessionStorage.setItem(TAB_PROJECT, saver.id));
     saver.onSaved = (copyName) => {
       if (this.saver !== saver) return;
       if (copyName) {
@@ -269,14 +251,14 @@ export class Projects {
           "error",
         );
       }
-      tabProject(saver.id);
+      remember();
       this.protection ??= navigator.storage?.persist();
       this.warn(saver.error);
       this.studio.changed();
     };
     this.saver = saver;
     if (isSaved) saver.markSaved();
-    tabProject(saver.id);
+    remember();
     void saver.flush();
     this.studio.changed();
   }

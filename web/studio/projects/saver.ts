@@ -1,7 +1,7 @@
 /** Keeps one open project saved. It never writes over what another tab has saved. */
 
-import { t } from "../../chat/index.ts";
-import { randomId } from "../random-id.ts";
+import { nanoid } from "nanoid";
+import { t } from "tabwire/ui";
 import type { Database, Listing } from "./database.ts";
 import { type Project, pack, versionOf } from "./project.ts";
 
@@ -33,7 +33,7 @@ export class Saver {
     private readonly present: () => Saved,
     listing?: Listing,
   ) {
-    this.id = listing?.id ?? randomId();
+    this.id = listing?.id ?? nanoid();
     this.revision = listing?.revision;
   }
 
@@ -64,7 +64,7 @@ export class Saver {
     try {
       const marks = marksOf(saved);
       const packed = pack(saved.project);
-      const revision = (!changed && this.revision) || randomId();
+      const revision = (!changed && this.revision) || nanoid();
       const listing = {
         id: this.id,
         name: packed.head.name,
@@ -74,7 +74,7 @@ export class Saver {
       };
       if (!(await this.database.write(listing, packed, this.revision)) && changed) {
         const name = t("{name} (copy)", { name: listing.name });
-        const copy = { ...listing, id: randomId(), name };
+        const copy = { ...listing, id: nanoid(), name };
         await this.database.write(copy, { ...packed, head: { ...packed.head, name } }, undefined);
         [this.id, copyName, marks[0]] = [copy.id, name, name];
       }

@@ -1,9 +1,9 @@
 /** What the shell asks of the datasets. */
 
-import type { Files, PageRequest, ReadOptions } from "../../datasets/index.ts";
-import type { Shell } from "../../tabwire.ts";
+import type { Shell } from "tabwire";
+import type { BlockRequest, Datasets, ReadOptions } from "tabwire/datasets";
 
-export function dataActions(files: Files, shell: Shell) {
+export function dataActions(files: Datasets["files"], shell: Shell) {
   let reading = new AbortController();
   const controls = () => {
     reading = new AbortController();
@@ -17,7 +17,7 @@ export function dataActions(files: Files, shell: Shell) {
     openDataset: (file: Blob, name: string, options?: ReadOptions) =>
       files.open(file, name, options, controls()),
     rereadDataset: (id: string, options: ReadOptions) => files.reread(id, options, controls()),
-    datasetPage: (id: string, request: PageRequest) => files.page(id, request),
+    datasetBlock: (id: string, request: BlockRequest) => files.block(id, request),
     datasetHistogram: (id: string, column: string) => files.histogram(id, column),
     removeDataset: (id: string) => files.remove(id),
     cancelReading: () => reading.abort(),

@@ -1,12 +1,15 @@
 /** The sandboxed half of the studio: the map and the datasets, and the scope that code runs in. */
 
 import * as maplibregl from "maplibre-gl";
-import { createDatasets } from "../../datasets/index.ts";
-import { maplibre } from "../../maplibre/index.ts";
-import { adapt, type Shell, stage } from "../../tabwire.ts";
+import { adapt, type Shell, stage } from "tabwire";
+import { createDatasets } from "tabwire/datasets";
+import { maplibre } from "tabwire/maplibre";
 import { BASEMAP_FIELDS, builtInStyle } from "../basemap/looks.ts";
+import { membersOf } from "../console/members.ts";
 import { editorStage } from "../editor/stage/index.ts";
-import { publishStage } from "../publish/stage/index.ts";
+import { exportActions } from "../export/stage/index.ts";
+import { finishStage } from "../finish/stage/index.ts";
+import { recipeActions } from "../recipes/stage.ts";
 import { dataActions } from "./data-actions.ts";
 import { createMainMap } from "./map.ts";
 import { loadAsset, pathOf, route } from "./protocol.ts";
@@ -15,7 +18,8 @@ import "./stage.css";
 
 async function setUp(shell: Shell) {
   const map = await createMainMap();
-  const data = createDatasets({ map, addProtocol: route, loadAsset });
+  const data = createDatasets(map, { loadAsset });
+  route("dataset", data.tiles);
   const { datasets, geo, files, describeSource } = data;
   const adapted = maplibre(map, {
     describeSource: (source) =>
@@ -33,22 +37,25 @@ async function setUp(shell: Shell) {
   relayInput(shell);
 
   const parts = { adapted, data, shell };
-  const [editor, publish] = [editorStage(parts), publishStage(parts)];
+  const [editor, finish] = [editorStage(parts), finishStage(parts)];
+  const scope = { map, maplibregl, datasets: datasets.object, geo: geo.object, ...finish.objects };
   return {
     // Restored in this order: a style's sources need their datasets and tile files.
     expose: {
       datasets,
-      geo: adapt(geo.object, { ...geo.adapter, stateless: true }),
+      geo,
       ...editor.expose,
       map: adapted,
       maplibregl: adapt(maplibregl, { docs: "The MapLibre library.", stateless: true }),
-      ...publish.expose,
+      ...finish.expose,
     },
     actions: {
       settle: async () => adapted.adapter.settle?.(),
       ...dataActions(files, shell),
       ...editor.actions,
-      ...publish.actions,
+      ...exportActions(parts, finish),
+      ...recipeActions(parts),
+      members: (path: string[]) => membersOf(scope, path),
     },
   };
 }

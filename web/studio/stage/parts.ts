@@ -1,10 +1,10 @@
-import type { createDatasets } from "../../datasets/index.ts";
-import type { AdaptedMap } from "../../maplibre/index.ts";
-import type { Shell } from "../../tabwire.ts";
+import type { Shell } from "tabwire";
+import type { Datasets } from "tabwire/datasets";
+import type { AdaptedMap } from "tabwire/maplibre";
 
 /** What the stage gives to each feature's half that lives in it. */
 export interface StageParts {
   adapted: AdaptedMap;
-  data: ReturnType<typeof createDatasets>;
+  data: Datasets;
   shell: Shell;
 }

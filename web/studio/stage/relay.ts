@@ -1,4 +1,4 @@
-import type { Shell } from "../../tabwire.ts";
+import type { Shell } from "tabwire";
 
 /** Passes on what the person does over the stage that only the shell can act on. */
 export function relayInput(shell: Shell): void {

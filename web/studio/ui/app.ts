@@ -4,7 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import chatIcon from "lucide-static/icons/message-square.svg?raw";
 import crossIcon from "lucide-static/icons/x.svg?raw";
-import { icon, iconButton, t } from "../../chat/index.ts";
+import { icon, iconButton, t } from "tabwire/ui";
 import { openFiles } from "../opening.ts";
 import type { Notice } from "../studio.ts";
 import { suggestionsFor } from "../suggestions.ts";
@@ -41,7 +41,7 @@ export class StudioApp extends Panel {
   }
 
   protected override willUpdate(): void {
-    if (narrow.matches && this.studio.session.questions.open.length > 0) this.tab = undefined;
+    if (narrow.matches && this.studio.session.isAsking) this.tab = undefined;
   }
 
   protected override render(): TemplateResult {

@@ -1,5 +1,7 @@
 /** The person's language and colour scheme. Until they choose, the browser's are used. */
 
+import { withStorage } from "../storage.ts";
+
 const NAME = "tabwire.appearance";
 
 interface Appearance {
@@ -8,15 +10,10 @@ interface Appearance {
   scheme?: string;
 }
 
-function stored(): Appearance {
-  try {
-    return { format: 1, ...JSON.parse(localStorage.getItem(NAME) ?? "{}") };
-  } catch {
-    return { format: 1 };
-  }
-}
-
-let appearance = stored();
+let appearance: Appearance = {
+  format: 1,
+  ...withStorage(() => JSON.parse(localStorage.getItem(NAME) ?? "{}")),
+};
 
 export function applyAppearance(): void {
   const root = document.documentElement;
@@ -27,11 +24,7 @@ export function applyAppearance(): void {
 function choose(changes: Partial<Appearance>): void {
   appearance = { ...appearance, ...changes };
   applyAppearance();
-  try {
-    localStorage.setItem(NAME, JSON.stringify(appearance));
-  } catch {
-    // The choice then lasts as long as the page.
-  }
+  withStorage(() => localStorage.setItem(NAME, JSON.stringify(appearance)));
 }
 
 export function toggleLanguage(): void {

@@ -1,4 +1,4 @@
-import { t } from "../../chat/index.ts";
+import { t } from "tabwire/ui";
 import type { Studio } from "../studio.ts";
 
 const LONGEST_ADDRESS = 200;

@@ -2,8 +2,15 @@ import { LitElement } from "lit";
 import { property } from "lit/decorators.js";
 import type { Studio } from "../studio.ts";
 
-/** A view of the studio. It draws into the page itself, so one style sheet serves all. */
-export class Panel extends LitElement {
+/** An element that draws into the page itself, so one style sheet serves all. */
+export class PlainElement extends LitElement {
+  protected override createRenderRoot(): HTMLElement {
+    return this;
+  }
+}
+
+/** A view that is drawn again whenever the studio changes. */
+export class Panel extends PlainElement {
   @property({ attribute: false }) studio!: Studio;
   private readonly redraw = (): void => this.requestUpdate();
 
@@ -15,9 +22,5 @@ export class Panel extends LitElement {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.studio.removeEventListener("change", this.redraw);
-  }
-
-  protected override createRenderRoot(): HTMLElement {
-    return this;
   }
 }

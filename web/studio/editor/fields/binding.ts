@@ -1,5 +1,3 @@
-import { LitElement } from "lit";
-
 /** A control's line to the value that it edits. */
 export interface Binding {
   /** The control's name for screen readers. */
@@ -8,13 +6,6 @@ export interface Binding {
   set(value: unknown): unknown;
   /** Shows a value during a drag, which `set` then ends. */
   preview?(value: unknown): void;
-}
-
-/** A control that draws into the page itself, so one style sheet serves all. */
-export class Field extends LitElement {
-  protected override createRenderRoot(): HTMLElement {
-    return this;
-  }
 }
 
 export const inputOf = ({ target }: Event): HTMLInputElement => target as HTMLInputElement;

@@ -1,12 +1,9 @@
 /** A CodeMirror editor for JSON, which marks each fault where it lies. */
 
-import { closeBrackets } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { json, jsonLanguage, jsonParseLinter } from "@codemirror/lang-json";
-import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, linter } from "@codemirror/lint";
-import { EditorView, keymap } from "@codemirror/view";
-import { classHighlighter } from "@lezer/highlight";
+import { EditorView } from "@codemirror/view";
+import { codeEditing } from "../../ui/code-editing.ts";
 import type { Finding } from "../logic/checks.ts";
 
 type SyntaxNode = ReturnType<typeof jsonLanguage.parser.parse>["topNode"];
@@ -62,24 +59,13 @@ export function createJsonView(options: JsonOptions): EditorView {
     options.onFaults(found.map(({ message }) => message));
     return found;
   };
-  const submit = (): boolean => {
-    options.onSubmit();
-    return true;
-  };
   return new EditorView({
     parent: options.parent,
     doc: options.text,
     extensions: [
       json(),
-      history(),
-      bracketMatching(),
-      closeBrackets(),
-      indentOnInput(),
-      syntaxHighlighting(classHighlighter),
+      codeEditing(options.label, options.onSubmit),
       linter(lint, { delay: LINT_MS }),
-      keymap.of([{ key: "Mod-Enter", run: submit }, ...defaultKeymap, ...historyKeymap]),
-      EditorView.lineWrapping,
-      EditorView.contentAttributes.of({ "aria-label": options.label, tabindex: "0" }),
       EditorView.updateListener.of(({ docChanged }) => docChanged && options.onType()),
     ],
   });

@@ -3,9 +3,10 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
-import { t } from "../../../chat/index.ts";
+import { t } from "tabwire/ui";
+import { PlainElement } from "../../ui/panel.ts";
 import { canonical, fromHsva, type Hsva, toHsva } from "../logic/colors.ts";
-import { asText, type Binding, Field, inputOf } from "./binding.ts";
+import { asText, type Binding, inputOf } from "./binding.ts";
 
 const share = (value: number): number => Math.max(0, Math.min(1, value));
 const ARROWS: Record<string, [number, number]> = {
@@ -16,7 +17,7 @@ const ARROWS: Record<string, [number, number]> = {
 };
 
 @customElement("color-field")
-export class ColorField extends Field {
+export class ColorField extends PlainElement {
   @property({ attribute: false }) binding!: Binding;
   @property({ type: Boolean }) unfolded = false;
   /** Kept apart from the colour, since grey has no hue to read back. */

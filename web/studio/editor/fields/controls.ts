@@ -1,7 +1,7 @@
 /** The control for a constant of each type in the style specification. */
 
 import { html, type TemplateResult } from "lit";
-import { t } from "../../../chat/index.ts";
+import { t } from "tabwire/ui";
 import { readValues, writeValues } from "../logic/filters.ts";
 import { type Property, rangeOf } from "../logic/spec.ts";
 import { asText, type Binding, inputOf } from "./binding.ts";

@@ -5,10 +5,11 @@ import { customElement, property, state } from "lit/decorators.js";
 import bracesIcon from "lucide-static/icons/braces.svg?raw";
 import plusIcon from "lucide-static/icons/plus.svg?raw";
 import crossIcon from "lucide-static/icons/x.svg?raw";
-import { icon, iconButton, t } from "../../../chat/index.ts";
-import type { Layer } from "../../../maplibre/index.ts";
+import type { Layer } from "tabwire/maplibre";
+import { icon, iconButton, t } from "tabwire/ui";
 import { call } from "../../code.ts";
-import { withoutTime } from "../../publish/time.ts";
+import { withoutTime } from "../../finish/time.ts";
+import { PlainElement } from "../../ui/panel.ts";
 import type { Editor } from "../editor.ts";
 import { checkValue } from "../logic/checks.ts";
 import {
@@ -23,7 +24,7 @@ import {
   ruleOf,
   writeValues,
 } from "../logic/filters.ts";
-import { asText, Field, inputOf } from "./binding.ts";
+import { asText, inputOf } from "./binding.ts";
 import { choice } from "./controls.ts";
 import "./json-field.ts";
 
@@ -40,7 +41,7 @@ function wordingOf(operator: string): [string, string] {
 }
 
 @customElement("filter-field")
-export class FilterField extends Field {
+export class FilterField extends PlainElement {
   @property({ attribute: false }) editor!: Editor;
   @property({ attribute: false }) layer!: Layer;
   @property({ attribute: false }) fields: string[] = [];

@@ -4,14 +4,15 @@ import type { EditorView } from "@codemirror/view";
 import stringify from "json-stringify-pretty-compact";
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import { t } from "../../../chat/index.ts";
+import { t } from "tabwire/ui";
+import { PlainElement } from "../../ui/panel.ts";
 import type { Finding } from "../logic/checks.ts";
-import { type Binding, Field } from "./binding.ts";
+import type { Binding } from "./binding.ts";
 
 const MOST_SHOWN = 4;
 
 @customElement("json-field")
-export class JsonField extends Field {
+export class JsonField extends PlainElement {
   @property({ attribute: false }) binding!: Binding;
   @property({ attribute: false }) check!: (value: unknown) => Finding[];
   /** The width, in characters, within which a short array or object stays on one line. */

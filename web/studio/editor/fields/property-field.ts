@@ -8,9 +8,10 @@ import stopsIcon from "lucide-static/icons/chart-spline.svg?raw";
 import plusIcon from "lucide-static/icons/plus.svg?raw";
 import resetIcon from "lucide-static/icons/rotate-ccw.svg?raw";
 import crossIcon from "lucide-static/icons/x.svg?raw";
-import { icon, iconButton, t } from "../../../chat/index.ts";
-import type { Layer } from "../../../maplibre/index.ts";
-import { equal } from "../../../maplibre/styles.ts";
+import type { Layer } from "tabwire/maplibre";
+import { icon, iconButton, t } from "tabwire/ui";
+import { equal } from "../../json.ts";
+import { PlainElement } from "../../ui/panel.ts";
 import type { Editor } from "../editor.ts";
 import { checkValue } from "../logic/checks.ts";
 import { helpOn, type Property, valueIn } from "../logic/spec.ts";
@@ -22,7 +23,7 @@ import {
   withAnotherStop,
   withStops,
 } from "../logic/stops.ts";
-import { type Binding, Field } from "./binding.ts";
+import type { Binding } from "./binding.ts";
 import { control, numberBox } from "./controls.ts";
 import "./json-field.ts";
 
@@ -57,7 +58,7 @@ function stopRows(binding: Binding, stops: Stop[], property: Property): Template
 }
 
 @customElement("property-field")
-export class PropertyField extends Field {
+export class PropertyField extends PlainElement {
   @property({ attribute: false }) editor!: Editor;
   @property({ attribute: false }) layers!: Layer[];
   @property({ attribute: false }) property!: Property;

@@ -1,7 +1,7 @@
 /** Makes the relative addresses of a fetched style absolute. No I/O. */
 
-import type { Source, Style } from "../../../maplibre/index.ts";
-import { isRecord } from "../../../maplibre/styles.ts";
+import type { Source, Style } from "tabwire/maplibre";
+import { isRecord } from "../../json.ts";
 
 function absolute(address: string, base: string): string {
   const [, scheme = "", rest = ""] = /^(pmtiles:\/\/)?(.*)$/s.exec(address) ?? [];

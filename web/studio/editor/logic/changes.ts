@@ -1,8 +1,8 @@
 /** Hand edits as data, and as the code that makes them. No I/O. */
 
-import type { Layer, Style } from "../../../maplibre/index.ts";
+import type { Layer, Style } from "tabwire/maplibre";
 import { call, literal, restyling } from "../../code.ts";
-import { renamingLines } from "../../publish/edits.ts";
+import { renamingLines } from "../../finish/edits.ts";
 
 /** One property's new value. `undefined` unsets it. */
 export type Change = { name: string; value: unknown } & (
@@ -34,6 +34,8 @@ export function withChanges(style: Style, changes: Change[]): Style {
   };
   return { ...changed(style), layers: style.layers.map((layer) => changed(layer, layer.id)) };
 }
+
+export const isHidden = (layer: Layer): boolean => layer.layout?.visibility === "none";
 
 const finding = (id: string): string => `((layer) => layer.id === ${literal(id)})`;
 

@@ -1,7 +1,7 @@
 /** Validates what is being typed, and says where in it each fault lies. No I/O. */
 
-import type { Layer, Source, Style } from "../../../maplibre/index.ts";
-import { assertStyle, faultsOf, isRecord } from "../../../maplibre/styles.ts";
+import { assertStyle, faultsOf, type Layer, type Source, type Style } from "tabwire/maplibre";
+import { isRecord } from "../../json.ts";
 
 export interface Finding {
   message: string;

@@ -1,6 +1,6 @@
 /** A filter as a list of rules, in the legacy syntax or as an expression. No I/O. */
 
-import { equal } from "../../../maplibre/styles.ts";
+import { equal } from "../../json.ts";
 
 export const OPERATORS = ["==", "!=", "<", "<=", ">", ">=", "in", "!in", "has", "!has"];
 

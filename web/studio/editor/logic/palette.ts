@@ -1,7 +1,7 @@
 /** Finds every colour of a style, and changes one wherever it stands. No I/O. */
 
-import type { Style } from "../../../maplibre/index.ts";
-import { isRecord } from "../../../maplibre/styles.ts";
+import type { Style } from "tabwire/maplibre";
+import { isRecord } from "../../json.ts";
 import type { Change } from "./changes.ts";
 import { canonical } from "./colors.ts";
 

@@ -1,7 +1,7 @@
 /** What the style specification says of each kind of layer. No I/O. */
 
 import { latest } from "@maplibre/maplibre-gl-style-spec";
-import type { Layer } from "../../../maplibre/index.ts";
+import type { Layer } from "tabwire/maplibre";
 
 export interface Property {
   name: string;

@@ -1,7 +1,7 @@
 /** Values that vary with zoom, in each of the ways that a style can write them. No I/O. */
 
 import { expressions } from "@maplibre/maplibre-gl-style-spec";
-import { isRecord } from "../../../maplibre/styles.ts";
+import { isRecord } from "../../json.ts";
 
 /** The first stop of a `step` has no zoom: it holds up to the second. */
 export type Stop = [zoom: number | undefined, value: unknown];

@@ -1,7 +1,7 @@
 /** Decides how a PMTiles archive joins a style. No I/O. */
 
-import type { Layer, Source, Style } from "../../../maplibre/index.ts";
-import { addressOf, freeName } from "../../../maplibre/styles.ts";
+import { addressOf, type Layer, type Source, type Style } from "tabwire/maplibre";
+import { freeName } from "../../free-name.ts";
 
 export interface Tileset {
   /** A `pmtiles://` address. */

@@ -2,10 +2,11 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import { t } from "../../../chat/index.ts";
-import { addressOf, freeName } from "../../../maplibre/styles.ts";
+import { addressOf } from "tabwire/maplibre";
+import { t } from "tabwire/ui";
 import { call, literal } from "../../code.ts";
-import { showDialog } from "../../ui/dialog.ts";
+import { freeName } from "../../free-name.ts";
+import { askInDialog, showDialog } from "../../ui/dialog.ts";
 import { Panel } from "../../ui/panel.ts";
 import { type Editor, editorOf } from "../editor.ts";
 import { inputOf } from "../fields/binding.ts";
@@ -124,22 +125,16 @@ function sourceAt(type: string, given: string): object {
 }
 
 export function addSource(editor: Editor): void {
-  showDialog(t("Add a source"), (close) => {
-    const submit = (event: Event): void => {
-      event.preventDefault();
-      const form = new FormData(event.target as HTMLFormElement);
-      const read = (key: string): string => String(form.get(key)).trim();
-      const code = call("map.addSource", read("name"), sourceAt(read("type"), read("address")));
-      close();
-      void editor.run(t("Add {name}", { name: read("name") }), () => code);
-    };
-    const types = ["vector", "raster", "raster-dem", "geojson"];
-    return html`<form class="stack" @submit=${submit}>
-      ${labelled(t("Name"), html`<input name="name" required />`)}
-      ${labelled(t("Type"), html`<select name="type" aria-label=${t("Type")}>${types.map((type) => html`<option>${type}</option>`)}</select>`)}
-      ${labelled(t("Address"), html`<input name="address" required spellcheck="false" />`)}
-      <p class="hint">${t("The address of TileJSON, a .pmtiles file, GeoJSON, or a pattern for tiles.")}</p>
-      <button class="primary">${t("Add")}</button>
-    </form>`;
+  const types = ["vector", "raster", "raster-dem", "geojson"];
+  const fields = html`
+    ${labelled(t("Name"), html`<input name="name" required />`)}
+    ${labelled(t("Type"), html`<select name="type" aria-label=${t("Type")}>${types.map((type) => html`<option>${type}</option>`)}</select>`)}
+    ${labelled(t("Address"), html`<input name="address" required spellcheck="false" />`)}
+    <p class="hint">${t("The address of TileJSON, a .pmtiles file, GeoJSON, or a pattern for tiles.")}</p>
+    <button class="primary">${t("Add")}</button>`;
+  askInDialog(t("Add a source"), fields, (form) => {
+    const read = (key: string): string => String(form.get(key)).trim();
+    const code = call("map.addSource", read("name"), sourceAt(read("type"), read("address")));
+    return editor.run(t("Add {name}", { name: read("name") }), () => code);
   });
 }

@@ -7,7 +7,7 @@ import startIcon from "lucide-static/icons/flag.svg?raw";
 import handIcon from "lucide-static/icons/hand.svg?raw";
 import modelIcon from "lucide-static/icons/sparkles.svg?raw";
 import agentIcon from "lucide-static/icons/terminal.svg?raw";
-import { icon, iconButton, t } from "../../../chat/index.ts";
+import { icon, iconButton, t } from "tabwire/ui";
 import { Panel } from "../../ui/panel.ts";
 import { compare } from "../compare.ts";
 
@@ -17,8 +17,7 @@ const ICONS = { person: handIcon, model: modelIcon, agent: agentIcon };
 export class HistoryPanel extends Panel {
   protected override render(): TemplateResult {
     const { studio } = this;
-    const { workbench } = studio.session;
-    const { steps, position } = workbench.history;
+    const { steps, position } = studio.session.history;
     const authors = { person: t("You"), model: t("The model"), agent: t("Another program") };
     const clock = new Intl.DateTimeFormat(document.documentElement.lang, { timeStyle: "short" });
     const entry = (
@@ -29,7 +28,7 @@ export class HistoryPanel extends Panel {
       title = "",
     ): TemplateResult =>
       html`<button class="quiet gap ${place > position ? "undone" : ""}" aria-current=${place === position} title=${title}
-        @click=${() => studio.attempt(() => workbench.goTo(() => place))}>
+        @click=${() => studio.attempt(() => studio.session.goTo(steps[place - 1]?.id ?? null))}>
         ${icon(svg)}<span class="gap"><span class="what">${label}</span><span class="hint">${note}</span></span>
       </button>`;
     const items = steps.map(({ by, label, at, changes, before, after }, index) => {

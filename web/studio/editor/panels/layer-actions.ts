@@ -1,11 +1,11 @@
 /** What can be done to layers as wholes. Each is one step of the history. */
 
-import { t } from "../../../chat/index.ts";
-import type { Layer } from "../../../maplibre/index.ts";
-import { freeName, isHidden } from "../../../maplibre/styles.ts";
+import type { Layer } from "tabwire/maplibre";
+import { t } from "tabwire/ui";
 import { call } from "../../code.ts";
+import { freeName } from "../../free-name.ts";
 import type { Editor } from "../editor.ts";
-import { duplicateCode, moveCode, nudgeCode, renameCode } from "../logic/changes.ts";
+import { duplicateCode, isHidden, moveCode, nudgeCode, renameCode } from "../logic/changes.ts";
 
 const idsOf = (layers: Layer[]): string[] => layers.map(({ id }) => id);
 

@@ -8,8 +8,8 @@ import pentagonIcon from "lucide-static/icons/pentagon.svg?raw";
 import splineIcon from "lucide-static/icons/spline.svg?raw";
 import squareIcon from "lucide-static/icons/square.svg?raw";
 import typeIcon from "lucide-static/icons/type.svg?raw";
-import { icon } from "../../../chat/index.ts";
-import type { Layer } from "../../../maplibre/index.ts";
+import type { Layer } from "tabwire/maplibre";
+import { icon } from "tabwire/ui";
 import { mapColors } from "../logic/palette.ts";
 
 const ICONS = new Map([

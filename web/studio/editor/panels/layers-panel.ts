@@ -3,7 +3,7 @@
 import { html, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
-import { t } from "../../../chat/index.ts";
+import { t } from "tabwire/ui";
 import { Panel } from "../../ui/panel.ts";
 import { editorOf } from "../editor.ts";
 import "./layer-list.ts";

@@ -2,8 +2,8 @@
 
 import { html, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
-import { t } from "../../../chat/index.ts";
-import { equal } from "../../../maplibre/styles.ts";
+import { t } from "tabwire/ui";
+import { equal } from "../../json.ts";
 import { Panel } from "../../ui/panel.ts";
 import { editorOf } from "../editor.ts";
 import type { Binding } from "../fields/binding.ts";

@@ -8,12 +8,11 @@ import fileIcon from "lucide-static/icons/folder-open.svg?raw";
 import globeIcon from "lucide-static/icons/globe.svg?raw";
 import linkIcon from "lucide-static/icons/link.svg?raw";
 import plusIcon from "lucide-static/icons/plus.svg?raw";
-import { icon, iconButton, t } from "../../../chat/index.ts";
-import type { Source } from "../../../maplibre/index.ts";
-import { addressOf } from "../../../maplibre/styles.ts";
+import { addressOf, type Source } from "tabwire/maplibre";
+import { icon, iconButton, t } from "tabwire/ui";
 import { builtInStyle, LOOKS, type Look } from "../../basemap/looks.ts";
 import { pickFiles } from "../../opening.ts";
-import { showDialog } from "../../ui/dialog.ts";
+import { askInDialog, showDialog } from "../../ui/dialog.ts";
 import { Panel } from "../../ui/panel.ts";
 import { editorOf } from "../editor.ts";
 import { asText } from "../fields/binding.ts";
@@ -128,21 +127,14 @@ export class StylePanel extends Panel {
 
   private askForText(): void {
     const { studio } = this;
-    showDialog(t("Open a style or tiles"), (close) => {
-      const submit = (event: Event): void => {
-        event.preventDefault();
-        const text = String(new FormData(event.target as HTMLFormElement).get("text"));
-        // The question about a new host appears in the chat, behind this dialog.
-        close();
-        void studio.attempt(() => openText(studio, text));
-      };
-      return html`<form class="stack" @submit=${submit}>
-        <label class="stack">${t("The address of a style or of a .pmtiles file, or a style's JSON")}
-          <textarea name="text" class="mono" rows="6" required autofocus spellcheck="false"></textarea>
-        </label>
-        <button class="primary">${t("Open")}</button>
-      </form>`;
-    });
+    const fields = html`
+      <label class="stack">${t("The address of a style or of a .pmtiles file, or a style's JSON")}
+        <textarea name="text" class="mono" rows="6" required autofocus spellcheck="false"></textarea>
+      </label>
+      <button class="primary">${t("Open")}</button>`;
+    askInDialog(t("Open a style or tiles"), fields, (form) =>
+      studio.attempt(() => openText(studio, String(form.get("text")))),
+    );
   }
 
   private editJson(): void {

@@ -1,5 +1,5 @@
 import { html, nothing } from "lit";
-import { t } from "../../../chat/index.ts";
+import { t } from "tabwire/ui";
 import type { Editor } from "../editor.ts";
 import { asText } from "../fields/binding.ts";
 

@@ -1,9 +1,9 @@
 /** Serves `pmtiles://` addresses: from the files that the person opened, or from other hosts. */
 
 import { type AddProtocolAction, addProtocol } from "maplibre-gl";
+import { nanoid } from "nanoid";
 import { PMTiles, Protocol, TileType } from "pmtiles";
-import { isRecord } from "../../../maplibre/styles.ts";
-import { randomId } from "../../random-id.ts";
+import { isRecord } from "../../json.ts";
 import type { Tileset } from "../logic/tiles.ts";
 
 /** Projects store this, so a change to its shape needs a new `format` and a migration. */
@@ -41,7 +41,7 @@ export class Archives {
     const key = name.replace(/[^\p{L}\p{N}._-]/gu, "-");
     this.restore({
       format: 1,
-      files: { ...this.snapshot.files, [key]: { asset: randomId(), blob } },
+      files: { ...this.snapshot.files, [key]: { asset: nanoid(), blob } },
     });
     return SCHEME + key;
   }

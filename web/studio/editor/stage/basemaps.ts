@@ -1,10 +1,16 @@
 /** Puts another style or another set of tiles under the data layers. */
 
 import { LngLatBounds } from "maplibre-gl";
-import type { AdaptedMap, Style } from "../../../maplibre/index.ts";
-import { addressOf, assertStyle, isDataLayer, withDataLayers } from "../../../maplibre/styles.ts";
+import {
+  type AdaptedMap,
+  addressOf,
+  assertStyle,
+  isDataLayer,
+  type Style,
+  withDataLayers,
+} from "tabwire/maplibre";
 import { builtInStyle, LOOKS } from "../../basemap/looks.ts";
-import { withBuiltIns } from "../../publish/export/stock-style.ts";
+import { withBuiltIns } from "../../export/stock-style.ts";
 import { withAbsoluteAddresses } from "../logic/addresses.ts";
 import {
   isBasemap,
@@ -18,7 +24,7 @@ import { ONLINE } from "../online.ts";
 import type { Archives, Survey } from "./archives.ts";
 
 /** A source that was pointed at an archive. */
-export interface Pairing {
+export interface Repointing {
   source: string;
   archive: string;
 }
@@ -61,13 +67,13 @@ export class Basemaps {
   }
 
   /** Opens the person's own style. Tiles that were waiting for one serve it, where they fit. */
-  async openStyle(given: unknown, address?: string): Promise<Pairing[]> {
+  async openStyle(given: unknown, address?: string): Promise<Repointing[]> {
     assertStyle(given);
     const current = this.read();
     const waiting = current.layers
       .filter(isStandIn)
       .map(({ source = "" }) => addressOf(current.sources[source]));
-    const pairings: Pairing[] = [];
+    const repointings: Repointing[] = [];
     const serving: Survey[] = [];
     let style = withBuiltIns(address ? withAbsoluteAddresses(given, address) : given);
     for (const url of new Set([...waiting, ...this.archives.addresses()])) {
@@ -75,11 +81,11 @@ export class Basemaps {
       if (!survey) continue;
       const ids = sourcesFitting(style, survey).filter(
         (id) =>
-          !pairings.some(({ source }) => source === id) &&
+          !repointings.some(({ source }) => source === id) &&
           (waiting.includes(url) || leadsNowhere(style.sources[id])),
       );
       style = pointedAt(style, ids, url);
-      pairings.push(...ids.map((source) => ({ source, archive: survey.name })));
+      repointings.push(...ids.map((source) => ({ source, archive: survey.name })));
       if (ids.length > 0) serving.push(survey);
     }
     // A saved map brings its own data layers back, and they replace their namesakes.
@@ -92,10 +98,10 @@ export class Basemaps {
     this.swap(style, { ...current, layers });
     this.lookAs(style);
     for (const survey of serving) this.bringIntoView(survey);
-    return pairings;
+    return repointings;
   }
 
-  async openTiles(url: string): Promise<Pairing[]> {
+  async openTiles(url: string): Promise<Repointing[]> {
     const survey = await this.archives.survey(url);
     this.reload([url]);
     const current = this.read();

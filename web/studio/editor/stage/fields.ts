@@ -1,7 +1,6 @@
 /** Finds a source's source layers and their fields: from what it declares, and what has loaded. */
 
-import type { Source } from "../../../maplibre/index.ts";
-import { addressOf } from "../../../maplibre/styles.ts";
+import { addressOf, type Source } from "tabwire/maplibre";
 import { BASEMAP_FIELDS } from "../../basemap/looks.ts";
 import type { StageParts } from "../../stage/parts.ts";
 import type { Archives } from "./archives.ts";

@@ -1,8 +1,7 @@
 /** The editor's half in the stage. */
 
-import type { Style, Trouble } from "../../../maplibre/index.ts";
-import { assertStyle } from "../../../maplibre/styles.ts";
-import { adapt } from "../../../tabwire.ts";
+import { adapt } from "tabwire";
+import { assertStyle, type Style, type Trouble } from "tabwire/maplibre";
 import type { StageParts } from "../../stage/parts.ts";
 import { failureListeners } from "../../stage/protocol.ts";
 import type { Change } from "../logic/changes.ts";

@@ -84,7 +84,7 @@ export class Pointing {
     const name = Object(live).promoteId ? undefined : data.describeSource(live)?.dataset;
     const columns = data.files.list().find((info) => info.id === name)?.columns;
     if (!name || !columns || typeof id !== "number") return undefined;
-    const [row] = data.files.page(name, { start: id, end: id + 1 }).cells;
+    const [row] = data.files.block(name, { start: id, end: id + 1 }).cells;
     return columns.map(({ name, type }, index) => {
       const cell = row?.[index] ?? "";
       const isDate = type === "date" && typeof cell === "number";

@@ -1,0 +1,98 @@
+/** The datasets without a browser: read on this thread, against a map that only keeps a style. */
+
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { VectorTile } from "@mapbox/vector-tile";
+import type { Map as MapLibre } from "maplibre-gl";
+import { PbfReader } from "pbf";
+import { vi } from "vitest";
+import { assemble } from "../../../web/datasets/assemble.ts";
+import type { Dataset } from "../../../web/datasets/dataset.ts";
+import { readFile } from "../../../web/datasets/read/file.ts";
+import type { ReadOptions } from "../../../web/datasets/read/options.ts";
+
+let boundaries: Promise<Map<string, ArrayBuffer>> | undefined;
+
+async function build() {
+  const { buildBoundaries } = await import("../../../web/build/boundaries.mjs");
+  const folder = mkdtempSync(join(tmpdir(), "boundaries-"));
+  await buildBoundaries(folder);
+  const paths = ["countries", "cities", "us-states", "us-counties"].map(
+    (name) => `boundaries/${name}.json`,
+  );
+  const bytes = (path: string) => new Uint8Array(readFileSync(join(folder, path))).buffer;
+  const files = new Map(paths.map((path) => [path, bytes(path)]));
+  rmSync(folder, { recursive: true });
+  return files;
+}
+
+export function sample(name: string): string {
+  return readFileSync(new URL(`../../../sample_data/${name}`, import.meta.url), "utf8");
+}
+
+export function datasetsBench() {
+  const sources: Record<string, unknown> = {};
+  const layers = new Map<string, { source: string }>();
+  const map = {
+    style: {},
+    on: vi.fn(),
+    refreshTiles: vi.fn(),
+    getZoom: () => 2,
+    getGlobalState: () => ({ least: 998 }),
+    getStyle: () => ({ sources }),
+    getSource: (id: string) => sources[id],
+    getLayersOrder: () => [...layers.keys()],
+    getLayer: (id: string) => ({ ...layers.get(id), serialize: () => layers.get(id) }),
+    removeLayer: (id: string) => layers.delete(id),
+    removeSource: (id: string) => delete sources[id],
+  };
+  const loadAsset = async (path: string) => {
+    boundaries ??= build();
+    return (await boundaries).get(path);
+  };
+  const read = vi.fn((blob: Blob, options: ReadOptions) => readFile(blob, options));
+  const parts = assemble(map as unknown as MapLibre, { loadAsset }, read);
+  const problems: string[] = [];
+  const startRun = () =>
+    parts.datasets.adapter.watch?.({
+      problem: (message) => problems.push(message),
+      fail: vi.fn(),
+      effect: vi.fn(),
+    });
+  startRun();
+
+  return {
+    ...{ map, sources, read, problems, startRun },
+    files: parts.files,
+    describeSource: parts.describeSource,
+    datasets: parts.datasets.object,
+    geo: parts.geo.object,
+    adapter: parts.datasets.adapter as Required<typeof parts.datasets.adapter>,
+    geoAdapter: parts.geo.adapter,
+
+    async open(content: BlobPart, options: ReadOptions = {}, name = "table.csv") {
+      const info = await parts.files.open(new Blob([content]), name, options);
+      return { info, ds: parts.datasets.object.get(info.id), notes: info.notes.join("\n") };
+    },
+
+    draw(ds: Dataset, layer: object = {}) {
+      const id = `layer-${layers.size}`;
+      sources[ds.id] = ds.source();
+      layers.set(id, { id, type: "circle", source: ds.id, ...layer } as { source: string });
+    },
+
+    async tile(id: string, z: number, x: number, y: number) {
+      const url = `tabwire://dataset/${encodeURIComponent(id)}/${z}/${x}/${y}`;
+      const response = await parts.tiles({ url }, new AbortController());
+      const layer = new VectorTile(new PbfReader(response?.data as ArrayBuffer)).layers.data;
+      return layer
+        ? Array.from({ length: layer.length }, (_, at) => layer.feature(at).toGeoJSON(x, y, z))
+        : [];
+    },
+  };
+}
+
+export function open(content: BlobPart, options?: ReadOptions) {
+  return datasetsBench().open(content, options);
+}

@@ -1,0 +1,209 @@
+/** The outside of the isolated mode: a link to a stage that is rebuilt when it hangs or leaves. */
+
+import { messageOf, namedError } from "../../runtime/errors.ts";
+import { timeoutError } from "../../runtime/guard.ts";
+import { failedReport } from "../../runtime/report.ts";
+import type { Job, Outcome, Overview, Restoration, RuntimeLink } from "../../runtime/runtime.ts";
+import type { State } from "../../runtime/scope.ts";
+import { stoppedError } from "../../runtime/stop.ts";
+import { after } from "../../runtime/timers.ts";
+import { Channel, STAGE_HELLO } from "./channel.ts";
+import type { Hosts } from "./hosts.ts";
+import { toOutcome, toOverview, toState, withoutTemplates } from "./untrusted.ts";
+
+export interface FrameOptions {
+  /** The address of the page that calls `stage()`. */
+  src: string;
+  /** Where the frame goes. */
+  container: Element;
+  /** The frame's name for screen readers. */
+  title?: string;
+  /** Receives what the stage sends with `notify`. Treat it as untrusted. */
+  onEvent?(name: string, detail: unknown): void;
+}
+
+const PING_MS = 250;
+/** How long code that is out of time, or stopped, may keep the stage from answering. */
+const GRACE_MS = 2000;
+/** How long the app's own work may do so. */
+const SILENCE_MS = 30_000;
+/** A new frame shares the hung one's process unless the browser has had time to end that. */
+const COOL_DOWN_MS = 600;
+const LOAD_MS = [15_000, 30_000, 60_000];
+
+const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+export class FrameLink implements RuntimeLink {
+  /** The state to put into a rebuilt stage. */
+  latest: () => State | undefined = () => undefined;
+  private frame: HTMLIFrameElement | undefined;
+  private channel: Channel | undefined;
+  private ready: Promise<Channel>;
+  private stoppedAt = Number.POSITIVE_INFINITY;
+  private closed = false;
+
+  constructor(
+    private readonly options: FrameOptions,
+    private readonly hosts: Hosts,
+  ) {
+    this.ready = this.build();
+  }
+
+  async run(job: Job): Promise<Outcome> {
+    this.stoppedAt = Number.POSITIVE_INFINITY;
+    const channel = await this.ready;
+    const started = performance.now();
+    try {
+      if (this.stoppedAt < started) throw stoppedError();
+      const seconds = "seconds" in job ? job.seconds : undefined;
+      const outcome = toOutcome(await this.watched(channel, channel.call("run", job), seconds));
+      const { error } = outcome.report;
+      if (!outcome.spoiled || !error) return outcome;
+      this.rebuild(channel, new Error(error.message));
+      await this.ready;
+      const report = { ...outcome.report, rolledBack: true, leftovers: [] };
+      return { report: { ...report, error: { ...error, message: error.message + REBUILT } } };
+    } catch (error) {
+      const rebuilt = channel !== (await this.ready);
+      const message = messageOf(error) + (rebuilt ? REBUILT : "");
+      const report = failedReport(error instanceof Error ? error.name : "Error", message);
+      const ms = Math.round(performance.now() - started);
+      return { report: { ...report, rolledBack: rebuilt, ms } };
+    }
+  }
+
+  stop(): void {
+    this.stoppedAt = performance.now();
+    this.channel?.tell("stop");
+  }
+
+  async restore(restoration: Restoration): Promise<void> {
+    await this.ask("restore", restoration);
+  }
+
+  async snapshot(): Promise<State> {
+    return toState(await this.ask("snapshot"));
+  }
+
+  async overview(): Promise<Overview> {
+    return toOverview(await this.ask("overview"));
+  }
+
+  call(action: string, args: unknown[]): Promise<unknown> {
+    return this.ask("call", action, args);
+  }
+
+  close(): void {
+    this.closed = true;
+    this.discard(new Error("The session was closed."));
+  }
+
+  private async ask(method: string, ...args: unknown[]): Promise<unknown> {
+    const channel = await this.ready;
+    return this.watched(channel, channel.call(method, ...args));
+  }
+
+  /** Waits for `answer`, and gives the stage up if it stops responding meanwhile. */
+  private async watched<T>(channel: Channel, answer: Promise<T>, seconds?: number): Promise<T> {
+    const started = performance.now();
+    const deadline = started + (seconds ?? Number.POSITIVE_INFINITY) * 1000;
+    let executing = seconds !== undefined;
+    let pingedAt: number | undefined;
+    const look = (): void => {
+      cancel = after(PING_MS, look);
+      const now = performance.now();
+      if (pingedAt === undefined) {
+        pingedAt = now;
+        channel.call("ping").then(
+          (busy) => {
+            pingedAt = undefined;
+            executing &&= busy === true;
+          },
+          () => {},
+        );
+      }
+      // Counted from the ping, so that a sleeping laptop is not taken for a hang.
+      const silence = now - Math.max(pingedAt, channel.heardAt);
+      const stuck = executing && silence > GRACE_MS;
+      if (stuck && now > this.stoppedAt) this.rebuild(channel, stoppedError());
+      else if ((stuck && now > deadline + GRACE_MS) || now > deadline + 3 * SILENCE_MS) {
+        this.rebuild(channel, timeoutError(seconds ?? 0));
+      } else if (!executing && silence > SILENCE_MS) {
+        this.rebuild(channel, namedError("TimeoutError", "The app stopped responding."));
+      }
+    };
+    let cancel = after(PING_MS, look);
+    try {
+      return withoutTemplates(await answer);
+    } finally {
+      cancel();
+    }
+  }
+
+  private rebuild(broken: Channel, cause: Error): void {
+    if (broken !== this.channel || this.closed) return;
+    this.discard(cause);
+    this.ready = sleep(COOL_DOWN_MS).then(async () => {
+      const channel = await this.build();
+      const state = this.latest();
+      if (state) await channel.call("restore", { state });
+      this.options.onEvent?.("rebuilt", undefined);
+      return channel;
+    });
+  }
+
+  private discard(cause: Error): void {
+    this.channel?.close(cause);
+    this.channel = undefined;
+    this.frame?.remove();
+  }
+
+  private async build(): Promise<Channel> {
+    const advice =
+      `The frame ${this.options.src} did not start. Check that it loads and calls stage(), from a ` +
+      "script that is not inline and is served with Access-Control-Allow-Origin: *.";
+    for (const patience of LOAD_MS) {
+      if (this.closed) throw new Error("The session was closed.");
+      const port = await this.load(patience);
+      if (port) {
+        const channel = new Channel(port, {
+          fetch: (url: unknown, range: unknown) => this.hosts.fetch(String(url), range),
+          event: (name: unknown, detail: unknown) =>
+            this.options.onEvent?.(String(name), withoutTemplates(detail)),
+        });
+        this.channel = channel;
+        await channel.call("start");
+        return channel;
+      }
+      console.warn(`Tabwire: ${advice}`);
+      this.frame?.remove();
+      await sleep(COOL_DOWN_MS * 2);
+    }
+    throw new Error(advice);
+  }
+
+  private load(patience: number): Promise<MessagePort | undefined> {
+    const frame = document.createElement("iframe");
+    frame.setAttribute("sandbox", "allow-scripts");
+    frame.title = this.options.title ?? "App";
+    frame.style.cssText = "display:block;width:100%;height:100%;border:0";
+    frame.src = this.options.src;
+    let loads = 0;
+    frame.addEventListener("load", () => {
+      if (++loads === 1 || !this.channel) return;
+      this.rebuild(this.channel, namedError("NavigationError", "The code left the app's page."));
+    });
+    this.frame = frame;
+    const listening = new AbortController();
+    return new Promise<MessagePort | undefined>((resolve) => {
+      const hear = ({ source, data, ports }: MessageEvent): void => {
+        if (source === frame.contentWindow && data === STAGE_HELLO) resolve(ports[0]);
+      };
+      addEventListener("message", hear, listening);
+      setTimeout(() => resolve(undefined), patience);
+      this.options.container.append(frame);
+    }).finally(() => listening.abort());
+  }
+}
+
+const REBUILT = " The app was rebuilt as it was before this run; `scratch` is empty again.";

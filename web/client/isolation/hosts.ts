@@ -1,0 +1,95 @@
+/** Fetches for the stage: by GET, without credentials, from hosts that the person allowed. */
+
+import { Observable } from "../observable.ts";
+import type { Questions } from "../questions.ts";
+
+export interface Fetched {
+  status: number;
+  headers: [string, string][];
+  body: ArrayBuffer;
+}
+
+const MOST_QUESTIONS = 5;
+const PASSED_HEADERS = ["content-type", "content-range", "content-length", "etag", "cache-control"];
+
+export class Hosts extends Observable {
+  /** Names, each with or without a port. A bare name allows every port. */
+  readonly allowed = new Set<string>();
+  /** With no person to ask, a new host is refused. */
+  asks = true;
+  private readonly refused = new Set<string>();
+  private readonly asking = new Map<string, Promise<void>>();
+
+  constructor(private readonly questions: Questions) {
+    super();
+  }
+
+  allow(host: string): void {
+    const name = host
+      .trim()
+      .toLowerCase()
+      .replace(/^https?:\/\/|\/.*$/g, "");
+    this.allowed.add(name);
+    this.refused.delete(name);
+    this.changed();
+  }
+
+  /** Starts afresh with only these, as for another project. */
+  reset(hosts: readonly string[]): void {
+    this.allowed.clear();
+    this.refused.clear();
+    for (const host of hosts) this.allowed.add(host);
+    this.changed();
+  }
+
+  forget(host: string): void {
+    this.allowed.delete(host);
+    this.changed();
+  }
+
+  async fetch(address: string, range?: unknown): Promise<Fetched> {
+    const url = new URL(address);
+    if (!/^https?:$/.test(url.protocol)) throw new TypeError("Only http and https can be loaded.");
+    await this.permit(url);
+    const headers =
+      typeof range === "string" && /^bytes=\d+-\d*$/.test(range) ? { range } : undefined;
+    // A page cannot see where a redirect leads before it is followed, so none is.
+    const options = {
+      credentials: "omit",
+      referrerPolicy: "no-referrer",
+      redirect: "manual",
+    } as const;
+    const response = await fetch(url, { ...options, headers }).catch(() => {
+      throw new Error(`${url.host} did not answer, or does not let other sites read it (CORS).`);
+    });
+    if (response.type === "opaqueredirect") {
+      throw new Error(`${url.host} answered with a redirect. Use the address that it leads to.`);
+    }
+    return {
+      status: response.status,
+      headers: [...response.headers].filter(([name]) => PASSED_HEADERS.includes(name)),
+      body: await response.arrayBuffer(),
+    };
+  }
+
+  private allows({ host, hostname }: URL): boolean {
+    return this.allowed.has(host) || this.allowed.has(hostname);
+  }
+
+  private async permit(url: URL): Promise<void> {
+    const { host } = url;
+    const mayAsk = this.asks && !this.refused.has(host) && this.asking.size < MOST_QUESTIONS;
+    if (!this.allows(url) && mayAsk && !this.asking.has(host)) {
+      const answered = this.questions.ask({ kind: "host", url: url.href }).then((yes) => {
+        this.asking.delete(host);
+        if (yes) this.allow(host);
+        else this.refused.add(host);
+      });
+      this.asking.set(host, answered);
+    }
+    await this.asking.get(host);
+    if (this.allows(url)) return;
+    const how = this.asks ? "The person can allow it in Settings" : `Pass --allow-host ${host}`;
+    throw new Error(`Loading from ${host} is not allowed. ${how}.`);
+  }
+}

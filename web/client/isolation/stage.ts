@@ -1,0 +1,77 @@
+/** The inside of the isolated mode: a runtime in a sandboxed frame, answering its shell. */
+
+import { keepFramesComing } from "../../runtime/frames.ts";
+import { watchBuiltIns } from "../../runtime/intact.ts";
+import { failedReport } from "../../runtime/report.ts";
+import { type Action, type Job, type Restoration, Runtime } from "../../runtime/runtime.ts";
+import { Channel, STAGE_HELLO } from "./channel.ts";
+import type { Fetched } from "./hosts.ts";
+
+export interface StageContents {
+  expose: Record<string, unknown>;
+  /** Functions for the shell's own UI, called with `session.call` and `session.edit`. */
+  actions?: Record<string, Action>;
+}
+
+export interface Shell {
+  /** Sends an event to the shell's `onEvent`. */
+  notify(name: string, detail?: unknown): void;
+}
+
+function openChannel(methods: Record<string, Action>): Channel {
+  const { port1, port2 } = new MessageChannel();
+  parent.postMessage(STAGE_HELLO, new URL(location.href).origin, [port2]);
+  return new Channel(port1, methods);
+}
+
+/** Makes `fetch` of other hosts go through the shell, which asks the person first. */
+function fetchThrough(channel: Channel): void {
+  const direct = fetch.bind(globalThis);
+  const home = new URL(location.href).origin;
+  globalThis.fetch = async (input, init) => {
+    const request = new Request(input, init);
+    const url = new URL(request.url);
+    if (!/^https?:$/.test(url.protocol) || url.origin === home) return direct(request);
+    if (request.method !== "GET") {
+      throw new TypeError(`${request.method} is not possible here: other hosts can only be read.`);
+    }
+    const range = request.headers.get("range");
+    const { body, ...head } = (await channel.call("fetch", url.href, range)) as Fetched;
+    request.signal.throwIfAborted();
+    return new Response(body.byteLength > 0 ? body : null, head);
+  };
+}
+
+/** Call once in the page that `connect({ frame })` loads. */
+export function stage(
+  contents: StageContents | ((shell: Shell) => StageContents | Promise<StageContents>),
+): void {
+  if (parent === window) {
+    throw new Error("stage() belongs in the frame that connect({ frame }) loads. Open that page.");
+  }
+  let runtime: Runtime;
+  const lostBuiltIn = watchBuiltIns();
+  const channel = openChannel({
+    async start() {
+      const shell: Shell = { notify: (name, detail) => channel.tell("event", name, detail) };
+      const { expose, actions } = typeof contents === "function" ? await contents(shell) : contents;
+      runtime = new Runtime(actions);
+      for (const [name, value] of Object.entries(expose)) runtime.scope.expose(name, value);
+    },
+    ping: () => runtime?.executing ?? false,
+    async run(job: Job) {
+      const outcome = await runtime.run(job);
+      const lost = lostBuiltIn();
+      if (!lost) return outcome;
+      const report = failedReport("TypeError", `The code destroyed ${lost}, which the app needs.`);
+      return { report, spoiled: true };
+    },
+    stop: () => runtime.stop(),
+    restore: (restoration: Restoration) => runtime.restore(restoration),
+    snapshot: () => runtime.snapshot(),
+    overview: () => runtime.overview(),
+    call: (action: string, args: unknown[]) => runtime.call(action, args),
+  });
+  keepFramesComing();
+  fetchThrough(channel);
+}

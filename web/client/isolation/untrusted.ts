@@ -1,0 +1,84 @@
+/** Run code can forge anything that the stage sends, so its answers are rebuilt field by field. */
+
+import { MAX_CONTEXT_CHARS, MAX_DOCS_CHARS } from "../../protocol.generated.ts";
+import { isRecord } from "../../runtime/compare.ts";
+import { clip, type Json, type Report } from "../../runtime/report.ts";
+import type { Outcome, Overview } from "../../runtime/runtime.ts";
+import type { State } from "../../runtime/scope.ts";
+import { serialize } from "../../runtime/serialize.ts";
+
+type Fields = Record<string, unknown>;
+
+const fields = (value: unknown): Fields => (isRecord(value) ? value : {});
+const list = (value: unknown, most: number): unknown[] =>
+  Array.isArray(value) ? value.slice(0, most) : [];
+const text = (value: unknown, length: number): string =>
+  typeof value === "string" ? clip(value, length).toWellFormed() : "";
+const lines = (value: unknown): string[] => list(value, 50).map((line) => text(line, 600));
+
+/**
+ * Lit takes any object with its brand for a template, and a structured clone can carry all that
+ * one needs. With the brand gone, nothing from the stage can render as markup.
+ */
+export function withoutTemplates<T>(sent: T): T {
+  const seen = new Set<unknown>([sent]);
+  for (const value of seen) {
+    if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) continue;
+    Reflect.deleteProperty(value, "_$litType$");
+    const isCollection = value instanceof Map || value instanceof Set;
+    const hidden = value instanceof Error ? [value.cause] : [];
+    for (const inner of isCollection ? value : Object.values(value).concat(hidden)) {
+      if (typeof inner === "object") seen.add(inner);
+    }
+  }
+  return sent;
+}
+
+export function isPicture(value: unknown): value is string {
+  return typeof value === "string" && /^data:image\/(png|jpeg|webp|gif);base64,/.test(value);
+}
+
+function toReport(sent: Fields): Report {
+  const error = fields(sent.error);
+  const ok = sent.ok === true;
+  const { value, cut } = serialize(sent.value as Json, 12_000);
+  return {
+    ok,
+    value,
+    error: ok
+      ? null
+      : {
+          name: text(error.name, 80) || "Error",
+          message: text(error.message, 1500),
+          line: Number.isSafeInteger(error.line) ? (error.line as number) : null,
+        },
+    logs: lines(sent.logs),
+    problems: lines(sent.problems),
+    changes: lines(sent.changes),
+    rolledBack: sent.rolledBack === true,
+    truncated: cut || sent.truncated === true,
+    ms: Number.isSafeInteger(sent.ms) ? Math.max(0, sent.ms as number) : 0,
+    leftovers: lines(sent.leftovers),
+    checks: list(sent.checks, 200)
+      .map(fields)
+      .map((check) => ({ label: text(check.label, 200), ok: check.ok === true })),
+    pictures: list(sent.pictures, 4).filter(isPicture),
+  };
+}
+
+export const toState = (sent: unknown): State => fields(sent);
+
+export function toOutcome(sent: unknown): Outcome {
+  const { report, step, result, spoiled } = fields(sent);
+  return {
+    report: toReport(fields(report)),
+    step: isRecord(step) ? { before: toState(step.before), after: toState(step.after) } : undefined,
+    result,
+    spoiled: spoiled === true,
+  };
+}
+
+export function toOverview(sent: unknown): Overview {
+  const { docs, context } = fields(sent);
+  return { docs: text(docs, MAX_DOCS_CHARS), context: text(context, MAX_CONTEXT_CHARS) };
+}

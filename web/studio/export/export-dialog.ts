@@ -1,0 +1,185 @@
+/** The ways out of the studio. */
+
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import { t } from "tabwire/ui";
+import type { Studio } from "../studio.ts";
+import { showDialog } from "../ui/dialog.ts";
+import { download } from "../ui/download.ts";
+import { choice, field } from "../ui/fields.ts";
+import { Panel } from "../ui/panel.ts";
+import { checkedBlob, fileNameOf, pageFile, styleFiles, titleOf, zipped } from "./files.ts";
+import type { PictureOptions } from "./stage/picture.ts";
+
+type Size = [width: number, height: number, ratio: number];
+
+function presets(): [label: string, size: Size][] {
+  const { clientWidth = 1200, clientHeight = 800 } = document.querySelector("main") ?? {};
+  return [
+    [t("As on the screen"), [clientWidth, clientHeight, 2]],
+    [t("Slide, 16:9"), [1280, 720, 1.5]],
+    [t("Square"), [900, 900, 2]],
+    [t("A4 at 300 dpi"), [1169, 827, 3]],
+    [t("US Letter at 300 dpi"), [1100, 850, 3]],
+    [t("A3 at 300 dpi"), [1240, 877, 4]],
+  ];
+}
+
+@customElement("export-form")
+class ExportForm extends Panel {
+  @state() private size: Size = presets()[0]?.[1] ?? [1200, 800, 2];
+  @state() private contents: PictureOptions["contents"] = "all";
+  @state() private address = "";
+  @state() private table = "";
+  @state() private isBusy = false;
+  @state() private said: { lines: string[]; isError?: boolean } = { lines: [] };
+
+  protected override render(): TemplateResult {
+    const { lines, isError } = this.said;
+    return html`
+      <fieldset ?disabled=${this.isBusy}>${this.picturePart()}${this.webPart()}${this.dataPart()}</fieldset>
+      <div class="said ${isError ? "error" : ""}" role="status">
+        ${this.isBusy ? html`<p class="row"><span class="spinner"></span>${t("Working…")}</p>` : nothing}
+        ${lines.map((line) => html`<p>${line}</p>`)}
+      </div>`;
+  }
+
+  private picturePart(): TemplateResult {
+    const [width, height, ratio] = this.size;
+    const number = (label: string, at: number, step: number) =>
+      field(
+        label,
+        html`<input type="number" min=${step} step=${step} .value=${String(this.size[at])}
+          @change=${({ target }: { target: HTMLInputElement }) => {
+            this.size = this.size.with(at, target.valueAsNumber || step) as Size;
+          }} />`,
+      );
+    const sizes = Object.fromEntries(presets().map(([label, size]) => [size.join(" "), label]));
+    sizes[this.size.join(" ")] ??= t("Custom");
+    const parts = {
+      all: t("Whole map"),
+      basemap: t("Basemap alone"),
+      data: t("Data alone, transparent"),
+    };
+    return html`<section class="stack">
+      <h3>${t("Picture")}</h3>
+      <div class="row">
+        ${choice(t("Size"), sizes, this.size.join(" "), (size) => {
+          this.size = size.split(" ").map(Number) as Size;
+        })}
+        ${choice(t("Contents"), parts, this.contents, (contents) => {
+          this.contents = contents;
+        })}
+      </div>
+      <div class="row">${number(t("Width"), 0, 1)}${number(t("Height"), 1, 1)}${number(t("Pixel ratio"), 2, 0.5)}</div>
+      <div class="row">
+        <button class="primary" @click=${() => this.work(async () => this.save(".png", await this.picture()))}>${t("Save PNG")}</button>
+        <button @click=${() => this.work(() => this.copy())}>${t("Copy")}</button>
+        <span class="gap"></span>
+        <span class="hint">${Math.round(width * ratio)} × ${Math.round(height * ratio)} px</span>
+      </div>
+    </section>`;
+  }
+
+  private webPart(): TemplateResult {
+    const savePage = async () => {
+      const { blob, notes } = await pageFile(this.studio);
+      return [...this.save(".html", blob), ...notes];
+    };
+    return html`<section class="stack">
+        <h3>${t("Web page")}</h3>
+        <div class="row">
+          <p class="hint gap">${t("One interactive file. It holds the columns that are drawn or in tooltips.")}</p>
+          <button @click=${() => this.work(savePage)}>${t("Save HTML")}</button>
+        </div>
+      </section>
+      <section class="stack">
+        <h3>${t("MapLibre style")}</h3>
+        <div class="row ends">
+          ${field(
+            t("The web folder that it will be in (optional)"),
+            html`<input type="url" placeholder="https://example.com/maps/" .value=${this.address}
+              @input=${({ target }: { target: HTMLInputElement }) => {
+                this.address = target.value.trim();
+              }} />`,
+          )}
+          <button @click=${() => this.work(() => this.saveStyle())}>${t("Save style")}</button>
+        </div>
+      </section>`;
+  }
+
+  private dataPart(): unknown {
+    const ids = this.studio.datasets.map(({ id }) => id);
+    const id = ids.includes(this.table) ? this.table : ids[0];
+    if (id === undefined) return nothing;
+    const save = (format: "csv" | "geojson") => async () =>
+      this.save(`.${format}`, await this.studio.call("exportTable", id, format), id);
+    return html`<section class="stack">
+      <h3>${t("Data")}</h3>
+      <div class="row ends">
+        ${choice(t("Dataset"), Object.fromEntries(ids.map((one) => [one, one])), id, (table) => {
+          this.table = table;
+        })}
+        <button @click=${() => this.work(save("csv"))}>CSV</button>
+        <button @click=${() => this.work(save("geojson"))}>GeoJSON</button>
+      </div>
+    </section>`;
+  }
+
+  private async picture(): Promise<Blob> {
+    const [width, height, ratio] = this.size;
+    const made = await this.studio.call("exportPng", {
+      width,
+      height,
+      ratio,
+      contents: this.contents,
+    });
+    return new Blob([checkedBlob(made)], { type: "image/png" });
+  }
+
+  private async copy(): Promise<string[]> {
+    if (!navigator.clipboard?.write) {
+      throw new Error(t("The browser offers no clipboard on this address. Save the PNG."));
+    }
+    // Safari takes only a promise, given while the click still counts.
+    const picture = this.picture();
+    await Promise.all([
+      picture,
+      navigator.clipboard.write([new ClipboardItem({ "image/png": picture })]),
+    ]);
+    return [t("Copied.")];
+  }
+
+  private async saveStyle(): Promise<string[]> {
+    const { address } = this;
+    if (address && !/^https?:\/\/[^\s?#]+$/.test(address)) {
+      throw new Error(t("The folder's address starts with https://. Or leave it empty."));
+    }
+    const { files, notes } = await styleFiles(this.studio, "style.json", { address });
+    const isAlone = files.length === 1;
+    const blob = isAlone ? files[0]?.blob : await zipped(files);
+    return [...this.save(isAlone ? ".json" : ".zip", blob), ...notes];
+  }
+
+  private save(ending: string, blob: unknown, title = titleOf(this.studio)): string[] {
+    const name = fileNameOf(title) + ending;
+    download(name, checkedBlob(blob));
+    return [t("Saved {name}.", { name })];
+  }
+
+  private async work(task: () => Promise<string[]>): Promise<void> {
+    const pressed = document.activeElement;
+    [this.isBusy, this.said] = [true, { lines: [] }];
+    this.said = await task().then(
+      (lines) => ({ lines }),
+      (error: Error) => ({ lines: [error.message], isError: true }),
+    );
+    this.isBusy = false;
+    await this.updateComplete;
+    if (pressed instanceof HTMLElement) pressed.focus();
+  }
+}
+
+export function showExport(studio: Studio): void {
+  showDialog(t("Export"), () => Object.assign(new ExportForm(), { studio }));
+}

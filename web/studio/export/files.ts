@@ -1,0 +1,127 @@
+/** The shell's part in exports: it packs what the stage made, and trusts none of it. */
+
+import { zipSync } from "fflate";
+import { nanoid } from "nanoid";
+import type { MapSnapshot } from "tabwire/maplibre";
+import { fetchAsset } from "../assets.ts";
+import contents from "../basemap/contents.json";
+import { base64Of } from "../data-url.ts";
+import { settingsOf } from "../finish/settings.ts";
+import type { Studio } from "../studio.ts";
+import { ARCHIVES, type ExportedFile, WORKER } from "./page-format.ts";
+import { pageHtml } from "./page-html.ts";
+import type { StyleOptions } from "./stock-style.ts";
+
+/** A browser cannot hold much more than this as the text of one element. */
+const LARGEST_PAGE = 300e6;
+
+export function titleOf({ style }: Studio): string {
+  return settingsOf(style).annotations.find(({ type }) => type === "title")?.text ?? "Map";
+}
+
+export function fileNameOf(text: string): string {
+  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["map"];
+  return [...words.join("-")].slice(0, 60).join("");
+}
+
+export function checkedBlob(sent: unknown): Blob {
+  if (sent instanceof Blob) return sent;
+  throw new Error("The map sent something that is no file. Reload the page and try again.");
+}
+
+function checkedFiles(sent: ExportedFile[]): ExportedFile[] {
+  return sent.map(({ path, blob }) => {
+    if (
+      String(path)
+        .split("/")
+        .some((part) => /^\.{0,2}$|\\/.test(part))
+    ) {
+      throw new Error(
+        `${path} would lie outside the export's folder. Reload the page and try again.`,
+      );
+    }
+    return { path: String(path), blob: checkedBlob(blob) };
+  });
+}
+
+export async function zipped(files: ExportedFile[]): Promise<Blob> {
+  const read = async ({ path, blob }: ExportedFile) => [
+    path,
+    new Uint8Array(await blob.arrayBuffer()),
+  ];
+  return new Blob([zipSync(Object.fromEntries(await Promise.all(files.map(read))), { level: 4 })]);
+}
+
+/** Whether code chose the view. If none did, an opened style keeps the view that it came with. */
+function isViewEdited({ session }: Studio): boolean {
+  const { steps, position } = session.history;
+  const view = ({ map }: Record<string, unknown>) => JSON.stringify((map as MapSnapshot)?.camera);
+  return steps
+    .slice(0, position)
+    .some(({ code, before, after }) => code && view(before) !== view(after));
+}
+
+/** The style comes first. */
+export async function styleFiles(studio: Studio, name: string, options: StyleOptions = {}) {
+  const made = await studio.call("exportStyle", name, { view: isViewEdited(studio), ...options });
+  return { files: checkedFiles(made.files), notes: made.notes.map(String) };
+}
+
+const built = async (path: string) => ({ path, blob: await fetchAsset(path) });
+
+function builtPaths(sources: string): string[] {
+  const variants = Object.values(contents.fonts);
+  const fonts = contents.subsets.flatMap((subset) =>
+    variants.map((variant) => `fonts/noto-sans-${subset}-${variant}.woff2`),
+  );
+  const tiles: string[] = [];
+  for (let z = 0; sources.includes("tabwire://basemap/") && z <= contents.maxzoom; z++) {
+    for (let at = 0; at < 4 ** z; at++) tiles.push(`basemap/${z}/${at >> z}/${at % 2 ** z}.pbf`);
+  }
+  return [...fonts, ...tiles, WORKER];
+}
+
+/** The tile files that the person opened and that the style reads. */
+function archivesOf({ session }: Studio, sources: string): ExportedFile[] {
+  const files = Object.entries<{ blob: Blob }>(Object(session.state?.basemap).files ?? {});
+  const used = files.filter(([name]) => sources.includes(`pmtiles://${name}`));
+  return used.map(([name, { blob }]) => ({ path: ARCHIVES + name, blob }));
+}
+
+export async function pageFile(studio: Studio): Promise<{ blob: Blob; notes: string[] }> {
+  const made = await studio.call("exportPage");
+  await studio.session.refresh();
+  const { sources, sprite, glyphs, "font-faces": fonts } = Object(studio.style);
+  const addresses = JSON.stringify([
+    sources,
+    sprite,
+    glyphs,
+    fonts,
+    Object.values(studio.map?.data ?? {}),
+  ]);
+  const own = checkedFiles([...made, ...archivesOf(studio, addresses)]);
+  if (own.reduce((sum, { blob }) => sum + blob.size, 0) > LARGEST_PAGE) {
+    throw new Error("The data is over 300 MB, too much for one page. Filter or bin it first.");
+  }
+  const [script = "", css = ""] = await Promise.all(
+    ["viewer.js", "viewer.css"].map(async (path) => (await built(path)).blob.text()),
+  );
+  // The built files come last, so that none of the stage's can take the place of one.
+  const zip = await zipped([...own, ...(await Promise.all(builtPaths(addresses).map(built)))]);
+  // A link in a credit follows an escaped quote.
+  const isOnline = /[^\\]"(pmtiles:\/\/)?https?:\/\//.test(addresses);
+  const hosts = isOnline ? [...studio.session.hosts.allowed] : [];
+  const text = pageHtml({
+    title: titleOf(studio),
+    script,
+    css,
+    base64: await base64Of(zip),
+    hosts,
+    nonce: nanoid(),
+  });
+  const note =
+    hosts.length > 0
+      ? `The page needs the network, and loads only from ${hosts.join(", ")}.`
+      : "The style names other hosts. None is allowed yet, so the page goes without their parts.";
+  return { blob: new Blob(text), notes: isOnline ? [note] : [] };
+}

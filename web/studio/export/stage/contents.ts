@@ -1,0 +1,178 @@
+/** Gathers the files of each export. Loaded when the first is asked for. */
+
+import { nanoid } from "nanoid";
+import { faultsOf, isDataLayer, type MapSnapshot, type Style } from "tabwire/maplibre";
+import { BASEMAP_FIELDS } from "../../basemap/looks.ts";
+import { type Pair, settingsOf } from "../../finish/settings.ts";
+import type { Tables } from "../../finish/stage/tables.ts";
+import type { StageParts } from "../../stage/parts.ts";
+import { loadAsset } from "../../stage/protocol.ts";
+import type { ExportedFile, PageMap } from "../page-format.ts";
+import * as stock from "../stock-style.ts";
+import { type Rows, toCsv, toGeoJson, toSourceData } from "../table.ts";
+import { spriteFiles } from "./sprite.ts";
+
+interface Parts {
+  snapshot: MapSnapshot;
+  data: StageParts["data"];
+  tables: Tables;
+}
+
+const LARGEST_INLINE = 1_000_000;
+/** What a thinned tile tells expressions. An export has every row, so it is 1. */
+const WEIGHT = "_weight";
+
+function rowsOf(
+  { datasets, files }: Parts["data"],
+  id: string,
+  isWanted = (_: string) => true,
+): Rows {
+  const info = files.list().find((candidate) => candidate.id === id);
+  if (!info) throw new Error(`The dataset "${id}" is no longer open.`);
+  const ds = datasets.object.get(id);
+  const columns = info.columns
+    .filter(({ name }) => isWanted(name))
+    .map(({ name, type }) => ({ name, type, cells: ds.column(name) }));
+  if (!info.geometry) return { length: ds.length, columns };
+  const geometries: Rows["geometries"] = new Array(ds.length);
+  for (const feature of datasets.object.csv.toGeoJSON(ds).features) {
+    geometries[Number(feature.id)] = feature.geometry;
+  }
+  return { length: ds.length, columns, geometries };
+}
+
+export function tableFile(data: Parts["data"], id: string, format: "csv" | "geojson"): Blob {
+  const rows = rowsOf(data, id);
+  if (format === "geojson") return toGeoJson(rows);
+  const kind = data.files.list().find((info) => info.id === id)?.guesses?.location?.kind;
+  const isInColumns = kind !== undefined && kind !== "features";
+  return toCsv(isInColumns ? { ...rows, geometries: undefined } : rows);
+}
+
+/** Whether a layer, a tooltip or the time slider reads this column of a source. */
+function usesOf(style: Style, source: string): (column: string) => boolean {
+  const layers = style.layers.filter((layer) => layer.source === source);
+  const shown = settingsOf(style).tooltips.filter(({ layer }) =>
+    layers.some(({ id }) => id === layer),
+  );
+  const json = JSON.stringify([
+    layers.map(({ filter, paint, layout }) =>
+      [filter, paint, layout].map((one) => Object.values(one ?? {})),
+    ),
+    shown.map(({ columns }) => columns),
+    style.sources[source]?.promoteId,
+  ]);
+  return (column) => {
+    const literal = JSON.stringify(column);
+    return [literal, `{${literal.slice(1, -1)}}`, '["properties"]'].some((text) =>
+      json.includes(text),
+    );
+  };
+}
+
+/** A copy of the style, whose datasets and inline data are wherever `keep` puts them. */
+async function withData(
+  { snapshot, data, tables }: Parts,
+  keep: (source: string, blob: Blob) => unknown,
+  columns: "all" | "used",
+): Promise<Style> {
+  const style = structuredClone(snapshot.style);
+  for (const [id, source] of Object.entries(style.sources)) {
+    const given = snapshot.data[id];
+    if (given) source.data = typeof given === "string" ? given : await keep(id, given.blob);
+    if (!source.tiles?.[0]?.startsWith("tabwire://dataset/")) continue;
+    const dataset = tables.datasetOf(id);
+    const isUsed = usesOf(style, id);
+    const rows = dataset
+      ? rowsOf(data, dataset.id, columns === "used" ? isUsed : undefined)
+      : { length: 0, columns: [] };
+    if (isUsed(WEIGHT) && !rows.columns.some(({ name }) => name === WEIGHT)) {
+      rows.columns.push({ name: WEIGHT, type: "number", cells: new Array(rows.length).fill(1) });
+    }
+    stock.asGeoJson(style, id, await keep(id, toSourceData(rows)));
+  }
+  return style;
+}
+
+/** Indented for reading, but with each source's inline data on one line. */
+function styleText(style: Style): string {
+  const inline: string[] = [];
+  const mark = nanoid();
+  const sources = Object.entries(style.sources).map(([id, source]) => {
+    if (typeof source.data !== "object") return [id, source];
+    inline.push(JSON.stringify(source.data));
+    return [id, { ...source, data: mark }];
+  });
+  const text = JSON.stringify({ ...style, sources: Object.fromEntries(sources) }, null, 2);
+  return `${text.replaceAll(JSON.stringify(mark), () => inline.shift() ?? "")}\n`;
+}
+
+export async function styleFiles(
+  parts: Parts,
+  name: string,
+  { address = "", view }: stock.StyleOptions,
+) {
+  const { snapshot } = parts;
+  const folder = `${name.replace(/\.json$/i, "").replace(/[^\w.-]+/g, "-")}-files`;
+  const addressOf = (path: string): string =>
+    `${address.replace(/([^/])$/, "$1/")}${folder}/${path}`;
+  const files: ExportedFile[] = [];
+  const notes = faultsOf(snapshot.style).map(({ message }) => `Still broken: ${message}`);
+
+  const keep = async (source: string, blob: Blob): Promise<unknown> => {
+    if (blob.size <= LARGEST_INLINE) return JSON.parse(await blob.text());
+    const path = `data/${files.length + 1}-${source.replace(/[^\w-]+/g, "-").slice(0, 60)}.geojson`;
+    files.push({ path: `${folder}/${path}`, blob });
+    return addressOf(path);
+  };
+  const style = await withData(parts, keep, "all");
+  if (view || Object.values(style.sources).some(stock.isBuiltIn)) stock.withView(style, snapshot);
+  stock.withState(style, snapshot);
+
+  const images = Object.keys(snapshot.images);
+  if (images.length > 0) {
+    files.push(...(await spriteFiles(snapshot.images, `${folder}/sprite`)));
+    stock.withSprite(style, addressOf("sprite"), images, (layer) => isDataLayer(layer, style));
+    if (!address) {
+      notes.push(
+        "MapLibre loads a sprite only from an absolute address. For the icons to show, export " +
+          `with the address of the folder, or put it before "${folder}/sprite" in the style.`,
+      );
+    }
+  }
+  const builtIns = new Set<string>();
+  stock.withoutBuiltIns(style, BASEMAP_FIELDS, (path) => builtIns.add(path) && addressOf(path));
+  for (const path of builtIns) {
+    files.push({ path: `${folder}/${path}`, blob: new Blob([await loadAsset(path)]) });
+  }
+  for (const { url } of Object.values(style.sources)) {
+    if (!url?.startsWith("pmtiles://")) continue;
+    notes.push(`To draw ${url}, a page needs that file and the protocol of the pmtiles package.`);
+  }
+  return { files: [{ path: name, blob: new Blob([styleText(style)]) }, ...files], notes };
+}
+
+/** Columns that the map neither draws nor shows in a tooltip stay out of a page. */
+export async function pageContents(parts: Parts, size: Pair): Promise<ExportedFile[]> {
+  const { snapshot, tables } = parts;
+  const files: ExportedFile[] = [];
+  const add = (blob: Blob): string =>
+    `own/${files.push({ path: `own/${files.length + 1}`, blob })}`;
+  const keep = (_: string, blob: Blob): string => `tabwire://${add(blob)}`;
+  const style = stock.withoutFaults(await withData(parts, keep, "used"));
+  stock.withState(style, snapshot);
+  const facts = Object.keys(style.sources).flatMap((source) => {
+    const names = tables.datasetOf(source)?.columns.map(({ name }) => name) ?? [];
+    return names.filter(usesOf(style, source)).flatMap((name): PageMap["facts"] => {
+      const found = tables.facts(source, name);
+      return found ? [[source, name, found]] : [];
+    });
+  });
+  const images = Object.entries(snapshot.images).map(([id, { pixels, ...image }]) => ({
+    ...{ id, path: add(pixels.blob) },
+    ...image,
+  }));
+  const { camera, behaviour } = snapshot;
+  const map: PageMap = { format: 1, style, camera, behaviour, size, facts, images };
+  return [...files, { path: "map.json", blob: new Blob([JSON.stringify(map)]) }];
+}

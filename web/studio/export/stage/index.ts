@@ -1,0 +1,30 @@
+/** The stage's half of exporting. */
+
+import type { finishStage } from "../../finish/stage/index.ts";
+import type { StageParts } from "../../stage/parts.ts";
+import type { StyleOptions } from "../stock-style.ts";
+import { type PictureOptions, picture } from "./picture.ts";
+
+const contents = () => import("./contents.ts");
+
+export function exportActions(
+  { adapted: { object: map }, data }: StageParts,
+  { tables, settled }: ReturnType<typeof finishStage>,
+) {
+  const parts = async () => ({ snapshot: await settled(), data, tables });
+  return {
+    exportPng: async (options: PictureOptions = {}) =>
+      picture(map, await settled(), tables.facts, options),
+
+    exportStyle: async (name: string, options: StyleOptions = {}) =>
+      (await contents()).styleFiles(await parts(), name, options),
+
+    async exportPage() {
+      const { clientWidth, clientHeight } = map.getContainer();
+      return (await contents()).pageContents(await parts(), [clientWidth, clientHeight]);
+    },
+
+    exportTable: async (id: string, format: "csv" | "geojson") =>
+      (await contents()).tableFile(data, id, format),
+  };
+}

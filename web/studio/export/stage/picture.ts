@@ -1,0 +1,95 @@
+/** Pictures of the map with its overlay, each really drawn at its size. */
+
+import type { Map as MapLibre } from "maplibre-gl";
+import { isDataLayer, type MapSnapshot, maplibre, type Style } from "tabwire/maplibre";
+import type { Facts } from "../../finish/facts.ts";
+import { KEY } from "../../finish/settings.ts";
+import { compose } from "../../finish/stage/compose.ts";
+import { offerMaki } from "../../finish/stage/maki.ts";
+import { createMap } from "../../stage/map.ts";
+
+export interface PictureOptions {
+  /** In CSS pixels. The file has `ratio` times as many each way. */
+  width?: number;
+  height?: number;
+  ratio?: number;
+  contents?: "all" | "basemap" | "data";
+}
+
+/** Browsers give a blank canvas, and no error, somewhere above this. */
+const MOST_PIXELS = 120e6;
+/** Each gives up on a silent host after some seconds. */
+const MOST_WAITS = 10;
+
+function partOf(style: Style, contents: PictureOptions["contents"]): Style {
+  if (contents === "all") return style;
+  const layers = style.layers.filter((one) => isDataLayer(one, style) === (contents === "data"));
+  const { [KEY]: _, ...metadata } = style.metadata ?? {};
+  return { ...style, layers, metadata, ...(contents === "data" && { sky: undefined }) };
+}
+
+function checkSize(map: MapLibre, width: number, height: number, ratio: number): void {
+  if (!(width >= 16 && height >= 16 && ratio >= 0.25 && ratio <= 16)) {
+    throw new RangeError("A picture is at least 16 pixels each way, at a ratio from 0.25 to 16.");
+  }
+  const gl = map.getCanvas().getContext("webgl2");
+  const limits = gl ? [gl.MAX_TEXTURE_SIZE, gl.MAX_RENDERBUFFER_SIZE] : [];
+  const limit = Math.min(16_384, ...limits.map((name) => gl?.getParameter(name)));
+  const [across, down] = [Math.round(width * ratio), Math.round(height * ratio)];
+  if (Math.max(across, down) > limit || across * down > MOST_PIXELS) {
+    throw new RangeError(
+      `${across} × ${down} pixels is more than this graphics card can draw: at most ${limit} on a ` +
+        `side, and ${MOST_PIXELS / 1e6} million in all. Choose a smaller size or pixel ratio.`,
+    );
+  }
+}
+
+/** At another size, all that the view shows now is still in the picture. */
+export async function picture(
+  map: MapLibre,
+  snapshot: MapSnapshot,
+  facts: Facts,
+  options: PictureOptions,
+): Promise<Blob> {
+  const { clientWidth, clientHeight } = map.getContainer();
+  const { ratio = map.getPixelRatio(), contents = "all" } = options;
+  const width = Math.round(options.width ?? clientWidth);
+  const height = Math.round(options.height ?? clientHeight);
+  const isSized = ({ width: across, height: down }: { width: number; height: number }): boolean =>
+    across === Math.round(width * ratio) && down === Math.round(height * ratio);
+  if (contents === "all" && width === clientWidth && isSized(map.getCanvas())) {
+    return compose(map, snapshot.style, facts, { ratio });
+  }
+  checkSize(map, width, height, ratio);
+
+  const container = document.body.appendChild(document.createElement("div"));
+  container.style.cssText = `position:fixed;top:0;left:100%;width:${width}px;height:${height}px`;
+  container.inert = true;
+  let twin: MapLibre | undefined;
+  try {
+    const size = { pixelRatio: ratio, maxCanvasSize: [16_384, 16_384] as [number, number] };
+    twin = await createMap(container, { ...size, attributionControl: false });
+    offerMaki(twin);
+    const { adapter } = maplibre(twin);
+    const style = partOf(snapshot.style, contents);
+    const closer = Math.log2(Math.min(width / clientWidth, height / clientHeight));
+    const camera = { ...snapshot.camera, zoom: snapshot.camera.zoom + closer };
+    await adapter.restore?.({ ...snapshot, style, camera });
+    let waits = 0;
+    do await adapter.settle?.();
+    while (!twin.areTilesLoaded() && ++waits < MOST_WAITS);
+    if (waits === MOST_WAITS) throw new Error("Some tiles never arrived. Check the connection.");
+    const gl = twin.getCanvas().getContext("webgl2");
+    if (!gl || !isSized({ width: gl.drawingBufferWidth, height: gl.drawingBufferHeight })) {
+      throw new RangeError(
+        "The graphics card has no room for this picture. Choose a smaller size.",
+      );
+    }
+    const blob = await compose(twin, style, facts, { ratio, isClear: contents === "data" });
+    if (gl.isContextLost()) throw new Error("The graphics card gave up. Choose a smaller size.");
+    return blob;
+  } finally {
+    twin?.remove();
+    container.remove();
+  }
+}

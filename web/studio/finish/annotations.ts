@@ -1,0 +1,89 @@
+/** The fields for titles, notes and the scale bar. */
+
+import { html, type TemplateResult } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import plusIcon from "lucide-static/icons/plus.svg?raw";
+import trashIcon from "lucide-static/icons/trash-2.svg?raw";
+import { icon, iconButton, t } from "tabwire/ui";
+import { call } from "../code.ts";
+import { editorOf } from "../editor/editor.ts";
+import { freeName } from "../free-name.ts";
+import type { Studio } from "../studio.ts";
+import { choice, textField } from "../ui/fields.ts";
+import { type Annotation, settingsOf } from "./settings.ts";
+
+type Kind = Annotation["type"];
+
+const kindNames = (): Record<Kind, string> => ({
+  title: t("Title"),
+  subtitle: t("Subtitle"),
+  source: t("Source line"),
+  note: t("Note"),
+  marker: t("Marker"),
+  arrow: t("Arrow"),
+  scale: t("Scale bar"),
+});
+
+export function annotationFields(studio: Studio): TemplateResult {
+  const all = (): Annotation[] => settingsOf(studio.style).annotations;
+  const names = kindNames();
+  const edit = (type: Kind, write: () => string) =>
+    editorOf(studio).run(t("Edit: {name}", { name: names[type] }), write);
+  const first = (type: Kind) => all().find((annotation) => annotation.type === type);
+  const freeId = (type: Kind): string => freeName(type, (id) => all().some((one) => one.id === id));
+
+  /** Sets the map's one annotation of a kind or, without fields, removes it. */
+  const setOnly = (type: Kind, fields?: Partial<Annotation>): unknown =>
+    edit(type, () => {
+      const id = first(type)?.id;
+      if (fields) return call("annotations.set", id ?? freeId(type), { type, ...fields });
+      return id === undefined ? "" : call("annotations.remove", id);
+    });
+
+  const add = (type: Kind): unknown => {
+    const { center = [0, 0], zoom = 0 } = studio.map?.camera ?? {};
+    const near = (pixels: number): number[] => {
+      const degrees = (pixels * 360) / (512 * 2 ** zoom);
+      return [center[0] - degrees, Math.min(85, center[1] + degrees / 2)].map((n) =>
+        Number(n.toFixed(5)),
+      );
+    };
+    const fields = {
+      type,
+      text: names[type],
+      at: near(0),
+      ...(type === "arrow" && { from: near(70) }),
+    };
+    return edit(type, () => call("annotations.set", freeId(type), fields));
+  };
+
+  const fixed = ["title", "subtitle", "source"] as const;
+  const others = all().filter(
+    (one) => one.type !== "scale" && !fixed.some((type) => first(type)?.id === one.id),
+  );
+  const scale = first("scale");
+  const units = { none: t("None"), km: t("Kilometres"), miles: t("Miles") };
+  return html`
+    ${fixed.map((type) =>
+      textField(names[type], first(type)?.text, (text) =>
+        setOnly(type, text ? { text } : undefined),
+      ),
+    )}
+    ${repeat(
+      others,
+      ({ id }) => id,
+      ({ id, type, text }) => html`<div class="row ends">
+        ${textField(names[type], text, (text) => edit(type, () => call("annotations.set", id, { text })))}
+        ${iconButton(trashIcon, t("Remove {name}", { name: id }), () => edit(type, () => call("annotations.remove", id)))}
+      </div>`,
+    )}
+    <div class="row adding">
+      ${(["note", "marker", "arrow"] as const).map(
+        (type) => html`<button @click=${() => add(type)}>${icon(plusIcon)}${names[type]}</button>`,
+      )}
+    </div>
+    <p class="hint">${t("Drag any of these, and the legend, on the map.")}</p>
+    ${choice(names.scale, units, scale ? (scale.miles ? "miles" : "km") : "none", (unit) =>
+      setOnly("scale", unit === "none" ? undefined : { miles: unit === "miles" }),
+    )}`;
+}

@@ -1,0 +1,31 @@
+/** Finishing a map: titles, legend, tooltips, time slider and icons. */
+
+import finishIcon from "lucide-static/icons/type.svg?raw";
+import { t } from "tabwire/ui";
+import type { Feature } from "../studio.ts";
+import { lazyPanel } from "../ui/lazy-panel.ts";
+import { moveCode } from "./edits.ts";
+import { settingsOf } from "./settings.ts";
+import words from "./zh.json";
+import "./finish.css";
+
+const load = () => import("./finish-panel.ts");
+
+export const finish: Feature = {
+  words,
+  panels: [lazyPanel("finish", () => t("Finish"), finishIcon, "finish-panel", load)],
+
+  start(studio) {
+    studio.onStage("placed", (move) => {
+      // Run code could send this too; only a real hand activates the page.
+      const code =
+        navigator.userActivation?.isActive !== false && moveCode(move, settingsOf(studio.style));
+      if (code) void studio.run(t("Move on the map"), code);
+    });
+  },
+
+  async open(studio, file) {
+    if (!/\.(svg|png)$/i.test(file.name)) return undefined;
+    return (await import("./own-icons.ts")).openIcon(studio, file);
+  },
+};

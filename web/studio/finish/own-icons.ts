@@ -1,0 +1,44 @@
+/** Takes a person's SVG or PNG as an icon. Only its pixels go on: an SVG's markup never does. */
+
+import { t } from "tabwire/ui";
+import type { Studio } from "../studio.ts";
+
+const RATIO = 4;
+const LONGER_SIDE = 24 * RATIO;
+
+export async function openIcon(studio: Studio, file: File): Promise<string[]> {
+  const { name } = file;
+  const type = /\.svg$/i.test(name) ? "image/svg+xml" : "image/png";
+  const image = Object.assign(new Image(), {
+    src: URL.createObjectURL(new Blob([file], { type })),
+  });
+  try {
+    await image.decode();
+  } catch {
+    throw new Error(t("{name} is not a picture that the browser can read.", { name }));
+  } finally {
+    URL.revokeObjectURL(image.src);
+  }
+  const sides = [image.naturalWidth || 1, image.naturalHeight || 1];
+  const [width = 1, height = 1] = sides.map((side) =>
+    Math.ceil((side / Math.max(...sides)) * LONGER_SIDE),
+  );
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  const context = canvas.getContext("2d");
+  if (context) context.imageSmoothingQuality = "high";
+  context?.drawImage(image, 0, 0, width, height);
+
+  const id = `own-${name
+    .replace(/\.\w+$/, "")
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .toLowerCase()}`;
+  const code = [
+    `const id = ${JSON.stringify(id)};`,
+    `const png = await (await fetch(${JSON.stringify(canvas.toDataURL())})).blob();`,
+    "if (map.hasImage(id)) map.removeImage(id);",
+    `map.addImage(id, await createImageBitmap(png), { pixelRatio: ${RATIO} });`,
+  ];
+  const { error } = await studio.session.run(code.join("\n"), t("Open {name}", { name }));
+  if (error) throw new Error(error.message);
+  return [t("{name} is now the icon {id}.", { name, id })];
+}

@@ -1,0 +1,178 @@
+/** What finishes a map, as it is kept in the style's metadata. No I/O. */
+
+import type { Style } from "tabwire/maplibre";
+import { isRecord } from "../json.ts";
+
+export const KEY = "tabwire:publish";
+
+export const CORNERS = ["top-left", "top-right", "bottom-left", "bottom-right"] as const;
+export const KINDS = ["title", "subtitle", "source", "note", "marker", "arrow", "scale"] as const;
+export const FORMATS = ["plain", "compact", "percent", "0", "0.0", "0.00"] as const;
+
+export type Pair = [number, number];
+export type Corner = (typeof CORNERS)[number];
+/** A corner, or shares of the free room across and down, so that a box stays in any size of map. */
+export type Place = Corner | Pair;
+
+export interface Annotation {
+  id: string;
+  type: (typeof KINDS)[number];
+  text?: string;
+  /** Longitude and latitude. Without it, the annotation keeps its `place` on the screen. */
+  at?: Pair;
+  /** Where an arrow starts. */
+  from?: Pair;
+  place?: Place;
+  color?: string;
+  miles?: boolean;
+}
+
+export interface LegendOptions {
+  layer: string;
+  title?: string;
+  unit?: string;
+  /** Of the key to sizes, where a layer has one to colours too. */
+  sizeTitle?: string;
+  /** False leaves the key to sizes out. */
+  sizes?: boolean;
+  format?: (typeof FORMATS)[number];
+  /** Other words for rows, by the words that they would have. */
+  labels?: Record<string, string>;
+  hidden?: boolean;
+}
+
+export interface Tooltip {
+  layer: string;
+  columns: string[];
+}
+
+export interface Timeline {
+  source: string;
+  column: string;
+  /** How many days show at once. Without it, rows add up. */
+  days?: number;
+}
+
+/** Styles store this, so a change to its shape needs a new `format` and a migration. */
+export interface Settings {
+  format: 1;
+  annotations: Annotation[];
+  legend: { place?: Place; hidden?: boolean };
+  legends: LegendOptions[];
+  tooltips: Tooltip[];
+  timeline?: Timeline;
+}
+
+interface Rule {
+  test(value: unknown): boolean;
+  wants: string;
+}
+export type Rules = Record<string, Rule>;
+
+const LONGEST_TEXT = 2000;
+const MOST_ITEMS = 500;
+
+const isText = (value: unknown): boolean =>
+  typeof value === "string" && value.length <= LONGEST_TEXT;
+const isPair = (value: unknown): value is Pair =>
+  Array.isArray(value) && value.length === 2 && [...value].every(Number.isFinite);
+
+const oneOf = (words: readonly unknown[]): Rule => ({
+  test: (value) => words.includes(value),
+  wants: `one of ${words.map((word) => JSON.stringify(word)).join(", ")}`,
+});
+const text: Rule = { test: isText, wants: `text of up to ${LONGEST_TEXT} characters` };
+const flag = oneOf([true, false]);
+const position: Rule = {
+  test: (value) => isPair(value) && Math.abs(value[0]) <= 720 && Math.abs(value[1]) <= 90,
+  wants: "[longitude, latitude]",
+};
+const place: Rule = {
+  test: (value) =>
+    oneOf(CORNERS).test(value) || (isPair(value) && value.every((n) => n >= 0 && n <= 1)),
+  wants: `${oneOf(CORNERS).wants}, or [x, y] from 0 to 1`,
+};
+
+export const RULES = {
+  annotation: {
+    ...{ id: text, type: oneOf(KINDS), text, at: position, from: position },
+    ...{ place, color: text, miles: flag },
+  },
+  legend: { place, hidden: flag },
+  layerLegend: {
+    ...{ layer: text, title: text, unit: text, format: oneOf(FORMATS), hidden: flag },
+    ...{ sizeTitle: text, sizes: flag },
+    labels: {
+      test: (value) => isRecord(value) && Object.values(value).every(isText),
+      wants: 'an object such as {"No data": "Not reported"}',
+    },
+  },
+  tooltip: {
+    layer: text,
+    columns: {
+      test: (value) => Array.isArray(value) && value.every(isText),
+      wants: "an array of column names",
+    },
+  },
+  timeline: {
+    source: text,
+    column: text,
+    days: { test: (value) => Number.isFinite(value) && Number(value) > 0, wants: "above 0" },
+  },
+} satisfies Record<string, Rules>;
+
+/** `current` with `changes`, where null takes a field away. Throws at a field that breaks a rule. */
+export function amended<T>(method: string, rules: Rules, current: object, changes: unknown): T {
+  const known = Object.keys(rules).join(", ");
+  if (!isRecord(changes)) throw new TypeError(`${method} takes an object of ${known}.`);
+  for (const [name, value] of Object.entries(changes)) {
+    const rule = Object.hasOwn(rules, name) ? rules[name] : undefined;
+    if (!rule) throw new TypeError(`${method} has no option "${name}". It has ${known}.`);
+    if (value != null && !rule.test(value)) {
+      throw new TypeError(`${method}: ${name} must be ${rule.wants}.`);
+    }
+  }
+  const fields = Object.entries({ ...current, ...changes });
+  return Object.fromEntries(fields.filter(([, value]) => value != null)) as T;
+}
+
+function sound<T>(value: unknown, rules: Rules, required: string[] = []): T[] {
+  const fields = Object.entries(isRecord(value) ? value : {}).filter(
+    ([name, field]) => Object.hasOwn(rules, name) && rules[name]?.test(field),
+  );
+  const kept = Object.fromEntries(fields);
+  return required.every((name) => name in kept) ? [kept as T] : [];
+}
+
+/** Any code or file can write metadata, so whatever breaks a rule is passed over. */
+export function settingsOf(style: Style | undefined): Settings {
+  const stored = style?.metadata?.[KEY];
+  const given = isRecord(stored) && stored.format === 1 ? stored : {};
+  const list = <T>(items: unknown, rules: Rules, required: string[]): T[] =>
+    (Array.isArray(items) ? items : [])
+      .slice(0, MOST_ITEMS)
+      .flatMap((item) => sound<T>(item, rules, required));
+  return {
+    format: 1,
+    annotations: list(given.annotations, RULES.annotation, ["id", "type"]),
+    legend: sound<Settings["legend"]>(given.legend, RULES.legend)[0] ?? {},
+    legends: list(given.legends, RULES.layerLegend, ["layer"]),
+    tooltips: list(given.tooltips, RULES.tooltip, ["layer", "columns"]),
+    timeline: sound<Timeline>(given.timeline, RULES.timeline, ["source", "column"])[0],
+  };
+}
+
+/** Leaves no trace in a style that has nothing to keep. */
+export function writeSettings(style: Style, { format, ...parts }: Settings): void {
+  const { [KEY]: stored, ...others } = style.metadata ?? {};
+  if (isRecord(stored) && Number(stored.format) > format) {
+    throw new Error("This map's titles and legend are from a newer Tabwire. Update to edit them.");
+  }
+  if (parts.annotations.length > MOST_ITEMS) {
+    throw new RangeError(`A map has at most ${MOST_ITEMS} annotations. Use a symbol layer.`);
+  }
+  const used = Object.entries(parts).filter(([, part]) => Object.keys(part ?? {}).length > 0);
+  if (used.length > 0) others[KEY] = { format, ...Object.fromEntries(used) };
+  if (Object.keys(others).length > 0) style.metadata = others;
+  else delete style.metadata;
+}

@@ -1,0 +1,116 @@
+/** The stage's half of finishing: the overlay, and the objects that change it. */
+
+import { type Adapter, adapt } from "tabwire";
+import type { MapSnapshot } from "tabwire/maplibre";
+import { builtInStyle } from "../../basemap/looks.ts";
+import type { StageParts } from "../../stage/parts.ts";
+import { assetUrl } from "../../stage/protocol.ts";
+import { declareFonts } from "../overlay/fonts.ts";
+import { LiveOverlay } from "../overlay/live.ts";
+import { settingsOf } from "../settings.ts";
+import { changesWith } from "./changes.ts";
+import { compose } from "./compose.ts";
+import docs from "./docs.txt?raw";
+import { offerGrips } from "./grips.ts";
+import { offerMaki } from "./maki.ts";
+import { createObjects, filterByTime } from "./objects.ts";
+import { tablesOf } from "./tables.ts";
+
+const SCREENSHOT_PIXELS = 1024;
+
+function docsOf(name: string): string {
+  const paragraph = docs.split("\n\n").find((text) => text.startsWith(`${name}: `));
+  return paragraph?.slice(name.length + 2) ?? "";
+}
+
+/** Ids and text may come from cells, so only the kinds are told. */
+function contextOf({ style, images }: MapSnapshot): string {
+  const kinds = new Set(settingsOf(style).annotations.map(({ type }) => type));
+  const own = Object.keys(images).filter((id) => id.startsWith("own-"));
+  return [
+    ...(kinds.size > 0 ? [`On the map: ${[...kinds].join(", ")}. See annotations.list().`] : []),
+    ...(own.length > 0 ? [`The person's icons: ${own.slice(0, 20).join(", ")}`] : []),
+  ].join("\n");
+}
+
+export function finishStage({ adapted, data, shell }: StageParts) {
+  const map = adapted.object;
+  const inner = adapted.adapter as Required<Adapter<MapSnapshot>>;
+  const tables = tablesOf(map, data);
+  const objects = createObjects(map, tables);
+  const overlay = new LiveOverlay(map, tables.facts, tables.cellOf);
+  let shown: { snapshot: MapSnapshot; datasets: unknown } | undefined;
+  let inRun = false;
+
+  /** Rides on the snapshots that are taken anyway, so that a run that changes nothing pays nothing. */
+  async function snapshot(): Promise<MapSnapshot> {
+    const [was, now] = [shown, await inner.snapshot()];
+    shown = { snapshot: now, datasets: data.datasets.adapter.snapshot?.() };
+    const isSame = now.style === was?.snapshot.style && shown.datasets === was.datasets;
+    if (!isSame) await overlay.show(now.style);
+    else if (now !== was.snapshot) overlay.slider.follow();
+    return now;
+  }
+
+  async function settled(): Promise<MapSnapshot> {
+    await adapter.settle();
+    return snapshot();
+  }
+
+  const adapter = {
+    ...inner,
+    snapshot,
+    async restore(wanted, leaving) {
+      await inner.restore(wanted, leaving);
+      await snapshot();
+    },
+    settle() {
+      if (overlay.slider.isPlaying()) overlay.slider.pause();
+      // Code that sets a filter, or adds a layer, need not know of the slider.
+      if (inRun && settingsOf(shown?.snapshot.style).timeline) filterByTime(map);
+      return inner.settle();
+    },
+    watch(run) {
+      const stop = inner.watch(run);
+      inRun = true;
+      return () => {
+        inRun = false;
+        stop?.();
+      };
+    },
+    changes: (before, after) => changesWith(inner.changes, before, after),
+    async screenshot() {
+      const { clientWidth, clientHeight } = map.getContainer();
+      const fitting = SCREENSHOT_PIXELS / Math.max(clientWidth, clientHeight);
+      const ratio = Math.min(map.getPixelRatio(), fitting);
+      return compose(map, (await snapshot()).style, tables.facts, { ratio });
+    },
+  } satisfies Adapter<MapSnapshot>;
+
+  declareFonts(assetUrl);
+  offerMaki(map);
+  const current = () => shown?.snapshot.style ?? builtInStyle();
+  offerGrips(map, overlay, current, (move) => shell.notify("placed", move));
+  overlay.onTimeChosen = () => shell.notify("moved");
+  // A timer or a handler that a run left behind can change the paint between runs.
+  let isStale = false;
+  map.on("styledata", () => {
+    isStale ||= !inRun;
+  });
+  map.on("idle", () => {
+    if (isStale && !inRun) void snapshot();
+    isStale = false;
+  });
+
+  const exposed = (name: keyof typeof objects, more: Adapter = {}) =>
+    adapt(objects[name], { docs: docsOf(name), stateless: true, ...more });
+  // This `map` takes the place of the plain one: the same object, with the overlay in its adapter.
+  const expose: Record<string, unknown> = {
+    map: adapt(map, adapter),
+    annotations: exposed("annotations", { context: async () => contextOf(await snapshot()) }),
+    legend: exposed("legend"),
+    tooltips: exposed("tooltips"),
+    timeline: exposed("timeline"),
+  };
+  return { expose, objects, tables, settled };
+}

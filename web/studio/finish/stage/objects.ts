@@ -1,0 +1,172 @@
+/** `annotations`, `legend`, `tooltips` and `timeline`, as run code sees them. */
+
+import type { FilterSpecification, Map as MapLibre, StyleSpecification } from "maplibre-gl";
+import type { Style } from "tabwire/maplibre";
+import { isRecord } from "../../json.ts";
+import { legendsOf } from "../legend/derive.ts";
+import {
+  type Annotation,
+  amended,
+  type LegendOptions,
+  RULES,
+  type Settings,
+  settingsOf,
+  type Timeline,
+  type Tooltip,
+  writeSettings,
+} from "../settings.ts";
+import { SINCE, stateAt, timedFilter, UNTIL } from "../time.ts";
+import type { Tables } from "./tables.ts";
+
+const quoted = (names: string[]): string =>
+  names
+    .slice(0, 20)
+    .map((name) => JSON.stringify(name))
+    .join(", ") || "none";
+
+const styleOf = (map: MapLibre): Style => map.getStyle() as unknown as Style;
+
+/** Puts `item` in the place of the one that `isOld`, or last. Without an item, it takes that away. */
+function replaced<T>(items: T[], isOld: (item: T) => boolean, item?: T): T[] {
+  const at = items.findIndex(isOld);
+  return items.toSpliced(at < 0 ? items.length : at, 1, ...(item ? [item] : []));
+}
+
+/** Gives the time clause to each layer of the timeline's source, and takes it from the others. */
+export function filterByTime(map: MapLibre): void {
+  const style = styleOf(map);
+  const { timeline } = settingsOf(style);
+  for (const { id, source, filter } of style.layers) {
+    const wanted = timedFilter(filter, source === timeline?.source ? timeline?.column : undefined);
+    if (JSON.stringify(wanted) !== JSON.stringify(filter) && map.getLayer(id)) {
+      map.setFilter(id, wanted as FilterSpecification);
+    }
+  }
+}
+
+function checkAnnotation({ type, text, at, from }: Annotation): void {
+  const fail = (message: string): never => {
+    throw new TypeError(`annotations.set: ${message}`);
+  };
+  if (!type) fail(`type must be ${RULES.annotation.type.wants}.`);
+  if (type === "arrow" && !(at && from)) fail("an arrow needs from and at, each [lon, lat].");
+  if (type === "marker" && !at) fail("a marker needs at: [lon, lat].");
+  if (text === undefined && !/^(arrow|marker|scale)$/.test(type)) fail(`a ${type} needs text.`);
+}
+
+export function createObjects(map: MapLibre, { datasetOf, facts }: Tables) {
+  const read = (): Settings => settingsOf(styleOf(map));
+
+  function write(changes: Partial<Settings>): void {
+    const style = styleOf(map);
+    writeSettings(style, { ...settingsOf(style), ...changes });
+    map.setStyle(style as unknown as StyleSpecification);
+  }
+
+  function sourceOfLayer(id: string): string {
+    const layer = map.getLayer(id);
+    if (layer) return layer.source;
+    const drawn = map
+      .getLayersOrder()
+      .filter((name) => datasetOf(map.getLayer(name)?.source ?? ""));
+    throw new Error(`There is no layer ${JSON.stringify(id)}. Layers with data: ${quoted(drawn)}.`);
+  }
+
+  const annotations = {
+    list: (): Annotation[] => read().annotations,
+
+    set(name: string, changes: Partial<Annotation>): void {
+      const [id, all] = [String(name), read().annotations];
+      const old = all.find((annotation) => annotation.id === id);
+      const kept = old && (changes?.type ?? old.type) === old.type ? old : {};
+      const given = amended<Annotation>("annotations.set", RULES.annotation, kept, changes);
+      checkAnnotation(given);
+      const annotation = Object.assign({ id }, given, { id });
+      write({ annotations: replaced(all, (other) => other === old, annotation) });
+    },
+
+    remove(name: string): void {
+      const [id, all] = [String(name), read().annotations];
+      if (!all.some((annotation) => annotation.id === id)) {
+        throw new Error(`There is no annotation "${id}". annotations.list() gives their ids.`);
+      }
+      write({ annotations: all.filter((annotation) => annotation.id !== id) });
+    },
+  };
+
+  const legend = {
+    get: () => legendsOf(styleOf(map), map.getZoom(), facts),
+
+    set(layer: string | Settings["legend"], changes: Partial<LegendOptions> = {}): void {
+      const settings = read();
+      if (typeof layer !== "string") {
+        write({ legend: amended("legend.set(options)", RULES.legend, settings.legend, layer) });
+        return;
+      }
+      sourceOfLayer(layer);
+      if (!isRecord(changes)) {
+        throw new TypeError("legend.set(layerId, options) takes an object, as in {hidden: true}.");
+      }
+      const { place, ...own } = changes as Record<string, unknown>;
+      const old = settings.legends.find((options) => options.layer === layer);
+      const given = amended<LegendOptions>("legend.set", RULES.layerLegend, old ?? {}, own);
+      const options = { ...given, layer };
+      const kept = Object.keys(options).length > 1 ? options : undefined;
+      write({
+        legend: amended("legend.set", RULES.legend, settings.legend, place ? { place } : {}),
+        legends: replaced(settings.legends, (other) => other === old, kept),
+      });
+    },
+  };
+
+  const tooltips = {
+    set(layer: string, columns: string[] | null): void {
+      const names = datasetOf(sourceOfLayer(layer))?.columns.map(({ name }) => name);
+      const tooltip = amended<Tooltip>("tooltips.set", RULES.tooltip, { layer }, { columns });
+      const unknown = names && columns?.find((column) => !names.includes(column));
+      if (names && unknown !== undefined) {
+        throw new Error(`There is no column ${JSON.stringify(unknown)}. It has ${quoted(names)}.`);
+      }
+      const kept = columns?.length ? tooltip : undefined;
+      write({ tooltips: replaced(read().tooltips, (other) => other.layer === layer, kept) });
+    },
+  };
+
+  const timeline = {
+    set(layer: string, column: string, options: Pick<Timeline, "days"> = {}): void {
+      const source = !map.getLayer(layer) && map.getSource(layer) ? layer : sourceOfLayer(layer);
+      const columns = datasetOf(source)?.columns ?? [];
+      const dates = columns.filter(({ type }) => type === "date").map(({ name }) => name);
+      if (!dates.includes(column)) {
+        throw new Error(
+          `${JSON.stringify(column)} is no date column of a dataset that "${layer}" draws with ` +
+            `ds.source(). Date columns: ${quoted(dates)}.`,
+        );
+      }
+      const { days } = RULES.timeline;
+      write({ timeline: amended("timeline.set", { days }, { source, column }, options) });
+      filterByTime(map);
+      timeline.show(map.getGlobalState()[UNTIL] ?? null);
+    },
+
+    show(date: number | string | Date | null): void {
+      const settings = read().timeline;
+      if (!settings)
+        throw new Error("There is no time slider. Call timeline.set(layerId, column).");
+      const time = date === null ? null : new Date(date).getTime();
+      if (Number.isNaN(time))
+        throw new TypeError('timeline.show takes a date, as in "2024-05-01".');
+      for (const [name, value] of Object.entries(stateAt(settings, time))) {
+        map.setGlobalStateProperty(name, value);
+      }
+    },
+
+    remove(): void {
+      write({ timeline: undefined });
+      filterByTime(map);
+      for (const name of [SINCE, UNTIL]) map.setGlobalStateProperty(name, null);
+    },
+  };
+
+  return { annotations, legend, tooltips, timeline };
+}

@@ -1,0 +1,63 @@
+/** The time slider's part in a style: a clause in filters, which reads the map's global state. */
+
+import { convertFilter, type FilterSpecification } from "@maplibre/maplibre-gl-style-spec";
+import { equal } from "../json.ts";
+import { DAY, dateText } from "./numbers.ts";
+import type { Timeline } from "./settings.ts";
+
+export const SINCE = "tabwire:since";
+export const UNTIL = "tabwire:until";
+
+/** Beyond any date. While the state is unset, every row passes, those without a date too. */
+const NEVER = 1e16;
+
+function clauseFor(column: string): unknown[] {
+  const side = (operator: string, name: string, open: number) => [
+    operator,
+    ["number", ["get", column], open],
+    ["number", ["global-state", name], open],
+  ];
+  return ["all", side(">=", SINCE, -NEVER), side("<=", UNTIL, NEVER)];
+}
+
+const mentionsTime = (part: unknown): boolean =>
+  [SINCE, UNTIL].some((name) => JSON.stringify(part ?? null).includes(name));
+
+function isSide(part: unknown): boolean {
+  const column = Object(part)[1]?.[1]?.[1];
+  return clauseFor(column)
+    .slice(1)
+    .some((side) => equal(side, part));
+}
+
+/** Takes the clause out side by side, since code may have put conditions of its own between them. */
+export function withoutTime(filter: unknown): unknown {
+  if (isSide(filter)) return undefined;
+  if (!Array.isArray(filter) || filter[0] !== "all" || !mentionsTime(filter)) return filter;
+  const rest = filter.slice(1).flatMap((part) => {
+    const kept = withoutTime(part);
+    return kept === undefined ? [] : [kept];
+  });
+  return rest.length > 1 ? ["all", ...rest] : rest[0];
+}
+
+/** A layer's own filter, with the clause for `column` or, without a column, with none. */
+export function timedFilter(filter: unknown, column: string | undefined): unknown {
+  const own = withoutTime(filter);
+  if (column === undefined) return own;
+  if (own === undefined || own === null) return clauseFor(column);
+  return ["all", convertFilter(own as FilterSpecification), clauseFor(column)];
+}
+
+/** The global state that shows the rows up to `time`, or all of them. */
+export function stateAt({ days }: Timeline, time: number | null): Record<string, number | null> {
+  return { [SINCE]: time !== null && days ? time - days * DAY : null, [UNTIL]: time };
+}
+
+/** The period that shows, in words. Empty while all rows do. */
+export function periodOf(state: Record<string, unknown>, span: number): string {
+  const [since, until] = [state[SINCE], state[UNTIL]];
+  if (typeof until !== "number") return "";
+  const say = (time: number): string => dateText(time, span < 60 * DAY);
+  return typeof since === "number" ? `${say(since)} – ${say(until)}` : `≤ ${say(until)}`;
+}
