@@ -13,6 +13,7 @@ test: lint setup
 lint: web
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 	$(BIN)/mypy web/examples
 	npm run lint

@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import Browser, sync_playwright
 
-from tabwire.commands.browser import ARGUMENTS, find_browser
+from tabwire.browser.program import ARGUMENTS, find_browser
 
 
 @contextmanager

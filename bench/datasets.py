@@ -21,7 +21,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import Browser, Page, Route
 
-from tabwire.site import build_site
+from tabwire.commands.site import build_site
 from tests.support.server import Server
 
 from .browser import chromium

@@ -11,7 +11,7 @@ from statistics import median, quantiles
 
 from playwright.sync_api import Frame
 
-from tabwire.site import build_site
+from tabwire.commands.site import build_site
 from tests.support.editor import PUBLISHED, published_style, select, steps
 from tests.support.server import Server
 from tests.support.sites import Site

@@ -8,7 +8,7 @@ from statistics import median
 
 from playwright.sync_api import Page
 
-from tabwire.site import build_site
+from tabwire.commands.site import build_site
 from tests.support.server import Server
 
 from .browser import chromium

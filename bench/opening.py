@@ -6,7 +6,7 @@ Run it with: .venv/bin/python -m bench.opening
 import json
 from statistics import median
 
-from tabwire.site import build_site
+from tabwire.commands.site import build_site
 from tests.support.server import Server
 from tests.support.sites import Site
 

@@ -17,9 +17,9 @@ from fastapi import FastAPI, WebSocket
 from playwright.async_api import async_playwright
 
 from tabwire import Page
-from tabwire.commands.browser import ARGUMENTS, find_browser
-from tabwire.service import Service, listen
-from tabwire.site import build_site
+from tabwire.browser.program import ARGUMENTS, find_browser
+from tabwire.commands.site import build_site
+from tabwire.hosting.service import Service, listen
 from tests.support.sites import STOCK_MAP, Site
 
 ROUNDS, CALLS = 15, 200

@@ -7,8 +7,8 @@ import sys
 
 from playwright.sync_api import sync_playwright
 
-from tabwire.commands.browser import find_browser
-from tabwire.commands.outcome import CannotRunError
+from tabwire.browser.program import find_browser
+from tabwire.errors import CannotRunError
 
 
 def main() -> None:

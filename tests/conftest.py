@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import Browser, Playwright, sync_playwright
 
 from tabwire import Limits
-from tabwire.commands.browser import ARGUMENTS, find_browser
-from tabwire.site import build_site
+from tabwire.browser.program import ARGUMENTS, find_browser
+from tabwire.commands.site import build_site
 from tests.support.provider import Provider
 from tests.support.server import Server
 

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from tabwire.site import build_site
+from tabwire.commands.site import build_site
 from tests.support.server import Server as Web
 from tests.support.sites import Site
 

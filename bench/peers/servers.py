@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import IO, Any
 
-from tabwire.commands.browser import ARGUMENTS, find_browser
+from tabwire.browser.program import ARGUMENTS, find_browser
 
 PACKAGES = ["chrome-devtools-mcp@1.13", "@playwright/mcp@0.0.86"]
 

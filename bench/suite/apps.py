@@ -12,7 +12,7 @@ from playwright.sync_api import Browser
 from playwright.sync_api import Page as Tab
 
 from tabwire import Bridge, Event, Page, Report
-from tabwire.site import build_site
+from tabwire.commands.site import build_site
 from tests.support.apps import example, served
 from tests.support.server import eventually
 

@@ -3,17 +3,19 @@
 import asyncio
 import json
 import shlex
+import socket
 import subprocess
 import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from anyio import wrap_file
+
 from tabwire import Report
-from tabwire.agents.lines import LONGEST_LINE, Lines
-from tabwire.agents.server import ToolServer
-from tabwire.agents.target import TEXTS, Keeper, Target
+from tabwire.mcp.server import ToolServer
+from tabwire.mcp.target import TEXTS, Keeper, Target
 from tabwire.protocol import Responded, RunResult, TurnEnd
 
 from .apps import App
@@ -86,20 +88,31 @@ class McpClient:
         async def opener() -> AsyncIterator[Target]:
             yield Target(run, lambda: docs)
 
-        async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-            clients.append(writer)
+        async def serve() -> None:
             introduction = TEXTS["studio"] if task.app == "studio" else ""
-            await ToolServer(keeper, introduction).serve(Lines(reader, writer))
-            writer.close()
+            while True:
+                client, _ = await asyncio.get_running_loop().sock_accept(listener)
+                clients.append(client)
+                client.setblocking(True)
+                working.append(asyncio.create_task(answer(client, introduction)))
 
-        clients: list[asyncio.StreamWriter] = []
-        keeper = Keeper(opener, (), eager=True)
-        working = asyncio.create_task(keeper.work())
-        listener = await asyncio.start_unix_server(serve, self._socket, limit=LONGEST_LINE)
-        try:
-            yield
-        finally:
-            listener.close()
-            working.cancel()
-            for writer in clients:
-                writer.close()
+        async def answer(client: socket.socket, introduction: str) -> None:
+            with client, client.makefile("r") as reading, client.makefile("w") as writing:
+                await ToolServer(keeper, introduction).serve(wrap_file(reading), wrap_file(writing))
+
+        clients: list[socket.socket] = []
+        keeper = Keeper(opener, eager=True)
+        self._socket.unlink(missing_ok=True)
+        with socket.create_server(str(self._socket), family=socket.AF_UNIX) as listener:
+            listener.setblocking(False)
+            working = [asyncio.create_task(keeper.work()), asyncio.create_task(serve())]
+            try:
+                yield
+            finally:
+                # This frees the thread that waits for the client's next line.
+                for client in clients:
+                    with suppress(OSError):
+                        client.shutdown(socket.SHUT_RDWR)
+                for work in working:
+                    work.cancel()
+                await asyncio.wait(working)

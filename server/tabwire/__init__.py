@@ -1,12 +1,11 @@
 """Gives a language model one tool, run_javascript, which runs in a page of your app."""
 
-from .bridge import Bridge
-from .channel import PageClosedError
-from .isolation import isolation_headers
-from .limits import Limits
-from .link import Event
-from .page import Page, RunRecord
-from .protocol import Report
+from .bridge.app import Bridge
+from .bridge.page import Page, RunRecord
+from .errors import PageClosedError
+from .hosting.isolation import isolation_headers
+from .hosting.limits import Limits
+from .protocol import Event, Report
 
 __all__ = [
     "Bridge",

@@ -330,6 +330,7 @@ class Ask(Wire):
 
 
 TurnEvent = Delta | Retry | Responded | CallRefused | Requested | TurnEnd
+Event = TurnEvent | Run | RunResult
 
 ServerMessage = Annotated[
     Welcome | Fatal | Pong | TurnEvent | Run | Models | Ask, Field(discriminator="type")

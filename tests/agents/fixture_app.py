@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tabwire.files import STATIC
+from tabwire.static_files import STATIC
 from tests.support.processes import ROOT, succeed
 from tests.support.sites import Site
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tabwire.commands.browser import ARGUMENTS
+from tabwire.browser.program import ARGUMENTS
 from tabwire.verify.claims import Claim, written
 from tests.support.processes import TABWIRE, environment, finished, free_port
 from tests.support.provider import runs, says

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from tabwire.pairing import new_code
+from tabwire.hosting.pairing import new_code
 from tests.agents.client import Client, are_gone
 from tests.support.processes import free_port
 from tests.support.server import eventually

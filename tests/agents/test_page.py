@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tabwire.driver.realm import PAGE_DOCS
+from tabwire.browser.driver.realm import PAGE_DOCS
 from tests.agents.client import Client
 from tests.support.server import eventually
 from tests.support.sites import Site
@@ -51,14 +51,6 @@ def test_one_small_tool_whose_docs_name_only_what_exists(agent):
     named = set(re.findall(r"\b([a-z]\w+)\(", PAGE_DOCS)) - {"accept", "describe"}
     missing = f"return {list(named)}.filter((n) => !(n in page || n in page.locator('a')))"
     assert agent.read(missing) == []
-
-
-def test_our_switch_disables_all_the_features_that_playwrights_does(shared):
-    [line] = [line for _, line in shared.browsers() if "--type=" not in line]
-    *others, ours = (
-        set(names.split(",")) for names in re.findall(r"--disable-features=(\S+)", line)
-    )
-    assert others and set().union(*others) <= ours, "Add them in tabwire/commands/browser.py."
 
 
 def test_real_input_by_the_ids_of_a_snapshot(agent):

@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from tabwire.driver.calls import Call
-from tabwire.driver.errors import CannotDriveError
-from tabwire.driver.fence import admits, host_rule
-from tabwire.driver.record import Finding, Step
-from tabwire.driver.redaction import Redactor
-from tabwire.driver.spelling import in_javascript
+from tabwire.browser.driver.page_calls import PageCall
+from tabwire.browser.driver.record import Action, Finding
+from tabwire.browser.driver.redaction import Redactor
+from tabwire.browser.driver.spelling import in_javascript
+from tabwire.browser.fence import admits, host_rule
+from tabwire.errors import CannotRunError
 from tabwire.protocol import RunError
 from tabwire.verify import evidence
 from tabwire.verify.claims import Claim, MalformedError, parse, written
@@ -17,12 +17,12 @@ from tabwire.verify.verdict import Commit, Result, Verdict, Verification, as_scr
 from tests.support.processes import ROOT
 
 START = 'version = 1\n[[check]]\nclaim = "a"\n'
-CLICK = Step("input", "await page.click()")
-SET = Step("script", "await page.evaluate()", touched=["the DOM"])
+CLICK = Action("input", "await page.click()")
+SET = Action("script", "await page.evaluate()", touched=["the DOM"])
 
 
 def check(label="a", *, held=True, untouched=False, reads=True):
-    return Step("check", "await check()", finding=Finding(label, "", held, "", reads, untouched))
+    return Action("check", "await check()", finding=Finding(label, "", held, "", reads, untouched))
 
 
 @pytest.mark.parametrize(
@@ -73,8 +73,8 @@ def test_the_manuals_example_is_a_valid_file():
         ([CLICK, check(reads=False)], "blocked"),
         ([SET, CLICK, check()], "blocked"),
         ([CLICK, check(), check("b", held=False), check("b", untouched=True)], "blocked"),
-        ([Step("input", "", error="No element"), check()], "blocked"),
-        ([CLICK, check(), Step("input", "", error="No element")], "blocked"),
+        ([Action("input", "", error="No element"), check()], "blocked"),
+        ([CLICK, check(), Action("input", "", error="No element")], "blocked"),
     ],
 )
 def test_a_claim_about_an_action(steps, outcome):
@@ -115,10 +115,10 @@ def test_commits(expected, found, status):
 
 
 def test_a_saved_script_leaves_out_looks_and_mistakes():
-    popup = Step("wait", 'await page.waitForEvent("popup")')
+    popup = Action("wait", 'await page.waitForEvent("popup")')
     steps = [
-        Step("read", "a"),
-        Step("input", "b", error="No"),
+        Action("read", "a"),
+        Action("input", "b", error="No"),
         CLICK,
         popup,
         check(held=False),
@@ -131,7 +131,7 @@ def test_a_saved_script_leaves_out_looks_and_mistakes():
 
 def test_a_call_is_written_as_it_could_be_typed():
     chain = [["getByRole", "row", {"name": {"$regex": "a/?", "flags": "i"}}], ["first"]]
-    call = Call(tab=1, chain=chain, method="dragTo", args=[{"$chain": [["locator", "b"]]}])
+    call = PageCall(tab=1, chain=chain, method="dragTo", args=[{"$chain": [["locator", "b"]]}])
     assert call.written() == (
         'await page.tabs()[1].getByRole("row", {name: /a/?/i}).first().dragTo(page.locator("b"))'
     )
@@ -148,7 +148,7 @@ def test_playwrights_messages_are_spelled_in_javascript():
 
 def test_the_apps_text_cannot_break_out_of_a_report(tmp_path):
     text = "<img src=x> | ``` @team \x01"
-    result = Result(Claim(text), Verdict("failed", text), [Step("input", text, error=text)])
+    result = Result(Claim(text), Verdict("failed", text), [Action("input", text, error=text)])
     evidence.write(Verification("http://app", [result]), Redactor(), tmp_path)
     assert "<img" not in (tmp_path / "report.html").read_text()
     assert "\x01" not in (tmp_path / "junit.xml").read_text()
@@ -175,5 +175,5 @@ def test_the_fences_rules():
     outside = ("https://example.com", "http://localhost", "http://a.example.com.other.test")
     assert [admits(rules, url) for url in inside + outside] == [True] * 3 + [False] * 3
     for text in ("*", "a,b", "a;b", "<local>"):
-        with pytest.raises(CannotDriveError):
+        with pytest.raises(CannotRunError):
             host_rule(text)

@@ -11,8 +11,8 @@ from fastapi.staticfiles import StaticFiles
 from playwright.sync_api import expect
 
 from tabwire import Bridge
-from tabwire.commands.browser import find_browser
-from tabwire.files import STATIC
+from tabwire.browser.program import find_browser
+from tabwire.static_files import STATIC
 from tests.support.apps import served, snippets, take_turn
 from tests.support.processes import ROOT
 from tests.support.provider import runs, says

@@ -1,6 +1,6 @@
 import pytest
 
-from tabwire.site import build_site
+from tabwire.commands.site import build_site
 from tests.support.server import Server
 from tests.support.sites import Site
 from tests.support.studio import VIEWPORT, Studio

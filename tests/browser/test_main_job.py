@@ -6,7 +6,7 @@ import threading
 
 from playwright.sync_api import expect
 
-from tabwire.commands.browser import find_browser
+from tabwire.browser.program import find_browser
 from tests.support.provider import runs, says, thinks
 from tests.support.studio import Studio, count
 

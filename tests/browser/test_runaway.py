@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
-from tabwire.commands.browser import ARGUMENTS, find_browser
+from tabwire.browser.program import ARGUMENTS, find_browser
 from tests.support.provider import runs
 from tests.support.server import eventually
 

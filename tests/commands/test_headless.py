@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tabwire.commands.browser import find_browser
-from tabwire.commands.outcome import CannotRunError
+from tabwire.browser.program import find_browser
+from tabwire.errors import CannotRunError
 from tests.support.places import DRAW, TABLE
 from tests.support.processes import TABWIRE, environment, finished
 from tests.support.provider import Provider, fails, refuses, runs, says

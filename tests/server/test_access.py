@@ -7,9 +7,9 @@ from typing import Any
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from tabwire.failures import TurnError
+from tabwire.errors import TurnError
+from tabwire.llm.providers import Grant, Providers
 from tabwire.protocol import Settings
-from tabwire.providers import Grant, Providers
 from tests.support.provider import Provider, fails, runs, says
 from tests.support.server import Serve, Server
 from tests.support.standin import StandIn, Visit

@@ -11,7 +11,7 @@ from starlette.applications import Starlette
 from starlette.requests import HTTPConnection
 
 from tabwire import Bridge, PageClosedError, RunRecord
-from tabwire.site import Site
+from tabwire.commands.site import Site
 from tests.support.provider import Provider, runs, says
 from tests.support.server import Serve, Server, eventually
 from tests.support.standin import StandIn, Visit

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from tabwire import Limits
-from tabwire.failures import scrub
+from tabwire.llm.failures import scrub
 from tests.support.provider import Provider, Reply, fails, refuses, runs, says
 from tests.support.server import Serve
 from tests.support.standin import StandIn, Visit

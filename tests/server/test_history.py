@@ -4,12 +4,12 @@ from typing import Any
 
 import pytest
 
-from tabwire.calls import CodeDecoder
-from tabwire.history import to_input
+from tabwire.llm.input import to_input
+from tabwire.llm.quirks import Dialect
+from tabwire.llm.reports import worded
+from tabwire.llm.tool_calls import CodeDecoder
+from tabwire.llm.trimming import window
 from tabwire.protocol import CallEntry, Entry, PromptEntry, Report, ResponseEntry, RunError
-from tabwire.quirks import Dialect
-from tabwire.reports import worded
-from tabwire.trimming import window
 from tests.support.provider import Json, Reply, calls, history_flaw, runs, says, thinks
 from tests.support.standin import PICTURE
 

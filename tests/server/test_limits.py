@@ -8,7 +8,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from tabwire import Limits
-from tabwire.limits import network_of
+from tabwire.hosting.limits import network_of
 from tabwire.protocol import MAX_MESSAGE_BYTES, MAX_TRANSCRIPT_ENTRIES
 from tests.support.processes import ROOT
 from tests.support.provider import Provider, Reply, runs, says, sse

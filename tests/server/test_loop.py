@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tabwire import Limits
-from tabwire.prompts import INSTRUCTIONS, TOOL
+from tabwire.llm.prompts import INSTRUCTIONS, TOOL
 from tests.support.provider import Provider, Reply, calls, runs, says, thinks
 from tests.support.server import Serve, eventually
 from tests.support.standin import StandIn, Visit

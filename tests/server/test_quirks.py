@@ -1,8 +1,8 @@
 import pytest
 
+from tabwire.llm.providers import Grant, Providers
+from tabwire.llm.quirks import dialect_of
 from tabwire.protocol import Settings
-from tabwire.providers import Grant, Providers
-from tabwire.quirks import dialect_of
 from tests.support.provider import Provider, Reply, Request, fails, runs, says, thinks
 from tests.support.standin import PICTURE, StandIn
 

@@ -15,8 +15,8 @@ def web_build(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     for name in [*names, "studio/assets/chunk-ABCD2345.js"]:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(name)
-    monkeypatch.setattr("tabwire.site.STATIC", tmp_path)
-    monkeypatch.setattr("tabwire.bridge.STATIC", tmp_path)
+    monkeypatch.setattr("tabwire.hosting.site.STATIC", tmp_path)
+    monkeypatch.setattr("tabwire.bridge.app.STATIC", tmp_path)
 
 
 def get(url: str, **headers: str) -> httpx2.Response:

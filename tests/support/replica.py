@@ -4,11 +4,11 @@ import multiprocessing
 import socket
 
 from tabwire import Limits
-from tabwire.service import Service, listen
-from tabwire.site import build_site
+from tabwire.commands.site import build_site
+from tabwire.hosting.service import Service, listen
 
 _processes = multiprocessing.get_context("forkserver")
-_processes.set_forkserver_preload(["tabwire.service", "pytest"])
+_processes.set_forkserver_preload(["tabwire.commands.site", "tabwire.hosting.service", "pytest"])
 
 
 class Replica:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 from tabwire import Event, Page, Report
-from tabwire.service import Service, listen
-from tabwire.site import Site
+from tabwire.commands.site import Site
+from tabwire.hosting.service import Service, listen
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@
 import { adapt, type Watcher } from "../runtime/adapter.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import { addHints } from "./hints.ts";
-import { Line, type Tabs } from "./line.ts";
+import { Line } from "./line.ts";
 import { Locator } from "./locator.ts";
 import { type DialogInfo, Page } from "./page.ts";
 import { outline } from "./source.ts";
@@ -19,7 +19,7 @@ globalThis.cancelAnimationFrame = (id) => clearTimeout(id);
 const runtime = new Runtime();
 let run: Watcher | undefined;
 
-const line = new Line(location.href.replace("http", "ws"), {
+const methods = {
   start(docs: string) {
     const watch = (watcher: Watcher): undefined => {
       run = watcher;
@@ -30,14 +30,17 @@ const line = new Line(location.href.replace("http", "ws"), {
       runtime.scope.expose(name, adapt(builtin, { docs: "See page.", stateless: true }));
     }
   },
-  async run(code: string, seconds: number, tabs: Tabs) {
-    line.tabs = tabs;
-    const { report } = await runtime.run({ id: "run", code, seconds });
-    addHints(report, code);
-    return report;
-  },
   dialog: (tab: number, info: DialogInfo) => Page.at(line, tab)._answer(info),
   outline,
+};
+const line: Line = new Line(location.href.replace("http", "ws"), methods, async (order) => {
+  const { report } = await runtime.run({
+    id: "run",
+    code: order.code,
+    seconds: order.timeout ?? 30,
+  });
+  addHints(report, order.code);
+  return report;
 });
 const page = Page.at(line, 0);
 

@@ -1,5 +1,6 @@
 /** The driver page's socket. Each side calls the other, and an answer carries its call's id. */
 
+import type { Report, Run } from "../protocol.generated.ts";
 import { messageOf } from "../runtime/errors.ts";
 import { travelling } from "./source.ts";
 
@@ -13,12 +14,11 @@ export interface Subject {
 }
 
 interface Packet {
-  id: number;
+  id: number | string;
   method?: string;
   args?: never[];
   value?: unknown;
   error?: { name: string; message: string };
-  tabs?: Tabs;
 }
 
 function base64(bytes: Uint8Array): string {
@@ -50,7 +50,7 @@ class Answer extends Promise<unknown> {
 export class Line {
   tabs: Tabs = {};
   private readonly socket: WebSocket;
-  private readonly waiting = new Map<number, (answer: Packet) => void>();
+  private readonly waiting = new Map<Packet["id"], (answer: Packet) => void>();
   private pending: Promise<unknown>[] = [];
   private answers: { method: string; answer: Answer }[] = [];
   private count = 0;
@@ -58,9 +58,14 @@ export class Line {
   constructor(
     url: string,
     private readonly methods: Record<string, (...args: never[]) => unknown>,
+    private readonly run: (order: Run) => Promise<Report>,
   ) {
     this.socket = new WebSocket(url);
-    this.socket.onmessage = ({ data }) => void this.receive(JSON.parse(data));
+    this.socket.onmessage = ({ data }) => {
+      const packet = JSON.parse(data);
+      this.tabs = packet.tabs ?? this.tabs;
+      void (packet.type === "run" ? this.carryOut(packet) : this.receive(packet));
+    };
   }
 
   call(subject: Subject, method: string, args: unknown[]): Promise<unknown> {
@@ -94,16 +99,20 @@ export class Line {
     this.socket.send(JSON.stringify(packet, encode));
   }
 
+  private async carryOut(order: Run): Promise<void> {
+    // The server never answers the calls that an earlier run left open.
+    [this.pending, this.answers] = [[], []];
+    const report = await this.run(order).catch(() => undefined);
+    this.send({ type: "run.result", id: order.id, report });
+  }
+
   private async receive(packet: Packet): Promise<void> {
-    const { id, method, args = [], tabs } = packet;
+    const { id, method, args = [] } = packet;
     if (method === undefined) {
-      this.tabs = tabs ?? this.tabs;
       this.waiting.get(id)?.(packet);
       this.waiting.delete(id);
       return;
     }
-    // The server never answers the calls that an earlier run left open.
-    if (method === "run") [this.pending, this.answers] = [[], []];
     try {
       this.send({ id, value: await this.methods[method]?.(...args) });
     } catch (error) {

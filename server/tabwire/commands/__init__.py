@@ -6,11 +6,11 @@ from argparse import Namespace
 
 from pydantic import ValidationError
 
-from ..service import ListenError
+from ..errors import CannotRunError
 from . import headless, mcp, replay, serve
 from .extras import require
 from .options import parse
-from .outcome import CANNOT_RUN, CannotRunError, note
+from .outcome import CANNOT_RUN, note
 
 
 def _verify(options: Namespace) -> int:
@@ -36,7 +36,7 @@ def main() -> int:
     options = parse(sys.argv[1:])
     try:
         return _COMMANDS[options.command](options)
-    except (CannotRunError, ListenError) as error:
+    except CannotRunError as error:
         note(f"tabwire: {error}")
     except ValidationError as error:
         first = error.errors()[0]

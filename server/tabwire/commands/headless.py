@@ -1,16 +1,16 @@
 """`tabwire run` and `tabwire ask`."""
 
 import asyncio
-import os
 from argparse import Namespace
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from textwrap import indent
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from ..channel import PageClosedError
-from ..link import Event
+from ..errors import CannotRunError, PageClosedError
+from ..llm.reports import worded
 from ..protocol import (
     CallRefused,
+    Event,
     Report,
     Responded,
     ResponseEntry,
@@ -20,16 +20,18 @@ from ..protocol import (
     TurnEnd,
     well_formed,
 )
-from ..reports import worded
 from .extras import require
-from .outcome import FAILED, WENT_WELL, CannotRunError, note, printable
-from .studio import HeadlessStudio, headless_studio
+from .files import check_files
+from .outcome import FAILED, WENT_WELL, note, printable
+
+if TYPE_CHECKING:
+    from .studio import HeadlessStudio
 
 # With these, no other prompt would fare better.
 _SET_UP_WRONGLY = ("noKey", "badKey", "noCredit", "badModel", "badUrl", "unreachable")
 
 
-class Page(Protocol):
+class Subject(Protocol):
     """The studio's page, or a driven app."""
 
     async def run(self, code: str) -> Report: ...
@@ -48,70 +50,62 @@ def ask(options: Namespace) -> int:
 
 
 def _for_each(
-    options: Namespace, texts: list[str], carry_out: Callable[[Page, str], Awaitable[bool]]
+    options: Namespace, texts: list[str], carry_out: Callable[[Subject, str], Awaitable[bool]]
 ) -> int:
-    # Bytes that are not UTF-8 arrive from the command line as lone surrogates.
-    texts = well_formed(texts)
-    if options.url:
-        require("playwright")
-        from .driven import for_each
-
-        return for_each(options, texts, carry_out)
-
-    async def work(studio: HeadlessStudio) -> bool:
-        results = [await carry_out(studio.page, text) for text in texts]
+    async def all_of(subject: Subject) -> bool:
+        # Bytes that are not UTF-8 arrive from the command line as lone surrogates.
+        results = [await carry_out(subject, text) for text in well_formed(texts)]
         return all(results)
 
-    return in_studio(options, work)
+    async def in_app() -> bool:
+        from .driven import driven_app
+
+        async with driven_app(options) as app:
+            return await all_of(app)
+
+    if options.url:
+        return _in_browser(options, in_app)
+    return in_studio(options, lambda studio: all_of(studio.page))
 
 
 def in_studio(
     options: Namespace,
-    work: Callable[[HeadlessStudio], Awaitable[bool]],
+    work: Callable[["HeadlessStudio"], Awaitable[bool]],
     *,
     saves_after_failure: bool = True,
 ) -> int:
-    async def work_and_save() -> int:
+    async def work_and_save() -> bool:
+        from .studio import headless_studio
+
         async with headless_studio(options) as studio:
             went_well = await work(studio)
             if went_well or saves_after_failure:
-                if options.png:
-                    await studio.save_png(options.png, options.png_size)
-                if options.save_style:
-                    await studio.save_style(options.save_style, options.style_url)
-                if options.html:
-                    await studio.save_page(options.html)
-        return WENT_WELL if went_well else FAILED
+                await studio.save(options)
+        return went_well
 
+    return _in_browser(options, work_and_save)
+
+
+def _in_browser(options: Namespace, work: Callable[[], Coroutine[None, None, bool]]) -> int:
     check_files(options)
+    require("playwright")
     try:
-        return asyncio.run(work_and_save())
+        return WENT_WELL if asyncio.run(work()) else FAILED
     except PageClosedError:
         raise CannotRunError(
             "The browser closed or crashed, perhaps for lack of memory. Try a smaller step."
         ) from None
 
 
-def check_files(options: Namespace) -> None:
-    """Before a browser starts or a token is spent."""
-    for file in options.open:
-        if not file.is_file() or not os.access(file, os.R_OK):
-            raise CannotRunError(f"Cannot open {file}: it is not a readable file. Check the path.")
-    for target in filter(None, (options.png, options.save_style, options.html)):
-        folder = next(parent for parent in (target / "_").absolute().parents if parent.exists())
-        if target.is_dir() or not os.access(folder, os.W_OK):
-            raise CannotRunError(f"Cannot write {target}. Name a file in a writable folder.")
-
-
-async def _run_snippet(page: Page, code: str) -> bool:
-    report = await page.run(code)
+async def _run_snippet(subject: Subject, code: str) -> bool:
+    report = await subject.run(code)
     print(report.model_dump_json(), flush=True)
     return report.ok
 
 
-async def _take_turn(page: Page, prompt: str) -> bool:
+async def _take_turn(subject: Subject, prompt: str) -> bool:
     said = ""
-    async for event in page.ask(prompt):
+    async for event in subject.ask(prompt):
         match event:
             case Responded():
                 said = _text_of(event.entry)

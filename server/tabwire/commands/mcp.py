@@ -8,14 +8,13 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 
-from ..agents.paired import paired_tab
-from ..agents.target import TEXTS, Keeper, Opener, Target
-from ..service import ListenError
+from ..errors import CannotRunError
+from ..mcp.paired import paired_tab
+from ..mcp.target import TEXTS, Keeper, Opener, Target
 from .extras import require
-from .headless import check_files
-from .outcome import CANNOT_RUN, WENT_WELL, CannotRunError, note
-from .serve import configured_site
-from .studio import headless_studio
+from .files import check_files
+from .outcome import CANNOT_RUN, WENT_WELL, note
+from .site import configured_site
 
 
 def serve(options: Namespace) -> int:
@@ -30,7 +29,7 @@ def serve(options: Namespace) -> int:
     opener: Opener
     introduction = TEXTS["studio"]
     if options.url:
-        from ..driver.redaction import Redactor
+        from ..browser.driver.redaction import Redactor
         from .driven import setup_of
 
         opener = partial(_driven, options)
@@ -42,12 +41,12 @@ def serve(options: Namespace) -> int:
             paired_tab, options.port, lambda: configured_site(options), options.timeout
         )
     # A paired tab's port is taken only once the tool is used, since clients start every server.
-    asyncio.run(_serve(Keeper(opener, (CannotRunError, ListenError), opens_browser), introduction))
+    asyncio.run(_serve(Keeper(opener, eager=opens_browser), introduction))
     return WENT_WELL
 
 
 async def _serve(keeper: Keeper, introduction: str) -> None:
-    from ..agents.server import ToolServer
+    from ..mcp.server import ToolServer
 
     told_to_end = asyncio.Event()
     for name in ("SIGTERM", "SIGINT", "SIGHUP"):
@@ -69,6 +68,8 @@ async def _serve(keeper: Keeper, introduction: str) -> None:
 
 @asynccontextmanager
 async def _studio(options: Namespace) -> AsyncIterator[Target]:
+    from .studio import headless_studio
+
     async with headless_studio(options) as studio:
         docs = await studio.docs()
         yield Target(studio.page.run, lambda: docs)

@@ -7,8 +7,9 @@ import re
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
-from ..providers import PRESETS
+from ..llm.providers import PRESETS
 
 _Formatter = partial(argparse.HelpFormatter, width=96, max_help_position=26)
 
@@ -123,6 +124,10 @@ def _add_hosting(parser: argparse.ArgumentParser, *, origin_required: bool) -> N
         default=os.environ.get("TABWIRE_TOKEN") or None,
         help="the secret that lets a page spend the server's key (TABWIRE_TOKEN)",
     )
+
+
+def model_settings(options: argparse.Namespace) -> dict[str, Any]:
+    return {name: vars(options).get(name) for name in ("model", "base_url", "provider", "effort")}
 
 
 def _add_model(parser: argparse.ArgumentParser) -> None:

@@ -8,10 +8,6 @@ WENT_WELL, FAILED, CANNOT_RUN = 0, 1, 2
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-class CannotRunError(Exception):
-    """Its text names the cause and the next step."""
-
-
 def note(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 

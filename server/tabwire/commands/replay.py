@@ -3,16 +3,20 @@
 import json
 from argparse import Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from ..errors import CannotRunError
 from .headless import in_studio
-from .outcome import CannotRunError, note, printable
-from .studio import HeadlessStudio
+from .outcome import note, printable
+
+if TYPE_CHECKING:
+    from .studio import HeadlessStudio
 
 
 def replay(options: Namespace) -> int:
     text = _read(options.recipe)
 
-    async def work(studio: HeadlessStudio) -> bool:
+    async def work(studio: "HeadlessStudio") -> bool:
         replayed = await studio.replay(text)
         for gap in replayed["gaps"]:
             note(printable(f"Not in the recipe: {gap}"))

@@ -12,13 +12,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from ..access import is_loopback, same_secret
-from ..files import NOT_BUILT, STATIC
-from ..limits import Limits
-from ..service import Service, listen
-from ..site import Site, build_site
-from ..telemetry import JsonLines
-from .outcome import WENT_WELL, CannotRunError, note
+from ..hosting.access import is_loopback, same_secret
+from ..hosting.service import Service, listen
+from ..hosting.telemetry import JsonLines
+from .outcome import WENT_WELL, note
+from .site import configured_site
 
 
 def studio(options: Namespace) -> int:
@@ -54,18 +52,6 @@ def bridge(options: Namespace) -> int:
         instructions=options.instructions,
         authorize=lambda _, given: same_secret(given, token),
     )
-
-
-def configured_site(options: Namespace, **settings: Any) -> Site:
-    if not STATIC.is_dir():
-        raise CannotRunError(NOT_BUILT)
-    for name in ("model", "base_url", "provider", "effort"):
-        settings[name] = vars(options).get(name)
-    limits = Limits()
-    try:
-        return build_site(limits=limits, **settings)
-    except ValueError as error:
-        raise CannotRunError(error) from None
 
 
 def _serve(options: Namespace, announce: Callable[[str], None], **settings: Any) -> int:

@@ -1,23 +1,25 @@
-"""A studio of a command's own: served on a free port, and open in a headless browser."""
+"""A studio of a command's own: served on a free port, and open in a headless browser.
+
+Importing this needs Playwright.
+"""
 
 import asyncio
 import base64
-import logging
 import secrets
 from argparse import Namespace
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..page import Page
-from ..service import Service, listen
-from .browser import ARGUMENTS, find_browser
-from .outcome import CannotRunError, note
-from .serve import configured_site
+from playwright.async_api import Page as Tab
 
-if TYPE_CHECKING:
-    from playwright.async_api import Page as Tab
+from ..bridge.page import Page
+from ..browser.launch import launcher
+from ..errors import CannotRunError
+from ..hosting.service import Service, listen
+from .outcome import note
+from .site import configured_site
 
 _START_SECONDS = 120
 # Playwright would wrap the studio's plain message in a stack trace.
@@ -37,7 +39,7 @@ _ADD_FILE_INPUT = """() => document.body.append(Object.assign(
 
 
 class HeadlessStudio:
-    def __init__(self, tab: "Tab", page: Page) -> None:
+    def __init__(self, tab: Tab, page: Page) -> None:
         self._tab = tab
         self.page = page
 
@@ -54,17 +56,19 @@ class HeadlessStudio:
     async def replay(self, recipe: str) -> Any:
         return await _call(self._tab, "replay", recipe)
 
-    async def save_png(self, target: Path, size: dict[str, float] | None) -> None:
-        url = await _call(self._tab, "png", size or {})
-        _write(target, url.partition(",")[2])
+    async def save(self, options: Namespace) -> None:
+        if options.png:
+            url = await _call(self._tab, "png", options.png_size or {})
+            _write(options.png, url.partition(",")[2])
+        if options.save_style:
+            await self._save_style(options.save_style, options.style_url)
+        if options.html:
+            page = await _call(self._tab, "page")
+            _write(options.html, page["base64"])
+            for line in page["notes"]:
+                note(line)
 
-    async def save_page(self, target: Path) -> None:
-        page = await _call(self._tab, "page")
-        _write(target, page["base64"])
-        for line in page["notes"]:
-            note(line)
-
-    async def save_style(self, target: Path, address: str | None) -> None:
+    async def _save_style(self, target: Path, address: str | None) -> None:
         style, *others = await _call(self._tab, "style", target.name, address)
         for line in style["notes"]:
             note(line)
@@ -80,58 +84,26 @@ class HeadlessStudio:
 
 @asynccontextmanager
 async def headless_studio(options: Namespace) -> AsyncIterator[HeadlessStudio]:
-    try:
-        from playwright.async_api import Error, async_playwright
-    except ImportError:
-        raise CannotRunError(
-            "This command needs Playwright. Install Tabwire with its headless extra, or run: "
-            "pip install playwright"
-        ) from None
-
     # The cookie keeps the machine's other users from spending the key through this port.
     secret = secrets.token_urlsafe(24)
     site = configured_site(options, authorize=lambda r, _: r.cookies.get("tabwire") == secret)
-    listening = asyncio.Event()
-    service = Service(site, listen("127.0.0.1", 0), on_ready=listening.set, handles_signals=False)
-
-    async with AsyncExitStack() as stack:
-        serving = asyncio.create_task(service.serve())
-        stack.push_async_callback(_stop, service, serving)
-        playwright = await stack.enter_async_context(async_playwright())
-        program = find_browser(playwright.chromium.executable_path)
-        try:
-            browser = await playwright.chromium.launch(executable_path=program, args=ARGUMENTS)
-        except Error:
-            raise CannotRunError(
-                f"{program} would not start as a headless browser. Set TABWIRE_BROWSER to a "
-                "working Chromium or Chrome."
-            ) from None
-
-        try:
-            tab = await browser.new_page(viewport={"width": 1280, "height": 800})
-            await tab.context.add_cookies(
-                [{"name": "tabwire", "value": secret, "url": service.url, "httpOnly": True}]
-            )
-            await listening.wait()
-            page_id = await _load(tab, service.url, options)
-            page = next((page for page in site.bridge.pages if page.id == page_id), None)
-            if not page:
-                raise CannotRunError("The studio lost its connection as it started. Try again.")
-            studio = HeadlessStudio(tab, page)
-            if options.open:
-                await studio.open(options.open)
-            yield studio
-        except Error as error:
-            cause = error.message.splitlines()[0]
-            raise CannotRunError(f"The browser failed ({cause}). Try again.") from None
-        finally:
-            # After Ctrl-C the browser's driver has already gone, leaving futures that complain.
-            logging.getLogger("asyncio").setLevel(logging.CRITICAL)
-            with suppress(Exception):
-                await browser.close()
+    service = Service(site, listen("127.0.0.1", 0))
+    async with service.in_background(), launcher() as launch:
+        tab = await (await launch.browser()).new_page(**launch.context_options)
+        await tab.context.add_cookies(
+            [{"name": "tabwire", "value": secret, "url": service.url, "httpOnly": True}]
+        )
+        page_id = await _load(tab, service.url, options)
+        page = next((page for page in site.bridge.pages if page.id == page_id), None)
+        if not page:
+            raise CannotRunError("The studio lost its connection as it started. Try again.")
+        studio = HeadlessStudio(tab, page)
+        if options.open:
+            await studio.open(options.open)
+        yield studio
 
 
-async def _load(tab: "Tab", url: str, options: Namespace) -> str:
+async def _load(tab: Tab, url: str, options: Namespace) -> str:
     try:
         async with asyncio.timeout(_START_SECONDS):
             await tab.goto(f"{url}/?headless", timeout=0)
@@ -146,16 +118,11 @@ async def _load(tab: "Tab", url: str, options: Namespace) -> str:
     return str(page_id)
 
 
-async def _call(tab: "Tab", name: str, *arguments: object) -> Any:
+async def _call(tab: Tab, name: str, *arguments: object) -> Any:
     answer = await tab.evaluate(_CALL, [name, *arguments])
     if "error" in answer:
         raise CannotRunError(answer["error"])
     return answer.get("value")
-
-
-async def _stop(service: Service, serving: asyncio.Task[None]) -> None:
-    service.should_exit = True
-    await serving
 
 
 def _write(path: Path, encoded: str) -> None:

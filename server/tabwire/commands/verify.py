@@ -6,15 +6,17 @@ from contextlib import AsyncExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from ..driver.redaction import Redactor
-from ..driver.setup import Setup
-from ..limits import Limits
+from ..browser.driver.browsers import open_browsers
+from ..browser.driver.redaction import Redactor
+from ..browser.driver.setup import Setup
+from ..errors import CannotRunError
+from ..hosting.limits import Limits
 from ..verify import claims, evidence, formats
-from ..verify.session import Verifier
 from ..verify.verdict import Commit, Result, Verdict, Verification, as_script
-from .driven import browsers_for, model_for, setup_of
-from .headless import check_files
-from .outcome import CANNOT_RUN, FAILED, WENT_WELL, CannotRunError, note, printable
+from ..verify.verifier import Verifier
+from .driven import model_for, setup_of
+from .files import check_files
+from .outcome import CANNOT_RUN, FAILED, WENT_WELL, note, printable
 
 
 def verify(options: Namespace) -> int:
@@ -69,9 +71,9 @@ async def _verify(
         if options.allow_model and any(not (claim.script or claim.skip) for claim in wanted):
             limits = Limits(max_steps=options.max_steps) if options.max_steps else Limits()
             model = await stack.enter_async_context(model_for(options, limits))
-        browsers, realms = await stack.enter_async_context(browsers_for(setup))
+        browsers = await stack.enter_async_context(open_browsers(setup))
         budgets = (options.max_tokens, options.max_seconds)
-        verifier = Verifier(browsers, realms, setup, redactor, model, *budgets, verification)
+        verifier = Verifier(browsers, setup, redactor, model, *budgets, verification)
         await verifier.verify(wanted, tell)
 
 

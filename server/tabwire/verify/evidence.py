@@ -5,8 +5,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from ..driver.record import Step
-from ..driver.redaction import Redactor
+from ..browser.driver.record import Action
+from ..browser.driver.redaction import Redactor
 from . import formats
 from .verdict import OUTCOMES, Result, Verification
 
@@ -75,7 +75,7 @@ def _check(result: Result, folder: str, files: dict[str, bytes]) -> dict[str, An
     }
 
 
-def _step(step: Step) -> dict[str, Any]:
+def _step(step: Action) -> dict[str, Any]:
     finding = step.finding
     return {
         "kind": step.kind,

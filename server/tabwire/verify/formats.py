@@ -2,13 +2,14 @@
 
 import re
 from html import escape
-from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+from jinja2 import Environment, PackageLoader
+
 Json = dict[str, Any]
 
-_STYLE = Path(__file__).with_name("report.css").read_text(encoding="utf-8")
+_PAGES = Environment(loader=PackageLoader("tabwire.verify", "."), autoescape=True)
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _JUNIT_TAGS = {"failed": "failure", "blocked": "error", "not tested": "skipped"}
 _UNTOUCHED = {True: "; true on the untouched copy too", False: "; false on the untouched copy"}
@@ -96,48 +97,6 @@ def junit(report: Json) -> str:
 
 
 def html(report: Json) -> str:
-    blocked = f"<p class='blocked'>{escape(report['blocked'])}</p>" if report["blocked"] else ""
-    return (
-        "<!doctype html><html lang='en'><meta charset='utf-8'>"
-        "<meta name='viewport' content='width=device-width, initial-scale=1'>"
-        "<meta http-equiv='Content-Security-Policy' content=\"script-src 'none'\">"
-        f"<title>Verification {report['outcome']}</title><style>{_STYLE}</style>\n"
-        f"<main><h1>Verification {report['outcome']}</h1>"
-        f"<p>{escape(report['url'])}: {escape(summary(report))}</p>{blocked}\n"
-        + "\n".join(map(_section, report["checks"]))
-        + "</main></html>\n"
+    return _PAGES.get_template("report.jinja").render(
+        report, summary=summary(report), title=title, notes=_notes
     )
-
-
-def _section(check: Json) -> str:
-    def picture(path: str | None, label: str) -> str:
-        image = f"<img src='{path}' alt='{label}'>"
-        return f"<a href='{path}'>{image}</a>" if path else ""
-
-    steps = "".join(
-        f"<li><pre>{escape(step['code'])}</pre>"
-        + "".join(f"<p>{escape(note)}</p>" for note in _notes(step))
-        + picture(step["screenshot"], "The app at this check")
-        for step in check["steps"]
-    )
-    console = [[m["type"], m["text"], "\n".join(m.get("stack", []))] for m in check["console"]]
-    network = [[r["method"], r["url"], r.get("failure") or r["status"]] for r in check["network"]]
-    outcome = check["outcome"]
-    return (
-        f"<details class='check'{' open' * (outcome != 'passed')}><summary>"
-        f"<b class='{outcome.replace(' ', '-')}'>{outcome}</b> {escape(title(check))}</summary>"
-        f"<p>{escape(check['reason'])}</p><ol>{steps}</ol>"
-        + "<p>The app at the end:</p>" * bool(check["screenshot"])
-        + picture(check["screenshot"], "The app at the end")
-        + _table("Problems", [[problem] for problem in check["problems"]])
-        + _table("Console", console)
-        + _table("Network", network)
-        + (f"<p><a href='{check['trace']}'>Playwright trace</a></p>" if check["trace"] else "")
-        + "</details>"
-    )
-
-
-def _table(name: str, rows: list[list[Any]]) -> str:
-    body = "".join("<tr>" + "".join(f"<td>{escape(str(c or ''))}" for c in row) for row in rows)
-    table = f"<details><summary>{name} ({len(rows)})</summary><table>{body}</table></details>"
-    return table if rows else ""

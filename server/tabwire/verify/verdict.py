@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ..driver.record import Finding, Step
+from ..browser.driver.record import Action, Finding
 from ..protocol import RunError
 from .claims import Claim
 
@@ -23,7 +23,7 @@ class Verdict:
 class Result:
     claim: Claim
     verdict: Verdict
-    steps: list[Step] = field(default_factory=list)
+    steps: list[Action] = field(default_factory=list)
     seconds: float = 0
     problems: list[str] = field(default_factory=list)
     console: list[dict[str, Any]] = field(default_factory=list)
@@ -64,7 +64,7 @@ class Verification:
         return next((outcome for outcome in worst_first if outcome in found), "not tested")
 
 
-def decide(claim: Claim, steps: list[Step], error: RunError | None, commit: Commit) -> Verdict:
+def decide(claim: Claim, steps: list[Action], error: RunError | None, commit: Commit) -> Verdict:
     """`error` is what ended a script early. A model may go on after one, so it has none."""
     findings = [step.finding for step in steps if step.finding]
     for index, finding in enumerate(findings):
@@ -83,7 +83,7 @@ def decide(claim: Claim, steps: list[Step], error: RunError | None, commit: Comm
     return Verdict("passed")
 
 
-def _lack_of_proof(claim: Claim, steps: list[Step]) -> str | None:
+def _lack_of_proof(claim: Claim, steps: list[Action]) -> str | None:
     made = [index for index, step in enumerate(steps) if step.finding]
     if not made:
         return "No check was recorded."
@@ -118,10 +118,10 @@ def _lack_of_proof(claim: Claim, steps: list[Step]) -> str | None:
     return None
 
 
-def as_script(steps: list[Step]) -> str:
+def as_script(steps: list[Action]) -> str:
     """The steps that a later run needs, without the looking around and the mistakes."""
 
-    def is_needed(step: Step) -> bool:
+    def is_needed(step: Action) -> bool:
         if step.finding:
             return step.finding.held
         is_wait = step.code.startswith("await page.waitForFunction")

@@ -1,0 +1,1 @@
+"""The ASGI app that pages connect to, and the server's side of each page."""

@@ -1,0 +1,82 @@
+"""The server's side of one connected page: passes each of its messages to where it belongs.
+
+Turn, run and ask ids are only ever looked up in a page's own connection, so none reaches another's.
+"""
+
+import secrets
+from typing import assert_never
+
+from .. import protocol as wire
+from ..errors import TurnError
+from .models import Models, failure_of
+from .runs import Audit, Runs
+from .socket import RESTARTING, FatalError, PageSocket
+from .turns import Turns
+
+
+class Connection:
+    def __init__(self, socket: PageSocket, models: Models, audit: Audit) -> None:
+        self.id = secrets.token_urlsafe(12)
+        self.socket = socket
+        self.runs = Runs(socket.send, audit)
+        self.turns = Turns(self.id, socket, self.runs, models)
+        self._models = models
+
+    async def serve(self, welcome: wire.Welcome) -> None:
+        """Ends only by raising PageClosedError or FatalError."""
+        try:
+            await self.socket.send(welcome)
+            while True:
+                await self._handle(*await self.socket.receive())
+        finally:
+            self.runs.abandon()
+            self.turns.abandon()
+            await self._models.close()
+
+    async def drain(self, seconds: float) -> None:
+        await self.turns.drain(seconds)
+        await self.socket.close(RESTARTING)
+
+    async def _handle(self, message: wire.PageMessage, size: int) -> None:
+        if isinstance(message, wire.RunResult) and self.runs.settle(message, size):
+            return
+        self.socket.charge(size)
+        match message:
+            case wire.Transcript():
+                self.turns.uploads.receive(message, size)
+            case wire.TurnStart():
+                await self.turns.start(message)
+            case wire.TurnStop():
+                await self.turns.stop(message.turn)
+            case wire.Ping():
+                await self.socket.send(wire.Pong())
+            case wire.ModelsList():
+                await self._list_models(message)
+            case wire.AskFailed():
+                failure = wire.Failure(code="page", message=message.message)
+                end = wire.TurnEnd(turn=message.id, reason="failed", error=failure)
+                self.turns.tell(message.id, end)
+            case wire.RunResult():
+                pass
+            case wire.Hello():
+                raise FatalError("malformed", "The page said hello twice. Reload it.")
+            case _:
+                assert_never(message)
+
+    async def _list_models(self, request: wire.ModelsList) -> None:
+        async def refuse(error: Exception) -> None:
+            failure = failure_of(error, "models.fault")
+            await self.socket.send(wire.Models(id=request.id, models=[], error=failure))
+
+        async def answer() -> None:
+            try:
+                names = await self._models.api(request.settings).models()
+            except Exception as error:
+                await refuse(error)
+            else:
+                await self.socket.send(wire.Models(id=request.id, models=names))
+
+        try:
+            self._models.spawn(answer)
+        except TurnError as error:
+            await refuse(error)

@@ -1,0 +1,76 @@
+"""A connected page, as an app's own Python sees it."""
+
+import asyncio
+import math
+import secrets
+from collections.abc import AsyncGenerator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from ..errors import PageClosedError
+from ..protocol import Ask, Event, Hello, Report, Run, TurnEnd
+from .connection import Connection
+
+
+class Page:
+    """Comes from `Bridge.pages`. Its methods must be awaited on the server's event loop."""
+
+    def __init__(self, connection: Connection, hello: Hello, user: Any) -> None:
+        self._connection = connection
+        self.id = connection.id
+        """New with each connection."""
+        self.title = hello.title[:300]
+        self.url = hello.url[:2000]
+        """Like the title, this is the page's own claim."""
+        self.user = user
+        """What the bridge's `authorize` returned, or None without one."""
+
+    def __repr__(self) -> str:
+        return f"<Page {self.id} {self.title!r}>"
+
+    async def run(self, code: str, *, timeout: float | None = None) -> Report:
+        """Runs the body of an async function in the page, for at most `timeout` seconds.
+
+        Code that fails gives a report whose `ok` is false. Raises PageClosedError.
+        """
+        if timeout is not None and not 0 < timeout < math.inf:
+            raise ValueError(f"timeout must be a number of seconds above 0, not {timeout}.")
+        result, _ = await self._connection.runs.run(
+            Run(id=secrets.token_hex(8), code=code, timeout=timeout)
+        )
+        return result.report
+
+    async def ask(self, prompt: str) -> AsyncGenerator[Event, None]:
+        """Takes a turn in the page's conversation, as if the person had typed the prompt.
+
+        The last event has the type `turn.end`. Closing the stream before that stops the turn.
+        Raises PageClosedError.
+        """
+        turn = secrets.token_hex(8)
+        events = self._connection.turns.listeners[turn] = asyncio.Queue()
+        event = None
+        try:
+            await self._connection.socket.send(Ask(id=turn, prompt=prompt))
+            while not isinstance(event, TurnEnd):
+                event = await events.get()
+                if event is None:
+                    raise PageClosedError
+                yield event
+        finally:
+            del self._connection.turns.listeners[turn]
+            if not isinstance(event, TurnEnd):
+                with suppress(PageClosedError):
+                    await self._connection.turns.stop(turn)
+
+
+@dataclass(frozen=True)
+class RunRecord:
+    """What the bridge's `on_run` is given after each run."""
+
+    page: Page
+    code: str
+    report: Report | None
+    """None if the run was stopped or the page left before it reported."""
+    turn: str | None
+    """None for `Page.run`."""

@@ -1,0 +1,77 @@
+"""A transcript while the server holds it: from its first part until its turn ends."""
+
+import asyncio
+
+from ..errors import TurnError
+from ..hosting.limits import Capacity
+from ..protocol import MAX_TRANSCRIPT_BYTES, MAX_TRANSCRIPT_ENTRIES, Entry, Transcript
+
+
+class Upload:
+    def __init__(self, turn: str, capacity: Capacity) -> None:
+        self.turn = turn
+        self._capacity = capacity
+        self._entries: list[Entry] = []
+        self._size = 0
+        self._error: TurnError | None = None
+
+    def add(self, entries: list[Entry], size: int) -> None:
+        """A refusal is kept for `turn.start`, since more parts may already be on their way."""
+        if self._error:
+            return
+        try:
+            self._entries += entries
+            self.grow(size)
+        except TurnError as error:
+            self.discard(error.with_traceback(None))
+
+    def grow(self, size: int) -> None:
+        if self._size + size > MAX_TRANSCRIPT_BYTES or len(self._entries) > MAX_TRANSCRIPT_ENTRIES:
+            raise TurnError(
+                "tooLarge",
+                f"The conversation is over the limit of {MAX_TRANSCRIPT_BYTES >> 20} MB or "
+                f"{MAX_TRANSCRIPT_ENTRIES:,} entries. Start a new one.",
+            )
+        self._capacity.hold(size)
+        self._size += size
+
+    def entries(self) -> list[Entry]:
+        if self._error:
+            raise self._error
+        if not self._entries:
+            raise TurnError("page", "The page started a turn with no transcript. Send a prompt.")
+        return self._entries
+
+    def discard(self, error: TurnError | None = None) -> None:
+        self._capacity.release(self._size)
+        self._entries, self._size, self._error = [], 0, error
+
+
+class Uploads:
+    """The one transcript that a page is still sending."""
+
+    def __init__(self, capacity: Capacity, stall_seconds: float) -> None:
+        self._capacity = capacity
+        self._stall_seconds = stall_seconds
+        self._arriving: tuple[Upload, asyncio.TimerHandle] | None = None
+
+    def receive(self, part: Transcript, size: int) -> None:
+        upload = self.take(part.turn)
+        late = TurnError("page", "The conversation took too long to reach the server. Try again.")
+        expiry = asyncio.get_running_loop().call_later(self._stall_seconds, upload.discard, late)
+        self._arriving = (upload, expiry)
+        upload.add(part.entries, size)
+
+    def take(self, turn: str) -> Upload:
+        """What has arrived for this turn. Parts of any other are thrown away."""
+        if self._arriving:
+            (upload, expiry), self._arriving = self._arriving, None
+            expiry.cancel()
+            if upload.turn == turn:
+                return upload
+            upload.discard()
+        return Upload(turn, self._capacity)
+
+    def drop(self, turn: str) -> None:
+        if self._arriving and self._arriving[0].turn == turn:
+            self.take(turn).discard()

@@ -1,0 +1,1 @@
+"""Starts a browser, and drives an app in it."""

@@ -1,0 +1,29 @@
+"""What was done to the app and seen in it. Only the Python side writes here."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Finding:
+    """The outcome of one `check`."""
+
+    label: str
+    source: str
+    held: bool
+    seen: str
+    reads_page: bool
+    held_untouched: bool | None = None
+    """Whether it also held on the copy that got no input. None where there is no such copy."""
+
+
+@dataclass
+class Action:
+    kind: str
+    """That of its operation, or "check"."""
+    code: str
+    """The JavaScript that would repeat it."""
+    error: str | None = None
+    touched: list[str] = field(default_factory=list)
+    """The kinds of state that its script set."""
+    finding: Finding | None = None
+    picture: bytes | None = None

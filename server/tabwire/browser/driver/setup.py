@@ -1,0 +1,68 @@
+"""What to drive, and in which browser."""
+
+import os
+import re
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from ...errors import CannotRunError
+from ..fence import admits, host_rule
+
+
+@dataclass
+class Setup:
+    """Raises CannotRunError for choices that cannot work, before any browser starts."""
+
+    url: str
+    seconds: float = 30
+    """For each run."""
+    only_hosts: Sequence[str] = ()
+    uploads: Sequence[Path] = ()
+    """The only files of this machine that run code may hand to the app."""
+    profile: str | None = None
+    attach: str | None = None
+    headed: bool = False
+    out: Path | None = None
+
+    def __post_init__(self) -> None:
+        self.only_hosts = [host_rule(host) for host in self.only_hosts]
+        if not is_web_address(self.url):
+            raise CannotRunError(
+                f"--url {self.url} is not a web address. Write it like http://localhost:3000; "
+                "files need a server, such as python -m http.server."
+            )
+        if self.only_hosts and not admits(self.only_hosts, self.url):
+            host = urlsplit(self.url).netloc.rpartition("@")[2]
+            raise CannotRunError(f"The app is outside the fence. Add --only-host {host}.")
+        if self.attach and (self.only_hosts or self.profile or self.headed):
+            raise CannotRunError(
+                "An attached browser keeps its own network, profile and window. Leave out "
+                "--attach, or --only-host, --profile and --headed."
+            )
+        if self.profile and not re.fullmatch(r"\w[\w.-]*", self.profile):
+            raise CannotRunError("--profile takes a name of letters and digits, such as work.")
+
+    def profile_folder(self) -> Path:
+        data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
+        folder = data / "tabwire/profiles" / str(self.profile)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return folder
+
+    def new_file(self, stem: str, suffix: str) -> Path:
+        """Run code never chooses a name, and nothing is overwritten."""
+        folder = self.out = self.out or Path(tempfile.mkdtemp(prefix="tabwire-"))
+        folder.mkdir(parents=True, exist_ok=True)
+        paths = (folder / f"{stem}-{number}{suffix}" for number in count(1))
+        return next(path for path in paths if not path.exists()).absolute()
+
+
+def is_web_address(url: str) -> bool:
+    try:
+        address = urlsplit(url)
+        return address.scheme in ("http", "https") and bool(address.hostname) and address.port != 0
+    except ValueError:
+        return False

@@ -1,0 +1,71 @@
+"""What this side has seen of one run. The run's code can lie, so the report is made from here."""
+
+from ...protocol import Report, RunError
+from .errors import PageError
+from .redaction import Redactor
+
+_MOST_PICTURES = 4
+_MOST_LINES = 20
+_CUT = "A value from page.evaluate was cut to fit. Compute inside the function, and return less."
+_STAYS = "Input and navigation before the failure stay: a driven app cannot roll them back."
+
+
+class Witness:
+    def __init__(self) -> None:
+        self.seen = Report(ok=True)
+        self.kinds: set[str] = set()
+        """Of the calls that the run made."""
+        self.unfinished = 0
+
+    @property
+    def acted(self) -> bool:
+        return bool(self.kinds & {"input", "arrange", "revisit"})
+
+    def attach(self, picture: str) -> str:
+        if len(self.seen.pictures) >= _MOST_PICTURES:
+            raise PageError(f"A run can attach at most {_MOST_PICTURES} pictures.", "RangeError")
+        self.seen.pictures.append(picture)
+        return f"picture {len(self.seen.pictures)} is attached"
+
+    def add(self, evaluated: Report) -> None:
+        """Takes the report of a function that ran in the app."""
+        self.seen.logs += evaluated.logs
+        self.seen.problems += [*evaluated.problems, *[_CUT] * evaluated.truncated]
+        self.seen.changes += evaluated.changes
+        self.seen.leftovers += evaluated.leftovers
+        self.seen.rolled_back = evaluated.rolled_back
+        for picture in evaluated.pictures:
+            self.attach(picture)
+
+    def has_text(self, said: Report) -> bool:
+        return any(
+            any([r.error, r.logs, r.problems, r.changes, r.leftovers, r.checks])
+            or not isinstance(r.value, int | float | None)
+            for r in (said, self.seen)
+        )
+
+    def report(self, said: Report, problems: list[str], redactor: Redactor) -> Report:
+        seen, acted = self.seen, self.acted
+        error = said.error or seen.error
+        if not said.ok and not error:
+            error = RunError(name="Error", message="The run failed.")
+        parts = {
+            "ok": not error,
+            "error": error and error.model_dump(),
+            "logs": _bounded([*said.logs, *seen.logs]),
+            "problems": _bounded(list(dict.fromkeys([*said.problems, *seen.problems, *problems]))),
+            "changes": _bounded(seen.changes),
+            "rolledBack": bool(error) and seen.rolled_back and not acted and not seen.changes,
+            "truncated": said.truncated,
+            "ms": said.ms,
+            "leftovers": [*seen.leftovers, *[_STAYS] * acted] if error else [],
+            "checks": [check.model_dump() for check in seen.checks],
+        }
+        value = None if error else redactor.json(said.value, keys=True)
+        hidden = redactor.json(parts)
+        return Report.model_validate({**hidden, "value": value, "pictures": seen.pictures})
+
+
+def _bounded(lines: list[str]) -> list[str]:
+    more = len(lines) - _MOST_LINES
+    return lines[:_MOST_LINES] + [f"… and {more} more"] * (more > 0)

@@ -1,0 +1,1 @@
+"""What serving takes: the site around a bridge, access, limits and telemetry."""

@@ -1,0 +1,36 @@
+"""Recovers a call that a local server passed on as text, because the model mangled its tags."""
+
+import json
+import re
+import secrets
+
+from ..protocol import well_formed
+from .prompts import TOOL
+from .tool_calls import Item, calls_in
+
+_MARKS = r"(?:\s|</?\w+>|```(?:json)?)*+"
+_PRINTED = re.compile(rf"{_MARKS}(\{{.*\}}){_MARKS}", re.DOTALL)
+
+
+def with_printed_call(items: list[Item]) -> list[Item]:
+    """Only a last message that is a call and nothing else counts: an answer may quote one."""
+    if calls_in(items) or items[-1].get("type") != "message":
+        return items
+    parts = items[-1].get("content")
+    if not isinstance(parts, list):
+        return items
+    text = "".join(str(part.get("text")) for part in parts if isinstance(part, dict))
+    found = _PRINTED.fullmatch(text)
+    try:
+        printed = found and well_formed(json.loads(found[1], strict=False))
+    except (ValueError, RecursionError):
+        return items
+    if not isinstance(printed, dict) or printed.get("name") != TOOL["name"]:
+        return items
+    call = {
+        "type": "function_call",
+        "call_id": f"call_{secrets.token_hex(8)}",
+        "name": TOOL["name"],
+        "arguments": json.dumps(printed.get("arguments")),
+    }
+    return [*items[:-1], call]

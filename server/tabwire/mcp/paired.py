@@ -1,0 +1,121 @@
+"""The tab that the person has open, reached through the relay of whichever Tabwire serves it."""
+
+import asyncio
+import json
+import secrets
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, WebSocketException
+
+from ..errors import ListenError
+from ..hosting.pairing import PATH, WAITING, new_code
+from ..hosting.service import Servable, Service, listen
+from ..protocol import MAX_MESSAGE_BYTES, Report, Run, encode
+from .target import TEXTS, Target, refusal
+
+# Long enough for a tab that was reloaded, or has just been paired, to be heard.
+_RETURN_SECONDS = 5
+_RETRY_SECONDS = 0.25
+
+
+@asynccontextmanager
+async def paired_tab(
+    port: int, make_site: Callable[[], Servable], seconds: float | None
+) -> AsyncIterator[Target]:
+    """Raises ListenError."""
+    tab = _PairedTab(port, make_site, seconds)
+    try:
+        await tab.start()
+        yield Target(tab.run, lambda: tab.docs)
+    finally:
+        await tab.close()
+
+
+class _PairedTab:
+    def __init__(self, port: int, make_site: Callable[[], Servable], seconds: float | None) -> None:
+        self.docs = ""
+        self._port = port
+        self._make_site = make_site
+        self._seconds = seconds
+        self._code = new_code()
+        self._was_told = False
+        self._socket: ClientConnection | None = None
+        self._paired = asyncio.Event()
+        self._answer: asyncio.Future[Report] | None = None
+        self._listening: asyncio.Task[None] | None = None
+        self._hosting: AsyncExitStack | None = None
+
+    async def start(self) -> None:
+        self._socket = await self._connect()
+        self._listening = asyncio.create_task(self._listen())
+
+    async def close(self) -> None:
+        if self._listening:
+            self._listening.cancel()
+        if self._socket:
+            await self._socket.close()
+        if self._hosting:
+            await self._hosting.aclose()
+
+    async def run(self, code: str) -> Report:
+        if self._was_told and not self._paired.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._paired.wait(), _RETURN_SECONDS)
+        if not self._socket or not self._paired.is_set():
+            self._was_told = True
+            shown = "-".join(self._code[at : at + 4] for at in (0, 4, 8))
+            url = f"http://127.0.0.1:{self._port}"
+            return refusal("NotPairedError", TEXTS["unpaired"].format(url=url, code=shown))
+        run = Run(id=secrets.token_hex(8), code=code, timeout=self._seconds)
+        self._answer = asyncio.Future()
+        with suppress(ConnectionClosed):
+            await self._socket.send(encode(run))
+        return await self._answer
+
+    async def _listen(self) -> None:
+        while True:
+            with suppress(ConnectionClosed, ListenError, ValueError, LookupError):
+                self._socket = self._socket or await self._connect()
+                async for text in self._socket:
+                    self._hear(json.loads(text))
+            self._paired.clear()
+            self._settle(refusal("TabError", TEXTS["tab_left"]))
+            if socket := self._socket:
+                self._socket = None
+                await socket.close()
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    def _hear(self, message: dict[str, object]) -> None:
+        if "docs" in message:
+            self.docs = str(message["docs"])
+            self._paired.set()
+        else:
+            self._settle(Report.model_validate(message["report"]))
+
+    def _settle(self, report: Report) -> None:
+        if self._answer and not self._answer.done():
+            self._answer.set_result(report)
+
+    async def _connect(self) -> ClientConnection:
+        """Saved work belongs to the port, so the studio is served there if nothing else is."""
+        if not self._hosting:
+            with suppress(ListenError):
+                listener = listen("127.0.0.1", self._port)
+                service = Service(self._make_site(), listener)
+                self._hosting = AsyncExitStack()
+                await self._hosting.enter_async_context(service.in_background())
+        address = f"ws://127.0.0.1:{self._port}{PATH}"
+        with suppress(OSError, WebSocketException):
+            socket = await connect(
+                address, proxy=None, compression=None, max_size=MAX_MESSAGE_BYTES * 2
+            )
+            await socket.send(self._code)
+            if await socket.recv() == WAITING:
+                return socket
+            await socket.close()
+        raise ListenError(
+            f"Port {self._port} is held by something other than a local Tabwire studio. Stop "
+            "that, or give tabwire mcp another --port."
+        )

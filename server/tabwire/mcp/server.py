@@ -1,0 +1,75 @@
+"""The MCP server: one tool, over standard input and output."""
+
+import asyncio
+from contextlib import suppress
+from importlib.metadata import version
+from typing import Any
+
+from anyio import AsyncFile
+from mcp import types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from ..llm.prompts import NOTICES, TOOL
+from ..llm.reports import worded
+from ..protocol import Report
+from .target import TEXTS, Keeper
+
+# Clients give up on a server that takes much longer to list its tools.
+_LISTING_SECONDS = 20
+
+
+class ToolServer:
+    def __init__(self, keeper: Keeper, introduction: str) -> None:
+        self._keeper = keeper
+        self._introduction = introduction
+        self._owes_docs = False
+
+    async def serve(self, *streams: AsyncFile[str]) -> None:
+        """Until the client closes its end of the two streams, by default the standard ones."""
+        server: Server[Any] = Server(
+            "tabwire",
+            version=version("tabwire"),
+            instructions=TEXTS["instructions"],
+            on_list_tools=self._list,
+            on_call_tool=self._call,
+        )
+        async with stdio_server(*streams) as (reading, writing):
+            await server.run(reading, writing, server.create_initialization_options())
+
+    async def _list(self, _: object, __: object) -> types.ListToolsResult:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._keeper.tried.wait(), _LISTING_SECONDS)
+        docs = self._keeper.docs()
+        self._owes_docs = not docs
+        description = "\n\n".join(filter(None, [TEXTS["tool"], self._introduction, docs]))
+        tool = types.Tool(
+            name=TOOL["name"], description=description, input_schema=TOOL["parameters"]
+        )
+        return types.ListToolsResult(tools=[tool])
+
+    async def _call(self, _: object, call: types.CallToolRequestParams) -> types.CallToolResult:
+        code = (call.arguments or {}).get("code")
+        if call.name != TOOL["name"]:
+            return _refused(NOTICES["unknown_tool"].format(name=call.name))
+        if not isinstance(code, str):
+            return _refused(NOTICES["no_code"])
+        report = await self._keeper.run(code)
+        content = _content(report)
+        # The page came after the list of tools, as a paired tab always does.
+        if self._owes_docs and (docs := self._keeper.docs()):
+            self._owes_docs = False
+            content.append(types.TextContent(type="text", text=docs))
+        return types.CallToolResult(content=content, is_error=not report.ok)
+
+
+def _content(report: Report) -> list[types.ContentBlock]:
+    content: list[types.ContentBlock] = [types.TextContent(type="text", text=worded(report))]
+    for picture in report.pictures:
+        kind, _, data = picture.removeprefix("data:").partition(";base64,")
+        content.append(types.ImageContent(type="image", data=data, mime_type=kind))
+    return content
+
+
+def _refused(text: str) -> types.CallToolResult:
+    return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=True)

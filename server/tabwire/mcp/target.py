@@ -1,0 +1,82 @@
+"""Keeps a page open for an MCP client: one call at a time, and a new browser after a crash."""
+
+import asyncio
+import tomllib
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import CannotRunError, PageClosedError
+from ..protocol import Report, RunError
+
+TEXTS: dict[str, str] = tomllib.loads(Path(__file__).with_name("texts.toml").read_text("utf-8"))
+
+
+@dataclass(frozen=True)
+class Target:
+    run: Callable[[str], Awaitable[Report]]
+    """Raises PageClosedError."""
+    docs: Callable[[], str]
+    """Of the exposed objects, as far as they are known."""
+
+
+Opener = Callable[[], AbstractAsyncContextManager[Target]]
+_Order = tuple[str, asyncio.Future[Report]]
+
+
+def refusal(name: str, message: str) -> Report:
+    return Report(ok=False, error=RunError(name=name, message=message))
+
+
+class Keeper:
+    def __init__(self, opener: Opener, *, eager: bool) -> None:
+        self._opener = opener
+        self._target: Target | None = None
+        self._orders: asyncio.Queue[_Order] = asyncio.Queue()
+        self._order: _Order | None = None
+        self._eager = eager
+        self.tried = asyncio.Event()
+        """Set once there is no first start to wait for."""
+
+    def docs(self) -> str:
+        return self._target.docs() if self._target else ""
+
+    async def run(self, code: str) -> Report:
+        answer = asyncio.Future[Report]()
+        self._orders.put_nowait((code, answer))
+        return await answer
+
+    async def work(self) -> None:
+        """Runs until it is cancelled. One task opens, uses and closes each target."""
+        if self._eager:
+            await self._open_and_serve()
+        self.tried.set()
+        while True:
+            self._order = await self._orders.get()
+            await self._open_and_serve()
+
+    async def _open_and_serve(self) -> None:
+        try:
+            async with self._opener() as self._target:
+                self.tried.set()
+                with suppress(PageClosedError):
+                    await self._serve(self._target)
+                self._answer(refusal("BrowserError", TEXTS["crashed"]))
+        except PageClosedError:
+            self._answer(refusal("BrowserError", TEXTS["crashed"]))
+        except CannotRunError as error:
+            self._answer(refusal("CannotRunError", str(error)))
+        finally:
+            self._target = None
+
+    async def _serve(self, target: Target) -> None:
+        while True:
+            code, answer = self._order = self._order or await self._orders.get()
+            # The client may have withdrawn the call while it waited.
+            self._answer(None if answer.done() else await target.run(code))
+
+    def _answer(self, report: Report | None) -> None:
+        order, self._order = self._order, None
+        if order and report and not order[1].done():
+            order[1].set_result(report)
