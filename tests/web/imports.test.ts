@@ -1,4 +1,4 @@
-/** Which way imports point. Biome's `noImportCycles` forbids cycles, of types too. */
+/** Which way imports point. Those of types, and those that load later, count too. */
 
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path/posix";
@@ -18,7 +18,7 @@ const BUILDS_ON = {
   chat: ["protocol.generated.ts", "client", "ui"],
   "tabwire.ts": ["runtime", "adapters", "client", "chat"],
   "ui.ts": ["ui", "chat"],
-  "unstable.ts": ["client"],
+  "unstable.ts": ["runtime", "client"],
   react: ["tabwire.ts"],
 };
 
@@ -68,4 +68,33 @@ test.each([
 test("the runtime and the client know no map and no UI", () => {
   const core = imports.filter(([file]) => /^(runtime|client|adapters)\//.test(file));
   expect(core.filter(([, imported]) => /maplibre|^lit/.test(imported))).toEqual([]);
+});
+
+/** A ring of files, each of which imports the next, if there is one. */
+function cycleIn(pairs) {
+  const cleared = new Set();
+  const visit = (file, path) => {
+    if (path.includes(file)) return [...path.slice(path.indexOf(file)), file];
+    if (cleared.has(file)) return undefined;
+    for (const [from, imported] of pairs) {
+      if (from !== file || !imported.startsWith(".")) continue;
+      const cycle = visit(join(dirname(file), imported), [...path, file]);
+      if (cycle) return cycle;
+    }
+    cleared.add(file);
+  };
+  return pairs.map(([file]) => visit(file, [])).find(Boolean);
+}
+
+test("no file imports itself by way of others", () => {
+  expect(cycleIn(imports)).toBeUndefined();
+});
+
+test("a cycle is named file by file", () => {
+  const pairs = [
+    ["main.ts", "./a/one.ts"],
+    ["a/one.ts", "../b/two.ts"],
+    ["b/two.ts", "../a/one.ts"],
+  ];
+  expect(cycleIn(pairs)).toEqual(["a/one.ts", "b/two.ts", "a/one.ts"]);
 });

@@ -5,11 +5,11 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { GeoJSONVT } from "@maplibre/geojson-vt";
 import { fromGeojsonVt } from "@maplibre/vt-pbf";
+import { bboxPolygon, featureCollection, point } from "@turf/turf";
 import { geoArea, geoEquirectangular } from "d3-geo";
 import { geoProject } from "d3-geo-projection";
 import polylabel from "polylabel";
 import { feature, mesh } from "topojson-client";
-import { writeGeoJson } from "./basemap-files.mjs";
 
 const require = createRequire(import.meta.url);
 const { maxzoom, fonts, subsets } = require("../studio/basemap/contents.json");
@@ -22,12 +22,6 @@ const degrees = geoEquirectangular()
   .precision(0);
 /** The sources are spherical. This cuts them at the antimeridian and closes Antarctica. */
 const flat = (geojson) => geoProject(geojson, degrees);
-const collection = (features) => ({ type: "FeatureCollection", features });
-const point = (coordinates, properties) => ({
-  type: "Feature",
-  properties,
-  geometry: { type: "Point", coordinates },
-});
 
 function countryLabel({ geometry, properties }) {
   const parts = geometry.type === "Polygon" ? [geometry.coordinates] : geometry.coordinates;
@@ -72,24 +66,16 @@ function layers() {
   );
   const inner = (topology, object, keep = () => true) =>
     flat(mesh(topology, object, (a, b) => a !== b && keep(a, b)));
-  const sea = [
-    [
-      [-180, -90],
-      [180, -90],
-      [180, 90],
-      [-180, 90],
-      [-180, -90],
-    ],
-  ];
+
   const named = countries.map(({ geometry, properties }) => ({
     type: "Feature",
     geometry,
     properties: { name: properties.name, iso3: properties.a3 },
   }));
   return {
-    water: { type: "Polygon", coordinates: sea },
+    water: bboxPolygon([-180, -90, 180, 90]).geometry,
     land: flat(feature(world, world.objects.land)),
-    countries: flat(collection(named)),
+    countries: flat(featureCollection(named)),
     lakes: flat(feature(details, details.objects.lakes)),
     rivers: flat(feature(details, details.objects.rivers)),
     state_borders: inner(
@@ -98,8 +84,8 @@ function layers() {
       (a, b) => a.properties.gu === b.properties.gu,
     ),
     country_borders: inner(world, world.objects.countries),
-    country_labels: collection(countries.map(countryLabel)),
-    cities: collection(cityLabels()),
+    country_labels: featureCollection(countries.map(countryLabel)),
+    cities: featureCollection(cityLabels()),
   };
 }
 
@@ -125,6 +111,14 @@ async function writeTiles(outdir, layers) {
         );
       }
     }
+  }
+}
+
+/** An exported style carries the layers as GeoJSON: to about 100 m, finer than the sources are. */
+async function writeGeoJson(outdir, layers) {
+  const rounded = (_, value) => (typeof value === "number" ? Math.round(value * 1e3) / 1e3 : value);
+  for (const [name, data] of Object.entries(layers)) {
+    await writeFile(join(outdir, `${name}.geojson`), JSON.stringify(data, rounded));
   }
 }
 

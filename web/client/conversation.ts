@@ -1,5 +1,6 @@
 /** Starts, follows, stops and resumes turns. The transcript here is the only copy. */
 
+import { nanoid } from "nanoid";
 import type {
   CallEntry,
   Delta,
@@ -10,7 +11,6 @@ import type {
   Settings,
 } from "../protocol.generated.ts";
 import { messageOf } from "../runtime/errors.ts";
-import { newId } from "../runtime/id.ts";
 import { clip, failedReport } from "../runtime/report.ts";
 import { Observable } from "./observable.ts";
 import type { Queue } from "./queue.ts";
@@ -80,7 +80,7 @@ export class Conversation extends Observable {
     this.changed();
   }
 
-  send(text: string, images: string[] = [], id = newId()): void {
+  send(text: string, images: string[] = [], id = nanoid()): void {
     if (this.active) {
       this.waiting = [...this.waiting, { text, images }];
       this.changed();
@@ -196,7 +196,7 @@ export class Conversation extends Observable {
     void this.upload(this.active, wire);
   }
 
-  private async upload(active: Active, wire = newId()): Promise<void> {
+  private async upload(active: Active, wire = nanoid()): Promise<void> {
     const { socket, queue, settings, lifetime } = this.parts;
     if (lifetime.aborted) return this.fail("The session was closed. Call connect() again.");
     if (socket.trouble?.lasting) return this.fail(socket.trouble.message);

@@ -1,7 +1,7 @@
 /** The one queue through which runs, hand edits, undo and redo reach the app. */
 
+import { nanoid } from "nanoid";
 import { messageOf } from "../runtime/errors.ts";
-import { newId } from "../runtime/id.ts";
 import { bounded, clip, failedReport } from "../runtime/report.ts";
 import type { Outcome, RuntimeLink, Work } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
@@ -44,7 +44,7 @@ export class Queue extends Observable {
     super();
   }
 
-  perform({ work, id = newId(), by, turn, label, signal }: Order): Promise<Outcome> {
+  perform({ work, id = nanoid(), by, turn, label, signal }: Order): Promise<Outcome> {
     return this.enqueue(async () => {
       const stop = (): void => this.link.stop();
       signal?.addEventListener("abort", stop);
@@ -101,7 +101,7 @@ export class Queue extends Observable {
     return this.enqueue(async () => {
       const before = await this.link.snapshot();
       await this.link.restore({ state });
-      this.record({ id: newId(), by: "person", label, changes: [], before, after: state });
+      this.record({ id: nanoid(), by: "person", label, changes: [], before, after: state });
     });
   }
 

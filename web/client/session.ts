@@ -1,8 +1,8 @@
 /** Puts the parts together: one page's connection to its server and to its objects. */
 
+import { nanoid } from "nanoid";
 import type { Models, Run, ServerMessage } from "../protocol.generated.ts";
 import { namedError } from "../runtime/errors.ts";
-import { newId } from "../runtime/id.ts";
 import type { Report } from "../runtime/report.ts";
 import { type Overview, Runtime } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
@@ -121,7 +121,7 @@ export class Session implements PublicSession {
   }
 
   runForAgent(code: string, { timeout, signal }: AgentOptions = {}): Promise<Report> {
-    const request = { id: newId(), code, seconds: timeout, signal };
+    const request = { id: nanoid(), code, seconds: timeout, signal };
     return this.runner.runForAgent(request, this.conversation.turns.at(-1)?.id);
   }
 
@@ -179,7 +179,7 @@ export class Session implements PublicSession {
 
   /** Asks the provider for its models, which also tests the connection and the key. */
   listModels(choices: Choices): Promise<Models> {
-    const id = newId();
+    const id = nanoid();
     if (!this.socket.welcome) return Promise.resolve(this.unlisted(id));
     this.socket.send({ type: "models.list", id, settings: toSettings(choices) });
     return new Promise((resolve) => this.listings.set(id, resolve));

@@ -7,6 +7,7 @@ import {
   type ServerMessage,
   type Welcome,
 } from "../protocol.generated.ts";
+import { after } from "../runtime/timers.ts";
 import { Observable } from "./observable.ts";
 
 const PING_MS = 15_000;
@@ -34,8 +35,8 @@ export class Socket extends Observable {
   trouble: { message: string; lasting: boolean } | undefined;
   private socket: WebSocket | undefined;
   private failures = 0;
-  private retry: ReturnType<typeof setTimeout> | undefined;
-  private pings: ReturnType<typeof setInterval> | undefined;
+  /** While there is a socket, it cancels the next ping; while there is none, the next try. */
+  private cancelTimer = (): void => {};
   private readonly listening = new AbortController();
 
   constructor(
@@ -92,15 +93,16 @@ export class Socket extends Observable {
     };
     socket.onclose = ({ code }) => this.drop(code === 1009 ? TOO_LARGE : undefined);
     // After sleep or a change of network, a dead socket can look open for minutes.
-    this.pings = setInterval(() => {
+    const ping = (): void => {
+      this.cancelTimer = after(PING_MS, ping);
       if (++unanswered > 2) this.drop(undefined);
       else if (this.welcome) this.send({ type: "ping" });
-    }, PING_MS);
+    };
+    this.cancelTimer = after(PING_MS, ping);
   }
 
   private release(): void {
-    clearTimeout(this.retry);
-    clearInterval(this.pings);
+    this.cancelTimer();
     if (this.socket) {
       Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null }).close();
     }
@@ -118,7 +120,7 @@ export class Socket extends Observable {
     if (lasting) console.error(`Tabwire: ${message}`);
     else {
       const wait = Math.min(LONGEST_WAIT_MS, 200 * 2 ** this.failures++);
-      this.retry = setTimeout(() => this.open(), wait * (0.5 + Math.random() / 2));
+      this.cancelTimer = after(wait * (0.5 + Math.random() / 2), () => this.open());
     }
     this.changed();
     this.listener.dropped(fatal);

@@ -1,7 +1,7 @@
 /** Which datasets there are, and their snapshots. */
 
 import type { Asset } from "../runtime/adapter.ts";
-import { freeName } from "../runtime/id.ts";
+import { freeName } from "../runtime/free-name.ts";
 import type { Guesses, Progress, Reading, ReadOptions } from "./read/options.ts";
 import { packTable, unpackTable } from "./table/packed.ts";
 import type { Table } from "./table/table.ts";

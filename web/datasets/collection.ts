@@ -1,7 +1,7 @@
 /** The `datasets` object that run code sees. */
 
 import type { FeatureCollection } from "geojson";
-import { newId } from "../runtime/id.ts";
+import { nanoid } from "nanoid";
 import { suggest } from "../runtime/nearest.ts";
 import type { Entry } from "./catalog.ts";
 import { Dataset, tableOf } from "./dataset.ts";
@@ -71,7 +71,7 @@ export function createCollection(workspace: Workspace) {
       const table = tableFrom(data, notes);
       const id = catalog.freeId(idFor(name));
       for (const note of notes) workspace.problem(`Dataset ${quoted(id)}: ${note}`);
-      return open(catalog.put({ id, name, origin: "added", version: newId(), table, notes: [] }));
+      return open(catalog.put({ id, name, origin: "added", version: nanoid(), table, notes: [] }));
     },
 
     csv: {

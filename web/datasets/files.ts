@@ -1,7 +1,7 @@
 /** Datasets for a user interface. Arguments and results are structured-cloneable. */
 
+import { nanoid } from "nanoid";
 import { namedError } from "../runtime/errors.ts";
-import { newId } from "../runtime/id.ts";
 import type { Catalog, Entry, Origin, ReadControls } from "./catalog.ts";
 import { idFor } from "./collection.ts";
 import { type Bounds, boundsOf } from "./geo/bounds.ts";
@@ -89,7 +89,7 @@ export function createFiles(catalog: Catalog, undraw: (id: string) => void) {
 
   async function read(name: string, ...what: Parameters<Catalog["readFile"]>) {
     try {
-      return { ...(await catalog.readFile(...what)), version: newId() };
+      return { ...(await catalog.readFile(...what)), version: nanoid() };
     } catch (cause) {
       if (!(cause instanceof Error) || cause.name === "AbortError") throw cause;
       throw namedError(cause.name, `Could not read ${name}. ${cause.message}`);
@@ -107,7 +107,7 @@ export function createFiles(catalog: Catalog, undraw: (id: string) => void) {
     list: (): DatasetInfo[] => catalog.list().map(infoOf),
 
     async open(blob: Blob, name: string, options: ReadOptions = {}, controls?: ReadControls) {
-      const content = await read(name, { asset: newId(), blob }, options, controls);
+      const content = await read(name, { asset: nanoid(), blob }, options, controls);
       const id = catalog.freeId(idFor(name));
       return infoOf(catalog.put({ id, name, origin: "file", ...content }));
     },

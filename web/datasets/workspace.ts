@@ -1,7 +1,7 @@
 /** What datasets share: the catalog, the built-in boundaries, and the run in progress. */
 
+import { nanoid } from "nanoid";
 import type { Watcher } from "../runtime/adapter.ts";
-import { newId } from "../runtime/id.ts";
 import { suggest } from "../runtime/nearest.ts";
 import type { Catalog, Entry } from "./catalog.ts";
 import type { Atlases } from "./join/atlas.ts";
@@ -54,6 +54,6 @@ export class Workspace {
     let id: string;
     do id = `${root}~${how}${++this.#derivations}`;
     while (this.catalog.find(id));
-    return { id, name: id, origin: "drawn", version: newId(), table, notes: [] };
+    return { id, name: id, origin: "drawn", version: nanoid(), table, notes: [] };
   }
 }

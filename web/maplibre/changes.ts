@@ -1,6 +1,7 @@
 /** Words the difference between two snapshots of a map. No I/O. */
 
 import { Color } from "@maplibre/maplibre-gl-style-spec";
+import { mapValues, maxBy } from "es-toolkit";
 import { differences, equal, fromTo, isRecord, keysOf } from "../runtime/compare.ts";
 import type { Camera, MapSnapshot } from "./snapshot.ts";
 import type { Layer } from "./style.ts";
@@ -16,14 +17,11 @@ export function movedIds(before: Layer[], after: Layer[]): string[] {
   const order = ids.map((id) => places.get(id) ?? 0);
   if (order.every((place, i) => place >= (order[i - 1] ?? 0))) return [];
   const runs: number[][] = [];
+  const longest = (some: number[][]): number[] => maxBy(some, ({ length }) => length) ?? [];
   for (const place of order) {
-    const longest = runs.reduce(
-      (best, run) => ((run.at(-1) ?? 0) < place && run.length > best.length ? run : best),
-      [],
-    );
-    runs.push([...longest, place]);
+    runs.push([...longest(runs.filter((run) => (run.at(-1) ?? 0) < place)), place]);
   }
-  const stayed = new Set(runs.reduce((best, run) => (run.length > best.length ? run : best)));
+  const stayed = new Set(longest(runs));
   return ids.filter((id) => !stayed.has(places.get(id) ?? 0));
 }
 
@@ -33,11 +31,7 @@ export function movedIds(before: Layer[], after: Layer[]): string[] {
  */
 function masked(value: unknown, code: string): unknown {
   if (typeof value === "string") return Color.parse(value) || code.includes(value) ? value : "…";
-  if (isRecord(value)) {
-    return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [key, masked(item, code)]),
-    );
-  }
+  if (isRecord(value)) return mapValues(value, (item) => masked(item, code));
   if (!Array.isArray(value)) return value;
   const [operator] = value;
   if (NAMING.test(operator)) return value;
@@ -126,9 +120,7 @@ function cameraChanges(before: Camera, after: Camera): string[] {
 /** `code` is the run's code. */
 export function changesOf(before: MapSnapshot, after: MapSnapshot, code: string): string[] {
   const sourcesOf = ({ style, data }: MapSnapshot) =>
-    Object.fromEntries(
-      Object.entries(style.sources).map(([id, source]) => [id, [source, data[id]]]),
-    );
+    mapValues(style.sources, (source, id) => [source, data[id]]);
   const rootOf = ({ style: { layers, sources, metadata, ...root } }: MapSnapshot) => root;
   return [
     ...cameraChanges(before.camera, after.camera),

@@ -1,5 +1,6 @@
 /** Keeps a map's style document, and puts a new one in force without ever reloading the style. */
 
+import { pick, pickBy } from "es-toolkit";
 import type { Map as MapLibre, StyleSpecification } from "maplibre-gl";
 import { equal } from "../runtime/compare.ts";
 import { type Fault, faultsOf, misplacedKeys } from "./faults.ts";
@@ -38,8 +39,8 @@ const DRAWN_LAYER_KEYS = /^(id|type|source|source-layer|ref|minzoom|maxzoom|filt
 
 /** A difference in any other key of a layer makes the diff fall back to a full reload. */
 function diffable(layer: Layer, live: Layer | undefined): Layer {
-  const drawn = Object.entries(layer).filter(([key]) => DRAWN_LAYER_KEYS.test(key));
-  return { ...Object.fromEntries(drawn), metadata: (live ?? layer).metadata } as Layer;
+  const drawn = pickBy(layer, (_, key) => DRAWN_LAYER_KEYS.test(String(key)));
+  return { ...drawn, metadata: (live ?? layer).metadata } as Layer;
 }
 
 export class StyleDocument {
@@ -177,16 +178,12 @@ export class StyleDocument {
     const before = this.live();
     const lives = new Map(before.layers.map((layer) => [layer.id, layer]));
     const drawn: Style = {
-      ...Object.fromEntries(
-        DRAWN_KEYS.filter((key) => key in style && isSound("root", key)).map((key) => [
-          key,
-          style[key],
-        ]),
+      ...pick(
+        style,
+        DRAWN_KEYS.filter((key) => isSound("root", key)),
       ),
       version: 8,
-      sources: Object.fromEntries(
-        Object.entries(style.sources).filter(([id]) => isSound("source", id)),
-      ),
+      sources: pickBy(style.sources, (_, id) => isSound("source", id)) as Style["sources"],
       layers: style.layers
         .filter((layer) => !withheld.has(layer))
         .map((layer) => diffable(layer, lives.get(layer.id))),

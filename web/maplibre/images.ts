@@ -1,9 +1,9 @@
 /** Follows the images that were added to a map. Those of a sprite come back with the style. */
 
 import type { Map as MapLibre, StyleImageMetadata } from "maplibre-gl";
+import { nanoid } from "nanoid";
 import type { Asset } from "../runtime/adapter.ts";
 import { observeCalls } from "../runtime/effects.ts";
-import { newId } from "../runtime/id.ts";
 
 export interface KeptImage {
   width: number;
@@ -50,7 +50,7 @@ export class Images {
       return;
     }
     const { data, pixelRatio, sdf, stretchX, stretchY, content } = image;
-    const pixels = { asset: newId(), blob: new Blob([data.data as Uint8Array<ArrayBuffer>]) };
+    const pixels = { asset: nanoid(), blob: new Blob([data.data as Uint8Array<ArrayBuffer>]) };
     const options = { pixelRatio, sdf, stretchX, stretchY, content };
     this.all = { ...others, [id]: { width: data.width, height: data.height, options, pixels } };
   }

@@ -1,17 +1,14 @@
 /** Keeps inline GeoJSON out of style diffs and snapshots, where it would be copied at each step. */
 
+import { mapValues } from "es-toolkit";
 import type { GeoJSONSource, Map as MapLibre } from "maplibre-gl";
+import { nanoid } from "nanoid";
 import type { Asset } from "../runtime/adapter.ts";
-import { isRecord } from "../runtime/compare.ts";
 import { observeCalls } from "../runtime/effects.ts";
-import { newId } from "../runtime/id.ts";
 import type { Source, Style } from "./style.ts";
 
 /** Stands for a source's data wherever the data itself is not needed. */
 export const NO_DATA = { type: "FeatureCollection", features: [] };
-
-export const isAsset = (value: unknown): value is Asset =>
-  isRecord(value) && typeof value.asset === "string" && value.blob instanceof Blob;
 
 /** One version of a source's data. */
 export class Inline {
@@ -29,7 +26,7 @@ export class Inline {
     if (!this.frozen) {
       const text = JSON.stringify(this.data) ?? "null";
       const blob = new Blob([text], { type: "application/geo+json" });
-      this.frozen = { text, asset: { asset: newId(), blob } };
+      this.frozen = { text, asset: { asset: nanoid(), blob } };
     }
     return this.frozen;
   }
@@ -60,18 +57,15 @@ export type SourceData = Map<string, Inline | string>;
 /** Parts a style from the data of its GeoJSON sources. */
 export function withoutData(style: Style): { style: Style; data: SourceData } {
   const data: SourceData = new Map();
-  const sources = Object.entries(style.sources).map(([id, source]) => {
+  const sources = mapValues(style.sources, (source, id): Source => {
     const given = source.type === "geojson" ? (unread.get(source) ?? source.data) : undefined;
-    if (given === undefined) return [id, source];
+    if (given === undefined) return source;
     data.set(id, typeof given === "string" || given instanceof Inline ? given : new Inline(given));
-    return [
-      id,
-      Object.fromEntries(
-        Object.keys(source).map((key) => [key, key === "data" ? NO_DATA : source[key]]),
-      ),
-    ];
+    // Key by key, so that a lazy `data` is not read.
+    const fields = Object.keys(source).map((key) => [key, key === "data" ? NO_DATA : source[key]]);
+    return Object.fromEntries(fields);
   });
-  return { style: { ...style, sources: Object.fromEntries(sources) }, data };
+  return { style: { ...style, sources }, data };
 }
 
 /** Follows what each GeoJSON source of a map was last given: an object, or an address. */

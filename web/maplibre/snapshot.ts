@@ -5,7 +5,7 @@ import type { Asset } from "../runtime/adapter.ts";
 import { equal, keysOf } from "../runtime/compare.ts";
 import type { StyleDocument } from "./document.ts";
 import { Images, type KeptImages } from "./images.ts";
-import { Inline, isAsset } from "./inline-data.ts";
+import { Inline } from "./inline-data.ts";
 import type { Style } from "./style.ts";
 
 const HANDLERS = [
@@ -126,12 +126,8 @@ export class Snapshots {
     if (present === wanted) return;
     const sources = { ...wanted.style.sources };
     for (const [id, kept] of Object.entries(wanted.data)) {
-      const isPresent = equal(kept, present.data[id]);
-      const data = isPresent
-        ? document.inline.of(id)
-        : isAsset(kept)
-          ? await Inline.from(kept)
-          : kept;
+      const stored = () => (typeof kept === "string" ? kept : Inline.from(kept));
+      const data = equal(kept, present.data[id]) ? document.inline.of(id) : await stored();
       sources[id] = { type: "geojson", ...sources[id], data };
     }
     await this.images.restore(wanted.images);

@@ -1,7 +1,7 @@
 /** The style document: a MapLibre style with all that MapLibre itself would drop. No I/O. */
 
 import { equal, isRecord, keysOf } from "../runtime/compare.ts";
-import { freeName } from "../runtime/id.ts";
+import { freeName } from "../runtime/free-name.ts";
 
 type Fields = Record<string, unknown>;
 

@@ -12,13 +12,8 @@ export function warningProblems(
   after: Style,
   found: string[],
 ): string[] {
-  const edited = after.layers.filter(
-    (layer) =>
-      !equal(
-        layer,
-        before.layers.find(({ id }) => id === layer.id),
-      ),
-  );
+  const olds = new Map(before.layers.map((layer) => [layer.id, layer]));
+  const edited = after.layers.filter((layer) => !equal(layer, olds.get(layer.id)));
   const unexplained = edited.filter(
     ({ id }) => !found.some((problem) => problem.startsWith(`Layer "${id}"`)),
   );

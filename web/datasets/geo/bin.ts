@@ -1,22 +1,15 @@
 /** Counts rows in squares or hexagons that are regular on the map, not on the ground. */
 
+import { mean, sum } from "es-toolkit";
 import type { Polygon } from "geojson";
-import { quantileOf, sortedValues } from "../table/stats.ts";
+import { max, median, min } from "simple-statistics";
 import type { Places, Table } from "../table/table.ts";
 import { counted } from "../wording.ts";
 import { footprintsOf } from "./footprints.ts";
 import { latitudeAt, longitudeAt } from "./mercator.ts";
 
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-
-export const OPERATIONS = {
-  count: (values: number[]) => values.length,
-  sum,
-  mean: (values: number[]) => sum(values) / values.length,
-  median: (values: number[]) => quantileOf(sortedValues(Float64Array.from(values)), 0.5),
-  min: (values: number[]) => values.reduce((least, value) => Math.min(least, value)),
-  max: (values: number[]) => values.reduce((most, value) => Math.max(most, value)),
-};
+const count = (values: number[]) => values.length;
+export const OPERATIONS = { count, sum, mean, median, min, max };
 
 export interface Binning {
   shape: "square" | "hexagon";

@@ -1,31 +1,26 @@
 /** Dates in their usual spellings, as UTC epoch milliseconds. A time without a zone is UTC. */
 
+import { once } from "es-toolkit";
 import { folded, withoutFootnotes } from "../wording.ts";
 import type { DateOrder } from "./options.ts";
 
 const LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl", "ru"];
-let monthNames: Map<string, number> | undefined;
-
-function monthOf(word = ""): number {
-  if (!monthNames) {
-    monthNames = new Map([["sept", 9]]);
-    for (const language of LANGUAGES) {
-      for (const month of ["long", "short"] as const) {
-        const format = new Intl.DateTimeFormat(language, {
-          month,
-          day: "numeric",
-          timeZone: "UTC",
-        });
-        for (let index = 0; index < 12; index++) {
-          const parts = format.formatToParts(Date.UTC(2001, index, 1));
-          const name = parts.find(({ type }) => type === "month")?.value ?? "";
-          monthNames.set(folded(name).replace(".", ""), index + 1);
-        }
+const monthsByName = once(() => {
+  const months = new Map([["sept", 9]]);
+  for (const language of LANGUAGES) {
+    for (const month of ["long", "short"] as const) {
+      const format = new Intl.DateTimeFormat(language, { month, day: "numeric", timeZone: "UTC" });
+      for (let index = 0; index < 12; index++) {
+        const parts = format.formatToParts(Date.UTC(2001, index, 1));
+        const name = parts.find(({ type }) => type === "month")?.value ?? "";
+        months.set(folded(name).replace(".", ""), index + 1);
       }
     }
   }
-  return monthNames.get(folded(word)) ?? NaN;
-}
+  return months;
+});
+
+const monthOf = (word = ""): number => monthsByName().get(folded(word)) ?? NaN;
 
 function dayOf(year: number, month: number, day: number): number {
   const leap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);

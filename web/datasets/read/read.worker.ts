@@ -1,12 +1,6 @@
+import { expose, transfer } from "comlink";
 import { readFile } from "./file.ts";
-import type { Reading, ReadOptions } from "./options.ts";
-
-export interface Request {
-  blob: Blob;
-  options: ReadOptions;
-}
-
-export type Reply = { progress: number } | { reading: Reading } | { error: string; name: string };
+import type { Progress, Reading, ReadOptions } from "./options.ts";
 
 function buffersOf({ table: { columns, places } }: Reading): ArrayBuffer[] {
   const arrays = columns.map((column) => (column.type === "text" ? column.ends : column.values));
@@ -15,25 +9,17 @@ function buffersOf({ table: { columns, places } }: Reading): ArrayBuffer[] {
   return [...new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer))];
 }
 
-function reply(message: Reply, transfer: ArrayBuffer[] = []): void {
-  self.postMessage(message, { transfer });
+export async function read(blob: Blob, options: ReadOptions, onProgress: Progress) {
+  let reported = 0;
+  const reading = await readFile(blob, options, (progress) => {
+    if (progress - reported < 0.02) return;
+    reported = progress;
+    onProgress(progress);
+  }).catch((error) => {
+    if (!(error instanceof RangeError)) throw error;
+    throw new RangeError("It is too large or too deeply nested. Split it into parts.");
+  });
+  return transfer(reading, buffersOf(reading));
 }
 
-self.onmessage = async ({ data: { blob, options } }: MessageEvent<Request>) => {
-  let reported = 0;
-  try {
-    const reading = await readFile(blob, options, (progress) => {
-      if (progress - reported < 0.02) return;
-      reported = progress;
-      reply({ progress });
-    });
-    reply({ reading }, buffersOf(reading));
-  } catch (error) {
-    const { name, message } = error instanceof Error ? error : new Error(String(error));
-    const exhausted = error instanceof RangeError;
-    reply({
-      name,
-      error: exhausted ? "It is too large or too deeply nested. Split it into parts." : message,
-    });
-  }
-};
+expose(read);

@@ -1,6 +1,6 @@
 /** Typed columns: flat buffers that cross threads cheaply and cost no object per cell. */
 
-import { freeName } from "../../runtime/id.ts";
+import { freeName } from "../../runtime/free-name.ts";
 
 export type ColumnType = "number" | "date" | "boolean" | "text";
 export type Cell = number | string | boolean | null;

@@ -1,3 +1,4 @@
+import { sum as compensatedSum, quantileSorted } from "simple-statistics";
 import { type Column, lengthOf, startOf, type TextColumn, textAt } from "./column.ts";
 import { cached } from "./table.ts";
 
@@ -45,23 +46,9 @@ export function firstFrom(sorted: Float64Array, limit: number): number {
   return low;
 }
 
-export function quantileOf(sorted: ArrayLike<number>, share: number): number {
-  const at = (sorted.length - 1) * share;
-  const below = sorted[Math.floor(at)] ?? NaN;
-  return below + ((sorted[Math.ceil(at)] ?? NaN) - below) * (at % 1);
-}
-
-/** Neumaier's compensated sum, so that a million cents still add up. */
-function sumOf(values: Float64Array): number {
-  let sum = 0;
-  let lost = 0;
-  for (const value of values) {
-    const next = sum + value;
-    lost += Math.abs(sum) >= Math.abs(value) ? sum - next + value : value - next + sum;
-    sum = next;
-  }
-  return sum + lost;
-}
+// The library's types leave out typed arrays, which it takes as well.
+export const quantileOf = quantileSorted as (sorted: ArrayLike<number>, share: number) => number;
+const sumOf = compensatedSum as (values: ArrayLike<number>) => number;
 
 /** Each text with its count in every `step`th row, the most frequent first. */
 export function frequencies(column: TextColumn, step = 1): [string, number][] {

@@ -1,6 +1,7 @@
 /** The built-in basemap, in each of its looks. It needs no network and no key. */
 
 import unicodeRanges from "@fontsource/noto-sans/unicode.json";
+import { mapValues } from "es-toolkit";
 import type { Layer, Style } from "tabwire/maplibre";
 import contents from "./contents.json";
 
@@ -48,16 +49,13 @@ const CREDITS =
 
 const byZoom = (...stops: unknown[]): unknown[] => ["interpolate", ["linear"], ["zoom"], ...stops];
 
-function fontFaces(): Record<string, unknown> {
-  const faces = Object.entries(contents.fonts).map(([name, variant]) => [
-    name,
+const fontFaces = () =>
+  mapValues(contents.fonts, (variant) =>
     contents.subsets.map((subset) => ({
       url: `tabwire://fonts/noto-sans-${subset}-${variant}.woff2`,
       "unicode-range": unicodeRanges[subset as keyof typeof unicodeRanges].split(","),
     })),
-  ]);
-  return Object.fromEntries(faces);
-}
+  );
 
 function layers(colors: typeof LIGHT): Layer[] {
   const layer = (id: string, type: string, sourceLayer: string, rest: Partial<Layer>): Layer => ({

@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from "lit";
 import type { BlockRequest, ColumnType, DatasetInfo } from "tabwire/datasets";
 import { t } from "tabwire/ui";
-import { menu } from "./choice.ts";
+import { menu } from "../ui/fields.ts";
 import { shownCell, typeNames } from "./phrases.ts";
 
 export interface Head {
@@ -37,12 +37,12 @@ export function columnHead({ column, index, bars, sort, onSort, retype }: Head):
   const { name, type, min, max, missing } = column;
   const direction = sort?.descending ? "descending" : "ascending";
   const order = sort?.column === name ? direction : "none";
-  const types = Object.entries(typeNames()) as [ColumnType, string][];
+
   const label = type === "text" ? t("The commonest values") : t("Histogram");
   return html`<th scope="col" aria-colindex=${index + 2} aria-sort=${order}>
     <button class="quiet" title=${name} @click=${onSort}><span class="clipped">${name || t("(no name)")}</span></button>
     <div class="row hint">
-      ${retype ? menu(t("Type of {name}", { name }), type, types, (to) => retype(name, to)) : typeNames()[type]}
+      ${retype ? menu(t("Type of {name}", { name }), typeNames(), type, (to) => retype(name, to)) : typeNames()[type]}
       <span class="clipped ${missing > 0 ? "doubts" : ""}">${t("{missing} missing", { missing })}</span>
     </div>
     ${histogram(bars, label)}

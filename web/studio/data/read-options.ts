@@ -3,7 +3,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { DatasetInfo, ReadOptions } from "tabwire/datasets";
 import { t } from "tabwire/ui";
-import { type Choices, field } from "./choice.ts";
+import { choice, type Options } from "../ui/fields.ts";
 
 export type Change = (options: ReadOptions) => void;
 
@@ -15,10 +15,6 @@ type ColumnPair = { lon: string; lat: string };
 const ENCODINGS = `utf-8 utf-16le utf-16be windows-1252 windows-1250 iso-8859-2 windows-1251
   shift_jis gb18030 euc-kr big5 euc-jp koi8-r ibm866 iso-8859-5 windows-1254 windows-1257
   windows-1253 macintosh`.split(/\s+/);
-
-function named(values: readonly string[]): Choices<string> {
-  return values.map((value) => [value, value]);
-}
 
 /** A first try at a kind of location, for the person to correct. */
 function proposal(kind: Location["kind"], { columns }: DatasetInfo): Location {
@@ -32,10 +28,10 @@ function proposal(kind: Location["kind"], { columns }: DatasetInfo): Location {
 }
 
 function locationFields(dataset: DatasetInfo, location: Location, place: (to: Location) => void) {
-  const columns = named(dataset.columns.map(({ name }) => name));
+  const columns = dataset.columns.map(({ name }) => name);
   const pair = (now: ColumnPair, [lon, lat]: [string, string], set: (pair: ColumnPair) => void) => [
-    field(lon, now.lon, columns, (name) => set({ lat: now.lat, lon: name })),
-    field(lat, now.lat, columns, (name) => set({ lon: now.lon, lat: name })),
+    choice(lon, columns, now.lon, (name) => set({ lat: now.lat, lon: name })),
+    choice(lat, columns, now.lat, (name) => set({ lon: now.lon, lat: name })),
   ];
   switch (location.kind) {
     case "point":
@@ -50,13 +46,10 @@ function locationFields(dataset: DatasetInfo, location: Location, place: (to: Lo
         ),
       ];
     case "cell": {
-      const orders = [
-        ["lat-lon", t("Latitude")],
-        ["lon-lat", t("Longitude")],
-      ] as const;
+      const orders = { "lat-lon": t("Latitude"), "lon-lat": t("Longitude") };
       return [
-        field(t("Column"), location.column, columns, (column) => place({ ...location, column })),
-        field(t("First in a pair"), location.order, orders, (order) =>
+        choice(t("Column"), columns, location.column, (column) => place({ ...location, column })),
+        choice(t("First in a pair"), orders, location.order, (order) =>
           place({ ...location, order }),
         ),
       ];
@@ -81,13 +74,13 @@ function layoutFields({ encoding, delimiter, headerRow, sheet, sheets }: Guesses
   const header = (event: Event) =>
     relay({ headerRow: (event.target as HTMLInputElement).valueAsNumber });
   return html`
-    ${sheets && field(t("Sheet"), sheet, named(sheets), (to) => relay({ sheet: to, headerRow: undefined }))}
-    ${encoding && field(t("Encoding"), encoding, named([...new Set([...ENCODINGS, encoding])]), (to) => relay({ encoding: to }))}
-    ${delimiter && field(t("Separator"), delimiter, [...separators], (to) => relay({ delimiter: to }))}
+    ${sheets && choice(t("Sheet"), sheets, sheet, (to) => relay({ sheet: to, headerRow: undefined }))}
+    ${encoding && choice(t("Encoding"), [...new Set([...ENCODINGS, encoding])], encoding, (to) => relay({ encoding: to }))}
+    ${delimiter && choice(t("Separator"), [...separators], delimiter, (to) => relay({ delimiter: to }))}
     ${
       headerRow === undefined
         ? nothing
-        : html`<label title=${t("0 if there is no header")}><span class="hint">${t("Header line")}</span>
+        : html`<label class="labelled" title=${t("0 if there is no header")}><span class="hint">${t("Header line")}</span>
             <input type="number" min="0" .value=${String(headerRow)} @change=${header}>
           </label>`
     }`;
@@ -99,15 +92,9 @@ export function readOptions(
   change: Change,
 ): TemplateResult {
   const { format, decimal, dateOrder, location = { kind: "none" } } = guesses;
-  const decimals = [
-    [".", "1,234.5"],
-    [",", "1.234,5"],
-  ] as const;
-  const orders = [
-    ["day-first", t("Day first")],
-    ["month-first", t("Month first")],
-  ] as const;
-  const kinds: Choices<Location["kind"]> = [
+  const decimals = { ".": "1,234.5", ",": "1.234,5" };
+  const orders = { "day-first": t("Day first"), "month-first": t("Month first") };
+  const kinds: Options<Location["kind"]> = [
     ["none", t("No location")],
     ["point", t("Two columns")],
     ["cell", t("One column")],
@@ -117,8 +104,8 @@ export function readOptions(
   const place = (to: Location) => change({ location: to });
   return html`
     ${layoutFields(guesses, change)}
-    ${field(t("Numbers"), decimal, decimals, (to) => change({ decimal: to }))}
-    ${dateOrder && field(t("Dates"), dateOrder, orders, (to) => change({ dateOrder: to }))}
-    ${field(t("Location"), location.kind, kinds, (kind) => place(proposal(kind, dataset)))}
+    ${choice(t("Numbers"), decimals, decimal, (to) => change({ decimal: to }))}
+    ${dateOrder && choice(t("Dates"), orders, dateOrder, (to) => change({ dateOrder: to }))}
+    ${choice(t("Location"), kinds, location.kind, (kind) => place(proposal(kind, dataset)))}
     ${locationFields(dataset, location, place)}`;
 }

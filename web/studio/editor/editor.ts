@@ -1,5 +1,6 @@
 /** What the editor's views share: the style as it is about to be, the selection, and the way to edit. */
 
+import { mapValues, memoize } from "es-toolkit";
 import type { Layer, Style } from "tabwire/maplibre";
 import type { Studio } from "../studio.ts";
 import { Drag } from "./drag.ts";
@@ -7,13 +8,7 @@ import { type Change, changeCode, withChanges } from "./logic/changes.ts";
 import type { Fields } from "./stage/fields.ts";
 import type { Hit } from "./stage/pointing.ts";
 
-const editors = new WeakMap<Studio, Editor>();
-
-export function editorOf(studio: Studio): Editor {
-  const editor = editors.get(studio) ?? new Editor(studio);
-  editors.set(studio, editor);
-  return editor;
-}
+export const editorOf = memoize((studio: Studio): Editor => new Editor(studio));
 
 const list = (value: unknown, most: number): unknown[] =>
   Array.isArray(value) ? value.slice(0, most) : [];
@@ -25,8 +20,7 @@ function plainStyle(sent: unknown): Style {
     const { id, type } = Object(layer);
     return { ...Object(layer), id: String(id), type: String(type) };
   });
-  const sources = Object.entries(Object(style.sources)).map(([id, source]) => [id, Object(source)]);
-  return { ...style, sources: Object.fromEntries(sources), layers };
+  return { ...style, sources: mapValues(Object(style.sources), Object), layers };
 }
 
 function plainHits(sent: unknown): Hit[] {

@@ -117,7 +117,7 @@ class ExportForm extends Panel {
     return html`<section class="stack">
       <h3>${t("Data")}</h3>
       <div class="row ends">
-        ${choice(t("Dataset"), Object.fromEntries(ids.map((one) => [one, one])), id, (table) => {
+        ${choice(t("Dataset"), ids, id, (table) => {
           this.table = table;
         })}
         <button @click=${() => this.work(save("csv"))}>CSV</button>

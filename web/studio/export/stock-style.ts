@@ -1,5 +1,6 @@
 /** Rewrites a style so that stock MapLibre can draw it, and back again. No I/O. */
 
+import { mapValues, pickBy } from "es-toolkit";
 import { faultsOf, type Layer, type MapSnapshot, type Source, type Style } from "tabwire/maplibre";
 import { builtInStyle } from "../basemap/looks.ts";
 import { isRecord } from "../json.ts";
@@ -90,13 +91,9 @@ export function withBuiltIns(given: Style): Style {
 export function withoutFaults({ version: _, sources: all, layers, ...root }: Style): Style {
   const bare = { version: 8, sources: {}, layers: [] };
   const isSound = (part: object): boolean => faultsOf({ ...bare, ...part }).length === 0;
-  const sources = Object.fromEntries(
-    Object.entries(all).filter(([id, source]) => isSound({ sources: { [id]: source } })),
-  );
-  const settings = Object.entries(root).filter(([key, value]) =>
-    isSound({ sources, [key]: value }),
-  );
-  const style = { ...bare, ...Object.fromEntries(settings), sources, layers };
+  const sources = pickBy(all, (source, id) => isSound({ sources: { [id]: source } }));
+  const settings = pickBy(root, (value, key) => isSound({ sources, [key]: value }));
+  const style = { ...bare, ...settings, sources, layers } as Style;
   const broken = new Set(faultsOf(style).map(({ layer }) => layer));
   return { ...style, layers: layers.filter((layer) => !broken.has(layer)) };
 }
@@ -110,11 +107,8 @@ export function withView(style: Style, { camera }: MapSnapshot): void {
 }
 
 export function withState(style: Style, { behaviour }: MapSnapshot): void {
-  const state = Object.entries(behaviour.globalState).map(([name, value]) => [
-    name,
-    { default: value },
-  ]);
-  if (state.length > 0) style.state = { ...Object(style.state), ...Object.fromEntries(state) };
+  const state = mapValues(behaviour.globalState, (value) => ({ default: value }));
+  if (Object.keys(state).length > 0) style.state = { ...Object(style.state), ...state };
 }
 
 function prefixed(image: unknown, names: string[]): unknown {

@@ -32,6 +32,9 @@ export class FinishPanel extends Panel {
     const isGlobe = Object(style?.projection).type === "globe";
     const project = (isOn: boolean) =>
       studio.run(t("Globe"), call("map.setProjection", { type: isOn ? "globe" : "mercator" }));
+    const pick = (id: string): void => {
+      this.layer = id;
+    };
     return html`
       ${annotationFields(studio)}
       ${this.placeField()}
@@ -39,17 +42,15 @@ export class FinishPanel extends Panel {
       <hr />
       ${
         layer
-          ? html`${choice(
+          ? choice(
               t("Data layer"),
-              Object.fromEntries(layers.map(({ id }) => [id, id])),
+              layers.map(({ id }) => id),
               layer.id,
-              (id) => {
-                this.layer = id;
-              },
-            )}
-            ${keyed(layer.id, layerFields(studio, layer))}`
-          : html`<p class="hint">${t("Once data is on the map, its legend, tooltip and time slider are set here.")}</p>`
+              pick,
+            )
+          : nothing
       }
+      ${layer ? keyed(layer.id, layerFields(studio, layer)) : html`<p class="hint">${t("Once data is on the map, its legend, tooltip and time slider are set here.")}</p>`}
       ${layer ? html`<datalist id="icon-names">${[...icons].map((name) => html`<option value=${name}></option>`)}</datalist>` : nothing}`;
   }
 

@@ -56,7 +56,7 @@ function tooltipFields(studio: Studio, { id }: Layer, { columns }: DatasetInfo):
 }
 
 function timeFields(studio: Studio, { id, source }: Layer, { columns }: DatasetInfo): unknown {
-  const dates = columns.filter(({ type }) => type === "date").map(({ name }) => [name, name]);
+  const dates = columns.filter(({ type }) => type === "date").map(({ name }) => name);
   if (dates.length === 0) return nothing;
   const { timeline } = settingsOf(studio.style);
   const own = timeline?.source === source ? timeline : undefined;
@@ -68,7 +68,7 @@ function timeFields(studio: Studio, { id, source }: Layer, { columns }: DatasetI
         : call("timeline.remove"),
     );
   return html`<div class="row">
-    ${choice(t("Time slider"), { "": t("None"), ...Object.fromEntries(dates) }, own?.column ?? "", (column) => set(column, own?.days))}
+    ${choice(t("Time slider"), [["", t("None")], ...dates], own?.column ?? "", (column) => set(column, own?.days))}
     ${own ? textField(t("Days at once"), own.days?.toString(), (days) => set(own.column, Number(days) || days), t("All so far")) : nothing}
   </div>`;
 }

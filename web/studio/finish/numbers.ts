@@ -1,5 +1,6 @@
 /** Numbers and dates as a map's reader sees them. The same in every browser's locale. */
 
+import { memoize } from "es-toolkit";
 import type { LegendOptions } from "./settings.ts";
 
 export const DAY = 86_400_000;
@@ -22,15 +23,14 @@ const OPTIONS = {
   "0.00": decimals(2),
 } as const;
 
-const formatters = new Map<string, Intl.NumberFormat>();
+/** Four digits go without a comma, since they are often years. */
+const formatterOf = memoize(
+  (format: keyof typeof OPTIONS) =>
+    new Intl.NumberFormat("en", { useGrouping: "min2", ...OPTIONS[format] }),
+);
 
 export function numberText(value: number, format: LegendOptions["format"] = "plain"): string {
-  // Four digits go without a comma, since they are often years.
-  const formatter =
-    formatters.get(format) ??
-    new Intl.NumberFormat("en", { useGrouping: "min2", ...OPTIONS[format] });
-  formatters.set(format, formatter);
-  return formatter.format(value).replace("-", "−");
+  return formatterOf(format).format(value).replace("-", "−");
 }
 
 /** In UTC, as the datasets keep dates. */

@@ -1,5 +1,6 @@
 /** What finishes a map, as it is kept in the style's metadata. No I/O. */
 
+import { isNil, omitBy, pickBy } from "es-toolkit";
 import type { Style } from "tabwire/maplibre";
 import { isRecord } from "../json.ts";
 
@@ -132,15 +133,13 @@ export function amended<T>(method: string, rules: Rules, current: object, change
       throw new TypeError(`${method}: ${name} must be ${rule.wants}.`);
     }
   }
-  const fields = Object.entries({ ...current, ...changes });
-  return Object.fromEntries(fields.filter(([, value]) => value != null)) as T;
+  return omitBy({ ...current, ...changes }, isNil) as T;
 }
 
 function sound<T>(value: unknown, rules: Rules, required: string[] = []): T[] {
-  const fields = Object.entries(isRecord(value) ? value : {}).filter(
-    ([name, field]) => Object.hasOwn(rules, name) && rules[name]?.test(field),
-  );
-  const kept = Object.fromEntries(fields);
+  const obeys = (field: unknown, name: string) =>
+    Object.hasOwn(rules, name) && Boolean(rules[name]?.test(field));
+  const kept = isRecord(value) ? pickBy(value, obeys) : {};
   return required.every((name) => name in kept) ? [kept as T] : [];
 }
 

@@ -1,5 +1,6 @@
 /** Which project is open, and the ways from one to another. */
 
+import { memoize } from "es-toolkit";
 import { nanoid } from "nanoid";
 import type { State } from "tabwire";
 import { t } from "tabwire/ui";
@@ -14,12 +15,7 @@ import { type Saved, Saver } from "./saver.ts";
 /** So that a reload brings back this tab's project, whatever other tabs have saved since. */
 const TAB_PROJECT = "tabwire.project";
 
-let opened: Projects | undefined;
-
-export function projectsOf(studio: Studio): Projects {
-  opened ??= new Projects(studio);
-  return opened;
-}
+export const projectsOf = memoize((studio: Studio): Projects => new Projects(studio));
 
 export class Projects {
   readonly database = new Database();

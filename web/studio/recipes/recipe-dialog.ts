@@ -98,19 +98,12 @@ class RecipeView extends Panel {
   }
 
   private inputField(input: Input, chosen: Map<string, string>): TemplateResult {
-    const tables = tablesIn(this.studio.datasets).map(({ id }) => [id, id]);
-    const options = {
-      "": sampleFor(input) ? t("The sample") : t("None"),
-      ...Object.fromEntries(tables),
-    };
-    return choice(
-      t("In place of {name}", { name: input.file }),
-      options,
-      chosen.get(input.id) ?? "",
-      (id) => {
-        this.picked = new Map(this.picked).set(input.id, id);
-      },
-    );
+    const tables = tablesIn(this.studio.datasets).map(({ id }) => id);
+    const options = [["", sampleFor(input) ? t("The sample") : t("None")] as const, ...tables];
+    const label = t("In place of {name}", { name: input.file });
+    return choice(label, options, chosen.get(input.id) ?? "", (id) => {
+      this.picked = new Map(this.picked).set(input.id, id);
+    });
   }
 }
 

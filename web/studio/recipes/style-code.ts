@@ -1,5 +1,6 @@
 /** Code that does to a style what one of the studio's own actions did. No I/O. */
 
+import { mapValues } from "es-toolkit";
 import type { MapSnapshot } from "tabwire/maplibre";
 import { literal, restyling } from "../code.ts";
 import { equal } from "../json.ts";
@@ -18,13 +19,10 @@ function assignments(target: string, before: object, after: object, depth = 0): 
 
 type Drawn = Pick<MapSnapshot, "style" | "data">;
 
-function sourcesOf({ style, data }: Drawn): object {
-  const sources = Object.entries(style.sources).map(([id, source]) => [
-    id,
+const sourcesOf = ({ style, data }: Drawn): object =>
+  mapValues(style.sources, (source, id) =>
     typeof data[id] === "string" ? { ...source, data: data[id] } : source,
-  ]);
-  return Object.fromEntries(sources);
-}
+  );
 
 /** What did not change is not spelt out, so colours that were computed from data stay computed. */
 export function styleCode(before: Drawn, after: Drawn): string | undefined {

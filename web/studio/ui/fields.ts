@@ -9,19 +9,26 @@ export function field(label: string, control: TemplateResult): TemplateResult {
   return html`<label class="labelled"><span class="hint">${label}</span>${control}</label>`;
 }
 
-/** `options` gives each value's words. */
-export function choice<Value extends string>(
+/** Each value with its words, or values that are their own words. */
+export type Options<Value extends string> =
+  Record<Value, string> | readonly (Value | readonly [value: Value, words: string])[];
+
+/** It goes back to `value` when a choice was not taken up. */
+export function menu<Value extends string>(
   label: string,
-  options: Record<Value, string>,
+  options: Options<Value>,
   value: string | undefined,
   act: (value: Value) => unknown,
 ): TemplateResult {
-  const items = Object.entries<string>(options).map(
-    ([key, words]) => html`<option value=${key} .selected=${live(key === value)}>${words}</option>`,
-  );
+  const items = (Array.isArray(options) ? options : Object.entries(options)).map((option) => {
+    const [key, words] = Array.isArray(option) ? option : [option, option];
+    return html`<option value=${key} .selected=${live(key === value)}>${words}</option>`;
+  });
   const change = ({ target }: Changed<HTMLSelectElement>) => act(target.value as Value);
-  return field(label, html`<select aria-label=${label} @change=${change}>${items}</select>`);
+  return html`<select aria-label=${label} @change=${change}>${items}</select>`;
 }
+
+export const choice: typeof menu = (label, ...rest) => field(label, menu(label, ...rest));
 
 export function textField(
   label: string,

@@ -1,5 +1,6 @@
 /** Makes the relative addresses of a fetched style absolute. No I/O. */
 
+import { mapValues } from "es-toolkit";
 import type { Source, Style } from "tabwire/maplibre";
 import { isRecord } from "../../json.ts";
 
@@ -33,11 +34,8 @@ export function withAbsoluteAddresses(given: Style, base: string): Style {
     "tiles",
     ...(isRecord(data) ? [] : ["data"]),
   ];
-  const sources = Object.entries(style.sources).map(([id, source]) => [
-    id,
-    resolvedAt(source, keysOf(source), base),
-  ]);
+  const sources = mapValues(style.sources, (source) => resolvedAt(source, keysOf(source), base));
   const fonts = style["font-faces"];
   if (isRecord(fonts)) style["font-faces"] = resolvedAt(fonts, Object.keys(fonts), base);
-  return { ...style, sources: Object.fromEntries(sources) };
+  return { ...style, sources };
 }

@@ -1,5 +1,6 @@
 /** Validates what is being typed, and says where in it each fault lies. No I/O. */
 
+import { mapValues } from "es-toolkit";
 import { assertStyle, faultsOf, type Layer, type Source, type Style } from "tabwire/maplibre";
 import { isRecord } from "../../json.ts";
 
@@ -21,11 +22,10 @@ export function checkStyle(style: unknown): Finding[] {
   } catch (error) {
     return [{ message: (error as Error).message, path: [] }];
   }
-  const sources = Object.entries(style.sources).map(([id, source]) => [
-    id,
+  const sources = mapValues(style.sources, (source) =>
     keepsData(source) ? { ...source, data: NO_FEATURES } : source,
-  ]);
-  return faultsOf({ ...style, sources: Object.fromEntries(sources) }).map(({ layer, message }) => {
+  );
+  return faultsOf({ ...style, sources }).map(({ layer, message }) => {
     const rest = layer ? message.replace(`Layer "${layer.id}": `, "") : message;
     const [, part, name] = rest.match(/has no (paint|layout) property "(.*?)"/) ?? [];
     const place = name ? `${part}.${name}` : (rest.match(/^([^\s:]+): /)?.[1] ?? "");

@@ -1,5 +1,6 @@
 /** The style as a whole: its basemap, its sources and its JSON. */
 
+import { mapValues } from "es-toolkit";
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
@@ -140,9 +141,7 @@ export class StylePanel extends Panel {
   private editJson(): void {
     const { studio } = this;
     const { style } = editorOf(studio);
-    const sources = Object.fromEntries(
-      Object.keys(style.sources).map((id) => [id, this.editable(id)]),
-    );
+    const sources = mapValues(style.sources, (_, id) => this.editable(id));
     const label = t("Edit the style as JSON");
     const body = (close: () => void): TemplateResult => {
       const set = (next: unknown): void => {

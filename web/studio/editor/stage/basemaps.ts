@@ -1,11 +1,13 @@
 /** Puts another style or another set of tiles under the data layers. */
 
+import { omitBy } from "es-toolkit";
 import { LngLatBounds } from "maplibre-gl";
 import {
   type AdaptedMap,
   addressOf,
   assertStyle,
   isDataLayer,
+  type Source,
   type Style,
   withDataLayers,
 } from "tabwire/maplibre";
@@ -119,12 +121,10 @@ export class Basemaps {
   reload(addresses: string[]): void {
     if (addresses.length === 0) return;
     const style = this.read();
-    const all = Object.entries(style.sources);
-    const others = all.filter(
-      ([, source]) => source.type === "geojson" || !addresses.includes(addressOf(source)),
-    );
-    if (others.length === all.length) return;
-    this.adapted.open({ ...style, sources: Object.fromEntries(others) });
+    const isStale = (source: Source) =>
+      source.type !== "geojson" && addresses.includes(addressOf(source));
+    if (!Object.values(style.sources).some(isStale)) return;
+    this.adapted.open({ ...style, sources: omitBy(style.sources, isStale) });
     this.adapted.open(style);
   }
 
@@ -133,9 +133,8 @@ export class Basemaps {
     const map = this.adapted.object;
     const style = this.read();
     const failed = this.adapted.troubles().map(({ source }) => source);
-    const sources = Object.entries(style.sources).filter(([id]) => !failed.includes(id));
     const { glyphs, ...rest } = style;
-    this.adapted.open({ ...rest, sources: Object.fromEntries(sources) });
+    this.adapted.open({ ...rest, sources: omitBy(style.sources, (_, id) => failed.includes(id)) });
     this.adapted.open(style);
     if (style.sprite) map.setSprite(style.sprite as string);
   }

@@ -1,5 +1,6 @@
 /** Gathers the files of each export. Loaded when the first is asked for. */
 
+import { mapValues } from "es-toolkit";
 import { nanoid } from "nanoid";
 import { faultsOf, isDataLayer, type MapSnapshot, type Style } from "tabwire/maplibre";
 import { BASEMAP_FIELDS } from "../../basemap/looks.ts";
@@ -98,12 +99,12 @@ async function withData(
 function styleText(style: Style): string {
   const inline: string[] = [];
   const mark = nanoid();
-  const sources = Object.entries(style.sources).map(([id, source]) => {
-    if (typeof source.data !== "object") return [id, source];
+  const sources = mapValues(style.sources, (source) => {
+    if (typeof source.data !== "object") return source;
     inline.push(JSON.stringify(source.data));
-    return [id, { ...source, data: mark }];
+    return { ...source, data: mark };
   });
-  const text = JSON.stringify({ ...style, sources: Object.fromEntries(sources) }, null, 2);
+  const text = JSON.stringify({ ...style, sources }, null, 2);
   return `${text.replaceAll(JSON.stringify(mark), () => inline.shift() ?? "")}\n`;
 }
 

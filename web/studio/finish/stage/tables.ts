@@ -1,5 +1,6 @@
 /** The datasets behind a map's sources. */
 
+import { once } from "es-toolkit";
 import type { Map as MapLibre } from "maplibre-gl";
 import type { DatasetInfo } from "tabwire/datasets";
 import type { StageParts } from "../../stage/parts.ts";
@@ -29,12 +30,11 @@ export function tablesOf(map: MapLibre, data: StageParts["data"]) {
     const column = dataset?.columns.find((candidate) => candidate.name === name);
     if (!dataset || !column) return undefined;
     const { type, min, max, missing } = column;
-    let read: { values: ColumnFacts["values"] } | undefined;
+    const values = once(() => fewValues(dataset.id, name));
     const found = known.get(column) ?? {
       ...{ type, min, max, missing },
       get values() {
-        read ??= { values: fewValues(dataset.id, name) };
-        return read.values;
+        return values();
       },
     };
     known.set(column, found);
