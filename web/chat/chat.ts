@@ -28,7 +28,7 @@ export class TabwireChat extends LitElement {
   /** Prompts to offer while the conversation is empty. */
   @property({ type: Array }) suggestions: string[] = [];
   @property() placeholder = "";
-  /** @experimental Gives the app's own buttons for a turn that changed something. */
+  /** Gives the app's own buttons for a turn that changed something. */
   @property({ attribute: false }) turnExtras: TurnControls["extras"];
 
   @state() private settings: SettingsForm | undefined;

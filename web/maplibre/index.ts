@@ -19,16 +19,14 @@ import { Watching } from "./watch.ts";
 export { faultsOf } from "./faults.ts";
 export type { MapSnapshot } from "./snapshot.ts";
 export type { Layer, Source, Style } from "./style.ts";
-export { addressOf, assertStyle, isDataLayer, withDataLayers } from "./style.ts";
+export { assertStyle, isDataLayer, withDataLayers } from "./style.ts";
 export type { Trouble } from "./troubles.ts";
 
-/** @experimental */
 export interface MapLibreOptions {
   /** Tells the fields of sources that the app serves itself, for better hints. */
   describeSource?: DescribeSource;
 }
 
-/** @experimental Any release may change what this adds to an adapted object. */
 export interface AdaptedMap extends Adapted<MapLibre> {
   /** Like `setStyle`, but a broken layer is kept aside, for mending, and the rest is drawn. */
   open(style: unknown): void;

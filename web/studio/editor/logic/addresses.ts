@@ -1,8 +1,13 @@
-/** Makes the relative addresses of a fetched style absolute. No I/O. */
+/** The addresses in a style. No I/O. */
 
 import { mapValues } from "es-toolkit";
 import type { Source, Style } from "tabwire/maplibre";
 import { isRecord } from "../../json.ts";
+
+export function addressOf(source: Source | undefined): string {
+  const address = source?.url ?? source?.tiles?.[0] ?? source?.data;
+  return typeof address === "string" ? address : "";
+}
 
 function absolute(address: string, base: string): string {
   const [, scheme = "", rest = ""] = /^(pmtiles:\/\/)?(.*)$/s.exec(address) ?? [];

@@ -1,7 +1,8 @@
 /** Decides how a PMTiles archive joins a style. No I/O. */
 
-import { addressOf, type Layer, type Source, type Style } from "tabwire/maplibre";
+import type { Layer, Source, Style } from "tabwire/maplibre";
 import { freeName } from "../../free-name.ts";
+import { addressOf } from "./addresses.ts";
 
 export interface Tileset {
   /** A `pmtiles://` address. */

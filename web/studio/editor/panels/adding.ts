@@ -2,7 +2,6 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import { addressOf } from "tabwire/maplibre";
 import { t } from "tabwire/ui";
 import { call, literal } from "../../code.ts";
 import { freeName } from "../../free-name.ts";
@@ -11,6 +10,7 @@ import { Panel } from "../../ui/panel.ts";
 import { type Editor, editorOf } from "../editor.ts";
 import { inputOf } from "../fields/binding.ts";
 import { choice } from "../fields/controls.ts";
+import { addressOf } from "../logic/addresses.ts";
 import { layerTypesFor } from "../logic/spec.ts";
 
 const DATASET = "dataset:";

@@ -4,7 +4,6 @@ import { omitBy } from "es-toolkit";
 import { LngLatBounds } from "maplibre-gl";
 import {
   type AdaptedMap,
-  addressOf,
   assertStyle,
   isDataLayer,
   type Source,
@@ -13,7 +12,7 @@ import {
 } from "tabwire/maplibre";
 import { builtInStyle, LOOKS } from "../../basemap/looks.ts";
 import { withBuiltIns } from "../../export/stock-style.ts";
-import { withAbsoluteAddresses } from "../logic/addresses.ts";
+import { addressOf, withAbsoluteAddresses } from "../logic/addresses.ts";
 import {
   isBasemap,
   isStandIn,

@@ -1,8 +1,9 @@
 /** Finds a source's source layers and their fields: from what it declares, and what has loaded. */
 
-import { addressOf, type Source } from "tabwire/maplibre";
+import type { Source } from "tabwire/maplibre";
 import { BASEMAP_FIELDS } from "../../basemap/looks.ts";
 import type { StageParts } from "../../stage/parts.ts";
+import { addressOf } from "../logic/addresses.ts";
 import type { Archives } from "./archives.ts";
 
 /** The type of each field, by source layer. GeoJSON has one source layer, named "". */
