@@ -27,7 +27,12 @@ export default {{
 }};
 """
 TYPED = """import { adapt, connect } from "tabwire";
+import { createDatasets } from "tabwire/datasets";
+import { t } from "tabwire/ui";
 import type { Session } from "tabwire/unstable";
+t("Chat") satisfies string;
+// @ts-expect-error: it needs a map
+createDatasets("map", { loadAsset: async () => new ArrayBuffer(0) });
 // @ts-expect-error: it is no part of the promise
 connect().workbench;
 (connect() as Session).workbench.history.position satisfies number;
@@ -36,6 +41,7 @@ connect({ expose: { a: adapt({}, { snapshot: 1 }) } }).close();
 """
 OPTIONS = {"strict": True, "jsx": "react-jsx", "module": "preserve", "noEmit": True}
 PACKAGES = ["vite@8.4", "@vitejs/plugin-react@6", "react@19", "react-dom@19"]
+PEER_TYPES = ["@types/react@19", "lit@3", "maplibre-gl@6"]
 
 
 @pytest.mark.timeout(900)
@@ -62,7 +68,7 @@ def test_a_fresh_react_app_completes_a_turn_and_survives_a_hot_reload(page, prov
         "app.py": "from fastapi import FastAPI\napp = FastAPI()\n" + snippets("python")[0],
     }.items():
         (app / name).write_text(text)
-    wanted = [*PACKAGES, "@types/react@19", *tmp_path.glob("*.tgz")]
+    wanted = [*PACKAGES, *PEER_TYPES, *tmp_path.glob("*.tgz")]
     succeed(["npm", "install", "--prefer-offline", "--no-audit", "--no-fund", *wanted], cwd=app)
     succeed([ROOT / "node_modules/.bin/tsc"], cwd=app)
 

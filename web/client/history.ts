@@ -1,11 +1,11 @@
 /** The steps that changed the app, and how many of them are in force. Plain data, no I/O. */
 
 import type { Restoration } from "../runtime/runtime.ts";
-import type { Step } from "../runtime/transaction.ts";
+import type { Transition } from "../runtime/transaction.ts";
 
 const MOST_STEPS = 500;
 
-export interface HistoryStep extends Step {
+export interface HistoryStep extends Transition {
   id: string;
   /** An agent is a program outside the page: Python, or an MCP client. */
   by: "model" | "person" | "agent";

@@ -1,5 +1,6 @@
 /** The person's choice of provider and model, and their key. */
 
+import { mapValues, pickBy } from "es-toolkit";
 import type { Settings } from "../protocol.generated.ts";
 import { Observable } from "./observable.ts";
 import { readStored, writeStored } from "./stored.ts";
@@ -38,8 +39,6 @@ export class Preferences extends Observable {
 
 /** What goes to the server: the choices that were made, and no empty ones. */
 export function toSettings({ apiKey, model, baseUrl, provider, effort }: Choices): Settings {
-  const all = Object.entries({ apiKey, model, baseUrl, provider, effort });
-  return Object.fromEntries(
-    all.map(([name, value]) => [name, value?.trim()]).filter(([, value]) => value),
-  );
+  const all = mapValues({ apiKey, model, baseUrl, provider, effort }, (value) => value?.trim());
+  return pickBy(all, Boolean);
 }

@@ -1,5 +1,6 @@
 /** A table as run code sees it. Whatever it hands out is a copy. */
 
+import { once } from "es-toolkit";
 import type { VectorSourceSpecification } from "maplibre-gl";
 import { suggest } from "../runtime/nearest.ts";
 import type { Entry } from "./catalog.ts";
@@ -76,12 +77,13 @@ export class Dataset {
   get data(): { columns: string[]; readonly rows: Cell[][] } {
     const { columns, length } = this.#entry.table;
     return this.#workspace.copyFor(this, () => {
-      let rows: Cell[][] | undefined;
+      const rows = once(() =>
+        arrayOf(length, (row) => columns.map((column) => cellAt(column, row))),
+      );
       return {
         columns: columns.map(({ name }) => name),
         get rows() {
-          rows ??= arrayOf(length, (row) => columns.map((column) => cellAt(column, row)));
-          return rows;
+          return rows();
         },
       };
     });

@@ -12,7 +12,8 @@ import {
   withLazyData,
   withoutData,
 } from "./inline-data.ts";
-import { assertStyle, type Layer, merged, mergedLayers, type Style } from "./style.ts";
+import { merged, mergedLayers } from "./merge.ts";
+import { assertStyle, type Layer, type Style } from "./style.ts";
 
 const EMPTY: Style = { version: 8, sources: {}, layers: [] };
 /** MapLibre's diff cannot unset a light, only set these again. */

@@ -2,9 +2,10 @@
 
 import type { Map as MapLibre, StyleSwapOptions } from "maplibre-gl";
 import { equal, isRecord } from "../runtime/compare.ts";
+import { isAnotherBasemap, withDataLayers } from "./basemap.ts";
 import type { StyleDocument } from "./document.ts";
 import { type Group, misplacedKeys, unknownProperty } from "./faults.ts";
-import { assertStyle, isAnotherBasemap, type Layer, type Style, withDataLayers } from "./style.ts";
+import { assertStyle, type Layer, type Style } from "./style.ts";
 
 type Method = (...args: unknown[]) => unknown;
 

@@ -6,7 +6,7 @@ import type { Layer } from "./style.ts";
 
 export type FieldType = "number" | "string" | "boolean";
 
-export interface Reading {
+export interface FieldUse {
   field: string;
   /** The property that reads it, or "filter". */
   where: string;
@@ -46,7 +46,7 @@ function firstOf(labels: unknown): unknown {
   return labels[0] === "literal" ? firstOf(labels[1]) : labels[0];
 }
 
-type Need = Pick<Reading, "needs" | "compared">;
+type Need = Pick<FieldUse, "needs" | "compared">;
 
 function needOf(node: unknown[], index: number): Need {
   const [operator] = node;
@@ -65,7 +65,7 @@ function isLegacyFilter([operator, key, ...values]: unknown[]): boolean {
   return LEGACY.has(operator as string) && typeof key === "string" && !values.some(Array.isArray);
 }
 
-function* walk(node: unknown, where: string, need: Need): Generator<Reading> {
+function* walk(node: unknown, where: string, need: Need): Generator<FieldUse> {
   if (isRecord(node) && typeof node.property === "string") yield { field: node.property, where };
   if (!Array.isArray(node) || node[0] === "literal") return;
   const [operator, first, second] = node;
@@ -78,15 +78,15 @@ function* walk(node: unknown, where: string, need: Need): Generator<Reading> {
   }
 }
 
-export function readingsOf(layer: Layer): Reading[] {
-  const readings = [...walk(layer.filter, "filter", {})];
+export function fieldUsesOf(layer: Layer): FieldUse[] {
+  const uses = [...walk(layer.filter, "filter", {})];
   for (const group of ["paint", "layout"] as const) {
     for (const [name, value] of Object.entries(layer[group] ?? {})) {
       const isNumber = propertiesOf(layer.type, group)[name]?.type === "number";
-      readings.push(...walk(value, name, isNumber ? { needs: "number" } : {}));
+      uses.push(...walk(value, name, isNumber ? { needs: "number" } : {}));
       const tokens = typeof value === "string" ? value.matchAll(/\{([^{}]+)\}/g) : [];
-      for (const [, field = ""] of tokens) readings.push({ field, where: name });
+      for (const [, field = ""] of tokens) uses.push({ field, where: name });
     }
   }
-  return readings;
+  return uses;
 }

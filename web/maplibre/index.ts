@@ -16,10 +16,11 @@ import { type Trouble, Troubles } from "./troubles.ts";
 import { warningProblems } from "./warnings.ts";
 import { Watching } from "./watch.ts";
 
+export { withDataLayers } from "./basemap.ts";
 export { faultsOf } from "./faults.ts";
 export type { MapSnapshot } from "./snapshot.ts";
 export type { Layer, Source, Style } from "./style.ts";
-export { assertStyle, isDataLayer, withDataLayers } from "./style.ts";
+export { assertStyle, isDataLayer } from "./style.ts";
 export type { Trouble } from "./troubles.ts";
 
 export interface MapLibreOptions {

@@ -4,7 +4,7 @@ import type { Map as MapLibre } from "maplibre-gl";
 import { equal } from "../runtime/compare.ts";
 import { nearest, suggest } from "../runtime/nearest.ts";
 import { movedIds } from "./changes.ts";
-import { type Reading, readingsOf } from "./expressions.ts";
+import { type FieldUse, fieldUsesOf } from "./expressions.ts";
 import type { MapSnapshot } from "./snapshot.ts";
 import type { Sources } from "./sources.ts";
 import { isDataLayer, isHidden, type Layer } from "./style.ts";
@@ -29,13 +29,13 @@ function sourceLayerProblem(layer: Layer, sources: Sources): string | undefined 
   return `the source "${layer.source}" has no source-layer "${wanted}". ${hint}`;
 }
 
-function readingProblems(layer: Layer, readings: Reading[], sources: Sources): string[] {
-  if (readings.length === 0 || layer.source === undefined) return [];
+function fieldProblems(layer: Layer, uses: FieldUse[], sources: Sources): string[] {
+  if (uses.length === 0 || layer.source === undefined) return [];
   const all = sources.facts(layer.source)?.layers[layer["source-layer"] ?? ""];
   if (sources.inlineFacts(layer.source)?.count === 0) return [];
   const fields = all ?? sources.loadedFields(layer.source, layer["source-layer"]);
   const names = Object.keys(fields);
-  return readings.flatMap(({ field, where, needs, compared }) => {
+  return uses.flatMap(({ field, where, needs, compared }) => {
     const type = Object.hasOwn(fields, field) ? fields[field] : undefined;
     if (!type) {
       if (!all && !nearest(field, names)) return [];
@@ -111,12 +111,10 @@ export function inspect(
       old["source-layer"] !== layer["source-layer"];
     const found: string[] = [];
     if (refed || !equal(old, layer)) {
-      const known = old && !refed ? readingsOf(old) : [];
-      const fresh = readingsOf(layer).filter(
-        (reading) => !known.some((other) => equal(other, reading)),
-      );
+      const known = old && !refed ? fieldUsesOf(old) : [];
+      const fresh = fieldUsesOf(layer).filter((use) => !known.some((other) => equal(other, use)));
       const wrongLayer = refed ? sourceLayerProblem(layer, sources) : undefined;
-      found.push(...(wrongLayer ? [wrongLayer] : readingProblems(layer, fresh, sources)));
+      found.push(...(wrongLayer ? [wrongLayer] : fieldProblems(layer, fresh, sources)));
       found.push(...imageProblems(map, layer, old, missingImages));
     }
 

@@ -5,7 +5,7 @@ import { observeCalls } from "../runtime/effects.ts";
 import { nearest } from "../runtime/nearest.ts";
 import type { StyleDocument } from "./document.ts";
 import type { Edits } from "./edits.ts";
-import { readingsOf } from "./expressions.ts";
+import { fieldUsesOf } from "./expressions.ts";
 import type { Sources } from "./sources.ts";
 import type { Layer, Style } from "./style.ts";
 import { isAboutSourceLayer, type MapError } from "./watch.ts";
@@ -68,7 +68,7 @@ export class Troubles {
   private misspeltFilter({ id, type, filter, source, "source-layer": name }: Layer): Trouble[] {
     if (!filter || source === undefined) return [];
     const fields = Object.keys(this.sources.facts(source)?.layers[name ?? ""] ?? {});
-    for (const { field } of readingsOf({ id, type, filter })) {
+    for (const { field } of fieldUsesOf({ id, type, filter })) {
       const meant = !fields.includes(field) && nearest(field, fields);
       if (!meant) continue;
       const message = `Layer "${id}": its filter reads "${field}", which no feature has. Did you mean "${meant}"?`;

@@ -8,7 +8,7 @@ import type { Report } from "./report.ts";
 import { Scope, type State } from "./scope.ts";
 import { serialize } from "./serialize.ts";
 import { Stop } from "./stop.ts";
-import { type Step, Transaction } from "./transaction.ts";
+import { Transaction, type Transition } from "./transaction.ts";
 
 /** How many runs back undo still removes markers, timers and handlers. */
 const REMEMBERED_RUNS = 200;
@@ -21,7 +21,7 @@ export type Job = Work & { id: string };
 
 export interface Outcome {
   report: Report;
-  step?: Step;
+  step?: Transition;
   /** What an action returned, whole. */
   result?: unknown;
   /** The adapters could not put the app back, as when code has broken a built-in that they use. */
@@ -79,7 +79,7 @@ export class Runtime implements RuntimeLink {
     const guard = new Guard(this.clock);
 
     let result: unknown;
-    let step: Step | undefined;
+    let step: Transition | undefined;
     if ("action" in job) {
       step = await transaction.perform(async () => {
         result = await this.call(job.action, job.args);

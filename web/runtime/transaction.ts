@@ -11,7 +11,8 @@ import { after } from "./timers.ts";
 /** No adapter may hold a run for longer, whatever it waits for. */
 const SETTLE_SECONDS = 30;
 
-export interface Step {
+/** The app before and after work that changed it. */
+export interface Transition {
   before: State;
   after: State;
 }
@@ -44,10 +45,10 @@ export class Transaction implements Watcher {
   };
 
   /** Gives the step that `work` made, if it succeeded and changed anything. */
-  async perform(work: () => Promise<void>): Promise<Step | undefined> {
+  async perform(work: () => Promise<void>): Promise<Transition | undefined> {
     const stops: (() => void)[] = [];
     let before: State | undefined;
-    let step: Step | undefined;
+    let step: Transition | undefined;
     try {
       before = await this.scope.snapshot();
       await this.scope.watch(this, stops);
@@ -116,7 +117,7 @@ export class Transaction implements Watcher {
     }
   }
 
-  private async review(before: State): Promise<Step | undefined> {
+  private async review(before: State): Promise<Transition | undefined> {
     const now = await this.scope.snapshot();
     const changed = await this.scope.changed(before, now);
     if (changed.length === 0) return undefined;

@@ -50,7 +50,7 @@ export function offerToCommands(studio: Studio): void {
       );
     },
     async page(): Promise<{ base64: string; notes: string[] }> {
-      const { blob, notes } = await (await import("./export/files.ts")).pageFile(studio);
+      const { blob, notes } = await (await import("./export/files.ts")).htmlFile(studio);
       return { base64: await base64Of(blob), notes };
     },
     async replay(text: string) {

@@ -2,7 +2,7 @@ import { validateStyleMin } from "@maplibre/maplibre-gl-style-spec";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { BASEMAP_FIELDS, builtInStyle } from "../../../web/studio/basemap/looks.ts";
-import { pageHtml } from "../../../web/studio/export/page-html.ts";
+import { htmlText } from "../../../web/studio/export/html-text.ts";
 import {
   withBuiltIns,
   withoutBuiltIns,
@@ -91,7 +91,7 @@ test("neither a title nor a host's name can add to a page or its policy", () => 
     hosts,
     nonce: "1",
   };
-  const html = pageHtml(parts).join("");
+  const html = htmlText(parts).join("");
   expect(html.match(/<\/?script|<!--/g)).toEqual(["<script", "</script", "<script", "</script"]);
   expect(html).toContain(
     "connect-src blob: data: https://tiles.example.com:* http://tiles.example.com:*;",

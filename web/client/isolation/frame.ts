@@ -7,8 +7,8 @@ import type { Job, Outcome, Overview, Restoration, RuntimeLink } from "../../run
 import type { State } from "../../runtime/scope.ts";
 import { stoppedError } from "../../runtime/stop.ts";
 import { after } from "../../runtime/timers.ts";
-import { Channel, STAGE_HELLO } from "./channel.ts";
 import type { Hosts } from "./hosts.ts";
+import { Rpc, STAGE_HELLO } from "./rpc.ts";
 import { toOutcome, toOverview, toState, withoutTemplates } from "./untrusted.ts";
 
 export interface FrameOptions {
@@ -37,8 +37,8 @@ export class FrameLink implements RuntimeLink {
   /** The state to put into a rebuilt stage. */
   latest: () => State | undefined = () => undefined;
   private frame: HTMLIFrameElement | undefined;
-  private channel: Channel | undefined;
-  private ready: Promise<Channel>;
+  private rpc: Rpc | undefined;
+  private ready: Promise<Rpc>;
   private stoppedAt = Number.POSITIVE_INFINITY;
   private closed = false;
 
@@ -51,20 +51,20 @@ export class FrameLink implements RuntimeLink {
 
   async run(job: Job): Promise<Outcome> {
     this.stoppedAt = Number.POSITIVE_INFINITY;
-    const channel = await this.ready;
+    const rpc = await this.ready;
     const started = performance.now();
     try {
       if (this.stoppedAt < started) throw stoppedError();
       const seconds = "seconds" in job ? job.seconds : undefined;
-      const outcome = toOutcome(await this.watched(channel, channel.call("run", job), seconds));
+      const outcome = toOutcome(await this.watched(rpc, rpc.call("run", job), seconds));
       const { error } = outcome.report;
       if (!outcome.spoiled || !error) return outcome;
-      this.rebuild(channel, new Error(error.message));
+      this.rebuild(rpc, new Error(error.message));
       await this.ready;
       const report = { ...outcome.report, rolledBack: true, leftovers: [] };
       return { report: { ...report, error: { ...error, message: error.message + REBUILT } } };
     } catch (error) {
-      const rebuilt = channel !== (await this.ready);
+      const rebuilt = rpc !== (await this.ready);
       const message = messageOf(error) + (rebuilt ? REBUILT : "");
       const report = failedReport(error instanceof Error ? error.name : "Error", message);
       const ms = Math.round(performance.now() - started);
@@ -74,7 +74,7 @@ export class FrameLink implements RuntimeLink {
 
   stop(): void {
     this.stoppedAt = performance.now();
-    this.channel?.tell("stop");
+    this.rpc?.tell("stop");
   }
 
   async restore(restoration: Restoration): Promise<void> {
@@ -99,12 +99,12 @@ export class FrameLink implements RuntimeLink {
   }
 
   private async ask(method: string, ...args: unknown[]): Promise<unknown> {
-    const channel = await this.ready;
-    return this.watched(channel, channel.call(method, ...args));
+    const rpc = await this.ready;
+    return this.watched(rpc, rpc.call(method, ...args));
   }
 
   /** Waits for `answer`, and gives the stage up if it stops responding meanwhile. */
-  private async watched<T>(channel: Channel, answer: Promise<T>, seconds?: number): Promise<T> {
+  private async watched<T>(rpc: Rpc, answer: Promise<T>, seconds?: number): Promise<T> {
     const started = performance.now();
     const deadline = started + (seconds ?? Number.POSITIVE_INFINITY) * 1000;
     let executing = seconds !== undefined;
@@ -114,7 +114,7 @@ export class FrameLink implements RuntimeLink {
       const now = performance.now();
       if (pingedAt === undefined) {
         pingedAt = now;
-        channel.call("ping").then(
+        rpc.call("ping").then(
           (busy) => {
             pingedAt = undefined;
             executing &&= busy === true;
@@ -123,13 +123,13 @@ export class FrameLink implements RuntimeLink {
         );
       }
       // Counted from the ping, so that a sleeping laptop is not taken for a hang.
-      const silence = now - Math.max(pingedAt, channel.heardAt);
+      const silence = now - Math.max(pingedAt, rpc.heardAt);
       const stuck = executing && silence > GRACE_MS;
-      if (stuck && now > this.stoppedAt) this.rebuild(channel, stoppedError());
+      if (stuck && now > this.stoppedAt) this.rebuild(rpc, stoppedError());
       else if ((stuck && now > deadline + GRACE_MS) || now > deadline + 3 * SILENCE_MS) {
-        this.rebuild(channel, timeoutError(seconds ?? 0));
+        this.rebuild(rpc, timeoutError(seconds ?? 0));
       } else if (!executing && silence > SILENCE_MS) {
-        this.rebuild(channel, namedError("TimeoutError", "The app stopped responding."));
+        this.rebuild(rpc, namedError("TimeoutError", "The app stopped responding."));
       }
     };
     let cancel = after(PING_MS, look);
@@ -140,25 +140,25 @@ export class FrameLink implements RuntimeLink {
     }
   }
 
-  private rebuild(broken: Channel, cause: Error): void {
-    if (broken !== this.channel || this.closed) return;
+  private rebuild(broken: Rpc, cause: Error): void {
+    if (broken !== this.rpc || this.closed) return;
     this.discard(cause);
     this.ready = sleep(COOL_DOWN_MS).then(async () => {
-      const channel = await this.build();
+      const rpc = await this.build();
       const state = this.latest();
-      if (state) await channel.call("restore", { state });
+      if (state) await rpc.call("restore", { state });
       this.options.onEvent?.("rebuilt", undefined);
-      return channel;
+      return rpc;
     });
   }
 
   private discard(cause: Error): void {
-    this.channel?.close(cause);
-    this.channel = undefined;
+    this.rpc?.close(cause);
+    this.rpc = undefined;
     this.frame?.remove();
   }
 
-  private async build(): Promise<Channel> {
+  private async build(): Promise<Rpc> {
     const advice =
       `The frame ${this.options.src} did not start. Check that it loads and calls stage(), from a ` +
       "script that is not inline and is served with Access-Control-Allow-Origin: *.";
@@ -166,14 +166,14 @@ export class FrameLink implements RuntimeLink {
       if (this.closed) throw new Error("The session was closed.");
       const port = await this.load(patience);
       if (port) {
-        const channel = new Channel(port, {
+        const rpc = new Rpc(port, {
           fetch: (url: unknown, range: unknown) => this.hosts.fetch(String(url), range),
           event: (name: unknown, detail: unknown) =>
             this.options.onEvent?.(String(name), withoutTemplates(detail)),
         });
-        this.channel = channel;
-        await channel.call("start");
-        return channel;
+        this.rpc = rpc;
+        await rpc.call("start");
+        return rpc;
       }
       console.warn(`Tabwire: ${advice}`);
       this.frame?.remove();
@@ -190,8 +190,8 @@ export class FrameLink implements RuntimeLink {
     frame.src = this.options.src;
     let loads = 0;
     frame.addEventListener("load", () => {
-      if (++loads === 1 || !this.channel) return;
-      this.rebuild(this.channel, namedError("NavigationError", "The code left the app's page."));
+      if (++loads === 1 || !this.rpc) return;
+      this.rebuild(this.rpc, namedError("NavigationError", "The code left the app's page."));
     });
     this.frame = frame;
     const listening = new AbortController();

@@ -4,8 +4,8 @@ import { keepFramesComing } from "../../runtime/frames.ts";
 import { watchBuiltIns } from "../../runtime/intact.ts";
 import { failedReport } from "../../runtime/report.ts";
 import { type Action, type Job, type Restoration, Runtime } from "../../runtime/runtime.ts";
-import { Channel, STAGE_HELLO } from "./channel.ts";
 import type { Fetched } from "./hosts.ts";
+import { Rpc, STAGE_HELLO } from "./rpc.ts";
 
 export interface StageContents {
   expose: Record<string, unknown>;
@@ -18,14 +18,14 @@ export interface Shell {
   notify(name: string, detail?: unknown): void;
 }
 
-function openChannel(methods: Record<string, Action>): Channel {
+function openRpc(methods: Record<string, Action>): Rpc {
   const { port1, port2 } = new MessageChannel();
   parent.postMessage(STAGE_HELLO, new URL(location.href).origin, [port2]);
-  return new Channel(port1, methods);
+  return new Rpc(port1, methods);
 }
 
 /** Makes `fetch` of other hosts go through the shell, which asks the person first. */
-function fetchThrough(channel: Channel): void {
+function fetchThrough(rpc: Rpc): void {
   const direct = fetch.bind(globalThis);
   const home = new URL(location.href).origin;
   globalThis.fetch = async (input, init) => {
@@ -36,7 +36,7 @@ function fetchThrough(channel: Channel): void {
       throw new TypeError(`${request.method} is not possible here: other hosts can only be read.`);
     }
     const range = request.headers.get("range");
-    const { body, ...head } = (await channel.call("fetch", url.href, range)) as Fetched;
+    const { body, ...head } = (await rpc.call("fetch", url.href, range)) as Fetched;
     request.signal.throwIfAborted();
     return new Response(body.byteLength > 0 ? body : null, head);
   };
@@ -51,9 +51,9 @@ export function stage(
   }
   let runtime: Runtime;
   const lostBuiltIn = watchBuiltIns();
-  const channel = openChannel({
+  const rpc = openRpc({
     async start() {
-      const shell: Shell = { notify: (name, detail) => channel.tell("event", name, detail) };
+      const shell: Shell = { notify: (name, detail) => rpc.tell("event", name, detail) };
       const { expose, actions } = typeof contents === "function" ? await contents(shell) : contents;
       runtime = new Runtime(actions);
       for (const [name, value] of Object.entries(expose)) runtime.scope.expose(name, value);
@@ -73,5 +73,5 @@ export function stage(
     call: (action: string, args: unknown[]) => runtime.call(action, args),
   });
   keepFramesComing();
-  fetchThrough(channel);
+  fetchThrough(rpc);
 }

@@ -12,7 +12,8 @@ export interface Footprints {
 }
 
 export const footprintsOf = cached((places: Places): Footprints => {
-  const length = (places.kind === "shapes" ? places.shapes : firstPoints(places).lon).length;
+  const start = places.kind === "flows" ? places.from : places;
+  const { length } = start.kind === "shapes" ? start.shapes : start.lon;
   const left = new Float64Array(length).fill(NaN);
   const top = new Float64Array(length);
   if (places.kind === "points") {
@@ -41,7 +42,3 @@ export const footprintsOf = cached((places: Places): Footprints => {
   }
   return { left, top, right, bottom };
 });
-
-function firstPoints(places: Exclude<Places, { kind: "shapes" }>) {
-  return places.kind === "flows" ? places.from : places;
-}

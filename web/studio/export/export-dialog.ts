@@ -8,7 +8,7 @@ import { showDialog } from "../ui/dialog.ts";
 import { download } from "../ui/download.ts";
 import { choice, field } from "../ui/fields.ts";
 import { Panel } from "../ui/panel.ts";
-import { checkedBlob, fileNameOf, pageFile, styleFiles, titleOf, zipped } from "./files.ts";
+import { checkedBlob, fileNameOf, htmlFile, styleFiles, titleOf, zipped } from "./files.ts";
 import type { PictureOptions } from "./stage/picture.ts";
 
 type Size = [width: number, height: number, ratio: number];
@@ -82,15 +82,15 @@ class ExportForm extends Panel {
   }
 
   private webPart(): TemplateResult {
-    const savePage = async () => {
-      const { blob, notes } = await pageFile(this.studio);
+    const saveHtml = async () => {
+      const { blob, notes } = await htmlFile(this.studio);
       return [...this.save(".html", blob), ...notes];
     };
     return html`<section class="stack">
         <h3>${t("Web page")}</h3>
         <div class="row">
           <p class="hint gap">${t("One interactive file. It holds the columns that are drawn or in tooltips.")}</p>
-          <button @click=${() => this.work(savePage)}>${t("Save HTML")}</button>
+          <button @click=${() => this.work(saveHtml)}>${t("Save HTML")}</button>
         </div>
       </section>
       <section class="stack">

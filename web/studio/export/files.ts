@@ -8,12 +8,12 @@ import contents from "../basemap/contents.json";
 import { base64Of } from "../data-url.ts";
 import { settingsOf } from "../finish/settings.ts";
 import type { Studio } from "../studio.ts";
-import { ARCHIVES, type ExportedFile, WORKER } from "./page-format.ts";
-import { pageHtml } from "./page-html.ts";
+import { ARCHIVES, type ExportedFile, WORKER } from "./html-format.ts";
+import { htmlText } from "./html-text.ts";
 import type { StyleOptions } from "./stock-style.ts";
 
 /** A browser cannot hold much more than this as the text of one element. */
-const LARGEST_PAGE = 300e6;
+const LARGEST_HTML = 300e6;
 
 export function titleOf({ style }: Studio): string {
   return settingsOf(style).annotations.find(({ type }) => type === "title")?.text ?? "Map";
@@ -31,11 +31,8 @@ export function checkedBlob(sent: unknown): Blob {
 
 function checkedFiles(sent: ExportedFile[]): ExportedFile[] {
   return sent.map(({ path, blob }) => {
-    if (
-      String(path)
-        .split("/")
-        .some((part) => /^\.{0,2}$|\\/.test(part))
-    ) {
+    const parts = String(path).split("/");
+    if (parts.some((part) => /^\.{0,2}$|\\/.test(part))) {
       throw new Error(
         `${path} would lie outside the export's folder. Reload the page and try again.`,
       );
@@ -88,8 +85,8 @@ function archivesOf({ session }: Studio, sources: string): ExportedFile[] {
   return used.map(([name, { blob }]) => ({ path: ARCHIVES + name, blob }));
 }
 
-export async function pageFile(studio: Studio): Promise<{ blob: Blob; notes: string[] }> {
-  const made = await studio.call("exportPage");
+export async function htmlFile(studio: Studio): Promise<{ blob: Blob; notes: string[] }> {
+  const made = await studio.call("exportHtml");
   await studio.session.refresh();
   const { sources, sprite, glyphs, "font-faces": fonts } = Object(studio.style);
   const addresses = JSON.stringify([
@@ -100,7 +97,7 @@ export async function pageFile(studio: Studio): Promise<{ blob: Blob; notes: str
     Object.values(studio.map?.data ?? {}),
   ]);
   const own = checkedFiles([...made, ...archivesOf(studio, addresses)]);
-  if (own.reduce((sum, { blob }) => sum + blob.size, 0) > LARGEST_PAGE) {
+  if (own.reduce((sum, { blob }) => sum + blob.size, 0) > LARGEST_HTML) {
     throw new Error("The data is over 300 MB, too much for one page. Filter or bin it first.");
   }
   const [script = "", css = ""] = await Promise.all(
@@ -111,7 +108,7 @@ export async function pageFile(studio: Studio): Promise<{ blob: Blob; notes: str
   // A link in a credit follows an escaped quote.
   const isOnline = /[^\\]"(pmtiles:\/\/)?https?:\/\//.test(addresses);
   const hosts = isOnline ? [...studio.session.hosts.allowed] : [];
-  const text = pageHtml({
+  const text = htmlText({
     title: titleOf(studio),
     script,
     css,

@@ -4,7 +4,7 @@ import type { DatasetInfo, ReadOptions } from "tabwire/datasets";
 import { freeName } from "../free-name.ts";
 import type { Input, Recipe } from "./format.ts";
 
-export interface Binding {
+export interface BoundInput {
   /** The recipe's id for it. */
   id: string;
   dataset: string;
@@ -88,7 +88,7 @@ export function misfit({ steps }: Recipe, input: Input, table: Table) {
 }
 
 /** The datasets' snapshot with each bound table under the recipe's id, and none made by code. */
-export function rebound(snapshot: unknown, bindings: Binding[]): { datasets: SavedDataset[] } {
+export function rebound(snapshot: unknown, bindings: BoundInput[]): { datasets: SavedDataset[] } {
   const isBound = ({ id }: SavedDataset): boolean => bindings.some(({ dataset }) => dataset === id);
   const bound = bindings.map(({ id, dataset, options }) => {
     const saved = savedIn(snapshot).find((candidate) => candidate.id === dataset);

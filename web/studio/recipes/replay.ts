@@ -9,7 +9,7 @@ import { projectsOf } from "../projects/projects.ts";
 import type { Studio } from "../studio.ts";
 import { runAndNote } from "./current.ts";
 import type { Input, Recipe } from "./format.ts";
-import { type Binding, matched, misfit, savedIn } from "./inputs.ts";
+import { type BoundInput, matched, misfit, savedIn } from "./inputs.ts";
 
 export interface Replayed {
   steps: { step: number; label: string; report: Report }[];
@@ -72,8 +72,8 @@ class Replay {
     return { steps };
   }
 
-  private async bind(chosen: Map<string, string>): Promise<Binding[]> {
-    const bindings: Binding[] = [];
+  private async bind(chosen: Map<string, string>): Promise<BoundInput[]> {
+    const bindings: BoundInput[] = [];
     for (const input of this.recipe.inputs) {
       const dataset = chosen.get(input.id) ?? (await this.openSample(input));
       bindings.push({ id: input.id, dataset, options: input.options });

@@ -12,8 +12,8 @@ import { finishStage } from "../finish/stage/index.ts";
 import { recipeActions } from "../recipes/stage.ts";
 import { dataActions } from "./data-actions.ts";
 import { createMainMap } from "./map.ts";
-import { loadAsset, pathOf, route } from "./protocol.ts";
 import { relayInput } from "./relay.ts";
+import { loadAsset, pathOf, route } from "./routes.ts";
 import "./stage.css";
 
 async function setUp(shell: Shell) {

@@ -1,7 +1,7 @@
 /** Makes the studio's map. */
 
 import { Map as MapLibre, type MapOptions, NavigationControl, setWorkerUrl } from "maplibre-gl";
-import { assetUrl, viaShell } from "./protocol.ts";
+import { assetUrl, viaShell } from "./routes.ts";
 
 setWorkerUrl(assetUrl("maplibre-worker.cjs"));
 

@@ -1,6 +1,6 @@
 /** A filter as a list of rules, in the legacy syntax or as an expression. No I/O. */
 
-import { equal } from "../../json.ts";
+import { equal, parsedOrNothing } from "../../json.ts";
 
 export const OPERATORS = ["==", "!=", "<", "<=", ">", ">=", "in", "!in", "has", "!has"];
 
@@ -90,12 +90,8 @@ export function readValues(text: string, isList: boolean): unknown[] {
     .map((item) => item.trim())
     .filter(Boolean)
     .map((item) => {
-      try {
-        const value = JSON.parse(item);
-        return isPlain(value) ? value : item;
-      } catch {
-        return item;
-      }
+      const value = parsedOrNothing(item);
+      return value !== undefined && isPlain(value) ? value : item;
     });
 }
 

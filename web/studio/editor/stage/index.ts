@@ -3,7 +3,7 @@
 import { adapt } from "tabwire";
 import { assertStyle, type Style, type Trouble } from "tabwire/maplibre";
 import type { StageParts } from "../../stage/parts.ts";
-import { failureListeners } from "../../stage/protocol.ts";
+import { failureListeners } from "../../stage/routes.ts";
 import type { Change } from "../logic/changes.ts";
 import { keepsData } from "../logic/checks.ts";
 import { Archives, type ArchivesSnapshot } from "./archives.ts";

@@ -7,8 +7,8 @@ import { BASEMAP_FIELDS } from "../../basemap/looks.ts";
 import { type Pair, settingsOf } from "../../finish/settings.ts";
 import type { Tables } from "../../finish/stage/tables.ts";
 import type { StageParts } from "../../stage/parts.ts";
-import { loadAsset } from "../../stage/protocol.ts";
-import type { ExportedFile, PageMap } from "../page-format.ts";
+import { loadAsset } from "../../stage/routes.ts";
+import type { ExportedFile, ExportedMap } from "../html-format.ts";
 import * as stock from "../stock-style.ts";
 import { type Rows, toCsv, toGeoJson, toSourceData } from "../table.ts";
 import { spriteFiles } from "./sprite.ts";
@@ -154,7 +154,7 @@ export async function styleFiles(
 }
 
 /** Columns that the map neither draws nor shows in a tooltip stay out of a page. */
-export async function pageContents(parts: Parts, size: Pair): Promise<ExportedFile[]> {
+export async function htmlContents(parts: Parts, size: Pair): Promise<ExportedFile[]> {
   const { snapshot, tables } = parts;
   const files: ExportedFile[] = [];
   const add = (blob: Blob): string =>
@@ -164,7 +164,7 @@ export async function pageContents(parts: Parts, size: Pair): Promise<ExportedFi
   stock.withState(style, snapshot);
   const facts = Object.keys(style.sources).flatMap((source) => {
     const names = tables.datasetOf(source)?.columns.map(({ name }) => name) ?? [];
-    return names.filter(usesOf(style, source)).flatMap((name): PageMap["facts"] => {
+    return names.filter(usesOf(style, source)).flatMap((name): ExportedMap["facts"] => {
       const found = tables.facts(source, name);
       return found ? [[source, name, found]] : [];
     });
@@ -174,6 +174,6 @@ export async function pageContents(parts: Parts, size: Pair): Promise<ExportedFi
     ...image,
   }));
   const { camera, behaviour } = snapshot;
-  const map: PageMap = { format: 1, style, camera, behaviour, size, facts, images };
+  const map: ExportedMap = { format: 1, style, camera, behaviour, size, facts, images };
   return [...files, { path: "map.json", blob: new Blob([JSON.stringify(map)]) }];
 }

@@ -19,9 +19,9 @@ export function exportActions(
     exportStyle: async (name: string, options: StyleOptions = {}) =>
       (await contents()).styleFiles(await parts(), name, options),
 
-    async exportPage() {
+    async exportHtml() {
       const { clientWidth, clientHeight } = map.getContainer();
-      return (await contents()).pageContents(await parts(), [clientWidth, clientHeight]);
+      return (await contents()).htmlContents(await parts(), [clientWidth, clientHeight]);
     },
 
     exportTable: async (id: string, format: "csv" | "geojson") =>

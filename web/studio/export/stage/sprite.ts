@@ -1,7 +1,7 @@
 /** Packs the images that were added to a map into a sprite. */
 
 import type { MapSnapshot } from "tabwire/maplibre";
-import type { ExportedFile } from "../page-format.ts";
+import type { ExportedFile } from "../html-format.ts";
 
 const LEAST_WIDTH = 1024;
 

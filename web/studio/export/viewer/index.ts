@@ -5,7 +5,7 @@ import * as maplibregl from "maplibre-gl";
 import { PMTiles, Protocol } from "pmtiles";
 import { declareFonts } from "../../finish/overlay/fonts.ts";
 import { LiveOverlay } from "../../finish/overlay/live.ts";
-import { ARCHIVES, PAYLOAD_ID, type PageMap, WORKER } from "../page-format.ts";
+import { ARCHIVES, type ExportedMap, PAYLOAD_ID, WORKER } from "../html-format.ts";
 import "../../stage/stage.css";
 
 const container = document.getElementById("map") as HTMLElement;
@@ -37,7 +37,7 @@ async function show(): Promise<void> {
   const read = (path: string) => files.get(path) ?? new Uint8Array();
   const addressOf = (path: string, type = ""): string =>
     URL.createObjectURL(new Blob([read(path)], { type }));
-  const { style, camera, behaviour, size, facts, images }: PageMap = JSON.parse(
+  const { style, camera, behaviour, size, facts, images }: ExportedMap = JSON.parse(
     strFromU8(read("map.json")),
   );
   serve(files);

@@ -4,7 +4,7 @@ import { type Adapter, adapt } from "tabwire";
 import type { MapSnapshot } from "tabwire/maplibre";
 import { builtInStyle } from "../../basemap/looks.ts";
 import type { StageParts } from "../../stage/parts.ts";
-import { assetUrl } from "../../stage/protocol.ts";
+import { assetUrl } from "../../stage/routes.ts";
 import { declareFonts } from "../overlay/fonts.ts";
 import { LiveOverlay } from "../overlay/live.ts";
 import { settingsOf } from "../settings.ts";

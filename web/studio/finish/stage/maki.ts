@@ -2,7 +2,7 @@
 
 import type { Map as MapLibre } from "maplibre-gl";
 import { isDataLayer, type Style } from "tabwire/maplibre";
-import { loadAsset } from "../../stage/protocol.ts";
+import { loadAsset } from "../../stage/routes.ts";
 import { toDistanceField } from "./distance-field.ts";
 
 const RATIO = 4;

@@ -12,7 +12,7 @@ export interface ExportedFile {
 type Image = Omit<MapSnapshot["images"][string], "pixels">;
 
 /** `map.json` in the zip. Its `tabwire://` addresses are paths in the zip. */
-export interface PageMap extends Pick<MapSnapshot, "camera" | "behaviour"> {
+export interface ExportedMap extends Pick<MapSnapshot, "camera" | "behaviour"> {
   format: 1;
   style: Style;
   /** The size of the studio's map, whose view the page fits into its own. */

@@ -1,8 +1,8 @@
 /** The text of an exported HTML file. No I/O. */
 
-import { PAYLOAD_ID } from "./page-format.ts";
+import { PAYLOAD_ID } from "./html-format.ts";
 
-export interface PageParts {
+export interface HtmlParts {
   title: string;
   /** These two come from the build, and nothing from the stage is ever part of them. */
   script: string;
@@ -16,7 +16,7 @@ export interface PageParts {
 const escaped = (text: string): string =>
   text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
-function policyOf({ hosts, nonce }: PageParts): string {
+function policyOf({ hosts, nonce }: HtmlParts): string {
   const remote = hosts
     .filter((host) => /^[a-z\d.-]+(:\d+)?$/.test(host))
     .map((host) => (host.includes(":") ? host : `${host}:*`))
@@ -33,7 +33,7 @@ function policyOf({ hosts, nonce }: PageParts): string {
   ].join("; ");
 }
 
-export function pageHtml(parts: PageParts): string[] {
+export function htmlText(parts: HtmlParts): string[] {
   const { title, script, css, base64, nonce } = parts;
   return [
     `<!doctype html>

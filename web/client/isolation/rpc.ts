@@ -14,7 +14,7 @@ interface Packet {
   error?: { name: string; message: string };
 }
 
-export class Channel {
+export class Rpc {
   /** When the other side last spoke. */
   heardAt = performance.now();
   private readonly waiting = new Map<number, [(value: unknown) => void, (error: Error) => void]>();
