@@ -1,0 +1,4 @@
+import { stage } from "/library/tabwire.js";
+import { expose } from "./basket.js";
+
+stage({ expose });

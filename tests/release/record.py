@@ -1,0 +1,164 @@
+"""Makes a pin. scripts/pin_release.py runs this, in order, with the release's own Python."""
+
+import json
+import os
+import re
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import tabwire
+from tests.release import embedding, names, seen, storage, work
+from tests.release.verification import verification
+from tests.support.processes import ROOT, TABWIRE, succeed
+from tests.support.studio import VIEWPORT, Studio
+
+PIN = Path(os.environ["PIN_FOLDER"])
+STATIC = Path(tabwire.__file__).with_name("static")
+
+# The docs use these words, but of something else.
+NOT_PROMISED = re.compile(
+    r"conversation: (call|end|fail|redo|subscribe)|<tabwire-chat>: request"
+    r"|Event .*: (attempt|call_id|context|id|index|seconds|timeout|turn)"
+)
+
+_BUNDLED = """import { bundle } from "./web/build/bundle.mjs";
+const { metafile } = await bundle(["web/tabwire.ts"], "unused", { write: false, metafile: true });
+console.log(Object.keys(metafile.inputs).join("\\n"));"""
+
+
+def keep(name, value):
+    text = json.dumps(value, indent=1, ensure_ascii=False)
+    # One line for each row, stop or pair, which is how a person reads them.
+    text = re.sub(r"\[\n[^][{}]*\]", lambda flat: re.sub(r"\n *", " ", flat[0]), text)
+    (PIN / f"{name}.json").write_text(text + "\n", encoding="utf-8")
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport=VIEWPORT) as context:
+        yield context.new_page()
+
+
+@pytest.fixture
+def studio(page, serve):
+    return Studio(page, serve(api_key="sk-server"))
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=name).click()
+    page.keyboard.press("Escape")
+    return download.value.path().read_bytes()
+
+
+def record_the_stored_work(studio, provider, tmp_path):
+    page = studio.page
+    work.choose_settings(studio)
+    work.make_map(studio, provider)
+    for name, contents in work.tables().items():
+        (PIN / name).write_bytes(contents)
+    page.get_by_role("button", name="Recipes").click()
+    page.get_by_role("button", name="This map's recipe").click()
+    (PIN / "map.recipe").write_bytes(downloaded(page, "Save recipe"))
+    page.get_by_title("Projects").click()
+    (PIN / "map.tabwire").write_bytes(downloaded(page, "Export Untitled map"))
+    expect(page.locator(".saving")).to_have_text("Saved")
+    (PIN / "studio-storage.json").write_text(storage.dump(page), encoding="utf-8")
+
+    # The basemap's files beside it are megabytes, and the studio does not need them.
+    style = tmp_path / "style.json"
+    succeed([*TABWIRE, "run", "--open", PIN / "map.tabwire", "1", "--save-style", style])
+    shutil.copy(style, PIN)
+
+
+def record_the_project_file_as_opened(studio, provider):
+    studio.pick("map.tabwire", (PIN / "map.tabwire").read_bytes())
+    keep("project-seen", seen.project(studio, provider))
+
+
+def record_the_storage_as_opened(page, serve, provider):
+    server = serve()
+    storage.load(page, f"{server.url}/healthz", (PIN / "studio-storage.json").read_text("utf-8"))
+    studio = Studio(page, server)
+    assert seen.project(studio, provider) == json.loads((PIN / "project-seen.json").read_bytes())
+    keep("settings-seen", seen.settings(studio, provider.requests[-1]))
+
+
+def record_the_recipe_as_run(studio):
+    keep("recipe-seen", seen.recipe(studio, PIN))
+
+
+def record_the_style_as_opened(studio):
+    keep("style-seen", seen.saved_style(studio, PIN))
+
+
+def record_the_library():
+    with zipfile.ZipFile(PIN / "library.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=9) as out:
+        for file in [STATIC / "lib/tabwire.js", *sorted(STATIC.glob("lib/chunks/*"))]:
+            out.write(file, file.relative_to(STATIC / "lib"))
+    inputs = succeed(["node", "--input-type=module", "--eval", _BUNDLED], cwd=ROOT)
+    bundled = set(re.findall(r".*node_modules/((?:@[^/]+/)?[^/]+)", inputs))
+    rule = f"\n\n{'-' * 80}\n\n"
+    notices = (STATIC / "studio/assets/licenses.txt").read_text("utf-8").split(rule)
+    notices = [notice for notice in notices if notice.split()[0] in bundled]
+    assert {notice.split()[0] for notice in notices} == bundled
+    heading = "library.zip is Tabwire's own build. It bundles these, each under its own licence."
+    (PIN / "library-licenses.txt").write_text(rule.join([heading, *notices]) + "\n", "utf-8")
+
+
+@pytest.mark.parametrize("mode", embedding.MODES)
+def record_an_app(page, provider, mode):
+    with embedding.basket_app(provider) as app:
+        keep(f"{mode}-seen", embedding.conversation(page, app, provider, mode))
+        if mode == "same-page":
+            (PIN / "app-storage.json").write_text(storage.dump(page), encoding="utf-8")
+
+
+def record_the_apps_storage_as_opened(page, provider):
+    stored = (PIN / "app-storage.json").read_text("utf-8")
+    with embedding.basket_app(provider) as app:
+        keep("app-storage-seen", embedding.stored_conversation(page, app, provider, stored))
+
+
+def record_a_verification(provider, tmp_path):
+    checks = shutil.copy(embedding.APP / "checks.toml", PIN)
+    with embedding.basket_app(provider) as app:
+        keep("checks-seen", verification(checks, app, provider, tmp_path))
+
+
+def promised(lines, *pages):
+    """The lines whose last word is code on those pages of the docs."""
+    texts = [(ROOT / f"docs/{page}.md").read_text("utf-8") for page in pages]
+    stable = " ".join(text.partition("\n## Unstable")[0] for text in texts)
+    words = set(re.findall(r"\w+", " ".join(re.findall(r"```.*?```|`.*?`", stable, re.DOTALL))))
+    return [line for line in lines if re.findall(r"\w+", line)[-1] in words]
+
+
+def record_the_names(studio, provider, tmp_path):
+    groups = {
+        "python": list(names.python(studio.server)),
+        "commands": names.commands(),
+        "variables": promised(names.variables(provider), "commands", "hosting"),
+        "routes": names.routes(studio.server),
+        "messages": names.messages(),
+        "npm": [
+            line
+            for line in names.npm(tmp_path)
+            if line.endswith("has types") or promised([line], "reference")
+        ],
+        "studio": studio.value(names.IN_THE_STUDIO),
+    }
+    with embedding.basket_app(provider) as app:
+        embedding.conversation(studio.page, app, provider, "same-page")
+        groups["library"] = promised(studio.page.evaluate(names.IN_AN_APP), "reference")
+        groups["driving"] = promised(names.driving(f"{app.url}/app/form.html"), "agents", "verify")
+    public = {
+        group: sorted({line for line in lines if not NOT_PROMISED.fullmatch(line)})
+        for group, lines in groups.items()
+    }
+    text = json.dumps(public, indent=1)
+    (PIN / "names.json").write_text(text + "\n")

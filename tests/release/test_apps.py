@@ -1,0 +1,31 @@
+"""What an app built on a release has deployed, stored or written works with today's code."""
+
+import zipfile
+
+import pytest
+
+from tests.release import embedding
+from tests.release.pins import assert_kept, recorded
+from tests.release.verification import verification
+
+
+@pytest.mark.parametrize("mode", embedding.MODES)
+def test_the_releases_library_works_with_todays_server(pin, page, provider, tmp_path, mode):
+    with zipfile.ZipFile(pin / "library.zip") as library:
+        library.extractall(tmp_path)
+    with embedding.basket_app(provider, library=tmp_path) as app:
+        seen = embedding.conversation(page, app, provider, mode)
+    assert_kept(recorded(pin, f"{mode}-seen"), seen)
+
+
+def test_a_conversation_that_a_tab_kept_goes_on(pin, page, provider):
+    stored = (pin / "app-storage.json").read_text("utf-8")
+    with embedding.basket_app(provider) as app:
+        seen = embedding.stored_conversation(page, app, provider, stored)
+    assert_kept(recorded(pin, "app-storage-seen"), seen)
+
+
+def test_a_checks_file_gives_the_same_report(pin, provider, tmp_path):
+    with embedding.basket_app(provider) as app:
+        seen = verification(pin / "checks.toml", app, provider, tmp_path)
+    assert_kept(recorded(pin, "checks-seen"), seen)
