@@ -31,7 +31,7 @@ def shared_studio(browser):
     server = Server(build_site(base_url="http://127.0.0.1:9/v1"))
     context = browser.new_context(viewport=VIEWPORT)
     studio = Studio(context.new_page(), server)
-    studio.shell("void (window.pristine = session.workbench.state)")
+    studio.shell("void (window.pristine = session.save())")
     yield studio
     context.close()
     server.stop()
@@ -45,10 +45,12 @@ def studio(shared_studio):
           for (const dialog of document.querySelectorAll("dialog")) dialog.close();
           for (const question of session.questions.open) question.answer(false);
           session.hosts.allowed.clear();
-          session.runner.agentRuns = [];
-          core.notices = [];
           core.dispatchEvent(new CustomEvent("show", {detail: "data"}));
-          await session.workbench.load(pristine, {steps: [], position: 0});
+          await session.load(pristine);
+          // A table of the last test may still be asking for rows, and its card still showing.
+          while (core.datasets.length > 0) await new Promise((resolve) => setTimeout(resolve, 10));
+          core.notices = [];
+          core.changed();
         })()"""
     )
     return shared_studio
