@@ -3,7 +3,6 @@
 import io
 import json
 import re
-from contextlib import suppress
 
 import pytest
 from PIL import Image
@@ -38,7 +37,9 @@ def audited(studio):
     page.emulate_media(color_scheme="light")
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(1200, "light"), (360, "dark")])
+@pytest.mark.parametrize(
+    ("width", "scheme"), [pytest.param(1200, "light", marks=pytest.mark.slow), (360, "dark")]
+)
 def test_every_view_fits_and_has_no_serious_finding(audited, width, scheme):
     studio, page = audited, audited.page
     studio.open("wells.csv", "name,lon,lat\nA,0,28\n")
@@ -58,12 +59,7 @@ def test_every_view_fits_and_has_no_serious_finding(audited, width, scheme):
         audit("dialog")
         page.keyboard.press("Escape")
 
-    # Just after a resize, the browser may still route a click by where the frame was before.
-    for _ in range(20):
-        page.locator("main iframe").click(position={"x": 30, "y": 150})
-        with suppress(AssertionError):
-            expect(page.locator(".inspector")).to_be_visible(timeout=3000)
-            break
+    studio.click_map(30, 150)
     expect(page.locator(".inspector")).to_be_visible()
     panel = select(studio, "city-labels")
     panel.locator("summary").click()

@@ -12,6 +12,12 @@ expect.set_options(timeout=60_000)
 
 VIEWPORT = {"width": 1200, "height": 600}
 
+_FOLLOW_THE_MOUSE = """() => {
+  const mouse = {};
+  addEventListener("mousemove", ({x, y}) => Object.assign(mouse, {x, y}));
+  return mouse;
+}"""
+
 
 def _once_the_mouse_gets_there(action):
     """The browser routes the mouse by its last drawn frame. So just after a dialog or a notice
@@ -88,6 +94,16 @@ class Studio:
 
     def idle(self):
         self.page.wait_for_function("() => !studio.core.session.conversation.active")
+
+    def click_map(self, x, y):
+        """One click, once the mouse gets there. Just after a resize it does not: until the browser
+        has drawn the new layout, it gives the events to the shell's <iframe> element."""
+        frame = self.page.locator("main iframe")
+        mouse = frame.content_frame.locator("body").evaluate_handle(_FOLLOW_THE_MOUSE)
+        arrived = f"({{x, y}}) => Math.hypot(x - {x}, y - {y}) < 2"
+        eventually(lambda: frame.hover(position={"x": x, "y": y}) or mouse.evaluate(arrived))
+        self.page.mouse.down()
+        self.page.mouse.up()
 
     def pixels(self):
         """The map as it is on the screen."""
