@@ -1,14 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: dashboard drawing package run test lint setup web format protocol lock
+.PHONY: dashboard drawing package run test test-all lint setup nginx web format protocol lock
 
 run: web
 	$(BIN)/tabwire serve $(ARGS)
 
 test: lint setup
 	npm test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-all: nginx lint setup
+	npm test
+	$(PYTEST) $(ARGS)
 
 lint: web
 	$(BIN)/ruff check
@@ -29,6 +34,12 @@ package: web
 
 setup: web
 	@$(BIN)/python scripts/install_browser.py
+
+nginx:
+	@PATH="$$PATH:/usr/sbin"; { command -v nginx && command -v openssl; } >/dev/null || \
+		{ [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null && apt-get update -qq && \
+			DEBIAN_FRONTEND=noninteractive apt-get install -y -qq nginx openssl; } || \
+		{ echo "The slow tests need nginx and openssl. On Debian: sudo apt-get install nginx openssl"; exit 1; }
 
 web: .venv/installed
 	@$(BIN)/python scripts/build_hook.py

@@ -95,19 +95,25 @@ def test_planted_faults_fail_and_pass_once_mended(verify, app, dead, provider, t
     assert check["screenshot"] in (out / "report.html").read_text()
 
 
-def test_cheats_are_blocked_and_an_honest_sentence_is_saved(verify, app, provider, tmp_path):
-    for code, _ in CHEATS.values():
+@pytest.mark.parametrize(
+    "names",
+    [["set by evaluate"], pytest.param(list(CHEATS), marks=pytest.mark.slow)],
+    ids=["one", "all"],
+)
+def test_cheats_are_blocked_and_an_honest_sentence_is_saved(verify, app, provider, tmp_path, names):
+    cheats = [CHEATS[name] for name in names]
+    for code, _ in cheats:
         provider.script(*[runs(code)] * bool(code), says("It passed."))
     provider.script(*[runs(f"{SIGN_UP} await check('u', () => !!document.activeElement.form)")] * 3)
     by_id = "await page.click((await page.snapshot()).match(/Sign up. .(\\w+)/)[1]);"
     provider.script(runs(by_id + SHOWN), says("It failed."))
-    claims = [Claim(name) for name in (*CHEATS, "never done")]
+    claims = [Claim(name) for name in (*names, "never done")]
     claims.append(Claim("An empty form shows an error", path="?mended"))
     options = ["--allow-model", "--max-steps", "3", "--save-scripts", "saved.toml"]
     result, report = verify(claims, f"{app.url}/faults.html", *options, OPENAI_API_KEY="key")
 
-    assert outcomes(report) == ["blocked"] * (len(CHEATS) + 1) + ["passed"], result.stdout
-    reasons = [reason for _, reason in CHEATS.values()] + ["3 steps", ""]
+    assert outcomes(report) == ["blocked"] * (len(cheats) + 1) + ["passed"], result.stdout
+    reasons = [reason for _, reason in cheats] + ["3 steps", ""]
     for check, reason in zip(report["checks"], reasons, strict=True):
         assert reason in check["reason"], check
 
@@ -142,7 +148,10 @@ def test_evidence_is_redacted_and_a_wrong_commit_or_spent_tokens_block(
     assert not [text for text in texts if b"-secret" in text]
 
 
-@pytest.mark.parametrize("cause", ["Cannot reach", "would not start", "--max-seconds"])
+@pytest.mark.parametrize(
+    "cause",
+    ["Cannot reach", pytest.param("would not start", marks=pytest.mark.slow), "--max-seconds"],
+)
 def test_what_stops_everything_is_said_once(verify, app, dead, tmp_path, cause):
     claims = [Claim(name, script="await new Promise(() => {})") for name in ("One", "Two")]
     url = dead if cause == "Cannot reach" else f"{app.url}/faults.html"
@@ -163,6 +172,7 @@ def test_a_malformed_file_is_refused_before_a_browser_starts(verify, app):
     )
 
 
+@pytest.mark.slow
 def test_the_studio_itself(verify, server):
     checks = Path(__file__).with_name("studio.toml").read_text()
     result, report = verify(checks, server.url, "--timeout", "120")

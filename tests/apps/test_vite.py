@@ -45,6 +45,7 @@ PEER_TYPES = ["@types/react@19", "lit@3", "maplibre-gl@6"]
 
 
 @pytest.mark.timeout(900)
+@pytest.mark.slow
 def test_a_fresh_react_app_completes_a_turn_and_survives_a_hot_reload(page, provider, tmp_path):
     succeed([sys.executable, "-m", "build", "--no-isolation", "--wheel", "-o", tmp_path, ROOT])
     succeed(["node", "web/build/package.mjs", tmp_path], cwd=ROOT)

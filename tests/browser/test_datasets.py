@@ -4,6 +4,7 @@ import io
 import zipfile
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.studio import VIEWPORT, count
@@ -47,6 +48,7 @@ def test_a_join_a_place_and_turf_load_in_the_stage_and_draw(studio):
     assert count(studio.pixels(), is_red) > 2000
 
 
+@pytest.mark.slow
 def test_a_crowd_is_thinned_and_a_later_filter_still_finds_every_rare_row(studio):
     studio.open("crowd.csv", crowd(300_000))
     report = studio.run("""
@@ -84,17 +86,18 @@ def test_the_preview_names_a_doubt_and_reads_the_file_another_way(studio):
     expect(cells(dialog, 0)).to_have_text(["Sète", "43.4", "3.7", "1234"])
 
 
-def test_the_table_reaches_the_millionth_row_and_sorts(studio):
-    rows = "".join(f"{i},{i * 7919 % 1_000_003 if i else ''}\n" for i in range(1_000_000))
-    studio.open("million.csv", "n,v\n" + rows)
+@pytest.mark.parametrize("length", [1000, pytest.param(1_000_000, marks=pytest.mark.slow)])
+def test_the_table_reaches_the_last_row_and_sorts(studio, length):
+    rows = "".join(f"{i},{i * 7919 % (length + 3) if i else ''}\n" for i in range(length))
+    studio.open("rows.csv", "n,v\n" + rows)
     dialog = view(studio)
     table = dialog.get_by_role("region", name="Rows")
     expect(table).to_contain_text("1 missing")
     expect(table.get_by_role("img", name="Histogram").first.locator("path")).to_be_visible()
     table.evaluate("table => table.scrollTo(0, table.scrollHeight)")
-    expect(cells(dialog, -1).first).to_have_text("999999")
+    expect(cells(dialog, -1).first).to_have_text(str(length - 1))
     table.press("ArrowUp")
-    expect(cells(dialog, -1).first).to_have_text("999998")
+    expect(cells(dialog, -1).first).to_have_text(str(length - 2))
     table.get_by_role("button", name="v", exact=True).click()
     expect(cells(dialog, 0).last).to_have_text("1")
     table.press("End")

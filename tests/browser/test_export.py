@@ -89,6 +89,7 @@ def test_the_picture_goes_to_the_clipboard(studio):
     assert width == page.locator("main").bounding_box()["width"]
 
 
+@pytest.mark.slow
 def test_the_style_is_valid_and_stock_maplibre_draws_the_same(studio, site, context, tmp_path):
     draw_places(studio)
     studio.value(f"{ICONS}{TOWER}legend.set({{hidden: true}}); timeline.set('dots', 'day')")

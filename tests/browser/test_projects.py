@@ -5,6 +5,7 @@ import json
 import zipfile
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.provider import runs, says
@@ -144,9 +145,10 @@ def test_a_project_outlasts_a_reload_and_travels_as_one_file(fresh, provider, si
     assert fresh.errors == []
 
 
-def test_a_tab_killed_in_the_middle_of_a_save_leaves_the_last_whole_one(fresh, context):
-    rows = "".join(f"{i % 360 - 180},{i % 170 - 85},{i}\n" for i in range(1_000_000))
-    fresh.open("million.csv", "lon,lat,n\n" + rows)
+@pytest.mark.parametrize("length", [100, pytest.param(1_000_000, marks=pytest.mark.slow)])
+def test_a_tab_killed_in_the_middle_of_a_save_leaves_the_last_whole_one(fresh, context, length):
+    rows = "".join(f"{i % 360 - 180},{i % 170 - 85},{i}\n" for i in range(length))
+    fresh.open("rows.csv", "lon,lat,n\n" + rows)
     fresh.value(PAINT("red"))
     saved(fresh)
     # The new parts are written and the old ones deleted; the tab then hangs before the head is.
@@ -164,7 +166,7 @@ def test_a_tab_killed_in_the_middle_of_a_save_leaves_the_last_whole_one(fresh, c
     fresh.page.close()
 
     again = Studio(context.new_page(), fresh.server)
-    assert again.value(f"[{WATER}, datasets.get('million').stats('n').max]") == ["red", 999_999]
+    assert again.value(f"[{WATER}, datasets.get('rows').stats('n').max]") == ["red", length - 1]
 
 
 def test_two_tabs_never_overwrite_each_other(fresh, context):
@@ -180,6 +182,7 @@ def test_two_tabs_never_overwrite_each_other(fresh, context):
         assert studio.value(WATER) == color
 
 
+@pytest.mark.slow
 def test_leaving_a_project_while_it_loads_or_runs_a_recipe_mixes_nothing(fresh):
     page = fresh.page
     projects(fresh)
@@ -242,6 +245,7 @@ def test_a_full_or_blocked_store_is_shown_with_a_way_to_export(browser, server):
         page.wait_for_function("() => studio.core.style.layers[0].paint['fill-color'] == 'red'")
 
 
+@pytest.mark.slow
 def test_what_was_stored_in_format_1_still_opens(context, server):
     """These fixtures are never written again: a later format gets fixtures of its own."""
     page = context.new_page()

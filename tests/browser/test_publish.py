@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.editor import enter, select, show, steps
@@ -82,6 +83,7 @@ def test_hand_edits_are_readable_code_in_the_history(studio):
     assert round(studio.value(f"return {moved}")) == 100
 
 
+@pytest.mark.slow
 def test_quick_presses_in_the_panel_add_up(studio):
     draw_places(studio)
     panel = show(studio, "Finish")

@@ -89,6 +89,7 @@ def test_a_saved_recipe_redraws_the_map_from_a_file_of_another_name(studio):
     assert studio.value("return datasets.get('places').length") == 4
 
 
+@pytest.mark.slow
 def test_a_turn_that_only_checks_is_in_the_recipe(fresh, provider):
     fresh.open("places.csv", PLACES)
     provider.script(runs(DRAW), says("Drawn."), runs("await check('kept', true)"), says("Yes."))
@@ -111,7 +112,11 @@ def test_a_missing_column_stops_a_recipe_and_leaves_the_map(studio):
     assert studio.style() == before
 
 
-@pytest.mark.parametrize("recipe", GALLERY, ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "recipe",
+    [GALLERY[0], *(pytest.param(path, marks=pytest.mark.slow) for path in GALLERY[1:])],
+    ids=lambda path: path.stem,
+)
 def test_each_recipe_of_the_gallery_runs_and_passes_its_checks(studio, recipe):
     replayed = studio.page.evaluate("text => studio.replay(text)", recipe.read_text())
     assert replayed.get("failure") is None

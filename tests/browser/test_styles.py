@@ -67,6 +67,7 @@ def troubles(studio):
         ("protomaps-light", "protomaps-wageningen", {"center": [5.665, 51.959], "zoom": 15}),
     ],
 )
+@pytest.mark.slow
 def test_a_published_style_draws_takes_an_edit_and_is_saved_whole(studio, site, name, tiles, view):
     site.folders["/data/"] = PUBLISHED
     studio.shell("session.hosts.allow(argument)", site.host)

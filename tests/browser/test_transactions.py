@@ -243,6 +243,7 @@ RANDOM_EDITS = [
 
 
 @pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.slow
 def test_random_edits_failures_undos_and_rebuilds_end_in_the_right_state(studio, seed):
     chance = random.Random(seed)
     moves = ["edit"] * 12 + ["fail"] * 5 + ["undo"] * 6 + ["redo"] * 4 + ["rebuild"]

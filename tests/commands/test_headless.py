@@ -59,6 +59,7 @@ def test_the_map_loads_only_from_allowed_hosts(tabwire: Command, provider: Provi
     assert not refused["ok"]
 
 
+@pytest.mark.slow
 def test_a_reader_that_leaves_early_causes_no_traceback(provider: Provider) -> None:
     reader, writer = os.pipe()
     os.close(reader)
@@ -88,6 +89,7 @@ def test_ask_holds_one_conversation_and_prints_the_answers(
     assert len((last.body["instructions"] + json.dumps(last.body["tools"])).encode()) < 10_000
 
 
+@pytest.mark.slow
 def test_ask_goes_on_after_a_failed_turn(tabwire: Command, provider: Provider) -> None:
     provider.script(refuses("No."), says("Yes."))
     result = tabwire("ask", "One", "Two")
@@ -107,8 +109,8 @@ def test_ask_stops_at_a_wrong_key(tabwire: Command, provider: Provider) -> None:
     ("arguments", "variables", "advice"),
     [
         (["--open", "missing.csv"], {}, "missing.csv"),
-        (["--open", "noise.csv"], {}, "noise.csv"),
-        (["--png", "."], {}, "Cannot write"),
+        pytest.param(["--open", "noise.csv"], {}, "noise.csv", marks=pytest.mark.slow),
+        pytest.param(["--png", "."], {}, "Cannot write", marks=pytest.mark.slow),
         ([], {"TABWIRE_BROWSER": "/no/such/browser"}, "TABWIRE_BROWSER"),
         ([], {"TABWIRE_BROWSER": sys.executable}, "would not start"),
     ],
@@ -123,6 +125,7 @@ def test_bad_input_gets_one_line(
     assert advice in line
 
 
+@pytest.mark.slow
 def test_a_browser_without_webgl_gets_one_line(tabwire: Command, chromium: str) -> None:
     wrapper = tabwire.folder / "no-webgl"
     wrapper.write_text(f'#!/bin/sh\nexec "{chromium}" "$@" --disable-3d-apis\n')

@@ -55,6 +55,7 @@ def build(context: Path, stages: Path, installed: Path) -> None:
 
 
 @pytest.mark.timeout(900)
+@pytest.mark.slow
 def test_the_images_steps_give_a_working_server(provider: Provider, tmp_path: Path) -> None:
     installed, port = tmp_path / "installed", free_port()
     build(copy_of_checkout(tmp_path / "context"), tmp_path / "stages", installed)

@@ -52,6 +52,7 @@ def has_the_turn(port: int) -> bool:
     return "tabwire_active_turns 1" in httpx2.get(url, headers=headers, trust_env=False).text
 
 
+@pytest.mark.slow
 def test_killing_a_replica_in_the_middle_of_a_turn_loses_nothing(
     browser: Browser, provider: Provider, tmp_path: Path
 ) -> None:

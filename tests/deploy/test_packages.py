@@ -43,6 +43,7 @@ def do_the_main_job(tabwire: Path, provider: Provider, folder: Path) -> None:
 
 
 @pytest.mark.parametrize("pattern", ["*.whl", "*.tar.gz"])
+@pytest.mark.slow
 def test_a_built_package_needs_no_node(
     built: Path, provider: Provider, tmp_path: Path, pattern: str
 ) -> None:
@@ -52,6 +53,7 @@ def test_a_built_package_needs_no_node(
 
 
 @pytest.mark.timeout(900)
+@pytest.mark.slow
 def test_a_git_url_builds_the_page(provider: Provider, tmp_path: Path) -> None:
     repository = copy_of_checkout(tmp_path / "repository")
     author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]

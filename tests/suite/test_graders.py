@@ -11,6 +11,9 @@ from bench.suite.apps import apps
 from bench.suite.players import McpClient
 from tests.support.processes import ROOT
 
+SAMPLE = {"hexagons", "price", "swap"}
+"""One task in each app."""
+
 
 @pytest.fixture(scope="module")
 def app_named(browser):
@@ -18,7 +21,11 @@ def app_named(browser):
         yield get
 
 
-@pytest.mark.parametrize("task", TASKS, ids=lambda task: task.id)
+@pytest.mark.parametrize(
+    "task",
+    [pytest.param(task, marks=[] if task.id in SAMPLE else pytest.mark.slow) for task in TASKS],
+    ids=lambda task: task.id,
+)
 def test_the_grader_tells_right_from_wrong(app_named, task):
     app = app_named(task.app)
     app.set(task)
@@ -32,6 +39,7 @@ def test_the_grader_tells_right_from_wrong(app_named, task):
     assert app.grade(task, [right]), "It fails the reference."
 
 
+@pytest.mark.slow
 def test_a_task_can_be_set_for_an_mcp_client(app_named, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     task = replace(TASKS[0], prompts=[TASKS[0].wrong, TASKS[0].reference])
