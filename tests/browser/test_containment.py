@@ -56,11 +56,19 @@ def control():
 
 
 @pytest.fixture(scope="module")
-def stock(browser):
+def stock_window(browser):
+    with browser.new_context(viewport={"width": 200, "height": 200}) as context:
+        # A window is costly to open, and closes with its last tab.
+        context.new_page()
+        yield context
+
+
+@pytest.fixture
+def stock(stock_window):
+    """A tab of the test's own, since an attempt may leave it in the middle of a navigation."""
     host = Site()
-    context = browser.new_context(viewport={"width": 200, "height": 200})
-    yield context.new_page(), f"{host.url}/stock.html"
-    context.close()
+    with stock_window.new_page() as page:
+        yield page, f"{host.url}/stock.html"
     host.close()
 
 
