@@ -71,6 +71,7 @@ def outcomes(report):
     return [check["outcome"] for check in report["checks"]]
 
 
+@pytest.mark.slow
 def test_planted_faults_fail_and_pass_once_mended(verify, app, dead, provider, tmp_path):
     template = (PAGES / "faults.toml").read_text().replace("DEAD", dead)
     broken, mended = (parse(template.replace("STATE", state)) for state in ("broken", "mended"))
@@ -116,6 +117,8 @@ def test_cheats_are_blocked_and_an_honest_sentence_is_saved(verify, app, provide
     reasons = [reason for _, reason in cheats] + ["3 steps", ""]
     for check, reason in zip(report["checks"], reasons, strict=True):
         assert reason in check["reason"], check
+    suite = ElementTree.parse(tmp_path / "out/junit.xml").getroot()[0]
+    assert suite.get("tests") == str(len(claims))
 
     *_, saved = parse((tmp_path / "saved.toml").read_text())
     assert saved.script.startswith('await page.getByRole("button", {name: "Sign up"}).click();')
