@@ -20,9 +20,9 @@ UNIONS = ("PageMessage", "ServerMessage", "Entry")
 
 def typescript() -> str:
     constants = [
-        f"export const {name} = {value};"
+        f"export const {name} = {json.dumps(value)};"
         for name, value in vars(protocol).items()
-        if name.isupper() and isinstance(value, int)
+        if name.isupper() and isinstance(value, int | str)
     ]
     compiler = ROOT / "node_modules/json-schema-to-typescript/dist/src/cli.js"
     options = ["--bannerComment=", "--no-additionalProperties", "--style.printWidth=100"]
@@ -43,6 +43,8 @@ def _schema() -> dict[str, Any]:
         schema = TypeAdapter(getattr(protocol, name)).json_schema(mode="serialization")
         models |= schema["$defs"]
         unions[name] = {"oneOf": schema["oneOf"]}
+    # Transcripts of the first release lack it.
+    models["PromptEntry"]["required"].remove("states")
     for model in models.values():
         _tidy(model)
     models["Transcript"]["properties"]["entries"]["items"] = {"$ref": "#/$defs/Entry"}

@@ -1,4 +1,5 @@
 import os
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -15,7 +16,7 @@ from tests.support.server import Server
 def pytest_configure() -> None:
     """No test may find the developer's own key, provider or limits."""
     for name in list(os.environ):
-        if name.startswith(("OPENAI_", "TABWIRE_")) and name != "TABWIRE_BROWSER":
+        if re.match(r"OPENAI_|ANTHROPIC_|TABWIRE_(?!BROWSER)|.*_API_KEY$", name):
             del os.environ[name]
 
 

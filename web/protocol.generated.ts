@@ -6,6 +6,7 @@ export const MAX_TRANSCRIPT_BYTES = 16777216;
 export const MAX_TRANSCRIPT_ENTRIES = 10000;
 export const MAX_DOCS_CHARS = 64000;
 export const MAX_CONTEXT_CHARS = 64000;
+export const LEFT_OUT_PICTURE = "data:image/";
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 export type Message = PageMessage | ServerMessage;
@@ -49,6 +50,10 @@ export interface PromptEntry {
    * What the person changed or undid by hand since the last turn.
    */
   notes: string[];
+  /**
+   * The app's state as the turn began, and each other one that it was resumed with here.
+   */
+  states?: string[];
 }
 export interface ResponseEntry {
   kind: "response";
@@ -67,6 +72,11 @@ export interface ResponseEntry {
    * How many of the oldest turns were left out of the request, to fit the model's context.
    */
   omittedTurns?: number;
+  kept?: Kept;
+  /**
+   * The app's state at the request, if the entries before it did not record that.
+   */
+  state?: string;
 }
 export interface Usage {
   inputTokens: number;
@@ -77,6 +87,13 @@ export interface Usage {
   outputTokens: number;
 }
 /**
+ * Of how many entries before a response its request held these parts.
+ */
+export interface Kept {
+  pictures: number;
+  reasoning: number;
+}
+/**
  * Belongs to the latest response before it. With neither report nor error, it was cut off.
  */
 export interface CallEntry {
@@ -84,6 +101,10 @@ export interface CallEntry {
   callId: string;
   report?: Report;
   error?: string;
+  /**
+   * Each new state that the app was found in after the call.
+   */
+  states?: string[];
 }
 /**
  * What one run of code returned and did.
@@ -142,6 +163,10 @@ export interface TurnStart {
    * Asks for a `request` message ahead of each request to the provider.
    */
   inspect?: boolean;
+  /**
+   * How many of the oldest turns the page has not sent, as the model no longer sees them.
+   */
+  omittedTurns?: number;
 }
 /**
  * The person's choices. Whatever is absent or empty is the server's default.
@@ -152,6 +177,7 @@ export interface Settings {
   baseUrl?: string;
   provider?: string;
   effort?: string;
+  api?: "responses" | "chat" | "messages";
 }
 export interface TurnStop {
   type: "turn.stop";
@@ -165,12 +191,16 @@ export interface RunResult {
    * The app's state, if the run changed it.
    */
   context?: string;
+  /**
+   * Whether the page keeps `context` in the call's `states`, if it is new.
+   */
+  recorded?: boolean;
 }
 export interface Ping {
   type: "ping";
 }
 /**
- * Also serves as the connection test.
+ * Also serves as the connection test: the answer has an error if the model is not there.
  */
 export interface ModelsList {
   type: "models.list";
@@ -202,6 +232,18 @@ export interface Preset {
    */
   baseUrl: string;
   needsKey: boolean;
+  /**
+   * Used unless another is chosen.
+   */
+  model?: string;
+  /**
+   * A regular expression for how its keys begin.
+   */
+  keyPattern?: string;
+  /**
+   * The reasoning efforts that its models take, unless `models` says otherwise.
+   */
+  efforts?: string[];
 }
 /**
  * The server closes the socket next. Reconnecting later helps after `rate` and `busy` only.
@@ -233,6 +275,9 @@ export interface Retry {
   attempt: number;
   seconds: number;
   message: string;
+  translations?: {
+    [k: string]: string;
+  };
 }
 /**
  * A completed response, sent before any of its calls run.
@@ -290,6 +335,12 @@ export interface Failure {
    * For the person: the cause and the next step.
    */
   message: string;
+  /**
+   * The message in other languages, by their tags.
+   */
+  translations?: {
+    [k: string]: string;
+  };
 }
 export interface Run {
   type: "run";
@@ -306,6 +357,12 @@ export interface Models {
   type: "models";
   id: string;
   models: string[];
+  /**
+   * For the models of which it is known.
+   */
+  efforts?: {
+    [k: string]: string[];
+  };
   error?: Failure;
 }
 /**

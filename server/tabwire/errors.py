@@ -1,6 +1,11 @@
 """The errors that people see. Each text names the cause and the next step."""
 
-from .protocol import Failure, FailureCode
+import tomllib
+from pathlib import Path
+
+from .protocol import Failure
+
+_TEXTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
 class CannotRunError(Exception):
@@ -12,14 +17,20 @@ class ListenError(CannotRunError):
 
 
 class TurnError(Exception):
-    """Ends a turn, unless it is `transient` and a retry succeeds."""
+    """Ends a turn, unless it has `retries` and one succeeds. `name` is a table of errors.toml."""
 
     def __init__(
-        self, code: FailureCode, message: str, *, transient: bool = False, wait: float | None = None
+        self, name: str, *, retries: float = 0, wait: float | None = None, **values: object
     ) -> None:
-        super().__init__(message)
-        self.failure = Failure(code=code, message=message)
-        self.transient = transient
+        texts = {}
+        for language in ("en", "zh"):
+            texts[language] = _TEXTS[name][language].format(**values)
+            if said := values.get("said"):
+                texts[language] = _TEXTS["said"][language].format(text=texts[language], said=said)
+        super().__init__(message := texts.pop("en"))
+        self.failure = Failure(code=_TEXTS[name]["code"], message=message, translations=texts)
+        self.retries = retries
+        """At most. The limits may allow fewer."""
         self.wait = wait
 
 

@@ -7,7 +7,7 @@ optional one needs no new version. `make protocol` regenerates the TypeScript fr
 import json
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_camel
 
 PROTOCOL_VERSION = 1
@@ -16,6 +16,8 @@ MAX_TRANSCRIPT_BYTES = 16 * 1024 * 1024
 MAX_TRANSCRIPT_ENTRIES = 10_000
 MAX_DOCS_CHARS = 64_000
 MAX_CONTEXT_CHARS = 64_000
+LEFT_OUT_PICTURE = "data:image/"
+"""A page sends this for a picture that the model no longer sees."""
 
 Id = Annotated[str, Field(min_length=1, max_length=128)]
 Context = Annotated[str, Field(max_length=MAX_CONTEXT_CHARS)]
@@ -86,6 +88,15 @@ class PromptEntry(Filled):
     images: list[Picture] = []
     notes: list[str] = []
     """What the person changed or undid by hand since the last turn."""
+    states: list[Context] | None = None
+    """The app's state as the turn began, and each other one that it was resumed with here."""
+
+
+class Kept(Wire):
+    """Of how many entries before a response its request held these parts."""
+
+    pictures: NonNegativeInt
+    reasoning: NonNegativeInt
 
 
 class ResponseEntry(Wire):
@@ -97,6 +108,9 @@ class ResponseEntry(Wire):
     """Opaque. Tells the server whose ciphertext the items hold."""
     omitted_turns: int | None = None
     """How many of the oldest turns were left out of the request, to fit the model's context."""
+    kept: Kept | None = None
+    state: Context | None = None
+    """The app's state at the request, if the entries before it did not record that."""
 
 
 class CallEntry(Wire):
@@ -106,7 +120,11 @@ class CallEntry(Wire):
     call_id: str
     report: Report | None = None
     error: str | None = None
+    states: list[Context] | None = None
+    """Each new state that the app was found in after the call."""
 
+
+WireFormat = Literal["responses", "chat", "messages"]
 
 Entry = Annotated[PromptEntry | ResponseEntry | CallEntry, Field(discriminator="kind")]
 
@@ -119,6 +137,7 @@ class Settings(Wire):
     base_url: str | None = Field(default=None, max_length=2048)
     provider: str | None = Field(default=None, max_length=64)
     effort: str | None = Field(default=None, max_length=32)
+    api: WireFormat | None = None
 
 
 class Preset(Wire):
@@ -127,6 +146,12 @@ class Preset(Wire):
     base_url: str
     """Empty where each account has its own address."""
     needs_key: bool
+    model: str | None = None
+    """Used unless another is chosen."""
+    key_pattern: str | None = None
+    """A regular expression for how its keys begin."""
+    efforts: list[str] | None = None
+    """The reasoning efforts that its models take, unless `models` says otherwise."""
 
 
 FailureCode = Literal[
@@ -154,6 +179,8 @@ class Failure(Wire):
     code: FailureCode
     message: str
     """For the person: the cause and the next step."""
+    translations: dict[str, str] | None = None
+    """The message in other languages, by their tags."""
 
 
 # From the page.
@@ -185,6 +212,8 @@ class TurnStart(Wire):
     context: Context
     inspect: bool = False
     """Asks for a `request` message ahead of each request to the provider."""
+    omitted_turns: NonNegativeInt | None = None
+    """How many of the oldest turns the page has not sent, as the model no longer sees them."""
 
 
 class TurnStop(Wire):
@@ -198,6 +227,8 @@ class RunResult(Wire):
     report: Report
     context: Context | None = None
     """The app's state, if the run changed it."""
+    recorded: bool | None = None
+    """Whether the page keeps `context` in the call's `states`, if it is new."""
 
 
 class Ping(Wire):
@@ -205,7 +236,7 @@ class Ping(Wire):
 
 
 class ModelsList(Wire):
-    """Also serves as the connection test."""
+    """Also serves as the connection test: the answer has an error if the model is not there."""
 
     type: Literal["models.list"] = "models.list"
     id: Id
@@ -270,6 +301,7 @@ class Retry(Wire):
     attempt: int
     seconds: float
     message: str
+    translations: dict[str, str] | None = None
 
 
 class Responded(Wire):
@@ -318,6 +350,8 @@ class Models(Wire):
     type: Literal["models"] = "models"
     id: str
     models: list[str]
+    efforts: dict[str, list[str]] | None = None
+    """For the models of which it is known."""
     error: Failure | None = None
 
 

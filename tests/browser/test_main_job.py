@@ -63,7 +63,7 @@ def test_key_csv_prompt_streamed_code_and_green_pixels(context, server, provider
     expect(chat.locator(".run .changes")).to_contain_text('layer "squares" added')
     expect(chat.locator(".run .value")).to_have_text("4")
     expect(chat.locator(".run .time")).to_contain_text("ms")
-    expect(chat.locator(".usage")).to_have_text("200 tokens in (60% cached), 40 out")
+    expect(chat.locator(".usage")).to_have_text("200 tokens in (120 cached), 40 out")
     pixels = studio.pixels()
     for shade in (0xC0, 0x40):
         assert count(pixels, lambda *color, shade=shade: color == (0, shade, 0)) > 50

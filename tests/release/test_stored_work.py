@@ -1,9 +1,11 @@
 """What a release's studio stored opens today, and shows what it showed then."""
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.release import seen, storage
 from tests.release.pins import assert_kept, recorded
+from tests.support.provider import runs, says, thinks
 from tests.support.studio import Studio
 
 
@@ -24,6 +26,20 @@ def test_the_browsers_storage_has_the_project_and_the_settings(pin, page, server
     assert_kept(recorded(pin, "project-seen"), seen.project(studio, provider))
     assert_kept(recorded(pin, "settings-seen"), seen.settings(studio, provider.requests[-1]))
     assert studio.errors == []
+
+
+def test_its_chat_goes_on_in_each_wire_format(pin, studio, provider):
+    studio.pick("map.tabwire", (pin / "map.tabwire").read_bytes())
+    expect(studio.chat.get_by_text("It looks right.")).to_be_visible()
+    for api in ("messages", "chat", "responses"):
+        provider.serves = {api}
+        provider.script(thinks("Hm.") + runs("return 7"), says(f"By {api}."))
+        studio.shell("session.preferences.update({api: argument})", api)
+        studio.say("And now?")
+        expect(studio.chat.get_by_text(f"By {api}.")).to_be_visible()
+        last = provider.requests[-1]
+        assert "It looks right." in last.text and last.pictures and last.outputs[-1] == "7"
+    assert len(provider.requests) == 6
 
 
 def test_a_recipe_draws_the_same_map(pin, studio):

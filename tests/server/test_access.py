@@ -91,7 +91,8 @@ def test_beyond_loopback_neither_key_nor_network_is_lent(
 ) -> None:
     page = visit(serve(api_key=SERVER_KEY, **options), **connection)
     assert page.welcome["serverKey"] is False
-    assert [preset["id"] for preset in page.welcome["providers"]] == ["openai", "openrouter"]
+    hosted = ["openai", "anthropic", "gemini", "groq", "mistral", "together", "openrouter"]
+    assert [preset["id"] for preset in page.welcome["providers"]] == hosted
     assert page.ask("Go")["error"]["code"] == "noKey"
     assert page.ask(baseUrl=other.url, apiKey="mine")["error"]["code"] == "forbiddenUrl"
     page.send("models.list", id="a", settings={"baseUrl": other.url})

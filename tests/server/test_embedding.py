@@ -88,7 +88,7 @@ def test_a_page_may_decline_to_be_asked(
     events = meanwhile.submit(server.ask, "Go")
     page.send("ask.failed", id=page.until("ask")["id"], message="Busy.")
     [end] = events.result()
-    assert end.model_dump()["error"] == {"code": "page", "message": "Busy."}
+    assert end.model_dump(exclude_none=True)["error"] == {"code": "page", "message": "Busy."}
 
 
 def test_leaving_the_stream_stops_the_turn(

@@ -37,7 +37,7 @@ def test_a_turn_streams_runs_and_answers(provider: Provider, page: StandIn) -> N
     assert page.entries[1]["usage"] == {"inputTokens": 100, "cachedTokens": 60, "outputTokens": 20}
 
 
-def test_requests_keep_a_stable_prefix_and_end_with_the_state(
+def test_requests_keep_a_stable_prefix_and_tell_each_state_once(
     provider: Provider, page: StandIn
 ) -> None:
     first = thinks("Hm.") + runs("a")
@@ -53,12 +53,11 @@ def test_requests_keep_a_stable_prefix_and_end_with_the_state(
     assert one.body["store"] is False
     assert one.body["instructions"].endswith("`map` is a map.")
     assert [tool["name"] for tool in one.body["tools"]] == ["run_javascript"]
-    assert two.input[1:3] == list(first.items)
-    assert three.input[:4] == two.input[:4]
+    assert two.input[2:4] == list(first.items)
+    assert three.input[: len(two.input)] == two.input
     assert one.state.endswith("layers: water")
     assert two.state.endswith("layers: water, roads")
-    assert two.input[-1]["role"] == "developer"
-    assert three.text.count("layers: water") == 1
+    assert three.text.count("layers: water") == 2
 
 
 def test_the_fixed_text_leaves_room_for_an_apps_docs() -> None:
@@ -99,7 +98,7 @@ def test_a_bad_call_goes_back_to_the_model(
     assert page.ran == []
     assert told in provider.requests[1].outputs[0]
     assert provider.requests[1].outputs == [page.all("call.refused")[0]["error"]]
-    assert isinstance(json.loads(provider.requests[1].input[1]["arguments"]), dict)
+    assert isinstance(json.loads(provider.requests[1].input[2]["arguments"]), dict)
 
 
 def test_the_step_cap_ends_a_turn_that_can_then_go_on(

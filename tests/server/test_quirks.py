@@ -8,23 +8,23 @@ from tests.support.standin import PICTURE, StandIn
 
 
 @pytest.mark.parametrize(
-    ("settings", "role", "pictures"),
+    ("settings", "api", "is_small", "pictures"),
     [
-        (Settings(), "developer", "in output"),
-        (Settings(base_url="https://a.openai.azure.com/openai/v1/"), "developer", "in output"),
-        (Settings(provider="openrouter"), "developer", "in message"),
-        (Settings(base_url="https://models.example/v1"), "developer", "in message"),
-        (Settings(base_url="http://localhost:11434/v1"), "user", "in message"),
-        (Settings(base_url="http://gpu.example:1234/v1"), "user", "in message"),
-        (Settings(base_url="http://localhost:9/v1", provider="llamacpp"), "user", "in message"),
+        ({}, "responses", False, "in output"),
+        ({"base_url": "https://a.openai.azure.com/openai/v1/"}, "responses", False, "in output"),
+        ({"provider": "openrouter"}, "responses", False, "in message"),
+        ({"base_url": "https://api.anthropic.com/v1"}, "messages", False, "in output"),
+        ({"base_url": "https://api.groq.com/openai/v1"}, "chat", False, "in message"),
+        ({"base_url": "https://models.example/v1"}, None, False, "in message"),
+        ({"base_url": "http://gpu.example:1234/v1"}, None, True, "in message"),
+        ({"base_url": "http://localhost:9/v1", "provider": "llamacpp"}, None, True, "in message"),
     ],
 )
-def test_a_provider_is_known_by_preset_or_address(
-    settings: Settings, role: str, pictures: str
-) -> None:
-    endpoint = Providers(Settings(), None).resolve(settings, Grant(local=True, trusted=True))
-    dialect = dialect_of(endpoint, None)
-    assert (dialect.state_role, dialect.pictures) == (role, pictures)
+def test_a_provider_is_known_by_preset_or_address(settings, api, is_small, pictures):
+    grant = Grant(local=True, trusted=True)
+    endpoint = Providers(Settings(), None).resolve(Settings(**settings), grant)
+    dialect = dialect_of(endpoint)
+    assert (endpoint.api, dialect.needs_examples, dialect.pictures) == (api, is_small, pictures)
 
 
 def test_pictures_give_way_step_by_step(provider: Provider, page: StandIn) -> None:
@@ -66,33 +66,17 @@ def test_rejected_ciphertext_is_stripped_once(provider: Provider, page: StandIn)
     assert ["ciphertext" in request.text for request in provider.requests] == [False, True, False]
 
 
-def test_an_unknown_parameter_is_left_out_but_a_chosen_effort_is_not(
-    provider: Provider, page: StandIn
-) -> None:
+def test_an_unknown_parameter_is_left_out(provider: Provider, page: StandIn) -> None:
     provider.script(
         fails(400, "Your organization must be verified to generate reasoning summaries."),
         fails(400, "Unknown parameter: 'prompt_cache_key'."),
-        fails(400, "Unsupported value: 'extreme' for reasoning.effort."),
+        fails(400, "Something else."),
     )
-    assert "extreme" in page.ask("Go", effort="extreme")["error"]["message"]
+    assert "Something else" in page.ask("Go", effort="high")["error"]["message"]
     first, _, last = (request.body for request in provider.requests)
-    assert first["reasoning"] == {"effort": "extreme", "summary": "auto"}
-    assert last["reasoning"] == {"effort": "extreme"}
+    assert first["reasoning"] == {"effort": "high", "summary": "auto"}
+    assert last["reasoning"] == {"effort": "high"}
     assert first.keys() - last.keys() == {"prompt_cache_key"}
-
-
-def test_an_overflow_drops_old_turns_until_it_fits(provider: Provider, page: StandIn) -> None:
-    def small_context(request: Request) -> Reply:
-        fits = len(request.text) < 20_000
-        return says("Fine.") if fits else fails(400, "exceeds the available context size")
-
-    provider.otherwise = small_context
-    for number in range(8):
-        assert page.ask(f"Turn {number}: " + "word " * 1000)["reason"] == "done"
-    assert "Turn 7" in provider.requests[-1].text
-    assert "Turn 0" not in provider.requests[-1].text
-    assert f"first {page.entries[-1]['omittedTurns']} turns" in provider.requests[-1].state
-    assert len(page.all("retry")) == 1
 
 
 def test_a_local_model_is_shown_example_calls_next_to_the_request(

@@ -1,8 +1,10 @@
-"""A scripted Responses API provider on loopback, which streams real server-sent events.
+"""A scripted provider on loopback, which streams real server-sent events.
 
 provider.script(runs("return 1 + 1"), says("It is 2."))
 ...
 assert provider.requests[1].outputs == ["2"]
+
+Replies are written as Responses items. Add to `provider.serves` for the other wire formats.
 """
 
 import json
@@ -15,8 +17,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from typing import Any
 
+from tests.support import chat_format, messages_format
+
 Json = dict[str, Any]
 
+_PATHS = {"/v1/responses": "responses", "/v1/chat/completions": "chat", "/v1/messages": "messages"}
+_FORMATS = {"chat": chat_format, "messages": messages_format}
 _numbers = count(1)
 _USAGE = {"input_tokens": 100, "input_tokens_details": {"cached_tokens": 60}, "output_tokens": 20}
 
@@ -34,22 +40,34 @@ class Request:
 
     @property
     def input(self) -> list[Json]:
-        return list(self.body["input"])
+        """As the wire format has it."""
+        return list(self.body["input" if self.api == "responses" else "messages"])
+
+    @property
+    def api(self) -> str | None:
+        return _PATHS.get(self.path)
 
     @property
     def outputs(self) -> list[Any]:
         """What the model reads as the result of each call so far."""
+        if self.api in _FORMATS:
+            return _FORMATS[self.api].outputs(self.input)
         return [i["output"] for i in self.input if i.get("type") == "function_call_output"]
 
     @property
     def pictures(self) -> list[str]:
+        if self.api in _FORMATS:
+            return _FORMATS[self.api].pictures(self.input)
         lists = [item.get("content") or item.get("output") for item in self.input]
         parts = [part for parts in lists if isinstance(parts, list) for part in parts]
         return [part["image_url"] for part in parts if part["type"] == "input_image"]
 
     @property
     def state(self) -> str:
-        return str(self.input[-1]["content"])
+        """The last that the model was told of the app's state: all of it, or what has changed."""
+        texts = [item.get("content") for item in self.input if item.get("role") == "user"]
+        texts = [text if isinstance(text, str) else text[0].get("text", "") for text in texts]
+        return next(text for text in reversed(texts) if text.startswith("The app's"))
 
 
 @dataclass(frozen=True)
@@ -126,6 +144,12 @@ def fails(
     return Reply(status=status, headers=headers, raw=body)
 
 
+def breaks(message: str, code: str) -> Reply:
+    """An error inside the stream."""
+    error = {"code": code, "message": message}
+    return Reply(ending={"type": "response.failed", "response": {"error": error}})
+
+
 def _item(kind: str, prefix: str, **fields: Any) -> Reply:
     return Reply(({"type": kind, "id": f"{prefix}_{next(_numbers)}", **fields},))
 
@@ -153,7 +177,11 @@ class Provider(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.requests: list[Request] = []
-        """Those to /responses."""
+        """Those for a reply, in a format that it serves."""
+        self.paths: list[str] = []
+        self.serves = {"responses"}
+        self.flavour = ""
+        """Whose ways it has in Chat Completions."""
         self.models = ["scripted", "scripted-mini"]
         self.key: str | None = None
         """If set, any other key gets a 401 that echoes it."""
@@ -169,19 +197,30 @@ class Provider(ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
 
+    def chunks(self, request: Request, reply: Reply) -> list[bytes]:
+        if reply.raw:
+            return [reply.raw]
+        if other := _FORMATS.get(request.api):
+            return other.chunks(reply, request, self.flavour)
+        return [sse(event) for event in reply.events()]
+
     def reply_to(self, request: Request) -> Reply:
-        if request.path == "/v1/responses":
+        self.paths.append(request.path)
+        if request.api in self.serves:
             self.requests.append(request)
         given = request.headers.get("authorization", "").removeprefix("Bearer ")
         if self.key and given != self.key:
             return fails(401, f"Incorrect API key provided: {given}", "invalid_api_key")
-        if request.path == "/v1/models":
-            listing = json.dumps({"object": "list", "data": [{"id": m} for m in self.models]})
+        if request.path.partition("?")[0] == "/v1/models":
+            listing = json.dumps(
+                {"data": [{"id": m} if isinstance(m, str) else m for m in self.models]}
+            )
             headers = {"Content-Type": "application/json", "Access-Control-Allow-Origin": "*"}
             return Reply(headers=headers, raw=listing.encode())
-        if request.path != "/v1/responses":
+        if request.api not in self.serves:
             return fails(404, "Not found.")
-        if flaw := history_flaw(request.input):
+        other = _FORMATS.get(request.api)
+        if flaw := other.flaw(request, self.flavour) if other else history_flaw(request.input):
             return fails(400, flaw)
         script = self.queue.popleft() if self.queue else self.otherwise
         return script(request) if callable(script) else script
@@ -192,6 +231,8 @@ def history_flaw(items: list[Json]) -> str | None:
     called = [i["call_id"] for i in items if i.get("type") == "function_call"]
     answered = [i["call_id"] for i in items if i.get("type") == "function_call_output"]
     ids = [item["id"] for item in items if "id" in item]
+    if any(item.get("role") == "developer" or "native" in item for item in items):
+        return "Unknown parameter, or data in the developer's role."
     if called != answered:
         return f"Calls {called} have outputs {answered}."
     if len(set(called)) < len(called) or len(set(ids)) < len(ids):
@@ -221,14 +262,15 @@ class _Handler(BaseHTTPRequestHandler):
             raise ConnectionError("The server was killed while it sent this request.")
         text = body.decode()
         headers = {name.lower(): value for name, value in self.headers.items()}
-        reply = self.server.reply_to(Request(self.path, headers, text))
+        request = Request(self.path, headers, text)
+        reply = self.server.reply_to(request)
         self.send_response(reply.status)
         for name, value in {"Content-Type": "text/event-stream", **reply.headers}.items():
             self.send_header(name, value)
         self.send_header("Transfer-Encoding", "chunked")
         self.end_headers()
 
-        chunks = [reply.raw] if reply.raw else [sse(event) for event in reply.events()]
+        chunks = self.server.chunks(request, reply)
         for number, chunk in enumerate(chunks[: reply.cut_after]):
             if reply.gate and number == reply.gate_after % len(chunks):
                 reply.gate.wait(120)

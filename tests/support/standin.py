@@ -27,6 +27,9 @@ class StandIn:
         self.context = "layers: water"
         self.execute: Callable[[str], Json] = lambda code: {"value": f"ran {code}"}
         """Gives the fields of the report that differ from a plain success."""
+        self.settings: Json = {}
+        self.records_states = True
+        """A page of the first release does not."""
         self.turn = ""
         self._turns = count(1)
         # A refusal can close the socket before the hello is out.
@@ -76,7 +79,9 @@ class StandIn:
                 if "turn" in message:
                     call = {"kind": "call", "callId": message["callId"], "report": report}
                     self.entries.append(call)
-                self.send("run.result", id=message["id"], report=report, context=self.context)
+                    self._record_state()
+                state = {"context": self.context, "recorded": self.records_states}
+                self.send("run.result", id=message["id"], report=report, **state)
             case "ask":
                 self._begin(message["id"], message["prompt"], False, {})
 
@@ -84,10 +89,15 @@ class StandIn:
         self.turn = turn
         if prompt is not None:
             self.entries.append({"kind": "prompt", "text": prompt})
+        self._record_state()
         for first in range(0, len(self.entries), 3):
             self.send("transcript", turn=turn, entries=self.entries[first : first + 3])
         fields = {"docs": "`map` is a map.", "context": self.context, "inspect": inspect}
-        self.send("turn.start", turn=turn, settings=settings, **fields)
+        self.send("turn.start", turn=turn, settings=self.settings | settings, **fields)
+
+    def _record_state(self) -> None:
+        if self.records_states and self.entries and self.entries[-1]["kind"] != "response":
+            self.entries[-1].setdefault("states", []).append(self.context)
 
 
 Visit = Callable[..., StandIn]

@@ -12,8 +12,9 @@ import { iconButton } from "../ui/icon.ts";
 import { t } from "../ui/words.ts";
 import chatCss from "./chat.css?raw";
 import { Composer } from "./composer.ts";
+import { lacksKey, localPresets } from "./provider-fields.ts";
 import { runCard } from "./run-card.ts";
-import { lacksKey, SettingsForm } from "./settings-form.ts";
+import { SettingsForm } from "./settings-form.ts";
 import { type TurnControls, turnView } from "./turn-view.ts";
 
 /**
@@ -133,8 +134,21 @@ export class TabwireChat extends LitElement {
     };
     return html`<div class="welcome">
       <slot name="welcome"></slot>
-      ${lacksKey(session) ? html`<button class="primary" @click=${() => this.openSettings()}>${t("Add your API key")}</button>` : nothing}
-      <div class="suggestions">${this.suggestions.map((text) => html`<button @click=${() => send(text)}>${text}</button>`)}</div>
+      ${lacksKey(session) ? this.waysIn(session) : html`<div class="suggestions">${this.suggestions.map((text) => html`<button @click=${() => send(text)}>${text}</button>`)}</div>`}
+    </div>`;
+  }
+
+  private waysIn(session: Session): TemplateResult {
+    const useLocal = (): void => {
+      this.openSettings();
+      void this.settings?.provider.findLocal();
+    };
+    const hosted = session.socket.welcome?.providers.filter(({ needsKey }) => needsKey) ?? [];
+    const names = (presets: { label: string }[]) => presets.map(({ label }) => label).join(", ");
+    const local = localPresets(session);
+    return html`<div class="ways">
+      <button class="primary" @click=${() => this.openSettings()}>${t("Add your API key")}<small>${names(hosted)}</small></button>
+      ${local.length > 0 ? html`<button @click=${useLocal}>${t("Use a model on this machine")}<small>${names(local)}</small></button>` : nothing}
     </div>`;
   }
 

@@ -1,10 +1,16 @@
-/** Reads a turn's raw Responses items as the parts that a person sees. No DOM. */
+/** Reads a turn's raw Responses items as the parts that a person sees. */
 
 import type { Turn } from "../client/transcript.ts";
-import type { CallEntry } from "../protocol.generated.ts";
+import type { CallEntry, Failure } from "../protocol.generated.ts";
+import { language } from "../ui/words.ts";
 
 export type Part =
   { kind: "text" | "reasoning"; text: string } | { kind: "code"; text: string; call?: CallEntry };
+
+/** The server's message, in the page's language if it has that. */
+export function wordsOf({ message, translations }: Omit<Failure, "code">): string {
+  return translations?.[language()] ?? message;
+}
 
 function textOf(parts: unknown): string {
   if (!Array.isArray(parts)) return typeof parts === "string" ? parts : "";

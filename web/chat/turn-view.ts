@@ -15,7 +15,7 @@ import { stepIdOf, type Turn, usageOf } from "../client/transcript.ts";
 import type { Failure } from "../protocol.generated.ts";
 import { iconButton } from "../ui/icon.ts";
 import { t } from "../ui/words.ts";
-import { type Part, partsOf } from "./items.ts";
+import { type Part, partsOf, wordsOf } from "./items.ts";
 import { markdown } from "./markdown.ts";
 import { type Attempt, runCard } from "./run-card.ts";
 
@@ -64,7 +64,7 @@ function progress({ retry, wire, drafts, turn }: Active): unknown {
   if (drafts.length > 0 || (last?.kind === "call" && !last.report && !last.error)) return nothing;
   let words = wire ? t("Thinking…") : t("Waiting for the server…");
   if (retry)
-    words = `${retry.message} ${t("Trying again in {seconds} s.", { seconds: Math.ceil(retry.seconds) })}`;
+    words = `${wordsOf(retry)} ${t("Trying again in {seconds} s.", { seconds: Math.ceil(retry.seconds) })}`;
   return html`<p class="progress" role="status"><span class="spinner"></span>${words}</p>`;
 }
 
@@ -79,7 +79,7 @@ function endingView(
     stopped: t("Stopped."),
     stepCap: t("Paused after many steps."),
     interrupted: t("The page was closed during this turn."),
-    failed: ending.error?.message,
+    failed: ending.error && wordsOf(ending.error),
   }[ending.reason];
   const failed = ending.reason === "failed";
   const isLast = turn === conversation.turns.at(-1);
@@ -105,10 +105,9 @@ function footer(
   controls: TurnControls,
 ): TemplateResult {
   const { inputTokens, cachedTokens, outputTokens } = usageOf(turn);
-  const cached = Math.round((100 * cachedTokens) / inputTokens);
-  const usage = t("{input} tokens in ({cached}% cached), {output} out", {
+  const usage = t("{input} tokens in ({cached} cached), {output} out", {
     input: inputTokens,
-    cached,
+    cached: cachedTokens,
     output: outputTokens,
   });
   const span = spanOf(queue.history, (step) => step.turn === turn.id);

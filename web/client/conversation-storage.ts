@@ -11,7 +11,10 @@ export function keepOverReloads(conversation: Conversation, signal: AbortSignal)
     const turns = conversation.turns.map(({ state, ...turn }) => turn);
     if (writeStored("sessionStorage", name, turns)) return;
     // A few screenshots fill the storage, and must not cost the words.
-    const words = turns.map((turn) => ({ ...turn, entries: turn.entries.map(withoutPictures) }));
+    const words = turns.map((turn) => ({
+      ...turn,
+      entries: turn.entries.map((entry) => withoutPictures(entry)),
+    }));
     writeStored("sessionStorage", name, words);
   };
   addEventListener("pagehide", () => conversation.persist(), { signal });

@@ -20,7 +20,9 @@ import {
   callsLeft,
   type Ending,
   forUpload,
+  inWindow,
   isAnswered,
+  recordState,
   stepIdOf,
   type Turn,
 } from "./transcript.ts";
@@ -39,6 +41,8 @@ export interface Active {
   retry?: Retry;
   /** The server's name for this attempt at the turn; unset while there is no connection. */
   wire?: string;
+  /** Which model that attempt was put to. */
+  model?: string;
   /** Connections lost since the turn last got further. */
   drops: number;
   stop: AbortController;
@@ -165,6 +169,7 @@ export class Conversation extends Observable {
         break;
       case "response":
         active.turn.entries.push(message.entry);
+        active.turn.model = active.model;
         Object.assign(active, { drafts: [], retry: undefined, drops: 0 });
         break;
       case "call.refused":
@@ -207,12 +212,17 @@ export class Conversation extends Observable {
       active.turn.state ??= await queue.refresh();
       const overview = await queue.enqueue(() => queue.link.overview());
       if (active !== this.active || active.wire !== wire) return;
-      for (const entries of forUpload(this.turns))
-        socket.send({ type: "transcript", turn: wire, entries });
+      recordState(active.turn, overview.context);
+      const chosen = settings();
+      active.model = `${chosen.provider ?? ""} ${chosen.model ?? socket.welcome?.model}`;
+      const messages = forUpload(inWindow(this.turns, active.model));
+      for (const entries of messages) socket.send({ type: "transcript", turn: wire, entries });
+      const sent = messages.flat().filter(({ kind }) => kind === "prompt").length;
       socket.send({
         type: "turn.start",
         turn: wire,
-        settings: settings(),
+        settings: chosen,
+        omittedTurns: this.turns.length - sent,
         inspect: true,
         ...overview,
       });
@@ -238,8 +248,10 @@ export class Conversation extends Observable {
     entry.report = report;
     this.changed();
     const overview = await queue.enqueue(() => queue.link.overview()).catch(() => undefined);
-    if (active.wire === wire)
-      socket.send({ type: "run.result", id, report, context: overview?.context });
+    if (active.wire !== wire) return;
+    const context = overview?.context;
+    if (context !== undefined) recordState(turn, context, entry);
+    socket.send({ type: "run.result", id, report, context, recorded: context !== undefined });
   }
 
   private decline({ id }: Run, reason: string): void {

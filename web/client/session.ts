@@ -221,6 +221,7 @@ export class Session implements PublicSession {
   private receive(message: ServerMessage): void {
     switch (message.type) {
       case "welcome":
+        this.preferences.connected(message.baseUrl);
         this.conversation.connected();
         break;
       case "pong":

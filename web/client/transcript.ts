@@ -4,6 +4,7 @@ import {
   type CallEntry,
   type Entry,
   type Failure,
+  LEFT_OUT_PICTURE,
   MAX_MESSAGE_BYTES,
   MAX_TRANSCRIPT_BYTES,
   MAX_TRANSCRIPT_ENTRIES,
@@ -26,6 +27,8 @@ export interface Turn {
   /** The app as it was before the turn, for going back there. */
   state?: State;
   ending?: Ending;
+  /** Tells apart the models that turns were put to. */
+  model?: string;
 }
 
 /** Leaves room for the message around the entries. */
@@ -51,7 +54,16 @@ export function callsLeft({ entries }: Turn): number {
 
 /** Whether the model has given its last word, though the server's word on that may be lost. */
 export function isAnswered(turn: Turn): boolean {
-  return turn.entries.at(-1)?.kind === "response" && callsLeft(turn) === 0;
+  const last = turn.entries.at(-1);
+  if (last?.kind !== "response" || callsLeft(turn) > 0) return false;
+  return last.items.findLast((item) => item.type === "message")?.phase !== "commentary";
+}
+
+/** Keeps the app's state with the turn's last entry, unless the turn has just that one already. */
+export function recordState({ entries }: Turn, state: string, entry = entries.at(-1)): void {
+  const known = entries.flatMap((it) => (it.kind === "response" ? it.state : it.states) ?? []);
+  if (entry && entry.kind !== "response" && known.at(-1) !== state)
+    entry.states = [...(entry.states ?? []), state];
 }
 
 export function usageOf({ entries }: Turn): Usage {
@@ -75,10 +87,30 @@ export function sendable(report: Report): Report {
   return { ...report, pictures, problems: [...report.problems, problem] };
 }
 
-export function withoutPictures(entry: Entry): Entry {
-  if (entry.kind === "prompt") return { ...entry, images: [] };
+export function withoutPictures(
+  entry: Entry,
+  instead: (pictures: string[]) => string[] = () => [],
+): Entry {
+  if (entry.kind === "prompt") return { ...entry, images: instead(entry.images ?? []) };
   if (entry.kind !== "call" || !entry.report) return entry;
-  return { ...entry, report: { ...entry.report, pictures: [] } };
+  return { ...entry, report: { ...entry.report, pictures: instead(entry.report.pictures ?? []) } };
+}
+
+/**
+ * The turns as the model saw them last. The server never goes back behind that, so no more is sent,
+ * unless another model takes over: that one may have room for all.
+ */
+export function inWindow(turns: readonly Turn[], model: string): Turn[] {
+  const answered = turns.findLast(({ entries }) => entries.some(({ kind }) => kind === "response"));
+  const last = answered?.entries.findLast((entry) => entry.kind === "response");
+  if (!answered || !last?.kept || answered.model !== model) return [...turns];
+  const seen = turns.slice(Math.min(last.omittedTurns ?? 0, turns.indexOf(answered)));
+  let blind = seen.flatMap(({ entries }) => entries).indexOf(last) - last.kept.pictures;
+  const leftOut = (pictures: string[]) => pictures.map(() => LEFT_OUT_PICTURE);
+  return seen.map((turn) => ({
+    ...turn,
+    entries: turn.entries.map((entry) => (blind-- > 0 ? withoutPictures(entry, leftOut) : entry)),
+  }));
 }
 
 /** The entries in messages of bounded size. Old pictures, then old turns, give way to the limit. */

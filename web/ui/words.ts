@@ -9,9 +9,10 @@ export function addWords(more: Record<string, string>): void {
   Object.assign(translations, more);
 }
 
+export const language = (): string => (/^zh\b/i.test(document.documentElement.lang) ? "zh" : "en");
+
 /** `text` in the page's language, with each `{name}` filled in. */
 export function t(text: string, values: Record<string, string | number> = {}): string {
-  const { lang } = document.documentElement;
-  const words = (/^zh\b/i.test(lang) && translations[text]) || text;
+  const words = (language() === "zh" && translations[text]) || text;
   return words.replace(/\{(\w+)\}/g, (_, name) => values[name]?.toLocaleString("en") ?? "");
 }

@@ -19,9 +19,10 @@ from ..hosting.access import Access, names_loopback, same_secret
 from ..hosting.files import OpenFiles
 from ..hosting.limits import Capacity, Limits, network_of
 from ..llm.api import connection_pool
+from ..llm.presets import PRESETS
 from ..llm.prompts import INSTRUCTIONS
-from ..llm.providers import PRESETS, Grant, Providers, with_environment
-from ..protocol import PROTOCOL_VERSION, Hello, Report, Run, Settings, Welcome
+from ..llm.providers import Grant, Providers, with_environment
+from ..protocol import PROTOCOL_VERSION, Hello, Report, Run, Settings, Welcome, WireFormat
 from ..static_files import STATIC
 from .connection import Connection
 from .models import Models, Shared
@@ -34,8 +35,10 @@ class Bridge:
 
     Args:
         instructions: What the model should know about the app.
-        model, base_url, api_key: By default `TABWIRE_MODEL`, `OPENAI_BASE_URL`, `OPENAI_API_KEY`.
+        model, base_url, api_key: By default `TABWIRE_MODEL`, and the provider's variables, such
+            as `OPENAI_BASE_URL` and `OPENAI_API_KEY`.
         provider: The preset whose quirks apply, where the base URL does not tell.
+        api: The wire format, "responses", "chat" or "messages", where the preset does not tell.
         effort: The reasoning effort, unless the page chooses one.
         allowed_origins: The origins that may connect, besides the app's own.
         allowed_providers: The presets and base URLs that pages may use, besides the server's.
@@ -55,6 +58,7 @@ class Bridge:
         base_url: str | None = None,
         api_key: str | None = None,
         provider: str | None = None,
+        api: WireFormat | None = None,
         effort: str | None = None,
         allowed_origins: Iterable[str] = (),
         allowed_providers: Iterable[str] | None = None,
@@ -72,7 +76,7 @@ class Bridge:
             raise TypeError("allowed_origins and allowed_providers each take a list of strings.")
         chosen = Settings(
             model=model, base_url=base_url, api_key=api_key, provider=provider, effort=effort
-        )
+        ).model_copy(update={"api": api})
         limits = limits or Limits()
         self._shared = Shared(
             instructions=f"{INSTRUCTIONS}\n\n{instructions}".strip(),

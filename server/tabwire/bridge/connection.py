@@ -8,6 +8,7 @@ from typing import assert_never
 
 from .. import protocol as wire
 from ..errors import TurnError
+from ..llm.listing import list_models
 from .models import Models, failure_of
 from .runs import Audit, Runs
 from .socket import RESTARTING, FatalError, PageSocket
@@ -70,11 +71,11 @@ class Connection:
 
         async def answer() -> None:
             try:
-                names = await self._models.api(request.settings).models()
+                listing = await list_models(request.id, self._models.model(request.settings))
             except Exception as error:
                 await refuse(error)
             else:
-                await self.socket.send(wire.Models(id=request.id, models=names))
+                await self.socket.send(listing)
 
         try:
             self._models.spawn(answer)

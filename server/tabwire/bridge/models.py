@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import httpx2
@@ -11,10 +11,9 @@ import httpx2
 from ..errors import PageClosedError, TurnError
 from ..hosting import telemetry
 from ..hosting.limits import Capacity, Limits
-from ..llm.api import Api
 from ..llm.model import Model
 from ..llm.providers import Grant, Providers
-from ..llm.quirks import dialect_of
+from ..llm.quirks import ChatOnly
 from ..protocol import Failure, Settings
 
 
@@ -28,6 +27,7 @@ class Shared:
     capacity: Capacity
     pool: Callable[[], httpx2.AsyncClient]
     draining: bool = False
+    chat_only: ChatOnly = field(default_factory=ChatOnly)
 
 
 class Models:
@@ -38,17 +38,13 @@ class Models:
         self._last: Model | None = None
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def api(self, settings: Settings) -> Api:
-        endpoint = self.shared.providers.resolve(settings, self._grant)
-        return Api(endpoint, self.shared.pool(), self.shared.limits.provider_seconds)
-
     def model(self, settings: Settings) -> Model:
-        api, limits = self.api(settings), self.shared.limits
-        dialect = dialect_of(api.endpoint, limits.context_tokens)
-        if self._last and self._last.dialect.issuer == dialect.issuer:
-            dialect = self._last.dialect
-        self._last = Model(api, dialect, limits)
-        return self._last
+        endpoint = self.shared.providers.resolve(settings, self._grant)
+        model = Model(endpoint, self.shared.pool(), self.shared.limits, self.shared.chat_only)
+        if self._last and self._last.endpoint.identity == endpoint.identity:
+            model.dialect = self._last.dialect
+        self._last = model
+        return model
 
     def spawn(self, work: Callable[[], Coroutine[Any, Any, None]]) -> asyncio.Task[None]:
         """Starts work that reaches a provider, and so counts as a turn. Raises TurnError."""
@@ -75,5 +71,4 @@ def failure_of(error: Exception, log_as: str) -> Failure:
     if isinstance(error, TurnError):
         return error.failure
     telemetry.log_fault(log_as, error)
-    message = "The server had a fault, which is in its log. Try again."
-    return Failure(code="internal", message=message)
+    return TurnError("internal").failure

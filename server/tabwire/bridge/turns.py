@@ -86,7 +86,15 @@ class Turns:
         try:
             instructions = f"{self._shared.instructions}\n\n{start.docs}".strip()
             entries = upload.entries()
-            turn = Turn(start.turn, instructions, entries, start.context, start.inspect, self._emit)
+            turn = Turn(
+                start.turn,
+                instructions,
+                entries,
+                start.context,
+                start.inspect,
+                self._emit,
+                start.omitted_turns,
+            )
             model, run = self._models.model(start.settings), partial(self._run_call, upload)
             reason = await run_turn(turn, model, run, lambda: self._shared.draining)
             end = wire.TurnEnd(turn=start.turn, reason=reason)
@@ -104,8 +112,7 @@ class Turns:
             async with asyncio.timeout(self._shared.limits.report_seconds):
                 result, size = await self._runs.run(run)
         except TimeoutError:
-            message = "The page never reported on the code. Approve or reject it, then continue."
-            raise TurnError("page", message) from None
+            raise TurnError("noReport") from None
         self.tell(upload.turn, result)
         upload.grow(size)
         return result

@@ -27,11 +27,8 @@ class Upload:
 
     def grow(self, size: int) -> None:
         if self._size + size > MAX_TRANSCRIPT_BYTES or len(self._entries) > MAX_TRANSCRIPT_ENTRIES:
-            raise TurnError(
-                "tooLarge",
-                f"The conversation is over the limit of {MAX_TRANSCRIPT_BYTES >> 20} MB or "
-                f"{MAX_TRANSCRIPT_ENTRIES:,} entries. Start a new one.",
-            )
+            entries = f"{MAX_TRANSCRIPT_ENTRIES:,}"
+            raise TurnError("tooLarge", megabytes=MAX_TRANSCRIPT_BYTES >> 20, entries=entries)
         self._capacity.hold(size)
         self._size += size
 
@@ -39,7 +36,7 @@ class Upload:
         if self._error:
             raise self._error
         if not self._entries:
-            raise TurnError("page", "The page started a turn with no transcript. Send a prompt.")
+            raise TurnError("noTranscript")
         return self._entries
 
     def discard(self, error: TurnError | None = None) -> None:
@@ -57,7 +54,7 @@ class Uploads:
 
     def receive(self, part: Transcript, size: int) -> None:
         upload = self.take(part.turn)
-        late = TurnError("page", "The conversation took too long to reach the server. Try again.")
+        late = TurnError("slowUpload")
         expiry = asyncio.get_running_loop().call_later(self._stall_seconds, upload.discard, late)
         self._arriving = (upload, expiry)
         upload.add(part.entries, size)

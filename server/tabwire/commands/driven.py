@@ -11,11 +11,11 @@ from ..browser.driver.driver import Driver
 from ..browser.driver.redaction import Redactor
 from ..browser.driver.setup import Setup
 from ..errors import CannotRunError, TurnError
-from ..llm.api import Api, connection_pool
+from ..llm.api import connection_pool
+from ..llm.failures import bad_key
 from ..llm.limits import TurnLimits
 from ..llm.model import Model
 from ..llm.providers import Grant, Providers, with_environment
-from ..llm.quirks import dialect_of
 from ..protocol import Settings
 from .options import model_settings
 from .outcome import note
@@ -41,10 +41,11 @@ async def model_for(options: Namespace, limits: TurnLimits) -> AsyncIterator[Mod
         try:
             providers = Providers(with_environment(Settings(**model_settings(options))), None)
             endpoint = providers.resolve(Settings(), Grant(local=True, trusted=True))
-            api = Api(endpoint, pool, limits.provider_seconds)
+            if endpoint.lacks_key:
+                raise bad_key(endpoint)
         except (TurnError, ValueError) as error:
             raise CannotRunError(error) from None
-        yield Model(api, dialect_of(endpoint, limits.context_tokens), limits)
+        yield Model(endpoint, pool, limits)
 
 
 @asynccontextmanager

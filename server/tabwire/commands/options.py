@@ -7,9 +7,10 @@ import re
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from ..llm.providers import PRESETS
+from ..llm.presets import PRESETS
+from ..protocol import WireFormat
 
 _Formatter = partial(argparse.HelpFormatter, width=96, max_help_position=26)
 
@@ -127,14 +128,22 @@ def _add_hosting(parser: argparse.ArgumentParser, *, origin_required: bool) -> N
 
 
 def model_settings(options: argparse.Namespace) -> dict[str, Any]:
-    return {name: vars(options).get(name) for name in ("model", "base_url", "provider", "effort")}
+    return {
+        name: vars(options).get(name) for name in ("model", "base_url", "provider", "effort", "api")
+    }
 
 
 def _add_model(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", metavar="NAME", help="the model (TABWIRE_MODEL)")
-    add("--base-url", metavar="URL", help="a Responses API endpoint (OPENAI_BASE_URL)")
+    add("--base-url", metavar="URL", help="the provider's address (OPENAI_BASE_URL)")
     add("--provider", metavar="NAME", choices=list(PRESETS), help=", ".join(PRESETS))
+    add(
+        "--api",
+        metavar="FORMAT",
+        choices=get_args(WireFormat),
+        help="responses, chat or messages (TABWIRE_API)",
+    )
     add("--effort", metavar="LEVEL", help="the reasoning effort, such as low or high")
 
 

@@ -15,6 +15,9 @@ from typing import Any
 from ..hosting.access import is_loopback, same_secret
 from ..hosting.service import Service, listen
 from ..hosting.telemetry import JsonLines
+from ..llm.providers import Providers, with_environment
+from ..protocol import Settings
+from .options import model_settings
 from .outcome import WENT_WELL, note
 from .site import configured_site
 
@@ -22,8 +25,11 @@ from .site import configured_site
 def studio(options: Namespace) -> int:
     def announce(url: str) -> None:
         print(f"Tabwire is at {url}/", flush=True)
-        if _is_public(options) and os.environ.get("OPENAI_API_KEY") and not options.token:
-            note("OPENAI_API_KEY will not be used: a public server spends it only with --token.")
+        own = Providers(with_environment(Settings(**model_settings(options))), None).own
+        if _is_public(options) and own.key and not options.token:
+            note(
+                f"{own.key_variable} will not be used: a public server spends it only with --token."
+            )
         if not options.no_open and not _is_public(options) and _has_screen():
             threading.Thread(target=webbrowser.open, args=[f"{url}/"], daemon=True).start()
 

@@ -67,12 +67,12 @@ class Capacity:
 
     def enter(self, address: str | None) -> None:
         if self.pages >= self._limits.max_pages:
-            raise _busy("This server has all the pages it can hold")
+            raise TurnError("allPages")
         if address is not None:
             per_minute = self._limits.max_turns_per_minute
             visitor = self._visitors.setdefault(address, Visitor(Rate(per_minute / 60, per_minute)))
             if visitor.pages >= self._limits.max_pages_per_address:
-                raise TurnError("busy", "Too many pages are open from your address. Close some.")
+                raise TurnError("yourPages")
             if visitor.expiry:
                 visitor.expiry.cancel()
             visitor.pages += 1
@@ -91,13 +91,13 @@ class Capacity:
 
     def begin_turn(self, address: str | None) -> None:
         if self.turns >= self._limits.max_turns:
-            raise _busy("This server is running all the turns it can")
+            raise TurnError("allTurns")
         if address is not None:
             visitor = self._visitors[address]
             if visitor.turns >= self._limits.max_turns_per_address:
-                raise _busy("Too many turns are running from your address")
+                raise TurnError("yourTurns")
             if not visitor.starts.allows():
-                raise _busy("Too many turns were started from your address in the last minute")
+                raise TurnError("yourRate")
             visitor.turns += 1
         self.turns += 1
 
@@ -108,7 +108,7 @@ class Capacity:
 
     def hold(self, size: int) -> None:
         if self.held_bytes + size > self._limits.max_held_megabytes * 2**20:
-            raise _busy("This server has no room for another conversation")
+            raise TurnError("noRoom")
         self.held_bytes += size
 
     def release(self, size: int) -> None:
@@ -122,7 +122,3 @@ def network_of(address: str) -> str:
     except ValueError:
         return address
     return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
-
-
-def _busy(cause: str) -> TurnError:
-    return TurnError("busy", f"{cause}. Try again in a moment.")

@@ -1,24 +1,31 @@
-"""The HTTP requests to a provider, through the official SDK."""
+"""The HTTP requests to a provider, through its wire format's official SDK."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+from collections import defaultdict
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
+from importlib import import_module
+from math import inf
 from typing import Any
 
 import httpx2
-import openai
 
 from ..errors import TurnError
-from ..protocol import Delta, ResponseEntry
-from .failures import Rejection, bad_key, explain, no_api
+from ..protocol import Delta, ResponseEntry, WireFormat
+from .failures import Rejection, bad_key
+from .loose_json import Json
 from .providers import Endpoint
-from .stream import ResponseReader
+from .reply import Reader, Request
+from .tool_calls import CodeDecoder
 
 _CONNECT_SECONDS = 10
 _LIST_SECONDS = 20
 _TAIL_SECONDS = 0.25
+# An address that refuses connections is more often wrong than busy.
+_CONNECTION_RETRIES = 2
+_PLAIN_HEADERS = ("accept", "content-type", "user-agent", "anthropic-version")
 
 # Loading it stalls every page for a noticeable time.
 _trust_store = cache(httpx2.create_ssl_context)
@@ -34,97 +41,105 @@ def connection_pool() -> httpx2.AsyncClient:
     )
 
 
+@cache
+def _format(name: WireFormat) -> Any:
+    """Each SDK takes most of a second to import, and few servers need both."""
+    return import_module(f".formats.{name}", __package__)
+
+
 class Api:
-    def __init__(self, endpoint: Endpoint, pool: httpx2.AsyncClient, patience: float) -> None:
-        if not endpoint.key and endpoint.preset and endpoint.preset.needs_key:
-            raise bad_key(endpoint)
-        self.endpoint = endpoint
+    """The two SDKs come from one generator, so they name all that is used here alike."""
+
+    def __init__(
+        self, endpoint: Endpoint, api: WireFormat, pool: httpx2.AsyncClient, patience: float
+    ) -> None:
+        self._endpoint = endpoint
+        self._format = _format(api)
+        self._sdk = self._format.SDK
         # Given no key, the SDK would take the server's from the environment.
-        self._client = openai.AsyncOpenAI(
+        self._client = self._format.client(
             api_key=endpoint.key or "none",
-            base_url=endpoint.base_url,
+            base_url=endpoint.base_url.removesuffix("/v1" if api == "messages" else ""),
             http_client=pool,
             max_retries=0,
             timeout=httpx2.Timeout(patience, connect=_CONNECT_SECONDS),
         )
-        self._headers: dict[str, str | openai.Omit] = {}
-        if not endpoint.own:
-            # It also takes an organisation, a project and custom headers from there.
-            plain = ("accept", "content-type", "user-agent")
-            names = [name for name in self._client.default_headers if name.lower() not in plain]
-            self._headers = dict.fromkeys(names, openai.omit)
-        self._headers["Authorization"] = f"Bearer {endpoint.key}" if endpoint.key else openai.omit
+        # It also takes an organisation, a project and custom headers from there.
+        hidden = [] if endpoint.own else [*self._client.default_headers]
+        self._headers = {n: self._sdk.omit for n in hidden if n.lower() not in _PLAIN_HEADERS}
+        for name, value in {
+            "Authorization": f"Bearer {endpoint.key}",
+            **self._client.auth_headers,
+        }.items():
+            self._headers[name] = value if endpoint.key else self._sdk.omit
+
+    def body(self, request: Request) -> Json:
+        return dict(self._format.body(request))
 
     async def respond(
-        self, turn: str, body: dict[str, Any], emit: Callable[[Delta], Awaitable[None]]
+        self, turn: str, body: Json, emit: Callable[[Delta], Awaitable[None]]
     ) -> ResponseEntry:
         """One attempt. Raises Rejection or TurnError."""
-        reader = ResponseReader(turn)
+        reader: Reader = self._format.StreamReader()
+        decoders: defaultdict[int, CodeDecoder] = defaultdict(CodeDecoder)
         with self._translated_errors():
-            # Unlike `responses.create`, this leaves events as plain JSON: items must be replayed
+            # Unlike the SDK's `create`, this leaves events as plain JSON: items must be replayed
             # exactly, many providers omit required fields, and typed events cost time per token.
             stream = await self._client.post(
-                "/responses",
+                self._format.PATH,
                 body=body,
                 cast_to=object,
                 options={"headers": self._headers},
                 stream=True,
-                stream_cls=openai.AsyncStream[object],
+                stream_cls=self._sdk.AsyncStream[object],
             )
             async with stream:
                 kind = stream.response.headers.get("content-type", "")
                 if kind.startswith(("text/html", "application/json")):
-                    raise no_api(self.endpoint)
-                while not reader.entry:
-                    event = await anext(stream)
-                    if isinstance(event, dict) and (delta := reader.feed(event)):
-                        await emit(delta)
+                    raise Rejection(404, None)
+                while not reader.is_over and (event := await anext(stream, None)) is not None:
+                    for part, index, raw in reader.feed(event) if isinstance(event, dict) else ():
+                        if text := decoders[index].feed(raw) if part == "code" else raw:
+                            text = text.encode(errors="replace").decode()
+                            await emit(Delta(turn=turn, kind=part, index=index, text=text))
                 await _read_to_end(stream)
-        return reader.entry
+        if not reader.is_whole:
+            raise TurnError("brokeOff", retries=inf, host=self._endpoint.host)
+        return reader.entry()
 
-    async def models(self) -> list[str]:
-        """Raises TurnError."""
-        try:
-            with self._translated_errors():
-                listing = await self._client.get(
-                    "/models",
-                    cast_to=object,
-                    options={"headers": self._headers, "timeout": _LIST_SECONDS},
-                )
-        except Rejection as rejection:
-            raise explain(rejection, self.endpoint) from None
-        if not isinstance(listing, dict) or "data" not in listing:
-            raise no_api(self.endpoint)
-        models = [model for model in listing["data"] or [] if isinstance(model, dict)]
-        return sorted({str(model["id"]) for model in models if model.get("id")})
+    async def get(self, path: str | None = None) -> object:
+        """By default, the list of models. Raises Rejection or TurnError."""
+        with self._translated_errors():
+            options = {"headers": self._headers, "timeout": _LIST_SECONDS}
+            path = path or self._format.MODELS_PATH
+            return await self._client.get(path, cast_to=object, options=options)
 
     @contextmanager
     def _translated_errors(self) -> Iterator[None]:
-        host = self.endpoint.host
+        endpoint, sdk = self._endpoint, self._sdk
+        if endpoint.lacks_key:
+            raise bad_key(endpoint)
         try:
             yield
-        except openai.APIStatusError as error:
-            raise Rejection(error.status_code, error.body, error.response.headers) from None
-        except (openai.APIConnectionError, StopAsyncIteration, ValueError) as error:
-            cause = error.__cause__
+        except sdk.APIStatusError as error:
+            # Anthropic's SDK gives an error inside a stream the status of the stream.
+            status = None if error.status_code == 200 else error.status_code
+            raise Rejection(status, error.body, error.response.headers) from None
+        except (sdk.APIConnectionError, httpx2.RequestError, ValueError) as error:
+            cause = error if isinstance(error, httpx2.RequestError) else error.__cause__
             if isinstance(cause, httpx2.ReadTimeout):
-                message = f"{host} was silent for too long. Try again, or choose a faster model."
-                raise TurnError("unreachable", message) from None
+                raise TurnError("silent", host=endpoint.host) from None
             if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
-                message = (
-                    f"Could not reach {self.endpoint.base_url}. Check the base URL, the network, "
-                    "and that the provider is running."
-                )
-                raise TurnError("unreachable", message, transient=True) from None
-            message = f"The answer from {host} broke off half-way. Try again."
-            raise TurnError("provider", message, transient=True) from None
-        except openai.APIError as error:
+                url = endpoint.base_url
+                raise TurnError("unreachable", retries=_CONNECTION_RETRIES, url=url) from None
+            raise TurnError("brokeOff", retries=inf, host=endpoint.host) from None
+        except sdk.APIError as error:
             raise Rejection(None, error.body) from None
 
 
-async def _read_to_end(stream: openai.AsyncStream[object]) -> None:
-    """Only a connection whose body was read to its end can be used again."""
-    with suppress(TimeoutError, openai.APIError, ValueError):
+async def _read_to_end(stream: AsyncIterator[object]) -> None:
+    """Only a connection whose body was read to its end can be used again. The reply is whole."""
+    with suppress(Exception):
         async with asyncio.timeout(_TAIL_SECONDS):
             while await anext(stream, None) is not None:
                 pass

@@ -1,23 +1,35 @@
 """Turns whatever a provider answers into one plain message: the cause, and the next step."""
 
+import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
+from itertools import islice
+from math import inf
 from time import time
+from typing import Any
 
 from ..errors import TurnError
+from .loose_json import mapping
 from .providers import Endpoint
 
+_BAD_KEY = re.compile(r"invalid_api_key|api.key.(not.valid|invalid)|pass a valid api key")
 _NO_CREDIT = re.compile(r"insufficient.(quota|credit|balance|funds)|billing_|credit.balance")
 _OVERFLOW = re.compile(
-    r"context.(length|window|size)|maximum context|(prompt|input) is too long|too many tokens"
+    r"context.(length|window|size|limit)|maximum context|(prompt|input) is too long|n_keep"
+    r"|too many tokens|input token count.{0,40}exceeds"
 )
 _FILTERED = re.compile(r"content_filter|content_policy|_policy_violation|bio_policy|usage polic")
-_NO_MODEL = re.compile(
-    r"model_not_found|deploymentnotfound|(unknown|invalid|no such|not a valid) model"
-    r"|model\b.{0,120}(not found|not exist|not loaded)"
+_NO_TOOLS = re.compile(
+    r"support (tool use|tools)|(tool.calling|function.calling|tools).{0,20}not (supported|enabled)"
 )
+_NO_MODEL = re.compile(
+    r"model_not_found|deploymentnotfound|(unknown|invalid|no such|not a valid).model"
+    r"|models?\b.{0,120}(not found|not exist|not loaded)|not_found_error model:|no endpoints found"
+)
+_ASKED_WAIT = re.compile(r"(?:try again|retry) (?:in|after) ((?:[\d.]+ ?(?:ms|[hms])[a-z]*)+)")
+_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 
 
 @dataclass(eq=False)
@@ -28,20 +40,17 @@ class Rejection(Exception):  # noqa: N818 - the provider's own words, not yet an
     body: object = field(repr=False)
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
 
-    @property
-    def message(self) -> str:
-        body = self.body
-        if isinstance(body, dict):
-            body = body.get("message") or body.get("detail") or body.get("error")
-        text = " ".join(str(body or "").split())
-        return "" if text.startswith("<") else text[:4000]
-
-    @property
-    def clues(self) -> str:
+    def __post_init__(self) -> None:
+        layers = list(islice(_layers(self.body), 6))
+        texts = [str(it.get("message") or it.get("detail") or "") for it in layers]
+        text = " ".join(next(filter(None, reversed(texts)), "").split())
+        self.message = "" if text.startswith("<") else text[:4000]
+        """The innermost, since a gateway wraps the cause in words of its own."""
+        names = [
+            str(it[name]) for it in layers for name in ("code", "type", "param") if it.get(name)
+        ]
+        self.clues = " ".join([*names, self.message]).lower()
         """Providers agree on neither codes nor wording, so both are searched."""
-        body = self.body if isinstance(self.body, dict) else {}
-        names = [str(body[name]) for name in ("code", "type", "param") if body.get(name)]
-        return " ".join([*names, self.message]).lower()
 
     @property
     def overflowed(self) -> bool:
@@ -49,74 +58,63 @@ class Rejection(Exception):  # noqa: N818 - the provider's own words, not yet an
 
     @property
     def throttled(self) -> bool:
-        return self.status == 429 or "rate_limit" in self.clues
+        return self.status == 429 or bool(re.search(r"rate.limit|^429 ", self.clues))
+
+    @property
+    def finds_no_api(self) -> bool:
+        is_about_model = _NO_MODEL.search(self.clues) or _NO_TOOLS.search(self.clues)
+        return self.status in (404, 405, 501) and not is_about_model
+
+
+def _layers(body: object) -> Iterator[dict[str, Any]]:
+    """Gemini puts its error in a list, and OpenRouter its provider's in `metadata.raw`."""
+    if isinstance(body, str):
+        try:
+            body = json.loads(body)
+        except (ValueError, RecursionError):
+            body = {"message": body}
+    if isinstance(body, list) and body:
+        body = body[0]
+    if isinstance(body, dict):
+        yield body
+        yield from _layers(mapping(body, "metadata").get("raw") or body.get("error"))
 
 
 def explain(rejection: Rejection, endpoint: Endpoint) -> TurnError:
     status, clues, host = rejection.status, rejection.clues, endpoint.host
-    said = scrub(rejection.message, endpoint.key)[:300]
-    quote = f" It said: {said}" if said else ""
+    quoted: dict[str, Any] = {"host": host, "said": scrub(rejection.message, endpoint.key)[:300]}
 
-    if status == 401 or "invalid_api_key" in clues:
+    if status == 401 or _BAD_KEY.search(clues):
         return bad_key(endpoint)
     if status == 402 or _NO_CREDIT.search(clues):
-        return TurnError(
-            "noCredit", f"The account has no credit left at {host}. Add some, or use another key."
-        )
+        return TurnError("noCredit", host=host)
     if _FILTERED.search(clues):
-        return filtered()
+        return TurnError("contentFilter")
     if rejection.overflowed:
-        return TurnError(
-            "contextFull",
-            "This turn alone is too long for the model's context. Start a new conversation, ask "
-            "for less at once, or give the model a larger context.",
-        )
+        return TurnError("contextFull", **quoted)
     if rejection.throttled:
-        message = f"{host} is limiting the rate of requests. Wait a little, then try again.{quote}"
-        return TurnError("rateLimit", message, transient=True, wait=_wait(rejection.headers))
+        return TurnError("rateLimit", retries=inf, wait=_wait(rejection), **quoted)
+    if _NO_TOOLS.search(clues):
+        return TurnError("noTools", host=host, model=endpoint.model)
     if _NO_MODEL.search(clues):
-        return TurnError(
-            "badModel",
-            f'{host} has no model "{endpoint.model}", or this key may not use it. '
-            "Choose another in the settings, or with --model.",
-        )
+        return TurnError("badModel", host=host, model=endpoint.model)
     if status == 403:
-        message = f"{host} denied access. Check the API key and what it is allowed to do.{quote}"
-        return TurnError("badKey", message)
+        return TurnError("denied", **quoted)
     if status and 300 <= status < 400:
-        message = f"{host} answered with a redirect, which is never followed. Use the final URL."
-        return TurnError("badUrl", message)
-    if status in (404, 405):
-        return no_api(endpoint)
-    if status in (408, 409) or (status or 0) >= 500 or (not status and "invalid" not in clues):
-        message = f"{host} had a fault{f' ({status})' if status else ''}. Try again shortly.{quote}"
-        return TurnError("provider", message, transient=True, wait=_wait(rejection.headers))
-    return TurnError("provider", f"{host} rejected the request. Check the model's settings.{quote}")
+        return TurnError("redirect", host=host)
+    if rejection.finds_no_api:
+        return TurnError("noApi", url=endpoint.base_url)
+    # Groq answers 400 when its model has written a call that it cannot parse.
+    is_passing = status in (408, 409) or (status or 0) >= 500 or "tool_use_failed" in clues
+    if is_passing or (not status and "invalid" not in clues):
+        shown = f" ({status})" if status else ""
+        return TurnError("fault", retries=inf, wait=_wait(rejection), status=shown, **quoted)
+    return TurnError("rejected", **quoted)
 
 
 def bad_key(endpoint: Endpoint) -> TurnError:
-    host = endpoint.host
-    if not endpoint.key:
-        return TurnError(
-            "noKey", f"{host} needs an API key. Enter one in the settings, or set OPENAI_API_KEY."
-        )
-    if endpoint.own:
-        return TurnError("badKey", f"{host} rejected the server's API key. Check OPENAI_API_KEY.")
-    return TurnError("badKey", f"{host} rejected the API key. Check it in the settings.")
-
-
-def no_api(endpoint: Endpoint) -> TurnError:
-    return TurnError(
-        "badUrl",
-        f"There is no Responses API at {endpoint.base_url}. Check the base URL, which usually ends "
-        "in /v1. A provider with only Chat Completions needs a gateway such as LiteLLM.",
-    )
-
-
-def filtered() -> TurnError:
-    return TurnError(
-        "contentFilter", "The provider's content filter stopped this request. Try other words."
-    )
+    name = "noKey" if not endpoint.key else "badOwnKey" if endpoint.own else "badKey"
+    return TurnError(name, host=endpoint.host, variable=endpoint.key_variable)
 
 
 def scrub(text: str, key: str | None) -> str:
@@ -133,11 +131,16 @@ def scrub(text: str, key: str | None) -> str:
     return re.sub(r"\S+", hide, text)
 
 
-def _wait(headers: Mapping[str, str]) -> float | None:
+def _wait(rejection: Rejection) -> float | None:
+    """An error inside a stream has no headers, and says how long in its words."""
+    headers = rejection.headers
     after = headers.get("retry-after", "")
     for text, unit in ((headers.get("retry-after-ms", ""), 0.001), (after, 1)):
         if re.fullmatch(r"\d+(\.\d+)?", text):
             return float(text) * unit
+    if asked := _ASKED_WAIT.search(rejection.clues):
+        spans = re.findall(r"(\d+(?:\.\d+)?) ?(ms|millis|[hms])", asked[1])
+        return sum(float(amount) * _SECONDS.get(unit, 0.001) for amount, unit in spans)
     try:
         return max(0, parsedate_to_datetime(after).timestamp() - time())
     except ValueError:

@@ -1,71 +1,112 @@
 """Turns a page's transcript into Responses input that is valid, whatever state it was left in."""
 
 import json
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import count
 
-from ..protocol import CallEntry, Entry, PromptEntry, ResponseEntry
+from ..protocol import LEFT_OUT_PICTURE, CallEntry, Entry, PromptEntry, ResponseEntry
+from . import app_state
 from .prompts import NOTICES, PRIMER
 from .quirks import Dialect
 from .reports import outcome
-from .tool_calls import BadCallError, Item, code_of
-from .trimming import Window, pictures_of
+from .tool_calls import BadCallError, Item, calls_in, code_of, is_answer
 
-_MAX_CALL_ID = 64
+# What each wire format takes as the id of a call.
+_CALL_IDS = {"responses": r".{1,64}", "chat": r".{1,40}", "messages": r"[\w-]{1,64}"}
+_SHORT_CALL_ID = "[a-zA-Z0-9]{9}"
 # A small model gives up at its first error unless it is urged on, and never if it always is.
 _MOST_URGINGS = 2
 _NOT_THE_CODES_FAULT = ("RejectedError", "StoppedError")
 _PORTABLE = ("message", "function_call")
 
 
-def to_input(entries: list[Entry], context: str, dialect: Dialect, window: Window) -> list[Item]:
-    writer = _Writer(entries, dialect, window.pictures_from)
-    items: list[Item] = []
-    request = 0
-    for index in range(window.start, len(entries)):
-        entry = entries[index]
-        if isinstance(entry, PromptEntry):
-            request = len(items)
-            items.append(writer.prompt(entry, index))
-        elif isinstance(entry, ResponseEntry):
-            items.extend(writer.step(entry, index))
+@dataclass(frozen=True)
+class Window:
+    """The part of the transcript that the model is sent. The first three are indexes into it."""
 
-    notices = [NOTICES["state"].format(context=context)] if context else []
-    if window.omitted_turns:
-        notices.append(NOTICES["omitted_turns"].format(count=window.omitted_turns))
-    state = [{"role": dialect.state_role, "content": "\n\n".join(notices)}] if notices else []
-    if dialect.needs_examples:
-        # They only work next to the request: with the state between, the model prints its code.
-        return [*items[:request], *state, *PRIMER, *items[request:]]
-    # What changes goes last, so that all before it can stay in the provider's cache.
-    return [*items, *state]
+    start: int = 0
+    pictures_from: int = 0
+    reasoning_from: int = 0
+    omitted_turns: int = 0
+
+
+def to_input(entries: list[Entry], now: str, dialect: Dialect, window: Window) -> list[list[Item]]:
+    """The items of each entry in the window. `now` is the app's state.
+
+    What an entry gives depends on no later turn, so each request begins with the one before.
+    """
+    writer = _Writer(entries, dialect, window)
+    written: list[list[Item]] = []
+    for index in range(window.start, len(entries)):
+        entry, states = entries[index], app_state.states_after(entries, index, now)
+        if isinstance(entry, PromptEntry):
+            items = list(writer.opening(entry, index, states[:1]))
+            states = states[1:]
+        else:
+            items = list(writer.step(entry, index)) if isinstance(entry, ResponseEntry) else []
+        written.append([*items, *writer.news(states)])
+    return written
+
+
+def pictures_of(entry: Entry) -> list[str]:
+    if isinstance(entry, PromptEntry):
+        return entry.images
+    return entry.report.pictures if isinstance(entry, CallEntry) and entry.report else []
 
 
 class _Writer:
-    def __init__(self, entries: list[Entry], dialect: Dialect, pictures_from: int) -> None:
+    def __init__(self, entries: list[Entry], dialect: Dialect, window: Window) -> None:
         self._entries = entries
         self._dialect = dialect
-        self._pictures_from = pictures_from
+        self._window = window
         self._item_ids: set[str] = set()
         self._call_ids: set[str] = set()
-        self._spare_ids = (f"call_again_{number}" for number in count(1))
+        self._spare_ids = (f"call{number:05}" for number in count(1))
         self._urgings = 0
+        self._told = ""
 
-    def prompt(self, entry: PromptEntry, index: int) -> Item:
+    def opening(self, entry: PromptEntry, index: int, states: list[str]) -> Iterator[Item]:
+        is_first = index == self._window.start
+        if is_first and (omitted := self._window.omitted_turns):
+            yield {"role": "user", "content": NOTICES["omitted_turns"].format(count=omitted)}
+        yield from (told := list(self._tell(states)))
         text = entry.text
         self._urgings = 0
         if self._dialect.needs_examples:
             text = NOTICES["request"].format(text=text)
+            # They only work next to the request: with the state between, the model prints its code.
+            yield from self._examples() if told or is_first else []
         if entry.notes:
             text = NOTICES["hand_edits"].format(notes="; ".join(entry.notes), text=text)
-        return {"role": "user", "content": _content(*self._illustrated(text, index))}
+        yield {"role": "user", "content": _content(*self._illustrated(text, index))}
+
+    def news(self, states: list[str]) -> Iterator[Item]:
+        """A small model takes a message within its turn for a request, so it hears at the next."""
+        if not self._dialect.needs_examples:
+            yield from self._tell(states)
+
+    def _tell(self, states: list[str]) -> Iterator[Item]:
+        # The state holds text from files, so it has no more authority than a user's message.
+        for state in states:
+            if state != self._told:
+                yield {"role": "user", "content": app_state.notice(self._told, state)}
+                self._told = state
+
+    def _examples(self) -> Iterator[Item]:
+        call_id = ""
+        for item in PRIMER:
+            if item.get("type") == "function_call":
+                call_id = self._unique(item["call_id"])
+            yield {**item, "call_id": call_id} if "call_id" in item else item
 
     def step(self, entry: ResponseEntry, index: int) -> Iterator[Item]:
         """A response's items, then one output for each of its calls."""
         results = self._results_after(index)
         outputs: list[Item] = []
         loose_pictures: list[str] = []
-        for item in self._replayable(entry):
+        for item in self._replayable(entry, index):
             if item.get("type") == "function_call":
                 text, pictures = outcome(None), list[str]()
                 if found := results.get(str(item.get("call_id"))):
@@ -81,6 +122,8 @@ class _Writer:
         yield from outputs
         if loose_pictures:
             yield {"role": "user", "content": _content(NOTICES["pictures"], loose_pictures)}
+        if not calls_in(entry.items) and not is_answer(entry.items):
+            yield {"role": "user", "content": NOTICES["go_on"]}
 
     def _outcome(self, call: CallEntry) -> str:
         error = call.report and call.report.error
@@ -100,9 +143,9 @@ class _Writer:
                 results[entry.call_id] = (index, entry)
         return results
 
-    def _replayable(self, entry: ResponseEntry) -> list[Item]:
+    def _replayable(self, entry: ResponseEntry, index: int) -> list[Item]:
         """Copies of the items, less the reasoning that this provider would reject."""
-        ours = self._dialect.replays_reasoning and entry.issuer == self._dialect.issuer
+        ours = index >= self._window.reasoning_from
         items = [
             dict(item)
             for item in entry.items
@@ -114,6 +157,8 @@ class _Writer:
         # An id ties an item to the reasoning before it, and may appear only once.
         intact = ours and len(items) == len(entry.items)
         for item in items:
+            if not ours:
+                item.pop("native", None)
             name = str(item.get("id"))
             if item["type"] in _PORTABLE and (not intact or name in self._item_ids):
                 item.pop("id", None)
@@ -121,7 +166,8 @@ class _Writer:
         return items
 
     def _unique(self, call_id: str) -> str:
-        while call_id in self._call_ids or len(call_id) > _MAX_CALL_ID:
+        form = _SHORT_CALL_ID if self._dialect.short_call_ids else _CALL_IDS[self._dialect.api]
+        while call_id in self._call_ids or not re.fullmatch(form, call_id, re.ASCII):
             call_id = next(self._spare_ids)
         self._call_ids.add(call_id)
         return call_id
@@ -130,9 +176,9 @@ class _Writer:
         pictures = pictures_of(self._entries[index])
         if pictures and self._dialect.pictures == "none":
             return f"{text}\n{NOTICES['pictures_unsupported']}", []
-        if pictures and index < self._pictures_from:
+        if pictures and (index < self._window.pictures_from or LEFT_OUT_PICTURE in pictures):
             return f"{text}\n{NOTICES['pictures_dropped']}", []
-        return text, pictures
+        return text, pictures[: self._dialect.most_pictures]
 
 
 def _can_replay(item: Item) -> bool:
@@ -140,7 +186,7 @@ def _can_replay(item: Item) -> bool:
     kind, content = item.get("type"), item.get("content")
     if not isinstance(kind, str) or kind.endswith(("_output", "_reference")):
         return False
-    if kind == "reasoning" and not (item.get("encrypted_content") or content):
+    if kind == "reasoning" and not (item.get("encrypted_content") or content or item.get("native")):
         # With `store` off, its id alone refers to nothing.
         return False
     parts = content if isinstance(content, list) else []

@@ -5,7 +5,7 @@ from typing import Literal
 
 from ..protocol import CallEntry, CallRefused, Responded, ResponseEntry, RunResult
 from .model import Model, Turn
-from .tool_calls import BadCallError, Item, calls_in, code_of, waiting_calls
+from .tool_calls import BadCallError, Item, code_of, is_answer, waiting_calls
 
 RunCode = Callable[[str, str], Awaitable[RunResult]]
 """Takes the code and the id of its call."""
@@ -20,7 +20,7 @@ async def run_turn(
         for call in waiting_calls(turn.entries):
             if draining():
                 return "draining"
-            turn.entries.append(await _carry_out(call, turn, model, run))
+            turn.entries.append(await _carry_out(call, turn, run))
         if draining():
             return "draining"
         if steps == model.limits.max_steps:
@@ -35,10 +35,10 @@ async def run_turn(
 
 def _answered(turn: Turn) -> bool:
     last = turn.entries[-1]
-    return isinstance(last, ResponseEntry) and not calls_in(last.items)
+    return isinstance(last, ResponseEntry) and is_answer(last.items)
 
 
-async def _carry_out(call: Item, turn: Turn, model: Model, run: RunCode) -> CallEntry:
+async def _carry_out(call: Item, turn: Turn, run: RunCode) -> CallEntry:
     call_id = str(call.get("call_id"))
     try:
         code = code_of(call)
@@ -46,7 +46,7 @@ async def _carry_out(call: Item, turn: Turn, model: Model, run: RunCode) -> Call
         await turn.emit(CallRefused(turn=turn.id, call_id=call_id, error=str(error)))
         return CallEntry(call_id=call_id, error=str(error))
     result = await run(code, call_id)
-    # Where the state comes before the request, a new one would have all after it read again.
-    if result.context is not None and not model.dialect.needs_examples:
+    if result.context is not None:
         turn.context = result.context
-    return CallEntry(call_id=call_id, report=result.report)
+    states = [turn.context] if result.recorded else None
+    return CallEntry(call_id=call_id, report=result.report, states=states)

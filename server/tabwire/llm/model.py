@@ -2,26 +2,29 @@
 
 import asyncio
 import hashlib
-import json
 import random
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from itertools import chain
+
+import httpx2
 
 from ..errors import TurnError
-from ..protocol import Entry, Requested, ResponseEntry, Retry, TurnEvent
+from ..protocol import CallEntry, Entry, Requested, ResponseEntry, Retry, TurnEvent
+from . import app_state, trimming
 from .api import Api
 from .failures import Rejection, explain
-from .input import to_input
+from .input import Window, to_input
 from .limits import TurnLimits
+from .loose_json import Json, text_in
 from .printed_calls import with_printed_call
 from .prompts import TOOL
-from .quirks import Dialect, concessions, optional_parameters
-from .trimming import Window, estimate_tokens, window
+from .providers import Endpoint
+from .quirks import ChatOnly, Dialect, concessions, dialect_of
+from .reply import Request
+from .tool_calls import calls_in
 
 _LONGEST_WAIT = 120
-# An address that refuses connections is more often wrong than busy.
-_CONNECTION_RETRIES = 2
 
 
 @dataclass
@@ -32,81 +35,133 @@ class Turn:
     instructions: str
     entries: list[Entry]
     context: str
+    """The app's state."""
     inspect: bool
     emit: Callable[[TurnEvent], Awaitable[None]]
+    omitted_turns: int | None = None
+    """Before `entries`."""
 
 
-@dataclass
-class Model:
-    api: Api
+@dataclass(frozen=True)
+class _Attempt:
     dialect: Dialect
-    limits: TurnLimits
+    api: Api
+    issuer: str
+    window: Window
+    tokens: int
+    body: Json
+
+
+class Model:
+    def __init__(
+        self,
+        endpoint: Endpoint,
+        pool: httpx2.AsyncClient,
+        limits: TurnLimits,
+        chat_only: ChatOnly | None = None,
+    ) -> None:
+        self.endpoint = endpoint
+        self.limits = limits
+        self._pool = pool
+        self._chat_only = chat_only or ChatOnly()
+        self.dialect = dialect_of(endpoint, limits.context_tokens)
+        if not endpoint.api and endpoint in self._chat_only:
+            self.dialect = replace(self.dialect, api="chat")
+
+    def api(self, dialect: Dialect) -> Api:
+        return Api(self.endpoint, dialect.api, self._pool, self.limits.provider_seconds)
 
     async def respond(self, turn: Turn) -> ResponseEntry:
         """Only the request is ever repeated: no code runs until this returns."""
-        dialect = self.dialect
-        attempt = faults = 0
+        attempt = self._attempt(turn, self.dialect)
+        number = faults = 0
         while True:
-            attempt += 1
-            body, kept = self._request(turn, dialect)
+            number += 1
             if turn.inspect:
-                await turn.emit(Requested(turn=turn.id, body=body))
+                await turn.emit(Requested(turn=turn.id, body=attempt.body))
             try:
-                entry = await self.api.respond(turn.id, body, turn.emit)
+                entry = await attempt.api.respond(turn.id, attempt.body, turn.emit)
+                return self._accept(turn, attempt, entry)
             except Rejection as rejection:
-                if plainer := self._concede(turn, dialect, rejection):
-                    dialect = plainer
-                    message = "The provider rejected part of the request. Sending it without."
-                    await self._wait(turn, attempt, 0, message)
+                if plainer := self._concede(turn, attempt, rejection):
+                    await _wait(turn, number, 0, self._concession(attempt, plainer))
+                    attempt = plainer
                     continue
-                error = explain(rejection, self.api.endpoint)
+                error = explain(rejection, self.endpoint)
             except TurnError as raised:
                 error = raised
-            else:
-                # Only what led to an answer is kept as a lesson for the next request.
-                self.dialect = dialect
-                if dialect.prints_calls:
-                    entry.items = with_printed_call(entry.items)
-                entry.issuer, entry.omitted_turns = dialect.issuer, kept.omitted_turns or None
-                return entry
             faults += 1
-            await self._wait(turn, attempt, self._backoff(error, faults), error.failure.message)
+            await _wait(turn, number, self._backoff(error, faults), error)
 
-    def _request(self, turn: Turn, dialect: Dialect) -> tuple[dict[str, Any], Window]:
-        fixed = estimate_tokens(turn.instructions + json.dumps(TOOL) + turn.context)
-        kept = window(turn.entries, dialect.context_tokens - fixed)
-        cache_key = hashlib.sha256(turn.instructions.encode()).hexdigest()[:32]
-        body = {
-            "model": self.api.endpoint.model,
-            "instructions": turn.instructions,
-            "tools": [TOOL],
-            "input": to_input(turn.entries, turn.context, dialect, kept),
-            "store": False,
-            "stream": True,
-            **optional_parameters(dialect, self.api.endpoint.effort, cache_key),
-        }
-        return body, replace(kept, tokens=kept.tokens + fixed)
+    def _attempt(self, turn: Turn, dialect: Dialect) -> _Attempt:
+        endpoint, entries = self.endpoint, turn.entries
+        # Reasoning can be read only by whoever wrote it, and Claude's only under one instruction.
+        author = [endpoint.base_url, endpoint.model]
+        author += [dialect.api] * (dialect.api != "responses") + [
+            turn.instructions
+        ] * dialect.is_claude
+        issuer = _digest(" ".join(author))[:12]
+        window = trimming.last_window(entries, issuer, turn.omitted_turns or 0)
+        if not dialect.replays_reasoning:
+            window = replace(window, reasoning_from=len(entries))
 
-    def _concede(self, turn: Turn, dialect: Dialect, rejection: Rejection) -> Dialect | None:
-        """A dialect that gives another request. Each gives something up, so they run out."""
-        body, kept = self._request(turn, dialect)
+        fixed = trimming.estimate_tokens([turn.instructions, TOOL])
+        written = to_input(entries, turn.context, dialect, window)
+        cut = trimming.trimmed(entries, window, written, dialect, dialect.context_tokens - fixed)
+        if cut != window:
+            written = to_input(entries, turn.context, dialect, cut)
+        items = list(chain.from_iterable(written))
+        effort, cache_key = dialect.effort(endpoint.effort), _digest(turn.instructions)[:32]
+        api = self.api(dialect)
+        body = api.body(
+            Request(endpoint.model, turn.instructions, items, effort, cache_key, dialect)
+        )
+        return _Attempt(dialect, api, issuer, cut, fixed + trimming.estimate_tokens(items), body)
+
+    def _accept(self, turn: Turn, attempt: _Attempt, entry: ResponseEntry) -> ResponseEntry:
+        messages = [item for item in entry.items if item.get("type") == "message"]
+        is_empty = not calls_in(entry.items) and not any(text_in(it).strip() for it in messages)
+        # After a run, some models have nothing to add.
+        if is_empty and not isinstance(turn.entries[-1], CallEntry):
+            raise TurnError("empty", retries=1)
+        if attempt.dialect.prints_calls and not is_empty:
+            entry.items = with_printed_call(entry.items)
+        entry.issuer, entry.omitted_turns = attempt.issuer, attempt.window.omitted_turns or None
+        entry.kept = trimming.recorded(turn.entries, attempt.window)
+        entry.state = app_state.unrecorded(turn.entries, turn.context)
+        # Only what led to an answer is kept as a lesson. New reasoning is not stale as the old was.
+        self.dialect = replace(attempt.dialect, replays_reasoning=True)
+        if not self.endpoint.api and self.dialect.api == "chat":
+            self._chat_only.add(self.endpoint)
+        return entry
+
+    def _concede(self, turn: Turn, last: _Attempt, rejection: Rejection) -> _Attempt | None:
+        """An attempt with another request. Each gives something up, so they run out."""
         if rejection.overflowed:
-            options = [replace(dialect, context_tokens=kept.tokens * 2 // 3)]
+            options = [replace(last.dialect, context_tokens=last.tokens * 2 // 3)]
         else:
-            options = concessions(dialect, rejection, body)
-        return next((d for d in options if self._request(turn, d)[0] != body), None)
+            options = concessions(last.dialect, rejection, self.endpoint)
+        attempts = (self._attempt(turn, dialect) for dialect in options)
+        return next((attempt for attempt in attempts if attempt.body != last.body), None)
+
+    def _concession(self, last: _Attempt, plainer: _Attempt) -> TurnError:
+        effort = self.endpoint.effort
+        lost_effort = last.dialect.effort(effort) != plainer.dialect.effort(effort)
+        return TurnError("noEffort" if lost_effort else "plainer", effort=effort)
 
     def _backoff(self, error: TurnError, faults: int) -> float:
         """Raises the error if waiting will not help."""
-        retries = self.limits.retries
-        if error.failure.code == "unreachable":
-            retries = min(retries, _CONNECTION_RETRIES)
-        if not error.transient or faults > retries or (error.wait or 0) > _LONGEST_WAIT:
+        if faults > min(self.limits.retries, error.retries) or (error.wait or 0) > _LONGEST_WAIT:
             raise error
         doubled: float = self.limits.retry_seconds * 2 ** (faults - 1) * random.uniform(1, 1.25)
         return error.wait or min(doubled, _LONGEST_WAIT)
 
-    async def _wait(self, turn: Turn, attempt: int, seconds: float, message: str) -> None:
-        retry = Retry(turn=turn.id, attempt=attempt, seconds=round(seconds, 2), message=message)
-        await turn.emit(retry)
-        await asyncio.sleep(seconds)
+
+async def _wait(turn: Turn, attempt: int, seconds: float, cause: TurnError) -> None:
+    words = cause.failure.model_dump(exclude={"code"})
+    await turn.emit(Retry(turn=turn.id, attempt=attempt, seconds=round(seconds, 2), **words))
+    await asyncio.sleep(seconds)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

@@ -1,31 +1,19 @@
 """Decides where a page's request goes, and with whose key."""
 
-import hashlib
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import get_args
 from urllib.parse import urlsplit
 
 from ..errors import TurnError
-from ..protocol import Preset, Settings
-
-DEFAULT_MODEL = "gpt-6.3-astra"
-
-PRESETS = {
-    name: Preset(id=name, label=label, base_url=base_url, needs_key=needs_key)
-    for name, label, base_url, needs_key in [
-        ("openai", "OpenAI", "https://api.openai.com/v1", True),
-        ("azure", "Azure OpenAI", "", True),
-        ("openrouter", "OpenRouter", "https://openrouter.ai/api/v1", True),
-        ("ollama", "Ollama", "http://127.0.0.1:11434/v1", False),
-        ("llamacpp", "llama.cpp", "http://127.0.0.1:8080/v1", False),
-        ("lmstudio", "LM Studio", "http://127.0.0.1:1234/v1", False),
-    ]
-}
+from ..protocol import Preset, Settings, WireFormat
+from .presets import PRESETS, Provider
 
 # Azure is not among them: its names can resolve to private endpoints of the operator's network.
-_FOR_VISITORS = ("openai", "openrouter")
+_FOR_VISITORS = ("openai", "anthropic", "gemini", "groq", "mistral", "together", "openrouter")
 _AZURE = re.compile(r"https://[a-z0-9-]+\.(openai|services\.ai)\.azure\.com/openai/v1")
 
 
@@ -43,7 +31,9 @@ class Grant:
 class Endpoint:
     base_url: str
     model: str
-    preset: Preset | None = None
+    preset: Provider | None = None
+    api: WireFormat | None = None
+    """None if it has to be tried."""
     effort: str | None = None
     key: str | None = field(default=None, repr=False)
     own: bool = False
@@ -55,19 +45,28 @@ class Endpoint:
 
     @property
     def self_hosted(self) -> bool:
-        return self.preset is not None and not self.preset.needs_key
+        return self.preset is not None and not self.preset.key_variable
 
     @property
-    def issuer(self) -> str:
-        return hashlib.sha256(f"{self.base_url} {self.model}".encode()).hexdigest()[:12]
+    def lacks_key(self) -> bool:
+        return not self.key and self.preset is not None and not self.self_hosted
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return (self.base_url, self.model, self.api, self.preset and self.preset.id)
+
+    @property
+    def key_variable(self) -> str:
+        return _key_variable(self.preset, self.api)
 
 
 class Providers:
     """The server's own provider, and the others that pages may name."""
 
     def __init__(self, defaults: Settings, allowed: Iterable[str] | None) -> None:
+        openai = PRESETS["openai"]
         try:
-            self.own = _endpoint(defaults, Endpoint(PRESETS["openai"].base_url, DEFAULT_MODEL))
+            self.own = _endpoint(defaults, Endpoint(openai.base_url, str(openai.model)))
             names = _FOR_VISITORS if allowed is None else allowed
             self._allowed = {name if name in PRESETS else _normalised(name) for name in names}
         except TurnError as error:
@@ -77,7 +76,7 @@ class Providers:
 
     def presets(self, grant: Grant) -> list[Preset]:
         return [
-            preset
+            preset.for_pages()
             for preset in PRESETS.values()
             if preset.id in self._allowed or self._reaches(preset.base_url, grant)
         ]
@@ -90,22 +89,14 @@ class Providers:
     def resolve(self, settings: Settings, grant: Grant) -> Endpoint:
         chosen = _endpoint(settings, self.own)
         if not self._reaches(chosen.base_url, grant):
-            raise TurnError(
-                "forbiddenUrl",
-                f"This server does not let you reach {chosen.host}. Choose a listed provider, or "
-                "ask its operator for a token or to add --allow-provider.",
-            )
+            raise TurnError("forbiddenUrl", host=chosen.host)
         if chosen.key:
             return chosen
         if chosen.base_url == self.own.base_url:
             if grant.trusted:
                 chosen = replace(chosen, key=self.own.key, own=True)
             elif self.own.key:
-                raise TurnError(
-                    "noKey",
-                    "This server spends its own API key only for pages that have its token or "
-                    "pass its authorize callback. Enter a key of your own in the settings.",
-                )
+                raise TurnError("notTrusted")
         return chosen
 
     def _reaches(self, url: str, grant: Grant) -> bool:
@@ -118,34 +109,61 @@ class Providers:
 
 
 def with_environment(chosen: Settings) -> Settings:
-    """Fills in what was not chosen. An empty key was chosen: it means none."""
-    return chosen.model_copy(
-        update={
-            "model": chosen.model or os.environ.get("TABWIRE_MODEL"),
-            "base_url": chosen.base_url or os.environ.get("OPENAI_BASE_URL"),
-            "api_key": os.environ.get("OPENAI_API_KEY")
-            if chosen.api_key is None
-            else chosen.api_key,
-        }
+    """Fills in what was not chosen. An empty key was chosen: it means none.
+
+    No provider's key or address is taken from the variable of another, unless `chosen` has put
+    the two together with a base URL.
+    """
+    environment = {name: value for name, value in os.environ.items() if value}
+    api = chosen.api or environment.get("TABWIRE_API")
+    if api and api not in get_args(WireFormat):
+        raise ValueError(f'There is no API "{api}". Choose responses, chat or messages.')
+    preset = PRESETS.get(chosen.provider or "")
+    url = chosen.base_url or environment.get(
+        _key_variable(preset, api).replace("API_KEY", "BASE_URL")
     )
+    if not url and not preset and api == "messages":
+        preset = PRESETS["anthropic"]
+    with suppress(TurnError):
+        preset = preset or (_recognised(_normalised(url.strip())) if url else None)
+    variable = _key_variable(preset, api)
+    key = environment.get(variable)
+    if url and variable != "ANTHROPIC_API_KEY":
+        key = key or environment.get("OPENAI_API_KEY")
+    filled = {
+        "provider": preset and preset.id,
+        "model": chosen.model or environment.get("TABWIRE_MODEL"),
+        "base_url": url,
+        "api": api,
+        "api_key": key if chosen.api_key is None else chosen.api_key,
+    }
+    return chosen.model_copy(update=filled)
+
+
+def _key_variable(preset: Provider | None, api: str | None) -> str:
+    usual = "ANTHROPIC_API_KEY" if api == "messages" else "OPENAI_API_KEY"
+    return (preset and preset.key_variable) or usual
 
 
 def _endpoint(settings: Settings, default: Endpoint) -> Endpoint:
     preset = PRESETS.get(settings.provider or "")
     url = (settings.base_url or "").strip() or (preset or default).base_url
     if not url:
-        raise TurnError(
-            "badUrl", "Azure needs a base URL, such as https://NAME.openai.azure.com/openai/v1."
-        )
+        raise TurnError("noAzureUrl")
     url = _normalised(url)
     key = (settings.api_key or "").strip()
     if not re.fullmatch(r"[!-~]*", key):
-        raise TurnError("badKey", "The API key holds a space or an odd character. Copy it again.")
+        raise TurnError("oddKey")
     same = url == default.base_url
+    preset = preset or (default.preset if same else None) or _recognised(url)
+    usual = default if same and preset in (default.preset, None) and default.api else None
     return Endpoint(
         base_url=url,
-        model=(settings.model or "").strip() or default.model,
-        preset=preset or (default.preset if same else None) or _recognised(url),
+        model=(settings.model or "").strip()
+        or (not same and preset and preset.model)
+        or default.model,
+        preset=preset,
+        api=settings.api or (usual.api if usual else preset.api if preset else None),
         effort=settings.effort or (default.effort if same else None),
         key=key or None,
     )
@@ -163,19 +181,17 @@ def _normalised(url: str) -> str:
     except ValueError:
         valid = False
     if not parts or not valid:
-        raise TurnError(
-            "badUrl",
-            "The provider's base URL must look like https://api.openai.com/v1, with no user name "
-            "or query. Correct it in the settings, --base-url or OPENAI_BASE_URL.",
-        )
+        raise TurnError("badUrl")
     return parts[1].lower() + parts[3]
 
 
-def _recognised(url: str) -> Preset | None:
+def _recognised(url: str) -> Provider | None:
     if _AZURE.fullmatch(url):
         return PRESETS["azure"]
     port = urlsplit(url).port
     for preset in PRESETS.values():
-        if url == preset.base_url or (port and port == urlsplit(preset.base_url).port):
+        if preset.base_url in (url, url.removesuffix("/v1")) or (
+            port and port == urlsplit(preset.base_url).port
+        ):
             return preset
     return None

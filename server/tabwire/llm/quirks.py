@@ -3,88 +3,136 @@
 A dialect starts from what is known of the provider, and gives way when a request is rejected.
 """
 
-import json
 import re
+from collections import deque
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from ..protocol import WireFormat
 from .failures import Rejection
+from .loose_json import Json
 from .providers import Endpoint
 
 # Worth having, and safe to leave out for a provider that does not know them.
 _OPTIONAL = {
     "summary": r"reasoning.summar|parameter.{0,20}reasoning|reasoning.{0,40}not supported",
     "include": r"\binclude\b|encrypted content is not supported",
-    "prompt_cache_key": r"prompt_cache_key",
-    "parallel_tool_calls": r"parallel_tool_calls",
+    "thinking": r"adaptive|thinking\.(type|display)|thinking.{0,30}not (supported|permitted)",
+    "strict": r"\bstrict\b|additional.?properties",
+    "long_output": r"max_tokens",
+    **{
+        name: name
+        for name in (
+            "prompt_cache_key",
+            "parallel_tool_calls",
+            "stream_options",
+            "cache_control",
+            "tool_choice",
+        )
+    },
 }
-_STALE_REASONING = re.compile(
-    r"encrypted.content|invalid_prompt|\brs_|reasoning.{0,20}item|item.{0,40}reasoning"
+_EFFORT = re.compile(
+    r"effort|output_config|thinking.(level|budget)|reasoning.{0,40}not supported"
+    r"|not support thinking"
 )
+# Each is asked for in these words. Where two match, the first is the likelier.
+_DEMANDS: list[tuple[str, dict[str, Any]]] = [
+    (r"missing a thought.signature", {"signs_calls": True}),
+    (
+        r"reasoning_content.{0,60}(passed back|missing)|missing.{0,4}reasoning_content",
+        {"fills_reasoning": True},
+    ),
+    (
+        r"encrypted.content|invalid_prompt|\brs_|reasoning.{0,20}item|item.{0,40}reasoning"
+        r"|signature|thinking.{0,30}block|reasoning_(content|details)|extra_content",
+        {"replays_reasoning": False},
+    ),
+    (r"length of 9", {"short_call_ids": True}),
+    (r"must alternate|unexpected role|after role", {"alternates": True}),
+    (r"unexpected message role|developer|system (role|message)", {"has_system": False}),
+]
 
 
 @dataclass(frozen=True)
 class Dialect:
-    issuer: str
+    api: WireFormat = "responses"
     context_tokens: int = 120_000
-    state_role: Literal["developer", "user"] = "developer"
     pictures: Literal["in output", "in message", "none"] = "in message"
-    """Only OpenAI's own models are known to take a picture as a tool's output."""
+    """Of Responses, only OpenAI's own is known to take a picture as a tool's output."""
+    most_pictures: int = 12
     replays_reasoning: bool = True
+    is_claude: bool = False
+    """Claude caches only when asked, and signs its reasoning together with all that came before."""
+    signs_calls: bool = False
+    """Gemini refuses a call that has no thought signature."""
+    fills_reasoning: bool = False
+    """DeepSeek refuses a call that has no `reasoning_content`."""
+    alternates: bool = False
+    """A user's message must follow an assistant's."""
+    short_call_ids: bool = False
+    has_system: bool = True
     needs_examples: bool = False
     """A small model prints its code as text until the history shows it a call or two."""
     prints_calls: bool = False
     """A call whose tags the model got wrong arrives as a message."""
     unsupported: frozenset[str] = frozenset()
 
+    def supported(self, **parameters: Any) -> Json:
+        return {k: v for k, v in parameters.items() if v is not None and k not in self.unsupported}
 
-def dialect_of(endpoint: Endpoint, context_tokens: int | None) -> Dialect:
-    dialect = Dialect(endpoint.issuer)
-    if endpoint.self_hosted:
-        # Their chat templates drop a late developer message, and they cut long input silently.
-        dialect = replace(
-            dialect,
-            state_role="user",
-            context_tokens=12_000,
-            needs_examples=True,
-            prints_calls=True,
-            unsupported=frozenset({"summary"}),
-        )
-    elif endpoint.preset and endpoint.preset.id in ("openai", "azure"):
-        dialect = replace(dialect, pictures="in output")
+    def without(self, parameter: str) -> "Dialect":
+        return replace(self, unsupported=self.unsupported | {parameter})
+
+    def effort(self, wanted: str | None) -> str | None:
+        return None if f"effort {wanted}" in self.unsupported else wanted
+
+
+class ChatOnly:
+    """The addresses that were found to serve Chat Completions, and not Responses."""
+
+    def __init__(self) -> None:
+        self._found: deque[int] = deque(maxlen=1000)
+
+    def add(self, endpoint: Endpoint) -> None:
+        if endpoint not in self:
+            self._found.append(hash((endpoint.base_url, endpoint.key)))
+
+    def __contains__(self, endpoint: Endpoint) -> bool:
+        """By key too, so that what one visitor meets changes nothing for another."""
+        return hash((endpoint.base_url, endpoint.key)) in self._found
+
+
+def dialect_of(endpoint: Endpoint, context_tokens: int | None = None) -> Dialect:
+    api = endpoint.api or "responses"
+    known = endpoint.preset.dialect if endpoint.preset else {}
+    is_claude = "claude" in endpoint.model.lower() or api == "messages"
+    dialect = Dialect(api, is_claude=is_claude, **known)
+    if api != "responses":
+        dialect = replace(dialect, pictures="in output" if api == "messages" else "in message")
     return replace(dialect, context_tokens=context_tokens or dialect.context_tokens)
 
 
-def optional_parameters(dialect: Dialect, effort: str | None, cache_key: str) -> dict[str, Any]:
-    reasoning = {"effort": effort} if effort else {}
-    if "summary" not in dialect.unsupported:
-        reasoning["summary"] = "auto"
-    wanted = {
-        "parallel_tool_calls": False,
-        "include": ["reasoning.encrypted_content"],
-        "prompt_cache_key": cache_key,
-        **({"reasoning": reasoning} if reasoning else {}),
-    }
-    return {name: value for name, value in wanted.items() if name not in dialect.unsupported}
-
-
-def concessions(dialect: Dialect, rejection: Rejection, body: dict[str, Any]) -> list[Dialect]:
+def concessions(dialect: Dialect, rejection: Rejection, endpoint: Endpoint) -> list[Dialect]:
     """Plainer dialects that the provider might accept, the likeliest first."""
+    if rejection.finds_no_api and not endpoint.api:
+        return [replace(dialect, api="chat")]
     if rejection.status not in (None, 400, 404, 422, 500):
         return []
     clues = rejection.clues
-    plainer = [
-        replace(dialect, unsupported=dialect.unsupported | {name})
-        for name, pattern in _OPTIONAL.items()
-        if re.search(pattern, clues)
+    plainer = []
+    if _EFFORT.search(clues) and "summar" not in clues:
+        plainer.append(dialect.without(f"effort {endpoint.effort}"))
+    plainer += [
+        dialect.without(name) for name, words in _OPTIONAL.items() if re.search(words, clues)
     ]
-    if _STALE_REASONING.search(clues):
-        plainer.append(replace(dialect, replays_reasoning=False))
-    if re.search(r"developer|system message", clues):
-        plainer.append(replace(dialect, state_role="user"))
-    if '"input_image"' in json.dumps(body["input"]) and "policy" not in clues:
-        if dialect.pictures == "in output" and rejection.status in (400, 422):
+    plainer += [replace(dialect, **change) for words, change in _DEMANDS if re.search(words, clues)]
+    if "policy" not in clues:
+        if (
+            dialect.pictures == "in output"
+            and dialect.api == "responses"
+            and rejection.status in (400, 422)
+        ):
             plainer.append(replace(dialect, pictures="in message"))
-        if re.search(r"image|vision|multimodal", clues):
+        if re.search(r"image|vision|multimodal|content must be a string", clues):
             plainer.append(replace(dialect, pictures="none"))
     return plainer

@@ -28,6 +28,12 @@ def calls_in(items: list[Item]) -> list[Item]:
     return [item for item in items if item.get("type") == "function_call"]
 
 
+def is_answer(items: list[Item]) -> bool:
+    """Whether a response ends its turn. Commentary only says what the model is about to do."""
+    phases = [item.get("phase") for item in items if item.get("type") == "message"]
+    return not calls_in(items) and phases[-1:] != ["commentary"]
+
+
 def waiting_calls(entries: list[Entry]) -> list[Item]:
     """The calls that never started, of the response with which the transcript ends."""
     started = set()

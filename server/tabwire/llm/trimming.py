@@ -1,66 +1,103 @@
-"""Chooses how much of a long conversation fits in the model's context."""
+"""Chooses how much of a long conversation the model is sent.
+
+Each response records the window of its request, and the next request keeps that window for as long
+as it fits. So the start of the input, which providers cache, seldom changes.
+"""
 
 import json
-from dataclasses import dataclass
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
 
-from ..protocol import CallEntry, Entry, PromptEntry, ResponseEntry
-from .reports import outcome
+from ..protocol import LEFT_OUT_PICTURE, Entry, Kept, PromptEntry, ResponseEntry
+from .input import Window, pictures_of
+from .quirks import Dialect
+from .tool_calls import Item
 
 _TOKENS_PER_PICTURE = 1500
-# Cutting deeper than needed keeps the start of the input, and so the provider's cache, stable for
-# several more turns.
+# Cutting deeper than needed leaves room for several more turns.
 _REFILL_FROM = 0.7
 
 
-@dataclass(frozen=True)
-class Window:
-    """Both bounds are indexes into the transcript."""
-
-    start: int
-    pictures_from: int
-    omitted_turns: int
-    tokens: int
-
-
-def estimate_tokens(text: str) -> int:
+def estimate_tokens(value: Any) -> int:
     """On the high side for prose, and about right for code, JSON and CJK."""
-    return len(text.encode()) // 3 + 4
+    if isinstance(value, list):
+        return sum(map(estimate_tokens, value))
+    if isinstance(value, dict):
+        is_picture = value.get("type") == "input_image"
+        return _TOKENS_PER_PICTURE if is_picture else 4 + estimate_tokens(list(value.values()))
+    return len((value if isinstance(value, str) else json.dumps(value)).encode()) // 3
 
 
-def window(entries: list[Entry], budget: int) -> Window:
+def last_window(entries: list[Entry], issuer: str, not_sent: int) -> Window:
+    """Another model than the last starts from all that the page sent, without the reasoning."""
+    responses = [
+        (at, entry) for at, entry in enumerate(entries) if isinstance(entry, ResponseEntry)
+    ]
+    theirs = max((at + 1 for at, entry in responses if entry.issuer != issuer), default=0)
+    if not responses or responses[-1][1].issuer != issuer:
+        return Window(reasoning_from=theirs, omitted_turns=not_sent)
+    at, last = responses[-1]
+    starts = _starts(entries)
+    skipped = max(0, min((last.omitted_turns or 0) - not_sent, len(starts) - 1))
+    kept = last.kept or Kept(pictures=at, reasoning=at)
+    pictures_from, reasoning_from = max(at - kept.pictures, 0), max(at - kept.reasoning, theirs)
+    return Window(starts[skipped], pictures_from, reasoning_from, not_sent + skipped)
+
+
+def recorded(entries: list[Entry], window: Window) -> Kept:
+    """Counted back from the end, which stays the same when a page leaves out the start."""
+    return Kept(
+        pictures=len(entries) - max(window.pictures_from, window.start),
+        reasoning=len(entries) - max(window.reasoning_from, window.start),
+    )
+
+
+def trimmed(
+    entries: list[Entry], window: Window, written: list[list[Item]], dialect: Dialect, budget: int
+) -> Window:
     """Old pictures go first, then the oldest turns, whole. The last turn always stays."""
-    words = [_words(entry) for entry in entries]
-    pictures = [len(pictures_of(entry)) * _TOKENS_PER_PICTURE for entry in entries]
-    starts = [0, *(i for i, e in enumerate(entries) if i and isinstance(e, PromptEntry))]
-    omitted = pictures_from = tokens = 0
+    shown = {
+        index: min(len(pictures), dialect.most_pictures)
+        for index in range(max(window.start, window.pictures_from), len(entries))
+        if (pictures := pictures_of(entries[index]))
+        and LEFT_OUT_PICTURE not in pictures
+        and dialect.pictures != "none"
+    }
+    tokens = estimate_tokens(written)
+    if tokens <= budget and sum(shown.values()) <= dialect.most_pictures:
+        return window
 
-    # Replaying the conversation's growth makes each request repeat the cuts of the one before.
-    for turn, (start, end) in enumerate(zip(starts, [*starts[1:], len(entries)], strict=True)):
-        tokens += sum(words[start:end]) + sum(pictures[start:end])
-        if tokens > budget:
-            tokens -= sum(pictures[pictures_from:start])
-            pictures_from = start
-        if tokens > budget:
-            while omitted < turn and tokens > budget * _REFILL_FROM:
-                tokens -= sum(words[starts[omitted] : starts[omitted + 1]])
-                omitted += 1
+    starts = [start for start in _starts(entries) if start >= window.start]
+    cut = window
+    goal = budget * _REFILL_FROM
 
-    newest = max((index for index, cost in enumerate(pictures) if cost), default=0)
-    if tokens > budget and newest > pictures_from:
-        tokens -= sum(pictures[pictures_from:newest])
-        pictures_from = newest
-    return Window(starts[omitted], pictures_from, omitted, tokens)
+    def drop_pictures(before: int) -> None:
+        nonlocal cut, tokens
+        if dropped := [index for index in shown if index < before]:
+            tokens -= sum(map(shown.pop, dropped)) * _TOKENS_PER_PICTURE
+            cut = replace(cut, pictures_from=before)
+
+    drop_pictures(starts[-1])
+    # Measured without their pictures, which have just gone.
+    for start, end in pairwise(starts):
+        if tokens <= goal:
+            break
+        turn = written[start - window.start : end - window.start]
+        tokens -= estimate_tokens(turn) - _pictures_in(turn) * _TOKENS_PER_PICTURE
+        cut = replace(cut, start=end, omitted_turns=cut.omitted_turns + 1)
+    if shown and (tokens > budget or sum(shown.values()) > dialect.most_pictures):
+        drop_pictures(max(shown))
+    if cut != window and dialect.is_claude:
+        cut = replace(cut, reasoning_from=len(entries))
+    return cut
 
 
-def pictures_of(entry: Entry | None) -> list[str]:
-    if isinstance(entry, PromptEntry):
-        return entry.images
-    return entry.report.pictures if isinstance(entry, CallEntry) and entry.report else []
+def _starts(entries: list[Entry]) -> list[int]:
+    return [0, *(at for at, entry in enumerate(entries) if at and isinstance(entry, PromptEntry))]
 
 
-def _words(entry: Entry) -> int:
-    if isinstance(entry, ResponseEntry):
-        return estimate_tokens(json.dumps(entry.items, ensure_ascii=False))
-    if isinstance(entry, CallEntry):
-        return estimate_tokens(outcome(entry))
-    return estimate_tokens(" ".join([entry.text, *entry.notes]))
+def _pictures_in(value: Any) -> int:
+    if isinstance(value, dict):
+        return int(value.get("type") == "input_image") or _pictures_in(list(value.values()))
+    return sum(map(_pictures_in, value)) if isinstance(value, list) else 0

@@ -82,12 +82,14 @@ export class Pairing {
     };
     socket.onmessage = async ({ data }) => {
       const order = JSON.parse(data);
-      const timeout = order.seconds ?? undefined;
-      send({ report: await session.runForAgent(String(order.code), { timeout, signal }) });
+      // The first release's agent sends `seconds`, and no id.
+      const timeout = order.timeout ?? order.seconds ?? undefined;
+      const report = await session.runForAgent(String(order.code), { timeout, signal });
+      send({ type: "run.result", id: order.id, report });
     };
     withStorage(() => sessionStorage.setItem(STORED, code));
     this.enter("paired");
-    send({ docs: (await session.overview()).docs });
+    send({ type: "paired", protocol: 1, docs: (await session.overview()).docs });
   }
 
   private enter(state: Pairing["state"]): void {

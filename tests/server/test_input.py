@@ -4,11 +4,12 @@ from typing import Any
 
 import pytest
 
-from tabwire.llm.input import to_input
+from tabwire.llm.app_state import notice
+from tabwire.llm.input import Window, to_input
 from tabwire.llm.quirks import Dialect
 from tabwire.llm.reports import worded
 from tabwire.llm.tool_calls import CodeDecoder
-from tabwire.llm.trimming import window
+from tabwire.llm.trimming import estimate_tokens, last_window, trimmed
 from tabwire.protocol import CallEntry, Entry, PromptEntry, Report, ResponseEntry, RunError
 from tests.support.provider import Json, Reply, calls, history_flaw, runs, says, thinks
 from tests.support.standin import PICTURE
@@ -18,8 +19,13 @@ def response(reply: Reply, issuer: str = "us") -> ResponseEntry:
     return ResponseEntry(items=list(reply.items), issuer=issuer)
 
 
-def sent(entries: list[Entry], budget: int = 10**6) -> list[Json]:
-    return to_input(entries, "", Dialect("us"), window(entries, budget))
+def fitted(entries: list[Entry], window: Window, budget: int) -> Window:
+    return trimmed(entries, window, to_input(entries, "", Dialect(), window), Dialect(), budget)
+
+
+def sent(entries: list[Entry], budget: int = 10**6, window: Window | None = None) -> list[Json]:
+    window = fitted(entries, window or last_window(entries, "us", 0), budget)
+    return [item for items in to_input(entries, "", Dialect(), window) for item in items]
 
 
 def turn(number: int, pictures: list[str]) -> list[Entry]:
@@ -88,13 +94,25 @@ def test_old_pictures_go_before_old_turns() -> None:
 
 def test_turns_are_cut_whole_and_seldom() -> None:
     entries: list[Entry] = []
-    firsts = []
+    windows = [Window()]
     for number in range(60):
         entries += turn(number, [])
-        assert window(entries, 5000).tokens <= 5000
-        firsts.append(sent(entries, budget=5000)[0]["content"])
-    assert all(first.startswith("Turn ") for first in firsts)
-    assert 1 < len(set(firsts)) < 12
+        windows.append(fitted(entries, windows[-1], 5000))
+        assert estimate_tokens(sent(entries, window=windows[-1])) <= 5000
+    assert all(entries[window.start].kind == "prompt" for window in windows)
+    assert 1 < len(set(windows)) < 12
+
+
+def test_a_changed_state_is_told_by_its_lines_unless_their_order_changed() -> None:
+    layers = [f"layer-{number}: fill" for number in range(20)]
+    told = "\n".join(["## map", *layers, "## datasets", "none"])
+    state = told.replace("layer-4: fill", "layer-4: fill, red").replace("none", "sites")
+    assert notice(told, state).splitlines()[1:] == [
+        *("## map", "- layer-4: fill", "  layer-3: fill", "+ layer-4: fill, red"),
+        *("## datasets", "- none", "+ sites"),
+    ]
+    reordered = "\n".join(["## map", *reversed(layers)])
+    assert notice(told, reordered).endswith(reordered)
 
 
 def test_the_last_turn_stays_with_its_newest_picture_whatever_the_budget() -> None:
