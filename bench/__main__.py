@@ -8,7 +8,7 @@ import sys
 
 from tests.support.editor import PUBLISHED
 
-parts = [["runs"], ["guard"], ["peers"], ["opening"], ["datasets"], ["server"]]
+parts = [["runs"], ["guard"], ["peers"], ["opening"], ["datasets"], ["server"], ["long_chat"]]
 if PUBLISHED.is_dir():
     parts.append(["editor"])
 if sys.argv[1:]:

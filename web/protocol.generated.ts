@@ -164,6 +164,10 @@ export interface TurnStart {
    */
   inspect?: boolean;
   /**
+   * If false, those messages have only the start of each picture.
+   */
+  inspectPictures?: boolean;
+  /**
    * How many of the oldest turns the page has not sent, as the model no longer sees them.
    */
   omittedTurns?: number;
@@ -294,7 +298,7 @@ export interface CallRefused {
   error: string;
 }
 /**
- * Exactly the body that goes to the provider.
+ * The body that goes to the provider: exactly, unless its pictures were not wanted.
  */
 export interface Requested {
   type: "request";

@@ -212,6 +212,8 @@ class TurnStart(Wire):
     context: Context
     inspect: bool = False
     """Asks for a `request` message ahead of each request to the provider."""
+    inspect_pictures: bool | None = None
+    """If false, those messages have only the start of each picture."""
     omitted_turns: NonNegativeInt | None = None
     """How many of the oldest turns the page has not sent, as the model no longer sees them."""
 
@@ -339,7 +341,7 @@ class TurnEnd(Wire):
 
 
 class Requested(Wire):
-    """Exactly the body that goes to the provider."""
+    """The body that goes to the provider: exactly, unless its pictures were not wanted."""
 
     type: Literal["request"] = "request"
     turn: str

@@ -13,7 +13,7 @@ from tabwire.protocol import MAX_MESSAGE_BYTES, MAX_TRANSCRIPT_ENTRIES
 from tests.support.processes import ROOT
 from tests.support.provider import Provider, Reply, runs, says, sse
 from tests.support.server import Serve, Server, eventually
-from tests.support.standin import StandIn, Visit, socket_url
+from tests.support.standin import PICTURE, StandIn, Visit, socket_url
 
 
 def prompt(size: int) -> dict[str, str]:
@@ -174,3 +174,28 @@ def test_the_manual_states_every_limit() -> None:
     manual = (ROOT / "docs/hosting.md").read_text()
     for name, field in Limits.model_fields.items():
         assert f"| `TABWIRE_{name.upper()}` | {field.default or ''}" in manual
+
+
+def test_a_third_large_transcript_waits_until_one_of_two_has_arrived(
+    provider, server, visit, monkeypatch
+):
+    monkeypatch.setattr("tabwire.bridge.upload._PATIENCE_SECONDS", 600)
+    provider.otherwise = says("Seen.")
+    prompt = {"kind": "prompt", "text": "Look", "images": [PICTURE + "A" * 600_000]}
+    first, second, third, small = (visit(server) for _ in range(4))
+    for page in (first, second, third):
+        page.send("transcript", turn="t", entries=[prompt])
+        page.send("ping")
+        if page is not third:
+            page.until("pong")
+    assert small.ask("Hello")["reason"] == "done"
+    with pytest.raises(TimeoutError):
+        third.socket.recv(0.2)
+
+    first.socket.close()
+    third.until("pong")
+    fields = {"settings": {}, "docs": "", "context": "", "inspect": True}
+    third.send("turn.start", turn="t", inspectPictures=False, **fields)
+    assert third.until("turn.end")["reason"] == "done"
+    assert provider.requests[-1].pictures == prompt["images"]
+    assert len(json.dumps(third.all("request"))) < 5000

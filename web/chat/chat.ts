@@ -157,7 +157,7 @@ export class TabwireChat extends LitElement {
       this.request = undefined;
     };
     return html`<div class="sheet">
-      <p class="hint">${t("The last request of that turn, as the provider got it. The key went in a header.")}</p>
+      <p class="hint">${t("The last request of that turn, as the provider got it, with its pictures cut short. The key went in a header.")}</p>
       <div class="actions"><button @click=${close}>${t("Close")}</button></div>
       <pre class="request" tabindex="0">${JSON.stringify(this.request, null, 1)}</pre>
     </div>`;

@@ -224,6 +224,7 @@ export class Conversation extends Observable {
         settings: chosen,
         omittedTurns: this.turns.length - sent,
         inspect: true,
+        inspectPictures: false,
         ...overview,
       });
     } catch (error) {

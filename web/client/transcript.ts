@@ -33,6 +33,8 @@ export interface Turn {
 
 /** Leaves room for the message around the entries. */
 const MESSAGE_ROOM = MAX_MESSAGE_BYTES - 100_000;
+/** Small parts let a busy server leave the rest in the socket, unread. */
+const PART_BYTES = 500_000;
 const TRANSCRIPT_ROOM = MAX_TRANSCRIPT_BYTES * 0.9;
 const ENTRIES_ROOM = MAX_TRANSCRIPT_ENTRIES * 0.9;
 
@@ -136,7 +138,7 @@ export function forUpload(turns: readonly Turn[]): Entry[][] {
   for (const { entry, size } of sized.flat()) {
     if (size > room) {
       messages.push([]);
-      room = MESSAGE_ROOM;
+      room = PART_BYTES;
     }
     messages.at(-1)?.push(entry);
     room -= size;

@@ -44,7 +44,7 @@ class Connection:
         self.socket.charge(size)
         match message:
             case wire.Transcript():
-                self.turns.uploads.receive(message, size)
+                await self.turns.uploads.receive(message, size)
             case wire.TurnStart():
                 await self.turns.start(message)
             case wire.TurnStop():

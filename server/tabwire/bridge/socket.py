@@ -7,6 +7,7 @@ from contextlib import suppress
 from pydantic import ValidationError
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from ..background import in_background
 from ..errors import PageClosedError
 from ..hosting.limits import Limits, Rate
 from ..protocol import (
@@ -58,7 +59,9 @@ class PageSocket:
     async def receive(self) -> tuple[PageMessage, int]:
         """The next message, and its size in bytes."""
         text = await self._read(None)
-        return _decoded(text), len(text.encode())
+        if len(text) > _BYTES_PER_MESSAGE:
+            return await in_background(lambda: (_decoded(text), _size(text)))
+        return _decoded(text), _size(text)
 
     def charge(self, size: int) -> None:
         """Counts a message that the server did not ask for against the page's rate."""
@@ -107,10 +110,14 @@ class PageSocket:
         text = frame.get("text")
         if not isinstance(text, str):
             raise FatalError("malformed", "Messages must be JSON text, not binary.")
-        if len(text.encode()) > MAX_MESSAGE_BYTES:
+        if _size(text) > MAX_MESSAGE_BYTES:
             limit = MAX_MESSAGE_BYTES >> 20
             raise FatalError("tooLarge", f"A message was over {limit} MB. Send smaller pictures.")
         return text
+
+
+def _size(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode())
 
 
 def _check_version(text: str) -> None:

@@ -64,6 +64,8 @@ class Capacity:
         self._limits = limits
         self._visitors: dict[str, Visitor] = {}
         self.pages = self.turns = self.held_bytes = 0
+        self.lanes = asyncio.Semaphore(2)
+        """For large transcripts while they arrive."""
 
     def enter(self, address: str | None) -> None:
         if self.pages >= self._limits.max_pages:

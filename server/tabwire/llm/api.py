@@ -1,7 +1,7 @@
 """The HTTP requests to a provider, through its wire format's official SDK."""
 
 import asyncio
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -11,7 +11,9 @@ from math import inf
 from typing import Any
 
 import httpx2
+from pydantic_core import to_json
 
+from ..background import in_background
 from ..errors import TurnError
 from ..protocol import Delta, ResponseEntry, WireFormat
 from .failures import Rejection, bad_key
@@ -22,6 +24,7 @@ from .tool_calls import CodeDecoder
 
 _CONNECT_SECONDS = 10
 _LIST_SECONDS = 20
+_PIECE_BYTES = 256 * 1024
 _TAIL_SECONDS = 0.25
 # An address that refuses connections is more often wrong than busy.
 _CONNECTION_RETRIES = 2
@@ -82,14 +85,17 @@ class Api:
         """One attempt. Raises Rejection or TurnError."""
         reader: Reader = self._format.StreamReader()
         decoders: defaultdict[int, CodeDecoder] = defaultdict(CodeDecoder)
+        pieces = await in_background(lambda: _encoded(body))
         with self._translated_errors():
             # Unlike the SDK's `create`, this leaves events as plain JSON: items must be replayed
             # exactly, many providers omit required fields, and typed events cost time per token.
             stream = await self._client.post(
                 self._format.PATH,
-                body=body,
+                content=_let_go(pieces),
                 cast_to=object,
-                options={"headers": self._headers},
+                options={
+                    "headers": {**self._headers, "Content-Length": str(sum(map(len, pieces)))}
+                },
                 stream=True,
                 stream_cls=self._sdk.AsyncStream[object],
             )
@@ -135,6 +141,17 @@ class Api:
             raise TurnError("brokeOff", retries=inf, host=endpoint.host) from None
         except sdk.APIError as error:
             raise Rejection(None, error.body) from None
+
+
+def _encoded(body: Json) -> deque[bytes]:
+    data = to_json(body)
+    return deque(data[at : at + _PIECE_BYTES] for at in range(0, len(data), _PIECE_BYTES))
+
+
+async def _let_go(pieces: deque[bytes]) -> AsyncIterator[bytes]:
+    """Given as plain bytes, a request would stay in memory for as long as its reply streams."""
+    while pieces:
+        yield pieces.popleft()
 
 
 async def _read_to_end(stream: AsyncIterator[object]) -> None:

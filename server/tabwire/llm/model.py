@@ -5,10 +5,12 @@ import hashlib
 import random
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 
 import httpx2
 
+from ..background import in_background
 from ..errors import TurnError
 from ..protocol import CallEntry, Entry, Requested, ResponseEntry, Retry, TurnEvent
 from . import app_state, trimming
@@ -73,7 +75,8 @@ class Model:
 
     async def respond(self, turn: Turn) -> ResponseEntry:
         """Only the request is ever repeated: no code runs until this returns."""
-        attempt = self._attempt(turn, self.dialect)
+        attempt = await in_background(lambda: self._attempt(turn, self.dialect))
+        trimming.forget_pictures(turn.entries, attempt.window)
         number = faults = 0
         while True:
             number += 1
@@ -83,7 +86,7 @@ class Model:
                 entry = await attempt.api.respond(turn.id, attempt.body, turn.emit)
                 return self._accept(turn, attempt, entry)
             except Rejection as rejection:
-                if plainer := self._concede(turn, attempt, rejection):
+                if plainer := await in_background(partial(self._concede, turn, attempt, rejection)):
                     await _wait(turn, number, 0, self._concession(attempt, plainer))
                     attempt = plainer
                     continue

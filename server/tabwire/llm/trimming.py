@@ -93,6 +93,13 @@ def trimmed(
     return cut
 
 
+def forget_pictures(entries: list[Entry], window: Window) -> None:
+    """Frees those that will not be sent, which a page of the first release uploads all the same."""
+    for entry in entries[: max(window.start, window.pictures_from)]:
+        pictures = pictures_of(entry)
+        pictures[:] = [LEFT_OUT_PICTURE] * len(pictures)
+
+
 def _starts(entries: list[Entry]) -> list[int]:
     return [0, *(at for at, entry in enumerate(entries) if at and isinstance(entry, PromptEntry))]
 
