@@ -35,3 +35,12 @@ def test_the_guide_shows_the_real_headers_of_a_frame():
     [shown] = snippets("http")
     headers = dict(line.split(": ", 1) for line in shown.splitlines())
     assert headers == tabwire.isolation_headers("https://app.example/assets/")
+
+
+def test_each_file_that_the_architecture_names_is_there():
+    paths = re.findall(
+        r"`([\w./-]+/[\w.-]*|\w+\.(?:py|toml))`", (ROOT / "docs/architecture.md").read_text()
+    )
+    places = [ROOT, ROOT / "server/tabwire", ROOT / "server/tabwire/static/studio"]
+    assert len(paths) > 50
+    assert [path for path in paths if not any((place / path).exists() for place in places)] == []
