@@ -34,6 +34,8 @@ class Site(ThreadingHTTPServer):
         self.files = {"/stock.html": STOCK_MAP}
         self.folders = {"/maplibre/": ROOT / "node_modules/maplibre-gl/dist"}
         self.redirects = {}
+        self.failures = {}
+        """By path, the statuses that its next requests get."""
         self.more_headers = {}
         """Pairs of name and value, by path."""
         self.requests = []
@@ -88,7 +90,9 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.server.contents(path)
         status, body = (404, b"") if body is None else (200, body)
         headers = {"Content-Type": mimetypes.guess_type(path)[0] or "application/octet-stream"}
-        if path in self.server.redirects:
+        if self.server.failures.get(path):
+            status, body = self.server.failures[path].pop(0), b""
+        elif path in self.server.redirects:
             status, headers["Location"] = 302, self.server.redirects[path]
         elif body and (asked := re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("Range", ""))):
             start, end = int(asked[1]), min(int(asked[2]), len(body) - 1)

@@ -19,11 +19,13 @@ export interface Trouble {
 const assetsOf = ({ sprite, glyphs }: Record<string, unknown>): string =>
   JSON.stringify([sprite, glyphs]);
 
+const tileOf = (event: object): string | undefined => Object(event).tile?.tileID.canonical.key;
+
 export class Troubles {
   /** The images that layers asked for in vain, since this was last cleared. */
   readonly missingImages = new Set<string>();
-  /** By MapLibre's source object, so that a source that is replaced starts clean. */
-  private readonly ofSources = new WeakMap<object, string>();
+  /** By MapLibre's source object and then by tile, so that what is replaced or mended starts clean. */
+  private readonly ofSources = new WeakMap<object, Map<string | undefined, string>>();
   private ofAssets: { assets: string; message: string } | undefined;
 
   constructor(
@@ -42,8 +44,14 @@ export class Troubles {
       if (!edits.inRun) console.warn(error);
       if (edits.isAnswering() || isAboutSourceLayer(event)) return;
       const source = sourceId === undefined ? undefined : map.getSource(sourceId);
-      if (source) this.ofSources.set(source, error.message);
-      else this.ofAssets = { assets: assetsOf(document.outline()), message: error.message };
+      if (source) {
+        const failures = this.ofSources.get(source) ?? new Map();
+        this.ofSources.set(source, failures.set(tileOf(event), error.message));
+      } else this.ofAssets = { assets: assetsOf(document.outline()), message: error.message };
+    });
+    map.on("sourcedata", (event) => {
+      if (event.tile)
+        this.ofSources.get(map.getSource(event.sourceId) ?? {})?.delete(tileOf(event));
     });
   }
 
@@ -53,7 +61,7 @@ export class Troubles {
       ({ message, layer, source }): Trouble => ({ message, layer: layer?.id, source }),
     );
     for (const source of Object.keys(style.sources)) {
-      const cause = this.ofSources.get(this.map.getSource(source) ?? {});
+      const [cause] = this.ofSources.get(this.map.getSource(source) ?? {})?.values() ?? [];
       if (cause) troubles.push({ source, message: `Source "${source}" failed to load: ${cause}` });
       else troubles.push(...this.lackingLayers(style, source));
     }

@@ -12,8 +12,9 @@ const QUERYABLE = new Set(["fill", "line", "circle", "symbol", "fill-extrusion",
 /** Asking cell by cell ends at the first find; asking the whole view decodes every feature. */
 const GRID = 8;
 
-const inZoomRange = ({ minzoom = 0, maxzoom = 24 }: Layer, zoom: number): boolean =>
-  zoom >= minzoom && zoom < maxzoom;
+/** As MapLibre has it, a limit of 0 is none: on a small screen the zoom goes below that. */
+const inZoomRange = ({ minzoom, maxzoom }: Layer, zoom: number): boolean =>
+  (!minzoom || zoom >= minzoom) && (!maxzoom || zoom < maxzoom);
 
 export function isOpaque(layer: Layer): boolean {
   const { type, paint = {} } = layer;

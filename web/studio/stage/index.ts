@@ -14,6 +14,7 @@ import { dataActions } from "./data-actions.ts";
 import { createMainMap } from "./map.ts";
 import { relayInput } from "./relay.ts";
 import { loadAsset, pathOf, route } from "./routes.ts";
+import { retryTiles } from "./tile-retry.ts";
 import "./stage.css";
 
 async function setUp(shell: Shell) {
@@ -34,6 +35,7 @@ async function setUp(shell: Shell) {
   adapted.open(builtInStyle());
   map.on("moveend", () => shell.notify("moved"));
   map.on("error", () => shell.notify("troubled"));
+  retryTiles(map, () => shell.notify("troubled"));
   relayInput(shell);
 
   const parts = { adapted, data, shell };
