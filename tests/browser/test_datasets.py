@@ -163,11 +163,11 @@ def test_a_table_that_was_taken_for_prose_can_be_opened_anyway(studio):
     studio.page.get_by_role("button", name="Open anyway").click()
     dialog = studio.page.get_by_role("dialog")
     expect(cells(dialog, 0)).to_have_text(["remark"])
-    studio.value("datasets.add('copy', datasets.get('said'))")
+    studio.value("datasets.add('copy', datasets.get('said').objects())")
     dialog.get_by_label("Header line").fill("1")
     dialog.get_by_label("Header line").press("Enter")
     expect(cells(dialog, 0)).to_have_text(["The road was closed today."])
-    expect(dialog).to_contain_text("keep the old values")
+    expect(dialog).to_contain_text('"copy" keeps the values from before')
 
 
 def test_every_tab_and_a_new_file_are_in_sight_on_a_phone(studio):

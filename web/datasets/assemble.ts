@@ -8,6 +8,7 @@ import { type Bounds, extentOf } from "./geo/bounds.ts";
 import { createGeo } from "./geo/geo.ts";
 import geoDocs from "./geo/geo.txt?raw";
 import { Atlases } from "./join/atlas.ts";
+import { Flow } from "./lineage/flow.ts";
 import { changesBetween, contextOf } from "./summary.ts";
 import { type GeometryKind, kindOf } from "./table/geometry.ts";
 import { cached } from "./table/table.ts";
@@ -52,6 +53,7 @@ export function assemble(map: MapLibre, { loadAsset }: DatasetsOptions, read: Re
   const workspace = new Workspace(catalog, new Atlases(loadAsset));
   const tiles: TileServer = new TileServer(map, catalog, (problem) => workspace.problem(problem));
   const { geo, prepare } = createGeo(workspace, map);
+  const flow = new Flow(workspace, map);
   const context = cached((_: Snapshot) => contextOf(catalog.list()));
   map.on("styledata", () => tiles.refresh());
 
@@ -88,7 +90,10 @@ export function assemble(map: MapLibre, { loadAsset }: DatasetsOptions, read: Re
       context: () => context(catalog.snapshot()),
       snapshot: () => catalog.snapshot(),
       restore: (snapshot) => catalog.restore(snapshot),
-      settle: dropUndrawn,
+      settle() {
+        dropUndrawn();
+        return flow.catchUp();
+      },
       watch: (run) => workspace.watch(run),
       changes: changesBetween,
     }),

@@ -2,6 +2,8 @@
 
 import type { Asset } from "../runtime/adapter.ts";
 import { freeName } from "../runtime/free-name.ts";
+import type { Classes } from "./lineage/classes.ts";
+import type { Making } from "./lineage/making.ts";
 import type { Guesses, Progress, Reading, ReadOptions } from "./read/options.ts";
 import { packTable, unpackTable } from "./table/packed.ts";
 import type { Table } from "./table/table.ts";
@@ -25,23 +27,30 @@ export interface Entry {
   readonly table: Table;
   readonly notes: readonly string[];
   readonly file?: { data: Asset; options: ReadOptions; guesses: Guesses };
+  /** Worked out when first asked for, since most derived datasets are never kept. */
+  readonly making?: (() => Making) | undefined;
+  /** Why it could not follow a correction of what it was made from. */
+  readonly outdated?: string | undefined;
 }
 
-export interface Saved extends Pick<Entry, "id" | "name" | "origin" | "version"> {
+export interface Saved extends Pick<Entry, "id" | "name" | "origin" | "version" | "outdated"> {
   rows: number;
   data: Asset;
   /** How to read a file. Without them, the Blob is a packed table. */
   options?: ReadOptions;
+  making?: Making;
 }
 
 export interface Snapshot {
   datasets: Saved[];
+  classes?: readonly Classes[];
 }
 
 export class Catalog {
   readonly #read: Reader;
   readonly #onChange: () => void;
   #entries = new Map<string, Entry>();
+  #classes: readonly Classes[] = [];
   #snapshot: Snapshot | undefined;
   readonly #saved = new WeakMap<Entry, Saved>();
   /** Lets undo and redo skip decoding, without keeping every dataset of the history alive. */
@@ -59,6 +68,15 @@ export class Catalog {
 
   find(id: string): Entry | undefined {
     return this.#entries.get(id);
+  }
+
+  get classes(): readonly Classes[] {
+    return this.#classes;
+  }
+
+  setClasses(classes: readonly Classes[]): void {
+    this.#classes = classes;
+    this.#snapshot = undefined;
   }
 
   freeId(wanted: string): string {
@@ -90,27 +108,32 @@ export class Catalog {
   }
 
   #save(entry: Entry): Saved {
-    const { id, name, origin, version, table, file } = entry;
+    const { id, name, origin, version, table, file, making, outdated } = entry;
     const saved = this.#saved.get(entry) ?? {
       ...{ id, name, origin, version, rows: table.length },
       ...(file
         ? { data: file.data, options: file.options }
         : { data: { asset: version, blob: packTable(table) } }),
+      ...(making && { making: making() }),
+      ...(outdated && { outdated }),
     };
     this.#saved.set(entry, saved);
     return saved;
   }
 
   snapshot(): Snapshot {
-    this.#snapshot ??= { datasets: this.list().map((entry) => this.#save(entry)) };
+    this.#snapshot ??= {
+      datasets: this.list().map((entry) => this.#save(entry)),
+      ...(this.#classes.length > 0 && { classes: this.#classes }),
+    };
     return this.#snapshot;
   }
 
   async #revive(saved: Saved): Promise<Entry> {
-    const { id, name, origin, version, data, options } = saved;
+    const { id, name, origin, version, data, options, making, outdated } = saved;
     const known = [this.find(id), ...this.#lastDropped, this.#decoded.get(version)?.deref()];
     const entry = known.find((one) => one?.version === version && one.id === id) ?? {
-      ...{ id, name, origin, version },
+      ...{ id, name, origin, version, outdated, making: making && (() => making) },
       ...(options
         ? await this.readFile(data, options)
         : { table: await unpackTable(data.blob), notes: [] }),
@@ -124,6 +147,7 @@ export class Catalog {
     if (snapshot === this.#snapshot) return;
     const entries = new Map<string, Entry>();
     for (const saved of snapshot.datasets) entries.set(saved.id, await this.#revive(saved));
+    this.#classes = snapshot.classes ?? [];
     this.#replaceAll(entries, snapshot);
   }
 }

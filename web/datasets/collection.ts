@@ -1,17 +1,19 @@
 /** The `datasets` object that run code sees. */
 
+import { uniqBy } from "es-toolkit";
 import type { FeatureCollection } from "geojson";
 import { nanoid } from "nanoid";
 import { suggest } from "../runtime/nearest.ts";
 import type { Entry } from "./catalog.ts";
-import { Dataset, tableOf } from "./dataset.ts";
+import { Dataset, entryOf, tableOf } from "./dataset.ts";
+import { type Making, rootsOf } from "./lineage/making.ts";
 import { checkShape } from "./read/limits.ts";
 import { locate, placesAt } from "./read/location.ts";
 import type { Location } from "./read/options.ts";
 import { columnFrom, gather, rowsIn } from "./table/objects.ts";
 import { cached, type Table, toFeatures } from "./table/table.ts";
 import { counted, quoted } from "./wording.ts";
-import type { Workspace } from "./workspace.ts";
+import { makingOf, type Workspace } from "./workspace.ts";
 
 export type Mapping =
   | { type: "Point"; coordinates: [lon: string, lat: string] }
@@ -61,6 +63,13 @@ export function createCollection(workspace: Workspace) {
     throw new Error(`There is no dataset "${idOrName}". ${suggest(String(idOrName), ids)}`);
   }
 
+  function makingFor(data: unknown): Making | undefined {
+    if (data instanceof Dataset) return makingOf(entryOf(data));
+    const roots = [...workspace.justRead].flatMap((entry) => rootsOf(makingOf(entry)));
+    const from = uniqBy(roots, ({ id }) => id).filter(({ file }) => file);
+    return from.length > 0 ? { how: "code", from } : undefined;
+  }
+
   return {
     list: (): Dataset[] => catalog.list().map(open),
     get,
@@ -71,12 +80,18 @@ export function createCollection(workspace: Workspace) {
       const table = tableFrom(data, notes);
       const id = catalog.freeId(idFor(name));
       for (const note of notes) workspace.problem(`Dataset ${quoted(id)}: ${note}`);
-      return open(catalog.put({ id, name, origin: "added", version: nanoid(), table, notes: [] }));
+      const made = makingFor(data);
+      const making = made && (() => made);
+      return open(
+        catalog.put({ id, name, origin: "added", version: nanoid(), table, notes: [], making }),
+      );
     },
 
     csv: {
       toGeoJSON(ds: Dataset | string, mapping?: Mapping): FeatureCollection {
-        const table = tableOf(typeof ds === "string" ? get(ds) : ds);
+        const entry = entryOf(typeof ds === "string" ? get(ds) : ds);
+        const { table } = entry;
+        workspace.justRead.add(entry);
         const places = mapping ? placesAt(table.columns, locationOf(mapping)) : table.places;
         if (!places) {
           throw new Error(

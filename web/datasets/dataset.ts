@@ -7,6 +7,8 @@ import type { Entry } from "./catalog.ts";
 import { ATLAS_NAMES } from "./join/atlas.ts";
 import { joinTables, type Outcome, type Side } from "./join/join.ts";
 import { atlasTargets, tableTargets } from "./join/match.ts";
+import { storedTest } from "./lineage/filters.ts";
+import type { JoinOptions } from "./lineage/making.ts";
 import { type Row, rowViews } from "./row-view.ts";
 import { summaryOf, thinningNote } from "./summary.ts";
 import { type Cell, cellAt } from "./table/column.ts";
@@ -20,13 +22,7 @@ import {
   takeRows,
 } from "./table/table.ts";
 import { sourceFor } from "./tiles/url.ts";
-import { checkOptions, type Workspace } from "./workspace.ts";
-
-export interface JoinOptions {
-  on?: string | string[];
-  to?: string | string[];
-  prefix?: string;
-}
+import { checkOptions, makingOf, type Workspace } from "./workspace.ts";
 
 export interface Provenance {
   outcome?: Outcome;
@@ -34,11 +30,13 @@ export interface Provenance {
   placedBy?: string | undefined;
 }
 
-const tables = new WeakMap<object, Table>();
+const entries = new WeakMap<object, Entry>();
 
-export function tableOf(ds: unknown): Table {
-  const table = tables.get(ds as object);
-  if (table) return table;
+export const tableOf = (ds: unknown): Table => entryOf(ds).table;
+
+export function entryOf(ds: unknown): Entry {
+  const entry = entries.get(ds as object);
+  if (entry) return entry;
   if (ds instanceof Promise) throw new Error("That is a promise. Put await before ds.join(…).");
   throw new Error(
     "That is no dataset. Pass one from datasets.get(id) or datasets.add(name, rows).",
@@ -70,12 +68,12 @@ export class Dataset {
     this.#workspace = workspace;
     this.#entry = entry;
     this.#placedBy = placedBy;
-    tables.set(this, entry.table);
+    entries.set(this, entry);
     Object.freeze(Object.assign(this, outcome));
   }
 
   get data(): { columns: string[]; readonly rows: Cell[][] } {
-    const { columns, length } = this.#entry.table;
+    const { columns, length } = this.#read();
     return this.#workspace.copyFor(this, () => {
       const rows = once(() =>
         arrayOf(length, (row) => columns.map((column) => cellAt(column, row))),
@@ -90,13 +88,13 @@ export class Dataset {
   }
 
   column(name: string): Cell[] {
-    const column = columnOf(this.#entry.table, name);
+    const column = columnOf(this.#read(), name);
     return arrayOf(this.length, (row) => cellAt(column, row));
   }
 
   /** Rows as plain objects, each with its `geometry` if it has one. */
   objects(): Record<string, unknown>[] {
-    const { table } = this.#entry;
+    const table = this.#read();
     return arrayOf(this.length, (row) => {
       const geometry = copyGeometryAt(table.places, row);
       return Object.assign(objectAt(table, row), geometry && { geometry });
@@ -112,9 +110,14 @@ export class Dataset {
       throw new Error("filter takes a function, as in ds.filter(row => row.value > 0).");
     }
     const { table } = this.#entry;
-    const view = rowViews(table);
+    const read = new Set<string>();
+    const view = rowViews(table, read);
     const rows = rowsWhere(table.length, (row) => keep(view(row), row));
-    const entry = this.#workspace.derive(this.id, "filter", takeRows(table, rows));
+    const entry = this.#workspace.derive(this.id, "filter", takeRows(table, rows), () => ({
+      how: "filter",
+      of: makingOf(this.#entry),
+      test: storedTest(keep, table, rows, read),
+    }));
     return new Dataset(this.#workspace, entry, { placedBy: this.#placedBy });
   }
 
@@ -159,11 +162,28 @@ export class Dataset {
       );
     }
     const placedBy = side.geometry === "ours" ? this.#placedBy : side.id;
-    const entry = this.#workspace.derive(this.id, "join", table);
+    const theirs = side.entry;
+    const asked = { ...(on && { on }), ...(to && { to }), prefix: String(options.prefix ?? "") };
+    const entry = this.#workspace.derive(this.id, "join", table, () => ({
+      how: "join",
+      of: makingOf(this.#entry),
+      other: theirs ? makingOf(theirs) : side.id,
+      options: asked,
+    }));
     return new Dataset(this.#workspace, entry, { outcome, placedBy });
   }
 
-  async #sideOf(other: Dataset | string, on?: string[], to?: string[]): Promise<Side> {
+  /** Its table, for code that may work out rows of its own from the cells. */
+  #read(): Table {
+    this.#workspace.justRead.add(this.#entry);
+    return this.#entry.table;
+  }
+
+  async #sideOf(
+    other: Dataset | string,
+    on?: string[],
+    to?: string[],
+  ): Promise<Side & { entry?: Entry }> {
     const { catalog, atlases } = this.#workspace;
     const { places } = this.#entry.table;
     const geometryFrom = (id: string, otherwise: Side["geometry"]) =>
@@ -175,13 +195,14 @@ export class Dataset {
       return { id: builtIn, table: atlas.table, targets: atlasTargets(atlas, on, to), geometry };
     }
     const id = typeof other === "string" ? other : other?.id;
-    const table = typeof other === "string" ? catalog.find(other)?.table : tableOf(other);
-    if (!table) {
-      const known = [...ATLAS_NAMES, ...catalog.list().map((entry) => entry.id)];
+    const entry = typeof other === "string" ? catalog.find(other) : entryOf(other);
+    if (!entry) {
+      const known = [...ATLAS_NAMES, ...catalog.list().map((one) => one.id)];
       throw new Error(`There is nothing called "${id}" to join to. ${suggest(id, known)}`);
     }
     const geometry = geometryFrom(id, places ? "ours" : "theirs");
-    return { id, table, targets: tableTargets(table, on, to), geometry };
+    const { table } = entry;
+    return { id, entry, table, targets: tableTargets(table, on, to), geometry };
   }
 
   [Symbol.for("tabwire.summary")](): string {

@@ -34,6 +34,8 @@ export interface DatasetInfo {
   guesses: Guesses | null;
   options: ReadOptions;
   notes: string[];
+  /** Why it could not follow a correction of the file that it was made from. */
+  outdated: string | null;
 }
 
 export interface Sort {
@@ -58,19 +60,22 @@ export interface Block {
 
 const LONGEST_SHOWN_TEXT = 300;
 
-const infoOf = cached(({ id, name, origin, version, table, file, notes }: Entry): DatasetInfo => {
-  return {
-    ...{ id, name, origin, version },
-    rows: table.length,
-    columns: table.columns.map((one) => ({ name: one.name, type: one.type, ...rangeOf(one) })),
-    geometry: kindOf(table.places),
-    located: countLocated(table),
-    bounds: boundsOf(table.places),
-    guesses: file?.guesses ?? null,
-    options: file?.options ?? {},
-    notes: [...notes],
-  };
-});
+const infoOf = cached(
+  ({ id, name, origin, version, table, file, notes, outdated }: Entry): DatasetInfo => {
+    return {
+      ...{ id, name, origin, version },
+      rows: table.length,
+      columns: table.columns.map((one) => ({ name: one.name, type: one.type, ...rangeOf(one) })),
+      geometry: kindOf(table.places),
+      located: countLocated(table),
+      bounds: boundsOf(table.places),
+      guesses: file?.guesses ?? null,
+      options: file?.options ?? {},
+      notes: [...notes],
+      outdated: outdated ?? null,
+    };
+  },
+);
 
 function shortened(cell: Cell): Cell {
   const long = typeof cell === "string" && cell.length > LONGEST_SHOWN_TEXT;

@@ -49,6 +49,7 @@ export const summaryOf = cached((entry: Entry): string => {
         ];
   const notes = entry.notes.slice(0, MOST_NOTES).map((note) => `Note: ${note}`);
   if (entry.notes.length > MOST_NOTES) notes.push(`${entry.notes.length - MOST_NOTES} more notes.`);
+  if (entry.outdated) notes.push(`Note: ${entry.outdated}`);
   return [headline(entry), described.join(", "), ...notes].join("\n  ");
 });
 
@@ -70,11 +71,13 @@ export function contextOf(entries: Entry[]): string {
 
 export function changesBetween(before: Snapshot, after: Snapshot): string[] {
   const earlier = new Map(before.datasets.map((saved) => [saved.id, saved]));
-  const changes = after.datasets.flatMap(({ id, version, rows }) => {
+  const changes = after.datasets.flatMap(({ id, version, rows, making, outdated }) => {
     const was = earlier.get(id);
     earlier.delete(id);
     if (was?.version === version) return [];
-    return [`dataset ${quoted(id)} ${was ? "read again" : "added"} (${counted(rows, "row")})`];
+    if (was && outdated) return [`dataset ${quoted(id)} keeps its old values`];
+    const verb = !was ? "added" : making ? "made again" : "read again";
+    return [`dataset ${quoted(id)} ${verb} (${counted(rows, "row")})`];
   });
   return [...changes, ...[...earlier.keys()].map((id) => `dataset ${quoted(id)} removed`)];
 }

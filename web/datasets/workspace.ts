@@ -1,10 +1,13 @@
 /** What datasets share: the catalog, the built-in boundaries, and the run in progress. */
 
+import { once } from "es-toolkit";
 import { nanoid } from "nanoid";
 import type { Watcher } from "../runtime/adapter.ts";
 import { suggest } from "../runtime/nearest.ts";
 import type { Catalog, Entry } from "./catalog.ts";
 import type { Atlases } from "./join/atlas.ts";
+import type { Classes } from "./lineage/classes.ts";
+import type { Making } from "./lineage/making.ts";
 import { isObject } from "./table/objects.ts";
 import type { Table } from "./table/table.ts";
 
@@ -15,12 +18,22 @@ export function checkOptions(method: string, options: unknown, known: string[]):
   if (unknown) throw new Error(`${method} has no option "${unknown}". ${suggest(unknown, known)}`);
 }
 
+/** How to refer to a dataset in the making of another. */
+export function makingOf({ id, version, file, making }: Entry): Making {
+  const own = making?.();
+  return own && own.how !== "code" ? own : { how: "listed", id, version, file: file?.data.asset };
+}
+
 export class Workspace {
   #run: Watcher | undefined;
   #copies: WeakMap<object, unknown> | undefined;
   #derivations = 0;
   /** The derived datasets whose source the present run has asked for. */
   readonly justDrawn = new Set<string>();
+  /** The datasets whose cells the present run has read. */
+  readonly justRead = new Set<Entry>();
+  /** What `geo.colors` has given it. Those that end up in the style are kept. */
+  readonly justClassed: { expression: unknown[]; stored(): Classes }[] = [];
 
   constructor(
     readonly catalog: Catalog,
@@ -33,6 +46,8 @@ export class Workspace {
     this.justDrawn.clear();
     return () => {
       this.#run = undefined;
+      this.justRead.clear();
+      this.justClassed.length = 0;
       this.#copies = undefined;
     };
   }
@@ -49,11 +64,19 @@ export class Workspace {
   }
 
   /** A dataset that joins the catalog only once it is drawn. */
-  derive(parentId: string, how: string, table: Table): Entry {
+  derive(parentId: string, how: string, table: Table, making: () => Making): Entry {
     const [root] = parentId.split("~");
     let id: string;
     do id = `${root}~${how}${++this.#derivations}`;
     while (this.catalog.find(id));
-    return { id, name: id, origin: "drawn", version: nanoid(), table, notes: [] };
+    return {
+      id,
+      name: id,
+      origin: "drawn",
+      version: nanoid(),
+      table,
+      notes: [],
+      making: once(making),
+    };
   }
 }

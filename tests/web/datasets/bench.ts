@@ -44,6 +44,9 @@ export function datasetsBench() {
     getSource: (id: string) => sources[id],
     getLayersOrder: () => [...layers.keys()],
     getLayer: (id: string) => ({ ...layers.get(id), serialize: () => layers.get(id) }),
+    setPaintProperty(id: string, name: string, value: unknown) {
+      Object.assign(layers.get(id) ?? {}, { paint: { [name]: value } });
+    },
     removeLayer: (id: string) => layers.delete(id),
     removeSource: (id: string) => delete sources[id],
   };
@@ -63,7 +66,7 @@ export function datasetsBench() {
   startRun();
 
   return {
-    ...{ map, sources, read, problems, startRun },
+    ...{ map, sources, layers, read, problems, startRun },
     files: parts.files,
     describeSource: parts.describeSource,
     datasets: parts.datasets.object,

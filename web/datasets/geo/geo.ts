@@ -1,25 +1,20 @@
 /** The `geo` object that run code sees. It checks arguments; the work is in the files beside it. */
 
 import type { Map as MapLibre } from "maplibre-gl";
+import { nanoid } from "nanoid";
 import { suggest } from "../../runtime/nearest.ts";
-import { Dataset, tableOf } from "../dataset.ts";
+import { Dataset, entryOf, tableOf } from "../dataset.ts";
+import type { BinOptions, Making } from "../lineage/making.ts";
 import { asGeometry, onEarth, placesFrom, wrapLongitude } from "../table/geometry.ts";
 import { isObject, rowsIn } from "../table/objects.ts";
 import { columnOf, numbersOf, type Places } from "../table/table.ts";
-import { checkOptions, type Workspace } from "../workspace.ts";
+import { checkOptions, makingOf, type Workspace } from "../workspace.ts";
 import { greatCircle, type LonLat } from "./arc.ts";
 import { type Binning, binPlaces, OPERATIONS } from "./bin.ts";
 import { type Bounds, boundsOf } from "./bounds.ts";
 import { type Coloring, colorExpression, METHODS } from "./colors.ts";
 import { EQUATOR_KM } from "./mercator.ts";
 import { findPlace, PLACE_SETS, type Place } from "./place.ts";
-
-export interface BinOptions {
-  shape?: string;
-  km?: number;
-  value?: string;
-  op?: string;
-}
 
 const CELL_PIXELS = 18;
 const SYNONYMS: Record<string, string> = {
@@ -52,6 +47,39 @@ function placesOf(data: unknown): [Places, Bounds] {
   throw new Error('No row has a location. Join first, as in await ds.join("countries").');
 }
 
+/** Without `km`, the cells are sized for `zoom`. */
+export function binned(
+  workspace: Workspace,
+  ds: Dataset,
+  options: BinOptions,
+  zoom: number,
+): Dataset {
+  checkOptions("geo.bin", options, ["shape", "km", "value", "op"]);
+  const { shape = "square", km, value, op = value === undefined ? "count" : "mean" } = options;
+  const table = tableOf(ds);
+  const [places, [, south, , north]] = placesOf(ds);
+  if (km !== undefined && !(km > 0)) throw new Error("km must be a number above zero.");
+  if (value === undefined && op !== "count") {
+    throw new Error(`op "${op}" needs value, the name of a numeric column.`);
+  }
+  const worldKm = EQUATOR_KM * Math.cos(((south + north) / 2) * (Math.PI / 180));
+  const cells = binPlaces(places, {
+    shape: oneOf("shape", shape, ["square", "hexagon"]),
+    width: km === undefined ? CELL_PIXELS / (512 * 2 ** zoom) : km / worldKm,
+    values: value === undefined ? undefined : numbersOf(table, value),
+    op: oneOf("op", op, Object.keys(OPERATIONS) as Binning["op"][]),
+  });
+  if (km === undefined && cells.length < 4 && table.length > 20) {
+    workspace.problem(
+      "geo.bin made very few cells, as it sizes them to the view. Give km, or first call " +
+        "map.fitBounds(geo.bounds(ds), {animate: false}).",
+    );
+  }
+  const asked = { ...options };
+  const making = (): Making => ({ how: "bin", of: makingOf(entryOf(ds)), options: asked, zoom });
+  return new Dataset(workspace, workspace.derive(ds.id, "bin", cells, making));
+}
+
 export function createGeo(workspace: Workspace, map: Pick<MapLibre, "getZoom">) {
   const { atlases } = workspace;
   let turf: typeof import("./turf.ts") | undefined;
@@ -80,36 +108,24 @@ export function createGeo(workspace: Workspace, map: Pick<MapLibre, "getZoom">) 
   }
 
   const geo = {
-    bin(ds: Dataset, options: BinOptions = {}): Dataset {
-      checkOptions("geo.bin", options, ["shape", "km", "value", "op"]);
-      const { shape = "square", km, value, op = value === undefined ? "count" : "mean" } = options;
-      const table = tableOf(ds);
-      const [places, [, south, , north]] = placesOf(ds);
-      if (km !== undefined && !(km > 0)) throw new Error("km must be a number above zero.");
-      if (value === undefined && op !== "count") {
-        throw new Error(`op "${op}" needs value, the name of a numeric column.`);
-      }
-      const worldKm = EQUATOR_KM * Math.cos(((south + north) / 2) * (Math.PI / 180));
-      const binned = binPlaces(places, {
-        shape: oneOf("shape", shape, ["square", "hexagon"]),
-        width: km === undefined ? CELL_PIXELS / (512 * 2 ** map.getZoom()) : km / worldKm,
-        values: value === undefined ? undefined : numbersOf(table, value),
-        op: oneOf("op", op, Object.keys(OPERATIONS) as Binning["op"][]),
-      });
-      if (km === undefined && binned.length < 4 && table.length > 20) {
-        workspace.problem(
-          "geo.bin made very few cells, as it sizes them to the view. Give km, or first call " +
-            "map.fitBounds(geo.bounds(ds), {animate: false}).",
-        );
-      }
-      return new Dataset(workspace, workspace.derive(ds.id, "bin", binned));
-    },
+    bin: (ds: Dataset, options: BinOptions = {}): Dataset =>
+      binned(workspace, ds, options, map.getZoom()),
 
     colors(ds: Dataset, column: string, options: Coloring = {}): unknown[] {
       checkOptions("geo.colors", options, ["method", "classes", "ramp", "reverse", "missing"]);
       const method = options.method && oneOf("method", options.method, METHODS);
       const report = (note: string) => workspace.problem(note);
-      return colorExpression(columnOf(tableOf(ds), column), { ...options, method }, report);
+      const coloring = JSON.parse(JSON.stringify({ ...options, method }));
+      const expression = colorExpression(columnOf(tableOf(ds), column), coloring, report);
+      const stored = () => ({
+        id: nanoid(),
+        of: makingOf(entryOf(ds)),
+        column: String(column),
+        coloring,
+        expression,
+      });
+      workspace.justClassed.push({ expression, stored });
+      return structuredClone(expression);
     },
 
     arc: (a: unknown, b: unknown) => greatCircle(positionOf(a), positionOf(b)),

@@ -50,13 +50,14 @@ export class DataPanel extends Panel {
 
   private card(dataset: DatasetInfo): TemplateResult {
     const { studio } = this;
-    const { id, name, notes } = dataset;
+    const { id, name, notes, outdated } = dataset;
     const label = t("Remove {name}", { name });
     const remove = () => studio.attempt(() => studio.edit(label, "removeDataset", id));
     return html`<section class="dataset ${dataset.origin}" aria-label=${name}>
       <div class="row"><b class="gap">${name}</b>${iconButton(trashIcon, label, remove)}</div>
       <p class="hint">${sizeOf(dataset)}</p>
       <p class="hint">${placesOf(dataset)}</p>
+      ${outdated ? html`<p class="doubts">${t("Keeps the values from before a correction")}</p>` : nothing}
       <div class="row">
         <button @click=${() => showTable(studio, dataset)}>${icon(tableIcon)}${t("View table")}</button>
         ${notes.length > 0 ? html`<span class="doubts">${t("To check: {count}", { count: notes.length })}</span>` : nothing}

@@ -18,31 +18,39 @@ export class DatasetView extends Panel {
   /** The share that has been read, while the file is being read again. */
   @state() private progress: number | undefined;
   @state() private failure = "";
-  @state() private wasReread = false;
-  /** Choices that are still in the queue, which the next one must build on. */
-  private pending: ReadOptions | undefined;
+  /** Choices that the list of datasets does not show yet. The fields must not spring back. */
+  @state() private pending: { change: ReadOptions; version?: string }[] = [];
+
+  protected override willUpdate(): void {
+    const shown = this.studio.datasets.find(({ id }) => id === this.datasetId)?.version;
+    this.pending = this.pending.slice(
+      this.pending.findIndex(({ version }) => version === shown) + 1,
+    );
+  }
 
   protected override render(): TemplateResult {
     const { studio } = this;
     const dataset = studio.datasets.find(({ id }) => id === this.datasetId);
     if (!dataset) return html`<p class="hint">${t("This dataset is no longer open.")}</p>`;
-    const { guesses, options, notes } = dataset;
-    const change = (more: ReadOptions) =>
-      this.reread(dataset, { ...(this.pending ?? options), ...more });
-    const retype = (name: string, type: ColumnType) =>
-      change({ types: { ...(this.pending ?? options).types, [name]: type } });
+    const { options, notes } = dataset;
+    const guesses =
+      dataset.guesses && Object.assign({}, dataset.guesses, ...this.pending.map((it) => it.change));
+    const change = (more: ReadOptions) => this.reread(dataset, "correctDataset", more);
+    const retype = (name: string, type: ColumnType) => change({ types: { [name]: type } });
     const chosen = Object.values(options).some((value) => value !== undefined);
-    const outdated = this.wasReread && studio.datasets.some(({ origin }) => origin !== "file");
+    const outdated = studio.datasets.flatMap((other) =>
+      (guesses || other === dataset) && other.outdated ? String(other.outdated) : [],
+    );
     return html`
       ${
         guesses &&
         html`<div class="read-options" role="group" aria-label=${t("How the file was read")}>
           ${readOptions(dataset, guesses, change)}
-          ${chosen ? html`<button @click=${() => this.reread(dataset, {})}>${t("Guess again")}</button>` : nothing}
+          ${chosen ? html`<button @click=${() => this.reread(dataset, "rereadDataset", {})}>${t("Guess again")}</button>` : nothing}
         </div>`
       }
       ${this.failure ? html`<p class="error" role="alert">${this.failure}</p>` : nothing}
-      ${outdated ? html`<p class="doubts">${t("Joins, filters and bins that were made from this table keep the old values. Ask for them again.")}</p>` : nothing}
+      ${outdated.map((words) => html`<p class="doubts" role="alert">${words}</p>`)}
       ${notes.length > 0 ? html`<ul class="doubts" tabindex="0">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}
       <table-view .studio=${studio} .table=${dataset} .retype=${guesses ? retype : undefined}></table-view>
       <div class="row status" role="status">${this.status(dataset)}</div>`;
@@ -58,21 +66,27 @@ export class DatasetView extends Panel {
       <button @click=${() => this.studio.call("cancelReading")}>${t("Cancel")}</button>`;
   }
 
-  private async reread({ id, name }: DatasetInfo, options: ReadOptions): Promise<void> {
+  private async reread(
+    { id, name }: DatasetInfo,
+    action: "correctDataset" | "rereadDataset",
+    change: ReadOptions,
+  ): Promise<void> {
     const stopListening = this.studio.onStage("progress", (share) => {
       this.progress = Number(share) || 0;
     });
-    this.pending = options;
+    const choice: (typeof this.pending)[number] = { change };
+    this.pending = [...this.pending, choice];
     this.progress = 0;
     this.failure = "";
     try {
-      await this.studio.edit(t("Read {name} again", { name }), "rereadDataset", id, options);
-      this.wasReread = true;
+      const read = await this.studio.edit(t("Read {name} again", { name }), action, id, change);
+      choice.version = String(read.version);
     } catch (error) {
       this.failure = messageOf(error);
+      this.pending = this.pending.filter((other) => other !== choice);
     } finally {
       stopListening();
-      if (this.pending === options) this.pending = this.progress = undefined;
+      if (this.pending.every(({ version }) => version)) this.progress = undefined;
     }
   }
 }

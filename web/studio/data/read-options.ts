@@ -59,9 +59,7 @@ function locationFields(dataset: DatasetInfo, location: Location, place: (to: Lo
   }
 }
 
-/** These decide what the columns are called, so choices made by name go with them. */
 function layoutFields({ encoding, delimiter, headerRow, sheet, sheets }: Guesses, change: Change) {
-  const relay: Change = (options) => change({ types: undefined, location: undefined, ...options });
   const separators = new Map([
     [",", t("Comma")],
     [";", t("Semicolon")],
@@ -72,11 +70,11 @@ function layoutFields({ encoding, delimiter, headerRow, sheet, sheets }: Guesses
   ]);
   if (delimiter && !separators.has(delimiter)) separators.set(delimiter, delimiter);
   const header = (event: Event) =>
-    relay({ headerRow: (event.target as HTMLInputElement).valueAsNumber });
+    change({ headerRow: (event.target as HTMLInputElement).valueAsNumber });
   return html`
-    ${sheets && choice(t("Sheet"), sheets, sheet, (to) => relay({ sheet: to, headerRow: undefined }))}
-    ${encoding && choice(t("Encoding"), [...new Set([...ENCODINGS, encoding])], encoding, (to) => relay({ encoding: to }))}
-    ${delimiter && choice(t("Separator"), [...separators], delimiter, (to) => relay({ delimiter: to }))}
+    ${sheets && choice(t("Sheet"), sheets, sheet, (to) => change({ sheet: to, headerRow: undefined }))}
+    ${encoding && choice(t("Encoding"), [...new Set([...ENCODINGS, encoding])], encoding, (to) => change({ encoding: to }))}
+    ${delimiter && choice(t("Separator"), [...separators], delimiter, (to) => change({ delimiter: to }))}
     ${
       headerRow === undefined
         ? nothing

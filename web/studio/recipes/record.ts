@@ -40,6 +40,12 @@ const imagesOf = (state: State): string => Object.keys(mapOf(state).images).sort
 const isBlank = (state: State): boolean =>
   !styleCode(BLANK, mapOf(state)) && !imagesOf(state) && !idsIn(state, "added", "drawn")[0];
 
+function corrects(before: State, after: State): boolean {
+  const files = (state: State) => savedIn(state.datasets).filter(({ origin }) => origin === "file");
+  const versions = new Map(files(before).map(({ id, version }) => [id, version]));
+  return files(after).some(({ id, version }) => (versions.get(id) ?? version) !== version);
+}
+
 const prints = new WeakMap<State, string>();
 
 /** Equal for two states that differ at most in the view. Assets count by their ids. */
@@ -163,6 +169,8 @@ export function recorded(work: Work): Recipe {
   };
   for (const [index, { label, code, before, after }] of past.entries()) {
     steps.push(...(asides[index] ?? []));
+    // A recipe's input is read with the correction from the start, and its classes follow from that.
+    if (code === undefined && corrects(before, after)) continue;
     if (code === undefined) {
       const redone = styleCode(mapOf(before), mapOf(after));
       if (redone) steps.push({ label, code: redone });

@@ -1,0 +1,146 @@
+/** Lets a correction of a file flow into the datasets and the classes that were made from it. */
+
+import { remove } from "es-toolkit";
+import type { Map as MapLibre } from "maplibre-gl";
+import { nanoid } from "nanoid";
+import { equal } from "../../runtime/compare.ts";
+import { messageOf } from "../../runtime/errors.ts";
+import type { Entry } from "../catalog.ts";
+import { Dataset, tableOf } from "../dataset.ts";
+import { colorExpression } from "../geo/colors.ts";
+import { binned } from "../geo/geo.ts";
+import { columnOf } from "../table/table.ts";
+import { datasetIdOf } from "../tiles/url.ts";
+import { listed, quoted } from "../wording.ts";
+import type { Workspace } from "../workspace.ts";
+import { type Classes, distinct, finderIn, reclassed } from "./classes.ts";
+import { keepFor } from "./filters.ts";
+import { type Making, type Root, rootsOf, withRoots } from "./making.ts";
+
+type Paint = { layer: string; name: string; value: unknown };
+
+export class Flow {
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly map: MapLibre,
+  ) {}
+
+  /**
+   * Goes by versions, not by events, so it also mends a join that an undo has brought back from
+   * before the correction. Where nothing is out of date, it changes nothing.
+   */
+  async catchUp(): Promise<void> {
+    const { catalog } = this.workspace;
+    this.adoptClasses();
+    const remade = new Map<string, Promise<Dataset>>();
+    for (const entry of catalog.list()) {
+      const making = entry.making?.();
+      if (making && this.isBehind(making)) catalog.put(await this.renewed(entry, making, remade));
+    }
+    if (!catalog.classes.some(({ of }) => this.isBehind(of))) return;
+    const all: Classes[] = [];
+    for (const classes of catalog.classes)
+      all.push(this.isBehind(classes.of) ? await this.reclass(classes, remade) : classes);
+    this.keep(all);
+  }
+
+  private adoptClasses(): void {
+    const { catalog, justClassed } = this.workspace;
+    if (justClassed.length === 0) return;
+    const used = remove(justClassed, finderIn(this.paints().map(({ value }) => value)));
+    const fresh = used
+      .map((made) => made.stored())
+      .filter((one) => !catalog.classes.some((known) => equal(known, { ...one, id: known.id })));
+    if (fresh.length > 0) this.keep([...catalog.classes, ...fresh]);
+  }
+
+  private paints(): Paint[] {
+    const { map } = this;
+    // A source that was just added does not know its address yet, but the style does.
+    const sources = map.getStyle()?.sources ?? {};
+    return map.getLayersOrder().flatMap((layer) => {
+      const live = map.getLayer(layer);
+      if (!live?.source || !datasetIdOf(sources[live.source])) return [];
+      const paint = Object.entries(live.serialize().paint ?? {});
+      return paint.map(([name, value]) => ({ layer, name, value }));
+    });
+  }
+
+  private keep(all: Classes[]): void {
+    const isInUse = finderIn(this.paints().map(({ value }) => value));
+    this.workspace.catalog.setClasses(distinct(all.filter(isInUse)));
+  }
+
+  private entryFor({ id, version, file }: Root): Entry | undefined {
+    const entry = this.workspace.catalog.find(id);
+    const isIt = file ? entry?.file?.data.asset === file : entry?.version === version;
+    return isIt ? entry : undefined;
+  }
+
+  private corrected(making: Making): Root[] {
+    return rootsOf(making).filter(
+      (root) => (this.entryFor(root)?.version ?? root.version) !== root.version,
+    );
+  }
+
+  private isBehind(making: Making): boolean {
+    return this.corrected(making).length > 0;
+  }
+
+  private upToDate(making: Making): Making {
+    return withRoots(making, (root) => ({
+      ...root,
+      version: this.entryFor(root)?.version ?? root.version,
+    }));
+  }
+
+  private async renewed(entry: Entry, making: Making, remade: Map<string, Promise<Dataset>>) {
+    const current = this.upToDate(making);
+    const next = { ...entry, version: nanoid(), making: () => current };
+    try {
+      return { ...next, table: tableOf(await this.remake(making, remade)), outdated: undefined };
+    } catch (error) {
+      const files = listed([...new Set(this.corrected(making).map(({ id }) => id))]);
+      const outdated = `${quoted(entry.id)} keeps the values from before ${files} was corrected. ${messageOf(error)} Ask for it again.`;
+      return { ...next, outdated };
+    }
+  }
+
+  private async reclass(classes: Classes, remade: Map<string, Promise<Dataset>>) {
+    const next = { ...classes, id: nanoid(), of: this.upToDate(classes.of) };
+    try {
+      const column = columnOf(tableOf(await this.remake(classes.of, remade)), classes.column);
+      next.expression = colorExpression(column, classes.coloring, () => {});
+    } catch {
+      // The layer shows what became of the column, and the next correction tries again.
+      return next;
+    }
+    for (const { layer, name, value } of this.paints()) {
+      const painted = reclassed(value, classes.expression, next.expression);
+      if (!equal(painted, value)) this.map.setPaintProperty(layer, name as never, painted as never);
+    }
+    return next;
+  }
+
+  /** A join is made once, however many filters and classes go back to it. */
+  private remake(making: Making, remade: Map<string, Promise<Dataset>>): Promise<Dataset> {
+    const key = JSON.stringify(making);
+    const dataset = remade.get(key) ?? this.make(making, (part) => this.remake(part, remade));
+    remade.set(key, dataset);
+    return dataset;
+  }
+
+  private async make(making: Making, remake: (part: Making) => Promise<Dataset>): Promise<Dataset> {
+    if (making.how === "code") throw new Error("Code worked out its rows.");
+    if (making.how === "listed") {
+      const entry = this.entryFor(making);
+      if (!entry) throw new Error(`${quoted(making.id)} is no longer open.`);
+      return new Dataset(this.workspace, entry);
+    }
+    const of = await remake(making.of);
+    if (making.how === "filter") return of.filter(await keepFor(making.test, tableOf(of)));
+    if (making.how === "bin") return binned(this.workspace, of, making.options, making.zoom);
+    const { other, options } = making;
+    return of.join(typeof other === "string" ? other : await remake(other), options);
+  }
+}
