@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import { build } from "esbuild";
+import { leanAcorn } from "./acorn.mjs";
 
 /** The condition under which the exports in `web/package.json` lead to the source. */
 export const SOURCE = "tabwire-source";
@@ -47,7 +48,7 @@ export function bundle(entryPoints, outdir, { plugins = [], ...options } = {}) {
     conditions: [SOURCE, "module"],
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
-    plugins: [suffixes, ...plugins],
+    plugins: [suffixes, leanAcorn, ...plugins],
     define: { SERVED_BY_BRIDGE: "true" },
     ...options,
   });
