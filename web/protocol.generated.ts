@@ -11,7 +11,15 @@ export const LEFT_OUT_PICTURE = "data:image/";
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 export type Message = PageMessage | ServerMessage;
 export type PageMessage =
-  Hello | Transcript | TurnStart | TurnStop | RunResult | Ping | ModelsList | AskFailed;
+  | Hello
+  | Transcript
+  | TurnStart
+  | TurnStop
+  | RunResult
+  | Ping
+  | ModelsList
+  | AskFailed
+  | FunctionCall;
 export type Entry = PromptEntry | ResponseEntry | CallEntry;
 export type ServerMessage =
   | Welcome
@@ -25,7 +33,8 @@ export type ServerMessage =
   | TurnEnd
   | Run
   | Models
-  | Ask;
+  | Ask
+  | FunctionResult;
 
 export interface Hello {
   type: "hello";
@@ -216,6 +225,15 @@ export interface AskFailed {
   id: string;
   message: string;
 }
+/**
+ * Sent only for a function that `welcome` has offered.
+ */
+export interface FunctionCall {
+  type: "function.call";
+  id: string;
+  name: string;
+  args: unknown[];
+}
 export interface Welcome {
   type: "welcome";
   protocol: number;
@@ -227,6 +245,7 @@ export interface Welcome {
   model: string;
   baseUrl: string;
   providers: Preset[];
+  functions?: ServerFunction[];
 }
 export interface Preset {
   id: string;
@@ -248,6 +267,10 @@ export interface Preset {
    * The reasoning efforts that its models take, unless `models` says otherwise.
    */
   efforts?: string[];
+}
+export interface ServerFunction {
+  name: string;
+  docs: string;
 }
 /**
  * The server closes the socket next. Reconnecting later helps after `rate` and `busy` only.
@@ -376,4 +399,10 @@ export interface Ask {
   type: "ask";
   id: string;
   prompt: string;
+}
+export interface FunctionResult {
+  type: "function.result";
+  id: string;
+  value?: Json;
+  error?: string;
 }

@@ -35,7 +35,7 @@ function loadChatWhenUsed(): void {
 
 /** Connects this page's objects to a Tabwire server. */
 export function connect(options: SessionOptions = {}): PublicSession {
-  // The code is in `tabwire.js` itself, or in a chunk that it shares with `maplibre.js`.
+  // The code is in `tabwire.js` itself, or in a chunk that it shares with the adapters.
   const home = SERVED_BY_BRIDGE ? import.meta.url.replace(/(chunks\/)?[^/]*$/, "") : "/tabwire";
   const session = new Session({ ...options, url: options.url ?? home });
   setCurrentSession(session);

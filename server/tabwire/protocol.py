@@ -251,13 +251,35 @@ class AskFailed(Wire):
     message: str
 
 
+class FunctionCall(Wire):
+    """Sent only for a function that `welcome` has offered."""
+
+    type: Literal["function.call"] = "function.call"
+    id: Id
+    name: Id
+    args: list[Any]
+
+
 PageMessage = Annotated[
-    Hello | Transcript | TurnStart | TurnStop | RunResult | Ping | ModelsList | AskFailed,
+    Hello
+    | Transcript
+    | TurnStart
+    | TurnStop
+    | RunResult
+    | Ping
+    | ModelsList
+    | AskFailed
+    | FunctionCall,
     Field(discriminator="type"),
 ]
 
 
 # From the server.
+
+
+class ServerFunction(Wire):
+    name: str
+    docs: str
 
 
 class Welcome(Wire):
@@ -269,6 +291,7 @@ class Welcome(Wire):
     model: str
     base_url: str
     providers: list[Preset]
+    functions: list[ServerFunction] | None = None
 
 
 FatalCode = Literal["protocol", "origin", "unauthorized", "malformed", "tooLarge", "rate", "busy"]
@@ -365,11 +388,19 @@ class Ask(Wire):
     prompt: str
 
 
+class FunctionResult(Wire):
+    type: Literal["function.result"] = "function.result"
+    id: str
+    value: Any = None
+    error: str | None = None
+
+
 TurnEvent = Delta | Retry | Responded | CallRefused | Requested | TurnEnd
 Event = TurnEvent | Run | RunResult
 
 ServerMessage = Annotated[
-    Welcome | Fatal | Pong | TurnEvent | Run | Models | Ask, Field(discriminator="type")
+    Welcome | Fatal | Pong | TurnEvent | Run | Models | Ask | FunctionResult,
+    Field(discriminator="type"),
 ]
 
 _page_message: TypeAdapter[PageMessage] = TypeAdapter(PageMessage)

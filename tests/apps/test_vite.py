@@ -27,6 +27,9 @@ export default {{
 }};
 """
 TYPED = """import { adapt, connect } from "tabwire";
+export { adaptPinia } from "tabwire/pinia";
+export { adaptTiptap } from "tabwire/prosemirror";
+export { adaptYjs } from "tabwire/yjs";
 import { createDatasets } from "tabwire/datasets";
 import { t } from "tabwire/ui";
 import type { Session } from "tabwire/unstable";
@@ -40,8 +43,8 @@ connect().workbench;
 connect({ expose: { a: adapt({}, { snapshot: 1 }) } }).close();
 """
 OPTIONS = {"strict": True, "jsx": "react-jsx", "module": "preserve", "noEmit": True}
-PACKAGES = ["vite@8.4", "@vitejs/plugin-react@6", "react@19", "react-dom@19"]
-PEER_TYPES = ["@types/react@19", "lit@3", "maplibre-gl@6"]
+PACKAGES = ["vite@8.4", "@vitejs/plugin-react@6", "react@18", "react-dom@18", "maplibre-gl@5.24"]
+PEER_TYPES = ["@types/react@18", "lit@3", "maplibre-gl@6"]
 
 
 @pytest.mark.timeout(900)

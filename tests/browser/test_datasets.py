@@ -1,6 +1,7 @@
 """Tables in the real studio: the worker, the tiles in the pixels, and the two views."""
 
 import io
+import re
 import zipfile
 from pathlib import Path
 
@@ -185,3 +186,14 @@ def test_every_tab_and_a_new_file_are_in_sight_on_a_phone(studio):
         expect(studio.page.get_by_role("region", name="c", exact=True)).to_be_in_viewport(ratio=0.9)
     finally:
         studio.page.set_viewport_size(VIEWPORT)
+
+
+def test_a_dataset_describes_itself_in_real_names(studio):
+    text, members = studio.value(
+        """const ds = datasets.add("made", [{a: 1}]);
+        return [describe(ds), Object.getOwnPropertyNames(Object.getPrototypeOf(ds)).slice(1)];"""
+    )
+    assert text.startswith("Dataset\n  column(name)")
+    assert [name for name in members if f"\n  {name}" not in text] == []
+    assert "list(" in studio.value("describe(datasets)")
+    assert not re.search(r"\w\([a-z](, ?[a-z])*\)$", studio.value("describe(geo)"), re.MULTILINE)

@@ -3,11 +3,13 @@ import re
 import signal
 import socket
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from subprocess import Popen
 
 import httpx2
+import jwt
 import pytest
 from websockets.exceptions import ConnectionClosed
 
@@ -133,6 +135,31 @@ def test_the_bridge_serves_another_origin_with_a_token(provider: Provider) -> No
         assert StandIn(url, origin=origin).welcome["code"] == "unauthorized"
         assert StandIn(url, {"token": token}, origin=origin).ask("Go")["reason"] == "done"
     assert "You edit sheets." in provider.requests[0].body["instructions"]
+
+
+def test_the_bridge_takes_short_lived_tokens_that_a_back_end_signs(provider: Provider) -> None:
+    origin, secret = "http://localhost:3000", "s" * 64
+
+    def signed(key: str | None = secret, algorithm: str = "HS256", **changes: object) -> str:
+        claims = {"sub": "ada", "exp": time.time() + 600, **changes}
+        return jwt.encode({k: v for k, v in claims.items() if v is not None}, key, algorithm)
+
+    provider.key = "key"
+    provider.script(says("Hi."))
+    variables = {"OPENAI_API_KEY": "key", "TABWIRE_JWT_SECRET": secret}
+    with serving(provider, "bridge", "--allow-origin", origin, **variables) as (_, url):
+        for token in [
+            None,
+            secret,
+            signed("t" * 64),
+            signed(None, "none"),
+            signed(sub=None),
+            signed(exp=None),
+            signed(exp=time.time() - 1),
+            signed(exp=time.time() * 1000),
+        ]:
+            assert StandIn(url, {"token": token}, origin=origin).welcome["code"] == "unauthorized"
+        assert StandIn(url, {"token": signed()}, origin=origin).ask("Go")["reason"] == "done"
 
 
 @pytest.mark.parametrize("command", ["serve", "bridge", "run", "ask", "replay", "mcp", "verify"])

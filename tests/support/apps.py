@@ -56,3 +56,33 @@ def take_turn(page, approvals=0):
         chat.locator(".run").nth(number).get_by_role("button", name="Approve").click()
     expect(chat.locator(".turn > footer")).to_have_count(turns + 1)
     return chat
+
+
+WAIT = "await new Promise((resume) => { window.resume = resume })"
+"""For run code: `Tab.start` returns once it is here, and `Tab.finish` lets it go on."""
+
+
+class Tab:
+    """An app's page that has its session in `window.session`."""
+
+    def __init__(self, page, url):
+        self.page, self.url = page, url
+        self.reload()
+
+    def reload(self):
+        self.page.goto(self.url)
+        self.page.wait_for_function("window.session?.connection.pageId")
+
+    def js(self, expression):
+        return self.page.evaluate(expression)
+
+    def run(self, code):
+        return self.page.evaluate("(code) => session.run(code)", code)
+
+    def start(self, code):
+        begin = "(code) => { window.resume = null; window.running = session.run(code) }"
+        self.page.evaluate(begin, code)
+        self.page.wait_for_function("() => Boolean(window.resume)")
+
+    def finish(self):
+        return self.page.evaluate("() => (resume(), running)")

@@ -1,6 +1,8 @@
 /** Cloneable copies of an app's data, which remember the objects and classes that they came from. */
 
-import { namedError } from "../runtime/errors.ts";
+import { equal } from "../runtime/compare.ts";
+import { origins } from "../runtime/identity.ts";
+import { referenceTo } from "./references.ts";
 
 export type Fields = Record<string, unknown>;
 
@@ -9,14 +11,10 @@ export const CLASS = "[class]";
 
 const prototypes = new Map<unknown, object>();
 const classNames = new Map<object, string>();
-const originsByCopy = new WeakMap<object, Map<object, object>>();
+const secretive = new Set<unknown>();
 
 export const prototypeOf = (copy: Fields): object =>
   prototypes.get(copy[CLASS]) ?? Object.prototype;
-
-/** The app's object for each part of a copy. A copy that has crossed a frame has none. */
-export const originsOf = (copy: unknown): Map<object, object> | undefined =>
-  originsByCopy.get(copy as object);
 
 /** Plain objects, instances and proxies of them, but no built-in with hidden contents. */
 export const hasFields = (value: unknown): value is Fields =>
@@ -51,54 +49,76 @@ function classOf(object: object): string | undefined {
     while (prototypes.has(name)) name += "'";
     prototypes.set(name, prototype);
     classNames.set(prototype, name);
+    if (/\.#[\w$]/.test(String(prototype.constructor))) secretive.add(name);
   }
   return name;
 }
 
-export function copyOf(root: unknown): unknown {
-  const copies = new Map<unknown, object>();
-  const origins = new Map<object, object>();
-  const note = <T extends object>(value: unknown, copy: T): T => {
+export function identical(a: unknown[], b: unknown[]): boolean {
+  return a.length === b.length && a.every((item, index) => Object.is(item, b[index]));
+}
+
+/** A clone, unless that would be of another kind than the value, or is not to be had. */
+function cloneOf(value: object): object | undefined {
+  try {
+    const clone = structuredClone(value);
+    return Object.getPrototypeOf(clone) === Object.getPrototypeOf(value) ? clone : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** `copies` is filled with the copy of each part. */
+export function copyOf(root: unknown, copies = new Map<object, object>()): unknown {
+  const note = <T extends object>(value: object, copy: T): T => {
     copies.set(value, copy);
-    origins.set(copy, value as object);
     return copy;
   };
 
-  function take(value: unknown, field: string): unknown {
-    if (Object(value) !== value || value instanceof Blob) return value;
+  function take(part: unknown): unknown {
+    if (Object(part) !== part || part instanceof Blob) return part;
+    const value = part as object;
+    if (typeof value === "function") return referenceTo(value);
     if (copies.has(value)) return copies.get(value);
     if (Array.isArray(value)) {
       const copy = note(value, [] as unknown[]);
-      for (const item of value) copy.push(take(item, field));
+      for (const item of value) copy.push(take(item));
       return copy;
     }
     if (value instanceof Map) {
       const copy = note(value, new Map());
-      for (const [key, item] of value) copy.set(take(key, field), take(item, field));
+      for (const [key, item] of value) copy.set(take(key), take(item));
       return copy;
     }
     if (value instanceof Set) {
       const copy = note(value, new Set());
-      for (const item of value) copy.add(take(item, field));
+      for (const item of value) copy.add(take(item));
       return copy;
     }
-    if (hasFields(value)) {
-      const copy = note(value, {} as Fields);
-      const name = classOf(value);
-      if (name !== undefined) copy[CLASS] = name;
-      for (const key of value === root ? rootFieldsOf(value) : fieldsOf(value))
-        put(copy, key, take(value[key], key));
-      return copy;
-    }
-    try {
-      return note(value, structuredClone(value) as object);
-    } catch {
-      const kind = Object.prototype.toString.call(value).slice(8, -1);
-      throw namedError("DataCloneError", `The ${kind} in "${field}" cannot be copied`);
-    }
+    if (!hasFields(value)) return note(value, cloneOf(value) ?? referenceTo(value));
+    const name = classOf(value);
+    const keys = value === root ? rootFieldsOf(value) : fieldsOf(value);
+    // With only private fields, any two would pass for equal.
+    if (keys.length === 0 && value !== root && secretive.has(name)) return referenceTo(value);
+    const copy = note(value, {} as Fields);
+    if (name !== undefined) copy[CLASS] = name;
+    for (const key of keys) put(copy, key, take(value[key]));
+    return copy;
   }
 
-  const copy = take(root, "the state");
-  if (origins.size > 0) originsByCopy.set(copy as object, origins);
-  return copy;
+  return take(root);
+}
+
+/** Steps share their snapshots, unless something has changed or a part was swapped for an equal one. */
+export function snapshotsOf(read: () => unknown): () => unknown {
+  let last: { copy: unknown; parts: object[] } | undefined;
+  return () => {
+    const copies = new Map<object, object>();
+    const copy = copyOf(read(), copies);
+    const parts = [...copies.keys()];
+    if (last && identical(last.parts, parts) && equal(last.copy, copy)) return last.copy;
+    for (const [part, itsCopy] of copies) origins.set(itsCopy, part);
+    last = { copy, parts };
+    return copy;
+  };
 }

@@ -1,11 +1,30 @@
 /** A ready adapter for an object that keeps its state in its own fields. */
 
-import { type Adapted, type Adapter, adapt } from "../runtime/adapter.ts";
-import { equal } from "../runtime/compare.ts";
-import { copyOf, type Fields, hasFields, originsOf } from "./copy.ts";
-import { identical, refill } from "./refill.ts";
+import { type Adapted, type Adapter, adapt, type Watcher } from "../runtime/adapter.ts";
+import { type Fields, fieldsOf, hasFields, snapshotsOf } from "./copy.ts";
+import { refill } from "./refill.ts";
+import { unseenIn } from "./unseen.ts";
 
-const partsOf = (copy: unknown): object[] => [...(originsOf(copy)?.values() ?? [])];
+/** The object's own methods are in no snapshot, so a run that replaces one is watched for. */
+function watchMethods(object: Fields, run: Watcher): () => void {
+  const methods = (): Map<string, unknown> => {
+    const keys = hasFields(object) ? fieldsOf(object) : [];
+    return new Map(
+      keys.flatMap((key) => (typeof object[key] === "function" ? [[key, object[key]]] : [])),
+    );
+  };
+  const before = methods();
+  return () => {
+    const now = methods();
+    for (const key of new Set([...before.keys(), ...now.keys()])) {
+      if (before.get(key) === now.get(key)) continue;
+      run.effect(`the method ${key}`, () => {
+        if (before.has(key)) object[key] = before.get(key);
+        else delete object[key];
+      });
+    }
+  };
+}
 
 /**
  * Gives rollback, undo and changes to an object, array, Map or Set that holds data and instances.
@@ -17,20 +36,23 @@ export function adaptData<T extends object>(object: T, more: Adapter<Fields> = {
       "adaptData() takes an object, an array, a Map or a Set. For anything else, use adapt().",
     );
   }
-  let last: Fields | undefined;
-  function snapshot(): Fields {
-    const copy = copyOf(object) as Fields;
-    // Steps then share their snapshots, unless the app has swapped a part for an equal one.
-    if (!last || !equal(last, copy) || !identical(partsOf(last), partsOf(copy))) last = copy;
-    return last;
-  }
+  const snapshot = snapshotsOf(() => object) as () => Fields;
+  let hasMetClasses = false;
   return adapt(object, {
     snapshot,
     restore(wanted) {
       // A rebuilt frame is restored before any snapshot has shown it the classes.
-      if (!last) snapshot();
+      if (!hasMetClasses) snapshot();
+      hasMetClasses = true;
       refill(object, wanted);
     },
+    unseen: (code) => (more.snapshot ? [] : unseenIn(object, code)),
     ...more,
+    watch(run) {
+      const stops = [watchMethods(object as Fields, run), more.watch?.(run)];
+      return () => {
+        for (const stop of stops) if (typeof stop === "function") stop();
+      };
+    },
   });
 }

@@ -1,16 +1,19 @@
 /** Turns a copy back into the app's data. */
 
 import { equal } from "../runtime/compare.ts";
+import { isReference, originOf } from "../runtime/identity.ts";
 import {
   CLASS,
+  copyOf,
   type Fields,
   fieldsOf,
   hasFields,
-  originsOf,
+  identical,
   prototypeOf,
   put,
   rootFieldsOf,
 } from "./copy.ts";
+import { referentOf } from "./references.ts";
 
 function blankFor(copy: object): object | undefined {
   if (Array.isArray(copy)) return [];
@@ -19,24 +22,41 @@ function blankFor(copy: object): object | undefined {
   return hasFields(copy) ? Object.create(prototypeOf(copy)) : undefined;
 }
 
-export function identical(a: unknown[], b: unknown[]): boolean {
-  return a.length === b.length && a.every((item, index) => Object.is(item, b[index]));
+/** Others may hold the very Date or typed array, so it gets its old contents where it can. */
+function refillBuiltIn(origin: unknown, copy: object): unknown {
+  if (origin instanceof Date && copy instanceof Date) origin.setTime(copy.getTime());
+  else if (ArrayBuffer.isView(origin) && origin.byteLength === (copy as Uint8Array).byteLength) {
+    const bytes = (view: ArrayBufferView) =>
+      new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+    bytes(origin).set(bytes(copy as Uint8Array));
+  } else return structuredClone(copy);
+  return origin;
 }
 
 class Refill {
   private readonly made = new Map<unknown, object>();
   private readonly taken = new Set<unknown>();
 
-  constructor(private readonly origins?: Map<object, object>) {}
+  /** In `immutable` state, only an instance is ever written to. */
+  constructor(private readonly immutable: boolean) {}
 
   /** The object that `copy` came from; failing that the one now in its place; or a new one. */
   value(copy: unknown, present?: unknown): unknown {
     if (typeof copy !== "object" || copy === null || copy instanceof Blob) return copy;
     if (this.made.has(copy)) return this.made.get(copy);
-    const origin = this.origins?.get(copy);
+    if (isReference(copy)) return referentOf(copy) ?? present;
+    let origin = originOf(copy);
     const blank = blankFor(copy);
-    if (!blank) return [origin, present].find((it) => equal(copy, it)) ?? structuredClone(copy);
+    if (!blank) {
+      const same = [origin, present].find((it) => equal(copy, it));
+      return same ?? refillBuiltIn(this.immutable ? undefined : origin, copy);
+    }
+    if (origin && (this.immutable || Object.isFrozen(origin))) {
+      if (equal([copy], copyOf([origin]))) return origin;
+      if (!(CLASS in copy) || Object.isFrozen(origin)) origin = undefined;
+    }
     const fits =
+      !this.immutable &&
       !Object.isFrozen(present) &&
       !this.taken.has(present) &&
       Object.getPrototypeOf(present) === Object.getPrototypeOf(blank);
@@ -83,8 +103,8 @@ class Refill {
 
 /** Makes `target` equal `copy` in place, since the app holds references to it and to its parts. */
 export function refill(target: object, copy: object): void {
-  new Refill(originsOf(copy)).fill(target, copy, rootFieldsOf);
+  new Refill(false).fill(target, copy, rootFieldsOf);
 }
 
-/** The copy's data in new objects of the old classes. */
-export const revived = (copy: unknown): unknown => new Refill().value(copy);
+/** The copy's data, with new objects in the place of those that have changed since. */
+export const revived = (copy: unknown): unknown => new Refill(true).value(copy);

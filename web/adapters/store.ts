@@ -3,10 +3,13 @@
 import { type Adapted, type Adapter, adapt } from "../runtime/adapter.ts";
 import { equal, isRecord } from "../runtime/compare.ts";
 import { describe } from "../runtime/describe.ts";
-import { copyOf } from "./copy.ts";
+import { snapshotsOf } from "./copy.ts";
 import { revived } from "./refill.ts";
+import { unseenIn } from "./unseen.ts";
 
 const RESTORE = "tabwire/restore";
+/** The `set` and `get` that Zustand hands to actions, also as a minifier names them. */
+const ACCESSOR = /^(set|get|[\w$]{1,2})$/;
 
 export interface Store {
   getState(): unknown;
@@ -30,18 +33,14 @@ export function adaptStore<T extends Store>(store: T, more: Adapter = {}): Adapt
     );
   }
   // A copy, because code may change the state in place although it should not.
-  const present = (): unknown => copyOf(store.getState());
-  let last: { data: unknown } | undefined;
+  const present = snapshotsOf(() => store.getState());
   const how = store.setState ? "its functions, or setState(changes)" : "dispatch(action)";
   return adapt(store, {
     docs: `A store. Read it with getState(), and change it only through ${how}. Its state:\n${describe(store.getState(), 1500)}`,
-    snapshot() {
-      const data = present();
-      if (!last || !equal(last.data, data)) last = { data };
-      return last.data;
-    },
+    snapshot: present,
+    unseen: (code) => unseenIn(store.getState(), code, (name) => ACCESSOR.test(name)),
     restore(wanted) {
-      if (equal(wanted, present())) return;
+      if (wanted === present()) return;
       const [now, data] = [store.getState(), revived(wanted)];
       const functions = isRecord(now)
         ? Object.entries(now).filter(([, value]) => typeof value === "function")

@@ -21,7 +21,16 @@ await mkdir(`${assets}/chunks`, { recursive: true });
 if (withData) await writeLicenses(`${assets}/licenses.txt`);
 
 await Promise.all([
-  bundle({ tabwire: "web/tabwire.ts", maplibre: "web/maplibre/index.ts" }, `${out}/lib`),
+  bundle(
+    {
+      tabwire: "web/tabwire.ts",
+      maplibre: "web/maplibre/index.ts",
+      yjs: "web/adapters/yjs/index.ts",
+      prosemirror: "web/adapters/prosemirror/index.ts",
+      pinia: "web/adapters/pinia.ts",
+    },
+    `${out}/lib`,
+  ),
   buildPage(
     "web/studio/index.html",
     { connection: "web/studio/connection.ts", shell: "web/studio/shell.ts" },

@@ -21,7 +21,10 @@ const sourceOf = (target) => resolve("web", target[SOURCE]);
 const entries = targets
   .filter((target) => target.default)
   .map((target) => ({ in: sourceOf(target), out: parse(target.default).name }));
-await bundle(entries, folder, { external: ["react"], define: { SERVED_BY_BRIDGE: "false" } });
+await bundle(entries, folder, {
+  external: ["react", "react-dom"],
+  define: { SERVED_BY_BRIDGE: "false" },
+});
 
 const project = join(folder, "tsconfig.json");
 const types = { noEmit: false, declaration: true, emitDeclarationOnly: true, outDir: "types" };

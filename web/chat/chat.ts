@@ -5,14 +5,15 @@ import settingsIcon from "lucide-static/icons/settings-2.svg?raw";
 import newIcon from "lucide-static/icons/square-pen.svg?raw";
 import { currentSession, onCurrentSession } from "../client/current.ts";
 import type { PublicSession } from "../client/public.ts";
-import type { Question } from "../client/questions.ts";
 import type { Session } from "../client/session.ts";
 import controlsCss from "../ui/controls.css?raw";
 import { iconButton } from "../ui/icon.ts";
 import { t } from "../ui/words.ts";
 import chatCss from "./chat.css?raw";
 import { Composer } from "./composer.ts";
+import { pairingButton, pairingForm } from "./pairing-view.ts";
 import { lacksKey, localPresets } from "./provider-fields.ts";
+import { questionView } from "./questions.ts";
 import { runCard } from "./run-card.ts";
 import { SettingsForm } from "./settings-form.ts";
 import { type TurnControls, turnView } from "./turn-view.ts";
@@ -29,11 +30,14 @@ export class TabwireChat extends LitElement {
   /** Prompts to offer while the conversation is empty. */
   @property({ type: Array }) suggestions: string[] = [];
   @property() placeholder = "";
+  /** Offers to pair a coding agent with this tab, while the bridge is on this machine. */
+  @property({ type: Boolean }) pairing = false;
   /** Gives the app's own buttons for a turn that changed something. */
   @property({ attribute: false }) turnExtras: TurnControls["extras"];
 
   @state() private settings: SettingsForm | undefined;
   @state() private request: unknown;
+  @state() private asksForCode = false;
   private readonly composer = new Composer(this, () => this.ensureKey());
   private shown: Session | undefined;
   private stops: (() => void)[] = [];
@@ -56,6 +60,7 @@ export class TabwireChat extends LitElement {
     this.show(
       this.isConnected ? ((this.session as Session | undefined) ?? currentSession()) : undefined,
     );
+    if (this.pairing) this.shown?.pairing.resume();
   }
 
   protected override updated(): void {
@@ -68,15 +73,23 @@ export class TabwireChat extends LitElement {
     if (!session) return nothing;
     const { conversation, preferences, questions, socket } = session;
     const toggle = (): void => (this.settings ? this.closeSettings(false) : this.openSettings());
+    const togglePairing = (): void => {
+      this.asksForCode = !this.asksForCode;
+      this.focusOn("[name=code]");
+    };
+    const sheet = this.asksForCode
+      ? pairingForm(session.pairing, togglePairing)
+      : this.settings?.render();
     return html`
       <header class="bar">
         <slot name="title"><b>${t("Chat")}</b></slot>
+        ${this.pairing ? pairingButton(session.pairing, togglePairing) : nothing}
         ${iconButton(newIcon, t("New conversation"), () => this.startAnew(session), conversation.turns.length === 0)}
         ${preferences.takesKey ? iconButton(settingsIcon, t("Settings"), toggle) : nothing}
       </header>
       ${socket.trouble ? html`<p class="banner" role="alert">${socket.trouble.message}</p>` : nothing}
-      ${this.settings?.render() ?? (this.request ? this.requestView() : this.logView(session))}
-      ${questions.open.map((question) => this.hostQuestion(question))}
+      ${sheet ?? (this.request ? this.requestView() : this.logView(session))}
+      ${questions.open.map(questionView)}
       ${this.composer.render(conversation, this.placeholder || t("Say what you want"))}`;
   }
 
@@ -163,20 +176,6 @@ export class TabwireChat extends LitElement {
     </div>`;
   }
 
-  private hostQuestion(question: Question): unknown {
-    if (question.kind !== "host") return nothing;
-    const words = t("Allow loading from {host}?", { host: new URL(question.url).host });
-    return html`<section class="question" role="alertdialog" aria-label=${words}>
-      <b>${words}</b>
-      <pre tabindex="0">${question.url}</pre>
-      <p class="hint">${t("That host will see this address and any that follow. They could carry your data.")}</p>
-      <div class="actions">
-        <button class="primary" @click=${() => question.answer(true)}>${t("Allow")}</button>
-        <button @click=${() => question.answer(false)}>${t("Don't allow")}</button>
-      </div>
-    </section>`;
-  }
-
   private startAnew({ conversation }: Session): void {
     if (this.dispatchEvent(new Event("tabwire-new", { cancelable: true, bubbles: true })))
       conversation.load([]);
@@ -185,7 +184,13 @@ export class TabwireChat extends LitElement {
   private ensureKey(): boolean {
     const lacks = this.shown !== undefined && lacksKey(this.shown);
     if (lacks) this.openSettings();
-    else Object.assign(this, { settings: undefined, request: undefined, following: true });
+    else
+      Object.assign(this, {
+        settings: undefined,
+        request: undefined,
+        asksForCode: false,
+        following: true,
+      });
     return !lacks;
   }
 

@@ -42,7 +42,7 @@ export class Composer {
       this.trouble = t("A prompt may have {count} characters.", { count: MOST_CHARACTERS });
     } else if (text && this.isReady()) {
       if (this.editing && conversation.turns.includes(this.editing))
-        void this.attempt(conversation.redo(this.editing, text, this.images));
+        void this.attempt(this.redo(conversation, this.editing, text));
       else conversation.send(text, this.images);
       this.clear();
     }
@@ -56,6 +56,13 @@ export class Composer {
       this.trouble = error.message;
     });
     this.host.requestUpdate();
+  }
+
+  /** If the person calls it off over a conflict, they get their words back. */
+  private async redo(conversation: Conversation, editing: Turn, text: string): Promise<void> {
+    const { images } = this;
+    const isSent = await conversation.redo(editing, text, images);
+    if (!isSent && !this.text) Object.assign(this, { text, images, editing });
   }
 
   render(conversation: Conversation, placeholder: string): TemplateResult {

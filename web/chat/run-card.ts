@@ -13,9 +13,13 @@ import type { Report } from "../protocol.generated.ts";
 import { highlighted } from "../ui/highlight.ts";
 import { icon, iconButton } from "../ui/icon.ts";
 import { t } from "../ui/words.ts";
+import { approvalView, type RunQuestion } from "./approval.ts";
+import { changeList, list } from "./report-lists.ts";
 
 export interface RunView {
   code: string;
+  /** What the model wrote just before the code. */
+  said?: string;
   /** The id of its step in the history. */
   id?: string;
   report?: Report;
@@ -29,30 +33,6 @@ export type Attempt = (work: Promise<unknown>) => unknown;
 
 const undoneRuns = new Set<RunView["id"]>();
 
-const COLOR = /(#[0-9a-f]{3,8}\b|(?:rgb|hsl)a?\([\d\s.,%/]+\))/i;
-
-function withSwatches(text: string): unknown[] {
-  return text
-    .split(COLOR)
-    .map((part, i) =>
-      i % 2 ? html`<i class="swatch" style="background:${part}"></i>${part}` : part,
-    );
-}
-
-function changeLine(line: string): TemplateResult {
-  const [, verb = "changed"] = line.match(/[":)] (added|removed)\b/) ?? [];
-  const [, start, to] = line.match(/^(.* → )(.*)$/s) ?? [];
-  return html`<li class=${verb}>${withSwatches(start ?? line)}${to ? html`<b>${withSwatches(to)}</b>` : nothing}</li>`;
-}
-
-function list(
-  kind: string,
-  lines: string[],
-  show = (line: string): TemplateResult => html`<li>${line}</li>`,
-): unknown {
-  return lines.length > 0 ? html`<ul class=${kind}>${lines.map(show)}</ul>` : nothing;
-}
-
 function valueText({ value }: Report): string {
   const compact = typeof value === "string" ? value : JSON.stringify(value);
   return typeof value === "string" || compact.length < 70
@@ -65,7 +45,7 @@ function outcome(report: Report): TemplateResult {
   const where = error?.line ? ` (${t("line {line}", { line: error.line })})` : "";
   return html`
     ${error ? html`<p class="error">${error.name}${where}: ${error.message}</p>` : nothing}
-    ${list("changes", changes, changeLine)}
+    ${changeList(changes)}
     ${list("problems", [...problems, ...leftovers.map((what) => t("Left over: {what}", { what }))])}
     ${list(
       "checks",
@@ -79,9 +59,16 @@ function outcome(report: Report): TemplateResult {
 function heading({ report, status, busy }: RunView, undone: boolean): unknown[] {
   if (!report) return [busy ? html`<span class="spinner"></span>` : icon(warningIcon), status];
   if (undone) return [icon(undoIcon), t("Undone")];
-  if (report.error?.name === "RejectedError") return [icon(crossIcon), t("Rejected")];
-  if (!report.ok)
-    return [icon(crossIcon), report.rolledBack ? t("Failed, and rolled back") : t("Failed")];
+  if (report.error?.name === "RejectedError")
+    return [icon(crossIcon), report.rolledBack ? t("Discarded") : t("Rejected")];
+  if (!report.ok && !report.rolledBack) return [icon(crossIcon), t("Failed")];
+  if (!report.ok) {
+    const isWhole = report.leftovers.length === 0;
+    return [
+      icon(crossIcon),
+      isWhole ? t("Failed, and rolled back") : t("Failed, and partly rolled back"),
+    ];
+  }
   return report.problems.length > 0
     ? [icon(warningIcon), t("Ran, with warnings")]
     : [icon(checkIcon), t("Ran")];
@@ -99,7 +86,16 @@ export function runCard(
   const undone = index < 0 ? undoneRuns.has(id) : index >= position;
   if (undone) undoneRuns.add(id);
   else undoneRuns.delete(id);
-  const question = questions.open.find((open) => open.kind === "run" && open.id === id);
+  const question = questions.open.find(
+    (open): open is RunQuestion => "id" in open && open.id === id,
+  );
+  if (question) {
+    const words = question.kind === "keep" ? t("Keep or discard?") : t("Run this code?");
+    return html`<section class="run pending">
+    <header><span class="state">${icon(warningIcon)}${words}</span></header>
+    ${approvalView(question, run.said)}
+  </section>`;
+  }
   const state = !report
     ? "pending"
     : undone
@@ -113,19 +109,11 @@ export function runCard(
   const move = () => attempt(queue.goTo(() => (undone ? index + 1 : index)));
   return html`<section class="run ${state}">
     <header>
-      <span class="state">${heading(question ? { code, status: t("Run this code?") } : run, undone)}</span>
+      <span class="state">${heading(run, undone)}</span>
       ${report ? html`<span class="time">${t("{ms} ms", { ms: report.ms })}</span>` : nothing}
       ${index < 0 ? nothing : iconButton(undone ? redoIcon : undoIcon, undone ? t("Redo this run") : undo, move)}
     </header>
-    <pre class="code ${question ? "whole" : ""}" tabindex="0"><code>${guard([code], () => highlighted(code))}</code></pre>
+    <pre class="code" tabindex="0"><code>${guard([code], () => highlighted(code))}</code></pre>
     ${guard([report, t("Ran")], () => (report ? outcome(report) : nothing))}
-    ${
-      question
-        ? html`<div class="actions">
-            <button class="primary" @click=${() => question.answer(true)}>${t("Approve")}</button>
-            <button @click=${() => question.answer(false)}>${t("Reject")}</button>
-          </div>`
-        : nothing
-    }
   </section>`;
 }

@@ -44,6 +44,7 @@ function partView(
   session: Session,
   attempt: Attempt,
   isDraft: boolean,
+  previous: Part | undefined,
 ): TemplateResult {
   const { text } = part;
   if (part.kind !== "code") {
@@ -56,7 +57,8 @@ function partView(
   let status = call && !call.error ? t("Interrupted") : t("Not run");
   if (busy) status = isDraft ? t("Writing code…") : call ? t("Running…") : t("Waiting…");
   const id = call && stepIdOf(turn, call);
-  return runCard({ code: text, id, report: call?.report, status, busy }, session, attempt);
+  const said = previous?.kind === "text" ? previous.text : undefined;
+  return runCard({ code: text, said, id, report: call?.report, status, busy }, session, attempt);
 }
 
 function progress({ retry, wire, drafts, turn }: Active): unknown {
@@ -134,7 +136,7 @@ export function turnView(turn: Turn, session: Session, controls: TurnControls): 
   return html`<article class="turn">
     <div class="prompt">${images.filter(isPicture).map((src) => html`<img src=${src} alt=${t("Attached picture")} />`)}<p>${text}</p></div>
     ${omitted ? html`<p class="progress">${t("The model no longer sees the first {count} turns.", { count: omitted })}</p>` : nothing}
-    ${parts.map((part, index) => partView(part, turn, session, controls.attempt, index >= done.length))}
+    ${parts.map((part, index) => partView(part, turn, session, controls.attempt, index >= done.length, parts[index - 1]))}
     ${active ? progress(active) : [endingView(turn, session, controls), footer(turn, session, controls)]}
   </article>`;
 }

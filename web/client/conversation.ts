@@ -108,22 +108,31 @@ export class Conversation extends Observable {
     if (turn && !this.active) this.begin(turn);
   }
 
-  /** Asks again from the app as it was before `turn`, which is dropped with all after it. */
-  async redo(turn: Turn, text?: string, images?: string[]): Promise<void> {
+  /** Asks again from the app as it was before `turn`, which is dropped with all after it. Says whether it did. */
+  async redo(turn: Turn, text?: string, images?: string[]): Promise<boolean> {
     const [prompt] = turn.entries;
-    if (prompt?.kind !== "prompt" || !this.turns.includes(turn)) return;
+    if (prompt?.kind !== "prompt" || !this.turns.includes(turn)) return false;
     this.stop();
     const { queue } = this.parts;
     await queue.refresh();
     const dropped = this.turns.slice(this.turns.indexOf(turn));
     const untouched = dropped.length === 1 && !turn.entries.some(({ kind }) => kind === "call");
     if (turn.state && !untouched) {
-      await queue.revert(turn.state, `Back to before “${clip(prompt.text, 40)}”`);
+      const label = `Back to before “${clip(prompt.text, 40)}”`;
+      if (
+        !(await queue.revert(
+          turn.state,
+          dropped.map(({ id }) => id),
+          label,
+        ))
+      )
+        return false;
       queue.takeNews();
     }
     queue.news.unshift(...prompt.notes);
     this.turns = this.turns.filter((other) => !dropped.includes(other));
     this.send(text ?? prompt.text, images ?? prompt.images);
+    return true;
   }
 
   stop(): void {
@@ -202,7 +211,7 @@ export class Conversation extends Observable {
   }
 
   private async upload(active: Active, wire = nanoid()): Promise<void> {
-    const { socket, queue, settings, lifetime } = this.parts;
+    const { socket, queue, runner, settings, lifetime } = this.parts;
     if (lifetime.aborted) return this.fail("The session was closed. Call connect() again.");
     if (socket.trouble?.lasting) return this.fail(socket.trouble.message);
     if (!socket.welcome) return;
@@ -210,7 +219,7 @@ export class Conversation extends Observable {
     try {
       await this.calling;
       active.turn.state ??= await queue.refresh();
-      const overview = await queue.enqueue(() => queue.link.overview());
+      const overview = await queue.enqueue(() => runner.overview());
       if (active !== this.active || active.wire !== wire) return;
       recordState(active.turn, overview.context);
       const chosen = settings();

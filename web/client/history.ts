@@ -1,6 +1,6 @@
 /** The steps that changed the app, and how many of them are in force. Plain data, no I/O. */
 
-import type { Restoration } from "../runtime/runtime.ts";
+import type { Crossing, Move } from "../runtime/moves.ts";
 import type { Transition } from "../runtime/transaction.ts";
 
 const MOST_STEPS = 500;
@@ -35,12 +35,28 @@ export function crossed({ steps, position }: History, target: number): HistorySt
   return steps.slice(Math.max(0, Math.min(position, target)), Math.max(position, target));
 }
 
-export function restorationFor(history: History, target: number): Restoration | undefined {
-  const steps = crossed(history, target);
-  const [first, last] = [steps[0], steps.at(-1)];
-  if (!first || !last) return undefined;
-  if (target > history.position) return { state: last.after, leaving: first.before };
-  return { state: first.before, leaving: last.after, undone: steps.map(({ id }) => id).reverse() };
+/** The newest is undone first. */
+export function undoing(steps: readonly (Transition & { id: string })[]): Crossing[] {
+  return steps.toReversed().map(({ id, before, after, ownHistories }) => ({
+    id,
+    way: "undo",
+    from: after,
+    to: before,
+    ownHistories,
+  }));
+}
+
+export function moveFor(history: History, target: number): Move | undefined {
+  const back = undoing(crossed(history, target));
+  const forth = ({ from, to, ...rest }: Crossing): Crossing => ({
+    ...rest,
+    way: "redo",
+    from: to,
+    to: from,
+  });
+  const crossings = target < history.position ? back : back.map(forth).reverse();
+  const [first, last] = [crossings[0], crossings.at(-1)];
+  return first && last && { crossings, state: last.to, leaving: first.from };
 }
 
 /** The positions just before and just after the steps that pass `test`. */

@@ -4,14 +4,16 @@ import { isAdapted } from "../runtime/adapter.ts";
 import { isRecord } from "../runtime/compare.ts";
 import type { FrameOptions } from "./isolation/frame.ts";
 import type { Approval } from "./runner.ts";
+import type { Token } from "./socket.ts";
 
 export interface SessionOptions {
   /** The objects for the code's scope, bare or from `adapt`. */
   expose?: Record<string, unknown>;
   /** Where `Bridge` is mounted. The default is where this script came from. */
   url?: string | URL;
-  token?: string;
-  /** Whether to ask before each run, or a function that decides. On by default, unless isolated. */
+  /** A function is asked at each connection, and so can give short-lived tokens. */
+  token?: Token;
+  /** Whether to ask before each run, `"after"` it, or a function that decides. On unless isolated. */
   approve?: Approval;
   /** Seconds for each run. */
   timeout?: number;
@@ -31,8 +33,11 @@ const isFlag = (value: unknown): boolean => typeof value === "boolean";
 const RULES: Record<keyof SessionOptions, Rule> = {
   expose: ["objects by name, as in { sheet }", (it) => isRecord(it) && !isAdapted(it)],
   url: ["the bridge's address", (it) => isText(it) || it instanceof URL],
-  token: ["a string", isText],
-  approve: ["true, false or a function", (it) => isFlag(it) || typeof it === "function"],
+  token: ["a string, or a function that gives one", (it) => isText(it) || typeof it === "function"],
+  approve: [
+    'true, false, "after" or a function',
+    (it) => isFlag(it) || it === "after" || typeof it === "function",
+  ],
   timeout: ["a number of seconds above 0", (it) => typeof it === "number" && it > 0],
   frame: [
     "{ src, container }: a page's address, and an element",

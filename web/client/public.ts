@@ -49,7 +49,18 @@ export interface Connection {
   trouble?: { message: string; lasting: boolean };
 }
 
+export interface PublicPairing {
+  /** It is "seeking" while an agent that it knew is away, and "lost" once that has not come back. */
+  readonly state: "off" | "seeking" | "paired" | "lost";
+  /** Takes the code that `tabwire mcp` gave, and says whether an agent was waiting with it. */
+  pair(code: string): Promise<boolean>;
+  unpair(): void;
+  /** Goes on with the pairing from before a reload, if there was one. */
+  resume(): void;
+}
+
 export interface PublicSession {
+  readonly pairing: PublicPairing;
   readonly conversation: PublicConversation;
   readonly connection: Connection;
   readonly hosts: PublicHosts;

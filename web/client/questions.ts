@@ -1,9 +1,34 @@
+import { bounded } from "../runtime/report.ts";
 import { Observable } from "./observable.ts";
 
-/** May this code run? May this address be loaded? */
-export type Subject = { kind: "run"; id: string; code: string } | { kind: "host"; url: string };
+export type Subject =
+  /** May this code run? Had it not been for the `irreversible` objects, it would have run first. */
+  | { kind: "run"; id: string; code: string; irreversible?: string[] }
+  /** Shall what this code did stay? The `lasting` part stays either way. */
+  | { kind: "keep"; id: string; code: string; changes: string[]; lasting: string[] }
+  /** May an undo or a redo overwrite these edits? With no, it goes ahead around them. */
+  | { kind: "conflict"; conflicts: string[] }
+  /** May this address be loaded? */
+  | { kind: "host"; url: string };
 
-export type Question = Subject & { answer(yes: boolean): void };
+/** No answer at all calls the matter off. */
+export type Question = Subject & { answer(yes: boolean | undefined): void };
+
+function wordsFor(subject: Subject): string {
+  const listed = (lines: string[]): string => bounded(lines, 12, 200).join("\n");
+  switch (subject.kind) {
+    case "run":
+      return `Run this code?\n\n${subject.code}`;
+    case "keep": {
+      const lasting = subject.lasting.map((what) => `Stays either way: ${what}`);
+      return `Keep these changes?\n\n${listed([...lasting, ...subject.changes])}`;
+    }
+    case "conflict":
+      return `These were edited since. Overwrite them?\n\n${listed(subject.conflicts)}`;
+    case "host":
+      return `Load ${subject.url}?`;
+  }
+}
 
 /** What waits for the person's yes or no. */
 export class Questions extends Observable {
@@ -16,12 +41,9 @@ export class Questions extends Observable {
     return () => void this.presenters--;
   }
 
-  ask(subject: Subject, signal?: AbortSignal): Promise<boolean> {
-    if (this.presenters === 0) {
-      const words =
-        subject.kind === "run" ? `Run this code?\n\n${subject.code}` : `Load ${subject.url}?`;
-      return Promise.resolve(confirm(words));
-    }
+  ask(subject: Subject, signal?: AbortSignal): Promise<boolean | undefined> {
+    if (signal?.aborted) return Promise.resolve(undefined);
+    if (this.presenters === 0) return Promise.resolve(confirm(wordsFor(subject)) || undefined);
     return new Promise((resolve) => {
       const question: Question = {
         ...subject,
@@ -31,7 +53,7 @@ export class Questions extends Observable {
           resolve(yes);
         },
       };
-      signal?.addEventListener("abort", () => question.answer(false));
+      signal?.addEventListener("abort", () => question.answer(undefined));
       this.open = [...this.open, question];
       this.changed();
     });

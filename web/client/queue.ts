@@ -2,11 +2,13 @@
 
 import { nanoid } from "nanoid";
 import { messageOf } from "../runtime/errors.ts";
+import type { Move, Moved } from "../runtime/moves.ts";
 import { bounded, clip, failedReport } from "../runtime/report.ts";
 import type { Outcome, RuntimeLink, Work } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
 import { stoppedError } from "../runtime/stop.ts";
-import { crossed, type History, type HistoryStep, recorded, restorationFor } from "./history.ts";
+import { MEANWHILE } from "../runtime/transaction.ts";
+import { crossed, type History, type HistoryStep, moveFor, recorded, undoing } from "./history.ts";
 import { Observable } from "./observable.ts";
 
 export interface Order extends Pick<HistoryStep, "by" | "turn"> {
@@ -14,7 +16,12 @@ export interface Order extends Pick<HistoryStep, "by" | "turn"> {
   id?: string;
   label?: string;
   signal?: AbortSignal;
+  /** Is asked whether to keep what the work did. The queue waits for the answer. */
+  keeps?: ((outcome: Outcome) => Promise<boolean>) | undefined;
 }
+
+/** Asks whether to overwrite later edits (true), to go around them (false), or to do nothing. */
+export type AskAbout = (conflicts: string[]) => Promise<boolean | undefined>;
 
 /** To be stored and given back whole: a later release may add to it. */
 export interface SavedWork {
@@ -40,17 +47,22 @@ export class Queue extends Observable {
   private resumption: { position: number; state: State } | undefined;
   private last: Promise<unknown> = Promise.resolve();
 
-  constructor(readonly link: RuntimeLink) {
+  constructor(
+    readonly link: RuntimeLink,
+    private readonly askAbout: AskAbout,
+  ) {
     super();
   }
 
-  perform({ work, id = nanoid(), by, turn, label, signal }: Order): Promise<Outcome> {
+  perform({ work, id = nanoid(), by, turn, label, signal, keeps }: Order): Promise<Outcome> {
     return this.enqueue(async () => {
       const stop = (): void => this.link.stop();
       signal?.addEventListener("abort", stop);
       try {
         if (signal?.aborted) throw stoppedError();
-        const outcome = await this.link.run({ ...work, id });
+        const outcome = await this.link.run({ ...work, id, trial: keeps !== undefined });
+        const isAtStake = outcome.step || outcome.lasting?.length;
+        if (keeps && isAtStake && !(await keeps(outcome))) return await this.discard(id, outcome);
         if (outcome.step) {
           const { changes } = outcome.report;
           const code = "code" in work ? work.code : undefined;
@@ -75,33 +87,43 @@ export class Queue extends Observable {
   }
 
   /** `target` is worked out when the move's turn comes, so that quick presses add up. */
-  goTo(target: (history: History) => number): Promise<void> {
-    return this.enqueue(async () => {
+  async goTo(target: (history: History) => number): Promise<void> {
+    await this.withConsent(async (overwrite) => {
       const { steps, position: from } = this.history;
       const position = Math.max(0, Math.min(steps.length, target(this.history)));
-      const restoration = restorationFor(this.history, position);
-      if (!restoration) return;
-      if (position < from)
-        this.resumption ??= { position: from, state: await this.link.snapshot() };
-      if (position === this.resumption?.position && position > from) {
-        restoration.state = this.resumption.state;
-        this.resumption = undefined;
-      }
-      await this.link.restore(restoration);
+      const move = moveFor(this.history, position);
+      if (!move) return undefined;
+      const resumes = position === this.resumption?.position && position > from;
+      const state = (resumes && this.resumption?.state) || move.state;
+      const moved = await this.link.move({ ...move, state, overwrite });
+      if (!moved.step) return moved;
+      if (position < from) this.resumption ??= { position: from, state: moved.step.before };
+      if (resumes) this.resumption = undefined;
       const verb = position < from ? "undid" : "redid";
       for (const step of crossed(this.history, position)) this.tell(`The person ${verb}`, step);
+      if (moved.conflicts.length > 0)
+        this.tell("But this was left out", { label: "", changes: moved.conflicts });
       this.history = { steps, position };
-      this.state = restoration.state;
+      this.state = moved.step.after;
       this.changed();
+      return moved;
     });
   }
 
-  /** Brings back an earlier state as a new step, which can itself be undone. */
-  revert(state: State, label: string): Promise<void> {
-    return this.enqueue(async () => {
-      const before = await this.link.snapshot();
-      await this.link.restore({ state });
-      this.record({ id: nanoid(), by: "person", label, changes: [], before, after: state });
+  /**
+   * Takes back the steps of `turns` as a new step, which can itself be undone. Exclusive objects go
+   * to `state`. Says whether the person let it happen.
+   */
+  revert(state: State, turns: string[], label: string): Promise<boolean> {
+    return this.withConsent(async (overwrite) => {
+      const inForce = this.history.steps.slice(0, this.history.position);
+      const crossings = undoing(inForce.filter(({ turn = "" }) => turns.includes(turn)));
+      const id = nanoid();
+      const moved = await this.link.move({ crossings, state, overwrite, becomes: id });
+      const ownHistories = crossings.flatMap((crossing) => crossing.ownHistories ?? []);
+      const own = ownHistories.length > 0 ? { ownHistories } : {};
+      if (moved.step) this.record({ ...moved.step, ...own, id, by: "person", label, changes: [] });
+      return moved;
     });
   }
 
@@ -146,6 +168,49 @@ export class Queue extends Observable {
     const result = this.last.then(task);
     this.last = result.catch(() => {});
     return result;
+  }
+
+  /** The question is asked outside the queue, so that the app goes on working meanwhile. */
+  private async withConsent(
+    attempt: (overwrite: Move["overwrite"]) => Promise<Moved | undefined>,
+  ): Promise<boolean> {
+    let overwrite: Move["overwrite"];
+    let asked: History | undefined;
+    for (;;) {
+      const moved = await this.enqueue(async () => {
+        // An answer is about the history as it was when the question came up.
+        if (asked && asked !== this.history) return "overtaken";
+        asked = this.history;
+        return attempt(overwrite);
+      });
+      if (moved === "overtaken") return false;
+      if (!moved || moved.step) return true;
+      const answer = await this.askAbout(moved.conflicts);
+      if (answer === undefined) return false;
+      overwrite = answer ? moved.conflicts : "keep";
+    }
+  }
+
+  private async discard(id: string, { report, step, lasting = [] }: Outcome): Promise<Outcome> {
+    const crossings = undoing([{ before: {}, after: {}, ...step, id }]);
+    const move: Move = { crossings, state: step?.before ?? {}, overwrite: "keep" };
+    const discarded = {
+      ...failedReport(
+        "RejectedError",
+        "The person saw what this code did and discarded it. Ask what they want instead.",
+      ),
+      ms: report.ms,
+    };
+    try {
+      const { conflicts } = await this.link.move(move);
+      const edited = conflicts.map((line) => `what has been edited since the run: ${line}`);
+      const unsure = report.changes.filter((line) => line.startsWith(MEANWHILE));
+      const leftovers = bounded([...lasting, ...unsure, ...edited], 20, 560);
+      return { report: { ...discarded, rolledBack: true, leftovers } };
+    } catch (error) {
+      const leftovers = [`The rollback failed. ${messageOf(error)}`, ...lasting];
+      return { report: { ...discarded, leftovers } };
+    }
   }
 
   private record(made: Omit<HistoryStep, "at">): void {

@@ -1,12 +1,15 @@
 /** Takes code from the server to the queue, by way of the person's approval. */
 
-import { failedReport, type Report } from "../runtime/report.ts";
+import { MAX_DOCS_CHARS } from "../protocol.generated.ts";
+import { clip, failedReport, type Report } from "../runtime/report.ts";
+import type { Overview } from "../runtime/runtime.ts";
 import { Observable } from "./observable.ts";
 import type { Questions } from "./questions.ts";
 import type { Order, Queue } from "./queue.ts";
 import { sendable } from "./transcript.ts";
 
-export type Approval = boolean | ((code: string) => boolean | Promise<boolean>);
+/** With "after", code runs first, and the person keeps or discards what it did. */
+export type Approval = boolean | "after" | ((code: string) => boolean | Promise<boolean>);
 
 export interface RunRequest extends Omit<Order, "work"> {
   id: string;
@@ -24,6 +27,9 @@ export interface AgentRun {
 }
 
 const SHOWN_AGENT_RUNS = 50;
+const ASK_FOR_A_SENTENCE =
+  "The person approves each run, and may not read code. Begin the code with one // comment: a " +
+  "plain sentence in their language that says all that it does.";
 
 export class Runner extends Observable {
   agentRuns: AgentRun[] = [];
@@ -39,16 +45,28 @@ export class Runner extends Observable {
     super();
   }
 
+  /** What the model is told of the app, and of how its code is approved. */
+  async overview(): Promise<Overview> {
+    const { docs, context } = await this.queue.link.overview();
+    if (this.approval !== true && this.approval !== "after") return { docs, context };
+    return { docs: `${clip(docs, MAX_DOCS_CHARS - 300)}\n\n${ASK_FOR_A_SENTENCE}`, context };
+  }
+
   async run({ code, seconds = this.seconds, ...order }: RunRequest): Promise<Report> {
-    const approved = this.asked.then(() => this.approves(order.id, code, order.signal));
-    this.asked = approved.catch(() => {});
-    if (!(await approved.catch(() => false)) && !order.signal?.aborted) {
+    const { id, signal } = order;
+    const deciding = this.asked.then(() => this.approves(id, code, signal));
+    this.asked = deciding.catch(() => {});
+    const approved = await deciding.catch(() => false);
+    if (!approved && !signal?.aborted) {
       return failedReport(
         "RejectedError",
         "The person rejected this code, so it was not run. Ask what they want instead.",
       );
     }
-    const { report } = await this.queue.perform({ ...order, work: { code, seconds } });
+    const keeps: Order["keeps"] = async ({ report: { changes }, lasting = [] }) =>
+      (await this.questions.ask({ kind: "keep", id, code, changes, lasting }, signal)) === true;
+    const trial = approved === "after" ? { keeps } : {};
+    const { report } = await this.queue.perform({ ...order, ...trial, work: { code, seconds } });
     return sendable(report);
   }
 
@@ -61,9 +79,16 @@ export class Runner extends Observable {
     return shown.report;
   }
 
-  private async approves(id: string, code: string, signal?: AbortSignal): Promise<boolean> {
-    if (typeof this.approval === "function") return this.approval(code);
+  private async approves(
+    id: string,
+    code: string,
+    signal?: AbortSignal,
+  ): Promise<boolean | "after"> {
+    if (typeof this.approval === "function") return Boolean(await this.approval(code));
     if (!this.approval || signal?.aborted) return true;
-    return this.questions.ask({ kind: "run", id, code }, signal);
+    const irreversible =
+      this.approval === "after" ? await this.queue.link.irreversible(code) : undefined;
+    if (irreversible?.length === 0) return "after";
+    return (await this.questions.ask({ kind: "run", id, code, irreversible }, signal)) === true;
   }
 }

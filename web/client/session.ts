@@ -12,11 +12,13 @@ import { acrossTurn, type History, positionAfter } from "./history.ts";
 import { FrameLink } from "./isolation/frame.ts";
 import { Hosts } from "./isolation/hosts.ts";
 import { checkOptions, type SessionOptions } from "./options.ts";
+import { Pairing } from "./pairing.ts";
 import { type Choices, Preferences, toSettings } from "./preferences.ts";
 import type { AgentOptions, Connection, EditOptions, PublicSession } from "./public.ts";
 import { Questions } from "./questions.ts";
 import { type Order, Queue, type SavedWork } from "./queue.ts";
 import { type AgentRun, Runner } from "./runner.ts";
+import { ServerCalls } from "./server-calls.ts";
 import { Socket } from "./socket.ts";
 import { registerTool } from "./webmcp.ts";
 
@@ -34,6 +36,8 @@ export class Session implements PublicSession {
   readonly runner: Runner;
   readonly socket: Socket;
   readonly conversation: Conversation;
+  readonly pairing: Pairing;
+  private readonly serverCalls = new ServerCalls();
   private readonly link: Runtime | FrameLink;
   private readonly listings = new Map<string, (models: Models) => void>();
   private readonly lifetime = new AbortController();
@@ -43,9 +47,13 @@ export class Session implements PublicSession {
   constructor(options: SessionOptions & { url: string | URL }) {
     checkOptions(options);
     const { expose, frame, token } = options;
-    this.link = frame ? new FrameLink(frame, this.hosts) : new Runtime();
+    const callServer = (name: string, args: unknown[]) =>
+      this.serverCalls.call(this.socket, name, args);
+    this.link = frame ? new FrameLink(frame, this.hosts, callServer) : new Runtime({ callServer });
     for (const [name, value] of Object.entries(expose ?? {})) this.expose(name, value);
-    this.queue = new Queue(this.link);
+    this.queue = new Queue(this.link, (conflicts) =>
+      this.questions.ask({ kind: "conflict", conflicts }, this.lifetime.signal),
+    );
     if (this.link instanceof FrameLink) this.link.latest = () => this.queue.state;
 
     this.preferences = new Preferences(Boolean(frame));
@@ -53,12 +61,14 @@ export class Session implements PublicSession {
     const timeout = options.timeout ?? DEFAULT_SECONDS;
     this.runner = new Runner(this.queue, this.questions, approval, timeout);
     const url = new URL(`${String(options.url).replace(/\/$/, "")}/ws`, location.href);
+    this.pairing = new Pairing(this, new URL(".", url).href.slice(0, -1));
     url.protocol = url.protocol.replace("http", "ws");
     this.socket = new Socket(url, token, {
       message: (message) => this.receive(message),
       dropped: (fatal) => {
         this.connected.abort();
         this.connected = new AbortController();
+        this.serverCalls.abandon();
         this.conversation.dropped(fatal);
         for (const id of this.listings.keys()) this.receive(this.unlisted(id));
       },
@@ -136,7 +146,7 @@ export class Session implements PublicSession {
   }
 
   overview(): Promise<Overview> {
-    return this.link.overview();
+    return this.runner.overview();
   }
 
   refresh(): Promise<State> {
@@ -186,8 +196,8 @@ export class Session implements PublicSession {
   }
 
   subscribe(listener: () => void): () => void {
-    const { questions, hosts, preferences, queue, runner, socket, conversation } = this;
-    const parts = [questions, hosts, preferences, queue, runner, socket, conversation];
+    const { questions, hosts, preferences, queue, runner, socket, conversation, pairing } = this;
+    const parts = [questions, hosts, preferences, queue, runner, socket, conversation, pairing];
     const stops = parts.map((part) => part.subscribe(listener));
     return () => {
       for (const stop of stops) stop();
@@ -199,6 +209,8 @@ export class Session implements PublicSession {
     this.connected.abort();
     this.lifetime.abort();
     this.socket.close();
+    this.pairing.close();
+    this.serverCalls.abandon();
     if (this.link instanceof FrameLink) this.link.close();
   }
 
@@ -222,7 +234,11 @@ export class Session implements PublicSession {
     switch (message.type) {
       case "welcome":
         this.preferences.connected(message.baseUrl);
+        this.link.offer(message.functions ?? []);
         this.conversation.connected();
+        break;
+      case "function.result":
+        this.serverCalls.settle(message);
         break;
       case "pong":
       case "error":

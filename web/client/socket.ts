@@ -7,6 +7,8 @@ import {
   type ServerMessage,
   type Welcome,
 } from "../protocol.generated.ts";
+import { messageOf } from "../runtime/errors.ts";
+import { ownSockets } from "../runtime/outside.ts";
 import { after } from "../runtime/timers.ts";
 import { Observable } from "./observable.ts";
 
@@ -21,6 +23,8 @@ const TOO_LARGE: Fatal = {
   message:
     "A message was too large for the server. Start a new conversation, or send fewer pictures.",
 };
+
+export type Token = string | (() => string | Promise<string>);
 
 export interface SocketListener {
   message(message: ServerMessage): void;
@@ -41,7 +45,7 @@ export class Socket extends Observable {
 
   constructor(
     private readonly url: URL,
-    private readonly token: string | undefined,
+    private readonly token: Token | undefined,
     private readonly listener: SocketListener,
   ) {
     super();
@@ -76,11 +80,9 @@ export class Socket extends Observable {
     this.release();
     const socket = new WebSocket(this.url);
     this.socket = socket;
+    ownSockets.add(socket);
     let unanswered = 0;
-    socket.onopen = () => {
-      const [title, url] = [document.title.slice(0, 200), location.origin + location.pathname];
-      this.send({ type: "hello", protocol: PROTOCOL_VERSION, token: this.token, title, url });
-    };
+    socket.onopen = () => void this.greet(socket);
     socket.onmessage = ({ data }) => {
       unanswered = 0;
       const message = JSON.parse(data) as ServerMessage;
@@ -99,6 +101,18 @@ export class Socket extends Observable {
       else if (this.welcome) this.send({ type: "ping" });
     };
     this.cancelTimer = after(PING_MS, ping);
+  }
+
+  private async greet(socket: WebSocket): Promise<void> {
+    const [title, url] = [document.title.slice(0, 200), location.origin + location.pathname];
+    try {
+      const token = typeof this.token === "function" ? String(await this.token()) : this.token;
+      if (socket === this.socket)
+        this.send({ type: "hello", protocol: PROTOCOL_VERSION, token, title, url });
+    } catch (error) {
+      const message = `The app could not get a token: ${messageOf(error)}. Trying again…`;
+      if (socket === this.socket) this.drop({ type: "error", code: "busy", message });
+    }
   }
 
   private release(): void {

@@ -4,6 +4,7 @@ import { once } from "es-toolkit";
 import type { VectorSourceSpecification } from "maplibre-gl";
 import { suggest } from "../runtime/nearest.ts";
 import type { Entry } from "./catalog.ts";
+import docs from "./dataset.txt?raw";
 import { ATLAS_NAMES } from "./join/atlas.ts";
 import { joinTables, type Outcome, type Side } from "./join/join.ts";
 import { atlasTargets, tableTargets } from "./join/match.ts";
@@ -212,3 +213,5 @@ export class Dataset {
     return summaryOf(this.#entry) + joined;
   }
 }
+
+Object.defineProperty(Dataset.prototype, Symbol.for("tabwire.docs"), { value: docs });

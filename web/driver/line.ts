@@ -2,6 +2,7 @@
 
 import type { Report, Run } from "../protocol.generated.ts";
 import { messageOf } from "../runtime/errors.ts";
+import { ownSockets } from "../runtime/outside.ts";
 import { travelling } from "./source.ts";
 
 /** The address of each open tab, by its number. */
@@ -61,6 +62,7 @@ export class Line {
     private readonly run: (order: Run) => Promise<Report>,
   ) {
     this.socket = new WebSocket(url);
+    ownSockets.add(this.socket);
     this.socket.onmessage = ({ data }) => {
       const packet = JSON.parse(data);
       this.tabs = packet.tabs ?? this.tabs;

@@ -2,7 +2,8 @@
 
 import { Color } from "@maplibre/maplibre-gl-style-spec";
 import { mapValues, maxBy } from "es-toolkit";
-import { differences, equal, fromTo, isRecord, keysOf } from "../runtime/compare.ts";
+import { equal, isRecord, keysOf } from "../runtime/compare.ts";
+import { differences, fromTo } from "../runtime/differences.ts";
 import type { Camera, MapSnapshot } from "./snapshot.ts";
 import type { Layer } from "./style.ts";
 

@@ -3,7 +3,7 @@
 import type { Map as MapLibre, StyleImageMetadata } from "maplibre-gl";
 import { nanoid } from "nanoid";
 import type { Asset } from "../runtime/adapter.ts";
-import { observeCalls } from "../runtime/effects.ts";
+import { observeCalls } from "../runtime/intercept.ts";
 
 export interface KeptImage {
   width: number;

@@ -51,8 +51,21 @@ function picture(map: MapLibre): string {
   return canvas.toDataURL("image/png");
 }
 
+function assertRecent(map: MapLibre): void {
+  if (typeof map?.getStyle !== "function")
+    throw new TypeError(
+      "maplibre() takes a Map of MapLibre GL JS, not its wrapper or its element.",
+    );
+  if (typeof map.getGlobalState === "function") return;
+  throw new Error(
+    `This is MapLibre GL JS ${map.version ?? "from before 4"}, which is too old for maplibre(). Upgrade it to ` +
+      "5.24 or later, or expose the map bare, without rollback.",
+  );
+}
+
 /** Gives a map rollback, undo, change reports and hints. One map has one adapter. */
 export function maplibre(map: MapLibre, options: MapLibreOptions = {}): AdaptedMap {
+  assertRecent(map);
   const adapted = adaptedMaps.get(map) ?? create(map, options);
   adaptedMaps.set(map, adapted);
   return adapted;
@@ -79,6 +92,7 @@ function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap 
 
   const adapted = adapt<MapLibre, MapSnapshot>(map, {
     docs,
+    exclusive: ["camera"],
     context: () =>
       contextOf(
         map,

@@ -4,7 +4,7 @@ import { mapValues } from "es-toolkit";
 import type { GeoJSONSource, Map as MapLibre } from "maplibre-gl";
 import { nanoid } from "nanoid";
 import type { Asset } from "../runtime/adapter.ts";
-import { observeCalls } from "../runtime/effects.ts";
+import { observeCalls } from "../runtime/intercept.ts";
 import type { Source, Style } from "./style.ts";
 
 /** Stands for a source's data wherever the data itself is not needed. */

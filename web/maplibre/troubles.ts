@@ -1,7 +1,7 @@
 /** What stands in a map's style and does not draw or load. */
 
 import type { Map as MapLibre } from "maplibre-gl";
-import { observeCalls } from "../runtime/effects.ts";
+import { observeCalls } from "../runtime/intercept.ts";
 import { nearest } from "../runtime/nearest.ts";
 import type { StyleDocument } from "./document.ts";
 import type { Edits } from "./edits.ts";

@@ -3,9 +3,9 @@
 import type { ErrorEvent, IControl, Map as MapLibre } from "maplibre-gl";
 import type { Watcher } from "../runtime/adapter.ts";
 import { equal } from "../runtime/compare.ts";
-import { observeCalls } from "../runtime/effects.ts";
 import { namedError } from "../runtime/errors.ts";
 import { isRunCode } from "../runtime/instrument.ts";
+import { observeCalls } from "../runtime/intercept.ts";
 import type { StyleDocument } from "./document.ts";
 import type { Edits } from "./edits.ts";
 import { withHint } from "./faults.ts";
@@ -72,6 +72,7 @@ export class Watching {
     return () => {
       this.current = undefined;
       edits.inRun = false;
+      if (map.isMoving()) run.effect("a move of the camera", () => map.stop());
       const now = shown();
       const added = now.filter((element) => !before.has(element));
       for (const element of added) run.effect("a marker or popup", () => element.remove());

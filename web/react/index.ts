@@ -4,15 +4,19 @@ import {
   type DetailedHTMLProps,
   type HTMLAttributes,
   useEffect,
+  useLayoutEffect,
   useReducer,
+  useRef,
   useState,
 } from "react";
 import { type ConnectOptions, connect, type Session } from "../tabwire.ts";
+import { liveView } from "./live.ts";
 
 export interface ChatProps extends DetailedHTMLProps<HTMLAttributes<HTMLElement>, HTMLElement> {
   session?: Session;
   suggestions?: string[];
   placeholder?: string;
+  pairing?: boolean;
 }
 
 declare module "react" {
@@ -56,11 +60,18 @@ function acquire({ expose, ...options }: HookOptions, key: string): [Session, ()
  */
 export function useTabwire(options: HookOptions = {}): Session | undefined {
   const [session, setSession] = useState<Session>();
-  const key = `${options.url ?? ""} ${options.token ?? ""}`;
+  const key = `${options.url ?? ""} ${typeof options.token === "string" ? options.token : ""}`;
+  const latest = useRef(options);
+  useLayoutEffect(() => {
+    latest.current = options;
+  });
 
   // Only these options make another session.
   useEffect(() => {
-    const [acquired, release] = acquire(options, key);
+    const given = options.token;
+    const token =
+      typeof given === "function" ? () => (latest.current.token as typeof given)() : given;
+    const [acquired, release] = acquire({ ...options, token }, key);
     setSession(acquired);
     return release;
   }, [key]);
@@ -68,7 +79,12 @@ export function useTabwire(options: HookOptions = {}): Session | undefined {
   // After each render, so that code never meets an object or a closure that is out of date.
   useEffect(() => {
     const entries = Object.entries(options.expose ?? {});
-    const withdrawals = entries.map(([name, value]) => session?.expose(name, value));
+    const withdrawals = entries.map(([name, value]) =>
+      session?.expose(
+        name,
+        liveView(() => latest.current.expose?.[name] ?? value),
+      ),
+    );
     return () => {
       for (const withdraw of withdrawals) withdraw?.();
     };

@@ -13,6 +13,8 @@ export interface Watcher {
    * called; without one, a failed run's report lists the effect as left over.
    */
   effect(name: string, remove?: () => void): void;
+  /** Whether what happens right now is the run's doing, and not the person's or a peer's. */
+  isActing(): boolean;
 }
 
 /** Immutable contents that snapshots share, and that are stored once. */
@@ -21,7 +23,7 @@ export interface Asset {
   blob: Blob;
 }
 
-export interface Adapter<Snapshot = unknown> {
+export interface Adapter<Snapshot = unknown, Step = unknown> {
   /** What the model should know about the object. It must not change between requests. */
   docs?: string;
   /** The object's present state in a few lines, sent last in each request. */
@@ -33,6 +35,29 @@ export interface Adapter<Snapshot = unknown> {
   snapshot?(): Awaitable<Snapshot>;
   /** Goes back to a snapshot. On undo and redo, `leaving` is the other end of that step. */
   restore?(snapshot: Snapshot, leaving?: Snapshot): Awaitable<void>;
+  /**
+   * Opens a step in the app's own history, which then takes the place of `restore`. What it gives
+   * is passed to the four members below. A `snapshot` beside it serves to word the changes.
+   */
+  begin?(run: Watcher): Awaitable<Step>;
+  /** Closes the step. It may say what changed, as lines, or only whether anything did. */
+  // biome-ignore lint/suspicious/noConfusingVoidType: most give nothing
+  commit?(step: Step): Awaitable<string[] | boolean | void>;
+  /** Takes back what a failed run did. */
+  abort?(step: Step): Awaitable<void>;
+  /** Without these two, only the app's own undo takes a run back. They may name what they left. */
+  // biome-ignore lint/suspicious/noConfusingVoidType: most give nothing
+  undo?(step: Step): Awaitable<string[] | void>;
+  // biome-ignore lint/suspicious/noConfusingVoidType: most give nothing
+  redo?(step: Step): Awaitable<string[] | void>;
+  /** Names what `code` may have changed in the object that is not taken back with the rest. */
+  unseen?(code: string): string[];
+  /**
+   * Says that only runs and the session's edits change the object, so that any change during a run
+   * is the run's, and undo brings back a whole snapshot. A list names keys of the snapshot that
+   * hold a view and no work, such as a camera: those are put back without asking.
+   */
+  exclusive?: boolean | string[];
   /** Resolves once the app has finished reacting to the edits so far. */
   settle?(): Awaitable<void>;
   /** Starts listening for a run's silent errors, and returns the function that stops. */
@@ -59,7 +84,10 @@ export interface Adapted<T = unknown> {
 }
 
 /** Pairs an object with its adapter. Run code sees the object itself. */
-export function adapt<T, Snapshot = unknown>(object: T, adapter: Adapter<Snapshot>): Adapted<T> {
+export function adapt<T, Snapshot = unknown, Step = unknown>(
+  object: T,
+  adapter: Adapter<Snapshot, Step>,
+): Adapted<T> {
   return { [ADAPTED]: true, object, adapter: adapter as Adapter };
 }
 

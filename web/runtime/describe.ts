@@ -7,8 +7,41 @@ import { classOf } from "./serialize.ts";
 const BUILT_IN = new Set<unknown>([Object.prototype, Function.prototype, Array.prototype, null]);
 const SHAPE_KEYS = 10;
 
+const NAMESPACE_LENGTH = 700;
+/** A prototype with text under this key describes its instances by it, since a build loses names. */
+const DOCS = Symbol.for("tabwire.docs");
+
+/** A wrapper gives under this key the function whose parameters it takes. */
+const WRAPPED = Symbol.for("tabwire.wrapped");
+
+/** Names that a minifier gave say nothing, and a model would take them for a hint. */
+function isMinified(source: string, parameters: string): boolean {
+  const names = parameters.replace(/=[^,]*/g, "").split(",");
+  const isTight = /^[^{]*?(\)\{|\S=>)\S/.test(source) && !/\s/.test(parameters);
+  return isTight && names.every((name) => /^(\.\.\.)?[\w$]{1,2}$/.test(name));
+}
+
+function nameOf(value: object): string {
+  const name = classOf(value);
+  return /^[\w$]{1,2}$/.test(name) ? "Object" : name;
+}
+
+/** Vue's reactive objects hold refs, and hand out their values. A computed one would run code. */
+function unwrapped(member: PropertyDescriptor): PropertyDescriptor {
+  const ref = member.value;
+  if (Object(ref) !== ref || ownValue(ref, "__v_isRef") !== true) return member;
+  if (Object.hasOwn(ref, "effect") || Object.hasOwn(ref, "fn")) return { get: () => {} };
+  const holder = ownValue(ref, "_object") as object | undefined;
+  const inner = holder
+    ? Object.getOwnPropertyDescriptor(holder, ownValue(ref, "_key") as string)
+    : undefined;
+  return inner ? unwrapped(inner) : { value: ownValue(ref, "_value") };
+}
+
+const isMethod = (member: PropertyDescriptor): boolean => typeof member.value === "function";
+
 function signature(fn: unknown): string {
-  const source = sourceOf(fn).slice(0, 400);
+  const source = sourceOf(Reflect.get(fn as object, WRAPPED) ?? fn).slice(0, 400);
   if (/^class\b/.test(source)) return ": class";
   const [, bare] = source.match(/^(?:async\s+)?([\w$]+)\s*=>/) ?? [];
   let parameters = bare ?? "";
@@ -21,10 +54,13 @@ function signature(fn: unknown): string {
     }
   }
   const result = /^async\b/.test(source) ? ": Promise" : "";
+  const takesUnnamed = !parameters && /\barguments\b/.test(source);
+  if (takesUnnamed || isMinified(source, parameters)) return `(…)${result}`;
   return `(${clip(parameters.replace(/\s+/g, " ").trim(), 120)})${result}`;
 }
 
-function memberLine(name: string, member: PropertyDescriptor, depth: number): string {
+function memberLine(name: string, given: PropertyDescriptor, depth: number): string {
+  const member = unwrapped(given);
   if (!("value" in member)) return `${name}: (getter${member.set ? " and setter" : ""})`;
   if (typeof member.value === "function") return name + signature(member.value);
   return `${name}: ${shapeOf(member.value, depth)}`;
@@ -53,7 +89,7 @@ function shapeOf(value: unknown, depth: number): string {
     return `Map<${inner(key)}, ${inner(item)}>`;
   }
   if (value instanceof Set) return `Set<${inner(value.values().next().value)}>`;
-  if (classOf(value) !== "Object" || depth === 0) return classOf(value);
+  if (classOf(value) !== "Object" || depth === 0) return nameOf(value);
   const keys = Object.keys(value);
   if (isDictionary(value, keys)) return `Record<string, ${inner(ownValue(value, keys[0] ?? ""))}>`;
   const fields = keys
@@ -78,6 +114,45 @@ export function membersOf(value: object): Map<string, PropertyDescriptor> {
   return members;
 }
 
+/** The methods of a member that mostly holds such, like `editor.commands`, by their paths. */
+function namespaceIn(name: string, { value }: PropertyDescriptor): [string, PropertyDescriptor][] {
+  if (typeof value !== "object" || value === null) return [];
+  if (Object.prototype.toString.call(value) !== "[object Object]") return [];
+  const members = [...membersOf(value)];
+  const methods = members.filter(([, member]) => isMethod(member));
+  if (methods.length * 2 <= members.length) return [];
+  return methods.map(([inner, member]) => [`${name}.${inner}`, member]);
+}
+
+/** Methods first, then namespaces, then fields: what does not fit is cut from the end. */
+function linesOf(object: object, search: string): string[] {
+  const isFound = ([name]: [string, unknown]) => name.toLowerCase().includes(search.toLowerCase());
+  const all = [...membersOf(object)].map(
+    ([name, member]) => [name, unwrapped(member)] as [string, PropertyDescriptor],
+  );
+  const line = ([name, member]: [string, PropertyDescriptor]) =>
+    clip(memberLine(name, member, 2), 300);
+  const namespaces: string[] = [];
+  const fields: string[] = [];
+  for (const entry of all.filter(([, member]) => !isMethod(member))) {
+    const inner = namespaceIn(...entry);
+    const found = inner.filter(isFound).map(line);
+    if (inner.length === 0 && isFound(entry)) fields.push(line(entry));
+    else if (search) namespaces.push(...found);
+    else if (found.length > 0) {
+      const listed = found.map((text) => text.slice(entry[0].length + 1)).join(", ");
+      namespaces.push(`${entry[0]}: {${clip(listed, NAMESPACE_LENGTH)}}`);
+    }
+  }
+  // By custom, a name with a dollar sign is the framework's and not the app's.
+  const methods = all
+    .filter(([, member]) => isMethod(member))
+    .filter(isFound)
+    .map(line);
+  const lines = [...methods, ...namespaces, ...fields];
+  return [...lines.filter((text) => text[0] !== "$"), ...lines.filter((text) => text[0] === "$")];
+}
+
 /** `search` keeps only the members whose name holds it. */
 export function describe(value: unknown, length: number, search = ""): string {
   if (Object(value) !== value) return shapeOf(value, 0);
@@ -91,13 +166,14 @@ export function describe(value: unknown, length: number, search = ""): string {
     return clip(shapeOf(object, 3), length);
   }
 
-  const lines = [typeof object === "function" ? `function${signature(object)}` : classOf(object)];
-  const members = [...membersOf(object)].filter(([name]) =>
-    name.toLowerCase().includes(search.toLowerCase()),
-  );
+  const docs = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(object) ?? {}, DOCS)?.value;
+  if (typeof docs === "string" && !search) return clip(docs.trim(), length);
+
+  const lines = [typeof object === "function" ? `function${signature(object)}` : nameOf(object)];
+  const members = linesOf(object, search);
   let left = length;
-  for (const [index, [name, member]] of members.entries()) {
-    const line = `  ${clip(memberLine(name, member, 2), 300)}`;
+  for (const [index, member] of members.entries()) {
+    const line = `  ${member}`;
     left -= line.length + 2;
     if (left < 0) {
       lines.push(`  … ${members.length - index} more: describe(x, "word") searches them`);

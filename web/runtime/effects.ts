@@ -1,32 +1,9 @@
-/** Notices what run code does to the page: timers, listeners, elements and uncaught errors. */
+/** Notices what run code does to the page: timers, listeners, elements and errors. */
 
 import type { Watcher } from "./adapter.ts";
 import { isRunCode, SCRIPT } from "./instrument.ts";
-
-type Method = (this: unknown, ...args: unknown[]) => unknown;
-
-/** Calls `after` on each call of a method, until the returned function is called. */
-export function observeCalls(
-  owner: object,
-  name: string,
-  after: (self: unknown, args: unknown[], result: unknown) => void,
-): () => void {
-  const methods = owner as Record<string, Method | undefined>;
-  const original = methods[name];
-  if (!original) return () => {};
-  const wasOwn = Object.hasOwn(owner, name);
-  const observed: Method = function (...args) {
-    const result = original.apply(this, args);
-    after(this, args, result);
-    return result;
-  };
-  methods[name] = observed;
-  return () => {
-    if (methods[name] !== observed) return;
-    if (wasOwn) methods[name] = original;
-    else delete methods[name];
-  };
-}
+import { observeCalls } from "./intercept.ts";
+import { preview } from "./serialize.ts";
 
 /** The app may have added these itself, so they are named and not removed. */
 export function watchBody(run: Watcher): () => void {
@@ -41,6 +18,13 @@ export function watchUncaught(hear: (thrown: unknown) => void): () => void {
   globalThis.addEventListener?.("error", ({ error }) => hear(error), listening);
   globalThis.addEventListener?.("unhandledrejection", ({ reason }) => hear(reason), listening);
   return () => listening.abort();
+}
+
+/** Many libraries log a mistake and go on. Run code has a console of its own. */
+export function watchConsole(hear: (text: string) => void): () => void {
+  return observeCalls(console, "error", (_, values) =>
+    hear(values.map((value) => preview(value, 400)).join(" ")),
+  );
 }
 
 /**

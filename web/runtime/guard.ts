@@ -1,5 +1,6 @@
 /** What instrumented code calls to learn whether it may go on. */
 
+import type { Attribution } from "./attribution.ts";
 import { namedError } from "./errors.ts";
 import { GUARD, type Instrumented } from "./instrument.ts";
 
@@ -34,6 +35,7 @@ export class Budget {
 /** Shared by all runs: a function kept from an earlier run spends the present run's time. */
 export class Clock {
   run: Budget | undefined;
+  attribution: Attribution | undefined;
   private handler: Budget | undefined;
 
   budget(): Budget {
@@ -61,7 +63,10 @@ export class Guard {
   private readonly paces: { asked: number; ticks: number }[] = [];
   private askNext = (): void => {};
 
-  constructor(private readonly clock: Clock) {}
+  constructor(
+    private readonly clock: Clock,
+    private readonly attribution: Attribution,
+  ) {}
 
   /** The body is a function of its own inside the scope, so it may declare any name again. */
   compile({ body, counters }: Instrumented, scope: Record<string, unknown>, script: string): Body {
@@ -96,8 +101,10 @@ export class Guard {
 
   gate(awaited: unknown): Promise<unknown> {
     const wasRevoked = this.revoked;
+    // A function kept from an earlier run works for the run that calls it.
+    const caller = this.clock.attribution?.isActing ? this.clock.attribution : this.attribution;
     return Promise.resolve(awaited).finally(() =>
-      this.revoked && !wasRevoked ? new Promise(() => {}) : undefined,
+      this.revoked && !wasRevoked ? new Promise(() => {}) : caller.resume(),
     );
   }
 

@@ -1,34 +1,61 @@
-/** Snapshot, do the work, settle, then keep all of it or none. */
+/** Open an account for each object, do the work, settle, then keep all that it did or none. */
 
+import { Account } from "./account.ts";
 import type { Watcher } from "./adapter.ts";
-import { watchBody, watchEffects, watchUncaught } from "./effects.ts";
+import { Attribution } from "./attribution.ts";
+import { differ } from "./compare.ts";
+import { watchBody, watchConsole, watchEffects, watchUncaught } from "./effects.ts";
 import { messageOf, toRunError } from "./errors.ts";
-import { bounded, emptyReport, type Report } from "./report.ts";
+import type { Exposed } from "./exposed.ts";
+import type { AppStep } from "./moves.ts";
+import { watchOutside, watchStorage } from "./outside.ts";
+import type { Reach } from "./reach.ts";
+import { bounded, clip, emptyReport, type Report } from "./report.ts";
 import type { Scope, State } from "./scope.ts";
 import { type Stop, stoppedError } from "./stop.ts";
 import { after } from "./timers.ts";
 
 /** No adapter may hold a run for longer, whatever it waits for. */
 const SETTLE_SECONDS = 30;
+/** How long a failed run's changes get to show in the snapshots, before they are taken back. */
+const SHOW_SECONDS = 1;
 
-/** The app before and after work that changed it. */
+export const MEANWHILE = "Meanwhile, perhaps not by this run: ";
+
+/** The app before and after work that changed it. What others changed meanwhile is in both. */
 export interface Transition {
   before: State;
   after: State;
+  /** The objects that hold this step in a history of their own. */
+  ownHistories?: string[];
 }
 
 export class Transaction implements Watcher {
   readonly report: Report = emptyReport();
-  /** Whether a snapshot could not be taken, or not be restored. */
+  readonly scope: Scope;
+  readonly attribution: Attribution;
+  /** The steps that it made in the app's own histories, where those can be undone from here. */
+  readonly appSteps: AppStep[] = [];
+  /** Whether an object that only a new frame can mend could not be read, or not be restored. */
   spoiled = false;
+  private readonly accounts: Account[];
   private readonly effects: { name: string; remove?: () => void }[] = [];
   private readonly problems = new Set<string>();
+  /** The problems that are still worth knowing after a rollback. */
+  private readonly faults = new Set<string>();
+  private readonly storageWrites = watchStorage();
 
+  /** An action of the app's has no `reach`. */
   constructor(
-    private readonly scope: Scope,
+    scope: Scope,
     private readonly script: string,
     private readonly stop: Stop,
-  ) {}
+    private readonly reach?: Reach,
+  ) {
+    this.scope = scope.frozen(this.blame);
+    this.accounts = scope.exposed.map((exposed) => new Account(exposed, this));
+    this.attribution = new Attribution(this.accounts);
+  }
 
   // Arrow functions, because adapters may take them off the watcher.
   readonly fail = (error: unknown): void => {
@@ -44,72 +71,96 @@ export class Transaction implements Watcher {
     this.effects.push({ name, remove });
   };
 
+  readonly isActing = (): boolean => this.attribution.isActing;
+
+  /** A broken adapter fails only the work that has to do with its object. */
+  private readonly blame = (exposed: Exposed, error: unknown): void => {
+    if (this.reach?.includes(exposed) !== false || exposed.adapter.exclusive === true) throw error;
+    this.faults.add(messageOf(error));
+  };
+
   /** Gives the step that `work` made, if it succeeded and changed anything. */
   async perform(work: () => Promise<void>): Promise<Transition | undefined> {
     const stops: (() => void)[] = [];
-    let before: State | undefined;
     let step: Transition | undefined;
     try {
-      before = await this.scope.snapshot();
+      await this.open();
       await this.scope.watch(this, stops);
       stops.push(
         watchBody(this),
         watchUncaught((thrown) => this.noteUncaught(thrown)),
+        watchConsole((text) => this.faults.add(`The app logged an error: ${text}`)),
         ...watchEffects(this),
+        ...watchOutside(this),
       );
       await work();
       if (this.report.ok) await this.settle();
       if (this.stop.requested) throw stoppedError();
-      if (this.report.ok) step = await this.review(before);
+      if (this.report.ok) step = await this.review();
     } catch (error) {
       this.fail(error);
     }
     for (const stop of stops.reverse()) this.attempt("a watcher", stop);
-    if (this.report.ok) {
-      this.report.problems = bounded([...this.problems], 12, 500);
-      return step;
-    }
-    this.report.changes = [];
-    this.removeEffects();
-    if (before) await this.rollBack(before);
-    else this.spoiled = true;
-    return undefined;
+    const { report } = this;
+    if (!report.ok) await this.rollBack();
+    report.problems = bounded([...(report.ok ? this.problems : []), ...this.faults], 12, 500);
+    return report.ok ? step : undefined;
   }
 
-  removeEffects(): void {
+  /** Gives the names of those that cannot be removed. */
+  removeEffects(): string[] {
+    const left: string[] = [];
     for (const { name, remove } of this.effects.splice(0).reverse()) {
-      if (remove) this.attempt(name, remove);
-      else this.leaveOver(name);
+      if (remove) this.attempt(name, remove, left);
+      else left.push(name);
     }
+    return left.reverse();
   }
 
-  leaveOver(name: string): void {
-    const { leftovers } = this.report;
-    if (!leftovers.includes(name) && leftovers.length < 20) leftovers.push(name);
+  /** What would stay of the work if it were undone now. */
+  lasting(): string[] {
+    const effects = this.effects.filter(({ remove }) => !remove).map(({ name }) => name);
+    return tidy([...this.unknowns(), ...effects, ...this.storageWrites()]);
   }
 
-  private attempt(name: string, action: () => void): void {
+  private async open(): Promise<void> {
+    const { accounts } = this;
+    await Promise.all(accounts.map((account) => account.open()));
+    for (const { fault, isExclusive } of accounts) {
+      if (!fault) continue;
+      this.spoiled ||= isExclusive && this.scope.framed;
+      if (this.spoiled) throw fault;
+      this.faults.add(`${messageOf(fault)} Until then, that object has no rollback or undo.`);
+    }
+    // The person may have edited one object while another's adapter took its time.
+    if (accounts.some(({ isSlow, step }) => isSlow || step))
+      for (const account of accounts) if (!account.isSlow) void account.mark(false);
+    this.attribution.start();
+  }
+
+  private attempt(name: string, action: () => void, left = this.report.leftovers): void {
     try {
       action();
     } catch (error) {
-      this.leaveOver(`${name}, which could not be removed: ${messageOf(error)}`);
+      left.push(`${name}, which could not be removed: ${messageOf(error)}`);
     }
   }
 
   private noteUncaught(thrown: unknown): void {
     const { name, message, line } = toRunError(thrown, this.script);
     if (line !== null) this.problem(`Uncaught in a callback at line ${line}: ${name}: ${message}`);
+    else if (this.isActing()) this.faults.add(`Uncaught in the app: ${name}: ${message}`);
   }
 
-  private async settle(stoppable = true): Promise<void> {
+  private async settle(seconds = SETTLE_SECONDS): Promise<void> {
     let cancel = (): void => {};
     try {
       await new Promise<void>((resolve, reject) => {
-        cancel = after(SETTLE_SECONDS * 1000, () => {
-          this.problem(`The app was still busy ${SETTLE_SECONDS} s after the code ended.`);
+        cancel = after(seconds * 1000, () => {
+          this.problem(`The app was still busy ${seconds} s after the code ended.`);
           resolve();
         });
-        this.stop.interrupt = stoppable ? resolve : undefined;
+        this.stop.interrupt = this.report.ok ? resolve : undefined;
         this.scope.settle().then(resolve, reject);
       });
     } finally {
@@ -117,23 +168,121 @@ export class Transaction implements Watcher {
     }
   }
 
-  private async review(before: State): Promise<Transition | undefined> {
-    const now = await this.scope.snapshot();
-    const changed = await this.scope.changed(before, now);
-    if (changed.length === 0) return undefined;
-    this.report.changes = bounded(await this.scope.review(changed, before, now, this), 30, 240);
-    return { before, after: now };
+  private async review(): Promise<Transition | undefined> {
+    await this.attribution.end();
+    const step: Transition = { before: {}, after: {} };
+    const lines = new Map<Account, string[]>();
+    const meanwhile: string[] = [];
+    for (const account of this.accounts) {
+      const { exposed, span, lapse } = account;
+      const { name, lastGood } = exposed;
+      if (lapse) throw lapse;
+      if (lastGood) step.before[name] = step.after[name] = lastGood.snapshot;
+      if (!span) continue;
+      const before = account.withoutRun(this.attribution.inputs > 0);
+      meanwhile.push(...account.changes(span.start, before));
+      step.before[name] = step.after[name] = span.now;
+      if (!(await differ(before, span.now))) continue;
+      step.before[name] = before;
+      lines.set(account, account.changes(before, span.now));
+      await exposed.call("inspect", (adapter) => adapter.inspect?.(before, span.now, this));
+    }
+    if (!this.report.ok) return undefined;
+    for (const account of this.accounts) await this.commit(account, lines);
+    if (this.appSteps.length > 0) step.ownHistories = this.appSteps.map(({ name }) => name);
+
+    const others = meanwhile.map((line) => MEANWHILE + line);
+    this.report.changes = bounded([...[...lines.values()].flat(), ...others], 30, 240);
+    const isOurs = ({ exposed }: Account): boolean => !exposed.hasOwnHistory;
+    return step.ownHistories || [...lines.keys()].some(isOurs) ? step : undefined;
   }
 
-  private async rollBack(before: State): Promise<void> {
-    if (!this.scope.canRestore()) return;
-    try {
-      await this.scope.restore(before);
-      await this.settle(false);
-      this.report.rolledBack = true;
-    } catch (error) {
-      this.spoiled = true;
-      this.leaveOver(`The rollback failed. ${messageOf(error)}`);
+  private async commit(account: Account, lines: Map<Account, string[]>): Promise<void> {
+    const { exposed, step, span } = account;
+    if (!step) return;
+    const said = await exposed.call("commit", (adapter) => adapter.commit?.(step.given));
+    step.isCommitted = true;
+    if (Array.isArray(said)) lines.set(account, said.map(String));
+    const guess = span ? lines.has(account) : this.reach?.includes(exposed) !== false;
+    const changed = Array.isArray(said)
+      ? said.length > 0
+      : typeof said === "boolean"
+        ? said
+        : guess;
+    if (!changed) account.step = undefined;
+    else if (exposed.adapter.undo) {
+      const move = (member: "undo" | "redo") => () =>
+        exposed.call(member, (adapter) => adapter[member]?.(step.given));
+      const redo = exposed.adapter.redo && move("redo");
+      this.appSteps.push({ name: exposed.name, undo: move("undo"), redo });
     }
   }
+
+  /** The objects that the code may have changed in ways that nothing here can see. */
+  private unknowns(): string[] {
+    return this.accounts.flatMap(({ exposed, fault }) => {
+      if (!this.reach?.includes(exposed) || exposed.adapter.stateless) return [];
+      if (exposed.canRollBack && !fault) return this.reach.unseenIn(exposed);
+      return `Any change to "${exposed.name}" stays: the app cannot roll it back.`;
+    });
+  }
+
+  private async rollBack(): Promise<void> {
+    const { report, attribution } = this;
+    report.changes = [];
+    const effects = this.removeEffects();
+    const lags = ({ exposed, isExclusive }: Account) => exposed.adapter.settle && !isExclusive;
+    if (this.accounts.some(lags)) await this.settle(SHOW_SECONDS).catch(() => {});
+    await attribution.end();
+
+    const left: string[] = [];
+    const restored = new Set<Account>();
+    let failed = false;
+    const trying = async (account: Account | undefined, work: () => Promise<unknown>) => {
+      try {
+        await work();
+      } catch (error) {
+        failed = true;
+        this.spoiled ||= account?.isExclusive ?? this.accounts.some((it) => it.isExclusive);
+        left.push(`The rollback failed. ${messageOf(error)}`);
+      }
+    };
+    for (const account of this.accounts) {
+      await trying(account, async () => {
+        // The person may have gone on while another object's adapter took its time.
+        if (restored.size > 0 || this.accounts.some(({ isSlow }) => isSlow))
+          await account.mark(false);
+        if (await account.takeBack(attribution.inputs > 0)) restored.add(account);
+      });
+    }
+    if (restored.size > 0) await trying(undefined, () => this.settle());
+    for (const account of this.accounts) {
+      await trying(account, async () => {
+        const remainder = await account.remainder(restored.has(account));
+        if (remainder) left.push(remainder.line);
+        if (remainder?.isInVain) restored.delete(account);
+        failed ||= remainder?.isInVain ?? false;
+      });
+    }
+
+    const unknowns = this.unknowns();
+    const isCovered = ({ exposed, fault }: Account): boolean => exposed.canRollBack && !fault;
+    report.rolledBack =
+      !failed && this.accounts.some(isCovered) && (restored.size > 0 || unknowns.length === 0);
+    const more = [...left, ...unknowns, ...this.unfinished(), ...effects, ...this.storageWrites()];
+    report.leftovers = tidy([...report.leftovers, ...more]);
+  }
+
+  /** An adapter with `settle`, or with a history, answers for the app's later work itself. */
+  private unfinished(): string[] {
+    const isAtRisk = ({ exposed }: Account): boolean =>
+      exposed.isRestorable && !exposed.adapter.settle && this.reach?.includes(exposed) === true;
+    const open = this.accounts.filter((account) => !account.isExclusive).some(isAtRisk);
+    return open && this.attribution.unfinished.size > 0
+      ? ["a timer or a request of the app's that the code set off, which may yet change something"]
+      : [];
+  }
 }
+
+const tidy = (names: string[]): string[] =>
+  bounded([...new Set(names.map((name) => clip(name, 560)))], 20, 560);

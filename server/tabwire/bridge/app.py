@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 import logging
+import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
@@ -18,13 +19,17 @@ from ..hosting import telemetry
 from ..hosting.access import Access, names_loopback, same_secret
 from ..hosting.files import OpenFiles
 from ..hosting.limits import Capacity, Limits, network_of
+from ..hosting.pairing import Relay
+from ..hosting.tokens import SignedUser
 from ..llm.api import connection_pool
 from ..llm.presets import PRESETS
 from ..llm.prompts import INSTRUCTIONS
 from ..llm.providers import Grant, Providers, with_environment
 from ..protocol import PROTOCOL_VERSION, Hello, Report, Run, Settings, Welcome, WireFormat
 from ..static_files import STATIC
+from .calls import Calls
 from .connection import Connection
+from .functions import by_name
 from .models import Models, Shared
 from .page import Page, RunRecord
 from .socket import POLICY_VIOLATION, RESTARTING, FatalError, PageSocket
@@ -47,6 +52,8 @@ class Bridge:
             something false to refuse them. Whoever it admits may spend the server's key, and
             `token` is then not looked at.
         on_run: Given a record of each run. Like `authorize`, it may be async.
+        functions: Typed functions that code may await as `server.name(...)`, in the pages that may
+            spend the server's key. A parameter of the type `Page` is given the caller.
         public: Treats even this machine's pages as strangers, as a server behind a proxy must.
     """
 
@@ -65,6 +72,7 @@ class Bridge:
         token: str | None = None,
         authorize: Callable[[HTTPConnection, str | None], Any] | None = None,
         on_run: Callable[[RunRecord], Any] | None = None,
+        functions: Iterable[Callable[..., Any]] = (),
         public: bool = False,
         limits: Limits | None = None,
     ) -> None:
@@ -89,6 +97,8 @@ class Bridge:
         self._token = token
         self._authorize = authorize
         self._on_run = on_run
+        self._functions = by_name(functions)
+        self._relay = Relay(self._access)
         self._files = OpenFiles(STATIC / "lib")
         self._connections: dict[str, tuple[Connection, Page]] = {}
         self._pool: httpx2.AsyncClient | None = None
@@ -113,7 +123,10 @@ class Bridge:
             await self._connect(WebSocket(scope, receive, send))
 
     async def _connect(self, request: WebSocket) -> None:
-        if self._files.get_path(request.scope) != "ws":
+        path = self._files.get_path(request.scope)
+        if path == "pair":
+            return await self._relay.serve(request)
+        if path != "ws":
             return await _deny(request, 404, "The socket is at <mount>/ws.")
         if self._shared.draining:
             return await _deny(request, 503, "This server is shutting down.")
@@ -163,15 +176,18 @@ class Bridge:
         grant = Grant(local=local, trusted=trusted or (local and not self._token))
 
         async def audit(run: Run, report: Report | None) -> None:
-            try:
-                if self._on_run:
-                    await _settled(self._on_run(RunRecord(page, run.code, report, run.turn)))
-            except Exception:
-                telemetry.logger.exception("The bridge's on_run hook raised.")
+            await self._audit(RunRecord(page, run.code, report, run.turn))
 
         connection = Connection(socket, Models(self._shared, grant, address), audit)
         page = Page(connection, hello, user)
         return connection, page, grant
+
+    async def _audit(self, record: RunRecord) -> None:
+        try:
+            if self._on_run:
+                await _settled(self._on_run(record))
+        except Exception:
+            telemetry.logger.exception("The bridge's on_run hook raised.")
 
     async def _identify(self, request: WebSocket, hello: Hello) -> tuple[Any, bool]:
         """Who the page is, and whether it has shown a right to the server's key."""
@@ -198,6 +214,9 @@ class Bridge:
         self._connections[connection.id] = (connection, page)
         telemetry.PAGES.inc()
         telemetry.log("page.open", page=connection.id, trusted=grant.trusted)
+        functions = self._functions if grant.trusted else {}
+        calls = Calls(functions, page, connection.socket, self._audit)
+        expiry = asyncio.create_task(self._expire(connection, page.user))
         try:
             await connection.serve(
                 Welcome(
@@ -207,12 +226,23 @@ class Bridge:
                     model=providers.own.model,
                     base_url=providers.own.base_url,
                     providers=providers.presets(grant),
-                )
+                    functions=[function.offer for function in functions.values()] or None,
+                ),
+                calls.take,
             )
         finally:
+            expiry.cancel()
             del self._connections[connection.id]
             telemetry.PAGES.dec()
             telemetry.log("page.close", page=connection.id)
+            await calls.finish()
+
+    async def _expire(self, connection: Connection, user: Any) -> None:
+        """The page then connects again, with a new token, and goes on with its turn."""
+        if isinstance(user, SignedUser):
+            telemetry.log("page.user", page=connection.id, user=user.id)
+            await asyncio.sleep(user.expires - time.time())
+            await connection.drain(self._shared.limits.drain_seconds)
 
     def _open_pool(self) -> httpx2.AsyncClient:
         self._pool = self._pool or connection_pool()

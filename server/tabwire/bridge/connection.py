@@ -4,6 +4,7 @@ Turn, run and ask ids are only ever looked up in a page's own connection, so non
 """
 
 import secrets
+from collections.abc import Awaitable, Callable
 from typing import assert_never
 
 from .. import protocol as wire
@@ -14,6 +15,9 @@ from .runs import Audit, Runs
 from .socket import RESTARTING, FatalError, PageSocket
 from .turns import Turns
 
+TakeCall = Callable[[wire.FunctionCall, int, str | None], Awaitable[None]]
+"""Takes the call, its size in bytes, and the turn in flight."""
+
 
 class Connection:
     def __init__(self, socket: PageSocket, models: Models, audit: Audit) -> None:
@@ -23,12 +27,16 @@ class Connection:
         self.turns = Turns(self.id, socket, self.runs, models)
         self._models = models
 
-    async def serve(self, welcome: wire.Welcome) -> None:
+    async def serve(self, welcome: wire.Welcome, take_call: TakeCall) -> None:
         """Ends only by raising PageClosedError or FatalError."""
         try:
             await self.socket.send(welcome)
             while True:
-                await self._handle(*await self.socket.receive())
+                message, size = await self.socket.receive()
+                if isinstance(message, wire.FunctionCall):
+                    await take_call(message, size, self.turns.current)
+                else:
+                    await self._handle(message, size)
         finally:
             self.runs.abandon()
             self.turns.abandon()
@@ -57,7 +65,7 @@ class Connection:
                 failure = wire.Failure(code="page", message=message.message)
                 end = wire.TurnEnd(turn=message.id, reason="failed", error=failure)
                 self.turns.tell(message.id, end)
-            case wire.RunResult():
+            case wire.RunResult() | wire.FunctionCall():
                 pass
             case wire.Hello():
                 raise FatalError("malformed", "The page said hello twice. Reload it.")

@@ -66,7 +66,7 @@ class Page:
 
 @dataclass(frozen=True)
 class RunRecord:
-    """What the bridge's `on_run` is given after each run."""
+    """What the bridge's `on_run` is given after each run, and each call of a function."""
 
     page: Page
     code: str
@@ -74,3 +74,5 @@ class RunRecord:
     """None if the run was stopped or the page left before it reported."""
     turn: str | None
     """None for `Page.run`."""
+    function: str | None = None
+    """Set if this is no run, but a call that a run made of the bridge's function of this name."""

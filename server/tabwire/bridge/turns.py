@@ -39,6 +39,10 @@ class Turns:
         self.listeners: dict[str, asyncio.Queue[wire.Event | None]] = {}
         """By turn. None marks the loss of the page."""
 
+    @property
+    def current(self) -> str | None:
+        return self._active.turn if self._active else None
+
     async def start(self, start: wire.TurnStart) -> None:
         if self._active and self._active.turn != start.turn:
             await self.stop(self._active.turn)

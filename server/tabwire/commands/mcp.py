@@ -24,6 +24,8 @@ def serve(options: Namespace) -> int:
         raise CannotRunError("--open and --allow-host need --headless: a paired tab has its own.")
     if options.url and options.headless:
         raise CannotRunError("Give --url for your app or --headless for the studio, not both.")
+    if options.bridge and opens_browser:
+        raise CannotRunError("--bridge pairs with your own tab, so give no --url or --headless.")
     check_files(options)
 
     opener: Opener
@@ -37,9 +39,9 @@ def serve(options: Namespace) -> int:
     elif options.headless:
         opener = partial(_studio, options)
     else:
-        opener = partial(
-            paired_tab, options.port, lambda: configured_site(options), options.timeout
-        )
+        site = partial(configured_site, options)
+        opener = partial(paired_tab, options.port, site, options.timeout, options.bridge)
+        introduction = TEXTS["app" if options.bridge else "studio"]
     # A paired tab's port is taken only once the tool is used, since clients start every server.
     asyncio.run(_serve(Keeper(opener, eager=opens_browser), introduction))
     return WENT_WELL

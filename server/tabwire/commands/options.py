@@ -9,6 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, get_args
 
+from ..hosting.access import names_loopback
 from ..llm.presets import PRESETS
 from ..protocol import WireFormat
 
@@ -196,6 +197,7 @@ def _add_runs(parser: argparse.ArgumentParser, opening: str) -> None:
 def _add_mcp(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--port", type=_port, default=8765, help="of the studio to pair with (default: 8765)")
+    add("--bridge", metavar="URL", type=_local_url, help="pair with your app's tab, by its bridge")
     add("--headless", action="store_true", help="open a studio of its own, in place of pairing")
     _add_runs(parser, "open this file first; repeatable")
     _add_hosts(parser, "--allow-host", "let the headless map load from this host")
@@ -227,6 +229,12 @@ def _add_verify(parser: argparse.ArgumentParser) -> None:
         help="time for all checks (default: 900)",
     )
     _add_model(parser)
+
+
+def _local_url(text: str) -> str:
+    if not re.match(r"https?://", text) or not names_loopback(text):
+        raise argparse.ArgumentTypeError("give one on this machine: http://localhost:8000/tabwire")
+    return text.rstrip("/")
 
 
 def _count(text: str) -> int:

@@ -12,9 +12,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from ..errors import CannotRunError
 from ..hosting.access import is_loopback, same_secret
 from ..hosting.service import Service, listen
 from ..hosting.telemetry import JsonLines
+from ..hosting.tokens import SignedTokens
 from ..llm.providers import Providers, with_environment
 from ..protocol import Settings
 from .options import model_settings
@@ -37,18 +39,29 @@ def studio(options: Namespace) -> int:
 
 
 def bridge(options: Namespace) -> int:
-    token = options.token or secrets.token_urlsafe(24)
+    secret = os.environ.get("TABWIRE_JWT_SECRET")
+    try:
+        signed = SignedTokens(secret) if secret else None
+    except ValueError as error:
+        raise CannotRunError(error) from None
+    if secret and secret == options.token:
+        raise CannotRunError("Pages hold the token, so TABWIRE_JWT_SECRET must be another secret.")
+    is_made_up = not options.token and not signed
+    token = secrets.token_urlsafe(24) if is_made_up else options.token
+
+    def authorize(_: object, given: str | None) -> object:
+        return (token and same_secret(given, token)) or (signed and signed.user_of(given))
 
     def announce(url: str) -> None:
         # A token that was given stays out of the output, which is often a log.
-        shown = "TOKEN" if options.token else f'"{token}"'
+        shown = f'"{token}"' if is_made_up else "TOKEN"
         print(
             f"The bridge is at {url}/tabwire. In your page:\n\n"
             f'  import {{ connect }} from "{url}/tabwire/tabwire.js";\n'
             f'  connect({{ url: "{url}/tabwire", token: {shown}, expose: {{ app }} }});\n',
             flush=True,
         )
-        if not options.token:
+        if is_made_up:
             note("This token lasts until the bridge stops. Set TABWIRE_TOKEN to keep one.")
 
     return _serve(
@@ -56,7 +69,7 @@ def bridge(options: Namespace) -> int:
         announce,
         studio=False,
         instructions=options.instructions,
-        authorize=lambda _, given: same_secret(given, token),
+        authorize=authorize,
     )
 
 

@@ -1,4 +1,4 @@
-"""Joins a studio tab to the one program on this machine whose code the person typed into it.
+"""Joins a tab to the one program on this machine whose code the person typed into it.
 
 Each side opens a socket and sends the code. From then on the relay passes messages on unread.
 """
@@ -36,12 +36,12 @@ class Relay:
     async def serve(self, socket: WebSocket) -> None:
         """A browser always sends an Origin, so no web page can take a program's place."""
         origin = socket.headers.get("origin")
-        is_studio = origin == f"http://{socket.headers.get('host')}"
+        access = self._access
         with suppress(*_GONE):
-            if self._access.is_local(socket) and (origin is None or is_studio):
+            if access.is_local(socket) and not access.origin_problem(socket):
                 await socket.accept()
                 code = await asyncio.wait_for(socket.receive_text(), _CODE_SECONDS)
-                await (self._join if is_studio else self._wait)(socket, code)
+                await (self._join if origin else self._wait)(socket, code)
             await socket.close(WS_1008_POLICY_VIOLATION)
 
     async def _wait(self, program: WebSocket, code: str) -> None:

@@ -22,10 +22,10 @@ _RETRY_SECONDS = 0.25
 
 @asynccontextmanager
 async def paired_tab(
-    port: int, make_site: Callable[[], Servable], seconds: float | None
+    port: int, make_site: Callable[[], Servable], seconds: float | None, bridge: str | None = None
 ) -> AsyncIterator[Target]:
-    """Raises ListenError."""
-    tab = _PairedTab(port, make_site, seconds)
+    """With the address of an app's `bridge`, the tab is that app's. Raises ListenError."""
+    tab = _PairedTab(port, make_site, seconds, bridge)
     try:
         await tab.start()
         yield Target(tab.run, lambda: tab.docs)
@@ -34,8 +34,15 @@ async def paired_tab(
 
 
 class _PairedTab:
-    def __init__(self, port: int, make_site: Callable[[], Servable], seconds: float | None) -> None:
+    def __init__(
+        self,
+        port: int,
+        make_site: Callable[[], Servable],
+        seconds: float | None,
+        bridge: str | None,
+    ) -> None:
         self.docs = ""
+        self._bridge = bridge
         self._port = port
         self._make_site = make_site
         self._seconds = seconds
@@ -67,7 +74,8 @@ class _PairedTab:
             self._was_told = True
             shown = "-".join(self._code[at : at + 4] for at in (0, 4, 8))
             url = f"http://127.0.0.1:{self._port}"
-            return refusal("NotPairedError", TEXTS["unpaired"].format(url=url, code=shown))
+            text = TEXTS["unpaired_app" if self._bridge else "unpaired"]
+            return refusal("NotPairedError", text.format(url=url, code=shown))
         run = Run(id=secrets.token_hex(8), code=code, timeout=self._seconds)
         self._answer = asyncio.Future()
         with suppress(ConnectionClosed):
@@ -100,13 +108,13 @@ class _PairedTab:
 
     async def _connect(self) -> ClientConnection:
         """Saved work belongs to the port, so the studio is served there if nothing else is."""
-        if not self._hosting:
+        if not self._hosting and not self._bridge:
             with suppress(ListenError):
                 listener = listen("127.0.0.1", self._port)
                 service = Service(self._make_site(), listener)
                 self._hosting = AsyncExitStack()
                 await self._hosting.enter_async_context(service.in_background())
-        address = f"ws://127.0.0.1:{self._port}{PATH}"
+        address = (self._bridge or f"http://127.0.0.1:{self._port}").replace("http", "ws", 1) + PATH
         with suppress(OSError, WebSocketException):
             socket = await connect(
                 address, proxy=None, compression=None, max_size=MAX_MESSAGE_BYTES * 2
@@ -115,6 +123,11 @@ class _PairedTab:
             if await socket.recv() == WAITING:
                 return socket
             await socket.close()
+        if self._bridge:
+            raise ListenError(
+                f"No bridge pairs at {self._bridge}. Start the app, and check that its Bridge is "
+                "mounted there, is not public, and allows only origins on this machine."
+            )
         raise ListenError(
             f"Port {self._port} is held by something other than a local Tabwire studio. Stop "
             "that, or give tabwire mcp another --port."

@@ -82,9 +82,14 @@ describe("adaptData", () => {
     expect([[...prices.keys()], written]).toEqual([["tea"], [4, 3]]);
   });
 
-  test("names what it cannot copy", () => {
-    const { adapter } = adaptData({ options: { onSave() {} } });
-    expect(adapter.snapshot).toThrow('The Function in "onSave" cannot be copied');
+  test("keeps by reference what it cannot copy, also across a frame", () => {
+    const options = { onSave() {}, cache: new WeakMap() };
+    const kept = { ...options };
+    const { adapter } = adaptData({ options });
+    const before = structuredClone(adapter.snapshot());
+    Object.assign(options, { onSave: null, cache: null });
+    adapter.restore(before);
+    expect([options.onSave === kept.onSave, options.cache === kept.cache]).toEqual([true, true]);
     expect(() => adaptData(new Date())).toThrow("use adapt()");
   });
 });

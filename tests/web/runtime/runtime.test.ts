@@ -132,9 +132,36 @@ describe("describe", () => {
       }
     }
     expect(await start({ sheet: new Sheet() }).value("describe(sheet)")).toBe(
-      "Sheet\n  rows: {name: string, n: number}[]\n  byName: Record<string, number>\n" +
-        "  total: (getter)\n  set(cell, value = f(1))",
+      "Sheet\n  set(cell, value = f(1))\n  rows: {name: string, n: number}[]\n" +
+        "  byName: Record<string, number>\n  total: (getter)",
     );
+  });
+
+  test("opens a namespace one level, and finds what is in it", async () => {
+    const commands = Object.fromEntries(
+      [...Array(12).keys()].map((n) => [`do${n}`, (text) => text]),
+    );
+    const { value } = start({ editor: { title: "a", commands } });
+    expect(await value("describe(editor)")).toMatch(
+      /commands: \{do0\(text\), .*do11\(text\)\}\n +title/,
+    );
+    expect(await value("describe(editor, 'do11')")).toBe("Object\n  commands.do11(text)");
+  });
+
+  test("shows no name that a minifier made", async () => {
+    const made = new Function(
+      "return new class eo{column(t){return t}add=(t,e=1)=>t;at(x, y){return x}none(){return 1}}",
+    )();
+    expect(await start({ made }).value("describe(made)")).toBe(
+      "Object\n  add(…)\n  column(…)\n  at(x, y)\n  none()",
+    );
+  });
+
+  test("leaves out the licence and the imports of a .d.ts", async () => {
+    const kept = "/** A grid. */\nexport class Grid {}";
+    const docs = `/*!\n * Copyright ${"x".repeat(5000)}\n */\n// MIT License\n// More\nimport {\n  A\n} from "a";\n${kept}`;
+    const { runtime } = start({ grid: adapt({}, { docs }) });
+    expect((await runtime.overview()).docs).toBe(`## grid\n${kept}`);
   });
 });
 
@@ -219,10 +246,15 @@ describe("any app", () => {
   test("has its developer's mistakes named", async () => {
     expect(() => start({ "my-sheet": {} })).toThrow(/must be an identifier/);
     const broken = start({ app: counter({ settle: () => Promise.reject(new Error("oops")) }) });
-    expect((await broken.run("1")).error.message).toMatch(
+    expect((await broken.run("app.n")).error.message).toMatch(
       /adapter of "app" threw in settle\(\): oops/,
     );
-    const uncloneable = start({ app: counter({ snapshot: () => ({ fn() {} }) }) });
-    expect((await uncloneable.run("1")).error.message).toMatch(/cannot be cloned/);
+    const framed = new Runtime({ framed: true });
+    framed.scope.expose("app", counter({ snapshot: () => ({ fn() {} }) }));
+    const { report } = await framed.run({ id: "", code: "1", seconds: 30 });
+    expect([report.ok, report.problems]).toEqual([
+      true,
+      [expect.stringContaining("cannot be cloned")],
+    ]);
   });
 });

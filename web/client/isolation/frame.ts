@@ -1,15 +1,18 @@
 /** The outside of the isolated mode: a link to a stage that is rebuilt when it hangs or leaves. */
 
+import type { ServerFunction } from "../../protocol.generated.ts";
 import { messageOf, namedError } from "../../runtime/errors.ts";
 import { timeoutError } from "../../runtime/guard.ts";
+import type { Move, Moved } from "../../runtime/moves.ts";
 import { failedReport } from "../../runtime/report.ts";
 import type { Job, Outcome, Overview, Restoration, RuntimeLink } from "../../runtime/runtime.ts";
 import type { State } from "../../runtime/scope.ts";
+import { type CallServer, callEffect } from "../../runtime/server-functions.ts";
 import { stoppedError } from "../../runtime/stop.ts";
 import { after } from "../../runtime/timers.ts";
 import type { Hosts } from "./hosts.ts";
 import { Rpc, STAGE_HELLO } from "./rpc.ts";
-import { toOutcome, toOverview, toState, withoutTemplates } from "./untrusted.ts";
+import { toMoved, toNames, toOutcome, toOverview, toState, withoutTemplates } from "./untrusted.ts";
 
 export interface FrameOptions {
   /** The address of the page that calls `stage()`. */
@@ -41,10 +44,14 @@ export class FrameLink implements RuntimeLink {
   private ready: Promise<Rpc>;
   private stoppedAt = Number.POSITIVE_INFINITY;
   private closed = false;
+  private functions: ServerFunction[] = [];
+  /** The present run's calls of the server, kept here because they outlast a rebuild. */
+  private called: Set<string> | undefined;
 
   constructor(
     private readonly options: FrameOptions,
     private readonly hosts: Hosts,
+    private readonly callServer: CallServer,
   ) {
     this.ready = this.build();
   }
@@ -53,6 +60,8 @@ export class FrameLink implements RuntimeLink {
     this.stoppedAt = Number.POSITIVE_INFINITY;
     const rpc = await this.ready;
     const started = performance.now();
+    const called = new Set<string>();
+    this.called = called;
     try {
       if (this.stoppedAt < started) throw stoppedError();
       const seconds = "seconds" in job ? job.seconds : undefined;
@@ -61,14 +70,16 @@ export class FrameLink implements RuntimeLink {
       if (!outcome.spoiled || !error) return outcome;
       this.rebuild(rpc, new Error(error.message));
       await this.ready;
-      const report = { ...outcome.report, rolledBack: true, leftovers: [] };
+      const report = { ...outcome.report, rolledBack: true, leftovers: [...called] };
       return { report: { ...report, error: { ...error, message: error.message + REBUILT } } };
     } catch (error) {
       const rebuilt = rpc !== (await this.ready);
       const message = messageOf(error) + (rebuilt ? REBUILT : "");
       const report = failedReport(error instanceof Error ? error.name : "Error", message);
       const ms = Math.round(performance.now() - started);
-      return { report: { ...report, rolledBack: rebuilt, ms } };
+      return { report: { ...report, rolledBack: rebuilt, leftovers: [...called], ms } };
+    } finally {
+      this.called = undefined;
     }
   }
 
@@ -79,6 +90,20 @@ export class FrameLink implements RuntimeLink {
 
   async restore(restoration: Restoration): Promise<void> {
     await this.ask("restore", restoration);
+  }
+
+  async move(move: Move): Promise<Moved> {
+    return toMoved(await this.ask("move", move));
+  }
+
+  async irreversible(code: string): Promise<string[]> {
+    return toNames(await this.ask("irreversible", code));
+  }
+
+  offer(functions: ServerFunction[]): void {
+    this.functions = functions;
+    // A stage that has yet to start is told then.
+    this.rpc?.tell("offer", functions);
   }
 
   async snapshot(): Promise<State> {
@@ -168,11 +193,17 @@ export class FrameLink implements RuntimeLink {
       if (port) {
         const rpc = new Rpc(port, {
           fetch: (url: unknown, range: unknown) => this.hosts.fetch(String(url), range),
+          server: (name: unknown, args: unknown) => {
+            if (!this.called) throw new Error("The server can be called only during a run.");
+            this.called.add(callEffect(String(name).slice(0, 100)));
+            return this.callServer(String(name), Array.isArray(args) ? args : []);
+          },
           event: (name: unknown, detail: unknown) =>
             this.options.onEvent?.(String(name), withoutTemplates(detail)),
         });
         this.rpc = rpc;
         await rpc.call("start");
+        rpc.tell("offer", this.functions);
         return rpc;
       }
       console.warn(`Tabwire: ${advice}`);

@@ -1,7 +1,9 @@
 /** The inside of the isolated mode: a runtime in a sandboxed frame, answering its shell. */
 
+import type { ServerFunction } from "../../protocol.generated.ts";
 import { keepFramesComing } from "../../runtime/frames.ts";
 import { watchBuiltIns } from "../../runtime/intact.ts";
+import type { Move } from "../../runtime/moves.ts";
 import { failedReport } from "../../runtime/report.ts";
 import { type Action, type Job, type Restoration, Runtime } from "../../runtime/runtime.ts";
 import type { Fetched } from "./hosts.ts";
@@ -55,7 +57,8 @@ export function stage(
     async start() {
       const shell: Shell = { notify: (name, detail) => rpc.tell("event", name, detail) };
       const { expose, actions } = typeof contents === "function" ? await contents(shell) : contents;
-      runtime = new Runtime(actions);
+      const callServer = (name: string, args: unknown[]) => rpc.call("server", name, args);
+      runtime = new Runtime({ actions, callServer, framed: true });
       for (const [name, value] of Object.entries(expose)) runtime.scope.expose(name, value);
     },
     ping: () => runtime?.executing ?? false,
@@ -68,6 +71,9 @@ export function stage(
     },
     stop: () => runtime.stop(),
     restore: (restoration: Restoration) => runtime.restore(restoration),
+    move: (move: Move) => runtime.move(move),
+    irreversible: (code: string) => runtime.irreversible(code),
+    offer: (functions: ServerFunction[]) => runtime?.offer(functions),
     snapshot: () => runtime.snapshot(),
     overview: () => runtime.overview(),
     call: (action: string, args: unknown[]) => runtime.call(action, args),

@@ -2,10 +2,12 @@
 
 import { MAX_CONTEXT_CHARS, MAX_DOCS_CHARS } from "../../protocol.generated.ts";
 import { isRecord } from "../../runtime/compare.ts";
+import type { Moved } from "../../runtime/moves.ts";
 import { clip, type Json, type Report } from "../../runtime/report.ts";
 import type { Outcome, Overview } from "../../runtime/runtime.ts";
 import type { State } from "../../runtime/scope.ts";
 import { serialize } from "../../runtime/serialize.ts";
+import type { Transition } from "../../runtime/transaction.ts";
 
 type Fields = Record<string, unknown>;
 
@@ -68,14 +70,29 @@ function toReport(sent: Fields): Report {
 
 export const toState = (sent: unknown): State => fields(sent);
 
+export const toNames = lines;
+
+function toStep(sent: unknown): Transition | undefined {
+  if (!isRecord(sent)) return undefined;
+  const own = sent.ownHistories ? { ownHistories: lines(sent.ownHistories) } : {};
+  return { before: toState(sent.before), after: toState(sent.after), ...own };
+}
+
 export function toOutcome(sent: unknown): Outcome {
-  const { report, step, result, spoiled } = fields(sent);
+  const { report, step, result, lasting, spoiled } = fields(sent);
   return {
     report: toReport(fields(report)),
-    step: isRecord(step) ? { before: toState(step.before), after: toState(step.after) } : undefined,
+    step: toStep(step),
     result,
+    lasting: lines(lasting),
     spoiled: spoiled === true,
   };
+}
+
+/** The conflicts are not cut, since the stage is sent them back to say what may be overwritten. */
+export function toMoved(sent: unknown): Moved {
+  const { step, conflicts } = fields(sent);
+  return { step: toStep(step), conflicts: list(conflicts, 1e6).map(String) };
 }
 
 export function toOverview(sent: unknown): Overview {

@@ -3,14 +3,15 @@
 import { html, type TemplateResult } from "lit";
 import plugIcon from "lucide-static/icons/plug.svg?raw";
 import unplugIcon from "lucide-static/icons/unplug.svg?raw";
+import type { Session } from "tabwire";
 import { icon, iconButton, t } from "tabwire/ui";
 import type { Feature } from "../studio.ts";
 import { showDialog } from "../ui/dialog.ts";
-import { Pairing } from "./pairing.ts";
 import words from "./zh.json";
 
 /** The relay serves only its own machine. */
 const isLocal = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(location.hostname);
+type Pairing = Session["pairing"];
 let line: Pairing | undefined;
 
 function form(pairing: Pairing, close: () => void): TemplateResult {
@@ -38,16 +39,23 @@ export const pairing: Feature = {
 
   start(studio) {
     if (!isLocal) return;
-    const lost = () => studio.tell(t("The agent has left, so this tab is no longer paired."));
-    line = new Pairing(studio.session, () => studio.changed(), lost);
-    line.resume();
+    const { pairing } = studio.session;
+    let state = pairing.state;
+    studio.session.subscribe(() => {
+      if (state === pairing.state) return;
+      state = pairing.state;
+      if (state === "lost") studio.tell(t("The agent has left, so this tab is no longer paired."));
+      studio.changed();
+    });
+    line = pairing;
+    pairing.resume();
     studio.changed();
   },
 
   barEnd() {
     const pairing = line;
     if (!pairing) return undefined;
-    if (pairing.state === "off") {
+    if (pairing.state === "off" || pairing.state === "lost") {
       const ask = () => showDialog(t("Pair an agent"), (close) => form(pairing, close));
       return html`<span class="roomy">${iconButton(plugIcon, t("Pair an agent"), ask)}</span>`;
     }

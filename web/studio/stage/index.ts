@@ -1,7 +1,8 @@
 /** The sandboxed half of the studio: the map and the datasets, and the scope that code runs in. */
 
+import { mapValues } from "es-toolkit";
 import * as maplibregl from "maplibre-gl";
-import { adapt, type Shell, stage } from "tabwire";
+import { type Adapted, adapt, type Shell, stage } from "tabwire";
 import { createDatasets } from "tabwire/datasets";
 import { maplibre } from "tabwire/maplibre";
 import { BASEMAP_FIELDS, builtInStyle } from "../basemap/looks.ts";
@@ -16,6 +17,13 @@ import { relayInput } from "./relay.ts";
 import { loadAsset, pathOf, route } from "./routes.ts";
 import { retryTiles } from "./tile-retry.ts";
 import "./stage.css";
+
+/** Every edit in the studio goes through the session, so its history holds whole states. */
+function exclusively(expose: Record<string, unknown>): Record<string, Adapted> {
+  return mapValues(expose as Record<string, Adapted>, ({ object, adapter }) =>
+    adapt(object, { ...adapter, exclusive: true }),
+  );
+}
 
 async function setUp(shell: Shell) {
   const map = await createMainMap();
@@ -43,14 +51,14 @@ async function setUp(shell: Shell) {
   const scope = { map, maplibregl, datasets: datasets.object, geo: geo.object, ...finish.objects };
   return {
     // Restored in this order: a style's sources need their datasets and tile files.
-    expose: {
+    expose: exclusively({
       datasets,
       geo,
       ...editor.expose,
       map: adapted,
       maplibregl: adapt(maplibregl, { docs: "The MapLibre library.", stateless: true }),
       ...finish.expose,
-    },
+    }),
     actions: {
       settle: async () => adapted.adapter.settle?.(),
       ...dataActions(files, shell),

@@ -1,7 +1,7 @@
 /** This tab's line to one MCP client, through the server's relay. Only the person can open it. */
 
-import type { Session } from "tabwire";
-import { withStorage } from "../storage.ts";
+import { Observable } from "./observable.ts";
+import type { PublicPairing, PublicSession } from "./public.ts";
 
 const STORED = "tabwire.pairing";
 /** After a reload or a restart of the server, the agent needs a moment to wait again. */
@@ -14,21 +14,37 @@ function normalised(typed: string): string {
   return code.replace(/[IL]/g, "1").replace(/O/g, "0");
 }
 
-export class Pairing {
-  state: "off" | "paired" | "seeking" = "off";
+/** Where storage is blocked, the pairing ends with the page. */
+function withStorage<T>(use: () => T): T | undefined {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
+
+export class Pairing extends Observable implements PublicPairing {
+  state: PublicPairing["state"] = "off";
   private socket: WebSocket | undefined;
   private retry: ReturnType<typeof setTimeout> | undefined;
   private runs = new AbortController();
 
+  /** `bridge` is where the bridge is mounted. */
   constructor(
-    private readonly session: Session,
-    private readonly changed: () => void,
-    private readonly lost: () => void,
-  ) {}
+    private readonly session: Pick<PublicSession, "runForAgent" | "overview">,
+    readonly bridge: string,
+  ) {
+    super();
+  }
+
+  /** The relay serves only its own machine. */
+  get isPossible(): boolean {
+    return /^((.+\.)?localhost|127\.0\.0\.1|\[::1\])$/.test(new URL(this.bridge).hostname);
+  }
 
   resume(): void {
     const code = withStorage(() => sessionStorage.getItem(STORED));
-    if (code) void this.seek(code, RETRIES);
+    if (code && this.state === "off") void this.seek(code, RETRIES);
   }
 
   /** Whether an agent was waiting with this code. */
@@ -38,8 +54,13 @@ export class Pairing {
   }
 
   unpair(): void {
-    clearTimeout(this.retry);
     withStorage(() => sessionStorage.removeItem(STORED));
+    this.close();
+  }
+
+  /** Unlike `unpair`, it leaves the way open for `resume`. */
+  close(): void {
+    clearTimeout(this.retry);
     if (this.socket) Object.assign(this.socket, { onmessage: null, onclose: null }).close();
     this.runs.abort();
     this.enter("off");
@@ -51,12 +72,12 @@ export class Pairing {
     if (retries > 0) this.retry = setTimeout(() => this.seek(code, retries - 1), RETRY_MS);
     else {
       this.unpair();
-      this.lost();
+      this.enter("lost");
     }
   }
 
   private connect(code: string): Promise<boolean> {
-    const socket = new WebSocket(new URL("pair", location.href).href.replace("http", "ws"));
+    const socket = new WebSocket(`${this.bridge.replace("http", "ws")}/pair`);
     this.socket = socket;
     return new Promise((resolve) => {
       socket.onopen = () => socket.send(code);

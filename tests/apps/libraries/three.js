@@ -1,0 +1,15 @@
+import { BoxGeometry, Mesh, MeshBasicMaterial, Scene } from "three";
+
+const scene = new Scene();
+for (const name of ["a", "b", "c"])
+  scene.add(Object.assign(new Mesh(new BoxGeometry(), new MeshBasicMaterial()), { name }));
+const last = scene.children.at(-1);
+
+Object.assign(window, {
+  scene,
+  read() {
+    scene.updateMatrixWorld();
+    return scene.toJSON();
+  },
+  edit: () => Object.assign(last, { name: "MINE" }),
+});

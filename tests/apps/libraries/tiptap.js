@@ -1,0 +1,17 @@
+import { Editor } from "@tiptap/core";
+import { StarterKit } from "@tiptap/starter-kit";
+
+const element = document.body.appendChild(document.createElement("div"));
+const editor = new Editor({
+  element,
+  extensions: [StarterKit],
+  content: "<p>Hello</p><p>world</p>",
+});
+
+Object.assign(window, {
+  editor,
+  read: () => editor.getHTML(),
+  edit: () => editor.commands.insertContentAt(3, "MINE"),
+  ownUndo: () => editor.commands.undo(),
+  ownRedo: () => editor.commands.redo(),
+});

@@ -1,0 +1,245 @@
+"""A report claims no more than happened, and the person's work stays, in an app's own page."""
+
+import pytest
+from fastapi import FastAPI
+from fastapi.responses import HTMLResponse
+from playwright.sync_api import expect
+
+from tabwire import Bridge
+from tests.support.apps import WAIT, Tab, served, snippets, take_turn
+from tests.support.provider import runs, says
+
+APP = """<!doctype html><input aria-label="Note"><tabwire-chat></tabwire-chat>
+<script type="importmap">{"imports": {"tabwire": "/tabwire/tabwire.js"}}</script>
+<script type="module">
+import * as tabwire from "tabwire";
+const input = document.querySelector("input");
+window.sheet = {
+  title: "a",
+  note: "",
+  rows: Array.from({length: 40}, (_, n) => ({name: `row ${n}`, n})),
+  view: {input, format: (n) => `${n}`},
+  rename(title) { this.title = String(title) },
+  async load() {
+    await new Promise((done) => setTimeout(done, 5));
+    this.title = await (await fetch("/title")).json();
+  },
+  later() { setTimeout(() => this.rename("late"), 1e6) },
+  warn() { console.error("No column", {id: "x"}) },
+};
+input.oninput = () => { sheet.note = input.value };
+Object.assign(window, tabwire);
+window.session = connect({approve: false, expose: {sheet: adaptData(sheet)}});
+</script>"""
+
+
+@pytest.fixture(scope="module")
+def url():
+    app = FastAPI()
+    app.mount("/tabwire", Bridge())
+    app.get("/", response_class=HTMLResponse)(lambda: APP)
+    app.get("/title")(lambda: "loaded")
+    with served(app) as (url, _):
+        yield url
+
+
+@pytest.fixture
+def tab(page, url):
+    return Tab(page, url)
+
+
+def outcome(report):
+    return report["rolledBack"], report["leftovers"]
+
+
+def test_state_in_a_closure_or_a_private_field_is_not_said_to_be_rolled_back(tab):
+    for thing, code in [
+        ("(() => { let n = 0; return {add() { n++ }} })()", "thing.add()"),
+        ("new class { #n = 0; add() { this.#n++ } }", "thing.add()"),
+        ("new class { #n = 0; set add(n) { this.#n = n } }", "thing.add = 1"),
+        ("{parts: [new class { #n = 0; add() { this.#n++ } }]}", "thing.parts[0].add()"),
+        ("((all) => ({add() { all.push(1) }, go() { this.add() }}))([])", "thing.go()"),
+        ("((all) => ({add: all.push.bind(all)}))([])", "thing.add(1)"),
+        ("{add: new WeakMap()}", "thing.add.set(thing, 1)"),
+    ]:
+        tab.js(f"void session.expose('thing', adaptData({thing}))")
+        rolled_back, [leftover] = outcome(tab.run(f"{code}; throw 1"))
+        assert not rolled_back and '"thing"' in leftover and "add" in leftover, thing
+    tab.run("scratch.kept = thing")
+    assert not tab.run("scratch.kept.add.delete({}); throw 1")["rolledBack"]
+    assert outcome(tab.run("sheet.rename('b'); throw 1")) == (True, [])
+
+
+def test_functions_and_nodes_are_kept_by_reference(tab):
+    tab.js("void (window.was = {...sheet.view, rename: sheet.rename})")
+    code = "sheet.view = {format() {}}; sheet.rename = () => {};"
+    same = "[sheet.view.input === was.input, sheet.view.format === was.format]"
+    assert tab.run(f"{code} throw 1")["rolledBack"]
+    assert tab.js(same) == [True, True] and tab.js("sheet.rename === was.rename")
+    assert tab.run(code)["changes"] == [
+        "sheet.view.input: [HTMLInputElement] → unset",
+        "sheet.view.format: [function] → another",
+    ]
+    tab.js("session.undo()")
+    assert tab.js(same) == [True, True]
+
+
+@pytest.mark.parametrize("member", ["snapshot", "settle", "watch", "begin"])
+def test_a_broken_adapter_costs_only_its_own_object(tab, member):
+    adapter = f"{{snapshot: () => 1, restore() {{}}, {member}() {{ throw new Error('oops') }}}}"
+    tab.js(f"void session.expose('other', adapt({{}}, {adapter}))")
+    report = tab.run("sheet.title = 'b'")
+    assert report["changes"] == ["sheet.title: a → b"] and "oops" in report["problems"][0]
+    assert outcome(tab.run("sheet.title = 'c'; throw 1")) == (True, [])
+    tab.js("session.refresh().then(() => session.undo())")
+    assert tab.js("sheet.title") == "a"
+    if member in ("snapshot", "begin"):
+        assert '"other" stays' in tab.run("other.n = 1; throw 1")["leftovers"][0]
+
+
+def test_a_restore_that_does_nothing_is_found_out(tab):
+    tab.js(
+        "void session.expose('sheet', adapt(sheet, {snapshot: () => sheet.title, restore() {}}))"
+    )
+    report = tab.run("sheet.title = 'b'; throw 1")
+    assert outcome(report) == (False, ['"sheet" is not as it was before the run: sheet: a → b'])
+
+
+@pytest.mark.parametrize(
+    "code", ["sheet.title", "sheet.title = 'b'; sheet.rows.pop()", "sheet.note = 'run'"]
+)
+def test_what_the_person_types_while_a_run_waits_stays(tab, page, code):
+    tab.start(f"{code}; {WAIT}; throw 1")
+    page.get_by_label("Note").press_sequentially("mine")
+    [leftover] = tab.finish()["leftovers"]
+    assert "the person's work" in leftover and "sheet.note:  → mine" in leftover
+    assert tab.js("[sheet.title, sheet.note, sheet.rows.length]") == ["a", "mine", 40]
+
+
+def test_what_the_app_does_for_the_run_later_is_the_runs(tab):
+    assert outcome(tab.run("await sheet.load(); throw 1")) == (True, [])
+    assert tab.js("sheet.title") == "a"
+    assert tab.run("await sheet.load()")["changes"] == ["sheet.title: a → loaded"]
+    assert "may yet change" in tab.run("sheet.later(); throw 1")["leftovers"][0]
+
+
+def test_a_failed_run_that_changed_nothing_restores_nothing(tab):
+    restore = "restore() { window.restored = true }"
+    tab.js(f"void session.expose('other', adapt({{}}, {{snapshot: () => ({{n: 1}}), {restore}}}))")
+    for code in ("other.n", "sheet.title = 'b'"):
+        assert outcome(tab.run(f"{code}; throw 1")) == (True, [])
+    tab.run("sheet.title = 'b'")
+    tab.js("session.undo()")
+    assert tab.js("window.restored") is None
+
+
+def test_requests_storage_and_cookies_are_leftovers(tab):
+    report = tab.run(
+        """await fetch("/title");
+        await fetch("/orders?key=secret", {method: "post"});
+        await fetch(new Request("/orders/1", {method: "DELETE"}));
+        const request = new XMLHttpRequest(); request.open("PUT", "/put"); request.send();
+        navigator.sendBeacon("/beacon");
+        document.cookie = "theme=dark; path=/elsewhere";
+        localStorage.draft = 1; sessionStorage.setItem("step", 2);
+        throw 1"""
+    )
+    assert report["leftovers"] == [
+        "the request POST /orders",
+        "the request DELETE /orders/1",
+        "the request PUT /put",
+        "the request POST /beacon",
+        'the cookie "theme"',
+        'a write to "draft" in localStorage',
+        'a write to "step" in sessionStorage',
+    ]
+    tab.run("1")
+    assert tab.js("[fetch, setTimeout].every((it) => String(it).includes('[native code]'))")
+
+
+def test_the_lean_parser_still_knows_regular_expressions_and_letters(tab):
+    error = tab.run("1;\n/(/.test('')")["error"]
+    assert (error["name"], error["line"]) == ("SyntaxError", 2)
+    assert tab.run("/(?<a>\\p{L})/v.test('é')")["value"]
+    assert tab.run("const größe = 1, 数量 = 2, 𠮷𠮷 = 3; return größe + 数量 + 𠮷𠮷")["value"] == 6
+    assert tab.run("1;\nconst a😀 = 1")["error"]["line"] == 2
+
+
+def test_a_removed_row_and_an_edited_one_are_both_told(tab):
+    both = ["sheet.rows: removed 1 item at 3", "sheet.rows[20].n: 21 → 0"]
+    edit = "sheet.rows.splice(3, 1); sheet.rows[20].n = 0"
+    for code in (edit, f"sheet.rows = structuredClone(sheet.rows); {edit}"):
+        assert tab.run(code)["changes"] == both
+        tab.js("session.undo()")
+
+
+def test_an_error_that_a_library_logs_is_a_problem(tab):
+    report = tab.run("sheet.warn(); console.error('own')")
+    assert report["problems"] == ['The app logged an error: No column {"id":"x"}']
+    assert tab.run("sheet.warn(); throw 1")["problems"] == report["problems"]
+
+
+def test_undo_keeps_later_edits_and_shows_a_conflict_first(tab, page):
+    state = "[sheet.title, sheet.note, sheet.rows.length]"
+    tab.start(f"sheet.title = 'b'; {WAIT}; sheet.rows.pop()")
+    page.get_by_label("Note").fill("during")
+    assert tab.finish()["changes"][-1].startswith("Meanwhile, perhaps not by this run: sheet.note")
+    tab.js("void sheet.rows.shift()")
+    tab.js("session.undo()")
+    assert tab.js(state) == ["a", "during", 39]
+
+    question = page.get_by_role("alertdialog")
+    tab.run("sheet.title = 'b'; sheet.note = 'run'")
+    page.get_by_label("Note").fill("mine")
+    for move, choice, wanted in [
+        ("undo", "Cancel", ["b", "mine", 39]),
+        ("undo", "Keep the edits", ["a", "mine", 39]),
+        ("redo", "Overwrite them", ["b", "run", 39]),
+    ]:
+        before = tab.js(state)
+        tab.js(f"void (window.moving = session.{move}())")
+        expect(question).to_contain_text("sheet.note: mine → ")
+        assert tab.js(state) == before
+        question.get_by_role("button", name=choice).click()
+        tab.js("moving")
+        assert tab.js(state) == wanted
+
+
+def test_retrying_a_turn_keeps_what_the_person_did_since(page, provider):
+    app = FastAPI()
+    app.mount("/tabwire", Bridge())
+    app.get("/", response_class=HTMLResponse)(lambda: APP)
+    provider.script(runs("sheet.title = 'b'"), says("Done."), says("Again."))
+    with served(app) as (url, _):
+        tab = Tab(page, url)
+        chat = take_turn(page)
+        page.get_by_label("Note").fill("mine")
+        chat.get_by_role("button", name="Retry this turn").click()
+        expect(chat.locator(".prose")).to_have_text("Again.")
+        assert tab.js("[sheet.title, sheet.note]") == ["a", "mine"]
+
+
+def test_an_app_with_a_history_of_its_own(tab, page):
+    tab.js(
+        """void (window.editor = {calls: [], ...Object.fromEntries(
+          ["open", "close", "cancel", "undo", "redo"].map((name) => [`${name}Group`, (group) => {
+            editor.calls.push(`${name} ${group ?? ""}`.trim());
+            if (name === "open") return editor.calls.length;
+          }]))})"""
+    )
+    [snippet] = [text for text in snippets("js") if "openGroup" in text]
+    page.add_script_tag(
+        type="module", content=snippet.replace("connect({", "window.own = connect({")
+    )
+    page.wait_for_function("window.own")
+    tab.js("void (window.session = own)")
+    assert outcome(tab.run("editor; throw 1")) == (True, [])
+    tab.run("editor")
+    tab.run("1")
+    tab.js("session.undo().then(() => session.redo())")
+    made = ["open", "cancel 1", "open", "close 3", "open", "close 5", "undo 3", "redo 3"]
+    assert tab.js("editor.calls") == made
+
+    tab.js("void session.expose('editor', adapt(editor, {begin() {}, commit() {}, abort() {}}))")
+    tab.run("editor")
+    assert tab.js("session.history.steps.length") == 1

@@ -1,0 +1,43 @@
+/** The questions that belong to no run's card. */
+
+import { html, nothing, type TemplateResult } from "lit";
+import type { Question } from "../client/questions.ts";
+import { t } from "../ui/words.ts";
+
+const SHOWN_CONFLICTS = 30;
+
+function hostQuestion({ url, answer }: Question & { kind: "host" }): TemplateResult {
+  const words = t("Allow loading from {host}?", { host: new URL(url).host });
+  return html`<section class="question" role="alertdialog" aria-label=${words}>
+    <b>${words}</b>
+    <pre tabindex="0">${url}</pre>
+    <p class="hint">${t("That host will see this address and any that follow. They could carry your data.")}</p>
+    <div class="actions">
+      <button class="primary" @click=${() => answer(true)}>${t("Allow")}</button>
+      <button @click=${() => answer(false)}>${t("Don't allow")}</button>
+    </div>
+  </section>`;
+}
+
+function conflictQuestion({ conflicts, answer }: Question & { kind: "conflict" }): TemplateResult {
+  const words = t("This would overwrite later edits");
+  const more = conflicts.length - SHOWN_CONFLICTS;
+  return html`<section class="question" role="alertdialog" aria-label=${words}>
+    <b>${words}</b>
+    <ul class="changes" tabindex="0">
+      ${conflicts.slice(0, SHOWN_CONFLICTS).map((line) => html`<li>${line}</li>`)}
+      ${more > 0 ? html`<li>${t("and {count} more", { count: more })}</li>` : nothing}
+    </ul>
+    <p class="hint">${t("Nothing has changed yet. If you keep them, the rest still goes ahead.")}</p>
+    <div class="actions">
+      <button class="primary" @click=${() => answer(false)}>${t("Keep the edits")}</button>
+      <button @click=${() => answer(true)}>${t("Overwrite them")}</button>
+      <button @click=${() => answer(undefined)}>${t("Cancel")}</button>
+    </div>
+  </section>`;
+}
+
+export function questionView(question: Question): unknown {
+  if (question.kind === "host") return hostQuestion(question);
+  return question.kind === "conflict" ? conflictQuestion(question) : nothing;
+}

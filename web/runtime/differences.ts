@@ -1,0 +1,80 @@
+/** Words how two snapshots differ. */
+
+import { align, inOrder } from "./align.ts";
+import { equal, isRecord, keysOf } from "./compare.ts";
+import { isReference, REFERENCE } from "./identity.ts";
+import { preview } from "./serialize.ts";
+
+const SHOWN = 90;
+const DEEPEST = 8;
+
+export const isPrimitive = (value: unknown): boolean => Object(value) !== value;
+
+/** Two long texts from just before where they part, since that may be past what is shown. */
+function fromParting(before: string, after: string): string[] {
+  let at = 0;
+  while (at < before.length && before[at] === after[at]) at++;
+  const start = at < SHOWN - 10 ? 0 : at - 20;
+  return [before, after].map((text) => (start ? `…${text.slice(start).toWellFormed()}` : text));
+}
+
+/** Words one value's change as `from → to`. */
+export function fromTo(before: unknown, after: unknown): string {
+  const show = (value: unknown): string => {
+    if (isReference(value)) return `[${value[REFERENCE].replace(/ #.*/, "")}]`;
+    return value === undefined ? "unset" : preview(value, SHOWN);
+  };
+  const areTexts = typeof before === "string" && typeof after === "string";
+  const [from, to] = (areTexts ? fromParting(before, after) : [before, after]).map(show);
+  if (from === to && before instanceof Blob) return `${from} → other contents`;
+  return `${from} → ${from === to && isReference(before) ? "another" : to}`;
+}
+
+const count = (n: number): string => (n === 1 ? "1 item" : `${n} items`);
+
+/** One line for each unbroken stretch of indices. */
+function stretches(what: string, length: number, isIn: (index: number) => boolean): string[] {
+  const lines: string[] = [];
+  for (let end = 0; end < length; end++) {
+    const start = end;
+    while (end < length && isIn(end)) end++;
+    if (end > start) lines.push(`${what} ${count(end - start)} at ${start}`);
+  }
+  return lines.length > 5
+    ? [`${what} ${count(Array.from({ length }, (_, i) => i).filter(isIn).length)}`]
+    : lines;
+}
+
+/** A removed item has its earlier index; an added or an edited one has its present index. */
+function listDifferences(path: string, a: unknown[], b: unknown[], within: unknown[]): string[] {
+  const isTuple = a.length === b.length && a.every(isPrimitive) && b.every(isPrimitive);
+  const partners = isTuple ? [...a.keys()] : align(a, b);
+  const kept = new Set(partners.filter((j) => j >= 0));
+  const moved = kept.size - inOrder(partners).length;
+  return [
+    ...stretches(`${path}: removed`, a.length, (i) => partners[i] === -1),
+    ...stretches(`${path}: added`, b.length, (j) => !kept.has(j)),
+    ...(moved > 0 ? [`${path}: moved ${count(moved)}`] : []),
+    ...partners.flatMap((j, i) => (j < 0 ? [] : differences(`${path}[${j}]`, a[i], b[j], within))),
+  ];
+}
+
+/** One line for each place where two values differ. */
+export function differences(
+  path: string,
+  before: unknown,
+  after: unknown,
+  ancestors: unknown[] = [],
+): string[] {
+  if (ancestors.includes(before) || equal(before, after)) return [];
+  const [a, b] = [before, after].map((value) =>
+    value instanceof Map ? Object.fromEntries(value) : value,
+  );
+  if (ancestors.length < DEEPEST && !isReference(a) && !isReference(b)) {
+    const within = [...ancestors, before];
+    if (Array.isArray(a) && Array.isArray(b)) return listDifferences(path, a, b, within);
+    if (isRecord(a) && isRecord(b))
+      return keysOf(a, b).flatMap((key) => differences(`${path}.${key}`, a[key], b[key], within));
+  }
+  return [`${path}: ${fromTo(before, after)}`];
+}

@@ -1,0 +1,85 @@
+/** One object in scope, and the calls to its adapter, each of which names it if it throws. */
+
+import type { Adapter } from "./adapter.ts";
+import { differences } from "./differences.ts";
+import { messageOf, namedError } from "./errors.ts";
+import { clip } from "./report.ts";
+
+export class Exposed {
+  /** Fixed when first asked for, so that requests keep one prefix for caching. */
+  docs: string | undefined;
+  /** Stands in for a snapshot that cannot be taken, so that a stored state keeps the object. */
+  lastGood: { snapshot: unknown } | undefined;
+
+  /** A snapshot that is `framed` has to cross to the shell. Elsewhere it may hold anything. */
+  constructor(
+    readonly name: string,
+    readonly object: unknown,
+    readonly adapter: Adapter,
+    private readonly framed: boolean,
+  ) {}
+
+  get hasOwnHistory(): boolean {
+    return Boolean(this.adapter.begin);
+  }
+
+  get isRestorable(): boolean {
+    return !this.hasOwnHistory && Boolean(this.adapter.snapshot && this.adapter.restore);
+  }
+
+  get canRollBack(): boolean {
+    return this.hasOwnHistory ? Boolean(this.adapter.abort) : this.isRestorable;
+  }
+
+  /** The keys of its snapshots that hold a view, and no work. */
+  get viewKeys(): string[] {
+    return Array.isArray(this.adapter.exclusive) ? this.adapter.exclusive : [];
+  }
+
+  /** It gives a promise only if the adapter does, since a wait would let others edit meanwhile. */
+  call<T>(member: keyof Adapter, action: (adapter: Adapter) => T): T {
+    const blame = (error: unknown): never => {
+      const message = clip(messageOf(error), 300).replace(/\.$/, "");
+      const advice =
+        (error as Error)?.name === "DataCloneError"
+          ? "The snapshot cannot be cloned: it must hold plain data, without functions, proxies or DOM nodes."
+          : "Unless the code left the app in a state that it cannot show, the developer must mend the adapter.";
+      throw namedError(
+        "AdapterError",
+        `The adapter of "${this.name}" threw in ${member}(): ${message}. ${advice}`,
+      );
+    };
+    try {
+      const result = action(this.adapter);
+      return isPending(result) ? (Promise.resolve(result).catch(blame) as T) : result;
+    } catch (error) {
+      return blame(error);
+    }
+  }
+
+  snapshot(): unknown {
+    const accept = (snapshot: unknown): unknown => {
+      if (this.framed && snapshot !== this.lastGood?.snapshot) structuredClone(snapshot);
+      this.lastGood = { snapshot };
+      return snapshot;
+    };
+    return this.call("snapshot", (adapter) => {
+      const taken = adapter.snapshot?.();
+      return isPending(taken) ? taken.then(accept) : accept(taken);
+    });
+  }
+
+  /** If the adapter cannot word them, `complain` is told and the generic comparison does. */
+  changes(before: unknown, after: unknown, complain: (message: string) => void): string[] {
+    try {
+      const words = this.call("changes", (adapter) => adapter.changes?.(before, after));
+      if (words) return words;
+    } catch (error) {
+      complain(messageOf(error));
+    }
+    return differences(this.name, before, after);
+  }
+}
+
+export const isPending = (value: unknown): value is PromiseLike<unknown> =>
+  typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
