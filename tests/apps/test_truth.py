@@ -97,12 +97,32 @@ def test_a_broken_adapter_costs_only_its_own_object(tab, member):
         assert '"other" stays' in tab.run("other.n = 1; throw 1")["leftovers"][0]
 
 
-def test_a_restore_that_does_nothing_is_found_out(tab):
+def test_a_run_that_breaks_the_snapshot_is_taken_back_unless_that_could_cost_an_edit(tab):
+    tab.js(
+        """void session.expose("sheet", adapt(sheet, {
+          snapshot: () => ({title: sheet.title.trim(), note: sheet.note}),
+          restore: (wanted) => Object.assign(sheet, wanted),
+          settle: () => new Promise(requestAnimationFrame),
+        }))"""
+    )
+    for code in ("sheet.title = null", "sheet.title = null; throw 1"):
+        assert outcome(tab.run(code)) == (True, []) and tab.js("sheet.title") == "a"
+    tab.start(f"sheet.title = null; {WAIT}")
+    tab.js("sheet.note = 'mine'")
+    assert not tab.finish()["rolledBack"] and tab.js("sheet.note") == "mine"
+
+
+def test_a_restore_that_does_nothing_is_found_out(tab, page):
     tab.js(
         "void session.expose('sheet', adapt(sheet, {snapshot: () => sheet.title, restore() {}}))"
     )
     report = tab.run("sheet.title = 'b'; throw 1")
     assert outcome(report) == (False, ['"sheet" is not as it was before the run: sheet: a → b'])
+    page.get_by_role("textbox", name="Message").wait_for()
+    tab.js("session.runner.approval = 'after'")
+    tab.js("""void (window.running = session.runForAgent("sheet.title = 'c'"))""")
+    page.get_by_role("button", name="Discard").click()
+    assert "restore() changed nothing" in tab.js("running")["leftovers"][0]
 
 
 @pytest.mark.parametrize(

@@ -203,7 +203,7 @@ export class Queue extends Observable {
     };
     try {
       const { conflicts } = await this.link.move(move);
-      const edited = conflicts.map((line) => `what has been edited since the run: ${line}`);
+      const edited = conflicts.map((line) => `what could not be taken back: ${line}`);
       const unsure = report.changes.filter((line) => line.startsWith(MEANWHILE));
       const leftovers = bounded([...lasting, ...unsure, ...edited], 20, 560);
       return { report: { ...discarded, rolledBack: true, leftovers } };

@@ -12,6 +12,8 @@ const isPlain = (value: unknown): value is Fields =>
 const isAdapted = (value: unknown): value is Adapted =>
   isPlain(value) && Symbol.for("tabwire.adapted") in value;
 
+const isMethod = ({ value }: PropertyDescriptor): boolean => typeof value === "function";
+
 /** Calls the function of the latest render, and has React render before it returns. */
 function rendering(method: Method, latest: () => unknown): Method {
   return new Proxy(method, {
@@ -23,7 +25,9 @@ function rendering(method: Method, latest: () => unknown): Method {
 /** Stands for the plain object of the latest render. The functions that `renders` names render. */
 function following(latest: () => unknown, renders: (key: PropertyKey) => boolean): unknown {
   const first = latest();
-  if (!isPlain(first)) return first;
+  // Mere data is left as it is: code may clone it, or hand it back to React.
+  if (!isPlain(first) || !Object.values(Object.getOwnPropertyDescriptors(first)).some(isMethod))
+    return first;
   const now = (): Fields => {
     const value = latest();
     return isPlain(value) ? value : first;

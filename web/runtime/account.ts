@@ -16,6 +16,8 @@ export class Account {
   fault: unknown;
   /** Why the last snapshot could not be taken, though an earlier one could. */
   lapse: unknown;
+  /** Whether a lapse may hide changes that are not the run's. */
+  isBlurred = false;
   /** Whether its snapshots have to be waited for. */
   isSlow = false;
   /** What the adapter's `begin` gave, from then until the step is closed. */
@@ -27,8 +29,6 @@ export class Account {
   private isLastOwn = false;
   /** Whether the run put equal objects in the place of the app's own. */
   private hasSwapped = false;
-  /** Whether a border between the run's changes and those of others was missed. */
-  private isBlurred = false;
   private marks: Promise<void> = Promise.resolve();
 
   constructor(
@@ -76,11 +76,18 @@ export class Account {
         await this.enter(span, await taking, byRun || this.isExclusive);
         [this.lapse, this.isBlurred] = [undefined, false];
       } catch (error) {
-        this.isBlurred ||= !this.isExclusive && (!byRun || this.lapse !== undefined);
+        this.isBlurred ||= !this.isExclusive && !byRun && this.lapse === undefined;
         this.lapse = error;
       }
     });
     return this.marks;
+  }
+
+  /** A lapse that began before the code's end has lasted through a wait. */
+  endCode(): void {
+    this.marks = this.marks.then(() => {
+      this.isBlurred ||= this.lapse !== undefined;
+    });
   }
 
   /** The object as it would be now without the run. */
@@ -115,7 +122,7 @@ export class Account {
       return exposed.canRollBack;
     }
     if (!span || !exposed.isRestorable) return false;
-    if (this.isBlurred) throw this.lapse;
+    if (this.isBlurred || (this.lapse && hadInput && !this.isExclusive)) throw this.lapse;
     const wanted = this.hasSwapped && !this.isShared ? span.start : this.withoutRun(hadInput);
     if (!this.lapse && !this.hasSwapped && equal(wanted, span.now)) return false;
     await exposed.call("restore", (adapter) => adapter.restore?.(wanted));

@@ -129,6 +129,12 @@ export class Moves {
         if (isMoved(exposed)) throw error;
       })
       .settle();
+    for (const { name, adapter } of wanted.keys()) {
+      if (adapter.exclusive === true) continue;
+      const now = await adapter.snapshot?.();
+      if (!(await differ(before[name], now)))
+        left.push(`"${name}", whose restore() changed nothing`);
+    }
     return { step: { before, after }, conflicts: left };
   }
 

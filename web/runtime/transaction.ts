@@ -94,6 +94,7 @@ export class Transaction implements Watcher {
         ...watchOutside(this),
       );
       await work();
+      for (const account of this.accounts) account.endCode();
       if (this.report.ok) await this.settle();
       if (this.stop.requested) throw stoppedError();
       if (this.report.ok) step = await this.review();
@@ -176,7 +177,8 @@ export class Transaction implements Watcher {
     for (const account of this.accounts) {
       const { exposed, span, lapse } = account;
       const { name, lastGood } = exposed;
-      if (lapse) throw lapse;
+      if (lapse && !account.isBlurred) throw lapse;
+      if (lapse) this.blame(exposed, lapse);
       if (lastGood) step.before[name] = step.after[name] = lastGood.snapshot;
       if (!span) continue;
       const before = account.withoutRun(this.attribution.inputs > 0);

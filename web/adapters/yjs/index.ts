@@ -59,7 +59,9 @@ const KEPT = "a part that the run added and that somebody else has since written
 /** A part comes to be when it is first asked for, so an empty one counts as none. */
 function contentsOf(doc: YDoc): Record<string, unknown> {
   const parts = [...doc.share].map(([name, part]) => [name, structuredClone(part.toJSON())]);
-  return Object.fromEntries(parts.filter(([, json]) => Object.keys(json ?? {}).length > 0));
+  const isFilled = (json: unknown): boolean =>
+    typeof json === "string" ? json !== "" : Object.keys(json ?? {}).length > 0;
+  return Object.fromEntries(parts.filter(([, json]) => isFilled(json)));
 }
 
 /** `history` is the app's own `Y.UndoManager`. An app without one passes `new Y.UndoManager(doc)`. */
