@@ -225,6 +225,13 @@ def test_undo_keeps_later_edits_and_shows_a_conflict_first(tab, page):
         assert tab.js(state) == wanted
 
 
+def test_an_undo_says_what_it_left(tab, page):
+    code = "sheet.title = 'b'; await fetch('/orders', {method: 'POST'})"
+    page.evaluate("(code) => session.runForAgent(code)", code)
+    page.get_by_role("button", name="Undo this run").click()
+    expect(page.locator(".run.undone")).to_contain_text("Left over: the request POST /orders")
+
+
 def test_retrying_a_turn_keeps_what_the_person_did_since(page, provider):
     app = FastAPI()
     app.mount("/tabwire", Bridge())

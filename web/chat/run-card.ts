@@ -40,13 +40,15 @@ function valueText({ value }: Report): string {
     : JSON.stringify(value, null, 1);
 }
 
+const leftOver = (what: string): string => t("Left over: {what}", { what });
+
 function outcome(report: Report): TemplateResult {
   const { error, value, changes, problems, logs, leftovers, checks, pictures } = report;
   const where = error?.line ? ` (${t("line {line}", { line: error.line })})` : "";
   return html`
     ${error ? html`<p class="error">${error.name}${where}: ${error.message}</p>` : nothing}
     ${changeList(changes)}
-    ${list("problems", [...problems, ...leftovers.map((what) => t("Left over: {what}", { what }))])}
+    ${list("problems", [...problems, ...leftovers.map(leftOver)])}
     ${list(
       "checks",
       checks.map(({ label, ok }) => `${ok ? "✓" : "✗"} ${label}`),
@@ -106,6 +108,7 @@ export function runCard(
           ? "warned"
           : "ok";
   const undo = index === position - 1 ? t("Undo this run") : t("Undo this run and all after it");
+  const left = id && queue.lastMove?.step === id ? queue.lastMove.leftovers : [];
   const move = () => attempt(queue.goTo(() => (undone ? index + 1 : index)));
   return html`<section class="run ${state}">
     <header>
@@ -115,5 +118,6 @@ export function runCard(
     </header>
     <pre class="code" tabindex="0"><code>${guard([code], () => highlighted(code))}</code></pre>
     ${guard([report, t("Ran")], () => (report ? outcome(report) : nothing))}
+    ${list("problems", left.map(leftOver))}
   </section>`;
 }

@@ -43,6 +43,8 @@ export class Queue extends Observable {
   /** The app's state after the last thing in the queue. */
   state: State | undefined;
   news: SavedWork["news"] = [];
+  /** The last step that an undo or a redo crossed, and what that move left. */
+  lastMove: { step: string | undefined; leftovers: string[] } | undefined;
   /** The app as it was when undo began, with any edits that it made outside the queue. */
   private resumption: { position: number; state: State } | undefined;
   private last: Promise<unknown> = Promise.resolve();
@@ -101,8 +103,9 @@ export class Queue extends Observable {
       if (resumes) this.resumption = undefined;
       const verb = position < from ? "undid" : "redid";
       for (const step of crossed(this.history, position)) this.tell(`The person ${verb}`, step);
-      if (moved.conflicts.length > 0)
-        this.tell("But this was left out", { label: "", changes: moved.conflicts });
+      const { leftovers } = moved;
+      if (leftovers.length > 0) this.tell("Left over", { label: "", changes: leftovers });
+      this.lastMove = { step: move.crossings.at(-1)?.id, leftovers };
       this.history = { steps, position };
       this.state = moved.step.after;
       this.changed();
@@ -202,10 +205,9 @@ export class Queue extends Observable {
       ms: report.ms,
     };
     try {
-      const { conflicts } = await this.link.move(move);
-      const edited = conflicts.map((line) => `what could not be taken back: ${line}`);
+      const moved = await this.link.move(move);
       const unsure = report.changes.filter((line) => line.startsWith(MEANWHILE));
-      const leftovers = bounded([...lasting, ...unsure, ...edited], 20, 560);
+      const leftovers = bounded([...new Set([...lasting, ...moved.leftovers, ...unsure])], 20, 560);
       return { report: { ...discarded, rolledBack: true, leftovers } };
     } catch (error) {
       const leftovers = [`The rollback failed. ${messageOf(error)}`, ...lasting];

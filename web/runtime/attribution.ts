@@ -32,7 +32,12 @@ export class Attribution {
 
   /** Call when the accounts are open. */
   start(): void {
-    this.stops = [this.watchInput(), ...this.followTimers(), ...this.followRequests()];
+    const isShared = this.accounts.some(
+      ({ span, step, isExclusive }) => (span || step) && !isExclusive,
+    );
+    this.stops = isShared
+      ? [this.watchInput(), ...this.followTimers(), ...this.followRequests()]
+      : [];
     this.enter([]);
   }
 

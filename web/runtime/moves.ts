@@ -4,6 +4,7 @@ import { omit, pick } from "es-toolkit";
 import { differ, equal } from "./compare.ts";
 import type { Exposed } from "./exposed.ts";
 import { merge } from "./merge.ts";
+import { bounded } from "./report.ts";
 import type { Scope, State } from "./scope.ts";
 
 /** As many steps as the history holds. */
@@ -33,8 +34,9 @@ export interface Move {
 /** Without a `step`, nothing was touched, and the person has to decide on the `conflicts`. */
 export interface Moved {
   step?: { before: State; after: State };
-  /** What was left as it is, or would be lost. */
   conflicts: string[];
+  /** What the move could not take back, or left alone for the sake of later edits. */
+  leftovers: string[];
 }
 
 /** A step in one of the app's own histories. */
@@ -84,8 +86,8 @@ export class Moves {
     if (oldest && this.appSteps.size > REMEMBERED_STEPS) this.appSteps.delete(oldest);
   }
 
-  /** `decided` is called once it is sure that the move goes ahead. */
-  async make(move: Move, decided: () => void): Promise<Moved> {
+  /** `decided` is called once it is sure that the move goes ahead, and gives leftovers. */
+  async make(move: Move, decided: () => string[]): Promise<Moved> {
     const calls = move.crossings.flatMap((crossing) => this.callsFor(crossing));
     const before = await this.scope.snapshot();
     const wanted = new Map<Exposed, unknown>();
@@ -103,10 +105,10 @@ export class Moves {
     }
     const { overwrite = [] } = move;
     const given = new Set(overwrite === "keep" ? conflicts : overwrite);
-    if (conflicts.some((line) => !given.has(line))) return { conflicts };
+    if (conflicts.some((line) => !given.has(line))) return { conflicts, leftovers: [] };
 
-    decided();
-    const left = overwrite === "keep" ? conflicts : [];
+    const kept = overwrite === "keep" ? conflicts : [];
+    const left = [...decided(), ...kept.map((line) => `a later edit was kept, so not ${line}`)];
     const after = { ...before };
     const failures: unknown[] = [];
     for (const [exposed, value] of wanted) {
@@ -135,7 +137,11 @@ export class Moves {
       if (!(await differ(before[name], now)))
         left.push(`"${name}", whose restore() changed nothing`);
     }
-    return { step: { before, after }, conflicts: left };
+    return {
+      step: { before, after },
+      conflicts: [],
+      leftovers: bounded([...new Set(left)], 20, 560),
+    };
   }
 
   /** Each one's `undo` crosses it in the wanted direction. */

@@ -7,6 +7,9 @@ import { clip } from "./report.ts";
 /** What Tabwire itself sends during a run is not the run's. */
 export const ownSockets = new WeakSet<object>();
 
+/** A sandboxed frame has no storage, cookies or forms, and its address is nobody's. */
+const isSandboxed = (): boolean => globalThis.origin === "null";
+
 /** Without the query, which may hold a secret or the person's data. */
 function pathOf(address: unknown): string {
   try {
@@ -48,20 +51,24 @@ export function watchOutside(run: Watcher): (() => void)[] {
         hear(self as Self, args),
       ),
     );
-  return [
+  const requests = [
     observeCalls(globalThis, "fetch", (_, [input, init]) => {
       const given = input instanceof Request ? input : { method: "GET", url: input };
       request((init as RequestInit | undefined)?.method ?? given.method, given.url);
     }),
     ...on("XMLHttpRequest", ["open"], (_, [method, address]) => request(method, address)),
     ...on("Navigator", ["sendBeacon"], (_, [address]) => request("POST", address)),
-    ...on<HTMLFormElement>("HTMLFormElement", ["submit", "requestSubmit"], (form) =>
-      request(form.getAttribute("method"), form.getAttribute("action") ?? ""),
-    ),
     ...on<WebSocket>("WebSocket", ["send"], (socket) => {
       if (run.isActing() && !ownSockets.has(socket))
         note(`a message on the WebSocket ${pathOf(socket.url)}`);
     }),
+  ];
+  if (isSandboxed()) return requests;
+  return [
+    ...requests,
+    ...on<HTMLFormElement>("HTMLFormElement", ["submit", "requestSubmit"], (form) =>
+      request(form.getAttribute("method"), form.getAttribute("action") ?? ""),
+    ),
     ...on<IDBObjectStore>("IDBObjectStore", ["add", "put", "delete", "clear"], ({ name }) =>
       note(`a write to "${name}" in IndexedDB`),
     ),
@@ -76,8 +83,7 @@ export function watchOutside(run: Watcher): (() => void)[] {
 
 function stored(): Map<string, string> {
   const values = new Map<string, string>();
-  // In a sandboxed frame, and where the person has blocked it, there is no storage.
-  if (globalThis.origin === "null") return values;
+  if (isSandboxed()) return values;
   for (const place of ["localStorage", "sessionStorage"] as const) {
     try {
       const storage = globalThis[place];

@@ -77,7 +77,7 @@ export class Runtime implements RuntimeLink {
   executing = false;
   private readonly clock = new Clock();
   private readonly scratch: Record<string, unknown> = {};
-  private readonly withdrawals = new Map<string, () => void>();
+  private readonly withdrawals = new Map<string, () => string[]>();
   private readonly scratchWords = new ScratchWords();
   private readonly moves: Moves;
   private withdrawServer: (() => void) | undefined;
@@ -152,7 +152,7 @@ export class Runtime implements RuntimeLink {
       this.moves.remember(job.id, transaction.appSteps);
       this.remember(job.id, () => {
         guard.revoke();
-        transaction.removeEffects();
+        return [...transaction.removeEffects(), ...transaction.unknowns()];
       });
     }
     report.ms = Math.round(performance.now() - started);
@@ -212,14 +212,14 @@ export class Runtime implements RuntimeLink {
     return found(...(args as never[]));
   }
 
-  private withdraw(ids: string[]): void {
-    for (const id of ids) {
-      this.withdrawals.get(id)?.();
-      this.withdrawals.delete(id);
-    }
+  /** Gives what stays of those runs all the same. */
+  private withdraw(ids: string[]): string[] {
+    const withdrawals = ids.map((id) => this.withdrawals.get(id));
+    for (const id of ids) this.withdrawals.delete(id);
+    return withdrawals.flatMap((withdraw) => withdraw?.() ?? []);
   }
 
-  private remember(id: string, withdraw: () => void): void {
+  private remember(id: string, withdraw: () => string[]): void {
     this.withdrawals.set(id, withdraw);
     const [oldest] = this.withdrawals.keys();
     if (oldest && this.withdrawals.size > REMEMBERED_RUNS) this.withdrawals.delete(oldest);

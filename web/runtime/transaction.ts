@@ -221,7 +221,7 @@ export class Transaction implements Watcher {
   }
 
   /** The objects that the code may have changed in ways that nothing here can see. */
-  private unknowns(): string[] {
+  unknowns(): string[] {
     return this.accounts.flatMap(({ exposed, fault }) => {
       if (!this.reach?.includes(exposed) || exposed.adapter.stateless) return [];
       if (exposed.canRollBack && !fault) return this.reach.unseenIn(exposed);

@@ -91,8 +91,12 @@ export function toOutcome(sent: unknown): Outcome {
 
 /** The conflicts are not cut, since the stage is sent them back to say what may be overwritten. */
 export function toMoved(sent: unknown): Moved {
-  const { step, conflicts } = fields(sent);
-  return { step: toStep(step), conflicts: list(conflicts, 1e6).map(String) };
+  const { step, conflicts, leftovers } = fields(sent);
+  return {
+    step: toStep(step),
+    conflicts: list(conflicts, 1e6).map(String),
+    leftovers: lines(leftovers),
+  };
 }
 
 export function toOverview(sent: unknown): Overview {
