@@ -8,7 +8,8 @@ import sys
 
 from tests.support.editor import PUBLISHED
 
-parts = [["runs"], ["guard"], ["peers"], ["opening"], ["datasets"], ["server"], ["long_chat"]]
+names = ["runs", "guard", "peers", "opening", "datasets", "questions", "server", "long_chat"]
+parts = [[name] for name in names]
 if PUBLISHED.is_dir():
     parts.append(["editor"])
 if sys.argv[1:]:

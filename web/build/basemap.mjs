@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { GeoJSONVT } from "@maplibre/geojson-vt";
 import { fromGeojsonVt } from "@maplibre/vt-pbf";
-import { bboxPolygon, featureCollection, point } from "@turf/turf";
+import { bboxPolygon, coordEach, featureCollection, point } from "@turf/turf";
 import { geoArea, geoEquirectangular } from "d3-geo";
 import { geoProject } from "d3-geo-projection";
 import polylabel from "polylabel";
@@ -18,10 +18,16 @@ const EXTENT = 8192;
 const degrees = geoEquirectangular()
   .scale(180 / Math.PI)
   .translate([0, 0])
-  .reflectY(true)
   .precision(0);
 /** The sources are spherical. This cuts them at the antimeridian and closes Antarctica. */
-const flat = (geojson) => geoProject(geojson, degrees);
+function flat(geojson) {
+  // It tells holes from outlines by their winding on a screen, so y may only be turned up after.
+  const cut = geoProject(geojson, degrees);
+  coordEach(cut, (position) => {
+    position[1] *= -1;
+  });
+  return cut;
+}
 
 function countryLabel({ geometry, properties }) {
   const parts = geometry.type === "Polygon" ? [geometry.coordinates] : geometry.coordinates;

@@ -58,6 +58,10 @@ await Promise.all([
     splitting: false,
     logOverride: { "empty-import-meta": "silent" },
   }),
+  ...["duckdb-eh.wasm", "duckdb-browser-eh.worker.js"].map(
+    (name) =>
+      withData && cp(`node_modules/@duckdb/duckdb-wasm/dist/${name}`, `${assets}/sql/${name}`),
+  ),
   buildIcons(assets),
   cp("web/studio/recipes/gallery/pictures", `${assets}/gallery`, { recursive: true }),
   cp("web/studio/icon.svg", `${assets}/icon.svg`),

@@ -9,6 +9,7 @@ import { createGeo } from "./geo/geo.ts";
 import geoDocs from "./geo/geo.txt?raw";
 import { Atlases } from "./join/atlas.ts";
 import { Flow } from "./lineage/flow.ts";
+import { Engine } from "./sql/engine.ts";
 import { changesBetween, contextOf } from "./summary.ts";
 import { type GeometryKind, kindOf } from "./table/geometry.ts";
 import { cached } from "./table/table.ts";
@@ -19,7 +20,7 @@ import { datasetIdOf } from "./tiles/url.ts";
 import { Workspace } from "./workspace.ts";
 
 export interface DatasetsOptions {
-  /** Fetches a file of boundaries for joins, such as `boundaries/countries.json`. */
+  /** Fetches a built file for joins or SQL, such as `boundaries/countries.json`. */
   loadAsset(path: string): Promise<ArrayBuffer>;
 }
 
@@ -50,7 +51,7 @@ const FIELD_TYPES = {
 
 export function assemble(map: MapLibre, { loadAsset }: DatasetsOptions, read: Reader): Datasets {
   const catalog = new Catalog(read, () => tiles.refresh());
-  const workspace = new Workspace(catalog, new Atlases(loadAsset));
+  const workspace = new Workspace(catalog, new Atlases(loadAsset), new Engine(loadAsset));
   const tiles: TileServer = new TileServer(map, catalog, (problem) => workspace.problem(problem));
   const { geo, prepare } = createGeo(workspace, map);
   const flow = new Flow(workspace, map);
@@ -100,6 +101,6 @@ export function assemble(map: MapLibre, { loadAsset }: DatasetsOptions, read: Re
     geo: adapt(geo, { docs: geoDocs, prepare, stateless: true }),
     tiles: tiles.handle,
     describeSource,
-    files: createFiles(catalog, undraw),
+    files: createFiles(catalog, undraw, (making) => flow.unmatched(making)),
   };
 }

@@ -1,5 +1,6 @@
 /** Which datasets there are, and their snapshots. */
 
+import { pick, pickBy } from "es-toolkit";
 import type { Asset } from "../runtime/adapter.ts";
 import { freeName } from "../runtime/free-name.ts";
 import type { Classes } from "./lineage/classes.ts";
@@ -31,9 +32,21 @@ export interface Entry {
   readonly making?: (() => Making) | undefined;
   /** Why it could not follow a correction of what it was made from. */
   readonly outdated?: string | undefined;
+  /** How many keys a join in its making has left out. */
+  readonly unmatched?: number | undefined;
+  /** What the person has said that keys of its rows stand for, in any join. */
+  readonly settled?: Readonly<Record<string, string>> | undefined;
+  /** Of a dataset without a file, once it has had another. */
+  readonly firstVersion?: string | undefined;
 }
 
-export interface Saved extends Pick<Entry, "id" | "name" | "origin" | "version" | "outdated"> {
+type Joins = "unmatched" | "settled" | "firstVersion";
+
+const joinsOf = (from: Pick<Entry, Joins>): Pick<Entry, Joins> =>
+  pickBy(pick(from, ["unmatched", "settled", "firstVersion"]), Boolean);
+
+export interface Saved
+  extends Pick<Entry, "id" | "name" | "origin" | "version" | "outdated" | Joins> {
   rows: number;
   data: Asset;
   /** How to read a file. Without them, the Blob is a packed table. */
@@ -116,6 +129,7 @@ export class Catalog {
         : { data: { asset: version, blob: packTable(table) } }),
       ...(making && { making: making() }),
       ...(outdated && { outdated }),
+      ...joinsOf(entry),
     };
     this.#saved.set(entry, saved);
     return saved;
@@ -134,6 +148,7 @@ export class Catalog {
     const known = [this.find(id), ...this.#lastDropped, this.#decoded.get(version)?.deref()];
     const entry = known.find((one) => one?.version === version && one.id === id) ?? {
       ...{ id, name, origin, version, outdated, making: making && (() => making) },
+      ...joinsOf(saved),
       ...(options
         ? await this.readFile(data, options)
         : { table: await unpackTable(data.blob), notes: [] }),

@@ -10,6 +10,7 @@ import { type Making, rootsOf } from "./lineage/making.ts";
 import { checkShape } from "./read/limits.ts";
 import { locate, placesAt } from "./read/location.ts";
 import type { Location } from "./read/options.ts";
+import { queried, tablesIn } from "./sql/query.ts";
 import { columnFrom, gather, rowsIn } from "./table/objects.ts";
 import { cached, type Table, toFeatures } from "./table/table.ts";
 import { counted, quoted } from "./wording.ts";
@@ -57,7 +58,10 @@ export function createCollection(workspace: Workspace) {
 
   function get(idOrName: string): Dataset {
     const entries = catalog.list();
-    const entry = catalog.find(idOrName) ?? entries.findLast(({ name }) => name === idOrName);
+    const entry =
+      catalog.find(idOrName) ??
+      entries.findLast(({ name }) => name === idOrName) ??
+      workspace.known().find(({ id }) => id === idOrName);
     if (entry) return open(entry);
     const ids = entries.map(({ id }) => id);
     throw new Error(`There is no dataset "${idOrName}". ${suggest(String(idOrName), ids)}`);
@@ -81,10 +85,26 @@ export function createCollection(workspace: Workspace) {
       const id = catalog.freeId(idFor(name));
       for (const note of notes) workspace.problem(`Dataset ${quoted(id)}: ${note}`);
       const made = makingFor(data);
+      const unmatched = data instanceof Dataset ? entryOf(data).unmatched : undefined;
       const making = made && (() => made);
       return open(
-        catalog.put({ id, name, origin: "added", version: nanoid(), table, notes: [], making }),
+        catalog.put({
+          id,
+          name,
+          origin: "added",
+          version: nanoid(),
+          table,
+          notes: [],
+          making,
+          unmatched,
+        }),
       );
+    },
+
+    async sql(text: string): Promise<Dataset> {
+      if (typeof text !== "string" || !text.trim())
+        throw new Error('datasets.sql takes a query, as in "SELECT * FROM sales".');
+      return queried(workspace, text, tablesIn(workspace, text));
     },
 
     csv: {

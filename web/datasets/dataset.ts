@@ -2,17 +2,17 @@
 
 import { once } from "es-toolkit";
 import type { VectorSourceSpecification } from "maplibre-gl";
-import { suggest } from "../runtime/nearest.ts";
+import { nanoid } from "nanoid";
 import type { Entry } from "./catalog.ts";
 import docs from "./dataset.txt?raw";
-import { ATLAS_NAMES } from "./join/atlas.ts";
 import { joinTables, type Outcome, type Side } from "./join/join.ts";
-import { atlasTargets, tableTargets } from "./join/match.ts";
+import { type Asked, checkedJoin, type Other, otherNamed, shapesOf, sideOf } from "./join/sides.ts";
 import { storedTest } from "./lineage/filters.ts";
-import type { JoinOptions } from "./lineage/making.ts";
+import { type JoinOptions, type Making, rootsOf } from "./lineage/making.ts";
 import { type Row, rowViews } from "./row-view.ts";
 import { summaryOf, thinningNote } from "./summary.ts";
 import { type Cell, cellAt } from "./table/column.ts";
+import { isObject } from "./table/objects.ts";
 import { type Stats, statsOf } from "./table/stats.ts";
 import {
   columnOf,
@@ -23,10 +23,11 @@ import {
   takeRows,
 } from "./table/table.ts";
 import { sourceFor } from "./tiles/url.ts";
-import { checkOptions, makingOf, type Workspace } from "./workspace.ts";
+import { makingOf, type Workspace } from "./workspace.ts";
 
 export interface Provenance {
   outcome?: Outcome;
+  nearest?: () => Record<string, string[]>;
   /** What an earlier join took the rows' places from. Joining to it again makes arcs. */
   placedBy?: string | undefined;
 }
@@ -43,6 +44,9 @@ export function entryOf(ds: unknown): Entry {
     "That is no dataset. Pass one from datasets.get(id) or datasets.add(name, rows).",
   );
 }
+
+export const otherOf = (workspace: Workspace, other: Dataset | string): Other =>
+  typeof other === "string" ? otherNamed(workspace, other) : entryOf(other);
 
 function arrayOf<Item>(length: number, itemAt: (index: number) => Item): Item[] {
   const items = new Array<Item>(length);
@@ -61,14 +65,16 @@ export class Dataset {
   readonly #workspace: Workspace;
   readonly #entry: Entry;
   readonly #placedBy: string | undefined;
+  readonly #nearest: Provenance["nearest"];
 
-  constructor(workspace: Workspace, entry: Entry, { outcome, placedBy }: Provenance = {}) {
+  constructor(workspace: Workspace, entry: Entry, { outcome, placedBy, nearest }: Provenance = {}) {
     this.id = entry.id;
     this.name = entry.name;
     this.length = entry.table.length;
     this.#workspace = workspace;
     this.#entry = entry;
     this.#placedBy = placedBy;
+    this.#nearest = nearest;
     entries.set(this, entry);
     Object.freeze(Object.assign(this, outcome));
   }
@@ -114,11 +120,17 @@ export class Dataset {
     const read = new Set<string>();
     const view = rowViews(table, read);
     const rows = rowsWhere(table.length, (row) => keep(view(row), row));
-    const entry = this.#workspace.derive(this.id, "filter", takeRows(table, rows), () => ({
-      how: "filter",
-      of: makingOf(this.#entry),
-      test: storedTest(keep, table, rows, read),
-    }));
+    const entry = this.#workspace.derive(
+      this.id,
+      "filter",
+      takeRows(table, rows),
+      () => ({
+        how: "filter",
+        of: makingOf(this.#entry),
+        test: storedTest(keep, table, rows, read),
+      }),
+      this.#entry.unmatched,
+    );
     return new Dataset(this.#workspace, entry, { placedBy: this.#placedBy });
   }
 
@@ -144,66 +156,93 @@ export class Dataset {
   }
 
   async join(other: Dataset | string, options: JoinOptions = {}): Promise<Dataset> {
-    checkOptions("join", options, ["on", "to", "prefix"]);
-    const [on, to] = [options.on, options.to].map((names) =>
-      names === undefined ? undefined : [names].flat().map(String),
+    const asked = checkedJoin(options);
+    const workspace = this.#workspace;
+    const theirs = otherOf(workspace, other);
+    const id = typeof theirs === "string" ? theirs : theirs.id;
+    const { table, problem, ...provenance } = asked.by
+      ? await this.#joinByPlace(id, theirs, asked, asked.by)
+      : await this.#joinByKeys(id, theirs, asked);
+    if (problem) workspace.problem(problem);
+    const making = (): Making => ({
+      how: "join",
+      of: makingOf(this.#entry),
+      other: typeof theirs === "string" ? theirs : makingOf(theirs),
+      options: asked,
+    });
+    const unmatched = provenance.outcome.unmatched.filter((key) => key !== null).length;
+    const entry = workspace.derive(
+      this.id,
+      "join",
+      table,
+      making,
+      unmatched || this.#entry.unmatched,
     );
-    const side = await this.#sideOf(other, on, to);
-    const { table, outcome, problem, sharesShapes } = joinTables(
-      this.#entry.table,
-      side,
-      on,
-      options.prefix,
+    return new Dataset(workspace, entry, provenance);
+  }
+
+  /** For each key that this join left out, the names that it may have meant. */
+  nearest(): Record<string, string[]> {
+    return this.#nearest?.() ?? {};
+  }
+
+  /** Says what keys that match nothing stand for, in every join of this table. Null takes that back. */
+  settle(keys: Record<string, string | null>): void {
+    const [source] = this.#sources();
+    if (!isObject(keys) || !source)
+      throw new Error('Call it on an open dataset, as in ds.settle({"Bavria": "Bayern"}).');
+    const all = Object.entries({ ...source.settled, ...keys }).filter(([, meant]) => meant);
+    const settled = Object.fromEntries(all.map(([key, meant]) => [key, String(meant)]));
+    const firstVersion = source.file ? undefined : (source.firstVersion ?? source.version);
+    this.#workspace.catalog.put({ ...source, settled, firstVersion, version: nanoid() });
+  }
+
+  #sources(): Entry[] {
+    const own = this.#workspace.catalog.find(this.id);
+    const roots = own && !own.making ? [own] : rootsOf(makingOf(this.#entry));
+    return roots.flatMap(({ id }) => this.#workspace.catalog.find(id) ?? []);
+  }
+
+  async #joinByPlace(
+    id: string,
+    other: Other,
+    { country, prefix }: Asked,
+    by: "within" | "nearest",
+  ) {
+    const { joinByPlace } = await import("./spatial/by-place.ts");
+    const table = await shapesOf(this.#workspace, other, country);
+    return {
+      ...joinByPlace(this.#entry.table, { id, table }, by, prefix),
+      placedBy: this.#placedBy,
+    };
+  }
+
+  async #joinByKeys(id: string, other: Other, { on, to, country, prefix }: Asked) {
+    const ours = this.#entry.table;
+    let geometry: Side["geometry"] = ours.places && typeof other !== "string" ? "ours" : "theirs";
+    if (id === this.#placedBy && ours.places?.kind === "points") geometry = "flow";
+    const side = {
+      id,
+      geometry,
+      ...(await sideOf(this.#workspace, ours, other, { on, to, country })),
+    };
+    const settled = Object.fromEntries(
+      this.#sources().flatMap((one) => Object.entries(one.settled ?? {})),
     );
-    if (problem) this.#workspace.problem(problem);
-    if (sharesShapes && side.geometry === "theirs" && table.places?.kind === "shapes") {
+    const { sharesShapes, ...joined } = joinTables(ours, side, { on, prefix, settled });
+    if (sharesShapes && geometry === "theirs" && joined.table.places?.kind === "shapes") {
       this.#workspace.problem(
-        `Several rows joined to the same shape of "${side.id}" and will hide each other. ` +
+        `Several rows joined to the same shape of "${id}" and will hide each other. ` +
           "Filter or aggregate to one row for each.",
       );
     }
-    const placedBy = side.geometry === "ours" ? this.#placedBy : side.id;
-    const theirs = side.entry;
-    const asked = { ...(on && { on }), ...(to && { to }), prefix: String(options.prefix ?? "") };
-    const entry = this.#workspace.derive(this.id, "join", table, () => ({
-      how: "join",
-      of: makingOf(this.#entry),
-      other: theirs ? makingOf(theirs) : side.id,
-      options: asked,
-    }));
-    return new Dataset(this.#workspace, entry, { outcome, placedBy });
+    return { ...joined, placedBy: geometry === "ours" ? this.#placedBy : id };
   }
 
   /** Its table, for code that may work out rows of its own from the cells. */
   #read(): Table {
     this.#workspace.justRead.add(this.#entry);
     return this.#entry.table;
-  }
-
-  async #sideOf(
-    other: Dataset | string,
-    on?: string[],
-    to?: string[],
-  ): Promise<Side & { entry?: Entry }> {
-    const { catalog, atlases } = this.#workspace;
-    const { places } = this.#entry.table;
-    const geometryFrom = (id: string, otherwise: Side["geometry"]) =>
-      id === this.#placedBy && places?.kind === "points" ? "flow" : otherwise;
-    const builtIn = ATLAS_NAMES.find((name) => name === other);
-    if (builtIn) {
-      const atlas = await atlases.load(builtIn);
-      const geometry = geometryFrom(builtIn, "theirs");
-      return { id: builtIn, table: atlas.table, targets: atlasTargets(atlas, on, to), geometry };
-    }
-    const id = typeof other === "string" ? other : other?.id;
-    const entry = typeof other === "string" ? catalog.find(other) : entryOf(other);
-    if (!entry) {
-      const known = [...ATLAS_NAMES, ...catalog.list().map((one) => one.id)];
-      throw new Error(`There is nothing called "${id}" to join to. ${suggest(id, known)}`);
-    }
-    const geometry = geometryFrom(id, places ? "ours" : "theirs");
-    const { table } = entry;
-    return { id, entry, table, targets: tableTargets(table, on, to), geometry };
   }
 
   [Symbol.for("tabwire.summary")](): string {

@@ -4,7 +4,10 @@ import { nanoid } from "nanoid";
 import { namedError } from "../runtime/errors.ts";
 import type { Catalog, Entry, Origin, ReadControls } from "./catalog.ts";
 import { idFor } from "./collection.ts";
+import { tableOf } from "./dataset.ts";
 import { type Bounds, boundsOf } from "./geo/bounds.ts";
+import type { Flow } from "./lineage/flow.ts";
+import { rootsOf } from "./lineage/making.ts";
 import type { Guesses, ReadOptions } from "./read/options.ts";
 import { type Cell, type Column, type ColumnType, cellAt } from "./table/column.ts";
 import { type GeometryKind, kindOf } from "./table/geometry.ts";
@@ -36,6 +39,8 @@ export interface DatasetInfo {
   notes: string[];
   /** Why it could not follow a correction of the file that it was made from. */
   outdated: string | null;
+  /** How many keys a join in its making has left out. */
+  unmatched: number;
 }
 
 export interface Sort {
@@ -61,7 +66,17 @@ export interface Block {
 const LONGEST_SHOWN_TEXT = 300;
 
 const infoOf = cached(
-  ({ id, name, origin, version, table, file, notes, outdated }: Entry): DatasetInfo => {
+  ({
+    id,
+    name,
+    origin,
+    version,
+    table,
+    file,
+    notes,
+    outdated,
+    unmatched = 0,
+  }: Entry): DatasetInfo => {
     return {
       ...{ id, name, origin, version },
       rows: table.length,
@@ -73,6 +88,7 @@ const infoOf = cached(
       options: file?.options ?? {},
       notes: [...notes],
       outdated: outdated ?? null,
+      unmatched,
     };
   },
 );
@@ -83,7 +99,11 @@ function shortened(cell: Cell): Cell {
 }
 
 /** `undraw` takes a dataset's layers and sources off the map. */
-export function createFiles(catalog: Catalog, undraw: (id: string) => void) {
+export function createFiles(
+  catalog: Catalog,
+  undraw: (id: string) => void,
+  unmatchedIn: Flow["unmatched"],
+) {
   let sorted: { column: WeakRef<Column>; descending: boolean; rows: Uint32Array } | undefined;
 
   function entryOf(id: string): Entry {
@@ -141,6 +161,15 @@ export function createFiles(catalog: Catalog, undraw: (id: string) => void) {
       const cells = numbers.map((row) => columns.map((column) => shortened(cellAt(column, row))));
       return { numbers, cells };
     },
+
+    /** The keys that its join left out, each with the names that it may have meant, and whose keys they are. */
+    async unmatched(id: string) {
+      const making = entryOf(id).making?.();
+      return { source: making && rootsOf(making)[0]?.id, keys: await unmatchedIn(making) };
+    },
+
+    /** Of any dataset, also one that is not listed. */
+    columnsOf: (ds: unknown) => tableOf(ds).columns.map(({ name, type }) => ({ name, type })),
 
     histogram: (id: string, column: string): number[] =>
       histogramOf(columnOf(entryOf(id).table, column)),

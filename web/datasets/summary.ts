@@ -1,5 +1,6 @@
 /** Datasets in words. All of it reaches the model unasked, so none of it quotes a cell. */
 
+import { equal } from "../runtime/compare.ts";
 import type { Entry, Snapshot } from "./catalog.ts";
 import { boundsOf } from "./geo/bounds.ts";
 import type { Column } from "./table/column.ts";
@@ -71,11 +72,12 @@ export function contextOf(entries: Entry[]): string {
 
 export function changesBetween(before: Snapshot, after: Snapshot): string[] {
   const earlier = new Map(before.datasets.map((saved) => [saved.id, saved]));
-  const changes = after.datasets.flatMap(({ id, version, rows, making, outdated }) => {
+  const changes = after.datasets.flatMap(({ id, version, rows, making, outdated, settled }) => {
     const was = earlier.get(id);
     earlier.delete(id);
     if (was?.version === version) return [];
     if (was && outdated) return [`dataset ${quoted(id)} keeps its old values`];
+    if (was && !equal(was.settled, settled)) return [`dataset ${quoted(id)}: keys settled by hand`];
     const verb = !was ? "added" : making ? "made again" : "read again";
     return [`dataset ${quoted(id)} ${verb} (${counted(rows, "row")})`];
   });

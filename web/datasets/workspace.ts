@@ -8,6 +8,7 @@ import type { Catalog, Entry } from "./catalog.ts";
 import type { Atlases } from "./join/atlas.ts";
 import type { Classes } from "./lineage/classes.ts";
 import type { Making } from "./lineage/making.ts";
+import type { Engine } from "./sql/engine.ts";
 import { isObject } from "./table/objects.ts";
 import type { Table } from "./table/table.ts";
 
@@ -18,16 +19,20 @@ export function checkOptions(method: string, options: unknown, known: string[]):
   if (unknown) throw new Error(`${method} has no option "${unknown}". ${suggest(unknown, known)}`);
 }
 
+/** What stays the same through a dataset's corrections. */
+export const lineOf = ({ file, firstVersion }: Entry) => file?.data.asset ?? firstVersion;
+
 /** How to refer to a dataset in the making of another. */
-export function makingOf({ id, version, file, making }: Entry): Making {
-  const own = making?.();
-  return own && own.how !== "code" ? own : { how: "listed", id, version, file: file?.data.asset };
+export function makingOf(entry: Entry): Making {
+  const [{ id, version }, own] = [entry, entry.making?.()];
+  return own && own.how !== "code" ? own : { how: "listed", id, version, file: lineOf(entry) };
 }
 
 export class Workspace {
   #run: Watcher | undefined;
   #copies: WeakMap<object, unknown> | undefined;
   #derivations = 0;
+  readonly #derived = new Map<string, WeakRef<Entry>>();
   /** The derived datasets whose source the present run has asked for. */
   readonly justDrawn = new Set<string>();
   /** The datasets whose cells the present run has read. */
@@ -38,14 +43,17 @@ export class Workspace {
   constructor(
     readonly catalog: Catalog,
     readonly atlases: Atlases,
+    readonly engine: Engine,
   ) {}
 
   watch(run: Watcher): () => void {
     this.#run = run;
     this.#copies = undefined;
     this.justDrawn.clear();
+    for (const [id, entry] of this.#derived) if (!entry.deref()) this.#derived.delete(id);
     return () => {
       this.#run = undefined;
+      this.engine.interrupt();
       this.justRead.clear();
       this.justClassed.length = 0;
       this.#copies = undefined;
@@ -64,19 +72,30 @@ export class Workspace {
   }
 
   /** A dataset that joins the catalog only once it is drawn. */
-  derive(parentId: string, how: string, table: Table, making: () => Making): Entry {
+  derive(
+    parentId: string,
+    how: string,
+    table: Table,
+    making: () => Making,
+    unmatched?: number,
+  ): Entry {
     const [root] = parentId.split("~");
     let id: string;
     do id = `${root}~${how}${++this.#derivations}`;
     while (this.catalog.find(id));
-    return {
-      id,
-      name: id,
+    const entry: Entry = {
+      ...{ id, name: id, version: nanoid(), table, notes: [] },
       origin: "drawn",
-      version: nanoid(),
-      table,
-      notes: [],
       making: once(making),
+      unmatched,
     };
+    this.#derived.set(id, new WeakRef(entry));
+    return entry;
+  }
+
+  /** The catalog's datasets, and the derived ones that code still holds. */
+  known(): Entry[] {
+    const held = [...this.#derived.values()].flatMap((entry) => entry.deref() ?? []);
+    return [...this.catalog.list(), ...held.filter(({ id }) => !this.catalog.find(id))];
   }
 }

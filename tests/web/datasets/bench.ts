@@ -1,6 +1,6 @@
 /** The datasets without a browser: read on this thread, against a map that only keeps a style. */
 
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { VectorTile } from "@mapbox/vector-tile";
@@ -18,8 +18,8 @@ async function build() {
   const { buildBoundaries } = await import("../../../web/build/boundaries.mjs");
   const folder = mkdtempSync(join(tmpdir(), "boundaries-"));
   await buildBoundaries(folder);
-  const paths = ["countries", "cities", "us-states", "us-counties"].map(
-    (name) => `boundaries/${name}.json`,
+  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) =>
+    path.endsWith(".json"),
   );
   const bytes = (path: string) => new Uint8Array(readFileSync(join(folder, path))).buffer;
   const files = new Map(paths.map((path) => [path, bytes(path)]));

@@ -106,7 +106,7 @@ test("places are found once the code has named geo.place", async () => {
     kind: "country",
     alternatives: ["Georgia (us-state)"],
   });
-  expect(() => geo.place("Atlantis X")).toThrow("No country");
+  expect(() => geo.place("Atlantis X")).toThrow("No continent, country");
 });
 
 test("a table pasted from Wikipedia is read and joined despite its footnote marks", async () => {

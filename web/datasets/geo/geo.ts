@@ -14,6 +14,7 @@ import { type Binning, binPlaces, OPERATIONS } from "./bin.ts";
 import { type Bounds, boundsOf } from "./bounds.ts";
 import { type Coloring, colorExpression, METHODS } from "./colors.ts";
 import { EQUATOR_KM } from "./mercator.ts";
+import { overlays } from "./overlay.ts";
 import { findPlace, PLACE_SETS, type Place } from "./place.ts";
 
 const CELL_PIXELS = 18;
@@ -128,6 +129,7 @@ export function createGeo(workspace: Workspace, map: Pick<MapLibre, "getZoom">) 
       return structuredClone(expression);
     },
 
+    ...overlays(workspace),
     arc: (a: unknown, b: unknown) => greatCircle(positionOf(a), positionOf(b)),
     bounds: (ds: unknown): Bounds => placesOf(ds)[1],
     place,

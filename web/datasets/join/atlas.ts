@@ -3,10 +3,10 @@
 import type { Geometry } from "geojson";
 import { placesFrom } from "../table/geometry.ts";
 import { columnFrom } from "../table/objects.ts";
-import type { Table } from "../table/table.ts";
-import { folded, withoutFootnotes } from "../wording.ts";
+import { objectAt, type Table } from "../table/table.ts";
+import { folded, quoted, withoutFootnotes } from "../wording.ts";
 
-export const ATLAS_NAMES = ["countries", "cities", "us-states", "us-counties"] as const;
+export const ATLAS_NAMES = ["countries", "regions", "cities", "us-states", "us-counties"] as const;
 export type AtlasName = (typeof ATLAS_NAMES)[number];
 
 /** A file of `boundaries/`, as `web/build/boundaries.mjs` writes it. */
@@ -22,6 +22,10 @@ export interface AtlasFile {
     keys: string[][];
     within?: string[];
     population?: number;
+    /** Of a region: 1, or 2 for a part of one. */
+    level?: number;
+    /** Of a county that is no more. */
+    replaced?: boolean;
     /** Left out for a point, which is at its `lon` and `lat`. */
     geometry?: Geometry;
   }[];
@@ -49,10 +53,35 @@ export function placeKey(name: string): string {
   return telling.map((word) => SHORT_FORMS.get(word) ?? word.replace(/^0+(?=\d)/, "")).join("");
 }
 
+/** Words that only say what kind of region it is, or join it to its name. */
+const REGION_WORDS = new RegExp(
+  `\\b(${`provinc\\w+|region\\w*|state|estado|etat|depart\\w+|county|district|distrito|prefecture|oblast\\w*|
+  kra[ijy]|respublika|republic|governorate|muhafazat|voivodeship|wojewodztwo|canton|kanton|sheng|shi|
+  zizhiqu|autonomous|autonoma|comunidad|tinh|lan|maakond|apskritis|zupanija|megye|wilaya|division|
+  parish|municipality|ken|fu|de|del|di|du|des|la|le|al|el|of|the`.replace(
+    /\s/g,
+    "",
+  )})\\b|[省市県府州]$`,
+  "g",
+);
+
+/** A region's name without those words, as "Aichi" for "Aichi Prefecture". */
+const bareKey = (name: string): string => placeKey(folded(name).replace(REGION_WORDS, " "));
+
 export function addTo<Value>(index: Map<string, Value[]>, key: string, value: Value): void {
   const known = index.get(key);
   if (!known) index.set(key, [value]);
   else if (known.at(-1) !== value) known.push(value);
+}
+
+function bareIndex(kinds: string[], entries: AtlasFile["entries"]): Index {
+  const index: Index = new Map();
+  const named = ["name", "english", "other", "translation"].map((kind) => kinds.indexOf(kind));
+  entries.forEach(({ keys }, row) => {
+    for (const name of named.flatMap((at) => keys[at] ?? [])) addTo(index, bareKey(name), row);
+  });
+  index.delete("");
+  return index;
 }
 
 export function indexAtlas({ columns, kinds, regions, entries }: AtlasFile): Atlas {
@@ -64,6 +93,7 @@ export function indexAtlas({ columns, kinds, regions, entries }: AtlasFile): Atl
     index.delete("");
     return [kind, index];
   });
+  if (kinds.includes("english")) keys.push(["bare", bareIndex(kinds, entries)]);
   const regionIndex = new Map<string, string[]>();
   for (const [region, names] of Object.entries(regions)) {
     for (const name of names) addTo(regionIndex, placeKey(name), region);
@@ -84,6 +114,10 @@ export function indexAtlas({ columns, kinds, regions, entries }: AtlasFile): Atl
 
 /** The ways to read a key: whole, as "Korea, South" turned round, or as "Paris, Texas". */
 function readingsOf([name = "", ...regions]: string[]): [name: string, regions: string[]][] {
+  // Other spellings follow in square brackets or after a slash, as in "Bolzano/Bozen".
+  const spellings = name.split(/[[\]/]/).filter((part) => part.trim());
+  if (spellings.length > 1)
+    return [[name, regions], ...spellings.flatMap((one) => readingsOf([one, ...regions]))];
   const parts = name.split(/[,()]/).filter((part) => part.trim());
   if (parts.length < 2) return [[name, regions]];
   return [
@@ -94,14 +128,23 @@ function readingsOf([name = "", ...regions]: string[]): [name: string, regions: 
 }
 
 /** The rows that a key means in the first kind that knows it. Later parts name regions it is in. */
-export function lookUp(atlas: Atlas, kinds: readonly string[], parts: string[]): number[] {
+export function lookUp(
+  atlas: Atlas,
+  kinds: readonly string[],
+  parts: string[],
+  isWanted = (_: number) => true,
+): number[] {
   for (const [name, regions] of readingsOf(parts.map(withoutFootnotes))) {
     const key = placeKey(name);
     const wanted = regions.filter(Boolean).map((region) => atlas.regions.get(placeKey(region)));
     const isWithin = (row: number) =>
+      isWanted(row) &&
       wanted.every((ids) => ids?.some((id) => atlas.entries[row]?.within?.includes(id)));
     for (const kind of kinds) {
-      const rows = atlas.keys.get(kind)?.get(key)?.filter(isWithin);
+      const rows = atlas.keys
+        .get(kind)
+        ?.get(kind === "bare" ? bareKey(name) : key)
+        ?.filter(isWithin);
       if (rows?.length) return rows;
     }
   }
@@ -120,11 +163,23 @@ export class Atlases {
     return this.#loaded.get(name);
   }
 
+  async read<File>(name: string): Promise<File> {
+    return JSON.parse(new TextDecoder().decode(await this.#loadAsset(`boundaries/${name}.json`)));
+  }
+
+  /** The ISO code of the country with this name or code. */
+  async countryCode(name: string): Promise<string> {
+    const atlas = await this.load("countries");
+    const [row, other] = lookUp(atlas, [...atlas.keys.keys()], [name]);
+    const code = row !== undefined && other === undefined && objectAt(atlas.table, row).iso2;
+    if (code) return String(code);
+    throw new Error(`No one country is called ${quoted(name)}. Give its ISO code, such as "DE".`);
+  }
+
   async load(name: AtlasName): Promise<Atlas> {
     let atlas = this.#loaded.get(name);
     if (!atlas) {
-      const bytes = await this.#loadAsset(`boundaries/${name}.json`);
-      atlas = indexAtlas(JSON.parse(new TextDecoder().decode(bytes)));
+      atlas = indexAtlas(await this.read(name));
       this.#loaded.set(name, atlas);
     }
     return atlas;

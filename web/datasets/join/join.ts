@@ -2,6 +2,8 @@ import { type Cell, cellAt, freeColumnName, takeCells } from "../table/column.ts
 import { type Places, type Table, takePlaces, takeRows } from "../table/table.ts";
 import { counted, listed, quoted } from "../wording.ts";
 import { choosePairing, JOINT, keyAt, type Pairing, type Target } from "./match.ts";
+import { nearestKeys } from "./nearest-keys.ts";
+import { postcodesError } from "./postcodes.ts";
 
 export interface Outcome {
   /** How many rows matched. */
@@ -20,9 +22,16 @@ export interface Side {
   targets: Target[];
   /** Whose geometry the result gets. "flow" draws from each row's point to the other side's. */
   geometry: "ours" | "theirs" | "flow";
+  /** Our key columns, where the side has had to find them itself. */
+  on?: string[] | undefined;
+  /** Those of our columns that cannot be its key, whatever they match. */
+  isMisleading?: ((column: string) => boolean) | undefined;
 }
 
-function matchRows(table: Table, { columns, target }: Pairing) {
+/** For a key that matches no one row, the key that the person has said it stands for. */
+export type Settled = Readonly<Record<string, string>>;
+
+function matchRows(table: Table, { columns, target }: Pairing, settled: Settled) {
   const outcome: Outcome = { matched: 0, unmatched: [], ambiguous: [], assumed: [] };
   const ours = new Uint32Array(table.length);
   const theirs = new Uint32Array(table.length);
@@ -30,7 +39,9 @@ function matchRows(table: Table, { columns, target }: Pairing) {
   const decide = (key: string, row: number) => {
     const [only] = columns;
     const shown = only && columns.length === 1 ? cellAt(only, row) : key.replaceAll(JOINT, ", ");
-    const rows = key.replaceAll(JOINT, "") ? target.lenient(key.split(JOINT)) : [];
+    let rows = key.replaceAll(JOINT, "") ? target.lenient(key.split(JOINT)) : [];
+    const meant = Object.hasOwn(settled, String(shown)) && settled[String(shown)];
+    if (meant && rows.length !== 1) rows = target.lenient([meant]);
     const found = rows.length > 1 ? target.dominant?.(rows) : rows[0];
     if (found === undefined) outcome.unmatched.push(shown);
     if (rows.length > 1) (found === undefined ? outcome.ambiguous : outcome.assumed).push(shown);
@@ -62,7 +73,9 @@ function doubtsOf({ matched, unmatched, ambiguous, assumed }: Outcome, length: n
   const doubts: string[] = [];
   if (matched < length) {
     const rows = counted(length - matched, "row");
-    doubts.push(`left out ${rows}; .unmatched lists their ${counted(unmatched.length, "key")}`);
+    doubts.push(
+      `left out ${rows}; .unmatched lists their ${counted(unmatched.length, "key")}, and .nearest() names like them`,
+    );
   }
   if (ambiguous.length > 0) {
     doubts.push(
@@ -76,8 +89,36 @@ function doubtsOf({ matched, unmatched, ambiguous, assumed }: Outcome, length: n
   return doubts;
 }
 
-export function joinTables(table: Table, side: Side, on: string[] | undefined, prefix = "") {
-  const choice = choosePairing(table, on, side.targets);
+/** The rows `ours` of `table`, each with the columns of its row in `theirs`. */
+export function paired(
+  table: Table,
+  side: Pick<Side, "table">,
+  ours: Uint32Array,
+  theirs: Uint32Array,
+  prefix = "",
+) {
+  const left = ours.length === table.length ? table : takeRows(table, ours);
+  const taken = new Set(left.columns.map(({ name }) => name));
+  const added = side.table.columns.map((column) => {
+    const name = freeColumnName(prefix + column.name, taken);
+    taken.add(name);
+    return { ...takeCells(column, theirs), name };
+  });
+  return { ...left, columns: [...left.columns, ...added] } satisfies Table;
+}
+
+export function joinTables(
+  table: Table,
+  side: Side,
+  {
+    on = side.on,
+    prefix,
+    settled,
+  }: { on?: string[] | undefined; prefix: string; settled: Settled },
+) {
+  const columns = table.columns.filter(({ name }) => on || !side.isMisleading?.(name));
+  const choice = choosePairing({ ...table, columns }, on, side.targets);
+  if (!choice && columns.length < table.columns.length) throw postcodesError(side.id);
   if (!choice) {
     const names = table.columns.map(({ name }) => name);
     throw new Error(`No column matches "${side.id}". Name one with {on}: ${listed(names, 12)}.`);
@@ -90,20 +131,17 @@ export function joinTables(table: Table, side: Side, on: string[] | undefined, p
         "other results. Choose with {on, to}.",
     );
   }
-  const { outcome, ours, theirs } = matchRows(table, choice.best);
-  const left = ours.length === table.length ? table : takeRows(table, ours);
-  const taken = new Set(left.columns.map(({ name }) => name));
-  const added = side.table.columns.map((column) => {
-    const name = freeColumnName(prefix + column.name, taken);
-    taken.add(name);
-    return { ...takeCells(column, theirs), name };
-  });
-  const joined: Table = {
-    length: left.length,
-    columns: [...left.columns, ...added],
-    places: placesFor(side, left.places, theirs),
-  };
+  const { outcome, ours, theirs } = matchRows(table, choice.best, settled);
+  const left = paired(table, side, ours, theirs, prefix);
+  const joined: Table = { ...left, places: placesFor(side, left.places, theirs) };
+  const nearest = () => nearestKeys(outcome.unmatched, choice.best.target, side.table.length);
   const doubts = doubtsOf(outcome, table.length).join("; it ");
   const problem = doubts && `Joining ${describe(choice.best)} of "${side.id}" ${doubts}.`;
-  return { table: joined, outcome, problem, sharesShapes: new Set(theirs).size < theirs.length };
+  return {
+    table: joined,
+    outcome,
+    problem,
+    sharesShapes: new Set(theirs).size < theirs.length,
+    nearest,
+  };
 }

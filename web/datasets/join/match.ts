@@ -2,7 +2,7 @@
 
 import { suggest } from "../../runtime/nearest.ts";
 import { type Column, cellAt } from "../table/column.ts";
-import { columnOf, type Table } from "../table/table.ts";
+import { columnOf, objectAt, type Table } from "../table/table.ts";
 import { folded } from "../wording.ts";
 import { type Atlas, addTo, lookUp } from "./atlas.ts";
 
@@ -15,6 +15,10 @@ export interface Target {
   lenient(parts: string[]): number[];
   /** The one candidate that dwarfs all others, if there is one. */
   dominant?(rows: number[]): number | undefined;
+  /** A key that means this row alone, for a person to choose. */
+  label(row: number): string;
+  /** What else the row goes by, which a misspelt key may be nearer to. */
+  names?(row: number): string[];
 }
 
 export const JOINT = "\x1f";
@@ -40,6 +44,11 @@ export function atlasTargets(atlas: Atlas, on: string[] | undefined, to: string[
   return [...targets, ...reversed];
 }
 
+export function labelIn({ table }: Atlas, row: number): string {
+  const { name, state, country } = objectAt(table, row);
+  return [name, state ?? country].filter(Boolean).join(", ");
+}
+
 function targetsByKind(atlas: Atlas, to: string[] | undefined): Target[] {
   const kinds = [...atlas.keys.keys()];
   const [wanted] = to ?? [];
@@ -63,6 +72,7 @@ function targetsByKind(atlas: Atlas, to: string[] | undefined): Target[] {
         parts,
       );
     },
+    label: (row) => labelIn(atlas, row),
     dominant(rows) {
       const [first, second] = rows.toSorted((a, b) => population(b) - population(a));
       return population(first) > DOMINANCE * population(second) ? first : undefined;
@@ -90,12 +100,13 @@ function columnsTarget(table: Table, columns: Column[]): Target {
       index = new Map();
       for (let row = 0; row < table.length; row++) addTo(index, looseKey(keyAt(columns, row)), row);
     }
-    const key = parts.join(JOINT);
+    const key = (parts.length < columns.length ? parts.join().split(", ") : parts).join(JOINT);
     const rows = index.get(looseKey(key)) ?? [];
     const exact = rows.length > 1 ? rows.filter((row) => keyAt(columns, row) === key) : rows;
     return exact.length > 0 ? exact : rows;
   };
-  return { name: columns.map(({ name }) => name).join(", "), strict: find, lenient: find };
+  const label = (row: number) => keyAt(columns, row).replaceAll(JOINT, ", ");
+  return { name: columns.map(({ name }) => name).join(", "), strict: find, lenient: find, label };
 }
 
 function mayBeKey(column: Column): boolean {
@@ -115,7 +126,7 @@ export function tableTargets(table: Table, on: string[] | undefined, to: string[
   return sets.map((columns) => columnsTarget(table, columns));
 }
 
-function sampleKeys(columns: Column[], length: number): string[][] {
+export function sampleKeys(columns: Column[], length: number): string[][] {
   const keys = new Set<string>();
   const step = Math.ceil(length / (SAMPLED_KEYS * 10));
   for (let row = 0; row < length; row += step) keys.add(keyAt(columns, row));
@@ -124,21 +135,25 @@ function sampleKeys(columns: Column[], length: number): string[][] {
   return [...keys].filter((_, at) => at % every === 0).map((key) => key.split(JOINT));
 }
 
+/** The columns that `on` names, or else each that could be a key. */
+export function keySets(table: Table, on: string[] | undefined): Column[][] {
+  if (on) return [on.map((name) => columnOf(table, name))];
+  return table.columns.filter(mayBeKey).map((column) => [column]);
+}
+
 export interface Pairing {
   columns: Column[];
   target: Target;
 }
 
-const KEY_NAME = /fips|geoid|iso|code|\bid\b|_id|key|m49|country|state|county/i;
+const KEY_NAME = /fips|geoid|iso|code|\bid\b|_id|key|m49|country|state|county|zip|post|plz/i;
 
 /**
  * The key column and the kind of key under which most keys match, with a runner-up that matches
  * as well and means something else.
  */
 export function choosePairing(table: Table, on: string[] | undefined, targets: Target[]) {
-  const sets = on
-    ? [on.map((name) => columnOf(table, name))]
-    : table.columns.filter(mayBeKey).map((column) => [column]);
+  const sets = keySets(table, on);
   const scored = sets.flatMap((columns) => {
     const keys = sampleKeys(columns, table.length);
     const [{ name, type }] = columns as [Column];

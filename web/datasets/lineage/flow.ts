@@ -6,13 +6,15 @@ import { nanoid } from "nanoid";
 import { equal } from "../../runtime/compare.ts";
 import { messageOf } from "../../runtime/errors.ts";
 import type { Entry } from "../catalog.ts";
-import { Dataset, tableOf } from "../dataset.ts";
+import { Dataset, entryOf, tableOf } from "../dataset.ts";
 import { colorExpression } from "../geo/colors.ts";
 import { binned } from "../geo/geo.ts";
+import { overlays } from "../geo/overlay.ts";
+import { queried } from "../sql/query.ts";
 import { columnOf } from "../table/table.ts";
 import { datasetIdOf } from "../tiles/url.ts";
 import { listed, quoted } from "../wording.ts";
-import type { Workspace } from "../workspace.ts";
+import { lineOf, type Workspace } from "../workspace.ts";
 import { type Classes, distinct, finderIn, reclassed } from "./classes.ts";
 import { keepFor } from "./filters.ts";
 import { type Making, type Root, rootsOf, withRoots } from "./making.ts";
@@ -44,6 +46,13 @@ export class Flow {
     this.keep(all);
   }
 
+  /** For the last join by keys that a dataset went through: each key left out, and names like it. */
+  async unmatched(making: Making | undefined): Promise<Record<string, string[]>> {
+    if (!making || !("of" in making)) return {};
+    const left = making.how === "join" ? (await this.remake(making, new Map())).nearest() : {};
+    return Object.keys(left).length > 0 ? left : this.unmatched(making.of);
+  }
+
   private adoptClasses(): void {
     const { catalog, justClassed } = this.workspace;
     if (justClassed.length === 0) return;
@@ -73,7 +82,9 @@ export class Flow {
 
   private entryFor({ id, version, file }: Root): Entry | undefined {
     const entry = this.workspace.catalog.find(id);
-    const isIt = file ? entry?.file?.data.asset === file : entry?.version === version;
+    const isIt = file
+      ? entry && lineOf(entry) === file
+      : [entry?.version, entry?.firstVersion].includes(version);
     return isIt ? entry : undefined;
   }
 
@@ -98,7 +109,8 @@ export class Flow {
     const current = this.upToDate(making);
     const next = { ...entry, version: nanoid(), making: () => current };
     try {
-      return { ...next, table: tableOf(await this.remake(making, remade)), outdated: undefined };
+      const { table, unmatched } = entryOf(await this.remake(making, remade));
+      return { ...next, table, unmatched, outdated: undefined };
     } catch (error) {
       const files = listed([...new Set(this.corrected(making).map(({ id }) => id))]);
       const outdated = `${quoted(entry.id)} keeps the values from before ${files} was corrected. ${messageOf(error)} Ask for it again.`;
@@ -137,10 +149,21 @@ export class Flow {
       if (!entry) throw new Error(`${quoted(making.id)} is no longer open.`);
       return new Dataset(this.workspace, entry);
     }
-    const of = await remake(making.of);
+    if (making.how === "sql") {
+      const tables = (await Promise.all(making.from.map(remake))).map(entryOf);
+      return queried(
+        this.workspace,
+        making.text,
+        new Map(tables.map((one, at) => [making.names[at] ?? "", one])),
+      );
+    }
+    const [of, geo] = [await remake(making.of), overlays(this.workspace)];
+    if (making.how === "buffer") return geo.buffer(of, making.km);
+    if (making.how === "dissolve") return geo.dissolve(of, making.by);
     if (making.how === "filter") return of.filter(await keepFor(making.test, tableOf(of)));
     if (making.how === "bin") return binned(this.workspace, of, making.options, making.zoom);
-    const { other, options } = making;
-    return of.join(typeof other === "string" ? other : await remake(other), options);
+    const other = typeof making.other === "string" ? making.other : await remake(making.other);
+    if (making.how === "count") return geo.count(of, other, making.options);
+    return of.join(other, making.options);
   }
 }

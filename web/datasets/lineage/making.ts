@@ -23,6 +23,14 @@ export interface JoinOptions {
   on?: string | string[];
   to?: string | string[];
   prefix?: string;
+  country?: string;
+  by?: "within" | "nearest";
+}
+
+export interface CountOptions {
+  value?: string;
+  op?: string;
+  country?: string;
 }
 
 export interface BinOptions {
@@ -38,6 +46,11 @@ export type Making =
   /** A string names built-in boundaries. */
   | { how: "join"; of: Making; other: Making | string; options: JoinOptions }
   | { how: "bin"; of: Making; options: BinOptions; zoom: number }
+  | { how: "count"; of: Making; other: Making | string; options: CountOptions }
+  | { how: "buffer"; of: Making; km: number }
+  | { how: "dissolve"; of: Making; by: string[] }
+  /** `names` are those of the tables in `from`, as the query has them. */
+  | { how: "sql"; from: Making[]; names: string[]; text: string }
   /** Rows that code worked out in a run that read these. It cannot be done again from here. */
   | { how: "code"; from: Making[] };
 
@@ -45,8 +58,8 @@ export type Making =
 export function withRoots(making: Making, change: (root: Root) => Root): Making {
   const inner = (part: Making): Making => withRoots(part, change);
   if (making.how === "listed") return change(making);
-  if (making.how === "code") return { ...making, from: making.from.map(inner) };
-  if (making.how !== "join" || typeof making.other === "string")
+  if ("from" in making) return { ...making, from: making.from.map(inner) };
+  if (!("other" in making) || typeof making.other === "string")
     return { ...making, of: inner(making.of) };
   return { ...making, of: inner(making.of), other: inner(making.other) };
 }
