@@ -9,7 +9,7 @@ import undoIcon from "lucide-static/icons/undo-2.svg?raw";
 import crossIcon from "lucide-static/icons/x.svg?raw";
 import { isPicture } from "../client/isolation/untrusted.ts";
 import type { Session } from "../client/session.ts";
-import type { Report } from "../protocol.generated.ts";
+import type { Report } from "../client/transcript.ts";
 import { highlighted } from "../ui/highlight.ts";
 import { icon, iconButton } from "../ui/icon.ts";
 import { t } from "../ui/words.ts";
@@ -55,6 +55,7 @@ function outcome(report: Report): TemplateResult {
     )}
     ${logs.length > 0 ? html`<pre class="logs" tabindex="0">${logs.join("\n")}</pre>` : nothing}
     ${value === null ? nothing : html`<pre class="value" tabindex="0">${valueText(report)}</pre>`}
+    ${report.shown?.map((json) => html`<tabwire-exhibit .json=${json}></tabwire-exhibit>`)}
     ${pictures.filter(isPicture).map((src) => html`<img src=${src} alt=${t("Screenshot")} />`)}`;
 }
 

@@ -1,5 +1,6 @@
 /** This tab's line to one MCP client, through the server's relay. Only the person can open it. */
 
+import { withoutShown } from "../runtime/report.ts";
 import { Observable } from "./observable.ts";
 import type { PublicPairing, PublicSession } from "./public.ts";
 
@@ -106,7 +107,7 @@ export class Pairing extends Observable implements PublicPairing {
       // The first release's agent sends `seconds`, and no id.
       const timeout = order.timeout ?? order.seconds ?? undefined;
       const report = await session.runForAgent(String(order.code), { timeout, signal });
-      send({ type: "run.result", id: order.id, report });
+      send({ type: "run.result", id: order.id, report: withoutShown(report) });
     };
     withStorage(() => sessionStorage.setItem(STORED, code));
     this.enter("paired");

@@ -9,6 +9,7 @@ import {
 } from "../protocol.generated.ts";
 import { messageOf } from "../runtime/errors.ts";
 import { ownSockets } from "../runtime/outside.ts";
+import { withoutShown } from "../runtime/report.ts";
 import { after } from "../runtime/timers.ts";
 import { Observable } from "./observable.ts";
 
@@ -62,6 +63,8 @@ export class Socket extends Observable {
     const wellFormed = (_: string, value: unknown): unknown =>
       typeof value === "string" ? value.toWellFormed() : value;
     if (this.socket?.readyState !== WebSocket.OPEN) return;
+    if (message.type === "run.result")
+      message = { ...message, report: withoutShown(message.report) };
     const text = JSON.stringify(message);
     this.socket.send(text.includes("\\ud") ? JSON.stringify(message, wellFormed) : text);
   }

@@ -11,8 +11,10 @@ import {
   type TurnEnd,
   type Usage,
 } from "../protocol.generated.ts";
-import type { Report } from "../runtime/report.ts";
+import { type Report, withoutShown } from "../runtime/report.ts";
 import type { State } from "../runtime/scope.ts";
+
+export type { Report };
 
 export interface Ending {
   /** "interrupted": the page was closed in the middle of the turn. */
@@ -115,10 +117,13 @@ export function inWindow(turns: readonly Turn[], model: string): Turn[] {
   }));
 }
 
+const forServer = (entry: Entry): Entry =>
+  entry.kind === "call" && entry.report ? { ...entry, report: withoutShown(entry.report) } : entry;
+
 /** The entries in messages of bounded size. Old pictures, then old turns, give way to the limit. */
 export function forUpload(turns: readonly Turn[]): Entry[][] {
   const sized = turns.map(({ entries }) =>
-    entries.map((entry) => ({ entry, size: sizeOf(entry) })),
+    entries.map(forServer).map((entry) => ({ entry, size: sizeOf(entry) })),
   );
   let total = sized.flat().reduce((sum, { size }) => sum + size, 0);
   for (const item of sized.flat().slice(0, -1)) {

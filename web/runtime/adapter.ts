@@ -15,6 +15,8 @@ export interface Watcher {
   effect(name: string, remove?: () => void): void;
   /** Whether what happens right now is the run's doing, and not the person's or a peer's. */
   isActing(): boolean;
+  /** @experimental Gives the chat a `<tabwire-exhibit>` with this `json`. The app defines that element. */
+  show(json: string): void;
 }
 
 /** Immutable contents that snapshots share, and that are stored once. */

@@ -1,6 +1,16 @@
-import type { Report } from "../protocol.generated.ts";
+import type { Report as SentReport } from "../protocol.generated.ts";
 
-export type { Json, Report, RunError } from "../protocol.generated.ts";
+export type { Json, RunError } from "../protocol.generated.ts";
+
+export interface Report extends SentReport {
+  /** @experimental What the run has put in the chat for the person. It never leaves the page. */
+  shown?: string[];
+}
+
+export const MOST_SHOWN = 8;
+export const LONGEST_SHOWN = 4_000_000;
+
+export const withoutShown = ({ shown, ...report }: Report): SentReport => report;
 
 export function emptyReport(): Report {
   return {

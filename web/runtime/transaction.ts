@@ -10,7 +10,7 @@ import type { Exposed } from "./exposed.ts";
 import type { AppStep } from "./moves.ts";
 import { watchOutside, watchStorage } from "./outside.ts";
 import type { Reach } from "./reach.ts";
-import { bounded, clip, emptyReport, type Report } from "./report.ts";
+import { bounded, clip, emptyReport, LONGEST_SHOWN, MOST_SHOWN, type Report } from "./report.ts";
 import type { Scope, State } from "./scope.ts";
 import { type Stop, stoppedError } from "./stop.ts";
 import { after } from "./timers.ts";
@@ -65,6 +65,14 @@ export class Transaction implements Watcher {
 
   readonly problem = (message: string): void => {
     this.problems.add(String(message));
+  };
+
+  readonly show = (json: string): void => {
+    const shown = [...(this.report.shown ?? []), json];
+    if (shown.length > MOST_SHOWN || json.length > LONGEST_SHOWN) {
+      throw new RangeError(`A run can show ${MOST_SHOWN} things, of up to 4 MB each. Show less.`);
+    }
+    this.report.shown = shown;
   };
 
   readonly effect = (name: string, remove?: () => void): void => {

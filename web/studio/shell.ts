@@ -1,6 +1,7 @@
 /** The page's main script: all of the shell but its connection. */
 
 import { addWords } from "tabwire/ui";
+import { charts } from "./charts/index.ts";
 import { stageContainer } from "./connection.ts";
 import { codeConsole } from "./console/index.ts";
 import { data } from "./data/index.ts";
@@ -21,7 +22,7 @@ import "./ui/code.css";
 import "./ui/fields.css";
 import "./ui/studio.css";
 
-const features = [projects, data, editor, pairing, finish, recipes, codeConsole, exporting];
+const features = [projects, data, editor, pairing, finish, charts, recipes, codeConsole, exporting];
 for (const words of [chinese, ...features.map(({ words }) => words ?? {})]) addWords(words);
 applyAppearance();
 

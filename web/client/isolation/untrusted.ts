@@ -3,7 +3,7 @@
 import { MAX_CONTEXT_CHARS, MAX_DOCS_CHARS } from "../../protocol.generated.ts";
 import { isRecord } from "../../runtime/compare.ts";
 import type { Moved } from "../../runtime/moves.ts";
-import { clip, type Json, type Report } from "../../runtime/report.ts";
+import { clip, type Json, LONGEST_SHOWN, MOST_SHOWN, type Report } from "../../runtime/report.ts";
 import type { Outcome, Overview } from "../../runtime/runtime.ts";
 import type { State } from "../../runtime/scope.ts";
 import { serialize } from "../../runtime/serialize.ts";
@@ -65,6 +65,9 @@ function toReport(sent: Fields): Report {
       .map(fields)
       .map((check) => ({ label: text(check.label, 200), ok: check.ok === true })),
     pictures: list(sent.pictures, 4).filter(isPicture),
+    ...(Array.isArray(sent.shown) && {
+      shown: list(sent.shown, MOST_SHOWN).map((json) => text(json, LONGEST_SHOWN)),
+    }),
   };
 }
 

@@ -44,9 +44,9 @@ function watchTimer(name: "setTimeout" | "requestAnimationFrame", tell: Tell): (
     };
     return start(fire, ...rest);
   };
-  globalThis[name] = counted;
+  Reflect.set(globalThis, name, counted);
   return () => {
-    if (globalThis[name] === counted) globalThis[name] = start;
+    if (Object.is(globalThis[name], counted)) Reflect.set(globalThis, name, start);
     if (open > 0) tell("a timer");
   };
 }

@@ -6,6 +6,7 @@ import { customElement } from "lit/decorators.js";
 import againIcon from "lucide-static/icons/corner-left-up.svg?raw";
 import type { Report } from "tabwire";
 import { highlighted, iconButton, t } from "tabwire/ui";
+import { literal } from "../code.ts";
 import { runAndNote } from "../recipes/current.ts";
 import { Panel } from "../ui/panel.ts";
 import { createEditor } from "./editor.ts";
@@ -33,8 +34,15 @@ function outcome(report: Report): TemplateResult {
       checks.map(({ label, ok }) => `${ok ? "✓" : "✗"} ${label}`),
     )}
     ${lines("problem", problems)}
+    ${report.shown?.map((json) => html`<tabwire-exhibit .json=${json}></tabwire-exhibit>`)}
     ${pictures.map((picture) => html`<img src=${picture} alt=${t("Picture")} />`)}`;
 }
+
+/** No JavaScript begins like this. */
+const QUERY = /^(\s|--.*)*(select|from|pivot|unpivot|summarize|describe|show|with)\s+[\w"'*]/i;
+
+const asJavaScript = (text: string): string =>
+  QUERY.test(text) ? `await show(await datasets.sql(${literal(text)}));\nreturn;` : text;
 
 function write(code: string): void {
   editor?.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert: code } });
@@ -53,7 +61,7 @@ export class ConsolePanel extends Panel {
             ? html`<button @click=${() => running?.abort()}><span class="spinner"></span>${t("Stop")}</button>`
             : html`<button class="primary" @click=${() => this.submit()}>${t("Run")}</button>`
         }
-        <span class="hint">${t("Ctrl+Enter runs it. describe() lists what is in scope.")}</span>
+        <span class="hint">${t("JavaScript, or a query in SQL. Ctrl+Enter runs it. describe() lists what is in scope.")}</span>
       </div>
       <div class="runs" role="log">
         ${runs.map(
@@ -72,7 +80,7 @@ export class ConsolePanel extends Panel {
     running = new AbortController();
     studio.changed();
     await studio.attempt(async () => {
-      const report = await runAndNote(studio, { code, stop: running?.signal });
+      const report = await runAndNote(studio, { code: asJavaScript(code), stop: running?.signal });
       runs = [{ code, report }, ...runs].slice(0, MOST_SHOWN);
       if (report.ok && editor?.state.doc.toString() === code) write("");
     });

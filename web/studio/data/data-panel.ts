@@ -14,6 +14,7 @@ import "./data.css";
 import { showTable } from "./dataset-view.ts";
 import { askForPastedTable } from "./paste.ts";
 import { placesOf, sizeOf } from "./phrases.ts";
+import { askAboutUnmatched } from "./unmatched.ts";
 
 @customElement("data-panel")
 export class DataPanel extends Panel {
@@ -50,7 +51,7 @@ export class DataPanel extends Panel {
 
   private card(dataset: DatasetInfo): TemplateResult {
     const { studio } = this;
-    const { id, name, notes, outdated } = dataset;
+    const { id, name, notes, outdated, unmatched } = dataset;
     const label = t("Remove {name}", { name });
     const remove = () => studio.attempt(() => studio.edit(label, "removeDataset", id));
     return html`<section class="dataset ${dataset.origin}" aria-label=${name}>
@@ -60,6 +61,7 @@ export class DataPanel extends Panel {
       ${outdated ? html`<p class="doubts">${t("Keeps the values from before a correction")}</p>` : nothing}
       <div class="row">
         <button @click=${() => showTable(studio, dataset)}>${icon(tableIcon)}${t("View table")}</button>
+        ${unmatched > 0 ? html`<button class="doubts" @click=${() => studio.attempt(() => askAboutUnmatched(studio, dataset))}>${t("Not matched: {count}", { count: unmatched })}</button>` : nothing}
         ${notes.length > 0 ? html`<span class="doubts">${t("To check: {count}", { count: notes.length })}</span>` : nothing}
       </div>
     </section>`;

@@ -18,6 +18,8 @@ export interface ExportedMap extends Pick<MapSnapshot, "camera" | "behaviour"> {
   /** The size of the studio's map, whose view the page fits into its own. */
   size: Pair;
   facts: [source: string, column: string, facts: ColumnFacts][];
+  /** The SVG of each chart, by its id. */
+  charts: [id: string, svg: string][];
   images: (Image & { id: string; path: string })[];
 }
 

@@ -22,6 +22,7 @@ const kindNames = (): Record<Kind, string> => ({
   marker: t("Marker"),
   arrow: t("Arrow"),
   scale: t("Scale bar"),
+  chart: t("Chart"),
 });
 
 export function annotationFields(studio: Studio): TemplateResult {
@@ -73,8 +74,8 @@ export function annotationFields(studio: Studio): TemplateResult {
       others,
       ({ id }) => id,
       ({ id, type, text }) => html`<div class="row ends">
-        ${textField(names[type], text, (text) => edit(type, () => call("annotations.set", id, { text })))}
-        ${iconButton(trashIcon, t("Remove {name}", { name: id }), () => edit(type, () => call("annotations.remove", id)))}
+        ${type === "chart" ? html`<span class="gap">${names.chart}: ${id}</span>` : textField(names[type], text, (text) => edit(type, () => call("annotations.set", id, { text })))}
+        ${iconButton(trashIcon, t("Remove {name}", { name: id }), () => edit(type, () => call(type === "chart" ? "charts.remove" : "annotations.remove", id)))}
       </div>`,
     )}
     <div class="row adding">

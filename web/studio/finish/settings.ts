@@ -7,7 +7,16 @@ import { isRecord } from "../json.ts";
 export const KEY = "tabwire:publish";
 
 export const CORNERS = ["top-left", "top-right", "bottom-left", "bottom-right"] as const;
-export const KINDS = ["title", "subtitle", "source", "note", "marker", "arrow", "scale"] as const;
+export const KINDS = [
+  "title",
+  "subtitle",
+  "source",
+  "note",
+  "marker",
+  "arrow",
+  "scale",
+  "chart",
+] as const;
 export const FORMATS = ["plain", "compact", "percent", "0", "0.0", "0.00"] as const;
 
 export type Pair = [number, number];
@@ -26,6 +35,8 @@ export interface Annotation {
   place?: Place;
   color?: string;
   miles?: boolean;
+  /** Of a chart, in Vega-Lite. */
+  spec?: Record<string, unknown>;
 }
 
 export interface LegendOptions {
@@ -98,6 +109,7 @@ export const RULES = {
   annotation: {
     ...{ id: text, type: oneOf(KINDS), text, at: position, from: position },
     ...{ place, color: text, miles: flag },
+    spec: { test: isRecord, wants: "a Vega-Lite spec" },
   },
   legend: { place, hidden: flag },
   layerLegend: {

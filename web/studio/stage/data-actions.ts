@@ -33,6 +33,7 @@ export function dataActions(files: Datasets["files"], shell: Shell) {
     },
     datasetBlock: (id: string, request: BlockRequest) => files.block(id, request),
     datasetHistogram: (id: string, column: string) => files.histogram(id, column),
+    unmatchedKeys: (id: string) => files.unmatched(id),
     removeDataset: (id: string) => files.remove(id),
     cancelReading: () => reading.abort(),
   };

@@ -4,7 +4,9 @@ import { mapValues } from "es-toolkit";
 import { nanoid } from "nanoid";
 import { faultsOf, isDataLayer, type MapSnapshot, type Style } from "tabwire/maplibre";
 import { BASEMAP_FIELDS } from "../../basemap/looks.ts";
-import { type Pair, settingsOf } from "../../finish/settings.ts";
+import { rowsFor } from "../../charts/drawing.ts";
+import { chartPictures } from "../../finish/overlay/chart-pictures.ts";
+import { type Pair, settingsOf, writeSettings } from "../../finish/settings.ts";
 import type { Tables } from "../../finish/stage/tables.ts";
 import type { StageParts } from "../../stage/parts.ts";
 import { loadAsset } from "../../stage/routes.ts";
@@ -108,6 +110,17 @@ function styleText(style: Style): string {
   return `${text.replaceAll(JSON.stringify(mark), () => inline.shift() ?? "")}\n`;
 }
 
+/** A style has no datasets, so each of its charts takes its own rows along. */
+function withChartRows(style: Style, { data }: Parts): void {
+  const settings = settingsOf(style);
+  const specs = settings.annotations.flatMap(({ id, spec }) =>
+    spec && chartPictures.has(id) ? [spec] : [],
+  );
+  for (const spec of specs)
+    spec.datasets = { ...rowsFor(spec, data.datasets.object), ...Object(spec.datasets) };
+  if (specs.length > 0) writeSettings(style, settings);
+}
+
 export async function styleFiles(
   parts: Parts,
   name: string,
@@ -129,6 +142,7 @@ export async function styleFiles(
   const style = await withData(parts, keep, "all");
   if (view || Object.values(style.sources).some(stock.isBuiltIn)) stock.withView(style, snapshot);
   stock.withState(style, snapshot);
+  withChartRows(style, parts);
 
   const images = Object.keys(snapshot.images);
   if (images.length > 0) {
@@ -174,6 +188,7 @@ export async function htmlContents(parts: Parts, size: Pair): Promise<ExportedFi
     ...image,
   }));
   const { camera, behaviour } = snapshot;
-  const map: ExportedMap = { format: 1, style, camera, behaviour, size, facts, images };
+  const charts = [...chartPictures].map(([id, { svg }]): [string, string] => [id, svg]);
+  const map: ExportedMap = { format: 1, style, camera, behaviour, size, facts, images, charts };
   return [...files, { path: "map.json", blob: new Blob([JSON.stringify(map)]) }];
 }

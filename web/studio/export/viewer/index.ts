@@ -3,6 +3,7 @@
 import { strFromU8, unzipSync } from "fflate";
 import * as maplibregl from "maplibre-gl";
 import { PMTiles, Protocol } from "pmtiles";
+import { loadChart } from "../../finish/overlay/chart-pictures.ts";
 import { declareFonts } from "../../finish/overlay/fonts.ts";
 import { LiveOverlay } from "../../finish/overlay/live.ts";
 import { ARCHIVES, type ExportedMap, PAYLOAD_ID, WORKER } from "../html-format.ts";
@@ -37,10 +38,11 @@ async function show(): Promise<void> {
   const read = (path: string) => files.get(path) ?? new Uint8Array();
   const addressOf = (path: string, type = ""): string =>
     URL.createObjectURL(new Blob([read(path)], { type }));
-  const { style, camera, behaviour, size, facts, images }: ExportedMap = JSON.parse(
+  const { style, camera, behaviour, size, facts, images, charts }: ExportedMap = JSON.parse(
     strFromU8(read("map.json")),
   );
   serve(files);
+  await Promise.all(charts.map((chart) => loadChart(...chart)));
   declareFonts(addressOf);
   // MapLibre goes by the ending to start a classic worker, the only kind that a file on disk may.
   maplibregl.setWorkerUrl(`${addressOf(WORKER, "text/javascript")}#.cjs`);

@@ -6,6 +6,7 @@ import type { Facts } from "../facts.ts";
 import { type Legend, legendsOf } from "../legend/derive.ts";
 import { type Annotation, type Corner, type Pair, type Place, settingsOf } from "../settings.ts";
 import { periodOf } from "../time.ts";
+import { chartBox } from "./chart-pictures.ts";
 import { legendBox } from "./legend-box.ts";
 import { drawArrow, drawMarker, pointOf, scaleBox } from "./marks.ts";
 import { type Box, FAMILY, Pen, stack, themeOf } from "./pen.ts";
@@ -54,7 +55,11 @@ export function timeSpanOf(style: Style, facts: Facts): Pair | undefined {
 export function wordsOf({ map, style, facts }: Sheet): string[] {
   const worded = ({ title, ramp, rows }: Legend): string =>
     [title, ...[...(ramp?.ticks ?? []), ...rows].map(({ label }) => label)].join("; ");
-  const texts = settingsOf(style).annotations.map(({ text }) => text ?? "");
+  const texts = settingsOf(style).annotations.map(({ text, spec }) =>
+    spec
+      ? [spec.title, spec.description].filter((it) => typeof it === "string").join(". ")
+      : (text ?? ""),
+  );
   return [...texts, ...legendsOf(style, map.getZoom(), facts).map(worded)].filter(Boolean);
 }
 
@@ -157,6 +162,8 @@ function boxesOf(pen: Pen, sheet: Sheet, [width, height]: Pair): Placed[] {
     placed.push({ box: pen.scaled(box, Math.max(0.7, Math.min(scale, fitting))), place, ids: [] });
   }
   for (const one of ofType("note")) add(pen.card(textBox(pen, one, width)), [one], "top-right");
+  for (const one of loose.filter(({ type }) => type === "chart"))
+    add(chartBox(pen, one.id, [width, height]), [one], "bottom-right");
   return placed;
 }
 

@@ -5,13 +5,15 @@ import type { Style } from "tabwire/maplibre";
 
 export const FAMILY = "Tabwire Sans";
 
-const LIGHT = {
+export const LIGHT = {
   ink: "#1c2027",
   muted: "#555b65",
   card: "rgba(255,255,255,0.92)",
   edge: "rgba(28,32,39,0.13)",
   halo: "rgba(255,255,255,0.9)",
   accent: "#c2362b",
+  /** Of a chart's marks. */
+  series: "#2b7a9b",
   /** Around a globe, and wherever else the map draws nothing. */
   backdrop: "#ffffff",
 };
@@ -22,6 +24,7 @@ const DARK = {
   edge: "rgba(255,255,255,0.14)",
   halo: "rgba(12,16,22,0.9)",
   accent: "#ff8a70",
+  series: "#6cc3e0",
   backdrop: "#070a0f",
 };
 

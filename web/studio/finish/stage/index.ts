@@ -3,6 +3,7 @@
 import { type Adapter, adapt } from "tabwire";
 import type { MapSnapshot } from "tabwire/maplibre";
 import { builtInStyle } from "../../basemap/looks.ts";
+import { chartsStage } from "../../charts/stage.ts";
 import type { StageParts } from "../../stage/parts.ts";
 import { assetUrl } from "../../stage/routes.ts";
 import { declareFonts } from "../overlay/fonts.ts";
@@ -33,11 +34,13 @@ function contextOf({ style, images }: MapSnapshot): string {
   ].join("\n");
 }
 
-export function finishStage({ adapted, data, shell }: StageParts) {
+export function finishStage(parts: StageParts) {
+  const { adapted, data, shell } = parts;
   const map = adapted.object;
   const inner = adapted.adapter as Required<Adapter<MapSnapshot>>;
   const tables = tablesOf(map, data);
   const objects = createObjects(map, tables);
+  const charts = chartsStage(parts, objects);
   const overlay = new LiveOverlay(map, tables.facts, tables.cellOf);
   let shown: { snapshot: MapSnapshot; datasets: unknown } | undefined;
   let inRun = false;
@@ -47,8 +50,10 @@ export function finishStage({ adapted, data, shell }: StageParts) {
     const [was, now] = [shown, await inner.snapshot()];
     shown = { snapshot: now, datasets: data.datasets.adapter.snapshot?.() };
     const isSame = now.style === was?.snapshot.style && shown.datasets === was.datasets;
-    if (!isSame) await overlay.show(now.style);
-    else if (now !== was.snapshot) overlay.slider.follow();
+    if (!isSame) {
+      await charts.refresh(now.style);
+      await overlay.show(now.style);
+    } else if (now !== was.snapshot) overlay.slider.follow();
     return now;
   }
 
@@ -111,6 +116,7 @@ export function finishStage({ adapted, data, shell }: StageParts) {
     legend: exposed("legend"),
     tooltips: exposed("tooltips"),
     timeline: exposed("timeline"),
+    ...charts.expose,
   };
-  return { expose, objects, tables, settled };
+  return { expose, objects: { ...objects, ...charts.objects }, tables, settled };
 }

@@ -44,14 +44,16 @@ export function filterByTime(map: MapLibre): void {
   }
 }
 
-function checkAnnotation({ type, text, at, from }: Annotation): void {
+function checkAnnotation({ type, text, at, from, spec }: Annotation): void {
   const fail = (message: string): never => {
     throw new TypeError(`annotations.set: ${message}`);
   };
   if (!type) fail(`type must be ${RULES.annotation.type.wants}.`);
   if (type === "arrow" && !(at && from)) fail("an arrow needs from and at, each [lon, lat].");
   if (type === "marker" && !at) fail("a marker needs at: [lon, lat].");
-  if (text === undefined && !/^(arrow|marker|scale)$/.test(type)) fail(`a ${type} needs text.`);
+  if (type === "chart" && (!spec || at)) fail("a chart comes from charts.set(id, spec, {place}).");
+  if (text === undefined && !/^(arrow|marker|scale|chart)$/.test(type))
+    fail(`a ${type} needs text.`);
 }
 
 export function createObjects(map: MapLibre, { datasetOf, facts }: Tables) {
