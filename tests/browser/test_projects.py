@@ -2,12 +2,14 @@
 
 import io
 import json
+import threading
 import zipfile
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.projects import projects, saved
 from tests.support.provider import runs, says
 from tests.support.studio import VIEWPORT, Studio
 
@@ -42,16 +44,6 @@ LOAD_DATABASE = """async (stores) => {
   await new Promise((done) => opening.onsuccess = done);
   opening.result.close();
 }"""
-
-
-def saved(studio):
-    studio.shell("session.conversation.persist()")
-    expect(studio.page.locator(".saving")).to_have_text("Saved")
-
-
-def projects(studio):
-    studio.page.get_by_title("Projects").click()
-    return studio.page.get_by_role("dialog")
 
 
 def exported(page, button):
@@ -109,7 +101,7 @@ def test_a_project_outlasts_a_reload_and_travels_as_one_file(fresh, provider, si
     assert fresh.shell("[...session.hosts.allowed]") == []
 
     def newer(files):
-        files["project.json"] = files["project.json"].replace(b'"format": 1', b'"format": 2')
+        files["project.json"] = files["project.json"].replace(b'"format": 2', b'"format": 3')
 
     def without_files(files):
         for name in [name for name in files if "blob-" in name]:
@@ -169,10 +161,21 @@ def test_a_tab_killed_in_the_middle_of_a_save_leaves_the_last_whole_one(fresh, c
     assert again.value(f"[{WATER}, datasets.get('rows').stats('n').max]") == ["red", length - 1]
 
 
-def test_two_tabs_never_overwrite_each_other(fresh, context):
-    fresh.value(PAINT("red"))
+def test_two_tabs_know_of_each_other_and_never_overwrite_each_other(fresh, context, provider):
+    gate = threading.Event()
+    provider.script(runs(PAINT("red")), says("Red.").held(gate, after=0))
+    fresh.say("red")
+    expect(fresh.chat.locator(".run.ok")).to_be_visible()
     saved(fresh)
     other = Studio(context.new_page(), fresh.server)
+    expect(other.chat.locator(".ending")).to_contain_text("still running in another tab")
+    gate.set()
+    fresh.idle()
+    saved(fresh)
+    expect(other.page.locator(".saving")).to_have_text("Changed in another tab")
+    other.page.get_by_role("button", name="Show the latest").click()
+    expect(other.chat.locator(".prose")).to_have_text(["Red."])
+
     other.value(PAINT("green"))
     saved(other)
     fresh.value(PAINT("blue"))
@@ -180,6 +183,17 @@ def test_two_tabs_never_overwrite_each_other(fresh, context):
     for studio, color in [(fresh, "blue"), (other, "green")]:
         studio.reload()
         assert studio.value(WATER) == color
+
+    dialog = projects(other)
+    for count, name in [(3, "Untitled map"), (4, "Untitled map (copy)")]:
+        dialog.get_by_role("button", name=f"Duplicate {name}", exact=True).click()
+        expect(dialog.get_by_role("listitem")).to_have_count(count)
+    ends = ["", " (copy 2)", " (copy 3)", " (copy)"]
+    names = dialog.locator(".project b").all_text_contents()
+    assert sorted(names) == [f"Untitled map{end}" for end in ends]
+    dialog.get_by_role("button", name="Delete Untitled map (copy)", exact=True).click()
+    dialog.get_by_role("button", name="Delete", exact=True).click()
+    expect(fresh.page.locator(".saving")).to_have_text("Deleted in another tab")
 
 
 @pytest.mark.slow

@@ -12,7 +12,8 @@ PLAIN = ["#c9dde8", "#f7f5ef"]
 
 
 def prompts(request):
-    return [str(item["content"]) for item in request.input if item.get("role") == "user"]
+    texts = [str(item["content"]) for item in request.input if item.get("role") == "user"]
+    return [text for text in texts if not text.startswith("The app's")]
 
 
 def test_undo_retry_and_edit_whole_turns(fresh, provider):
@@ -40,6 +41,7 @@ def test_undo_retry_and_edit_whole_turns(fresh, provider):
     provider.script(says("Three."))
     chat.get_by_role("button", name="Edit this prompt").first.click()
     fresh.say("first, but otherwise")
+    chat.get_by_role("button", name="Go ahead").click()
     expect(chat.get_by_text("Three.")).to_be_visible()
     assert fresh.value(COLORS) == PLAIN
     (prompt,) = prompts(provider.requests[-1])

@@ -17,6 +17,7 @@ import { questionView } from "./questions.ts";
 import { runCard } from "./run-card.ts";
 import { SettingsForm } from "./settings-form.ts";
 import { type TurnControls, turnView } from "./turn-view.ts";
+import { TurnWindow } from "./turn-window.ts";
 
 /**
  * `<tabwire-chat>`. The slot "welcome" fills an empty conversation, and the slot "title" heads the
@@ -42,7 +43,7 @@ export class TabwireChat extends LitElement {
   private shown: Session | undefined;
   private stops: (() => void)[] = [];
   private stopWaiting: (() => void) | undefined;
-  private following = true;
+  private readonly window = new TurnWindow(this);
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -61,11 +62,6 @@ export class TabwireChat extends LitElement {
       this.isConnected ? ((this.session as Session | undefined) ?? currentSession()) : undefined,
     );
     if (this.pairing) this.shown?.pairing.resume();
-  }
-
-  protected override updated(): void {
-    const log = this.renderRoot.querySelector(".log");
-    if (log && this.following && !log.querySelector(".welcome")) log.scrollTop = log.scrollHeight;
   }
 
   protected override render(): unknown {
@@ -116,10 +112,6 @@ export class TabwireChat extends LitElement {
       openSettings: () => this.openSettings(),
       extras: this.turnExtras,
     };
-    const scrolled = ({ target }: Event): void => {
-      const { scrollHeight, scrollTop, clientHeight } = target as Element;
-      this.following = scrollHeight - scrollTop - clientHeight < 40;
-    };
     const { agentRuns } = session.runner;
     const after = (turn: string | undefined) =>
       repeat(
@@ -129,14 +121,10 @@ export class TabwireChat extends LitElement {
         ({ id }) => id,
         (run) => runCard({ ...run, status: t("Running…"), busy: true }, session, controls.attempt),
       );
-    return html`<div class="log" role="log" aria-busy=${session.conversation.active !== undefined} aria-label=${t("Conversation")} tabindex="0" @scroll=${scrolled}>
+    return html`<div class="log" role="log" aria-busy=${session.conversation.active !== undefined} aria-label=${t("Conversation")} tabindex="0" @scroll=${this.window.onScroll}>
       ${turns.length === 0 && agentRuns.length === 0 ? this.welcomeView(session) : nothing}
       ${after(undefined)}
-      ${repeat(
-        turns,
-        ({ id }) => id,
-        (turn) => [turnView(turn, session, controls), after(turn.id)],
-      )}
+      ${this.window.render(turns, (turn) => [turnView(turn, session, controls), after(turn.id)])}
     </div>`;
   }
 
@@ -184,13 +172,10 @@ export class TabwireChat extends LitElement {
   private ensureKey(): boolean {
     const lacks = this.shown !== undefined && lacksKey(this.shown);
     if (lacks) this.openSettings();
-    else
-      Object.assign(this, {
-        settings: undefined,
-        request: undefined,
-        asksForCode: false,
-        following: true,
-      });
+    else {
+      Object.assign(this, { settings: undefined, request: undefined, asksForCode: false });
+      this.window.following = true;
+    }
     return !lacks;
   }
 

@@ -7,7 +7,7 @@ import stopIcon from "lucide-static/icons/square.svg?raw";
 import crossIcon from "lucide-static/icons/x.svg?raw";
 import type { Conversation } from "../client/conversation.ts";
 import { isPicture } from "../client/isolation/untrusted.ts";
-import type { Turn } from "../client/transcript.ts";
+import { type Prompt, promptOf, type Turn } from "../client/transcript.ts";
 import { icon, iconButton } from "../ui/icon.ts";
 import { t } from "../ui/words.ts";
 import { MOST_PICTURES, toAttachment } from "./pictures.ts";
@@ -16,8 +16,8 @@ const MOST_CHARACTERS = 100_000;
 
 export class Composer {
   text = "";
-  /** The earlier turn whose prompt the text is to replace. */
-  private editing: Turn | undefined;
+  /** The earlier turn whose prompt the text is to replace, and what the person had typed before. */
+  private editing: { turn: Turn; draft: Prompt } | undefined;
   private images: string[] = [];
   private trouble = "";
 
@@ -27,24 +27,27 @@ export class Composer {
     private readonly isReady: () => boolean,
   ) {}
 
-  /** Puts the turn's prompt in the box. */
+  /** Puts the turn's prompt in the box. What was there comes back afterwards. */
   edit(turn: Turn): void {
-    const [prompt] = turn.entries;
-    if (prompt?.kind !== "prompt") return;
-    this.text = prompt.text;
-    this.images = prompt.images.filter(isPicture);
-    this.editing = turn;
+    const { text, images } = promptOf(turn);
+    const draft = this.editing?.draft ?? { text: this.text, images: this.images };
+    Object.assign(this, { text, images: images.filter(isPicture), editing: { turn, draft } });
   }
 
   submit(conversation: Conversation): void {
     const text = this.text.trim();
+    const { editing, images } = this;
     if (text.length > MOST_CHARACTERS) {
       this.trouble = t("A prompt may have {count} characters.", { count: MOST_CHARACTERS });
     } else if (text && this.isReady()) {
-      if (this.editing && conversation.turns.includes(this.editing))
-        void this.attempt(this.redo(conversation, this.editing, text));
-      else conversation.send(text, this.images);
-      this.clear();
+      if (editing && conversation.turns.includes(editing.turn)) {
+        // The person may yet call it off, and then the text stays in the box.
+        const asking = conversation.redo(editing.turn, text, images);
+        void this.attempt(asking.then((done) => done && this.editing === editing && this.clear()));
+      } else {
+        conversation.send(text, images);
+        this.clear();
+      }
     }
     this.host.requestUpdate();
   }
@@ -56,13 +59,6 @@ export class Composer {
       this.trouble = error.message;
     });
     this.host.requestUpdate();
-  }
-
-  /** If the person calls it off over a conflict, they get their words back. */
-  private async redo(conversation: Conversation, editing: Turn, text: string): Promise<void> {
-    const { images } = this;
-    const isSent = await conversation.redo(editing, text, images);
-    if (!isSent && !this.text) Object.assign(this, { text, images, editing });
   }
 
   render(conversation: Conversation, placeholder: string): TemplateResult {
@@ -81,8 +77,8 @@ export class Composer {
       this.host.requestUpdate();
     };
     return html`<form class="composer" @submit=${submit}>
-      ${conversation.waiting.map((prompt) => this.chip(t("Next: {text}", { text: prompt.text }), () => conversation.withdraw(prompt)))}
-      ${this.editing ? this.chip(t("Editing an earlier prompt: what came after it will be undone"), () => this.clear()) : nothing}
+      ${this.waitingView(conversation)}
+      ${this.editing && conversation.turns.includes(this.editing.turn) ? this.chip(t("Editing an earlier prompt"), () => this.clear()) : nothing}
       ${this.trouble ? html`<p class="error" role="alert">${this.trouble}</p>` : nothing}
       ${this.images.length > 0 ? html`<div class="attachments">${this.images.map((src, index) => this.attachment(src, index))}</div>` : nothing}
       <div class="box">
@@ -94,8 +90,16 @@ export class Composer {
     </form>`;
   }
 
+  private waitingView(conversation: Conversation): unknown {
+    const { waiting, active } = conversation;
+    if (waiting.length === 0) return nothing;
+    return html`<div class="waiting">${waiting.map((prompt) => this.chip(t("Next: {text}", { text: prompt.text }), () => conversation.withdraw(prompt)))}</div>
+      ${active ? nothing : html`<button type="button" @click=${() => this.isReady() && conversation.sendWaiting()}>${t("Run the waiting prompts")}</button>`}`;
+  }
+
   private clear(): void {
-    Object.assign(this, { text: "", images: [], editing: undefined, trouble: "" });
+    const { text = "", images = [] } = this.editing?.draft ?? {};
+    Object.assign(this, { text, images, editing: undefined, trouble: "" });
     this.host.requestUpdate();
   }
 

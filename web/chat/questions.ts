@@ -3,6 +3,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Question } from "../client/questions.ts";
 import { t } from "../ui/words.ts";
+import { list } from "./report-lists.ts";
 
 const SHOWN_CONFLICTS = 30;
 
@@ -37,7 +38,30 @@ function conflictQuestion({ conflicts, answer }: Question & { kind: "conflict" }
   </section>`;
 }
 
+function laterQuestion(question: Question & { kind: "later" }): TemplateResult {
+  const { turns, edits, spares, isTooOld, answer } = question;
+  const words = t("Later work would go too");
+  const part = (lead: string, lines: string[]) =>
+    lines.length > 0 ? html`<p>${lead}</p>${list("later", lines)}` : nothing;
+  const hasChoice = edits.length > 0;
+  return html`<section class="question" role="alertdialog" aria-label=${words}>
+    <b>${words}</b>
+    <div class="matter" tabindex="0">
+      ${part(t("These turns are put aside. The arrows under the new answer lead back to them."), turns)}
+      ${part(t("These changes came after it, and may build on it:"), edits)}
+      ${isTooOld ? html`<p>${t("Some of its changes are too old to be undone, and stay.")}</p>` : nothing}
+      ${spares ? html`<p class="hint">${t("Files and their corrections stay.")}</p>` : nothing}
+    </div>
+    <div class="actions">
+      <button class="primary" @click=${() => answer(false)}>${hasChoice ? t("Keep these changes") : t("Go ahead")}</button>
+      ${hasChoice ? html`<button @click=${() => answer(true)}>${t("Undo them too")}</button>` : nothing}
+      <button @click=${() => answer(undefined)}>${t("Cancel")}</button>
+    </div>
+  </section>`;
+}
+
 export function questionView(question: Question): unknown {
+  if (question.kind === "later") return laterQuestion(question);
   if (question.kind === "host") return hostQuestion(question);
   return question.kind === "conflict" ? conflictQuestion(question) : nothing;
 }

@@ -7,6 +7,7 @@ import redoIcon from "lucide-static/icons/redo-2.svg?raw";
 import warningIcon from "lucide-static/icons/triangle-alert.svg?raw";
 import undoIcon from "lucide-static/icons/undo-2.svg?raw";
 import crossIcon from "lucide-static/icons/x.svg?raw";
+import { indexOf, isUndone } from "../client/history.ts";
 import { isPicture } from "../client/isolation/untrusted.ts";
 import type { Session } from "../client/session.ts";
 import type { Report } from "../client/transcript.ts";
@@ -31,7 +32,8 @@ export interface RunView {
 /** Tells the person if the work fails. */
 export type Attempt = (work: Promise<unknown>) => unknown;
 
-const undoneRuns = new Set<RunView["id"]>();
+/** The second half of a double click would undo what the first did, or do it twice. */
+export const singly = (act: () => unknown) => (event?: Event) => Object(event).detail > 1 || act();
 
 function valueText({ value }: Report): string {
   const compact = typeof value === "string" ? value : JSON.stringify(value);
@@ -79,16 +81,13 @@ function heading({ report, status, busy }: RunView, undone: boolean): unknown[] 
 
 export function runCard(
   run: RunView,
-  { queue, questions }: Session,
+  { queue, questions, conversation }: Session,
   attempt: Attempt,
 ): TemplateResult {
-  const { code, report, id } = run;
-  const { steps, position } = queue.history;
-  const index = steps.findIndex((step) => step.id === id);
-  // An edit after an undo drops the undone steps from the history, and they stay undone.
-  const undone = index < 0 ? undoneRuns.has(id) : index >= position;
-  if (undone) undoneRuns.add(id);
-  else undoneRuns.delete(id);
+  const { code, report, id = "" } = run;
+  const { history } = queue;
+  const step = indexOf(history).all.get(id);
+  const undone = isUndone(history, id);
   const question = questions.open.find(
     (open): open is RunQuestion => "id" in open && open.id === id,
   );
@@ -108,17 +107,24 @@ export function runCard(
         : report.problems.length
           ? "warned"
           : "ok";
-  const undo = index === position - 1 ? t("Undo this run") : t("Undo this run and all after it");
-  const left = id && queue.lastMove?.step === id ? queue.lastMove.leftovers : [];
-  const move = () => attempt(queue.goTo(() => (undone ? index + 1 : index)));
+  const { reviser } = conversation;
+  const isMovable = step && (!undone || history.steps.includes(step));
+  const move = () => step && attempt(undone ? reviser.redo([step]) : reviser.undo([step]));
+  const lost = step && !undone ? queue.lostOf(step) : [];
+  const remarks = [
+    ...lost.map((what) =>
+      t("Not saved, so gone since the page was loaded again: {what}", { what }),
+    ),
+    ...(queue.lastMove?.step === id ? queue.lastMove.leftovers : []).map(leftOver),
+  ];
   return html`<section class="run ${state}">
     <header>
       <span class="state">${heading(run, undone)}</span>
       ${report ? html`<span class="time">${t("{ms} ms", { ms: report.ms })}</span>` : nothing}
-      ${index < 0 ? nothing : iconButton(undone ? redoIcon : undoIcon, undone ? t("Redo this run") : undo, move)}
+      ${isMovable ? iconButton(undone ? redoIcon : undoIcon, undone ? t("Redo this run") : t("Undo this run"), singly(move)) : nothing}
     </header>
     <pre class="code" tabindex="0"><code>${guard([code], () => highlighted(code))}</code></pre>
     ${guard([report, t("Ran")], () => (report ? outcome(report) : nothing))}
-    ${list("problems", left.map(leftOver))}
+    ${list("problems", remarks)}
   </section>`;
 }

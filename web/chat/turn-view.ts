@@ -3,12 +3,14 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import bracesIcon from "lucide-static/icons/braces.svg?raw";
+import earlierIcon from "lucide-static/icons/chevron-left.svg?raw";
+import laterIcon from "lucide-static/icons/chevron-right.svg?raw";
 import pencilIcon from "lucide-static/icons/pencil.svg?raw";
 import redoIcon from "lucide-static/icons/redo-2.svg?raw";
 import retryIcon from "lucide-static/icons/refresh-cw.svg?raw";
 import undoIcon from "lucide-static/icons/undo-2.svg?raw";
 import type { Active } from "../client/conversation.ts";
-import { spanOf } from "../client/history.ts";
+import { indexOf } from "../client/history.ts";
 import { isPicture } from "../client/isolation/untrusted.ts";
 import type { Session } from "../client/session.ts";
 import { stepIdOf, type Turn, usageOf } from "../client/transcript.ts";
@@ -17,7 +19,7 @@ import { iconButton } from "../ui/icon.ts";
 import { t } from "../ui/words.ts";
 import { type Part, partsOf, wordsOf } from "./items.ts";
 import { markdown } from "./markdown.ts";
-import { type Attempt, runCard } from "./run-card.ts";
+import { type Attempt, runCard, singly } from "./run-card.ts";
 
 export interface TurnControls {
   attempt: Attempt;
@@ -80,7 +82,7 @@ function endingView(
   const words = {
     stopped: t("Stopped."),
     stepCap: t("Paused after many steps."),
-    interrupted: t("The page was closed during this turn."),
+    interrupted: ending.error?.message ?? t("The page was closed during this turn."),
     failed: ending.error && wordsOf(ending.error),
   }[ending.reason];
   const failed = ending.reason === "failed";
@@ -112,14 +114,33 @@ function footer(
     cached: cachedTokens,
     output: outputTokens,
   });
-  const span = spanOf(queue.history, (step) => step.turn === turn.id);
-  const undone = span && queue.history.position <= span.start;
+  const { reviser } = conversation;
+  const { all, inForce } = indexOf(queue.history);
+  const steps = [...all.values()]
+    .filter((step) => step.turn === turn.id)
+    .sort((a, b) => a.at - b.at);
+  const undone = !steps.some(({ id }) => inForce.has(id));
+  const button = (svg: string, label: string, work: () => Promise<unknown>, disabled = false) =>
+    iconButton(
+      svg,
+      label,
+      singly(() => controls.attempt(work())),
+      disabled,
+    );
+  const { others = [], rank = 0 } = turn;
+  const versions = html`
+    ${button(earlierIcon, t("Earlier version"), () => reviser.switchTo(turn, rank - 1), rank === 0)}
+    <span class="versions">${rank + 1} / ${others.length + 1}</span>
+    ${button(laterIcon, t("Later version"), () => reviser.switchTo(turn, rank + 1), rank === others.length)}`;
+  const move = undone
+    ? button(redoIcon, t("Redo this turn"), () => reviser.redo(steps))
+    : button(undoIcon, t("Undo this turn"), () => reviser.undo(steps));
   const request = conversation.requests.get(turn.id);
   return html`<footer>
     <span class="usage">${inputTokens > 0 ? usage : nothing}</span>
-    ${span ? controls.extras?.(turn.id) : nothing}
-    ${span ? iconButton(undone ? redoIcon : undoIcon, undone ? t("Redo this turn") : t("Undo this turn"), () => controls.attempt(queue.goTo(() => (undone ? span.end : span.start)))) : nothing}
-    ${iconButton(retryIcon, t("Retry this turn"), () => controls.attempt(conversation.redo(turn)))}
+    ${others.length > 0 ? versions : nothing}
+    ${steps.length > 0 ? [controls.extras?.(turn.id), move] : nothing}
+    ${button(retryIcon, t("Retry this turn"), () => reviser.retry(turn))}
     ${iconButton(pencilIcon, t("Edit this prompt"), () => controls.edit(turn))}
     ${request ? iconButton(bracesIcon, t("Show what was sent to the provider"), () => controls.showRequest(request)) : nothing}
   </footer>`;

@@ -11,9 +11,11 @@ import type {
   Settings,
 } from "../protocol.generated.ts";
 import { messageOf } from "../runtime/errors.ts";
-import { clip, failedReport } from "../runtime/report.ts";
+import { failedReport } from "../runtime/report.ts";
 import { Observable } from "./observable.ts";
+import type { Questions } from "./questions.ts";
 import type { Queue } from "./queue.ts";
+import { Reviser } from "./reviser.ts";
 import type { Runner } from "./runner.ts";
 import type { Socket } from "./socket.ts";
 import {
@@ -22,17 +24,13 @@ import {
   forUpload,
   inWindow,
   isAnswered,
+  type Prompt,
   recordState,
   stepIdOf,
   type Turn,
 } from "./transcript.ts";
 
 export type TurnMessage = Extract<ServerMessage, { turn: string }> | Run;
-
-export interface Prompt {
-  text: string;
-  images: string[];
-}
 
 export interface Active {
   turn: Turn;
@@ -52,6 +50,7 @@ export interface ConversationParts {
   socket: Socket;
   queue: Queue;
   runner: Runner;
+  questions: Questions;
   settings(): Settings;
   /** Aborts when the session is closed. */
   lifetime: AbortSignal;
@@ -63,76 +62,81 @@ const INSPECTED_TURNS = 5;
 export class Conversation extends Observable {
   turns: Turn[] = [];
   active: Active | undefined;
-  /** Prompts typed during a turn, sent when it is done. */
-  waiting: Prompt[] = [];
+  readonly reviser: Reviser;
   /** The last request that the provider got for each recent turn. */
   readonly requests = new Map<string, unknown>();
   /** Stores the transcript. A call waits for it, so that a reload cannot run the call again. */
   persist: () => unknown = () => {};
+  private isResting = false;
   private calling: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly parts: ConversationParts) {
     super();
+    this.reviser = new Reviser(this, parts.queue, parts.questions);
   }
 
   /** Swaps in a stored conversation. */
   load(turns: Turn[]): void {
     this.stop();
+    this.reviser.cancel();
     for (const turn of turns) turn.ending ??= { reason: isAnswered(turn) ? "done" : "interrupted" };
     this.turns = turns;
-    this.waiting = [];
     this.changed();
   }
 
-  send(text: string, images: string[] = [], id = nanoid()): void {
-    if (this.active) {
-      this.waiting = [...this.waiting, { text, images }];
-      this.changed();
-      return;
-    }
+  /** Prompts that were sent during a turn. After a stop or a failure they wait for the person. */
+  get waiting(): Prompt[] {
+    return this.turns.at(-1)?.waiting ?? [];
+  }
+
+  /** It goes behind any that wait, so that prompts run in the order in which they were sent. */
+  send(text: string, images: string[] = []): void {
+    if (this.turns.length === 0) this.start({ text, images });
+    else this.setWaiting([...this.waiting, { text, images }]);
+    this.sendWaiting();
+  }
+
+  sendWaiting(): void {
+    const [next, ...waiting] = this.waiting;
+    if (next && !this.active && !this.isResting) this.start(next, { waiting });
+  }
+
+  start({ text, images }: Prompt, more: Partial<Turn> = {}): void {
     const notes = this.parts.queue.takeNews();
-    const turn: Turn = { id, entries: [{ kind: "prompt", text, images, notes }] };
+    const entries: Turn["entries"] = [{ kind: "prompt", text, images, notes }];
+    const turn: Turn = { id: nanoid(), entries, waiting: this.waiting, ...more };
+    this.setWaiting([]);
     this.turns = [...this.turns, turn];
-    this.begin(turn, id);
+    this.setWaiting(turn.waiting ?? []);
+    this.begin(turn, turn.id);
   }
 
   /** Takes back a waiting prompt. */
   withdraw(prompt: Prompt): void {
-    this.waiting = this.waiting.filter((other) => other !== prompt);
-    this.changed();
+    this.setWaiting(this.waiting.filter((other) => other !== prompt));
   }
 
   /** Goes on with the last turn, after Stop, the step cap, a failure or a reload. */
   resume(): void {
     const turn = this.turns.at(-1);
-    if (turn && !this.active) this.begin(turn);
+    if (turn && !this.active && !this.isResting) this.begin(turn);
   }
 
-  /** Asks again from the app as it was before `turn`, which is dropped with all after it. Says whether it did. */
-  async redo(turn: Turn, text?: string, images?: string[]): Promise<boolean> {
-    const [prompt] = turn.entries;
-    if (prompt?.kind !== "prompt" || !this.turns.includes(turn)) return false;
+  /** Asks again in the place of `turn`. Says whether the person let it happen. */
+  redo(turn: Turn, text?: string, images?: string[]): Promise<boolean> {
+    return this.reviser.retry(turn, text, images);
+  }
+
+  /** Stops the turn in progress, waits for its last run, and starts no other until `work` ends. */
+  async atRest<T>(work: () => Promise<T>): Promise<T> {
     this.stop();
-    const { queue } = this.parts;
-    await queue.refresh();
-    const dropped = this.turns.slice(this.turns.indexOf(turn));
-    const untouched = dropped.length === 1 && !turn.entries.some(({ kind }) => kind === "call");
-    if (turn.state && !untouched) {
-      const label = `Back to before “${clip(prompt.text, 40)}”`;
-      if (
-        !(await queue.revert(
-          turn.state,
-          dropped.map(({ id }) => id),
-          label,
-        ))
-      )
-        return false;
-      queue.takeNews();
+    this.isResting = true;
+    try {
+      await this.calling;
+      return await work();
+    } finally {
+      this.isResting = false;
     }
-    queue.news.unshift(...prompt.notes);
-    this.turns = this.turns.filter((other) => !dropped.includes(other));
-    this.send(text ?? prompt.text, images ?? prompt.images);
-    return true;
   }
 
   stop(): void {
@@ -280,10 +284,13 @@ export class Conversation extends Observable {
     active.turn.ending = ending;
     active.stop.abort();
     this.changed();
-    const [next, ...rest] = this.waiting;
-    if (next && ending.reason === "done") {
-      this.waiting = rest;
-      this.send(next.text, next.images);
-    }
+    if (ending.reason === "done") this.sendWaiting();
+  }
+
+  private setWaiting(prompts: Prompt[]): void {
+    const last = this.turns.at(-1);
+    if (last && prompts.length > 0) last.waiting = prompts;
+    else delete last?.waiting;
+    this.changed();
   }
 }

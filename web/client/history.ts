@@ -1,9 +1,10 @@
-/** The steps that changed the app, and how many of them are in force. Plain data, no I/O. */
+/**
+ * The steps that changed the app, as a tree: one line, of which the first part is applied, and the
+ * branches that were left by going back. Plain data, no I/O.
+ */
 
-import type { Crossing, Move } from "../runtime/moves.ts";
+import type { Crossing } from "../runtime/moves.ts";
 import type { Transition } from "../runtime/transaction.ts";
-
-const MOST_STEPS = 500;
 
 export interface HistoryStep extends Transition {
   id: string;
@@ -16,69 +17,134 @@ export interface HistoryStep extends Transition {
   turn?: string;
   /** The code that made the step, unless one of the app's actions did. */
   code?: string;
+  /** Undoing or retrying an earlier turn never takes it along. */
+  spared?: boolean;
+  /** A step with these does no work of its own: it takes others back, or brings them back. */
+  undoes?: string[];
+  redoes?: string[];
+}
+
+type Steps = readonly Readonly<HistoryStep>[];
+
+export interface Branch {
+  /** The step that it follows, on the line or on another branch. With `null`, the beginning. */
+  readonly from: string | null;
+  readonly steps: Steps;
 }
 
 export interface History {
   /** Oldest first. */
-  readonly steps: readonly Readonly<HistoryStep>[];
-  /** `steps` before this index are in force; the others are undone and can be redone. */
+  readonly steps: Steps;
+  /** `steps` before this index are applied; the others are undone and can be redone. */
   readonly position: number;
+  readonly branches?: readonly Branch[];
+  /** How many old steps have been let go. */
+  readonly dropped?: number;
+  /** The ids of those that were undone at the time, so that their runs go on saying so. */
+  readonly undone?: readonly string[];
 }
 
-export function recorded({ steps, position }: History, step: HistoryStep): History {
-  const kept = [...steps.slice(0, position), step].slice(-MOST_STEPS);
-  return { steps: kept, position: kept.length };
+export const linesOf = ({ steps, branches = [] }: History): Branch[] => [
+  { from: null, steps },
+  ...branches,
+];
+
+interface Index {
+  all: Map<string, HistoryStep>;
+  inForce: Map<string, HistoryStep>;
 }
 
-/** The steps that a move to `target` undoes or redoes, oldest first. */
-export function crossed({ steps, position }: History, target: number): HistoryStep[] {
-  return steps.slice(Math.max(0, Math.min(position, target)), Math.max(position, target));
+const indexes = new WeakMap<History, Index>();
+
+/** `inForce` has the steps whose work is in the app, in the order in which it got there. */
+export function indexOf(history: History): Index {
+  const known = indexes.get(history);
+  if (known) return known;
+  const all = new Map(linesOf(history).flatMap(({ steps }) => steps.map((it) => [it.id, it])));
+  const inForce: Index["inForce"] = new Map();
+  for (const step of history.steps.slice(0, history.position)) {
+    for (const id of step.undoes ?? []) inForce.delete(id);
+    for (const id of step.undoes ? (step.redoes ?? []) : [step.id]) {
+      const done = all.get(id);
+      if (done) inForce.set(id, done);
+    }
+  }
+  indexes.set(history, { all, inForce });
+  return { all, inForce };
 }
+
+export function isUndone(history: History, id: string): boolean {
+  const { all, inForce } = indexOf(history);
+  return all.has(id) ? !inForce.has(id) : (history.undone?.includes(id) ?? false);
+}
+
+/** With `steps` for its line. Whatever is not on that becomes a branch, or stays one. */
+function along(history: History, steps: Steps, position: number): History {
+  const taken = new Set(steps);
+  const branches = linesOf(history).flatMap((line) => {
+    const fork = line.steps.findIndex((step) => !taken.has(step));
+    if (fork < 0) return [];
+    return { from: line.steps[fork - 1]?.id ?? line.from, steps: line.steps.slice(fork) };
+  });
+  return { ...history, steps, position, branches };
+}
+
+export function recorded(history: History, step: HistoryStep): History {
+  const steps = [...history.steps.slice(0, history.position), step];
+  return along(history, steps, steps.length);
+}
+
+export function atPosition(history: History, position: number): History {
+  return { ...history, position: Math.max(0, Math.min(history.steps.length, position)) };
+}
+
+/** Just after a step, on whichever branch, or with `null` at the beginning. */
+export function justAfter(history: History, id: string | null): History {
+  if (id === null) return atPosition(history, 0);
+  const isIt = (step: HistoryStep): boolean => step.id === id;
+  const line = linesOf(history).find(({ steps }) => steps.some(isIt));
+  if (!line) throw new Error("That step is no longer in the history.");
+  if (line.steps === history.steps) return atPosition(history, line.steps.findIndex(isIt) + 1);
+  const fork = justAfter(history, line.from);
+  const steps = [...fork.steps.slice(0, fork.position), ...line.steps];
+  return along(history, steps, steps.findIndex(isIt) + 1);
+}
+
+type Crossed = Transition & { id: string };
 
 /** The newest is undone first. */
-export function undoing(steps: readonly (Transition & { id: string })[]): Crossing[] {
-  return steps.toReversed().map(({ id, before, after, ownHistories }) => ({
+export const undoing = (steps: readonly Crossed[]): Crossing[] =>
+  redoing(steps)
+    .reverse()
+    .map(({ from, to, ...rest }) => ({ ...rest, way: "undo", from: to, to: from }));
+
+export const redoing = (steps: readonly Crossed[]): Crossing[] =>
+  steps.map(({ id, before, after, ownHistories }) => ({
     id,
-    way: "undo",
-    from: after,
-    to: before,
+    way: "redo",
+    from: before,
+    to: after,
     ownHistories,
   }));
+
+/** Back to where the two part, and forward from there. */
+export function wayBetween(here: History, there: History): Crossing[] {
+  const [from, to] = [here.steps.slice(0, here.position), there.steps.slice(0, there.position)];
+  let fork = 0;
+  while (fork < from.length && from[fork] === to[fork]) fork++;
+  return [...undoing(from.slice(fork)), ...redoing(to.slice(fork))];
 }
 
-export function moveFor(history: History, target: number): Move | undefined {
-  const back = undoing(crossed(history, target));
-  const forth = ({ from, to, ...rest }: Crossing): Crossing => ({
-    ...rest,
-    way: "redo",
-    from: to,
-    to: from,
-  });
-  const crossings = target < history.position ? back : back.map(forth).reverse();
-  const [first, last] = [crossings[0], crossings.at(-1)];
-  return first && last && { crossings, state: last.to, leaving: first.from };
-}
-
-/** The positions just before and just after the steps that pass `test`. */
-export function spanOf(
-  { steps }: History,
-  test: (step: HistoryStep) => boolean,
-): { start: number; end: number } | undefined {
-  const start = steps.findIndex(test);
-  return start < 0 ? undefined : { start, end: steps.findLastIndex(test) + 1 };
-}
-
-/** The position just after a step or, without one, the beginning. */
-export function positionAfter({ steps }: History, id: string | null): number {
-  const index = steps.findIndex((step) => step.id === id);
-  if (index < 0 && id !== null) throw new Error("That step is no longer in the history.");
-  return index + 1;
+/** The steps that are in force in the first and not in the second. */
+export function onlyIn(one: History, other: History): HistoryStep[] {
+  const { inForce } = indexOf(other);
+  return [...indexOf(one).inForce.values()].filter(({ id }) => !inForce.has(id));
 }
 
 /** Where undoing (-1) or redoing (1) a whole turn leads. A hand edit counts as a turn. */
-export function acrossTurn(history: History, direction: -1 | 1): number {
-  const next = history.steps[history.position + Math.min(direction, 0)];
-  const span = next?.turn ? spanOf(history, ({ turn }) => turn === next.turn) : undefined;
-  if (!span) return history.position + direction;
-  return direction < 0 ? span.start : span.end;
+export function acrossTurn({ steps, position }: History, direction: -1 | 1): number {
+  const turn = steps[position + Math.min(direction, 0)]?.turn;
+  if (!turn) return position + direction;
+  const isOfIt = (step: HistoryStep): boolean => step.turn === turn;
+  return direction < 0 ? steps.findIndex(isOfIt) : steps.findLastIndex(isOfIt) + 1;
 }

@@ -4,13 +4,16 @@ import type { Report } from "../runtime/report.ts";
 import type { Overview } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
 import type { Active } from "./conversation.ts";
-import type { History } from "./history.ts";
+import type { History, HistoryStep } from "./history.ts";
 import type { Hosts } from "./isolation/hosts.ts";
 import type { SavedWork } from "./queue.ts";
 import type { AgentRun } from "./runner.ts";
 import type { Turn } from "./transcript.ts";
 
-export type PublicTurn = Pick<Turn, "id" | "entries" | "ending" | "state">;
+export type PublicTurn = Pick<
+  Turn,
+  "id" | "entries" | "ending" | "state" | "others" | "rank" | "waiting"
+>;
 
 export interface PublicConversation {
   readonly turns: readonly PublicTurn[];
@@ -33,6 +36,8 @@ export interface EditOptions {
   id?: string;
   /** Steps that share this are undone together, as a turn's are. */
   turn?: string;
+  /** For a file that was opened, say: undoing or retrying an earlier turn never takes it along. */
+  spared?: boolean;
   signal?: AbortSignal;
 }
 
@@ -65,6 +70,8 @@ export interface PublicSession {
   readonly connection: Connection;
   readonly hosts: PublicHosts;
   readonly history: History;
+  /** Those whose work is in the app, each with the effects that it has `lost` to a reload. */
+  readonly stepsInForce: readonly (HistoryStep & { lost: string[] })[];
   /** The objects' snapshots, by name, as of the last edit or `refresh`. */
   readonly state: State | undefined;
   /** The latest runs that came from outside any turn. */
@@ -85,7 +92,7 @@ export interface PublicSession {
   overview(): Promise<Overview>;
   undo(extent?: "step" | "turn"): Promise<void>;
   redo(extent?: "step" | "turn"): Promise<void>;
-  /** Undoes or redoes until this step is the last in force. With `null`, none is. */
+  /** Undoes and redoes until this step, on whichever branch, is the last applied. With `null`, none is. */
   goTo(stepId: string | null): Promise<void>;
   /** Puts the app in another state until `look` resolves. That makes no step. */
   peek<T>(state: State, look: () => Promise<T>): Promise<T>;

@@ -1,7 +1,20 @@
 import { bounded } from "../runtime/report.ts";
 import { Observable } from "./observable.ts";
 
+/** May later work go with the turn? With no, the turn goes from under the `edits`. */
+export interface Later {
+  kind: "later";
+  /** These leave the conversation either way. */
+  turns: string[];
+  edits: string[];
+  /** Whether files were opened or corrected since. */
+  spares: boolean;
+  /** Whether some of what the turns did has left the history, and so stays. */
+  isTooOld: boolean;
+}
+
 export type Subject =
+  | Later
   /** May this code run? Had it not been for the `irreversible` objects, it would have run first. */
   | { kind: "run"; id: string; code: string; irreversible?: string[] }
   /** Shall what this code did stay? The `lasting` part stays either way. */
@@ -25,6 +38,8 @@ function wordsFor(subject: Subject): string {
     }
     case "conflict":
       return `These were edited since. Overwrite them?\n\n${listed(subject.conflicts)}`;
+    case "later":
+      return `Take back this later work too?\n\n${listed([...subject.turns, ...subject.edits])}`;
     case "host":
       return `Load ${subject.url}?`;
   }

@@ -8,10 +8,21 @@ import type { Outcome, RuntimeLink, Work } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
 import { stoppedError } from "../runtime/stop.ts";
 import { MEANWHILE } from "../runtime/transaction.ts";
-import { crossed, type History, type HistoryStep, moveFor, recorded, undoing } from "./history.ts";
+import {
+  atPosition,
+  type History,
+  type HistoryStep,
+  indexOf,
+  onlyIn,
+  recorded,
+  undoing,
+  wayBetween,
+} from "./history.ts";
+import { withinBounds } from "./history-bound.ts";
 import { Observable } from "./observable.ts";
+import { planFor, type Revision } from "./revision.ts";
 
-export interface Order extends Pick<HistoryStep, "by" | "turn"> {
+export interface Order extends Pick<HistoryStep, "by" | "turn" | "spared"> {
   work: Work;
   id?: string;
   label?: string;
@@ -38,6 +49,10 @@ function labelOf(changes: string[]): string {
   return clip(first, 80) + (changes.length > 1 ? ", and more" : "");
 }
 
+/** How the model is told of a step. */
+export const wordsFor = ({ label, changes }: Pick<HistoryStep, "label" | "changes">): string =>
+  changes.length > 0 ? bounded(changes, 4, 160).join("; ") : label;
+
 export class Queue extends Observable {
   history: History = { steps: [], position: 0 };
   /** The app's state after the last thing in the queue. */
@@ -46,7 +61,9 @@ export class Queue extends Observable {
   /** The last step that an undo or a redo crossed, and what that move left. */
   lastMove: { step: string | undefined; leftovers: string[] } | undefined;
   /** The app as it was when undo began, with any edits that it made outside the queue. */
-  private resumption: { position: number; state: State } | undefined;
+  private resumption: { step: string; state: State } | undefined;
+  /** The steps whose effects the runtime has, on or off. */
+  private readonly living = new Set<string>();
   private last: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -56,7 +73,16 @@ export class Queue extends Observable {
     super();
   }
 
-  perform({ work, id = nanoid(), by, turn, label, signal, keeps }: Order): Promise<Outcome> {
+  perform({
+    work,
+    id = nanoid(),
+    by,
+    turn,
+    label,
+    spared,
+    signal,
+    keeps,
+  }: Order): Promise<Outcome> {
     return this.enqueue(async () => {
       const stop = (): void => this.link.stop();
       signal?.addEventListener("abort", stop);
@@ -75,6 +101,7 @@ export class Queue extends Observable {
             turn,
             code,
             changes,
+            ...(spared && { spared }),
             label: label ?? labelOf(changes),
           });
         }
@@ -89,45 +116,46 @@ export class Queue extends Observable {
   }
 
   /** `target` is worked out when the move's turn comes, so that quick presses add up. */
-  async goTo(target: (history: History) => number): Promise<void> {
-    await this.withConsent(async (overwrite) => {
-      const { steps, position: from } = this.history;
-      const position = Math.max(0, Math.min(steps.length, target(this.history)));
-      const move = moveFor(this.history, position);
-      if (!move) return undefined;
-      const resumes = position === this.resumption?.position && position > from;
-      const state = (resumes && this.resumption?.state) || move.state;
-      const moved = await this.link.move({ ...move, state, overwrite });
-      if (!moved.step) return moved;
-      if (position < from) this.resumption ??= { position: from, state: moved.step.before };
-      if (resumes) this.resumption = undefined;
-      const verb = position < from ? "undid" : "redid";
-      for (const step of crossed(this.history, position)) this.tell(`The person ${verb}`, step);
-      const { leftovers } = moved;
-      if (leftovers.length > 0) this.tell("Left over", { label: "", changes: leftovers });
-      this.lastMove = { step: move.crossings.at(-1)?.id, leftovers };
-      this.history = { steps, position };
-      this.state = moved.step.after;
-      this.changed();
-      return moved;
+  async goTo(target: (history: History) => History | number): Promise<void> {
+    await this.withConsent((overwrite) => {
+      const place = target(this.history);
+      return this.travel(
+        typeof place === "number" ? atPosition(this.history, place) : place,
+        overwrite,
+      );
     });
   }
 
   /**
-   * Takes back the steps of `turns` as a new step, which can itself be undone. Exclusive objects go
-   * to `state`. Says whether the person let it happen.
+   * Takes some steps back and brings others back, and keeps all the rest. Unless undo and redo lead
+   * to just that, it is a new step. Says whether the person let it happen.
    */
-  revert(state: State, turns: string[], label: string): Promise<boolean> {
+  revise(revision: Revision, label: string): Promise<boolean> {
     return this.withConsent(async (overwrite) => {
-      const inForce = this.history.steps.slice(0, this.history.position);
-      const crossings = undoing(inForce.filter(({ turn = "" }) => turns.includes(turn)));
+      const { place, move } = planFor(this.history, revision);
+      if (place) return this.travel(place, overwrite);
       const id = nanoid();
-      const moved = await this.link.move({ crossings, state, overwrite, becomes: id });
-      const ownHistories = crossings.flatMap((crossing) => crossing.ownHistories ?? []);
+      const moved = await this.link.move({ ...move, overwrite, becomes: id });
+      if (!moved.step) return moved;
+      const ownHistories = move.crossings.flatMap((crossing) => crossing.ownHistories ?? []);
       const own = ownHistories.length > 0 ? { ownHistories } : {};
-      if (moved.step) this.record({ ...moved.step, ...own, id, by: "person", label, changes: [] });
+      const made = { ...moved.step, ...own, undoes: move.off, redoes: move.on };
+      this.record({ ...made, id, by: "person", label, changes: [] });
+      this.noteLeftovers(move.crossings, moved);
       return moved;
     });
+  }
+
+  /** What a step once left beside its snapshots, and cannot have back since a reload or a rebuild. */
+  lostOf({ id, effects = [] }: HistoryStep): string[] {
+    return this.living.has(id) ? [] : effects;
+  }
+
+  /** The runtime has been replaced. */
+  loseEffects(): void {
+    this.living.clear();
+    this.tellLost([...indexOf(this.history).inForce.values()]);
+    this.changed();
   }
 
   /** Shows another state for as long as `look` takes, and leaves the app and the history as they were. */
@@ -146,9 +174,10 @@ export class Queue extends Observable {
   /** Replaces state and history together, as when a project is opened. */
   load(state: State, history: History, news: string[] = []): Promise<void> {
     return this.enqueue(async () => {
-      const undone = this.history.steps.map(({ id }) => id);
-      await this.link.restore({ state, undone });
+      const { inForce } = indexOf(history);
+      await this.link.restore({ state, inForce: [...inForce.keys()] });
       Object.assign(this, { state, history, news, resumption: undefined });
+      this.tellLost([...inForce.values()]);
       this.changed();
     });
   }
@@ -160,6 +189,10 @@ export class Queue extends Observable {
       this.changed();
       return this.state;
     });
+  }
+
+  tell(...lines: string[]): void {
+    this.news = [...this.news, ...lines].slice(-MOST_NEWS);
   }
 
   takeNews(): string[] {
@@ -196,7 +229,7 @@ export class Queue extends Observable {
 
   private async discard(id: string, { report, step, lasting = [] }: Outcome): Promise<Outcome> {
     const crossings = undoing([{ before: {}, after: {}, ...step, id }]);
-    const move: Move = { crossings, state: step?.before ?? {}, overwrite: "keep" };
+    const move: Move = { crossings, state: step?.before ?? {}, off: [id], overwrite: "keep" };
     const discarded = {
       ...failedReport(
         "RejectedError",
@@ -215,18 +248,63 @@ export class Queue extends Observable {
     }
   }
 
+  private async travel(place: History, overwrite: Move["overwrite"]): Promise<Moved | undefined> {
+    const crossings = wayBetween(this.history, place);
+    const [first, last] = [crossings[0], crossings.at(-1)];
+    if (!first || !last) return undefined;
+    const resumes = last.way === "redo" && last.id === this.resumption?.step;
+    const state = (resumes && this.resumption?.state) || last.to;
+    const [off, on] = [onlyIn(this.history, place), onlyIn(place, this.history)].map((steps) =>
+      steps.map(({ id }) => id),
+    );
+    const moved = await this.link.move({
+      crossings,
+      state,
+      leaving: first.from,
+      off,
+      on,
+      overwrite,
+    });
+    if (!moved.step) return moved;
+    if (resumes) this.resumption = undefined;
+    if (first.way === "undo") this.resumption ??= { step: first.id, state: moved.step.before };
+    this.tellOfMove(place);
+    this.noteLeftovers(crossings, moved);
+    this.history = place;
+    this.state = moved.step.after;
+    this.changed();
+    return moved;
+  }
+
   private record(made: Omit<HistoryStep, "at">): void {
     const step = { ...made, at: Date.now() };
-    this.history = recorded(this.history, step);
+    const history = recorded(this.history, step);
+    if (step.effects) this.living.add(step.id);
+    const who = step.by === "person" ? "The person" : "Another program";
+    if (step.undoes) this.tellOfMove(history);
+    else if (step.by !== "model") this.tell(`${who} changed: ${wordsFor(step)}`);
+    this.history = withinBounds(history);
     this.state = step.after;
     this.resumption = undefined;
-    if (step.by !== "model")
-      this.tell(step.by === "person" ? "The person changed" : "Another program changed", step);
     this.changed();
   }
 
-  private tell(who: string, { label, changes }: Pick<HistoryStep, "label" | "changes">): void {
-    const what = changes.length > 0 ? bounded(changes, 4, 160).join("; ") : label;
-    this.news = [...this.news, `${who}: ${what}`].slice(-MOST_NEWS);
+  private noteLeftovers(crossings: Move["crossings"], { leftovers }: Moved): void {
+    if (leftovers.length > 0)
+      this.tell(`Left over: ${wordsFor({ label: "", changes: leftovers })}`);
+    this.lastMove = { step: crossings.at(-1)?.id, leftovers };
+  }
+
+  private tellOfMove(next: History): void {
+    const back = onlyIn(next, this.history);
+    for (const step of onlyIn(this.history, next)) this.tell(`The person undid: ${wordsFor(step)}`);
+    for (const step of back) this.tell(`The person redid: ${wordsFor(step)}`);
+    this.tellLost(back);
+  }
+
+  private tellLost(steps: HistoryStep[]): void {
+    const lost = new Set(steps.flatMap((step) => this.lostOf(step)));
+    const line = `Gone since the page was loaded again, from earlier runs: ${[...lost].join(", ")}`;
+    if (lost.size > 0 && !this.news.includes(line)) this.tell(line);
   }
 }

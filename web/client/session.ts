@@ -8,7 +8,7 @@ import { type Overview, Runtime } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
 import { Conversation } from "./conversation.ts";
 import { keepOverReloads } from "./conversation-storage.ts";
-import { acrossTurn, type History, positionAfter } from "./history.ts";
+import { acrossTurn, type History, type HistoryStep, indexOf, justAfter } from "./history.ts";
 import { FrameLink } from "./isolation/frame.ts";
 import { Hosts } from "./isolation/hosts.ts";
 import { checkOptions, type SessionOptions } from "./options.ts";
@@ -54,7 +54,10 @@ export class Session implements PublicSession {
     this.queue = new Queue(this.link, (conflicts) =>
       this.questions.ask({ kind: "conflict", conflicts }, this.lifetime.signal),
     );
-    if (this.link instanceof FrameLink) this.link.latest = () => this.queue.state;
+    if (this.link instanceof FrameLink) {
+      this.link.latest = () => this.queue.state;
+      this.link.onRebuild = () => this.queue.loseEffects();
+    }
 
     this.preferences = new Preferences(Boolean(frame));
     const approval = options.approve ?? this.preferences.choices.approve ?? !frame;
@@ -73,11 +76,18 @@ export class Session implements PublicSession {
         for (const id of this.listings.keys()) this.receive(this.unlisted(id));
       },
     });
-    const { socket, queue, runner } = this;
+    const { socket, queue, runner, questions } = this;
     const { signal } = this.lifetime;
     const settings = () => toSettings(this.preferences.choices);
-    this.conversation = new Conversation({ socket, queue, runner, settings, lifetime: signal });
-    if (options.keepConversation ?? true) keepOverReloads(this.conversation, signal);
+    this.conversation = new Conversation({
+      socket,
+      queue,
+      runner,
+      questions,
+      settings,
+      lifetime: signal,
+    });
+    if (options.keepConversation ?? true) keepOverReloads(this.conversation, queue, signal);
     if (options.webmcp) void registerTool((code) => this.runForAgent(code, { signal }), signal);
   }
 
@@ -92,6 +102,11 @@ export class Session implements PublicSession {
 
   get history(): History {
     return this.queue.history;
+  }
+
+  get stepsInForce(): (HistoryStep & { lost: string[] })[] {
+    const steps = [...indexOf(this.history).inForce.values()];
+    return steps.map((step) => ({ ...step, lost: this.queue.lostOf(step) }));
   }
 
   get state(): State | undefined {
@@ -160,6 +175,7 @@ export class Session implements PublicSession {
 
   load({ state, history, news }: SavedWork): Promise<void> {
     this.runner.agentRuns = [];
+    this.conversation.reviser.cancel();
     return this.queue.load(state, history, [...news]);
   }
 
@@ -172,7 +188,7 @@ export class Session implements PublicSession {
   }
 
   goTo(stepId: string | null): Promise<void> {
-    return this.queue.goTo((history) => positionAfter(history, stepId));
+    return this.queue.goTo((history) => justAfter(history, stepId));
   }
 
   undo(extent: "step" | "turn" = "step"): Promise<void> {
@@ -248,7 +264,8 @@ export class Session implements PublicSession {
         this.listings.delete(message.id);
         break;
       case "ask":
-        if (!this.conversation.active) this.conversation.send(message.prompt, [], message.id);
+        if (!this.conversation.active)
+          this.conversation.start({ text: message.prompt, images: [] }, { id: message.id });
         else
           this.socket.send({
             type: "ask.failed",

@@ -22,15 +22,31 @@ export interface Ending {
   error?: Failure;
 }
 
+export interface Prompt {
+  text: string;
+  images: string[];
+}
+
+/** The end of a conversation that a retry has put aside, and the ids of the steps that went with it. */
+export interface Version {
+  turns: Turn[];
+  steps: string[];
+}
+
 export interface Turn {
   id: string;
   /** A prompt, then responses, each followed by the calls of it that were started. */
   entries: Entry[];
-  /** The app as it was before the turn, for going back there. */
+  /** The app as it was before the turn, to know where its runs began. */
   state?: State;
   ending?: Ending;
   /** Tells apart the models that turns were put to. */
   model?: string;
+  /** The other versions of the conversation from here on, oldest first, and this one's place. */
+  others?: Version[];
+  rank?: number;
+  /** On the last turn: the prompts that are to follow it. */
+  waiting?: Prompt[];
 }
 
 /** Leaves room for the message around the entries. */
@@ -42,6 +58,10 @@ const ENTRIES_ROOM = MAX_TRANSCRIPT_ENTRIES * 0.9;
 
 const encoder = new TextEncoder();
 const sizeOf = (entry: Entry): number => encoder.encode(JSON.stringify(entry)).length + 1;
+
+export function promptOf({ entries: [first] }: Turn): Prompt & { notes: string[] } {
+  return first?.kind === "prompt" ? first : { text: "", images: [], notes: [] };
+}
 
 /** The id of a call's step in the history. */
 export const stepIdOf = (turn: Turn, call: CallEntry): string =>

@@ -1,7 +1,8 @@
 /** Listens to a map during runs: for refusals, failed loads, and effects outside the style. */
 
-import type { ErrorEvent, IControl, Map as MapLibre } from "maplibre-gl";
+import type { ErrorEvent, Map as MapLibre } from "maplibre-gl";
 import type { Watcher } from "../runtime/adapter.ts";
+import { ownerOfCall } from "../runtime/aftermath.ts";
 import { equal } from "../runtime/compare.ts";
 import { namedError } from "../runtime/errors.ts";
 import { isRunCode } from "../runtime/instrument.ts";
@@ -9,7 +10,7 @@ import { observeCalls } from "../runtime/intercept.ts";
 import type { StyleDocument } from "./document.ts";
 import type { Edits } from "./edits.ts";
 import { withHint } from "./faults.ts";
-import type { Layer } from "./style.ts";
+import { Overlays } from "./overlays.ts";
 
 export type MapError = ErrorEvent & { sourceId?: string };
 
@@ -29,32 +30,33 @@ interface Watch {
 export class Watching {
   private current: Watch | undefined;
   private styleLoads = 0;
-  private readonly overlays: HTMLCollection[];
+  private readonly overlays: Overlays;
 
   constructor(
     private readonly map: MapLibre,
     private readonly document: StyleDocument,
     private readonly edits: Edits,
   ) {
-    const container = map.getContainer();
-    this.overlays = ["maplibregl-marker", "maplibregl-popup"].map((name) =>
-      container.getElementsByClassName(name),
-    );
+    this.overlays = new Overlays(map);
     map.on("style.load", () => this.styleLoads++);
     map.on("error", (event: MapError) => this.current && this.hear(event, this.current));
-    this.observe(["on", "once"], (run, args) => {
-      this.answerWait(run, args);
-      if (!isRunCode(args.at(-1))) return;
-      run.effect("a map handler", () => map.off(...(args as Parameters<MapLibre["off"]>)));
+    this.observe(["on", "once"], (run, args) => this.answerWait(run, args));
+    this.followHandlers();
+    this.observe(["addControl"], (run, args) => {
+      const added = args as Parameters<MapLibre["addControl"]>;
+      const isPresent = () => map.hasControl(added[0]);
+      const remove = () => isPresent() && map.removeControl(added[0]);
+      run.effect("a control", remove, { restore: () => map.addControl(...added), isPresent });
     });
-    this.observe(["addControl"], (run, [added]) => {
-      const control = added as IControl;
-      run.effect("a control", () => map.hasControl(control) && map.removeControl(control));
-    });
-    this.observe(["addLayer"], (run, [layer]) => {
-      const { id, type } = layer as Layer;
-      if (type === "custom")
-        run.effect("a custom layer", () => map.getLayer(id) && map.removeLayer(id));
+    this.observe(["addLayer"], (run, args) => {
+      const [layer, under] = args as Parameters<MapLibre["addLayer"]>;
+      if (layer.type !== "custom") return;
+      const isPresent = () => map.getLayer(layer.id) !== undefined;
+      const restore = () => map.addLayer(layer, under && map.getLayer(under)?.id);
+      run.effect("a custom layer", () => isPresent() && map.removeLayer(layer.id), {
+        restore,
+        isPresent,
+      });
     });
     this.observe(["setFeatureState", "removeFeatureState"], (run) => run.effect("feature state"));
   }
@@ -64,8 +66,7 @@ export class Watching {
     const { map, edits } = this;
     const { sources, sprite } = this.document.outline();
     const known = new Set(Object.keys(sources).map((id) => map.getSource(id)));
-    const shown = (): Element[] => this.overlays.flatMap((elements) => [...elements]);
-    const before = new Set(shown());
+    const stopOverlays = this.overlays.watch(run);
     this.current = { run, sources: known, sprite, reported: new Set() };
     edits.inRun = true;
     edits.onLateRefusal = run.fail;
@@ -73,15 +74,35 @@ export class Watching {
       this.current = undefined;
       edits.inRun = false;
       if (map.isMoving()) run.effect("a move of the camera", () => map.stop());
-      const now = shown();
-      const added = now.filter((element) => !before.has(element));
-      for (const element of added) run.effect("a marker or popup", () => element.remove());
-      if (added.length > 0)
-        run.problem(
-          "Markers and popups are not in the style: they are neither saved nor exported.",
-        );
-      if (now.length - added.length < before.size) run.effect("the removal of a marker or popup");
+      stopOverlays();
     };
+  }
+
+  /** Also those that an earlier run's handler adds, which then belong to that run. */
+  private followHandlers(): void {
+    const { map } = this;
+    const ended = new WeakMap<object, Set<unknown>>();
+    observeCalls(map, "off", (_, args) => ended.get(Object(args.at(-1)))?.add(args[0]));
+    for (const name of ["on", "once"] as const) {
+      observeCalls(map, name, (_, args) => {
+        const [type, handler] = [args[0], Object(args.at(-1))];
+        const owner = isRunCode(handler) && (ownerOfCall() ?? this.current?.run);
+        if (!owner) return;
+        const types = ended.get(handler) ?? new Set();
+        ended.set(handler, types);
+        types.delete(type);
+        const call = (method: "on" | "once" | "off", ...last: unknown[]) =>
+          Reflect.apply(map[method], map, [...args.slice(0, -1), ...last]);
+        if (name === "once") call("once", () => types.add(type));
+        owner.effect("a map handler", () => call("off", handler), {
+          restore() {
+            types.delete(type);
+            call(name, handler);
+          },
+          isPresent: () => !types.has(type),
+        });
+      });
+    }
   }
 
   private observe(names: string[], note: (run: Watcher, args: unknown[]) => void): void {

@@ -1,8 +1,9 @@
-/** Notices what run code does to the page: timers, listeners, elements and errors. */
+/** Notices what run code does to the page: listeners, elements and errors. */
 
 import type { Watcher } from "./adapter.ts";
-import { isRunCode, SCRIPT } from "./instrument.ts";
+import { type Effects, ownerOfCall } from "./aftermath.ts";
 import { observeCalls } from "./intercept.ts";
+import { isByRunCode } from "./run-timers.ts";
 import { preview } from "./serialize.ts";
 
 /** The app may have added these itself, so they are named and not removed. */
@@ -27,31 +28,38 @@ export function watchConsole(hear: (text: string) => void): () => void {
   );
 }
 
-/**
- * The app starts timers during a run too. One is the run's if run code wrote its callback, or
- * made the call: that is the frame after this one, the observer's and the observed method's.
- */
-function isTheRuns(callback: unknown): boolean {
-  if (isRunCode(callback)) return true;
-  const frames = new Error().stack?.replace(/^Error\n/, "").split("\n");
-  return frames?.[3]?.includes(SCRIPT) ?? false;
-}
+/** These come once, from something that the code has asked for and waits on. */
+const ANSWERS = /^(load|loadend|error|abort|success)$/;
 
-export function watchEffects(run: Watcher): (() => void)[] {
-  const timer = (name: string, cancel: (id: number) => void): (() => void) =>
-    observeCalls(globalThis, name, (_, [callback], id) => {
-      if (isTheRuns(callback)) run.effect("a timer", () => cancel(id as number));
-    });
+export function watchListeners(run: Effects): (() => void)[] {
+  const live = new Set<{ target: unknown; args: unknown[] }>();
+  const { prototype } = EventTarget;
+  const { addEventListener } = prototype;
   return [
-    timer("setTimeout", (id) => clearTimeout(id)),
-    timer("setInterval", (id) => clearInterval(id)),
-    timer("requestAnimationFrame", (id) => cancelAnimationFrame(id)),
-    timer("requestIdleCallback", (id) => cancelIdleCallback(id)),
-    observeCalls(EventTarget.prototype, "addEventListener", (self, args) => {
-      if (!isTheRuns(args[1])) return;
+    observeCalls(prototype, "addEventListener", (self, args) => {
+      if (!isByRunCode(args[1])) return;
       const added = args as Parameters<EventTarget["addEventListener"]>;
+      const [type, , options] = added;
       const target = (self ?? globalThis) as EventTarget;
-      run.effect("an event listener", () => target.removeEventListener(...added));
+      const listener = { target, args };
+      const { once, signal } = Object(options) as AddEventListenerOptions;
+      if (!ANSWERS.test(type)) live.add(listener);
+      if (once) addEventListener.call(target, type, () => live.delete(listener), options);
+      (ownerOfCall() ?? run).effect(
+        "an event listener",
+        () => target.removeEventListener(...added),
+        {
+          restore: () => addEventListener.apply(target, added),
+          isPresent: () => live.has(listener) && !signal?.aborted,
+        },
+      );
+    }),
+    observeCalls(prototype, "removeEventListener", (self, [type, callback]) => {
+      for (const listener of live) {
+        const { target, args } = listener;
+        if (target === (self ?? globalThis) && args[0] === type && args[1] === callback)
+          live.delete(listener);
+      }
     }),
   ];
 }

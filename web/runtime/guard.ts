@@ -61,6 +61,7 @@ export class Guard {
   private revoked = false;
   /** For each loop and function: when it last asked, and how many ticks it was then given. */
   private readonly paces: { asked: number; ticks: number }[] = [];
+  private readonly held: (() => void)[] = [];
   private askNext = (): void => {};
 
   constructor(
@@ -79,10 +80,16 @@ export class Guard {
     return run;
   }
 
-  /** After a failed or undone run: what it awaits never resumes, and its callbacks refuse. */
+  /** After a failed or undone run: what it awaits does not resume, and its callbacks refuse. */
   revoke(): void {
     this.revoked = true;
     this.askNext();
+  }
+
+  /** After a redo. */
+  reinstate(): void {
+    this.revoked = false;
+    for (const resume of this.held.splice(0)) resume();
   }
 
   /** Throws if the time is up; otherwise says how many ticks may pass before the next call. */
@@ -104,7 +111,9 @@ export class Guard {
     // A function kept from an earlier run works for the run that calls it.
     const caller = this.clock.attribution?.isActing ? this.clock.attribution : this.attribution;
     return Promise.resolve(awaited).finally(() =>
-      this.revoked && !wasRevoked ? new Promise(() => {}) : caller.resume(),
+      this.revoked && !wasRevoked
+        ? new Promise<void>((resume) => this.held.push(resume))
+        : caller.resume(),
     );
   }
 

@@ -4,6 +4,7 @@ import { omit, pick } from "es-toolkit";
 import { differ, equal } from "./compare.ts";
 import type { Exposed } from "./exposed.ts";
 import { merge } from "./merge.ts";
+import { replayed } from "./replay.ts";
 import { bounded } from "./report.ts";
 import type { Scope, State } from "./scope.ts";
 
@@ -25,6 +26,11 @@ export interface Move {
   /** Where the exclusive objects go, whole, and the other end of their way. */
   state: State;
   leaving?: State;
+  /** In place of `state`, where the history holds none that fits: their way from where they are. */
+  replays?: Crossing[];
+  /** The steps whose effects go, and those whose effects come back. */
+  off?: string[];
+  on?: string[];
   /** The conflicts whose edits the person gives up. With "keep", all edits stay unasked. */
   overwrite?: string[] | "keep";
   /** The id of the step that the move becomes, if it is not a move within the history. */
@@ -95,7 +101,13 @@ export class Moves {
     for (const exposed of this.scope.exposed.filter(({ isRestorable }) => isRestorable)) {
       const { name, adapter } = exposed;
       const isCrossed = ({ from, to }: Crossing): boolean => !equal(from[name], to[name]);
-      if (adapter.exclusive === true) {
+      if (adapter.exclusive === true && move.replays) {
+        const ways = move.replays.filter(({ from, to }) => name in from && name in to);
+        wanted.set(
+          exposed,
+          ways.reduce((is, { from, to }) => replayed(from[name], to[name], is), before[name]),
+        );
+      } else if (adapter.exclusive === true) {
         if (name in move.state) wanted.set(exposed, move.state[name]);
       } else if (move.crossings.some(isCrossed)) {
         const crossed = await cross(exposed, move, before[name]);
@@ -131,11 +143,15 @@ export class Moves {
         if (isMoved(exposed)) throw error;
       })
       .settle();
-    for (const { name, adapter } of wanted.keys()) {
-      if (adapter.exclusive === true) continue;
-      const now = await adapter.snapshot?.();
-      if (!(await differ(before[name], now)))
-        left.push(`"${name}", whose restore() changed nothing`);
+    for (const exposed of wanted.keys()) {
+      const { name, adapter } = exposed;
+      if (adapter.exclusive !== true) {
+        if (!(await differ(before[name], await adapter.snapshot?.())))
+          left.push(`"${name}", whose restore() changed nothing`);
+      } else if (move.replays) {
+        // A state that has never been may have had something to catch up with.
+        after[name] = await exposed.snapshot();
+      }
     }
     return {
       step: { before, after },

@@ -1,6 +1,7 @@
 /** Runs code against the exposed objects. It knows no map, socket or UI. */
 
 import type { ServerFunction } from "../protocol.generated.ts";
+import { Aftermath } from "./aftermath.ts";
 import { execute } from "./execute.ts";
 import { Clock, Guard } from "./guard.ts";
 import { hintFor } from "./hints.ts";
@@ -13,9 +14,6 @@ import { serialize } from "./serialize.ts";
 import { type CallServer, SERVER, serverFunctions } from "./server-functions.ts";
 import { Stop } from "./stop.ts";
 import { Transaction, type Transition } from "./transaction.ts";
-
-/** How many runs back undo still removes markers, timers and handlers. */
-const REMEMBERED_RUNS = 200;
 
 /** One of the app's own functions, called by its UI. Run code does not see these. */
 export type Action = (...args: never[]) => unknown;
@@ -36,8 +34,8 @@ export interface Outcome {
 
 export interface Restoration {
   state: State;
-  /** The jobs that this undoes. */
-  undone?: string[];
+  /** Given with other work altogether: the steps in force in it. What all others left goes. */
+  inForce?: string[];
 }
 
 /** What the model is told about the app: `docs` stay the same, `context` is the present state. */
@@ -71,18 +69,20 @@ export interface RuntimeOptions {
   framed?: boolean;
 }
 
+/** Across runtimes, since a script's name in a stack trace says whose code it is. */
+let count = 0;
+
 export class Runtime implements RuntimeLink {
   readonly scope: Scope;
   /** Whether a job's code has yet to end. After it, only the app's own work is left. */
   executing = false;
   private readonly clock = new Clock();
   private readonly scratch: Record<string, unknown> = {};
-  private readonly withdrawals = new Map<string, () => string[]>();
+  private readonly aftermath = new Aftermath();
   private readonly scratchWords = new ScratchWords();
   private readonly moves: Moves;
   private withdrawServer: (() => void) | undefined;
   private running: Stop | undefined;
-  private count = 0;
 
   constructor(private readonly options: RuntimeOptions = {}) {
     this.scope = new Scope(options.framed);
@@ -95,12 +95,13 @@ export class Runtime implements RuntimeLink {
     const started = performance.now();
     const stop = new Stop();
     this.running = stop;
-    const script = `${SCRIPT}${++this.count}.js`;
+    const script = `${SCRIPT}${++count}.js`;
     const reach = "code" in job ? this.scratchWords.reachOf(job.code) : undefined;
     const transaction = new Transaction(this.scope, script, stop, reach);
     const { scope, report, fail, attribution } = transaction;
     const guard = new Guard(this.clock, attribution);
     this.clock.attribution = attribution;
+    this.aftermath.begin(job.id, { script, guard, effects: transaction.effects });
 
     let result: unknown;
     let step: Transition | undefined;
@@ -115,6 +116,7 @@ export class Runtime implements RuntimeLink {
         code = instrument(job.code);
       } catch (error) {
         fail(error);
+        this.aftermath.forget(job.id);
         return { report };
       }
       const { clock, scratch } = this;
@@ -150,11 +152,8 @@ export class Runtime implements RuntimeLink {
     const lasting = job.trial && report.ok ? transaction.lasting() : undefined;
     if (step || lasting) {
       this.moves.remember(job.id, transaction.appSteps);
-      this.remember(job.id, () => {
-        guard.revoke();
-        return [...transaction.removeEffects(), ...transaction.unknowns()];
-      });
-    }
+      this.aftermath.keep(job.id, transaction.unknowns());
+    } else this.aftermath.forget(job.id);
     report.ms = Math.round(performance.now() - started);
     return { report, step, result, lasting, spoiled: transaction.spoiled };
   }
@@ -163,16 +162,26 @@ export class Runtime implements RuntimeLink {
     this.running?.request();
   }
 
-  async restore({ state, undone = [] }: Restoration): Promise<void> {
-    this.withdraw(undone);
+  async restore({ state, inForce }: Restoration): Promise<void> {
+    if (inForce) {
+      this.aftermath.turnOff();
+      for (const key of Object.keys(this.scratch)) delete this.scratch[key];
+    }
     await this.scope.restore(state);
+    this.aftermath.turnOn(inForce ?? []);
     await this.scope.settle();
   }
 
-  move(move: Move): Promise<Moved> {
-    // What becomes a step can be undone in turn, so the timers and handlers of its runs stay.
-    const undone = move.crossings.filter(({ way }) => way === "undo" && !move.becomes);
-    return this.moves.make(move, () => this.withdraw(undone.map(({ id }) => id)));
+  async move(move: Move): Promise<Moved> {
+    const { off = [], on = [] } = move;
+    const moved = await this.moves
+      .make(move, () => this.aftermath.turnOff(off))
+      .catch((error) => {
+        this.aftermath.turnOn(off);
+        throw error;
+      });
+    if (moved.step) this.aftermath.turnOn(on);
+    return moved;
   }
 
   async irreversible(code: string): Promise<string[]> {
@@ -210,18 +219,5 @@ export class Runtime implements RuntimeLink {
     const found = Object.hasOwn(actions, action) ? actions[action] : undefined;
     if (!found) throw new Error(`The app has no action named ${JSON.stringify(action)}.`);
     return found(...(args as never[]));
-  }
-
-  /** Gives what stays of those runs all the same. */
-  private withdraw(ids: string[]): string[] {
-    const withdrawals = ids.map((id) => this.withdrawals.get(id));
-    for (const id of ids) this.withdrawals.delete(id);
-    return withdrawals.flatMap((withdraw) => withdraw?.() ?? []);
-  }
-
-  private remember(id: string, withdraw: () => string[]): void {
-    this.withdrawals.set(id, withdraw);
-    const [oldest] = this.withdrawals.keys();
-    if (oldest && this.withdrawals.size > REMEMBERED_RUNS) this.withdrawals.delete(oldest);
   }
 }

@@ -2,15 +2,17 @@
 
 import { Account } from "./account.ts";
 import type { Watcher } from "./adapter.ts";
+import { Effects } from "./aftermath.ts";
 import { Attribution } from "./attribution.ts";
 import { differ } from "./compare.ts";
-import { watchBody, watchConsole, watchEffects, watchUncaught } from "./effects.ts";
+import { watchBody, watchConsole, watchListeners, watchUncaught } from "./effects.ts";
 import { messageOf, toRunError } from "./errors.ts";
 import type { Exposed } from "./exposed.ts";
 import type { AppStep } from "./moves.ts";
 import { watchOutside, watchStorage } from "./outside.ts";
 import type { Reach } from "./reach.ts";
 import { bounded, clip, emptyReport, LONGEST_SHOWN, MOST_SHOWN, type Report } from "./report.ts";
+import { watchTimers } from "./run-timers.ts";
 import type { Scope, State } from "./scope.ts";
 import { type Stop, stoppedError } from "./stop.ts";
 import { after } from "./timers.ts";
@@ -28,10 +30,18 @@ export interface Transition {
   after: State;
   /** The objects that hold this step in a history of their own. */
   ownHistories?: string[];
+  /** What it left beside the snapshots. That comes and goes with the step, but is not saved. */
+  effects?: string[];
+}
+
+interface Review {
+  step: Transition;
+  hasChanged: boolean;
 }
 
 export class Transaction implements Watcher {
   readonly report: Report = emptyReport();
+  readonly effects = new Effects();
   readonly scope: Scope;
   readonly attribution: Attribution;
   /** The steps that it made in the app's own histories, where those can be undone from here. */
@@ -39,7 +49,6 @@ export class Transaction implements Watcher {
   /** Whether an object that only a new frame can mend could not be read, or not be restored. */
   spoiled = false;
   private readonly accounts: Account[];
-  private readonly effects: { name: string; remove?: () => void }[] = [];
   private readonly problems = new Set<string>();
   /** The problems that are still worth knowing after a rollback. */
   private readonly faults = new Set<string>();
@@ -75,9 +84,7 @@ export class Transaction implements Watcher {
     this.report.shown = shown;
   };
 
-  readonly effect = (name: string, remove?: () => void): void => {
-    this.effects.push({ name, remove });
-  };
+  readonly effect = this.effects.effect;
 
   readonly isActing = (): boolean => this.attribution.isActing;
 
@@ -90,7 +97,7 @@ export class Transaction implements Watcher {
   /** Gives the step that `work` made, if it succeeded and changed anything. */
   async perform(work: () => Promise<void>): Promise<Transition | undefined> {
     const stops: (() => void)[] = [];
-    let step: Transition | undefined;
+    let review: Review | undefined;
     try {
       await this.open();
       await this.scope.watch(this, stops);
@@ -98,14 +105,15 @@ export class Transaction implements Watcher {
         watchBody(this),
         watchUncaught((thrown) => this.noteUncaught(thrown)),
         watchConsole((text) => this.faults.add(`The app logged an error: ${text}`)),
-        ...watchEffects(this),
+        ...watchTimers(this.effects),
+        ...watchListeners(this.effects),
         ...watchOutside(this),
       );
       await work();
       for (const account of this.accounts) account.endCode();
       if (this.report.ok) await this.settle();
       if (this.stop.requested) throw stoppedError();
-      if (this.report.ok) step = await this.review();
+      if (this.report.ok) review = await this.review();
     } catch (error) {
       this.fail(error);
     }
@@ -113,23 +121,20 @@ export class Transaction implements Watcher {
     const { report } = this;
     if (!report.ok) await this.rollBack();
     report.problems = bounded([...(report.ok ? this.problems : []), ...this.faults], 12, 500);
-    return report.ok ? step : undefined;
-  }
-
-  /** Gives the names of those that cannot be removed. */
-  removeEffects(): string[] {
-    const left: string[] = [];
-    for (const { name, remove } of this.effects.splice(0).reverse()) {
-      if (remove) this.attempt(name, remove, left);
-      else left.push(name);
-    }
-    return left.reverse();
+    return report.ok && review ? this.withEffects(review) : undefined;
   }
 
   /** What would stay of the work if it were undone now. */
   lasting(): string[] {
-    const effects = this.effects.filter(({ remove }) => !remove).map(({ name }) => name);
-    return tidy([...this.unknowns(), ...effects, ...this.storageWrites()]);
+    return tidy([...this.unknowns(), ...this.effects.irreversible(), ...this.storageWrites()]);
+  }
+
+  /** Adapters name some effects only as their watch ends, so this comes after the review. */
+  private withEffects({ step, hasChanged }: Review): Transition | undefined {
+    const effects = this.effects.reversible();
+    this.report.changes.push(...effects.slice(0, 6).map((name) => `${name} (not saved)`));
+    if (effects.length > 0) return { ...step, effects };
+    return hasChanged ? step : undefined;
   }
 
   private async open(): Promise<void> {
@@ -147,11 +152,11 @@ export class Transaction implements Watcher {
     this.attribution.start();
   }
 
-  private attempt(name: string, action: () => void, left = this.report.leftovers): void {
+  private attempt(name: string, action: () => void): void {
     try {
       action();
     } catch (error) {
-      left.push(`${name}, which could not be removed: ${messageOf(error)}`);
+      this.report.leftovers.push(`${name}, which could not be removed: ${messageOf(error)}`);
     }
   }
 
@@ -177,7 +182,7 @@ export class Transaction implements Watcher {
     }
   }
 
-  private async review(): Promise<Transition | undefined> {
+  private async review(): Promise<Review | undefined> {
     await this.attribution.end();
     const step: Transition = { before: {}, after: {} };
     const lines = new Map<Account, string[]>();
@@ -204,7 +209,7 @@ export class Transaction implements Watcher {
     const others = meanwhile.map((line) => MEANWHILE + line);
     this.report.changes = bounded([...[...lines.values()].flat(), ...others], 30, 240);
     const isOurs = ({ exposed }: Account): boolean => !exposed.hasOwnHistory;
-    return step.ownHistories || [...lines.keys()].some(isOurs) ? step : undefined;
+    return { step, hasChanged: step.ownHistories !== undefined || [...lines.keys()].some(isOurs) };
   }
 
   private async commit(account: Account, lines: Map<Account, string[]>): Promise<void> {
@@ -240,7 +245,7 @@ export class Transaction implements Watcher {
   private async rollBack(): Promise<void> {
     const { report, attribution } = this;
     report.changes = [];
-    const effects = this.removeEffects();
+    const effects = this.effects.remove("over");
     const lags = ({ exposed, isExclusive }: Account) => exposed.adapter.settle && !isExclusive;
     if (this.accounts.some(lags)) await this.settle(SHOW_SECONDS).catch(() => {});
     await attribution.end();

@@ -28,7 +28,7 @@ async function openTable(
   try {
     const blob = await lastingCopy(file);
     const label = t("Open {name}", { name: file.name });
-    return await studio.edit(label, "openDataset", blob, file.name, options);
+    return await studio.edit({ label, spared: true }, "openDataset", blob, file.name, options);
   } catch (error) {
     if (error instanceof Error && error.name === "AbortError") return undefined;
     throw error;

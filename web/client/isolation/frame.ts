@@ -39,6 +39,7 @@ const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout
 export class FrameLink implements RuntimeLink {
   /** The state to put into a rebuilt stage. */
   latest: () => State | undefined = () => undefined;
+  onRebuild = (): void => {};
   private frame: HTMLIFrameElement | undefined;
   private rpc: Rpc | undefined;
   private ready: Promise<Rpc>;
@@ -168,6 +169,7 @@ export class FrameLink implements RuntimeLink {
   private rebuild(broken: Rpc, cause: Error): void {
     if (broken !== this.rpc || this.closed) return;
     this.discard(cause);
+    this.onRebuild();
     this.ready = sleep(COOL_DOWN_MS).then(async () => {
       const rpc = await this.build();
       const state = this.latest();

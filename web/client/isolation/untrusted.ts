@@ -77,8 +77,10 @@ export const toNames = lines;
 
 function toStep(sent: unknown): Transition | undefined {
   if (!isRecord(sent)) return undefined;
-  const own = sent.ownHistories ? { ownHistories: lines(sent.ownHistories) } : {};
-  return { before: toState(sent.before), after: toState(sent.after), ...own };
+  const step: Transition = { before: toState(sent.before), after: toState(sent.after) };
+  for (const key of ["ownHistories", "effects"] as const)
+    if (sent[key]) step[key] = lines(sent[key]);
+  return step;
 }
 
 export function toOutcome(sent: unknown): Outcome {

@@ -79,7 +79,12 @@ export class DatasetView extends Panel {
     this.progress = 0;
     this.failure = "";
     try {
-      const read = await this.studio.edit(t("Read {name} again", { name }), action, id, change);
+      const read = await this.studio.edit(
+        { label: t("Read {name} again", { name }), spared: true },
+        action,
+        id,
+        change,
+      );
       choice.version = String(read.version);
     } catch (error) {
       this.failure = messageOf(error);

@@ -11,6 +11,7 @@ import type { Feature } from "../studio.ts";
 import { lazyPanel } from "../ui/lazy-panel.ts";
 import { compare } from "./compare.ts";
 import { editorOf } from "./editor.ts";
+import { watchHistory } from "./history-notices.ts";
 import { inspector } from "./inspector.ts";
 import { openStyleFile } from "./opening.ts";
 import words from "./zh.json";
@@ -28,7 +29,10 @@ export const editor: Feature = {
     lazyPanel("style", () => t("Style"), mapIcon, "style-panel", loadPanels),
     lazyPanel("history", () => t("History"), historyIcon, "history-panel", loadPanels),
   ],
-  start: (studio) => void editorOf(studio),
+  start(studio) {
+    editorOf(studio);
+    watchHistory(studio);
+  },
   open: openStyleFile,
   overMap: (studio) => inspector(editorOf(studio)),
   turnButtons(studio, turnId) {

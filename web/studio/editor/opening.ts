@@ -29,13 +29,19 @@ export async function openStyleFile(
   const { name } = file;
   const label = t("Open {name}", { name });
   if (await isArchive(file))
-    return notesOn(studio, await studio.edit(label, "openTiles", await lastingCopy(file), name));
+    return notesOn(
+      studio,
+      await studio.edit({ label, spared: true }, "openTiles", await lastingCopy(file), name),
+    );
   const style = await readStyle(file).catch(({ message }: Error) => {
     throw new Error(
       t("{name} looks like a style, but its JSON is damaged: {message}", { name, message }),
     );
   });
-  return style && notesOn(studio, await studio.edit(label, "openStyle", style, address));
+  return (
+    style &&
+    notesOn(studio, await studio.edit({ label, spared: true }, "openStyle", style, address))
+  );
 }
 
 /** Asks about the host first, so that the queue does not wait while the person decides. */

@@ -51,11 +51,10 @@ export async function zipped(files: ExportedFile[]): Promise<Blob> {
 
 /** Whether code chose the view. If none did, an opened style keeps the view that it came with. */
 function isViewEdited({ session }: Studio): boolean {
-  const { steps, position } = session.history;
   const view = ({ map }: Record<string, unknown>) => JSON.stringify((map as MapSnapshot)?.camera);
-  return steps
-    .slice(0, position)
-    .some(({ code, before, after }) => code && view(before) !== view(after));
+  return session.stepsInForce.some(
+    ({ code, before, after }) => code && view(before) !== view(after),
+  );
 }
 
 /** The style comes first. */

@@ -38,7 +38,10 @@ export async function openIcon(studio: Studio, file: File): Promise<string[]> {
     "if (map.hasImage(id)) map.removeImage(id);",
     `map.addImage(id, await createImageBitmap(png), { pixelRatio: ${RATIO} });`,
   ];
-  const { error } = await studio.session.run(code.join("\n"), t("Open {name}", { name }));
+  const { error } = await studio.session.run(code.join("\n"), {
+    label: t("Open {name}", { name }),
+    spared: true,
+  });
   if (error) throw new Error(error.message);
   return [t("{name} is now the icon {id}.", { name, id })];
 }

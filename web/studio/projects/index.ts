@@ -13,6 +13,11 @@ import words from "./zh.json";
 
 function status({ saver }: Projects): TemplateResult {
   if (saver?.error) return html`<span class="saving error">${t("Not saved")}</span>`;
+  if (saver?.overtaken && !saver.hasChanges()) {
+    const words =
+      saver.overtaken === "changed" ? t("Changed in another tab") : t("Deleted in another tab");
+    return html`<span class="saving error">${words}</span>`;
+  }
   const words = saver?.hasChanges() ? t("Saving…") : saver?.isStored ? t("Saved") : "";
   return html`<span class="saving hint roomy">${words}</span>`;
 }

@@ -20,6 +20,16 @@ export function whyUnreadable(name: string, error: unknown): Error {
   );
 }
 
+/** A name for a copy that no other project has. A copy of a copy counts on. */
+export function copyName(original: string, taken: { name: string }[]): string {
+  const name = original.replace(/ ?[(（](copy|副本)( \d+)?[)）]$/, "");
+  const isFree = (copy: string): boolean => taken.every((other) => other.name !== copy);
+  let copy = t("{name} (copy)", { name });
+  for (let number = 2; !isFree(copy); number++)
+    copy = t("{name} (copy {number})", { name, number });
+  return copy;
+}
+
 export function whyUnsaved(error: unknown): string {
   const name = error instanceof Error ? error.name : "";
   if (name === "QuotaExceededError") {

@@ -73,7 +73,7 @@ export class ProjectList extends Panel {
         timeStyle: "short",
       });
     return html`
-      <button class="quiet gap project" aria-current=${isOpen} @click=${() => this.leave(() => isOpen || projects.open(id))}>
+      <button class="quiet gap project" aria-current=${isOpen} @click=${() => this.leave(() => (isOpen && !projects.saver?.overtaken) || projects.open(id))}>
         <b class="clipped">${name}</b><span class="hint">${when || t("Not saved")}</span>
       </button>
       ${iconButton(pencilIcon, t("Rename {name}", { name }), edit("rename"))}

@@ -2,9 +2,10 @@
 
 import { nanoid } from "nanoid";
 import type { HistoryStep, SavedWork, State, Turn } from "tabwire";
+import { historyOfFormat1 } from "./migration.ts";
 
-/** Of the head and of all in the parts. A change needs a migration in `unpack`, and a new fixture. */
-export const FORMAT = 1;
+/** Of the head and of all in the parts. A change needs a step in `migration.ts`, and a new fixture. */
+export const FORMAT = 2;
 
 export interface Talk {
   id: string;
@@ -20,6 +21,12 @@ export interface Project extends SavedWork {
 
 type StepHead = Omit<HistoryStep, "before" | "after"> & { before: string; after: string };
 
+interface TurnHead {
+  part: string;
+  state?: string;
+  others?: { turns: TurnHead[]; steps: string[] }[];
+}
+
 export interface Head {
   tabwire: "project";
   format: number;
@@ -27,8 +34,11 @@ export interface Head {
   state: string;
   steps: StepHead[];
   position: number;
+  branches?: { from: string | null; steps: StepHead[] }[];
+  dropped?: number;
+  undone?: readonly string[];
   news: string[];
-  conversations: { id: string; turns: { part: string; state?: string }[] }[];
+  conversations: { id: string; turns: TurnHead[] }[];
   current: string;
 }
 
@@ -42,11 +52,16 @@ export interface Packed {
 
 export class NewerFormatError extends Error {}
 
-/** Changes whenever a turn does: it only ever grows, gets a report, or ends. */
-export function versionOf({ id, entries, ending }: Turn): string {
+/** Changes whenever a turn does: it only ever grows, gets a report, ends, or is waited on. */
+export function versionOf({ id, entries, ending, waiting = [], rank, others }: Turn): string {
   const reports = entries.filter((entry) => entry.kind === "call" && entry.report).length;
-  return [id, entries.length, reports, ending?.reason, ending?.error?.message].join();
+  const around = [rank, others?.length, ...waiting.map(({ text }) => text)];
+  return [id, entries.length, reports, ending?.reason, ending?.error?.message, ...around].join();
 }
+
+/** With those of the versions that were put aside. */
+export const allTurns = (turns: Turn[]): Turn[] =>
+  turns.flatMap((turn) => [turn, ...(turn.others ?? []).flatMap((other) => allTurns(other.turns))]);
 
 /** Answers the calls that a turn's last response left waiting: going on with it would run them. */
 export function refuseWaitingCalls({ entries }: Turn, error: string): void {
@@ -89,25 +104,28 @@ export function pack({ name, state, history, news, conversations, current }: Pro
     for (const [key, part] of entry.parts) parts.set(key, part);
     return entry.key;
   };
+  const stepHead = (step: HistoryStep): StepHead => ({
+    ...step,
+    before: keep(step.before),
+    after: keep(step.after),
+  });
+  const turnHead = (turn: Turn): TurnHead => ({
+    part: keep(turn, { ...turn, state: undefined, others: undefined }, versionOf(turn)),
+    state: turn.state && keep(turn.state),
+    others: turn.others?.map(({ turns, steps }) => ({ turns: turns.map(turnHead), steps })),
+  });
   const head: Head = {
     tabwire: "project",
     format: FORMAT,
     name,
     state: keep(state),
-    steps: history.steps.map((step) => ({
-      ...step,
-      before: keep(step.before),
-      after: keep(step.after),
-    })),
+    steps: history.steps.map(stepHead),
     position: history.position,
+    branches: history.branches?.map(({ from, steps }) => ({ from, steps: steps.map(stepHead) })),
+    dropped: history.dropped,
+    undone: history.undone,
     news: [...news],
-    conversations: conversations.map(({ id, turns }) => ({
-      id,
-      turns: turns.map((turn) => ({
-        part: keep(turn, { ...turn, state: undefined }, versionOf(turn)),
-        state: turn.state && keep(turn.state),
-      })),
-    })),
+    conversations: conversations.map(({ id, turns }) => ({ id, turns: turns.map(turnHead) })),
     current,
   };
   return { head, parts };
@@ -118,10 +136,10 @@ function expect(holds: unknown, what: string): asserts holds {
 }
 
 const isText = (value: unknown): value is string => typeof value === "string";
-const isListOf = <T>(value: T[], test: (item: T) => unknown): boolean =>
+const isListOf = <T>(value: readonly T[], test: (item: T) => unknown): boolean =>
   Array.isArray(value) && value.every((item) => item != null && test(item));
 
-function isTurn({ id, entries }: Turn): boolean {
+function isTurn({ id, entries, waiting = [], others = [], rank = 0 }: Turn): boolean {
   const isEntry = (entry: Turn["entries"][number]): unknown => {
     if (entry.kind === "prompt")
       return isText(entry.text) && isListOf(entry.images, isText) && isListOf(entry.notes, isText);
@@ -136,7 +154,35 @@ function isTurn({ id, entries }: Turn): boolean {
       (!report || isListOf(report.checks, Boolean))
     );
   };
-  return isText(id) && isListOf(entries, isEntry) && entries[0]?.kind === "prompt";
+  return (
+    isText(id) &&
+    isListOf(entries, isEntry) &&
+    entries[0]?.kind === "prompt" &&
+    isListOf(waiting, ({ text, images }) => isText(text) && isListOf(images, isText)) &&
+    isListOf(others, ({ turns, steps }) => turns.length > 0 && isListOf(steps, isText)) &&
+    Number.isInteger(rank) &&
+    rank >= 0 &&
+    rank <= others.length
+  );
+}
+
+function isStep({ label, changes, undoes, redoes, effects }: StepHead): boolean {
+  const lists = [changes, undoes ?? [], redoes ?? [], effects ?? []];
+  return isText(label) && lists.every((list) => isListOf(list, isText));
+}
+
+/** Each branch must lead back to the beginning, and not round in a circle. */
+function isTree({ steps, branches = [] }: Head): boolean {
+  const reached = new Set<string | null>([null, ...steps.map(({ id }) => id)]);
+  const left = new Set(branches);
+  for (const id of reached) {
+    for (const branch of branches.filter(({ from }) => from === id)) {
+      if (branch.steps.some((step) => reached.has(step.id))) return false;
+      for (const step of branch.steps) reached.add(step.id);
+      left.delete(branch);
+    }
+  }
+  return left.size === 0;
 }
 
 export function assertReadable(head: Head): void {
@@ -166,38 +212,48 @@ export function unpack({ head, parts }: Packed): Project {
     return value;
   };
 
-  const { name, steps, position, news, current } = head;
+  const { name, steps, position, branches = [], dropped, undone = [], news, current } = head;
   expect(isText(name) && isListOf(news, isText), "Its name");
+  expect(isListOf(steps, isStep) && isListOf(undone, isText), "Its history");
   expect(
-    isListOf(steps, (step) => isText(step.label) && isListOf(step.changes, isText)),
-    "Its history",
+    isListOf(branches, (branch) => isListOf(branch.steps, isStep)) && isTree(head),
+    "A branch of its history",
   );
   expect(Number.isInteger(position) && position >= 0 && position <= steps.length, "Its history");
   expect(
     isListOf(head.conversations, ({ id, turns }) => isText(id) && isListOf(turns, Boolean)),
     "A conversation",
   );
+  const turnOf = ({ part, state, others }: TurnHead): Turn => ({
+    ...read<Turn>(part),
+    state: state ? read(state) : undefined,
+    others: others?.map(({ turns, steps }) => ({ turns: turns.map(turnOf), steps })),
+  });
   const conversations = head.conversations.map(({ id, turns }) => ({
     id,
-    turns: turns.map(
-      ({ part, state }): Turn => ({ ...read<Turn>(part), state: state ? read(state) : undefined }),
-    ),
+    turns: turns.map(turnOf),
   }));
   expect(
-    conversations.every(({ turns }) => turns.every(isTurn)),
+    conversations.every(({ turns }) => allTurns(turns).every(isTurn)),
     "A turn",
   );
   expect(
     conversations.some(({ id }) => id === current),
     "Its open conversation",
   );
-  const history = {
-    steps: steps.map((step) => ({
-      ...step,
-      before: read<State>(step.before),
-      after: read<State>(step.after),
-    })),
+  const stepOf = (step: StepHead): HistoryStep => ({
+    ...step,
+    before: read<State>(step.before),
+    after: read<State>(step.after),
+  });
+  const stored = {
+    steps: steps.map(stepOf),
     position,
+    branches: branches.map(({ from, steps }) => ({ from, steps: steps.map(stepOf) })),
+    dropped: Number(dropped) || 0,
+    undone,
   };
+  const turns = conversations.flatMap((talk) => talk.turns);
+  const history = head.format === 1 ? historyOfFormat1(stored, turns) : stored;
   return { name, state: read(head.state), history, news, conversations, current };
 }

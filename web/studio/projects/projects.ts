@@ -8,9 +8,10 @@ import { withStorage } from "../storage.ts";
 import type { Notice, Studio } from "../studio.ts";
 import { download } from "../ui/download.ts";
 import { Database, type Listing } from "./database.ts";
-import { whyUnreadable, whyUnsaved } from "./messages.ts";
-import { type Project, pack, refuseWaitingCalls, type Talk, unpack } from "./project.ts";
+import { copyName, whyUnreadable, whyUnsaved } from "./messages.ts";
+import { allTurns, type Project, pack, refuseWaitingCalls, type Talk, unpack } from "./project.ts";
 import { type Saved, Saver } from "./saver.ts";
+import { Tabs } from "./tabs.ts";
 
 /** So that a reload brings back this tab's project, whatever other tabs have saved since. */
 const TAB_PROJECT = "tabwire.project";
@@ -26,6 +27,8 @@ export class Projects {
   private conversations: Talk[] = [{ id: this.current, turns: [] }];
   private blank: State = {};
   private warning: Notice | undefined;
+  private overtaken: Notice | undefined;
+  private readonly tabs = new Tabs((id) => void (id === this.saver?.id && this.look()));
   /** Asked for once there is something to lose: without it, a browser short of space may evict. */
   private protection: Promise<boolean> | undefined;
   private stay = new AbortController();
@@ -42,7 +45,10 @@ export class Projects {
     const { session } = this.studio;
     const blank = session.refresh();
     session.conversation.persist = () => this.saver?.flush();
-    session.subscribe(() => void this.saver?.flush());
+    session.subscribe(() => {
+      this.tabs.setRunning(session.conversation.active && this.saver?.id);
+      void this.saver?.flush();
+    });
     addEventListener("beforeunload", (event) => this.saver?.hasChanges() && event.preventDefault());
     return this.move(async () => {
       const listings = await this.database.list().catch((error) => {
@@ -88,7 +94,7 @@ export class Projects {
     const project = await readProjectFile(file)
       .then(unpack)
       .catch((error) => Promise.reject(whyUnreadable(file.name, error)));
-    for (const turn of project.conversations.flatMap(({ turns }) => turns))
+    for (const turn of project.conversations.flatMap(({ turns }) => allTurns(turns)))
       refuseWaitingCalls(turn, "Not run: it came in a project file.");
     const hosts = this.studio.headless ? [...this.studio.session.hosts.allowed] : [];
     await this.move(() => this.replace({ project, hosts }, undefined, false));
@@ -113,7 +119,10 @@ export class Projects {
 
   async duplicate(id: string): Promise<void> {
     await this.saver?.flush();
-    await this.rewrite(id, ({ name }) => ({ id: nanoid(), name: t("{name} (copy)", { name }) }));
+    await this.move(async () => {
+      const taken = await this.database.list();
+      await this.rewrite(id, ({ name }) => ({ id: nanoid(), name: copyName(name, taken) }));
+    });
   }
 
   delete(id: string): Promise<void> {
@@ -124,6 +133,7 @@ export class Projects {
         await this.openBlank();
       }
       await this.database.delete(id);
+      this.tabs.announce(id);
       await this.saver?.flush();
     });
   }
@@ -151,6 +161,11 @@ export class Projects {
   private async openStored(id: string): Promise<void> {
     await this.saver?.flush();
     const { listing, project } = await this.read(id);
+    const last = project.conversations.find((talk) => talk.id === project.current)?.turns.at(-1);
+    if (last && !last.ending && (await this.tabs.isRunningElsewhere(id))) {
+      const message = t("This turn was still running in another tab when it was opened here.");
+      last.ending = { reason: "interrupted", error: { code: "page", message } };
+    }
     await this.replace({ project, hosts: listing.hosts }, listing, true);
   }
 
@@ -175,6 +190,7 @@ export class Projects {
       pack({ ...project, name: next.name }),
       next.id === id ? listing.revision : undefined,
     );
+    this.tabs.announce(next.id);
   }
 
   private present(): Saved {
@@ -236,13 +252,15 @@ export class Projects {
       listing,
     );
     const remember = () => withStorage(() => sessionStorage.setItem(TAB_PROJECT, saver.id));
-    saver.onSaved = (copyName) => {
+    saver.onSaved = (newName) => {
+      this.tabs.announce(saver.id);
       if (this.saver !== saver) return;
-      if (copyName) {
-        this.name = copyName;
+      this.tellIfOvertaken();
+      if (newName) {
+        this.name = newName;
         this.studio.tell(
           t("Another tab changed this project, so your work here goes on in “{name}”.", {
-            name: copyName,
+            name: newName,
           }),
           "error",
         );
@@ -256,7 +274,29 @@ export class Projects {
     if (isSaved) saver.markSaved();
     remember();
     void saver.flush();
-    this.studio.changed();
+    void this.look();
+  }
+
+  private async look(): Promise<void> {
+    await this.saver?.look();
+    this.tellIfOvertaken();
+  }
+
+  private tellIfOvertaken(): void {
+    const { saver, studio } = this;
+    const text =
+      saver?.overtaken &&
+      {
+        changed: t("Another tab has changed this project. A change here would go on in a copy."),
+        deleted: t("Another tab has deleted this project. A change here would save it again."),
+      }[saver.overtaken];
+    studio.changed();
+    if (text === this.overtaken?.text) return;
+    if (this.overtaken) studio.dismiss(this.overtaken);
+    const act = () => void studio.attempt(() => saver && this.open(saver.id));
+    const action =
+      saver?.overtaken === "changed" ? { label: t("Show the latest"), act } : undefined;
+    this.overtaken = text ? studio.tell(text, "error", action) : undefined;
   }
 
   private warn(error: unknown): void {

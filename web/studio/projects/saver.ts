@@ -1,8 +1,8 @@
 /** Keeps one open project saved. It never writes over what another tab has saved. */
 
 import { nanoid } from "nanoid";
-import { t } from "tabwire/ui";
 import type { Database, Listing } from "./database.ts";
+import { copyName } from "./messages.ts";
 import { type Project, pack, versionOf } from "./project.ts";
 
 export interface Saved {
@@ -19,6 +19,8 @@ function marksOf({ project: { name, history, conversations, current }, hosts }: 
 export class Saver {
   /** Why the last save failed, if it did. */
   error: unknown;
+  /** What another tab has done to the stored project since this one read or saved it. */
+  overtaken: "changed" | "deleted" | undefined;
   /** Called after each save, with the new name if the project had to become a copy. */
   onSaved: (copyName?: string) => void = () => {};
   id: string;
@@ -56,11 +58,26 @@ export class Saver {
     return this.saving;
   }
 
+  /** Finds out whether it is `overtaken`. */
+  look(): Promise<void> {
+    this.saving = this.saving.then(async () => {
+      const listings = await this.database.list().catch(() => undefined);
+      if (!listings || !this.isStored) return;
+      const stored = listings.find(({ id }) => id === this.id);
+      this.overtaken = !stored
+        ? "deleted"
+        : stored.revision !== this.revision
+          ? "changed"
+          : undefined;
+    });
+    return this.saving;
+  }
+
   private async save(): Promise<void> {
     const saved = this.present();
     const changed = this.hasChanges();
     if (!changed && (!this.isStored || saved.project.state === this.state)) return;
-    let copyName: string | undefined;
+    let newName: string | undefined;
     try {
       const marks = marksOf(saved);
       const packed = pack(saved.project);
@@ -73,10 +90,13 @@ export class Saver {
         hosts: saved.hosts,
       };
       if (!(await this.database.write(listing, packed, this.revision)) && changed) {
-        const name = t("{name} (copy)", { name: listing.name });
+        const listings = await this.database.list();
+        const isDeleted = !listings.some(({ id }) => id === this.id);
+        const name = isDeleted ? listing.name : copyName(listing.name, listings);
         const copy = { ...listing, id: nanoid(), name };
         await this.database.write(copy, { ...packed, head: { ...packed.head, name } }, undefined);
-        [this.id, copyName, marks[0]] = [copy.id, name, name];
+        [this.id, newName, marks[0]] = [copy.id, isDeleted ? undefined : name, name];
+        this.overtaken = undefined;
       }
       this.revision = revision;
       this.markSaved(saved, marks);
@@ -84,6 +104,6 @@ export class Saver {
     } catch (error) {
       this.error = error;
     }
-    this.onSaved(copyName);
+    this.onSaved(newName);
   }
 }

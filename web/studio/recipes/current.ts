@@ -60,11 +60,15 @@ export async function currentRecipe(studio: Studio): Promise<Recipe> {
   const projects = projectsOf(studio);
   const turns = projects.talks().flatMap((talk) => talk.turns);
   const [now, datasets] = [await session.refresh(), await studio.call("listDatasets")];
-  const { steps, position } = session.history;
+  // The first may have been made on top of a step that has been taken back since.
+  const start = session.history.steps[0]?.before;
+  const steps = session.stepsInForce.map((step, at) =>
+    at === 0 && start ? { ...step, before: start } : step,
+  );
   const prompts = new Map(
     turns.map(({ id, entries: [first] }) => [id, first?.kind === "prompt" && first.text]),
   );
-  const labelled = steps.slice(0, position).map((step, at) => {
+  const labelled = steps.map((step, at) => {
     const prompt = step.turn !== steps[at - 1]?.turn && prompts.get(step.turn ?? "");
     return prompt ? { ...step, label: prompt.slice(0, 120) } : step;
   });

@@ -2,10 +2,10 @@ import type { Studio } from "../studio.ts";
 
 type Keys = Pick<KeyboardEvent, "key" | "code" | "ctrlKey" | "metaKey" | "shiftKey" | "altKey">;
 
-/** A field with text in it keeps the browser's own undo. */
+/** A field with text in it keeps the browser's own undo, and so does a box that was just emptied. */
 function isTyping(event: Event): boolean {
   const [target] = event.composedPath();
-  if (target instanceof HTMLTextAreaElement) return target.value !== "";
+  if (target instanceof HTMLTextAreaElement) return true;
   if (target instanceof HTMLInputElement)
     return /^(text|search|password|url)$/.test(target.type) && target.value !== "";
   return target instanceof HTMLElement && target.isContentEditable;

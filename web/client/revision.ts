@@ -1,0 +1,55 @@
+/** Works out how to take some steps back, and bring others back, around all the rest. No I/O. */
+
+import type { Move } from "../runtime/moves.ts";
+import {
+  atPosition,
+  type History,
+  type HistoryStep,
+  indexOf,
+  justAfter,
+  onlyIn,
+  redoing,
+  undoing,
+} from "./history.ts";
+
+/** The ids of steps. */
+export interface Revision {
+  undoes: string[];
+  redoes: string[];
+}
+
+/** What came into force after the first of `ids`, that one included. */
+export function since(history: History, ids: string[]): HistoryStep[] {
+  const steps = [...indexOf(history).inForce.values()];
+  const first = steps.findIndex(({ id }) => ids.includes(id));
+  return first < 0 ? [] : steps.slice(first);
+}
+
+/** A place in the history where just that is so, or else the move that makes a new step of it. */
+export function planFor(history: History, { undoes, redoes }: Revision) {
+  const { all, inForce } = indexOf(history);
+  const later = since(history, undoes);
+  const going = later.filter(({ id }) => undoes.includes(id));
+  const coming = redoes.flatMap((id) => (!inForce.has(id) && all.get(id)) || []);
+  const [first, last] = [going[0], coming.at(-1)];
+  if (!first && !last) return { place: history };
+
+  const place = last
+    ? justAfter(history, last.id)
+    : atPosition(history, history.steps.indexOf(first as HistoryStep));
+  const idsOf = (steps: HistoryStep[]): string[] => steps.map(({ id }) => id);
+  const are = (a: HistoryStep[], b: HistoryStep[]) => `${idsOf(a)}` === `${idsOf(b)}`;
+  if (are(onlyIn(history, place), going) && are(onlyIn(place, history), coming)) return { place };
+
+  // Later edits are lifted off and laid on again, so that they win where both changed one value.
+  const lifted = later.filter((step) => !step.spared || going.includes(step));
+  const staying = lifted.filter((step) => !going.includes(step));
+  const move: Move = {
+    crossings: [...undoing(going), ...redoing(coming)],
+    replays: [...undoing(lifted), ...redoing([...staying, ...coming])],
+    state: {},
+    off: idsOf(going),
+    on: idsOf(coming),
+  };
+  return { move };
+}
