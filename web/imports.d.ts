@@ -4,10 +4,34 @@ declare module "*?raw" {
   export default text;
 }
 
-/** A module bundled as one classic script: the only kind of worker a sandboxed frame can start. */
+/**
+ * A module bundled as one classic script: the only kind of worker a sandboxed frame can start. It
+ * leaves its exports in the variable `exported`.
+ */
 declare module "*?script" {
   const source: string;
   export default source;
+}
+
+// The published types of these two would bring Node's globals into the page's code.
+
+/** SQLite with its WebAssembly inside the script. */
+declare module "sql.js/dist/sql-wasm-inline.js" {
+  export class Database {
+    constructor(file: Uint8Array);
+    exec(sql: string, parameters?: string[]): { values: unknown[][] }[];
+    prepare(sql: string): {
+      step(): boolean;
+      get(parameters: null, options: { useBigInt: boolean }): unknown[];
+    };
+    close(): void;
+  }
+  export default function start(): Promise<{ Database: typeof Database }>;
+}
+
+declare module "shpjs" {
+  export function parseShp(shp: ArrayBuffer): unknown[];
+  export function parseDbf(dbf: ArrayBuffer, encoding: string): Record<string, string>[];
 }
 
 /** Set by the build: false in the npm package, whose address says nothing of the bridge. */

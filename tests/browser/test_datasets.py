@@ -66,16 +66,17 @@ def test_a_crowd_is_thinned_and_a_later_filter_still_finds_every_rare_row(studio
 
 
 def test_the_preview_names_a_doubt_and_reads_the_file_another_way(studio):
-    studio.open("towns.csv", "Towns\nname;lat;lon;v\nSète;43,4;3,7;1.234\n".encode("cp1252"))
+    text = "Towns\nname|lat|lon|v\nSão Brás|43,4|3,7|1.234\n"
+    studio.open("towns.csv", text.encode("cp1252"))
     dialog = view(studio)
-    expect(cells(dialog, 0)).to_have_text(["Sète", "43.4", "3.7", "1234"])
+    expect(cells(dialog, 0)).to_have_text(["São Brás", "43.4", "3.7", "1234"])
     expect(dialog.get_by_label("Encoding")).to_have_value("windows-1252")
     expect(dialog.get_by_label("Header line")).to_have_value("2")
     expect(dialog).to_contain_text('Ambiguous in "v"')
 
     dialog.get_by_label("Numbers").select_option(".")
     dialog.get_by_label("Type of lon").select_option("text")
-    expect(cells(dialog, 0)).to_have_text(["Sète", "43.4", "3,7", "1.234"])
+    expect(cells(dialog, 0)).to_have_text(["São Brás", "43.4", "3,7", "1.234"])
     dialog.get_by_label("Latitude").select_option("v")
     expect(dialog.get_by_role("status")).to_contain_text("Points: 1")
     assert studio.value("return geo.bounds(datasets.get('towns'))") == [3.7, 1.234, 3.7, 1.234]
@@ -84,7 +85,7 @@ def test_the_preview_names_a_doubt_and_reads_the_file_another_way(studio):
     dialog.get_by_label("Header line").press("Enter")
     expect(dialog.get_by_role("alert")).to_contain_text("no rows")
     dialog.get_by_role("button", name="Guess again").click()
-    expect(cells(dialog, 0)).to_have_text(["Sète", "43.4", "3.7", "1234"])
+    expect(cells(dialog, 0)).to_have_text(["São Brás", "43.4", "3.7", "1234"])
 
 
 @pytest.mark.parametrize("length", [1000, pytest.param(1_000_000, marks=pytest.mark.slow)])

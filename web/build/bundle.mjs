@@ -29,6 +29,9 @@ const suffixes = {
         ...shared,
         entryPoints: [path],
         format: "iife",
+        globalName: "exported",
+        // Emscripten's modules ask for these when they run under Node.
+        external: ["node:*", "fs", "path", "crypto"],
         write: false,
         plugins: [suffixes],
         logOverride: { "empty-import-meta": "silent" },

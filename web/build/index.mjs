@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { buildBasemap } from "./basemap.mjs";
 import { buildBoundaries } from "./boundaries.mjs";
 import { bundle } from "./bundle.mjs";
+import { buildCoordinateSystems } from "./coordinate-systems.mjs";
 import { buildIcons } from "./icons.mjs";
 import { writeLicenses } from "./licenses.mjs";
 import { buildPage } from "./pages.mjs";
@@ -66,5 +67,7 @@ await Promise.all([
   cp("web/studio/recipes/gallery/pictures", `${assets}/gallery`, { recursive: true }),
   cp("web/studio/icon.svg", `${assets}/icon.svg`),
   cp("sample_data", `${assets}/samples`, { recursive: true }),
-  ...(withData ? [buildBasemap(assets), buildBoundaries(assets)] : []),
+  ...(withData
+    ? [buildBasemap(assets), buildBoundaries(assets), buildCoordinateSystems(assets)]
+    : []),
 ]);

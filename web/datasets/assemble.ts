@@ -1,6 +1,6 @@
 import type { AddProtocolAction, Map as MapLibre } from "maplibre-gl";
 import { type Adapted, adapt } from "../runtime/adapter.ts";
-import { Catalog, type Reader, type Snapshot } from "./catalog.ts";
+import { Catalog, type Snapshot } from "./catalog.ts";
 import { createCollection } from "./collection.ts";
 import datasetsDocs from "./datasets.txt?raw";
 import { createFiles, type Files } from "./files.ts";
@@ -9,6 +9,7 @@ import { createGeo } from "./geo/geo.ts";
 import geoDocs from "./geo/geo.txt?raw";
 import { Atlases } from "./join/atlas.ts";
 import { Flow } from "./lineage/flow.ts";
+import type { Reader } from "./read/reader.ts";
 import { Engine } from "./sql/engine.ts";
 import { changesBetween, contextOf } from "./summary.ts";
 import { type GeometryKind, kindOf } from "./table/geometry.ts";
@@ -20,7 +21,7 @@ import { datasetIdOf } from "./tiles/url.ts";
 import { Workspace } from "./workspace.ts";
 
 export interface DatasetsOptions {
-  /** Fetches a built file for joins or SQL, such as `boundaries/countries.json`. */
+  /** Fetches a built file for joins, SQL or coordinate systems, such as `boundaries/countries.json`. */
   loadAsset(path: string): Promise<ArrayBuffer>;
 }
 
@@ -55,6 +56,8 @@ export function assemble(map: MapLibre, { loadAsset }: DatasetsOptions, read: Re
   const tiles: TileServer = new TileServer(map, catalog, (problem) => workspace.problem(problem));
   const { geo, prepare } = createGeo(workspace, map);
   const flow = new Flow(workspace, map);
+  const unmatchedIn: Flow["unmatched"] = (making) => flow.unmatched(making);
+  const files = createFiles(catalog, { read, loadAsset, undraw, unmatchedIn });
   const context = cached((_: Snapshot) => contextOf(catalog.list()));
   map.on("styledata", () => tiles.refresh());
 
@@ -86,7 +89,7 @@ export function assemble(map: MapLibre, { loadAsset }: DatasetsOptions, read: Re
   }
 
   return {
-    datasets: adapt(createCollection(workspace), {
+    datasets: adapt(createCollection(workspace, files.reread), {
       docs: datasetsDocs,
       context: () => context(catalog.snapshot()),
       snapshot: () => catalog.snapshot(),
@@ -101,6 +104,6 @@ export function assemble(map: MapLibre, { loadAsset }: DatasetsOptions, read: Re
     geo: adapt(geo, { docs: geoDocs, prepare, stateless: true }),
     tiles: tiles.handle,
     describeSource,
-    files: createFiles(catalog, undraw, (making) => flow.unmatched(making)),
+    files,
   };
 }

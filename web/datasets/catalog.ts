@@ -5,16 +5,10 @@ import type { Asset } from "../runtime/adapter.ts";
 import { freeName } from "../runtime/free-name.ts";
 import type { Classes } from "./lineage/classes.ts";
 import type { Making } from "./lineage/making.ts";
-import type { Guesses, Progress, Reading, ReadOptions } from "./read/options.ts";
+import type { Guesses, Reading, ReadOptions } from "./read/options.ts";
+import type { Reader } from "./read/reader.ts";
 import { packTable, unpackTable } from "./table/packed.ts";
 import type { Table } from "./table/table.ts";
-
-export interface ReadControls {
-  onProgress?: Progress | undefined;
-  signal?: AbortSignal | undefined;
-}
-
-export type Reader = (blob: Blob, options: ReadOptions, controls: ReadControls) => Promise<Reading>;
 
 /** A file of the person's, rows that code added, or a filter, join or bin that a source draws. */
 export type Origin = "file" | "added" | "drawn";
@@ -27,6 +21,8 @@ export interface Entry {
   readonly version: string;
   readonly table: Table;
   readonly notes: readonly string[];
+  /** The file's own titles, footnotes and flags. They quote cells, so the model must ask for them. */
+  readonly captions?: readonly string[];
   readonly file?: { data: Asset; options: ReadOptions; guesses: Guesses };
   /** Worked out when first asked for, since most derived datasets are never kept. */
   readonly making?: (() => Making) | undefined;
@@ -51,12 +47,21 @@ export interface Saved
   data: Asset;
   /** How to read a file. Without them, the Blob is a packed table. */
   options?: ReadOptions;
+  /** How it was read, and what was in doubt. Format 1 stored neither, and has its own reader. */
+  guesses?: Guesses;
+  notes?: readonly string[];
   making?: Making;
 }
 
 export interface Snapshot {
   datasets: Saved[];
   classes?: readonly Classes[];
+}
+
+/** The part of an entry that comes from reading its file. */
+export function contentOf(data: Asset, options: ReadOptions, reading: Reading) {
+  const { table, guesses, notes, captions } = reading;
+  return { table, notes, captions, file: { data, options: structuredClone(options), guesses } };
 }
 
 export class Catalog {
@@ -115,18 +120,16 @@ export class Catalog {
     this.#onChange();
   }
 
-  async readFile(data: Asset, options: ReadOptions, controls: ReadControls = {}) {
-    const { table, guesses, notes } = await this.#read(data.blob, options, controls);
-    return { table, notes, file: { data, options: structuredClone(options), guesses } };
+  async #readAsBefore({ data, guesses, notes }: Saved, options: ReadOptions) {
+    const reading = await this.#read.one(data.blob, options, { like: guesses ?? { rules: 1 } });
+    return { ...contentOf(data, options, reading), ...(notes && { notes }) };
   }
 
   #save(entry: Entry): Saved {
-    const { id, name, origin, version, table, file, making, outdated } = entry;
+    const { id, name, origin, version, table, file, notes, making, outdated } = entry;
     const saved = this.#saved.get(entry) ?? {
       ...{ id, name, origin, version, rows: table.length },
-      ...(file
-        ? { data: file.data, options: file.options }
-        : { data: { asset: version, blob: packTable(table) } }),
+      ...(file ? { ...file, notes } : { data: { asset: version, blob: packTable(table) } }),
       ...(making && { making: making() }),
       ...(outdated && { outdated }),
       ...joinsOf(entry),
@@ -150,7 +153,7 @@ export class Catalog {
       ...{ id, name, origin, version, outdated, making: making && (() => making) },
       ...joinsOf(saved),
       ...(options
-        ? await this.readFile(data, options)
+        ? await this.#readAsBefore(saved, options)
         : { table: await unpackTable(data.blob), notes: [] }),
     };
     this.#saved.set(entry, saved);

@@ -6,24 +6,34 @@ import { nanoid } from "nanoid";
 import { suggest } from "../runtime/nearest.ts";
 import type { Entry } from "./catalog.ts";
 import { Dataset, entryOf, tableOf } from "./dataset.ts";
+import { idFor } from "./ids.ts";
 import { type Making, rootsOf } from "./lineage/making.ts";
 import { checkShape } from "./read/limits.ts";
-import { locate, placesAt } from "./read/location.ts";
-import type { Location } from "./read/options.ts";
+import type { Location, ReadOptions } from "./read/options.ts";
+import { locate, placesAt } from "./read/place/location.ts";
+import { parseDate } from "./read/values/dates.ts";
+import { fits, scanDates } from "./read/values/scan.ts";
 import { queried, tablesIn } from "./sql/query.ts";
+import type { Column } from "./table/column.ts";
 import { columnFrom, gather, rowsIn } from "./table/objects.ts";
 import { cached, type Table, toFeatures } from "./table/table.ts";
 import { counted, quoted } from "./wording.ts";
-import { makingOf, type Workspace } from "./workspace.ts";
+import { checkOptions, makingOf, type Workspace } from "./workspace.ts";
 
 export type Mapping =
   | { type: "Point"; coordinates: [lon: string, lat: string] }
   | { type: "LineString"; coordinates: [from: [string, string], to: [string, string]] };
 
-export function idFor(name: string): string {
-  return (
-    name.replace(/\.(csv|tsv|tab|psv|txt|dat|xls[xm]|(geo|nd)?jsonl?)$/i, "").trim() || "table"
-  );
+const ISO = /^\d{4}-\d\d(-\d\d([T ]\d\d:.*)?)?$/;
+const READ_OPTIONS =
+  "encoding delimiter quotes sheet table headerRow lastRow decimal dateOrder literal types location crs";
+
+/** Dates written in ISO 8601 become dates, as they do in a file. */
+function withDates(column: Column): Column {
+  if (column.type !== "text" || !/^\d{4}-/.test(column.text)) return column;
+  const parse = (cell: string) => (ISO.test(cell) ? parseDate(cell, "day-first") : undefined);
+  const scan = scanDates(column, parse, false);
+  return fits(scan) ? { name: column.name, type: "date", values: scan.values } : column;
 }
 
 function tableFrom(data: unknown, notes: string[]): Table {
@@ -33,7 +43,7 @@ function tableFrom(data: unknown, notes: string[]): Table {
     throw new Error("datasets.add(name, data) takes an array of objects, GeoJSON or a dataset.");
   }
   const { length, values, geometries } = gather(rows, (count) => checkShape(rows.length, count));
-  const columns = [...values].map(([name, list]) => columnFrom(name, list));
+  const columns = [...values].map(([name, list]) => withDates(columnFrom(name, list)));
   // The code may go on to change its own geometries. Points are copied into columns anyway.
   const copies = geometries?.map((one) => (one?.type === "Point" ? one : structuredClone(one)));
   const { places } = locate(columns, length, { geometries: copies, namesOnly: true }, notes);
@@ -52,7 +62,10 @@ function locationOf(mapping: Mapping): Location {
   throw new Error('A mapping is {type: "Point", coordinates: [lonColumn, latColumn]}, by name.');
 }
 
-export function createCollection(workspace: Workspace) {
+export function createCollection(
+  workspace: Workspace,
+  readAgain: (id: string, options: ReadOptions) => Promise<{ notes: string[] }>,
+) {
   const { catalog } = workspace;
   const open = cached((entry: Entry) => new Dataset(workspace, entry));
 
@@ -105,6 +118,18 @@ export function createCollection(workspace: Workspace) {
       if (typeof text !== "string" || !text.trim())
         throw new Error('datasets.sql takes a query, as in "SELECT * FROM sales".');
       return queried(workspace, text, tablesIn(workspace, text));
+    },
+
+    /** As the fields of the table view do, it adds to the choices made before. */
+    async reread(ds: Dataset | string, options: ReadOptions = {}): Promise<Dataset> {
+      checkOptions("reread", options, READ_OPTIONS.split(" "));
+      const { id } = get(typeof ds === "string" ? ds : entryOf(ds).id);
+      const before = catalog.find(id)?.file?.options;
+      const types = options.types && { types: { ...before?.types, ...options.types } };
+      const crs = typeof options.crs === "number" && { crs: String(options.crs) };
+      const { notes } = await readAgain(id, { ...before, ...options, ...types, ...crs });
+      for (const note of notes) workspace.problem(`Dataset ${quoted(id)}: ${note}`);
+      return get(id);
     },
 
     csv: {

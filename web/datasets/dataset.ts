@@ -94,6 +94,11 @@ export class Dataset {
     });
   }
 
+  /** How its file was read, then the file's own titles, footnotes and flags. */
+  get notes(): string[] {
+    return [...this.#entry.notes, ...(this.#entry.captions ?? [])];
+  }
+
   column(name: string): Cell[] {
     const column = columnOf(this.#read(), name);
     return arrayOf(this.length, (row) => cellAt(column, row));
@@ -139,7 +144,7 @@ export class Dataset {
     const workspace = this.#workspace;
     if (!entry.table.places) {
       throw new Error(
-        `"${this.id}" has no locations. Join it, as in await ds.join("countries"), or use ` +
+        `"${this.id}" has no locations; see ds.notes. Join it, as in await ds.join("countries"), or use ` +
           'datasets.add(name, datasets.csv.toGeoJSON(ds, {type: "Point", coordinates: [lon, lat]})).',
       );
     }

@@ -1,14 +1,17 @@
 /** Datasets for a user interface. Arguments and results are structured-cloneable. */
 
 import { nanoid } from "nanoid";
+import type { Asset } from "../runtime/adapter.ts";
 import { namedError } from "../runtime/errors.ts";
-import type { Catalog, Entry, Origin, ReadControls } from "./catalog.ts";
-import { idFor } from "./collection.ts";
+import { type Catalog, contentOf, type Entry, type Origin } from "./catalog.ts";
 import { tableOf } from "./dataset.ts";
 import { type Bounds, boundsOf } from "./geo/bounds.ts";
+import { idFor } from "./ids.ts";
 import type { Flow } from "./lineage/flow.ts";
 import { rootsOf } from "./lineage/making.ts";
-import type { Guesses, ReadOptions } from "./read/options.ts";
+import type { Guesses, NamedBlob, ReadOptions } from "./read/options.ts";
+import { parseSystems, SYSTEMS_ASSET, type Systems, searchSystems } from "./read/place/systems.ts";
+import type { ReadControls, Reader } from "./read/reader.ts";
 import { type Cell, type Column, type ColumnType, cellAt } from "./table/column.ts";
 import { type GeometryKind, kindOf } from "./table/geometry.ts";
 import { orderBy } from "./table/order.ts";
@@ -37,6 +40,8 @@ export interface DatasetInfo {
   guesses: Guesses | null;
   options: ReadOptions;
   notes: string[];
+  /** The file's own titles, footnotes and flags. */
+  captions: string[];
   /** Why it could not follow a correction of the file that it was made from. */
   outdated: string | null;
   /** How many keys a join in its making has left out. */
@@ -74,6 +79,7 @@ const infoOf = cached(
     table,
     file,
     notes,
+    captions = [],
     outdated,
     unmatched = 0,
   }: Entry): DatasetInfo => {
@@ -87,6 +93,7 @@ const infoOf = cached(
       guesses: file?.guesses ?? null,
       options: file?.options ?? {},
       notes: [...notes],
+      captions: [...captions],
       outdated: outdated ?? null,
       unmatched,
     };
@@ -98,12 +105,32 @@ function shortened(cell: Cell): Cell {
   return long ? `${cell.slice(0, LONGEST_SHOWN_TEXT)}…` : cell;
 }
 
-/** `undraw` takes a dataset's layers and sources off the map. */
+interface Parts {
+  read: Reader;
+  loadAsset(path: string): Promise<ArrayBuffer>;
+  /** Takes a dataset's layers and sources off the map. */
+  undraw(id: string): void;
+  unmatchedIn: Flow["unmatched"];
+}
+
+/** A dataset stays the layer or table that it was opened as, unless the options name another. */
+function partOf({ guesses, options: before }: NonNullable<Entry["file"]>, options: ReadOptions) {
+  const { sheet, table } = guesses;
+  const isOther =
+    options.sheet === undefined ? before.sheet !== undefined : options.sheet !== sheet;
+  if (isOther || guesses.rules === 1) return {};
+  const isSplitAnew = options.delimiter !== before.delimiter || options.headerRow === 0;
+  return {
+    sheet: options.sheet ?? sheet,
+    table: options.table ?? (isSplitAnew ? undefined : table),
+  };
+}
+
 export function createFiles(
   catalog: Catalog,
-  undraw: (id: string) => void,
-  unmatchedIn: Flow["unmatched"],
+  { read: reader, loadAsset, undraw, unmatchedIn }: Parts,
 ) {
+  let systems: Systems | undefined;
   let sorted: { column: WeakRef<Column>; descending: boolean; rows: Uint32Array } | undefined;
 
   function entryOf(id: string): Entry {
@@ -112,9 +139,16 @@ export function createFiles(
     return entry;
   }
 
-  async function read(name: string, ...what: Parameters<Catalog["readFile"]>) {
+  async function read(
+    name: string,
+    data: Asset,
+    options: ReadOptions,
+    controls: ReadControls = {},
+    part = {},
+  ) {
     try {
-      return { ...(await catalog.readFile(...what)), version: nanoid() };
+      const reading = await reader.one(data.blob, { ...options, ...part }, controls);
+      return { ...contentOf(data, options, reading), version: nanoid() };
     } catch (cause) {
       if (!(cause instanceof Error) || cause.name === "AbortError") throw cause;
       throw namedError(cause.name, `Could not read ${name}. ${cause.message}`);
@@ -137,11 +171,38 @@ export function createFiles(
       return infoOf(catalog.put({ id, name, origin: "file", ...content }));
     },
 
+    /** Opens every table of some files. A name with slashes is a path, as in a folder. */
+    async openAll(files: NamedBlob[], options: ReadOptions = {}, controls: ReadControls = {}) {
+      const haul = await reader.all(files, options, controls);
+      const opened = haul.files.flatMap((file) => {
+        const data = { asset: nanoid(), blob: file.blob };
+        return file.readings.map((reading) => {
+          // A title speaks for itself. A layer's name, such as "tracks", needs its file's.
+          const { title, guesses } = reading;
+          const standsAlone = haul.files.length === 1 && !/^Table \d+$/.test(title ?? "");
+          const isTitle = guesses.table !== undefined || guesses.format === "html";
+          const prefix = standsAlone && isTitle ? "" : `${idFor(file.name)}/`;
+          const name = title === undefined ? file.name : prefix + title;
+          const id = catalog.freeId(idFor(name));
+          const content = { ...contentOf(data, options, reading), version: nanoid() };
+          return infoOf(catalog.put({ id, name, origin: "file", ...content }));
+        });
+      });
+      return { opened, skipped: haul.skipped };
+    },
+
+    /** The coordinate systems whose code, name or region has these words. */
+    async searchCrs(words: string) {
+      systems ??= parseSystems(await loadAsset(SYSTEMS_ASSET));
+      return searchSystems(systems, words, 30);
+    },
+
     /** Reads a dataset's file again. The options replace those chosen before. */
     async reread(id: string, options: ReadOptions, controls?: ReadControls) {
       const entry = entryOf(id);
       if (!entry.file) throw new Error(`"${id}" was made by code, so there is no file to read.`);
-      const content = await read(entry.name, entry.file.data, options, controls);
+      const part = controls?.like?.rules === 1 ? {} : partOf(entry.file, options);
+      const content = await read(entry.name, entry.file.data, options, controls, part);
       return infoOf(catalog.put({ ...entry, ...content }));
     },
 

@@ -9,9 +9,10 @@ export type { ReadOptions } from "./read/options.ts";
 export type { Cell, ColumnType } from "./table/column.ts";
 
 export function createDatasets(map: MapLibre, options: DatasetsOptions): Datasets {
-  // The reader, with its decoders, loads when the first file does.
-  return assemble(map, options, async (...request) => {
-    const { readInWorker } = await import("./read/in-worker.ts");
-    return readInWorker(...request);
+  // The reader loads when the first file does.
+  const reader = async () => (await import("./read/in-worker.ts")).workerReader(options.loadAsset);
+  return assemble(map, options, {
+    one: async (...request) => (await reader()).one(...request),
+    all: async (...request) => (await reader()).all(...request),
   });
 }

@@ -50,12 +50,13 @@ export const summaryOf = cached((entry: Entry): string => {
         ];
   const notes = entry.notes.slice(0, MOST_NOTES).map((note) => `Note: ${note}`);
   if (entry.notes.length > MOST_NOTES) notes.push(`${entry.notes.length - MOST_NOTES} more notes.`);
+  if (entry.captions?.length) notes.push("ds.notes has its titles, units, footnotes or flags.");
   if (entry.outdated) notes.push(`Note: ${entry.outdated}`);
   return [headline(entry), described.join(", "), ...notes].join("\n  ");
 });
 
 export function contextOf(entries: Entry[]): string {
-  if (entries.length === 0) return "None yet. The person can drop in a CSV, Excel or GeoJSON file.";
+  if (entries.length === 0) return "None yet. The person can drop in a table or a GIS file.";
   const lines: string[] = [];
   const rest: string[] = [];
   let room = CONTEXT_LENGTH;

@@ -4,13 +4,18 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { VectorTile } from "@mapbox/vector-tile";
+import { once } from "es-toolkit";
 import type { Map as MapLibre } from "maplibre-gl";
 import { PbfReader } from "pbf";
 import { vi } from "vitest";
 import { assemble } from "../../../web/datasets/assemble.ts";
 import type { Dataset } from "../../../web/datasets/dataset.ts";
 import { readFile } from "../../../web/datasets/read/file.ts";
+import { readAll } from "../../../web/datasets/read/haul.ts";
+import type { Host } from "../../../web/datasets/read/modules.ts";
 import type { ReadOptions } from "../../../web/datasets/read/options.ts";
+import { SYSTEMS_ASSET } from "../../../web/datasets/read/place/systems.ts";
+import type { Reader } from "../../../web/datasets/read/reader.ts";
 
 let boundaries: Promise<Map<string, ArrayBuffer>> | undefined;
 
@@ -26,6 +31,25 @@ async function build() {
   rmSync(folder, { recursive: true });
   return files;
 }
+
+const systems = once(async () => {
+  const { coordinateSystems } = await import("../../../web/build/coordinate-systems.mjs");
+  return new TextEncoder().encode(JSON.stringify(await coordinateSystems())).buffer;
+});
+
+const OUTSIDE_FORMATS = { crs: "place/crs", format1: "format-1/read" };
+
+export const host: Host = {
+  load: (name) =>
+    import(
+      /* @vite-ignore */ `../../../web/datasets/read/${OUTSIDE_FORMATS[name] ?? `formats/${name}`}.ts`
+    ),
+  async loadAsset(path) {
+    if (path === SYSTEMS_ASSET) return systems();
+    boundaries ??= build();
+    return (await boundaries).get(path);
+  },
+};
 
 export function sample(name: string): string {
   return readFileSync(new URL(`../../../sample_data/${name}`, import.meta.url), "utf8");
@@ -50,12 +74,9 @@ export function datasetsBench() {
     removeLayer: (id: string) => layers.delete(id),
     removeSource: (id: string) => delete sources[id],
   };
-  const loadAsset = async (path: string) => {
-    boundaries ??= build();
-    return (await boundaries).get(path);
-  };
-  const read = vi.fn((blob: Blob, options: ReadOptions) => readFile(blob, options));
-  const parts = assemble(map as unknown as MapLibre, { loadAsset }, read);
+  const read = vi.fn<Reader["one"]>((...request) => readFile(host, ...request));
+  const all: Reader["all"] = (files, options) => readAll(host, files, options, () => {});
+  const parts = assemble(map as unknown as MapLibre, host, { one: read, all });
   const problems: string[] = [];
   const startRun = () =>
     parts.datasets.adapter.watch?.({
@@ -79,6 +100,14 @@ export function datasetsBench() {
       return { info, ds: parts.datasets.object.get(info.id), notes: info.notes.join("\n") };
     },
 
+    /** Opens files, by their names or paths, as the studio does. */
+    async openAll(files: Record<string, BlobPart>, options: ReadOptions = {}) {
+      const blobs = Object.entries(files).map(([name, part]) => ({ name, blob: new Blob([part]) }));
+      const { opened, skipped } = await parts.files.openAll(blobs, options);
+      const tables = opened.map((info) => ({ info, ds: parts.datasets.object.get(info.id) }));
+      return { tables, skipped, ids: opened.map(({ id }) => id) };
+    },
+
     draw(ds: Dataset, layer: object = {}) {
       const id = `layer-${layers.size}`;
       sources[ds.id] = ds.source();
@@ -98,4 +127,8 @@ export function datasetsBench() {
 
 export function open(content: BlobPart, options?: ReadOptions) {
   return datasetsBench().open(content, options);
+}
+
+export function openAll(files: Record<string, BlobPart>, options?: ReadOptions) {
+  return datasetsBench().openAll(files, options);
 }

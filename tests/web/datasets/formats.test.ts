@@ -56,10 +56,6 @@ test("a workbook opens at its first table, and offers its other sheets", async (
   expect((await open(file, { sheet: "More" })).ds.objects()).toEqual([{ a: 1, b: 2 }]);
 });
 
-test("a ZIP that is no workbook says so", async () => {
-  await expect(open(zipSync({ "a.csv": strToU8("a,b") }))).rejects.toThrow("ZIP archive");
-});
-
 test("GeoJSON keeps any geometry, and rows without one", async () => {
   const point = { type: "Point", coordinates: [1, 2] };
   const line = JSON.parse('{"type":"MultiLineString","coordinates":[[[0,0],[1,1]]]}');

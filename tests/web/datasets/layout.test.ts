@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { open } from "./bench.ts";
+import { host, open } from "./bench.ts";
 
 const TOWNS = [
   { name: "A", v: 1 },
@@ -132,7 +132,9 @@ test.each([
 test("refuses a file past the size limit without reading it", async () => {
   const { readFile } = await import("../../../web/datasets/read/file.ts");
   const huge = Object.defineProperty(new Blob(["a,b\n1,2"]), "size", { value: 2 ** 31 });
-  await expect(readFile(huge)).rejects.toThrow("2,048 MB, and the limit for a table is 1,024 MB");
+  await expect(readFile(host, huge)).rejects.toThrow(
+    "2,048 MB, and the limit for a table is 1,024 MB",
+  );
 });
 
 test("says when the last row is cut short", async () => {

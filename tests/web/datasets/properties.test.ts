@@ -4,11 +4,11 @@ import fc from "fast-check";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { readFile } from "../../../web/datasets/read/file.ts";
-import { parseBare } from "../../../web/datasets/read/numbers.ts";
-import { RecordSplitter } from "../../../web/datasets/read/records.ts";
+import { RecordSplitter } from "../../../web/datasets/read/layout/records.ts";
+import { parseBare } from "../../../web/datasets/read/values/numbers.ts";
 import { lengthOf } from "../../../web/datasets/table/column.ts";
 import { packTable, unpackTable } from "../../../web/datasets/table/packed.ts";
-import { open, sample } from "./bench.ts";
+import { host, open, sample } from "./bench.ts";
 
 fc.configureGlobal({
   seed: Number(process.env.FUZZ_SEED ?? 4),
@@ -106,12 +106,12 @@ test("damaged files give a whole table or a plain message", async () => {
     fc.asyncProperty(fc.constantFrom(...seeds), edits, async (seed, changes) => {
       const bytes = [...Buffer.from(seed)];
       for (const [at, cut, added] of changes) bytes.splice(at % (bytes.length + 1), cut, ...added);
-      const outcome = await readFile(new Blob([Uint8Array.from(bytes)])).catch(
+      const outcome = await readFile(host, new Blob([Uint8Array.from(bytes)])).catch(
         (error: Error) => error,
       );
       if (outcome instanceof Error) {
         const isGuess = /no rows below|running text/.test(outcome.message);
-        expect(outcome.name).toBe(isGuess ? "LayoutError" : "Error");
+        expect(outcome.name).toMatch(isGuess ? /^LayoutError$/ : /^(Text)?Error$/);
         expect(outcome.message).toMatch(/^[A-Z].*\.$/);
         return;
       }

@@ -23,7 +23,8 @@ describe("real files", () => {
       expect(info.guesses).toMatchObject({ encoding, delimiter, decimal, headerRow });
       expect(info.notes).toEqual([]);
       expect(ds.length).toBe(expected.rowCount);
-      expect(ds.data.columns).toEqual(expected.columns);
+      // A separator at the end of each line makes no column.
+      expect(ds.data.columns).toEqual(expected.columns.filter(Boolean));
 
       const { column, numericCount, min, max, sum } = expected.aggregate;
       expect(ds.stats(column)).toMatchObject({ count: numericCount, min, max });

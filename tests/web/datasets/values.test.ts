@@ -82,7 +82,7 @@ test("an ambiguous date is named, and can be read the other way", async () => {
 });
 
 test("a chosen type counts the cells that it loses", async () => {
-  const { ds, notes } = await open("k,v\nA,1\nB,<5", { types: { v: "number" } });
+  const { ds, notes } = await open("k,v\nA,1\nB,few", { types: { v: "number" } });
   expect(ds.column("v")).toEqual([1, null]);
   expect(notes).toContain("1 cell with no number");
 });

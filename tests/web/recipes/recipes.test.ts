@@ -43,7 +43,7 @@ test("any code survives being saved, even lines that look like the format's own"
 
 test("a damaged or newer recipe is refused with its cause", () => {
   expect(() => parseRecipe("a,b")).toThrow("no recipe");
-  expect(() => parseRecipe("//: tabwire recipe 2\n//: step a")).toThrow("format 1 only");
+  expect(() => parseRecipe("//: tabwire recipe 3\n//: step a")).toThrow("up to format 2 only");
   expect(() => parseRecipe("//: tabwire recipe 1\n//: input {\n//: step a")).toThrow("Line 2");
   expect(() => parseRecipe("//: tabwire recipe 1\nsteal()\n//: step a")).toThrow("before any");
 });

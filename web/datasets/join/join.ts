@@ -121,7 +121,11 @@ export function joinTables(
   if (!choice && columns.length < table.columns.length) throw postcodesError(side.id);
   if (!choice) {
     const names = table.columns.map(({ name }) => name);
-    throw new Error(`No column matches "${side.id}". Name one with {on}: ${listed(names, 12)}.`);
+    const hint =
+      side.id === "countries" ? ' If the rows are parts of a country, join them to "regions".' : "";
+    throw new Error(
+      `No column matches "${side.id}". Name one with {on}: ${listed(names, 12)}.${hint}`,
+    );
   }
   const describe = ({ columns, target }: Pairing) =>
     `${listed(columns.map(({ name }) => name))} to ${quoted(target.name)}`;

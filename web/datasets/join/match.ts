@@ -146,7 +146,20 @@ export interface Pairing {
   target: Target;
 }
 
-const KEY_NAME = /fips|geoid|iso|code|\bid\b|_id|key|m49|country|state|county|zip|post|plz/i;
+const KEY_NAME =
+  /fips|geoid|iso|m49|code|key|\b(id|fp|no|nr)\b|(state|county)fp|country|state|county|zip|post|plz/;
+const MEASURE_NAME =
+  /\b(rank|count|total|sum|number|num|n|pop|population|score|rate|size|area|per)\b/;
+
+/** Any small whole numbers match some numeric code, so their column's name must say they are one. */
+function isKeyByName({ name, type }: Column, target: Target): boolean {
+  const words = name
+    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+    .replaceAll("_", " ")
+    .toLowerCase();
+  const isSame = name.toLowerCase() === target.name.toLowerCase();
+  return type !== "number" || isSame || (KEY_NAME.test(words) && !MEASURE_NAME.test(words));
+}
 
 /**
  * The key column and the kind of key under which most keys match, with a runner-up that matches
@@ -156,14 +169,12 @@ export function choosePairing(table: Table, on: string[] | undefined, targets: T
   const sets = keySets(table, on);
   const scored = sets.flatMap((columns) => {
     const keys = sampleKeys(columns, table.length);
-    const [{ name, type }] = columns as [Column];
-    return targets.map((target) => {
+    const allowed = targets.filter((target) => on || isKeyByName(columns[0] as Column, target));
+    return allowed.map((target) => {
       const found = keys.map((key) => target.strict(key));
       const hits = found.reduce((sum, { length }) => sum + (length > 1 ? 0.6 : length), 0);
-      // Any small whole numbers match some numeric code, so their column's name must agree.
-      const chance = !on && type === "number" && name !== target.name && !KEY_NAME.test(name);
       const share = hits / Math.max(1, keys.length);
-      const score = share * (chance ? 0.3 : 1) * (1 + Math.log10(1 + hits) / 10);
+      const score = share * (1 + Math.log10(1 + hits) / 10);
       return { columns, target, score };
     });
   });

@@ -1,89 +1,60 @@
-/** Finds a text file's encoding, and delivers the file as UTF-8. */
+/** From bytes to text: in the encoding that the person chose, or that the library finds. */
 
-import { counted } from "../wording.ts";
-import { guessLegacyEncoding } from "./legacy-encoding.ts";
+import type { Host } from "./modules.ts";
+import { bytesOf, decoderFor } from "./source.ts";
 
 const CHUNK = 2 ** 21;
+const SAMPLE = 2 ** 16;
+const NUMBERS = /[\d.,;\t\r\n -]{8,}/g;
+/** A runner-up with this share of the winner's confidence is worth a note. */
+const CLOSE = 0.8;
 
-export interface Encoding {
-  label: string;
-  /** The bytes are known to be valid UTF-8 already. */
-  clean?: boolean;
-  note?: string;
-}
-
-export async function bytesOf(blob: Blob, start: number, length: number): Promise<Uint8Array> {
-  return new Uint8Array(await blob.slice(start, start + length).arrayBuffer());
-}
-
-/** The encoding that a byte order mark, or the zero bytes of UTF-16's separators, give away. */
-export function evidentEncoding(head: Uint8Array): string | undefined {
-  if (head[0] === 0xff && head[1] === 0xfe) return "utf-16le";
-  if (head[0] === 0xfe && head[1] === 0xff) return "utf-16be";
-  let even = 0;
-  let odd = 0;
-  head.forEach((byte, at) => {
-    if (byte === 0 && at % 2 === 0) even++;
-    else if (byte === 0) odd++;
-  });
-  const least = Math.max(1, head.length / 40);
-  if (odd > least && odd > 4 * even) return "utf-16le";
-  return even > least && even > 4 * odd ? "utf-16be" : undefined;
-}
-
-/** Where the first chunk that is not UTF-8 starts. The first accent may be in the last row. */
-async function firstInvalidChunk(blob: Blob): Promise<number | undefined> {
-  const decoder = new TextDecoder("utf-8", { fatal: true });
-  for (let start = 0; start < blob.size; ) {
-    const bytes = await bytesOf(blob, start, CHUNK);
-    // Ending on a whole character avoids the decoder's streaming mode, which is far slower.
-    let end = bytes.length;
-    if (start + end < blob.size) {
-      do end--;
-      while (end > bytes.length - 4 && ((bytes[end] ?? 0) & 0xc0) === 0x80);
-    }
-    try {
-      decoder.decode(bytes.subarray(0, end));
-    } catch {
-      return start;
-    }
-    start += end;
+/**
+ * What the library is shown. It reads only so much, and the first accent may be in the last row.
+ * It is made for prose, and takes a table's columns of digits for Chinese, so those are left out.
+ */
+async function sampleOf(blob: Blob): Promise<Uint8Array> {
+  let from = 0;
+  for (let start = 0; blob.size > SAMPLE && start < blob.size; start += CHUNK) {
+    const buffer = await blob.slice(start, start + CHUNK).arrayBuffer();
+    const words = new Uint32Array(buffer, 0, buffer.byteLength >> 2);
+    let at = 0;
+    while (at < words.length && ((words[at] ?? 0) & 0x80808080) === 0) at++;
+    from = Math.max(0, start + at * 4 - 256);
+    if (at < words.length) break;
   }
-  return undefined;
+  const bytes = await bytesOf(blob.slice(from, from + SAMPLE));
+  const cells = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+  return Uint8Array.from(cells.replace(NUMBERS, "\n"), (cell) => cell.charCodeAt(0));
 }
 
-export async function detectEncoding(blob: Blob, head: Uint8Array): Promise<Encoding> {
-  const evident = evidentEncoding(head);
-  if (evident) return { label: evident };
-  const start = await firstInvalidChunk(blob);
-  if (start === undefined) return { label: "utf-8", clean: true };
-  const bytes = await bytesOf(blob, start, CHUNK);
-  const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
-  const damaged = text.match(/\ufffd/g)?.length ?? 0;
-  const intact = (text.match(/\P{ASCII}/gu)?.length ?? 0) - damaged;
-  if (intact >= 3 * damaged || text.startsWith("\ufeff")) {
-    const note = `The file is UTF-8 with at least ${counted(damaged, "damaged character")}, shown as \ufffd.`;
-    return { label: "utf-8", note };
+export async function guessEncoding(host: Host, blob: Blob, notes: string[]): Promise<string> {
+  const [{ encodingsOf }, sample] = await Promise.all([host.load("charset"), sampleOf(blob)]);
+  const [best = { label: "utf-8", confidence: 1 }, ...others] = encodingsOf(sample);
+  const textIn = (label: string) => decoderFor(label).decode(sample);
+  const rival = others.find(
+    ({ label, confidence }) =>
+      confidence >= best.confidence * CLOSE && textIn(label) !== textIn(best.label),
+  );
+  if (rival) {
+    notes.push(
+      `The encoding was taken to be ${best.label}; it could also be ${rival.label}. Check the accents.`,
+    );
   }
-  // A chunk may begin inside a character; a line never does.
-  return guessLegacyEncoding(start === 0 ? bytes : bytes.subarray(bytes.indexOf(10) + 1));
+  return best.label;
 }
 
-export function decoderFor(label: string): TextDecoder {
-  try {
-    return new TextDecoder(label);
-  } catch {
-    throw new Error(`"${label}" is not a known encoding. Choose one such as utf-8 or shift_jis.`);
-  }
+export async function textOf(blob: Blob, encoding: string): Promise<string> {
+  return decoderFor(encoding).decode(await blob.arrayBuffer());
 }
 
-/** The file as valid UTF-8 without a byte order mark, with the share of it delivered so far. */
-export async function* utf8Chunks(blob: Blob, { label, clean }: Encoding) {
-  const decoder = decoderFor(label);
+/** The file as UTF-8 without a byte order mark, with the share of it delivered so far. */
+export async function* utf8Chunks(blob: Blob, encoding: string) {
+  const decoder = decoderFor(encoding);
   for (let start = 0; start < blob.size; start += CHUNK) {
-    let bytes = await bytesOf(blob, start, CHUNK);
+    let bytes: Uint8Array = await bytesOf(blob.slice(start, start + CHUNK));
     const last = start + CHUNK >= blob.size;
-    if (!clean) {
+    if (decoder.encoding !== "utf-8") {
       const text = decoder.decode(bytes, { stream: true }) + (last ? decoder.decode() : "");
       bytes = new TextEncoder().encode(text);
     }

@@ -1,80 +1,87 @@
-/** From the bytes of any supported file to a table. The content decides, never the name. */
+/** From the bytes of a file to its tables. The content decides, never the name. */
 
-import type { Geometry } from "geojson";
-import type { Column } from "../table/column.ts";
-import { readDelimited } from "./delimited.ts";
-import { bytesOf, decoderFor, detectEncoding, evidentEncoding } from "./encoding.ts";
-import type { RawColumn } from "./grid.ts";
-import { looksLikeJson, readJson } from "./json.ts";
-import { checkSize, LIMITS } from "./limits.ts";
-import { locate } from "./location.ts";
-import {
-  type Guesses,
-  NO_DELIMITER,
-  type Progress,
-  type Reading,
-  type ReadOptions,
-} from "./options.ts";
-import { isZip, refuseKnownBinary, refuseOtherText } from "./signature.ts";
-import { typeColumns } from "./types.ts";
-import { readSheet } from "./workbook.ts";
+import { maxBy, omitBy, pick } from "es-toolkit";
+import { counted, listed, quoted } from "../wording.ts";
+import { openSource } from "./formats/open.ts";
+import type { Host } from "./modules.ts";
+import type { Guesses, Precedent, Progress, Reading, ReadOptions } from "./options.ts";
+import type { ReadControls } from "./reader.ts";
+import { bytesOf } from "./source.ts";
+import { candidatesIn, readTable } from "./table.ts";
 
-interface Untyped extends Guesses {
-  raw: (RawColumn | Column)[];
-  length: number;
-  geometries?: (Geometry | null)[] | null;
+const PARSING_SHARE = 0.6;
+const ENDS = 2 ** 16;
+const PINNED = ["encoding", "delimiter", "quotes", "sheet", "table", "location", "crs"] as const;
+
+/** The size, and the FNV-1a hash of both ends. Projects store it, so it must never change. */
+async function fingerprintOf(blob: Blob): Promise<string> {
+  const ends = await bytesOf(new Blob([blob.slice(0, ENDS), blob.slice(-ENDS)]));
+  const hash = ends.reduce((sum, byte) => Math.imul(sum ^ byte, 16_777_619), 2_166_136_261);
+  return `${blob.size}-${(hash >>> 0).toString(36)}`;
 }
 
-const SPLITTING_SHARE = 0.6;
+const defined = <Value extends object>(value: Value) =>
+  omitBy(value, (member) => member === undefined) as Value;
 
-async function split(
-  blob: Blob,
-  options: ReadOptions,
-  notes: string[],
-  onProgress: Progress,
-): Promise<Untyped> {
-  if (blob.size === 0)
-    throw new Error("It is empty. Check that it was saved or downloaded in full.");
-  const head = await bytesOf(blob, 0, 8192);
-  refuseKnownBinary(head);
-  if (isZip(head)) return { format: "xlsx", ...(await readSheet(blob, options, notes)) };
-  const start = decoderFor(evidentEncoding(head) ?? "utf-8").decode(head);
-  refuseOtherText(start);
-  const isJson = looksLikeJson(start);
-  checkSize(blob.size, isJson ? LIMITS.jsonBytes : LIMITS.textBytes, isJson ? "JSON" : "a table");
-  const encoding = options.encoding
-    ? { label: options.encoding }
-    : await detectEncoding(blob, head);
-  if (encoding.note) notes.push(encoding.note);
-  if (isJson) {
-    const text = decoderFor(encoding.label).decode(await blob.arrayBuffer());
-    return { format: "json", encoding: encoding.label, ...readJson(text, options, notes) };
+interface Job {
+  options: ReadOptions;
+  like?: Precedent | undefined;
+  onProgress: Progress;
+  /** Read only the largest table. */
+  single?: boolean;
+}
+
+/** Every table of a file: its layers, or those in its sheet. */
+export async function readTables(host: Host, blob: Blob, job: Job): Promise<Reading[]> {
+  const { like, onProgress } = job;
+  const file = await fingerprintOf(blob);
+  const pinned = like?.file === file ? like : undefined;
+  const options = { ...defined(job.options), ...(pinned && defined(pick(pinned, PINNED))) };
+  const notes: string[] = [];
+  const source = await openSource(host, blob, options, notes, (share) =>
+    onProgress(share * PARSING_SHARE),
+  );
+  const { parts, ...common } = source;
+  const names = source.sheets ?? [];
+  if (options.sheet !== undefined && !names.includes(options.sheet) && names.length > 0) {
+    throw new Error(`It has no such sheet or layer. Choose from ${listed(names, 20)}.`);
   }
-  const table = await readDelimited(blob, encoding, options, notes, onProgress);
-  return { format: "delimited", encoding: encoding.label, ...table };
+  const wanted = parts.filter(({ name }) => !names[0] || (options.sheet ?? name) === name);
+  let candidates = wanted.flatMap((part) => candidatesIn(part, options, pinned));
+  const largest = maxBy(candidates, ({ rows }) => rows);
+  if (!largest) throw new Error("It holds no rows. Check that it is the file you meant.");
+  if (job.single && candidates.length > 1) {
+    const title = largest.title ? quoted(largest.title) : "the largest";
+    notes.push(`Of ${counted(candidates.length, "table")}, ${title} was read.`);
+    candidates = [largest];
+  }
+
+  const readings: Reading[] = [];
+  for (const [at, candidate] of candidates.entries()) {
+    const { guesses, ...reading } = await readTable(host, candidate, {
+      ...{ options, pinned, like: pinned ? undefined : like },
+      delimiter: source.delimiter,
+      notes: [...notes],
+      last: candidates.length === 1,
+      onProgress: (share) =>
+        onProgress(PARSING_SHARE + ((at + share) / candidates.length) * (1 - PARSING_SHARE)),
+    });
+    const chosen = pick(options, ["quotes", "literal"]);
+    const all = pinned ?? defined({ rules: 2, file, ...common, ...chosen, ...guesses });
+    const title = candidates.length > 1 ? candidate.title : undefined;
+    readings.push({ ...reading, guesses: all as Guesses, title });
+  }
+  return readings;
 }
 
+/** The table that the options name, or else the file's largest. */
 export async function readFile(
+  host: Host,
   blob: Blob,
   options: ReadOptions = {},
-  onProgress: Progress = () => {},
+  { like, onProgress = () => {} }: ReadControls = {},
 ): Promise<Reading> {
-  const notes: string[] = [];
-  const { raw, length, geometries, ...guesses } = await split(blob, options, notes, (share) =>
-    onProgress(share * SPLITTING_SHARE),
-  );
-  const { columns, ...conventions } = typeColumns(raw, {
-    options,
-    notes,
-    usualDecimal: guesses.delimiter === ";" ? "," : ".",
-    nativeNumbers: guesses.format !== "delimited",
-    onProgress: (share) => onProgress(SPLITTING_SHARE + share * (1 - SPLITTING_SHARE)),
-  });
-  const clues = { chosen: options.location, geometries };
-  const { location, places } = locate(columns, length, clues, notes);
-  if (guesses.delimiter === NO_DELIMITER && !places) {
-    notes.push("No separator was found, so each line is one cell. Is this file a table?");
-  }
-  const table = { length, columns, places };
-  return { table, guesses: { ...guesses, ...conventions, location }, notes };
+  if (like?.rules === 1) return (await host.load("format1")).read(blob, options, onProgress);
+  const [reading] = await readTables(host, blob, { options, like, onProgress, single: true });
+  return reading as Reading;
 }

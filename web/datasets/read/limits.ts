@@ -7,6 +7,11 @@ export const LIMITS = {
   /** JSON and workbooks are parsed whole, which takes several times their size in memory. */
   jsonBytes: 256 * MB,
   unpackedWorkbookBytes: 400 * MB,
+  /** What an archive unpacks to, and a GIS file, which is parsed whole as well. */
+  archiveBytes: 1024 * MB,
+  gisBytes: 512 * MB,
+  /** How many datasets one file, archive or folder opens as. */
+  tables: 200,
   rows: 10_000_000,
   columns: 5_000,
   cells: 120_000_000,

@@ -1,25 +1,60 @@
 import { expose, transfer } from "comlink";
+import { memoize } from "es-toolkit";
 import { readFile } from "./file.ts";
-import type { Progress, Reading, ReadOptions } from "./options.ts";
+import { readAll } from "./haul.ts";
+import type { Host, Modules } from "./modules.ts";
+import type { NamedBlob, Precedent, Progress, Reading, ReadOptions } from "./options.ts";
 
-function buffersOf({ table: { columns, places } }: Reading): ArrayBuffer[] {
-  const arrays = columns.map((column) => (column.type === "text" ? column.ends : column.values));
-  const ends = places?.kind === "flows" ? [places.from, places.to] : [places];
-  for (const end of ends) if (end?.kind === "points") arrays.push(end.lon, end.lat);
+/** What the page does for the worker. */
+export interface Page {
+  scriptOf(name: keyof Modules): Promise<string>;
+  loadAsset(path: string): Promise<ArrayBuffer>;
+  onProgress: Progress;
+}
+
+function buffersOf(readings: Reading[]): ArrayBuffer[] {
+  const arrays = readings.flatMap(({ table: { columns, places } }) => {
+    const ends = places?.kind === "flows" ? [places.from, places.to] : [places];
+    return [
+      ...columns.map((column) => (column.type === "text" ? column.ends : column.values)),
+      ...ends.flatMap((end) => (end?.kind === "points" ? [end.lon, end.lat] : [])),
+    ];
+  });
   return [...new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer))];
 }
 
-export async function read(blob: Blob, options: ReadOptions, onProgress: Progress) {
-  let reported = 0;
-  const reading = await readFile(blob, options, (progress) => {
-    if (progress - reported < 0.02) return;
-    reported = progress;
-    onProgress(progress);
-  }).catch((error) => {
-    if (!(error instanceof RangeError)) throw error;
-    throw new RangeError("It is too large or too deeply nested. Split it into parts.");
-  });
-  return transfer(reading, buffersOf(reading));
+function hostOf(page: Page): Host {
+  const load = async (name: keyof Modules) =>
+    new Function(`${await page.scriptOf(name)}\nreturn exported;`)();
+  return { load: memoize(load), loadAsset: memoize((path: string) => page.loadAsset(path)) };
 }
 
-expose(read);
+function progressOf(page: Page): Progress {
+  let reported = 0;
+  return (share) => {
+    if (share - reported < 0.02) return;
+    reported = share;
+    page.onProgress(share);
+  };
+}
+
+function explain(error: unknown): never {
+  if (!(error instanceof RangeError)) throw error;
+  throw new RangeError("It is too large or too deeply nested. Split it into parts.");
+}
+
+const work = {
+  async one(page: Page, blob: Blob, options: ReadOptions, like?: Precedent) {
+    const controls = { like, onProgress: progressOf(page) };
+    const reading = await readFile(hostOf(page), blob, options, controls).catch(explain);
+    return transfer(reading, buffersOf([reading]));
+  },
+  async all(page: Page, files: NamedBlob[], options: ReadOptions) {
+    const haul = await readAll(hostOf(page), files, options, progressOf(page)).catch(explain);
+    return transfer(haul, buffersOf(haul.files.flatMap(({ readings }) => readings)));
+  },
+};
+
+export type Work = typeof work;
+
+expose(work);

@@ -10,7 +10,7 @@ import {
   type Vector,
 } from "apache-arrow";
 import { checkShape } from "../read/limits.ts";
-import { locate } from "../read/location.ts";
+import { locate } from "../read/place/location.ts";
 import {
   type Column,
   type NumericColumn,

@@ -10,6 +10,7 @@ import { choice, field } from "../ui/fields.ts";
 import { Panel } from "../ui/panel.ts";
 import { checkedBlob, fileNameOf, htmlFile, styleFiles, titleOf, zipped } from "./files.ts";
 import type { PictureOptions } from "./stage/picture.ts";
+import type { TableFormat } from "./table.ts";
 
 type Size = [width: number, height: number, ratio: number];
 
@@ -112,7 +113,7 @@ class ExportForm extends Panel {
     const ids = this.studio.datasets.map(({ id }) => id);
     const id = ids.includes(this.table) ? this.table : ids[0];
     if (id === undefined) return nothing;
-    const save = (format: "csv" | "geojson") => async () =>
+    const save = (format: TableFormat) => async () =>
       this.save(`.${format}`, await this.studio.call("exportTable", id, format), id);
     return html`<section class="stack">
       <h3>${t("Data")}</h3>
@@ -121,6 +122,7 @@ class ExportForm extends Panel {
           this.table = table;
         })}
         <button @click=${() => this.work(save("csv"))}>CSV</button>
+        <button @click=${() => this.work(save("xlsx"))}>Excel</button>
         <button @click=${() => this.work(save("geojson"))}>GeoJSON</button>
       </div>
     </section>`;

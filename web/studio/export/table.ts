@@ -4,6 +4,8 @@ import { geoJSONToWkt } from "betterknown";
 import type { Geometry } from "geojson";
 import type { Cell, ColumnType } from "tabwire/datasets";
 
+export type TableFormat = "csv" | "xlsx" | "geojson";
+
 export interface Rows {
   length: number;
   columns: { name: string; type: ColumnType; cells: Cell[] }[];
@@ -37,9 +39,15 @@ function csvField(cell: Cell): string {
   return /[",;\t\r\n]|^\s|\s$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-export function toCsv({ length, columns, geometries }: Rows): Blob {
+export function headerOf({ columns, geometries }: Rows): string[] {
   const names = columns.map(({ name }) => name);
   if (geometries) names.push(names.includes("geometry") ? "geometry_wkt" : "geometry");
+  return names;
+}
+
+export function toCsv(rows: Rows): Blob {
+  const { length, columns, geometries } = rows;
+  const names = headerOf(rows);
   const lineAt = (row: number): string => {
     const cells = columns.map(({ cells, type }) => forPeople(cells[row], type));
     const geometry = geometries?.[row];

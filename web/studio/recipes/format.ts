@@ -1,6 +1,6 @@
 /** A recipe as text: JavaScript, parted into steps by lines that start with `//: `. No I/O. */
 
-import type { ColumnType, ReadOptions } from "tabwire/datasets";
+import type { ColumnType, DatasetInfo, ReadOptions } from "tabwire/datasets";
 import { isRecord, parsedOrNothing } from "../json.ts";
 
 export interface Input {
@@ -13,6 +13,8 @@ export interface Input {
   located?: boolean;
   /** What the person chose about reading it. */
   options?: ReadOptions;
+  /** How it was read. The same file is read just so, and another where it leaves a doubt. */
+  guesses?: Partial<NonNullable<DatasetInfo["guesses"]>>;
   /** Whether the sample of that file name stands in when no table is given. */
   sample?: boolean;
 }
@@ -33,7 +35,7 @@ export interface Recipe {
   steps: RecipeStep[];
 }
 
-const FORMAT = 1;
+const FORMAT = 2;
 const HEAD = "//: tabwire recipe ";
 
 export const isRecipe = (start: string): boolean => start.trimStart().startsWith(HEAD);
@@ -60,15 +62,16 @@ export function recipeText({ title, about, inputs, gaps, steps }: Recipe): strin
 function isInput(value: unknown): value is Input {
   if (!isRecord(value) || typeof value.id !== "string" || typeof value.file !== "string")
     return false;
-  return isRecord(value.columns) && isRecord(value.options ?? {});
+  return isRecord(value.columns) && isRecord(value.options ?? {}) && isRecord(value.guesses ?? {});
 }
 
 export function parseRecipe(text: string): Recipe {
   if (!isRecipe(text)) throw new Error(`That is no recipe: one starts with "${HEAD}${FORMAT}".`);
   const [head = "", ...lines] = text.trimStart().split(/\r?\n/);
-  if (Number(head.slice(HEAD.length)) !== FORMAT) {
+  const format = Number(head.slice(HEAD.length));
+  if (format !== 1 && format !== FORMAT) {
     throw new Error(
-      `This Tabwire reads recipes of format ${FORMAT} only. Update it to run this one.`,
+      `This Tabwire reads recipes up to format ${FORMAT} only. Update it to run this one.`,
     );
   }
   const recipe: Recipe = { title: "Recipe", inputs: [], gaps: [], steps: [] };
@@ -82,7 +85,8 @@ export function parseRecipe(text: string): Recipe {
     else if (name === "input") {
       const input = parsedOrNothing(rest);
       if (!isInput(input)) throw damaged("must be JSON with an id, a file and columns");
-      recipe.inputs.push(input);
+      // Format 1 kept no guesses, so its tables need the reader of its time.
+      recipe.inputs.push(format === 1 ? { ...input, guesses: { rules: 1 } } : input);
     } else if (name === "makes") {
       const ids = parsedOrNothing(rest);
       if (!step || !Array.isArray(ids)) throw damaged("must follow a step, and list ids as JSON");

@@ -1,5 +1,6 @@
 /** Matches a recipe's inputs to the tables at hand, whatever their files are called. No I/O. */
 
+import { isEqual } from "es-toolkit";
 import type { DatasetInfo, ReadOptions } from "tabwire/datasets";
 import { freeName } from "../free-name.ts";
 import type { Input, Recipe } from "./format.ts";
@@ -9,6 +10,7 @@ export interface BoundInput {
   id: string;
   dataset: string;
   options?: ReadOptions | undefined;
+  guesses?: Input["guesses"] | undefined;
 }
 
 /** The part of the datasets' snapshot that a recipe reads. */
@@ -90,12 +92,10 @@ export function misfit({ steps }: Recipe, input: Input, table: Table) {
 /** The datasets' snapshot with each bound table under the recipe's id, and none made by code. */
 export function rebound(snapshot: unknown, bindings: BoundInput[]): { datasets: SavedDataset[] } {
   const isBound = ({ id }: SavedDataset): boolean => bindings.some(({ dataset }) => dataset === id);
-  const bound = bindings.map(({ id, dataset, options }) => {
+  const bound = bindings.map(({ id, dataset }) => {
     const saved = savedIn(snapshot).find((candidate) => candidate.id === dataset);
     if (!saved) throw new Error(`The dataset "${dataset}" is no longer open.`);
-    const wanted = saved.options && { ...options, ...saved.options };
-    if (JSON.stringify(wanted) === JSON.stringify(saved.options)) return { ...saved, id };
-    return { ...saved, id, options: wanted, version: `${saved.version}${JSON.stringify(wanted)}` };
+    return { ...saved, id };
   });
   const others = savedIn(snapshot).filter((saved) => saved.origin === "file" && !isBound(saved));
   const taken = new Set([...bound, ...others].map(({ id }) => id));
@@ -104,4 +104,29 @@ export function rebound(snapshot: unknown, bindings: BoundInput[]): { datasets: 
     return { ...saved, id: freeName(saved.id, (id) => taken.has(id)) };
   });
   return { datasets: [...bound, ...aside] };
+}
+
+/** What the reader of format 1 knows. */
+const FIRST_FORMATS = ["delimited", "xlsx", "json"];
+const LATER_OPTIONS = ["quotes", "table", "lastRow", "literal", "crs"] as const;
+
+/** How to read a table again as the recipe's input was, if it differs. The person's choices win. */
+export function rereading(
+  { options: recorded = {}, guesses: like }: BoundInput,
+  { options: chosen, guesses }: Pick<DatasetInfo, "options" | "guesses">,
+): { options: ReadOptions; like?: Input["guesses"] } | undefined {
+  const options = { ...recorded, ...chosen };
+  const isOld =
+    FIRST_FORMATS.includes(guesses?.format ?? "") && LATER_OPTIONS.every((key) => !options[key]);
+  if (!guesses || !like || (like.rules === 1 && !isOld)) {
+    return guesses && !isEqual(options, chosen) ? { options } : undefined;
+  }
+  const isAlike =
+    like.rules === 1 ? guesses.rules === 1 : JSON.stringify(like) === JSON.stringify(guesses);
+  if (isAlike && isEqual(options, chosen)) return undefined;
+  const isSamePart =
+    (recorded.sheet ?? guesses.sheet) === like.sheet &&
+    (recorded.table ?? guesses.table) === like.table;
+  const { file, ...precedent } = like;
+  return { options, like: isSamePart && isEqual(options, recorded) ? like : precedent };
 }

@@ -126,7 +126,7 @@ function inputsOf(steps: RecipeStep[], { datasets }: Work): Input[] {
     names(code, id) || names(code, name) || code.includes(`dataset/${encodeURIComponent(id)}/`);
   const files = datasets.filter(({ origin }) => origin === "file");
   const used = code.includes("datasets.list(") ? files : files.filter(isUsed);
-  return used.map(({ id, name, columns, geometry, options }) => ({
+  return used.map(({ id, name, columns, geometry, options, guesses }) => ({
     id,
     file: name,
     columns: Object.fromEntries(
@@ -134,6 +134,7 @@ function inputsOf(steps: RecipeStep[], { datasets }: Work): Input[] {
     ),
     ...(geometry && { located: true }),
     ...(Object.keys(options).length > 0 && { options }),
+    ...(guesses && { guesses: guesses.rules === 1 ? { rules: 1 as const } : guesses }),
   }));
 }
 

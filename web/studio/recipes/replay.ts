@@ -76,7 +76,7 @@ class Replay {
     const bindings: BoundInput[] = [];
     for (const input of this.recipe.inputs) {
       const dataset = chosen.get(input.id) ?? (await this.openSample(input));
-      bindings.push({ id: input.id, dataset, options: input.options });
+      bindings.push({ id: input.id, dataset, options: input.options, guesses: input.guesses });
     }
     return bindings;
   }

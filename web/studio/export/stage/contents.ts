@@ -12,7 +12,7 @@ import type { StageParts } from "../../stage/parts.ts";
 import { loadAsset } from "../../stage/routes.ts";
 import type { ExportedFile, ExportedMap } from "../html-format.ts";
 import * as stock from "../stock-style.ts";
-import { type Rows, toCsv, toGeoJson, toSourceData } from "../table.ts";
+import { type Rows, type TableFormat, toCsv, toGeoJson, toSourceData } from "../table.ts";
 import { spriteFiles } from "./sprite.ts";
 
 interface Parts {
@@ -44,12 +44,17 @@ function rowsOf(
   return { length: ds.length, columns, geometries };
 }
 
-export function tableFile(data: Parts["data"], id: string, format: "csv" | "geojson"): Blob {
+export async function tableFile(
+  data: Parts["data"],
+  id: string,
+  format: TableFormat,
+): Promise<Blob> {
   const rows = rowsOf(data, id);
   if (format === "geojson") return toGeoJson(rows);
-  const kind = data.files.list().find((info) => info.id === id)?.guesses?.location?.kind;
-  const isInColumns = kind !== undefined && kind !== "features";
-  return toCsv(isInColumns ? { ...rows, geometries: undefined } : rows);
+  const { location, crsName } = data.files.list().find((info) => info.id === id)?.guesses ?? {};
+  const isInColumns = location && location.kind !== "features" && !crsName;
+  const write = format === "csv" ? toCsv : (await import("../workbook.ts")).toWorkbook;
+  return write(isInColumns ? { ...rows, geometries: undefined } : rows);
 }
 
 /** Whether a layer, a tooltip or the time slider reads this column of a source. */

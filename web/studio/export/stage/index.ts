@@ -3,6 +3,7 @@
 import type { finishStage } from "../../finish/stage/index.ts";
 import type { StageParts } from "../../stage/parts.ts";
 import type { StyleOptions } from "../stock-style.ts";
+import type { TableFormat } from "../table.ts";
 import { type PictureOptions, picture } from "./picture.ts";
 
 const contents = () => import("./contents.ts");
@@ -24,7 +25,7 @@ export function exportActions(
       return (await contents()).htmlContents(await parts(), [clientWidth, clientHeight]);
     },
 
-    exportTable: async (id: string, format: "csv" | "geojson") =>
+    exportTable: async (id: string, format: TableFormat) =>
       (await contents()).tableFile(data, id, format),
   };
 }

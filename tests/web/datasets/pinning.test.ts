@@ -1,0 +1,101 @@
+/** A better reader never changes a saved project. `format-1.json` is what the first release read. */
+
+import { encode } from "iconv-lite";
+import { expect, test } from "vitest";
+import { parseRecipe, recipeText } from "../../../web/studio/recipes/format.ts";
+import { rereading } from "../../../web/studio/recipes/inputs.ts";
+import { datasetsBench } from "./bench.ts";
+import released from "./format-1.json";
+
+function savedInFormat1(content: BlobPart, options = {}) {
+  const data = { asset: "a", blob: new Blob([content]) };
+  return {
+    datasets: [{ id: "t", name: "t.csv", origin: "file", version: "v", rows: 0, data, options }],
+  };
+}
+
+test.each(released)(
+  "format 1 keeps its reading of $text",
+  async ({ text, encoding, options, ...seen }) => {
+    const { adapter, datasets, files } = datasetsBench();
+    await adapter.restore(savedInFormat1(encode(text, encoding ?? "utf8"), options));
+    const ds = datasets.get("t");
+    expect({
+      columns: files.list()[0].columns.map(({ name, type }) => [name, type]),
+      rows: ds.data.rows,
+      places: ds.objects().map(({ geometry }) => geometry?.coordinates ?? null),
+    }).toEqual(seen);
+  },
+);
+
+test("it keeps it through later saves, until the person reads the file again", async () => {
+  const [first, second] = [datasetsBench(), datasetsBench()];
+  await first.adapter.restore(savedInFormat1("well,depth\nA,12\nB,-999"));
+  first.datasets.add("other", [{ a: 1 }]);
+  await second.adapter.restore(structuredClone(first.adapter.snapshot()));
+  expect(second.datasets.get("t").column("depth")).toEqual([12, -999]);
+  await second.files.reread("t", {});
+  expect(second.datasets.get("t").column("depth")).toEqual([12, null]);
+});
+
+test("what is stored decides, not what the reader would guess", async () => {
+  const first = datasetsBench();
+  await first.open(
+    encode(
+      "k;v;d;w;lat;lon\nSète;1.234;03/04/2024;-999;1;2\nB;1.000;05/06/2024;5;3;4",
+      "windows-1252",
+    ),
+  );
+  const snapshot = structuredClone(first.adapter.snapshot());
+  const [{ guesses }] = snapshot.datasets;
+  guesses.encoding = "windows-1250";
+  guesses.location = { kind: "none" };
+  guesses.extent.lastRow = 2;
+  guesses.columns[1].decimal = ".";
+  guesses.columns[2].dateOrder = "month-first";
+  guesses.columns[3].noData = undefined;
+  guesses.columns[4].type = "text";
+  const second = datasetsBench();
+  await second.adapter.restore(snapshot);
+  expect(second.datasets.get("table").objects()).toEqual([
+    { k: "Sčte", v: 1.234, d: Date.UTC(2024, 2, 4), w: -999, lat: "1", lon: 2 },
+  ]);
+});
+
+test("the mark of a file, which projects store, stays the same", async () => {
+  expect((await datasetsBench().open("k,v\nA,1")).info.guesses?.file).toBe("7-1cu6man");
+});
+
+/** Reads `text` as the input of a recipe that was recorded with `guesses`. */
+async function asInput(text: BlobPart, guesses: unknown, format = 2) {
+  const inputs = [{ id: "t", file: "t.csv", columns: {}, guesses }];
+  const written = recipeText({ title: "", inputs, gaps: [], steps: [{ label: "a", code: "" }] });
+  const [input] = parseRecipe(written.replace("recipe 2", `recipe ${format}`)).inputs;
+  const { open, files, datasets } = datasetsBench();
+  const again = rereading({ ...input, dataset: "table" }, (await open(text)).info);
+  if (again) await files.reread("table", again.options, { like: again.like });
+  return datasets.get("table");
+}
+
+test("a recipe settles the next file's doubts, and finds its layout anew", async () => {
+  const { guesses } = (await datasetsBench().open("code,day,v\n01,13/04/2024,1")).info;
+  const next = encode("Report\n\ncode,day,v\n11,03/04/2024,1\n12,04/04/2024,2", "utf-16le");
+  const ds = await asInput(next, guesses);
+  expect(ds.data.rows).toEqual([
+    ["11", Date.UTC(2024, 3, 3), 1],
+    ["12", Date.UTC(2024, 3, 4), 2],
+  ]);
+  expect(ds.notes).toEqual(["Report"]);
+  expect((await asInput("code,day,v\n11,04/13/2024,1", guesses)).column("day")).toEqual([
+    Date.UTC(2024, 3, 13),
+  ]);
+});
+
+test("a recipe reads the same file just as it was read, and one of format 1 by its reader", async () => {
+  const text = "k,v\nA,12\nB,-999";
+  const { guesses } = (await datasetsBench().open(text)).info;
+  const columns = guesses.columns.map(({ noData, ...column }) => column);
+  expect((await asInput(text, { ...guesses, columns })).column("v")).toEqual([12, -999]);
+  expect((await asInput(text, undefined, 1)).column("v")).toEqual([12, -999]);
+  expect((await asInput(text, undefined)).column("v")).toEqual([12, null]);
+});

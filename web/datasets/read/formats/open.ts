@@ -1,0 +1,69 @@
+/** Hands a file to the reader of its format. */
+
+import { guessEncoding, textOf } from "../encoding.ts";
+import { checkSize, LIMITS } from "../limits.ts";
+import type { Host } from "../modules.ts";
+import type { Progress, ReadOptions } from "../options.ts";
+import { binaryKindOf, markupKindOf } from "../signature.ts";
+import { bytesOf, decoderFor, type Request, type Source } from "../source.ts";
+import { readDelimited } from "./delimited.ts";
+import { RECORD_SEPARATOR, readJson } from "./json.ts";
+import { looksLikeJson } from "./json-rows.ts";
+import { shapefileIn } from "./shapefile-parts.ts";
+
+const HEAD = 8192;
+
+async function openText(host: Host, request: Request): Promise<Source> {
+  const { blob } = request;
+  checkSize(blob.size, LIMITS.textBytes, "a table");
+  const encoding = await request.encodingOf(blob);
+  const start = decoderFor(encoding)
+    .decode(await bytesOf(blob.slice(0, HEAD)))
+    .replaceAll(RECORD_SEPARATOR, "");
+  const markup = markupKindOf(start);
+  if (!markup && !looksLikeJson(start)) {
+    return { ...(await readDelimited(request, encoding)), encoding };
+  }
+  checkSize(blob.size, LIMITS.jsonBytes, markup ? "XML or a web page" : "JSON");
+  if (markup === "workbook") return (await host.load(markup)).read(request);
+  const text = await textOf(blob, encoding);
+  return { ...(markup ? (await host.load(markup)).read(text, request) : readJson(text)), encoding };
+}
+
+async function openArchive(host: Host, request: Request, isInner: boolean): Promise<Source> {
+  const { blob } = request;
+  const members = await (await host.load("archive")).unpack({ name: "", blob });
+  if (!members) return (await host.load("workbook")).read(request);
+  const parts = shapefileIn(members);
+  if (parts) return (await host.load("shapefile")).read(parts, request);
+  const [only, another] = members.filter(({ name }) => !/\.(png|jpe?g|gif)$/i.test(name));
+  if (only && !another && !isInner) return open(host, { ...request, blob: only.blob }, true);
+  throw new Error("It is an archive that holds no single table. Unpack it, and open its files.");
+}
+
+async function open(host: Host, request: Request, isInner = false): Promise<Source> {
+  const { blob } = request;
+  if (blob.size === 0)
+    throw new Error("It is empty. Check that it was saved or downloaded in full.");
+  const kind = binaryKindOf(await bytesOf(blob.slice(0, 32)));
+  if (!kind) return openText(host, request);
+  if (kind === "zip" || kind === "gzip") return openArchive(host, request, isInner);
+  if (kind === "shp") {
+    throw new Error(
+      "It is one part of a Shapefile. Open it together with its .dbf and .prj, or zipped.",
+    );
+  }
+  checkSize(blob.size, LIMITS.gisBytes, "a file of this format");
+  return (await host.load(kind)).read(request);
+}
+
+export function openSource(
+  host: Host,
+  blob: Blob,
+  options: ReadOptions,
+  notes: string[],
+  onProgress: Progress,
+): Promise<Source> {
+  const encodingOf = async (text: Blob) => options.encoding ?? guessEncoding(host, text, notes);
+  return open(host, { blob, options, notes, onProgress, encodingOf });
+}

@@ -1,0 +1,81 @@
+/** KML and GPX, which are always in degrees. */
+
+import { type Folder, gpx, kmlWithFolders, type Root } from "@tmcw/togeojson";
+import { DOMParser } from "@xmldom/xmldom";
+import { groupBy, mapValues, omitBy } from "es-toolkit";
+import type { Feature, Geometry } from "geojson";
+import { counted } from "../../wording.ts";
+import { damaged, type Request, type Source } from "../source.ts";
+import { layerOf } from "./layer.ts";
+
+type Placemark = Feature<Geometry | null>;
+
+/** How another program drew it, and what belongs to single points of a line. */
+const NO_COLUMN =
+  /^(style(Url|Hash|MapHash)|(icon|label|stroke|fill)-.*|stroke|fill|_gpxType|coordinateProperties)$/;
+const GPX_LAYERS: Record<string, string> = { trk: "tracks", rte: "routes" };
+
+function tidied({ geometry, properties }: Placemark, more: object = {}) {
+  const { timespan, ...rest } = properties ?? {};
+  const kept = omitBy({ ...rest, ...timespan }, (_, name) => NO_COLUMN.test(String(name)));
+  const cells = mapValues(kept, (cell) => (cell?.["@type"] === "html" ? cell.value : cell));
+  return { type: "Feature", geometry, properties: { ...more, ...cells } };
+}
+
+function placemarksIn({ children }: Root | Folder, path: string[]): [Placemark, string][] {
+  return children.flatMap((child): [Placemark, string][] =>
+    child.type === "folder"
+      ? placemarksIn(child, [...path, String(child.meta.name ?? "")])
+      : [[child, path.join(" / ")]],
+  );
+}
+
+function parse(text: string) {
+  // Real files use prefixes that they never declare, and only a broken structure matters.
+  const xmlns = Object.fromEntries(
+    [...text.matchAll(/[<\s](\w+):\w+[\s=>]/g)].map(([, prefix]) => [prefix, `urn:${prefix}`]),
+  );
+  try {
+    return new DOMParser({ xmlns, onError() {} }).parseFromString(text.trimStart(), "text/xml");
+  } catch (cause) {
+    throw damaged("XML", cause);
+  }
+}
+
+export function read(text: string, { notes }: Request): Source {
+  if (!/<\/(\w+:)?(kml|gpx)>/.test(text.slice(-4096))) throw damaged("XML");
+  const document = parse(text);
+  if (document.documentElement?.localName === "gpx") {
+    // The library leaves out a track that is too short to draw, but its row is kept like any other.
+    const short = [...document.getElementsByTagName("trk")]
+      .filter((track) => track.getElementsByTagName("trkpt").length < 2)
+      .map((track): Placemark => {
+        const name = track.getElementsByTagName("name")[0]?.textContent;
+        return { type: "Feature", geometry: null, properties: { _gpxType: "trk", name } };
+      });
+    const layers = groupBy(
+      [...gpx(document).features, ...short],
+      (one) => GPX_LAYERS[one.properties?._gpxType] ?? "waypoints",
+    );
+    const parts = Object.entries(layers).map(([name, features]) => ({
+      ...layerOf(features.map((feature) => tidied(feature))),
+      name,
+    }));
+    return { format: "gpx", parts, sheets: Object.keys(layers) };
+  }
+  const all = placemarksIn(kmlWithFolders(document), []);
+  const placemarks = all.filter(([{ properties }]) => !properties?.["@geometry-type"]);
+  const links = document.getElementsByTagName("NetworkLink").length;
+  if (placemarks.length === 0 && links > 0) {
+    throw new Error(
+      "It only links to data elsewhere. Export the map again, with its data in the file.",
+    );
+  }
+  const left = links + document.getElementsByTagName("GroundOverlay").length;
+  if (left > 0)
+    notes.push(
+      `Left out ${counted(left, "item")}: pictures laid over the map, or links to other files.`,
+    );
+  const rows = placemarks.map(([placemark, folder]) => tidied(placemark, folder ? { folder } : {}));
+  return { format: "kml", parts: [layerOf(rows)] };
+}

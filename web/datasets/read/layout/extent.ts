@@ -1,0 +1,183 @@
+/** Finds, in a block, the lines of the header and the first and last row. */
+
+import { range } from "es-toolkit";
+import type { Extent, ReadOptions } from "../options.ts";
+import { isMissingWord } from "../values/missing.ts";
+import { type Block, FOOTNOTE, plainLines, stretchesOf } from "./blocks.ts";
+import {
+  extent,
+  filled,
+  headingOf,
+  isUnits,
+  isValue,
+  type Line,
+  mode,
+  SAMPLED_LINES,
+  TOTAL,
+  valueColumnsOf,
+} from "./heading.ts";
+import type { Sheet } from "./sheet.ts";
+
+const LONGEST_FOOTER = 40;
+/** "Mean Creek" and "All Saints" are places. */
+const SUMMARY =
+  /^((sub|grand )?total|number of|(sum|average|mean|median|count|all)($|:| \(| of | per ))/i;
+
+export const isFence = ({ cells }: Line): boolean => /^```\w*$/.test(cells.join(""));
+
+/** The header's guess goes by empty lines too, so they are put back. */
+function withGaps(sheet: Sheet, block: Block, lines: Line[]): Line[] {
+  return lines.flatMap((line, at) =>
+    sheet.followsGap(block.from + at) ? [{ line: line.line - 1, cells: [] }, line] : [line],
+  );
+}
+
+function guessHeading(sheet: Sheet, block: Block, chosen: number | undefined) {
+  const plain = plainLines(sheet, block, SAMPLED_LINES);
+  const written = plain.map((_, at) => sheet.lineAt(block.from + at, block.left, block.right));
+  const headingIn = (lines: Line[], row = chosen) => headingOf(withGaps(sheet, block, lines), row);
+  let { headerRow } = headingIn(plain);
+  if (chosen !== undefined) return headingIn(plain);
+  // Names can look like values with a unit, as "5 km" and "10 km" do over plain numbers.
+  const isPlain = (at: number) => String(plain[at]?.cells) === String(written[at]?.cells);
+  if (headerRow === 0 && !isPlain(0) && isPlain(1)) ({ headerRow } = headingIn(written));
+  const at = plain.findIndex(({ line }) => line === headerRow);
+  const [upper, lower] = [plain[at], plain[at + 1]];
+  if (upper && lower && plain.length > at + 2 && isLowerHeader(upper, lower))
+    headerRow = lower.line;
+  return headingIn(plain, headerRow);
+}
+
+/** Under merged cells: it is empty below the labels' name, and has names where the upper has none. */
+function isLowerHeader(upper: Line, lower: Line): boolean {
+  const isName = (cell: string) => !isValue(cell) || /^(1[89]|20)\d\d$/.test(cell);
+  const fillsGap = lower.cells.some((cell, at) => cell && !upper.cells[at]);
+  const start = upper.cells.findIndex(Boolean);
+  return fillsGap && !lower.cells[start] && filled(lower) > 1 && lower.cells.every(isName);
+}
+
+/** The header's line, and those right above it that name groups of its columns. */
+function headerLines(sheet: Sheet, block: Block, headerRow: number): number[] {
+  if (headerRow === 0) return [];
+  let row = sheet.rowAt(headerRow);
+  const header = [sheet.lineAt(row, block.left, block.right)];
+  for (; row > block.from && header.length < 4 && !sheet.followsGap(row); row--) {
+    const above = sheet.lineAt(row - 1, block.left, block.right);
+    const names = above.cells.map((_, at) => header.map(({ cells }) => cells[at]).join(""));
+    const isNeeded = (name: string, at: number) =>
+      name ? names.indexOf(name) !== at : above.cells[at];
+    if (extent(above) < 2 || !names.some(isNeeded)) break;
+    header.unshift(above);
+  }
+  return header.map(({ line }) => line);
+}
+
+/** The row after the last one: without footnotes, summaries after an empty line, and a total. */
+function endOf(sheet: Sheet, body: Block): number {
+  const linesOf = (block: Block, most: number) => plainLines(sheet, block, most);
+  const stretches = stretchesOf(sheet, body);
+  const first = stretches[0] ?? body;
+  const sample = linesOf(first.to - first.from > 2 ? first : body, 20);
+  const width = mode(sample.map(extent));
+  const columns = valueColumnsOf(sample, width);
+  const isOdd = (line: Line) =>
+    (width > 1 && filled(line) <= 1) ||
+    columns.some((at) => !isValue(line.cells[at] ?? "") && /\S \S/.test(line.cells[at] ?? ""));
+  const isSummary = (line: Line) => SUMMARY.test(line.cells.find(Boolean) ?? "");
+  const isFootnote = (line: Line) => {
+    const text = line.cells.find(Boolean) ?? "";
+    const hasValues = columns.some((at) => isValue(line.cells[at] ?? ""));
+    const isSentence = width > 1 && filled(line) === 1 && /^(\S+ ){7}/.test(text);
+    const isCutShort =
+      filled(line) < width || columns.some((at) => !isMissingWord(line.cells[at] ?? ""));
+    return (
+      filled(line) === 0 ||
+      isFence(line) ||
+      isSentence ||
+      (FOOTNOTE.test(text) && /\s/.test(text) && !hasValues && isCutShort)
+    );
+  };
+
+  let end = body.to;
+  for (const stretch of stretches.slice(1).reverse()) {
+    const lines = linesOf(stretch, LONGEST_FOOTER + 1);
+    const isApart = (line: Line) => isOdd(line) || isFootnote(line) || isSummary(line);
+    if (lines.length > LONGEST_FOOTER || !lines.every(isApart)) break;
+    end = stretch.from;
+  }
+  const lineAt = (row: number) => linesOf({ ...body, from: row }, 1)[0] as Line;
+  // A lone cell may be a row whose values are missing, unless a footnote has come before it.
+  for (let row = end - 1; row > Math.max(body.from, end - LONGEST_FOOTER); row--) {
+    const line = lineAt(row);
+    if (isFootnote(line)) end = row;
+    else if (width < 2 || filled(line) > 1) break;
+  }
+
+  // Where "Total" is a category, as beside "Men" and "Women" year after year, it stays.
+  const labels = sheet.buffers[body.left];
+  const label = labels?.text(end - 1, end) ?? "";
+  const isTotal = width > 1 && end - body.from > 2 && TOTAL.test(label);
+  return isTotal && !labels?.text(body.from, end - 1).includes(label) ? end - 1 : end;
+}
+
+export function extentOf(
+  sheet: Sheet,
+  block: Block,
+  options: ReadOptions,
+  notes: string[],
+): Extent {
+  for (const line of [options.headerRow ?? 0, options.lastRow ?? 0]) {
+    if (Number.isInteger(line) && line >= 0) continue;
+    throw new Error("The header row and the last row must be line numbers; 0 means no header.");
+  }
+  const { left, right } = block;
+  const { headerRow, secondRow } = guessHeading(sheet, block, options.headerRow);
+  const header = headerLines(sheet, block, headerRow);
+  let from = headerRow > 0 ? sheet.rowAt(headerRow) + 1 : block.from;
+  if (headerRow > 0 && from < block.to && isUnits(sheet.lineAt(from, left, right).cells)) from++;
+  else if (secondRow) {
+    from = sheet.rowAt(secondRow) + 1;
+    notes.push(
+      `Left out line ${secondRow}, taken for a second header as it has words above numbers. ` +
+        "Choose it as the header line to name the columns by it.",
+    );
+  }
+  const to = options.lastRow
+    ? sheet.rowAt(options.lastRow + 1)
+    : from < block.to
+      ? endOf(sheet, { ...block, from })
+      : from;
+
+  const width = extent(sheet.lineAt(Math.max(0, from - 1), left, right));
+  const above = range(block.from, Math.max(block.from, sheet.rowAt(header[0] ?? 0)));
+  if (headerRow === 0) notes.push("No header is read, so the columns are numbered.");
+  else if (options.headerRow === undefined && width > 1) {
+    if (above.some((row) => extent(sheet.lineAt(row, left, right)) >= width)) {
+      notes.push(`Line ${headerRow} was taken as the header; the lines above it are no rows.`);
+    }
+  }
+  const below = plainLines(sheet, { ...block, from: to }, LONGEST_FOOTER * 5);
+  const mayBeRow = ({ cells }: Line) =>
+    cells.some(isValue) ||
+    cells.filter(Boolean).length > 1 ||
+    (cells.some(Boolean) && !/\S+ \S+ \S|^```|:$/.test(cells.join(" ").trim()));
+  const lastRow = sheet.lines[to - 1] ?? 0;
+  if (
+    !options.lastRow &&
+    below.some((line) => mayBeRow(line) && !FOOTNOTE.test(line.cells[0] ?? ""))
+  ) {
+    notes.push(
+      `What follows line ${lastRow} was taken for totals or footnotes, not rows. ` +
+        "Choose a later last line to read it too.",
+    );
+  }
+  const isBeside = left > 0 || right < sheet.buffers.length;
+  return {
+    top: sheet.lines[block.from] ?? 0,
+    bottom: sheet.lines[Math.max(block.to, to) - 1] ?? 0,
+    ...(isBeside && { left, right }),
+    header,
+    firstRow: sheet.lines[from] ?? lastRow + 1,
+    lastRow,
+  };
+}

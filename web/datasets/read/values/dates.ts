@@ -1,0 +1,115 @@
+/** Dates in their usual spellings, as UTC epoch milliseconds. A time without a zone is UTC. */
+
+import { once } from "es-toolkit";
+import { folded, withoutFootnotes } from "../../wording.ts";
+import type { DateOrder } from "../options.ts";
+
+const LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl", "ru"];
+const monthsByName = once(() => {
+  const months = new Map([["sept", 9]]);
+  for (const language of LANGUAGES) {
+    for (const month of ["long", "short"] as const) {
+      const format = new Intl.DateTimeFormat(language, { month, day: "numeric", timeZone: "UTC" });
+      for (let index = 0; index < 12; index++) {
+        const parts = format.formatToParts(Date.UTC(2001, index, 1));
+        const name = parts.find(({ type }) => type === "month")?.value ?? "";
+        months.set(folded(name).replace(".", ""), index + 1);
+      }
+    }
+  }
+  return months;
+});
+
+const monthOf = (word = ""): number => monthsByName().get(folded(word)) ?? NaN;
+
+function dayOf(year: number, month: number, day: number): number {
+  const leap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
+  const days = month === 2 ? 28 + Number(leap) : 30 + ((month + (month >> 3)) & 1);
+  const exists = year >= 1000 && month >= 1 && month <= 12 && day >= 1 && day <= days;
+  return exists ? Date.UTC(year, month - 1, day) : NaN;
+}
+
+function clockOf(hours: number, minutes: number, seconds: number): number {
+  if (!(hours <= 24 && minutes < 60 && seconds < 61)) return NaN;
+  return Math.round(((hours * 60 + minutes) * 60 + seconds) * 1000);
+}
+
+function digitsAt(text: string, start: number, count: number): number {
+  let value = 0;
+  for (let at = start; at < start + count; at++) {
+    const digit = text.charCodeAt(at) - 48;
+    if (!(digit >= 0 && digit <= 9)) return NaN;
+    value = value * 10 + digit;
+  }
+  return value;
+}
+
+/** The fast way for ISO dates in UTC, without making a string; NaN for anything else. */
+export function parseIso(text: string, start: number, end: number): number {
+  const length = end - start - Number(text[end - 1] === "Z");
+  if (length !== 10 && length !== 19 && length !== 23) return NaN;
+  if (text[start + 4] !== "-" || text[start + 7] !== "-") return NaN;
+  const two = (offset: number) => digitsAt(text, start + offset, 2);
+  const day = dayOf(digitsAt(text, start, 4), two(5), two(8));
+  if (length === 10) return day;
+  if (text[start + 10] !== "T" && text[start + 10] !== " ") return NaN;
+  if (text[start + 13] !== ":" || text[start + 16] !== ":") return NaN;
+  const time = day + clockOf(two(11), two(14), two(17));
+  if (length === 19) return time;
+  return text[start + 19] === "." ? time + digitsAt(text, start + 20, 3) : NaN;
+}
+
+const TIME =
+  /(?:T|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)? ?(?:Z|UTC|GMT)? ?(?:([-+])(\d\d):?(\d\d)?)?$/i;
+const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
+const YEAR_FIRST = /^(\d{4})(?:([-/.]) ?(\d\d?)\2 ?(\d\d?)\.?|[-/M](\d\d))$/;
+const EAST_ASIAN = /^(\d{4}) ?[年년] ?(\d\d?) ?[月월](?: ?(\d\d?) ?[日일])?$/;
+const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
+const DAY_NAME_YEAR =
+  /^(?:(\d\d?)(?:st|nd|rd|th|er|\.)?[- /]?(?:de |of )?)?(\p{L}{3,})\.?,?[- /]?(?:de )?(\d{4}|\d\d)$/u;
+const NAME_DAY_YEAR = /^(\p{L}{3,})\.?[- ](\d\d?)(?:st|nd|rd|th)?,?[- ](\d{4})$/u;
+
+/** Two-digit years turn at 1969, as in POSIX. */
+function yearOf(digits = ""): number {
+  const year = Number(digits);
+  return digits.length > 2 ? year : year + (year < 69 ? 2000 : 1900);
+}
+
+function parseDay(text: string, order: DateOrder): number {
+  let parts = YEAR_FIRST.exec(text);
+  if (parts) return dayOf(Number(parts[1]), Number(parts[3] ?? parts[5]), Number(parts[4] ?? 1));
+  parts = YEAR_LAST.exec(text);
+  if (parts) {
+    // 1.2.10 is a version or a section.
+    if (parts[2] === "." && parts[4]?.length === 2 && text.length < 8) return NaN;
+    const [day, month] = order === "day-first" ? [parts[1], parts[3]] : [parts[3], parts[1]];
+    return dayOf(yearOf(parts[4]), Number(month), Number(day));
+  }
+  parts = EAST_ASIAN.exec(text);
+  if (parts) return dayOf(Number(parts[1]), Number(parts[2]), Number(parts[3] ?? 1));
+  parts = NAME_DAY_YEAR.exec(text);
+  if (parts) return dayOf(Number(parts[3]), monthOf(parts[1]), Number(parts[2]));
+  parts = DAY_NAME_YEAR.exec(text);
+  // "Mar 04" may be a day or a month.
+  if (!parts || (parts[1] === undefined && parts[3]?.length === 2)) return NaN;
+  return dayOf(yearOf(parts[3]), monthOf(parts[2]), Number(parts[1] ?? 1));
+}
+
+export function parseDate(cell: string, order: DateOrder): number | undefined {
+  if (cell.length > 64 || !/\d\d/.test(cell)) return undefined;
+  const text = withoutFootnotes(cell.trim()).replace(/\s+/g, " ").replace(WEEKDAY, "");
+  const time = TIME.exec(text);
+  let value = parseDay(time ? text.slice(0, time.index) : text, order);
+  if (time) {
+    const [, hours, minutes, seconds = "0", half, sign, zoneHours = 0, zoneMinutes = 0] = time;
+    const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
+    const zone = clockOf(Number(zoneHours), Number(zoneMinutes), 0) * (sign === "-" ? -1 : 1);
+    value += clockOf(hour, Number(minutes), Number(seconds.replace(",", "."))) - zone;
+  }
+  return Number.isNaN(value) ? undefined : value;
+}
+
+/** 20240131, which is a date only where the column's name or the person says so. */
+export function parseCompactDate(cell: string): number | undefined {
+  return parseDate(cell.replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3"), "day-first");
+}

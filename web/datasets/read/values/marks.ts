@@ -1,0 +1,85 @@
+/** What statistical tables write beside a number: flags, bounds, units and magnitudes. */
+
+import type { Decimal } from "../options.ts";
+import { parseNumber, plainSigns, type Written } from "./numbers.ts";
+
+const UNITS = `mph km/h kph m/s kn kt knots mm cm m km mi miles ft feet in yd m² m2 km² km2 ha acres
+  m³ m3 l L ml mg g kg t lb lbs oz tons tonnes °C °F ° ms s sec min h hr hrs hours days weeks months
+  years yrs W kW MW GW Wh kWh MWh GWh TWh V kV Pa hPa kPa mbar bar psi dB Hz ppm ppb µg/m³ μg/m³ ug/m3
+  mg/l mg/L KB MB GB TB Mbps pp`.split(/\s+/);
+const UNIT = new RegExp(`(?<=\\d) ?(${UNITS.join("|")}|sq\\.? ?(?:km|mi|ft|m)|/km[²2])$`);
+
+const POWERS = new Map(
+  Object.entries({
+    3: "k K thousand Tsd. тыс. 千",
+    4: "万 萬",
+    6: "m M mn MM million millions Million Mio Mio. млн",
+    8: "亿 億",
+    9: "b B bn Bn billion billions Billion Mrd Mrd. млрд",
+    12: "T tn trillion Trillion",
+  }).flatMap(([power, words]) => words.split(" ").map((word) => [word, Number(power)] as const)),
+);
+const MAGNITUDE = /(?<=\d) ?(\p{L}+\.?)(?= ?(?:\p{Sc}| [A-Z]{3})?\)?$)/u;
+
+/** Eurostat's letters, those of the U.S. agencies in brackets, and the printer's marks. */
+const FLAG_AFTER =
+  /(?: ?[*†‡§]+|(?<=\d)[¹²³⁴-⁹]+| ?\((?:[A-Za-z]{1,2}|\d)\)| [bcdefnprsuz]{1,3}| [EPR])$/;
+const FLAG_BEFORE = /^(?:[*†‡~≈]+|ca?\.|approx\.) ?/;
+const FLAG_ALONE = /^(?:(?::|\.\.+|-) ?([a-z]{1,3})|(\([A-Za-z]{1,2}\)|\[[a-z]{1,3}\]|[†‡]))$/;
+const BOUND =
+  /^(?:[<>≤≥]=?|under|over|less than|more than) ?|\+$| (?:or|and) (?:more|less|over|under|later|earlier)$/i;
+
+export interface Marked extends Partial<Written> {
+  flag?: string | undefined;
+  /** The true value lies beyond this one. */
+  isBound?: boolean;
+  /** The word or letter that multiplied it. */
+  magnitude?: string;
+}
+
+/** Without a `value`, the cell is a flag that stands for a missing one. */
+export function parseMarked(cell: string, decimal: Decimal): Marked | undefined {
+  if (cell.length > 64) return undefined;
+  const plain = parseNumber(cell, decimal);
+  if (plain) return plain;
+  let text = plainSigns(cell);
+  const alone = FLAG_ALONE.exec(text);
+  if (alone) return { flag: alone[1] ?? alone[2] };
+  if (!/\d/.test(text)) return undefined;
+  const strip = (pattern: RegExp) => {
+    const found = pattern.exec(text)?.[0];
+    text = text.replace(pattern, "");
+    return found?.trim();
+  };
+  const flag = strip(FLAG_BEFORE) ?? (UNIT.test(text) ? undefined : strip(FLAG_AFTER));
+  const isBound = strip(BOUND) !== undefined;
+  const word = MAGNITUDE.exec(text)?.[1] ?? "";
+  // A lone m is metres, and a lone b a house's letter, unless they follow money.
+  const power = /^[mb]$/.test(word) && !/\p{Sc}/u.test(text) ? undefined : POWERS.get(word);
+  const unit = power ? void strip(MAGNITUDE) : strip(UNIT);
+  const number = parseNumber(text, decimal);
+  if (!number) return undefined;
+  const marked = { ...number, unit: unit ?? number.unit, flag, isBound };
+  if (!power) return marked;
+  return {
+    ...marked,
+    value: Number((number.value * 10 ** power).toPrecision(15)),
+    magnitude: word,
+  };
+}
+
+/**
+ * A line's marked numbers as plain ones, for telling rows from headers. Several bounds, or one
+ * beside a range, are the names of bands, as in "<5", "5-17" and "65+".
+ */
+export function withoutMarks(cells: string[]): string[] {
+  const parsed = cells.map((cell) => parseMarked(cell, ".") ?? parseMarked(cell, ","));
+  const bands = cells.filter(
+    (cell, at) => parsed[at]?.isBound || /^\d+ ?(-|–|to) ?\d+$/.test(cell),
+  );
+  return cells.map((cell, at) => {
+    const { value, flag, isBound } = parsed[at] ?? {};
+    if (value === undefined) return flag ? "-" : cell;
+    return isBound === undefined || (isBound && bands.length > 1) ? cell : String(value);
+  });
+}
