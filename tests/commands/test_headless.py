@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tabwire.browser.program import find_browser
+from tabwire.commands.files import files_to_open
 from tabwire.errors import CannotRunError
 from tests.support.places import DRAW, TABLE
 from tests.support.processes import TABWIRE, environment, finished
@@ -141,3 +142,19 @@ def test_no_browser_says_how_to_get_one(monkeypatch: pytest.MonkeyPatch) -> None
     monkeypatch.setattr("shutil.which", lambda _: None)
     with pytest.raises(CannotRunError, match="playwright install chromium"):
         find_browser(os.devnull)
+
+
+def test_open_takes_a_folder_and_finds_the_parts_of_a_shapefile(
+    tabwire: Command, tmp_path: Path
+) -> None:
+    for year in ("2023", "2024"):
+        (tmp_path / "all" / year).mkdir(parents=True)
+        (tmp_path / "all" / year / "sales.csv").write_text(f"k,v\nA,{year}\n")
+    listing = "return datasets.list().map((ds) => [ds.id, ds.data.rows[0][1]])"
+    result = tabwire("run", listing, "--open", "all")
+    assert json.loads(result.stdout)["value"] == [["2023/sales", 2023], ["2024/sales", 2024]]
+
+    for name in ("roads.shp", "roads.DBF", "roads.csv", "roads.old.prj"):
+        (tmp_path / name).touch()
+    groups = files_to_open([tmp_path / "roads.shp", tmp_path / "roads.DBF"])
+    assert [[name for _, name in group] for group in groups] == [["roads.DBF", "roads.shp"]]

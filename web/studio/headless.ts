@@ -1,8 +1,9 @@
 /** `window.studio`: what the commands use of the page, beyond the socket. It is not public. */
 
+import { bundled, named } from "./data/bundles.ts";
 import { base64Of, dataUrlOf } from "./data-url.ts";
 import type { PictureOptions } from "./export/stage/picture.ts";
-import { openFile } from "./opening.ts";
+import { openBundle } from "./opening.ts";
 import { parseRecipe } from "./recipes/format.ts";
 import type { Studio } from "./studio.ts";
 
@@ -26,9 +27,11 @@ export function offerToCommands(studio: Studio): void {
     get ready(): Promise<string> {
       return studio.ready.then(() => pageIdOf(studio));
     },
-    async open(files: File[]): Promise<string[]> {
+    async open(files: File[], paths: string[] = []): Promise<string[]> {
       const notes: string[] = [];
-      for (const file of files) notes.push(...(await openFile(studio, file)));
+      for (const bundle of bundled(files.map((file, at) => named(file, paths[at])))) {
+        notes.push(...(await openBundle(studio, bundle)));
+      }
       return notes;
     },
     configure({ allowHosts = [], timeout }: { allowHosts?: string[]; timeout?: number }): void {

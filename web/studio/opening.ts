@@ -1,12 +1,15 @@
 /** Opens what the person brings. */
 
-import type { DatasetInfo, ReadOptions } from "tabwire/datasets";
+import type { ReadOptions } from "tabwire/datasets";
 import { t } from "tabwire/ui";
 import { fetchAsset } from "./assets.ts";
+import { askHowToRead } from "./data/another-try.ts";
+import { type Bundle, bundled, droppedFiles, named } from "./data/bundles.ts";
 import { showTable } from "./data/dataset-view.ts";
 import type { Studio } from "./studio.ts";
 
 const LARGEST_COPIED = 500e6;
+const SHOWN_NOTES = 8;
 
 /** A picked file stops being readable when it is next saved on disk, so a project takes a copy. */
 export async function lastingCopy(file: File): Promise<Blob> {
@@ -14,21 +17,18 @@ export async function lastingCopy(file: File): Promise<Blob> {
 }
 
 /** Gives `undefined` if the person cancelled. */
-async function openTable(
-  studio: Studio,
-  file: File,
-  options?: ReadOptions,
-): Promise<DatasetInfo | undefined> {
+async function openTables(studio: Studio, { name, files }: Bundle, options?: ReadOptions) {
   const cancel = { label: t("Cancel"), act: () => void studio.call("cancelReading") };
-  const notice = studio.tell(t("Reading {name}…", { name: file.name }), "busy", cancel);
+  const notice = studio.tell(t("Reading {name}…", { name }), "busy", cancel);
   const stopListening = studio.onStage("progress", (share) => {
     notice.progress = Number(share);
     studio.changed();
   });
   try {
-    const blob = await lastingCopy(file);
-    const label = t("Open {name}", { name: file.name });
-    return await studio.edit({ label, spared: true }, "openDataset", blob, file.name, options);
+    const copies = [];
+    for (const file of files) copies.push({ name: file.name, blob: await lastingCopy(file) });
+    const label = t("Open {name}", { name });
+    return await studio.edit({ label, spared: true }, "openDatasets", copies, options);
   } catch (error) {
     if (error instanceof Error && error.name === "AbortError") return undefined;
     throw error;
@@ -38,46 +38,73 @@ async function openTable(
   }
 }
 
-/** Gives what the person should know about how the file was read. Throws the cause if it was not. */
-export async function openFile(studio: Studio, file: File): Promise<string[]> {
+/** Gives what the person should know about how it was read. Throws the cause if it was not. */
+export async function openBundle(studio: Studio, bundle: Bundle): Promise<string[]> {
   await studio.ready;
+  const [file] = bundle.files;
   for (const feature of studio.features) {
-    const notes = await feature.open?.(studio, file);
+    const notes = file?.name === bundle.name && (await feature.open?.(studio, file));
     if (notes) return notes;
   }
-  const table = await openTable(studio, file);
-  return table?.notes.map((note) => `${file.name}: ${note}`) ?? [];
+  const { opened = [], skipped = [] } = (await openTables(studio, bundle)) ?? {};
+  return [
+    ...skipped,
+    ...opened.flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`)),
+  ];
 }
 
-/** With no header, every line is a row. The table's fields then let the person say how it is laid out. */
-function offerToInsist(studio: Studio, file: File, refusal: string): void {
-  const insist = async (): Promise<void> => {
-    studio.dismiss(notice);
-    const table = await openTable(studio, file, { headerRow: 0 });
-    if (table) showTable(studio, table);
-  };
-  const action = { label: t("Open anyway"), act: () => void studio.attempt(insist) };
-  const notice = studio.tell(refusal, "error", action);
+/** Reads a refused file in another way, and shows the table, whose fields can do the rest. */
+function offerAnotherTry(studio: Studio, bundle: Bundle, refusal: Error): void {
+  const open = (options: ReadOptions) =>
+    orOfferAnotherTry(studio, bundle, async () => {
+      const [table] = (await openTables(studio, bundle, options))?.opened ?? [];
+      if (table) showTable(studio, table);
+    });
+  // With no header, every line is a row, which gets past any guess at the layout.
+  const isLayout = refusal.name === "LayoutError";
+  const notice = studio.tell(refusal.message, "error", {
+    label: isLayout ? t("Open anyway") : t("Try with options"),
+    act() {
+      studio.dismiss(notice);
+      if (isLayout) void open({ headerRow: 0 });
+      else askHowToRead(bundle.name, refusal.message, open);
+    },
+  });
+}
+
+function orOfferAnotherTry(studio: Studio, bundle: Bundle, open: () => Promise<void>) {
+  return studio.attempt(() =>
+    open().catch((error) => {
+      if (!(error instanceof Error && /^(Layout|Text)Error$/.test(error.name))) throw error;
+      offerAnotherTry(studio, bundle, error);
+    }),
+  );
 }
 
 /** Opens each file for a person, so that one bad file does not keep the others out. */
 export async function openFiles(studio: Studio, files: Iterable<File>): Promise<void> {
-  for (const file of [...files]) {
-    await studio.attempt(async () => {
-      try {
-        const notes = await openFile(studio, file);
-        if (notes.length > 0) studio.tell(notes.join("\n"));
-      } catch (error) {
-        if (!(error instanceof Error && error.name === "LayoutError")) throw error;
-        offerToInsist(studio, file, error.message);
-      }
+  for (const bundle of bundled([...files])) {
+    await orOfferAnotherTry(studio, bundle, async () => {
+      const notes = await openBundle(studio, bundle);
+      const more = notes.length > SHOWN_NOTES ? ["…"] : [];
+      if (notes.length > 0) studio.tell([...notes.slice(0, SHOWN_NOTES), ...more].join("\n"));
     });
   }
 }
 
-export function pickFiles(studio: Studio): void {
+export function openDropped(studio: Studio, transfer: DataTransfer): Promise<void> {
+  return studio.attempt(async () => openFiles(studio, await droppedFiles(transfer)));
+}
+
+export function pickFiles(studio: Studio, folder = false): void {
   const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
-  input.addEventListener("change", () => openFiles(studio, input.files ?? []));
+  input.webkitdirectory = folder;
+  input.addEventListener("change", () =>
+    openFiles(
+      studio,
+      [...(input.files ?? [])].map((file) => named(file, file.webkitRelativePath)),
+    ),
+  );
   input.click();
 }
 

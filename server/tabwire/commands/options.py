@@ -156,7 +156,7 @@ def _add_studio(parser: argparse.ArgumentParser) -> None:
         type=Path,
         action="append",
         default=[],
-        help="open this file first; repeatable",
+        help="open this file or folder first; repeatable",
     )
     add("--png", metavar="FILE", type=Path, help="save a picture of the map at the end")
     add("--png-size", metavar="WxH[@R]", type=_size, help="its size and pixel ratio, as 1169x827@3")

@@ -18,6 +18,7 @@ from ..bridge.page import Page
 from ..browser.launch import launcher
 from ..errors import CannotRunError
 from ..hosting.service import Service, listen
+from .files import files_to_open
 from .outcome import note
 from .site import configured_site
 
@@ -26,7 +27,7 @@ _START_SECONDS = 120
 _CALL = """async ([name, ...args]) => {
   try {
     const member = window.studio[name];
-    if (name === "open") args = [[...document.querySelector("#tabwire-files").files]];
+    if (name === "open") args = [[...document.querySelector("#tabwire-files").files], ...args];
     return { value: await (typeof member === "function" ? window.studio[name](...args) : member) };
   } catch (error) {
     return { error: String(error?.message ?? error) };
@@ -47,11 +48,12 @@ class HeadlessStudio:
         overview = await self._tab.evaluate("studio.core.session.workbench.link.overview()")
         return str(overview["docs"])
 
-    async def open(self, files: list[Path]) -> None:
+    async def open(self, paths: list[Path]) -> None:
         await self._tab.evaluate(_ADD_FILE_INPUT)
-        await self._tab.set_input_files("#tabwire-files", [file.resolve() for file in files])
-        for line in await _call(self._tab, "open"):
-            note(line)
+        for group in files_to_open(paths):
+            await self._tab.set_input_files("#tabwire-files", [file for file, _ in group])
+            for line in await _call(self._tab, "open", [name for _, name in group]):
+                note(line)
 
     async def replay(self, recipe: str) -> Any:
         return await _call(self._tab, "replay", recipe)

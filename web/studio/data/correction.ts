@@ -3,7 +3,7 @@
 import type { ReadOptions } from "tabwire/datasets";
 
 /** These decide what the columns are called. */
-const LAYOUT = ["encoding", "delimiter", "headerRow", "sheet"] as const;
+const LAYOUT = ["encoding", "delimiter", "quotes", "headerRow", "sheet", "table"] as const;
 
 export const changesLayout = (change: ReadOptions): boolean => LAYOUT.some((key) => key in change);
 

@@ -34,6 +34,7 @@ export class DataPanel extends Panel {
       <button class="choose" @click=${() => pickFiles(studio)}>
         ${icon(uploadIcon)}${t("Choose a file")}<span class="hint">${t("or drop it anywhere")}</span>
       </button>
+      <button @click=${() => pickFiles(studio, true)}>${t("Choose a folder")}</button>
       <button @click=${() => askForPastedTable(studio)}>${t("Paste a table")}</button>
       <h3>${t("Samples")}</h3>
       <div class="samples">

@@ -32,7 +32,7 @@ export class DatasetView extends Panel {
     const { studio } = this;
     const dataset = studio.datasets.find(({ id }) => id === this.datasetId);
     if (!dataset) return html`<p class="hint">${t("This dataset is no longer open.")}</p>`;
-    const { options, notes } = dataset;
+    const { options, notes, captions } = dataset;
     const guesses =
       dataset.guesses && Object.assign({}, dataset.guesses, ...this.pending.map((it) => it.change));
     const change = (more: ReadOptions) => this.reread(dataset, "correctDataset", more);
@@ -45,13 +45,15 @@ export class DatasetView extends Panel {
       ${
         guesses &&
         html`<div class="read-options" role="group" aria-label=${t("How the file was read")}>
-          ${readOptions(dataset, guesses, change)}
-          ${chosen ? html`<button @click=${() => this.reread(dataset, "rereadDataset", {})}>${t("Guess again")}</button>` : nothing}
+          ${readOptions(studio, dataset, guesses, change)}
+          ${chosen || guesses.rules === 1 ? html`<button @click=${() => this.reread(dataset, "rereadDataset", {})}>${t("Guess again")}</button>` : nothing}
         </div>`
       }
+      ${guesses?.rules === 1 ? html`<p class="hint">${t("This table is read as it was when an earlier version saved it. Any change here reads it by today's rules.")}</p>` : nothing}
       ${this.failure ? html`<p class="error" role="alert">${this.failure}</p>` : nothing}
       ${outdated.map((words) => html`<p class="doubts" role="alert">${words}</p>`)}
       ${notes.length > 0 ? html`<ul class="doubts" tabindex="0">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}
+      ${captions.length > 0 ? html`<ul class="hint captions" tabindex="0" aria-label=${t("Titles, footnotes and flags")}>${captions.map((caption) => html`<li>${caption}</li>`)}</ul>` : nothing}
       <table-view .studio=${studio} .table=${dataset} .retype=${guesses ? retype : undefined}></table-view>
       <div class="row status" role="status">${this.status(dataset)}</div>`;
   }

@@ -3,7 +3,9 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { DatasetInfo, ReadOptions } from "tabwire/datasets";
 import { t } from "tabwire/ui";
-import { choice, type Options } from "../ui/fields.ts";
+import type { Studio } from "../studio.ts";
+import { choice, type Options, tick } from "../ui/fields.ts";
+import "./crs-field.ts";
 
 export type Change = (options: ReadOptions) => void;
 
@@ -12,9 +14,9 @@ type Location = NonNullable<ReadOptions["location"]>;
 type ColumnPair = { lon: string; lat: string };
 
 /** What the menu offers. The reader takes any label that the browser knows. */
-const ENCODINGS = `utf-8 utf-16le utf-16be windows-1252 windows-1250 iso-8859-2 windows-1251
+export const ENCODINGS = `utf-8 utf-16le utf-16be windows-1252 windows-1250 iso-8859-2 windows-1251
   shift_jis gb18030 euc-kr big5 euc-jp koi8-r ibm866 iso-8859-5 windows-1254 windows-1257
-  windows-1253 macintosh`.split(/\s+/);
+  windows-1253 windows-1255 windows-1256 windows-874 macintosh`.split(/\s+/);
 
 /** A first try at a kind of location, for the person to correct. */
 function proposal(kind: Location["kind"], { columns }: DatasetInfo): Location {
@@ -59,8 +61,8 @@ function locationFields(dataset: DatasetInfo, location: Location, place: (to: Lo
   }
 }
 
-function layoutFields({ encoding, delimiter, headerRow, sheet, sheets }: Guesses, change: Change) {
-  const separators = new Map([
+export const separatorNames = () =>
+  new Map([
     [",", t("Comma")],
     [";", t("Semicolon")],
     ["\t", t("Tab")],
@@ -68,23 +70,48 @@ function layoutFields({ encoding, delimiter, headerRow, sheet, sheets }: Guesses
     [" ", t("Spaces")],
     ["\x1f", t("No separator")],
   ]);
+
+function lineField(
+  label: string,
+  title: string,
+  line: number,
+  set: (line: number | undefined) => void,
+) {
+  const change = ({ target }: { target: HTMLInputElement }) =>
+    set(target.value ? target.valueAsNumber : undefined);
+  return html`<label class="labelled" title=${title}><span class="hint">${label}</span>
+    <input type="number" min="0" .value=${String(line)} @change=${change}>
+  </label>`;
+}
+
+function layoutFields(guesses: Guesses, change: Change) {
+  const {
+    format,
+    encoding,
+    delimiter,
+    headerRow,
+    lastRow,
+    sheet,
+    sheets = [],
+    table,
+    tables,
+  } = guesses;
+  const separators = separatorNames();
   if (delimiter && !separators.has(delimiter)) separators.set(delimiter, delimiter);
-  const header = (event: Event) =>
-    change({ headerRow: (event.target as HTMLInputElement).valueAsNumber });
+  const elsewhere = { table: undefined, headerRow: undefined, lastRow: undefined };
+  const part = /^(xlsx?|ods|html)$/.test(format) ? t("Sheet") : t("Layer");
+  const titles = tables?.map((title, at) => [String(at + 1), title] as const);
   return html`
-    ${sheets && choice(t("Sheet"), sheets, sheet, (to) => change({ sheet: to, headerRow: undefined }))}
+    ${sheets.length > 1 ? choice(part, sheets, sheet, (to) => change({ ...elsewhere, sheet: to })) : nothing}
+    ${titles && choice(t("Table"), titles, String(table), (to) => change({ ...elsewhere, table: Number(to) }))}
     ${encoding && choice(t("Encoding"), [...new Set([...ENCODINGS, encoding])], encoding, (to) => change({ encoding: to }))}
     ${delimiter && choice(t("Separator"), [...separators], delimiter, (to) => change({ delimiter: to }))}
-    ${
-      headerRow === undefined
-        ? nothing
-        : html`<label class="labelled" title=${t("0 if there is no header")}><span class="hint">${t("Header line")}</span>
-            <input type="number" min="0" .value=${String(headerRow)} @change=${header}>
-          </label>`
-    }`;
+    ${headerRow === undefined ? nothing : lineField(t("Header line"), t("0 if there is no header"), headerRow, (to) => change({ headerRow: to }))}
+    ${lastRow === undefined ? nothing : lineField(t("Last line"), t("The line of the last row"), lastRow, (to) => change({ lastRow: to }))}`;
 }
 
 export function readOptions(
+  studio: Studio,
   dataset: DatasetInfo,
   guesses: Guesses,
   change: Change,
@@ -97,13 +124,19 @@ export function readOptions(
     ["point", t("Two columns")],
     ["cell", t("One column")],
     ["flow", t("Origin and destination")],
-    ...(format === "json" ? [["features", "GeoJSON"] as const] : []),
+    ...(/^(delimited|xlsx?|ods|html)$/.test(format)
+      ? []
+      : [["features", t("The file's shapes")] as const]),
   ];
+  const isCoded = guesses.columns?.some(({ noData, form }) => noData || form === "bottom-coded");
   const place = (to: Location) => change({ location: to });
   return html`
     ${layoutFields(guesses, change)}
-    ${choice(t("Numbers"), decimals, decimal, (to) => change({ decimal: to }))}
+    ${/^(delimited|xlsx?|ods|html|json|kml)$/.test(format) ? choice(t("Numbers"), decimals, decimal, (to) => change({ decimal: to })) : nothing}
     ${dateOrder && choice(t("Dates"), orders, dateOrder, (to) => change({ dateOrder: to }))}
     ${choice(t("Location"), kinds, location.kind, (kind) => place(proposal(kind, dataset)))}
-    ${locationFields(dataset, location, place)}`;
+    ${locationFields(dataset, location, place)}
+    <crs-field .studio=${studio} .chosen=${guesses.crs ?? ""} .inUse=${guesses.crsName}
+      .choose=${(crs: string | undefined) => change({ crs })}></crs-field>
+    ${isCoded || guesses.literal ? tick(t("Numbers as written"), guesses.literal === true, (literal) => change({ literal })) : nothing}`;
 }

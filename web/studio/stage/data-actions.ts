@@ -19,6 +19,9 @@ export function dataActions(files: Datasets["files"], shell: Shell) {
     listDatasets: () => files.list(),
     openDataset: (file: Blob, name: string, options?: ReadOptions) =>
       files.open(file, name, options, controls()),
+    openDatasets: (brought: { name: string; blob: Blob }[], options?: ReadOptions) =>
+      files.openAll(brought, options, controls()),
+    searchCrs: (words: string) => files.searchCrs(words),
     rereadDataset: (id: string, options: ReadOptions) => files.reread(id, options, controls()),
     /** Builds on the choices as they are when its turn comes, which the shell may not know yet. */
     async correctDataset(id: string, change: ReadOptions) {

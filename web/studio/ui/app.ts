@@ -5,7 +5,7 @@ import { customElement, state } from "lit/decorators.js";
 import chatIcon from "lucide-static/icons/message-square.svg?raw";
 import crossIcon from "lucide-static/icons/x.svg?raw";
 import { icon, iconButton, t } from "tabwire/ui";
-import { openFiles } from "../opening.ts";
+import { openDropped } from "../opening.ts";
 import type { Notice } from "../studio.ts";
 import { suggestionsFor } from "../suggestions.ts";
 import { Panel } from "./panel.ts";
@@ -33,7 +33,7 @@ export class StudioApp extends Panel {
       if (!event.dataTransfer?.files.length) return;
       event.preventDefault();
       this.dragging = false;
-      void openFiles(this.studio, event.dataTransfer.files);
+      void openDropped(this.studio, event.dataTransfer);
     });
     this.studio.addEventListener("show", (event) => {
       this.tab = (event as CustomEvent).detail;
