@@ -26,7 +26,7 @@ OPEN = "studio.open([...document.querySelector('#file').files])"
 def served(checkout: Path) -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    command = [checkout / ".venv/bin/python", "-B", "-m", "tabwire", "serve", f"--port={port}"]
+    command = [f"{checkout}/.venv/bin/python", "-B", "-m", "tabwire", "serve", f"--port={port}"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as server:
         try:
             url = f"http://127.0.0.1:{port}"
