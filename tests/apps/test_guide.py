@@ -86,6 +86,7 @@ def test_the_chat_loses_nothing_and_hides_no_failure(page, provider):
         assert page.evaluate("[session.canUndo, session.canRedo]") == [False, True]
         page.evaluate("session.run('sheet.set(`A1`, 2)')")
         expect(chat.get_by_role("button", name="Redo this run")).to_have_count(0)
+        page.reload()
         expect(chat.locator(".run.undone")).to_have_count(1)
 
         # Two such pictures are more than the tab's storage holds.

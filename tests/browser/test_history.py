@@ -114,7 +114,8 @@ def test_asking_again_asks_first_and_keeps_files_corrections_and_the_old_turns(s
 
 
 def test_undoing_a_turn_takes_later_edits_along_only_if_the_person_says_so(studio):
-    ask(studio, "first", PAINT("water", "red"), "annotations.set('a', {type: 'title', text: 'A'})")
+    red = PAINT("water", "red") + ";" + PAINT("land", "red")
+    ask(studio, "first", red, "annotations.set('a', {type: 'title', text: 'A'})")
     later = PAINT("land", "gold") + "; annotations.set('b', {type: 'source', text: 'B'})"
     studio.shell("session.run(argument, 'By hand')", later)
     seen = f"[...{COLORS}, ...annotations.list().map(({{id}}) => id)]"
@@ -126,6 +127,15 @@ def test_undoing_a_turn_takes_later_edits_along_only_if_the_person_says_so(studi
     press(studio, "Redo this turn")
     expect(studio.chat.locator(".run.undone")).to_have_count(0)
     assert studio.value(seen) == ["red", "gold", "a", "b"]
+
+    studio.shell("session.run(argument, 'Later')", PAINT("land", "pink"))
+    studio.open("codes.csv", CODES)
+    press(studio, "Undo this turn")
+    items = studio.chat.get_by_role("alertdialog").get_by_role("listitem")
+    expect(items).to_have_text(["By hand", "Later"])
+    press(studio, "Undo them too")
+    expect(studio.chat.locator(".turn .undone")).to_have_count(2)
+    assert studio.value(f"[...{seen}, datasets.get('codes').length]") == [WATER, LAND, 1]
 
 
 def test_a_branch_and_the_word_undone_outlast_a_reload(studio):

@@ -56,7 +56,7 @@ interface Index {
 
 const indexes = new WeakMap<History, Index>();
 
-/** `inForce` has the steps whose work is in the app, in the order in which it got there. */
+/** `inForce` has the steps whose work is in the app, in the order in which they were made. */
 export function indexOf(history: History): Index {
   const known = indexes.get(history);
   if (known) return known;
@@ -69,8 +69,10 @@ export function indexOf(history: History): Index {
       if (done) inForce.set(id, done);
     }
   }
-  indexes.set(history, { all, inForce });
-  return { all, inForce };
+  const isMixed = history.steps.some(({ redoes }) => redoes?.length);
+  const ordered = isMixed ? new Map([...inForce].sort(([, a], [, b]) => a.at - b.at)) : inForce;
+  indexes.set(history, { all, inForce: ordered });
+  return { all, inForce: ordered };
 }
 
 export function isUndone(history: History, id: string): boolean {

@@ -277,7 +277,9 @@ export class Queue extends Observable {
   }
 
   private record(made: Omit<HistoryStep, "at">): void {
-    const step = { ...made, at: Date.now() };
+    // Steps are laid on each other by this, so it must rise even if the clock does not.
+    const times = [...indexOf(this.history).all.values()].map(({ at }) => at + 1 || 0);
+    const step = { ...made, at: Math.max(Date.now(), ...times) };
     const history = recorded(this.history, step);
     if (step.effects) this.living.add(step.id);
     const who = step.by === "person" ? "The person" : "Another program";

@@ -18,7 +18,7 @@ export interface Revision {
   redoes: string[];
 }
 
-/** What came into force after the first of `ids`, that one included. */
+/** What is in force and was made after the first of `ids`, that one included. */
 export function since(history: History, ids: string[]): HistoryStep[] {
   const steps = [...indexOf(history).inForce.values()];
   const first = steps.findIndex(({ id }) => ids.includes(id));
@@ -28,8 +28,7 @@ export function since(history: History, ids: string[]): HistoryStep[] {
 /** A place in the history where just that is so, or else the move that makes a new step of it. */
 export function planFor(history: History, { undoes, redoes }: Revision) {
   const { all, inForce } = indexOf(history);
-  const later = since(history, undoes);
-  const going = later.filter(({ id }) => undoes.includes(id));
+  const going = [...inForce.values()].filter(({ id }) => undoes.includes(id));
   const coming = redoes.flatMap((id) => (!inForce.has(id) && all.get(id)) || []);
   const [first, last] = [going[0], coming.at(-1)];
   if (!first && !last) return { place: history };
@@ -42,11 +41,13 @@ export function planFor(history: History, { undoes, redoes }: Revision) {
   if (are(onlyIn(history, place), going) && are(onlyIn(place, history), coming)) return { place };
 
   // Later edits are lifted off and laid on again, so that they win where both changed one value.
-  const lifted = later.filter((step) => !step.spared || going.includes(step));
-  const staying = lifted.filter((step) => !going.includes(step));
+  const start = Math.min(...[...going, ...coming].map(({ at }) => at));
+  const isLifted = (step: HistoryStep) => going.includes(step) || (!step.spared && step.at > start);
+  const lifted = [...inForce.values()].filter(isLifted);
+  const laid = [...lifted.filter((step) => !going.includes(step)), ...coming];
   const move: Move = {
     crossings: [...undoing(going), ...redoing(coming)],
-    replays: [...undoing(lifted), ...redoing([...staying, ...coming])],
+    replays: [...undoing(lifted), ...redoing(laid.sort((a, b) => a.at - b.at))],
     state: {},
     off: idsOf(going),
     on: idsOf(coming),
