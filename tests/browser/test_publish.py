@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.editor import enter, select, show, steps
-from tests.support.finished import MARKUP, draw_places, on_screen, stage
+from tests.support.finished import DRAW, MARKUP, draw_places, on_screen, stage
+from tests.support.projects import saved
 from tests.support.studio import count, picture
 
 
@@ -135,6 +136,41 @@ def test_the_time_slider_narrows_the_rows_and_plays_to_the_end(studio):
     studio.value("timeline.remove()")
     assert studio.value(shown) == [1, 2, 3]
     assert studio.value("return map.getFilter('dots')") == ["!=", ["get", "v"], 10]
+
+
+YEARLY = "lon,lat,year,v\n0,45,2019,1\n20,45,2020,2\n40,45,2021,\n0,45,2021,3\n"
+
+
+def test_a_slider_of_years_is_set_with_its_source_and_comes_back_after_a_reload(fresh):
+    fresh.open("places.csv", YEARLY)
+    fresh.value(DRAW + "timeline.set('dots', 'year', {years: 1})")
+    shown = "return map.queryRenderedFeatures({layers: ['dots']}).map(f => f.id).sort()"
+    assert fresh.value(shown) == [2, 3]
+    slider, words = stage(fresh).get_by_role("slider"), stage(fresh).locator(".words")
+    slider.fill("0")
+    expect(slider).to_have_attribute("aria-valuetext", "2019")
+    fresh.value("timeline.set('dots', 'year'); timeline.show(2020)")
+    fresh.value(
+        "map.setPaintProperty('dots', 'circle-color', ['step', ['get', 'v'], 'red', 2, 'tan'])"
+    )
+    said = words.text_content()
+    assert said.endswith("No data")
+    saved(fresh)
+    fresh.reload()
+    expect(slider).to_have_attribute("aria-valuetext", "≤ 2020")
+    expect(words).to_have_text(said)
+    assert fresh.value(shown) == [0, 1]
+
+    fresh.page.get_by_role("button", name="English / 中文").click()
+    expect(words).to_contain_text("无数据")
+    fresh.value("legend.set({locale: 'de'})")
+    expect(words).to_contain_text("Keine Daten")
+    assert "language tag" in fresh.run("legend.set({locale: 'German!'})").error.message
+    [problem] = fresh.run(
+        "map.setPaintProperty('dots', 'circle-radius', ['+', ['get', 'lat'], ['get', 'year']])"
+    ).problems
+    assert problem.startswith("The legend cannot explain circle-radius")
+    assert fresh.run("map.setPaintProperty('dots', 'circle-blur', 1)").problems == []
 
 
 def test_maki_icons_are_tinted_and_a_persons_svg_becomes_pixels(studio):

@@ -2,6 +2,7 @@ import { createExpression, latest } from "@maplibre/maplibre-gl-style-spec";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { legendsOf } from "../../../web/studio/finish/legend/derive.ts";
+import { problemsOf } from "../../../web/studio/finish/legend/problems.ts";
 
 const v = ["get", "v"];
 const NUMBERS = { type: "number", min: 0, max: 100, missing: 0 };
@@ -11,14 +12,14 @@ const [RED, GREEN, BLUE, GREY] = ["255,0,0", "0,128,0", "0,0,255", "128,128,128"
 
 function legends(
   paint,
-  { type = "circle", facts = NUMBERS, zoom = 3, settings = {}, more = {} } = {},
+  { type = "circle", facts = NUMBERS, zoom = 3, settings = {}, more = {}, ask = legendsOf } = {},
 ) {
   const style = {
     sources: { s: { type: "geojson" } },
     layers: [{ id: "dots", type, source: "s", paint, ...more }],
     metadata: { "tabwire:publish": { format: 1, ...settings } },
   };
-  return legendsOf(style, zoom, () => facts);
+  return ask(style, zoom, (_, column) => (typeof facts === "function" ? facts(column) : facts));
 }
 const rows = (color, options) =>
   legends({ "circle-color": color }, options)[0]?.rows.map(({ label, color }) => [label, color]);
@@ -160,6 +161,91 @@ test("options reword a legend, and hide it, but cannot change its colours", () =
   expect(legends(paint, { more: { layout: { visibility: "none" } } })).toEqual([]);
   expect(legends(paint, { more: { minzoom: 5 } })).toEqual([]);
   expect(legends({ "circle-color": "red" })).toEqual([]);
+});
+
+const VOTES = (column) =>
+  ({
+    winner: { type: "text", missing: 0, values: ["A", "B"] },
+    margin: { ...NUMBERS, missing: 1 },
+    ...{ a: NUMBERS, b: NUMBERS },
+  })[column];
+const [winner, margin, a, b] = ["winner", "margin", "a", "b"].map((name) => ["get", name]);
+const shades = (input, low, high) => ["step", input, low, 10, high];
+
+test("two variables get a table of every pair, however the expression nests them", () => {
+  const byWinner = [
+    ...["match", winner],
+    ...["A", shades(margin, "red", "green")],
+    ...["B", shades(margin, "blue", "black")],
+    "white",
+  ];
+  const cells = [
+    ["A, < 10", RED],
+    ["A, ≥ 10", GREEN],
+    ["B, < 10", BLUE],
+    ["B, ≥ 10", "rgba(0,0,0,1)"],
+  ];
+  const pick = (first, second) => ["match", winner, "A", first, "B", second, "white"];
+  for (const color of [byWinner, shades(margin, pick("red", "blue"), pick("green", "black"))]) {
+    const guarded = ["case", ["has", "margin"], color, "grey"];
+    expect(rows(guarded, { facts: VOTES })).toEqual([...cells, ["No data", GREY]]);
+  }
+  const settings = { legends: [{ layer: "dots", unit: "%", labels: { A: "Ayes" } }] };
+  expect(legends({ "circle-color": byWinner }, { facts: VOTES, settings })[0]).toMatchObject({
+    title: "winner",
+    grid: { across: "margin (%)", lines: ["Ayes", "B"], edges: ["10"] },
+  });
+
+  const lead = ["abs", ["-", a, b]];
+  const contest = [
+    "case",
+    [">", a, b],
+    shades(lead, "red", "green"),
+    shades(lead, "blue", "black"),
+  ];
+  expect(rows(contest, { facts: VOTES })).toEqual(
+    cells.map(([label, color]) => [label.replace("A", "a > b").replace("B", "Other"), color]),
+  );
+  const both = shades(a, shades(b, "red", "green"), shades(b, "blue", "black"));
+  expect(rows(both, { facts: VOTES })[2]).toEqual(["≥ 10, < 10", BLUE]);
+  const paint = { "circle-color": pick("red", "blue"), "circle-opacity": shades(margin, 0.5, 1) };
+  expect(legends(paint, { facts: VOTES }).map(({ title }) => title)).toEqual(["winner", "margin"]);
+});
+
+test("what goes by data and has no key is a problem, until the layer is left out", () => {
+  const problems = (paint, more) => legends(paint, { facts: VOTES, ask: problemsOf, ...more });
+  const three = ["match", winner, "A", shades(a, "red", "blue"), shades(b, "red", "blue")];
+  const many = ["match", a, ...Array.from({ length: 20 }, (_, at) => [at, "red"]).flat(), "blue"];
+  for (const [paint, words] of [
+    [{ "circle-color": winner }, 'circle-color of the layer "dots", which goes by "winner"'],
+    [{ "circle-color": three }, '"winner", "a", "b"'],
+    [{ "circle-color": shades(["feature-state", "v"], "red", "blue") }, "feature state"],
+    [{ "circle-radius": ["+", a, b] }, "circle-radius"],
+    [{ "circle-color": many }, "13 of the 21 rows"],
+  ]) {
+    expect(problems(paint)).toEqual([expect.stringContaining(words)]);
+    expect(problems(paint, { settings: { legends: [{ layer: "dots", hidden: true }] } })).toEqual(
+      [],
+    );
+  }
+  const color = shades(a, "red", "blue");
+  expect(
+    problems({ "circle-color": color, "circle-stroke-color": color, "circle-radius": b }),
+  ).toEqual([]);
+  expect(problems({ "circle-color": "red" })).toEqual([]);
+});
+
+test("numbers, dates and words follow the map's locale, and labels outlast it", () => {
+  const labelsIn = (locale, color, facts, labels) => {
+    const settings = { legend: { locale }, legends: [{ layer: "dots", labels }] };
+    return rows(color, { facts, settings }).map(([label]) => label);
+  };
+  const [color, gappy] = [["step", v, "red", 12345.5, "blue"], { ...NUMBERS, missing: 1 }];
+  expect(labelsIn("de", color, gappy)).toEqual(["< 12.345,5", "≥ 12.345,5", "Keine Daten"]);
+  expect(labelsIn("de", color, gappy, { "< 12,345.5": "Wenig" })[0]).toBe("Wenig");
+  expect(labelsIn("no such tag", color, gappy)).toEqual(["< 12,345.5", "≥ 12,345.5", "No data"]);
+  const may = ["step", v, "red", Date.UTC(2020, 4, 1), "blue"];
+  expect(labelsIn("zh-Hans", may, { ...NUMBERS, type: "date" })[0]).toBe("< 2020年5月1日");
 });
 
 test("no value of a paint property makes it throw", () => {

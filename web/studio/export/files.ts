@@ -109,6 +109,7 @@ export async function htmlFile(studio: Studio): Promise<{ blob: Blob; notes: str
   const hosts = isOnline ? [...studio.session.hosts.allowed] : [];
   const text = htmlText({
     title: titleOf(studio),
+    language: document.documentElement.lang,
     script,
     css,
     base64: await base64Of(zip),

@@ -4,6 +4,7 @@ import { PAYLOAD_ID } from "./html-format.ts";
 
 export interface HtmlParts {
   title: string;
+  language?: string;
   /** These two come from the build, and nothing from the stage is ever part of them. */
   script: string;
   css: string;
@@ -34,10 +35,10 @@ function policyOf({ hosts, nonce }: HtmlParts): string {
 }
 
 export function htmlText(parts: HtmlParts): string[] {
-  const { title, script, css, base64, nonce } = parts;
+  const { title, language = "en", script, css, base64, nonce } = parts;
   return [
     `<!doctype html>
-<html lang="en">
+<html lang="${escaped(language)}">
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policyOf(parts)}">
 <meta name="viewport" content="width=device-width, initial-scale=1">

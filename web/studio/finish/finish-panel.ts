@@ -10,7 +10,10 @@ import { choice, tick } from "../ui/fields.ts";
 import { Panel } from "../ui/panel.ts";
 import { annotationFields } from "./annotations.ts";
 import { layerFields } from "./layer.ts";
+import { numberText } from "./numbers.ts";
 import { settingsOf } from "./settings.ts";
+
+const LOCALES = "en-US en-GB en-IN de de-CH es fr it nl pt-BR pt-PT ja zh-Hans".split(" ");
 
 @customElement("finish-panel")
 export class FinishPanel extends Panel {
@@ -38,6 +41,7 @@ export class FinishPanel extends Panel {
     return html`
       ${annotationFields(studio)}
       ${this.placeField()}
+      ${this.localeField()}
       ${tick(t("Globe"), isGlobe, project)}
       <hr />
       ${
@@ -52,6 +56,19 @@ export class FinishPanel extends Panel {
       }
       ${layer ? keyed(layer.id, layerFields(studio, layer)) : html`<p class="hint">${t("Once data is on the map, its legend, tooltip and time slider are set here.")}</p>`}
       ${layer ? html`<datalist id="icon-names">${[...icons].map((name) => html`<option value=${name}></option>`)}</datalist>` : nothing}`;
+  }
+
+  private localeField(): TemplateResult {
+    const { locale = "" } = settingsOf(this.studio.style).legend;
+    const named = (tag: string): [string, string] => {
+      const name = new Intl.DisplayNames([tag], { type: "language" }).of(tag);
+      return [tag, `${name} · ${numberText(12345.6, tag)}`];
+    };
+    const tags = [...new Set([...LOCALES, locale])].filter(Boolean);
+    const options = [["", t("As the interface")] as const, ...tags.map(named)];
+    return choice(t("Language of numbers and dates"), options, locale, (chosen) =>
+      this.studio.run(t("Edit the legend"), call("legend.set", { locale: chosen || null })),
+    );
   }
 
   private placeField(): TemplateResult {

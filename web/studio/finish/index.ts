@@ -15,13 +15,19 @@ export const finish: Feature = {
   words,
   panels: [lazyPanel("finish", () => t("Finish"), finishIcon, "finish-panel", load)],
 
-  start(studio) {
+  async start(studio) {
+    const root = document.documentElement;
+    // A stage that is gone is told once it has been rebuilt.
+    const tellLanguage = () => studio.call("setLanguage", root.lang).catch(() => {});
+    new MutationObserver(tellLanguage).observe(root, { attributeFilter: ["lang"] });
+    studio.onStage("rebuilt", tellLanguage);
     studio.onStage("placed", (move) => {
       // Run code could send this too; only a real hand activates the page.
       const code =
         navigator.userActivation?.isActive !== false && moveCode(move, settingsOf(studio.style));
       if (code) void studio.run(t("Move on the map"), code);
     });
+    await tellLanguage();
   },
 
   async open(studio, file) {

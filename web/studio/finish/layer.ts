@@ -9,6 +9,7 @@ import { editorOf } from "../editor/editor.ts";
 import type { Studio } from "../studio.ts";
 import { choice, field, textField, tick } from "../ui/fields.ts";
 import { settingsOf } from "./settings.ts";
+import { holdsYears } from "./time.ts";
 
 const MOST_COLUMNS = 60;
 
@@ -56,20 +57,29 @@ function tooltipFields(studio: Studio, { id }: Layer, { columns }: DatasetInfo):
 }
 
 function timeFields(studio: Studio, { id, source }: Layer, { columns }: DatasetInfo): unknown {
-  const dates = columns.filter(({ type }) => type === "date").map(({ name }) => name);
+  const dates = columns
+    .filter((one) => one.type === "date" || holdsYears(one.name, one))
+    .map(({ name }) => name);
   if (dates.length === 0) return nothing;
   const { timeline } = settingsOf(studio.style);
   const own = timeline?.source === source ? timeline : undefined;
-  const set = (column: string, days?: number | string) =>
+  const isYearly = (name: string) =>
+    columns.some((one) => one.name === name && one.type !== "date");
+  const set = (column: string, length?: number | string) =>
     studio.run(
       t("Edit the time slider"),
       column
-        ? call("timeline.set", id, column, ...(days ? [{ days }] : []))
+        ? call(
+            "timeline.set",
+            id,
+            column,
+            ...(length ? [{ [isYearly(column) ? "years" : "days"]: length }] : []),
+          )
         : call("timeline.remove"),
     );
   return html`<div class="row">
-    ${choice(t("Time slider"), [["", t("None")], ...dates], own?.column ?? "", (column) => set(column, own?.days))}
-    ${own ? textField(t("Days at once"), own.days?.toString(), (days) => set(own.column, Number(days) || days), t("All so far")) : nothing}
+    ${choice(t("Time slider"), [["", t("None")], ...dates], own?.column ?? "", (column) => set(column, isYearly(column) ? own?.years : own?.days))}
+    ${own ? textField(own.unit ? t("Years at once") : t("Days at once"), (own.years ?? own.days)?.toString(), (length) => set(own.column, Number(length) || length), t("All so far")) : nothing}
   </div>`;
 }
 

@@ -1,7 +1,7 @@
-/** Numbers and dates as a map's reader sees them. The same in every browser's locale. */
+/** Numbers and dates as a map's reader sees them. They follow the map's locale, never the browser's. */
 
 import { memoize } from "es-toolkit";
-import type { LegendOptions } from "./settings.ts";
+import type { Locale } from "./locale.ts";
 
 export const DAY = 86_400_000;
 
@@ -18,24 +18,41 @@ const OPTIONS = {
   },
   compact: { notation: "compact", maximumSignificantDigits: 3 },
   percent: { style: "percent", maximumSignificantDigits: 4 },
+  exact: { maximumSignificantDigits: 12 },
   "0": decimals(0),
   "0.0": decimals(1),
   "0.00": decimals(2),
 } as const;
 
-/** Four digits go without a comma, since they are often years. */
-const formatterOf = memoize(
-  (format: keyof typeof OPTIONS) =>
-    new Intl.NumberFormat("en", { useGrouping: "min2", ...OPTIONS[format] }),
+type Format = keyof typeof OPTIONS;
+
+/** Four digits go without a separator, since they are often years. */
+const numbersIn = memoize((locale: Locale) =>
+  memoize(
+    (format: Format) =>
+      new Intl.NumberFormat([locale ?? "en", "en"], { useGrouping: "min2", ...OPTIONS[format] }),
+  ),
 );
 
-export function numberText(value: number, format: LegendOptions["format"] = "plain"): string {
-  return formatterOf(format).format(value).replace("-", "−");
+const datesIn = memoize((locale: string) =>
+  memoize((withTime: boolean) => {
+    const timeStyle = withTime ? "short" : undefined;
+    return new Intl.DateTimeFormat([locale, "en"], {
+      dateStyle: "medium",
+      timeStyle,
+      timeZone: "UTC",
+    });
+  }),
+);
+
+export function numberText(value: number, locale: Locale, format: Format = "plain"): string {
+  return numbersIn(locale)(format).format(value).replace("-", "−");
 }
 
 /** In UTC, as the datasets keep dates. */
-export function dateText(time: number, withTime = time % DAY !== 0): string {
+export function dateText(time: number, locale: Locale, withTime = time % DAY !== 0): string {
   const iso = new Date(time).toJSON() ?? "";
+  if (iso && locale) return datesIn(locale)(withTime).format(time);
   return withTime ? `${iso.slice(0, 10)} ${iso.slice(11, 16)}` : iso.slice(0, 10);
 }
 

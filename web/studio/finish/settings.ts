@@ -63,13 +63,17 @@ export interface Timeline {
   column: string;
   /** How many days show at once. Without it, rows add up. */
   days?: number;
+  /** Says that the column holds years as numbers, and not dates. */
+  unit?: "year";
+  /** As `days`, for such a column. */
+  years?: number;
 }
 
 /** Styles store this, so a change to its shape needs a new `format` and a migration. */
 export interface Settings {
   format: 1;
   annotations: Annotation[];
-  legend: { place?: Place; hidden?: boolean };
+  legend: { place?: Place; hidden?: boolean; locale?: string };
   legends: LegendOptions[];
   tooltips: Tooltip[];
   timeline?: Timeline;
@@ -105,13 +109,24 @@ const place: Rule = {
   wants: `${oneOf(CORNERS).wants}, or [x, y] from 0 to 1`,
 };
 
+const locale: Rule = {
+  test(value) {
+    try {
+      return isText(value) && Intl.NumberFormat.supportedLocalesOf(String(value)).length > 0;
+    } catch {
+      return false;
+    }
+  },
+  wants: 'a language tag that the browser knows, such as "de" or "pt-BR"',
+};
+
 export const RULES = {
   annotation: {
     ...{ id: text, type: oneOf(KINDS), text, at: position, from: position },
     ...{ place, color: text, miles: flag },
     spec: { test: isRecord, wants: "a Vega-Lite spec" },
   },
-  legend: { place, hidden: flag },
+  legend: { place, hidden: flag, locale },
   layerLegend: {
     ...{ layer: text, title: text, unit: text, format: oneOf(FORMATS), hidden: flag },
     ...{ sizeTitle: text, sizes: flag },
@@ -131,6 +146,11 @@ export const RULES = {
     source: text,
     column: text,
     days: { test: (value) => Number.isFinite(value) && Number(value) > 0, wants: "above 0" },
+    unit: oneOf(["year"]),
+    years: {
+      test: (value) => Number.isInteger(value) && Number(value) > 0,
+      wants: "a whole number above 0",
+    },
   },
 } satisfies Record<string, Rules>;
 

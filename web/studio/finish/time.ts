@@ -2,8 +2,10 @@
 
 import { convertFilter, type FilterSpecification } from "@maplibre/maplibre-gl-style-spec";
 import { equal } from "../json.ts";
+import type { ColumnFacts } from "./facts.ts";
+import type { Locale } from "./locale.ts";
 import { DAY, dateText } from "./numbers.ts";
-import type { Timeline } from "./settings.ts";
+import type { Pair, Timeline } from "./settings.ts";
 
 export const SINCE = "tabwire:since";
 export const UNTIL = "tabwire:until";
@@ -49,15 +51,47 @@ export function timedFilter(filter: unknown, column: string | undefined): unknow
   return ["all", convertFilter(own as FilterSpecification), clauseFor(column)];
 }
 
+const YEAR_NAMES = /year|\byr\b|jahr|jaar|ann[ée]e|\ba[nñ]n?o\b|\brok\b|год|年/i;
+
+/** Whether a column's numbers can be years: by their size, or by the column's name. */
+export function holdsYears(
+  name: string,
+  { type, min, max }: Omit<ColumnFacts, "missing">,
+): boolean {
+  if (type !== "number" || !Number.isInteger(min) || !Number.isInteger(max)) return false;
+  return Number(min) >= (YEAR_NAMES.test(name) ? -9999 : 1000) && Number(max) <= 2999;
+}
+
+/** The first and the last moment. Undefined if the column is gone, or is no longer of its kind. */
+export function spanOf({ unit }: Timeline, facts: ColumnFacts | undefined): Pair | undefined {
+  const { type, min, max } = facts ?? {};
+  if (type !== (unit ? "number" : "date")) return undefined;
+  return typeof min === "number" && typeof max === "number" ? [min, max] : undefined;
+}
+
 /** The global state that shows the rows up to `time`, or all of them. */
-export function stateAt({ days }: Timeline, time: number | null): Record<string, number | null> {
-  return { [SINCE]: time !== null && days ? time - days * DAY : null, [UNTIL]: time };
+export function stateAt(
+  { days, years }: Timeline,
+  time: number | null,
+): Record<string, number | null> {
+  const reach = years ? years - 1 : days && days * DAY;
+  return { [SINCE]: time !== null && reach !== undefined ? time - reach : null, [UNTIL]: time };
+}
+
+export function momentText({ unit }: Timeline, time: number, locale: Locale, withTime: boolean) {
+  return unit ? String(time) : dateText(time, locale, withTime);
 }
 
 /** The period that shows, in words. Empty while all rows do. */
-export function periodOf(state: Record<string, unknown>, span: number): string {
+export function periodOf(
+  timeline: Timeline,
+  state: Record<string, unknown>,
+  [first, last]: Pair,
+  locale: Locale,
+): string {
   const [since, until] = [state[SINCE], state[UNTIL]];
   if (typeof until !== "number") return "";
-  const say = (time: number): string => dateText(time, span < 60 * DAY);
+  const say = (time: number): string => momentText(timeline, time, locale, last - first < 60 * DAY);
+  if (since === until) return say(until);
   return typeof since === "number" ? `${say(since)} – ${say(until)}` : `≤ ${say(until)}`;
 }

@@ -63,6 +63,7 @@ async function setUp(shell: Shell) {
       settle: async () => adapted.adapter.settle?.(),
       ...dataActions(files, shell),
       ...editor.actions,
+      ...finish.actions,
       ...exportActions(parts, finish),
       ...recipeActions(parts),
       members: (path: string[]) => membersOf(scope, path),

@@ -22,6 +22,8 @@ export interface Reading {
   guarded: boolean;
   /** What MapLibre computes for a row with this value. Undefined is a row without one. */
   at(value: unknown, zoom: number): unknown;
+  /** The reading of one of its columns, in rows that have these values in the others. */
+  along(column: string, others: Record<string, unknown>): Reading;
 }
 
 type Node = unknown[];
@@ -90,26 +92,49 @@ function inputOf(node: Node): unknown {
   return isRamp(node) ? node[2] : node[0] === "step" || node[0] === "match" ? node[1] : undefined;
 }
 
-/** Lets a formula such as cases / people stand in as the column, and takes its parts as given. */
-function withOneColumn(expression: unknown): unknown {
-  const input = nodesOf(expression)
-    .map(inputOf)
-    .find((candidate) => columnsOf(candidate).length > 0);
-  const parts = columnsOf(input);
-  if (!input || (parts.length === 1 && solved(input, 1) !== undefined)) return expression;
-  const [json, name] = [JSON.stringify(input), formulaOf(input)];
+/** Whether a scale runs over something that no row holds, such as a feature's state. */
+export const scalesState = (expression: unknown): boolean =>
+  nodesOf(expression).some((node) =>
+    nodesOf(inputOf(node)).some(([operator]) => operator === "feature-state" || operator === "id"),
+  );
+
+/** The results of a `case`. None for any other expression. */
+export function outputsOf(expression: unknown): unknown[] {
+  const [operator, ...parts] = isNode(expression) ? expression : [];
+  return operator === "case"
+    ? parts.filter((_, at) => at % 2 === 1 || at === parts.length - 1)
+    : [];
+}
+
+/** Lets a formula such as cases / people stand in as a column, and takes its parts as given. */
+function withFormulasNamed(expression: unknown): unknown {
+  const hasData = (part: unknown): boolean => columnsOf(part).length > 0;
+  const isPlain = (part: unknown) => columnsOf(part).length === 1 && solved(part, 1) !== undefined;
+  const inputs = nodesOf(expression).map(inputOf).filter(hasData);
+  // Which of two columns is larger, as in the winner of a vote, is a variable of its own.
+  const contests = nodesOf(inputs.length > 0 ? expression : []).filter(
+    ([operator, left, right]) =>
+      /^[<>]=?$/.test(String(operator)) && hasData(left) && hasData(right),
+  );
+  const formulas = [...inputs.filter((input) => !isPlain(input)), ...contests];
+  if (formulas.length === 0) return expression;
+  const names = new Map(formulas.map((formula) => [JSON.stringify(formula), formulaOf(formula)]));
+  const kept = columnsOf([...inputs.filter(isPlain)]);
+  const parts = formulas.flatMap(columnsOf).filter((column) => !kept.includes(column));
   const replace = (part: unknown): unknown => {
     if (!isNode(part)) return part;
-    if (JSON.stringify(part) === json) return ["get", name];
+    const own = names.get(JSON.stringify(part));
+    if (own) return contests.includes(part) ? ["==", ["get", own], true] : ["get", own];
     if (!isGet(part) || !parts.includes(String(part[1]))) return part.map(replace);
+    const name = formulaOf(formulas.find((one) => columnsOf(one).includes(String(part[1]))));
     return part[0] === "has" ? ["has", name] : ["case", ["has", name], ["literal", 1], null];
   };
   return replace(expression);
 }
 
-function marksOf(expression: unknown) {
+function marksOf(expression: unknown, column: string | undefined) {
   const marks = { breaks: [] as number[], stops: [] as number[], categories: [] as unknown[] };
-  const isData = (part: unknown): boolean => columnsOf(part).length > 0;
+  const isData = (part: unknown): boolean => columnsOf(part).includes(column ?? "");
   for (const node of nodesOf(expression)) {
     const [operator, left, right] = node;
     const input = inputOf(node);
@@ -121,7 +146,7 @@ function marksOf(expression: unknown) {
       marks[operator === "step" ? "breaks" : "stops"].push(...values);
     } else if (/^([<>]=?|[=!]=|in)$/.test(String(operator))) {
       const [data, other] = isData(left) ? [left, right] : [right, left];
-      if (solved(data, 1) === undefined) continue;
+      if (!isData(data) || solved(data, 1) === undefined) continue;
       if (operator === "in") marks.categories.push(...[Object(other)[1]].flat());
       else if (/[=!]=/.test(String(operator))) marks.categories.push(other);
       else if (typeof other === "number") marks.breaks.push(solved(data, other) ?? other);
@@ -153,29 +178,29 @@ export function read(layer: Layer, property: string, given?: unknown): Reading |
   } catch {
     return undefined;
   }
-  expression = withOneColumn(expression);
+  expression = withFormulasNamed(expression);
   const compiled = createExpression(expression, property, spec);
   const fallback = createExpression(spec.default, property, spec);
   if (compiled.result === "error") return undefined;
-  const [column, another] = columnsOf(expression);
-  return {
-    expression,
-    column: another === undefined ? column : undefined,
-    ...marksOf(expression),
-    guarded: /\["(has|typeof|coalesce)",|,null\]/.test(JSON.stringify(expression)),
-    at(value, zoom) {
-      const properties = column === undefined || value === undefined ? {} : { [column]: value };
-      const globals = { zoom, heatmapDensity: Number(value) };
-      try {
-        const result = compiled.value.evaluateWithoutErrorHandling(globals, {
-          type: 1,
-          properties,
-        });
-        if (result !== null && !Number.isNaN(result)) return result;
-      } catch {
-        // MapLibre draws such a row with the property's default, so the legend shows that too.
-      }
-      return fallback.result === "success" ? fallback.value.evaluate(globals) : undefined;
-    },
+  const evaluate = (properties: Record<string, unknown>, zoom: number, heatmapDensity: number) => {
+    const globals = { zoom, heatmapDensity };
+    try {
+      const result = compiled.value.evaluateWithoutErrorHandling(globals, { type: 1, properties });
+      if (result !== null && !Number.isNaN(result)) return result;
+    } catch {
+      // MapLibre draws such a row with the property's default, so the legend shows that too.
+    }
+    return fallback.result === "success" ? fallback.value.evaluate(globals) : undefined;
   };
+  const guarded = /\["(has|typeof|coalesce)",|,null\]/.test(JSON.stringify(expression));
+  const along = (column: string | undefined, others: Record<string, unknown>): Reading => ({
+    ...{ expression, column, guarded, along },
+    ...marksOf(expression, column),
+    at(value, zoom) {
+      const own = column === undefined || value === undefined ? {} : { [column]: value };
+      return evaluate({ ...others, ...own }, zoom, Number(value));
+    },
+  });
+  const [column, another] = columnsOf(expression);
+  return along(another === undefined ? column : undefined, {});
 }

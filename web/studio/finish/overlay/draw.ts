@@ -3,9 +3,11 @@
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Style } from "tabwire/maplibre";
 import type { Facts } from "../facts.ts";
-import { type Legend, legendsOf } from "../legend/derive.ts";
+import { legendsOf } from "../legend/derive.ts";
+import type { Legend } from "../legend/legend.ts";
+import { localeOf } from "../locale.ts";
 import { type Annotation, type Corner, type Pair, type Place, settingsOf } from "../settings.ts";
-import { periodOf } from "../time.ts";
+import { periodOf, spanOf } from "../time.ts";
 import { chartBox } from "./chart-pictures.ts";
 import { legendBox } from "./legend-box.ts";
 import { drawArrow, drawMarker, pointOf, scaleBox } from "./marks.ts";
@@ -47,14 +49,15 @@ export function creditsOf(map: MapLibre, { layers, terrain }: Style): string {
 
 export function timeSpanOf(style: Style, facts: Facts): Pair | undefined {
   const { timeline } = settingsOf(style);
-  const { min, max } = (timeline && facts(timeline.source, timeline.column)) ?? {};
-  return typeof min === "number" && typeof max === "number" ? [min, max] : undefined;
+  return timeline && spanOf(timeline, facts(timeline.source, timeline.column));
 }
 
 /** All the words of the overlay, for a screen reader and for choosing fonts. */
 export function wordsOf({ map, style, facts }: Sheet): string[] {
-  const worded = ({ title, ramp, rows }: Legend): string =>
-    [title, ...[...(ramp?.ticks ?? []), ...rows].map(({ label }) => label)].join("; ");
+  const worded = ({ title, grid, ramp, rows }: Legend): string =>
+    [title, grid?.across, ...[...(ramp?.ticks ?? []), ...rows].map(({ label }) => label)]
+      .filter(Boolean)
+      .join("; ");
   const texts = settingsOf(style).annotations.map(({ text, spec }) =>
     spec
       ? [spec.title, spec.description].filter((it) => typeof it === "string").join(". ")
@@ -131,7 +134,7 @@ interface Placed {
 /** In the order in which they leave their corner. */
 function boxesOf(pen: Pen, sheet: Sheet, [width, height]: Pair): Placed[] {
   const { map, style, facts, controls } = sheet;
-  const settings = settingsOf(style);
+  const [settings, locale] = [settingsOf(style), localeOf(style)];
   const loose = settings.annotations.filter(({ at, type }) => !at || type === "scale");
   const ofType = (wanted: string): Annotation[] =>
     loose.filter(({ type, text }) => type === wanted && (text || type === "scale"));
@@ -149,10 +152,11 @@ function boxesOf(pen: Pen, sheet: Sheet, [width, height]: Pair): Placed[] {
   const lines = heading.map((annotation) => textBox(pen, annotation, width / scale));
   if (lines.length > 0) add(pen.card(stack(lines, 3), 14, 11), heading, "top-left");
   for (const one of ofType("source")) add(textBox(pen, one, width), [one], "bottom-left");
-  for (const one of ofType("scale")) add(scaleBox(pen, map, one), [one], "bottom-right");
+  for (const one of ofType("scale")) add(scaleBox(pen, map, one, locale), [one], "bottom-right");
 
-  const [first = 0, last = 0] = timeSpanOf(style, facts) ?? [];
-  const period = settings.timeline && !controls && periodOf(map.getGlobalState(), last - first);
+  const [{ timeline }, span] = [settings, timeSpanOf(style, facts)];
+  const period =
+    timeline && span && !controls && periodOf(timeline, map.getGlobalState(), span, locale);
   if (period) placed.push({ box: pen.card(pen.text(period, { size: 12 })), place: "bottom-right" });
   const legends = legendsOf(style, map.getZoom(), facts);
   if (legends.length > 0) {

@@ -1,12 +1,12 @@
 /** Draws legends. */
 
-import type { Legend, Row } from "../legend/derive.ts";
+import { type Grid, type Legend, MOST_ROWS, type Row } from "../legend/legend.ts";
 import { type Box, type Pen, stack } from "./pen.ts";
 
 const ROOM = 190;
 const RAMP_WIDTH = 168;
 const RAMP_HEIGHT = 10;
-const MOST_ROWS = 14;
+const CELL_HEIGHT = 17;
 const LARGEST_MARK = 60;
 
 function rampBox(pen: Pen, { colors, ticks }: NonNullable<Legend["ramp"]>, opacity: number): Box {
@@ -40,6 +40,40 @@ function rampBox(pen: Pen, { colors, ticks }: NonNullable<Legend["ramp"]>, opaci
   return { width: RAMP_WIDTH, height: RAMP_HEIGHT + 18, draw };
 }
 
+function gridBox(
+  pen: Pen,
+  { across, lines, columns, edges }: Grid,
+  { rows, opacity }: Legend,
+): Box {
+  const { context, theme } = pen;
+  const small = { size: 11, color: theme.muted };
+  const widest = (boxes: Box[]): number => Math.max(0, ...boxes.map(({ width }) => width));
+  const names = lines.map((line) => pen.text(line, { size: 11.5 }, ROOM * 0.6, 1));
+  const feet = (edges ?? columns).map((text) =>
+    pen.text(text, { ...small, align: "center" }, 64, 2),
+  );
+  const [indent, cell] = [widest(names) + 8, Math.max(24, widest(feet) + 6)];
+  const [table, tall] = [cell * columns.length, CELL_HEIGHT * lines.length];
+  const axis = pen.text(across, { ...small, align: "center" }, Math.max(table, 90), 2);
+  const below = tall + 2 + Math.max(0, ...feet.map(({ height }) => height));
+  const draw = (x: number, y: number): void => {
+    for (const [line, name] of names.entries()) {
+      const top = y + line * CELL_HEIGHT;
+      name.draw(x, top);
+      for (const column of columns.keys()) {
+        const fillStyle = rows[line * columns.length + column]?.color;
+        Object.assign(context, { fillStyle, globalAlpha: opacity });
+        context.fillRect(x + indent + column * cell, top, cell - 1, CELL_HEIGHT - 1);
+        context.globalAlpha = 1;
+      }
+    }
+    for (const [at, foot] of feet.entries())
+      foot.draw(x + indent + (at + (edges ? 1 : 0.5)) * cell - foot.width / 2, y + tall + 2);
+    axis.draw(x + indent + Math.max(0, (table - axis.width) / 2), y + below);
+  };
+  return { width: indent + Math.max(table, axis.width), height: below + axis.height, draw };
+}
+
 function rowBoxes(pen: Pen, { shape, opacity }: Legend, rows: Row[]): Box[] {
   const { context, theme } = pen;
   const extentOf = ({ size }: Row): number =>
@@ -65,7 +99,8 @@ function rowBoxes(pen: Pen, { shape, opacity }: Legend, rows: Row[]): Box[] {
 }
 
 function oneLegend(pen: Pen, legend: Legend): Box {
-  const { title, ramp, rows, opacity } = legend;
+  const { title, ramp, grid, opacity } = legend;
+  const rows = legend.rows.slice(grid ? grid.lines.length * grid.columns.length : 0);
   const shown = rows.length > MOST_ROWS ? rows.slice(0, MOST_ROWS - 1) : rows;
   const lines = rowBoxes(pen, legend, shown);
   if (shown !== rows) {
@@ -74,6 +109,7 @@ function oneLegend(pen: Pen, legend: Legend): Box {
   const parts = [
     ...(title ? [pen.text(title, { size: 12, bold: true }, ROOM, 3)] : []),
     ...(ramp ? [rampBox(pen, ramp, opacity)] : []),
+    ...(grid ? [gridBox(pen, grid, legend)] : []),
     ...(lines.length > 0 ? [stack(lines, 1)] : []),
   ];
   return stack(parts, 5);

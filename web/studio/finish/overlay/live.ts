@@ -3,6 +3,7 @@
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Style } from "tabwire/maplibre";
 import type { Facts } from "../facts.ts";
+import { localeOf } from "../locale.ts";
 import { settingsOf } from "../settings.ts";
 import { drawOverlay, type Grip, loadFonts, timeSpanOf, wordsOf } from "./draw.ts";
 import { themeOf } from "./pen.ts";
@@ -32,6 +33,7 @@ export class LiveOverlay {
     this.element.append(this.canvas, this.words, this.slider.element, this.tooltip.element);
     map.getContainer().append(this.element);
     for (const name of ["move", "resize"] as const) map.on(name, () => this.draw());
+    map.on("zoomend", () => this.say());
     document.fonts.addEventListener("loadingdone", () => this.draw());
     // Credits come late, with their source, and on a narrow map they take several lines.
     const credits = map.getContainer().querySelector(".maplibregl-ctrl-bottom-right");
@@ -45,12 +47,9 @@ export class LiveOverlay {
     for (const [name, color] of Object.entries(themeOf(style))) {
       map.getContainer().style.setProperty(`--map-${name}`, color);
     }
-    this.tooltip.show(tooltips);
-    this.slider.show(timeline, timeSpanOf(style, facts));
-    const words = wordsOf({ map, style, facts });
-    this.words.replaceChildren(
-      ...words.map((textContent) => Object.assign(document.createElement("p"), { textContent })),
-    );
+    this.tooltip.show(tooltips, localeOf(style));
+    this.slider.show(timeline, timeSpanOf(style, facts), localeOf(style));
+    const words = this.say();
     if (words.length > 0) await loadFonts(words);
     this.draw();
   }
@@ -87,5 +86,15 @@ export class LiveOverlay {
     // An empty canvas would still cost the compositor a layer in every frame.
     canvas.hidden = grips.length === 0;
     this.onDraw(grips);
+  }
+
+  private say(): string[] {
+    const { map, style, facts } = this;
+    const words = style ? wordsOf({ map, style, facts }) : [];
+    this.words.lang = localeOf(style) ?? "en";
+    this.words.replaceChildren(
+      ...words.map((textContent) => Object.assign(document.createElement("p"), { textContent })),
+    );
+    return words;
   }
 }

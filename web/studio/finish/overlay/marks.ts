@@ -1,6 +1,7 @@
 /** Draws what depends on where the map looks: markers, arrows and the scale bar. */
 
 import { LngLat, type Map as MapLibre } from "maplibre-gl";
+import type { Locale } from "../locale.ts";
 import { numberText, roundBelow } from "../numbers.ts";
 import type { Annotation, Pair } from "../settings.ts";
 import type { Box, Pen } from "./pen.ts";
@@ -63,7 +64,12 @@ export function drawArrow(pen: Pen, [x0, y0]: Pair, [x1, y1]: Pair, { color }: A
 }
 
 /** True at the middle of the map: away from it, a world map's scale differs. */
-export function scaleBox(pen: Pen, map: MapLibre, { miles }: Annotation): Box | undefined {
+export function scaleBox(
+  pen: Pen,
+  map: MapLibre,
+  { miles }: Annotation,
+  locale: Locale,
+): Box | undefined {
   const { context, theme } = pen;
   const { x, y } = map.project(map.getCenter());
   const metres = map.unproject([x - 5, y]).distanceTo(map.unproject([x + 5, y])) / 10;
@@ -74,7 +80,7 @@ export function scaleBox(pen: Pen, map: MapLibre, { miles }: Annotation): Box | 
   const [unit, length] = metres * SCALE_ROOM >= large[1] ? large : small;
   const distance = roundBelow((metres * SCALE_ROOM) / length);
   const width = Math.round((distance * length) / metres);
-  const label = pen.text(`${numberText(distance)} ${unit}`, { size: 11, halo: true });
+  const label = pen.text(`${numberText(distance, locale)} ${unit}`, { size: 11, halo: true });
   const draw = (left: number, top: number): void => {
     const base = top + label.height + 2.5;
     context.beginPath();

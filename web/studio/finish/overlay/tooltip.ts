@@ -2,18 +2,19 @@
 
 import type { MapGeoJSONFeature, Map as MapLibre, MapMouseEvent } from "maplibre-gl";
 import type { Facts } from "../facts.ts";
-import { dateText } from "../numbers.ts";
+import type { Locale } from "../locale.ts";
+import { dateText, numberText } from "../numbers.ts";
 import type { Tooltip } from "../settings.ts";
 
 export type CellReader = (feature: MapGeoJSONFeature, column: string) => unknown;
 
 const REACH = 4;
 const LONGEST = 300;
-const exact = new Intl.NumberFormat("en", { useGrouping: "min2", maximumSignificantDigits: 12 });
 
-function cellText(cell: unknown, isDate: boolean): string {
+function cellText(cell: unknown, isDate: boolean, locale: Locale): string {
   if (cell === null || cell === undefined) return "–";
-  if (typeof cell === "number") return isDate ? dateText(cell) : exact.format(cell);
+  if (typeof cell === "number")
+    return isDate ? dateText(cell, locale) : numberText(cell, locale, "exact");
   const text = typeof cell === "object" ? JSON.stringify(cell) : String(cell);
   return text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text;
 }
@@ -25,6 +26,7 @@ export class TooltipView {
     hidden: true,
   });
   private tooltips: Tooltip[] = [];
+  private locale: Locale;
 
   constructor(
     private readonly map: MapLibre,
@@ -36,7 +38,8 @@ export class TooltipView {
     for (const name of ["mouseout", "movestart"] as const) map.on(name, () => this.hide());
   }
 
-  show(tooltips: Tooltip[]): void {
+  show(tooltips: Tooltip[], locale: Locale): void {
+    this.locale = locale;
     this.tooltips = tooltips;
     this.hide();
   }
@@ -63,7 +66,10 @@ export class TooltipView {
       Object.assign(document.createElement(tag), { textContent });
     const parts = columns.flatMap((column) => {
       const isDate = this.facts(feature.source, column)?.type === "date";
-      return [part("dt", column), part("dd", cellText(this.cellOf(feature, column), isDate))];
+      return [
+        part("dt", column),
+        part("dd", cellText(this.cellOf(feature, column), isDate, this.locale)),
+      ];
     });
     element.replaceChildren(...parts);
     const { clientWidth, clientHeight } = map.getContainer();

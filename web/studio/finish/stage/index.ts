@@ -6,6 +6,7 @@ import { builtInStyle } from "../../basemap/looks.ts";
 import { chartsStage } from "../../charts/stage.ts";
 import type { StageParts } from "../../stage/parts.ts";
 import { assetUrl } from "../../stage/routes.ts";
+import { problemsOf } from "../legend/problems.ts";
 import { declareFonts } from "../overlay/fonts.ts";
 import { LiveOverlay } from "../overlay/live.ts";
 import { settingsOf } from "../settings.ts";
@@ -72,7 +73,7 @@ export function finishStage(parts: StageParts) {
     settle() {
       if (overlay.slider.isPlaying()) overlay.slider.pause();
       // Code that sets a filter, or adds a layer, need not know of the slider.
-      if (inRun && settingsOf(shown?.snapshot.style).timeline) filterByTime(map);
+      if (inRun && settingsOf(shown?.snapshot.style).timeline) filterByTime(map, tables.facts);
       return inner.settle();
     },
     watch(run) {
@@ -84,6 +85,12 @@ export function finishStage(parts: StageParts) {
       };
     },
     changes: (before, after) => changesWith(inner.changes, before, after),
+    async inspect(before, after, run) {
+      await inner.inspect(before, after, run);
+      const known = problemsOf(before.style, before.camera.zoom, tables.facts);
+      for (const problem of problemsOf(after.style, after.camera.zoom, tables.facts))
+        if (!known.includes(problem)) run.problem(problem);
+    },
     async screenshot() {
       const { clientWidth, clientHeight } = map.getContainer();
       const fitting = SCREENSHOT_PIXELS / Math.max(clientWidth, clientHeight);
@@ -118,5 +125,12 @@ export function finishStage(parts: StageParts) {
     timeline: exposed("timeline"),
     ...charts.expose,
   };
-  return { expose, objects: { ...objects, ...charts.objects }, tables, settled };
+  const actions = {
+    /** For a map that has no locale of its own. */
+    async setLanguage(language: string): Promise<void> {
+      document.documentElement.lang = language;
+      if (shown) await overlay.show(shown.snapshot.style);
+    },
+  };
+  return { expose, actions, objects: { ...objects, ...charts.objects }, tables, settled };
 }

@@ -1,8 +1,10 @@
 /** `annotations`, `legend`, `tooltips` and `timeline`, as run code sees them. */
 
+import { pick } from "es-toolkit";
 import type { FilterSpecification, Map as MapLibre, StyleSpecification } from "maplibre-gl";
 import type { Style } from "tabwire/maplibre";
 import { isRecord } from "../../json.ts";
+import type { Facts } from "../facts.ts";
 import { legendsOf } from "../legend/derive.ts";
 import {
   type Annotation,
@@ -15,7 +17,7 @@ import {
   type Tooltip,
   writeSettings,
 } from "../settings.ts";
-import { SINCE, stateAt, timedFilter, UNTIL } from "../time.ts";
+import { holdsYears, SINCE, spanOf, stateAt, timedFilter, UNTIL } from "../time.ts";
 import type { Tables } from "./tables.ts";
 
 const quoted = (names: string[]): string =>
@@ -32,10 +34,14 @@ function replaced<T>(items: T[], isOld: (item: T) => boolean, item?: T): T[] {
   return items.toSpliced(at < 0 ? items.length : at, 1, ...(item ? [item] : []));
 }
 
-/** Gives the time clause to each layer of the timeline's source, and takes it from the others. */
-export function filterByTime(map: MapLibre): void {
+/**
+ * Gives the time clause to each layer of the timeline's source, and takes it from the others.
+ * Where the slider cannot show, no layer has it.
+ */
+export function filterByTime(map: MapLibre, facts: Facts): void {
   const style = styleOf(map);
-  const { timeline } = settingsOf(style);
+  const set = settingsOf(style).timeline;
+  const timeline = set && spanOf(set, facts(set.source, set.column)) ? set : undefined;
   for (const { id, source, filter } of style.layers) {
     const wanted = timedFilter(filter, source === timeline?.source ? timeline?.column : undefined);
     if (JSON.stringify(wanted) !== JSON.stringify(filter) && map.getLayer(id)) {
@@ -43,6 +49,10 @@ export function filterByTime(map: MapLibre): void {
     }
   }
 }
+
+/** A year as it is, or the year of a date. */
+const yearOf = (date: number | string | Date): number =>
+  /^-?\d{1,4}$/.test(String(date)) ? Number(date) : new Date(date).getUTCFullYear();
 
 function checkAnnotation({ type, text, at, from, spec }: Annotation): void {
   const fail = (message: string): never => {
@@ -109,13 +119,16 @@ export function createObjects(map: MapLibre, { datasetOf, facts }: Tables) {
       if (!isRecord(changes)) {
         throw new TypeError("legend.set(layerId, options) takes an object, as in {hidden: true}.");
       }
-      const { place, ...own } = changes as Record<string, unknown>;
+      const { place, locale, ...own } = changes as Record<string, unknown>;
       const old = settings.legends.find((options) => options.layer === layer);
       const given = amended<LegendOptions>("legend.set", RULES.layerLegend, old ?? {}, own);
       const options = { ...given, layer };
       const kept = Object.keys(options).length > 1 ? options : undefined;
       write({
-        legend: amended("legend.set", RULES.legend, settings.legend, place ? { place } : {}),
+        legend: amended("legend.set", RULES.legend, settings.legend, {
+          ...(place !== undefined && { place }),
+          ...(locale !== undefined && { locale }),
+        }),
         legends: replaced(settings.legends, (other) => other === old, kept),
       });
     },
@@ -135,29 +148,36 @@ export function createObjects(map: MapLibre, { datasetOf, facts }: Tables) {
   };
 
   const timeline = {
-    set(layer: string, column: string, options: Pick<Timeline, "days"> = {}): void {
+    set(layer: string, column: string, options: Pick<Timeline, "days" | "years"> = {}): void {
       const source = !map.getLayer(layer) && map.getSource(layer) ? layer : sourceOfLayer(layer);
       const columns = datasetOf(source)?.columns ?? [];
       const dates = columns.filter(({ type }) => type === "date").map(({ name }) => name);
-      if (!dates.includes(column)) {
+      const years = columns.filter((one) => holdsYears(one.name, one)).map(({ name }) => name);
+      if (![...dates, ...years].includes(column)) {
         throw new Error(
-          `${JSON.stringify(column)} is no date column of a dataset that "${layer}" draws with ` +
-            `ds.source(). Date columns: ${quoted(dates)}.`,
+          `${JSON.stringify(column)} is no column of dates or years in a dataset that "${layer}" draws with ` +
+            `ds.source(). Date columns: ${quoted(dates)}. Year columns: ${quoted(years)}.`,
         );
       }
-      const { days } = RULES.timeline;
-      write({ timeline: amended("timeline.set", { days }, { source, column }, options) });
-      filterByTime(map);
-      timeline.show(map.getGlobalState()[UNTIL] ?? null);
+      const isYearly = years.includes(column);
+      const rules = pick(RULES.timeline, [isYearly ? "years" : "days"]);
+      const base = { source, column, ...(isYearly && { unit: "year" }) };
+      const [was, is] = [read().timeline, amended<Timeline>("timeline.set", rules, base, options)];
+      write({ timeline: is });
+      filterByTime(map, facts);
+      const kept = was?.unit === is.unit ? map.getGlobalState()[UNTIL] : null;
+      timeline.show(kept ?? (is.years ? (facts(source, column)?.max ?? null) : null));
     },
 
     show(date: number | string | Date | null): void {
       const settings = read().timeline;
       if (!settings)
         throw new Error("There is no time slider. Call timeline.set(layerId, column).");
-      const time = date === null ? null : new Date(date).getTime();
-      if (Number.isNaN(time))
-        throw new TypeError('timeline.show takes a date, as in "2024-05-01".');
+      const time = date === null ? null : settings.unit ? yearOf(date) : new Date(date).getTime();
+      if (Number.isNaN(time)) {
+        const wanted = settings.unit ? "a year, as in 2024" : 'a date, as in "2024-05-01"';
+        throw new TypeError(`timeline.show takes ${wanted}.`);
+      }
       for (const [name, value] of Object.entries(stateAt(settings, time))) {
         map.setGlobalStateProperty(name, value);
       }
@@ -165,7 +185,7 @@ export function createObjects(map: MapLibre, { datasetOf, facts }: Tables) {
 
     remove(): void {
       write({ timeline: undefined });
-      filterByTime(map);
+      filterByTime(map, facts);
       for (const name of [SINCE, UNTIL]) map.setGlobalStateProperty(name, null);
     },
   };

@@ -13,7 +13,9 @@ export function tablesOf(map: MapLibre, data: StageParts["data"]) {
   const known = new WeakMap<object, ColumnFacts>();
 
   function datasetOf(source: string): DatasetInfo | undefined {
-    const id = data.describeSource(map.getSource(source))?.dataset;
+    // A source has no `tiles` of its own until it has loaded, a frame after it was added.
+    const live = map.getSource(source);
+    const id = live?.type === "vector" && data.describeSource(live.serialize())?.dataset;
     return data.files.list().find((info) => info.id === id);
   }
 
