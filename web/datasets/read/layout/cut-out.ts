@@ -34,8 +34,11 @@ function repeatsOf(sheet: Sheet, extent: Extent, from: number, to: number): numb
     if (cells.filter(Boolean).length < 2) return [];
     const buffers = sheet.buffers.slice(left, right);
     const repeats: number[] = [];
+    const [first] = buffers;
+    const isRepeat = (row: number) => buffers.every((buffer) => buffer.isSame(row, model));
     for (let row = from; row < to; row++) {
-      if (buffers.every((buffer) => buffer.isSame(row, model))) repeats.push(row);
+      // The first cell rules out nearly every row, at a fraction of the cost.
+      if (first?.isSame(row, model) && isRepeat(row)) repeats.push(row);
     }
     return repeats;
   });
