@@ -1,3 +1,4 @@
+import type { Geometry } from "geojson";
 import type { AddProtocolAction, Map as MapLibre } from "maplibre-gl";
 import { type Adapted, adapt } from "../runtime/adapter.ts";
 import { Catalog, type Snapshot } from "./catalog.ts";
@@ -13,11 +14,12 @@ import type { Reader } from "./read/reader.ts";
 import { Engine } from "./sql/engine.ts";
 import { changesBetween, contextOf } from "./summary.ts";
 import { type GeometryKind, kindOf } from "./table/geometry.ts";
-import { cached } from "./table/table.ts";
+import { cached, geometryAt } from "./table/table.ts";
 import { cutterOf, WEIGHT } from "./tiles/cutter.ts";
 import { LAYER } from "./tiles/encode.ts";
 import { TileServer } from "./tiles/server.ts";
 import { datasetIdOf } from "./tiles/url.ts";
+import type { Warp } from "./tiles/warp.ts";
 import { Workspace } from "./workspace.ts";
 
 export interface DatasetsOptions {
@@ -30,7 +32,9 @@ export interface Datasets {
   datasets: Adapted<ReturnType<typeof createCollection>>;
   geo: Adapted<object>;
   /** Answers the addresses that start with `tabwire://dataset/`. */
-  tiles: AddProtocolAction;
+  tiles(...request: [...Parameters<AddProtocolAction>, Warp?]): ReturnType<AddProtocolAction>;
+  /** @experimental The geometries of up to `most` rows, spread over a dataset. Do not change them. */
+  sample(id: string, most: number): Geometry[];
   files: Files;
   /** What a source of the map, or its specification, holds if it draws a dataset. */
   describeSource(source: unknown): SourceDescription | undefined;
@@ -88,6 +92,13 @@ export function assemble(map: MapLibre, { loadAsset }: DatasetsOptions, read: Re
     return { layers, geometry: kindOf(places), bounds: extentOf(places), dataset: entry.id };
   }
 
+  function sample(id: string, most: number): Geometry[] {
+    const { length = 0, places = null } = catalog.find(id)?.table ?? {};
+    const count = Math.min(most, length);
+    const rows = Array.from({ length: count }, (_, at) => Math.floor((at * length) / count));
+    return rows.flatMap((row) => geometryAt(places, row) ?? []);
+  }
+
   return {
     datasets: adapt(createCollection(workspace, files.reread), {
       docs: datasetsDocs,
@@ -103,6 +114,7 @@ export function assemble(map: MapLibre, { loadAsset }: DatasetsOptions, read: Re
     }),
     geo: adapt(geo, { docs: geoDocs, prepare, stateless: true }),
     tiles: tiles.handle,
+    sample,
     describeSource,
     files,
   };

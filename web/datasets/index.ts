@@ -6,7 +6,12 @@ import { assemble, type Datasets, type DatasetsOptions } from "./assemble.ts";
 export type { Datasets } from "./assemble.ts";
 export type { Block, BlockRequest, DatasetInfo } from "./files.ts";
 export type { ReadOptions } from "./read/options.ts";
+export type { CoordinateSystem } from "./read/place/crs.ts";
 export type { Cell, ColumnType } from "./table/column.ts";
+export type { Warp } from "./tiles/warp.ts";
+
+/** @experimental The conversions that files are read with. It loads proj4. */
+export const coordinateSystems = () => import("./read/place/crs.ts");
 
 export function createDatasets(map: MapLibre, options: DatasetsOptions): Datasets {
   // The reader loads when the first file does.

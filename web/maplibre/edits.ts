@@ -4,7 +4,7 @@ import type { Map as MapLibre, StyleSwapOptions } from "maplibre-gl";
 import { equal, isRecord } from "../runtime/compare.ts";
 import { isAnotherBasemap, withDataLayers } from "./basemap.ts";
 import type { StyleDocument } from "./document.ts";
-import { type Group, misplacedKeys, unknownProperty } from "./faults.ts";
+import { type Group, misplacedKeys, unknownProjection, unknownProperty } from "./faults.ts";
 import { assertStyle, type Layer, type Style } from "./style.ts";
 
 type Method = (...args: unknown[]) => unknown;
@@ -54,6 +54,10 @@ export class Edits {
   ) {
     this.wrapStyle();
     this.wrapLayers();
+    this.wrap("setProjection", (native, projection) => {
+      const unknown = this.inRun && unknownProjection(projection);
+      return unknown ? this.refuse(unknown) : native(projection);
+    });
     this.wrap("remove", (native) => {
       if (this.inRun) throw new Error("The map belongs to the app and cannot be removed.");
       return native();

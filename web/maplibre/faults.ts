@@ -84,6 +84,20 @@ function validated(style: Style): string[] {
   return errors.filter(({ severity }) => severity !== "warning").map(({ message }) => message);
 }
 
+/** MapLibre only warns, and draws Mercator. A name with a colon may be one that the app added. */
+export function unknownProjection(projection: unknown): string | undefined {
+  const type =
+    typeof projection === "string"
+      ? projection
+      : (Object(projection).type ?? Object(projection).name);
+  if (typeof type !== "string" || /^(mercator|globe|vertical-perspective|identity)$|:/.test(type))
+    return undefined;
+  return (
+    `MapLibre has no projection ${JSON.stringify(type)}, only "mercator" and "globe". Where there is a geo object, ` +
+    'use await geo.project(name), with "equal-earth", "albers-usa", "auto" or an EPSG code.'
+  );
+}
+
 export function faultsOf({ light, sky, terrain, projection, ...rest }: Style): Fault[] {
   // The validator's messages do not say which of these they are about, so each is tried alone.
   const unnamed = Object.entries({ light, sky, terrain, projection }).flatMap(([root, value]) =>
@@ -94,7 +108,12 @@ export function faultsOf({ light, sky, terrain, projection, ...rest }: Style): F
           message: message.startsWith(`${root}:`) ? message : `${root}.${message}`,
         })),
   );
-  return [...namedFaults(rest), ...unnamed];
+  const unknown = unknownProjection(projection);
+  return [
+    ...namedFaults(rest),
+    ...unnamed,
+    ...(unknown ? [{ root: "projection", message: unknown }] : []),
+  ];
 }
 
 function namedFaults(style: Style): Fault[] {

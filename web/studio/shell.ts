@@ -10,6 +10,7 @@ import { exporting } from "./export/index.ts";
 import { finish } from "./finish/index.ts";
 import { offerToCommands } from "./headless.ts";
 import { pairing } from "./pairing/index.ts";
+import { projection } from "./projection/index.ts";
 import { projects } from "./projects/index.ts";
 import { recipes } from "./recipes/index.ts";
 import { Studio } from "./studio.ts";
@@ -22,7 +23,18 @@ import "./ui/code.css";
 import "./ui/fields.css";
 import "./ui/studio.css";
 
-const features = [projects, data, editor, pairing, finish, charts, recipes, codeConsole, exporting];
+const features = [
+  projects,
+  data,
+  editor,
+  pairing,
+  finish,
+  projection,
+  charts,
+  recipes,
+  codeConsole,
+  exporting,
+];
 for (const words of [chinese, ...features.map(({ words }) => words ?? {})]) addWords(words);
 applyAppearance();
 

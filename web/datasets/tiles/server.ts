@@ -1,10 +1,12 @@
 /** Answers the map's requests for tiles, and has it ask again when the answer would differ. */
 
-import type { AddProtocolAction, Map as MapLibre } from "maplibre-gl";
+import type { Map as MapLibre } from "maplibre-gl";
 import type { Catalog, Entry } from "../catalog.ts";
+import { countLocated, type Table } from "../table/table.ts";
 import { cutterOf, WEIGHT } from "./cutter.ts";
 import type { Demand, LayerUse } from "./demand.ts";
 import { datasetIdOf, parseTileUrl } from "./url.ts";
+import { type Warp, warped } from "./warp.ts";
 
 interface Use extends LayerUse {
   id: string;
@@ -17,6 +19,7 @@ export class TileServer {
   readonly #report: (problem: string) => void;
   /** For each dataset, what the tiles that the map holds were cut for. */
   readonly #served = new Map<string, string>();
+  readonly #counted = new WeakSet<Table>();
 
   constructor(map: MapLibre, catalog: Catalog, report: (problem: string) => void) {
     this.#map = map;
@@ -42,7 +45,7 @@ export class TileServer {
   }
 
   /** A dataset that is not there yet, as while a project opens, is empty until `refresh`. */
-  readonly handle: AddProtocolAction = async ({ url }) => {
+  readonly handle = async ({ url }: { url: string }, _?: AbortController, warp?: Warp) => {
     const tile = parseTileUrl(url);
     if (!tile || !Number.isInteger(tile.z + tile.x + tile.y)) {
       throw new Error(`${url} is no address of a dataset's tile. Use ds.source() as it is.`);
@@ -52,8 +55,20 @@ export class TileServer {
       this.#served.set(tile.id, signature);
       if (entry && demand) this.#checkHeat(entry, demand);
     }
-    return { data: entry && demand ? cutterOf(entry.table).cut(tile, demand) : new ArrayBuffer(0) };
+    if (!entry || !demand) return { data: new ArrayBuffer(0) };
+    const table = warped(entry.table, warp);
+    if (warp) this.#checkLeftOut(entry, table);
+    return { data: cutterOf(table).cut(tile, demand) };
   };
+
+  #checkLeftOut({ id, table }: Entry, drawn: Table): void {
+    if (this.#counted.has(drawn)) return;
+    this.#counted.add(drawn);
+    const lost = countLocated(table) - countLocated(drawn);
+    if (lost === 0) return;
+    const rows = lost === 1 ? "1 row" : `${lost.toLocaleString("en")} rows`;
+    this.#report(`This projection has no place for ${rows} of "${id}", which it leaves out.`);
+  }
 
   refresh(): void {
     for (const [id, served] of this.#served) {

@@ -147,6 +147,8 @@ export function builtInStyle(look: Look = "light"): Style {
 /** The basemap's source layers and their fields. */
 export const BASEMAP_FIELDS = {
   water: {},
+  graticule: {},
+  outline: {},
   land: {},
   countries: { name: "string", iso3: "string" },
   lakes: {},

@@ -2,11 +2,13 @@
 
 import { zipSync } from "fflate";
 import { nanoid } from "nanoid";
-import type { MapSnapshot } from "tabwire/maplibre";
+import type { MapSnapshot, Style } from "tabwire/maplibre";
 import { fetchAsset } from "../assets.ts";
 import contents from "../basemap/contents.json";
+import { BASEMAP_FIELDS } from "../basemap/looks.ts";
 import { base64Of } from "../data-url.ts";
 import { settingsOf } from "../finish/settings.ts";
+import { planeSpecOf } from "../projection/stored.ts";
 import type { Studio } from "../studio.ts";
 import { ARCHIVES, type ExportedFile, WORKER } from "./html-format.ts";
 import { htmlText } from "./html-text.ts";
@@ -65,13 +67,18 @@ export async function styleFiles(studio: Studio, name: string, options: StyleOpt
 
 const built = async (path: string) => ({ path, blob: await fetchAsset(path) });
 
-function builtPaths(sources: string): string[] {
+function builtPaths(sources: string, style: Style | undefined): string[] {
   const variants = Object.values(contents.fonts);
   const fonts = contents.subsets.flatMap((subset) =>
     variants.map((variant) => `fonts/noto-sans-${subset}-${variant}.woff2`),
   );
   const tiles: string[] = [];
-  for (let z = 0; sources.includes("tabwire://basemap/") && z <= contents.maxzoom; z++) {
+  const hasBasemap = sources.includes("tabwire://basemap/");
+  // In a projection the page cuts its own tiles.
+  const isProjected = Boolean(style && planeSpecOf(style));
+  if (hasBasemap && isProjected)
+    tiles.push(...Object.keys(BASEMAP_FIELDS).map((name) => `basemap/${name}.geojson`));
+  for (let z = 0; hasBasemap && !isProjected && z <= contents.maxzoom; z++) {
     for (let at = 0; at < 4 ** z; at++) tiles.push(`basemap/${z}/${at >> z}/${at % 2 ** z}.pbf`);
   }
   return [...fonts, ...tiles, WORKER];
@@ -103,7 +110,10 @@ export async function htmlFile(studio: Studio): Promise<{ blob: Blob; notes: str
     ["viewer.js", "viewer.css"].map(async (path) => (await built(path)).blob.text()),
   );
   // The built files come last, so that none of the stage's can take the place of one.
-  const zip = await zipped([...own, ...(await Promise.all(builtPaths(addresses).map(built)))]);
+  const zip = await zipped([
+    ...own,
+    ...(await Promise.all(builtPaths(addresses, studio.style).map(built))),
+  ]);
   // A link in a credit follows an escaped quote.
   const isOnline = /[^\\]"(pmtiles:\/\/)?https?:\/\//.test(addresses);
   const hosts = isOnline ? [...studio.session.hosts.allowed] : [];

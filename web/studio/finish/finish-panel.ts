@@ -6,7 +6,8 @@ import { keyed } from "lit/directives/keyed.js";
 import { isDataLayer } from "tabwire/maplibre";
 import { t } from "tabwire/ui";
 import { call } from "../code.ts";
-import { choice, tick } from "../ui/fields.ts";
+import { projectionFields } from "../projection/fields.ts";
+import { choice } from "../ui/fields.ts";
 import { Panel } from "../ui/panel.ts";
 import { annotationFields } from "./annotations.ts";
 import { layerFields } from "./layer.ts";
@@ -32,9 +33,6 @@ export class FinishPanel extends Panel {
     const layers = style?.layers.filter((layer) => isDataLayer(layer, style)).reverse() ?? [];
     const layer = layers.find(({ id }) => id === this.layer) ?? layers[0];
     const icons = new Set([...Object.keys(studio.map?.images ?? {}), ...this.icons]);
-    const isGlobe = Object(style?.projection).type === "globe";
-    const project = (isOn: boolean) =>
-      studio.run(t("Globe"), call("map.setProjection", { type: isOn ? "globe" : "mercator" }));
     const pick = (id: string): void => {
       this.layer = id;
     };
@@ -42,7 +40,7 @@ export class FinishPanel extends Panel {
       ${annotationFields(studio)}
       ${this.placeField()}
       ${this.localeField()}
-      ${tick(t("Globe"), isGlobe, project)}
+      ${projectionFields(studio)}
       <hr />
       ${
         layer

@@ -10,6 +10,7 @@ import { membersOf } from "../console/members.ts";
 import { editorStage } from "../editor/stage/index.ts";
 import { exportActions } from "../export/stage/index.ts";
 import { finishStage } from "../finish/stage/index.ts";
+import { projectionStage } from "../projection/stage/index.ts";
 import { recipeActions } from "../recipes/stage.ts";
 import { dataActions } from "./data-actions.ts";
 import { createMainMap } from "./map.ts";
@@ -29,13 +30,14 @@ async function setUp(shell: Shell) {
   const map = await createMainMap();
   const data = createDatasets(map, { loadAsset });
   route("dataset", data.tiles);
-  const { datasets, geo, files, describeSource } = data;
-  const adapted = maplibre(map, {
+  const { datasets, files, describeSource } = data;
+  const plain = maplibre(map, {
     describeSource: (source) =>
       source.tiles?.[0]?.startsWith("tabwire://basemap/")
         ? { layers: BASEMAP_FIELDS }
         : describeSource(source),
   });
+  const { adapted, geo } = projectionStage(plain, data);
   route("warning", async ({ url }) => {
     adapted.warn(decodeURIComponent(pathOf(url)));
     return { data: "" };

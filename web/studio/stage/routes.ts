@@ -1,11 +1,14 @@
 /** Answers `tabwire://` addresses. A style names built-in things by them, never by the server. */
 
-import { type AddProtocolAction, addProtocol, type RequestTransformFunction } from "maplibre-gl";
+import { addProtocol, type RequestTransformFunction } from "maplibre-gl";
+import type { Datasets } from "tabwire/datasets";
 
-const routes = new Map<string, AddProtocolAction>();
+type Handler = Datasets["tiles"];
+
+const routes = new Map<string, Handler>();
 
 /** Sends every `tabwire://<name>/…` address to `handler`. */
-export function route(name: string, handler: AddProtocolAction): void {
+export function route(name: string, handler: Handler): void {
   routes.set(name, handler);
 }
 
@@ -49,8 +52,10 @@ route("remote", async ({ url, type }, { signal }) => {
   return { data: await (type === "string" ? response.text() : response.arrayBuffer()) };
 });
 
-addProtocol("tabwire", (request, abort) => {
+export const answer: Handler = (request, ...rest) => {
   const handler = routes.get(new URL(request.url).host);
   if (!handler) throw new Error(`Nothing is served at ${request.url}.`);
-  return handler(request, abort);
-});
+  return handler(request, ...rest);
+};
+
+addProtocol("tabwire", (request, abort) => answer(request, abort));

@@ -3,6 +3,8 @@
 import proj4 from "proj4";
 import { type Area, datumKey, findSystem, type Systems, searchSystems } from "./systems.ts";
 
+export { parseSystems, SYSTEMS_ASSET } from "./systems.ts";
+
 export interface Conversion {
   name: string;
   /** NaN where the system has no such place. */
@@ -27,7 +29,77 @@ function unknown(systems: Systems, text: string): Error {
   );
 }
 
-export function conversionFrom(crs: string, systems: Systems): Conversion {
+/** A system's formulas. Each gives NaN where the system has no such place. */
+export interface CoordinateSystem {
+  /** To longitude and latitude. */
+  convert(x: number, y: number): [number, number];
+  /** From longitude and latitude, always to east and north. */
+  project(lon: number, lat: number): [number, number];
+  /** The way back from `project`. */
+  unproject(x: number, y: number): [number, number];
+  /** As PROJ calls it, such as "tmerc". */
+  method: string;
+  /** Its central meridian, and the latitude that it is made for. */
+  origin: [number, number];
+  /** In one of its units. */
+  metres: number;
+  /** Whether its datum is WGS 84 for a map's purposes, or has a known shift to it. */
+  isExact: boolean;
+}
+
+const DEGREES = 180 / Math.PI;
+
+function orNowhere(convert: (position: number[]) => number[]) {
+  return (a: number, b: number): [number, number] => {
+    try {
+      const [first = NaN, second = NaN] = convert([a, b]);
+      return [first, second];
+    } catch {
+      return [NaN, NaN];
+    }
+  };
+}
+
+/** `shift` is from its datum to WGS 84. Throws what proj4 throws. */
+export function systemFrom(definition: string, shift?: number[]): CoordinateSystem {
+  proj4.defs("source", definition[0] === "{" ? JSON.parse(definition) : definition);
+  const parsed = proj4.defs("source");
+  // proj4 does not find the pole in Esri's name for this projection.
+  const polar = parsed.projName === "Stereographic_North_Pole" && {
+    projName: "stere",
+    lat0: Math.PI / 2,
+    lat_ts: parsed.lat1,
+  };
+  const countsWestward = /\+axis=[ws]/.test(definition);
+  const source = new proj4.Proj({
+    ...parsed,
+    ...polar,
+    ...(shift && { datum_params: [...shift] }),
+  } as never);
+  const converter = proj4(source, new proj4.Proj("EPSG:4326"));
+  const { a = 0, b, datum_params: shifted, projName, names, to_meter: unit } = Object(source);
+  const { long0, longc, lat0, lat1, lat2, from_greenwich: prime } = Object(source);
+  const method =
+    projName === "longlat"
+      ? projName
+      : (names.findLast((name: string) => /^[a-z\d]+$/.test(name)) ?? projName);
+  const isCone = /^(aea|lcc|eqdc)$/.test(method) && lat1 !== undefined;
+  return {
+    convert: orNowhere((position) => converter.forward(position, countsWestward)),
+    project: orNowhere((position) => converter.inverse(position)),
+    unproject: orNowhere((position) => converter.forward(position)),
+    method,
+    origin: [
+      ((longc || long0 || 0) + (prime || 0)) * DEGREES,
+      (isCone ? (lat1 + (lat2 ?? lat1)) / 2 : lat0 || 0) * DEGREES,
+    ],
+    metres: method === "longlat" ? WGS84_RADIUS / DEGREES : (unit ?? 1),
+    isExact: Boolean(shifted) || Math.abs(a - WGS84_RADIUS) < 3 || a === b,
+  };
+}
+
+/** What a code, a name or a definition stands for. */
+export function lookUp(crs: string, systems: Systems) {
   const text = crs.trim();
   const isWrittenOut = /^(\+|\{|[A-Z_]+\s*\[)/.test(text);
   const system = isWrittenOut ? undefined : findSystem(systems, text);
@@ -39,37 +111,18 @@ export function conversionFrom(crs: string, systems: Systems): Conversion {
   const datum = datumKey(
     ownDatum || (/DATUM\["([^"]+)"|\+datum=(\w+)/.exec(definition)?.slice(1).join("") ?? ""),
   );
+  // A .prj names its datum, but seldom says how that lies to WGS 84.
+  const shift = /towgs84|nadgrids=@null/i.test(definition) ? undefined : systems.shifts[datum];
+  return { name, definition, shift, area, datum };
+}
+
+export function conversionFrom(crs: string, systems: Systems): Conversion {
+  const { name, definition, shift, area, datum } = lookUp(crs, systems);
   try {
-    proj4.defs("source", definition[0] === "{" ? JSON.parse(definition) : definition);
-    const parsed = proj4.defs("source");
-    // A .prj names its datum, but seldom says how that lies to WGS 84.
-    const shift = /towgs84|nadgrids=@null/i.test(definition) ? undefined : systems.shifts[datum];
-    // proj4 does not find the pole in Esri's name for this projection.
-    const polar = parsed.projName === "Stereographic_North_Pole" && {
-      projName: "stere",
-      lat0: Math.PI / 2,
-      lat_ts: parsed.lat1,
-    };
-    const countsWestward = /\+axis=[ws]/.test(definition);
-    const source = new proj4.Proj({
-      ...parsed,
-      ...polar,
-      ...(shift && { datum_params: [...shift] }),
-    } as never);
-    const converter = proj4(source, new proj4.Proj("EPSG:4326"));
-    const { a = 0, datum_params: shifted, projName } = source as typeof parsed;
-    const isModern = Math.abs(a - WGS84_RADIUS) < 3 || a === Object(source).b;
+    const { convert, method, isExact } = systemFrom(definition, shift);
     const isNad27 = /^(northamerican(datum)?1927|nad27)$/.test(datum);
-    const convert = (x: number, y: number): [number, number] => {
-      try {
-        const [lon = NaN, lat = NaN] = converter.forward([x, y], countsWestward);
-        return [lon, lat];
-      } catch {
-        return [NaN, NaN];
-      }
-    };
-    const exact = isNad27 ? CONTIGUOUS_STATES : Boolean(shifted) || isModern;
-    return { name, convert, isProjected: projName !== "longlat", area, exact };
+    const exact = isNad27 ? CONTIGUOUS_STATES : isExact;
+    return { name, convert, isProjected: method !== "longlat", area, exact };
   } catch (cause) {
     throw new Error(
       `The coordinate system ${JSON.stringify(name)} cannot be converted. Name another, by its EPSG code.`,

@@ -12,6 +12,7 @@ import {
 } from "tabwire/maplibre";
 import { builtInStyle, LOOKS } from "../../basemap/looks.ts";
 import { withBuiltIns } from "../../export/stock-style.ts";
+import { guidesOf, withGuides } from "../../projection/guides.ts";
 import { addressOf, withAbsoluteAddresses } from "../logic/addresses.ts";
 import {
   isBasemap,
@@ -49,7 +50,7 @@ export class Basemaps {
   async use(choice: unknown): Promise<void> {
     if (typeof choice !== "string") return this.swap(choice);
     const look = LOOKS.find((name) => name === choice);
-    if (look) return this.swap(builtInStyle(look));
+    if (look) return this.swap(withGuides(builtInStyle(look), guidesOf(this.read())));
     const address = ONLINE.get(choice)?.url ?? choice.replace(/^pmtiles:\/\//, "");
     if (!/^https?:\/\//i.test(address)) {
       const names = [...LOOKS, ...ONLINE.keys()].join(", ");

@@ -8,6 +8,7 @@ import { rowsFor } from "../../charts/drawing.ts";
 import { chartPictures } from "../../finish/overlay/chart-pictures.ts";
 import { type Pair, settingsOf, writeSettings } from "../../finish/settings.ts";
 import type { Tables } from "../../finish/stage/tables.ts";
+import { nameIn, planeSpecOf } from "../../projection/stored.ts";
 import type { StageParts } from "../../stage/parts.ts";
 import { loadAsset } from "../../stage/routes.ts";
 import type { ExportedFile, ExportedMap } from "../html-format.ts";
@@ -137,6 +138,13 @@ export async function styleFiles(
     `${address.replace(/([^/])$/, "$1/")}${folder}/${path}`;
   const files: ExportedFile[] = [];
   const notes = faultsOf(snapshot.style).map(({ message }) => `Still broken: ${message}`);
+
+  if (planeSpecOf(snapshot.style)) {
+    notes.push(
+      `A style cannot carry the projection ${JSON.stringify(nameIn(snapshot.style))}, so stock MapLibre draws this one in ` +
+        "Mercator. Tabwire opens it projected. To keep the projection, export a picture or a page.",
+    );
+  }
 
   const keep = async (source: string, blob: Blob): Promise<unknown> => {
     if (blob.size <= LARGEST_INLINE) return JSON.parse(await blob.text());

@@ -6,6 +6,8 @@ import type { Facts } from "../../finish/facts.ts";
 import { KEY } from "../../finish/settings.ts";
 import { compose } from "../../finish/stage/compose.ts";
 import { offerMaki } from "../../finish/stage/maki.ts";
+import { projected } from "../../projection/stage/adapter.ts";
+import { planeSpecOf, withStored } from "../../projection/stored.ts";
 import { createMap } from "../../stage/map.ts";
 
 export interface PictureOptions {
@@ -25,7 +27,11 @@ function partOf(style: Style, contents: PictureOptions["contents"]): Style {
   if (contents === "all") return style;
   const layers = style.layers.filter((one) => isDataLayer(one, style) === (contents === "data"));
   const { [KEY]: _, ...metadata } = style.metadata ?? {};
-  return { ...style, layers, metadata, ...(contents === "data" && { sky: undefined }) };
+  // Without its tiles, a map that they keep in Mercator would be projected.
+  const part = planeSpecOf(style)
+    ? { ...style, metadata }
+    : withStored({ ...style, metadata }, undefined);
+  return { ...part, layers, ...(contents === "data" && { sky: undefined }) };
 }
 
 function checkSize(map: MapLibre, width: number, height: number, ratio: number): void {
@@ -70,7 +76,7 @@ export async function picture(
     const size = { pixelRatio: ratio, maxCanvasSize: [16_384, 16_384] as [number, number] };
     twin = await createMap(container, { ...size, attributionControl: false });
     offerMaki(twin);
-    const { adapter } = maplibre(twin);
+    const { adapter } = projected(maplibre(twin));
     const style = partOf(snapshot.style, contents);
     const closer = Math.log2(Math.min(width / clientWidth, height / clientHeight));
     const camera = { ...snapshot.camera, zoom: snapshot.camera.zoom + closer };

@@ -6,6 +6,7 @@ import { PMTiles, Protocol } from "pmtiles";
 import { loadChart } from "../../finish/overlay/chart-pictures.ts";
 import { declareFonts } from "../../finish/overlay/fonts.ts";
 import { LiveOverlay } from "../../finish/overlay/live.ts";
+import { Projector } from "../../projection/map/projector.ts";
 import { ARCHIVES, type ExportedMap, PAYLOAD_ID, WORKER } from "../html-format.ts";
 import "../../stage/stage.css";
 
@@ -65,6 +66,15 @@ async function show(): Promise<void> {
   });
 
   await map.once("style.load");
+  const fileAt = (path: string) => new Response(read(path));
+  await new Projector(map, {
+    loadAsset: (path) => fileAt(path).arrayBuffer(),
+    fetchJson: async (url) =>
+      (url.startsWith("tabwire://")
+        ? fileAt(url.slice("tabwire://".length))
+        : await fetch(url)
+      ).json(),
+  }).follow(style);
   // Only now is the projection known, and a flat map would not look as far north as a globe.
   map.jumpTo({ ...camera, zoom: camera.zoom + (Number.isFinite(closer) ? closer : 0) });
   const factsOf = (source: string, column: string) =>
