@@ -18,6 +18,9 @@ _FOLLOW_THE_MOUSE = """() => {
   return mouse;
 }"""
 
+_FILE_INPUT = """() =>
+  document.head.appendChild(Object.assign(document.createElement("input"), {type: "file"}))"""
+
 
 def _once_the_mouse_gets_there(action):
     """The browser routes the mouse by its last drawn frame. So just after a dialog or a notice
@@ -75,11 +78,11 @@ class Studio:
         return self.shell("session.refresh().then(() => core.style)")
 
     def open(self, name, contents):
-        """Opens a file through the file picker, and waits until it is in the history."""
-        steps = self.shell("session.history.steps.at(-1)?.id")
-        self.pick(name, contents)
-        newest = "id => studio.core.session.history.steps.at(-1)?.id != id"
-        self.page.wait_for_function(newest, arg=steps)
+        """Opens a file as the commands do, which draws nothing."""
+        data = contents.encode() if isinstance(contents, str) else contents
+        chooser = self.page.evaluate_handle(_FILE_INPUT)
+        chooser.set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
+        chooser.evaluate("(input) => studio.open([...input.files]).finally(() => input.remove())")
 
     def pick(self, name, contents):
         data = contents.encode() if isinstance(contents, str) else contents

@@ -4,6 +4,9 @@ import { type Adapted, adapt } from "../runtime/adapter.ts";
 import { Catalog, type Snapshot } from "./catalog.ts";
 import { createCollection } from "./collection.ts";
 import datasetsDocs from "./datasets.txt?raw";
+import type { Drawn } from "./draw/draw.ts";
+import { createDrawings, type Drawings } from "./draw/drawings.ts";
+import { drawingsIn } from "./draw/stored.ts";
 import { createFiles, type Files } from "./files.ts";
 import { type Bounds, extentOf } from "./geo/bounds.ts";
 import { createGeo } from "./geo/geo.ts";
@@ -25,6 +28,8 @@ import { Workspace } from "./workspace.ts";
 export interface DatasetsOptions {
   /** Fetches a built file for joins, SQL or coordinate systems, such as `boundaries/countries.json`. */
   loadAsset(path: string): Promise<ArrayBuffer>;
+  /** @experimental Finishes what `geo.draw` has put in the style. By default, it moves the view. */
+  present?(drawn: Drawn): Promise<void>;
 }
 
 export interface Datasets {
@@ -36,6 +41,8 @@ export interface Datasets {
   /** @experimental The geometries of up to `most` rows, spread over a dataset. Do not change them. */
   sample(id: string, most: number): Geometry[];
   files: Files;
+  /** @experimental For a form that makes the calls of `geo.draw`. */
+  drawings: Drawings;
   /** What a source of the map, or its specification, holds if it draws a dataset. */
   describeSource(source: unknown): SourceDescription | undefined;
 }
@@ -54,32 +61,51 @@ const FIELD_TYPES = {
   boolean: "boolean",
 } as const;
 
-export function assemble(map: MapLibre, { loadAsset }: DatasetsOptions, read: Reader): Datasets {
+export function assemble(map: MapLibre, options: DatasetsOptions, read: Reader): Datasets {
+  const fit = async ({ view }: Drawn) =>
+    void (view && map.fitBounds(view.bounds, { padding: 24, maxZoom: 12, animate: false }));
+  const { loadAsset, present = fit } = options;
   const catalog = new Catalog(read, () => tiles.refresh());
   const workspace = new Workspace(catalog, new Atlases(loadAsset), new Engine(loadAsset));
   const tiles: TileServer = new TileServer(map, catalog, (problem) => workspace.problem(problem));
-  const { geo, prepare } = createGeo(workspace, map);
+  const { geo, prepare, drawn, watch } = createGeo(workspace, map, present, (id) =>
+    collection.get(id),
+  );
   const flow = new Flow(workspace, map);
   const unmatchedIn: Flow["unmatched"] = (making) => flow.unmatched(making);
   const files = createFiles(catalog, { read, loadAsset, undraw, unmatchedIn });
+  const collection = createCollection(workspace, files.reread);
   const context = cached((_: Snapshot) => contextOf(catalog.list()));
   map.on("styledata", () => tiles.refresh());
 
   /** Each new try at a filter or a bin leaves the last one behind, and those are let go. */
   function dropUndrawn(): void {
-    const sources = workspace.justDrawn.size > 0 ? map.getStyle()?.sources : undefined;
-    if (!sources) return;
-    const kept = new Set([...workspace.justDrawn, ...Object.values(sources).map(datasetIdOf)]);
+    const style = workspace.justDrawn.size > 0 ? map.getStyle() : undefined;
+    if (!style) return;
+    const kept = new Set([
+      ...workspace.justDrawn,
+      ...Object.values(style.sources).map(datasetIdOf),
+      ...drawingsIn(style).flatMap(({ dataset, rows }) => [dataset, rows]),
+    ]);
     for (const { id, origin } of catalog.list()) {
       if (origin === "drawn" && !kept.has(id)) catalog.remove(id);
     }
   }
 
   function undraw(id: string): void {
+    for (const drawing of drawingsIn(map.getStyle()))
+      if (drawing.dataset === id) geo.erase(drawing.id);
     for (const layer of tiles.layersOf(id)) map.removeLayer(layer.id);
     for (const [name, source] of Object.entries(map.getStyle()?.sources ?? {})) {
       if (datasetIdOf(source) === id) map.removeSource(name);
     }
+  }
+
+  function drawingsNow(): string {
+    const all = drawingsIn(map.getStyle()).map(
+      ({ id, chosen }) => `${JSON.stringify(id)} as ${chosen.kind}`,
+    );
+    return all.length > 0 ? `Drawn, and changed by calling geo.draw again: ${all.join(", ")}` : "";
   }
 
   function describeSource(source: unknown): SourceDescription | undefined {
@@ -100,22 +126,24 @@ export function assemble(map: MapLibre, { loadAsset }: DatasetsOptions, read: Re
   }
 
   return {
-    datasets: adapt(createCollection(workspace, files.reread), {
+    datasets: adapt(collection, {
       docs: datasetsDocs,
       context: () => context(catalog.snapshot()),
       snapshot: () => catalog.snapshot(),
       restore: (snapshot) => catalog.restore(snapshot),
-      settle() {
+      async settle() {
+        await drawn();
         dropUndrawn();
         return flow.catchUp();
       },
       watch: (run) => workspace.watch(run),
       changes: changesBetween,
     }),
-    geo: adapt(geo, { docs: geoDocs, prepare, stateless: true }),
+    geo: adapt(geo, { docs: geoDocs, context: drawingsNow, prepare, watch, stateless: true }),
     tiles: tiles.handle,
     sample,
     describeSource,
+    drawings: createDrawings(workspace, map),
     files,
   };
 }

@@ -148,42 +148,39 @@ export class Dataset {
           'datasets.add(name, datasets.csv.toGeoJSON(ds, {type: "Point", coordinates: [lon, lat]})).',
       );
     }
-    // A dataset kept in `scratch` may have been undone, or its id taken, since.
-    let { id } = entry;
-    if (workspace.catalog.find(id)?.version !== entry.version) {
-      id = workspace.catalog.freeId(id);
-      workspace.catalog.put({ ...entry, id });
-    }
-    if (entry.origin === "drawn") workspace.justDrawn.add(id);
+    const id = workspace.list(entry);
     const note = thinningNote(id, entry.table);
     if (note) workspace.problem(note);
     return sourceFor(id);
   }
 
   async join(other: Dataset | string, options: JoinOptions = {}): Promise<Dataset> {
+    const { joined, problems } = await Dataset.joined(this, other, options);
+    for (const problem of problems) this.#workspace.problem(problem);
+    return joined;
+  }
+
+  /** A join whose problems are left to the caller. */
+  static async joined(ds: Dataset, other: Dataset | string, options: JoinOptions) {
     const asked = checkedJoin(options);
-    const workspace = this.#workspace;
+    const workspace = ds.#workspace;
     const theirs = otherOf(workspace, other);
     const id = typeof theirs === "string" ? theirs : theirs.id;
-    const { table, problem, ...provenance } = asked.by
-      ? await this.#joinByPlace(id, theirs, asked, asked.by)
-      : await this.#joinByKeys(id, theirs, asked);
-    if (problem) workspace.problem(problem);
+    const { table, problem, warning, ...provenance } = asked.by
+      ? await ds.#joinByPlace(id, theirs, asked, asked.by)
+      : await ds.#joinByKeys(id, theirs, asked);
     const making = (): Making => ({
       how: "join",
-      of: makingOf(this.#entry),
+      of: makingOf(ds.#entry),
       other: typeof theirs === "string" ? theirs : makingOf(theirs),
       options: asked,
     });
     const unmatched = provenance.outcome.unmatched.filter((key) => key !== null).length;
-    const entry = workspace.derive(
-      this.id,
-      "join",
-      table,
-      making,
-      unmatched || this.#entry.unmatched,
-    );
-    return new Dataset(workspace, entry, provenance);
+    const entry = workspace.derive(ds.id, "join", table, making, unmatched || ds.#entry.unmatched);
+    return {
+      joined: new Dataset(workspace, entry, provenance),
+      problems: [warning, problem].filter(Boolean),
+    };
   }
 
   /** For each key that this join left out, the names that it may have meant. */
@@ -218,6 +215,7 @@ export class Dataset {
     const table = await shapesOf(this.#workspace, other, country);
     return {
       ...joinByPlace(this.#entry.table, { id, table }, by, prefix),
+      warning: "",
       placedBy: this.#placedBy,
     };
   }
@@ -235,13 +233,12 @@ export class Dataset {
       this.#sources().flatMap((one) => Object.entries(one.settled ?? {})),
     );
     const { sharesShapes, ...joined } = joinTables(ours, side, { on, prefix, settled });
-    if (sharesShapes && geometry === "theirs" && joined.table.places?.kind === "shapes") {
-      this.#workspace.problem(
-        `Several rows joined to the same shape of "${id}" and will hide each other. ` +
-          "Filter or aggregate to one row for each.",
-      );
-    }
-    return { ...joined, placedBy: geometry === "ours" ? this.#placedBy : id };
+    const hides = sharesShapes && geometry === "theirs" && joined.table.places?.kind === "shapes";
+    const warning = hides
+      ? `Several rows joined to the same shape of "${id}" and will hide each other. ` +
+        "Filter or aggregate to one row for each."
+      : "";
+    return { ...joined, warning, placedBy: geometry === "ours" ? this.#placedBy : id };
   }
 
   /** Its table, for code that may work out rows of its own from the cells. */

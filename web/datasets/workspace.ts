@@ -64,6 +64,26 @@ export class Workspace {
     this.#run?.problem(message);
   }
 
+  /** Gives what throws once the present run is over, for work that must not outlive it. */
+  guard(): () => void {
+    const run = this.#run;
+    return () => {
+      if (run !== this.#run) throw new Error("The run that asked for this is over.");
+    };
+  }
+
+  /** Puts a derived dataset in the catalog, and gives the id that it has there. */
+  list(entry: Entry): string {
+    // A dataset kept in `scratch` may have been undone, or its id taken, since.
+    let { id } = entry;
+    if (this.catalog.find(id)?.version !== entry.version) {
+      id = this.catalog.freeId(id);
+      this.catalog.put({ ...entry, id });
+    }
+    if (entry.origin === "drawn") this.justDrawn.add(id);
+    return id;
+  }
+
   /** Made once a run, so that a loop can index it, and the next run finds it unspoilt. */
   copyFor<Copy>(owner: object, make: () => Copy): Copy {
     this.#copies ??= new WeakMap();

@@ -6,10 +6,13 @@ import { fetchAsset } from "./assets.ts";
 import { askHowToRead } from "./data/another-try.ts";
 import { type Bundle, bundled, droppedFiles, named } from "./data/bundles.ts";
 import { showTable } from "./data/dataset-view.ts";
+import { drawIfClear } from "./draw/calls.ts";
 import type { Studio } from "./studio.ts";
 
 const LARGEST_COPIED = 500e6;
 const SHOWN_NOTES = 8;
+/** More files at once would only hide each other on the map. */
+const MOST_DRAWN = 3;
 
 /** A picked file stops being readable when it is next saved on disk, so a project takes a copy. */
 export async function lastingCopy(file: File): Promise<Blob> {
@@ -39,7 +42,7 @@ async function openTables(studio: Studio, { name, files }: Bundle, options?: Rea
 }
 
 /** Gives what the person should know about how it was read. Throws the cause if it was not. */
-export async function openBundle(studio: Studio, bundle: Bundle): Promise<string[]> {
+export async function openBundle(studio: Studio, bundle: Bundle, draws = false): Promise<string[]> {
   await studio.ready;
   const [file] = bundle.files;
   for (const feature of studio.features) {
@@ -47,6 +50,7 @@ export async function openBundle(studio: Studio, bundle: Bundle): Promise<string
     if (notes) return notes;
   }
   const { opened = [], skipped = [] } = (await openTables(studio, bundle)) ?? {};
+  if (draws && opened[0] && opened.length === 1) await drawIfClear(studio, opened[0]);
   return [
     ...skipped,
     ...opened.flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`)),
@@ -83,9 +87,10 @@ function orOfferAnotherTry(studio: Studio, bundle: Bundle, open: () => Promise<v
 
 /** Opens each file for a person, so that one bad file does not keep the others out. */
 export async function openFiles(studio: Studio, files: Iterable<File>): Promise<void> {
-  for (const bundle of bundled([...files])) {
+  const bundles = bundled([...files]);
+  for (const bundle of bundles) {
     await orOfferAnotherTry(studio, bundle, async () => {
-      const notes = await openBundle(studio, bundle);
+      const notes = await openBundle(studio, bundle, bundles.length <= MOST_DRAWN);
       const more = notes.length > SHOWN_NOTES ? ["…"] : [];
       if (notes.length > 0) studio.tell([...notes.slice(0, SHOWN_NOTES), ...more].join("\n"));
     });

@@ -5,6 +5,7 @@ import { charts } from "./charts/index.ts";
 import { stageContainer } from "./connection.ts";
 import { codeConsole } from "./console/index.ts";
 import { data } from "./data/index.ts";
+import { drawing } from "./draw/index.ts";
 import { editor } from "./editor/index.ts";
 import { exporting } from "./export/index.ts";
 import { finish } from "./finish/index.ts";
@@ -26,6 +27,7 @@ import "./ui/studio.css";
 const features = [
   projects,
   data,
+  drawing,
   editor,
   pairing,
   finish,

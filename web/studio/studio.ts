@@ -3,7 +3,7 @@
 import { debounce } from "es-toolkit";
 import type { TemplateResult } from "lit";
 import type { EditOptions } from "tabwire";
-import type { DatasetInfo } from "tabwire/datasets";
+import type { DatasetInfo, Drawing } from "tabwire/datasets";
 import type { MapSnapshot, Style, Trouble } from "tabwire/maplibre";
 import { t } from "tabwire/ui";
 import { adoptStage, headless, session } from "./connection.ts";
@@ -69,6 +69,7 @@ export class Studio extends EventTarget {
   /** Why there is no map. */
   failure: string | undefined;
   datasets: DatasetInfo[] = [];
+  drawings: Drawing[] = [];
   troubles: Trouble[] = [];
   notices: Notice[] = [];
   private surveyed: unknown;
@@ -176,10 +177,12 @@ export class Studio extends EventTarget {
 
   private async survey(): Promise<void> {
     this.surveyed = this.session.state;
-    const answers = await Promise.all([this.call("listDatasets"), this.call("troubles")]).catch(
-      () => undefined,
-    );
-    if (answers?.every(Array.isArray)) [this.datasets, this.troubles] = answers;
+    const answers = await Promise.all([
+      this.call("listDatasets"),
+      this.call("troubles"),
+      this.call("listDrawings"),
+    ]).catch(() => undefined);
+    if (answers?.every(Array.isArray)) [this.datasets, this.troubles, this.drawings] = answers;
     this.changed();
   }
 }

@@ -64,7 +64,14 @@ export function datasetsBench() {
     refreshTiles: vi.fn(),
     getZoom: () => 2,
     getGlobalState: () => ({ least: 998 }),
-    getStyle: () => ({ sources }),
+    getStyle: () => ({ sources: { ...sources }, layers: [...layers.values()] }),
+    setStyle(style: { sources: object; layers: { id: string; source: string }[] }) {
+      for (const id of Object.keys(sources)) delete sources[id];
+      Object.assign(sources, style.sources);
+      layers.clear();
+      for (const layer of style.layers) layers.set(layer.id, layer);
+    },
+    fitBounds: vi.fn(),
     getSource: (id: string) => sources[id],
     getLayersOrder: () => [...layers.keys()],
     getLayer: (id: string) => ({ ...layers.get(id), serialize: () => layers.get(id) }),

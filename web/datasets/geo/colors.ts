@@ -1,12 +1,12 @@
 /** Colour expressions whose classes come from a column's values. */
 
 import { Color } from "@maplibre/maplibre-gl-style-spec";
-import { ckmeans } from "simple-statistics";
 import type { Column } from "../table/column.ts";
-import { firstFrom, frequencies, quantileOf, rangeOf, sortedValues } from "../table/stats.ts";
+import { firstFrom, frequencies, rangeOf, sortedValues } from "../table/stats.ts";
+import { breaksOf } from "./breaks.ts";
 import { CATEGORY_COLORS, isDiverging, rampColors } from "./ramps.ts";
 
-export const METHODS = ["quantile", "equal", "natural", "categories"] as const;
+export const METHODS = ["quantile", "round", "equal", "natural", "categories"] as const;
 
 export interface Coloring {
   method?: (typeof METHODS)[number] | undefined;
@@ -14,65 +14,42 @@ export interface Coloring {
   ramp?: string | string[] | undefined;
   reverse?: boolean | undefined;
   missing?: string | undefined;
+  breaks?: number[] | undefined;
+  /** Where a diverging ramp changes hue. */
+  middle?: number | undefined;
 }
 
 const MISSING = "#c8c8c8";
 const OTHER = "#7f7f7f";
-const NATURAL_SAMPLE = 4000;
 
-function naturalBreaks(sorted: Float64Array, classes: number): number[] {
-  const size = Math.min(sorted.length, NATURAL_SAMPLE);
-  const step = (sorted.length - 1) / Math.max(1, size - 1);
-  const sample = Array.from({ length: size }, (_, at) => sorted[Math.round(at * step)] ?? 0);
-  const clusters = ckmeans(sample, Math.min(classes, new Set(sample).size));
-  return clusters.slice(1).map(([least = 0]) => least);
+/** Half of the classes for each side, with a break at the middle. An odd one goes to the commoner side. */
+function sidedBreaks(
+  sorted: Float64Array,
+  method: string,
+  classes: number | undefined,
+  middle: number,
+) {
+  if (method === "round") return [...breaksOf(sorted, method, classes, middle), middle];
+  const [at, count] = [firstFrom(sorted, middle), classes ?? 5];
+  const [below, above] = [sorted.subarray(0, at), sorted.subarray(at)];
+  const lower = (below.length > above.length ? Math.ceil : Math.floor)(count / 2);
+  return [...breaksOf(below, method, lower), middle, ...breaksOf(above, method, count - lower)];
 }
 
-/** The shortest number that moves next to no rows into another class, for a legend to show. */
-function rounded(limit: number, sorted: Float64Array): number {
-  const rank = firstFrom(sorted, limit);
-  for (let digits = 2; digits < 16; digits++) {
-    const short = Number(limit.toPrecision(digits));
-    if (Math.abs(firstFrom(sorted, short) - rank) <= sorted.length / 1000) return short;
-  }
-  return limit;
-}
-
-/** Where each class after the first begins. Ties in the data can leave fewer than asked for. */
-function breaksOf(values: Float64Array, method: Coloring["method"], classes: number) {
-  const sorted = sortedValues(values);
-  const [min = 0, max = 0] = [sorted[0], sorted.at(-1)];
-  const shares = Array.from({ length: classes - 1 }, (_, at) => (at + 1) / classes);
-  let breaks: number[];
-  if (method === "equal") {
-    breaks = shares.map((share) => Number((min + (max - min) * share).toPrecision(12)));
-  } else if (method === "natural") {
-    breaks = naturalBreaks(sorted, classes);
-  } else {
-    // When most rows share the least value, as counts do, the classes are spent on the rest.
-    const rest = sorted.subarray(sorted.findIndex((value) => value > min) >>> 0);
-    const crowded = rest.length > 0 && quantileOf(sorted, 1 / classes) === min;
-    breaks = shares.map((share, at) =>
-      rounded(crowded ? quantileOf(rest, at / (classes - 1)) : quantileOf(sorted, share), sorted),
-    );
-  }
-  return [...new Set(breaks)].filter((limit) => limit > min && limit <= max).sort((a, b) => a - b);
-}
-
-/** Half of the classes for each sign, with a break at zero. An odd one goes to the commoner sign. */
-function signedBreaks(values: Float64Array, method: Coloring["method"], classes: number) {
-  const [below, above] = [values.filter((one) => one < 0), values.filter((one) => one >= 0)];
-  const negative = (below.length > above.length ? Math.ceil : Math.floor)(classes / 2);
-  return [...breaksOf(below, method, negative), 0, ...breaksOf(above, method, classes - negative)];
-}
-
-/** A diverging ramp's hues meet at zero. Its middle is left out, as it looks like bare land. */
-function signedColors(breaks: number[], colorsFor: (count: number) => string[]): string[] {
-  const [negative, positive] = [breaks.indexOf(0) + 1, breaks.length - breaks.indexOf(0)];
-  const side = Math.max(negative, positive);
+/** A diverging ramp's hues meet at the middle. Its palest colour is left out, as it looks like bare land. */
+function sidedColors(breaks: number[], middle: number, colorsFor: (count: number) => string[]) {
+  const [lower, upper] = [breaks.indexOf(middle) + 1, breaks.length - breaks.indexOf(middle)];
+  const side = Math.max(lower, upper);
   return colorsFor(2 * side + 1)
     .toSpliced(side, 1)
-    .slice(side - negative, side + positive);
+    .slice(side - lower, side + upper);
+}
+
+/** Those of an expression that `colorExpression` gave. */
+export function breaksIn(expression: unknown): number[] | undefined {
+  const scale = Array.isArray(expression) ? expression[2] : undefined;
+  if (!Array.isArray(scale) || scale[0] !== "step") return undefined;
+  return scale.filter((_, at) => at > 1 && at % 2 === 1).map(Number);
 }
 
 /** `count` colours spread evenly along the given ones. */
@@ -139,11 +116,21 @@ export function colorExpression(
   if (min === null || max === null) {
     throw new Error(`"${column.name}" has no values. Colour by another column.`);
   }
-  const signed = isDiverging(ramp) && min < 0 && max > 0 && classes !== 1;
-  const breaks = (signed ? signedBreaks : breaksOf)(column.values, method, classes ?? 5);
-  const [first, ...colors] = signed
-    ? signedColors(breaks, colorsFor)
-    : colorsFor(breaks.length + 1);
+  const { middle = 0, breaks: given } = coloring;
+  if (![middle, ...(given ?? [])].every(Number.isFinite) || Number(given?.length) > 49) {
+    throw new Error("middle is a number, and breaks is an array of up to 49 numbers.");
+  }
+  const sorted = sortedValues(column.values);
+  const diverges = isDiverging(ramp) || coloring.middle !== undefined;
+  const isSided = diverges && min < middle && max > middle && classes !== 1;
+  const found =
+    given ??
+    (isSided ? sidedBreaks(sorted, method, classes, middle) : breaksOf(sorted, method, classes));
+  const breaks = [...new Set(found)].sort((a, b) => a - b);
+  const [first, ...colors] =
+    isSided && breaks.includes(middle)
+      ? sidedColors(breaks, middle, colorsFor)
+      : colorsFor(breaks.length + 1);
   const steps = breaks.flatMap((limit, at) => [limit, colors[at]]);
   const scale = breaks.length > 0 ? ["step", value, first, ...steps] : first;
   return ["case", ["==", ["typeof", value], "number"], scale, missing];

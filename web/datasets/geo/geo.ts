@@ -3,87 +3,30 @@
 import type { Map as MapLibre } from "maplibre-gl";
 import { nanoid } from "nanoid";
 import { suggest } from "../../runtime/nearest.ts";
-import { Dataset, entryOf, tableOf } from "../dataset.ts";
-import type { BinOptions, Making } from "../lineage/making.ts";
-import { asGeometry, onEarth, placesFrom, wrapLongitude } from "../table/geometry.ts";
-import { isObject, rowsIn } from "../table/objects.ts";
-import { columnOf, numbersOf, type Places } from "../table/table.ts";
+import { type Dataset, entryOf, tableOf } from "../dataset.ts";
+import type { Parts } from "../draw/draw.ts";
+import { drawingsIn, erase } from "../draw/stored.ts";
+import type { BinOptions } from "../lineage/making.ts";
+import { asGeometry, onEarth, wrapLongitude } from "../table/geometry.ts";
+import { isObject } from "../table/objects.ts";
+import { columnOf } from "../table/table.ts";
 import { checkOptions, makingOf, type Workspace } from "../workspace.ts";
 import { greatCircle, type LonLat } from "./arc.ts";
-import { type Binning, binPlaces, OPERATIONS } from "./bin.ts";
-import { type Bounds, boundsOf } from "./bounds.ts";
+import { binned, oneOf, placesOf } from "./arguments.ts";
+import type { Bounds } from "./bounds.ts";
 import { type Coloring, colorExpression, METHODS } from "./colors.ts";
-import { EQUATOR_KM } from "./mercator.ts";
 import { overlays } from "./overlay.ts";
 import { findPlace, PLACE_SETS, type Place } from "./place.ts";
 
-const CELL_PIXELS = 18;
-const SYNONYMS: Record<string, string> = {
-  hex: "hexagon",
-  hexagons: "hexagon",
-  squares: "square",
-  avg: "mean",
-  average: "mean",
-  jenks: "natural",
-  "natural-breaks": "natural",
-  quantiles: "quantile",
-  "equal-interval": "equal",
-  category: "categories",
-  categorical: "categories",
-};
-
-function oneOf<Choice extends string>(option: string, value: string, choices: readonly Choice[]) {
-  const choice = choices.find((candidate) => candidate === (SYNONYMS[value] ?? value));
-  if (choice) return choice;
-  throw new Error(`There is no ${option} "${value}". ${suggest(String(value), choices)}`);
-}
-
-function placesOf(data: unknown): [Places, Bounds] {
-  const rows = data instanceof Dataset ? undefined : rowsIn(data);
-  const places = rows
-    ? placesFrom(rows.map((row) => asGeometry(isObject(row) ? (row.geometry ?? row) : row)))
-    : tableOf(data).places;
-  const bounds = boundsOf(places);
-  if (places && bounds) return [places, bounds];
-  throw new Error('No row has a location. Join first, as in await ds.join("countries").');
-}
-
-/** Without `km`, the cells are sized for `zoom`. */
-export function binned(
+export function createGeo(
   workspace: Workspace,
-  ds: Dataset,
-  options: BinOptions,
-  zoom: number,
-): Dataset {
-  checkOptions("geo.bin", options, ["shape", "km", "value", "op"]);
-  const { shape = "square", km, value, op = value === undefined ? "count" : "mean" } = options;
-  const table = tableOf(ds);
-  const [places, [, south, , north]] = placesOf(ds);
-  if (km !== undefined && !(km > 0)) throw new Error("km must be a number above zero.");
-  if (value === undefined && op !== "count") {
-    throw new Error(`op "${op}" needs value, the name of a numeric column.`);
-  }
-  const worldKm = EQUATOR_KM * Math.cos(((south + north) / 2) * (Math.PI / 180));
-  const cells = binPlaces(places, {
-    shape: oneOf("shape", shape, ["square", "hexagon"]),
-    width: km === undefined ? CELL_PIXELS / (512 * 2 ** zoom) : km / worldKm,
-    values: value === undefined ? undefined : numbersOf(table, value),
-    op: oneOf("op", op, Object.keys(OPERATIONS) as Binning["op"][]),
-  });
-  if (km === undefined && cells.length < 4 && table.length > 20) {
-    workspace.problem(
-      "geo.bin made very few cells, as it sizes them to the view. Give km, or first call " +
-        "map.fitBounds(geo.bounds(ds), {animate: false}).",
-    );
-  }
-  const asked = { ...options };
-  const making = (): Making => ({ how: "bin", of: makingOf(entryOf(ds)), options: asked, zoom });
-  return new Dataset(workspace, workspace.derive(ds.id, "bin", cells, making));
-}
-
-export function createGeo(workspace: Workspace, map: Pick<MapLibre, "getZoom">) {
+  map: MapLibre,
+  present: Parts["present"],
+  get: (id: string) => Dataset,
+) {
   const { atlases } = workspace;
   let turf: typeof import("./turf.ts") | undefined;
+  let drawing: Promise<unknown> = Promise.resolve();
   const unprepared = (member: string) =>
     new Error(`geo.${member} loads when the code names it. Write geo.${member} in full.`);
 
@@ -113,7 +56,15 @@ export function createGeo(workspace: Workspace, map: Pick<MapLibre, "getZoom">) 
       binned(workspace, ds, options, map.getZoom()),
 
     colors(ds: Dataset, column: string, options: Coloring = {}): unknown[] {
-      checkOptions("geo.colors", options, ["method", "classes", "ramp", "reverse", "missing"]);
+      checkOptions("geo.colors", options, [
+        "method",
+        "classes",
+        "ramp",
+        "reverse",
+        "missing",
+        "breaks",
+        "middle",
+      ]);
       const method = options.method && oneOf("method", options.method, METHODS);
       const report = (note: string) => workspace.problem(note);
       const coloring = JSON.parse(JSON.stringify({ ...options, method }));
@@ -127,6 +78,30 @@ export function createGeo(workspace: Workspace, map: Pick<MapLibre, "getZoom">) 
       });
       workspace.justClassed.push({ expression, stored });
       return structuredClone(expression);
+    },
+
+    draw(ds: Dataset | string, options: unknown = {}) {
+      const stillRuns = workspace.guard();
+      const work = async () => {
+        const rows = await ds;
+        const { draw } = await import("../draw/draw.ts");
+        stillRuns();
+        const parts: Parts = { workspace, map, colors: geo.colors, present };
+        return draw(parts, typeof rows === "string" ? get(rows) : rows, options);
+      };
+      // One at a time, as each builds on the style that the last has left.
+      const result = drawing.then(work);
+      drawing = result.catch(() => {});
+      return result.then((drawn) => drawn);
+    },
+
+    erase(id: string): void {
+      const style = map.getStyle();
+      const ids = drawingsIn(style).map((drawing) => drawing.id);
+      if (!ids.includes(id))
+        throw new Error(`There is no drawing "${id}". ${suggest(String(id), ids)}`);
+      erase(style, id);
+      map.setStyle(style);
     },
 
     ...overlays(workspace),
@@ -149,5 +124,10 @@ export function createGeo(workspace: Workspace, map: Pick<MapLibre, "getZoom">) 
     }
   }
 
-  return { geo, prepare };
+  /** Code often forgets to await a drawing, so its run does. The next run waits for none of them. */
+  const drawn = async (): Promise<void> => void (await drawing);
+  const watch = () => (): void => {
+    drawing = Promise.resolve();
+  };
+  return { geo, prepare, drawn, watch };
 }

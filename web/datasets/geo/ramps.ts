@@ -39,6 +39,8 @@ const RAMPS: Record<string, Ramp> = {
   ...DIVERGING,
 };
 
+export const RAMP_NAMES = Object.keys(RAMPS);
+
 /** Okabe and Ito's set without its black, then three of Paul Tol's. */
 export const CATEGORY_COLORS =
   "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #f0e442 #332288 #882255 #999933".split(" ");

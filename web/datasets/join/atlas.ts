@@ -6,7 +6,14 @@ import { columnFrom } from "../table/objects.ts";
 import { objectAt, type Table } from "../table/table.ts";
 import { folded, quoted, withoutFootnotes } from "../wording.ts";
 
-export const ATLAS_NAMES = ["countries", "regions", "cities", "us-states", "us-counties"] as const;
+export const ATLAS_NAMES = [
+  "countries",
+  "regions",
+  "cities",
+  "us-states",
+  "us-counties",
+  "airports",
+] as const;
 export type AtlasName = (typeof ATLAS_NAMES)[number];
 
 /** A file of `boundaries/`, as `web/build/boundaries.mjs` writes it. */

@@ -47,12 +47,13 @@ interface Keys {
   country: string | undefined;
 }
 
-/** A dataset of the person's that has taken one of the two newer names keeps it. */
+/** A dataset of the person's that has taken one of the newer names keeps it. */
 export function otherNamed({ catalog }: Workspace, name: string): Other {
   const builtIn = BUILT_IN.find((one) => one === name);
   const entry = catalog.find(name);
-  const other =
-    name === "regions" || name === "postcodes" ? (entry ?? builtIn) : (builtIn ?? entry);
+  const other = /^(regions|postcodes|airports)$/.test(name)
+    ? (entry ?? builtIn)
+    : (builtIn ?? entry);
   if (other) return other;
   const known = [...BUILT_IN, ...catalog.list().map(({ id }) => id)];
   throw new Error(`There is nothing called "${name}" to join to. ${suggest(name, known)}`);

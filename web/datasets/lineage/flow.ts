@@ -7,8 +7,8 @@ import { equal } from "../../runtime/compare.ts";
 import { messageOf } from "../../runtime/errors.ts";
 import type { Entry } from "../catalog.ts";
 import { Dataset, entryOf, tableOf } from "../dataset.ts";
+import { binned } from "../geo/arguments.ts";
 import { colorExpression } from "../geo/colors.ts";
-import { binned } from "../geo/geo.ts";
 import { overlays } from "../geo/overlay.ts";
 import { queried } from "../sql/query.ts";
 import { columnOf } from "../table/table.ts";
@@ -158,6 +158,8 @@ export class Flow {
       );
     }
     const [of, geo] = [await remake(making.of), overlays(this.workspace)];
+    if (making.how === "draw")
+      return (await import("../draw/rows.ts")).afterStep(this.workspace, of, making.step);
     if (making.how === "buffer") return geo.buffer(of, making.km);
     if (making.how === "dissolve") return geo.dissolve(of, making.by);
     if (making.how === "filter") return of.filter(await keepFor(making.test, tableOf(of)));

@@ -40,6 +40,19 @@ export interface BinOptions {
   op?: string;
 }
 
+type Value = string | number | boolean;
+/** For each column, the value, values or range that a row must have. */
+export type Where = Record<
+  string,
+  Value | Value[] | { min?: number | string; max?: number | string }
+>;
+
+/** What a drawing does to its rows. */
+export type Step =
+  | { step: "where"; where: Where }
+  | { step: "gather"; columns: string[]; op: "count" | "sum" | "mean" | "median" | "min" | "max" }
+  | { step: "centers" };
+
 export type Making =
   | Root
   | { how: "filter"; of: Making; test: string | Verdict }
@@ -47,6 +60,7 @@ export type Making =
   | { how: "join"; of: Making; other: Making | string; options: JoinOptions }
   | { how: "bin"; of: Making; options: BinOptions; zoom: number }
   | { how: "count"; of: Making; other: Making | string; options: CountOptions }
+  | { how: "draw"; of: Making; step: Step }
   | { how: "buffer"; of: Making; km: number }
   | { how: "dissolve"; of: Making; by: string[] }
   /** `names` are those of the tables in `from`, as the query has them. */

@@ -7,6 +7,7 @@ import { createDatasets } from "tabwire/datasets";
 import { maplibre } from "tabwire/maplibre";
 import { BASEMAP_FIELDS, builtInStyle } from "../basemap/looks.ts";
 import { membersOf } from "../console/members.ts";
+import { drawStage } from "../draw/stage.ts";
 import { editorStage } from "../editor/stage/index.ts";
 import { exportActions } from "../export/stage/index.ts";
 import { finishStage } from "../finish/stage/index.ts";
@@ -28,7 +29,7 @@ function exclusively(expose: Record<string, unknown>): Record<string, Adapted> {
 
 async function setUp(shell: Shell) {
   const map = await createMainMap();
-  const data = createDatasets(map, { loadAsset });
+  const data = createDatasets(map, { loadAsset, present: (drawn) => draw.present(drawn) });
   route("dataset", data.tiles);
   const { datasets, files, describeSource } = data;
   const plain = maplibre(map, {
@@ -50,6 +51,8 @@ async function setUp(shell: Shell) {
 
   const parts = { adapted, data, shell };
   const [editor, finish] = [editorStage(parts), finishStage(parts)];
+  const draw: ReturnType<typeof drawStage> = drawStage(parts, finish);
+  const forData = dataActions(files, shell);
   const scope = { map, maplibregl, datasets: datasets.object, geo: geo.object, ...finish.objects };
   return {
     // Restored in this order: a style's sources need their datasets and tile files.
@@ -63,7 +66,13 @@ async function setUp(shell: Shell) {
     }),
     actions: {
       settle: async () => adapted.adapter.settle?.(),
-      ...dataActions(files, shell),
+      ...forData,
+      async correctDataset(...given: Parameters<typeof forData.correctDataset>) {
+        const corrected = await forData.correctDataset(...given);
+        await draw.redraw(corrected.id);
+        return corrected;
+      },
+      ...draw.actions,
       ...editor.actions,
       ...finish.actions,
       ...exportActions(parts, finish),

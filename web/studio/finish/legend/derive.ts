@@ -146,7 +146,10 @@ function keysOf(
     const later = options.sizeTitle ?? (size.column === color.column ? "" : size.column);
     add(heading(size.column, later), { rows }, kind.size);
   }
-  if (fade?.column !== undefined && !columnsOf(whole.expression).includes(fade.column)) {
+  if (
+    fade?.column !== undefined &&
+    !columnsOf([whole.expression, size?.expression]).includes(fade.column)
+  ) {
     const context = contextOf(fade);
     const stops = fade.stops.map((value) => ({ value, label: context.say(value) }));
     const ink = columnsOf(whole.expression)[0] ? "#555b65" : colorAt(color, undefined, zoom);

@@ -1,0 +1,68 @@
+/** What a drawing should bring into view. */
+
+import { type Bounds, boundsOf } from "../geo/bounds.ts";
+import { pathsOf } from "../table/geometry.ts";
+import { quantileOf } from "../table/stats.ts";
+import { geometryAt, type Table } from "../table/table.ts";
+
+const SAMPLE = 4000;
+/** The share at each edge that may stay out of view, if the rest gains much by it. */
+const STRAYS = 0.004;
+const WORLD: Bounds = [-180, -57, 180, 79];
+
+export interface View {
+  bounds: Bounds;
+  /** Some positions of the rows, by which to tell whether a legend covers any. */
+  positions: [lon: number, lat: number][];
+  leavesOutStrays: boolean;
+}
+
+const areaOf = ([west, south, east, north]: Bounds): number => (east - west) * (north - south);
+
+export function viewOf({ places, length }: Table): View | undefined {
+  const all = boundsOf(places);
+  if (!all) return undefined;
+  const step = Math.ceil(length / SAMPLE);
+  const sampled: View["positions"] = [];
+  for (let row = 0; row < length; row += step) {
+    const shape = geometryAt(places, row);
+    const path = (shape ? pathsOf(shape) : []).reduce((a, b) => (b.length > a.length ? b : a), []);
+    for (const [lon = 0, lat = 0] of path.filter(
+      (_, at) => at % Math.ceil(path.length / 6) === 0 || at === path.length - 1,
+    ))
+      sampled.push([lon, lat]);
+  }
+  const turned = (west: number): View["positions"] =>
+    sampled.map(([lon, lat]) => [lon < west ? lon + 360 : lon, lat]);
+  const coreOf = (positions: View["positions"]): Bounds => {
+    const [lons, lats] = [0, 1].map((axis) =>
+      Float64Array.from(positions, (it) => it[axis] ?? 0).sort(),
+    ) as [Float64Array, Float64Array];
+    return [
+      quantileOf(lons, STRAYS),
+      quantileOf(lats, STRAYS),
+      quantileOf(lons, 1 - STRAYS),
+      quantileOf(lats, 1 - STRAYS),
+    ];
+  };
+  const [core = all] =
+    sampled.length > 0
+      ? [-180, 0].map((west) => coreOf(turned(west))).sort((a, b) => areaOf(a) - areaOf(b))
+      : [];
+  const leavesOutStrays = length > 200 && areaOf(core) > 0 && areaOf(core) < areaOf(all) * 0.5;
+  let bounds = leavesOutStrays ? core : all;
+  // Mercator would spend most of the view on the far north and south.
+  if (bounds[2] - bounds[0] > 300)
+    bounds = [bounds[0], Math.max(bounds[1], WORLD[1]), bounds[2], Math.min(bounds[3], WORLD[3])];
+  if (bounds[0] > 180) bounds = [bounds[0] - 360, bounds[1], bounds[2] - 360, bounds[3]];
+  const [west, south, east, north] = bounds;
+  const positions = turned(west).map(([lon, lat]): [number, number] => [
+    lon - 360 >= west ? lon - 360 : lon,
+    lat,
+  ]);
+  return {
+    bounds,
+    leavesOutStrays,
+    positions: positions.filter(([lon, lat]) => lon <= east && lat >= south && lat <= north),
+  };
+}

@@ -1,0 +1,68 @@
+/** What the studio adds to `geo.draw`: a legend, tooltips, and a view that they do not cover. */
+
+import { isEqual } from "es-toolkit";
+import type { Drawn } from "tabwire/datasets";
+import type { Style } from "tabwire/maplibre";
+import { builtInStyle, LOOKS } from "../basemap/looks.ts";
+import { themeOf } from "../finish/overlay/pen.ts";
+import { settingsOf } from "../finish/settings.ts";
+import type { finishStage } from "../finish/stage/index.ts";
+import type { StageParts } from "../stage/parts.ts";
+import { fitAround } from "./fitting.ts";
+
+const COMPACT_FROM = 100_000;
+
+export function drawStage({ adapted, data }: StageParts, finish: ReturnType<typeof finishStage>) {
+  const map = adapted.object;
+  const { legend, tooltips } = finish.objects;
+  const styleNow = () => map.getStyle() as unknown as Style;
+
+  /** The built-in names are pale, for bare land. Those that nobody has restyled must now read on any fill. */
+  function strengthenLabels(): void {
+    const style = styleNow();
+    const pale = LOOKS.flatMap((look) => builtInStyle(look).layers).filter(
+      ({ type }) => type === "symbol",
+    );
+    for (const { id, paint } of style.layers) {
+      if (!pale.some((one) => one.id === id && isEqual(one.paint, paint))) continue;
+      const { ink, halo } = themeOf(style);
+      map.setPaintProperty(id, "text-color", ink).setPaintProperty(id, "text-halo-color", halo);
+      map.setPaintProperty(id, "text-halo-width", 1.5);
+    }
+  }
+
+  async function present({ layer, chosen, earlier, largest, view }: Drawn): Promise<void> {
+    const settings = settingsOf(styleNow());
+    // What was worded by hand stays, until the drawing shows something else.
+    const isNew = (name: keyof Drawn["chosen"], lists: { layer: string }[]): boolean =>
+      !lists.some((one) => one.layer === layer) ||
+      String(earlier?.chosen[name]) !== String(chosen[name]);
+    if (
+      ["title", "sizeTitle", "color", "size"].some((it) => isNew(it as "title", settings.legends))
+    ) {
+      const format = largest >= COMPACT_FROM ? "compact" : null;
+      const { title, sizeTitle = null } = chosen;
+      legend.set(layer, { title, sizeTitle, format, unit: null } as object);
+    }
+    if (isNew("tooltip", settings.tooltips)) tooltips.set(layer, chosen.tooltip);
+    strengthenLabels();
+    if (view) fitAround({ map, style: styleNow(), facts: finish.tables.facts }, view);
+  }
+
+  /** Colours follow a correction by themselves, but sizes and the choice of a column do not. */
+  async function redraw(dataset: string): Promise<void> {
+    const geo = data.geo.object as { draw(id: string, options: object): Promise<unknown> };
+    for (const drawing of data.drawings.list()) {
+      // One that cannot be drawn any more stays as it is, and its layers show what is amiss.
+      if (drawing.dataset === dataset) await geo.draw(dataset, { id: drawing.id }).catch(() => {});
+    }
+  }
+
+  const actions = {
+    listDrawings: data.drawings.list,
+    placings: data.drawings.placings,
+    columnValues: data.drawings.values,
+    ramps: data.drawings.ramps,
+  };
+  return { present, redraw, actions };
+}
