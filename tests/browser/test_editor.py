@@ -2,26 +2,23 @@
 
 from playwright.sync_api import expect
 
-from tests.support.editor import HISTORY, enter, layer, order, select, show, steps
+from tests.support.editor import (
+    HISTORY,
+    button,
+    enter,
+    layer,
+    options,
+    order,
+    retype,
+    select,
+    show,
+    steps,
+)
 from tests.support.provider import runs, says
 from tests.support.server import eventually
 from tests.support.studio import count, picture
 
 WATER = "return map.getPaintProperty('water', 'fill-color')"
-
-
-def button(panel, name):
-    return panel.get_by_role("button", name=name, exact=True)
-
-
-def options(panel):
-    return panel.get_by_role("listbox").get_by_role("option")
-
-
-def retype(studio, editor, text):
-    editor.click()
-    studio.page.keyboard.press("Control+A")
-    studio.page.keyboard.insert_text(text)
 
 
 def test_the_list_searches_selects_and_reorders(studio):

@@ -1,6 +1,5 @@
 """Bringing any style, and tiles for it."""
 
-import base64
 import json
 
 import pytest
@@ -9,52 +8,23 @@ from playwright.sync_api import expect
 from tests.support.editor import (
     PUBLISHED,
     enter,
+    is_green,
     layer,
+    open_text,
     order,
     pmtiles,
     published_style,
+    saved,
     select,
     show,
     steps,
+    style_over,
+    troubles,
 )
 from tests.support.studio import count
 
 DOT = """map.addSource("dots", {type: "geojson", data: {type: "Point", coordinates: [0, 28]}});
 map.addLayer({id: "dots", type: "circle", source: "dots"}, "city-labels")"""
-
-
-def style_over(address, **more):
-    park = {"id": "park", "type": "fill", "source": "s", "source-layer": "parks"}
-    return {
-        "version": 8,
-        "transition": {"duration": 0},
-        "sources": {"s": {"type": "vector", "url": address}},
-        "layers": [{**park, "paint": {"fill-color": "#00ff00"}}],
-        **more,
-    }
-
-
-def is_green(studio):
-    image = studio.pixels()
-    return count(image, lambda *color: color == (0, 255, 0)) > image.width * image.height / 2
-
-
-def saved(studio):
-    files = studio.page.evaluate("studio.style('style.json')")
-    return json.loads(
-        base64.b64decode(next(f for f in files if f["path"] == "style.json")["base64"])
-    )
-
-
-def open_text(studio, text):
-    show(studio, "Style").get_by_role("button", name="Address or text").click()
-    dialog = studio.page.get_by_role("dialog")
-    dialog.get_by_role("textbox").fill(text)
-    dialog.get_by_role("button", name="Open", exact=True).click()
-
-
-def troubles(studio):
-    return "\n".join(one["message"] for one in studio.shell("core.call('troubles')"))
 
 
 @pytest.mark.skipif(not PUBLISHED.is_dir(), reason="needs the published styles in ../shared/data")

@@ -1,10 +1,12 @@
 """The style editor as the tests drive it, and tiles and styles to open in it."""
 
+import base64
 import json
 import struct
 from contextlib import contextmanager
 
 from tests.support.sites import ROOT
+from tests.support.studio import count
 
 PUBLISHED = ROOT.parent / "shared/data"
 
@@ -35,9 +37,9 @@ def order(studio):
 
 
 @contextmanager
-def steps(studio, count=1):
+def steps(studio, number=1):
     """Waits until what is done inside has made that many steps of the history, and no more."""
-    wanted = studio.page.evaluate(f"{HISTORY}.position") + count
+    wanted = studio.page.evaluate(f"{HISTORY}.position") + number
     yield
     studio.page.wait_for_function(f"wanted => {HISTORY}.position >= wanted", arg=wanted)
     studio.shell("session.hold(async () => {})")
@@ -48,6 +50,54 @@ def enter(studio, field, text):
     with steps(studio):
         field.fill(text)
         field.press("Enter")
+
+
+def button(panel, name):
+    return panel.get_by_role("button", name=name, exact=True)
+
+
+def options(panel):
+    return panel.get_by_role("listbox").get_by_role("option")
+
+
+def retype(studio, editor, text):
+    editor.click()
+    studio.page.keyboard.press("Control+A")
+    studio.page.keyboard.insert_text(text)
+
+
+def style_over(address, **more):
+    park = {"id": "park", "type": "fill", "source": "s", "source-layer": "parks"}
+    return {
+        "version": 8,
+        "transition": {"duration": 0},
+        "sources": {"s": {"type": "vector", "url": address}},
+        "layers": [{**park, "paint": {"fill-color": "#00ff00"}}],
+        **more,
+    }
+
+
+def is_green(studio):
+    image = studio.pixels()
+    return count(image, lambda *color: color == (0, 255, 0)) > image.width * image.height / 2
+
+
+def saved(studio):
+    files = studio.page.evaluate("studio.style('style.json')")
+    return json.loads(
+        base64.b64decode(next(f for f in files if f["path"] == "style.json")["base64"])
+    )
+
+
+def open_text(studio, text):
+    show(studio, "Style").get_by_role("button", name="Address or text").click()
+    dialog = studio.page.get_by_role("dialog")
+    dialog.get_by_role("textbox").fill(text)
+    dialog.get_by_role("button", name="Open", exact=True).click()
+
+
+def troubles(studio):
+    return "\n".join(one["message"] for one in studio.shell("core.call('troubles')"))
 
 
 def _varints(*numbers):

@@ -19,37 +19,51 @@ export function isAnotherBasemap(current: Style, next: Style): boolean {
   return !sameSources || shared < Math.min(basemap.length, next.layers.length) / 2;
 }
 
-/** `basemap` with the data layers and Tabwire metadata of `current`. Data under labels stays so. */
+const isBorder = ({ id, type, "source-layer": name }: Layer): boolean =>
+  type === "line" && /border|boundar|admin/i.test(`${id} ${name}`);
+
+/** The index in `basemap` of the layer that data goes under, if it lay under `above` in `current`. */
+function placeIn({ layers, sources }: Style, above: Layer[], current: Style): number {
+  for (const { id, type, source = "" } of above) {
+    const twin = layers.findIndex((layer) => layer.id === id && layer.type === type);
+    const address = addressOf(sources[layers[twin]?.source ?? ""]);
+    if (address && address === addressOf(current.sources[source])) return twin;
+  }
+  const labels = layers.findLastIndex(({ type }) => type !== "symbol") + 1;
+  const fills = layers.findLastIndex(({ type }) => type === "fill");
+  const borders = layers.findIndex((layer, index) => index > fills && isBorder(layer));
+  if (above.some(isBorder)) return borders < 0 ? labels : borders;
+  return above.some(({ type }) => type === "symbol") ? labels : layers.length;
+}
+
+/** `basemap` with the data layers and Tabwire metadata of `current`. Data under borders or labels stays so. */
 export function withDataLayers(basemap: Style, current: Style): Style {
   const sources = { ...basemap.sources };
   const taken = new Set(basemap.layers.map(({ id }) => id));
   const renamed = { layer: new Map<unknown, string>(), source: new Map<unknown, string>() };
-  const carried = (layers: Layer[]): Layer[] =>
-    layers
-      .filter((layer) => isDataLayer(layer, current))
-      .flatMap((layer): Layer[] => {
-        if (basemap.layers.some((other) => equal(other, layer))) return [];
-        const moved = { ...layer, id: freeName(layer.id, (id) => taken.has(id)) };
-        renamed.layer.set(layer.id, moved.id);
-        const source = layer.source === undefined ? undefined : current.sources[layer.source];
-        if (source && layer.source !== undefined) {
-          moved.source =
-            renamed.source.get(layer.source) ?? freeName(layer.source, (id) => id in sources);
-          renamed.source.set(layer.source, moved.source);
-          sources[moved.source] = source;
-        }
-        return [moved];
-      });
-  const isLabel = (layer: Layer): boolean =>
-    layer.type === "symbol" && !isDataLayer(layer, current);
-  const over = current.layers.findLastIndex(isLabel) + 1;
-  const labels = basemap.layers.findLastIndex(({ type }) => type !== "symbol") + 1;
-  const layers = [
-    ...basemap.layers.slice(0, labels),
-    ...carried(current.layers.slice(0, over)),
-    ...basemap.layers.slice(labels),
-    ...carried(current.layers.slice(over)),
-  ];
+  const carried = (layer: Layer): Layer => {
+    const moved = { ...layer, id: freeName(layer.id, (id) => taken.has(id)) };
+    renamed.layer.set(layer.id, moved.id);
+    const source = layer.source === undefined ? undefined : current.sources[layer.source];
+    if (source && layer.source !== undefined) {
+      moved.source =
+        renamed.source.get(layer.source) ?? freeName(layer.source, (id) => id in sources);
+      renamed.source.set(layer.source, moved.source);
+      sources[moved.source] = source;
+    }
+    return moved;
+  };
+  const layers: Layer[] = [];
+  let placed = 0;
+  for (const [index, layer] of current.layers.entries()) {
+    if (!isDataLayer(layer, current) || basemap.layers.some((other) => equal(other, layer)))
+      continue;
+    const above = current.layers.slice(index).filter((other) => !isDataLayer(other, current));
+    const place = Math.max(placed, placeIn(basemap, above, current));
+    layers.push(...basemap.layers.slice(placed, place), carried(layer));
+    placed = place;
+  }
+  layers.push(...basemap.layers.slice(placed));
   const own = Object.entries(current.metadata ?? {}).filter(([key]) => key.startsWith("tabwire:"));
   const result = { ...basemap, sources, layers };
   if (own.length === 0) return result;

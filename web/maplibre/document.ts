@@ -3,7 +3,7 @@
 import { pick, pickBy } from "es-toolkit";
 import type { Map as MapLibre, StyleSpecification } from "maplibre-gl";
 import { equal } from "../runtime/compare.ts";
-import { type Fault, faultsOf, misplacedKeys } from "./faults.ts";
+import { type Fault, faultsOf, misplacedKeys, withoutForeignKeys } from "./faults.ts";
 import {
   Inline,
   InlineData,
@@ -108,6 +108,11 @@ export class StyleDocument {
     return [...this.withheld].some((layer) => layer.id === id) && !this.map.getLayer(String(id));
   }
 
+  /** A key that came with the style may go along with a layer that is renamed or copied. */
+  hasForeignKey(key: string): boolean {
+    return this.faults.some(({ foreign }) => foreign?.key === key);
+  }
+
   /** Applies an edit, unless it has a fault that the document does not have already. */
   edit(next: unknown): string | undefined {
     const { style, data, faults } = this.examine(next);
@@ -116,7 +121,8 @@ export class StyleDocument {
       ...this.faults.map(({ message }) => message),
       ...misplaced(this.outline()),
     ]);
-    const fresh = [...faults.map(({ message }) => message), ...misplaced(style)].filter(
+    const unmet = faults.filter(({ foreign }) => !foreign || !this.hasForeignKey(foreign.key));
+    const fresh = [...unmet.map(({ message }) => message), ...misplaced(style)].filter(
       (m) => !known.has(m),
     );
     if (fresh.length > 0) return fresh.slice(0, 3).join("\n");
@@ -171,9 +177,11 @@ export class StyleDocument {
   }
 
   private apply(style: Style, data: SourceData, faults: Fault[]): void {
+    const grave = faults.filter(({ foreign }) => !foreign);
+    const known = withoutForeignKeys(style, faults);
     const isSound = (part: "source" | "root", name: unknown): boolean =>
-      name === undefined || !faults.some((fault) => fault[part] === name);
-    const withheld = new Set(faults.flatMap(({ layer }) => layer ?? []));
+      name === undefined || !grave.some((fault) => fault[part] === name);
+    const withheld = new Set(grave.flatMap(({ layer }) => layer ?? []));
     for (const layer of style.layers) if (!isSound("source", layer.source)) withheld.add(layer);
 
     const before = this.live();
@@ -184,9 +192,9 @@ export class StyleDocument {
         DRAWN_KEYS.filter((key) => isSound("root", key)),
       ),
       version: 8,
-      sources: pickBy(style.sources, (_, id) => isSound("source", id)) as Style["sources"],
-      layers: style.layers
-        .filter((layer) => !withheld.has(layer))
+      sources: pickBy(known.sources, (_, id) => isSound("source", id)) as Style["sources"],
+      layers: known.layers
+        .filter((_, index) => !withheld.has(style.layers[index] as Layer))
         .map((layer) => diffable(layer, lives.get(layer.id))),
     };
     if (before.light) drawn.light = { ...NO_LIGHT, ...(drawn.light as object) };

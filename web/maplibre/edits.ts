@@ -165,7 +165,9 @@ export class Edits {
       const layer = given as Layer;
       const [misplaced] = this.inRun ? misplacedKeys(layer) : [];
       if (misplaced) return this.refuse(misplaced);
-      if (document.isWithheld(layer.id) || document.isWithheld(before)) {
+      const keys = Object.keys({ ...layer.paint, ...layer.layout });
+      const isForeign = keys.some((key) => document.hasForeignKey(key));
+      if (isForeign || document.isWithheld(layer.id) || document.isWithheld(before)) {
         return rewrite((layers) => place(layers, layer, before));
       }
       const isNew = !map.getLayer(layer.id);
@@ -180,7 +182,7 @@ export class Edits {
       return map;
     });
     this.wrap("removeLayer", (native, id) =>
-      document.isWithheld(id)
+      document.isWithheld(id) || document.faults.some(({ layer }) => layer && layer.id === id)
         ? rewrite((layers) => layers.filter((layer) => layer.id !== id))
         : native(id),
     );

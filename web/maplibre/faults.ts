@@ -5,9 +5,10 @@ import {
   type StyleSpecification,
   validateStyleMin,
 } from "@maplibre/maplibre-gl-style-spec";
+import { omit } from "es-toolkit";
 import { messageOf } from "../runtime/errors.ts";
 import { nearest, suggest } from "../runtime/nearest.ts";
-import type { Layer, Style } from "./style.ts";
+import type { Layer, Source, Style } from "./style.ts";
 
 export type Group = "paint" | "layout";
 
@@ -17,6 +18,8 @@ export interface Fault {
   layer?: Layer;
   source?: string;
   root?: string;
+  /** Set if the fault is only a key that MapLibre does not know, so that the part works without it. */
+  foreign?: { key: string; group?: Group };
 }
 
 export interface PropertySpec {
@@ -116,6 +119,20 @@ export function faultsOf({ light, sky, terrain, projection, ...rest }: Style): F
   ];
 }
 
+/** `style` without the keys that MapLibre does not know, such as Mapbox's. `faults` are its own. */
+export function withoutForeignKeys(style: Style, faults = faultsOf(style)): Style {
+  const [layers, sources] = [[...style.layers], { ...style.sources }];
+  for (const { layer, source = "", foreign } of faults) {
+    if (!foreign) continue;
+    const { key, group } = foreign;
+    const index = layer ? style.layers.indexOf(layer) : -1;
+    const [owner, settings] = [layers[index], sources[source]];
+    if (owner && group) layers[index] = { ...owner, [group]: omit(owner[group] ?? {}, [key]) };
+    else if (settings) sources[source] = omit(settings, [key]) as Source;
+  }
+  return { ...style, layers, sources };
+}
+
 function namedFaults(style: Style): Fault[] {
   let messages: string[];
   try {
@@ -140,12 +157,18 @@ function namedFaults(style: Style): Fault[] {
         .slice(place.length)
         .replace(/^: /, "")
         .replace(/, previously used.*/, "");
-      return { layer, message: withHint(`Layer "${layer.id}": ${rest}`, style, layer) };
+      const fault = { layer, message: withHint(`Layer "${layer.id}": ${rest}`, style, layer) };
+      const [, group, key] = rest.match(/^(paint|layout)\.(.+): unknown property "\2"$/) ?? [];
+      return key ? { ...fault, foreign: { key, group: group as Group } } : fault;
     }
     const source = Object.keys(style.sources).find((id) =>
       [".", ":"].some((after) => message.startsWith(`sources.${id}${after}`)),
     );
-    if (source !== undefined) return { source, message };
+    if (source !== undefined) {
+      const [, key] = message.match(/: unknown property "(.+)"$/) ?? [];
+      const isOwn = key && Object.hasOwn(style.sources[source] ?? {}, key);
+      return isOwn ? { source, message, foreign: { key } } : { source, message };
+    }
     return { root: message.match(/^[\w-]+/)?.[0], message };
   });
 }

@@ -17,7 +17,7 @@ import { warningProblems } from "./warnings.ts";
 import { Watching } from "./watch.ts";
 
 export { withDataLayers } from "./basemap.ts";
-export { faultsOf } from "./faults.ts";
+export { faultsOf, withoutForeignKeys } from "./faults.ts";
 export type { MapSnapshot } from "./snapshot.ts";
 export type { Layer, Source, Style } from "./style.ts";
 export { assertStyle, isDataLayer } from "./style.ts";

@@ -5,6 +5,7 @@ import { equal } from "../runtime/compare.ts";
 import { nearest, suggest } from "../runtime/nearest.ts";
 import { movedIds } from "./changes.ts";
 import { type FieldUse, fieldUsesOf } from "./expressions.ts";
+import { missingLetters } from "./letters.ts";
 import type { MapSnapshot } from "./snapshot.ts";
 import type { Sources } from "./sources.ts";
 import { isDataLayer, isHidden, type Layer } from "./style.ts";
@@ -139,5 +140,9 @@ export function inspect(
     }
     problems.push(...found.map((problem) => `Layer "${layer.id}": ${problem}`));
   }
-  return problems;
+  const relettered = layers.filter(
+    (layer) => refilled.has(layer.source ?? "") || !equal(olds.get(layer.id), layer),
+  );
+  const inView = equal(before.camera, after.camera) ? relettered : layers;
+  return [...problems, ...missingLetters(map, inView).map(({ message }) => message)];
 }

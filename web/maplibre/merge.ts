@@ -13,6 +13,17 @@ export function merged<T>(base: unknown, kept: unknown, live: T): T {
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
+/** MapLibre drops a paint or layout once it is empty, but the document may have foreign keys in it. */
+function mergedLayer(base: Layer | undefined, kept: Layer, live: Layer): Layer {
+  const result = merged(base, kept, live);
+  for (const group of ["paint", "layout"] as const) {
+    if (result[group] || !kept[group]) continue;
+    const rest = merged(base?.[group], kept[group], {});
+    if (Object.keys(rest).length > 0) result[group] = rest;
+  }
+  return result;
+}
+
 /** As `merged`, by layer id. Layers that MapLibre never got stay above the one they followed. */
 export function mergedLayers(
   base: Layer[],
@@ -24,7 +35,7 @@ export function mergedLayers(
   const [bases, keeps] = [byId(base), byId(kept.filter((layer) => !withheld.has(layer)))];
   const result = live.map((layer) => {
     const own = keeps.get(layer.id);
-    return own ? merged(bases.get(layer.id), own, layer) : layer;
+    return own ? mergedLayer(bases.get(layer.id), own, layer) : layer;
   });
   let place = 0;
   for (const layer of withheld.size > 0 ? kept : []) {

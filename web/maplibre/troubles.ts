@@ -6,6 +6,8 @@ import { nearest } from "../runtime/nearest.ts";
 import type { StyleDocument } from "./document.ts";
 import type { Edits } from "./edits.ts";
 import { fieldUsesOf } from "./expressions.ts";
+import { type Fault, propertiesOf } from "./faults.ts";
+import { missingLetters } from "./letters.ts";
 import type { Sources } from "./sources.ts";
 import type { Layer, Style } from "./style.ts";
 import { isAboutSourceLayer, type MapError } from "./watch.ts";
@@ -20,6 +22,15 @@ const assetsOf = ({ sprite, glyphs }: Record<string, unknown>): string =>
   JSON.stringify([sprite, glyphs]);
 
 const tileOf = (event: object): string | undefined => Object(event).tile?.tileID.canonical.key;
+
+function troubleOf({ message, layer, source, foreign }: Fault): Trouble {
+  if (!foreign) return { message, layer: layer?.id, source };
+  const { key, group } = foreign;
+  const owner = layer ? `Layer "${layer.id}"` : `Source "${source}"`;
+  const meant = layer && group && nearest(key, Object.keys(propertiesOf(layer.type, group)));
+  const words = `${owner} is drawn without "${key}", which MapLibre does not know. The style keeps it.`;
+  return { message: meant ? `${words} Did you mean "${meant}"?` : words, layer: layer?.id, source };
+}
 
 export class Troubles {
   /** The images that layers asked for in vain, since this was last cleared. */
@@ -57,15 +68,14 @@ export class Troubles {
 
   all(): Trouble[] {
     const style = this.document.outline();
-    const troubles = this.document.faults.map(
-      ({ message, layer, source }): Trouble => ({ message, layer: layer?.id, source }),
-    );
+    const troubles = this.document.faults.map(troubleOf);
     for (const source of Object.keys(style.sources)) {
       const [cause] = this.ofSources.get(this.map.getSource(source) ?? {})?.values() ?? [];
       if (cause) troubles.push({ source, message: `Source "${source}" failed to load: ${cause}` });
       else troubles.push(...this.lackingLayers(style, source));
     }
     troubles.push(...style.layers.flatMap((layer) => this.misspeltFilter(layer)));
+    troubles.push(...missingLetters(this.map, style.layers));
     if (this.ofAssets?.assets === assetsOf(style)) {
       troubles.push({ message: `The sprite or a font failed to load: ${this.ofAssets.message}` });
     }

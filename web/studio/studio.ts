@@ -7,6 +7,7 @@ import type { DatasetInfo, Drawing } from "tabwire/datasets";
 import type { MapSnapshot, Style, Trouble } from "tabwire/maplibre";
 import { t } from "tabwire/ui";
 import { adoptStage, headless, session } from "./connection.ts";
+import { plainWords } from "./plain-words.ts";
 import type { Actions } from "./stage/index.ts";
 
 type Result<Name extends keyof Actions> = Promise<Awaited<ReturnType<Actions[Name]>>>;
@@ -147,8 +148,8 @@ export class Studio extends EventTarget {
   /** Makes a hand edit by running code, and shows what went wrong, if anything did. */
   async run(label: string, code: string): Promise<boolean> {
     const { error, problems } = await this.session.run(code, label);
-    if (error) this.tell(error.message, "error");
-    else if (problems[0]) this.tell(problems[0]);
+    if (error) this.tell(plainWords(error.message), "error");
+    else if (problems[0]) this.tell(plainWords(problems[0]));
     return !error;
   }
 
@@ -171,7 +172,7 @@ export class Studio extends EventTarget {
     try {
       await work();
     } catch (error) {
-      this.tell(messageOf(error), "error");
+      this.tell(plainWords(messageOf(error)), "error");
     }
   }
 

@@ -74,13 +74,15 @@ test("a renamed layer keeps its legend options and its tooltip", () => {
   }
 });
 
-test("layers move together and keep their order", () => {
+test("dropped layers gather, and nudged ones each pass one neighbour", () => {
   const order = [..."abcde"];
   expect(orderAfter(moveCode(order, ["d", "a"], 2))).toBe("badce");
   expect(orderAfter(moveCode(order, ["a", "b"], 5))).toBe("cdeab");
   expect(orderAfter(moveCode(order, ["b", "c"], 2))).toBe("abcde");
   expect(orderAfter(nudgeCode(order, ["b", "c"], 1))).toBe("adbce");
   expect(orderAfter(nudgeCode(order, ["b", "c"], -1))).toBe("bcade");
+  expect(orderAfter(nudgeCode(order, ["a", "c"], 1))).toBe("badce");
+  expect(orderAfter(nudgeCode(order, ["a", "c", "e"], -1))).toBe("acbed");
   expect(nudgeCode(order, ["e"], 1) + nudgeCode(order, ["a"], -1)).toBe("");
 });
 

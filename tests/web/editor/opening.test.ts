@@ -2,7 +2,12 @@ import { expect, test } from "vitest";
 import { faultsOf, isDataLayer, withDataLayers } from "../../../web/maplibre/index.ts";
 import { withAbsoluteAddresses } from "../../../web/studio/editor/logic/addresses.ts";
 import { isArchive, readStyle } from "../../../web/studio/editor/logic/sniff.ts";
-import { pointedAt, sourcesFitting, withStandIns } from "../../../web/studio/editor/logic/tiles.ts";
+import {
+  pointedAt,
+  sourcesFitting,
+  withOwnAddresses,
+  withStandIns,
+} from "../../../web/studio/editor/logic/tiles.ts";
 
 const file = (value) => new Blob([typeof value === "string" ? value : JSON.stringify(value)]);
 const tileset = (...layers) => ({
@@ -38,6 +43,26 @@ test("an archive fits a source of which it has most layers", () => {
     url: "x",
     attribution: "A",
   });
+});
+
+test("a source that reads from a file is saved with its own address, unless it was given another", () => {
+  const style = styleOver("https://tiles.example/{z}/{x}/{y}", "water");
+  const pointed = pointedAt(pointedAt(style, ["s"], "pmtiles://a"), ["s"], "pmtiles://b");
+  expect(withOwnAddresses(pointed)).toEqual(style);
+  pointed.sources.s.url = "https://other.example";
+  expect(withOwnAddresses(pointed).sources.s).toEqual({
+    type: "vector",
+    url: "https://other.example",
+    attribution: "A",
+  });
+});
+
+test("data stays under the borders of an unrelated basemap", () => {
+  const layer = (id, type) => ({ id, type });
+  const areas = { id: "areas", type: "fill", metadata: { "maputnik:role": "overlay" } };
+  const current = { sources: {}, layers: [areas, layer("country-borders", "line")] };
+  const layers = [layer("park", "fill"), layer("road", "line"), layer("boundary_2", "line")];
+  expect(withDataLayers({ sources: {}, layers }, current).layers[2]).toEqual(areas);
 });
 
 test("an archive without a style is data if it has few layers, else a basemap", () => {

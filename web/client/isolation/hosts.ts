@@ -47,7 +47,7 @@ export class Hosts extends Observable {
     this.changed();
   }
 
-  async fetch(address: string, range?: unknown): Promise<Fetched> {
+  async fetch(address: string, range?: unknown, signal?: AbortSignal): Promise<Fetched> {
     const url = new URL(address);
     if (!/^https?:$/.test(url.protocol)) throw new TypeError("Only http and https can be loaded.");
     await this.permit(url);
@@ -59,7 +59,7 @@ export class Hosts extends Observable {
       referrerPolicy: "no-referrer",
       redirect: "manual",
     } as const;
-    const response = await fetch(url, { ...options, headers }).catch(() => {
+    const response = await fetch(url, { ...options, headers, signal }).catch(() => {
       throw new Error(`${url.host} did not answer, or does not let other sites read it (CORS).`);
     });
     if (response.type === "opaqueredirect") {

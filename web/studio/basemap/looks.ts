@@ -125,8 +125,11 @@ function layers(colors: typeof LIGHT): Layer[] {
   ];
 }
 
+/** With those that the look leaves out. */
+export const allLayers = (look: Look): Layer[] => layers(PALETTES[look]);
+
 export function builtInStyle(look: Look = "light"): Style {
-  const all = layers(PALETTES[look]);
+  const all = allLayers(look);
   return {
     version: 8,
     name: `Tabwire ${look}`,

@@ -2,9 +2,13 @@
 
 import { mapValues, memoize } from "es-toolkit";
 import type { Layer, Style } from "tabwire/maplibre";
+import { t } from "tabwire/ui";
 import type { Studio } from "../studio.ts";
+import { Drafts } from "./drafts.ts";
 import { Drag } from "./drag.ts";
-import { type Change, changeCode, withChanges } from "./logic/changes.ts";
+import { addressOf } from "./logic/addresses.ts";
+import { type Change, changeCode, renameCode, withChanges, withName } from "./logic/changes.ts";
+import type { Column } from "./logic/dates.ts";
 import type { Fields } from "./stage/fields.ts";
 import type { Hit } from "./stage/pointing.ts";
 
@@ -38,15 +42,20 @@ function plainHits(sent: unknown): Hit[] {
   });
 }
 
+/** What an edit that is still in the queue will make of the style. */
+type Pending = (style: Style) => Style;
+
 export class Editor {
+  readonly drafts = new Drafts();
   /** What lay under the last click on the map, topmost first. */
   hits: Hit[] = [];
   private ids: string[] = [];
   /** Changes that wait in the queue. Showing them at once keeps a field from springing back. */
-  private pending: Change[][] = [];
-  private shown: { sent: unknown; pending: Change[][]; style: Style } | undefined;
+  private pending: Pending[] = [];
+  private shown: { sent: unknown; pending: Pending[]; style: Style } | undefined;
   private drag: Drag | undefined;
   private lastRun: Promise<unknown> = Promise.resolve();
+  private unwritten = 0;
   private readonly fields = new Map<string, { key: string; fields: Fields }>();
 
   constructor(readonly studio: Studio) {
@@ -62,6 +71,7 @@ export class Editor {
       const previous = steps;
       ({ steps } = studio.session.history);
       const isAnotherProject = steps !== previous && steps.length === 0;
+      if (isAnotherProject) this.drafts.clear();
       if (isAnotherProject && this.ids.length + this.hits.length > 0) this.clear();
     });
   }
@@ -70,7 +80,7 @@ export class Editor {
     const { pending } = this;
     const sent = this.studio.style;
     if (!this.shown || this.shown.sent !== sent || this.shown.pending !== pending)
-      this.shown = { sent, pending, style: withChanges(plainStyle(sent), pending.flat()) };
+      this.shown = { sent, pending, style: this.styleAfter(pending) };
     return this.shown.style;
   }
 
@@ -113,29 +123,68 @@ export class Editor {
     return entry.fields;
   }
 
+  /** A layer's fields. Those of a table are its columns, which also tell dates from numbers. */
+  columnsOf({ source = "", "source-layer": sourceLayer = "" }: Layer): Column[] {
+    const address = addressOf(this.style.sources[source]);
+    const table = this.studio.datasets.find(({ id }) =>
+      address.startsWith(`tabwire://dataset/${encodeURIComponent(id)}/`),
+    );
+    const fields = (): string[] => Object.keys(Object(this.fieldsOf(source)[sourceLayer]));
+    return table?.columns ?? fields().map((name) => ({ name }));
+  }
+
   /** Shows changes on the map while they are dragged. They last only if `change` follows. */
   preview(changes: Change[]): void {
     if (!this.drag || this.drag.isOver) this.drag = new Drag(this.studio);
     this.drag.show(changes);
   }
 
-  async change(label: string, changes: Change[]): Promise<boolean> {
+  change(label: string, changes: Change[]): Promise<boolean> {
     this.drag?.end();
-    this.pending = [...this.pending, changes];
-    this.studio.changed();
-    const done = await this.studio.run(label, changeCode(changes));
-    this.pending = this.pending.filter((other) => other !== changes);
-    this.studio.changed();
-    return done;
+    const code = changeCode(changes);
+    // It joins the queue at once, unless it would overtake an edit that is still to be written.
+    const done = this.unwritten > 0 ? this.run(label, () => code) : this.studio.run(label, code);
+    return this.foresee(done, (style) => withChanges(style, changes));
+  }
+
+  /** The layer has its new name here at once, so that the next edit can follow straight away. */
+  async rename(id: string, name: string): Promise<void> {
+    const follow = (from: string, to: string): void => {
+      this.drafts.follow(from, to);
+      this.select(this.ids.map((one) => (one === from ? to : one)));
+    };
+    const label = t("Rename {old} to {name}", { old: id, name });
+    const renaming = this.run(label, (style) => renameCode(style, id, name));
+    const done = this.foresee(renaming, (style) => withName(style, id, name));
+    follow(id, name);
+    if (!(await done)) follow(name, id);
   }
 
   /** Runs code that is written only once the edits before it are done, so that quick presses add up. */
-  run(label: string, write: () => string): Promise<boolean> {
+  run(label: string, write: (style: Style) => string): Promise<boolean> {
+    const earlier = this.pending;
+    this.unwritten++;
     const done = this.lastRun.then(() => {
-      const code = write();
+      this.unwritten--;
+      const code = write(this.styleAfter(earlier.filter((one) => this.pending.includes(one))));
       return code !== "" && this.studio.run(label, code);
     });
     this.lastRun = done.catch(() => {});
+    return done;
+  }
+
+  private styleAfter(pending: Pending[]): Style {
+    return pending.reduce((style, change) => change(style), plainStyle(this.studio.style));
+  }
+
+  private foresee(done: Promise<boolean>, change: Pending): Promise<boolean> {
+    this.pending = [...this.pending, change];
+    this.studio.changed();
+    const forget = (): void => {
+      this.pending = this.pending.filter((other) => other !== change);
+      this.studio.changed();
+    };
+    done.then(forget, forget);
     return done;
   }
 }

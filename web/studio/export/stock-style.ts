@@ -1,7 +1,14 @@
 /** Rewrites a style so that stock MapLibre can draw it, and back again. No I/O. */
 
 import { mapValues, pickBy } from "es-toolkit";
-import { faultsOf, type Layer, type MapSnapshot, type Source, type Style } from "tabwire/maplibre";
+import {
+  faultsOf,
+  type Layer,
+  type MapSnapshot,
+  type Source,
+  type Style,
+  withoutForeignKeys,
+} from "tabwire/maplibre";
 import { builtInStyle } from "../basemap/looks.ts";
 import { isRecord } from "../json.ts";
 
@@ -88,7 +95,8 @@ export function withBuiltIns(given: Style): Style {
 }
 
 /** MapLibre draws nothing at all of a style with a fault, so the parts that have one are left out. */
-export function withoutFaults({ version: _, sources: all, layers, ...root }: Style): Style {
+export function withoutFaults(given: Style): Style {
+  const { version: _, sources: all, layers, ...root } = withoutForeignKeys(given);
   const bare = { version: 8, sources: {}, layers: [] };
   const isSound = (part: object): boolean => faultsOf({ ...bare, ...part }).length === 0;
   const sources = pickBy(all, (source, id) => isSound({ sources: { [id]: source } }));

@@ -3,7 +3,11 @@ import crossIcon from "lucide-static/icons/x.svg?raw";
 import { iconButton, t } from "tabwire/ui";
 
 /** Shows a modal dialog until it is closed. `kind` is a class, such as "wide". */
-export function showDialog(title: string, body: (close: () => void) => unknown, kind = ""): void {
+export function showDialog(
+  title: string,
+  body: (close: () => void) => unknown,
+  kind = "",
+): HTMLDialogElement {
   const dialog = document.createElement("dialog");
   const close = (): void => dialog.close();
   dialog.className = kind;
@@ -15,6 +19,7 @@ export function showDialog(title: string, body: (close: () => void) => unknown, 
   );
   document.body.append(dialog);
   dialog.showModal();
+  return dialog;
 }
 
 /** Asks for `fields` in a dialog, and closes it before it acts: a question may follow behind it. */

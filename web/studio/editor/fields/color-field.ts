@@ -6,7 +6,7 @@ import { live } from "lit/directives/live.js";
 import { t } from "tabwire/ui";
 import { PlainElement } from "../../ui/panel.ts";
 import { canonical, fromHsva, type Hsva, toHsva } from "../logic/colors.ts";
-import { asText, type Binding, inputOf } from "./binding.ts";
+import { asText, type Binding, inputOf, settle } from "./binding.ts";
 
 const share = (value: number): number => Math.max(0, Math.min(1, value));
 const ARROWS: Record<string, [number, number]> = {
@@ -23,6 +23,8 @@ export class ColorField extends PlainElement {
   /** Kept apart from the colour, since grey has no hue to read back. */
   @state() private hsva: Hsva = { h: 0, s: 0, v: 0, a: 1 };
   @state() private dragging = false;
+  /** What was last entered, if it was no colour. */
+  @state() private refused: string | undefined;
 
   protected override willUpdate(changed: PropertyValues): void {
     const color = canonical(this.binding.value);
@@ -41,9 +43,9 @@ export class ColorField extends PlainElement {
     return html`<div class="row">
       <button class="tile" style="--color: ${color ?? "transparent"}" aria-expanded=${this.unfolded}
         aria-label=${t("Pick {name}", { name: label })} @click=${toggle}></button>
-      <input class="gap mono" aria-label=${label} spellcheck="false" .value=${text} @change=${this.type}
-        @input=${(event: Event) => inputOf(event).setCustomValidity("")} />
+      <input class="gap mono" aria-label=${label} spellcheck="false" .value=${text} @change=${this.type} />
     </div>
+    ${this.refused ? html`<p class="error hint" role="alert">${t("“{text}” is no colour.", { text: this.refused })} ${t("Write a colour such as #3388ff, teal or rgba(0, 0, 0, 0.5).")}</p>` : nothing}
     ${this.unfolded ? this.picker() : nothing}`;
   }
 
@@ -68,11 +70,9 @@ export class ColorField extends PlainElement {
   private type(event: Event): void {
     const input = inputOf(event);
     const text = input.value.trim().replace(/^(?=([\da-f]{3}){1,2}$)/i, "#");
-    if (text === "" || canonical(text)) this.binding.set(text || undefined);
-    else {
-      input.setCustomValidity(t("Write a colour such as #3388ff, teal or rgba(0, 0, 0, 0.5)."));
-      input.reportValidity();
-    }
+    const isColor = text === "" || canonical(text) !== undefined;
+    this.refused = isColor ? undefined : text;
+    void settle(input, asText(this.binding.value), isColor && this.binding.set(text || undefined));
   }
 
   private point(event: PointerEvent): void {
@@ -96,6 +96,7 @@ export class ColorField extends PlainElement {
 
   private move(change: Partial<Hsva>): void {
     this.dragging = true;
+    this.refused = undefined;
     this.hsva = { ...this.hsva, ...change };
     this.binding.preview?.(fromHsva(this.hsva));
   }

@@ -4,7 +4,7 @@ import { html, type TemplateResult } from "lit";
 import { t } from "tabwire/ui";
 import { readValues, writeValues } from "../logic/filters.ts";
 import { type Property, rangeOf } from "../logic/spec.ts";
-import { asText, type Binding, inputOf } from "./binding.ts";
+import { asText, type Binding, inputOf, settle } from "./binding.ts";
 import "./color-field.ts";
 
 /** Choices may be pairs of a value and its wording. A value that is none of them is still shown. */
@@ -15,7 +15,8 @@ export function choice(
   const now = asText(value);
   const pairs = choices.map((one) => (typeof one === "string" ? [one, one] : one));
   const all = pairs.some(([one]) => one === now) ? pairs : [[now, now], ...pairs];
-  return html`<select aria-label=${label} @change=${(event: Event) => set(inputOf(event).value)}>
+  const change = (event: Event) => settle(inputOf(event), now, set(inputOf(event).value));
+  return html`<select aria-label=${label} @change=${change}>
     ${all.map(([one, words]) => html`<option value=${one} .selected=${one === now}>${words}</option>`)}
   </select>`;
 }
@@ -23,7 +24,9 @@ export function choice(
 export function numberBox({ label, value, set }: Binding, placeholder = ""): TemplateResult {
   const change = (event: Event): unknown => {
     const input = inputOf(event);
-    return set(input.value === "" ? undefined : input.valueAsNumber);
+    const number = input.value === "" ? undefined : input.valueAsNumber;
+    // What is no number at all reads as empty too, and must not reset the property.
+    return settle(input, asText(value), !input.validity.badInput && set(number));
   };
   return html`<input type="number" step="any" aria-label=${label} placeholder=${placeholder} .value=${asText(value)} @change=${change} />`;
 }
@@ -46,14 +49,14 @@ function slider(binding: Binding, property: Property): TemplateResult {
 /** A list is typed with commas. A type that may be one item or several takes one as it is. */
 function textBox({ label, value, set }: Binding, { type }: Property): TemplateResult {
   const isText = ["string", "formatted", "resolvedImage"].includes(type);
-  const change = (event: Event): unknown => {
-    const text = inputOf(event).value;
+  const enter = (text: string): unknown => {
     if (text.trim() === "") return set(undefined);
     if (isText) return set(text);
     const items = readValues(text, true);
     return set(items.length === 1 && type !== "array" ? items[0] : items);
   };
   const text = Array.isArray(value) ? writeValues(value) : asText(value);
+  const change = (event: Event) => settle(inputOf(event), text, enter(inputOf(event).value));
   return html`<input aria-label=${label} spellcheck="false" .value=${text} @change=${change} />`;
 }
 

@@ -10,8 +10,10 @@ import { icon, iconButton, t } from "tabwire/ui";
 import { call } from "../../code.ts";
 import { withoutTime } from "../../finish/time.ts";
 import { PlainElement } from "../../ui/panel.ts";
+import type { DraftSlot } from "../drafts.ts";
 import type { Editor } from "../editor.ts";
 import { checkValue } from "../logic/checks.ts";
+import { type Column, datedRule, dateText, timeOf } from "../logic/dates.ts";
 import {
   type Conditions,
   clauseOf,
@@ -24,11 +26,19 @@ import {
   ruleOf,
   writeValues,
 } from "../logic/filters.ts";
-import { asText, inputOf } from "./binding.ts";
+import { asText, inputOf, settle } from "./binding.ts";
 import { choice } from "./controls.ts";
 import "./json-field.ts";
 
-function wordingOf(operator: string): [string, string] {
+type SetValues = (values: unknown[]) => Promise<boolean>;
+
+function wordingOf(operator: string, isDate: boolean): [string, string] {
+  const ofDates = {
+    "<": t("is before"),
+    "<=": t("is on or before"),
+    ">": t("is after"),
+    ">=": t("is on or after"),
+  };
   const words: Record<string, string> = {
     "==": t("is"),
     "!=": t("is not"),
@@ -36,6 +46,7 @@ function wordingOf(operator: string): [string, string] {
     "!in": t("is none of"),
     has: t("exists"),
     "!has": t("is missing"),
+    ...(isDate && ofDates),
   };
   return [operator, words[operator] ?? operator];
 }
@@ -44,8 +55,16 @@ function wordingOf(operator: string): [string, string] {
 export class FilterField extends PlainElement {
   @property({ attribute: false }) editor!: Editor;
   @property({ attribute: false }) layer!: Layer;
-  @property({ attribute: false }) fields: string[] = [];
+  @property({ attribute: false }) columns: Column[] = [];
   @state() private asJson = false;
+
+  private get draft(): DraftSlot {
+    return this.editor.drafts.slot("filter", this.layer.id);
+  }
+
+  protected override willUpdate(): void {
+    if (!this.hasUpdated) this.asJson = this.draft.get() !== undefined;
+  }
 
   protected override render(): TemplateResult {
     const { editor, layer } = this;
@@ -63,20 +82,22 @@ export class FilterField extends PlainElement {
         <h3 class="gap">${t("Filter")}</h3>
         ${iconButton(bracesIcon, t("Edit {name} as an expression", { name: t("Filter") }), toggle)}
       </div>
-      ${this.asJson ? html`<json-field .binding=${binding} .check=${check}></json-field>` : this.rules()}`;
+      ${this.asJson ? html`<json-field .binding=${binding} .draft=${this.draft} .check=${check}></json-field>` : this.rules()}`;
   }
 
   private write(change: (filter: unknown) => unknown): Promise<boolean> {
     const { editor } = this;
     const { id } = this.layer;
-    return editor.run(t("Filter {layer}", { layer: id }), () => {
-      const filter = editor.style.layers.find((layer) => layer.id === id)?.filter;
+    return editor.run(t("Filter {layer}", { layer: id }), (style) => {
+      const filter = style.layers.find((layer) => layer.id === id)?.filter;
       return call("map.setFilter", id, change(withoutTime(filter)) ?? null);
     });
   }
 
-  private revise(change: (now: Conditions, legacy: boolean) => Partial<Conditions>): void {
-    void this.write((filter) => {
+  private revise(
+    change: (now: Conditions, legacy: boolean) => Partial<Conditions>,
+  ): Promise<boolean> {
+    return this.write((filter) => {
       const now = conditionsOf(filter);
       return filterOf({ ...now, ...change(now, isLegacy(filter)) });
     });
@@ -87,7 +108,9 @@ export class FilterField extends PlainElement {
     const join = (value: unknown) =>
       this.revise(() => ({ joiner: value === "any" ? "any" : "all" }));
     const add = () =>
-      this.revise((now) => ({ clauses: [...now.clauses, ["has", this.fields[0] ?? "name"]] }));
+      this.revise((now) => ({
+        clauses: [...now.clauses, ["has", this.columns[0]?.name ?? "name"]],
+      }));
     const joiners: [string, string][] = [
       ["all", t("All of these rules")],
       ["any", t("Any of these rules")],
@@ -95,7 +118,7 @@ export class FilterField extends PlainElement {
     return html`
       ${clauses.length > 1 ? choice({ label: t("Rules to meet"), value: joiner, set: join }, joiners) : nothing}
       ${clauses.map((clause, index) => this.rule(clause, index))}
-      <datalist id="filter-fields">${["$type", ...this.fields].map((name) => html`<option value=${name}></option>`)}</datalist>
+      <datalist id="filter-fields">${["$type", ...this.columns.map(({ name }) => name)].map((name) => html`<option value=${name}></option>`)}</datalist>
       <button class="quiet more" @click=${add}>${icon(plusIcon)}${t("Add a rule")}</button>`;
   }
 
@@ -110,7 +133,7 @@ export class FilterField extends PlainElement {
     const set = (change: Partial<Rule>) =>
       this.revise(({ clauses }, legacy) => ({
         clauses: clauses.map((now, at) =>
-          at === index ? clauseOf({ ...(ruleOf(now) ?? rule), ...change }, legacy) : now,
+          at === index ? clauseOf(this.changed(ruleOf(now) ?? rule, change), legacy) : now,
         ),
       }));
     const operator = {
@@ -118,17 +141,58 @@ export class FilterField extends PlainElement {
       value: rule.operator,
       set: (value: unknown) => set({ operator: String(value) }),
     };
-    const setValues = (event: Event) =>
-      set({ values: readValues(inputOf(event).value, rule.operator.endsWith("in")) });
+    const isDate = this.dateColumn(rule.field) !== undefined;
+    const setField = (event: Event) =>
+      settle(
+        inputOf(event),
+        rule.field,
+        inputOf(event).value !== "" && set({ field: inputOf(event).value }),
+      );
+    const label = t("Value of rule {number}", names);
+    const setValues = (values: unknown[]) => set({ values });
     return html`<div class="rule">
-      <input list="filter-fields" aria-label=${t("Field of rule {number}", names)} spellcheck="false" .value=${rule.field}
-        @change=${(event: Event) => set({ field: inputOf(event).value })} />
-      ${choice(operator, OPERATORS.map(wordingOf))}${remove}
-      ${
-        rule.operator.endsWith("has")
-          ? nothing
-          : html`<input class="whole" aria-label=${t("Value of rule {number}", names)} spellcheck="false" .value=${writeValues(rule.values)} @change=${setValues} />`
-      }
+      <input list="filter-fields" aria-label=${t("Field of rule {number}", names)} spellcheck="false" .value=${rule.field} @change=${setField} />
+      ${choice(
+        operator,
+        OPERATORS.map((one) => wordingOf(one, isDate)),
+      )}${remove}
+      ${rule.operator.endsWith("has") ? nothing : isDate ? this.dates(rule, label, setValues) : this.values(rule, label, setValues)}
     </div>`;
+  }
+
+  private dateColumn(field: string): Column | undefined {
+    return this.columns.find(({ name, type }) => name === field && type === "date");
+  }
+
+  private changed(old: Rule, change: Partial<Rule>): Rule {
+    const rule = { ...old, ...change };
+    const column = this.dateColumn(rule.field);
+    return column && !change.values ? datedRule(rule, old, column) : rule;
+  }
+
+  private values({ operator, values }: Rule, label: string, set: SetValues): TemplateResult {
+    const text = writeValues(values);
+    const change = (event: Event) =>
+      settle(inputOf(event), text, set(readValues(inputOf(event).value, operator.endsWith("in"))));
+    return html`<input class="whole" aria-label=${label} spellcheck="false" .value=${text} @change=${change} />`;
+  }
+
+  /** One day has the browser's calendar. Several, or a time, are typed. */
+  private dates({ operator, values }: Rule, label: string, set: SetValues): TemplateResult {
+    const text = values.map((value) => dateText(value, operator)).join(", ");
+    const isDay = !operator.endsWith("in") && /^\d{4}-\d\d-\d\d$/.test(text);
+    const change = (event: Event): void => {
+      const input = inputOf(event);
+      // The calendar reports each digit of a year that is being typed.
+      if (isDay && !/^[1-9]/.test(input.value)) return;
+      const times = input.value.split(",").map((one) => timeOf(one, operator));
+      const isRead = !times.includes(undefined);
+      if (!isRead) this.editor.studio.tell(t("Write a date as 2024-05-31."), "error");
+      void settle(input, text, isRead && set(times));
+    };
+    const leave = (event: Event): void => {
+      if (isDay && !/^[1-9]/.test(inputOf(event).value)) inputOf(event).value = text;
+    };
+    return html`<input class="whole" type=${isDay ? "date" : "text"} aria-label=${label} .value=${text} @change=${change} @blur=${leave} />`;
   }
 }

@@ -6,6 +6,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { t } from "tabwire/ui";
 import { PlainElement } from "../../ui/panel.ts";
+import type { DraftSlot } from "../drafts.ts";
 import type { Finding } from "../logic/checks.ts";
 import type { Binding } from "./binding.ts";
 
@@ -17,8 +18,7 @@ export class JsonField extends PlainElement {
   @property({ attribute: false }) check!: (value: unknown) => Finding[];
   /** The width, in characters, within which a short array or object stays on one line. */
   @property({ type: Number }) columns = 32;
-  /** Whether faults in a value's parts are let through, as a style keeps its broken layers. */
-  @property({ type: Boolean }) lenient = false;
+  @property({ attribute: false }) draft!: DraftSlot;
   @state() private faults: string[] = [];
   @state() private edited = false;
   private view: EditorView | undefined;
@@ -34,14 +34,16 @@ export class JsonField extends PlainElement {
     const { createJsonView } = await import("./code-mirror.ts");
     this.view = createJsonView({
       parent: this.querySelector(".json") as Element,
-      text: this.given,
+      text: this.draft.get()?.text ?? this.given,
       label: this.binding.label,
       check: (value) => this.check(value),
       onFaults: (faults) => {
         this.faults = faults;
       },
       onType: () => {
-        this.edited = this.text() !== this.given;
+        const [text, base] = [this.text(), this.draft.get()?.base ?? this.given];
+        this.edited = text !== this.given;
+        this.draft.set(this.edited ? { text, base } : undefined);
       },
       onSubmit: () => this.apply(),
     });
@@ -51,14 +53,17 @@ export class JsonField extends PlainElement {
     const given = stringify(this.binding.value ?? null, { maxLength: this.columns });
     if (given === this.given) return;
     this.given = given;
+    if (!this.view) this.edited = this.draft.get() !== undefined;
     // What the person has typed and not applied outlasts a change by the model.
     if (!this.edited) this.revert();
   }
 
   protected override render(): TemplateResult {
-    const barred = this.faults.length > 0 && !this.lenient;
+    const barred = this.faults.length > 0;
+    const isOvertaken = this.edited && this.draft.get()?.base !== this.given;
     return html`<div class="json"></div>
       <div role="status">${this.faults.slice(0, MOST_SHOWN).map((fault) => html`<p class="error hint">${fault}</p>`)}</div>
+      ${isOvertaken ? html`<p class="hint">${t("This has changed since you began to type. Apply replaces those changes.")}</p>` : nothing}
       ${
         this.edited
           ? html`<div class="actions">
@@ -70,7 +75,7 @@ export class JsonField extends PlainElement {
   }
 
   private text(): string {
-    return this.view?.state.doc.toString() ?? this.given;
+    return this.view?.state.doc.toString() ?? this.draft.get()?.text ?? this.given;
   }
 
   private revert(): void {
@@ -78,6 +83,7 @@ export class JsonField extends PlainElement {
       changes: { from: 0, to: this.view.state.doc.length, insert: this.given },
     });
     this.edited = false;
+    this.draft.set(undefined);
   }
 
   private async apply(): Promise<void> {
@@ -91,8 +97,11 @@ export class JsonField extends PlainElement {
     }
     const findings = this.check(value);
     this.faults = findings.map(({ message }) => message);
-    if (findings.some(({ path }) => !this.lenient || path.length === 0)) return;
-    if ((await this.binding.set(value ?? undefined)) !== false && text === this.text())
-      this.revert();
+    if (findings.length > 0) return;
+    // Applying may take this field away, as when it renames the layer.
+    const { draft } = this;
+    if ((await this.binding.set(value ?? undefined)) === false || text !== this.text()) return;
+    draft.set(undefined);
+    if (this.isConnected) this.revert();
   }
 }

@@ -35,6 +35,11 @@ export function withChanges(style: Style, changes: Change[]): Style {
   return { ...changed(style), layers: style.layers.map((layer) => changed(layer, layer.id)) };
 }
 
+export const withName = (style: Style, id: string, name: string): Style => ({
+  ...style,
+  layers: style.layers.map((layer) => (layer.id === id ? { ...layer, id: name } : layer)),
+});
+
 export const isHidden = (layer: Layer): boolean => layer.layout?.visibility === "none";
 
 const finding = (id: string): string => `((layer) => layer.id === ${literal(id)})`;
@@ -86,9 +91,16 @@ export function moveCode(order: string[], moved: string[], index: number): strin
     .join("\n");
 }
 
-/** Moves the layers past their next neighbour. It is empty if they are at that end already. */
+/** Moves each layer past its own next neighbour. It is empty if they are at that end already. */
 export function nudgeCode(order: string[], moved: string[], direction: 1 | -1): string {
-  const isMoved = (id: string): boolean => moved.includes(id);
-  const next = direction > 0 ? order.findLastIndex(isMoved) + 1 : order.findIndex(isMoved) - 1;
-  return order[next] === undefined ? "" : moveCode(order, moved, direction > 0 ? next + 1 : next);
+  const now = [...order];
+  const lines = (direction > 0 ? order.toReversed() : order).flatMap((id) => {
+    const index = now.indexOf(id);
+    const neighbour = now[index + direction];
+    if (!moved.includes(id) || neighbour === undefined || moved.includes(neighbour)) return [];
+    [now[index], now[index + direction]] = [neighbour, id];
+    const under = now[index + direction + 1];
+    return under === undefined ? call("map.moveLayer", id) : call("map.moveLayer", id, under);
+  });
+  return lines.join("\n");
 }

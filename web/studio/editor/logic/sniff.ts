@@ -21,3 +21,15 @@ export async function readStyle(file: Blob): Promise<object | undefined> {
   const value = JSON.parse(await file.text());
   return "layers" in value && !("features" in value) ? value : undefined;
 }
+
+const HEADER_BYTES = 127;
+/** Where the header of PMTiles 3 has the offset, and then the length, of each part of the file. */
+const PARTS = [8, 24, 40, 56];
+
+/** How long an archive says that it is, if its header is whole. */
+export async function statedSize(file: Blob): Promise<number | undefined> {
+  const header = new DataView(await file.slice(0, HEADER_BYTES).arrayBuffer());
+  if (header.byteLength < HEADER_BYTES || header.getUint8(7) !== 3) return undefined;
+  const end = (at: number) => header.getBigUint64(at, true) + header.getBigUint64(at + 8, true);
+  return Math.max(...PARTS.map((at) => Number(end(at))));
+}

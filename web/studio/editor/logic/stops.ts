@@ -59,3 +59,33 @@ export function withAnotherStop(stops: Stop[]): Stop[] {
   const [previous = 0] = stops.at(-2) ?? [];
   return [...stops, [(previous + zoom) / 2, value]];
 }
+
+/** One change to the stop at a zoom, as it applies to any curve. The other stops stay as they are. */
+export const stopEdits = {
+  value:
+    (zoom: Stop[0], output: unknown) =>
+    (stops: Stop[]): Stop[] => {
+      const others = stops.filter(([at]) => at !== zoom);
+      // Only a `step` has a value before its first zoom.
+      const lacksPlace = zoom === undefined && others.length === stops.length;
+      return lacksPlace ? stops : [...others, [zoom, output]];
+    },
+  zoom:
+    (from: number, to: number) =>
+    (stops: Stop[]): Stop[] =>
+      stops.some(([at]) => at === to)
+        ? stops
+        : stops.map(([at, output]) => [at === from ? to : at, output]),
+  removal:
+    (zoom: Stop[0]) =>
+    (stops: Stop[]): Stop[] =>
+      stops.length > 1 ? stops.filter(([at]) => at !== zoom) : stops,
+};
+
+/** `value` after an edit of its stops, if it has any. The last stop that is left is a constant. */
+export function withEditedStops(value: unknown, edit: (stops: Stop[]) => Stop[]): unknown {
+  const stops = stopsOf(value);
+  const edited = stops && edit(stops);
+  if (!edited) return value;
+  return edited.length > 1 ? withStops(value, edited) : edited[0]?.[1];
+}

@@ -1,5 +1,6 @@
 /** Decides how a PMTiles archive joins a style. No I/O. */
 
+import { mapValues } from "es-toolkit";
 import type { Layer, Source, Style } from "tabwire/maplibre";
 import { freeName } from "../../free-name.ts";
 import { addressOf } from "./addresses.ts";
@@ -14,6 +15,8 @@ export interface Tileset {
 
 /** Marks the layers that were made up to show an archive which had no style. */
 const STAND_IN = "tabwire:stand-in";
+/** Where a source that reads from an opened file keeps the address that it came with. */
+const OWN_ADDRESS = "tabwire:address";
 /** The share of a source's source layers that an archive must have. Extracts lack a few. */
 const FITTING_SHARE = 0.6;
 /** An archive with more source layers than this is a basemap, not data to lay over one. */
@@ -45,12 +48,30 @@ export function sourcesFitting(style: Style, { url, layers }: Tileset): string[]
 export const leadsNowhere = (source: Source | undefined): boolean =>
   /\{key}|^mapbox:|^pmtiles:\/\/(?!https?:)/.test(addressOf(source));
 
+const isFile = (address: string): boolean => /^pmtiles:\/\/(?!https?:)/.test(address);
+
+export const ownAddressOf = (source: Source): string => addressOf(source[OWN_ADDRESS] as Source);
+
 export function pointedAt(style: Style, ids: string[], url: string): Style {
   const sources = { ...style.sources };
   for (const id of ids) {
-    const { tiles, ...source } = sources[id] as Source;
-    sources[id] = { ...source, url };
+    const given = sources[id] as Source;
+    if (addressOf(given) === url) continue;
+    const { tiles, [OWN_ADDRESS]: known, ...source } = given;
+    const own = (isFile(addressOf(given)) && known) || { format: 1, url: source.url, tiles };
+    sources[id] = { ...source, url, ...(isFile(url) && { [OWN_ADDRESS]: own }) };
   }
+  return { ...style, sources };
+}
+
+/** For saving: an opened file is of no use elsewhere, so each source gets its own address back. */
+export function withOwnAddresses(style: Style): Style {
+  const sources = mapValues(style.sources, ({ [OWN_ADDRESS]: own, ...source }): Source => {
+    if (!own || !isFile(addressOf(source))) return source;
+    const { url: _, ...rest } = source;
+    const { url, tiles } = own as Source;
+    return { ...rest, ...(url && { url }), ...(tiles && { tiles }) };
+  });
   return { ...style, sources };
 }
 
@@ -79,10 +100,10 @@ function standIns({ layers, raster }: Tileset, source: string): Layer[] {
 export const isBasemap = ({ layers }: Tileset): boolean => layers.length > MOST_OVERLAY_LAYERS;
 
 /** `style` with plain layers that show all that the archive holds. */
-export function withStandIns(style: Style, tileset: Tileset): Style {
+export function withStandIns(style: Style, tileset: Tileset, asData = !isBasemap(tileset)): Style {
   const stem = tileset.name.replace(/\.pmtiles$/i, "");
   const source = freeName(stem, (id) => id in style.sources);
-  const role = isBasemap(tileset) ? {} : { "maputnik:role": "overlay" };
+  const role = asData ? { "maputnik:role": "overlay" } : {};
   const layers = standIns(tileset, source).map((layer) => ({
     ...layer,
     id: freeName(layer.id, (id) => style.layers.some((other) => other.id === id)),

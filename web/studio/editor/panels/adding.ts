@@ -11,6 +11,8 @@ import { type Editor, editorOf } from "../editor.ts";
 import { inputOf } from "../fields/binding.ts";
 import { choice } from "../fields/controls.ts";
 import { addressOf } from "../logic/addresses.ts";
+import { takenName } from "../logic/checks.ts";
+import { type Column, labelOf } from "../logic/dates.ts";
 import { layerTypesFor } from "../logic/spec.ts";
 
 const DATASET = "dataset:";
@@ -23,8 +25,9 @@ const BY_GEOMETRY: Record<string, string> = {
 };
 
 /** Enough for a new layer to be seen. */
-function startingLook(type: string, field = "name"): object {
-  if (type === "symbol") return { layout: { "text-field": ["to-string", ["get", field]] } };
+function startingLook(type: string, columns: Column[]): object {
+  const column = columns.find(({ name }) => name === "name") ?? columns[0] ?? { name: "name" };
+  if (type === "symbol") return { layout: { "text-field": labelOf(column) } };
   if (type === "background") return { paint: { "background-color": "#f7f5ef" } };
   const isColored = ["fill", "line", "circle", "fill-extrusion"].includes(type);
   return isColored ? { paint: { [`${type}-color`]: COLOR } } : {};
@@ -64,6 +67,7 @@ export class NewLayer extends Panel {
     const name =
       chosen.name ??
       freeName(`${stem}-${type}`, (id) => style.layers.some((layer) => layer.id === id));
+    const isTaken = style.layers.some(({ id }) => id === name);
     const bind = (key: keyof typeof chosen, label: string, value: unknown) => ({
       label,
       value,
@@ -73,10 +77,8 @@ export class NewLayer extends Panel {
     });
 
     const write = (): string => {
-      const names =
-        dataset?.columns.map((column) => column.name) ??
-        Object.keys(Object(fields[sourceLayer ?? ""]));
-      const look = startingLook(type, names.includes("name") ? "name" : names[0]);
+      const names = Object.keys(Object(fields[sourceLayer ?? ""]));
+      const look = startingLook(type, dataset?.columns ?? names.map((one) => ({ name: one })));
       const adding = (id?: string): string => {
         const layer = { id: name, type, source: id, "source-layer": sourceLayer, ...look };
         const bottom =
@@ -105,7 +107,8 @@ export class NewLayer extends Panel {
       ${kind === "vector" && !dataset ? labelled(t("Source layer"), sourceLayers.length > 0 ? choice(bind("sourceLayer", t("Source layer"), sourceLayer), sourceLayers) : sourceLayerField) : nothing}
       ${labelled(t("Type"), choice(bind("type", t("Type"), type), types))}
       ${labelled(t("Name"), html`<input required .value=${name} @input=${(event: Event) => bind("name", "", "").set(inputOf(event).value)} />`)}
-      <button class="primary">${t("Add")}</button>
+      ${isTaken ? html`<p class="error hint" role="alert">${takenName(name)}</p>` : nothing}
+      <button class="primary" ?disabled=${isTaken}>${t("Add")}</button>
     </form>`;
   }
 }
@@ -126,8 +129,13 @@ function sourceAt(type: string, given: string): object {
 
 export function addSource(editor: Editor): void {
   const types = ["vector", "raster", "raster-dem", "geojson"];
+  const checkName = (event: Event): void => {
+    const name = inputOf(event).value.trim();
+    const refusal = t("There is already a source named {name}. Choose another name.", { name });
+    inputOf(event).setCustomValidity(Object.hasOwn(editor.style.sources, name) ? refusal : "");
+  };
   const fields = html`
-    ${labelled(t("Name"), html`<input name="name" required />`)}
+    ${labelled(t("Name"), html`<input name="name" required @input=${checkName} />`)}
     ${labelled(t("Type"), html`<select name="type" aria-label=${t("Type")}>${types.map((type) => html`<option>${type}</option>`)}</select>`)}
     ${labelled(t("Address"), html`<input name="address" required spellcheck="false" />`)}
     <p class="hint">${t("The address of TileJSON, a .pmtiles file, GeoJSON, or a pattern for tiles.")}</p>

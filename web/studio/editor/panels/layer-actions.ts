@@ -1,11 +1,12 @@
 /** What can be done to layers as wholes. Each is one step of the history. */
 
-import type { Layer } from "tabwire/maplibre";
+import type { Layer, Style } from "tabwire/maplibre";
 import { t } from "tabwire/ui";
 import { call } from "../../code.ts";
 import { freeName } from "../../free-name.ts";
 import type { Editor } from "../editor.ts";
-import { duplicateCode, isHidden, moveCode, nudgeCode, renameCode } from "../logic/changes.ts";
+import { duplicateCode, isHidden, moveCode, nudgeCode } from "../logic/changes.ts";
+import { takenName } from "../logic/checks.ts";
 
 const idsOf = (layers: Layer[]): string[] => layers.map(({ id }) => id);
 
@@ -26,8 +27,8 @@ export function toggleVisibility(editor: Editor, layers = editor.selected): void
 export function nudge(editor: Editor, direction: 1 | -1): void {
   const layers = editor.selected;
   if (layers.length === 0) return;
-  void editor.run(t("Move {name}", named(layers)), () =>
-    nudgeCode(idsOf(editor.style.layers), idsOf(layers), direction),
+  void editor.run(t("Move {name}", named(layers)), (style) =>
+    nudgeCode(idsOf(style.layers), idsOf(layers), direction),
   );
 }
 
@@ -41,8 +42,8 @@ export function moveTo(editor: Editor, index: number): void {
 export async function duplicate(editor: Editor): Promise<void> {
   const layers = editor.selected;
   const copies: string[] = [];
-  const write = (): string => {
-    const order = idsOf(editor.style.layers);
+  const write = (style: Style): string => {
+    const order = idsOf(style.layers);
     const lines = layers.map(({ id }) => {
       const copy = freeName(`${id}-copy`, (name) => order.includes(name) || copies.includes(name));
       copies.push(copy);
@@ -61,18 +62,8 @@ export function remove(editor: Editor): void {
   );
 }
 
-export async function rename(editor: Editor, id: string, name: string): Promise<void> {
+export function rename(editor: Editor, id: string, name: string): void {
   if (name === "" || name === id) return;
-  if (idsOf(editor.style.layers).includes(name)) {
-    editor.studio.tell(
-      t("There is already a layer named {name}. Choose another name.", { name }),
-      "error",
-    );
-  } else if (
-    await editor.run(t("Rename {old} to {name}", { old: id, name }), () =>
-      renameCode(editor.style, id, name),
-    )
-  ) {
-    editor.select([name]);
-  }
+  if (idsOf(editor.style.layers).includes(name)) editor.studio.tell(takenName(name), "error");
+  else void editor.rename(id, name);
 }

@@ -5,6 +5,7 @@ import { customElement, state } from "lit/decorators.js";
 import { classMap } from "lit/directives/class-map.js";
 import downIcon from "lucide-static/icons/arrow-down.svg?raw";
 import upIcon from "lucide-static/icons/arrow-up.svg?raw";
+import bracesIcon from "lucide-static/icons/braces.svg?raw";
 import copyIcon from "lucide-static/icons/copy.svg?raw";
 import eyeIcon from "lucide-static/icons/eye.svg?raw";
 import hiddenIcon from "lucide-static/icons/eye-off.svg?raw";
@@ -60,7 +61,9 @@ export class LayerList extends Panel {
     const ids = this.editor.selected.map(({ id }) => id);
     const isFromElsewhere =
       ids.length === 1 && !this.revealed.startsWith(`${ids[0]}\n`) && ids[0] !== this.cursor;
-    if (isFromElsewhere && !this.contains(document.activeElement))
+    const isRenamed =
+      ids.length === 1 && !this.editor.style.layers.some(({ id }) => id === this.cursor);
+    if (isRenamed || (isFromElsewhere && !this.contains(document.activeElement)))
       this.cursor = this.anchor = ids[0];
   }
 
@@ -145,6 +148,7 @@ export class LayerList extends Panel {
     const end = (): void => {
       [this.drop, this.isDragging] = [undefined, false];
     };
+    const isTyped = editor.drafts.has(layer.id);
     const label = [layer.id, hidden && t("hidden"), isBroken && t("broken")]
       .filter(Boolean)
       .join(", ");
@@ -152,6 +156,7 @@ export class LayerList extends Panel {
       draggable="true" @click=${(event: MouseEvent) => this.choose(layer.id, event)} @dblclick=${this.rename}
       @dragstart=${start} @dragenter=${over} @dragover=${over} @drop=${land} @dragend=${end}>
       ${layerMark(layer)}<span class="gap clipped">${layer.id}</span>
+      ${isTyped ? html`<span class="hint row" title=${t("Has JSON that is not applied yet")}>${icon(bracesIcon)}</span>` : nothing}
       ${isBroken ? html`<span class="error row">${icon(alertIcon)}</span>` : nothing}
       <span class="eye" title=${t("Show or hide")} @click=${toggle} @dblclick=${(event: Event) => event.stopPropagation()}>${icon(hidden ? hiddenIcon : eyeIcon)}</span>
     </div>`;

@@ -4,8 +4,9 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import bracesIcon from "lucide-static/icons/braces.svg?raw";
-import type { Layer } from "tabwire/maplibre";
+import type { Layer, Style } from "tabwire/maplibre";
 import { iconButton, t } from "tabwire/ui";
+import { plainWords, refusalOf } from "../../plain-words.ts";
 import { Panel } from "../../ui/panel.ts";
 import { type Editor, editorOf } from "../editor.ts";
 import { asText, inputOf } from "../fields/binding.ts";
@@ -13,7 +14,7 @@ import { choice, numberBox } from "../fields/controls.ts";
 import "../fields/filter-field.ts";
 import "../fields/property-field.ts";
 import { layerKeyCode, replaceLayerCode } from "../logic/changes.ts";
-import { checkLayer } from "../logic/checks.ts";
+import { checkReplacement, checkValue, zoomFault } from "../logic/checks.ts";
 import { isPrincipal, type Property, propertiesOf, valueIn } from "../logic/spec.ts";
 import { rename } from "./layer-actions.ts";
 
@@ -26,6 +27,12 @@ export class LayerProperties extends Panel {
 
   private get editor(): Editor {
     return editorOf(this.studio);
+  }
+
+  protected override willUpdate(): void {
+    const { drafts, selected } = this.editor;
+    const ids = selected.map(({ id }) => id);
+    if (!this.hasUpdated) this.asJson = drafts.slot("layer", ...ids).get() !== undefined;
   }
 
   protected override render(): unknown {
@@ -54,16 +61,18 @@ export class LayerProperties extends Panel {
       </div>
       ${
         this.asJson
-          ? html`<json-field .binding=${json} .check=${(next: unknown) => checkLayer(editor.style, next)}></json-field>`
-          : html`${faults.map(({ message }) => html`<p class="error hint">${asText(message)}</p>`)}${this.properties(layers)}${this.features(layer)}`
+          ? html`<json-field .binding=${json} .draft=${editor.drafts.slot("layer", layer.id)}
+              .check=${(next: unknown) => checkReplacement(editor.style, layer, next)}></json-field>`
+          : html`${faults.map(({ message }) => html`<p class="error hint">${plainWords(asText(message))}</p>`)}${this.properties(layers)}${this.features(layer)}`
       }`;
   }
 
   private properties(layers: Layer[]): TemplateResult {
     const all = propertiesOf(layers[0]?.type ?? "");
     for (const property of all) {
-      if (isPrincipal(property) || layers.some((layer) => valueIn(layer, property) !== undefined))
-        this.shown.add(property.name);
+      const isTyped = this.editor.drafts.slot(property.name, ...layers.map(({ id }) => id)).get();
+      const isSet = layers.some((layer) => valueIn(layer, property) !== undefined);
+      if (isPrincipal(property) || isSet || isTyped) this.shown.add(property.name);
     }
     const rank = ({ name }: Property): number => (/^(text-field|[a-z]+-color)$/.test(name) ? 0 : 1);
     const listed = all
@@ -93,6 +102,7 @@ export class LayerProperties extends Panel {
       label,
       value: layer[key],
       set: (value: unknown) =>
+        (!key.endsWith("zoom") || this.acceptsZoom(layer, key, label, value)) &&
         editor.run(t("Edit {name}", { name: layer.id }), () => layerKeyCode(layer.id, key, value)),
     });
     const zooms = html`<div class="pair"><span>${t("Zoom")}</span><div class="row">
@@ -102,28 +112,38 @@ export class LayerProperties extends Panel {
     const source = asText(layer.source);
     const kind = editor.style.sources[source]?.type;
     const fields = editor.fieldsOf(source);
-    const names = Object.keys(Object(fields[asText(layer["source-layer"])]));
     return html`<section>
         <h3>${t("Source")}</h3>
         <div class="pair"><span>${t("Source")}</span>${choice(bind("source", t("Source")), Object.keys(editor.style.sources))}</div>
         ${kind === "vector" ? html`<div class="pair"><span>${t("Source layer")}</span>${choice(bind("source-layer", t("Source layer")), Object.keys(fields))}</div>` : nothing}
         ${zooms}
       </section>
-      ${kind === "vector" || kind === "geojson" ? html`<section><filter-field .editor=${editor} .layer=${layer} .fields=${names}></filter-field></section>` : nothing}`;
+      ${kind === "vector" || kind === "geojson" ? html`<section><filter-field .editor=${editor} .layer=${layer} .columns=${editor.columnsOf(layer)}></filter-field></section>` : nothing}`;
   }
 
-  private async rename(id: string, input: HTMLInputElement): Promise<void> {
+  private acceptsZoom(layer: Layer, key: string, label: string, value: unknown): boolean {
+    if (value === undefined) return true;
+    const bare = { ...layer, minzoom: undefined, maxzoom: undefined };
+    const [finding] = checkValue(this.editor.style, bare, [key], value);
+    const reason = finding
+      ? refusalOf(label, finding.message)
+      : zoomFault({ ...layer, [key]: value });
+    if (reason) this.studio.tell(reason, "error");
+    return !reason;
+  }
+
+  private rename(id: string, input: HTMLInputElement): void {
     const list = this.parentElement?.querySelector<HTMLElement>(".layers");
     const name = input.value.trim();
     // The form is made anew for the new name, which would drop the focus.
     if (document.activeElement === input) list?.focus();
-    await rename(this.editor, id, name);
+    rename(this.editor, id, name);
     input.value = id;
   }
 
   private async replace(id: string, next: Layer): Promise<boolean> {
     const { editor } = this;
-    const write = (): string => replaceLayerCode(editor.style, id, next);
+    const write = (style: Style): string => replaceLayerCode(style, id, next);
     const done = await editor.run(t("Edit {name}", { name: id }), write);
     if (done && next.id !== id) editor.select([next.id]);
     return done;

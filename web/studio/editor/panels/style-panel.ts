@@ -13,6 +13,7 @@ import type { Source } from "tabwire/maplibre";
 import { icon, iconButton, t } from "tabwire/ui";
 import { builtInStyle, LOOKS, type Look } from "../../basemap/looks.ts";
 import { pickFiles } from "../../opening.ts";
+import { plainWords } from "../../plain-words.ts";
 import { askInDialog, showDialog } from "../../ui/dialog.ts";
 import { Panel } from "../../ui/panel.ts";
 import { editorOf } from "../editor.ts";
@@ -20,7 +21,7 @@ import { asText } from "../fields/binding.ts";
 import { addressOf } from "../logic/addresses.ts";
 import "../fields/json-field.ts";
 import { removeSourceCode, replaceSourceCode } from "../logic/changes.ts";
-import { checkSource, checkStyle, keepsData } from "../logic/checks.ts";
+import { checkSource, checkStyle, keepsData, newFindings } from "../logic/checks.ts";
 import { ONLINE } from "../online.ts";
 import { openText, useBasemap } from "../opening.ts";
 import { addSource } from "./adding.ts";
@@ -99,7 +100,7 @@ export class StylePanel extends Panel {
       <summary>
         <b>${id}</b> <span class="hint">${asText(source.type)}</span>
         <span class="hint clipped address">${addressOf(source)}</span>
-        ${trouble ? html`<span class="error hint">${asText(trouble.message)}</span>` : nothing}
+        ${trouble ? html`<span class="error hint">${plainWords(asText(trouble.message))}</span>` : nothing}
       </summary>
       ${this.unfolded.has(id) ? this.sourceDetails(id, source) : nothing}
     </details>`;
@@ -118,7 +119,8 @@ export class StylePanel extends Panel {
     };
     const remove = () => editor.run(t("Delete {name}", { name: id }), () => removeSourceCode(id));
     return html`<div class="stack">
-      <json-field .binding=${binding} .check=${checkSource}></json-field>
+      <json-field .binding=${binding} .draft=${editor.drafts.slot(`source ${id}`)}
+        .check=${(next: unknown) => newFindings(checkSource(source), checkSource(next))}></json-field>
       <dl>${Object.entries(editor.fieldsOf(id)).map(
         ([name, fields]) =>
           html`<dt>${name || t("Fields")}</dt><dd class="hint">${Object.keys(Object(fields)).join(", ")}</dd>`,
@@ -141,15 +143,23 @@ export class StylePanel extends Panel {
 
   private editJson(): void {
     const { studio } = this;
-    const { style } = editorOf(studio);
+    const { style, drafts } = editorOf(studio);
     const sources = mapValues(style.sources, (_, id) => this.editable(id));
     const label = t("Edit the style as JSON");
+    const value = { ...studio.style, sources };
+    const known = checkStyle(value);
     const body = (close: () => void): TemplateResult => {
-      const set = (next: unknown): void => {
+      const set = async (next: unknown): Promise<boolean> => {
         close();
-        void studio.attempt(() => studio.edit(label, "replaceStyle", next));
+        let done = false;
+        await studio.attempt(async () => {
+          await studio.edit(label, "replaceStyle", next);
+          done = true;
+        });
+        return done;
       };
-      return html`<json-field lenient columns="100" .binding=${{ label, value: { ...studio.style, sources }, set }} .check=${checkStyle}></json-field>`;
+      return html`<json-field columns="100" .binding=${{ label, value, set }} .draft=${drafts.slot("style")}
+        .check=${(next: unknown) => newFindings(known, checkStyle(next))}></json-field>`;
     };
     showDialog(label, body, "wide");
   }

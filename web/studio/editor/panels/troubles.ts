@@ -1,5 +1,6 @@
 import { html, nothing } from "lit";
 import { t } from "tabwire/ui";
+import { plainWords } from "../../plain-words.ts";
 import type { Editor } from "../editor.ts";
 import { asText } from "../fields/binding.ts";
 
@@ -15,7 +16,7 @@ export function troubleList(editor: Editor): unknown {
     <ul>${studio.troubles.slice(0, MOST_SHOWN).map(({ message, layer }) => {
       const mend = (): void =>
         typeof layer === "string" ? editor.select([layer]) : studio.show("style");
-      return html`<li><p>${asText(message)}</p><button @click=${mend}>${t("Mend")}</button></li>`;
+      return html`<li><p>${plainWords(asText(message))}</p><button @click=${mend}>${t("Mend")}</button></li>`;
     })}</ul>
     ${studio.troubles.some(({ layer }) => layer === undefined) ? html`<button @click=${retry}>${t("Load again")}</button>` : nothing}
   </details>`;

@@ -22,6 +22,37 @@ export interface Survey extends Tileset {
 const SCHEME = "pmtiles://";
 const isRemote = (key: string): boolean => /^https?:\/\//i.test(key);
 
+function archiveIn(blob: Blob, key: string): PMTiles {
+  const getBytes = async (offset: number, length: number) => ({
+    data: await blob.slice(offset, offset + length).arrayBuffer(),
+  });
+  return new PMTiles({ getKey: () => key, getBytes });
+}
+
+async function surveyOf(archive: PMTiles, url: string): Promise<Survey> {
+  const { tileType, minLon, minLat, maxLon, maxLat, minZoom } = await archive.getHeader();
+  const listed: unknown = Object(await archive.getMetadata()).vector_layers;
+  const layers = (Array.isArray(listed) ? listed : []).filter(isRecord);
+  const fields = Object.fromEntries(layers.map(({ id, fields }) => [id, Object(fields)]));
+  return {
+    url,
+    name: url.replace(/[?#].*/, "").replace(/.*\//, ""),
+    raster: ![TileType.Mvt, TileType.Mlt, TileType.Unknown].includes(tileType),
+    layers: Object.keys(fields),
+    fields,
+    bounds: [minLon, minLat, maxLon, maxLat],
+    minZoom,
+  };
+}
+
+const keyOf = (name: string): string => name.replace(/[^\p{L}\p{N}._-]/gu, "-");
+
+/** Looks into a file without keeping it. */
+export const surveyFile = (name: string, blob: Blob): Promise<Survey> =>
+  surveyOf(archiveIn(blob, name), SCHEME + keyOf(name)).catch(({ message }: Error) => {
+    throw new Error(`${name} is damaged, or not PMTiles 3: ${message}`);
+  });
+
 export class Archives {
   snapshot: ArchivesSnapshot = { format: 1, files: {} };
   private readonly protocol = new Protocol({ metadata: true });
@@ -38,7 +69,7 @@ export class Archives {
 
   /** Keeps a file, and gives its address. */
   add(name: string, blob: Blob): string {
-    const key = name.replace(/[^\p{L}\p{N}._-]/gu, "-");
+    const key = keyOf(name);
     this.restore({
       format: 1,
       files: { ...this.snapshot.files, [key]: { asset: nanoid(), blob } },
@@ -63,12 +94,7 @@ export class Archives {
     const isNew = (key: string): boolean => before[key]?.asset !== wanted.files[key]?.asset;
     for (const key of Object.keys(before).filter(isNew)) this.protocol.tiles.delete(key);
     const added = Object.entries(wanted.files).filter(([key]) => isNew(key));
-    for (const [key, { blob }] of added) {
-      const getBytes = async (offset: number, length: number) => ({
-        data: await blob.slice(offset, offset + length).arrayBuffer(),
-      });
-      this.protocol.add(new PMTiles({ getKey: () => key, getBytes }));
-    }
+    for (const [key, { blob }] of added) this.protocol.add(archiveIn(blob, key));
     this.snapshot = wanted;
     return Object.keys({ ...before, ...wanted.files })
       .filter(isNew)
@@ -76,21 +102,7 @@ export class Archives {
   }
 
   survey(url: string): Promise<Survey> {
-    return this.using(url, async (archive) => {
-      const { tileType, minLon, minLat, maxLon, maxLat, minZoom } = await archive.getHeader();
-      const listed: unknown = Object(await archive.getMetadata()).vector_layers;
-      const layers = (Array.isArray(listed) ? listed : []).filter(isRecord);
-      const fields = Object.fromEntries(layers.map(({ id, fields }) => [id, Object(fields)]));
-      return {
-        url,
-        name: url.replace(/[?#].*/, "").replace(/.*\//, ""),
-        raster: ![TileType.Mvt, TileType.Mlt, TileType.Unknown].includes(tileType),
-        layers: Object.keys(fields),
-        fields,
-        bounds: [minLon, minLat, maxLon, maxLat],
-        minZoom,
-      };
-    });
+    return this.using(url, (archive) => surveyOf(archive, url));
   }
 
   private async using<T>(url: string, work: (archive: PMTiles) => Promise<T>): Promise<T> {

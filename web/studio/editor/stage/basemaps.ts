@@ -10,14 +10,18 @@ import {
   type Style,
   withDataLayers,
 } from "tabwire/maplibre";
+import { editedLayers, lookOf, withLook } from "../../basemap/edits.ts";
 import { builtInStyle, LOOKS } from "../../basemap/looks.ts";
 import { withBuiltIns } from "../../export/stock-style.ts";
+import { equal } from "../../json.ts";
 import { guidesOf, withGuides } from "../../projection/guides.ts";
 import { addressOf, withAbsoluteAddresses } from "../logic/addresses.ts";
+import { type Brought, broughtBy, withoutBrought } from "../logic/brought.ts";
 import {
   isBasemap,
   isStandIn,
   leadsNowhere,
+  ownAddressOf,
   pointedAt,
   sourcesFitting,
   withStandIns,
@@ -31,6 +35,11 @@ export interface Repointing {
   archive: string;
 }
 
+export interface UseOptions {
+  /** Carries changes to the built-in basemap over to another of its looks. */
+  keepEdits?: boolean;
+}
+
 const BLANK: Style = {
   version: 8,
   sources: {},
@@ -38,6 +47,9 @@ const BLANK: Style = {
 };
 
 export class Basemaps {
+  /** What came with the style that was opened last, and so leaves when another is opened. */
+  brought: Brought | undefined;
+
   constructor(
     private readonly adapted: AdaptedMap,
     private readonly archives: Archives,
@@ -47,7 +59,29 @@ export class Basemaps {
     return this.adapted.object.getStyle() as unknown as Style;
   }
 
-  async use(choice: unknown): Promise<void> {
+  /** Gives the ids of the built-in basemap's layers whose changes are gone. */
+  async use(choice: unknown, options?: UseOptions): Promise<string[]> {
+    const current = this.read();
+    const [from, to] = [lookOf(current), LOOKS.find((name) => name === choice)];
+    if (options?.keepEdits && from && to) {
+      this.adapted.open(withLook(current, from, to));
+      return [];
+    }
+    await this.replace(choice);
+    if (!from) return [];
+    const replaced = editedLayers(current, this.read());
+    return editedLayers(builtInStyle(from), current).filter((id) => replaced.includes(id));
+  }
+
+  /** A source that is gone may lend its name to the person's own data. */
+  forgetRemoved(): void {
+    const { brought } = this;
+    const sources = brought?.sources.filter((id) => this.adapted.object.getSource(id));
+    if (brought && sources && !equal(sources, brought.sources))
+      this.brought = { ...brought, sources };
+  }
+
+  private async replace(choice: unknown): Promise<void> {
     if (typeof choice !== "string") return this.swap(choice);
     const look = LOOKS.find((name) => name === choice);
     if (look) return this.swap(withGuides(builtInStyle(look), guidesOf(this.read())));
@@ -71,7 +105,8 @@ export class Basemaps {
   /** Opens the person's own style. Tiles that were waiting for one serve it, where they fit. */
   async openStyle(given: unknown, address?: string): Promise<Repointing[]> {
     assertStyle(given);
-    const current = this.read();
+    const present = this.read();
+    const current = withoutBrought(present, this.brought);
     const waiting = current.layers
       .filter(isStandIn)
       .map(({ source = "" }) => addressOf(current.sources[source]));
@@ -81,10 +116,15 @@ export class Basemaps {
     for (const url of new Set([...waiting, ...this.archives.addresses()])) {
       const survey = await this.archives.survey(url).catch(() => undefined);
       if (!survey) continue;
+      const replaced = Object.values(present.sources)
+        .filter((source) => addressOf(source) === url)
+        .map(ownAddressOf);
       const ids = sourcesFitting(style, survey).filter(
         (id) =>
           !repointings.some(({ source }) => source === id) &&
-          (waiting.includes(url) || leadsNowhere(style.sources[id])),
+          (waiting.includes(url) ||
+            leadsNowhere(style.sources[id]) ||
+            replaced.includes(addressOf(style.sources[id]))),
       );
       style = pointedAt(style, ids, url);
       repointings.push(...ids.map((source) => ({ source, archive: survey.name })));
@@ -98,20 +138,27 @@ export class Basemaps {
       return !own.includes(layer.id) && !isServed;
     });
     this.swap(style, { ...current, layers });
+    this.brought = broughtBy(style);
     this.lookAs(style);
     for (const survey of serving) this.bringIntoView(survey);
     return repointings;
   }
 
-  async openTiles(url: string): Promise<Repointing[]> {
+  /** Whether these tiles fit no source, and are too many layers to be data. */
+  wouldReplace(survey: Survey): boolean {
+    return isBasemap(survey) && sourcesFitting(this.read(), survey).length === 0;
+  }
+
+  /** With `asData`, tiles that would have become the basemap are laid over it. */
+  async openTiles(url: string, asData = false): Promise<Repointing[]> {
     const survey = await this.archives.survey(url);
     this.reload([url]);
     const current = this.read();
     const ids = sourcesFitting(current, survey);
     if (ids.length > 0) this.adapted.open(pointedAt(current, ids, url));
-    else if (isBasemap(survey)) this.swap(withStandIns(BLANK, survey));
+    else if (isBasemap(survey) && !asData) this.swap(withStandIns(BLANK, survey));
     else if (survey.raster || survey.layers.length > 0)
-      this.adapted.open(withStandIns(current, survey));
+      this.adapted.open(withStandIns(current, survey, true));
     else throw new Error(`${survey.name} does not list its layers. Open a style for it first.`);
     this.bringIntoView(survey, ids.length === 0);
     return ids.map((source) => ({ source, archive: survey.name }));

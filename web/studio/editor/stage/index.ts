@@ -1,17 +1,21 @@
 /** The editor's half in the stage. */
 
-import { adapt } from "tabwire";
+import { adapt, type Watcher } from "tabwire";
 import { assertStyle, type Style, type Trouble } from "tabwire/maplibre";
 import type { StageParts } from "../../stage/parts.ts";
 import { failureListeners } from "../../stage/routes.ts";
+import type { Brought } from "../logic/brought.ts";
 import type { Change } from "../logic/changes.ts";
 import { keepsData } from "../logic/checks.ts";
-import { Archives, type ArchivesSnapshot } from "./archives.ts";
+import { Archives, type ArchivesSnapshot, surveyFile } from "./archives.ts";
 import docs from "./basemap.txt?raw";
-import { Basemaps } from "./basemaps.ts";
+import { Basemaps, type UseOptions } from "./basemaps.ts";
 import { fieldsOf } from "./fields.ts";
 import { Pointing } from "./pointing.ts";
 import { Preview } from "./preview.ts";
+
+/** Projects from before `brought` lack it, and all their data counts as the person's own. */
+type Snapshot = ArchivesSnapshot & { brought?: Brought };
 
 /** MapLibre falls back to a local font without an error, so the failed request is the only sign. */
 function watchFonts({ adapted, shell }: StageParts) {
@@ -49,8 +53,19 @@ export function editorStage(parts: StageParts) {
   const fonts = watchFonts(parts);
   const fields = (sourceId: string) => fieldsOf(sourceId, parts, archives);
 
-  const basemap = adapt<object, ArchivesSnapshot>(
-    { use: (choice: unknown) => basemaps.use(choice), fields },
+  let run: Watcher | undefined;
+
+  async function use(choice: unknown, options?: UseOptions): Promise<void> {
+    const lost = await basemaps.use(choice, options);
+    if (lost.length === 0) return;
+    run?.problem(
+      `The changes to the basemap's layers ${JSON.stringify(lost.slice(0, 12))} are gone. ` +
+        "{keepEdits: true} keeps them among light, dark and minimal.",
+    );
+  }
+
+  const basemap = adapt<object, Snapshot>(
+    { use, fields },
     {
       docs,
       context: () => pointing.context(),
@@ -58,9 +73,20 @@ export function editorStage(parts: StageParts) {
       // commits a drag starts with it, no frame is drawn between the old value and the new.
       snapshot() {
         preview.end();
-        return archives.snapshot;
+        const { brought } = basemaps;
+        return brought ? { ...archives.snapshot, brought } : archives.snapshot;
       },
-      restore: (snapshot) => basemaps.reload(archives.restore(snapshot)),
+      restore({ brought, ...files }) {
+        basemaps.brought = brought;
+        basemaps.reload(archives.restore(files));
+      },
+      watch(watcher) {
+        run = watcher;
+        return () => {
+          run = undefined;
+        };
+      },
+      settle: () => basemaps.forgetRemoved(),
       changes: archiveChanges,
     },
   );
@@ -73,7 +99,13 @@ export function editorStage(parts: StageParts) {
       parts.shell.notify("troubled");
     },
     openStyle: (style: unknown, address?: string) => basemaps.openStyle(style, address),
-    openTiles: (file: Blob, name: string) => basemaps.openTiles(archives.add(name, file)),
+    /** `tiles` is a file, or a `pmtiles://` address. */
+    openTiles: (tiles: Blob | string, name: string, asData?: boolean) =>
+      basemaps.openTiles(typeof tiles === "string" ? tiles : archives.add(name, tiles), asData),
+    wouldReplaceBasemap: async (tiles: Blob | string, name: string) =>
+      basemaps.wouldReplace(
+        await (typeof tiles === "string" ? archives.survey(tiles) : surveyFile(name, tiles)),
+      ),
     replaceStyle(style: unknown): void {
       assertStyle(style);
       const present: Style["sources"] = basemaps.read().sources;

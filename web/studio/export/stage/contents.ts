@@ -5,6 +5,7 @@ import { nanoid } from "nanoid";
 import { faultsOf, isDataLayer, type MapSnapshot, type Style } from "tabwire/maplibre";
 import { BASEMAP_FIELDS } from "../../basemap/looks.ts";
 import { rowsFor } from "../../charts/drawing.ts";
+import { withOwnAddresses } from "../../editor/logic/tiles.ts";
 import { chartPictures } from "../../finish/overlay/chart-pictures.ts";
 import { type Pair, settingsOf, writeSettings } from "../../finish/settings.ts";
 import type { Tables } from "../../finish/stage/tables.ts";
@@ -152,7 +153,7 @@ export async function styleFiles(
     files.push({ path: `${folder}/${path}`, blob });
     return addressOf(path);
   };
-  const style = await withData(parts, keep, "all");
+  const style = withOwnAddresses(await withData(parts, keep, "all"));
   if (view || Object.values(style.sources).some(stock.isBuiltIn)) stock.withView(style, snapshot);
   stock.withState(style, snapshot);
   withChartRows(style, parts);
