@@ -16,9 +16,9 @@ const wordsOf = ({ name }: Column): string =>
 const NO_MEASURE =
   /^.?id$|\b(id|geoid|objectid|nr|no|num|number|index|code|fips|zip|year|month|lat|latitude|lon|lng|long|longitude|shape|phone)\b(?! of)|^[xy]$/;
 const RATE =
-  /%|率|\b(rate|per|pct|percent\w*|share|ratio|index|score|mean|avg|average|median|density|price|mag|magnitude|temp\w*|age|change|growth|capita)\b/;
+  /%|率|\b(rate|per|pct|percent\w*|share|ratio|index|score|mean|avg|average|median|density|price|income|rent|wage|elevation|altitude|depth|mag|magnitude|temp\w*|age|change|growth|capita)\b/;
 const COUNT =
-  /\b(count|cnt|n|total|sum|amount|pop|population|cases|deaths|votes|sales|gdp|number of)\b|人口|数/;
+  /\b(count|cnt|n|total|sum|amount|pop|population|people|persons|residents|inhabitants|households|jobs|visitors|revenue|cases|deaths|votes|sales|gdp|number of)\b|人口|数/;
 const VALUE = /\b(value|mag|magnitude|rate)\b/;
 const NAME = /name|title|label|place|city|country|名/;
 const MOST_CATEGORIES = 8;
