@@ -111,3 +111,14 @@ test("geo.place lists the others", async () => {
   expect(geo.place("Ontario").alternatives).toContain("Ontario, CA (US)");
   expect(geo.place("Newcastle, UK").name).toBe("Newcastle upon Tyne");
 });
+
+test("a slash parts two spellings of one place, but not two places or a path", async () => {
+  const names = ["Deutschland/Germany", "Serbia/Montenegro", "https://a.org/io/py", "Peru"];
+  const ds = datasetsBench().datasets.add(
+    "t",
+    names.map((place) => ({ place })),
+  );
+  const joined = await ds.join("countries", { on: "place" });
+  expect(joined.column("iso2")).toEqual(["DE", "PE"]);
+  expect(joined.ambiguous).toEqual(["Serbia/Montenegro"]);
+});

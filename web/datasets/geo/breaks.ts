@@ -67,8 +67,10 @@ function roundBreaks(sorted: Float64Array, classes: number | undefined, middle?:
   if (low === high || sorted.length < 20) [low, high] = [sorted[0] ?? 0, sorted.at(-1) ?? 0];
   if (low === high) return [];
   if (whole && high - low < count) return range(Math.ceil(low) + 1, high + 1);
-  const counts = classes ? [classes] : [5, 6, 4, 7];
-  return evenBreaks(low, high, counts, whole, middle) ?? equalBreaks(low, high, count, 0.3);
+  const even = (...counts: number[]) => evenBreaks(low, high, counts, whole, middle);
+  return (
+    (classes ? even(classes) : (even(5, 6, 7) ?? even(4))) ?? equalBreaks(low, high, count, 0.3)
+  );
 }
 
 function naturalBreaks(sorted: Float64Array, classes: number): number[] {

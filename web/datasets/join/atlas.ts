@@ -121,10 +121,6 @@ export function indexAtlas({ columns, kinds, regions, entries }: AtlasFile): Atl
 
 /** The ways to read a key: whole, as "Korea, South" turned round, or as "Paris, Texas". */
 function readingsOf([name = "", ...regions]: string[]): [name: string, regions: string[]][] {
-  // Other spellings follow in square brackets or after a slash, as in "Bolzano/Bozen".
-  const spellings = name.split(/[[\]/]/).filter((part) => part.trim());
-  if (spellings.length > 1)
-    return [[name, regions], ...spellings.flatMap((one) => readingsOf([one, ...regions]))];
   const parts = name.split(/[,()]/).filter((part) => part.trim());
   if (parts.length < 2) return [[name, regions]];
   return [
@@ -155,7 +151,15 @@ export function lookUp(
       if (rows?.length) return rows;
     }
   }
-  return [];
+  // A second spelling may follow, as in "Bolzano/Bozen". If it means another place, both count.
+  const [name = "", ...regions] = parts;
+  const spellings =
+    withoutFootnotes(name)
+      .match(/^([^[\]/]{4,})[[/]([^[\]/]{4,})\]?$/)
+      ?.slice(1) ?? [];
+  return [
+    ...new Set(spellings.flatMap((one) => lookUp(atlas, kinds, [one, ...regions], isWanted))),
+  ];
 }
 
 export class Atlases {
