@@ -47,7 +47,7 @@ test("rows of one place are counted or summed, and counts get a hint", async () 
 test("both signs, or a middle, give two hues that meet there", async () => {
   const text = lines("lon,lat,change", 50, (at) => [...spot(at), at * 0.37 - 6]);
   const { result, geo, ds } = await drawn(text);
-  expect(result).toMatchObject({ ramp: "rdbu", breaks: [-5, 0, 5, 10] });
+  expect(result).toMatchObject({ ramp: "puor", breaks: [-5, 0, 5, 10] });
   expect((await geo.draw(ds, { middle: 3 })).breaks).toContain(3);
   expect((await geo.draw(ds, { middle: null, classes: 3 })).breaks).toHaveLength(2);
 });

@@ -5,10 +5,9 @@ import { omit, pick } from "es-toolkit";
 import type { Map as MapLibre, StyleSpecification } from "maplibre-gl";
 import { type Dataset, entryOf, tableOf } from "../dataset.ts";
 import { breaksIn, type Coloring } from "../geo/colors.ts";
-import { isDiverging } from "../geo/ramps.ts";
 import type { Cell, Column } from "../table/column.ts";
 import { kindOf } from "../table/geometry.ts";
-import { quantileOf, sortedValues } from "../table/stats.ts";
+import { quantileOf, rangeOf, sortedValues } from "../table/stats.ts";
 import { columnOf, countLocated, type Table } from "../table/table.ts";
 import { counted } from "../wording.ts";
 import type { Workspace } from "../workspace.ts";
@@ -55,10 +54,9 @@ function coloringFor(column: Column, { kind }: Chosen, options: DrawOptions): Co
   const sorted = sortedValues(column.values);
   const isSigned = quantileOf(sorted, 0.05) < 0 && quantileOf(sorted, 0.95) > 0;
   const plain = kind === "choropleth" || kind === "bins" ? "orrd" : "ylorrd";
-  const ramp = asked.ramp ?? (isSigned || asked.middle !== undefined ? "rdbu" : plain);
-  // Red is for the high side, as it is in the plain ramps.
-  const reverse = asked.ramp || !isDiverging(ramp) ? asked.reverse : !asked.reverse;
-  return { method: column.type === "date" ? "equal" : "round", ...asked, ramp, reverse };
+  // Not red and blue, whose pale blue is that of the sea.
+  const ramp = asked.ramp ?? (isSigned || asked.middle !== undefined ? "puor" : plain);
+  return { method: column.type === "date" ? "equal" : "round", ...asked, ramp };
 }
 
 function partsFor(
@@ -182,13 +180,12 @@ export async function draw(
   map.setStyle(style);
 
   const [layer = id] = layers;
-  const values =
-    (colorColumn ?? sizeColumn)?.type === "number"
-      ? sortedValues(Object(colorColumn ?? sizeColumn).values)
-      : [];
+  const ends = [colorColumn, sizeColumn].flatMap((it) =>
+    it?.type === "number" ? [rangeOf(it).min, rangeOf(it).max] : [],
+  );
   const isElsewhere = !isSame || chosen.join !== earlier.chosen.join;
   await present({
-    ...{ layer, chosen, largest: Math.max(-(values[0] ?? 0), values.at(-1) ?? 0) },
+    ...{ layer, chosen, largest: Math.max(...ends.map((end) => Math.abs(end ?? 0)), 0) },
     earlier: earlier && { layer: earlier.layer.id, chosen: earlier.chosen },
     view: (fit ?? isElsewhere) ? view : undefined,
   });

@@ -147,7 +147,7 @@ export function labelPart(
   const paint = {
     "text-color": INK,
     "text-halo-color": "rgba(255,255,255,0.92)",
-    "text-halo-width": 1.4,
+    "text-halo-width": 1.8,
   };
   return { part: "label", type: "symbol", isCentered: on === "area", paint, layout };
 }
