@@ -74,7 +74,7 @@ def red(*color):
     return color == COLORS[0]
 
 
-@pytest.mark.parametrize("inline", [False, True], ids=["dataset", "geojson"])
+@pytest.mark.parametrize("inline", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_equal_areas_are_equal_in_the_pixels_of_equal_earth(studio, inline):
     def cell(west, south):
         """Forty degrees wide, and so high that it is 1/120 of the sphere."""
@@ -114,8 +114,13 @@ def test_places_are_where_proj_puts_them(studio, code):
         assert math.dist(middle, (pixel["x"], pixel["y"])) < 1
 
 
+@pytest.mark.slow
 def test_the_usa_has_its_insets_through_undo_reload_and_exports(fresh, context, tmp_path):
     fresh.value(COUNTIES)
+    fresh.value(
+        """annotations.set("i", {type: "inset", bounds: [-81, 25, -80, 26], place: "top-left"});
+        annotations.set("l", {type: "locator", place: "bottom-left"})"""
+    )
     mercator = png(fresh)
     report = fresh.run('return geo.project("auto")')
     assert report.value == "albers-usa"
@@ -156,6 +161,36 @@ def test_the_usa_has_its_insets_through_undo_reload_and_exports(fresh, context, 
     assert count(shown, red) == pytest.approx(count(albers, red), rel=0.1)
     assert differing(shown, albers) < 0.03
     assert fresh.errors == []
+
+
+def test_insets_and_the_north_arrow_follow_the_map_and_are_undone(studio):
+    square = {"type": "Polygon", "coordinates": [[[9, 49], [11, 49], [11, 51], [9, 51], [9, 49]]]}
+    far = {"type": "Point", "coordinates": [-170, -50]}
+    draw(studio, [square, far], "fill", '"fill-color": "red"', inline=True)
+    report = studio.run(
+        """await geo.project("+proj=ortho +lat_0=90 +lon_0=100");
+        map.jumpTo({center: [10, 70], zoom: 4});
+        annotations.set("n", {type: "north", color: "#00f"});
+        annotations.set("l", {type: "locator", color: "#f0f", place: "bottom-left"});
+        annotations.set("i", {type: "inset", bounds: [8, 48, 12, 52], place: "top-left"})"""
+    )
+    assert [problem[:50] for problem in report.problems] == [
+        'This projection has no place for 1 row of "d". "eq'
+    ]
+    image = png(studio, ratio=1)
+    inset = spots(image, COLORS[0])
+    assert len(inset) > 2000 and all(x < 200 and y < 200 for x, y in inset)
+    assert count(image, lambda r, g, b: r > 220 and b > 220 and g < 110) > 5
+    # Here the pole is to the right, so the arrow lies on its side.
+    across, down = zip(*spots(image, COLORS[2]), strict=True)
+    assert max(across) - min(across) > 1.5 * (max(down) - min(down))
+
+    studio.value('map.setPaintProperty("d", "fill-color", "#0f0")')
+    assert len(spots(studio.pixels(), COLORS[1])) == pytest.approx(len(inset), rel=0.1)
+    studio.shell("session.undo().then(() => session.undo())")
+    assert studio.value("return [annotations.list(), !!map.getProjection()]") == [[], False]
+    [x, y] = studio.value("const {x, y} = map.project([10, 50]); return [x, y]")
+    assert studio.pixels().getpixel((x, y)) == COLORS[0]
 
 
 def test_what_cannot_be_projected_is_named_and_nothing_changes(studio):

@@ -17,12 +17,12 @@ import type { Reader } from "./read/reader.ts";
 import { Engine } from "./sql/engine.ts";
 import { changesBetween, contextOf } from "./summary.ts";
 import { type GeometryKind, kindOf } from "./table/geometry.ts";
-import { cached, geometryAt } from "./table/table.ts";
+import { cached, countLocated, geometryAt } from "./table/table.ts";
 import { cutterOf, WEIGHT } from "./tiles/cutter.ts";
 import { LAYER } from "./tiles/encode.ts";
 import { TileServer } from "./tiles/server.ts";
 import { datasetIdOf } from "./tiles/url.ts";
-import type { Warp } from "./tiles/warp.ts";
+import { type Warp, warped } from "./tiles/warp.ts";
 import { Workspace } from "./workspace.ts";
 
 export interface DatasetsOptions {
@@ -40,6 +40,8 @@ export interface Datasets {
   tiles(...request: [...Parameters<AddProtocolAction>, Warp?]): ReturnType<AddProtocolAction>;
   /** @experimental The geometries of up to `most` rows, spread over a dataset. Do not change them. */
   sample(id: string, most: number): Geometry[];
+  /** @experimental How many located rows of a dataset a warp does not draw. */
+  leftOut(id: string, warp: Warp): number;
   files: Files;
   /** @experimental For a form that makes the calls of `geo.draw`. */
   drawings: Drawings;
@@ -142,6 +144,10 @@ export function assemble(map: MapLibre, options: DatasetsOptions, read: Reader):
     geo: adapt(geo, { docs: geoDocs, context: drawingsNow, prepare, watch, stateless: true }),
     tiles: tiles.handle,
     sample,
+    leftOut(id, warp) {
+      const table = catalog.find(id)?.table;
+      return table ? countLocated(table) - countLocated(warped(table, warp)) : 0;
+    },
     describeSource,
     drawings: createDrawings(workspace, map),
     files,

@@ -2,7 +2,6 @@
 
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Catalog, Entry } from "../catalog.ts";
-import { countLocated, type Table } from "../table/table.ts";
 import { cutterOf, WEIGHT } from "./cutter.ts";
 import type { Demand, LayerUse } from "./demand.ts";
 import { datasetIdOf, parseTileUrl } from "./url.ts";
@@ -19,7 +18,6 @@ export class TileServer {
   readonly #report: (problem: string) => void;
   /** For each dataset, what the tiles that the map holds were cut for. */
   readonly #served = new Map<string, string>();
-  readonly #counted = new WeakSet<Table>();
 
   constructor(map: MapLibre, catalog: Catalog, report: (problem: string) => void) {
     this.#map = map;
@@ -56,19 +54,8 @@ export class TileServer {
       if (entry && demand) this.#checkHeat(entry, demand);
     }
     if (!entry || !demand) return { data: new ArrayBuffer(0) };
-    const table = warped(entry.table, warp);
-    if (warp) this.#checkLeftOut(entry, table);
-    return { data: cutterOf(table).cut(tile, demand) };
+    return { data: cutterOf(warped(entry.table, warp)).cut(tile, demand) };
   };
-
-  #checkLeftOut({ id, table }: Entry, drawn: Table): void {
-    if (this.#counted.has(drawn)) return;
-    this.#counted.add(drawn);
-    const lost = countLocated(table) - countLocated(drawn);
-    if (lost === 0) return;
-    const rows = lost === 1 ? "1 row" : `${lost.toLocaleString("en")} rows`;
-    this.#report(`This projection has no place for ${rows} of "${id}", which it leaves out.`);
-  }
 
   refresh(): void {
     for (const [id, served] of this.#served) {

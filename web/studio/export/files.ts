@@ -8,6 +8,7 @@ import contents from "../basemap/contents.json";
 import { BASEMAP_FIELDS } from "../basemap/looks.ts";
 import { base64Of } from "../data-url.ts";
 import { settingsOf } from "../finish/settings.ts";
+import { hasLocator, LAND } from "../projection/overlay/locator.ts";
 import { planeSpecOf } from "../projection/stored.ts";
 import type { Studio } from "../studio.ts";
 import { ARCHIVES, type ExportedFile, WORKER } from "./html-format.ts";
@@ -81,7 +82,7 @@ function builtPaths(sources: string, style: Style | undefined): string[] {
   for (let z = 0; hasBasemap && !isProjected && z <= contents.maxzoom; z++) {
     for (let at = 0; at < 4 ** z; at++) tiles.push(`basemap/${z}/${at >> z}/${at % 2 ** z}.pbf`);
   }
-  return [...fonts, ...tiles, WORKER];
+  return [...new Set([...fonts, ...tiles, ...(hasLocator(style) ? [LAND] : []), WORKER])];
 }
 
 /** The tile files that the person opened and that the style reads. */

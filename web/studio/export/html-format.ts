@@ -20,6 +20,8 @@ export interface ExportedMap extends Pick<MapSnapshot, "camera" | "behaviour"> {
   facts: [source: string, column: string, facts: ColumnFacts][];
   /** The SVG of each chart, by its id. */
   charts: [id: string, svg: string][];
+  /** The PNG of each inset as a data URL, by its id. */
+  insets: [id: string, address: string][];
   images: (Image & { id: string; path: string })[];
 }
 

@@ -5,11 +5,11 @@ import { repeat } from "lit/directives/repeat.js";
 import plusIcon from "lucide-static/icons/plus.svg?raw";
 import trashIcon from "lucide-static/icons/trash-2.svg?raw";
 import { icon, iconButton, t } from "tabwire/ui";
-import { call } from "../code.ts";
+import { call, literal } from "../code.ts";
 import { editorOf } from "../editor/editor.ts";
 import { freeName } from "../free-name.ts";
 import type { Studio } from "../studio.ts";
-import { choice, textField } from "../ui/fields.ts";
+import { choice, field, textField, tick } from "../ui/fields.ts";
 import { type Annotation, settingsOf } from "./settings.ts";
 
 type Kind = Annotation["type"];
@@ -23,6 +23,9 @@ const kindNames = (): Record<Kind, string> => ({
   arrow: t("Arrow"),
   scale: t("Scale bar"),
   chart: t("Chart"),
+  north: t("North arrow"),
+  inset: t("Inset"),
+  locator: t("Locator map"),
 });
 
 export function annotationFields(studio: Studio): TemplateResult {
@@ -58,9 +61,20 @@ export function annotationFields(studio: Studio): TemplateResult {
     return edit(type, () => call("annotations.set", freeId(type), fields));
   };
 
+  /** Of a place by its name, so that the code says what the person did. */
+  const addInset = ({ target }: { target: HTMLInputElement }): void => {
+    const name = literal(target.value.trim());
+    const fields = `{type: "inset", text: ${name}, bounds: geo.place(${name}).bounds}`;
+    if (target.value.trim())
+      void edit("inset", () => `annotations.set(${literal(freeId("inset"))}, ${fields});`);
+    target.value = "";
+  };
+
   const fixed = ["title", "subtitle", "source"] as const;
   const others = all().filter(
-    (one) => one.type !== "scale" && !fixed.some((type) => first(type)?.id === one.id),
+    (one) =>
+      !/^(scale|north|locator)$/.test(one.type) &&
+      !fixed.some((type) => first(type)?.id === one.id),
   );
   const scale = first("scale");
   const units = { none: t("None"), km: t("Kilometres"), miles: t("Miles") };
@@ -86,5 +100,9 @@ export function annotationFields(studio: Studio): TemplateResult {
     <p class="hint">${t("Drag any of these, and the legend, on the map.")}</p>
     ${choice(names.scale, units, scale ? (scale.miles ? "miles" : "km") : "none", (unit) =>
       setOnly("scale", unit === "none" ? undefined : { miles: unit === "miles" }),
-    )}`;
+    )}
+    ${(["north", "locator"] as const).map((type) =>
+      tick(names[type], Boolean(first(type)), (isOn) => setOnly(type, isOn ? {} : undefined)),
+    )}
+    ${field(t("Add an inset of a place"), html`<input placeholder="Hawaii" @change=${addInset} />`)}`;
 }

@@ -16,6 +16,9 @@ export const KINDS = [
   "arrow",
   "scale",
   "chart",
+  "north",
+  "inset",
+  "locator",
 ] as const;
 export const FORMATS = ["plain", "compact", "percent", "0", "0.0", "0.00"] as const;
 
@@ -35,6 +38,10 @@ export interface Annotation {
   place?: Place;
   color?: string;
   miles?: boolean;
+  /** What an inset shows: west, south, east and north. */
+  bounds?: [number, number, number, number];
+  /** Of an inset or a locator, in pixels. */
+  width?: number;
   /** Of a chart, in Vega-Lite. */
   spec?: Record<string, unknown>;
 }
@@ -124,6 +131,18 @@ export const RULES = {
   annotation: {
     ...{ id: text, type: oneOf(KINDS), text, at: position, from: position },
     ...{ place, color: text, miles: flag },
+    bounds: {
+      test: (value) =>
+        Array.isArray(value) &&
+        value.length === 4 &&
+        value[1] <= value[3] &&
+        [value.slice(0, 2), value.slice(2)].every(position.test),
+      wants: "[west, south, east, north], as geo.place(name).bounds gives",
+    },
+    width: {
+      test: (value) => typeof value === "number" && value >= 40 && value <= 600,
+      wants: "from 40 to 600 pixels",
+    },
     spec: { test: isRecord, wants: "a Vega-Lite spec" },
   },
   legend: { place, hidden: flag, locale },

@@ -9,6 +9,7 @@ import { withOwnAddresses } from "../../editor/logic/tiles.ts";
 import { chartPictures } from "../../finish/overlay/chart-pictures.ts";
 import { type Pair, settingsOf, writeSettings } from "../../finish/settings.ts";
 import type { Tables } from "../../finish/stage/tables.ts";
+import { insetPictures } from "../../projection/overlay/inset.ts";
 import { nameIn, planeSpecOf } from "../../projection/stored.ts";
 import type { StageParts } from "../../stage/parts.ts";
 import { loadAsset } from "../../stage/routes.ts";
@@ -203,6 +204,17 @@ export async function htmlContents(parts: Parts, size: Pair): Promise<ExportedFi
   }));
   const { camera, behaviour } = snapshot;
   const charts = [...chartPictures].map(([id, { svg }]): [string, string] => [id, svg]);
-  const map: ExportedMap = { format: 1, style, camera, behaviour, size, facts, images, charts };
+  const insets = [...insetPictures].map(([id, { src }]): [string, string] => [id, src]);
+  const map: ExportedMap = {
+    format: 1,
+    insets,
+    style,
+    camera,
+    behaviour,
+    size,
+    facts,
+    images,
+    charts,
+  };
   return [...files, { path: "map.json", blob: new Blob([JSON.stringify(map)]) }];
 }

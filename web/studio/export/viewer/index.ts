@@ -7,6 +7,8 @@ import { loadChart } from "../../finish/overlay/chart-pictures.ts";
 import { declareFonts } from "../../finish/overlay/fonts.ts";
 import { LiveOverlay } from "../../finish/overlay/live.ts";
 import { Projector } from "../../projection/map/projector.ts";
+import { loadInset } from "../../projection/overlay/inset.ts";
+import { loadLocator } from "../../projection/overlay/locator.ts";
 import { ARCHIVES, type ExportedMap, PAYLOAD_ID, WORKER } from "../html-format.ts";
 import "../../stage/stage.css";
 
@@ -39,11 +41,15 @@ async function show(): Promise<void> {
   const read = (path: string) => files.get(path) ?? new Uint8Array();
   const addressOf = (path: string, type = ""): string =>
     URL.createObjectURL(new Blob([read(path)], { type }));
-  const { style, camera, behaviour, size, facts, images, charts }: ExportedMap = JSON.parse(
+  const { style, camera, behaviour, size, facts, images, charts, insets }: ExportedMap = JSON.parse(
     strFromU8(read("map.json")),
   );
   serve(files);
   await Promise.all(charts.map((chart) => loadChart(...chart)));
+  await Promise.all(insets.map((inset) => loadInset(...inset)));
+  const fileAt = (path: string) => new Response(read(path));
+  const loadAsset = (path: string) => fileAt(path).arrayBuffer();
+  await loadLocator(style, loadAsset);
   declareFonts(addressOf);
   // MapLibre goes by the ending to start a classic worker, the only kind that a file on disk may.
   maplibregl.setWorkerUrl(`${addressOf(WORKER, "text/javascript")}#.cjs`);
@@ -66,9 +72,8 @@ async function show(): Promise<void> {
   });
 
   await map.once("style.load");
-  const fileAt = (path: string) => new Response(read(path));
   await new Projector(map, {
-    loadAsset: (path) => fileAt(path).arrayBuffer(),
+    loadAsset,
     fetchJson: async (url) =>
       (url.startsWith("tabwire://")
         ? fileAt(url.slice("tabwire://".length))

@@ -2,6 +2,9 @@
 
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Style } from "tabwire/maplibre";
+import { drawInsetFrame, insetBox } from "../../projection/overlay/inset.ts";
+import { locatorBox } from "../../projection/overlay/locator.ts";
+import { northBox } from "../../projection/overlay/north.ts";
 import type { Facts } from "../facts.ts";
 import { legendsOf } from "../legend/derive.ts";
 import type { Legend } from "../legend/legend.ts";
@@ -168,6 +171,11 @@ function boxesOf(pen: Pen, sheet: Sheet, [width, height]: Pair): Placed[] {
   for (const one of ofType("note")) add(pen.card(textBox(pen, one, width)), [one], "top-right");
   for (const one of loose.filter(({ type }) => type === "chart"))
     add(chartBox(pen, one.id, [width, height]), [one], "bottom-right");
+  for (const one of loose) {
+    if (one.type === "north") add(northBox(pen, map, one), [one], "top-right");
+    if (one.type === "locator") add(locatorBox(pen, map, one), [one], "top-right");
+    if (one.type === "inset") add(insetBox(pen, one), [one], "bottom-right");
+  }
   return placed;
 }
 
@@ -176,6 +184,8 @@ export function drawOverlay(context: CanvasRenderingContext2D, sheet: Sheet): Gr
   const { map, style, controls } = sheet;
   const { clientWidth: width, clientHeight: height } = map.getContainer();
   const pen = new Pen(context, themeOf(style));
+  for (const one of settingsOf(style).annotations)
+    if (one.type === "inset") drawInsetFrame(pen, map, one);
   const grips = settingsOf(style).annotations.flatMap((annotation) =>
     annotation.type === "scale" ? [] : drawPinned(pen, map, annotation, width),
   );

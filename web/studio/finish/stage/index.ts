@@ -4,6 +4,7 @@ import { type Adapter, adapt } from "tabwire";
 import type { MapSnapshot } from "tabwire/maplibre";
 import { builtInStyle } from "../../basemap/looks.ts";
 import { chartsStage } from "../../charts/stage.ts";
+import { createInsets } from "../../projection/stage/insets.ts";
 import type { StageParts } from "../../stage/parts.ts";
 import { assetUrl } from "../../stage/routes.ts";
 import { problemsOf } from "../legend/problems.ts";
@@ -42,6 +43,7 @@ export function finishStage(parts: StageParts) {
   const tables = tablesOf(map, data);
   const objects = createObjects(map, tables);
   const charts = chartsStage(parts, objects);
+  const insets = createInsets();
   const overlay = new LiveOverlay(map, tables.facts, tables.cellOf);
   let shown: { snapshot: MapSnapshot; datasets: unknown } | undefined;
   let inRun = false;
@@ -51,6 +53,9 @@ export function finishStage(parts: StageParts) {
     const [was, now] = [shown, await inner.snapshot()];
     shown = { snapshot: now, datasets: data.datasets.adapter.snapshot?.() };
     const isSame = now.style === was?.snapshot.style && shown.datasets === was.datasets;
+    if (!isSame || now !== was.snapshot) {
+      if (await insets.refresh(now, shown.datasets)) overlay.draw();
+    }
     if (!isSame) {
       await charts.refresh(now.style);
       await overlay.show(now.style);
@@ -87,6 +92,7 @@ export function finishStage(parts: StageParts) {
     changes: (before, after) => changesWith(inner.changes, before, after),
     async inspect(before, after, run) {
       await inner.inspect(before, after, run);
+      for (const problem of insets.problems()) run.problem(problem);
       const known = problemsOf(before.style, before.camera.zoom, tables.facts);
       for (const problem of problemsOf(after.style, after.camera.zoom, tables.facts))
         if (!known.includes(problem)) run.problem(problem);

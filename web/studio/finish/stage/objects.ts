@@ -54,7 +54,7 @@ export function filterByTime(map: MapLibre, facts: Facts): void {
 const yearOf = (date: number | string | Date): number =>
   /^-?\d{1,4}$/.test(String(date)) ? Number(date) : new Date(date).getUTCFullYear();
 
-function checkAnnotation({ type, text, at, from, spec }: Annotation): void {
+function checkAnnotation({ type, text, at, from, spec, bounds }: Annotation): void {
   const fail = (message: string): never => {
     throw new TypeError(`annotations.set: ${message}`);
   };
@@ -62,7 +62,9 @@ function checkAnnotation({ type, text, at, from, spec }: Annotation): void {
   if (type === "arrow" && !(at && from)) fail("an arrow needs from and at, each [lon, lat].");
   if (type === "marker" && !at) fail("a marker needs at: [lon, lat].");
   if (type === "chart" && (!spec || at)) fail("a chart comes from charts.set(id, spec, {place}).");
-  if (text === undefined && !/^(arrow|marker|scale|chart)$/.test(type))
+  if (type === "inset" && !bounds) fail("an inset needs bounds: [west, south, east, north].");
+  if (at && /^(north|inset|locator)$/.test(type)) fail(`type "${type}" takes place, and not at.`);
+  if (text === undefined && !/^(arrow|marker|scale|chart|north|inset|locator)$/.test(type))
     fail(`a ${type} needs text.`);
 }
 

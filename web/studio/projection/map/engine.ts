@@ -17,6 +17,7 @@ import { warpGeoJson } from "./geojson.ts";
 import { warpOf } from "./warp.ts";
 
 export { boundsInView, cameraFor } from "./camera.ts";
+export { leftOut } from "./geojson.ts";
 
 /** What the page that holds a map can load for it. */
 export interface Host {

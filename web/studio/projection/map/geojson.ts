@@ -26,6 +26,14 @@ export interface Warping {
 const NOTHING: Geometry = { type: "GeometryCollection", geometries: [] };
 const warpings = new WeakMap<MapLibre, Warping>();
 
+/** By source: how many features of its data are not drawn. */
+export const leftOut = new WeakMap<object, number>();
+
+const countShapes = (data: GeoJSON): number =>
+  data.type === "FeatureCollection"
+    ? data.features.filter(({ geometry }) => geometry && geometry !== NOTHING).length
+    : Number((data.type === "Feature" ? data.geometry : data) !== NOTHING);
+
 const moved = (geometry: Geometry | null, warp: Warp): Geometry =>
   (geometry && warp.shape(geometry)) ?? NOTHING;
 const movedFeature = (feature: Feature, warp: Warp): Feature => ({
@@ -60,7 +68,11 @@ sources._getLoadGeoJSONParameters = async function (update) {
     rest.data = (await warping.fetchJson(url)) as GeoJSON;
     if (this._data.url === url) this._data = { geojson: rest.data };
   }
-  if (rest.data) rest.data = movedData(rest.data, warping.warp);
+  if (rest.data) {
+    const given = countShapes(rest.data);
+    rest.data = movedData(rest.data, warping.warp);
+    leftOut.set(this, given - countShapes(rest.data));
+  }
   if (rest.dataDiff) rest.dataDiff = movedDiff(rest.dataDiff, warping.warp);
   return rest;
 };

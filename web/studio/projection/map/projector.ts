@@ -1,6 +1,7 @@
 /** Keeps a map in the projection that its style asks for: the studio's map, or an HTML file's. */
 
 import type { FitBoundsOptions, LngLatBoundsLike, Map as MapLibre } from "maplibre-gl";
+import type { Warp } from "tabwire/datasets";
 import type { Style } from "tabwire/maplibre";
 import type { Plane } from "../plane/plane.ts";
 import { type PlaneSpec, planeSpecOf } from "../stored.ts";
@@ -29,6 +30,13 @@ export class Projector {
 
   get plane(): Plane | undefined {
     return this.current?.plane;
+  }
+
+  /** How many features of a source have no place in the plane. `ofDataset` counts those of a dataset. */
+  leftOut(id: string, ofDataset: (warp: Warp) => number): number {
+    const source = this.map.getSource(id);
+    if (!source || !this.current) return 0;
+    return this.engine?.leftOut.get(source) ?? ofDataset(this.current.warp);
   }
 
   /** Throws if the projection cannot be drawn. The map is not touched. */

@@ -3,6 +3,7 @@
 import { booleanPointInPolygon } from "@turf/boolean-point-in-polygon";
 import type { Feature, MultiPolygon, Position } from "geojson";
 import { positionsOf } from "../plane/plane.ts";
+import { usaPlane } from "../plane/usa.ts";
 
 const COUNTRIES = /^(USA|PRI|VIR|US|PR|VI)$/;
 
@@ -18,6 +19,7 @@ export async function ofTheUsa(
   const land = (await layer("countries")).filter(isOwn);
   if (name === "land" || name === "countries") return land;
   const isOnLand = (position: Position): boolean =>
+    Boolean(usaPlane.point(position)) &&
     land.some((country) => booleanPointInPolygon(position, country as Feature<MultiPolygon>));
   /** Going by a few of its positions. A line that only ends at the border has most outside. */
   const shareOnLand = (path: Position[]): number =>

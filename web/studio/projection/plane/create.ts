@@ -1,4 +1,4 @@
-import { coordinateSystems } from "tabwire/datasets";
+import { type CoordinateSystem, coordinateSystems } from "tabwire/datasets";
 import { ALBERS_USA, type PlaneSpec } from "../stored.ts";
 import type { Plane } from "./plane.ts";
 import { singlePlane } from "./single.ts";
@@ -6,5 +6,14 @@ import { usaPlane } from "./usa.ts";
 
 export async function createPlane({ definition, shift, area }: PlaneSpec): Promise<Plane> {
   if (definition === ALBERS_USA) return usaPlane;
-  return singlePlane((await coordinateSystems()).systemFrom(definition, shift), area);
+  const { systemFrom } = await coordinateSystems();
+  let system: CoordinateSystem;
+  try {
+    system = systemFrom(definition, shift);
+  } catch (cause) {
+    throw new Error('Its method is not one that proj4js knows. Try "auto", or another code.', {
+      cause,
+    });
+  }
+  return singlePlane(system, area);
 }

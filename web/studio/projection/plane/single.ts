@@ -11,6 +11,7 @@ import {
   geoTransform,
 } from "d3-geo";
 import { geoProject } from "d3-geo-projection";
+import { groupBy } from "es-toolkit";
 import type { Geometry, Position } from "geojson";
 import type { CoordinateSystem } from "tabwire/datasets";
 import type { Bounds, Pair } from "../stored.ts";
@@ -132,7 +133,7 @@ export function singlePlane(system: CoordinateSystem, area: Bounds | undefined):
   }
 
   function lines(paths: Path[]): Path[] {
-    const { in: inner = [], across } = Object.groupBy(paths, sideOf);
+    const { in: inner = [], across } = groupBy(paths, sideOf);
     const rest = across && cut({ type: "MultiLineString", coordinates: across });
     const whole = inner.map((path) => path.map(direct));
     if (rest?.type === "LineString") return [...whole, rest.coordinates];
@@ -140,7 +141,7 @@ export function singlePlane(system: CoordinateSystem, area: Bounds | undefined):
   }
 
   function polygons(parts: Path[][]): Path[][] {
-    const { in: inner = [], across } = Object.groupBy(parts, ([ring = []]) => sideOf(ring));
+    const { in: inner = [], across } = groupBy(parts, ([ring = []]) => sideOf(ring));
     const sphere = across && onSphere(across);
     // The circle's own clip would draw the sphere's edge without the slit.
     const edge = () =>

@@ -2,14 +2,35 @@
 
 import { adapt, type Watcher } from "tabwire";
 import type { Datasets } from "tabwire/datasets";
-import type { AdaptedMap } from "tabwire/maplibre";
+import type { AdaptedMap, MapSnapshot } from "tabwire/maplibre";
+import { equal } from "../../json.ts";
+import { planeSpecOf } from "../stored.ts";
 import { projected } from "./adapter.ts";
 import docs from "./docs.txt?raw";
 
 export function projectionStage(plain: AdaptedMap, data: Datasets) {
-  const adapted = projected(plain);
+  const base = projected(plain);
+  const adapted = { ...base, adapter: { ...base.adapter, inspect } };
   let run: Watcher | undefined;
   let last: Promise<unknown> = Promise.resolve();
+
+  /** Rows without a place are named when the projection or their source is new. */
+  async function inspect(before: MapSnapshot, after: MapSnapshot, watcher: Watcher): Promise<void> {
+    await base.adapter.inspect?.(before, after, watcher);
+    const isSame = equal(planeSpecOf(before.style), planeSpecOf(after.style));
+    for (const [id, source] of Object.entries(after.style.sources)) {
+      if (isSame && equal([source, after.data[id]], [before.style.sources[id], before.data[id]]))
+        continue;
+      const lost = base.projector.leftOut(id, (warp) =>
+        data.leftOut(data.describeSource(source)?.dataset ?? "", warp),
+      );
+      if (lost === 0) continue;
+      const rows = lost === 1 ? "1 row" : `${lost.toLocaleString("en")} rows`;
+      watcher.problem(
+        `This projection has no place for ${rows} of "${id}". "equal-earth" shows all.`,
+      );
+    }
+  }
 
   /** Calls take turns, and the run waits for them, as code often forgets to await. */
   function project(name: unknown, options?: unknown): Promise<string> {

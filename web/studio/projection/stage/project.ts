@@ -104,11 +104,12 @@ async function specOf(name: string, center: number | undefined, extent: Extent) 
 function viewOf(plane: Plane, { area }: PlaneSpec, bounds: Bounds | undefined): Bounds {
   const whole = plane.kind === "world" ? WORLD : (area ?? WORLD);
   if (!bounds || plane.span(bounds).length === 0) return whole;
-  const widthOf = ([west, , east]: Bounds): number => east - west;
+  const [width, height] = [bounds[2] - bounds[0], bounds[3] - bounds[1]];
   const isVast =
     plane.kind === "world"
-      ? widthOf(bounds) > 200
-      : widthOf(bounds) > Math.max(90, 2 * widthOf(whole));
+      ? width > 200
+      : width > Math.max(90, 2 * (whole[2] - whole[0])) ||
+        height > Math.max(45, 2 * (whole[3] - whole[1]));
   return isVast ? whole : bounds;
 }
 
