@@ -193,6 +193,24 @@ def test_insets_and_the_north_arrow_follow_the_map_and_are_undone(studio):
     assert studio.pixels().getpixel((x, y)) == COLORS[0]
 
 
+def test_a_choropleth_gets_equal_areas_unless_a_projection_was_chosen(studio):
+    def drawn(rows):
+        code = f'await geo.draw(datasets.add("t", {json.dumps(rows)}), {{id: "t", color: "v"}})'
+        assert studio.run(code).problems == []
+        seen = 'return new Set(map.queryRenderedFeatures({layers: ["t"]}).map(({id}) => id)).size'
+        assert studio.value(seen) == len(rows)
+        return studio.style()["metadata"]["tabwire:projection"].get("plane", {}).get("definition")
+
+    states = [{"state": name, "v": v} for v, name in enumerate(["Alaska", "Maine", "Texas"])]
+    world = [{"country": name, "v": v} for v, name in enumerate(["Canada", "Chile", "Australia"])]
+    assert drawn(states) == "albers-usa"
+    assert "eqearth" in drawn(world)
+    # French Guiana and Réunion do not count.
+    assert "+lat_0=4" in drawn([{"country": "France", "v": 1}, {"country": "Italy", "v": 2}])
+    studio.value('await geo.project("mercator")')
+    assert drawn(states) is None
+
+
 def test_what_cannot_be_projected_is_named_and_nothing_changes(studio):
     tiles = """map.addSource("photo", {type: "raster", tiles: ["tabwire://none/{z}/{x}/{y}"]});
       map.addLayer({id: "photo", type: "raster", source: "photo", minzoom: 20});"""

@@ -7,6 +7,7 @@ import datasetsDocs from "./datasets.txt?raw";
 import type { Drawn } from "./draw/draw.ts";
 import { createDrawings, type Drawings } from "./draw/drawings.ts";
 import { drawingsIn } from "./draw/stored.ts";
+import { viewOf } from "./draw/view.ts";
 import { createFiles, type Files } from "./files.ts";
 import { type Bounds, extentOf } from "./geo/bounds.ts";
 import { createGeo } from "./geo/geo.ts";
@@ -38,8 +39,8 @@ export interface Datasets {
   geo: Adapted<object>;
   /** Answers the addresses that start with `tabwire://dataset/`. */
   tiles(...request: [...Parameters<AddProtocolAction>, Warp?]): ReturnType<AddProtocolAction>;
-  /** @experimental The geometries of up to `most` rows, spread over a dataset. Do not change them. */
-  sample(id: string, most: number): Geometry[];
+  /** @experimental What `geo.draw` would bring into view, and the geometries of up to `most` rows. Do not change them. */
+  sample(id: string, most: number): { bounds: Bounds | undefined; shapes: Geometry[] };
   /** @experimental How many located rows of a dataset a warp does not draw. */
   leftOut(id: string, warp: Warp): number;
   files: Files;
@@ -120,11 +121,13 @@ export function assemble(map: MapLibre, options: DatasetsOptions, read: Reader):
     return { layers, geometry: kindOf(places), bounds: extentOf(places), dataset: entry.id };
   }
 
-  function sample(id: string, most: number): Geometry[] {
-    const { length = 0, places = null } = catalog.find(id)?.table ?? {};
+  function sample(id: string, most: number) {
+    const table = catalog.find(id)?.table;
+    const { length = 0, places = null } = table ?? {};
     const count = Math.min(most, length);
     const rows = Array.from({ length: count }, (_, at) => Math.floor((at * length) / count));
-    return rows.flatMap((row) => geometryAt(places, row) ?? []);
+    const shapes = rows.flatMap((row) => geometryAt(places, row) ?? []);
+    return { bounds: table && viewOf(table)?.bounds, shapes };
   }
 
   return {

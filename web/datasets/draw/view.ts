@@ -1,11 +1,14 @@
 /** What a drawing should bring into view. */
 
+import type { Geometry } from "geojson";
 import { type Bounds, boundsOf } from "../geo/bounds.ts";
+import { mainLandOf } from "../geo/main-land.ts";
 import { pathsOf } from "../table/geometry.ts";
 import { quantileOf } from "../table/stats.ts";
 import { geometryAt, type Table } from "../table/table.ts";
 
 const SAMPLE = 4000;
+const FEW = 300;
 /** The share at each edge that may stay out of view, if the rest gains much by it. */
 const STRAYS = 0.004;
 const WORLD: Bounds = [-180, -57, 180, 79];
@@ -19,8 +22,28 @@ export interface View {
 
 const areaOf = ([west, south, east, north]: Bounds): number => (east - west) * (north - south);
 
-export function viewOf({ places, length }: Table): View | undefined {
+/** Without the far territories of a few countries, if they would make the rest tiny: French Guiana, on a map of Europe. */
+function homeBoundsOf({ places, length }: Table): Bounds | null {
   const all = boundsOf(places);
+  if (!all || places?.kind !== "shapes" || length > FEW) return all;
+  const shapes = places.shapes.map((shape): Geometry | null => {
+    const [west, south, east, north] = (shape?.type === "MultiPolygon" && mainLandOf(shape)) || [];
+    if (west === undefined) return shape;
+    return {
+      type: "LineString",
+      coordinates: [
+        [west, south],
+        [east, north],
+      ] as number[][],
+    };
+  });
+  const home = boundsOf({ kind: "shapes", shapes });
+  return home && areaOf(home) < areaOf(all) * 0.5 ? home : all;
+}
+
+export function viewOf(table: Table): View | undefined {
+  const { places, length } = table;
+  const all = homeBoundsOf(table);
   if (!all) return undefined;
   const step = Math.ceil(length / SAMPLE);
   const sampled: View["positions"] = [];

@@ -9,11 +9,16 @@ import { settingsOf } from "../finish/settings.ts";
 import type { finishStage } from "../finish/stage/index.ts";
 import type { StageParts } from "../stage/parts.ts";
 import { fitAround } from "./fitting.ts";
+import { framing, wantsAuto } from "./projecting.ts";
 
 const COMPACT_FROM = 100_000;
 
 export function drawStage({ adapted, data }: StageParts, finish: ReturnType<typeof finishStage>) {
   const map = adapted.object;
+  const geo = data.geo.object as Record<
+    "draw" | "project",
+    (name: string, options: object) => Promise<unknown>
+  >;
   const { legend, tooltips } = finish.objects;
   const styleNow = () => map.getStyle() as unknown as Style;
 
@@ -31,7 +36,8 @@ export function drawStage({ adapted, data }: StageParts, finish: ReturnType<type
     }
   }
 
-  async function present({ layer, chosen, earlier, largest, view }: Drawn): Promise<void> {
+  async function present(drawn: Drawn): Promise<void> {
+    const { layer, chosen, earlier, largest, view } = drawn;
     const settings = settingsOf(styleNow());
     // What was worded by hand stays, until the drawing shows something else.
     const isNew = (name: keyof Drawn["chosen"], lists: { layer: string }[]): boolean =>
@@ -46,12 +52,14 @@ export function drawStage({ adapted, data }: StageParts, finish: ReturnType<type
     }
     if (isNew("tooltip", settings.tooltips)) tooltips.set(layer, chosen.tooltip);
     strengthenLabels();
-    if (view) fitAround({ map, style: styleNow(), facts: finish.tables.facts }, view);
+    if (wantsAuto(styleNow(), drawn)) await geo.project("auto", { bounds: view?.bounds });
+    if (!view) return;
+    const sheet = { map, style: styleNow(), facts: finish.tables.facts };
+    fitAround(sheet, { ...view, bounds: framing(map, view.bounds) });
   }
 
   /** Colours follow a correction by themselves, but sizes and the choice of a column do not. */
   async function redraw(dataset: string): Promise<void> {
-    const geo = data.geo.object as { draw(id: string, options: object): Promise<unknown> };
     for (const drawing of data.drawings.list()) {
       // One that cannot be drawn any more stays as it is, and its layers show what is amiss.
       if (drawing.dataset === dataset) await geo.draw(dataset, { id: drawing.id }).catch(() => {});

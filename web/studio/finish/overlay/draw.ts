@@ -174,7 +174,7 @@ function boxesOf(pen: Pen, sheet: Sheet, [width, height]: Pair): Placed[] {
   for (const one of loose) {
     if (one.type === "north") add(northBox(pen, map, one), [one], "top-right");
     if (one.type === "locator") add(locatorBox(pen, map, one), [one], "top-right");
-    if (one.type === "inset") add(insetBox(pen, one), [one], "bottom-right");
+    if (one.type === "inset") add(insetBox(pen, one, [width, height]), [one], "bottom-right");
   }
   return placed;
 }

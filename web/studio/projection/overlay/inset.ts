@@ -33,12 +33,15 @@ export function insetSize({ bounds = [0, 0, 1, 1], width }: Annotation): Pair {
   return [wide, Math.round(wide * shape)];
 }
 
-export function insetBox(pen: Pen, annotation: Annotation): Box | undefined {
+/** It shrinks to leave room for the map. */
+export function insetBox(pen: Pen, annotation: Annotation, [across, down]: Pair): Box | undefined {
   const { context, theme } = pen;
   const { id, text, color } = annotation;
   const image = insetPictures.get(id);
   if (!image) return undefined;
-  const [width, height] = insetSize(annotation);
+  const [wide, high] = insetSize(annotation);
+  const fitting = Math.min(1, (across * 0.4) / wide, (down * 0.45) / high);
+  const [width, height] = [Math.round(wide * fitting), Math.round(high * fitting)];
   const draw = (x: number, y: number): void => {
     context.imageSmoothingQuality = "high";
     context.drawImage(image, x, y, width, height);

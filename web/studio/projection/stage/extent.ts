@@ -41,11 +41,10 @@ export function extentOf(map: MapLibre, style: Style, data: Datasets): Extent {
   const parts = [...new Set(shown.map(({ source = "" }) => source))].map((id) => {
     const source = map.getSource<GeoJSONSource>(id);
     const dataset = data.describeSource(source)?.dataset;
-    if (dataset)
-      return {
-        boxes: boundsOf(data.datasets.object.get(dataset)),
-        shapes: data.sample(dataset, MOST_ROWS),
-      };
+    if (dataset) {
+      const { bounds, shapes } = data.sample(dataset, MOST_ROWS);
+      return { boxes: bounds ? [bounds] : [], shapes };
+    }
     const given = Object(source?.type === "geojson" && source.serialize().data);
     const all: Geometry[] = (given.features ?? [given])
       .map((one: Feature) => (one?.type === "Feature" ? one.geometry : one))

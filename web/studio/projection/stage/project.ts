@@ -105,6 +105,7 @@ function viewOf(plane: Plane, { area }: PlaneSpec, bounds: Bounds | undefined): 
   const whole = plane.kind === "world" ? WORLD : (area ?? WORLD);
   if (!bounds || plane.span(bounds).length === 0) return whole;
   const [width, height] = [bounds[2] - bounds[0], bounds[3] - bounds[1]];
+  if (plane.kind === "usa") return width > 60 ? WORLD : bounds;
   const isVast =
     plane.kind === "world"
       ? width > 200
