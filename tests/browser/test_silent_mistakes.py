@@ -1,5 +1,7 @@
 """Each way in which MapLibre fails without a throw."""
 
+import re
+
 import pytest
 
 SET_UP = """
@@ -82,6 +84,8 @@ def test_a_silent_mistake_becomes_a_problem_with_a_hint(studio, code, words):
     report = studio.run(SET_UP + code)
     assert report.ok, report.error
     assert words in " ".join(report.problems)
+    for_the_person = studio.chat.locator(".warnings").last.inner_text()
+    assert not re.search(r'map\.\w+\(|\["', for_the_person)
     assert studio.run("map.setPaintProperty('lakes', 'fill-color', 'red')").problems == []
 
 

@@ -35,6 +35,8 @@ export class TabwireChat extends LitElement {
   @property({ type: Boolean }) pairing = false;
   /** Gives the app's own buttons for a turn that changed something. */
   @property({ attribute: false }) turnExtras: TurnControls["extras"];
+  /** @experimental Words a run's report for the person. Without it, a card shows the report itself. */
+  @property({ attribute: false }) explain: TurnControls["explain"];
 
   @state() private settings: SettingsForm | undefined;
   @state() private request: unknown;
@@ -111,6 +113,7 @@ export class TabwireChat extends LitElement {
       },
       openSettings: () => this.openSettings(),
       extras: this.turnExtras,
+      explain: this.explain,
     };
     const { agentRuns } = session.runner;
     const after = (turn: string | undefined) =>
@@ -119,7 +122,12 @@ export class TabwireChat extends LitElement {
           (run) => (turns.some(({ id }) => id === run.after) ? run.after : undefined) === turn,
         ),
         ({ id }) => id,
-        (run) => runCard({ ...run, status: t("Running…"), busy: true }, session, controls.attempt),
+        (run) =>
+          runCard(
+            { ...run, status: t("Running…"), busy: true, explain: this.explain },
+            session,
+            controls.attempt,
+          ),
       );
     return html`<div class="log" role="log" aria-busy=${session.conversation.active !== undefined} aria-label=${t("Conversation")} tabindex="0" @scroll=${this.window.onScroll}>
       ${turns.length === 0 && agentRuns.length === 0 ? this.welcomeView(session) : nothing}

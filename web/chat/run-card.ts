@@ -1,4 +1,4 @@
-/** One run: its code, and what came of it. */
+/** One run: what came of it, and its code folded away. */
 
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
@@ -17,6 +17,9 @@ import { t } from "../ui/words.ts";
 import { approvalView, type RunQuestion } from "./approval.ts";
 import { changeList, list } from "./report-lists.ts";
 
+/** A report in the app's own words. The report as the model got it is then folded away. */
+export type Explain = (report: Report) => { changes: string[]; problems: string[]; error?: string };
+
 export interface RunView {
   code: string;
   /** What the model wrote just before the code. */
@@ -27,6 +30,7 @@ export interface RunView {
   /** What to say while there is no report. */
   status?: string;
   busy?: boolean;
+  explain?: Explain | undefined;
 }
 
 /** Tells the person if the work fails. */
@@ -44,19 +48,34 @@ function valueText({ value }: Report): string {
 
 const leftOver = (what: string): string => t("Left over: {what}", { what });
 
-function outcome(report: Report): TemplateResult {
-  const { error, value, changes, problems, logs, leftovers, checks, pictures } = report;
+/** `errorClass` differs for the folded copy, so that a card has one error. */
+function exact(report: Report, errorClass: string): TemplateResult {
+  const { error, value, changes, problems, logs } = report;
   const where = error?.line ? ` (${t("line {line}", { line: error.line })})` : "";
   return html`
-    ${error ? html`<p class="error">${error.name}${where}: ${error.message}</p>` : nothing}
+    ${error ? html`<p class=${errorClass}>${error.name}${where}: ${error.message}</p>` : nothing}
     ${changeList(changes)}
-    ${list("problems", [...problems, ...leftovers.map(leftOver)])}
+    ${list("problems", problems)}
+    ${logs.length > 0 ? html`<pre class="logs" tabindex="0">${logs.join("\n")}</pre>` : nothing}
+    ${value === null ? nothing : html`<pre class="value" tabindex="0">${valueText(report)}</pre>`}`;
+}
+
+function explained({ changes, problems, error }: ReturnType<Explain>): TemplateResult {
+  return html`
+    ${error ? html`<p class="error">${error}</p>` : nothing}
+    ${list("happened", changes)}
+    ${list("warnings", problems)}`;
+}
+
+function outcome(report: Report, explain: Explain | undefined): TemplateResult {
+  const { leftovers, checks, pictures } = report;
+  return html`
+    ${explain ? explained(explain(report)) : exact(report, "error")}
+    ${list("problems", leftovers.map(leftOver))}
     ${list(
       "checks",
       checks.map(({ label, ok }) => `${ok ? "✓" : "✗"} ${label}`),
     )}
-    ${logs.length > 0 ? html`<pre class="logs" tabindex="0">${logs.join("\n")}</pre>` : nothing}
-    ${value === null ? nothing : html`<pre class="value" tabindex="0">${valueText(report)}</pre>`}
     ${report.shown?.map((json) => html`<tabwire-exhibit .json=${json}></tabwire-exhibit>`)}
     ${pictures.filter(isPicture).map((src) => html`<img src=${src} alt=${t("Screenshot")} />`)}`;
 }
@@ -84,7 +103,7 @@ export function runCard(
   { queue, questions, conversation }: Session,
   attempt: Attempt,
 ): TemplateResult {
-  const { code, report, id = "" } = run;
+  const { code, report, explain, id = "" } = run;
   const { history } = queue;
   const step = indexOf(history).all.get(id);
   const undone = isUndone(history, id);
@@ -123,8 +142,12 @@ export function runCard(
       ${report ? html`<span class="time">${t("{ms} ms", { ms: report.ms })}</span>` : nothing}
       ${isMovable ? iconButton(undone ? redoIcon : undoIcon, undone ? t("Redo this run") : t("Undo this run"), singly(move)) : nothing}
     </header>
-    <pre class="code" tabindex="0"><code>${guard([code], () => highlighted(code))}</code></pre>
-    ${guard([report, t("Ran")], () => (report ? outcome(report) : nothing))}
+    ${guard([report, explain, t("Ran")], () => (report ? outcome(report, explain) : nothing))}
     ${list("problems", remarks)}
+    <details>
+      <summary>${explain ? t("Code and details") : t("The code")}</summary>
+      <pre class="code" tabindex="0"><code>${guard([code], () => highlighted(code))}</code></pre>
+      ${guard([report, explain, t("Ran")], () => (report && explain ? exact(report, "logs") : nothing))}
+    </details>
   </section>`;
 }

@@ -19,7 +19,7 @@ import { iconButton } from "../ui/icon.ts";
 import { t } from "../ui/words.ts";
 import { type Part, partsOf, wordsOf } from "./items.ts";
 import { markdown } from "./markdown.ts";
-import { type Attempt, runCard, singly } from "./run-card.ts";
+import { type Attempt, type Explain, runCard, singly } from "./run-card.ts";
 
 export interface TurnControls {
   attempt: Attempt;
@@ -28,6 +28,7 @@ export interface TurnControls {
   openSettings(): void;
   /** The app's own buttons for a turn that has ended. */
   extras?(turnId: string): unknown;
+  explain?: Explain | undefined;
 }
 
 const MENDED_IN_SETTINGS = new Set<Failure["code"]>([
@@ -44,7 +45,7 @@ function partView(
   part: Part,
   turn: Turn,
   session: Session,
-  attempt: Attempt,
+  { attempt, explain }: TurnControls,
   isDraft: boolean,
   previous: Part | undefined,
 ): TemplateResult {
@@ -60,7 +61,11 @@ function partView(
   if (busy) status = isDraft ? t("Writing code…") : call ? t("Running…") : t("Waiting…");
   const id = call && stepIdOf(turn, call);
   const said = previous?.kind === "text" ? previous.text : undefined;
-  return runCard({ code: text, said, id, report: call?.report, status, busy }, session, attempt);
+  return runCard(
+    { code: text, said, id, report: call?.report, status, busy, explain },
+    session,
+    attempt,
+  );
 }
 
 function progress({ retry, wire, drafts, turn }: Active): unknown {
@@ -157,7 +162,7 @@ export function turnView(turn: Turn, session: Session, controls: TurnControls): 
   return html`<article class="turn">
     <div class="prompt">${images.filter(isPicture).map((src) => html`<img src=${src} alt=${t("Attached picture")} />`)}<p>${text}</p></div>
     ${omitted ? html`<p class="progress">${t("The model no longer sees the first {count} turns.", { count: omitted })}</p>` : nothing}
-    ${parts.map((part, index) => partView(part, turn, session, controls.attempt, index >= done.length, parts[index - 1]))}
+    ${parts.map((part, index) => partView(part, turn, session, controls, index >= done.length, parts[index - 1]))}
     ${active ? progress(active) : [endingView(turn, session, controls), footer(turn, session, controls)]}
   </article>`;
 }

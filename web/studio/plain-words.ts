@@ -91,7 +91,7 @@ const OTHERS: Rule[] = [
     (parts) => t("“{name}” is large, so a sample of it shows until you zoom in.", parts),
   ],
   [
-    /^Joining .* left out (?<count>[\d,]+) rows?;/,
+    /^(Joining .* left out|geo\.draw found no place for) (?<count>[\d,]+) row/,
     (parts) => t("Rows that matched no place, and are left out: {count}. Data lists them.", parts),
   ],
   [

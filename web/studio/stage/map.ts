@@ -2,6 +2,7 @@
 
 import { Map as MapLibre, type MapOptions, NavigationControl, setWorkerUrl } from "maplibre-gl";
 import { assetUrl, viaShell } from "./routes.ts";
+import { allowWholeWorld, wholeWorld } from "./world.ts";
 
 setWorkerUrl(assetUrl("maplibre-worker.cjs"));
 
@@ -28,14 +29,13 @@ export async function createMap(
     throw /webgl/i.test(String(error)) ? new Error(NO_WEBGL) : error;
   }
   await map.once("style.load");
+  allowWholeWorld(map);
   return map;
 }
 
 export async function createMainMap(): Promise<MapLibre> {
   const container = document.getElementById("map") as HTMLElement;
-  const { clientWidth, clientHeight } = container;
-  // As much of the inhabited world as fits, and no empty polar band.
-  const zoom = Math.log2(Math.max(clientWidth, clientHeight * 1.35, 256) / 512);
-  const map = await createMap(container, { center: [0, 28], zoom });
+  const map = await createMap(container);
+  map.jumpTo(wholeWorld(container.clientWidth));
   return map.addControl(new NavigationControl({ visualizePitch: true }), "top-right");
 }

@@ -2,10 +2,12 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
 import chatIcon from "lucide-static/icons/message-square.svg?raw";
 import crossIcon from "lucide-static/icons/x.svg?raw";
 import { icon, iconButton, t } from "tabwire/ui";
 import { openDropped } from "../opening.ts";
+import { explainer } from "../plain-changes.ts";
 import type { Notice } from "../studio.ts";
 import { suggestionsFor } from "../suggestions.ts";
 import { Panel } from "./panel.ts";
@@ -67,6 +69,7 @@ export class StudioApp extends Panel {
       </div>
       <tabwire-chat role="complementary" aria-label=${t("Chat")} .suggestions=${suggestionsFor(studio.datasets)}
         .turnExtras=${(id: string) => features.map((feature) => feature.turnButtons?.(studio, id))}
+        .explain=${guard([studio.datasets], () => explainer(studio.datasets))}
         placeholder=${t("Describe the map you want")}>
         <div slot="title">${features.map((feature) => feature.chatTitle?.(studio))}</div>
         <div slot="welcome" class="greeting">

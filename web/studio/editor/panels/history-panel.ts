@@ -9,6 +9,7 @@ import modelIcon from "lucide-static/icons/sparkles.svg?raw";
 import agentIcon from "lucide-static/icons/terminal.svg?raw";
 import type { HistoryStep } from "tabwire";
 import { icon, iconButton, t } from "tabwire/ui";
+import { plainChanges } from "../../plain-changes.ts";
 import { Panel } from "../../ui/panel.ts";
 import { compare } from "../compare.ts";
 import { lostWords } from "../history-notices.ts";
@@ -42,7 +43,7 @@ export class HistoryPanel extends Panel {
     const authors = { person: t("You"), model: t("The model"), agent: t("Another program") };
     const clock = new Intl.DateTimeFormat(document.documentElement.lang, { timeStyle: "short" });
     return steps.toReversed().map((step) => {
-      const { id, by, label, at, changes, before, after } = step;
+      const { id, by, at, changes, before, after } = step;
       const isUndone = step.undoes ? !applied.has(step) : !inForce.has(id);
       const lost = inForce.get(id) ?? [];
       const note = [
@@ -54,13 +55,20 @@ export class HistoryPanel extends Panel {
       const looks = {
         isUndone,
         isCurrent: step === history.steps[history.position - 1],
-        title: changes.join("\n"),
+        title: plainChanges(changes, studio.datasets).join("\n"),
       };
       return html`${this.branchesFrom(id, inForce)}<li class="row">
-        ${this.entry(id, ICONS[by] ?? agentIcon, String(label), note.filter(Boolean).join(" · "), looks)}
+        ${this.entry(id, ICONS[by] ?? agentIcon, this.labelOf(step), note.filter(Boolean).join(" · "), looks)}
         ${iconButton(compareIcon, t("Compare before and after"), () => compare(studio, before, after))}
       </li>`;
     });
+  }
+
+  /** A step that nobody named is labelled with its first change, as the model reads it. */
+  private labelOf({ label, changes }: HistoryStep): string {
+    const isUnnamed = changes[0] && String(label).startsWith(changes[0].slice(0, 40));
+    const said = isUnnamed ? plainChanges(changes, this.studio.datasets) : [];
+    return said.slice(0, 2).join(" ") || String(label);
   }
 
   private branchesFrom(id: string | null, inForce: InForce): unknown[] {

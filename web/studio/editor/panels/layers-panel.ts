@@ -62,8 +62,8 @@ export class LayersPanel extends Panel {
       if (key === "ArrowUp" || key === "ArrowDown")
         resize(this.share + (key === "ArrowUp" ? -STEP : STEP));
     };
-    return html`<div class="divider" role="separator" tabindex="0" aria-label=${t("Height of the list")}
+    return html`<button class="divider" role="separator" aria-label=${t("Height of the list")}
       aria-valuemin=${LEAST} aria-valuemax=${MOST} aria-valuenow=${this.share}
-      @pointerdown=${point} @pointermove=${point} @keydown=${press}></div>`;
+      @pointerdown=${point} @pointermove=${point} @keydown=${press}></button>`;
   }
 }

@@ -19,7 +19,7 @@ export async function compose(
   const context = canvas.getContext("2d", { willReadFrequently: true });
   if (!context || width * height === 0)
     throw new Error("The map has no size, so it has no picture.");
-  context.fillStyle = themeOf(style).backdrop;
+  context.fillStyle = map.getContainer().style.backgroundColor || themeOf(style).backdrop;
   if (!isClear) context.fillRect(0, 0, width, height);
   // The drawing buffer is only readable in the tick in which it was drawn.
   map.redraw();
