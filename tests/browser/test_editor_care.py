@@ -234,7 +234,7 @@ def test_an_address_that_hangs_shows_work_and_can_be_cancelled(studio, site, nam
 
 def test_the_list_fills_a_laptops_panel_and_notices_are_for_the_person(studio):
     studio.value("""for (let i = 0; i < 30; i++) map.addLayer(
-        {id: `copy ${i}`, type: "line", source: "basemap", "source-layer": "land"}, "lakes")""")
+        {id: `copy ${i}`, type: "background", layout: {visibility: "none"}}, "lakes")""")
     panel = show(studio, "Layers")
 
     def rows():
@@ -242,6 +242,7 @@ def test_the_list_fills_a_laptops_panel_and_notices_are_for_the_person(studio):
         return heights[0] // heights[1] - 1
 
     listbox = panel.get_by_role("listbox")
+    listbox.press("Escape")
     studio.page.set_viewport_size({"width": 1366, "height": 660})
     try:
         assert rows() >= 18

@@ -65,7 +65,9 @@ export class PropertyField extends PlainElement {
     const column = labelledBy(value, columns);
     const isNested =
       Array.isArray(value) && (property.type === "colorArray" || value.some(Array.isArray));
-    const needsJson = !stops && !column && (isComputed(value) || isNested);
+    // The expression for a date is a page long.
+    const isDate = column?.type === "date";
+    const needsJson = !stops && !isDate && (isComputed(value) || isNested);
     const canVary =
       expression?.parameters.includes("zoom") &&
       value !== undefined &&
@@ -106,7 +108,7 @@ export class PropertyField extends PlainElement {
           ? html`<json-field .binding=${binding} .draft=${this.draft} .check=${(next: unknown) => this.check(next)}></json-field>`
           : stops
             ? stopRows(this.curves(), stops, property)
-            : column
+            : isDate
               ? nothing
               : control(binding, property)
       }
