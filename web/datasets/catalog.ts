@@ -58,9 +58,25 @@ export interface Snapshot {
   classes?: readonly Classes[];
 }
 
+/** A column that has an alias's name already makes way for it. */
+function withAliases(table: Table, aliases: Record<string, string>): Table {
+  const added = Object.entries(aliases).flatMap(([name, own]) => {
+    const column = table.columns.find((one) => one.name === own);
+    return column && name !== own ? { ...column, name } : [];
+  });
+  const isTaken = (name: string) => [...table.columns, ...added].some((one) => one.name === name);
+  const kept = table.columns.map((one) =>
+    added.some(({ name }) => name === one.name)
+      ? { ...one, name: freeName(one.name, isTaken) }
+      : one,
+  );
+  return { ...table, columns: [...kept, ...added] };
+}
+
 /** The part of an entry that comes from reading its file. */
 export function contentOf(data: Asset, options: ReadOptions, reading: Reading) {
-  const { table, guesses, notes, captions } = reading;
+  const { guesses, notes, captions } = reading;
+  const table = options.aliases ? withAliases(reading.table, options.aliases) : reading.table;
   return { table, notes, captions, file: { data, options: structuredClone(options), guesses } };
 }
 

@@ -5,6 +5,7 @@ import { base64Of, dataUrlOf } from "./data-url.ts";
 import type { PictureOptions } from "./export/stage/picture.ts";
 import { openBundle } from "./opening.ts";
 import { parseRecipe } from "./recipes/format.ts";
+import type { Given } from "./recipes/replay.ts";
 import type { Studio } from "./studio.ts";
 
 function pageIdOf({ session }: Studio): Promise<string> {
@@ -56,10 +57,10 @@ export function offerToCommands(studio: Studio): void {
       const { blob, notes } = await (await import("./export/files.ts")).htmlFile(studio);
       return { base64: await base64Of(blob), notes };
     },
-    async replay(text: string) {
+    async replay(text: string, given?: Given) {
       const recipe = parseRecipe(text);
-      const { replay } = await import("./recipes/replay.ts");
-      return { gaps: recipe.gaps, ...(await replay(studio, recipe)) };
+      const { replayAsGiven } = await import("./recipes/replay.ts");
+      return { gaps: recipe.gaps, ...(await replayAsGiven(studio, recipe, given)) };
     },
     core: studio,
   };

@@ -88,13 +88,15 @@ function orOfferAnotherTry(studio: Studio, bundle: Bundle, open: () => Promise<v
 /** Opens each file for a person, so that one bad file does not keep the others out. */
 export async function openFiles(studio: Studio, files: Iterable<File>): Promise<void> {
   const bundles = bundled([...files]);
-  for (const bundle of bundles) {
-    await orOfferAnotherTry(studio, bundle, async () => {
-      const notes = await openBundle(studio, bundle, bundles.length <= MOST_DRAWN);
-      const more = notes.length > SHOWN_NOTES ? ["…"] : [];
-      if (notes.length > 0) studio.tell([...notes.slice(0, SHOWN_NOTES), ...more].join("\n"));
-    });
-  }
+  await studio.batch(async () => {
+    for (const bundle of bundles) {
+      await orOfferAnotherTry(studio, bundle, async () => {
+        const notes = await openBundle(studio, bundle, bundles.length <= MOST_DRAWN);
+        const more = notes.length > SHOWN_NOTES ? ["…"] : [];
+        if (notes.length > 0) studio.tell([...notes.slice(0, SHOWN_NOTES), ...more].join("\n"));
+      });
+    }
+  });
 }
 
 export function openDropped(studio: Studio, transfer: DataTransfer): Promise<void> {

@@ -49,6 +49,8 @@ export interface Notice {
   /** From 0 to 1. */
   progress?: number;
   action?: { label: string; act(): void };
+  /** Of an error that goes once the person has moved on: how far their work had come. */
+  madeAt?: string;
 }
 
 const INFO_MS = 6000;
@@ -74,6 +76,7 @@ export class Studio extends EventTarget {
   troubles: Trouble[] = [];
   notices: Notice[] = [];
   private surveyed: unknown;
+  private batches = 0;
 
   constructor(readonly features: readonly Feature[]) {
     super();
@@ -82,6 +85,7 @@ export class Studio extends EventTarget {
     );
     this.session.subscribe(() => {
       if (this.surveyed !== session.state) void this.survey();
+      if (this.batches === 0) this.dismissErrors(this.progress());
       this.changed();
     });
     this.onStage(
@@ -153,13 +157,31 @@ export class Studio extends EventTarget {
     return !error;
   }
 
-  /** Shows a notice. An error or a busy one stays until it is dismissed. */
+  /** Shows a notice. A busy one stays until it is dismissed, and an error until the next edit or prompt. */
   tell(text: string, kind: Notice["kind"] = "info", action?: Notice["action"]): Notice {
-    const notice = { text, kind, action };
+    const notice = { text, kind, action, ...(kind === "error" && { madeAt: this.progress() }) };
     this.notices = [...this.notices.filter((other) => other.text !== text).slice(-4), notice];
     if (kind === "info") setTimeout(() => this.dismiss(notice), INFO_MS);
     this.changed();
     return notice;
+  }
+
+  /** Shows an error that lasts as long as its cause, whatever the person goes on to do. */
+  warn(text: string, action?: Notice["action"]): Notice {
+    return Object.assign(this.tell(text, "error", action), { madeAt: undefined });
+  }
+
+  /** Does several things that were asked for at once. One that works does not hide one that failed. */
+  async batch(work: () => Promise<void>): Promise<void> {
+    this.dismissErrors();
+    this.batches++;
+    await work().finally(() => this.batches--);
+    for (const notice of this.notices) notice.madeAt &&= this.progress();
+  }
+
+  dismissErrors(except?: string): void {
+    for (const notice of this.notices)
+      if (notice.madeAt && notice.madeAt !== except) this.dismiss(notice);
   }
 
   dismiss(notice: Notice): void {
@@ -174,6 +196,13 @@ export class Studio extends EventTarget {
     } catch (error) {
       this.tell(plainWords(messageOf(error)), "error");
     }
+  }
+
+  /** Changes with each edit, undo and prompt, but not with what a model does meanwhile. */
+  private progress(): string {
+    const { history, conversation } = this.session;
+    const step = history.steps.findLast(({ by }, at) => at < history.position && by !== "model");
+    return `${step?.id} ${conversation.turns.at(-1)?.id}`;
   }
 
   private async survey(): Promise<void> {

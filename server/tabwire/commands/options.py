@@ -64,6 +64,13 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
     replay = command("replay", "[options] RECIPE", "draw a map again from a recipe, with no model")
     replay.add_argument("recipe", metavar="RECIPE", type=Path, help="a file that the studio saved")
+    for flag, metavar, words in [
+        ("--column", "NAME=YOURS", "your column for one that the recipe names"),
+        ("--text", "ID=TEXT", "another title or credit; empty leaves it out"),
+    ]:
+        replay.add_argument(
+            flag, metavar=metavar, type=_pair, action="append", default=[], help=words
+        )
     _add_studio(replay)
 
     _add_mcp(command("mcp", "[options]", "offer the tool to an MCP client, over stdio"))
@@ -247,6 +254,13 @@ def _port(text: str) -> int:
     if not text.isdecimal() or int(text) > 65535:
         raise argparse.ArgumentTypeError("give a number from 0 to 65535")
     return int(text)
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (name and equals):
+        raise argparse.ArgumentTypeError(f"{text!r} needs a name, then = and its value")
+    return name, value
 
 
 def _size(text: str) -> dict[str, float]:

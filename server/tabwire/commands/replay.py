@@ -17,9 +17,11 @@ def replay(options: Namespace) -> int:
     text = _read(options.recipe)
 
     async def work(studio: "HeadlessStudio") -> bool:
-        replayed = await studio.replay(text)
+        replayed = await studio.replay(text, dict(options.column), dict(options.text))
         for gap in replayed["gaps"]:
             note(printable(f"Not in the recipe: {gap}"))
+        for words in replayed["notes"]:
+            note(printable(words))
         for step in replayed["steps"]:
             line = {"step": step["step"], "label": step["label"], **step["report"]}
             print(json.dumps(line), flush=True)

@@ -55,8 +55,8 @@ class HeadlessStudio:
             for line in await _call(self._tab, "open", [name for _, name in group]):
                 note(line)
 
-    async def replay(self, recipe: str) -> Any:
-        return await _call(self._tab, "replay", recipe)
+    async def replay(self, recipe: str, columns: dict[str, str], texts: dict[str, str]) -> Any:
+        return await _call(self._tab, "replay", recipe, {"columns": columns, "texts": texts})
 
     async def save(self, options: Namespace) -> None:
         if options.png:

@@ -2,10 +2,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { builtInStyle } from "../../../web/studio/basemap/looks.ts";
+import { columnChoices } from "../../../web/studio/recipes/columns.ts";
 import { parseRecipe, recipeText } from "../../../web/studio/recipes/format.ts";
-import { matched, misfit, rebound } from "../../../web/studio/recipes/inputs.ts";
+import { matched, misfit, proposed, rebound } from "../../../web/studio/recipes/inputs.ts";
 import { recorded } from "../../../web/studio/recipes/record.ts";
 import { styleCode } from "../../../web/studio/recipes/style-code.ts";
+import { withTexts, writtenIn } from "../../../web/studio/recipes/wording.ts";
 
 const table = (id, ...columns) => ({
   ...{ id, name: `${id}.csv`, origin: "file", geometry: null, options: {} },
@@ -73,6 +75,68 @@ test("tables are matched to inputs by their columns, and the newest of equals wi
     [table("may", "x"), table("june", "x"), table("other", "z")],
   );
   expect(one.get("may")).toBe("june");
+});
+
+test("last month's table is not proposed in place of a newer one that lacks a column", () => {
+  const inputs = [{ id: "may", columns: { rate: "number" } }];
+  const tables = [
+    table("may", "id", "name", "rate"),
+    table("june", "id", "name"),
+    table("other", "z"),
+  ];
+  expect(proposed(inputs, tables).get("may")).toBe("june");
+});
+
+test("columns are guessed by their names and types, and one that is only missing is not", () => {
+  const guesses = (columns, ...have) => {
+    const own = have
+      .map((pair) => pair.split(":"))
+      .map(([name, type = "number"]) => ({ name, type }));
+    return columnChoices({ columns }, { columns: own, options: {} }).map(({ name, guess }) => [
+      name,
+      guess,
+    ]);
+  };
+  const quakes = { time: "date", mag: "number", depth: "number" };
+  expect(
+    guesses(quakes, "Data:date", "MagType:text", "Magnitudo", "Profondità (km)", "id"),
+  ).toEqual([
+    ["time", "Data"],
+    ["mag", "Magnitudo"],
+    ["depth", "Profondità (km)"],
+  ]);
+  expect(guesses(quakes, "time:date", "mag", "stations", "id:text")).toEqual([
+    ["depth", undefined],
+  ]);
+  expect(guesses({ fips: "text", rate: "number" }, "Kreis:text", "Wert")).toEqual([
+    ["fips", "Kreis"],
+    ["rate", "Wert"],
+  ]);
+});
+
+test("written titles are found, and are replaced or left out with the code still sound", () => {
+  const code = [
+    'annotations.set("t", {type: "title", text: "Draft"});',
+    'annotations.set("t", {"text": "May " + "2024"}), annotations.set("t", {place: "top-right"});',
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: it is code
+    'annotations.set("n", {type: "subtitle", text: `${7} rows`});',
+    'if (true) annotations.set("s", {type: "source", text: "Census of 2020, table " + 7});',
+    'annotations.set("x", {type: "note", text: "Gone"}); annotations.remove("x");',
+  ].join("\n");
+  const recipe = { steps: [{ code }, { code: "not code (" }] };
+  expect(writtenIn(recipe).map(({ text }) => text)).toEqual([
+    "May 2024",
+    "Census of 2020, table …",
+  ]);
+  const drawn = (texts) => {
+    const seen = {};
+    const set = (id, { text = seen[id] }) => Object.assign(seen, { [id]: text });
+    const [step] = withTexts(recipe, new Map(Object.entries(texts))).steps;
+    new Function("annotations", step.code)({ set, remove: (id) => delete seen[id] });
+    return seen;
+  };
+  expect(drawn({ t: '"); steal("', s: "" })).toEqual({ t: '"); steal("', n: "7 rows" });
+  expect(drawn({ t: "", s: "Me" })).toEqual({ n: "7 rows", s: "Me" });
 });
 
 test("a missing column is laid to the first step that names it", () => {

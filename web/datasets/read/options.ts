@@ -53,6 +53,8 @@ export interface ReadOptions {
   location?: Location;
   /** Of the coordinates: a code such as "EPSG:27700", its name, a PROJ string or WKT. */
   crs?: string;
+  /** More names for columns, as a recipe needs them: the file's own name by each new one. */
+  aliases?: Record<string, string>;
 }
 
 /** Where a table lies in its sheet, by lines from 1. */

@@ -2,6 +2,7 @@ import { html } from "lit";
 import type { ReadOptions } from "tabwire/datasets";
 import { t } from "tabwire/ui";
 import { askInDialog } from "../ui/dialog.ts";
+import { inOwnLanguage } from "../ui/errors/index.ts";
 import { field } from "../ui/fields.ts";
 import { ENCODINGS, separatorNames } from "./read-options.ts";
 
@@ -16,7 +17,7 @@ export function askHowToRead(
     ${items.map(([value, words]) => html`<option value=${value}>${words}</option>`)}
   </select>`;
   const fields = html`
-    <p class="hint">${refusal}</p>
+    <p class="hint">${inOwnLanguage(refusal)}</p>
     ${field(
       t("Encoding"),
       select(

@@ -7,6 +7,7 @@ import { t } from "tabwire/ui";
 import type { Studio } from "../studio.ts";
 import { messageOf } from "../studio.ts";
 import { showDialog } from "../ui/dialog.ts";
+import { inOwnLanguage } from "../ui/errors/index.ts";
 import { Panel } from "../ui/panel.ts";
 import { placesOf, sizeOf } from "./phrases.ts";
 import { readOptions } from "./read-options.ts";
@@ -50,7 +51,7 @@ export class DatasetView extends Panel {
         </div>`
       }
       ${guesses?.rules === 1 ? html`<p class="hint">${t("This table is read as it was when an earlier version saved it. Any change here reads it by today's rules.")}</p>` : nothing}
-      ${this.failure ? html`<p class="error" role="alert">${this.failure}</p>` : nothing}
+      ${this.failure ? html`<p class="error" role="alert">${inOwnLanguage(this.failure)}</p>` : nothing}
       ${outdated.map((words) => html`<p class="doubts" role="alert">${words}</p>`)}
       ${notes.length > 0 ? html`<ul class="doubts" tabindex="0">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}
       ${captions.length > 0 ? html`<ul class="hint captions" tabindex="0" aria-label=${t("Titles, footnotes and flags")}>${captions.map((caption) => html`<li>${caption}</li>`)}</ul>` : nothing}

@@ -258,11 +258,10 @@ export class Projects {
       this.tellIfOvertaken();
       if (newName) {
         this.name = newName;
-        this.studio.tell(
+        this.studio.warn(
           t("Another tab changed this project, so your work here goes on in “{name}”.", {
             name: newName,
           }),
-          "error",
         );
       }
       remember();
@@ -296,7 +295,7 @@ export class Projects {
     const act = () => void studio.attempt(() => saver && this.open(saver.id));
     const action =
       saver?.overtaken === "changed" ? { label: t("Show the latest"), act } : undefined;
-    this.overtaken = text ? studio.tell(text, "error", action) : undefined;
+    this.overtaken = text ? studio.warn(text, action) : undefined;
   }
 
   private warn(error: unknown): void {
@@ -307,6 +306,6 @@ export class Projects {
       label: t("Export the project"),
       act: () => void this.studio.attempt(() => this.export()),
     };
-    this.warning = text ? this.studio.tell(text, "error", action) : undefined;
+    this.warning = text ? this.studio.warn(text, action) : undefined;
   }
 }

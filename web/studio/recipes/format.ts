@@ -2,6 +2,7 @@
 
 import type { ColumnType, DatasetInfo, ReadOptions } from "tabwire/datasets";
 import { isRecord, parsedOrNothing } from "../json.ts";
+import type { Bounds } from "./view.ts";
 
 export interface Input {
   /** What the steps call it. */
@@ -11,6 +12,8 @@ export interface Input {
   columns: Record<string, ColumnType>;
   /** Whether its rows have locations. */
   located?: boolean;
+  /** Where they were: west, south, east and north. */
+  extent?: Bounds;
   /** What the person chose about reading it. */
   options?: ReadOptions;
   /** How it was read. The same file is read just so, and another where it leaves a doubt. */
@@ -62,6 +65,8 @@ export function recipeText({ title, about, inputs, gaps, steps }: Recipe): strin
 function isInput(value: unknown): value is Input {
   if (!isRecord(value) || typeof value.id !== "string" || typeof value.file !== "string")
     return false;
+  const { extent = [0, 0, 0, 0] } = value;
+  if (!Array.isArray(extent) || extent.length !== 4 || !extent.every(Number.isFinite)) return false;
   return isRecord(value.columns) && isRecord(value.options ?? {}) && isRecord(value.guesses ?? {});
 }
 

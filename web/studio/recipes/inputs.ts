@@ -1,8 +1,9 @@
 /** Matches a recipe's inputs to the tables at hand, whatever their files are called. No I/O. */
 
-import { isEqual } from "es-toolkit";
+import { isEqual, mapKeys } from "es-toolkit";
 import type { DatasetInfo, ReadOptions } from "tabwire/datasets";
 import { freeName } from "../free-name.ts";
+import { serves } from "./columns.ts";
 import type { Input, Recipe } from "./format.ts";
 
 export interface BoundInput {
@@ -11,10 +12,13 @@ export interface BoundInput {
   dataset: string;
   options?: ReadOptions | undefined;
   guesses?: Input["guesses"] | undefined;
+  /** The table's own column for each of the recipe's that it lacks. */
+  aliases?: ReadOptions["aliases"] | undefined;
 }
 
 /** The part of the datasets' snapshot that a recipe reads. */
 export interface SavedDataset extends Pick<DatasetInfo, "id" | "name" | "origin" | "version"> {
+  data?: { asset: string; blob: Blob };
   options?: ReadOptions | undefined;
 }
 
@@ -61,6 +65,25 @@ export function matched(inputs: Input[], tables: Table[]): Map<string, string> {
   return chosen;
 }
 
+/**
+ * As `matched`, for a person who can say which column is which. A newer table that is much like the
+ * match is next month's even if it lacks a column, and last month's must not pass for it.
+ */
+export function proposed(inputs: Input[], tables: Table[]): Map<string, string> {
+  const chosen = matched(inputs, tables);
+  for (const [input, id] of chosen) {
+    const at = tables.findIndex((table) => table.id === id);
+    const known = new Set(tables[at]?.columns.map(({ name }) => name));
+    const isLike = ({ columns }: Table): boolean =>
+      columns.filter(({ name }) => known.has(name)).length >= known.size / 2;
+    const newer = tables
+      .slice(at + 1)
+      .findLast((one) => isLike(one) && ![...chosen.values()].includes(one.id));
+    if (newer) chosen.set(input, newer.id);
+  }
+  return chosen;
+}
+
 /** Why `table` cannot be this input, with the index of the first step that it would spoil. */
 export function misfit({ steps }: Recipe, input: Input, table: Table) {
   const firstNaming = (word: string): number =>
@@ -75,8 +98,7 @@ export function misfit({ steps }: Recipe, input: Input, table: Table) {
     if (!column) {
       return { step, cause: `${table.name} has no column "${name}". It has ${has.join(", ")}.` };
     }
-    // Codes read as numbers still work as text does, but not the other way round.
-    if (column.type === type || type === "text") return [];
+    if (serves(column.type, type)) return [];
     return {
       step,
       cause: `The column "${name}" of ${table.name} holds ${column.type}, not ${type}.`,
@@ -110,12 +132,33 @@ export function rebound(snapshot: unknown, bindings: BoundInput[]): { datasets: 
 const FIRST_FORMATS = ["delimited", "xlsx", "json"];
 const LATER_OPTIONS = ["quotes", "table", "lastRow", "literal", "crs"] as const;
 
+function columnsOf(location: ReadOptions["location"]): string[] {
+  if (location?.kind === "cell") return [location.column];
+  if (location?.kind === "point") return [location.lon, location.lat];
+  return location?.kind === "flow" ? [location.from, location.to].flatMap(Object.values) : [];
+}
+
 /** How to read a table again as the recipe's input was, if it differs. The person's choices win. */
 export function rereading(
-  { options: recorded = {}, guesses: like }: BoundInput,
-  { options: chosen, guesses }: Pick<DatasetInfo, "options" | "guesses">,
+  { options: recorded = {}, guesses: like, aliases = {} }: BoundInput,
+  {
+    options: chosen,
+    guesses,
+    columns = [],
+  }: Pick<DatasetInfo, "options" | "guesses"> & Partial<Table>,
 ): { options: ReadOptions; like?: Input["guesses"] } | undefined {
   const options = { ...recorded, ...chosen };
+  if (Object.keys(aliases).length > 0) {
+    options.aliases = { ...options.aliases, ...aliases };
+    const types = mapKeys(recorded.types ?? {}, (_, name) => aliases[name] ?? name);
+    if (recorded.types) options.types = { ...types, ...chosen.types };
+  }
+  // A table that has found its locations under other names keeps them.
+  const isLacking = columnsOf(recorded.location).some(
+    (one) => !columns.some(({ name }) => name === one),
+  );
+  if (isLacking && !chosen.location && (guesses?.location?.kind ?? "none") !== "none")
+    delete options.location;
   const isOld =
     FIRST_FORMATS.includes(guesses?.format ?? "") && LATER_OPTIONS.every((key) => !options[key]);
   if (!guesses || !like || (like.rules === 1 && !isOld)) {

@@ -8,7 +8,8 @@ import { pickFiles } from "../opening.ts";
 import { Panel } from "../ui/panel.ts";
 import { currentRecipe } from "./current.ts";
 import { GALLERY } from "./gallery.ts";
-import { runRecipe, showRecipe } from "./recipe-dialog.ts";
+import { showRecipe } from "./recipe-dialog.ts";
+import { runRecipe } from "./run.ts";
 
 @customElement("recipes-panel")
 export class RecipesPanel extends Panel {

@@ -7,6 +7,7 @@ import { builtInStyle } from "../basemap/looks.ts";
 import type { Input, Recipe, RecipeStep } from "./format.ts";
 import { names, savedIn } from "./inputs.ts";
 import { styleCode } from "./style-code.ts";
+import type { Bounds } from "./view.ts";
 
 type Past = Pick<HistoryStep, "id" | "label" | "code" | "before" | "after">;
 
@@ -126,13 +127,14 @@ function inputsOf(steps: RecipeStep[], { datasets }: Work): Input[] {
     names(code, id) || names(code, name) || code.includes(`dataset/${encodeURIComponent(id)}/`);
   const files = datasets.filter(({ origin }) => origin === "file");
   const used = code.includes("datasets.list(") ? files : files.filter(isUsed);
-  return used.map(({ id, name, columns, geometry, options, guesses }) => ({
+  return used.map(({ id, name, columns, geometry, bounds, options, guesses }) => ({
     id,
     file: name,
     columns: Object.fromEntries(
       columns.flatMap(({ name, type }) => (names(code, name) ? [[name, type]] : [])),
     ),
     ...(geometry && { located: true }),
+    ...(bounds && { extent: bounds.map((edge) => Number(edge.toFixed(1))) as Bounds }),
     ...(Object.keys(options).length > 0 && { options }),
     ...(guesses && { guesses: guesses.rules === 1 ? { rules: 1 as const } : guesses }),
   }));

@@ -1,7 +1,9 @@
+import { maxBy } from "es-toolkit";
 import type { StageParts } from "../stage/parts.ts";
 import { type BoundInput, rebound, rereading } from "./inputs.ts";
+import { areaOf, type Bounds, overlapOf } from "./view.ts";
 
-export function recipeActions({ adapted: { adapter: map }, data }: StageParts) {
+export function recipeActions({ adapted: { adapter: map, object: live }, data }: StageParts) {
   const { adapter: catalog } = data.datasets;
   const pristine = map.snapshot?.();
   return {
@@ -18,6 +20,26 @@ export function recipeActions({ adapted: { adapter: map }, data }: StageParts) {
           if (again.like?.rules !== 1) throw error;
         });
       }
+    },
+
+    /** The widest dataset that is drawn or, before any is, the widest of `tables`. */
+    subjectOfMap(tables: string[]) {
+      const sources = live.getStyle().sources;
+      const layers = live.getLayersOrder().flatMap((id) => {
+        const dataset = data.describeSource(sources[live.getLayer(id)?.source ?? ""])?.dataset;
+        return dataset ? { id, dataset } : [];
+      });
+      const ids = layers.length > 0 ? layers.map(({ dataset }) => dataset) : tables;
+      const located = data.files
+        .list()
+        .flatMap(({ id, bounds }) => (bounds && ids.includes(id) ? { id, bounds } : []));
+      const widest = maxBy(located, ({ bounds }) => areaOf(bounds));
+      if (!widest) return undefined;
+      const view = live.getBounds().toArray().flat() as Bounds;
+      const isInView =
+        located.some(({ bounds }) => overlapOf(view, bounds) > 0) ||
+        live.queryRenderedFeatures({ layers: layers.map(({ id }) => id) }).length > 0;
+      return { id: widest.id, isInView };
     },
   };
 }

@@ -3,6 +3,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
+import foldIcon from "lucide-static/icons/chevron-down.svg?raw";
 import chatIcon from "lucide-static/icons/message-square.svg?raw";
 import crossIcon from "lucide-static/icons/x.svg?raw";
 import { icon, iconButton, t } from "tabwire/ui";
@@ -10,11 +11,14 @@ import { openDropped } from "../opening.ts";
 import { explainer } from "../plain-changes.ts";
 import type { Notice } from "../studio.ts";
 import { suggestionsFor } from "../suggestions.ts";
+import { inOwnLanguage } from "./errors/index.ts";
 import { Panel } from "./panel.ts";
 import { topBar } from "./top-bar.ts";
 
 /** Below this width, the chat and the panels share one place. Keep it as in `studio.css`. */
 const narrow = matchMedia("(max-width: 1020px)");
+/** Below this, they lie under the map, and with "map" for a tab they are folded away. */
+const phone = matchMedia("(max-width: 700px)");
 
 @customElement("studio-app")
 export class StudioApp extends Panel {
@@ -38,7 +42,8 @@ export class StudioApp extends Panel {
       void openDropped(this.studio, event.dataTransfer);
     });
     this.studio.addEventListener("show", (event) => {
-      this.tab = (event as CustomEvent).detail;
+      const { detail } = event as CustomEvent;
+      if (detail !== "map" || phone.matches) this.tab = detail;
     });
   }
 
@@ -54,9 +59,14 @@ export class StudioApp extends Panel {
     const leave = (): void => {
       this.dragging = false;
     };
+    const fold = (): void => {
+      this.tab = this.tab === "map" ? undefined : "map";
+    };
     this.classList.toggle("with-panel", panel !== undefined);
+    this.classList.toggle("map-only", this.tab === "map");
     return html`
       ${topBar(studio)}
+      <button class="quiet fold" aria-label=${t("Whole screen for the map")} aria-pressed=${this.tab === "map"} @click=${fold}>${icon(foldIcon)}</button>
       <nav class="rail" aria-label=${t("Panels")}>
         ${this.tabButton(undefined, t("Chat"), chatIcon)}
         ${panels.map(({ id, label, icon }) => this.tabButton(id, label(), icon))}
@@ -100,7 +110,7 @@ export class StudioApp extends Panel {
     const { text, kind, progress, action } = notice;
     return html`<div class="notice ${kind}" role=${kind === "error" ? "alert" : "status"}>
       ${kind === "busy" ? html`<span class="spinner"></span>` : nothing}
-      <p>${text}${progress ? ` ${Math.round(progress * 100)}%` : ""}</p>
+      <p>${kind === "error" ? inOwnLanguage(text) : text}${progress ? ` ${Math.round(progress * 100)}%` : ""}</p>
       ${action ? html`<button @click=${action.act}>${action.label}</button>` : nothing}
       ${kind === "busy" ? nothing : iconButton(crossIcon, t("Dismiss"), () => this.studio.dismiss(notice))}
     </div>`;

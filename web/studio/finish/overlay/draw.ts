@@ -142,7 +142,7 @@ function boxesOf(pen: Pen, sheet: Sheet, [width, height]: Pair): Placed[] {
   const ofType = (wanted: string): Annotation[] =>
     loose.filter(({ type, text }) => type === wanted && (text || type === "scale"));
   // On a small map the boxes give way, so that there is still a map to see.
-  const scale = height < 400 ? 0.76 : 1;
+  const scale = height < 400 || width < 440 ? 0.72 : 1;
   const placed: Placed[] = [];
   const add = (box: Box | undefined, group: Annotation[], corner: Corner): void => {
     const place = group.find((annotation) => annotation.place)?.place ?? corner;
@@ -154,7 +154,7 @@ function boxesOf(pen: Pen, sheet: Sheet, [width, height]: Pair): Placed[] {
   const heading = [...ofType("title"), ...ofType("subtitle")];
   const lines = heading.map((annotation) => textBox(pen, annotation, width / scale));
   if (lines.length > 0) add(pen.card(stack(lines, 3), 14, 11), heading, "top-left");
-  for (const one of ofType("source")) add(textBox(pen, one, width), [one], "bottom-left");
+  for (const one of ofType("source")) add(textBox(pen, one, width / scale), [one], "bottom-left");
   for (const one of ofType("scale")) add(scaleBox(pen, map, one, locale), [one], "bottom-right");
 
   const [{ timeline }, span] = [settings, timeSpanOf(style, facts)];
