@@ -1,6 +1,7 @@
 """Draws the gallery's recipes, for the pictures in the studio and in the README.
 
-Usage: draw_gallery.py [FOLDER]. The A4 pictures that the small ones are made of stay in FOLDER.
+Usage: draw_gallery.py [FOLDER [NAME...]]. The A4 pictures that the small ones are made of stay in
+FOLDER. With names, only those recipes are drawn.
 """
 
 import subprocess
@@ -34,4 +35,5 @@ def draw(recipe: Path, folder: Path) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
         for recipe in sorted(GALLERY.glob("*.recipe")):
-            draw(recipe, Path(sys.argv[1] if sys.argv[1:] else temporary))
+            if recipe.stem in sys.argv[2:] or not sys.argv[2:]:
+                draw(recipe, Path(sys.argv[1] if sys.argv[1:] else temporary))

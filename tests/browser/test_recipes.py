@@ -110,10 +110,10 @@ def test_a_turn_that_only_checks_is_in_the_recipe(fresh, provider):
     expect(fresh.page.locator(".steps b")).to_have_text(["Draw them", "Check: kept"])
 
 
-def open_in_dialog(studio, name, text, button="Open a table"):
+def open_in_dialog(studio, name, text):
     dialog = studio.page.get_by_role("dialog")
     with studio.page.expect_file_chooser() as chooser:
-        dialog.get_by_role("button", name=button).click()
+        dialog.get_by_role("button", name="Open a table").click()
     chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": text.encode()})
     expect(dialog.get_by_role("combobox").first.locator(":checked")).to_contain_text(name)
     return dialog

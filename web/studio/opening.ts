@@ -86,12 +86,16 @@ function orOfferAnotherTry(studio: Studio, bundle: Bundle, open: () => Promise<v
 }
 
 /** Opens each file for a person, so that one bad file does not keep the others out. */
-export async function openFiles(studio: Studio, files: Iterable<File>): Promise<void> {
+export async function openFiles(
+  studio: Studio,
+  files: Iterable<File>,
+  draws = true,
+): Promise<void> {
   const bundles = bundled([...files]);
   await studio.batch(async () => {
     for (const bundle of bundles) {
       await orOfferAnotherTry(studio, bundle, async () => {
-        const notes = await openBundle(studio, bundle, bundles.length <= MOST_DRAWN);
+        const notes = await openBundle(studio, bundle, draws && bundles.length <= MOST_DRAWN);
         const more = notes.length > SHOWN_NOTES ? ["…"] : [];
         if (notes.length > 0) studio.tell([...notes.slice(0, SHOWN_NOTES), ...more].join("\n"));
       });
@@ -103,13 +107,14 @@ export function openDropped(studio: Studio, transfer: DataTransfer): Promise<voi
   return studio.attempt(async () => openFiles(studio, await droppedFiles(transfer)));
 }
 
-export function pickFiles(studio: Studio, folder = false): void {
+export function pickFiles(studio: Studio, folder = false, draws = true): void {
   const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
   input.webkitdirectory = folder;
   input.addEventListener("change", () =>
     openFiles(
       studio,
       [...(input.files ?? [])].map((file) => named(file, file.webkitRelativePath)),
+      draws,
     ),
   );
   input.click();

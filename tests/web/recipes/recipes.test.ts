@@ -50,16 +50,18 @@ test("a damaged or newer recipe is refused with its cause", () => {
   expect(() => parseRecipe("//: tabwire recipe 1\nsteal()\n//: step a")).toThrow("before any");
 });
 
-test("the gallery has at least six recipes, each with a check, a picture and a Chinese title", () => {
+test("the gallery has at least six recipes, each with a check, a picture and its words in Chinese", () => {
   const folder = "web/studio/recipes/gallery";
   const chinese = JSON.parse(readFileSync("web/studio/recipes/zh.json", "utf8"));
   const files = readdirSync(folder).filter((file) => file.endsWith(".recipe"));
   expect(files.length).toBeGreaterThanOrEqual(6);
   for (const file of files) {
-    const { title, steps } = parseRecipe(readFileSync(`${folder}/${file}`, "utf8"));
+    const { title, about, steps } = parseRecipe(readFileSync(`${folder}/${file}`, "utf8"));
     expect(steps.some(({ code }) => code.includes("await check("))).toBe(true);
     expect(readdirSync(`${folder}/pictures`)).toContain(file.replace("recipe", "webp"));
-    expect(chinese).toHaveProperty([title]);
+    expect(
+      [title, about, ...steps.map(({ label }) => label)].filter((text) => !chinese[text]),
+    ).toEqual([]);
   }
 });
 

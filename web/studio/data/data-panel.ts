@@ -48,15 +48,17 @@ export class DataPanel extends Panel {
       <button @click=${() => askForPastedTable(studio)}>${t("Paste a table")}</button>
       <h3>${t("Samples")}</h3>
       <div class="samples">
-        ${samples.map(
-          ({
-            file,
-            title,
-            credit,
-          }) => html`<button class="quiet" @click=${() => studio.attempt(() => openSample(studio, file))}>
+        ${samples
+          .filter(({ galleryOnly }) => !galleryOnly)
+          .map(
+            ({
+              file,
+              title,
+              credit,
+            }) => html`<button class="quiet" @click=${() => studio.attempt(() => openSample(studio, file))}>
             <b>${t(title)}</b><span class="hint">${credit}</span>
           </button>`,
-        )}
+          )}
       </div>`;
   }
 

@@ -98,7 +98,7 @@ class RecipeView extends Panel {
         recipe.inputs.length > 0
           ? html`<div class="row ends">
               ${recipe.inputs.map((input) => this.inputField(input))}
-              <button @click=${() => pickFiles(studio)}>${t("Open a table")}</button>
+              <button @click=${() => pickFiles(studio, false, false)}>${t("Open a table")}</button>
             </div>`
           : nothing
       }
