@@ -43,7 +43,7 @@ export class HistoryPanel extends Panel {
     const authors = { person: t("You"), model: t("The model"), agent: t("Another program") };
     const clock = new Intl.DateTimeFormat(document.documentElement.lang, { timeStyle: "short" });
     return steps.toReversed().map((step) => {
-      const { id, by, at, changes, before, after } = step;
+      const { id, by, label, at, changes, before, after } = step;
       const isUndone = step.undoes ? !applied.has(step) : !inForce.has(id);
       const lost = inForce.get(id) ?? [];
       const note = [
@@ -58,17 +58,10 @@ export class HistoryPanel extends Panel {
         title: plainChanges(changes, studio.datasets).join("\n"),
       };
       return html`${this.branchesFrom(id, inForce)}<li class="row">
-        ${this.entry(id, ICONS[by] ?? agentIcon, this.labelOf(step), note.filter(Boolean).join(" · "), looks)}
+        ${this.entry(id, ICONS[by] ?? agentIcon, String(label), note.filter(Boolean).join(" · "), looks)}
         ${iconButton(compareIcon, t("Compare before and after"), () => compare(studio, before, after))}
       </li>`;
     });
-  }
-
-  /** A step that nobody named is labelled with its first change, as the model reads it. */
-  private labelOf({ label, changes }: HistoryStep): string {
-    const isUnnamed = changes[0] && String(label).startsWith(changes[0].slice(0, 40));
-    const said = isUnnamed ? plainChanges(changes, this.studio.datasets) : [];
-    return said.slice(0, 2).join(" ") || String(label);
   }
 
   private branchesFrom(id: string | null, inForce: InForce): unknown[] {
