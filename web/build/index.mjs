@@ -9,6 +9,7 @@ import { buildCoordinateSystems } from "./coordinate-systems.mjs";
 import { buildIcons } from "./icons.mjs";
 import { writeLicenses } from "./licenses.mjs";
 import { buildPage } from "./pages.mjs";
+import { buildPrintFonts } from "./print-fonts.mjs";
 
 process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
 const out = "server/tabwire/static";
@@ -64,6 +65,7 @@ await Promise.all([
       withData && cp(`node_modules/@duckdb/duckdb-wasm/dist/${name}`, `${assets}/sql/${name}`),
   ),
   buildIcons(assets),
+  buildPrintFonts(assets),
   cp("web/studio/recipes/gallery/pictures", `${assets}/gallery`, { recursive: true }),
   cp("web/studio/icon.svg", `${assets}/icon.svg`),
   cp("sample_data", `${assets}/samples`, { recursive: true }),

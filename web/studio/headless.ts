@@ -3,6 +3,7 @@
 import { bundled, named } from "./data/bundles.ts";
 import { base64Of, dataUrlOf } from "./data-url.ts";
 import type { PictureOptions } from "./export/stage/picture.ts";
+import type { VectorFormat, VectorOptions } from "./export/vector/index.ts";
 import { openBundle } from "./opening.ts";
 import { parseRecipe } from "./recipes/format.ts";
 import type { Given } from "./recipes/replay.ts";
@@ -41,6 +42,11 @@ export function offerToCommands(studio: Studio): void {
     },
     png: async (options?: PictureOptions): Promise<string> =>
       dataUrlOf(await studio.call("exportPng", options)),
+    async vectors(formats: VectorFormat[], options?: VectorOptions) {
+      const { vectorFiles } = await import("./export/vector/index.ts");
+      const { blobs, notes } = await vectorFiles(studio, formats, options);
+      return { files: await Promise.all(blobs.map(base64Of)), notes };
+    },
     /** The style comes first, and has the notes on the export. */
     async style(name: string, address?: string | null) {
       const { styleFiles } = await import("./export/files.ts");

@@ -54,7 +54,8 @@ def check_files(options: Namespace) -> None:
             _within(file)
         elif not file.is_file() or not os.access(file, os.R_OK):
             raise CannotRunError(f"Cannot open {file}: it is not a readable file. Check the path.")
-    for target in filter(None, (options.png, options.save_style, options.html)):
+    targets = (options.png, options.svg, options.pdf, options.save_style, options.html)
+    for target in filter(None, targets):
         folder = next(parent for parent in (target / "_").absolute().parents if parent.exists())
         if target.is_dir() or not os.access(folder, os.W_OK):
             raise CannotRunError(f"Cannot write {target}. Name a file in a writable folder.")

@@ -91,7 +91,16 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
 
 _GENERAL = ("-h", "--help", "--version")
-_FOR_THE_STUDIO = ("save_style", "style_url", "png_size", "html", "allow_host")
+_FOR_THE_STUDIO = (
+    "save_style",
+    "style_url",
+    "png_size",
+    "svg",
+    "pdf",
+    "page_size",
+    "html",
+    "allow_host",
+)
 _FOR_AN_APP = ("only_host", "profile", "attach", "headed", "out")
 
 
@@ -167,6 +176,9 @@ def _add_studio(parser: argparse.ArgumentParser) -> None:
     )
     add("--png", metavar="FILE", type=Path, help="save a picture of the map at the end")
     add("--png-size", metavar="WxH[@R]", type=_size, help="its size and pixel ratio, as 1169x827@3")
+    add("--svg", metavar="FILE", type=Path, help="save the map as paths and text, for editing")
+    add("--pdf", metavar="FILE", type=Path, help="save the same with its fonts, for print")
+    add("--page-size", metavar="SIZE", type=_page, help="of both, as a4, column or 180x120mm")
     add("--html", metavar="FILE", type=Path, help="save the interactive map as one file")
     add("--save-style", metavar="FILE", type=Path, help="save the style, with its files beside it")
     add("--style-url", metavar="URL", help="the web folder that the style will be in")
@@ -198,7 +210,7 @@ def _add_runs(parser: argparse.ArgumentParser, opening: str) -> None:
     add = parser.add_argument
     add("--open", metavar="FILE", type=Path, action="append", default=[], help=opening)
     add("--timeout", metavar="SECONDS", type=_seconds, help="the time limit of each run")
-    parser.set_defaults(png=None, save_style=None, html=None)
+    parser.set_defaults(png=None, svg=None, pdf=None, save_style=None, html=None)
 
 
 def _add_mcp(parser: argparse.ArgumentParser) -> None:
@@ -267,6 +279,32 @@ def _size(text: str) -> dict[str, float]:
     if not (parts := re.fullmatch(r"(\d+)x(\d+)(?:@(\d+(?:\.\d+)?))?", text)):
         raise argparse.ArgumentTypeError("give a size such as 1600x900 or 1169x827@3")
     return {"width": int(parts[1]), "height": int(parts[2]), "ratio": float(parts[3] or 1)}
+
+
+_PAGES = {
+    "a3": "420x297mm",
+    "a4": "297x210mm",
+    "a5": "210x148mm",
+    "letter": "11x8.5in",
+    "tabloid": "17x11in",
+    "column": "89x89mm",
+    "two-columns": "183x120mm",
+}
+_MILLIMETRES = {"mm": 1, "cm": 10, "in": 25.4}
+
+
+def _page(text: str) -> dict[str, float]:
+    name = text.lower().removesuffix("-portrait")
+    parts = re.fullmatch(r"(\d+\.?\d*)x(\d+\.?\d*)(mm|cm|in)", _PAGES.get(name, name))
+    if not parts:
+        raise argparse.ArgumentTypeError(
+            f"give {', '.join(_PAGES)}, a4-portrait and so on, or a size such as 180x120mm or 7x5in"
+        )
+    sides = [float(side) * _MILLIMETRES[parts[3]] for side in parts.groups()[:2]]
+    if not all(30 <= side <= 1200 for side in sides):
+        raise argparse.ArgumentTypeError("each side of a page is from 30 to 1200 mm")
+    width, height = sides if name == text.lower() else sorted(sides)
+    return {"width": width, "height": height}
 
 
 def _seconds(text: str) -> float:

@@ -62,6 +62,12 @@ class HeadlessStudio:
         if options.png:
             url = await _call(self._tab, "png", options.png_size or {})
             _write(options.png, url.partition(",")[2])
+        if targets := {kind: path for kind in ("svg", "pdf") if (path := vars(options)[kind])}:
+            made = await _call(self._tab, "vectors", list(targets), {"page": options.page_size})
+            for target, contents in zip(targets.values(), made["files"], strict=True):
+                _write(target, contents)
+            for line in made["notes"]:
+                note(line)
         if options.save_style:
             await self._save_style(options.save_style, options.style_url)
         if options.html:

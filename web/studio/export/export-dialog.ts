@@ -11,6 +11,7 @@ import { Panel } from "../ui/panel.ts";
 import { checkedBlob, fileNameOf, htmlFile, styleFiles, titleOf, zipped } from "./files.ts";
 import type { PictureOptions } from "./stage/picture.ts";
 import type { TableFormat } from "./table.ts";
+import type { VectorFormat } from "./vector/index.ts";
 
 type Size = [width: number, height: number, ratio: number];
 
@@ -26,9 +27,23 @@ function presets(): [label: string, size: Size][] {
   ];
 }
 
+/** In millimetres. */
+type Paper = [width: number, height: number];
+
+const papers = (): [label: string, paper: Paper][] => [
+  [t("A4, landscape"), [297, 210]],
+  [t("A4, portrait"), [210, 297]],
+  [t("A3, landscape"), [420, 297]],
+  [t("US Letter, landscape"), [279.4, 215.9]],
+  [t("US Letter, portrait"), [215.9, 279.4]],
+  [t("One column"), [89, 89]],
+  [t("Two columns"), [183, 120]],
+];
+
 @customElement("export-form")
 class ExportForm extends Panel {
   @state() private size: Size = presets()[0]?.[1] ?? [1200, 800, 2];
+  @state() private paper: Paper = [297, 210];
   @state() private contents: PictureOptions["contents"] = "all";
   @state() private address = "";
   @state() private table = "";
@@ -38,7 +53,7 @@ class ExportForm extends Panel {
   protected override render(): TemplateResult {
     const { lines, isError } = this.said;
     return html`
-      <fieldset ?disabled=${this.isBusy}>${this.picturePart()}${this.webPart()}${this.dataPart()}</fieldset>
+      <fieldset ?disabled=${this.isBusy}>${this.picturePart()}${this.vectorPart()}${this.webPart()}${this.dataPart()}</fieldset>
       <div class="said ${isError ? "error" : ""}" role="status">
         ${this.isBusy ? html`<p class="row"><span class="spinner"></span>${t("Working…")}</p>` : nothing}
         ${lines.map((line) => html`<p>${line}</p>`)}
@@ -78,6 +93,38 @@ class ExportForm extends Panel {
         <button @click=${() => this.work(() => this.copy())}>${t("Copy")}</button>
         <span class="gap"></span>
         <span class="hint">${Math.round(width * ratio)} × ${Math.round(height * ratio)} px</span>
+      </div>
+    </section>`;
+  }
+
+  private vectorPart(): TemplateResult {
+    const side = (label: string, at: number) =>
+      field(
+        label,
+        html`<input type="number" min="30" max="1200" step="any" .value=${String(this.paper[at])}
+          @change=${({ target }: { target: HTMLInputElement }) => {
+            this.paper = this.paper.with(at, target.valueAsNumber || 0) as Paper;
+          }} />`,
+      );
+    const sizes = Object.fromEntries(papers().map(([label, paper]) => [paper.join(" "), label]));
+    sizes[this.paper.join(" ")] ??= t("Custom");
+    const save = (format: VectorFormat) => async () => {
+      const [[width, height], { contents }] = [this.paper, this];
+      const { vectorFiles } = await import("./vector/index.ts");
+      const made = await vectorFiles(this.studio, [format], { page: { width, height }, contents });
+      return [...this.save(`.${format}`, made.blobs[0]), ...made.notes];
+    };
+    return html`<section class="stack">
+      <h3>${t("Vector, for print and editing")}</h3>
+      <div class="row">
+        ${choice(t("Paper"), sizes, this.paper.join(" "), (paper) => {
+          this.paper = paper.split(" ").map(Number) as Paper;
+        })}
+      </div>
+      <div class="row ends">
+        ${side(t("Across, mm"), 0)}${side(t("Down, mm"), 1)}
+        <button @click=${() => this.work(save("svg"))}>${t("Save SVG")}</button>
+        <button @click=${() => this.work(save("pdf"))}>${t("Save PDF")}</button>
       </div>
     </section>`;
   }

@@ -1,4 +1,4 @@
-/** Taking a map out of the studio: as a picture, a web page, a style or tables. */
+/** Taking a map out of the studio: as a picture, a drawing, a web page, a style or tables. */
 
 import { html } from "lit";
 import exportIcon from "lucide-static/icons/download.svg?raw";

@@ -17,6 +17,9 @@ export function exportActions(
     exportPng: async (options: PictureOptions = {}) =>
       picture(map, await settled(), tables.facts, options),
 
+    exportScene: async (options: PictureOptions = {}) =>
+      (await import("./vector/index.ts")).sceneOf(map, await settled(), tables.facts, options),
+
     exportStyle: async (name: string, options: StyleOptions = {}) =>
       (await contents()).styleFiles(await parts(), name, options),
 

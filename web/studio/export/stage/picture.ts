@@ -50,22 +50,27 @@ function checkSize(map: MapLibre, width: number, height: number, ratio: number):
   }
 }
 
-/** At another size, all that the view shows now is still in the picture. */
-export async function picture(
-  map: MapLibre,
-  snapshot: MapSnapshot,
-  facts: Facts,
-  options: PictureOptions,
-): Promise<Blob> {
+function sizeOf(map: MapLibre, options: PictureOptions) {
   const { clientWidth, clientHeight } = map.getContainer();
   const { ratio = map.getPixelRatio(), contents = "all" } = options;
   const width = Math.round(options.width ?? clientWidth);
   const height = Math.round(options.height ?? clientHeight);
   const isSized = ({ width: across, height: down }: { width: number; height: number }): boolean =>
     across === Math.round(width * ratio) && down === Math.round(height * ratio);
-  if (contents === "all" && width === clientWidth && isSized(map.getCanvas())) {
-    return compose(map, snapshot.style, facts, { ratio });
-  }
+  return { width, height, ratio, contents, isSized, clientWidth, clientHeight };
+}
+
+/** Draws a second map for `use`. At another size, it still shows all that the view shows now. */
+export async function withTwin<Result>(
+  map: MapLibre,
+  snapshot: MapSnapshot,
+  options: PictureOptions,
+  use: (twin: MapLibre, style: Style) => Promise<Result>,
+): Promise<Result> {
+  const { width, height, ratio, contents, isSized, clientWidth, clientHeight } = sizeOf(
+    map,
+    options,
+  );
   checkSize(map, width, height, ratio);
 
   const container = document.body.appendChild(document.createElement("div"));
@@ -91,11 +96,26 @@ export async function picture(
         "The graphics card has no room for this picture. Choose a smaller size.",
       );
     }
-    const blob = await compose(twin, style, facts, { ratio, isClear: contents === "data" });
+    const made = await use(twin, style);
     if (gl.isContextLost()) throw new Error("The graphics card gave up. Choose a smaller size.");
-    return blob;
+    return made;
   } finally {
     twin?.remove();
     container.remove();
   }
+}
+
+export async function picture(
+  map: MapLibre,
+  snapshot: MapSnapshot,
+  facts: Facts,
+  options: PictureOptions,
+): Promise<Blob> {
+  const { width, ratio, contents, isSized, clientWidth } = sizeOf(map, options);
+  if (contents === "all" && width === clientWidth && isSized(map.getCanvas())) {
+    return compose(map, snapshot.style, facts, { ratio });
+  }
+  return withTwin(map, snapshot, options, (twin, style) =>
+    compose(twin, style, facts, { ratio, isClear: contents === "data" }),
+  );
 }

@@ -179,8 +179,12 @@ function boxesOf(pen: Pen, sheet: Sheet, [width, height]: Pair): Placed[] {
   return placed;
 }
 
-/** `context` is scaled to CSS pixels. Gives what can be moved. */
-export function drawOverlay(context: CanvasRenderingContext2D, sheet: Sheet): Grip[] {
+/** `context` is scaled to CSS pixels. `begin` hears the name of each box. Gives what can be moved. */
+export function drawOverlay(
+  context: CanvasRenderingContext2D,
+  sheet: Sheet,
+  begin?: (name: string) => void,
+): Grip[] {
   const { map, style, controls } = sheet;
   const { clientWidth: width, clientHeight: height } = map.getContainer();
   const pen = new Pen(context, themeOf(style));
@@ -193,6 +197,7 @@ export function drawOverlay(context: CanvasRenderingContext2D, sheet: Sheet): Gr
   const taken = { "top-left": 0, "top-right": 0, "bottom-left": 0, "bottom-right": 0, ...controls };
   const credits = controls ? "" : creditsOf(map, style);
   if (credits) {
+    begin?.("credits");
     const box = pen.text(credits, { size: 10, color: pen.theme.muted, align: "right" }, width - 16);
     context.fillStyle = pen.theme.card;
     context.fillRect(
@@ -215,6 +220,7 @@ export function drawOverlay(context: CanvasRenderingContext2D, sheet: Sheet): Gr
       taken[place] += box.height + GAP;
     } else [x, y] = [place[0] * room[0], place[1] * room[1]];
     [x, y] = [Math.round(x + MARGIN), Math.round(y + MARGIN)];
+    begin?.(ids ? (ids[0] ?? "legend") : "period");
     box.draw(x, y);
     if (ids) grips.push({ ids, field: "place", x, y, width: box.width, height: box.height });
   }

@@ -1,0 +1,116 @@
+/** Makes a group of each layer of a drawn map: paths and text where it can, and else a picture. */
+
+import { sortBy } from "es-toolkit";
+import type { Map as MapLibre } from "maplibre-gl";
+import type { Layer } from "tabwire/maplibre";
+import type { Group, Mark, Reason, Scene } from "../../vector/scene.ts";
+import { iconDrawer } from "./icons.ts";
+import { labelOf } from "./labels.ts";
+import { DrawnLayer } from "./layer.ts";
+import { glyphsOf, placedIn, type SymbolBucket } from "./placed.ts";
+import { shapesOf } from "./shapes.ts";
+
+/** Of embedded pictures: 300 dots to the inch, or as many as the canvas can hold. */
+const RATIO = 3;
+const MOST_PIXELS = 36e6;
+const VECTORS = ["background", "fill", "line", "circle", "symbol"];
+/** Paint that paths cannot give, each with the value at which it does nothing. */
+const EFFECTS: [RegExp, unknown][] = [
+  [/-pattern$|^line-gradient$/, undefined],
+  [/^(circle|line)-blur$|-rounded-corner-distance$/, 0],
+  [/-layer-opacity$/, 1],
+  [/^circle-pitch-alignment$/, "viewport"],
+];
+
+function reasonOf({ type, paint = {} }: Layer): Reason | undefined {
+  if (!VECTORS.includes(type)) return type === "fill-extrusion" ? "depth" : "pixels";
+  const hasEffect = Object.entries(paint).some(([name, value]) =>
+    EFFECTS.some(([pattern, idle]) => pattern.test(name) && value !== idle),
+  );
+  return hasEffect ? "effect" : undefined;
+}
+
+const blends = ({ type, paint }: Layer): boolean =>
+  (paint?.[`${type}-layer-blend`] ?? "normal") !== "normal";
+
+function symbolsOf(layer: DrawnLayer, scene: Scene): Mark[] {
+  const tiles = layer.tiles();
+  const icons = tiles.flatMap((tile) => {
+    const { imageAtlas, buckets } = tile.tile;
+    const isTinted = (buckets[layer.spec.id] as SymbolBucket | undefined)?.sdfIcons ?? false;
+    const draw = iconDrawer(layer, imageAtlas, isTinted);
+    return placedIn(layer, tile, "icon").map((placed) => ({ placed, marks: draw(placed) }));
+  });
+  const labels = tiles.flatMap((tile) => {
+    const glyphs = glyphsOf(tile);
+    return placedIn(layer, tile, "text").map((placed) => {
+      const [font = ""] = layer.value<string[]>("text-font", placed.feature);
+      const isOwn = /^Noto Sans (Regular|Bold|Italic)$/.test(font);
+      if (!isOwn && !scene.replacedFonts.includes(font)) scene.replacedFonts.push(font);
+      return { placed, marks: labelOf(layer, placed, glyphs) };
+    });
+  });
+  if (icons.some(({ marks }) => marks[0]?.kind === "picture"))
+    scene.pictures.push({ name: layer.spec.id, reason: "icons" });
+  return Object.entries({ icon: icons, text: labels }).flatMap(([part, all]): Mark[] => {
+    const marks = sortBy(all, [
+      ({ placed }) => layer.sortKey(placed.feature),
+      ({ placed }) => placed.quads[0]?.matrix[5],
+    ]).flatMap((one) => one.marks);
+    const matrix = layer.shift(part);
+    return matrix ? [{ kind: "group", matrix, marks }] : marks;
+  });
+}
+
+/** Has MapLibre draw these layers alone. It leaves the map fit for nothing but more pictures. */
+function photographer(map: MapLibre, { width, height }: Scene) {
+  const { painter } = map;
+  const [renderLayer, { drawFunctions }] = [painter.renderLayer.bind(painter), painter];
+  const ratio = Math.min(RATIO, Math.sqrt(MOST_PIXELS / (width * height)));
+  const skip = () => {};
+  return (name: string, layers: Layer[], hasSky: boolean): Group => {
+    if (map.getPixelRatio() !== ratio) map.setPixelRatio(ratio);
+    painter.renderLayer = (...given) => {
+      if (layers.some(({ id }) => id === given[2].id)) renderLayer(...given);
+    };
+    painter.drawFunctions = {
+      ...drawFunctions,
+      ...(!hasSky && { sky: skip, fog: skip, atmosphere: skip }),
+    };
+    // The drawing buffer is only readable in the tick in which it was drawn.
+    map.redraw();
+    const png = map.getCanvas().toDataURL();
+    const marks: Mark[] = [{ kind: "picture", png, matrix: [width, 0, 0, height, 0, 0] }];
+    return { kind: "group", name: `${name} (picture)`, marks };
+  };
+}
+
+export function addLayers(scene: Scene, map: MapLibre): void {
+  map.redraw();
+  const layers = map.getLayersOrder().flatMap((id) => {
+    const layer = map.style.getLayer(id);
+    return !layer || layer.isHidden(map.getZoom()) ? [] : (layer.serialize() as Layer);
+  });
+  const photograph = photographer(map, scene);
+  const picture = (name: string, reason: Reason, shown: Layer[], hasSky = false) => {
+    scene.pictures.push({ name, reason });
+    return () => photograph(name, shown, hasSky);
+  };
+  // Terrain lifts every layer, and a blend mixes its layer with all below it.
+  const isHilly = Boolean(map.getTerrain());
+  const fused = layers.splice(0, isHilly ? layers.length : layers.findLastIndex(blends) + 1);
+  const parts = layers.map((spec) => {
+    const reason = reasonOf(spec);
+    if (reason) return picture(spec.id, reason, [spec]);
+    const layer = new DrawnLayer(map, spec);
+    const marks = spec.type === "symbol" ? symbolsOf(layer, scene) : shapesOf(layer);
+    return (): Group => ({ kind: "group", name: spec.id, matrix: layer.shift(spec.type), marks });
+  });
+  if (isHilly) parts.push(picture("terrain", "depth", fused, true));
+  else if (fused.length > 0)
+    parts.unshift(picture(fused.map(({ id }) => id).join(", "), "effect", fused));
+  const isRound = map._camera.projectedCamera.projection !== "mercator";
+  if (!isHilly && map.getSky() && (isRound || map.getPitch() > 0))
+    parts.push(picture("sky", "pixels", [], true));
+  scene.groups.push(...parts.map((make) => make()).filter(({ marks }) => marks.length > 0));
+}
