@@ -36,6 +36,9 @@ map.addLayer({{id: "way-name", type: "symbol", source: "way", layout: {{"text-si
   "symbol-placement": "line", "symbol-spacing": 120, "text-field": "Way round",
   "text-max-angle": 90, "text-allow-overlap": true, "text-font": ["Noto Sans Regular"]}}}});
 annotations.set("source", {{type: "source", text: "{WORDS}"}});
+annotations.set("near", {{type: "inset", bounds: [-10, 36, 10, 52], place: "top-right"}});
+annotations.set("north", {{type: "north", place: "top-left"}});
+annotations.set("where", {{type: "locator", width: 60, place: "top-left"}});
 await charts.set("bars", {{data: {{name: "places"}}, mark: "bar", title: "Values", height: 70,
   encoding: {{x: {{field: "day", type: "ordinal", axis: null}},
     y: {{field: "v", type: "quantitative"}}, color: {{field: "v", type: "quantitative"}}}}}});
@@ -129,6 +132,7 @@ def test_labels_are_where_the_map_put_them_and_text_stays_text(studio, view):
     groups = {group.get(label): group for group in made.root.findall(f"{SVG}g")}
     assert {"land", "heat (picture)", "way", "title", "legend", "bars", "credits"} <= set(groups)
     assert len(groups["dots"].findall(f"{SVG}path")) == 4
+    assert "dots" in [group.get(label) for group in groups["near"].iter(f"{SVG}g")]
     assert MARKUP in groups[MARKUP].itertext()
     assert "W" in "".join(groups["way-name"].itertext())
     assert {MARKUP, WORDS, "Values"} <= {one.text for one in made.root.iter(f"{SVG}text")}

@@ -26,7 +26,6 @@ function notesOn({ pictures, replacedFonts }: Scene): string[] {
         depth: t("“{name}” is embedded as a picture, since it is in 3D.", { name }),
         effect: t("“{name}” is embedded as a picture, for its blur, pattern or blend.", { name }),
         icons: t("The icons of “{name}” are embedded as pictures.", { name }),
-        inset: t("The inset “{name}” is embedded as a picture.", { name }),
       })[reason],
   );
   if (replacedFonts.length > 0)

@@ -72,7 +72,7 @@ export interface Scene {
   replacedFonts: string[];
 }
 
-export type Reason = "pixels" | "depth" | "effect" | "icons" | "inset";
+export type Reason = "pixels" | "depth" | "effect" | "icons";
 
 export const rounded = (value: number, by = 100): number => Math.round(value * by) / by;
 

@@ -1,5 +1,6 @@
 /** Draws an inset, on a small twin of the map that nobody sees. */
 
+import type { Map as MapLibre } from "maplibre-gl";
 import { type MapSnapshot, maplibre } from "tabwire/maplibre";
 import { themeOf } from "../../finish/overlay/pen.ts";
 import type { Annotation } from "../../finish/settings.ts";
@@ -11,13 +12,16 @@ import { WORLD } from "../plane/plane.ts";
 import { planeSpecOf, withStored } from "../stored.ts";
 import { projected } from "./adapter.ts";
 
-/** Enough for print, since the same picture goes into every export. */
+/** Enough for print, since the same picture goes into every PNG. */
 const RATIO = 4;
 /** In degrees of latitude. Over less, Mercator is as true as any projection, and is ready at once. */
 const SMALL = 8;
 
-/** A PNG, as a data URL. */
-export async function insetPicture(snapshot: MapSnapshot, inset: Annotation): Promise<string> {
+export async function withInsetMap<Result>(
+  snapshot: MapSnapshot,
+  inset: Annotation,
+  use: (twin: MapLibre) => Result,
+): Promise<Result> {
   const bounds = eastward(inset.bounds ?? WORLD);
   const [width, height] = insetSize(inset);
   const isProjected = planeSpecOf(snapshot.style) && bounds[3] - bounds[1] > SMALL;
@@ -51,19 +55,27 @@ export async function insetPicture(snapshot: MapSnapshot, inset: Annotation): Pr
     await adapter.restore?.({ ...snapshot, style, behaviour, camera });
     twin.fitBounds(bounds, { padding: 6, maxZoom: 17, animate: false });
     await adapter.settle?.();
+    return use(twin);
+  } finally {
+    twin.remove();
+    container.remove();
+  }
+}
+
+/** A PNG, as a data URL. */
+export function insetPicture(snapshot: MapSnapshot, inset: Annotation): Promise<string> {
+  const [width, height] = insetSize(inset);
+  return withInsetMap(snapshot, inset, (twin) => {
     const canvas = Object.assign(document.createElement("canvas"), {
       width: width * RATIO,
       height: height * RATIO,
     });
     const context = canvas.getContext("2d");
-    if (context) context.fillStyle = themeOf(style).backdrop;
+    if (context) context.fillStyle = themeOf(snapshot.style).backdrop;
     context?.fillRect(0, 0, canvas.width, canvas.height);
     // The drawing buffer is only readable in the tick in which it was drawn.
     twin.redraw();
     context?.drawImage(twin.getCanvas(), 0, 0, canvas.width, canvas.height);
     return canvas.toDataURL();
-  } finally {
-    twin.remove();
-    container.remove();
-  }
+  });
 }

@@ -1,31 +1,62 @@
 /** Describes the map and its overlay as a scene. Loaded with the first vector export. */
 
+import { union, unionBy } from "es-toolkit";
 import type { Map as MapLibre } from "maplibre-gl";
-import type { MapSnapshot } from "tabwire/maplibre";
+import type { MapSnapshot, Style } from "tabwire/maplibre";
 import type { Facts } from "../../../finish/facts.ts";
 import { chartPictures } from "../../../finish/overlay/chart-pictures.ts";
 import type { Sheet } from "../../../finish/overlay/draw.ts";
 import { creditsOf, drawOverlay, loadFonts, wordsOf } from "../../../finish/overlay/draw.ts";
 import { themeOf } from "../../../finish/overlay/pen.ts";
-import { boxPath, type Group, type Mark, type Scene } from "../../vector/scene.ts";
+import { settingsOf } from "../../../finish/settings.ts";
+import { insetPictures } from "../../../projection/overlay/inset.ts";
+import { withInsetMap } from "../../../projection/stage/inset-picture.ts";
+import { boxPath, type Group, type Mark, type Matrix, type Scene } from "../../vector/scene.ts";
 import { type PictureOptions, withTwin } from "../picture.ts";
 import { chartMarks, rgbaOf } from "./chart.ts";
 import { addLayers } from "./layers.ts";
 import { withGlyphKeys } from "./placed.ts";
 import { recorder } from "./recorder.ts";
 
-function addOverlay(scene: Scene, sheet: Sheet): void {
+/** `backdrop` is the style that gives its colour. Without one, what no layer covers is clear. */
+function mapScene(map: MapLibre, backdrop: Style | undefined): Scene {
+  const { clientWidth: width, clientHeight: height } = map.getContainer();
+  const scene: Scene = { width, height, groups: [], pictures: [], replacedFonts: [] };
+  if (backdrop) {
+    const [d, fill] = [boxPath(0, 0, width, height), rgbaOf(themeOf(backdrop).backdrop)];
+    scene.groups.push({ kind: "group", name: "backdrop", marks: [{ kind: "path", d, fill }] });
+  }
+  addLayers(scene, map);
+  return scene;
+}
+
+/** What to draw in place of each image of the overlay: the charts and the insets. */
+async function standIns(scene: Scene, snapshot: MapSnapshot, style: Style) {
+  const marks = new Map<HTMLImageElement, Mark[]>();
+  for (const annotation of settingsOf(style).annotations) {
+    const [chart, image] = [chartPictures.get(annotation.id), insetPictures.get(annotation.id)];
+    if (chart) marks.set(chart.image, chartMarks(chart.svg));
+    if (!image) continue;
+    const inset = await withInsetMap(snapshot, annotation, (twin) => mapScene(twin, style));
+    const [clip, scale] = [boxPath(0, 0, inset.width, inset.height), image.width / inset.width];
+    const matrix: Matrix = [scale, 0, 0, scale, 0, 0];
+    marks.set(image, [{ kind: "group", matrix, clip, marks: inset.groups }]);
+    scene.pictures = unionBy(scene.pictures, inset.pictures, ({ name }) => name);
+    scene.replacedFonts = union(scene.replacedFonts, inset.replacedFonts);
+  }
+  return marks;
+}
+
+function overlayOf(sheet: Sheet, images: Map<HTMLImageElement, Mark[]>): Group[] {
   const groups: Group[] = [];
   const begin = (name: string) => void groups.push({ kind: "group", name, marks: [] });
-  const marksOf = (image: HTMLImageElement): Mark[] => {
-    const chart = [...chartPictures.values()].find((one) => one.image === image);
-    if (chart) return chartMarks(chart.svg);
-    scene.pictures.push({ name: groups.at(-1)?.name ?? "", reason: "inset" });
-    return [{ kind: "picture", png: image.src, matrix: [image.width, 0, 0, image.height, 0, 0] }];
-  };
   begin("annotations");
-  drawOverlay(recorder({ add: (mark) => groups.at(-1)?.marks.push(mark), marksOf }), sheet, begin);
-  scene.groups.push(...groups.filter(({ marks }) => marks.length > 0));
+  drawOverlay(
+    recorder((mark) => groups.at(-1)?.marks.push(mark), images),
+    sheet,
+    begin,
+  );
+  return groups.filter(({ marks }) => marks.length > 0);
 }
 
 export function sceneOf(
@@ -38,14 +69,8 @@ export function sceneOf(
     withTwin(map, snapshot, { ...options, ratio: 1 }, async (twin, style) => {
       const sheet = { map: twin, style, facts };
       await loadFonts([...wordsOf(sheet), creditsOf(twin, style)]);
-      const { clientWidth: width, clientHeight: height } = twin.getContainer();
-      const scene: Scene = { width, height, groups: [], pictures: [], replacedFonts: [] };
-      if (options.contents !== "data") {
-        const [d, fill] = [boxPath(0, 0, width, height), rgbaOf(themeOf(style).backdrop)];
-        scene.groups.push({ kind: "group", name: "backdrop", marks: [{ kind: "path", d, fill }] });
-      }
-      addLayers(scene, twin);
-      addOverlay(scene, sheet);
+      const scene = mapScene(twin, options.contents === "data" ? undefined : style);
+      scene.groups.push(...overlayOf(sheet, await standIns(scene, snapshot, style)));
       return scene;
     }),
   );

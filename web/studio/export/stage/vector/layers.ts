@@ -14,20 +14,20 @@ import { shapesOf } from "./shapes.ts";
 const RATIO = 3;
 const MOST_PIXELS = 36e6;
 const VECTORS = ["background", "fill", "line", "circle", "symbol"];
-/** Paint that paths cannot give, each with the value at which it does nothing. */
-const EFFECTS: [RegExp, unknown][] = [
-  [/-pattern$|^line-gradient$/, undefined],
-  [/^(circle|line)-blur$|-rounded-corner-distance$/, 0],
-  [/-layer-opacity$/, 1],
-  [/^circle-pitch-alignment$/, "viewport"],
-];
+const NO_PATH_GIVES = /-pattern$|^line-gradient$|-blur$|-rounded-corner-distance$/;
+/** In pixels. Many basemaps soften their lines by less, which is lost in print anyway. */
+const SLIGHT_BLUR = 1;
+
+function isEffect([name, value]: [string, unknown]): boolean {
+  if (name === "line-blur") return !(Number(value) <= SLIGHT_BLUR);
+  if (name === "circle-pitch-alignment") return value === "map";
+  if (name.endsWith("-layer-opacity")) return value !== 1;
+  return NO_PATH_GIVES.test(name) && !name.includes("-halo-") && Boolean(value);
+}
 
 function reasonOf({ type, paint = {} }: Layer): Reason | undefined {
   if (!VECTORS.includes(type)) return type === "fill-extrusion" ? "depth" : "pixels";
-  const hasEffect = Object.entries(paint).some(([name, value]) =>
-    EFFECTS.some(([pattern, idle]) => pattern.test(name) && value !== idle),
-  );
-  return hasEffect ? "effect" : undefined;
+  return Object.entries(paint).some(isEffect) ? "effect" : undefined;
 }
 
 const blends = ({ type, paint }: Layer): boolean =>

@@ -3,11 +3,11 @@
  * file reads its buffers, and does what its symbol shader does. The tests compare with its pixels.
  */
 
-import type { GlyphPosition, GlyphPositions, Map as MapLibre, SymbolStyleLayer } from "maplibre-gl";
+import type { GlyphPosition, GlyphPositions, Map as MapLibre } from "maplibre-gl";
 import type { Matrix, Point } from "../../vector/scene.ts";
 import type { DrawnLayer, Feature, LayerTile } from "./layer.ts";
 
-export type SymbolBucket = ReturnType<SymbolStyleLayer["createBucket"]>;
+export type SymbolBucket = Parameters<MapLibre["style"]["placement"]["updateBucketOpacities"]>[0];
 
 /** A rectangle of an atlas, on the page. */
 export interface Quad {

@@ -4,17 +4,17 @@ import type { Gradient, Mark, Point, Rgba, Stroke, Text } from "../../vector/sce
 import { boxPath, faded, rounded } from "../../vector/scene.ts";
 import { matrixOf, rgbaOf } from "./chart.ts";
 
-export interface Recording {
-  add(mark: Mark): void;
-  /** An image, as marks that fill its own width and height. */
-  marksOf(image: HTMLImageElement): Mark[];
-}
-
 const FULL_TURN = 2 * Math.PI;
 const pair = (x: number, y: number): string => `${rounded(x)} ${rounded(y)}`;
 
-/** The real context still holds the state, parses colours and measures text. */
-export function recorder({ add, marksOf }: Recording): CanvasRenderingContext2D {
+/**
+ * The real context still holds the state, parses colours and measures text. `images` has marks for
+ * each image that is drawn, which fill its own width and height.
+ */
+export function recorder(
+  add: (mark: Mark) => void,
+  images: Map<HTMLImageElement, Mark[]>,
+): CanvasRenderingContext2D {
   const context = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
   const gradients = new Map<unknown, Gradient>();
   const createGradient = context.createLinearGradient.bind(context);
@@ -99,7 +99,7 @@ export function recorder({ add, marksOf }: Recording): CanvasRenderingContext2D 
           (height ?? image.height) / image.height,
         ),
       );
-      add({ kind: "group", matrix, marks: marksOf(image) });
+      add({ kind: "group", matrix, marks: images.get(image) ?? [] });
     },
   };
   return Object.assign(context, drawing);
