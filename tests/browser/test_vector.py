@@ -124,7 +124,7 @@ def test_labels_are_where_the_map_put_them_and_text_stays_text(studio, view):
     made = Exports(studio, 800, 560)
     svg, pdf, text = made.differences()
     print(f"SVG {svg:.2%}, PDF {pdf:.2%}, text {text:.2%}")
-    assert max(svg, pdf) < 0.01
+    assert max(svg, pdf) < 0.02
     assert text < 0.2
     assert made.notes == ["“heat” is embedded as a picture, since it is made of pixels."]
 

@@ -79,7 +79,11 @@ export async function withTwin<Result>(
   let twin: MapLibre | undefined;
   try {
     const size = { pixelRatio: ratio, maxCanvasSize: [16_384, 16_384] as [number, number] };
-    twin = await createMap(container, { ...size, attributionControl: false });
+    twin = await createMap(container, {
+      ...size,
+      canvasContextAttributes: { preserveDrawingBuffer: true },
+      attributionControl: false,
+    });
     offerMaki(twin);
     const { adapter } = projected(maplibre(twin));
     const style = partOf(snapshot.style, contents);

@@ -20,7 +20,7 @@ const SMALL = 8;
 export async function withInsetMap<Result>(
   snapshot: MapSnapshot,
   inset: Annotation,
-  use: (twin: MapLibre) => Result,
+  use: (twin: MapLibre) => Result | Promise<Result>,
 ): Promise<Result> {
   const bounds = eastward(inset.bounds ?? WORLD);
   const [width, height] = insetSize(inset);
@@ -48,14 +48,18 @@ export async function withInsetMap<Result>(
   const container = document.body.appendChild(document.createElement("div"));
   container.style.cssText = `position:fixed;top:0;left:100%;width:${width}px;height:${height}px`;
   container.inert = true;
-  const twin = await createMap(container, { pixelRatio: RATIO, attributionControl: false });
+  const twin = await createMap(container, {
+    pixelRatio: RATIO,
+    canvasContextAttributes: { preserveDrawingBuffer: true },
+    attributionControl: false,
+  });
   try {
     offerMaki(twin);
     const { adapter } = projected(maplibre(twin));
     await adapter.restore?.({ ...snapshot, style, behaviour, camera });
     twin.fitBounds(bounds, { padding: 6, maxZoom: 17, animate: false });
     await adapter.settle?.();
-    return use(twin);
+    return await use(twin);
   } finally {
     twin.remove();
     container.remove();

@@ -19,14 +19,14 @@ import { withGlyphKeys } from "./placed.ts";
 import { recorder } from "./recorder.ts";
 
 /** `backdrop` is the style that gives its colour. Without one, what no layer covers is clear. */
-function mapScene(map: MapLibre, backdrop: Style | undefined): Scene {
+async function mapScene(map: MapLibre, backdrop: Style | undefined): Promise<Scene> {
   const { clientWidth: width, clientHeight: height } = map.getContainer();
   const scene: Scene = { width, height, groups: [], pictures: [], replacedFonts: [] };
   if (backdrop) {
     const [d, fill] = [boxPath(0, 0, width, height), rgbaOf(themeOf(backdrop).backdrop)];
     scene.groups.push({ kind: "group", name: "backdrop", marks: [{ kind: "path", d, fill }] });
   }
-  addLayers(scene, map);
+  await addLayers(scene, map);
   return scene;
 }
 
@@ -69,7 +69,7 @@ export function sceneOf(
     withTwin(map, snapshot, { ...options, ratio: 1 }, async (twin, style) => {
       const sheet = { map: twin, style, facts };
       await loadFonts([...wordsOf(sheet), creditsOf(twin, style)]);
-      const scene = mapScene(twin, options.contents === "data" ? undefined : style);
+      const scene = await mapScene(twin, options.contents === "data" ? undefined : style);
       scene.groups.push(...overlayOf(sheet, await standIns(scene, snapshot, style)));
       return scene;
     }),

@@ -1,8 +1,9 @@
 /** Makes a group of each layer of a drawn map: paths and text where it can, and else a picture. */
 
-import { sortBy } from "es-toolkit";
+import { delay, sortBy } from "es-toolkit";
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Layer } from "tabwire/maplibre";
+import { dataUrlOf } from "../../../data-url.ts";
 import type { Group, Mark, Reason, Scene } from "../../vector/scene.ts";
 import { iconDrawer } from "./icons.ts";
 import { labelOf } from "./labels.ts";
@@ -62,13 +63,29 @@ function symbolsOf(layer: DrawnLayer, scene: Scene): Mark[] {
   });
 }
 
-/** Has MapLibre draw these layers alone. It leaves the map fit for nothing but more pictures. */
+function vectorsOf(layer: DrawnLayer, scene: Scene): Group {
+  const { id, type } = layer.spec;
+  const marks = type === "symbol" ? symbolsOf(layer, scene) : shapesOf(layer);
+  return { kind: "group", name: id, matrix: layer.shift(type), marks };
+}
+
+/** Reading from a graphics card that is still at work would block the page until it is done. */
+async function drawFrame(map: MapLibre): Promise<void> {
+  map.redraw();
+  const gl = map.painter.context.gl as WebGL2RenderingContext;
+  const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+  gl.flush();
+  while (fence && gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) await delay(10);
+  gl.deleteSync(fence);
+}
+
+/** Has MapLibre draw these layers alone. The map must preserve its drawing buffer, and is of no other use after. */
 function photographer(map: MapLibre, { width, height }: Scene) {
   const { painter } = map;
   const [renderLayer, { drawFunctions }] = [painter.renderLayer.bind(painter), painter];
   const ratio = Math.min(RATIO, Math.sqrt(MOST_PIXELS / (width * height)));
   const skip = () => {};
-  return (name: string, layers: Layer[], hasSky: boolean): Group => {
+  return async (name: string, layers: Layer[], hasSky: boolean): Promise<Group> => {
     if (map.getPixelRatio() !== ratio) map.setPixelRatio(ratio);
     painter.renderLayer = (...given) => {
       if (layers.some(({ id }) => id === given[2].id)) renderLayer(...given);
@@ -77,16 +94,17 @@ function photographer(map: MapLibre, { width, height }: Scene) {
       ...drawFunctions,
       ...(!hasSky && { sky: skip, fog: skip, atmosphere: skip }),
     };
-    // The drawing buffer is only readable in the tick in which it was drawn.
-    map.redraw();
-    const png = map.getCanvas().toDataURL();
+    await drawFrame(map);
+    const blob = await new Promise<Blob | null>((resolve) => map.getCanvas().toBlob(resolve));
+    if (!blob) throw new Error("The browser had no memory for a picture. Choose a smaller size.");
+    const png = await dataUrlOf(blob);
     const marks: Mark[] = [{ kind: "picture", png, matrix: [width, 0, 0, height, 0, 0] }];
     return { kind: "group", name: `${name} (picture)`, marks };
   };
 }
 
-export function addLayers(scene: Scene, map: MapLibre): void {
-  map.redraw();
+export async function addLayers(scene: Scene, map: MapLibre): Promise<void> {
+  await drawFrame(map);
   const layers = map.getLayersOrder().flatMap((id) => {
     const layer = map.style.getLayer(id);
     return !layer || layer.isHidden(map.getZoom()) ? [] : (layer.serialize() as Layer);
@@ -99,18 +117,24 @@ export function addLayers(scene: Scene, map: MapLibre): void {
   // Terrain lifts every layer, and a blend mixes its layer with all below it.
   const isHilly = Boolean(map.getTerrain());
   const fused = layers.splice(0, isHilly ? layers.length : layers.findLastIndex(blends) + 1);
-  const parts = layers.map((spec) => {
+  // The pictures are taken last, since that changes the map.
+  const parts: (Group | (() => Promise<Group>))[] = [];
+  for (const spec of layers) {
+    // The shell takes a stage that is silent for long to be stuck.
+    await delay(0);
     const reason = reasonOf(spec);
-    if (reason) return picture(spec.id, reason, [spec]);
-    const layer = new DrawnLayer(map, spec);
-    const marks = spec.type === "symbol" ? symbolsOf(layer, scene) : shapesOf(layer);
-    return (): Group => ({ kind: "group", name: spec.id, matrix: layer.shift(spec.type), marks });
-  });
+    parts.push(
+      reason ? picture(spec.id, reason, [spec]) : vectorsOf(new DrawnLayer(map, spec), scene),
+    );
+  }
   if (isHilly) parts.push(picture("terrain", "depth", fused, true));
   else if (fused.length > 0)
     parts.unshift(picture(fused.map(({ id }) => id).join(", "), "effect", fused));
   const isRound = map._camera.projectedCamera.projection !== "mercator";
   if (!isHilly && map.getSky() && (isRound || map.getPitch() > 0))
     parts.push(picture("sky", "pixels", [], true));
-  scene.groups.push(...parts.map((make) => make()).filter(({ marks }) => marks.length > 0));
+  for (const part of parts) {
+    const group = typeof part === "function" ? await part() : part;
+    if (group.marks.length > 0) scene.groups.push(group);
+  }
 }

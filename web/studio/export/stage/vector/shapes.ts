@@ -1,6 +1,6 @@
 /** Draws background, fill, line and circle layers as paths. */
 
-import { isEqual, meanBy } from "es-toolkit";
+import { isEqual, mean, range } from "es-toolkit";
 import { circlePath, type Path, type Point, pathOf, type Stroke } from "../../vector/scene.ts";
 import { type DrawnLayer, type Feature, pathsOf } from "./layer.ts";
 import { EXTENT, TileView } from "./view.ts";
@@ -44,10 +44,9 @@ function wholesOf(layer: DrawnLayer): Whole[] {
 }
 
 const ringsPath = (rings: Point[][]): string => rings.map((ring) => pathOf(ring, true)).join("");
-const linesOf = ({ pieces }: Whole) => pieces.flatMap(({ view, paths }) => view.lines(paths));
 
-/** Moved to its right by `distance`. */
-function beside(line: Point[], distance: number): Point[] {
+/** Moved to its right by `distance` pixels on the ground. */
+function beside(view: TileView, line: Point[], distance: number): Point[] {
   const normal = (from?: Point, to?: Point): Point | undefined => {
     const length = from && to && Math.hypot(to[0] - from[0], to[1] - from[1]);
     return length ? [(from[1] - to[1]) / length, (to[0] - from[0]) / length] : undefined;
@@ -55,15 +54,30 @@ function beside(line: Point[], distance: number): Point[] {
   return line.map((point, at) => {
     const [before, after] = [normal(line[at - 1], point), normal(point, line[at + 1])];
     const [[ax, ay], [bx, by]] = [before ?? after ?? [0, 0], after ?? before ?? [0, 0]];
-    const miter = distance / Math.max(0.5, 1 + ax * bx + ay * by);
+    const miter =
+      (distance * view.unit * view.stretch(point)) / Math.max(0.5, 1 + ax * bx + ay * by);
     return [point[0] + (ax + bx) * miter, point[1] + (ay + by) * miter];
   });
 }
 
-function linesPath(lines: { points: Point[] }[], offset = 0): string {
-  const path = ({ points }: { points: Point[] }) =>
-    pathOf(offset ? beside(points, offset) : points, isEqual(points[0], points.at(-1)));
-  return lines.map(path).join("");
+function linesPath({ pieces }: Whole, offset = 0): string {
+  const lines = pieces.flatMap(({ view, paths }) =>
+    view.lines(offset ? paths.map((path) => beside(view, path, offset)) : paths),
+  );
+  return lines.map((line) => pathOf(line, isEqual(line[0], line.at(-1)))).join("");
+}
+
+/** A path has one width, so on a globe or a tilted map it takes the mean of what perspective leaves. */
+function narrowing({ pieces }: Whole): number {
+  const widths = pieces.flatMap(({ view, paths }) =>
+    paths.flatMap((path) =>
+      range(0, path.length - 1, Math.ceil(path.length / 4) || 1).flatMap((at) => {
+        const [from, to] = [path[at], path[at + 1]];
+        return (from && to && view.widthAt(from, to)) ?? [];
+      }),
+    ),
+  );
+  return mean(widths) || 1;
 }
 
 function background(layer: DrawnLayer): Path[] {
@@ -83,16 +97,15 @@ function fill(layer: DrawnLayer): Path[] {
     if (!isOutlined) return [area];
     const color = layer.color("fill-outline", feature, "fill-opacity");
     const stroke = { color, width: HAIRLINE, join: "round" };
-    return [area, { kind: "path", d: linesPath(linesOf(whole)), stroke }];
+    return [area, { kind: "path", d: linesPath(whole), stroke }];
   });
 }
 
 function line(layer: DrawnLayer): Path[] {
   const zoom = layer.map.getZoom();
   return wholesOf(layer).flatMap((whole): Path[] => {
-    const [{ feature }, lines] = [whole, linesOf(whole)];
-    const nearness = meanBy(lines, (one) => one.nearness);
-    const sized = (name: string) => layer.value(`line-${name}`, feature) * nearness;
+    const { feature } = whole;
+    const sized = (name: string) => layer.value(`line-${name}`, feature);
     const [width, gap, offset] = [sized("width"), sized("gap-width"), sized("offset")];
     if (!(width > 0)) return [];
     // Dashes are measured at the whole zoom below, and grow with the map from there.
@@ -100,12 +113,12 @@ function line(layer: DrawnLayer): Path[] {
     const dashes = below<number[] | undefined>("line-dasharray");
     const dashUnit = below<number>("line-width") * 2 ** (zoom - Math.floor(zoom));
     const stroke: Stroke = {
-      ...{ color: layer.color("line", feature), width },
+      ...{ color: layer.color("line", feature), width: width * narrowing(whole) },
       ...{ cap: below("line-cap"), join: below("line-join") },
       dashes: dashes?.[1] && dashUnit > 0 ? dashes.map((dash) => dash * dashUnit) : undefined,
     };
     const sides = gap > 0 ? [-(gap + width) / 2, (gap + width) / 2] : [0];
-    const d = sides.map((side) => linesPath(lines, offset + side)).join("");
+    const d = sides.map((side) => linesPath(whole, offset + side)).join("");
     return [{ kind: "path", d, stroke }];
   });
 }

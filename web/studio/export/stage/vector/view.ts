@@ -99,27 +99,44 @@ export class TileView {
   /** How much larger than `unit` says a thing is that lies flat on the globe here. */
   stretch([, y]: Point): number {
     if (!this.horizon) return 1;
-    const [, sine = 0] = this.inWorld([0, y]);
-    return Math.cos((this.camera.center.lat * Math.PI) / 180) / Math.sqrt(1 - sine ** 2);
+    const { y: row, z } = this.tile.canonical;
+    const secant = Math.cosh(Math.PI * (1 - (2 * (row + y / EXTENT)) / 2 ** z));
+    return Math.cos((this.camera.center.lat * Math.PI) / 180) * secant;
   }
 
   rings(rings: Point[][]): Point[][] {
-    const inTile = cutAll(rings, square(0, 0, EXTENT), true);
+    const inTile = cutAll(rings, this.cell(0, 0, EXTENT), true);
     const seen = this.horizon
       ? this.onGlobe(inTile)
       : inTile.map((ring) => ring.map((vertex) => this.seen(this.inWorld(vertex))));
     return cutAll(seen, this.frame, true).map((ring) => ring.map((one) => this.onPage(one)));
   }
 
-  lines(lines: Point[][]): { points: Point[]; nearness: number }[] {
+  lines(lines: Point[][]): Point[][] {
     const seen = cutAll(lines, square(0, 0, EXTENT), false).map((line) =>
       this.bent(line, false).map((vertex) => this.seen(this.inWorld(vertex))),
     );
-    return cutAll(seen, [([, , , within = 0]) => within, ...this.frame], false).map((line) => {
-      const distance = line.reduce((sum, [, , w = 0]) => sum + w, 0) / line.length;
-      const points = line.map((vertex) => this.onPage(vertex));
-      return { points, nearness: this.camera.cameraToCenterDistance / distance };
-    });
+    const edges: Edge[] = [([, , , within = 0]) => within, ...this.frame];
+    return cutAll(seen, edges, false).map((line) => line.map((vertex) => this.onPage(vertex)));
+  }
+
+  /** How wide on the page a line is that is a pixel wide on the ground. None where it does not show. */
+  widthAt([x, y]: Point, [toX, toY]: Point): number | undefined {
+    const { at, isHidden } = this.point([x, y]);
+    const step = (this.unit * this.stretch([x, y])) / Math.hypot(toX - x, toY - y);
+    if (isHidden || !this.isOnPage(at, BLEED) || !Number.isFinite(step)) return undefined;
+    const moved = (dx: number, dy: number): Point => {
+      const [pageX, pageY] = this.point([x + dx * step, y + dy * step]).at;
+      return [pageX - at[0], pageY - at[1]];
+    };
+    const [along, across] = [moved(toX - x, toY - y), moved(y - toY, toX - x)];
+    return Math.abs(along[0] * across[1] - along[1] * across[0]) / Math.hypot(...along);
+  }
+
+  /** Pieces of a shape overlap a little, so that rounding leaves no seam between them. */
+  private cell(left: number, top: number, side: number): Edge[] {
+    const overlap = this.unit / 4;
+    return square(left - overlap, top - overlap, side + 2 * overlap);
   }
 
   private bent(path: Vertex[], isRing: boolean): Vertex[] {
@@ -145,7 +162,7 @@ export class TileView {
     return Array.from({ length: count ** 2 }).flatMap((_, cell) => {
       const [left, top] = [(cell % count) * side, Math.floor(cell / count) * side];
       if (heightOf(this.inWorld([left + side / 2, top + side / 2])) < -0.7) return [];
-      return cutAll(rings, square(left, top, side), true)
+      return cutAll(rings, this.cell(left, top, side), true)
         .map((ring) => this.bent(ring, true).map((vertex) => this.inWorld(vertex)))
         .filter((ring) => ring.some((place) => heightOf(place) > level))
         .map((ring) => ring.map((place) => this.seen(raised(place))));
