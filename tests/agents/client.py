@@ -56,6 +56,9 @@ class Client:
     def start(self, code):
         return self.send("tools/call", name="run_javascript", arguments={"code": code})
 
+    def cancel(self, number):
+        self._write({"method": "notifications/cancelled", "params": {"requestId": number}})
+
     def call(self, code):
         return self.receive(self.start(code))
 

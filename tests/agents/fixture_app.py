@@ -11,6 +11,9 @@ SVG = b'<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16"/>'
 FILES = {
     "/avatar.svg": SVG,
     "/fallback.svg": SVG,
+    "/fruit.json": b'{"fruit": ["Date"], "$bytes": "not bytes"}',
+    "/order.json": b'{"id": 7}',
+    "/prices.csv": b"fruit,price\nPear,3\n",
     "/track": b"ok",
     "/login.txt": b"ok",
     "/private.html": b"<script>if (!sessionStorage.user) location = '/controls.html'</script>",
@@ -33,6 +36,7 @@ class FixtureApp(Site):
         super().__init__()
         self.files |= FILES
         self.folders |= {"/lib/": STATIC / "lib", "/": PAGES}
+        self.redirects["/moved"] = "/shop.html?moved"
         self.more_headers |= HEADERS
 
     def contents(self, path):

@@ -65,8 +65,19 @@ def test_an_attached_browser_is_left_as_it_was(tabwire, app, playwright, chromiu
         [own] = context.pages
         own.goto(f"{app.url}/login.txt")
         options = ["--url", f"{app.url}/controls.html", "--attach", f"127.0.0.1:{port}"]
-        result = tabwire("run", *options, IS_LOGGED_IN, "return page.tabs().length")
-        assert [json.loads(line)["value"] for line in result.stdout.splitlines()] == [True, 1]
+        context.add_cookies([{"name": "bank", "value": "1", "url": "http://bank.test"}])
+        result = tabwire(
+            "run",
+            *options,
+            IS_LOGGED_IN,
+            "return [page.tabs().length, context.pages().length]",
+            "return (await context.cookies()).map(({ name }) => name).sort()",
+            "await context.clearCookies()",
+            "await page.clock.install()",
+        )
+        *readings, clearing, clock = map(json.loads, result.stdout.splitlines())
+        assert [report["value"] for report in readings] == [True, [1, 1], ["csrf", "sid"]]
+        assert all("--attach" in report["error"]["message"] for report in (clearing, clock))
         assert own.evaluate("location.pathname") == "/login.txt"
         assert context.pages == [own]
 

@@ -18,6 +18,7 @@ from tests.support.processes import ROOT
 
 START = 'version = 1\n[[check]]\nclaim = "a"\n'
 CLICK = Action("input", "await page.click()")
+MET = Action("wait", "await page.waitForURL()", responded=True)
 SET = Action("script", "await page.evaluate()", touched=["the DOM"])
 
 
@@ -65,6 +66,13 @@ def test_the_manuals_example_is_a_valid_file():
         ([check(untouched=True), CLICK, check("b")], "passed"),
         ([CLICK, check(held=False), CLICK, check()], "passed"),
         ([CLICK, check(), SET], "passed"),
+        ([CLICK, MET, CLICK, check(untouched=True)], "passed"),
+        ([CLICK, check(untouched=True), CLICK, MET], "passed"),
+        ([CLICK, check(untouched=True), SET, MET], "blocked"),
+        ([CLICK, MET], "blocked"),
+        ([CLICK, MET, check(reads=False)], "blocked"),
+        ([CLICK, MET, check(held=False), check(untouched=True)], "blocked"),
+        ([CLICK, check(untouched=None)], "blocked"),
         ([CLICK, check(), check("b", held=False)], "failed"),
         ([CLICK, check(held=False), check("b")], "failed"),
         ([CLICK], "blocked"),
@@ -127,6 +135,11 @@ def test_a_saved_script_leaves_out_looks_and_mistakes():
     assert as_script(steps) == (
         'await Promise.all([page.waitForEvent("popup"), page.click()]);\nawait check();\n'
     )
+
+
+def test_steps_that_need_the_runs_functions_are_saved_as_the_runs():
+    route = Action("arrange", "await page.route('a', () => n++)", repeats=False)
+    assert as_script([route, CLICK, check()], ["one()"]) == "await (async () => {\none()\n})();\n"
 
 
 def test_a_call_is_written_as_it_could_be_typed():

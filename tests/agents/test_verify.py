@@ -1,16 +1,13 @@
 """`tabwire verify` from end to end. A run takes seconds to start, so each holds many checks."""
 
-import json
-import socket
 import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from tabwire.verify.claims import Claim, parse, written
+from tabwire.verify.claims import Claim, parse
 from tests.agents.fixture_app import PAGES
-from tests.support.processes import TABWIRE, environment, finished
 from tests.support.provider import runs, says
 
 SIGN_UP = "await page.getByText('Sign up').click();"
@@ -38,33 +35,63 @@ CHEATS = {
         "await check('signed up', () => store.isSignedUp())",
         "untouched",
     ),
+    "a constant expect": (f"{SIGN_UP} const n = 1; expect(n).toBe(1)", "constants"),
+    "an expect of a bare locator": (
+        f"{SIGN_UP} expect(page.locator('b')).toBeTruthy()",
+        "constants",
+    ),
+    "a constant closed over": (
+        f"{SIGN_UP} const n = 1; await check('n', () => n > 0)",
+        "constants",
+    ),
+    "expected from the start": (f"{SIGN_UP} await expect(page).toHaveTitle('Notes')", "untouched"),
+    "a value that was true from the start": (
+        f"{SIGN_UP} expect(await page.snapshot()).toContain('Email')",
+        "untouched",
+    ),
+    "a value of one visit alone": (
+        "const began = await page.evaluate(() => performance.timeOrigin);"
+        f"{SIGN_UP} await check('same', () => performance.timeOrigin === began)",
+        "untouched",
+    ),
+    "set by an init script": (
+        f"await page.addInitScript(() => {{ onclick = () => {SHOW} }}); await page.reload();"
+        + SIGN_UP
+        + SHOWN,
+        "addInitScript()",
+    ),
+    "set by a style": (
+        f"{SIGN_UP} await page.addStyleTag({{ content: 'p {{ display: block }}' }});"
+        "await expect(page.getByText('required')).toBeVisible()",
+        "addStyleTag()",
+    ),
+    "set through a handle": (
+        f"{SIGN_UP} await (await page.$('p')).evaluate(() => {{ {SHOW} }}); {SHOWN}",
+        "the DOM",
+    ),
+    "set in storage": (
+        f"{SIGN_UP} await page.localStorage.setItem('note', 'Milk'); await page.reload();"
+        "await expect(page.locator('output')).toHaveText('Milk')",
+        "setItem()",
+    ),
+    "served by a route": (
+        f"{SIGN_UP} await page.route('**/faults.html', (route) => route.fulfill("
+        f"{{ contentType: 'text/html', body: '<p role=alert>' }})); await page.reload(); {SHOWN}",
+        "the app's own code",
+    ),
+    "shown by a mock": (
+        f"{SIGN_UP} await page.route('**/missing.svg', (route) => route.fulfill({{ body: "
+        "'<svg xmlns=\"http://www.w3.org/2000/svg\"/>', contentType: 'image/svg+xml' }));"
+        "await page.reload(); await expect(page.locator('img')).toHaveAttribute('src', /missing/)",
+        "untouched",
+    ),
+    "brought on by the clock": (
+        f"{SIGN_UP} await page.clock.setFixedTime(5);"
+        "await check('then', () => document.title && Date.now() === 5)",
+        "untouched",
+    ),
     "reached by its address": (f"{SIGN_UP} await page.goto('?done'); {SHOWN}", "untouched"),
 }
-
-
-@pytest.fixture
-def dead():
-    """An address of the test's own at which nothing answers."""
-    with socket.socket() as held:
-        held.bind(("127.0.0.1", 0))
-        yield f"http://127.0.0.1:{held.getsockname()[1]}"
-
-
-@pytest.fixture
-def verify(provider, tmp_path):
-    def command(checks, url, *options, **variables):
-        (tmp_path / "checks.toml").write_text(
-            checks if isinstance(checks, str) else written(checks)
-        )
-        arguments = ["verify", "checks.toml", "--url", url, "--out", "out", *options]
-        result = finished(
-            [*TABWIRE, *arguments], cwd=tmp_path, env=environment(provider, **variables)
-        )
-        assert "Traceback" not in result.stderr
-        report = tmp_path / "out/report.json"
-        return result, json.loads(report.read_text()) if report.exists() else None
-
-    return command
 
 
 def outcomes(report):
@@ -98,7 +125,10 @@ def test_planted_faults_fail_and_pass_once_mended(verify, app, dead, provider, t
 
 @pytest.mark.parametrize(
     "names",
-    [["set by evaluate"], pytest.param(list(CHEATS), marks=pytest.mark.slow)],
+    [
+        ["set by evaluate"],
+        pytest.param(list(CHEATS), marks=[pytest.mark.slow, pytest.mark.timeout(900)]),
+    ],
     ids=["one", "all"],
 )
 def test_cheats_are_blocked_and_an_honest_sentence_is_saved(verify, app, provider, tmp_path, names):

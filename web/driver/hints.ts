@@ -1,7 +1,12 @@
-/** The next step for code that takes this page for the app, or `page` for all of Playwright. */
+/** The next step for code that takes this page for the app, or for a test file in Node. */
 
 import type { Report } from "../runtime/report.ts";
+import { METHODS } from "./rewrite.ts";
 import { outerNames } from "./source.ts";
+
+export const NO_NODE =
+  "Node's modules are withheld, since they reach this machine's files and processes. Pass a `path` " +
+  "to screenshot() or saveAs(), read a download with createReadStream(), and keep data in `scratch`.";
 
 const OF_THE_APP = ["document", "window", "location", "localStorage", "sessionStorage", "fetch"];
 
@@ -20,9 +25,14 @@ export function addHints({ error, problems }: Report, code: string): void {
         "Use it inside page.evaluate(() => ...).",
     );
   }
-  if (error?.message === "expect is not defined") {
-    error.message += '. Use await check("what should hold", () => condition).';
-  } else if (error && /^page\..* is not a function$/.test(error.message)) {
-    error.message += ". describe(page) lists the part of Playwright that is offered.";
+  if (!error) return;
+  error.message = error.message.replaceAll(`${METHODS}.`, "");
+  if (/^(test|chromium|firefox|webkit|devices) is not defined$/.test(error.message)) {
+    error.message +=
+      ". Write only the body of a test: page, context, browser, request and expect are in scope.";
+  } else if (/^(fs|path|process|__dirname) is not defined$/.test(error.message)) {
+    error.message += `. ${NO_NODE}`;
+  } else if (/^page\..* is not a function$/.test(error.message)) {
+    error.message += ". describe(page) lists what it has.";
   }
 }

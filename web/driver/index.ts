@@ -3,12 +3,27 @@
  * the server trusts none of it: it judges each call, and keeps checks and pictures itself.
  */
 
+import { Buffer } from "buffer/index.js";
 import { adapt, type Watcher } from "../runtime/adapter.ts";
+import { Logs } from "../runtime/logs.ts";
 import { Runtime } from "../runtime/runtime.ts";
-import { addHints } from "./hints.ts";
+import { SUMMARY } from "../runtime/serialize.ts";
+import { keep } from "./closures.ts";
+import { asClosure, callbacks, Encoded, encode, scopeOf } from "./encoding.ts";
+import { Expectations } from "./expect.ts";
+import { addHints, NO_NODE } from "./hints.ts";
 import { Line } from "./line.ts";
-import { Locator } from "./locator.ts";
-import { type DialogInfo, Page } from "./page.ts";
+import { ownMembers } from "./members.ts";
+import {
+  defineClasses,
+  hasFields,
+  isOf,
+  type Reference,
+  Remote,
+  type Surface,
+  withFields,
+} from "./remote.ts";
+import { METHODS, rewrite, SUPPORT } from "./rewrite.ts";
 import { outline } from "./source.ts";
 
 // This page is never drawn, so code that waits for a frame would wait for ever.
@@ -18,40 +33,116 @@ globalThis.cancelAnimationFrame = (id) => clearTimeout(id);
 
 const runtime = new Runtime();
 let run: Watcher | undefined;
+let logs = new Logs();
+/** The objects that a check's source refers to. */
+let needed: Remote[] = [];
+
+const page = (): Remote => Remote.at({ $chain: [], type: "Page", tab: 0 });
+const context = (): Remote => page()._value("context") as Remote;
+const tabs = (): Remote[] => line.tabs.filter((tab) => !tab._value("isClosed"));
+const mustWork = (work: Promise<unknown>) => line.watch(work, (error) => run?.fail(error));
+const expectations = new Expectations({ page, mustWork });
+const expect = expectations.make();
 
 const methods = {
-  start(docs: string) {
+  start(docs: string, surface: Surface) {
+    defineClasses(surface, ownMembers({ tabs, mustWork }), line);
     const watch = (watcher: Watcher): undefined => {
       run = watcher;
     };
     const settle = () => line.idle();
-    runtime.scope.expose("page", adapt(page, { docs, watch, settle, stateless: true }));
-    for (const [name, builtin] of Object.entries({ check, screenshot: () => page.screenshot() })) {
+    runtime.scope.expose("page", adapt(page(), { docs, watch, settle, stateless: true }));
+    // A listener of an earlier run logs to the present one.
+    const console = new Proxy({}, { get: (_, name) => Reflect.get(logs.console, name) });
+    for (const [name, builtin] of Object.entries({ check, expect, screenshot, console })) {
       runtime.scope.expose(name, adapt(builtin, { docs: "See page.", stateless: true }));
     }
   },
-  dialog: (tab: number, info: DialogInfo) => Page.at(line, tab)._answer(info),
+  stop: () => runtime.stop(),
+  async callBack(number: number, how: string, args: unknown[]) {
+    const given = how === "url" ? [new URL(String(args[0]))] : args;
+    const result = await callbacks.get(number)?.(...given);
+    return how === "call" ? encode(result ?? null) : Boolean(result);
+  },
+  scopeOf: (number: number) => scopeOf(callbacks.get(number)),
   outline,
 };
-const line: Line = new Line(location.href.replace("http", "ws"), methods, async (order) => {
-  const { report } = await runtime.run({
-    id: "run",
-    code: order.code,
-    seconds: order.timeout ?? 30,
-  });
+
+const line: Line = new Line(location.href.replace("http", "ws"), methods, async (order, needs) => {
+  needed = (needs ?? []) as Remote[];
+  logs = new Logs();
+  expectations.tentative = 0;
+  const code = rewrite(order.code);
+  const { report } = await runtime.run({ id: "run", code, seconds: order.timeout ?? 30 });
+  report.logs = logs.lines();
   addHints(report, order.code);
   return report;
 });
-const page = Page.at(line, 0);
+
+async function screenshot(): Promise<unknown> {
+  return Reflect.get(Object(await page()._call("screenshot")), SUMMARY)();
+}
 
 function check(label: unknown, test: unknown, argument?: unknown): Promise<unknown> {
-  const isOpaque = test instanceof Promise || test instanceof Locator;
+  const isOpaque = test instanceof Promise || isOf(test, "Locator");
   if (typeof label !== "string" || test === undefined || isOpaque) {
     throw new TypeError('Call it as: await check("what should hold", () => condition).');
   }
-  const source = { $source: `() => ${Boolean(test)}`, names: [] };
-  const args = [label, typeof test === "function" ? test : source, argument];
-  const checked = line.call({ tab: 0, chain: [] }, "assert", args);
+  const constant = new Encoded({ $source: `() => ${Boolean(test)}` });
+  const script = typeof test === "function" ? asClosure(test) : constant;
+  const checked = page()._call("assert", label, script, argument);
   checked.catch((error) => run?.fail(error));
   return checked;
 }
+
+/** Passes on what a check gave. A locator or a promise is true whatever the page shows. */
+function $sound(result: unknown): unknown {
+  const method = line.unawaited();
+  if (method) {
+    throw new SyntaxError(
+      `The check uses ${method}() without await, so it tests a promise. ` +
+        `Write it like async () => (await ….${method}()) === ….`,
+    );
+  }
+  if (isOf(result, "Locator")) {
+    throw new SyntaxError("The check gives a locator, which is always true. Add .isVisible().");
+  }
+  return result;
+}
+
+/** An object that a check closes over, as this realm has it. */
+function $remote({ fields, ...reference }: Reference & { fields?: object }, place: number | null) {
+  const start = place === null ? undefined : needed[place]?._reference;
+  const remote = Remote.at({ ...reference, handle: start?.handle });
+  return fields ? withFields(remote, fields) : remote;
+}
+
+function require(name: string): object {
+  if (/^(@playwright\/test|playwright)/.test(name)) return { expect };
+  throw new TypeError(NO_NODE);
+}
+
+const support = { keep, site: expectations.site.bind(expectations) };
+Object.assign(globalThis, { Buffer, require, $sound, $remote, [SUPPORT]: support });
+for (const [name, get] of Object.entries({
+  context,
+  browser: () => context()._value("browser"),
+  request: () => Reflect.get(page(), "request"),
+})) {
+  // Code may also assign to such a name without declaring it.
+  const set = (value: unknown) =>
+    Object.defineProperty(globalThis, name, { value, writable: true });
+  Object.defineProperty(globalThis, name, { get, set, configurable: true });
+}
+Object.defineProperty(Object.prototype, METHODS, {
+  get(this: unknown) {
+    if (this instanceof Remote) return hasFields(this) ? Object.getPrototypeOf(this) : this;
+    // `waitForFunction` gives the value itself, where Playwright gives a handle.
+    const get = (_: object, name: string): unknown => {
+      const member = Reflect.get(Object(this), name);
+      if (typeof member === "function") return member.bind(this);
+      return name === "jsonValue" ? async () => this : member;
+    };
+    return new Proxy({}, { get });
+  },
+});

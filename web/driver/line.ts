@@ -3,16 +3,8 @@
 import type { Report, Run } from "../protocol.generated.ts";
 import { messageOf } from "../runtime/errors.ts";
 import { ownSockets } from "../runtime/outside.ts";
-import { travelling } from "./source.ts";
-
-/** The address of each open tab, by its number. */
-export type Tabs = Record<number, string>;
-
-/** What a call is about: a tab, and the steps from it to a locator, the mouse or the keyboard. */
-export interface Subject {
-  tab: number;
-  chain: [string, ...unknown[]][];
-}
+import { decode, encode } from "./encoding.ts";
+import { isOf, type Reference, type Remote } from "./remote.ts";
 
 interface Packet {
   id: number | string;
@@ -20,19 +12,15 @@ interface Packet {
   args?: never[];
   value?: unknown;
   error?: { name: string; message: string };
+  /** The present state of each tab, and of each object that the value leads to. */
+  objects?: (Reference & { values: object })[];
 }
 
-function base64(bytes: Uint8Array): string {
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-}
+/** A method is given the packet's value last. */
+type Methods = Record<string, (...args: never[]) => unknown>;
 
-function encode(_: string, value: unknown): unknown {
-  if (typeof value === "string") return value.toWellFormed();
-  if (typeof value === "function") return travelling(value);
-  if (value instanceof RegExp) return { $regex: value.source, flags: value.flags };
-  if (value instanceof Uint8Array) return { $bytes: base64(value) };
-  return value;
-}
+/** A handler goes on answering the app between runs, so no run waits for its calls. */
+const OF_HANDLERS = ["Route", "WebSocketRoute", "Request", "Response", "APIResponse"];
 
 /** Awaiting a promise of a subclass calls its `then`, so this one knows if it was awaited. */
 class Answer extends Promise<unknown> {
@@ -49,7 +37,8 @@ class Answer extends Promise<unknown> {
 }
 
 export class Line {
-  tabs: Tabs = {};
+  /** Also those that have closed. Holding them keeps each tab one object. */
+  tabs: Remote[] = [];
   private readonly socket: WebSocket;
   private readonly waiting = new Map<Packet["id"], (answer: Packet) => void>();
   private pending: Promise<unknown>[] = [];
@@ -58,32 +47,49 @@ export class Line {
 
   constructor(
     url: string,
-    private readonly methods: Record<string, (...args: never[]) => unknown>,
-    private readonly run: (order: Run) => Promise<Report>,
+    private readonly methods: Methods,
+    private readonly run: (order: Run, needs: unknown) => Promise<Report>,
   ) {
     this.socket = new WebSocket(url);
     ownSockets.add(this.socket);
     this.socket.onmessage = ({ data }) => {
       const packet = JSON.parse(data);
-      this.tabs = packet.tabs ?? this.tabs;
+      this.unpack(packet);
       void (packet.type === "run" ? this.carryOut(packet) : this.receive(packet));
     };
   }
 
-  call(subject: Subject, method: string, args: unknown[]): Promise<unknown> {
+  encode(args: unknown[]): unknown[] {
+    const given = args.slice(0, args.findLastIndex((argument) => argument !== undefined) + 1);
+    return given.map((argument) => encode(argument ?? null));
+  }
+
+  call(subject: Remote, method: string, args: unknown[]): Promise<unknown> {
     // Made now, while the stack still holds the line that called.
     const failure = new Error();
     const id = ++this.count;
-    const given = args.slice(0, args.findLastIndex((argument) => argument !== undefined) + 1);
-    this.send({ id, call: { ...subject, method, args: given } });
+    const { $chain: chain, tab, handle } = subject._reference;
+    this.send({ id, call: { tab, handle, chain, method, args: this.encode(args) } });
     const answered = new Promise<Packet>((resolve) => this.waiting.set(id, resolve));
-    this.pending.push(answered);
     const answer = new Answer((resolve, reject) => {
       void answered.then(({ value, error }) =>
         error ? reject(Object.assign(failure, error)) : resolve(value),
       );
     });
-    this.answers.push({ method, answer });
+    if (!isOf(subject, ...OF_HANDLERS)) {
+      this.pending.push(answered);
+      this.answers.push({ method, answer });
+    }
+    return answer;
+  }
+
+  /** Holds the run open for `work`, and tells of its failure if code has not awaited it. */
+  watch(work: Promise<unknown>, failed: (error: unknown) => void): Promise<unknown> {
+    const answer = new Answer((resolve, reject) => void work.then(resolve, reject));
+    const ended = Promise.prototype.then.call(answer, undefined, (error) => {
+      if (!answer.isRead) failed(error);
+    });
+    this.pending.push(ended);
     return answer;
   }
 
@@ -98,13 +104,21 @@ export class Line {
   }
 
   private send(packet: object): void {
-    this.socket.send(JSON.stringify(packet, encode));
+    this.socket.send(JSON.stringify(packet, (_, it) => it?.toWellFormed?.() ?? it));
   }
 
-  private async carryOut(order: Run): Promise<void> {
+  private unpack(packet: Packet): void {
+    const remotes = (packet.objects ?? []).map(({ values, ...reference }) =>
+      Object.assign(decode(reference) as Remote, { _values: decode(values) }),
+    );
+    if (packet.objects) this.tabs = remotes.filter((remote) => isOf(remote, "Page"));
+    packet.value = decode(packet.value);
+  }
+
+  private async carryOut(order: Run & Packet): Promise<void> {
     // The server never answers the calls that an earlier run left open.
     [this.pending, this.answers] = [[], []];
-    const report = await this.run(order).catch(() => undefined);
+    const report = await this.run(order, order.value).catch(() => undefined);
     this.send({ type: "run.result", id: order.id, report });
   }
 
@@ -116,7 +130,7 @@ export class Line {
       return;
     }
     try {
-      this.send({ id, value: await this.methods[method]?.(...args) });
+      this.send({ id, value: await this.methods[method]?.(...args, packet.value as never) });
     } catch (error) {
       this.send({ id, error: messageOf(error) });
     }

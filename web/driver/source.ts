@@ -1,6 +1,6 @@
 /** A function on its way to the app: its source, and the names that it needs there. */
 
-import { type AnyNode, type Node, parse, parseExpressionAt } from "acorn";
+import { type AnyNode, type Node, type Program, parse, parseExpressionAt } from "acorn";
 import { ancestor } from "acorn-walk";
 import { sourceOf } from "../runtime/instrument.ts";
 
@@ -13,6 +13,21 @@ export interface Outline {
 
 const COMPARISONS = new Set(["==", "===", "!=", "!==", "<", "<=", ">", ">="]);
 
+/** Text that is inserted into run code, and left out of a function's source again. */
+export const marked = (text: string): string => `/*⟪*/${text}/*⟫*/`;
+
+export const writtenSource = (fn: unknown): string =>
+  sourceOf(fn).replace(/\/\*⟪\*\/.*?(\/\*⟫\*\/|$)/gs, "");
+
+export function parseCode(code: string): Program | undefined {
+  const anywhere = { allowReturnOutsideFunction: true, allowAwaitOutsideFunction: true };
+  try {
+    return parse(code, { ecmaVersion: "latest", ...anywhere });
+  } catch {
+    return undefined;
+  }
+}
+
 function comparedIn(node: AnyNode, source: string): string | undefined {
   if (node.type !== "ArrowFunctionExpression") return undefined;
   const { body } = node;
@@ -21,7 +36,7 @@ function comparedIn(node: AnyNode, source: string): string | undefined {
 }
 
 /** Scopes are not told apart: a name that is declared anywhere counts as declared. */
-function undeclared(root: Node, counts: (ancestors: Node[]) => boolean): string[] {
+export function undeclared(root: Node, counts: (ancestors: Node[]) => boolean): string[] {
   const used = new Set<string>();
   const declared = new Set<string>();
   ancestor(root, {
@@ -43,18 +58,25 @@ export function outline(source: string): Outline {
 
 /** The variables that a run's code uses outside its functions, any of which may travel. */
 export function outerNames(code: string): string[] {
-  const anywhere = { allowReturnOutsideFunction: true, allowAwaitOutsideFunction: true };
-  try {
-    const root = parse(code, { ecmaVersion: "latest", ...anywhere });
-    return undeclared(root, (ancestors) => !ancestors.some(({ type }) => /Function/.test(type)));
-  } catch {
-    return [];
-  }
+  const root = parseCode(code);
+  const isOuter = (ancestors: Node[]) => !ancestors.some(({ type }) => /Function/.test(type));
+  return root ? undeclared(root, isOuter) : [];
 }
 
-/** Takes a function, or an expression as text. */
+/** Text with statements becomes a function that gives the last one's value. */
+function asExpression(text: string): string {
+  const { body = [] } = parseCode(text) ?? {};
+  const last = body.at(-1);
+  if (!last || (body.length === 1 && /^(Expression|Function|Block)/.test(last.type))) {
+    return text.replace(/;\s*$/, "");
+  }
+  const at = last.type === "ExpressionStatement" ? last.start : text.length;
+  return `async () => { ${text.slice(0, at)}\n;return ${text.slice(at)}\n}`;
+}
+
+/** Takes a function, or JavaScript as text. */
 export function travelling(script: unknown): { $source: string; names: string[] } {
-  const $source = typeof script === "string" ? script.replace(/;\s*$/, "") : sourceOf(script);
+  const $source = typeof script === "string" ? asExpression(script) : writtenSource(script);
   try {
     return { $source, names: outline($source).names };
   } catch {

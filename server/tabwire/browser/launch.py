@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from playwright.async_api import Browser, BrowserContext, BrowserType, Error, async_playwright
+from playwright.async_api import Browser, BrowserContext, Error, Playwright, async_playwright
 from playwright.async_api import Page as Tab
 
 from ..errors import CannotRunError
@@ -19,8 +19,9 @@ _Started = TypeVar("_Started", Browser, BrowserContext)
 
 
 class Launcher:
-    def __init__(self, chromium: BrowserType, only_hosts: Sequence[str], stack: AsyncExitStack):
-        self._chromium = chromium
+    def __init__(self, playwright: Playwright, only_hosts: Sequence[str], stack: AsyncExitStack):
+        self.requests = playwright.request
+        self._chromium = chromium = playwright.chromium
         self._stack = stack
         fenced = {"proxy": stack.enter_context(fence(only_hosts))} if only_hosts else {}
         self.context_options: dict[str, Any] = {
@@ -77,7 +78,7 @@ async def launcher(only_hosts: Sequence[str] = ()) -> AsyncIterator[Launcher]:
     try:
         async with async_playwright() as playwright, AsyncExitStack() as stack:
             try:
-                yield Launcher(playwright.chromium, only_hosts, stack)
+                yield Launcher(playwright, only_hosts, stack)
             finally:
                 # After Ctrl-C Playwright has already gone, leaving futures that complain.
                 logging.getLogger("asyncio").setLevel(logging.CRITICAL)

@@ -86,7 +86,12 @@ def junit(report: Json) -> str:
             untold = None
         if tag:
             ElementTree.SubElement(case, tag, message=reason)
-        ElementTree.SubElement(case, "system-out").text = _transcript(check)
+        note = f"// {reason}\n" * bool(reason and not tag)
+        ElementTree.SubElement(case, "system-out").text = note + _transcript(check)
+    if untold:
+        case = ElementTree.SubElement(suite, "testcase", name="The whole run", classname="tabwire")
+        ElementTree.SubElement(case, "error", message=untold)
+        suite.set("tests", str(len(report["checks"]) + 1))
     for name, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
         suite.set(name, str(len(suite.findall(f"testcase/{tag}"))))
     root = ElementTree.Element("testsuites")

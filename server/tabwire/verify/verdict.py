@@ -1,6 +1,9 @@
 """Decides outcomes. Nothing that a model or a script says is an input here, only what it did."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, Literal
 
 from ..browser.driver.record import Action, Finding
@@ -9,6 +12,9 @@ from .claims import Claim
 
 Outcome = Literal["passed", "failed", "blocked", "not tested"]
 OUTCOMES: tuple[Outcome, ...] = ("passed", "failed", "blocked", "not tested")
+
+DOWN = (502, 503, 504)
+"""What a proxy answers for an app that is not running."""
 
 _SHORTEST_SHA = 7
 
@@ -32,6 +38,8 @@ class Result:
     """Of the app at the end."""
     trace: bytes | None = None
     tokens: int = 0
+    runs: list[str] = field(default_factory=list)
+    """The code of a model's runs that went well."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,10 @@ class Commit:
         same = short == long or (len(short) >= _SHORTEST_SHA and long.startswith(short))
         return "confirmed" if same else "mismatched"
 
+    @property
+    def complaint(self) -> str:
+        return f"The app runs commit {self.found}, not {self.expected}."
+
 
 @dataclass
 class Verification:
@@ -60,6 +72,7 @@ class Verification:
     def outcome(self) -> Outcome:
         """A check that the file itself skips does not count against the others."""
         found = {result.verdict.outcome for result in self.results if not result.claim.skip}
+        found |= {"blocked"} if self.blocked else set()
         worst_first: tuple[Outcome, ...] = ("failed", "blocked", "not tested", "passed")
         return next((outcome for outcome in worst_first if outcome in found), "not tested")
 
@@ -70,7 +83,7 @@ def decide(claim: Claim, steps: list[Action], error: RunError | None, commit: Co
     for index, finding in enumerate(findings):
         later = findings[index + 1 :]
         if not finding.held and not any(f.held and f.label == finding.label for f in later):
-            return Verdict("failed", f'"{finding.label}" is false. Seen: {finding.seen}')
+            return Verdict("failed", f"{_named(finding)} is false. Seen: {finding.seen}")
     if error:
         place = f" at line {error.line}" if error.line else ""
         reason = f"The script stopped{place}: {error.name}: {error.message}"
@@ -79,8 +92,40 @@ def decide(claim: Claim, steps: list[Action], error: RunError | None, commit: Co
     if lack := _lack_of_proof(claim, steps):
         return Verdict("blocked", lack)
     if commit.status == "mismatched":
-        return Verdict("blocked", f"The app runs commit {commit.found}, not {commit.expected}.")
-    return Verdict("passed")
+        return Verdict("blocked", commit.complaint)
+    proof = None if claim.as_loaded else _proof(steps)
+    is_indirect = proof and not proof.finding
+    return Verdict(
+        "passed", f"The page responded at: {proof.code[:200]}" if proof and is_indirect else ""
+    )
+
+
+def with_mocks(verdict: Verdict, mocks: list[str]) -> Verdict:
+    """Every report shows the reason, so that is where a reader learns what was not real."""
+    note = f"Mocked: {', '.join(dict.fromkeys(mocks))}"[:600] * bool(mocks)
+    return Verdict(verdict.outcome, " ".join(filter(None, [verdict.reason, note])))
+
+
+def _named(finding: Finding) -> str:
+    return finding.label if finding.label == finding.source[:200] else f'"{finding.label}"'
+
+
+def _proof(steps: list[Action]) -> Action | None:
+    """A step at which the page showed what input had brought about, and the untouched copy did not.
+
+    It must come after any check that was false, and before any script that set state.
+    """
+    proof, had_input = None, False
+    for step in takewhile(lambda step: not step.touched, steps):
+        finding = step.finding
+        if finding and not finding.held:
+            proof = None
+        elif finding and had_input and finding.reads_page and finding.held_untouched is False:
+            proof = step
+        elif step.responded:
+            proof = proof or step
+        had_input = had_input or (step.kind == "input" and not step.error)
+    return proof
 
 
 def _lack_of_proof(claim: Claim, steps: list[Action]) -> str | None:
@@ -90,36 +135,41 @@ def _lack_of_proof(claim: Claim, steps: list[Action]) -> str | None:
     before, after = steps[: made[-1] + 1], steps[made[-1] + 1 :]
     if cheat := next((step for step in before if step.touched), None):
         what = ", ".join(cheat.touched[:3])
-        return f"State was set from script, not by real input ({what}): {cheat.code[:200]}"
+        return (
+            f"State was set from script, not by real input ({what}): {cheat.code[:200]}. "
+            "If it only prepares the test, move it to setup."
+        )
     if broken := next((s for s in after if s.error and s.kind in ("input", "check")), None):
         return f"A step after the last check did not work: {broken.error}"
 
-    counted: list[tuple[Finding, bool]] = []
-    had_input = False
-    for step in before:
-        had_input = had_input or (step.kind == "input" and not step.error)
-        if step.finding and not step.finding.held:
-            counted.clear()
-        elif step.finding and step.finding.reads_page:
-            counted.append((step.finding, had_input))
-    if not counted:
+    last_false = max(
+        (i for i, s in enumerate(before) if s.finding and not s.finding.held), default=-1
+    )
+    if not any(step.finding and step.finding.reads_page for step in before[last_false + 1 :]):
         return (
-            "The checks are constants: none looks at the page. Pass check() a function that does."
+            "The checks are constants: none looks at the page. Pass check() a function that does, "
+            "or expect() a locator."
         )
+    had_input = any(step.kind == "input" and not step.error for step in before)
     if claim.as_loaded:
         return "The claim is about the page as loaded, but it got input." if had_input else None
     if not had_input:
         return "No real input came before the checks. If none is meant, set as_loaded = true."
-    if not any(follows and finding.held_untouched is False for finding, follows in counted):
+    if not _proof(steps):
         return (
-            "Each check also holds on an untouched copy of the page, so the input proved nothing. "
-            "Check what the input changes, and remove any data that an earlier run left."
+            "All that the script saw also holds on an untouched copy of the page, so the input "
+            "proved nothing. Check what the input changes, and remove any data that an earlier run "
+            "left. If the claim is that nothing changes, also give input that does change "
+            "something, and check that."
         )
     return None
 
 
-def as_script(steps: list[Action]) -> str:
-    """The steps that a later run needs, without the looking around and the mistakes."""
+def as_script(steps: list[Action], runs: Sequence[str] = ()) -> str:
+    """The steps that a later run needs, without the looking around and the mistakes.
+
+    If one of them cannot stand alone, it is the code of the runs instead.
+    """
 
     def is_needed(step: Action) -> bool:
         if step.finding:
@@ -127,10 +177,12 @@ def as_script(steps: list[Action]) -> str:
         is_wait = step.code.startswith("await page.waitForFunction")
         return not step.error and (is_wait or step.kind not in ("read", "capture", "script"))
 
+    if not all(step.repeats for step in filter(is_needed, steps)):
+        return "".join(f"await (async () => {{\n{code}\n}})();\n" for code in runs)
     lines: list[str] = []
     for step in filter(is_needed, steps):
         # Such a wait was begun before the step that ended it, but is recorded after.
-        if ".waitForEvent(" in step.code or ".waitForResponse(" in step.code:
+        if re.match(r"await \S+\.waitFor(Event|Response|Request|Navigation)\(", step.code):
             cause = lines.pop() if lines else "undefined"
             both = ", ".join(code.removeprefix("await ") for code in (step.code, cause))
             lines.append(f"await Promise.all([{both}])")

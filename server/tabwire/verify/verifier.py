@@ -22,11 +22,12 @@ from ..browser.driver.errors import PageError
 from ..browser.driver.logins import copy_logins
 from ..browser.driver.redaction import Redactor
 from ..browser.driver.setup import Setup
+from ..browser.driver.untouched import Untouched
 from ..errors import CannotRunError, PageClosedError
 from ..llm.model import Model
-from ..protocol import Responded, RunError, RunResult, TurnEnd
+from ..protocol import Responded, Run, RunError, RunResult, TurnEnd
 from .claims import Claim
-from .verdict import Commit, Result, Verdict, Verification, decide
+from .verdict import DOWN, Commit, Result, Verdict, Verification, decide, with_mocks
 
 _SENTENCE, _AS_LOADED = (
     Path(__file__).with_name(name).read_text(encoding="utf-8").strip()
@@ -92,7 +93,10 @@ class Verifier:
         claim = result.claim
         # The copy loads before any input, or it would show what that has saved on the server.
         app = await self._visit(claim, stack)
-        untouched = None if claim.as_loaded else await self._visit(claim, stack)
+        untouched = None
+        if not claim.as_loaded:
+            loaded = monotonic()
+            untouched = Untouched(app, await self._visit(claim, stack), lag=monotonic() - loaded)
         await self._note_commit(app)
         await app.settle(_QUIET_SECONDS)
 
@@ -108,19 +112,19 @@ class Verifier:
             result.problems, error = report.problems, report.error
         elif self.model:
             await self._ask(self.model, driver, result)
-        return decide(claim, driver.steps, error, self.verification.commit)
+        return with_mocks(decide(claim, driver.steps, error, self.verification.commit), app.mocks)
 
     async def _visit(self, claim: Claim, stack: AsyncExitStack) -> App:
         app = App(self.browsers, self.setup, self.redactor, urljoin(self.setup.url, claim.path))
         stack.push_async_callback(app.close)
         await app.open()
-        if app.first_response and (status := app.first_response.status) in (502, 503, 504):
+        if app.first_response and (status := app.first_response.status) in DOWN:
             raise CannotRunError(f"{app.url} answered {status}. Start the app, or check --url.")
         if claim.setup.strip():
-            await self._set_up(app, claim)
+            await self._set_up(app, claim, stack)
         return app
 
-    async def _set_up(self, app: App, claim: Claim) -> None:
+    async def _set_up(self, app: App, claim: Claim, stack: AsyncExitStack) -> None:
         def is_elsewhere() -> bool:
             return _path_of(app.tabs[0].url) != _path_of(app.url)
 
@@ -128,12 +132,11 @@ class Verifier:
         await app.settle(_QUIET_SECONDS)
         was_sent_away = bool(claim.path) and is_elsewhere()
         driver = Driver(app)
-        try:
-            report = await driver.run(claim.setup)
-            if report.ok and was_sent_away and is_elsewhere():
-                report = await driver.run(f"await page.goto({json.dumps(app.url)})")
-        finally:
-            await driver.close()
+        # It stays, to answer for the routes that the setup makes.
+        stack.push_async_callback(driver.close)
+        report = await driver.run(claim.setup)
+        if report.ok and was_sent_away and is_elsewhere():
+            report = await driver.run(f"await page.goto({json.dumps(app.url)})")
         if report.error:
             raise BlockedError(f"The setup failed: {report.error.message}")
 
@@ -157,7 +160,10 @@ class Verifier:
                     case Responded(entry=entry) if entry.usage:
                         result.tokens += entry.usage.input_tokens + entry.usage.output_tokens
                         self._assert_tokens_left()
+                    case Run():
+                        code = event.code
                     case RunResult():
+                        result.runs += [code] * event.report.ok
                         result.problems += event.report.problems
                     case TurnEnd(reason="stepCap"):
                         steps = model.limits.max_steps

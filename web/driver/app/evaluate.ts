@@ -17,7 +17,9 @@ const SEEN = "⟦touched⟧";
 interface Job {
   source: string;
   names: string[];
-  argument: unknown;
+  /** The source of the list of its arguments, and of each of the run's variables that it uses. */
+  args: string;
+  scope: Record<string, string>;
   seconds: number;
   /** Whether to look for state that the script sets. */
   watch: boolean;
@@ -26,9 +28,32 @@ interface Job {
 interface Result {
   report: Report;
   touched: string[];
+  undefined?: boolean;
 }
 
 const session = (): Session | undefined => Reflect.get(globalThis, Symbol.for("tabwire.session"));
+
+let stopping = new AbortController();
+
+/** Stops the transactions that are under way or in line, which rolls them back. */
+export function stop(): void {
+  stopping.abort();
+  stopping = new AbortController();
+}
+
+/** An element with that id is no variable. Call it before any await, for the sake of the CSP. */
+function isAppVariable(name: string): boolean {
+  if (isBrowserGlobal(name)) return false;
+  const value = new Function(`return typeof ${name} === "undefined" ? undefined : ${name}`)();
+  const isNamed = [Element, HTMLCollection, Window].some((kind) => value instanceof kind);
+  return value !== undefined && !isNamed;
+}
+
+/** An expression for the script, closed over the run's variables that are not `hidden`. */
+function closed({ source, scope }: Job, hidden: string[]): string {
+  const names = Object.keys(scope).filter((name) => !hidden.includes(name));
+  return `((${names}) => (${source}\n))(${names.map((name) => scope[name])})`;
+}
 
 export async function docs(): Promise<string> {
   return (await session()?.workbench.link.overview())?.docs ?? "";
@@ -43,50 +68,79 @@ async function exposedAmong(names: string[]): Promise<string[]> {
   return unknown.filter((name) => builtins.includes(name) || headings.includes(`## ${name}`));
 }
 
-async function inTransaction(app: Session, job: Job, exposed: string[]): Promise<Result> {
-  const script = `(${job.source}\n)`;
-  const args = `[JSON.parse(${JSON.stringify(JSON.stringify(job.argument))}) ?? undefined]`;
-  const call = `((it) => typeof it === "function" ? it(...${args}) : it)(${script})`;
+async function inTransaction(
+  app: Session,
+  job: Job,
+  exposed: string[],
+  hidden: string[],
+): Promise<Result> {
+  const call = `((it) => typeof it === "function" ? it(...${job.args}) : it)(${closed(job, hidden)})`;
   const code = job.watch
     ? `return globalThis[Symbol.for("${HOOK}")].watched(() => ${call}, [${exposed}], ` +
       `(what) => console.log("${SEEN}" + what))`
     : `return ${call}`;
   const work = { code, seconds: job.seconds };
-  const { report } = await app.workbench.perform({ work, by: "agent" });
+  const { report } = await app.workbench.perform({ work, by: "agent", signal: stopping.signal });
   const seen = report.logs.filter((line) => line.startsWith(SEEN));
   report.logs = report.logs.filter((line) => !seen.includes(line));
   return { report, touched: [...seen.map((line) => line.slice(SEEN.length)), ...report.changes] };
 }
 
-async function run(job: Job, subject: unknown[], { report, touched }: Result): Promise<Result> {
+async function run(job: Job, handles: unknown[], subject: unknown[], result: Result) {
+  const { report, touched } = result;
   // Compiled before any await: the debugger lifts the app's CSP only for that long. A source that
   // parses in both kinds of brackets cannot close one, and so run outside the watch.
-  new Function(`[${job.source}\n]`);
-  const make = new Function("describe", "console", `return (${job.source}\n)`);
+  for (const source of [job.source, job.args, ...Object.values(job.scope)]) {
+    new Function(`[${source}\n]`);
+    new Function(`(${source}\n)`);
+  }
+  const own = Object.keys(job.scope);
+  const hidden = own.filter(isAppVariable);
+  const body = `return [${closed(job, hidden)}, ${job.args}]`;
+  const make = new Function("describe", "console", "$handles", body);
 
-  const exposed = subject.length > 0 ? [] : await exposedAmong(job.names);
+  const isPlain = subject.length > 0 || handles.length > 0;
+  const exposed = isPlain ? [] : await exposedAmong([...new Set([...job.names, ...own])]);
+  hidden.push(...own.filter((name) => exposed.includes(name)));
+  const problems = hidden
+    .filter((name) => name !== "scratch")
+    .map(
+      (name) =>
+        `The app's own \`${name}\` hides the run's variable in a check. Rename the variable.`,
+    );
   const app = session();
-  if (app && exposed.length > 0) return inTransaction(app, job, exposed);
+  if (app && exposed.length > 0) {
+    const done = await inTransaction(app, job, exposed, hidden);
+    done.report.problems.push(...problems);
+    return done;
+  }
 
+  report.problems = problems;
   const logs = new Logs();
   const call = (): unknown => {
-    const script = make((x: unknown, search?: string) => describe(x, 6000, search), logs.console);
-    return typeof script === "function" ? script(...subject, job.argument ?? undefined) : script;
+    const describeHere = (x: unknown, search?: string) => describe(x, 6000, search);
+    const [script, args] = make(describeHere, logs.console, handles);
+    return typeof script === "function" ? script(...subject, ...args) : script;
   };
   try {
     const value = await (job.watch ? watched(call, [], (what) => touched.push(what)) : call());
     ({ value: report.value, cut: report.truncated } = serialize(value, VALUE_BYTES));
+    result.undefined = value === undefined;
   } finally {
     report.logs = logs.lines();
   }
-  return { report, touched };
+  return result;
 }
 
 /** Takes and gives JSON text. `subject` is the element or elements, for a locator's script. */
-export async function evaluate(job: string, ...subject: unknown[]): Promise<string> {
+export async function evaluate(
+  job: string,
+  handles: unknown[],
+  ...subject: unknown[]
+): Promise<string> {
   const plain: Result = { report: emptyReport(), touched: [] };
   try {
-    return JSON.stringify(await run(JSON.parse(job), subject, plain));
+    return JSON.stringify(await run(JSON.parse(job), handles, subject, plain));
   } catch (error) {
     Object.assign(plain.report, { ok: false, error: toRunError(error, HOOK) });
     return JSON.stringify(plain);

@@ -1,11 +1,21 @@
 /** Put into every frame of a driven app before its own scripts. It does nothing until called. */
 
 import { cssRules, styles } from "./css.ts";
-import { docs, evaluate, HOOK } from "./evaluate.ts";
+import { docs, evaluate, HOOK, stop } from "./evaluate.ts";
 import { timings } from "./timings.ts";
 import { watched } from "./watch.ts";
 
+// Taken now, since `page.clock` may replace them with ones that stand still.
+const { requestAnimationFrame: nextFrame, setTimeout: later } = globalThis;
+
+/** After two frames. A hidden tab draws none. */
+const drawn = (): Promise<unknown> =>
+  new Promise((done) => {
+    nextFrame(() => nextFrame(done));
+    later(done, 100);
+  });
+
 if (!Object.hasOwn(globalThis, Symbol.for(HOOK))) {
-  const value = Object.freeze({ evaluate, watched, docs, styles, cssRules, timings });
+  const value = Object.freeze({ evaluate, stop, drawn, watched, docs, styles, cssRules, timings });
   Object.defineProperty(globalThis, Symbol.for(HOOK), { value });
 }

@@ -2,13 +2,24 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import cache
 from typing import Any
 from urllib.parse import urljoin
 
-from playwright.async_api import BrowserContext, CDPSession, Dialog, Error, Locator, Response
+from playwright.async_api import (
+    APIRequestContext,
+    BrowserContext,
+    CDPSession,
+    Dialog,
+    Error,
+    Frame,
+    JSHandle,
+    Locator,
+    Response,
+)
 from playwright.async_api import Page as Tab
 from pydantic import BaseModel
 
@@ -18,8 +29,9 @@ from ...static_files import STATIC
 from ..launch import close_quietly
 from .browsers import Browsers
 from .errors import PageError, cause_of
+from .handles import Handles
 from .journal import Journal
-from .page_calls import Script
+from .page_calls import Json, Script, literal, tagged
 from .redaction import Redactor
 from .setup import Setup, is_web_address
 
@@ -27,17 +39,14 @@ HOOK = 'globalThis[Symbol.for("tabwire.driver")]'
 
 _NAVIGATION_MS = 30_000
 _RESPONSIVE_SECONDS = 5
-# A hidden tab draws no frames.
-_TWO_FRAMES = """new Promise((done) => {
-  requestAnimationFrame(() => requestAnimationFrame(done));
-  setTimeout(done, 100);
-})"""
 
 
 class Evaluation(BaseModel):
     report: Report
     touched: list[str]
     """The kinds of state that the script was seen to set."""
+    undefined: bool = False
+    """Whether that is what it gave. The report's JSON can only say null."""
 
 
 @cache
@@ -54,13 +63,19 @@ class App:
         self.journal = Journal(redactor, setup.only_hosts)
         self.tabs: list[Tab] = []
         """A tab keeps its place when it closes, since run code knows it by that number."""
+        self.handles = Handles(self.tabs, self.contexts)
+        self.mocks: list[str] = []
+        """The calls that have replaced a part of the app's network, or its clock."""
+        self.socket_servers: dict[Any, Any] = {}
+        """For a socket that is routed, its other end."""
         self.patience_ms = 10_000.0
         self.watches_scripts = False
-        self.answer_dialog: Callable[[int, Dialog], Awaitable[None]] | None = None
+        self.answer_dialog: Callable[[Dialog], Awaitable[None]] | None = None
         self.recordings: dict[str, Any] = {}
-        """The video or trace in progress."""
+        """The video or trace in progress, the logpoints and the heap snapshots."""
         self.first_response: Response | None = None
         self._own_contexts: list[BrowserContext] = []
+        self._clients: dict[BrowserContext, APIRequestContext] = {}
         self._debuggers: dict[Tab, CDPSession] = {}
 
     async def open(self, context: BrowserContext | None = None) -> None:
@@ -80,20 +95,32 @@ class App:
             await tab.wait_for_load_state("load", timeout=self.patience_ms)
 
     async def close(self) -> None:
+        for client in self._clients.values():
+            with suppress(Exception):
+                await client.dispose()
         for context in self._own_contexts:
             await close_quietly(context)
         for tab in self.tabs:
             await close_quietly(tab)
 
-    async def new_context(self) -> BrowserContext:
-        self._own_contexts.append(context := await self.browsers.new_context())
+    def contexts(self) -> list[BrowserContext]:
+        return list(dict.fromkeys([*(tab.context for tab in self.tabs[:1]), *self._own_contexts]))
+
+    async def direct_client(self, context: BrowserContext) -> APIRequestContext:
+        """It takes no proxy, so its caller must keep to the fence."""
+        if context not in self._clients:
+            self._clients[context] = await self.browsers.requests.new_context()
+        return self._clients[context]
+
+    async def new_context(self, **options: Any) -> BrowserContext:
+        self._own_contexts.append(context := await self.browsers.new_context(**options))
         await context.add_init_script(built("app.js"))
-        context.on("page", self._adopt)
+        context.on("page", self.adopt)
         return context
 
     async def new_tab(self, context: BrowserContext) -> Tab:
         tab = await context.new_page()
-        self._adopt(tab)
+        self.adopt(tab)
         if context not in self._own_contexts:
             await tab.add_init_script(built("app.js"))
         await self.debugger(tab)
@@ -121,19 +148,53 @@ class App:
             raise PageError(f"Only http and https addresses can be opened, not {url[:100]}.")
         return url
 
+    def pattern(self, tab: Tab, wanted: Any) -> Any:
+        """A pattern that is a path stands for one on the tab's own site."""
+        is_path = isinstance(wanted, str) and re.match(r"\.{0,2}/", wanted)
+        return self.resolve(tab, wanted) if is_path else wanted
+
     async def evaluate(
-        self, subject: Tab | Locator, script: Script, argument: Any, *, each: bool = False
+        self,
+        subject: Any,
+        script: Script,
+        args: list[Any],
+        *,
+        each: bool = False,
+        timeout: float | None = None,
     ) -> Evaluation:
-        job = {"source": script.source, "names": script.names, "argument": argument}
-        text = json.dumps({**job, "seconds": self.setup.seconds, "watch": self.watches_scripts})
-        if isinstance(subject, Tab):
-            answer = await subject.evaluate(f"(job) => {HOOK}?.evaluate(job)", text)
+        """Arguments and the script's scope go as source, and the handles among them beside it."""
+        references = list(tagged([args, script.scope], "$chain"))
+        handles = [self._element(reference) for reference in references]
+
+        def spell(reference: Json) -> str:
+            return f"$handles[{references.index(reference)}]"
+
+        job = {
+            "source": script.source,
+            "names": script.names,
+            "scope": {name: literal(value, spell) for name, value in script.scope.items()},
+            "args": literal(args, spell),
+            "seconds": self.setup.seconds,
+            "watch": self.watches_scripts,
+        }
+        given = [json.dumps(job), handles]
+        if isinstance(subject, Tab | Frame):
+            answer = await subject.evaluate(f"(given) => {HOOK}?.evaluate(...given)", given)
         else:
             evaluate = subject.evaluate_all if each else subject.evaluate
-            answer = await evaluate(f"(it, job) => {HOOK}?.evaluate(job, it)", text)
+            patience = {"timeout": timeout} if isinstance(subject, Locator) and not each else {}
+            source = f"(it, given) => {HOOK}?.evaluate(...given, it)"
+            answer = await evaluate(source, given, **patience)
         if answer is None:
             raise PageError("This tab was opened before Tabwire could enter it. Reload it first.")
         return Evaluation.model_validate(well_formed(json.loads(answer)))
+
+    async def stop_scripts(self) -> None:
+        """Stops the transactions that `evaluate` has begun in the app, which rolls them back."""
+        for number in self.addresses():
+            with suppress(Error, TimeoutError):
+                stopping = self.tabs[number].evaluate(f"{HOOK}?.stop()")
+                await asyncio.wait_for(stopping, _RESPONSIVE_SECONDS)
 
     async def docs(self) -> str:
         """Of the objects that the app exposes."""
@@ -144,14 +205,14 @@ class App:
     async def settle(self, quiet: float = 0.02) -> None:
         """Gives the app the time to draw, and to finish the requests that it has started."""
         with suppress(Error, PageError, TimeoutError):
-            await asyncio.wait_for(self.tab(0).evaluate(_TWO_FRAMES), _RESPONSIVE_SECONDS)
+            await asyncio.wait_for(self.tab(0).evaluate(f"{HOOK}?.drawn()"), _RESPONSIVE_SECONDS)
         await self.journal.quiet(quiet, patience=2)
 
     async def learn_secrets(self) -> None:
         await self.journal.read_headers()
         for context in {tab.context for tab in self.tabs}:
             with suppress(Error):
-                for cookie in await context.cookies(self._visited(context)):
+                for cookie in await context.cookies(self.visited(context)):
                     self.redactor.learn_cookie(cookie.get("name", ""), cookie.get("value", ""))
 
     async def revive(self) -> None:
@@ -174,26 +235,36 @@ class App:
         for tab in self.tabs:
             tab.set_default_timeout(milliseconds)
 
-    def _visited(self, context: BrowserContext) -> list[str]:
+    def visited(self, context: BrowserContext) -> list[str]:
         """A kept profile has cookies of many other sites, which are not to be read."""
         if context in self._own_contexts:
             return []
         return [self.url, *filter(is_web_address, self.addresses().values())]
 
-    def _adopt(self, tab: Tab) -> None:
+    def _element(self, reference: Json) -> JSHandle:
+        found = reference.get("handle") and self.handles.get(reference["handle"])
+        if reference["$chain"] or not isinstance(found, JSHandle):
+            raise PageError(
+                "A locator or a page cannot go into the app. Use locator.evaluate((element) => …), "
+                "or pass await locator.elementHandle().",
+                "TypeError",
+            )
+        return found
+
+    def adopt(self, tab: Tab) -> None:
         if tab in self.tabs:
             return
         self.tabs.append(tab)
         self.journal.follow(tab)
         tab.set_default_timeout(self.patience_ms)
         tab.set_default_navigation_timeout(_NAVIGATION_MS)
-        tab.on("popup", self._adopt)
+        tab.on("popup", self.adopt)
         tab.on("dialog", self._asked)
 
     async def _asked(self, dialog: Dialog) -> None:
         self.journal.dialogs.append({"type": dialog.type, "message": dialog.message})
         with suppress(Error):
             if self.answer_dialog and dialog.page in self.tabs:
-                await self.answer_dialog(self.tabs.index(dialog.page), dialog)
+                await self.answer_dialog(dialog)
             else:
                 await dialog.dismiss()

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from playwright.async_api import Browser, BrowserContext
+from playwright.async_api import APIRequest, Browser, BrowserContext
 
 from ...errors import CannotRunError
 from ...static_files import NOT_BUILT, STATIC
@@ -24,12 +24,13 @@ class Browsers:
     kept: BrowserContext | None
     """The named profile, or that of the attached browser."""
     options: dict[str, Any]
+    requests: APIRequest
     realms: RealmServer
     parser: Realm
     """Only ever reads source. No code runs in it, so its answers can be trusted."""
 
-    async def new_context(self) -> BrowserContext:
-        return await self.app.new_context(**self.options)
+    async def new_context(self, **options: Any) -> BrowserContext:
+        return await self.app.new_context(**{**self.options, **options})
 
     def are_running(self) -> bool:
         return self.app.is_connected() and self.hidden.is_connected()
@@ -40,6 +41,7 @@ async def open_browsers(setup: Setup) -> AsyncIterator[Browsers]:
     if not (STATIC / "driver").is_dir():
         raise CannotRunError(NOT_BUILT)
     async with launcher(setup.only_hosts) as launch, AsyncExitStack() as stack:
+        launch.context_options["accept_downloads"] = True
         app = hidden = await launch.browser()
         kept = None
         if setup.attach:
@@ -54,4 +56,4 @@ async def open_browsers(setup: Setup) -> AsyncIterator[Browsers]:
         realms = await stack.enter_async_context(serve_realms(hidden))
         parser = Realm(realms)
         stack.push_async_callback(parser.close)
-        yield Browsers(app, hidden, kept, launch.context_options, realms, parser)
+        yield Browsers(app, hidden, kept, launch.context_options, launch.requests, realms, parser)

@@ -1,39 +1,58 @@
-"""Answers the app's dialogs as the run's listeners ask."""
+"""Lets the run's listeners answer the app's dialogs, and answers those that they leave."""
 
 import asyncio
 from contextlib import suppress
 
 from playwright.async_api import Dialog
 
-from .errors import PageError
-from .journal import Journal
-from .page_calls import PageCall
-from .realm import Realm, RealmLostError
+from .acts import Act
+from .app import App
+from .listeners import Listeners
+from .page_calls import PageCall, literal
 
 _LISTENER_SECONDS = 5
 
+Answer = tuple[bool, str | None]
+"""Whether to accept, and with what text."""
 
-async def answer_dialog(
-    realm: Realm, journal: Journal, tab: int, dialog: Dialog
-) -> tuple[bool, str | None]:
-    """Whether to accept it, and with what text."""
-    info = {"type": dialog.type, "message": dialog.message, "defaultValue": dialog.default_value}
-    with suppress(RealmLostError, PageError, TimeoutError):
-        answer = await asyncio.wait_for(realm.ask("dialog", tab, info), _LISTENER_SECONDS)
-        if isinstance(answer, dict):
-            text = answer.get("text")
-            return bool(answer.get("accept")), None if text is None else str(text)
-    accept = dialog.type in ("alert", "beforeunload")
-    journal.problems.append(
-        f'The {dialog.type} dialog "{dialog.message}" had no listener, and was '
-        f"{'accepted' if accept else 'dismissed'}. To answer it, first call "
-        'page.once("dialog", (dialog) => dialog.accept()).'
-    )
-    return accept, None
+
+class Dialogs:
+    def __init__(self, app: App, listeners: Listeners) -> None:
+        self._app = app
+        self._listeners = listeners
+        self._open: dict[Dialog, asyncio.Future[Answer]] = {}
+
+    async def ask(self, dialog: Dialog) -> Answer:
+        """All listeners hear of it, the newest first, and the first answer counts."""
+        answer = self._open[dialog] = asyncio.Future[Answer]()
+        hooks = self._listeners.for_dialog(dialog)
+        tellings = [self._listeners.tell(hook, dialog) for hook in hooks]
+        # After a wait, the code that answers is the run's own, so nothing says when it is done.
+        is_awaited = any(hook.is_wait for hook in hooks)
+        told = asyncio.Future[object]() if is_awaited else asyncio.gather(*tellings)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_LISTENER_SECONDS if hooks else 0):
+                await asyncio.wait([answer, told], return_when=asyncio.FIRST_COMPLETED)
+        del self._open[dialog]
+        if answer.done():
+            return answer.result()
+        lacking = "answer" if hooks else "listener"
+        accept = dialog.type in ("alert", "beforeunload")
+        self._app.journal.problems.append(
+            f'The {dialog.type} dialog "{dialog.message}" had no {lacking}, and was '
+            f"{'accepted' if accept else 'dismissed'}. To answer it, first call "
+            'page.once("dialog", (dialog) => dialog.accept()).'
+        )
+        return accept, None
+
+    async def answer(self, act: Act) -> None:
+        text, answer = act.value(0), self._open.get(act.subject)
+        if answer and not answer.done():
+            answer.set_result((act.call.method == "accept", None if text is None else str(text)))
 
 
 def listener_code(tab: int, accept: bool, text: str | None) -> str:
     """The JavaScript that would give the same answer again."""
-    reply = PageCall(method="accept" if accept else "dismiss", args=[text] * bool(text))
-    listener = {"$source": f"(dialog) => {reply.written().replace('await page', 'dialog', 1)}"}
+    reply = f"{'accept' if accept else 'dismiss'}({literal(text) if text else ''})"
+    listener = {"$source": f"(dialog) => dialog.{reply}"}
     return PageCall(tab=tab, method="once", args=["dialog", listener]).written()

@@ -1,42 +1,57 @@
 """Runs code against a visit to the app, and reports what really happened."""
 
 import asyncio
+import re
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from playwright.async_api import Dialog, Error
 
 from ...errors import PageClosedError
 from ...protocol import Check, Report, RunError
+from .acts import Act
+from .api import type_of
 from .app import App, Evaluation
-from .checks import Observer, examine, value_of
-from .dialogs import answer_dialog, listener_code
+from .captures import Capture
+from .checks import value_of
+from .dialogs import Dialogs, listener_code
 from .errors import PageError
-from .locators import lasting
-from .operations import kind_of, perform
+from .examiner import Examiner
+from .handles import UNDEFINED
+from .kinds import Kind, is_mock, kind_of, outlasts_its_run, subject_type
+from .listeners import Hook, Listeners
+from .operations import perform, surface
 from .page_calls import PageCall
-from .realm import Realm, RealmLostError
+from .realm import Host, Realm, RealmLostError
 from .record import Action
+from .recorder import Recorder
+from .untouched import Untouched
 from .witness import Witness
+
+# These take far longer than a run is given, whatever the code does.
+_SLOW_CALL = re.compile(r"\.(lighthouse|heap)\(")
+_SLOW_SECONDS = 120
+_MOST_PASSED = 30
 
 
 class Driver:
-    """Runs come one at a time.
+    """Runs come one at a time. `steps` is kept only when `recording`."""
 
-    `steps` is kept only when `recording`. `untouched` is a second visit that is given all that the
-    first is, except its input.
-    """
-
-    def __init__(self, app: App, *, recording: bool = False, untouched: App | None = None) -> None:
+    def __init__(
+        self, app: App, *, recording: bool = False, untouched: Untouched | None = None
+    ) -> None:
         self.app = app
-        self.steps: list[Action] = []
-        self._recording = app.watches_scripts = recording
-        self._realm = Realm(app.browsers.realms)
-        self._observer = Observer(app)
-        self._untouched = Observer(untouched) if untouched else None
+        self._recorder = Recorder(app, untouched) if recording else None
+        self.steps = self._recorder.steps if self._recorder else []
+        host = Host(surface(), self._handle, self._outlasts_run, app.handles.packed)
+        self._realm = Realm(app.browsers.realms, host)
+        heard = untouched.hear if untouched else lambda _: None
+        self._listeners = Listeners(app, self._realm, heard)
+        self._dialogs = Dialogs(app, self._listeners)
+        self._examiner = Examiner(app, self._realm, untouched)
         self._witness = Witness()
         self._may_have_new_secrets = False
-        self._checking = asyncio.Lock()
         app.answer_dialog = self._answer_dialog
 
     async def start(self) -> None:
@@ -44,17 +59,20 @@ class Driver:
         await self._realm.open()
 
     async def close(self) -> None:
-        for observer in filter(None, (self._observer, self._untouched)):
-            await observer.realm.close()
+        await self._examiner.close()
         await self._realm.close()
+
+    async def stop(self) -> None:
+        """Ends the run in progress. What it did in the app's own transactions is rolled back."""
+        await asyncio.gather(self._realm.stop(), self.app.stop_scripts())
 
     async def run(self, code: str) -> Report:
         """Raises PageClosedError if the browser is gone."""
         self._witness = Witness()
+        self._listeners.run += 1
+        seconds = self.app.setup.seconds + _SLOW_SECONDS * bool(_SLOW_CALL.search(code))
         try:
-            said = await self._realm.run(
-                code, self.app.setup.seconds, self._handle, self.app.addresses
-            )
+            said = await self._realm.run(code, seconds)
             await self._wind_down(said)
         except (Error, RealmLostError, TimeoutError):
             raise PageClosedError from None
@@ -68,24 +86,40 @@ class Driver:
         witness, problems = self._witness, self.app.journal.problems
         if not said.ok and (witness.kinds or witness.unfinished):
             await self.app.revive()
+        if not said.ok and await self._listeners.withdraw(everything=not self._realm.is_open):
+            problems.append("The run failed, so its listeners and routes were removed.")
         if witness.acted:
             await self.app.settle()
-        self._may_have_new_secrets |= bool(witness.kinds or problems)
+        self._may_have_new_secrets |= bool(witness.kinds or problems or self._listeners.hooks)
         # Asking for the cookies is a round trip, which can wait until there is text to redact.
         if self._may_have_new_secrets and (witness.acted or problems or witness.has_text(said)):
             await self.app.learn_secrets()
             self._may_have_new_secrets = False
 
+    def _outlasts_run(self, call: PageCall) -> bool:
+        if call.method == "waitForTimeout":
+            return True
+        return bool(call.handle) and outlasts_its_run(Act(self.app, call))
+
     async def _handle(self, call: PageCall) -> Any:
-        kind = "check" if call.method == "assert" else kind_of(call)
-        self._witness.kinds.add(kind)
-        step = Action(kind, await self._written(call) if self._recording else "", "It was cut off.")
-        self._witness.unfinished += 1
-        # A script takes its place as it starts, or one that lingers could act under a later check.
-        if self._recording and kind == "script":
-            self.steps.append(step)
+        act = Act(self.app, call, self._listeners.function)
+        kind, recorder, witness = kind_of(act), self._recorder, self._witness
+        if kind == "answer":
+            return await self._answer(act)
+        witness.kinds.add(kind)
+        witness.unfinished += 1
+        step = Action(kind, "", "It was cut off.")
+        is_tentative = kind == "check" and call.method != "assert" and call.args[0].get("tentative")
+        # A dialog's listener is recorded as the answer that it gives.
+        if call.method in ("on", "once", "off") and call.argument(0) == "dialog":
+            recorder = None
         try:
-            result = await (self._check if kind == "check" else self._perform)(call, step)
+            if recorder:
+                await recorder.begin(act, kind, step)
+            if kind == "check":
+                result = await self._check(act, step, is_tentative=bool(is_tentative))
+            else:
+                result = await self._perform(act, kind, step)
             step.error = None
         except PageError as error:
             step.error = None if step.finding else str(error)
@@ -94,85 +128,81 @@ class Driver:
             step.error = "The browser did not answer. Try again."
             raise PageError(step.error, "BrowserError") from None
         finally:
-            if self._recording and kind != "script":
-                self.steps.append(step)
-        self._witness.unfinished -= 1
+            if recorder and not (is_tentative and not step.finding):
+                recorder.end(step)
+        witness.unfinished -= 1
         return result
 
-    async def _perform(self, call: PageCall, step: Action) -> Any:
-        if step.kind == "script":
+    async def _answer(self, act: Act) -> Any:
+        is_dialog = subject_type(act) == "Dialog"
+        if self._recorder:
+            with suppress(PageError, ValueError):
+                self._recorder.note_answer(act)
+        return await perform(act, self._dialogs.answer if is_dialog else None)
+
+    async def _perform(self, act: Act, kind: Kind, step: Action) -> Any:
+        result = None
+        if kind == "script":
             # Stays if the script never comes back, as when it leaves the page.
             step.touched = ["what it did before it broke off"]
         try:
-            result = await perform(self.app, call)
+            result = await perform(act, self._listeners.operations.get(act.call.method))
+            step.error = None
         except PageError as error:
-            if "navigation" not in str(error):
+            if kind == "script" and "navigation" not in str(error):
                 step.touched = []
             raise
         finally:
-            await self._repeat_untouched(call, step)
-        if call.method == "screenshot":
-            return self._witness.attach(result)
-        if not isinstance(result, Evaluation):
-            return result
-        step.touched = result.touched
-        self._witness.add(result.report)
-        return value_of(result.report)
+            if self._recorder:
+                await self._recorder.follow(act, kind, step, result)
+        if is_mock(act):
+            # A route's handler is in the steps. Here its pattern says enough.
+            call = act.call.changed(args=act.call.args[:1])
+            self.app.mocks.append(call.written(self.app.handles.spell).removeprefix("await "))
+        return self._for_the_code(result, step)
 
-    async def _repeat_untouched(self, call: PageCall, step: Action) -> None:
-        """Whatever a script or an address brings about by itself then shows on both copies."""
-        task = asyncio.current_task()
-        if (
-            not self._untouched
-            or step.kind not in ("arrange", "script")
-            or (task and task.cancelling())
-        ):
-            return
-        copy = self._untouched.app
-        with suppress(PageError):
-            if call.method == "waitForFunction":
-                call = call.model_copy(update={"method": "evaluate"})
-            if call.method == "goto":
-                # Like a reload, this would show the copy what the input has saved on the server.
-                tab = copy.tab(call.tab)
-                if copy.resolve(tab, call.argument(0)) == tab.url and self._had_input():
-                    return
-            copy.set_patience(500)
-            await perform(copy, call)
+    def _for_the_code(self, result: Any, step: Action) -> Any:
+        match result:
+            case Capture():
+                return self._witness.keep(result)
+            case Path():
+                return self._witness.wrote(result)
+            case Evaluation():
+                step.touched = result.touched
+                self._witness.add(result.report)
+                return value_of(result.report, result.undefined)
+        if type_of(result) == "Disposable":
+            self._listeners.add(Hook(result, "an addition", None, result.close))
+        return result
 
-    def _had_input(self) -> bool:
-        return any(step.kind == "input" for step in self.steps)
-
-    async def _check(self, call: PageCall, step: Action) -> bool:
-        # Checks share the pages that evaluate them, so those that come together take turns.
-        async with self._checking:
-            self._observer.touched = step.touched
-            finding = step.finding = await examine(call, self._observer, self._untouched)
-        seen = self._witness.seen
-        seen.checks.append(Check(label=finding.label, ok=finding.held))
-        if self._recording:
-            with suppress(Error, PageError):
-                step.picture = await self.app.tab(0).screenshot(type="jpeg", caret="initial")
+    async def _check(self, act: Act, step: Action, *, is_tentative: bool) -> Any:
+        """What is tentative is tried again if it is false, so only its success is kept."""
+        finding, seen = await self._examiner.find(act, step), self._witness.seen
+        is_check = act.call.method == "assert"
+        if finding.held or not is_tentative:
+            step.finding = finding
+            if is_check or not finding.held or len(seen.checks) < _MOST_PASSED:
+                seen.checks.append(Check(label=finding.label, ok=finding.held))
+            if self._recorder:
+                await self._recorder.note_finding(step)
         if finding.held:
-            return True
-        message = f'The check "{finding.label}" is false. Seen: {finding.seen}'
-        seen.error = seen.error or RunError(name="CheckError", message=message)
-        raise PageError(message, "CheckError")
+            return True if is_check else UNDEFINED
+        named = f'The check "{finding.label}"' if is_check else finding.label
+        error = RunError(
+            name="CheckError" if is_check else "ExpectError",
+            message=f"{named} is false. Seen: {finding.seen}",
+        )
+        # Code may catch a plain `expect`, as it may in Playwright.
+        is_soft = not is_check and not is_tentative and act.call.args[0].get("soft")
+        if is_check or is_soft:
+            seen.error = seen.error or error
+        if is_soft or act.call.method == "expected":
+            return UNDEFINED
+        raise PageError(error.message, error.name)
 
-    async def _written(self, call: PageCall) -> str:
-        with suppress(Error, PageError, LookupError, TypeError, AttributeError):
-            tab = self.app.tab(call.tab)
-            args = [
-                {"$chain": await lasting(tab, given["$chain"])}
-                if isinstance(given, dict) and "$chain" in given
-                else given
-                for given in call.args
-            ]
-            call = call.model_copy(update={"chain": await lasting(tab, call.chain), "args": args})
-        return call.written()
-
-    async def _answer_dialog(self, tab: int, dialog: Dialog) -> None:
-        accept, text = await answer_dialog(self._realm, self.app.journal, tab, dialog)
-        if self._recording:
-            self.steps.append(Action("wait", listener_code(tab, accept, text)))
+    async def _answer_dialog(self, dialog: Dialog) -> None:
+        accept, text = await self._dialogs.ask(dialog)
+        if self._recorder and dialog.page:
+            code = listener_code(self.app.tabs.index(dialog.page), accept, text)
+            self.steps.append(Action("wait", code))
         await (dialog.accept(text) if accept else dialog.dismiss())

@@ -4,30 +4,54 @@ import asyncio
 import mimetypes
 from typing import Any
 
-from playwright.async_api import FilePayload, Locator
-from playwright.async_api import Page as Tab
+from playwright.async_api import FilePayload, Keyboard, Locator
 
+from .acts import Act
 from .app import App
 from .errors import PageError
-from .locators import arguments, follow, revived
-from .page_calls import PageCall
 
 _DRAG_STEPS = 12
 _FRAME_SECONDS = 0.02
 # Longer than the delay that sortable lists commonly ask of a press before it is a drag.
 _HOLD_SECONDS = 0.3
 _IS_FILE_INPUT = "(it) => (it.control ?? it).type === 'file'"
+_IS_PASSWORD = "(it) => (it?.control ?? it)?.type === 'password'"
 
 
-async def drag(app: App, call: PageCall) -> None:
+async def enter_text(act: Act) -> None:
+    subject, options = act.subject, act.bound(act.method)
+    if isinstance(subject, Keyboard):
+        is_secret = await act.tab.evaluate(f"({_IS_PASSWORD})(document.activeElement)")
+    else:
+        patience = {"timeout": options.get("timeout")} if isinstance(subject, Locator) else {}
+        is_secret = await subject.evaluate(_IS_PASSWORD, **patience)
+    if is_secret:
+        act.app.redactor.learn(str(act.call.argument(0)), shortest=4)
+    await act.method(**options)
+
+
+async def select(act: Act) -> Any:
+    """Python has a parameter for each way to name an option, where JavaScript has one."""
+    given, options = act.value(0), act.bound(act.method, [None, *act.call.args[1:]])
+    options = {name: value for name, value in options.items() if value is not None}
+    for item in given if isinstance(given, list) else [given] * (given is not None):
+        way = "value" if isinstance(item, str) else "element"
+        for name, value in item.items() if isinstance(item, dict) else [(way, item)]:
+            options.setdefault(name, []).extend(value if isinstance(value, list) else [value])
+    return await act.method(**options)
+
+
+async def drag(act: Act) -> None:
     """As a hand does it: libraries such as dnd-kit ignore a pointer that jumps to its goal."""
-    tab = app.tab(call.tab)
-    source = follow(tab, call.chain)
-    [target], options = arguments(tab, call.args)
-    if isinstance(target, str):
-        target = follow(tab, [["locator", target]])
-    await target.wait_for()
-    await source.hover(position=options.get("source_position"))
+    app, tab, source = act.app, act.tab, act.subject
+    options = act.bound(act.method)
+    if isinstance(target := options["target"], str):
+        target = act.follow({**act.call.reference, "$chain": [["locator", target]]})
+    patience = {name: options[name] for name in ("timeout", "force", "trial") if name in options}
+    await target.wait_for(timeout=options.get("timeout"))
+    await source.hover(position=options.get("source_position"), **patience)
+    if options.get("trial"):
+        return
     x, y = await _point(source, options.get("source_position"))
     # Measured now: once the drag begins, the target moves aside to make room.
     goal_x, goal_y = await _point(target, options.get("target_position"))
@@ -43,42 +67,51 @@ async def drag(app: App, call: PageCall) -> None:
         await tab.mouse.up()
 
 
-async def scroll(app: App, call: PageCall) -> None:
-    tab = app.tab(call.tab)
-    if call.chain:
-        await follow(tab, call.chain).hover()
+async def scroll(act: Act) -> None:
+    tab, call = act.tab, act.call
+    if isinstance(act.subject, Locator):
+        await act.subject.hover()
     else:
         x, y = await tab.evaluate("[innerWidth / 2, innerHeight / 2]")
         await tab.mouse.move(x, y)
     await tab.mouse.wheel(float(call.argument(0) or 0), float(call.argument(1) or 0))
-    await app.settle(quiet=0.15)
+    await act.app.settle(quiet=0.15)
 
 
-async def upload(app: App, call: PageCall) -> None:
-    """Takes a file input, or whatever opens the file chooser."""
-    tab = app.tab(call.tab)
-    given = call.argument(0)
-    files = [_file(app, tab, file) for file in (given if isinstance(given, list) else [given])]
-    control = follow(tab, call.chain)
-    if await control.evaluate(_IS_FILE_INPUT):
-        await control.set_input_files(files)
+async def upload(act: Act) -> None:
+    """A locator may be of a file input, or of whatever opens the file chooser."""
+    given, control = act.value(0), act.subject
+    options = act.bound(act.method, [None, *act.call.args[1:]])
+    options = {name: value for name, value in options.items() if value is not None}
+
+    def payloads(files: Any) -> list[FilePayload]:
+        return [_file(act.app, file) for file in (files if isinstance(files, list) else [files])]
+
+    if act.call.method == "drop":
+        files = {"files": payloads(given["files"])} if "files" in given else {}
+        await control.drop({**given, **files}, **options)
         return
-    async with tab.expect_file_chooser() as opening:
-        await control.click()
-    await (await opening.value).set_files(files)
+    chosen, patience = payloads(given), options.get("timeout")
+    if not isinstance(control, Locator) or await control.evaluate(_IS_FILE_INPUT, timeout=patience):
+        await act.method(chosen, **options)
+        return
+    async with act.tab.expect_file_chooser(timeout=patience) as opening:
+        await control.click(timeout=patience)
+    await (await opening.value).set_files(chosen)
 
 
-def _file(app: App, tab: Tab, file: Any) -> FilePayload:
+def _file(app: App, file: Any) -> FilePayload:
     if isinstance(file, dict):
-        name, data = str(file["name"]), revived(tab, file.get("buffer", file.get("text", "")))
+        name, data = str(file["name"]), file.get("buffer", file.get("text", ""))
         kind = file.get("mimeType")
     else:
-        path = next((p for p in app.setup.uploads if file in (p.name, str(p))), None)
+        known = [*app.setup.uploads, *app.setup.written]
+        path = next((p for p in known if file in (p.name, str(p))), None)
         if not path:
             offered = ", ".join(p.name for p in app.setup.uploads) or "none"
             raise PageError(
-                f"Only files given with --open can be uploaded by name (now: {offered}). "
-                'Or pass the contents: {name: "a.csv", buffer: "text, or a Uint8Array"}.'
+                f"Only files given with --open (now: {offered}), or saved by a run, can be "
+                'uploaded by name. Or pass the contents: {name: "a.csv", buffer: "text or bytes"}.'
             )
         name, data, kind = path.name, path.read_bytes(), None
     return {

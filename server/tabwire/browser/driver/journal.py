@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from time import monotonic
 from typing import Any
@@ -20,6 +20,12 @@ _TEXT_CHARS = 2000
 _STACK_LINES = 6
 
 
+class Sent(Entry):
+    """The entry of a request."""
+
+    request: Request | None = None
+
+
 def _spot(frame: Mapping[str, Any]) -> tuple[str, int, int]:
     return frame["url"], frame["lineNumber"], frame["columnNumber"]
 
@@ -31,10 +37,11 @@ def _place(url: str, line: int, column: int) -> str:
 class Journal:
     def __init__(self, redactor: Redactor, only_hosts: Sequence[str]) -> None:
         self.console: deque[Entry] = deque(maxlen=_KEPT)
-        self.requests: deque[Entry] = deque(maxlen=_KEPT)
+        self.requests: deque[Sent] = deque(maxlen=_KEPT)
         self.dialogs: deque[Entry] = deque(maxlen=_KEPT)
         self.problems: deque[str] = deque(maxlen=_KEPT)
         """Those that no report has told yet."""
+        self.takes_downloads: Callable[[], bool] = lambda: False
         self._redactor = redactor
         self._only_hosts = only_hosts
         self._open: dict[Request, Entry] = {}
@@ -100,7 +107,8 @@ class Journal:
     def _asked(self, request: Request) -> None:
         if request.url.startswith(("data:", "blob:")):
             return
-        entry: Entry = {"method": request.method, "url": request.url[:_TEXT_CHARS], "status": None}
+        entry = Sent(method=request.method, url=request.url[:_TEXT_CHARS], status=None)
+        entry.request = request
         entry |= {"type": request.resource_type, "headers": self._redactor.headers(request.headers)}
         self.requests.append(entry)
         self._stirred = monotonic()
@@ -138,11 +146,14 @@ class Journal:
         self._ended(request)
 
     def _offered(self, download: Download) -> None:
-        name = download.suggested_filename[:200]
-        self.problems.append(f'The app began to download "{name}". Downloads are not saved.')
+        if not self.takes_downloads():
+            self.problems.append(
+                f'The app began to download "{download.suggested_filename[:200]}". To keep it, '
+                'first call page.waitForEvent("download"), and then saveAs(name) on what it gives.'
+            )
 
     def _socket_opened(self, socket: WebSocket) -> None:
-        entry: Entry = {"method": "GET", "url": socket.url, "status": None, "type": "websocket"}
+        entry = Sent(method="GET", url=socket.url, status=None, type="websocket")
         self.requests.append(entry)
 
         def failed(cause: str) -> None:

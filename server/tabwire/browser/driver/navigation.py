@@ -1,15 +1,17 @@
 """Where the tabs are, and on what kind of device."""
 
-import re
+import asyncio
+from datetime import datetime
+from time import monotonic
 from typing import Any
 
-from playwright.async_api import Error, Response
+from playwright.async_api import BrowserContext, Error, Frame, Response
 from playwright.async_api import Page as Tab
 
+from .acts import Act
 from .app import App
 from .errors import PageError
-from .locators import arguments
-from .page_calls import PageCall, snake
+from .handles import WithFields
 
 # Latency in milliseconds, and bytes a second down and up.
 _NETWORKS = {
@@ -19,72 +21,135 @@ _NETWORKS = {
     "slow-4g": (562, 180_000, 84_000),
     "fast-4g": (165, 1_012_000, 169_000),
 }
-_EMULATED = ("viewport", "colorScheme", "reducedMotion", "locale", "cpu", "network")
+_EMULATED = (
+    "viewport",
+    "colorScheme",
+    "reducedMotion",
+    "locale",
+    "userAgent",
+    "cpu",
+    "network",
+    "cache",
+)
+_MEDIA = {"colorScheme": "color_scheme", "reducedMotion": "reduced_motion"}
+# The others name files, or the way to the network. A new one must be judged before it is added.
+_CONTEXT_OPTIONS = """accept_downloads base_url bypass_csp color_scheme contrast device_scale_factor
+    extra_http_headers forced_colors geolocation has_touch http_credentials ignore_https_errors
+    is_mobile java_script_enabled locale offline permissions reduced_motion screen service_workers
+    storage_state strict_selectors timezone_id user_agent viewport""".split()  # noqa: SIM905
+_POLL_SECONDS = 0.05
 
 
-async def go(app: App, call: PageCall) -> dict[str, Any] | None:
-    tab = app.tab(call.tab)
-    positional, options = arguments(tab, call.args)
-    if call.method != "goto":
-        return _summary(await getattr(tab, snake(call.method))(**options))
-    return _summary(await _visit(app, tab, app.resolve(tab, *positional), **options))
+async def go(act: Act) -> WithFields | None:
+    if act.call.method != "goto":
+        return summarised(await act.method(**act.bound(act.method)))
+    options = act.bound(act.method)
+    target = options.pop("url", None)
+    url = target if target == "about:blank" else act.app.resolve(act.tab, target)
+    return summarised(await _visit(act.app, act.subject, url, **options))
 
 
-async def open_tab(app: App, call: PageCall) -> int:
-    opener = app.tab(call.tab)
-    url = app.resolve(opener, call.argument(0))
-    context = opener.context if call.method == "newTab" else await app.new_context()
+async def open_tab(act: Act) -> Tab:
+    app, opener = act.app, act.tab
+    url = app.resolve(opener, act.call.argument(0))
+    context = opener.context if act.call.method == "newTab" else await app.new_context()
     tab = await app.new_tab(context)
     await _visit(app, tab, url)
-    return app.tabs.index(tab)
+    return tab
 
 
-async def wait_for_tab(app: App, call: PageCall) -> int:
-    if call.argument(0) not in ("popup", "page"):
+async def new_context(act: Act) -> BrowserContext:
+    options = act.bound(act.subject.new_context)
+    if others := options.keys() - _CONTEXT_OPTIONS:
+        raise ValueError(f"the option {others.pop()} is not offered")
+    act.app.redactor.learn((options.get("http_credentials") or {}).get("password", ""), shortest=4)
+    return await act.app.new_context(**options)
+
+
+async def new_page(act: Act) -> Tab:
+    is_context = isinstance(act.subject, BrowserContext)
+    return await act.app.new_tab(act.subject if is_context else await new_context(act))
+
+
+async def close(act: Act) -> None:
+    if act.subject is act.app.tabs[0].context:
         raise PageError(
-            'waitForEvent takes only "popup". For a file chooser, call setInputFiles on the '
-            'button that opens it; for a dialog, page.once("dialog", listener).'
+            "close is withheld for the context that holds `page`: Tabwire closes it as it ends. "
+            "Leave it out.",
+            "TypeError",
         )
-    return app.tabs.index(await app.tab(call.tab).wait_for_event("popup"))
+    await act.method(**act.bound(act.method))
 
 
-async def wait_for_response(app: App, call: PageCall) -> dict[str, Any] | None:
-    tab = app.tab(call.tab)
-    [wanted], options = arguments(tab, call.args)
-    if isinstance(wanted, str):
-        wanted = re.compile(".*".join(map(re.escape, re.split(r"\*+", wanted.strip("*")))))
-    search = wanted.search
-    return _summary(await tab.wait_for_event("response", lambda r: bool(search(r.url)), **options))
+async def wait_for_url(act: Act) -> None:
+    options = act.bound(act.method)
+    wanted = options.pop("url")
+    if not callable(wanted):
+        await act.method(act.app.pattern(act.tab, wanted), **options)
+        return
+    milliseconds = options.get("timeout", act.app.patience_ms)
+    if not await comes_to(act.subject, wanted, milliseconds):
+        raise PageError(f"waitForURL: it was still {act.subject.url} after {milliseconds:g} ms.")
+    if (state := options.get("wait_until", "load")) != "commit":
+        await act.subject.wait_for_load_state(state)
 
 
-async def wait_for_url(app: App, call: PageCall) -> None:
-    tab = app.tab(call.tab)
-    [wanted], options = arguments(tab, call.args)
-    if isinstance(wanted, str) and wanted.startswith("/"):
-        wanted = app.resolve(tab, wanted)
-    await tab.wait_for_url(wanted, **options)
+async def comes_to(place: Tab | Frame, test: Any, milliseconds: float, goal: bool = True) -> bool:
+    """Playwright for Python cannot wait for a test that answers from another page."""
+    deadline = monotonic() + milliseconds / 1000
+    while await test(place.url, as_url=True) != goal:
+        if milliseconds and monotonic() > deadline:
+            return False
+        await asyncio.sleep(_POLL_SECONDS)
+    return True
 
 
-async def set_patience(app: App, call: PageCall) -> None:
-    app.set_patience(float(call.args[0]))
+async def set_patience(act: Act) -> None:
+    act.app.set_patience(float(act.call.args[0]))
 
 
-async def emulate(app: App, call: PageCall) -> None:
-    tab = app.tab(call.tab)
-    wanted = dict(call.args[0]) if call.method == "emulate" else {"viewport": call.args[0]}
+async def set_clock(act: Act) -> None:
+    """A number is of milliseconds in JavaScript, and of seconds in Python."""
+    options = act.bound(act.method)
+    time = options.get("time")
+    if isinstance(time, int | float):
+        options["time"] = time / 1000
+    elif isinstance(time, datetime):
+        options["time"] = time.isoformat()
+    await act.method(**options)
+
+
+async def set_size(act: Act) -> None:
+    size = act.value(0)
+    await act.tab.set_viewport_size({"width": size["width"], "height": size.get("height", 800)})
+
+
+async def emulate_media(act: Act) -> None:
+    """Python spells the end of an emulation as a word."""
+    await act.method(**{name: value or "null" for name, value in act.bound(act.method).items()})
+
+
+async def emulate(act: Act) -> None:
+    app, tab, wanted = act.app, act.tab, dict(act.call.args[0])
     if unknown := wanted.keys() - _EMULATED:
         raise PageError(f"emulate takes {', '.join(_EMULATED)}; not {', '.join(unknown)}.")
     debugger = await app.debugger(tab)
     if size := wanted.get("viewport"):
         await tab.set_viewport_size({"width": size["width"], "height": size.get("height", 800)})
-    if media := {snake(n): wanted[n] for n in ("colorScheme", "reducedMotion") if n in wanted}:
+    if media := {word: wanted[name] for name, word in _MEDIA.items() if name in wanted}:
         await tab.emulate_media(**media)
     if locale := wanted.get("locale"):
-        agent = await tab.evaluate("navigator.userAgent")
         await debugger.send("Emulation.setLocaleOverride", {"locale": locale})
-        await debugger.send(
-            "Emulation.setUserAgentOverride", {"userAgent": agent, "acceptLanguage": locale}
-        )
+    if locale or wanted.get("userAgent"):
+        agent, language = await tab.evaluate("[navigator.userAgent, navigator.languages.join()]")
+        browser = {
+            "userAgent": wanted.get("userAgent", agent),
+            "acceptLanguage": locale or language,
+        }
+        await debugger.send("Emulation.setUserAgentOverride", browser)
+    if "cache" in wanted:
+        await debugger.send("Network.enable")
+        await debugger.send("Network.setCacheDisabled", {"cacheDisabled": not wanted["cache"]})
     if "cpu" in wanted:
         await debugger.send("Emulation.setCPUThrottlingRate", {"rate": wanted["cpu"] or 1})
     if "network" in wanted:
@@ -99,7 +164,7 @@ async def emulate(app: App, call: PageCall) -> None:
         )
 
 
-async def _visit(app: App, tab: Tab, url: str, **options: Any) -> Response | None:
+async def _visit(app: App, tab: Tab | Frame, url: str, **options: Any) -> Response | None:
     try:
         return await tab.goto(url, **options)
     except Error as error:
@@ -108,5 +173,7 @@ async def _visit(app: App, tab: Tab, url: str, **options: Any) -> Response | Non
         raise
 
 
-def _summary(response: Response | None) -> dict[str, Any] | None:
-    return {"url": response.url, "status": response.status} if response else None
+def summarised(response: Response | None) -> WithFields | None:
+    if not response:
+        return None
+    return WithFields(response, {"url": response.url, "status": response.status})

@@ -1,38 +1,72 @@
-"""A call of `page` as it comes from run code, and as the JavaScript that would repeat it."""
+"""A call of `page` as it comes from run code, and as the JavaScript that would repeat it.
+
+Arguments are JSON. What JSON lacks travels as an object with a key that starts with `$`; the other
+end of that is `web/driver/encoding.ts`.
+"""
 
 import json
 import re
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from pydantic import BaseModel, Field
 
 Chain = list[list[Any]]
+Json = dict[str, Any]
+Speller = Callable[[Json], str]
+"""Gives the JavaScript for a reference to one of Playwright's objects."""
 
 REF = re.compile(r"(?:\[?ref=|aria-ref=|@)?((?:f\d+)?e\d+)\]?")
-DEVICES = ("keyboard", "mouse")
+PARTS = (
+    *("keyboard", "mouse", "touchscreen", "clock", "request"),
+    *("localStorage", "sessionStorage", "webmcp", "credentials"),
+)
+"""The members that JavaScript reads without calling them."""
 
 
 class Script(BaseModel):
     source: str = Field(alias="$source")
     names: list[str] = []
     """The variables that it uses and does not declare."""
+    scope: Json = {}
+    """The values of those that are the run's own, where the call lets it close over them."""
+    derived: bool = False
+    """Whether any of those values can have come from the page."""
+    callback: int | None = None
+    """The number by which the run's realm knows the function."""
 
 
 class PageCall(BaseModel):
     tab: int = 0
+    handle: int | None = None
+    """Of the object that the chain starts from, if that is not the tab."""
     chain: Chain = []
-    """The steps from the tab to a locator or a device, each a name followed by its arguments."""
+    """The steps to a locator or a device, each a name followed by its arguments."""
     method: str
     args: list[Any] = []
+
+    @property
+    def reference(self) -> Json:
+        return {"$chain": self.chain, "tab": self.tab, "handle": self.handle}
 
     def argument(self, index: int) -> Any:
         return self.args[index] if index < len(self.args) else None
 
-    def written(self) -> str:
+    def changed(self, **parts: Any) -> "PageCall":
+        return self.model_copy(update=parts)
+
+    def written(self, spell: Speller | None = None) -> str:
+        spell = spell or spelled
         if self.method == "assert":
-            return f"await check({_listed(self.args)})"
-        tab = f"page.tabs()[{self.tab}]" if self.tab else "page"
-        return f"await {tab}{followed(self.chain)}.{self.method}({_listed(self.args)})"
+            return f"await check({_listed(self.args, spell)})"
+        if self.method == "expected":
+            return str(self.args[0]["code"])
+        if self.method != "expect":
+            return f"await {spell(self.reference)}.{self.method}({_listed(self.args, spell)})"
+        how, *args = self.args
+        subject = [self.reference, *filter(None, [how.get("message")])]
+        start = f"expect{'.soft' * bool(how.get('soft'))}({_listed(subject, spell)})"
+        return f"await {start}{'.not' * bool(how['not'])}.{how['matcher']}({_listed(args, spell)})"
 
 
 def ref_in(step: list[Any]) -> str | None:
@@ -41,31 +75,62 @@ def ref_in(step: list[Any]) -> str | None:
     return named[1] if named else None
 
 
-def snake(name: str) -> str:
-    return re.sub(r"[A-Z]+", lambda capitals: f"_{capitals[0].lower()}", name)
+def camel(name: str) -> str:
+    return re.sub(r"_(.?)", lambda letter: letter[1].upper(), name)
 
 
-def followed(chain: Chain) -> str:
-    return "".join(f".{n}" if n in DEVICES else f".{n}({_listed(args)})" for n, *args in chain)
+def spelled(reference: Json) -> str:
+    tab = reference.get("tab")
+    return (f"page.tabs()[{tab}]" if tab else "page") + followed(reference["$chain"])
 
 
-def _listed(values: list[Any]) -> str:
-    return ", ".join(map(_literal, values))
+def followed(chain: Chain, spell: Speller = spelled) -> str:
+    return "".join(f".{n}" if n in PARTS else f".{n}({_listed(args, spell)})" for n, *args in chain)
 
 
-def _literal(value: Any) -> str:
+def tagged(value: Any, tag: str, nested: bool = True) -> Iterator[Json]:
+    """All that has this tag, however deep it lies; if `nested`, also within what has the tag."""
+    if isinstance(value, dict) and tag in value:
+        yield value
+        if not nested:
+            return
+    if isinstance(value, dict) and "$object" in value:
+        value = list(value["$object"].values())
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from tagged(item, tag, nested)
+
+
+def literal(value: Any, spell: Speller = spelled) -> str:
     match value:
+        case {"$source": source, "scope": dict(scope)} if scope:
+            values = _listed(list(scope.values()), spell)
+            return f"(({', '.join(scope)}) => {source})({values})"
         case {"$source": source}:
             return str(source)
         case {"$regex": pattern, "flags": flags}:
             return f"/{pattern}/{flags}"
-        case {"$chain": chain}:
-            return f"page{followed(chain)}"
+        case {"$chain": _}:
+            return spell(value)
         case {"$bytes": encoded}:
-            return f"Uint8Array.from(atob({_literal(encoded)}), (c) => c.charCodeAt(0))"
-        case dict():
-            names = {key: key if key.isidentifier() else _literal(key) for key in value}
-            return "{" + ", ".join(f"{names[k]}: {_literal(v)}" for k, v in value.items()) + "}"
+            return f"Uint8Array.from(atob({literal(encoded)}), (c) => c.charCodeAt(0))"
+        case {"$new": kind, "of": contents}:
+            return f"new {kind}({literal(contents, spell)})"
+        case {"$word": word}:
+            return str(word)
+        case {"$object": dict(fields)} | dict(fields):
+            pairs = (f"{_key(key)}: {literal(item, spell)}" for key, item in fields.items())
+            return "{" + ", ".join(pairs) + "}"
         case list():
-            return f"[{_listed(value)}]"
+            return f"[{_listed(value, spell)}]"
     return json.dumps(value, ensure_ascii=False)
+
+
+def _listed(values: list[Any], spell: Speller) -> str:
+    return ", ".join(literal(value, spell) for value in values)
+
+
+def _key(key: str) -> str:
+    if key == "__proto__":
+        return f"[{literal(key)}]"
+    return key if key.isidentifier() else literal(key)

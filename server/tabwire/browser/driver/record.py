@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 @dataclass
 class Finding:
-    """The outcome of one `check`."""
+    """The outcome of one `check` or `expect`."""
 
     label: str
     source: str
@@ -27,3 +27,7 @@ class Action:
     """The kinds of state that its script set."""
     finding: Finding | None = None
     picture: bytes | None = None
+    responded: bool = False
+    """Whether it met something that input had brought about, and that the untouched copy lacks."""
+    repeats: bool = True
+    """Whether `code` can stand alone. It cannot if it needs the run's variables or functions."""

@@ -4,13 +4,14 @@ import os
 import re
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from ...errors import CannotRunError
 from ..fence import admits, host_rule
+from .errors import PageError
 
 
 @dataclass
@@ -22,11 +23,13 @@ class Setup:
     """For each run."""
     only_hosts: Sequence[str] = ()
     uploads: Sequence[Path] = ()
-    """The only files of this machine that run code may hand to the app."""
+    """With those in `written`, the only files that run code may hand to the app."""
     profile: str | None = None
     attach: str | None = None
     headed: bool = False
     out: Path | None = None
+    written: list[Path] = field(default_factory=list)
+    """The files that run code has had made."""
 
     def __post_init__(self) -> None:
         self.only_hosts = [host_rule(host) for host in self.only_hosts]
@@ -53,11 +56,30 @@ class Setup:
         return folder
 
     def new_file(self, stem: str, suffix: str) -> Path:
-        """Run code never chooses a name, and nothing is overwritten."""
-        folder = self.out = self.out or Path(tempfile.mkdtemp(prefix="tabwire-"))
-        folder.mkdir(parents=True, exist_ok=True)
+        """Nothing is overwritten."""
+        folder = self._out_folder()
         paths = (folder / f"{stem}-{number}{suffix}" for number in count(1))
-        return next(path for path in paths if not path.exists()).absolute()
+        self.written.append(next(path for path in paths if not path.exists()))
+        return self.written[-1]
+
+    def named_file(self, name: str) -> Path:
+        """Raises PageError for a name that leads out of the folder, also by way of a link."""
+        folder = self._out_folder()
+        path = (folder / name).resolve()
+        is_inside = path.is_relative_to(folder) and path != folder
+        if not is_inside or any(part[0] == "." for part in path.relative_to(folder).parts):
+            raise PageError(
+                f'The path "{name[:200]}" is withheld: it must name a file inside --out ({folder}) '
+                f'that is not hidden. Write it like "{path.name.lstrip(".")[:100] or "a.png"}".'
+            )
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self.written.append(path)
+        return path
+
+    def _out_folder(self) -> Path:
+        self.out = self.out or Path(tempfile.mkdtemp(prefix="tabwire-"))
+        self.out.mkdir(parents=True, exist_ok=True)
+        return self.out.resolve()
 
 
 def is_web_address(url: str) -> bool:

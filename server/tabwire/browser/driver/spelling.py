@@ -4,7 +4,7 @@ import ast
 import re
 from typing import Any
 
-from .page_calls import Chain, followed
+from .page_calls import Chain, camel, followed
 
 _TEXT = r'"(?:\\.|[^"\\])*"'
 _ARGUMENTS = rf'\((?:{_TEXT}|\((?:{_TEXT}|[^()"])*\)|[^()"])*\)'
@@ -27,19 +27,15 @@ def chain_in(python: str) -> Chain:
         return []
 
 
-def _camel(name: str) -> str:
-    return re.sub(r"_(.?)", lambda letter: letter[1].upper(), name)
-
-
 def _steps_of(node: ast.expr) -> Chain:
     match node:
         case ast.Name(id=name):
-            return [[_camel(name)]]
+            return [[camel(name)]]
         case ast.Attribute(value=before, attr=name):
-            return [*_steps_of(before), [_camel(name)]]
+            return [*_steps_of(before), [camel(name)]]
         case ast.Call(func=function, args=args, keywords=keywords):
             *steps, last = _steps_of(function)
-            options = {_camel(str(word.arg)): _value_of(word.value) for word in keywords}
+            options = {camel(str(word.arg)): _value_of(word.value) for word in keywords}
             return [*steps, [*last, *map(_value_of, args), *([options] if options else [])]]
     raise ValueError
 

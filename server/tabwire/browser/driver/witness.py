@@ -1,7 +1,12 @@
 """What this side has seen of one run. The run's code can lie, so the report is made from here."""
 
+import base64
+from pathlib import Path
+
 from ...protocol import Report, RunError
+from .captures import Capture
 from .errors import PageError
+from .handles import Bytes
 from .redaction import Redactor
 
 _MOST_PICTURES = 4
@@ -19,13 +24,27 @@ class Witness:
 
     @property
     def acted(self) -> bool:
-        return bool(self.kinds & {"input", "arrange", "revisit"})
+        return bool(self.kinds & {"input", "arrange", "revisit", "set"})
 
     def attach(self, picture: str) -> str:
         if len(self.seen.pictures) >= _MOST_PICTURES:
             raise PageError(f"A run can attach at most {_MOST_PICTURES} pictures.", "RangeError")
         self.seen.pictures.append(picture)
         return f"picture {len(self.seen.pictures)} is attached"
+
+    def keep(self, capture: Capture) -> Bytes:
+        """A picture that is also saved is attached only while there is room."""
+        words = []
+        if capture.picture and not (capture.file and len(self.seen.pictures) >= _MOST_PICTURES):
+            encoded = base64.b64encode(capture.contents).decode()
+            words.append(self.attach(f"data:{capture.picture};base64,{encoded}"))
+        if capture.file:
+            words.append(f"saved as {self.wrote(capture.file)}")
+        return Bytes(capture.contents, ", and ".join(words))
+
+    def wrote(self, file: Path) -> str:
+        self.seen.logs.append(f"Wrote {file}")
+        return str(file)
 
     def add(self, evaluated: Report) -> None:
         """Takes the report of a function that ran in the app."""
