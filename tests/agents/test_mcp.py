@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -12,18 +13,37 @@ from websockets.sync.client import connect
 
 from tabwire.hosting.pairing import new_code
 from tests.agents.client import Client, are_gone
-from tests.support.processes import free_port
+from tests.agents.installs import RECENT_NODE, installed
+from tests.support.processes import TABWIRE, free_port, succeed
 from tests.support.server import eventually
 from tests.support.studio import VIEWPORT, Studio, count, picture
 
 PAINT = "map.addLayer({ id: 'red', type: 'background', paint: { 'background-color': '#f00' } })"
 
 
+def cancel_once_painted(client):
+    """The code would outlast the test, had the cancellation not stopped it."""
+    call = client.start(f"{PAINT}; scratch.painted = true; await new Promise(() => {{}})")
+    client.ask("ping")
+    # Nothing can be asked of the page while the call runs, so one that came too early is repeated.
+    time.sleep(1)
+    client.cancel(call)
+    said = client.value("return [scratch.painted, map.getLayersOrder().includes('red')]")
+    assert said[1] is False
+    if said[0] is not True:
+        cancel_once_painted(client)
+
+
 def test_a_client_restyles_the_headless_studio_and_gets_a_picture():
-    with Client("--headless") as client:
+    with Client("--headless", "--timeout", "900") as client:
         together = [client.start("return scratch.n = (scratch.n ?? 0) + 1") for _ in range(3)]
-        assert [client.receive(call)["content"][0]["text"] for call in together] == ["1", "2", "3"]
-        assert "## datasets" in client.ask("tools/list")["tools"][0]["description"]
+        answers = [client.receive(call)["content"] for call in together]
+        assert [content[0]["text"] for content in answers] == ["1", "2", "3"]
+        assert len(client.ask("tools/list")["tools"][0]["description"]) < 2048
+        # A studio that starts slowly sends its docs with the first result.
+        assert "## datasets" in f"{client.greeting['instructions']} {answers}"
+        assert "## datasets" in client.read("return describe()")
+        cancel_once_painted(client)
 
         text, image = client.call(f"{PAINT}; await screenshot()")["content"]
         assert "red" in json.loads(text["text"])["changes"][0]
@@ -52,10 +72,54 @@ def test_hangs_and_crashes_are_reported_and_mended(app):
     eventually(lambda: are_gone(started))
 
 
+def test_a_cancelled_call_stops_and_its_transaction_is_rolled_back(app):
+    def cancel_at(mark, code):
+        call = client.start(code.replace("MARK", f"fetch('/track?{mark}')"))
+        eventually(lambda: any(path == f"/track?{mark}" for path, _ in app.requests))
+        client.cancel(call)
+
+    with Client("--url", f"{app.url}/map.html", "--timeout", "900") as client:
+        client.read("await page.click('button', { timeout: 0 })")
+        adding = "map.addLayer({ id: 'more', type: 'circle', source: 'shops' })"
+        waiting = "MARK; await new Promise(() => {})"
+        cancel_at("transaction", f"await page.evaluate(async () => {{ {adding}; {waiting} }})")
+        assert client.value("return page.evaluate(() => !map.getLayer('more'))")
+
+        late = "await page.click('#late', { timeout: 0 }); scratch.wentOn = true"
+        cancel_at("click", f"await page.evaluate(() => void MARK); {late}")
+        assert client.value("""
+            await page.setContent("<button id=late onclick='this.remove()'>Late</button>");
+            await page.locator("#late").click({ trial: true });
+            return !scratch.wentOn && page.isVisible("#late");
+        """)
+
+        cancel_at("loop", "await page.evaluate(() => void MARK); while (true);")
+        assert client.value("return page.isVisible('#late')")
+
+
+@pytest.mark.slow
+def test_the_official_inspector_lists_and_calls_the_tool(app, tmp_path):
+    package = installed("@modelcontextprotocol/inspector@2.19.0", tmp_path)
+    server = {"command": TABWIRE[0], "args": [*TABWIRE[1:], "mcp", "--url", f"{app.url}/shop.html"]}
+    (tmp_path / "mcp.json").write_text(json.dumps({"mcpServers": {"tabwire": server}}))
+
+    def inspect(*arguments):
+        command = [RECENT_NODE, package.parents[1] / ".bin/mcp-inspector", "--cli"]
+        chosen = ["--config", tmp_path / "mcp.json", "--server", "tabwire", "--method"]
+        return json.loads(succeed([*command, *chosen, *arguments], cwd=tmp_path))
+
+    assert [tool["name"] for tool in inspect("tools/list")["tools"]] == ["run_javascript"]
+    call = ["tools/call", "--tool-name", "run_javascript", "--tool-arg", "code=return page.title()"]
+    assert inspect(*call)["content"] == [{"type": "text", "text": '"Fruit shop"'}]
+
+
 def test_a_person_pairs_a_tab_whichever_program_serves_it(browser, serve):
     port = free_port()
     server = serve(port)
-    with Client("--port", port) as client, browser.new_context(viewport=VIEWPORT) as context:
+    with (
+        Client("--port", port, "--timeout", "900") as client,
+        browser.new_context(viewport=VIEWPORT) as context,
+    ):
         studio = Studio(context.new_page(), server)
         page = studio.page
         [code] = re.findall(r"\w{4}-\w{4}-\w{4}", client.error(PAINT)["message"])
@@ -71,6 +135,7 @@ def test_a_person_pairs_a_tab_whichever_program_serves_it(browser, serve):
         expect(studio.chat).to_contain_text("red")
         page.get_by_role("banner").get_by_role("button", name="Undo").click()
         assert client.value("return map.getLayersOrder().includes('red')") is False
+        cancel_once_painted(client)
 
         # With nothing on the port, the MCP server serves the studio there itself.
         server.stop()

@@ -102,16 +102,20 @@ export class Pairing extends Observable implements PublicPairing {
       this.runs.abort();
       void this.seek(code, RETRIES);
     };
+    let stopping = new AbortController();
     socket.onmessage = async ({ data }) => {
       const order = JSON.parse(data);
+      if (order.type === "run.stop") return stopping.abort();
+      stopping = new AbortController();
+      const either = AbortSignal.any([signal, stopping.signal]);
       // The first release's agent sends `seconds`, and no id.
       const timeout = order.timeout ?? order.seconds ?? undefined;
-      const report = await session.runForAgent(String(order.code), { timeout, signal });
+      const report = await session.runForAgent(String(order.code), { timeout, signal: either });
       send({ type: "run.result", id: order.id, report: withoutShown(report) });
     };
     withStorage(() => sessionStorage.setItem(STORED, code));
     this.enter("paired");
-    send({ type: "paired", protocol: 1, docs: (await session.overview()).docs });
+    send({ type: "paired", protocol: 1, stops: true, docs: (await session.overview()).docs });
   }
 
   private enter(state: Pairing["state"]): void {

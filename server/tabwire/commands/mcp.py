@@ -74,7 +74,7 @@ async def _studio(options: Namespace) -> AsyncIterator[Target]:
 
     async with headless_studio(options) as studio:
         docs = await studio.docs()
-        yield Target(studio.page.run, lambda: docs)
+        yield Target(studio.page.run, lambda: docs, studio.stop)
 
 
 @asynccontextmanager
@@ -84,4 +84,4 @@ async def _driven(options: Namespace) -> AsyncIterator[Target]:
     async with driver_for(options) as driver:
         exposed = await driver.app.docs()
         docs = exposed and TEXTS["exposed"].format(docs=exposed)
-        yield Target(driver.run, lambda: docs)
+        yield Target(driver.run, lambda: docs, driver.stop)

@@ -48,6 +48,9 @@ class HeadlessStudio:
         overview = await self._tab.evaluate("studio.core.session.workbench.link.overview()")
         return str(overview["docs"])
 
+    async def stop(self) -> None:
+        await self._tab.evaluate("studio.core.session.workbench.link.stop()")
+
     async def open(self, paths: list[Path]) -> None:
         await self._tab.evaluate(_ADD_FILE_INPUT)
         for group in files_to_open(paths):

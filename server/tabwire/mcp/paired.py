@@ -28,7 +28,7 @@ async def paired_tab(
     tab = _PairedTab(port, make_site, seconds, bridge)
     try:
         await tab.start()
-        yield Target(tab.run, lambda: tab.docs)
+        yield Target(tab.run, lambda: tab.docs, tab.stop)
     finally:
         await tab.close()
 
@@ -48,6 +48,7 @@ class _PairedTab:
         self._seconds = seconds
         self._code = new_code()
         self._was_told = False
+        self._can_stop = False
         self._socket: ClientConnection | None = None
         self._paired = asyncio.Event()
         self._answer: asyncio.Future[Report] | None = None
@@ -82,6 +83,11 @@ class _PairedTab:
             await self._socket.send(encode(run))
         return await self._answer
 
+    async def stop(self) -> None:
+        """A tab of an earlier release would take the message for code."""
+        if self._socket and self._can_stop:
+            await self._socket.send(json.dumps({"type": "run.stop"}))
+
     async def _listen(self) -> None:
         while True:
             with suppress(ConnectionClosed, ListenError, ValueError, LookupError):
@@ -98,6 +104,7 @@ class _PairedTab:
     def _hear(self, message: dict[str, object]) -> None:
         if "docs" in message:
             self.docs = str(message["docs"])
+            self._can_stop = bool(message.get("stops"))
             self._paired.set()
         else:
             self._settle(Report.model_validate(message["report"]))

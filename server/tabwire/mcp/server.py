@@ -15,8 +15,8 @@ from ..llm.reports import worded
 from ..protocol import Report
 from .target import TEXTS, Keeper
 
-# Clients give up on a server that takes much longer to list its tools.
-_LISTING_SECONDS = 20
+# Clients give up on a server that takes much longer to greet them.
+_GREETING_SECONDS = 20
 
 
 class ToolServer:
@@ -27,10 +27,15 @@ class ToolServer:
 
     async def serve(self, *streams: AsyncFile[str]) -> None:
         """Until the client closes its end of the two streams, by default the standard ones."""
+        # Clients cut a tool's description short, so the objects' docs go into the instructions.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._keeper.tried.wait(), _GREETING_SECONDS)
+        docs = self._keeper.docs()
+        self._owes_docs = not docs
         server: Server[Any] = Server(
             "tabwire",
             version=version("tabwire"),
-            instructions=TEXTS["instructions"],
+            instructions="\n\n".join(filter(None, [TEXTS["instructions"], docs])),
             on_list_tools=self._list,
             on_call_tool=self._call,
         )
@@ -38,11 +43,7 @@ class ToolServer:
             await server.run(reading, writing, server.create_initialization_options())
 
     async def _list(self, _: object, __: object) -> types.ListToolsResult:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._keeper.tried.wait(), _LISTING_SECONDS)
-        docs = self._keeper.docs()
-        self._owes_docs = not docs
-        description = "\n\n".join(filter(None, [TEXTS["tool"], self._introduction, docs]))
+        description = f"{TEXTS['tool']}\n\n{self._introduction}"
         tool = types.Tool(
             name=TOOL["name"], description=description, input_schema=TOOL["parameters"]
         )
@@ -56,7 +57,7 @@ class ToolServer:
             return _refused(NOTICES["no_code"])
         report = await self._keeper.run(code)
         content = _content(report)
-        # The page came after the list of tools, as a paired tab always does.
+        # The page came after the instructions, as a paired tab always does.
         if self._owes_docs and (docs := self._keeper.docs()):
             self._owes_docs = False
             content.append(types.TextContent(type="text", text=docs))

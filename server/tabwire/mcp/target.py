@@ -19,6 +19,8 @@ class Target:
     """Raises PageClosedError."""
     docs: Callable[[], str]
     """Of the exposed objects, as far as they are known."""
+    stop: Callable[[], Awaitable[None]] | None = None
+    """Makes the run in progress end as a failure, which rolls it back."""
 
 
 Opener = Callable[[], AbstractAsyncContextManager[Target]]
@@ -27,6 +29,14 @@ _Order = tuple[str, asyncio.Future[Report]]
 
 def refusal(name: str, message: str) -> Report:
     return Report(ok=False, error=RunError(name=name, message=message))
+
+
+async def _stop_if_withdrawn(target: Target, answer: asyncio.Future[Report]) -> None:
+    await asyncio.wait([answer])
+    if answer.cancelled() and target.stop:
+        # The run itself will find that the browser is gone.
+        with suppress(Exception):
+            await target.stop()
 
 
 class Keeper:
@@ -74,7 +84,17 @@ class Keeper:
         while True:
             code, answer = self._order = self._order or await self._orders.get()
             # The client may have withdrawn the call while it waited.
-            self._answer(None if answer.done() else await target.run(code))
+            if answer.done():
+                self._answer(None)
+                continue
+            stopping = asyncio.create_task(_stop_if_withdrawn(target, answer))
+            try:
+                self._answer(await target.run(code))
+            finally:
+                # A stop that came late must not meet the next run.
+                if not answer.cancelled():
+                    stopping.cancel()
+                await asyncio.wait([stopping])
 
     def _answer(self, report: Report | None) -> None:
         order, self._order = self._order, None
