@@ -75,7 +75,11 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
     _add_mcp(command("mcp", "[options]", "offer the tool to an MCP client, over stdio"))
     _add_verify(
-        command("verify", "CHECKS --url URL [options]", "check a running app, and write evidence")
+        command(
+            "verify",
+            "(CHECKS | --suite PATH) --url URL [options]",
+            "check a running app, and write evidence",
+        )
     )
 
     if not arguments or (arguments[0][:1] == "-" and arguments[0] not in _GENERAL):
@@ -103,8 +107,16 @@ _FOR_THE_STUDIO = (
 )
 _FOR_AN_APP = ("only_host", "profile", "attach", "headed", "out")
 
+_FOR_CHECKS = ("only_host", "profile", "attach", "open", "allow_model", "save_scripts")
+
 
 def _mismatch(options: argparse.Namespace) -> str | None:
+    if options.command == "verify" and bool(options.checks) == bool(options.suite):
+        return "Give either a checks file, or --suite with a project's Playwright tests."
+    for name in _FOR_CHECKS if vars(options).get("suite") else ():
+        if vars(options)[name]:
+            flag = name.replace("_", "-")
+            return f"--{flag} is for a checks file. A suite keeps to its own Playwright config."
     drives = bool(vars(options).get("url"))
     for name in _FOR_THE_STUDIO if drives else _FOR_AN_APP:
         if vars(options).get(name):
@@ -225,7 +237,8 @@ def _add_mcp(parser: argparse.ArgumentParser) -> None:
 
 def _add_verify(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("checks", metavar="CHECKS", type=Path, help="the checks file")
+    add("checks", metavar="CHECKS", type=Path, nargs="?", help="the checks file")
+    add("--suite", metavar="PATH", type=Path, help="run the Playwright tests there instead")
     _add_driving(parser, required=True)
     _add_runs(parser, "let checks upload this file; repeatable")
     add("--commit", metavar="SHA", help="the commit that the app should be running")

@@ -4,6 +4,7 @@ import asyncio
 from argparse import Namespace
 from contextlib import AsyncExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ..browser.driver.browsers import open_browsers
@@ -12,6 +13,8 @@ from ..browser.driver.setup import Setup
 from ..errors import CannotRunError
 from ..hosting.limits import Limits
 from ..verify import claims, evidence, formats
+from ..verify.project import Project
+from ..verify.suite import verify_suite
 from ..verify.verdict import Commit, Result, Verdict, Verification, as_script
 from ..verify.verifier import Verifier
 from .driven import model_for, setup_of
@@ -20,7 +23,12 @@ from .outcome import CANNOT_RUN, FAILED, WENT_WELL, note, printable
 
 
 def verify(options: Namespace) -> int:
-    wanted = _read(options.checks)
+    project = Project.at(options.suite) if options.suite else None
+    wanted = (
+        [claims.Claim(f"The tests in {options.suite}", script="-")]
+        if project
+        else _read(options.checks)
+    )
     check_files(options)
     options.out = options.out or Path("tabwire-evidence")
     setup, redactor = setup_of(options), Redactor()
@@ -31,7 +39,10 @@ def verify(options: Namespace) -> int:
         raise _unwritable(error) from None
 
     try:
-        asyncio.run(_verify(options, setup, redactor, wanted, verification))
+        if project:
+            _verify_suite(options, project, redactor, verification)
+        else:
+            asyncio.run(_verify(options, setup, redactor, wanted, verification))
     except CannotRunError as error:
         verification.blocked = str(error)
         for claim in wanted[len(verification.results) :]:
@@ -60,12 +71,6 @@ async def _verify(
     wanted: list[claims.Claim],
     verification: Verification,
 ) -> None:
-    def tell(result: Result) -> None:
-        claim, verdict = result.claim, result.verdict
-        lines = [f"{verdict.outcome:<12}{claim.text}{' (as loaded)' * claim.as_loaded}"]
-        lines += [f"{'':<12}{verdict.reason}"] * bool(verdict.reason)
-        print(printable(redactor.text("\n".join(lines))), flush=True)
-
     async with AsyncExitStack() as stack:
         model = None
         if options.allow_model and any(not (claim.script or claim.skip) for claim in wanted):
@@ -74,7 +79,26 @@ async def _verify(
         browsers = await stack.enter_async_context(open_browsers(setup))
         budgets = (options.max_tokens, options.max_seconds)
         verifier = Verifier(browsers, setup, redactor, model, *budgets, verification)
-        await verifier.verify(wanted, tell)
+        await verifier.verify(wanted, partial(_tell, redactor))
+
+
+def _verify_suite(
+    options: Namespace, project: Project, redactor: Redactor, verification: Verification
+) -> None:
+    more = [f"--timeout={max(1, round(options.timeout * 1000))}"] if options.timeout else []
+    more += ["--headed"] * options.headed
+    try:
+        verify_suite(project, verification, redactor, options.max_seconds, more)
+    finally:
+        for result in verification.results:
+            _tell(redactor, result)
+
+
+def _tell(redactor: Redactor, result: Result) -> None:
+    claim, verdict = result.claim, result.verdict
+    lines = [f"{verdict.outcome:<12}{claim.text}{' (as loaded)' * claim.as_loaded}"]
+    lines += [f"{'':<12}{verdict.reason}"] * bool(verdict.reason)
+    print(printable(redactor.text("\n".join(lines))), flush=True)
 
 
 def _read(path: Path) -> list[claims.Claim]:
@@ -92,7 +116,7 @@ def _read(path: Path) -> list[claims.Claim]:
 def _save_scripts(results: list[Result], target: Path) -> None:
     """The whole file again, so that it can take the place of the first."""
     saved = [
-        replace(result.claim, script=as_script(result.steps))
+        replace(result.claim, script=as_script(result.steps, result.runs))
         if result.verdict.outcome == "passed" and not result.claim.script
         else result.claim
         for result in results

@@ -1,0 +1,185 @@
+"""Reads what a test did from the trace that Playwright's test runner wrote of it."""
+
+import io
+import json
+import re
+import zipfile
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..browser.driver.record import Action, Finding
+from ..browser.driver.redaction import Redactor
+
+Json = dict[str, Any]
+
+_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+_KEPT = 1000
+_FRAME = "screencast-frame"
+# The rest holds bodies, cookies, the page's DOM and the project's source.
+_KEPT_EVENTS = ("context-options", "before", "after", "log", "input", "console", "error", _FRAME)
+_KEPT_DETAILS = ("selector", "locator", "url", "method", "expression", "viewport", "baseURL")
+_TYPING = ("fill", "type", "keyboardType", "keyboardInsertText")
+_INPUT = re.compile(r"(?i)(\w+\.)?(double |dbl)?(click|fill|type|press|(un)?check|select|drag|tap)")
+
+
+def plain(text: str) -> str:
+    return _COLOURS.sub("", text)
+
+
+class Trace:
+    """An empty one, if the file is missing or broken."""
+
+    def __init__(self, file: Path | None) -> None:
+        self._file = file
+        self._events: dict[str, list[Json]] = {}
+        with (
+            suppress(OSError, zipfile.BadZipFile, ValueError),
+            zipfile.ZipFile(file or "") as given,
+        ):
+            for name in given.namelist():
+                if name.endswith((".trace", ".network")):
+                    lines = given.read(name).splitlines()
+                    self._events[name] = [json.loads(line) for line in lines if line]
+        self._exchanges = [event["snapshot"] for event in self._of("resource-snapshot")]
+
+    def teach(self, redactor: Redactor) -> None:
+        for exchange in self._exchanges:
+            for side in (exchange["request"], exchange["response"]):
+                for header in side.get("headers", []):
+                    redactor.headers({header["name"]: header["value"]})
+        for events in self._events.values():
+            for typed in _passwords(events):
+                redactor.learn(typed, shortest=4)
+                redactor.learn(json.dumps(typed, ensure_ascii=False)[1:-1], shortest=4)
+
+    def addresses(self) -> list[str]:
+        """Those that it really asked a server for."""
+        return [
+            exchange["request"]["url"]
+            for exchange in self._exchanges
+            if not exchange.get("_wasFulfilled") and exchange["request"]["url"].startswith("http")
+        ]
+
+    def mocks(self) -> list[str]:
+        urls = [e["request"]["url"] for e in self._exchanges if e.get("_wasFulfilled")]
+        has_clock = any(call.get("method", "").startswith("clock") for call in self._of("before"))
+        return [
+            *(f"the answer of {url.partition('?')[0]}" for url in urls),
+            *["the clock"] * has_clock,
+        ]
+
+    def steps(self) -> list[Action]:
+        events = self._events.get("test.trace", [])
+        ends = {event["callId"]: event for event in events if event["type"] == "after"}
+        steps = []
+        for call in events:
+            if call["type"] != "before" or not call.get("stack"):
+                continue
+            title = " ".join(
+                filter(None, [call.get("title") or call.get("apiName"), call.get("subtitle")])
+            )
+            place, end = call["stack"][0], ends.get(call["callId"], {})
+            code = _line(place["file"], place["line"]) or f"// {title}"
+            error = plain(end["error"].get("message", ""))[:1000] if "error" in end else None
+            if title.lower().startswith("expect"):
+                finding = Finding(title, code, error is None, error or "as expected", True)
+                steps.append(Action("check", code, finding=finding))
+            elif call.get("method") in ("pw:api", "step"):
+                steps.append(Action("input" if _INPUT.match(title) else "arrange", code, error))
+        return steps[:_KEPT]
+
+    def console(self) -> list[Json]:
+        said = [{"type": e["messageType"], "text": e["text"][:2000]} for e in self._of("console")]
+        thrown = [{"type": "uncaught", "text": text} for text in self._uncaught()]
+        return [{**entry, "stack": []} for entry in [*said, *thrown][-_KEPT:]]
+
+    def network(self) -> list[Json]:
+        entries = []
+        for exchange in self._exchanges[-_KEPT:]:
+            request, response = exchange["request"], exchange["response"]
+            status = response["status"] if response["status"] > 0 else None
+            entry = {"method": request["method"], "url": request["url"][:2000], "status": status}
+            failure = response.get("_failureText")
+            entries.append({**entry, "failure": failure} if failure else entry)
+        return entries
+
+    def problems(self) -> list[str]:
+        told = [f"Uncaught {text}" for text in self._uncaught()]
+        for entry in self.network():
+            asked = f"{entry['method']} {entry['url']}"
+            if "ERR_ABORTED" not in entry.get("failure", "ERR_ABORTED"):
+                told.append(f"{asked} failed: {entry['failure']}")
+            elif (entry["status"] or 0) >= 400:
+                told.append(f"{asked} answered {entry['status']}")
+        return list(dict.fromkeys(told))[:20]
+
+    def picture(self) -> bytes | None:
+        if not self._file or not (frames := self._of(_FRAME)):
+            return None
+        with zipfile.ZipFile(self._file) as given, suppress(KeyError):
+            return given.read(_picture_of(max(frames, key=lambda frame: frame["timestamp"])))
+        return None
+
+    def redacted(self, redactor: Redactor) -> bytes | None:
+        """A trace of the steps, the logs and the film strip alone."""
+        if not self._file or not self._events:
+            return None
+        packed = io.BytesIO()
+        with (
+            zipfile.ZipFile(self._file) as given,
+            zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as made,
+        ):
+            for name, events in self._events.items():
+                kept = [_bare(event) for event in events if event["type"] in _KEPT_EVENTS]
+                made.writestr(name, "".join(json.dumps(redactor.json(e)) + "\n" for e in kept))
+            for name in {*map(_picture_of, self._of(_FRAME))} & {*given.namelist()}:
+                made.writestr(name, given.read(name))
+        return packed.getvalue()
+
+    def _of(self, kind: str) -> list[Json]:
+        return [e for events in self._events.values() for e in events if e["type"] == kind]
+
+    def _uncaught(self) -> list[str]:
+        thrown = [e["params"]["error"] for e in self._of("event") if e.get("method") == "pageError"]
+        errors = [error.get("error") or {"message": error.get("value")} for error in thrown]
+        return [f"{error.get('name') or 'Error'}: {error['message']}"[:2000] for error in errors]
+
+
+def _passwords(events: list[Json]) -> list[str]:
+    """The log shows the element that each call found. The keyboard types into the last of them."""
+    typed, texts, is_password = [], {}, False
+    for event in events:
+        params = event.get("params") or {}
+        if event["type"] == "before" and event.get("method") in _TYPING:
+            texts[event["callId"]] = params.get("value") or params.get("text") or ""
+            if "password" in str(params.get("selector")).lower():
+                typed.append(texts[event["callId"]])
+        elif event["type"] == "log" and "resolved to" in event["message"]:
+            is_password = 'type="password"' in event["message"]
+        elif event["type"] == "after" and is_password and event["callId"] in texts:
+            typed.append(texts[event["callId"]])
+    return typed
+
+
+def _bare(event: Json) -> Json:
+    bare = {k: v for k, v in event.items() if k not in ("result", "attachments", "args")}
+    for name in bare.keys() & {"params", "options"}:
+        bare[name] = {k: v for k, v in bare[name].items() if k in _KEPT_DETAILS}
+    return bare
+
+
+def _picture_of(frame: Json) -> str:
+    return str(frame.get("file") or f"resources/{frame.get('sha1')}")
+
+
+def _line(file: str, number: int) -> str:
+    return "".join(_lines(file)[number - 1 : number]).strip()[:500]
+
+
+@cache
+def _lines(file: str) -> list[str]:
+    with suppress(OSError):
+        return Path(file).read_text(encoding="utf-8", errors="replace").split("\n")
+    return []

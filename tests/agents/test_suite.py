@@ -1,0 +1,119 @@
+"""`tabwire verify --suite`, on a project with Playwright tests of its own."""
+
+import json
+import zipfile
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.support.processes import ROOT, TABWIRE, finished
+
+LOGS_IN = """
+test("logs in", async ({ page }) => {
+  await page.route("**/track*", (route) => route.fulfill({ body: "ok" }));
+  await page.goto("/controls.html");
+  await page.getByLabel("Password").fill("typed-secret");
+  await page.click("#login");
+  await expect(page.locator("output")).toHaveText("logged in");
+});
+"""
+ASKS = (
+    'test("asks", async ({ request }) => { await expect(await request.get("/track")).toBeOK() });'
+)
+
+
+@pytest.fixture
+def suite(tmp_path, chromium):
+    project = tmp_path / "my c++ app"
+    (project / "e2e").mkdir(parents=True)
+    (project / "node_modules").symlink_to(ROOT / "node_modules")
+
+    def command(tests, url, *options, path=project, **use):
+        config = {"testDir": "e2e", "use": {"launchOptions": {"executablePath": chromium}, **use}}
+        (project / "playwright.config.js").write_text(f"module.exports = {json.dumps(config)}")
+        start = 'const { test, expect } = require("@playwright/test");\n'
+        (project / "e2e/app.spec.js").write_text(start + tests)
+        arguments = ["verify", "--suite", project / path, "--url", url, "--out", "out", *options]
+        result = finished([*TABWIRE, *arguments], cwd=tmp_path)
+        assert "Traceback" not in result.stderr
+        report = json.loads((tmp_path / "out/report.json").read_text())
+        return result, report, [check["outcome"] for check in report["checks"]]
+
+    return command
+
+
+def test_each_test_gets_an_outcome_and_redacted_evidence(suite, app, dead, tmp_path):
+    others = f"""
+        test("needs a third party", async ({{ request }}) => {{ await request.get("{dead}") }});
+        test("pays", () => {{ test.skip(true, "It needs a card.") }});
+        test("is mistyped", () => {{ pgae.goto("/") }});
+    """
+    url = f"{app.url}/controls.html"
+    result, report, outcomes = suite(LOGS_IN + others, url, "--commit", "fedcba9")
+    assert (outcomes, result.returncode) == (["passed", "failed", "not tested", "blocked"], 1)
+    assert report["commit"]["status"] == "confirmed"
+    login, _, skipped, _ = report["checks"]
+    assert login["reason"] == f"Mocked: the answer of {app.url}/track"
+    assert skipped["reason"] == "It needs a card."
+    assert 'await page.getByLabel("Password").fill("[redacted]");' in [
+        step["code"] for step in login["steps"]
+    ]
+
+    out = tmp_path / "out"
+    assert (out / login["screenshot"]).read_bytes().startswith(b"\xff\xd8")
+    assert ElementTree.parse(out / "junit.xml").getroot()[0].get("failures") == "1"
+    with zipfile.ZipFile(out / login["trace"]) as trace:
+        texts = [trace.read(name) for name in trace.namelist()]
+    assert any(b"Password" in text for text in texts)
+    texts += [result.stdout.encode(), *(file.read_bytes() for file in out.glob("*.*"))]
+    assert not [text for text in texts if b"-secret" in text]
+
+
+@pytest.mark.parametrize("status", [None, 502, 503, 504])
+def test_no_test_starts_if_the_app_is_down(suite, app, dead, tmp_path, status):
+    app.failures["/down"] = [status]
+    mark = tmp_path / "started"
+    tests = f"require('fs').writeFileSync({str(mark)!r}, ''); {ASKS}"
+    result, report, outcomes = suite(tests, f"{app.url}/down" if status else dead)
+    assert (outcomes, result.returncode, mark.exists()) == (["blocked"], 2, False)
+    assert str(status or "Cannot reach") in report["blocked"]
+
+
+def test_tests_that_go_elsewhere_do_not_pass(suite, app, server):
+    result, report, outcomes = suite(ASKS, server.url, baseURL=app.url)
+    assert (outcomes, result.returncode) == (["blocked"], 2)
+    assert f"never visited {server.url}" in report["blocked"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("tests", "options", "outcome", "words"),
+    [
+        (ASKS, [], "passed", "1 passed"),
+        (ASKS, ["--commit", "0123456"], "blocked", "not 0123456"),
+        (ASKS.replace("test(", "test.only("), [], "blocked", ".only"),
+        ("test(", [], "blocked", "SyntaxError"),
+        ("", [], "blocked", "No tests found"),
+        ("test('a', () => new Promise(() => {}))", ["--max-seconds", "5"], "blocked", "Timed out"),
+    ],
+)
+def test_one_file_of_a_suite(suite, app, tests, options, outcome, words):
+    result, report, _ = suite(tests, f"{app.url}/controls.html", *options, path="e2e/app.spec.js")
+    assert (report["outcome"], result.returncode == 0) == (outcome, outcome == "passed")
+    assert words in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        ([], "either a checks file"),
+        (["checks.toml", "--suite", "."], "either a checks file"),
+        (["--suite", "none"], "does not exist"),
+        (["--suite", "."], "npm install"),
+        (["--suite", ".", "--profile", "work"], "its own Playwright config"),
+    ],
+)
+def test_bad_options_get_one_line(app, tmp_path, arguments, advice):
+    result = finished([*TABWIRE, "verify", "--url", app.url, *arguments], cwd=tmp_path)
+    [line] = result.stderr.splitlines()
+    assert (result.returncode, advice in line) == (2, True)
