@@ -56,11 +56,11 @@ class Exports:
         self.root = ElementTree.fromstring(self.svg)
         size = {"width": width, "height": height, "ratio": RATIO}
         self.png = picture(studio.page.evaluate("size => studio.png(size)", size))
-        self.scale = self.png.width / self.pdf[0].get_width()
+        # PDFium rounds its size up, and would stretch the page over one more row of pixels.
+        self.scale = (self.png.width - 0.01) / self.pdf[0].get_width()
 
     def drawn_pdf(self):
-        drawn = self.pdf[0].render(scale=self.scale).to_pil()
-        return drawn.convert("RGB").crop((0, 0, *self.png.size))
+        return self.pdf[0].render(scale=self.scale).to_pil().convert("RGB")
 
     def drawn_svg(self):
         """With no text, since resvg reads no font from within a file."""
@@ -102,10 +102,11 @@ def test_each_map_of_the_gallery_is_its_png_outside_text(studio, recipe):
     print(f"{recipe.stem}: SVG {svg:.2%}, PDF {pdf:.2%}", made.notes)
     assert max(svg, pdf) < 0.03
     # A picture of the map would pass too, so only what cannot be a path may be one.
-    kinds = {layer["id"]: layer["type"] for layer in studio.style()["layers"]}
     groups = {group.get("id"): group for group in made.root.findall(f"{SVG}g")}
-    for name in (name for name, kind in kinds.items() if kind in ("fill", "line", "circle")):
-        assert f"{name}_picture_" not in groups
+    for layer in studio.style()["layers"]:
+        is_soft = "circle-blur" in layer.get("paint", {})
+        needs_pixels = is_soft or layer["type"] in ("heatmap", "fill-extrusion")
+        assert (f"{layer['id']}_picture_" in groups) == needs_pixels
     assert groups["land"].find(f"{SVG}path") is not None
 
 
