@@ -15,7 +15,7 @@ export interface SessionOptions {
   token?: Token;
   /** Whether to ask before each run, `"after"` it, or a function that decides. On unless isolated. */
   approve?: Approval;
-  /** Seconds for each run. */
+  /** Seconds for each run. By default, 30. */
   timeout?: number;
   /** Opts in to the isolated mode: the objects live in this frame, not in `expose`. */
   frame?: FrameOptions;

@@ -93,3 +93,9 @@ test("a mistake names its cause and leaves the drawing as it was", async () => {
   await expect(geo.draw(plain.ds)).rejects.toThrow("No column holds coordinates");
   expect([...layers.values()]).toEqual(before);
 });
+
+test("a date is labelled as its day", async () => {
+  const { rows, layers } = await drawn("lon,lat,seen\n1,2,2024-05-31\n4,5,", { label: "seen" });
+  const [, [, name]] = layers.get("table-label").layout["text-field"];
+  expect(rows.column(name)).toEqual(["2024-05-31", null]);
+});

@@ -7,12 +7,20 @@ import { OPERATIONS } from "../geo/bin.ts";
 import { boundsOfPath, unwrapped } from "../geo/bounds.ts";
 import { addTo } from "../join/atlas.ts";
 import type { Step, Where } from "../lineage/making.ts";
-import { type Cell, type Column, cellAt, freeColumnName, takeCells } from "../table/column.ts";
+import {
+  type Cell,
+  type Column,
+  cellAt,
+  freeColumnName,
+  packTexts,
+  takeCells,
+} from "../table/column.ts";
 import { pathsOf, placesFrom, wrapLongitude } from "../table/geometry.ts";
 import {
   columnOf,
   geometryAt,
   isLocated,
+  numbersOf,
   rowsWhere,
   type Table,
   takePlaces,
@@ -20,6 +28,7 @@ import {
 } from "../table/table.ts";
 
 export const ROOM = "_room";
+export const DAY = "_day";
 
 function testFor(column: Column, wanted: Where[string]): (cell: Cell) => boolean {
   const typed = (value: unknown): unknown => {
@@ -156,7 +165,16 @@ function centers(table: Table): Table {
   };
 }
 
+/** With a column of dates as text too, since a label would show their milliseconds. */
+function withDays(table: Table, name: string): Table {
+  const times = numbersOf(table, name);
+  const dayAt = (row: number) => new Date(times[row] ?? NaN).toJSON()?.slice(0, 10) ?? "";
+  const days = { name: DAY, type: "text", ...packTexts(table.length, dayAt) } as const;
+  return { ...table, columns: [...table.columns, days] };
+}
+
 export function stepped(table: Table, step: Step): Table {
   if (step.step === "where") return filtered(table, step.where);
+  if (step.step === "days") return withDays(table, step.column);
   return step.step === "gather" ? gathered(table, step.columns, step.op) : centers(table);
 }

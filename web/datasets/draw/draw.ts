@@ -11,6 +11,7 @@ import { quantileOf, rangeOf, sortedValues } from "../table/stats.ts";
 import { columnOf, countLocated, type Table } from "../table/table.ts";
 import { counted } from "../wording.ts";
 import type { Workspace } from "../workspace.ts";
+import { DAY } from "./derive.ts";
 import {
   areaParts,
   arrange,
@@ -83,7 +84,8 @@ function partsFor(
     ];
   if (!label) return parts;
   const on = geometry === "Point" ? "point" : geometry === "LineString" ? "line" : "area";
-  return [...parts, labelPart(columnOf(table, label), on, look, style)];
+  const text = columnOf(table, columnOf(table, label).type === "date" ? DAY : label);
+  return [...parts, labelPart(text, on, look, style)];
 }
 
 /** Without what was said of other columns, when another table takes the drawing over. */
@@ -149,7 +151,12 @@ export async function draw(
   stillRuns();
 
   const plan = planFor(workspace, ds, place, options);
-  const { rows, view } = plan;
+  const { view } = plan;
+  const { label = "" } = plan.chosen;
+  const isDated = label && columnOf(tableOf(plan.rows), label).type === "date";
+  const rows = isDated
+    ? afterStep(workspace, plan.rows, { step: "days", column: label })
+    : plan.rows;
   const table = tableOf(rows);
   const [colorColumn, sizeColumn] = [plan.chosen.color, plan.chosen.size].map((name) =>
     name === undefined ? name : columnOf(table, name),

@@ -51,6 +51,7 @@ export type Where = Record<
 export type Step =
   | { step: "where"; where: Where }
   | { step: "gather"; columns: string[]; op: "count" | "sum" | "mean" | "median" | "min" | "max" }
+  | { step: "days"; column: string }
   | { step: "centers" };
 
 export type Making =

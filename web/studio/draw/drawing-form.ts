@@ -98,7 +98,7 @@ export class DrawingForm extends Panel {
       ${chosen.op && !isGathered ? choice(t("Rows in one place"), operationNames(), chosen.op, (op) => change({ op })) : nothing}
       ${classes ? this.classFields(classes) : nothing}
       ${chosen.color ? nothing : this.colorField()}
-      ${column(t("Label with"), "label", chosen.label ?? "", names("text", "number"), t("No labels"))}
+      ${column(t("Label with"), "label", chosen.label ?? "", names("text", "number", "date"), t("No labels"))}
       <details ?open=${Object.keys(chosen.filter ?? {}).length > 0}><summary>${t("Which rows")}</summary>${this.filter(table)}</details>
       ${chosen.join ? html`<details><summary>${t("Where they are")}</summary>${this.places(table)}</details>` : nothing}
       <div class="row">
