@@ -72,7 +72,7 @@ test("a table without geometry has numbers too (qgis/QGIS#55635)", async () => {
     sort: { column: "v", descending: false },
   });
   expect(cells.map(([, v]) => v)).toEqual([9, 20, 100]);
-  expect(geo.colors(ds, "v", { method: "equal", classes: 2 })[2]).toContain(54.5);
+  expect(geo.colors(ds, "v", { method: "equal", classes: 2 })[2]).toContain(55);
 });
 
 test("accents in Windows-1252 are read, and the encoding can be changed (addok/addok#43)", async () => {

@@ -36,12 +36,14 @@ function replaced<T>(items: T[], isOld: (item: T) => boolean, item?: T): T[] {
 
 /**
  * Gives the time clause to each layer of the timeline's source, and takes it from the others.
- * Where the slider cannot show, no layer has it.
+ * Where the slider cannot show, the clause lets every row through.
  */
 export function filterByTime(map: MapLibre, facts: Facts): void {
   const style = styleOf(map);
-  const set = settingsOf(style).timeline;
-  const timeline = set && spanOf(set, facts(set.source, set.column)) ? set : undefined;
+  const { timeline } = settingsOf(style);
+  if (!timeline || !spanOf(timeline, facts(timeline.source, timeline.column))) {
+    for (const name of [SINCE, UNTIL]) map.setGlobalStateProperty(name, null);
+  }
   for (const { id, source, filter } of style.layers) {
     const wanted = timedFilter(filter, source === timeline?.source ? timeline?.column : undefined);
     if (JSON.stringify(wanted) !== JSON.stringify(filter) && map.getLayer(id)) {
@@ -188,7 +190,6 @@ export function createObjects(map: MapLibre, { datasetOf, facts }: Tables) {
     remove(): void {
       write({ timeline: undefined });
       filterByTime(map, facts);
-      for (const name of [SINCE, UNTIL]) map.setGlobalStateProperty(name, null);
     },
   };
 
