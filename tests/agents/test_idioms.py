@@ -1,6 +1,7 @@
 """Snippets written from Playwright's API reference give what Playwright itself gives."""
 
 import json
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -12,13 +13,19 @@ RUNNER = Path(__file__).with_name("idioms") / "run.mjs"
 
 
 @pytest.fixture(scope="module")
-def real(app, chromium):
-    return json.loads(succeed(["node", RUNNER, f"{app.url}/shop.html", chromium]))
+def by_playwright(app, chromium):
+    command = ["node", RUNNER, f"{app.url}/shop.html", chromium]
+    return cache(lambda nth: json.loads(succeed([*command, str(nth)])))
 
 
 @pytest.mark.timeout(900)
-@pytest.mark.parametrize("fenced", [True, pytest.param(False, marks=pytest.mark.slow)])
-def test_tabwire_and_playwright_agree(real, app, fenced):
+@pytest.mark.parametrize(
+    ("nth", "fenced"),
+    [(6, True), *(pytest.param(1, fenced, marks=pytest.mark.slow) for fenced in (True, False))],
+)
+def test_tabwire_and_playwright_agree(by_playwright, app, nth, fenced):
+    real = by_playwright(nth)
+
     def result(agent, body):
         run = f"await (async () => {{ {body} }})()"
         answer = agent.call(f"{real['start']}\nreturn {{ it: {run} }}")
@@ -32,4 +39,4 @@ def test_tabwire_and_playwright_agree(real, app, fenced):
             if (ours := result(agent, snippet["body"])) != snippet["result"]
         ]
     assert not differences, "\n".join(differences)
-    assert len(real["snippets"]) >= 60
+    assert len(real["snippets"]) >= 60 / nth

@@ -40,6 +40,7 @@ def shared_studio(browser):
 @pytest.fixture
 def studio(shared_studio):
     """One page for many tests, put back as it began, since loading one takes seconds. No model."""
+    shared_studio.page.set_viewport_size(VIEWPORT)
     shared_studio.shell(
         """(async () => {
           for (const dialog of document.querySelectorAll("dialog")) dialog.close();

@@ -30,7 +30,7 @@ def test_a_correction_flows_through_a_join_and_its_classes_as_one_step(studio):
     opening = "core.edit('Open', 'openDataset', new Blob([argument]), 'shares.csv', {decimal: ','})"
     studio.shell(opening, SHARES)
     studio.value(DRAW)
-    as_opened = [[900, 1500, 2250, 3125], 2012.5]
+    as_opened = [[900, 1500, 2250, 3125], 2000]
     assert studio.value(SEEN) == as_opened
     table_view(studio, "shares.csv").get_by_label("Numbers").select_option(".")
     read_with(studio, decimal=".")

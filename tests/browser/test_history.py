@@ -99,7 +99,7 @@ def test_asking_again_asks_first_and_keeps_files_corrections_and_the_old_turns(s
     expect(studio.chat.locator(".prose")).to_have_text(["Again."])
     codes = "datasets.get('codes').column('code')"
     assert studio.value(f"[{COLORS}, {codes}]") == [["pink", LAND], ["1"]]
-    told = studio.provider.requests[-1].text
+    told = str(studio.provider.requests[-1].body["input"])
     assert "codes" in told and "second" not in told and "undid" not in told
 
     if how == "Retry":

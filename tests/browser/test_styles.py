@@ -43,7 +43,10 @@ def test_a_published_style_draws_takes_an_edit_and_is_saved_whole(studio, site, 
     studio.shell("session.hosts.allow(argument)", site.host)
     style = published_style(name, site.url, tiles) | view
     studio.open("style.json", json.dumps(style))
-    assert "Layer" not in troubles(studio)
+    lines = troubles(studio).splitlines()
+    assert [
+        line for line in lines if "Layer" in line and "this device has no font" not in line
+    ] == []
 
     panel = select(studio, "water")
     enter(studio, panel.get_by_role("textbox", name="fill-color", exact=True), "#ff0000")

@@ -1,4 +1,4 @@
-/** Runs every snippet with Playwright itself, and prints each one's body and result as JSON. */
+/** Runs every nth snippet with Playwright itself, and prints each one's body and result as JSON. */
 
 import { chromium, expect } from "@playwright/test";
 import assertions from "./assertions.mjs";
@@ -29,14 +29,15 @@ async function reset({ page, context, url }) {
 }
 
 const bodyOf = (fn) => String(fn).slice(String(fn).indexOf(") {") + 3, -1);
-const [url, executablePath] = process.argv.slice(2);
+const [url, executablePath, nth] = process.argv.slice(2);
 const browser = await chromium.launch({ executablePath });
 const context = await browser.newContext({ baseURL: url, viewport: { width: 1280, height: 800 } });
 const page = await context.newPage();
 const scope = { page, context, browser, request: page.request, expect, verdicts, url };
 const snippets = [];
 try {
-  for (const [name, run] of Object.entries({ ...locators, ...assertions, ...network, ...pages })) {
+  const all = Object.entries({ ...locators, ...assertions, ...network, ...pages });
+  for (const [name, run] of all.filter((_, at) => at % nth === 0)) {
     await reset(scope);
     snippets.push({ name, body: bodyOf(run), result: await run(scope) });
   }

@@ -109,3 +109,25 @@ test.each([
 ])("the stored filter %s gives %s", (source, kept) => {
   expect(predicateOf(source)?.({ a: 2, "b c": "X" })).toBe(kept);
 });
+
+test("of two files with the same classes, only the corrected one's change", async () => {
+  for (const names of [
+    ["shares.csv", "other.csv"],
+    ["other.csv", "shares.csv"],
+  ]) {
+    const bench = datasetsBench();
+    for (const name of names) {
+      const { ds } = await bench.open(
+        "lon;lat;share\n1;1;1.500\n2;2;2.500",
+        { decimal: "," },
+        name,
+      );
+      const color = bench.geo.colors(ds, "share", { classes: 2, method: "equal" });
+      bench.draw(ds, { paint: { "circle-color": color } });
+      await bench.adapter.settle();
+    }
+    await correct(bench);
+    const limits = [...bench.layers.values()].map((one) => Object(one).paint["circle-color"][2][3]);
+    expect(limits).toEqual(names.map((name) => (name === "shares.csv" ? 2 : 2000)));
+  }
+});

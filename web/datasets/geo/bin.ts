@@ -9,7 +9,17 @@ import { footprintsOf } from "./footprints.ts";
 import { latitudeAt, longitudeAt } from "./mercator.ts";
 
 const count = (values: number[]) => values.length;
-export const OPERATIONS = { count, sum, mean, median, min, max };
+type Operation = "count" | "sum" | "mean" | "median" | "min" | "max";
+
+/** Its type is spelt out, so that the package's types need none of these libraries. */
+export const OPERATIONS: Record<Operation, (values: number[]) => number> = {
+  count,
+  sum,
+  mean,
+  median,
+  min,
+  max,
+};
 
 export interface Binning {
   shape: "square" | "hexagon";

@@ -2,7 +2,7 @@
 
 import { Color } from "@maplibre/maplibre-gl-style-spec";
 import type { Coloring } from "../geo/colors.ts";
-import type { Making } from "./making.ts";
+import { type Making, rootsOf } from "./making.ts";
 
 export interface Classes {
   /** New each time that they are worked out. */
@@ -65,7 +65,16 @@ export function finderIn(values: unknown[]): (classes: Pick<Classes, "expression
   return ({ expression }) => outlines.has(outlineOf(expression));
 }
 
-/** Of those with the same limits, which cannot be told apart in the style, the last. */
+export const rootIdsOf = (making: Making): string[] => rootsOf(making).map(({ id }) => id);
+
+/** Of those with the same limits and files, which cannot be told apart in the style, the last. */
 export const distinct = (all: Classes[]): Classes[] => [
-  ...new Map(all.map((classes) => [outlineOf(classes.expression), classes])).values(),
+  ...new Map(all.map((one) => [outlineOf(one.expression) + rootIdsOf(one.of), one])).values(),
 ];
+
+/** Two files may happen to get the same limits. A layer's are then those of the files that it draws. */
+export function isFor(drawn: string[], classes: Classes, all: readonly Classes[]): boolean {
+  const fits = ({ of }: Classes) => rootIdsOf(of).every((id) => drawn.includes(id));
+  const outline = outlineOf(classes.expression);
+  return fits(classes) || !all.some((one) => fits(one) && outlineOf(one.expression) === outline);
+}

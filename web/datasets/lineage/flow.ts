@@ -14,12 +14,12 @@ import { queried } from "../sql/query.ts";
 import { columnOf } from "../table/table.ts";
 import { datasetIdOf } from "../tiles/url.ts";
 import { listed, quoted } from "../wording.ts";
-import { lineOf, type Workspace } from "../workspace.ts";
-import { type Classes, distinct, finderIn, reclassed } from "./classes.ts";
+import { lineOf, makingOf, type Workspace } from "../workspace.ts";
+import { type Classes, distinct, finderIn, isFor, reclassed, rootIdsOf } from "./classes.ts";
 import { keepFor } from "./filters.ts";
 import { type Making, type Root, rootsOf, withRoots } from "./making.ts";
 
-type Paint = { layer: string; name: string; value: unknown };
+type Paint = { layer: string; dataset: string; name: string; value: unknown };
 
 export class Flow {
   constructor(
@@ -69,9 +69,10 @@ export class Flow {
     const sources = map.getStyle()?.sources ?? {};
     return map.getLayersOrder().flatMap((layer) => {
       const live = map.getLayer(layer);
-      if (!live?.source || !datasetIdOf(sources[live.source])) return [];
+      const dataset = live?.source && datasetIdOf(sources[live.source]);
+      if (!live || !dataset) return [];
       const paint = Object.entries(live.serialize().paint ?? {});
-      return paint.map(([name, value]) => ({ layer, name, value }));
+      return paint.map(([name, value]) => ({ layer, dataset, name, value }));
     });
   }
 
@@ -127,7 +128,10 @@ export class Flow {
       // The layer shows what became of the column, and the next correction tries again.
       return next;
     }
-    for (const { layer, name, value } of this.paints()) {
+    const { catalog } = this.workspace;
+    for (const { layer, dataset, name, value } of this.paints()) {
+      const entry = catalog.find(dataset);
+      if (entry && !isFor(rootIdsOf(makingOf(entry)), classes, catalog.classes)) continue;
       const painted = reclassed(value, classes.expression, next.expression);
       if (!equal(painted, value)) this.map.setPaintProperty(layer, name as never, painted as never);
     }
