@@ -100,6 +100,8 @@ def test_both_maps_by_keyboard_and_undo(studio, width):
                 return expect(control).to_be_in_viewport()
         raise AssertionError("The keyboard does not reach it.")
 
+    # From further down, the way would lead through the browser's own controls.
+    page.get_by_role("navigation", name="Panels").get_by_role("button", name="Data").focus()
     tab_to(form.get_by_role("slider", name="Break 1"))
     page.keyboard.press("ArrowLeft")
     expect(legend(studio)).to_contain_text("Rate; < 2.9;")
