@@ -4,4 +4,5 @@ import "./chat/index.ts";
 
 export { highlighted } from "./ui/highlight.ts";
 export { icon, iconButton } from "./ui/icon.ts";
+export { loadPicture } from "./ui/picture.ts";
 export { addWords, t } from "./ui/words.ts";

@@ -13,6 +13,7 @@ import { t } from "../ui/words.ts";
 import { MOST_PICTURES, toAttachment } from "./pictures.ts";
 
 const MOST_CHARACTERS = 100_000;
+const tooLong = () => t("A prompt may have {count} characters.", { count: MOST_CHARACTERS });
 
 export class Composer {
   text = "";
@@ -38,7 +39,7 @@ export class Composer {
     const text = this.text.trim();
     const { editing, images } = this;
     if (text.length > MOST_CHARACTERS) {
-      this.trouble = t("A prompt may have {count} characters.", { count: MOST_CHARACTERS });
+      this.trouble = tooLong();
     } else if (text && this.isReady()) {
       if (editing && conversation.turns.includes(editing.turn)) {
         // The person may yet call it off, and then the text stays in the box.
@@ -76,6 +77,13 @@ export class Composer {
       this.text = (event.target as HTMLTextAreaElement).value;
       this.host.requestUpdate();
     };
+    // Laying out megabytes of text would take the browser many seconds.
+    const insert = (event: InputEvent): void => {
+      if ((event.data?.length ?? 0) <= MOST_CHARACTERS) return;
+      event.preventDefault();
+      this.trouble = tooLong();
+      this.host.requestUpdate();
+    };
     return html`<form class="composer" @submit=${submit}>
       ${this.waitingView(conversation)}
       ${this.editing && conversation.turns.includes(this.editing.turn) ? this.chip(t("Editing an earlier prompt"), () => this.clear()) : nothing}
@@ -83,7 +91,7 @@ export class Composer {
       ${this.images.length > 0 ? html`<div class="attachments">${this.images.map((src, index) => this.attachment(src, index))}</div>` : nothing}
       <div class="box">
         <textarea rows="1" aria-label=${t("Message")} placeholder=${placeholder} .value=${live(this.text)}
-          @input=${type} @keydown=${press} @paste=${(event: ClipboardEvent) => this.paste(event)}></textarea>
+          @beforeinput=${insert} @input=${type} @keydown=${press} @paste=${(event: ClipboardEvent) => this.paste(event)}></textarea>
         ${conversation.active ? html`<button type="button" class="square stop" aria-label=${t("Stop")} title=${t("Stop")} @click=${() => conversation.stop()}>${icon(stopIcon)}</button>` : nothing}
         <button class="primary square" aria-label=${t("Send")} title=${t("Send")} ?disabled=${!this.text.trim()}>${icon(sendIcon)}</button>
       </div>
@@ -124,8 +132,8 @@ export class Composer {
     event.preventDefault();
     this.trouble = "";
     for (const file of files) {
-      const picture = await toAttachment(file).catch(() => undefined);
-      if (!picture) this.trouble = t("That picture could not be read. Try a PNG or a JPEG.");
+      const picture = await toAttachment(file).catch((error: Error) => error);
+      if (picture instanceof Error) this.trouble = picture.message;
       else if (this.images.length < MOST_PICTURES) this.images.push(picture);
       else this.trouble = t("A prompt may have {count} pictures.", { count: MOST_PICTURES });
     }

@@ -1,11 +1,12 @@
 /** Wraps a map's editing methods, so that they work on the document and their refusals are heard. */
 
-import type { Map as MapLibre, StyleSwapOptions } from "maplibre-gl";
+import type { Map as MapLibre, StyleSpecification, StyleSwapOptions } from "maplibre-gl";
 import { equal, isRecord } from "../runtime/compare.ts";
 import { isAnotherBasemap, withDataLayers } from "./basemap.ts";
 import type { StyleDocument } from "./document.ts";
 import { type Group, misplacedKeys, unknownProjection, unknownProperty } from "./faults.ts";
 import { assertStyle, type Layer, type Style } from "./style.ts";
+import { parseStyle } from "./style-file.ts";
 
 type Method = (...args: unknown[]) => unknown;
 
@@ -118,7 +119,7 @@ export class Edits {
     const { onLateRefusal } = this;
     const response = await fetch(address);
     if (!response.ok) throw new Error(`The style at ${address} answered ${response.status}.`);
-    const style = await response.json();
+    const style = (await parseStyle(await response.blob())) as StyleSpecification;
     if (this.inRun && onLateRefusal === this.onLateRefusal) this.map.setStyle(style, options);
   }
 

@@ -21,6 +21,7 @@ export { faultsOf, withoutForeignKeys } from "./faults.ts";
 export type { MapSnapshot } from "./snapshot.ts";
 export type { Layer, Source, Style } from "./style.ts";
 export { assertStyle, isDataLayer } from "./style.ts";
+export { parseStyle } from "./style-file.ts";
 export type { Trouble } from "./troubles.ts";
 
 export interface MapLibreOptions {

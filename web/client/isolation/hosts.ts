@@ -10,7 +10,21 @@ export interface Fetched {
 }
 
 const MOST_QUESTIONS = 5;
+const MOST_MEGABYTES = 256;
 const PASSED_HEADERS = ["content-type", "content-range", "content-length", "etag", "cache-control"];
+
+async function bodyOf({ body }: Response, { host }: URL): Promise<ArrayBuffer> {
+  const chunks: BlobPart[] = [];
+  let bytes = 0;
+  const write = (chunk: Uint8Array<ArrayBuffer>): void => {
+    chunks.push(chunk);
+    bytes += chunk.length;
+    if (bytes > MOST_MEGABYTES * 2 ** 20)
+      throw new Error(`${host} sent more than the limit of ${MOST_MEGABYTES} MB.`);
+  };
+  await body?.pipeTo(new WritableStream({ write }));
+  return new Blob(chunks).arrayBuffer();
+}
 
 export class Hosts extends Observable {
   /** Names, each with or without a port. A bare name allows every port. */
@@ -68,7 +82,7 @@ export class Hosts extends Observable {
     return {
       status: response.status,
       headers: [...response.headers].filter(([name]) => PASSED_HEADERS.includes(name)),
-      body: await response.arrayBuffer(),
+      body: await bodyOf(response, url),
     };
   }
 

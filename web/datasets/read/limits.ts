@@ -13,6 +13,12 @@ export const LIMITS = {
   /** How many datasets one file, archive or folder opens as. */
   tables: 200,
   rows: 10_000_000,
+  /** In JSON, where each position of a shape is a list; in XML, KML or a web page. */
+  containers: 25_000_000,
+  depth: 500,
+  elements: 5_000_000,
+  /** The characters of a column's name. A survey's may be a whole question. */
+  name: 10_000,
   columns: 5_000,
   cells: 120_000_000,
   /** Of one row, and so of one cell. A detailed border as WKT takes a few megabytes. */
@@ -40,4 +46,25 @@ export function checkShape(rows: number, columns: number): void {
   else if (rows * columns > LIMITS.cells) excess = counted(LIMITS.cells, "cell");
   else return;
   throw new Error(`The table has more than ${excess}, which is the limit. Split it into parts.`);
+}
+
+export function checkNames(names: Iterable<string>): void {
+  for (const name of names) {
+    if (name.length <= LIMITS.name) continue;
+    throw new Error(
+      `The name of the column "${name.slice(0, 20)}…" is longer than the limit of ` +
+        `${counted(LIMITS.name, "character")}. Check that the first line is a header.`,
+    );
+  }
+}
+
+/** Markup is parsed into a tree, whose elements take a hundred times the bytes of `<a/>`. */
+export function checkElements(markup: string): void {
+  let count = 0;
+  for (let at = markup.indexOf("<"); at >= 0; at = markup.indexOf("<", at + 1)) {
+    if (markup[at + 1] === "/" || ++count <= LIMITS.elements) continue;
+    throw new Error(
+      `It has more than ${counted(LIMITS.elements, "element")}, which is the limit. Split it into parts.`,
+    );
+  }
 }

@@ -5,7 +5,7 @@ import { columnFrom, textOf } from "../table/objects.ts";
 import { blocksOf } from "./layout/blocks.ts";
 import { cutOut, titleOf } from "./layout/cut-out.ts";
 import { extentOf } from "./layout/extent.ts";
-import { checkShape } from "./limits.ts";
+import { checkNames, checkShape } from "./limits.ts";
 import type { Host } from "./modules.ts";
 import {
   type Extent,
@@ -63,6 +63,7 @@ export function candidatesIn(part: Part, options: ReadOptions, pinned?: Preceden
 /** Strings are typed as a CSV's cells are: many APIs quote their numbers, and all their dates. */
 function columnsOf({ length, values, declaresTypes }: Layer, retyped: (name: string) => boolean) {
   checkShape(length, values.size);
+  checkNames(values.keys());
   return [...values].map(([name, list]): RawColumn | Column => {
     const strings = list.filter((value) => typeof value === "string");
     if (strings.length === 0 && !retyped(name)) return columnFrom(name, list);

@@ -84,7 +84,9 @@ export async function openStyleFile(
   const { name } = file;
   const label = t("Open {name}", { name });
   if (await isArchive(file)) return openArchive(studio, file);
-  const style = await readStyle(file).catch(({ message }: Error) => {
+  const style = await readStyle(file).catch((error: Error) => {
+    const { message } = error;
+    if (!(error instanceof SyntaxError)) throw new Error(`Could not read ${name}. ${message}`);
     throw new Error(
       t("{name} looks like a style, but its JSON is damaged: {message}", { name, message }),
     );

@@ -1,24 +1,24 @@
 /** Takes a person's SVG or PNG as an icon. Only its pixels go on: an SVG's markup never does. */
 
-import { t } from "tabwire/ui";
+import { loadPicture, t } from "tabwire/ui";
 import type { Studio } from "../studio.ts";
+import { checkSvg } from "./svg-bounds.ts";
 
 const RATIO = 4;
 const LONGER_SIDE = 24 * RATIO;
 
+async function pictureIn(file: File): Promise<HTMLImageElement> {
+  const isSvg = /\.svg$/i.test(file.name);
+  if (isSvg) await checkSvg(file);
+  return loadPicture(new Blob([file], { type: isSvg ? "image/svg+xml" : "image/png" }));
+}
+
 export async function openIcon(studio: Studio, file: File): Promise<string[]> {
   const { name } = file;
-  const type = /\.svg$/i.test(name) ? "image/svg+xml" : "image/png";
-  const image = Object.assign(new Image(), {
-    src: URL.createObjectURL(new Blob([file], { type })),
-  });
-  try {
-    await image.decode();
-  } catch {
+  const image = await pictureIn(file).catch((error: Error) => {
+    if (error instanceof RangeError) throw new Error(`Could not read ${name}. ${error.message}`);
     throw new Error(t("{name} is not a picture that the browser can read.", { name }));
-  } finally {
-    URL.revokeObjectURL(image.src);
-  }
+  });
   const sides = [image.naturalWidth || 1, image.naturalHeight || 1];
   const [width = 1, height = 1] = sides.map((side) =>
     Math.ceil((side / Math.max(...sides)) * LONGER_SIDE),

@@ -33,6 +33,10 @@ export class Database {
     return (await (await this.open()).getAll("projects")).sort((a, b) => b.savedAt - a.savedAt);
   }
 
+  async head(id: string): Promise<Head | undefined> {
+    return (await this.open()).get("heads", id);
+  }
+
   async read(id: string): Promise<{ listing: Listing; packed: Packed } | undefined> {
     const transaction = (await this.open()).transaction(STORES);
     const [listing, head, keys, values] = await Promise.all([

@@ -10,11 +10,16 @@ import {
   ZipReader,
   ZipWriter,
 } from "@zip.js/zip.js/lib/zip-core-native.js";
-import { assertReadable, type Packed, type Parts } from "./project.ts";
+import { assertReadable, type Packed, type Parts, TooLargeError } from "./project.ts";
 
 const HEAD = "project.json";
 const FOLDER = "parts/";
-const MOST_BYTES = 4 * 2 ** 30;
+const MB = 2 ** 20;
+const MOST_BYTES = 4096 * MB;
+/** Engines end a string at 512 MB. */
+const MOST_TEXT_BYTES = 512 * MB;
+const TEXT_KEY = /(?<=")json-[^"]+/g;
+const BLOB_KEY = /(?<=")blob-[^"]+/g;
 
 // The shell's policy allows no workers; the browser's own compression needs none.
 configure({ useWebWorkers: false });
@@ -31,24 +36,40 @@ export async function writeProjectFile({ head, parts }: Packed): Promise<Blob> {
   return zip.close();
 }
 
+function checkSize(bytes: number, most: number): void {
+  if (bytes <= most) return;
+  const megabytes = (most / MB).toLocaleString("en");
+  throw new TooLargeError(`It unpacks to more than the limit of ${megabytes} MB.`);
+}
+
+function textOf(entry: FileEntry): Promise<string> {
+  checkSize(entry.uncompressedSize, MOST_TEXT_BYTES);
+  return entry.getData(new TextWriter());
+}
+
+/** Unpacks only the parts that the project refers to. */
 export async function readProjectFile(file: Blob): Promise<Packed> {
   const listed = await new ZipReader(new BlobReader(file), { checkSignature: true }).getEntries();
-  const entries = listed.filter((entry): entry is FileEntry => !entry.directory);
-  if (entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0) > MOST_BYTES) {
-    throw new Error("It unpacks to more than the limit of 4 GB");
-  }
-  const text = await entries.find(({ filename }) => filename === HEAD)?.getData(new TextWriter());
-  const head = JSON.parse(text ?? "null");
+  const entries = new Map(listed.flatMap((one) => (one.directory ? [] : [[one.filename, one]])));
+  const headEntry = entries.get(HEAD);
+  const headText = headEntry ? await textOf(headEntry) : "null";
+  const head = JSON.parse(headText);
   assertReadable(head);
-  const parts: Parts = new Map();
-  for (const entry of entries.filter(({ filename }) => filename.startsWith(FOLDER))) {
-    const key = entry.filename.slice(FOLDER.length);
-    parts.set(
-      key,
-      await (key.startsWith("json-")
-        ? entry.getData(new TextWriter())
-        : entry.getData(new BlobWriter())),
-    );
-  }
+
+  let bytes = 0;
+  const namedIn = (texts: Iterable<string>, pattern: RegExp): [string, FileEntry][] => {
+    const keys = new Set([...texts].flatMap((text) => text.match(pattern) ?? []));
+    return [...keys].flatMap((key) => {
+      const entry = entries.get(FOLDER + key);
+      bytes += entry?.uncompressedSize ?? 0;
+      checkSize(bytes, MOST_BYTES);
+      return entry ? [[key, entry]] : [];
+    });
+  };
+  const texts = new Map<string, string>();
+  for (const [key, entry] of namedIn([headText], TEXT_KEY)) texts.set(key, await textOf(entry));
+  const parts: Parts = new Map(texts);
+  for (const [key, entry] of namedIn(texts.values(), BLOB_KEY))
+    parts.set(key, await entry.getData(new BlobWriter()));
   return { head, parts };
 }

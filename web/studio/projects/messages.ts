@@ -1,6 +1,6 @@
 import { t } from "tabwire/ui";
 import { messageOf } from "../studio.ts";
-import { NewerFormatError } from "./project.ts";
+import { NewerFormatError, TooLargeError } from "./project.ts";
 
 export function whyUnreadable(name: string, error: unknown): Error {
   if (error instanceof NewerFormatError) {
@@ -11,6 +11,7 @@ export function whyUnreadable(name: string, error: unknown): Error {
       ),
     );
   }
+  if (error instanceof TooLargeError) return new Error(`Could not read ${name}. ${error.message}`);
   const cause = messageOf(error).replace(/\.$/, "");
   return new Error(
     t("{name} is damaged or is no Tabwire project ({cause}). It was left untouched.", {
@@ -47,3 +48,10 @@ export function whyUnsaved(error: unknown): string {
     { cause: name || String(error) },
   );
 }
+
+export const whichLost = (labels: string[]): string =>
+  labels
+    .map((label) =>
+      t("“{label}” was not yet saved when the studio closed. Open the file again.", { label }),
+    )
+    .join("\n");

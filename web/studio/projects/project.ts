@@ -51,6 +51,7 @@ export interface Packed {
 }
 
 export class NewerFormatError extends Error {}
+export class TooLargeError extends Error {}
 
 /** Changes whenever a turn does: it only ever grows, gets a report, ends, or is waited on. */
 export function versionOf({ id, entries, ending, waiting = [], rank, others }: Turn): string {

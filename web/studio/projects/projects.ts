@@ -8,10 +8,11 @@ import { withStorage } from "../storage.ts";
 import type { Notice, Studio } from "../studio.ts";
 import { download } from "../ui/download.ts";
 import { Database, type Listing } from "./database.ts";
-import { copyName, whyUnreadable, whyUnsaved } from "./messages.ts";
+import { copyName, whichLost, whyUnreadable, whyUnsaved } from "./messages.ts";
 import { allTurns, type Project, pack, refuseWaitingCalls, type Talk, unpack } from "./project.ts";
 import { type Saved, Saver } from "./saver.ts";
 import { Tabs } from "./tabs.ts";
+import { takeLost } from "./unsaved-files.ts";
 
 /** So that a reload brings back this tab's project, whatever other tabs have saved since. */
 const TAB_PROJECT = "tabwire.project";
@@ -60,6 +61,10 @@ export class Projects {
       if (last) await this.studio.attempt(() => this.openStored(last.id));
       this.blank = await blank;
       if (!this.saver) this.attach(undefined, true);
+      void takeLost(this.database).then(
+        (labels) => labels.length > 0 && this.studio.warn(whichLost(labels)),
+        () => {},
+      );
     });
   }
 

@@ -4,6 +4,7 @@ import { nanoid } from "nanoid";
 import type { Database, Listing } from "./database.ts";
 import { copyName } from "./messages.ts";
 import { type Project, pack, versionOf } from "./project.ts";
+import { noteUntil } from "./unsaved-files.ts";
 
 export interface Saved {
   project: Project;
@@ -28,6 +29,8 @@ export class Saver {
   private marks: unknown[] = [];
   private state: unknown;
   private saving: Promise<void> = Promise.resolve();
+  /** For each step that opened a file: what to call once it is stored, unless it is. */
+  private readonly files = new Map<string, (() => void) | undefined>();
 
   /** `present` gives the project as it is now. Without a `listing`, it is saved once it changes. */
   constructor(
@@ -46,6 +49,12 @@ export class Saver {
   /** Takes the project as it is now to need no saving. */
   markSaved(saved = this.present(), marks = marksOf(saved)): void {
     [this.marks, this.state] = [marks, saved.project.state];
+    const { steps, branches = [] } = saved.project.history;
+    for (const { id, spared } of [...steps, ...branches.flatMap((branch) => branch.steps)]) {
+      if (!spared) continue;
+      this.files.get(id)?.();
+      this.files.set(id, undefined);
+    }
   }
 
   hasChanges(): boolean {
@@ -54,6 +63,12 @@ export class Saver {
 
   /** Resolves once all that was there when it was called is stored, or has failed to be. */
   flush(): Promise<void> {
+    for (const step of this.present().project.history.steps) {
+      if (!step.spared || this.files.has(step.id)) continue;
+      const { promise, resolve } = Promise.withResolvers<void>();
+      this.files.set(step.id, resolve);
+      noteUntil(promise, this.id, step);
+    }
     this.saving = this.saving.then(() => this.save());
     return this.saving;
   }

@@ -9,6 +9,8 @@ import { isRecipe, parseRecipe } from "./format.ts";
 import words from "./zh.json";
 import "./recipes.css";
 
+const MOST_MEGABYTES = 128;
+
 const load = () => import("./recipes-panel.ts");
 
 export const recipes: Feature = {
@@ -20,6 +22,10 @@ export const recipes: Feature = {
     if (!isOne) return undefined;
     if (studio.headless) {
       throw new Error(`${file.name} is a recipe. Run it with: tabwire replay ${file.name}`);
+    }
+    if (file.size > MOST_MEGABYTES * 2 ** 20) {
+      const facts = { name: file.name, size: MOST_MEGABYTES };
+      throw new Error(t("{name} is larger than the limit for a recipe, {size} MB.", facts));
     }
     const { showRecipe } = await import("./recipe-dialog.ts");
     showRecipe(studio, parseRecipe(await file.text()), "file");

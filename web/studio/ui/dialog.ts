@@ -2,6 +2,9 @@ import { html, render } from "lit";
 import crossIcon from "lucide-static/icons/x.svg?raw";
 import { iconButton, t } from "tabwire/ui";
 
+/** A longer paste is taken at once, since laying it out in a box would take many seconds. */
+const MOST_SHOWN = 500_000;
+
 /** Shows a modal dialog until it is closed. `kind` is a class, such as "wide". */
 export function showDialog(
   title: string,
@@ -34,6 +37,15 @@ export function askInDialog(
       close();
       act(new FormData(event.target as HTMLFormElement));
     };
-    return html`<form class="stack" @submit=${submit}>${fields}</form>`;
+    const insert = (event: InputEvent): void => {
+      const { target: box, data } = event;
+      if (!(box instanceof HTMLTextAreaElement) || !data || data.length <= MOST_SHOWN) return;
+      event.preventDefault();
+      const form = new FormData(box.form ?? undefined);
+      form.set(box.name, data);
+      close();
+      act(form);
+    };
+    return html`<form class="stack" @submit=${submit} @beforeinput=${insert}>${fields}</form>`;
   });
 }

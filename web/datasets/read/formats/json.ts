@@ -1,8 +1,10 @@
 /** GeoJSON and its sequences, TopoJSON, and the usual shapes of tables in JSON. */
 
 import { feature } from "topojson-client";
+import { checkJson } from "../../../runtime/json-bounds.ts";
 import { isObject, rowsIn, textOf } from "../../table/objects.ts";
 import { Sheet } from "../layout/sheet.ts";
+import { LIMITS } from "../limits.ts";
 import { damaged, type Part, type Source } from "../source.ts";
 import { findRows, flattened, parseJson } from "./json-rows.ts";
 import { layerOf } from "./layer.ts";
@@ -50,6 +52,7 @@ function plainRows(data: unknown): unknown[] {
 
 export function readJson(text: string): Source {
   const isSequence = text.trimStart()[0] === RECORD_SEPARATOR;
+  checkJson(text, { ...LIMITS, members: LIMITS.rows });
   const data = parseJson(isSequence ? `[${text.split(RECORD_SEPARATOR).slice(1)}]` : text);
   if (isObject(data) && data.type === "Topology") return readTopology(data as unknown as Topology);
   if (isObject(data) && Object(data.features)[0]?.attributes) {

@@ -27,7 +27,8 @@ const MOST_GAPS = 2000;
 export function plainLines(sheet: Sheet, { from, to, left, right }: Block, most: number): Line[] {
   return range(from, Math.max(from, Math.min(to, from + most))).map((row) => {
     const { line, cells } = sheet.lineAt(row, left, right);
-    return { line, cells: withoutMarks(cells).map(withoutZone) };
+    const starts = cells.map((cell) => cell.slice(0, LIMITS.name));
+    return { line, cells: withoutMarks(starts).map(withoutZone) };
   });
 }
 

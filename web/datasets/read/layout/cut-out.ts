@@ -4,6 +4,7 @@ import { range, uniq } from "es-toolkit";
 import { namedError } from "../../../runtime/errors.ts";
 import { packTexts, type Texts, textAt } from "../../table/column.ts";
 import { counted, listed } from "../../wording.ts";
+import { checkNames } from "../limits.ts";
 import { type Extent, LAYOUT_ERROR } from "../options.ts";
 import type { RawColumn } from "../source.ts";
 import { columnNames, tidied } from "./column-names.ts";
@@ -131,6 +132,7 @@ export function cutOut(sheet: Sheet, extent: Extent, last: boolean, notes: strin
   if (rows.length > 0) noteRaggedRows(sheet, rows.at(-1) ?? 0, from, to, notes);
 
   const header = rows.map((row) => sheet.lineAt(row, left, right).cells);
+  checkNames(header.flat());
   const isFilled = buffers.map((buffer) => buffer.sizeOf(from, to) > 0);
   const names = columnNames(header.length > 0 ? namesOf(header) : [], [], isFilled, notes);
   const uncomputed = names.filter((name, at) => name && sheet.stored?.uncomputed.has(left + at));

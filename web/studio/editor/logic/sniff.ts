@@ -1,12 +1,14 @@
 /** Tells styles and tile archives from tables by their contents, whatever their names. */
 
+import { parseStyle } from "tabwire/maplibre";
+
 /** How much of each end of a file is searched, so that large GeoJSON is not parsed twice. */
 const END_BYTES = 65_536;
 
 export const isArchive = async (file: Blob): Promise<boolean> =>
   /^PMTiles[^ -~\t\r\n]/.test(await file.slice(0, 8).text());
 
-/** The style that a file holds, if it looks like one. Throws a SyntaxError if that is damaged. */
+/** The style that a file holds, if it looks like one. Throws as `parseStyle` does. */
 export async function readStyle(file: Blob): Promise<object | undefined> {
   const start = await file.slice(0, END_BYTES).text();
   if (!start.trimStart().startsWith("{")) return undefined;
@@ -18,7 +20,7 @@ export async function readStyle(file: Blob): Promise<object | undefined> {
     /"paint"\s*:\s*\{/,
   ];
   if (signs.filter((sign) => sign.test(ends)).length < 2) return undefined;
-  const value = JSON.parse(await file.text());
+  const value = Object(await parseStyle(file));
   return "layers" in value && !("features" in value) ? value : undefined;
 }
 

@@ -6,6 +6,7 @@ import {
   type AdaptedMap,
   assertStyle,
   isDataLayer,
+  parseStyle,
   type Source,
   type Style,
   withDataLayers,
@@ -95,7 +96,8 @@ export class Basemaps {
     }
     const response = await fetch(address);
     if (!response.ok) throw new Error(`The style at ${address} answered ${response.status}.`);
-    const style = await response.json().catch(() => {
+    const style = await parseStyle(await response.blob()).catch((error) => {
+      if (!(error instanceof SyntaxError)) throw error;
       throw new Error(`${address} is not JSON. Give the address of the style itself.`);
     });
     assertStyle(style);
