@@ -128,3 +128,11 @@ test("a stored projection of the wrong shape, or of a later format, is passed ov
     name: "x",
   });
 });
+
+test("a world keeps its area around any meridian, however that rounds", async () => {
+  const whole = areaOf((await createPlane({ definition: equalEarth(0) })).shape(box(...WORLD)));
+  for (const meridian of [174.7635, -58.38, 100.1, 0.3, -179.99, 151.2093, 77.209]) {
+    const sea = (await createPlane({ definition: equalEarth(meridian) })).shape(box(...WORLD));
+    expect(areaOf(sea) / whole, String(meridian)).toBeCloseTo(1, 3);
+  }
+});

@@ -28,6 +28,9 @@ const MOST_STRETCH = 1.7;
 /** On the unit square, about 100 m: how far the edge of the map may be from its true curve. */
 const PRECISION = 2.5e-6;
 
+/** Added to a meridian with decimals, a full 180 could round to the other side of the world. */
+const EDGE = 180 - 1e-9;
+
 function cosineBetween([lon = 0, lat = 0]: Position, [otherLon, otherLat]: Pair): number {
   const [a, b] = [lat / RADIAN, otherLat / RADIAN];
   return (
@@ -101,7 +104,8 @@ export function singlePlane(system: CoordinateSystem, area: Bounds | undefined):
 
   const circle = clipAround([near(middle[0] - meridian, 0), middle[1]], radius);
   const cutting = geoProjection((lon, lat) => {
-    const [x, y] = direct([meridian + Math.max(-180, Math.min(180, lon * RADIAN)), lat * RADIAN]);
+    const across = Math.max(-EDGE, Math.min(EDGE, lon * RADIAN));
+    const [x, y] = direct([meridian + across, lat * RADIAN]);
     return [x, -y];
   })
     .rotate([-meridian, 0])
