@@ -1,7 +1,7 @@
 /** Words the difference between two snapshots of a map. No I/O. */
 
 import { Color } from "@maplibre/maplibre-gl-style-spec";
-import { mapValues, maxBy } from "es-toolkit";
+import { mapValues, maxBy, omit } from "es-toolkit";
 import { equal, isRecord, keysOf } from "../runtime/compare.ts";
 import { differences, fromTo } from "../runtime/differences.ts";
 import type { Camera, MapSnapshot } from "./snapshot.ts";
@@ -61,10 +61,11 @@ function propertyChanges(before: Layer, after: Layer, code: string): string[] {
       typeof value === "string" && name !== "text-field" ? value : masked(value, code);
     return `${name}: ${fromTo(show(a[name]), show(b[name]))}`;
   });
-  return [
-    ...lines,
-    ...maskedDifferences("metadata", before.metadata ?? {}, after.metadata ?? {}, code),
-  ];
+  // A drawing's record of its layer would say each change of paint again, stop by stop.
+  const [old, now] = [before, after].map(({ metadata = {} }) =>
+    lines.length > 0 ? omit(Object(metadata), ["tabwire:draw"]) : metadata,
+  );
+  return [...lines, ...maskedDifferences("metadata", old, now, code)];
 }
 
 function layerChanges(before: Layer[], after: Layer[], code: string): string[] {
