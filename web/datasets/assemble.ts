@@ -16,12 +16,13 @@ import { Atlases } from "./join/atlas.ts";
 import { Flow } from "./lineage/flow.ts";
 import type { Reader } from "./read/reader.ts";
 import { Engine } from "./sql/engine.ts";
-import { changesBetween, contextOf } from "./summary.ts";
+import { changesBetween, contextOf, thinningNow } from "./summary.ts";
 import { type GeometryKind, kindOf } from "./table/geometry.ts";
 import { cached, countLocated, geometryAt } from "./table/table.ts";
-import { cutterOf, WEIGHT } from "./tiles/cutter.ts";
+import { cutterOf } from "./tiles/cutter.ts";
+import { WEIGHT } from "./tiles/demand.ts";
 import { LAYER } from "./tiles/encode.ts";
-import { TileServer } from "./tiles/server.ts";
+import { type Thinning, TileServer } from "./tiles/server.ts";
 import { datasetIdOf } from "./tiles/url.ts";
 import { type Warp, warped } from "./tiles/warp.ts";
 import { Workspace } from "./workspace.ts";
@@ -43,6 +44,8 @@ export interface Datasets {
   sample(id: string, most: number): { bounds: Bounds | undefined; shapes: Geometry[] };
   /** @experimental How many located rows of a dataset a warp does not draw. */
   leftOut(id: string, warp: Warp): number;
+  /** @experimental The datasets that the map does not draw row for row at its zoom. */
+  thinning(): Thinning[];
   files: Files;
   /** @experimental For a form that makes the calls of `geo.draw`. */
   drawings: Drawings;
@@ -79,6 +82,7 @@ export function assemble(map: MapLibre, options: DatasetsOptions, read: Reader):
   const files = createFiles(catalog, { read, loadAsset, undraw, unmatchedIn });
   const collection = createCollection(workspace, files.reread);
   const context = cached((_: Snapshot) => contextOf(catalog.list()));
+  let countHeat: (() => void) | undefined;
   map.on("styledata", () => tiles.refresh());
 
   /** Each new try at a filter or a bin leaves the last one behind, and those are let go. */
@@ -133,19 +137,28 @@ export function assemble(map: MapLibre, options: DatasetsOptions, read: Reader):
   return {
     datasets: adapt(collection, {
       docs: datasetsDocs,
-      context: () => context(catalog.snapshot()),
+      context: () => [context(catalog.snapshot()), ...tiles.thinning().map(thinningNow)].join("\n"),
       snapshot: () => catalog.snapshot(),
       restore: (snapshot) => catalog.restore(snapshot),
       async settle() {
         await drawn();
         dropUndrawn();
+        countHeat?.();
         return flow.catchUp();
       },
-      watch: (run) => workspace.watch(run),
+      watch(run) {
+        const stop = workspace.watch(run);
+        countHeat = tiles.watchHeat();
+        return () => {
+          countHeat = undefined;
+          stop();
+        };
+      },
       changes: changesBetween,
     }),
     geo: adapt(geo, { docs: geoDocs, context: drawingsNow, prepare, watch, stateless: true }),
     tiles: tiles.handle,
+    thinning: () => tiles.thinning(),
     sample,
     leftOut(id, warp) {
       const table = catalog.find(id)?.table;

@@ -16,7 +16,7 @@ import { type Cell, type Column, type ColumnType, cellAt } from "./table/column.
 import { type GeometryKind, kindOf } from "./table/geometry.ts";
 import { orderBy } from "./table/order.ts";
 import { histogramOf, type Range, rangeOf } from "./table/stats.ts";
-import { cached, columnOf, countLocated } from "./table/table.ts";
+import { cached, columnOf, countLocated, geometryAt } from "./table/table.ts";
 
 export interface ColumnInfo extends Range {
   name: string;
@@ -221,6 +221,19 @@ export function createFiles(
       const columns = table.columns.slice(left, right);
       const cells = numbers.map((row) => columns.map((column) => shortened(cellAt(column, row))));
       return { numbers, cells };
+    },
+
+    /** @experimental Reads one cell or shape at a time, and copies nothing. Do not change a shape. */
+    rows(id: string) {
+      const { length, columns, places } = entryOf(id).table;
+      return {
+        length,
+        columns: columns.map((column) => {
+          const { name, type } = column;
+          return { name, type, cells: { at: (row: number) => cellAt(column, row) } };
+        }),
+        geometries: places ? { at: (row: number) => geometryAt(places, row) } : undefined,
+      };
     },
 
     /** The keys that its join left out, each with the names that it may have meant, and whose keys they are. */

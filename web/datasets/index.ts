@@ -10,6 +10,7 @@ export type { Block, BlockRequest, DatasetInfo } from "./files.ts";
 export type { ReadOptions } from "./read/options.ts";
 export type { CoordinateSystem } from "./read/place/crs.ts";
 export type { Cell, ColumnType } from "./table/column.ts";
+export type { Thinning } from "./tiles/server.ts";
 export type { Warp } from "./tiles/warp.ts";
 
 /** @experimental The conversions that files are read with. It loads proj4. */

@@ -7,7 +7,9 @@ import type { Column } from "./table/column.ts";
 import { kindOf } from "./table/geometry.ts";
 import { rangeOf } from "./table/stats.ts";
 import { cached, type Table } from "./table/table.ts";
-import { cutterOf, WEIGHT } from "./tiles/cutter.ts";
+import { cutterOf } from "./tiles/cutter.ts";
+import { WEIGHT } from "./tiles/demand.ts";
+import type { Thinning } from "./tiles/server.ts";
 import { counted, listed, quoted } from "./wording.ts";
 
 const FIRST_COLUMNS = 26;
@@ -90,7 +92,16 @@ export function thinningNote(id: string, table: Table): string | undefined {
   if (strides.length === 0) return undefined;
   return (
     `${quoted(id)} is thinned at low zooms (nothing to mend): up to zoom ${strides.length - 1} an ` +
-    `even random sample is drawn, at least 1 row in ${strides[0]}. A layer's filter applies first. ` +
-    `["get", "${WEIGHT}"] is how many rows a feature stands for; geo.bin counts every row.`
+    `even random sample is drawn, at least 1 row in ${strides[0]}. A layer's filter applies first, ` +
+    "and extremes and rare categories are kept. Heat maps and geo.bin count every row: " +
+    `heatmap-weight gets multiplied by ["get", "${WEIGHT}"], the rows that a feature stands for.`
   );
+}
+
+export function thinningNow({ id, share, merged }: Thinning): string {
+  const ways = [
+    ...(share < 1 ? [`about 1 row in ${Math.round(1 / share)} is drawn`] : []),
+    ...(merged ? ["shapes smaller than a pixel share pixels"] : []),
+  ];
+  return `At this zoom, of ${quoted(id)} ${ways.join(", and ")}: count in the dataset, not on the map.`;
 }

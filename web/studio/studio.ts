@@ -3,7 +3,7 @@
 import { debounce } from "es-toolkit";
 import type { TemplateResult } from "lit";
 import type { EditOptions } from "tabwire";
-import type { DatasetInfo, Drawing } from "tabwire/datasets";
+import type { DatasetInfo, Drawing, Thinning } from "tabwire/datasets";
 import type { MapSnapshot, Style, Trouble } from "tabwire/maplibre";
 import { t } from "tabwire/ui";
 import { adoptStage, headless, session } from "./connection.ts";
@@ -74,6 +74,7 @@ export class Studio extends EventTarget {
   datasets: DatasetInfo[] = [];
   drawings: Drawing[] = [];
   troubles: Trouble[] = [];
+  thinning: Thinning[] = [];
   notices: Notice[] = [];
   private surveyed: unknown;
   private batches = 0;
@@ -211,8 +212,10 @@ export class Studio extends EventTarget {
       this.call("listDatasets"),
       this.call("troubles"),
       this.call("listDrawings"),
+      this.call("thinning"),
     ]).catch(() => undefined);
-    if (answers?.every(Array.isArray)) [this.datasets, this.troubles, this.drawings] = answers;
+    if (answers?.every(Array.isArray))
+      [this.datasets, this.troubles, this.drawings, this.thinning] = answers;
     this.changed();
   }
 }

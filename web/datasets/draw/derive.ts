@@ -16,6 +16,7 @@ import {
   takeCells,
 } from "../table/column.ts";
 import { pathsOf, placesFrom, wrapLongitude } from "../table/geometry.ts";
+import { identityAt } from "../table/shape-list.ts";
 import {
   columnOf,
   geometryAt,
@@ -75,8 +76,9 @@ export function groupsOf({ places, length }: Table): number[][] {
   for (let row = 0; places && row < length; row++) {
     if (!isLocated(places, row)) continue;
     if (places.kind === "shapes") {
-      if (!shapes.has(places.shapes[row])) shapes.set(places.shapes[row], row);
-      addTo(groups, String(shapes.get(places.shapes[row])), row);
+      const shape = identityAt(places.shapes, row);
+      if (!shapes.has(shape)) shapes.set(shape, row);
+      addTo(groups, String(shapes.get(shape)), row);
     } else {
       const ends = places.kind === "flows" ? [places.from, places.to] : [places];
       addTo(groups, ends.map(({ lon, lat }) => `${lon[row]} ${lat[row]}`).join(), row);

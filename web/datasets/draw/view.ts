@@ -4,6 +4,7 @@ import type { Geometry } from "geojson";
 import { type Bounds, boundsOf } from "../geo/bounds.ts";
 import { mainLandOf } from "../geo/main-land.ts";
 import { pathsOf } from "../table/geometry.ts";
+import { eachShape } from "../table/shape-list.ts";
 import { quantileOf } from "../table/stats.ts";
 import { geometryAt, type Table } from "../table/table.ts";
 
@@ -26,7 +27,7 @@ const areaOf = ([west, south, east, north]: Bounds): number => (east - west) * (
 function homeBoundsOf({ places, length }: Table): Bounds | null {
   const all = boundsOf(places);
   if (!all || places?.kind !== "shapes" || length > FEW) return all;
-  const shapes = places.shapes.map((shape): Geometry | null => {
+  const shapes = Array.from(eachShape(places.shapes), (shape): Geometry | null => {
     const [west, south, east, north] = (shape?.type === "MultiPolygon" && mainLandOf(shape)) || [];
     if (west === undefined) return shape;
     return {

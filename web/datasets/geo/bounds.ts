@@ -1,4 +1,5 @@
 import { pathsOf } from "../table/geometry.ts";
+import { eachShape, isPacked } from "../table/shape-list.ts";
 import { cached, isLocated, type Places, type Points } from "../table/table.ts";
 
 export type Bounds = [west: number, south: number, east: number, north: number];
@@ -35,32 +36,42 @@ class Extent {
   }
 }
 
+function jumpBefore(path: number[][], at: number): number {
+  const jump = at > 0 ? (path[at]?.[0] ?? 0) - (path[at - 1]?.[0] ?? 0) : 0;
+  // A full 360 is the edge of a shape that spans the world.
+  return Math.abs(jump) > 300 && Math.abs(jump) < 360 ? Math.sign(jump) : 0;
+}
+
 /** Makes a path that jumps over the antimeridian go on beyond ±180 instead. */
 export function unwrapped(path: number[][]): number[][] {
+  if (path.every((_, at) => jumpBefore(path, at) === 0)) return path;
   let shift = 0;
-  let moved = false;
   const result = path.map((position, at) => {
-    const [lon = 0, lat = 0] = position;
-    const jump = lon - (path[at - 1]?.[0] ?? lon);
-    // A full 360 is the edge of a shape that spans the world.
-    if (Math.abs(jump) > 300 && Math.abs(jump) < 360) shift -= 360 * Math.sign(jump);
-    moved ||= shift !== 0;
-    return shift === 0 ? position : [lon + shift, lat];
+    shift -= 360 * jumpBefore(path, at);
+    return shift === 0 ? position : [(position[0] ?? 0) + shift, position[1] ?? 0];
   });
   const isRing = path.length > 3 && String(path[0]) === String(path.at(-1));
-  return moved && !(isRing && shift !== 0) ? result : path;
+  return isRing && shift !== 0 ? path : result;
 }
 
 export function boundsOfPath(path: number[][]): Bounds {
-  const extent = new Extent();
-  for (const [lon = 0, lat = 0] of unwrapped(path)) extent.add(lon, lat, lon, lat);
-  return [extent.west, extent.south, extent.east, extent.north];
+  const bounds: Bounds = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const position of unwrapped(path)) {
+    const lon = position[0] ?? 0;
+    const lat = position[1] ?? 0;
+    if (lon < bounds[0]) bounds[0] = lon;
+    if (lat < bounds[1]) bounds[1] = lat;
+    if (lon > bounds[2]) bounds[2] = lon;
+    if (lat > bounds[3]) bounds[3] = lat;
+  }
+  return bounds;
 }
 
 const measure = cached((places: Places): Extent => {
   const extent = new Extent();
   if (places.kind === "shapes") {
-    for (const shape of new Set(places.shapes)) {
+    const { shapes } = places;
+    for (const shape of isPacked(shapes) ? eachShape(shapes) : new Set(shapes)) {
       for (const path of shape ? pathsOf(shape) : []) extent.add(...boundsOfPath(path));
     }
   } else {

@@ -1,6 +1,6 @@
 import { pathsOf } from "../table/geometry.ts";
 import { cached, geometryAt, type Places } from "../table/table.ts";
-import { boundsOfPath } from "./bounds.ts";
+import { type Bounds, boundsOfPath } from "./bounds.ts";
 import { mercatorX, mercatorY } from "./mercator.ts";
 
 /** Each row's box on the unit square. A row without a location has NaN for `left`. */
@@ -10,6 +10,13 @@ export interface Footprints {
   right: Float64Array;
   bottom: Float64Array;
 }
+
+const united = (one: Bounds, other: Bounds): Bounds => [
+  Math.min(one[0], other[0]),
+  Math.min(one[1], other[1]),
+  Math.max(one[2], other[2]),
+  Math.max(one[3], other[3]),
+];
 
 export const footprintsOf = cached((places: Places): Footprints => {
   const start = places.kind === "flows" ? places.from : places;
@@ -29,12 +36,9 @@ export const footprintsOf = cached((places: Places): Footprints => {
   const bottom = new Float64Array(length);
   for (let row = 0; row < length; row++) {
     const geometry = geometryAt(places, row);
-    if (!geometry) continue;
-    let [west, south, east, north] = [Infinity, Infinity, -Infinity, -Infinity];
-    for (const [w, s, e, n] of pathsOf(geometry).map(boundsOfPath)) {
-      [west, south] = [Math.min(west, w), Math.min(south, s)];
-      [east, north] = [Math.max(east, e), Math.max(north, n)];
-    }
+    const paths = geometry ? pathsOf(geometry) : [];
+    if (paths.length === 0) continue;
+    const [west, south, east, north] = paths.map(boundsOfPath).reduce(united);
     left[row] = mercatorX(west);
     right[row] = mercatorX(east);
     top[row] = mercatorY(north);

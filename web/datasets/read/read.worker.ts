@@ -1,5 +1,6 @@
 import { expose, transfer } from "comlink";
 import { memoize } from "es-toolkit";
+import { buffersIn } from "../table/shape-list.ts";
 import { readFile } from "./file.ts";
 import { readAll } from "./haul.ts";
 import type { Host, Modules } from "./modules.ts";
@@ -18,6 +19,7 @@ function buffersOf(readings: Reading[]): ArrayBuffer[] {
     return [
       ...columns.map((column) => (column.type === "text" ? column.ends : column.values)),
       ...ends.flatMap((end) => (end?.kind === "points" ? [end.lon, end.lat] : [])),
+      ...(places?.kind === "shapes" ? buffersIn(places.shapes) : []),
     ];
   });
   return [...new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer))];

@@ -1,7 +1,7 @@
 /** What a format's reader is given, and what it hands back: cells, before any guess at their meaning. */
 
-import type { Geometry } from "geojson";
 import type { Texts } from "../table/column.ts";
+import type { ShapeList } from "../table/shape-list.ts";
 import type { Sheet } from "./layout/sheet.ts";
 import type { Format, Progress, ReadOptions } from "./options.ts";
 
@@ -25,7 +25,7 @@ export interface Layer {
   name?: string;
   length: number;
   values: Map<string, unknown[]>;
-  geometries?: (Geometry | null)[] | null;
+  geometries?: ShapeList | null;
   /** A code, WKT or PROJJSON. Null if the format should name one, and this file does not. */
   crs?: string | null | undefined;
   /** The format says which columns are text, so digits in them are codes. */

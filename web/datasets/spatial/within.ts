@@ -3,6 +3,7 @@
 import Flatbush from "flatbush";
 import type { Geometry, Position } from "geojson";
 import { boundsOfPath, unwrapped } from "../geo/bounds.ts";
+import { eachShape } from "../table/shape-list.ts";
 import { cached, type Places } from "../table/table.ts";
 
 /** One polygon's edges, filed by the bands of latitude that they reach into. */
@@ -60,7 +61,7 @@ function holds({ bounds, bandsPerDegree, bands }: Part, x: number, y: number): b
 
 /** The rows whose areas hold a position, in their order. Nothing if `places` has no areas. */
 export const areaFinder = cached((places: Places) => {
-  const shapes = places.kind === "shapes" ? places.shapes : [];
+  const shapes = places.kind === "shapes" ? [...eachShape(places.shapes)] : [];
   const parts = shapes.flatMap((shape, row) =>
     polygonsOf(shape).map((rings) => partOf(row, rings)),
   );

@@ -19,6 +19,7 @@ import {
   textAt,
 } from "../table/column.ts";
 import { placesFrom } from "../table/geometry.ts";
+import { identityAt } from "../table/shape-list.ts";
 import { geometryAt, isLocated, type Places, type Table, takePlaces } from "../table/table.ts";
 
 export interface ResultColumn {
@@ -88,8 +89,8 @@ function handlesOf(places: Places, length: number, table: number): Float64Array 
   const firstRows = new Map<unknown, number>();
   return new Float64Array(length).map((_, row) => {
     if (!isLocated(places, row)) return NaN;
-    const shape = places.kind === "shapes" ? places.shapes[row] : undefined;
-    if (shape && !firstRows.has(shape)) firstRows.set(shape, row);
+    const shape = places.kind === "shapes" ? identityAt(places.shapes, row) : undefined;
+    if (shape !== undefined && !firstRows.has(shape)) firstRows.set(shape, row);
     return table * ROWS_PER_TABLE + (firstRows.get(shape) ?? row);
   });
 }

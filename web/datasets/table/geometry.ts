@@ -1,18 +1,10 @@
 /** Walking and checking GeoJSON geometries, and turning raw coordinates into places. */
 
 import type { Geometry, Point, Position } from "geojson";
-import type { Places, Points } from "./table.ts";
+import { DEPTHS, type ShapeList, shapeAt, typeAt } from "./shape-list.ts";
+import { cached, type Places, type Points } from "./table.ts";
 
 export type GeometryKind = "Point" | "LineString" | "Polygon" | "mixed";
-
-const DEPTHS = new Map<unknown, number>([
-  ["Point", 0],
-  ["MultiPoint", 1],
-  ["LineString", 1],
-  ["MultiLineString", 2],
-  ["Polygon", 2],
-  ["MultiPolygon", 3],
-]);
 
 /** Each line or ring of a geometry. A point is a path of one position. */
 export function pathsOf(geometry: Geometry): Position[][] {
@@ -75,23 +67,42 @@ export function pointsFrom(lon: Float64Array, lat: Float64Array): Points {
   return { kind: "points", lon: fixed, lat };
 }
 
-/** Geometries off the globe are left out. If all are points, they take the compact form. */
-export function placesFrom(geometries: readonly (Geometry | null)[]): Places {
-  if (geometries.every((geometry) => !geometry || geometry.type === "Point")) {
-    const axis = (index: number) =>
-      Float64Array.from(geometries, (point) => (point as Point | null)?.coordinates[index] ?? NaN);
-    return pointsFrom(axis(0), axis(1));
-  }
-  const usable = (geometry: Geometry) =>
-    pathsOf(geometry).every((path) => path.every(([x = NaN, y = NaN]) => onEarth(x, y)));
-  return { kind: "shapes", shapes: geometries.map((one) => (one && usable(one) ? one : null)) };
+export const isOnEarth = (geometry: Geometry): boolean =>
+  pathsOf(geometry).every((path) => path.every((at) => onEarth(at[0] ?? NaN, at[1] ?? NaN)));
+
+function typesIn(shapes: ShapeList): Geometry["type"][] {
+  const types = new Set<Geometry["type"] | undefined>();
+  for (let row = 0; row < shapes.length; row++) types.add(typeAt(shapes, row));
+  return [...types].filter((type) => type !== undefined);
 }
+
+/** If all are points, they take the compact form. */
+export function compacted(shapes: ShapeList): Places {
+  if (typesIn(shapes).some((type) => type !== "Point")) return { kind: "shapes", shapes };
+  const [lon, lat] = [new Float64Array(shapes.length), new Float64Array(shapes.length)];
+  for (let row = 0; row < shapes.length; row++) {
+    const position = (shapeAt(shapes, row) as Point | null)?.coordinates;
+    lon[row] = position?.[0] ?? NaN;
+    lat[row] = position?.[1] ?? NaN;
+  }
+  return pointsFrom(lon, lat);
+}
+
+/** Geometries off the globe are left out. */
+export function placesFrom(geometries: readonly (Geometry | null)[]): Places {
+  const places = compacted(geometries);
+  if (places.kind !== "shapes") return places;
+  return { ...places, shapes: geometries.map((one) => (one && isOnEarth(one) ? one : null)) };
+}
+
+const kindOfShapes = cached((shapes: ShapeList): GeometryKind | null => {
+  const kinds = new Set(typesIn(shapes).map((type) => type.replace("Multi", "")));
+  if (kinds.size > 1 || kinds.has("GeometryCollection")) return "mixed";
+  return ([...kinds][0] as GeometryKind | undefined) ?? null;
+});
 
 export function kindOf(places: Places | null): GeometryKind | null {
   if (!places) return null;
-  if (places.kind !== "shapes") return places.kind === "points" ? "Point" : "LineString";
-  const kinds = new Set<string>();
-  for (const shape of places.shapes) if (shape) kinds.add(shape.type.replace("Multi", ""));
-  if (kinds.size > 1 || kinds.has("GeometryCollection")) return "mixed";
-  return ([...kinds][0] as GeometryKind | undefined) ?? null;
+  if (places.kind === "shapes") return kindOfShapes(places.shapes);
+  return places.kind === "points" ? "Point" : "LineString";
 }

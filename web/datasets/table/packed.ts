@@ -4,6 +4,7 @@
  * needs a new version.
  */
 
+import { eachShape } from "./shape-list.ts";
 import type { Table } from "./table.ts";
 
 const VERSION = 1;
@@ -19,7 +20,9 @@ export function packTable(table: Table): Blob {
   const pointers = new Map<Float64Array | Uint32Array, Pointer>();
   let size = 0;
   const outline = new TextEncoder().encode(
-    JSON.stringify({ version: VERSION, table }, (_, value: unknown) => {
+    JSON.stringify({ version: VERSION, table }, (key, value: unknown) => {
+      if (key === "places" && table.places?.kind === "shapes" && value === table.places)
+        return { ...table.places, shapes: [...eachShape(table.places.shapes)] };
       if (!(value instanceof Float64Array || value instanceof Uint32Array)) return value;
       if (!pointers.has(value)) {
         const $buffer = value instanceof Float64Array ? "f64" : "u32";

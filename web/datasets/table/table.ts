@@ -1,7 +1,9 @@
+import { memoize } from "es-toolkit";
 import type { Feature, FeatureCollection, Geometry } from "geojson";
 import { suggest } from "../../runtime/nearest.ts";
 import { greatCircle } from "../geo/arc.ts";
 import { type Cell, type Column, cellAt, takeCells, takeNumbers } from "./column.ts";
+import { isPacked, type ShapeList, shapeAt, typeAt } from "./shape-list.ts";
 
 /** A row with NaN for either coordinate has no location. */
 export interface Points {
@@ -19,7 +21,7 @@ export interface Flows {
 
 export interface Shapes {
   readonly kind: "shapes";
-  readonly shapes: readonly (Geometry | null)[];
+  readonly shapes: ShapeList;
 }
 
 export type Places = Points | Flows | Shapes;
@@ -49,7 +51,7 @@ export function numbersOf(table: Table, name: unknown): Float64Array {
 }
 
 export function isLocated(places: Places, row: number): boolean {
-  if (places.kind === "shapes") return Boolean(places.shapes[row]);
+  if (places.kind === "shapes") return typeAt(places.shapes, row) !== undefined;
   if (places.kind === "flows") return isLocated(places.from, row) && isLocated(places.to, row);
   return !Number.isNaN((places.lon[row] ?? NaN) + (places.lat[row] ?? NaN));
 }
@@ -67,7 +69,7 @@ function positionAt({ lon, lat }: Points, row: number): [number, number] {
 /** The result may be the table's own object: copy it before handing it to run code. */
 export function geometryAt(places: Places | null, row: number): Geometry | null {
   if (!places || !isLocated(places, row)) return null;
-  if (places.kind === "shapes") return places.shapes[row] ?? null;
+  if (places.kind === "shapes") return shapeAt(places.shapes, row);
   if (places.kind === "points") return { type: "Point", coordinates: positionAt(places, row) };
   return greatCircle(positionAt(places.from, row), positionAt(places.to, row));
 }
@@ -101,7 +103,9 @@ export function takePlaces(places: Places | null, rows: Uint32Array): Places | n
   if (places.kind === "flows") {
     return { kind: "flows", from: takePoints(places.from, rows), to: takePoints(places.to, rows) };
   }
-  return { kind: "shapes", shapes: Array.from(rows, (row) => places.shapes[row] ?? null) };
+  const at = (row: number) => shapeAt(places.shapes, row);
+  // Rows that are taken twice must share one shape.
+  return { kind: "shapes", shapes: Array.from(rows, isPacked(places.shapes) ? memoize(at) : at) };
 }
 
 export function takeRows(table: Table, rows: Uint32Array): Table {

@@ -1,7 +1,7 @@
 /** Cuts one table's vector tiles on demand. */
 
 import { footprintsOf } from "../geo/footprints.ts";
-import type { Column } from "../table/column.ts";
+import type { Cell, Column } from "../table/column.ts";
 import { kindOf } from "../table/geometry.ts";
 import { cached, type Places, type Table } from "../table/table.ts";
 import { clipIndexed, clipPoints, clipSample, MARGIN } from "./clip.ts";
@@ -12,33 +12,59 @@ import {
   type GlobalState,
   type LayerUse,
   maskOf,
+  WEIGHT,
 } from "./demand.ts";
-import { encodeTile } from "./encode.ts";
-import { Group, MAX_ZOOM, sampleTile, type TileId } from "./thinning.ts";
+import { encodeTile, type TileFeature } from "./encode.ts";
+import { heatOf, withAllHeat } from "./heat.ts";
+import { notableRows } from "./notable.ts";
+import { boxedSpecks, mergedSpecks, speckZoomsOf } from "./specks.ts";
+import { Group, sampleTile } from "./thinning.ts";
+import { MAX_ZOOM, type TileId } from "./tile.ts";
 
-/** The property that says how many rows a feature of a thinned tile stands for. */
-export const WEIGHT = "_weight";
-
-/** The most features in a tile. Polygons get more, since each one left out is a hole. */
-const BUDGETS = { Point: 50_000, LineString: 30_000, Polygon: 250_000, mixed: 250_000 };
+/** Up to this many rows, every tile has all of its rows, whatever the layers ask for. */
+const FEW = { Point: 50_000, LineString: 30_000, Polygon: 30_000, mixed: 30_000 };
+/** The most features in a tile, specks aside. Only areas that overlap can be more than a tile has pixels. */
+const BUDGETS = { ...FEW, Polygon: 1_000_000, mixed: 1_000_000 };
 /** Cells in a tile, beyond which it only gains the columns that a layer uses. */
 const CELL_BUDGET = 500_000;
+const MOST_FEATURES = 250_000;
 const LONG_TEXT = 300;
-const REMEMBERED_FILTERS = 12;
+
+/** Keeps the values that were asked for last. */
+function recent<Value>(most: number): (key: string, make: () => Value) => Value {
+  const values = new Map<string, Value>();
+  return (key, make) => {
+    const value = values.get(key) ?? make();
+    values.delete(key);
+    values.set(key, value);
+    const [oldest = ""] = values.keys();
+    if (values.size > most) values.delete(oldest);
+    return value;
+  };
+}
+
+const readsZoom = (json: string): boolean => json.includes('["zoom"]');
+
+function* chained<Item>(...parts: Iterable<Item>[]): Iterable<Item> {
+  for (const part of parts) yield* part;
+}
 
 class Cutter {
   readonly #table: Table;
   readonly #budget: number;
-  readonly #groups = new Map<string, Group>();
+  readonly #groups = recent<Group>(12);
+  readonly #notables = recent<Uint8Array>(12);
+  readonly #heats = recent<Float32Array>(2);
   /** The columns that every tile carries, so that a click on the map shows them. */
   readonly #always: Column[];
   readonly mayThin: boolean;
 
   constructor(table: Table) {
+    const kind = kindOf(table.places) ?? "Point";
     this.#table = table;
-    this.#budget = BUDGETS[kindOf(table.places) ?? "Point"];
-    this.mayThin = table.length > this.#budget;
-    const room = Math.floor(CELL_BUDGET / Math.min(table.length, this.#budget));
+    this.#budget = BUDGETS[kind];
+    this.mayThin = table.length > FEW[kind];
+    const room = Math.floor(CELL_BUDGET / Math.min(table.length, this.#budget, MOST_FEATURES));
     const isBrief = (column: Column) =>
       column.type !== "text" || column.text.length <= LONG_TEXT * table.length + 2 ** 16;
     this.#always = table.columns.filter(isBrief).slice(0, room);
@@ -48,57 +74,85 @@ class Cutter {
   demand(layers: LayerUse[], state: GlobalState): Demand {
     const optional = this.#table.columns.filter((column) => !this.#always.includes(column));
     const demand = demandOf(layers, [...optional.map(({ name }) => name), WEIGHT], state);
-    return this.mayThin ? demand : { filters: [ALL_ROWS], names: demand.names, heat: false };
+    if (this.mayThin) return demand;
+    return { filters: [ALL_ROWS], names: demand.names, hasHeat: false, shown: [] };
+  }
+
+  /** Whether its features can say how many rows they stand for. */
+  get hasWeights(): boolean {
+    return this.mayThin && !this.#table.columns.some(({ name }) => name === WEIGHT);
+  }
+
+  /** For each zoom that is thinned, one row in how many is drawn. */
+  strides(): number[] {
+    const strides = [];
+    for (let z = 0; z <= MAX_ZOOM && this.stride(ALL_ROWS, z) > 1; z++)
+      strides.push(this.stride(ALL_ROWS, z));
+    return strides;
+  }
+
+  stride(filter: string, z: number): number {
+    const { places } = this.#table;
+    return places && this.mayThin ? this.#group(places, filter, z).stride(z) : 1;
+  }
+
+  /** Whether shapes that are smaller than a pixel share pixels at this zoom. */
+  merges(z: number): boolean {
+    const { places } = this.#table;
+    return Boolean(places && this.mayThin && z < speckZoomsOf(places).last);
+  }
+
+  cut(tile: TileId, demand: Demand): ArrayBuffer {
+    const { places, columns } = this.#table;
+    if (!places) return new ArrayBuffer(0);
+    const { names } = demand;
+    const wanted = columns.filter((one) => this.#always.includes(one) || names.includes(one.name));
+    const isFree = !columns.some(({ name }) => name === WEIGHT);
+    const weightKey = isFree && names.includes(WEIGHT) ? WEIGHT : undefined;
+    return encodeTile(this.#features(places, tile, demand), wanted, weightKey);
   }
 
   #group(places: Places, json: string, z: number): Group {
     // The last zoom's tiles also serve all closer ones, where such a filter may pass other rows.
-    const zooms = json.includes('["zoom"]');
-    const filter = zooms && z === MAX_ZOOM ? ALL_ROWS : json;
-    const key = zooms ? `${z} ${filter}` : filter;
-    const group =
-      this.#groups.get(key) ??
-      new Group(footprintsOf(places), this.#budget, maskOf(this.#table, filter, z));
-    this.#groups.delete(key);
-    this.#groups.set(key, group);
-    const [oldest = ""] = this.#groups.keys();
-    if (this.#groups.size > REMEMBERED_FILTERS) this.#groups.delete(oldest);
-    return group;
+    const filter = readsZoom(json) && z === MAX_ZOOM ? ALL_ROWS : json;
+    return this.#groups(
+      readsZoom(json) ? `${z} ${filter}` : filter,
+      () => new Group(places, this.#budget, maskOf(this.#table, filter, z)),
+    );
   }
 
-  /** For each zoom that is thinned, one row in how many is drawn. */
-  strides(filter = ALL_ROWS): number[] {
-    const { places } = this.#table;
-    const strides: number[] = [];
-    for (let z = 0; places && this.mayThin && z <= MAX_ZOOM; z++) {
-      const stride = this.#group(places, filter, z).stride(z);
-      if (stride === 1) break;
-      strides.push(stride);
-    }
-    return strides;
+  #choice(places: Places, filter: string, z: number, shown: Demand["shown"]) {
+    const group = this.#group(places, filter, z);
+    const [{ mask }, rate] = [group, 1 / group.stride(z)];
+    if (shown.length === 0 || (rate === 1 && !this.merges(z)))
+      return { mask, rate, notable: undefined };
+    const { columns, length } = this.#table;
+    const named = shown.flatMap(([name, values]) =>
+      columns.filter((one) => one.name === name).map((one): [Column, Cell[]] => [one, values]),
+    );
+    const key = JSON.stringify([filter, readsZoom(filter) && z, shown]);
+    return { mask, rate, notable: this.#notables(key, () => notableRows(named, length, mask)) };
   }
 
-  cut(tile: TileId, { filters, names, heat }: Demand): ArrayBuffer {
-    const { places, columns } = this.#table;
-    if (!places) return new ArrayBuffer(0);
-    const wanted = columns.filter((one) => this.#always.includes(one) || names.includes(one.name));
-    const isFree = !columns.some(({ name }) => name === WEIGHT);
-    const weightKey = isFree && names.includes(WEIGHT) ? WEIGHT : undefined;
-    if (places.kind === "shapes" && !this.mayThin) {
-      return encodeTile(clipIndexed(places, tile), wanted, weightKey);
+  #features(places: Places, tile: TileId, demand: Demand): Iterable<TileFeature> {
+    const { filters, shown, heat, hasHeat } = demand;
+    if (places.kind === "shapes" && !this.mayThin)
+      return chained(boxedSpecks(places, tile), clipIndexed(places, tile));
+    const choices = filters.map((filter) => this.#choice(places, filter, tile.z, shown));
+    if (places.kind !== "points") {
+      const sample = sampleTile(places, choices, tile, { margin: MARGIN, keepLone: false });
+      const specks = this.mayThin ? mergedSpecks(places, tile, choices) : boxedSpecks(places, tile);
+      return chained(specks, clipSample(places, sample, tile));
     }
     const footprints = footprintsOf(places);
-    const groups = filters.map((filter) => this.#group(places, filter, tile.z));
-    const isPoints = places.kind === "points";
-    const sample = sampleTile(footprints, groups, tile, {
-      margin: isPoints ? 0 : MARGIN,
-      // Lone rows would add heat where there is next to none.
-      keepLone: isPoints && this.mayThin && !heat,
-    });
-    const features = isPoints
-      ? clipPoints(footprints, sample, tile)
-      : clipSample(places, sample, tile);
-    return encodeTile(features, wanted, weightKey);
+    // Lone rows would add heat where there is next to none.
+    const keepLone = this.mayThin && !hasHeat;
+    const sample = sampleTile(places, choices, tile, { margin: 0, keepLone });
+    if (!heat || !this.hasWeights || this.stride(heat.filter, tile.z) === 1)
+      return clipPoints(footprints, sample, tile);
+    const key = JSON.stringify([heat, readsZoom(heat.filter + heat.weight) && tile.z]);
+    const heats = this.#heats(key, () => heatOf(this.#table, heat, tile.z));
+    return clipPoints(footprints, withAllHeat(sample, footprints, tile, heats), tile);
   }
 }
 

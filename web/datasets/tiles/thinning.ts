@@ -1,35 +1,26 @@
 /**
- * Chooses the rows of a crowded tile. The choice never looks at a row's values, and its rate is
- * the same for every tile of a zoom, so colours keep their shares and heat maps have no seams.
+ * Chooses the rows of a crowded tile. Notable rows are all kept. The others are drawn by lot, at
+ * one rate for every tile of a zoom, so colours keep their shares and no seams show.
  */
 
-import type { Footprints } from "../geo/footprints.ts";
-
-export const MAX_ZOOM = 16;
-
-export interface TileId {
-  z: number;
-  x: number;
-  y: number;
-}
-
-/** A fixed, well-mixed number from 0 to 1 for each row: zooming in only ever adds rows. */
-function lot(row: number): number {
-  let hash = Math.imul(row ^ (row >>> 16), 0x21f0aaad);
-  hash = Math.imul(hash ^ (hash >>> 15), 0x735a2d97);
-  return ((hash ^ (hash >>> 15)) >>> 0) / 2 ** 32;
-}
+import { type Footprints, footprintsOf } from "../geo/footprints.ts";
+import type { Places } from "../table/table.ts";
+import { type Choice, speckZoomsOf } from "./specks.ts";
+import { lot, PATCHES, patchAt, type TileId } from "./tile.ts";
 
 /** The rows that pass one filter. Each filter gets its own rate, so rare rows stay whole. */
 export class Group {
   readonly #footprints: Footprints;
+  /** Specks are merged, not thinned, so they take none of the budget. */
+  readonly #speckZooms: Uint8Array;
   readonly #budget: number;
   readonly #strides: number[] = [];
   /** One byte a row, or undefined for all rows. */
   readonly mask: Uint8Array | undefined;
 
-  constructor(footprints: Footprints, budget: number, mask?: Uint8Array) {
-    this.#footprints = footprints;
+  constructor(places: Places, budget: number, mask?: Uint8Array) {
+    this.#footprints = footprintsOf(places);
+    this.#speckZooms = speckZoomsOf(places).zooms;
     this.#budget = budget;
     this.mask = mask;
   }
@@ -52,7 +43,7 @@ export class Group {
     let fullest = 0;
     for (let row = 0; row < left.length; row++) {
       const x = ((left[row] ?? NaN) + (right[row] ?? NaN)) * half;
-      if (Number.isNaN(x) || mask?.[row] === 0) continue;
+      if (Number.isNaN(x) || mask?.[row] === 0 || (this.#speckZooms[row] ?? 0) > z) continue;
       const y = ((top[row] ?? 0) + (bottom[row] ?? 0)) * half;
       const tile = ((y & wrap) << bits) | (x & wrap);
       const count = (counts[tile] ?? 0) + 1;
@@ -69,24 +60,25 @@ export interface Sample {
   weights: number[];
 }
 
-/** A lone row is kept if nothing else is drawn in its part of the tile, 4 pixels across. */
-const PATCHES = 128;
-
+/** With `keepLone`, a row is kept if nothing else is drawn in its patch. Specks are left out. */
 export function sampleTile(
-  { left, top, right, bottom }: Footprints,
-  groups: Group[],
-  { z, x, y }: TileId,
+  places: Places,
+  choices: (Choice & { rate: number })[],
+  tile: TileId,
   { margin, keepLone }: { margin: number; keepLone: boolean },
 ): Sample {
+  const { left, top, right, bottom } = footprintsOf(places);
+  const speckZooms = speckZoomsOf(places).zooms;
+  const { z, x, y } = tile;
   const size = 2 ** -z;
   const [west, east] = [(x - margin) * size, (x + 1 + margin) * size];
   const [north, south] = [(y - margin) * size, (y + 1 + margin) * size];
-  const rates = groups.map((group) => ({ mask: group.mask, rate: 1 / group.stride(z) }));
   const drawn = new Uint8Array(PATCHES ** 2);
   const lone = new Int32Array(PATCHES ** 2).fill(-1);
   const common: Sample = { rows: [], weights: [] };
   const rare: Sample = { rows: [], weights: [] };
-  const thinnest = Math.min(...rates.map(({ rate }) => rate));
+  const notable: number[] = [];
+  const thinnest = Math.min(...choices.map(({ rate }) => rate));
   for (let row = 0; row < left.length; row++) {
     const from = left[row] ?? NaN;
     const to = right[row] ?? NaN;
@@ -94,14 +86,21 @@ export function sampleTile(
     const wrapped = margin > 0 && ((from - 1 < east && to - 1 >= west) || from + 1 < east);
     if (!(across || wrapped)) continue;
     const upper = top[row] ?? NaN;
-    if (!(upper < south && (bottom[row] ?? NaN) >= north)) continue;
+    if (!(upper < south && (bottom[row] ?? NaN) >= north) || (speckZooms[row] ?? 0) > z) continue;
     let rate = 0;
-    for (const group of rates) if (group.rate > rate && group.mask?.[row] !== 0) rate = group.rate;
+    let isNotable = false;
+    for (const choice of choices) {
+      if (choice.mask?.[row] === 0) continue;
+      rate = Math.max(rate, choice.rate);
+      isNotable ||= choice.rate < 1 && choice.notable?.[row] === 1;
+    }
     if (rate === 0) continue;
-    const patch =
-      (((upper / size - y) * PATCHES) | 0) * PATCHES + (((from / size - x) * PATCHES) | 0);
+    const patch = patchAt(from, upper, 1 / size, tile);
     const drawing = lot(row);
-    if (drawing < rate) {
+    if (isNotable) {
+      notable.push(row);
+      if (keepLone) drawn[patch] = 1;
+    } else if (drawing < rate) {
       const sample = drawing < thinnest ? common : rare;
       sample.rows.push(row);
       sample.weights.push(Math.round(1 / rate));
@@ -112,9 +111,15 @@ export function sampleTile(
     }
   }
   const extras = [...lone.filter((row, patch) => row >= 0 && drawn[patch] === 0)];
-  // The even sample comes last, so that it is what shows wherever marks overlap.
+  // Where marks overlap, the few notable rows show, and then the even sample.
   return {
-    rows: extras.concat(rare.rows, common.rows),
-    weights: extras.map(() => 0).concat(rare.weights, common.weights),
+    rows: extras.concat(rare.rows, common.rows, notable),
+    weights: extras
+      .map(() => 0)
+      .concat(
+        rare.weights,
+        common.weights,
+        notable.map(() => 1),
+      ),
   };
 }

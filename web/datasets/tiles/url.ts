@@ -1,5 +1,5 @@
 import type { VectorSourceSpecification } from "maplibre-gl";
-import { MAX_ZOOM, type TileId } from "./thinning.ts";
+import { MAX_ZOOM, type TileId } from "./tile.ts";
 
 const ADDRESS = /^tabwire:\/\/dataset\/([^/]+)\/([^/]+)\/([^/]+)\/([^/]+)$/;
 

@@ -67,6 +67,7 @@ async function setUp(shell: Shell) {
     actions: {
       settle: async () => adapted.adapter.settle?.(),
       ...forData,
+      thinning: data.thinning,
       async correctDataset(...given: Parameters<typeof forData.correctDataset>) {
         const corrected = await forData.correctDataset(...given);
         await draw.redraw(corrected.id);

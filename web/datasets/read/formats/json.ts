@@ -6,6 +6,7 @@ import { isObject, rowsIn, textOf } from "../../table/objects.ts";
 import { Sheet } from "../layout/sheet.ts";
 import { LIMITS } from "../limits.ts";
 import { damaged, type Part, type Source } from "../source.ts";
+import { readInBatches } from "./feature-batches.ts";
 import { findRows, flattened, parseJson } from "./json-rows.ts";
 import { layerOf } from "./layer.ts";
 
@@ -53,6 +54,8 @@ function plainRows(data: unknown): unknown[] {
 export function readJson(text: string): Source {
   const isSequence = text.trimStart()[0] === RECORD_SEPARATOR;
   checkJson(text, { ...LIMITS, members: LIMITS.rows });
+  const large = isSequence ? undefined : readInBatches(text);
+  if (large) return { format: "json", parts: [{ ...large.layer, crs: crsOf(large.collection) }] };
   const data = parseJson(isSequence ? `[${text.split(RECORD_SEPARATOR).slice(1)}]` : text);
   if (isObject(data) && data.type === "Topology") return readTopology(data as unknown as Topology);
   if (isObject(data) && Object(data.features)[0]?.attributes) {

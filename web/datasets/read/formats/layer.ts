@@ -1,9 +1,8 @@
-import { gather } from "../../table/objects.ts";
+import { type Gathered, gather } from "../../table/objects.ts";
 import { checkShape } from "../limits.ts";
-import type { Layer } from "../source.ts";
 
 /** From features, or plain objects. */
-export function layerOf(rows: readonly unknown[]): Layer {
+export function layerOf(rows: readonly unknown[]): Gathered {
   return gather(rows, (columns) => checkShape(rows.length, columns));
 }
 

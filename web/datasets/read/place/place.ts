@@ -2,7 +2,15 @@
 
 import type { Geometry, Position } from "geojson";
 import { type Column, textAt } from "../../table/column.ts";
-import { asGeometry, onEarth, pathsOf, placesFrom, pointsFrom } from "../../table/geometry.ts";
+import {
+  asGeometry,
+  compacted,
+  isOnEarth,
+  onEarth,
+  pathsOf,
+  pointsFrom,
+} from "../../table/geometry.ts";
+import { eachShape, type ShapeList, ShapeWriter } from "../../table/shape-list.ts";
 import { columnOf, countLocated, type Places } from "../../table/table.ts";
 import { counted, quoted } from "../../wording.ts";
 import type { Host } from "../modules.ts";
@@ -65,10 +73,14 @@ function guess({ columns, layer, options, notes }: Rows): Location {
   return found;
 }
 
+function* inSystem(shapes: ShapeList, crs: Raw["crs"]): Generator<Raw> {
+  for (const geometry of eachShape(shapes)) yield { geometry, crs };
+}
+
 /** Undefined if the cells are pairs of degrees, and not geometries. */
 async function rawOf(host: Host, { columns, length, layer }: Rows, location: Location) {
   if (location.kind === "features") {
-    return layer?.geometries?.map((geometry): Raw => ({ geometry, crs: layer.crs }));
+    return layer?.geometries ? inSystem(layer.geometries, layer.crs) : undefined;
   }
   const column = location.kind === "cell" ? columnOf({ columns }, location.column) : undefined;
   if (column?.type !== "text") return undefined;
@@ -94,12 +106,14 @@ function mapped(geometry: Geometry, move: (position: Position) => Position): Geo
   return asGeometry({ type: geometry.type, coordinates: walk(geometry.coordinates) });
 }
 
-async function shapesOf(raw: Raw[], converter: Converter, { options, notes }: Rows) {
-  const geometries: (Geometry | null)[] = [];
+async function shapesOf(raw: Iterable<Raw>, converter: Converter, { options, notes }: Rows) {
+  const shapes = new ShapeWriter();
+  let namesNone: boolean | undefined;
   const conversions = new Map<Raw["crs"], Awaited<ReturnType<Converter["from"]>>>();
   let [present, outside] = [0, 0];
   for (const { geometry, crs: own } of raw) {
     const crs = options.crs || own;
+    namesNone ??= crs === null;
     if (crs && !conversions.has(crs)) {
       try {
         conversions.set(crs, await converter.from(crs));
@@ -117,7 +131,7 @@ async function shapesOf(raw: Raw[], converter: Converter, { options, notes }: Ro
     const [x = NaN, y = NaN] = (moved && pathsOf(moved)[0]?.[0]) ?? [];
     if (moved) present++;
     if (moved && !onEarth(x, y)) outside++;
-    geometries.push(moved);
+    shapes.add(moved && isOnEarth(moved) ? moved : null);
   }
   if (outside > present / 2) {
     notes.push(
@@ -125,10 +139,10 @@ async function shapesOf(raw: Raw[], converter: Converter, { options, notes }: Ro
     );
     return undefined;
   }
-  if (!options.crs && raw[0]?.crs === null) {
+  if (namesNone) {
     notes.push("The file names no coordinate system, so its numbers were taken for degrees.");
   }
-  return placesFrom(geometries);
+  return compacted(shapes.finish());
 }
 
 /** Undefined if there are none, and a note has said why. */
