@@ -8,7 +8,17 @@ import sys
 
 from tests.support.editor import PUBLISHED
 
-names = ["runs", "guard", "peers", "opening", "datasets", "questions", "server", "long_chat"]
+names = [
+    "runs",
+    "guard",
+    "peers",
+    "opening",
+    "datasets",
+    "large",
+    "questions",
+    "server",
+    "long_chat",
+]
 parts = [[name] for name in names]
 if PUBLISHED.is_dir():
     parts.append(["editor"])

@@ -1,6 +1,7 @@
 """Tables in the real studio: the worker, the tiles in the pixels, and the two views."""
 
 import io
+import json
 import re
 import zipfile
 from pathlib import Path
@@ -15,6 +16,12 @@ SAMPLES = Path(__file__).parents[2] / "sample_data"
 
 def is_red(red, green, blue):
     return red > 200 and green < 60 and blue < 60
+
+
+DRAW_CROWD = """map.jumpTo({center: [0, 0], zoom: 0});
+map.addSource("crowd", datasets.get("crowd").source());
+map.addLayer({id: "crowd", type: "circle", source: "crowd", "source-layer": "data",
+  paint: {"circle-color": "red", "circle-radius": 1}})"""
 
 
 def crowd(rows):
@@ -52,11 +59,7 @@ def test_a_join_a_place_and_turf_load_in_the_stage_and_draw(studio):
 @pytest.mark.slow
 def test_a_crowd_is_thinned_and_a_later_filter_still_finds_every_rare_row(studio):
     studio.open("crowd.csv", crowd(300_000))
-    report = studio.run("""
-        map.jumpTo({center: [0, 0], zoom: 0});
-        map.addSource("crowd", datasets.get("crowd").source());
-        map.addLayer({id: "crowd", type: "circle", source: "crowd", "source-layer": "data",
-          paint: {"circle-color": "red", "circle-radius": 1}})""")
+    report = studio.run(DRAW_CROWD)
     assert any("thinned" in problem for problem in report.problems)
     assert count(studio.pixels(), is_red) > 5000
     studio.value("map.setFilter('crowd', ['==', ['get', 'v'], 9999])")
@@ -198,3 +201,50 @@ def test_a_dataset_describes_itself_in_real_names(studio):
     assert [name for name in members if f"\n  {name}" not in text] == []
     assert "list(" in studio.value("describe(datasets)")
     assert not re.search(r"\w\([a-z](, ?[a-z])*\)$", studio.value("describe(geo)"), re.MULTILINE)
+
+
+def test_the_person_is_told_the_share_that_is_drawn_until_all_rows_are(studio):
+    studio.open("crowd.csv", crowd(120_000))
+    studio.value(DRAW_CROWD)
+    note = studio.page.locator(".thinning-note")
+    expect(note).to_have_text("crowd.csv: about 33% of the rows are drawn at this zoom.")
+    assert "about 1 row in 3 is drawn" in studio.shell("session.overview()")["context"]
+    studio.value("map.setZoom(7)")
+    expect(note).to_have_count(0)
+
+
+def test_squares_that_are_smaller_than_a_pixel_cover_their_ground(studio):
+    studio.value(
+        """const squares = Array.from({length: 40_000}, (_, at) => {
+          const [x, y] = [at % 200 / 20, Math.floor(at / 200) / 20];
+          const ring = [[x, y], [x + 0.05, y], [x + 0.05, y + 0.05], [x, y + 0.05], [x, y]];
+          return {type: "Polygon", coordinates: [ring]};
+        });
+        map.addLayer({id: "grid", type: "fill", "source-layer": "data",
+          paint: {"fill-color": "red"}, source: datasets.add("grid", squares).source()});"""
+    )
+    for zoom in (2, 3.5, 4):
+        corners = f"""map.jumpTo({{center: [5, 5], zoom: {zoom}}});
+        const corners = [[0.3, 9.7], [9.7, 0.3]].map((at) => map.project(at));
+        return corners.flatMap(({{x, y}}) => [x, y])"""
+        box = studio.value(corners)
+        inside = studio.pixels().crop(box)
+        assert count(inside, is_red) == inside.width * inside.height > 2500
+
+
+def test_a_large_export_can_be_cancelled_and_then_holds_every_row(studio):
+    studio.open("crowd.csv", crowd(120_000))
+    studio.value(DRAW_CROWD)
+    page = studio.page
+    page.get_by_role("button", name="Export", exact=True).click()
+    studio.shell(
+        """void core.addEventListener("stage:exporting",
+          () => document.querySelector(".said button").click(), {once: true})"""
+    )
+    page.get_by_role("button", name="Save style").click()
+    expect(page.locator(".said")).to_have_text("Cancelled.")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save style").click()
+    with zipfile.ZipFile(download.value.path()) as archive:
+        features = json.loads(archive.read("style-files/data/1-crowd.geojson"))["features"]
+    assert [feature["id"] for feature in features] == list(range(120_000))

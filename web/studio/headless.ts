@@ -49,12 +49,12 @@ export function offerToCommands(studio: Studio): void {
     },
     /** The style comes first, and has the notes on the export. */
     async style(name: string, address?: string | null) {
-      const { styleFiles } = await import("./export/files.ts");
+      const { plainBlobOf, styleFiles } = await import("./export/files.ts");
       const { files, notes } = await styleFiles(studio, name, { address: address ?? "" });
       return Promise.all(
-        files.map(async ({ path, blob }, at) => ({
-          path,
-          base64: await base64Of(blob),
+        files.map(async (file, at) => ({
+          path: file.path,
+          base64: await base64Of(await plainBlobOf(file)),
           notes: at === 0 ? notes : [],
         })),
       );

@@ -9,7 +9,7 @@ import {
   withoutFaults,
   withSprite,
 } from "../../../web/studio/export/stock-style.ts";
-import { toCsv, toGeoJson, toSourceData } from "../../../web/studio/export/table.ts";
+import { blobOf, toCsv, toGeoJson, toSourceData } from "../../../web/studio/export/table.ts";
 
 const point = { type: "Point", coordinates: [1, 2] };
 
@@ -19,7 +19,7 @@ test("no text becomes a formula in CSV, while negative numbers stay numbers", as
     { name: "=name", type: "text", cells },
     { name: "n", type: "number", cells: cells.map(() => -1.5) },
   ];
-  const text = await toCsv({ length: cells.length, columns }).text();
+  const text = await (await toCsv({ length: cells.length, columns })).text();
   const { data } = Papa.parse(text, { delimiter: ",", skipEmptyLines: true });
   const guarded = cells.map((cell, at) => [at < 6 ? `'${cell}` : cell, "-1.5"]);
   expect(data).toEqual([["'=name", "n"], ...guarded]);
@@ -30,19 +30,23 @@ test("people get dates and every row; a map's source gets numbers and the locate
   const columns = [{ name: "day", type: "date", cells: [0, null, 1000] }];
   const rows = { length: 3, columns, geometries: [point, point, undefined] };
   const properties = async (blob) =>
-    JSON.parse(await blob.text()).features.map((one) => one.properties);
+    JSON.parse(await (await blob).text()).features.map((one) => one.properties);
   expect(await properties(toGeoJson(rows))).toEqual([
     { day: "1970-01-01" },
     { day: null },
     { day: "1970-01-01T00:00:01.000Z" },
   ]);
-  expect(await properties(toSourceData(rows))).toEqual([{ day: 0 }, {}]);
-  expect(await toCsv(rows).text()).toMatch(/^day,geometry\r\n1970-01-01,POINT ?\(1 2\)\r\n/);
+  expect(await properties(blobOf(toSourceData(rows)))).toEqual([{ day: 0 }, {}]);
+  expect(await (await toCsv(rows)).text()).toMatch(
+    /^day,geometry\r\n1970-01-01,POINT ?\(1 2\)\r\n/,
+  );
 });
 
 test("rows beyond one block are joined soundly, even when the first block is empty", async () => {
   const geometries = Array.from({ length: 16_000 }, (_, row) => (row < 6000 ? undefined : point));
-  const text = await toSourceData({ length: 16_000, columns: [], geometries }).text();
+  const text = await (
+    await blobOf(toSourceData({ length: 16_000, columns: [], geometries }))
+  ).text();
   expect(JSON.parse(text).features).toHaveLength(10_000);
 });
 

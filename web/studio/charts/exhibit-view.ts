@@ -118,7 +118,7 @@ export class ExhibitView extends LitElement {
       ...column,
       cells: order.map((row) => column.cells[row] ?? null),
     }));
-    download(`${name}.csv`, toCsv({ length: order.length, columns: sorted }));
+    download(`${name}.csv`, await toCsv({ length: order.length, columns: sorted }));
   }
 
   /** Not as SVG, in which a forged chart could carry a script out of the sandbox. */

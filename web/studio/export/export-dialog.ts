@@ -8,7 +8,16 @@ import { showDialog } from "../ui/dialog.ts";
 import { download } from "../ui/download.ts";
 import { choice, field } from "../ui/fields.ts";
 import { Panel } from "../ui/panel.ts";
-import { checkedBlob, fileNameOf, htmlFile, styleFiles, titleOf, zipped } from "./files.ts";
+import {
+  checkedBlob,
+  fileNameOf,
+  htmlFile,
+  inStage,
+  styleFiles,
+  titleOf,
+  zipped,
+} from "./files.ts";
+import { type Pace, partOf } from "./pace.ts";
 import type { PictureOptions } from "./stage/picture.ts";
 import type { TableFormat } from "./table.ts";
 import type { VectorFormat } from "./vector/index.ts";
@@ -47,15 +56,23 @@ class ExportForm extends Panel {
   @state() private contents: PictureOptions["contents"] = "all";
   @state() private address = "";
   @state() private table = "";
-  @state() private isBusy = false;
+  @state() private working: AbortController | undefined;
+  @state() private progress = 0;
   @state() private said: { lines: string[]; isError?: boolean } = { lines: [] };
 
   protected override render(): TemplateResult {
+    const { working, progress } = this;
     const { lines, isError } = this.said;
     return html`
-      <fieldset ?disabled=${this.isBusy}>${this.picturePart()}${this.vectorPart()}${this.webPart()}${this.dataPart()}</fieldset>
+      <fieldset ?disabled=${Boolean(working)}>${this.picturePart()}${this.vectorPart()}${this.webPart()}${this.dataPart()}</fieldset>
       <div class="said ${isError ? "error" : ""}" role="status">
-        ${this.isBusy ? html`<p class="row"><span class="spinner"></span>${t("Working…")}</p>` : nothing}
+        ${
+          working
+            ? html`<p class="row"><span class="spinner"></span>${t("Working…")}
+                <span class="gap" aria-hidden="true">${progress > 0 ? `${Math.round(progress * 100)}%` : ""}</span>
+                <button @click=${() => working.abort()}>${t("Cancel")}</button></p>`
+            : nothing
+        }
         ${lines.map((line) => html`<p>${line}</p>`)}
       </div>`;
   }
@@ -130,8 +147,8 @@ class ExportForm extends Panel {
   }
 
   private webPart(): TemplateResult {
-    const saveHtml = async () => {
-      const { blob, notes } = await htmlFile(this.studio);
+    const saveHtml = async (pace: Pace) => {
+      const { blob, notes } = await htmlFile(this.studio, pace);
       return [...this.save(".html", blob), ...notes];
     };
     return html`<section class="stack">
@@ -151,7 +168,7 @@ class ExportForm extends Panel {
                 this.address = target.value.trim();
               }} />`,
           )}
-          <button @click=${() => this.work(() => this.saveStyle())}>${t("Save style")}</button>
+          <button @click=${() => this.work((pace) => this.saveStyle(pace))}>${t("Save style")}</button>
         </div>
       </section>`;
   }
@@ -160,8 +177,10 @@ class ExportForm extends Panel {
     const ids = this.studio.datasets.map(({ id }) => id);
     const id = ids.includes(this.table) ? this.table : ids[0];
     if (id === undefined) return nothing;
-    const save = (format: TableFormat) => async () =>
-      this.save(`.${format}`, await this.studio.call("exportTable", id, format), id);
+    const save = (format: TableFormat) => async (pace: Pace) => {
+      const make = () => this.studio.call("exportTable", id, format);
+      return this.save(`.${format}`, await inStage(this.studio, pace, make), id);
+    };
     return html`<section class="stack">
       <h3>${t("Data")}</h3>
       <div class="row ends">
@@ -199,31 +218,39 @@ class ExportForm extends Panel {
     return [t("Copied.")];
   }
 
-  private async saveStyle(): Promise<string[]> {
+  private async saveStyle(pace: Pace): Promise<string[]> {
     const { address } = this;
     if (address && !/^https?:\/\/[^\s?#]+$/.test(address)) {
       throw new Error(t("The folder's address starts with https://. Or leave it empty."));
     }
-    const { files, notes } = await styleFiles(this.studio, "style.json", { address });
+    const { files, notes } = await inStage(this.studio, partOf(pace, 0, 0.9), () =>
+      styleFiles(this.studio, "style.json", { address }),
+    );
     const isAlone = files.length === 1;
-    const blob = isAlone ? files[0]?.blob : await zipped(files);
+    const blob = isAlone ? files[0]?.blob : await zipped(files, partOf(pace, 0.9, 1));
     return [...this.save(isAlone ? ".json" : ".zip", blob), ...notes];
   }
 
   private save(ending: string, blob: unknown, title = titleOf(this.studio)): string[] {
+    this.working?.signal.throwIfAborted();
     const name = fileNameOf(title) + ending;
     download(name, checkedBlob(blob));
     return [t("Saved {name}.", { name })];
   }
 
-  private async work(task: () => Promise<string[]>): Promise<void> {
+  private async work(task: (pace: Pace) => Promise<string[]>): Promise<void> {
     const pressed = document.activeElement;
-    [this.isBusy, this.said] = [true, { lines: [] }];
-    this.said = await task().then(
+    [this.working, this.progress, this.said] = [new AbortController(), 0, { lines: [] }];
+    const { signal } = this.working;
+    const onProgress = (share: number): void => {
+      this.progress = share;
+    };
+    this.said = await task({ signal, onProgress }).then(
       (lines) => ({ lines }),
-      (error: Error) => ({ lines: [error.message], isError: true }),
+      ({ message }: Error) =>
+        signal.aborted ? { lines: [t("Cancelled.")] } : { lines: [message], isError: true },
     );
-    this.isBusy = false;
+    this.working = undefined;
     await this.updateComplete;
     if (pressed instanceof HTMLElement) pressed.focus();
   }

@@ -1,5 +1,6 @@
 /** The shell's part in exports: it packs what the stage made, and trusts none of it. */
 
+import { sumBy } from "es-toolkit";
 import { zipSync } from "fflate";
 import { nanoid } from "nanoid";
 import type { MapSnapshot, Style } from "tabwire/maplibre";
@@ -11,8 +12,10 @@ import { settingsOf } from "../finish/settings.ts";
 import { hasLocator, LAND } from "../projection/overlay/locator.ts";
 import { planeSpecOf } from "../projection/stored.ts";
 import type { Studio } from "../studio.ts";
+import { BlobReader, BlobWriter, ZipWriter } from "../zip.ts";
 import { ARCHIVES, type ExportedFile, WORKER } from "./html-format.ts";
 import { htmlText } from "./html-text.ts";
+import { type Pace, partOf } from "./pace.ts";
 import type { StyleOptions } from "./stock-style.ts";
 
 /** A browser cannot hold much more than this as the text of one element. */
@@ -33,23 +36,65 @@ export function checkedBlob(sent: unknown): Blob {
 }
 
 function checkedFiles(sent: ExportedFile[]): ExportedFile[] {
-  return sent.map(({ path, blob }) => {
+  return sent.map(({ path, blob, isGzipped }) => {
     const parts = String(path).split("/");
     if (parts.some((part) => /^\.{0,2}$|\\/.test(part))) {
       throw new Error(
         `${path} would lie outside the export's folder. Reload the page and try again.`,
       );
     }
-    return { path: String(path), blob: checkedBlob(blob) };
+    return { path: String(path), blob: checkedBlob(blob), isGzipped: isGzipped === true };
   });
 }
 
-export async function zipped(files: ExportedFile[]): Promise<Blob> {
+export const plainBlobOf = async ({ blob, isGzipped }: ExportedFile): Promise<Blob> =>
+  isGzipped
+    ? new Response(blob.stream().pipeThrough(new DecompressionStream("gzip"))).blob()
+    : blob;
+
+/** Between a header of ten bytes and its checksum and size, gzip holds just what a zip's entry does. */
+async function entryOf({ blob, isGzipped }: ExportedFile) {
+  if (!isGzipped) return { data: blob };
+  const end = new DataView(await blob.slice(-8).arrayBuffer());
+  const [signature, uncompressedSize] = [end.getUint32(0, true), end.getUint32(4, true)];
+  const data = blob.slice(10, -8);
+  return { data, passThrough: true, compressionMethod: 8, signature, uncompressedSize };
+}
+
+export async function zipped(files: ExportedFile[], pace: Pace = {}): Promise<Blob> {
+  const total = sumBy(files, ({ blob }) => blob.size);
+  const zip = new ZipWriter(new BlobWriter("application/zip"), { signal: pace.signal });
+  let done = 0;
+  for (const file of files) {
+    const { data, ...options } = await entryOf(file);
+    const onprogress = (bytes: number) => void pace.onProgress?.((done + bytes) / total);
+    await zip.add(file.path, new BlobReader(data), { ...options, onprogress });
+    done += data.size;
+  }
+  return zip.close();
+}
+
+/** For a page's hundreds of small files, a stream for each would take seconds. */
+async function zippedAtOnce(files: ExportedFile[]): Promise<Blob> {
   const read = async ({ path, blob }: ExportedFile) => [
     path,
-    new Uint8Array(await blob.arrayBuffer()),
+    [
+      new Uint8Array(await blob.arrayBuffer()),
+      { level: /\.(gz|woff2|pmtiles)$/.test(path) ? 0 : 4 },
+    ],
   ];
-  return new Blob([zipSync(Object.fromEntries(await Promise.all(files.map(read))), { level: 4 })]);
+  return new Blob([zipSync(Object.fromEntries(await Promise.all(files.map(read))))]);
+}
+
+/** Passes on the progress of what the stage is making, and the wish to cancel it. */
+export async function inStage<T>(studio: Studio, pace: Pace, make: () => Promise<T>): Promise<T> {
+  const cancel = () => void studio.call("cancelExport").catch(() => {});
+  const stopListening = studio.onStage("exporting", (share) => pace.onProgress?.(Number(share)));
+  pace.signal?.addEventListener("abort", cancel);
+  return make().finally(() => {
+    stopListening();
+    pace.signal?.removeEventListener("abort", cancel);
+  });
 }
 
 /** Whether code chose the view. If none did, an opened style keeps the view that it came with. */
@@ -92,8 +137,11 @@ function archivesOf({ session }: Studio, sources: string): ExportedFile[] {
   return used.map(([name, { blob }]) => ({ path: ARCHIVES + name, blob }));
 }
 
-export async function htmlFile(studio: Studio): Promise<{ blob: Blob; notes: string[] }> {
-  const made = await studio.call("exportHtml");
+export async function htmlFile(
+  studio: Studio,
+  pace: Pace = {},
+): Promise<{ blob: Blob; notes: string[] }> {
+  const made = await inStage(studio, partOf(pace, 0, 0.9), () => studio.call("exportHtml"));
   await studio.session.refresh();
   const { sources, sprite, glyphs, "font-faces": fonts } = Object(studio.style);
   const addresses = JSON.stringify([
@@ -111,7 +159,7 @@ export async function htmlFile(studio: Studio): Promise<{ blob: Blob; notes: str
     ["viewer.js", "viewer.css"].map(async (path) => (await built(path)).blob.text()),
   );
   // The built files come last, so that none of the stage's can take the place of one.
-  const zip = await zipped([
+  const zip = await zippedAtOnce([
     ...own,
     ...(await Promise.all(builtPaths(addresses, studio.style).map(built))),
   ]);

@@ -1,5 +1,7 @@
 /** What an exported HTML file holds: a zip of these, of the built files, and of the stage's files. */
 
+import type { Feature, FeatureCollection, Geometry, Position } from "geojson";
+import type { Cell } from "tabwire/datasets";
 import type { MapSnapshot, Style } from "tabwire/maplibre";
 import type { ColumnFacts } from "../finish/facts.ts";
 import type { Pair } from "../finish/settings.ts";
@@ -7,6 +9,25 @@ import type { Pair } from "../finish/settings.ts";
 export interface ExportedFile {
   path: string;
   blob: Blob;
+  /** A large table is compressed while it is written, and so never takes its full size in memory. */
+  isGzipped?: boolean;
+}
+
+/** A dataset in a page, in a quarter of the bytes of GeoJSON. A point is given by its position. */
+export interface PageRows {
+  columns: string[];
+  rows: [id: number, place: Position | Geometry, ...cells: Cell[]][];
+}
+
+export function geoJsonOf({ columns, rows }: PageRows): FeatureCollection {
+  const features = rows.map(([id, place, ...cells]): Feature => {
+    const present = columns
+      .map((name, at) => [name, cells[at]])
+      .filter(([, cell]) => cell !== null);
+    const geometry: Geometry = Array.isArray(place) ? { type: "Point", coordinates: place } : place;
+    return { type: "Feature", id, geometry, properties: Object.fromEntries(present) };
+  });
+  return { type: "FeatureCollection", features };
 }
 
 type Image = Omit<MapSnapshot["images"][string], "pixels">;
@@ -28,3 +49,5 @@ export interface ExportedMap extends Pick<MapSnapshot, "camera" | "behaviour"> {
 export const PAYLOAD_ID = "contents";
 export const WORKER = "maplibre-worker.cjs";
 export const ARCHIVES = "archives/";
+/** The ending of a file of gzipped `PageRows`. */
+export const ROWS = ".rows.gz";

@@ -33,8 +33,8 @@ export function toWorkbook(rows: Rows): Blob {
     throw new Error("A workbook is limited to 1,048,575 rows and 3 million cells. Save it as CSV.");
   }
   const lines = Array.from({ length }, (_, row) => {
-    const geometry = geometries?.[row];
-    const cells = columns.map(({ cells, type }) => cellOf(cells[row], type));
+    const geometry = geometries?.at(row);
+    const cells = columns.map(({ cells, type }) => cellOf(cells.at(row), type));
     return geometry ? [...cells, cellOf(geoJSONToWkt(geometry), "text")] : cells;
   });
   const sheet = {

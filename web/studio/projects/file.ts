@@ -3,13 +3,12 @@
 import {
   BlobReader,
   BlobWriter,
-  configure,
   type FileEntry,
   TextReader,
   TextWriter,
   ZipReader,
   ZipWriter,
-} from "@zip.js/zip.js/lib/zip-core-native.js";
+} from "../zip.ts";
 import { assertReadable, type Packed, type Parts, TooLargeError } from "./project.ts";
 
 const HEAD = "project.json";
@@ -20,9 +19,6 @@ const MOST_BYTES = 4096 * MB;
 const MOST_TEXT_BYTES = 512 * MB;
 const TEXT_KEY = /(?<=")json-[^"]+/g;
 const BLOB_KEY = /(?<=")blob-[^"]+/g;
-
-// The shell's policy allows no workers; the browser's own compression needs none.
-configure({ useWebWorkers: false });
 
 export async function writeProjectFile({ head, parts }: Packed): Promise<Blob> {
   const zip = new ZipWriter(new BlobWriter("application/zip"));

@@ -13,51 +13,45 @@ import { insetPictures } from "../../projection/overlay/inset.ts";
 import { nameIn, planeSpecOf } from "../../projection/stored.ts";
 import type { StageParts } from "../../stage/parts.ts";
 import { loadAsset } from "../../stage/routes.ts";
-import type { ExportedFile, ExportedMap } from "../html-format.ts";
+import { type ExportedFile, type ExportedMap, ROWS } from "../html-format.ts";
+import { type Pace, partOf } from "../pace.ts";
 import * as stock from "../stock-style.ts";
-import { type Rows, type TableFormat, toCsv, toGeoJson, toSourceData } from "../table.ts";
+import {
+  blobOf,
+  gzipped,
+  type Rows,
+  type TableFormat,
+  toCsv,
+  toGeoJson,
+  toPageRows,
+  toSourceData,
+} from "../table.ts";
 import { spriteFiles } from "./sprite.ts";
 
 interface Parts {
   snapshot: MapSnapshot;
   data: StageParts["data"];
   tables: Tables;
+  pace: Pace;
 }
 
 const LARGEST_INLINE = 1_000_000;
+const MOST_PLAIN_ROWS = 20_000;
 /** What a thinned tile tells expressions. An export has every row, so it is 1. */
 const WEIGHT = "_weight";
 
-function rowsOf(
-  { datasets, files }: Parts["data"],
-  id: string,
-  isWanted = (_: string) => true,
-): Rows {
-  const info = files.list().find((candidate) => candidate.id === id);
-  if (!info) throw new Error(`The dataset "${id}" is no longer open.`);
-  const ds = datasets.object.get(id);
-  const columns = info.columns
-    .filter(({ name }) => isWanted(name))
-    .map(({ name, type }) => ({ name, type, cells: ds.column(name) }));
-  if (!info.geometry) return { length: ds.length, columns };
-  const geometries: Rows["geometries"] = new Array(ds.length);
-  for (const feature of datasets.object.csv.toGeoJSON(ds).features) {
-    geometries[Number(feature.id)] = feature.geometry;
-  }
-  return { length: ds.length, columns, geometries };
-}
-
 export async function tableFile(
-  data: Parts["data"],
+  { files }: Parts["data"],
   id: string,
   format: TableFormat,
+  pace: Pace,
 ): Promise<Blob> {
-  const rows = rowsOf(data, id);
-  if (format === "geojson") return toGeoJson(rows);
-  const { location, crsName } = data.files.list().find((info) => info.id === id)?.guesses ?? {};
+  const rows = files.rows(id);
+  if (format === "geojson") return toGeoJson(rows, pace);
+  const { location, crsName } = files.list().find((info) => info.id === id)?.guesses ?? {};
   const isInColumns = location && location.kind !== "features" && !crsName;
   const write = format === "csv" ? toCsv : (await import("../workbook.ts")).toWorkbook;
-  return write(isInColumns ? { ...rows, geometries: undefined } : rows);
+  return write(isInColumns ? { ...rows, geometries: undefined } : rows, pace);
 }
 
 /** Whether a layer, a tooltip or the time slider reads this column of a source. */
@@ -81,26 +75,34 @@ function usesOf(style: Style, source: string): (column: string) => boolean {
   };
 }
 
+/** Each gives the `data` of a source. */
+interface Keeper {
+  inline(source: string, geoJson: Blob): unknown;
+  rows(source: string, rows: Rows, pace: Pace): Promise<unknown>;
+}
+
 /** A copy of the style, whose datasets and inline data are wherever `keep` puts them. */
 async function withData(
-  { snapshot, data, tables }: Parts,
-  keep: (source: string, blob: Blob) => unknown,
+  { snapshot, data, tables, pace }: Parts,
+  keep: Keeper,
   columns: "all" | "used",
 ): Promise<Style> {
   const style = structuredClone(snapshot.style);
+  const drawn = Object.keys(style.sources).filter((id) => tables.datasetOf(id));
   for (const [id, source] of Object.entries(style.sources)) {
     const given = snapshot.data[id];
-    if (given) source.data = typeof given === "string" ? given : await keep(id, given.blob);
+    if (given) source.data = typeof given === "string" ? given : await keep.inline(id, given.blob);
     if (!source.tiles?.[0]?.startsWith("tabwire://dataset/")) continue;
     const dataset = tables.datasetOf(id);
     const isUsed = usesOf(style, id);
-    const rows = dataset
-      ? rowsOf(data, dataset.id, columns === "used" ? isUsed : undefined)
-      : { length: 0, columns: [] };
+    const rows: Rows = dataset ? data.files.rows(dataset.id) : { length: 0, columns: [] };
+    if (columns === "used") rows.columns = rows.columns.filter(({ name }) => isUsed(name));
     if (isUsed(WEIGHT) && !rows.columns.some(({ name }) => name === WEIGHT)) {
-      rows.columns.push({ name: WEIGHT, type: "number", cells: new Array(rows.length).fill(1) });
+      rows.columns.push({ name: WEIGHT, type: "number", cells: { at: () => 1 } });
     }
-    stock.asGeoJson(style, id, await keep(id, toSourceData(rows)));
+    const done = drawn.indexOf(id);
+    const part = partOf(pace, done / drawn.length, (done + 1) / drawn.length);
+    stock.asGeoJson(style, id, await keep.rows(id, rows, part));
   }
   return style;
 }
@@ -148,11 +150,19 @@ export async function styleFiles(
     );
   }
 
-  const keep = async (source: string, blob: Blob): Promise<unknown> => {
-    if (blob.size <= LARGEST_INLINE) return JSON.parse(await blob.text());
+  const addFile = (source: string, file: Omit<ExportedFile, "path">): string => {
     const path = `data/${files.length + 1}-${source.replace(/[^\w-]+/g, "-").slice(0, 60)}.geojson`;
-    files.push({ path: `${folder}/${path}`, blob });
+    files.push({ path: `${folder}/${path}`, ...file });
     return addressOf(path);
+  };
+  const keep: Keeper = {
+    inline: async (source, blob) =>
+      blob.size <= LARGEST_INLINE ? JSON.parse(await blob.text()) : addFile(source, { blob }),
+    async rows(source, rows, pace) {
+      const text = toSourceData(rows, pace);
+      if (rows.length <= MOST_PLAIN_ROWS) return keep.inline(source, await blobOf(text));
+      return addFile(source, { blob: await gzipped(text), isGzipped: true });
+    },
   };
   const style = withOwnAddresses(await withData(parts, keep, "all"));
   if (view || Object.values(style.sources).some(stock.isBuiltIn)) stock.withView(style, snapshot);
@@ -186,9 +196,15 @@ export async function styleFiles(
 export async function htmlContents(parts: Parts, size: Pair): Promise<ExportedFile[]> {
   const { snapshot, tables } = parts;
   const files: ExportedFile[] = [];
-  const add = (blob: Blob): string =>
-    `own/${files.push({ path: `own/${files.length + 1}`, blob })}`;
-  const keep = (_: string, blob: Blob): string => `tabwire://${add(blob)}`;
+  const add = (blob: Blob, ending = ""): string => {
+    const path = `own/${files.length + 1}${ending}`;
+    files.push({ path, blob });
+    return path;
+  };
+  const keep: Keeper = {
+    inline: (_, blob) => `tabwire://${add(blob)}`,
+    rows: async (_, rows, pace) => `tabwire://${add(await gzipped(toPageRows(rows, pace)), ROWS)}`,
+  };
   const style = stock.withoutFaults(await withData(parts, keep, "used"));
   stock.withState(style, snapshot);
   const facts = Object.keys(style.sources).flatMap((source) => {

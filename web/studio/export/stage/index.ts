@@ -2,6 +2,7 @@
 
 import type { finishStage } from "../../finish/stage/index.ts";
 import type { StageParts } from "../../stage/parts.ts";
+import type { Pace } from "../pace.ts";
 import type { StyleOptions } from "../stock-style.ts";
 import type { TableFormat } from "../table.ts";
 import { type PictureOptions, picture } from "./picture.ts";
@@ -9,11 +10,18 @@ import { type PictureOptions, picture } from "./picture.ts";
 const contents = () => import("./contents.ts");
 
 export function exportActions(
-  { adapted: { object: map }, data }: StageParts,
+  { adapted: { object: map }, data, shell }: StageParts,
   { tables, settled }: ReturnType<typeof finishStage>,
 ) {
-  const parts = async () => ({ snapshot: await settled(), data, tables });
+  let working = new AbortController();
+  const paced = (): Pace => {
+    working = new AbortController();
+    return { signal: working.signal, onProgress: (share) => shell.notify("exporting", share) };
+  };
+  const parts = async () => ({ pace: paced(), snapshot: await settled(), data, tables });
   return {
+    cancelExport: () => working.abort(),
+
     exportPng: async (options: PictureOptions = {}) =>
       picture(map, await settled(), tables.facts, options),
 
@@ -29,6 +37,6 @@ export function exportActions(
     },
 
     exportTable: async (id: string, format: TableFormat) =>
-      (await contents()).tableFile(data, id, format),
+      (await contents()).tableFile(data, id, format, paced()),
   };
 }

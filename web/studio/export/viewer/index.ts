@@ -1,6 +1,6 @@
 /** The script of an exported HTML file. All that it shows comes from the zip in that file. */
 
-import { strFromU8, unzipSync } from "fflate";
+import { gunzipSync, strFromU8, unzipSync } from "fflate";
 import * as maplibregl from "maplibre-gl";
 import { PMTiles, Protocol } from "pmtiles";
 import { loadChart } from "../../finish/overlay/chart-pictures.ts";
@@ -9,7 +9,7 @@ import { LiveOverlay } from "../../finish/overlay/live.ts";
 import { Projector } from "../../projection/map/projector.ts";
 import { loadInset } from "../../projection/overlay/inset.ts";
 import { loadLocator } from "../../projection/overlay/locator.ts";
-import { ARCHIVES, type ExportedMap, PAYLOAD_ID, WORKER } from "../html-format.ts";
+import { ARCHIVES, type ExportedMap, geoJsonOf, PAYLOAD_ID, ROWS, WORKER } from "../html-format.ts";
 import "../../stage/stage.css";
 
 const container = document.getElementById("map") as HTMLElement;
@@ -20,10 +20,15 @@ function unpack(): Map<string, Uint8Array<ArrayBuffer>> {
   return new Map(Object.entries(unzipSync(bytes)));
 }
 
+function jsonOf(address: string, bytes: Uint8Array): object {
+  if (!address.endsWith(ROWS)) return JSON.parse(strFromU8(bytes));
+  return geoJsonOf(JSON.parse(strFromU8(gunzipSync(bytes))));
+}
+
 function serve(files: ReturnType<typeof unpack>): void {
   maplibregl.addProtocol("tabwire", async ({ url, type }) => {
     const bytes = files.get(url.slice("tabwire://".length)) ?? new Uint8Array();
-    return { data: type === "json" ? JSON.parse(strFromU8(bytes)) : bytes.slice().buffer };
+    return { data: type === "json" ? jsonOf(url, bytes) : bytes.slice().buffer };
   });
   const archives = new Protocol({ metadata: true });
   maplibregl.addProtocol("pmtiles", archives.tile);
@@ -47,8 +52,7 @@ async function show(): Promise<void> {
   serve(files);
   await Promise.all(charts.map((chart) => loadChart(...chart)));
   await Promise.all(insets.map((inset) => loadInset(...inset)));
-  const fileAt = (path: string) => new Response(read(path));
-  const loadAsset = (path: string) => fileAt(path).arrayBuffer();
+  const loadAsset = (path: string) => new Response(read(path)).arrayBuffer();
   await loadLocator(style, loadAsset);
   declareFonts(addressOf);
   // MapLibre goes by the ending to start a classic worker, the only kind that a file on disk may.
@@ -75,10 +79,9 @@ async function show(): Promise<void> {
   await new Projector(map, {
     loadAsset,
     fetchJson: async (url) =>
-      (url.startsWith("tabwire://")
-        ? fileAt(url.slice("tabwire://".length))
-        : await fetch(url)
-      ).json(),
+      url.startsWith("tabwire://")
+        ? jsonOf(url, read(url.slice("tabwire://".length)))
+        : (await fetch(url)).json(),
   }).follow(style);
   // Only now is the projection known, and a flat map would not look as far north as a globe.
   map.jumpTo({ ...camera, zoom: camera.zoom + (Number.isFinite(closer) ? closer : 0) });
