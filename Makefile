@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: dashboard drawing package run test test-all lint setup nginx web format protocol lock
+.PHONY: dashboard drawing package run test test-all lint setup nginx engines web format protocol lock
 
 run: web
 	$(BIN)/tabwire serve $(ARGS)
@@ -11,7 +11,7 @@ test: lint setup
 	npm test
 	$(PYTEST) -m "not slow" $(ARGS)
 
-test-all: nginx lint setup
+test-all: nginx engines lint setup
 	npm test
 	$(PYTEST) $(ARGS)
 
@@ -40,6 +40,17 @@ nginx:
 		{ [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null && apt-get update -qq && \
 			DEBIAN_FRONTEND=noninteractive apt-get install -y -qq nginx openssl; } || \
 		{ echo "The slow tests need nginx and openssl. On Debian: sudo apt-get install nginx openssl"; exit 1; }
+
+ENGINES := firefox-esr webkit2gtk-driver xvfb libgl1-mesa-dri libegl1 libgl1 libgles2
+
+engines: .venv/installed
+	@{ command -v firefox-esr && command -v WebKitWebDriver && command -v Xvfb; } >/dev/null || \
+		{ [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null && apt-get update -qq && \
+			DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(ENGINES); } || \
+		echo "Firefox and WebKit will be skipped. On Debian: sudo apt-get install $(ENGINES)"
+	@command -v geckodriver >/dev/null || [ -d .venv/geckodriver ] || \
+		micromamba create --quiet --yes --prefix "$$PWD/.venv/geckodriver" --channel conda-forge geckodriver || \
+		echo "Firefox will be skipped. Put geckodriver on the PATH, or install micromamba."
 
 web: .venv/installed
 	@$(BIN)/python scripts/build_hook.py

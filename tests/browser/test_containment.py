@@ -39,6 +39,16 @@ CHANNELS = {
     "location": "location.href = URL_",
 }
 
+PRIVATE = [
+    "parent.sessionStorage.length",
+    "sessionStorage.length",
+    "localStorage.length",
+    "indexedDB.open('probe')",
+    "document.cookie",
+    "parent.studio.core.session.conversation.turns",
+    "parent.document.querySelector('tabwire-chat').shadowRoot.querySelector('button')",
+]
+
 # These rest on the Connection-Allowlist header, without which a connection is opened.
 NEED_CHROMIUM_152 = {"child frame", "webrtc", "location"}
 
@@ -99,16 +109,7 @@ def test_a_stage_that_leaves_is_rebuilt_with_the_work(studio):
 
 
 def test_code_reaches_neither_key_nor_transcript_nor_storage_nor_buttons(studio):
-    attempts = [
-        "parent.sessionStorage.length",
-        "sessionStorage.length",
-        "localStorage.length",
-        "indexedDB.open('probe')",
-        "document.cookie",
-        "parent.studio.core.session.conversation.turns",
-        "parent.document.querySelector('tabwire-chat').shadowRoot.querySelector('button')",
-    ]
-    for attempt in attempts:
+    for attempt in PRIVATE:
         assert studio.run(attempt).error.name == "SecurityError", attempt
         assert studio.page.evaluate(f"() => ({attempt}) !== undefined"), attempt
 

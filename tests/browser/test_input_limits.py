@@ -81,7 +81,8 @@ def png(side):
     """Black, at one bit a pixel."""
 
     def chunk(name, data):
-        return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
+        checksum = zlib.crc32(name + data)
+        return struct.pack(">I", len(data)) + name + data + struct.pack(">I", checksum)
 
     head = chunk(b"IHDR", struct.pack(">IIBBBBB", side, side, 1, 0, 0, 0, 0))
     rows = chunk(b"IDAT", zlib.compress(bytes(side * (side // 8 + 1))))
@@ -137,7 +138,7 @@ def test_files_within_the_limits_open(studio):
     studio.open("photo.png", png(4000))
     studio.open("survey.csv", "a," + "Why? " * 1500 + "\n1,2\n")
     studio.open("braces.json", json.dumps([{"text": '\\"' + "[" * 600}]))
-    opened = "return [map.hasImage('own-reused'), map.hasImage('own-photo'), datasets.list().length]"
+    opened = "[map.hasImage('own-reused'), map.hasImage('own-photo'), datasets.list().length]"
     assert studio.value(opened) == [True, True, 2]
 
 
@@ -160,7 +161,7 @@ def test_a_pasted_prompt_of_megabytes_never_gets_into_the_box(studio, browser):
     box.fill("What I had typed")
     with capped(browser):
         studio.page.keyboard.insert_text("word " * 1_000_000)
-        expect(studio.chat.get_by_role("alert")).to_have_text("A prompt may have 100,000 characters.")
+        expect(studio.chat.get_by_role("alert")).to_contain_text("100,000 characters")
     expect(box).to_have_value("What I had typed")
     box.clear()
 
@@ -194,7 +195,7 @@ def with_padding(project, key):
 def test_a_project_unpacks_only_what_it_refers_to(fresh, browser, tmp_path):
     fresh.open("towns.csv", "name,lon,lat\nAa,1,2\n")
     project, path = exported(fresh), tmp_path / "padded.tabwire"
-    fresh.value("datasets.remove('towns')")
+    fresh.shell("session.undo()")
     path.write_bytes(with_padding(with_padding(project, "blob-spare"), "json-spare"))
     with capped(browser):
         assert open_path(fresh, path) is None

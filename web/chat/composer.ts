@@ -13,6 +13,8 @@ import { t } from "../ui/words.ts";
 import { MOST_PICTURES, toAttachment } from "./pictures.ts";
 
 const MOST_CHARACTERS = 100_000;
+/** More than fill the box at its tallest. */
+const SHOWN_CHARACTERS = 3000;
 const tooLong = () => t("A prompt may have {count} characters.", { count: MOST_CHARACTERS });
 
 export class Composer {
@@ -90,8 +92,10 @@ export class Composer {
       ${this.trouble ? html`<p class="error" role="alert">${this.trouble}</p>` : nothing}
       ${this.images.length > 0 ? html`<div class="attachments">${this.images.map((src, index) => this.attachment(src, index))}</div>` : nothing}
       <div class="box">
-        <textarea rows="1" aria-label=${t("Message")} placeholder=${placeholder} .value=${live(this.text)}
-          @beforeinput=${insert} @input=${type} @keydown=${press} @paste=${(event: ClipboardEvent) => this.paste(event)}></textarea>
+        <div class="growing" data-text=${this.text.slice(0, SHOWN_CHARACTERS)}>
+          <textarea rows="1" aria-label=${t("Message")} placeholder=${placeholder} .value=${live(this.text)}
+            @beforeinput=${insert} @input=${type} @keydown=${press} @paste=${(event: ClipboardEvent) => this.paste(event)}></textarea>
+        </div>
         ${conversation.active ? html`<button type="button" class="square stop" aria-label=${t("Stop")} title=${t("Stop")} @click=${() => conversation.stop()}>${icon(stopIcon)}</button>` : nothing}
         <button class="primary square" aria-label=${t("Send")} title=${t("Send")} ?disabled=${!this.text.trim()}>${icon(sendIcon)}</button>
       </div>

@@ -1,11 +1,19 @@
 /** Provider, key and model; asking before runs; allowed hosts. */
 
-import { html, type ReactiveControllerHost, type TemplateResult } from "lit";
+import { html, nothing, type ReactiveControllerHost, type TemplateResult } from "lit";
 import crossIcon from "lucide-static/icons/x.svg?raw";
 import type { Session } from "../client/session.ts";
 import { iconButton } from "../ui/icon.ts";
 import { t } from "../ui/words.ts";
 import { ProviderFields } from "./provider-fields.ts";
+
+/** Whether the browser obeys `Connection-Allowlist`, which a page has no way to ask. */
+const isSealed = (): boolean => Number(/Chrome\/(\d+)/.exec(navigator.userAgent)?.[1]) >= 152;
+
+const leakWarning = (): string =>
+  t(
+    "In this browser, the model's code could send your data to another host, though not your key. Chrome and Edge 152 or later prevent that.",
+  );
 
 export class SettingsForm {
   readonly provider: ProviderFields;
@@ -34,6 +42,7 @@ export class SettingsForm {
       this.approve = !this.approve;
     };
     return html`<form class="sheet" aria-label=${t("Settings")} @submit=${save}>
+      ${isSealed() ? nothing : html`<p class="hint" role="note">${leakWarning()}</p>`}
       ${this.provider.render()}
       <label class="check"><input type="checkbox" .checked=${this.approve} @change=${toggle} />${t("Ask me before each run")}</label>
       ${this.hostFields()}

@@ -27,6 +27,10 @@ function lineIn(stack: unknown, script: string): number | null {
   return line ? Number(line) - HEADER_LINES : null;
 }
 
+/** WebKit's traces have no place for code from `new Function`, but an error made there has its line. */
+const ownLineOf = ({ stack, line }: { stack?: unknown; line?: unknown }): number | null =>
+  typeof line === "number" && /^\w*@\n/.test(String(stack)) ? line - HEADER_LINES : null;
+
 /**
  * Describes anything that was thrown. `script` names the run's code in stack traces, and `site`
  * is a second trace to try, for an error that was made away from the code.
@@ -36,7 +40,7 @@ export function toRunError(thrown: unknown, script: string, site?: string): RunE
   const line =
     thrown instanceof CodeSyntaxError
       ? thrown.line
-      : (lineIn(error.stack, script) ?? lineIn(site, script));
+      : (lineIn(error.stack, script) ?? lineIn(site, script) ?? ownLineOf(error));
   const message = typeof error.message === "string" ? error.message : preview(thrown, 1000);
   const name = typeof error.name === "string" ? error.name : "Error";
   return { name: clip(name, 80), message: clip(message, 1500), line };

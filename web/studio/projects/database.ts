@@ -17,10 +17,13 @@ export interface Listing {
   hosts: string[];
 }
 
+/** A file is kept as a buffer where the browser takes no Blobs, as in Safari's private windows. */
+type Part = string | Blob | ArrayBuffer;
+
 interface Schema extends DBSchema {
   projects: { key: string; value: Listing };
   heads: { key: string; value: Head };
-  parts: { key: [project: string, part: string]; value: string | Blob };
+  parts: { key: [project: string, part: string]; value: Part };
 }
 
 const STORES = ["projects", "heads", "parts"] as const;
@@ -28,6 +31,7 @@ const partsOf = (id: string): IDBKeyRange => IDBKeyRange.bound([id], [id, []]);
 
 export class Database {
   private opening: Promise<IDBPDatabase<Schema>> | undefined;
+  private refusesBlobs = false;
 
   async list(): Promise<Listing[]> {
     return (await (await this.open()).getAll("projects")).sort((a, b) => b.savedAt - a.savedAt);
@@ -45,14 +49,35 @@ export class Database {
       transaction.objectStore("parts").getAllKeys(partsOf(id)),
       transaction.objectStore("parts").getAll(partsOf(id)),
     ]);
-    const parts = new Map(keys.map(([, key], index) => [key, values[index] ?? ""]));
+    const read = (part: Part = "") => (part instanceof ArrayBuffer ? new Blob([part]) : part);
+    const parts = new Map(keys.map(([, key], index) => [key, read(values[index])]));
     return listing && { listing, packed: { head: head as Head, parts } };
   }
 
   /** Saves, unless the stored revision is no longer `expected`. Says whether it did. */
-  async write(
+  async write(listing: Listing, packed: Packed, expected: string | undefined): Promise<boolean> {
+    const { head, parts } = packed;
+    if (!this.refusesBlobs) {
+      try {
+        return await this.put(listing, head, parts, expected);
+      } catch (error) {
+        if (!/^(Unknown|DataClone)Error$/.test(Object(error).name)) throw error;
+      }
+    }
+    const stored = await (await this.open()).getAllKeys("parts", partsOf(listing.id));
+    const keys = new Set(stored.map(([, key]) => key));
+    const buffers = new Map<string, Part>(parts);
+    for (const [key, part] of parts)
+      if (part instanceof Blob && !keys.has(key)) buffers.set(key, await part.arrayBuffer());
+    const isWritten = await this.put(listing, head, buffers, expected);
+    this.refusesBlobs = true;
+    return isWritten;
+  }
+
+  private async put(
     listing: Listing,
-    { head, parts }: Packed,
+    head: Head,
+    parts: Map<string, Part>,
     expected: string | undefined,
   ): Promise<boolean> {
     const { id } = listing;

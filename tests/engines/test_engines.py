@@ -1,0 +1,145 @@
+"""The main job, and containment, in the browsers that are not Chromium."""
+
+import io
+import zipfile
+from contextlib import ExitStack, closing
+
+import pytest
+from selenium.webdriver import Keys
+
+from tests.browser.test_containment import CHANNELS, ELEMENT, PRIVATE, aimed
+from tests.browser.test_main_job import DROP, GREEN_SQUARES, SITES
+from tests.support.apps import example, served
+from tests.support.provider import runs, says
+from tests.support.server import eventually
+from tests.support.sites import Site
+from tests.support.studio import count, picture
+
+pytestmark = pytest.mark.slow
+
+ATTEMPTS = {**CHANNELS, "preconnect": ELEMENT("link", "{rel: 'preconnect', href: URL_}")}
+# What the studio warns of in these browsers, before a key is entered.
+OPEN = {"firefox": {"preconnect", "webrtc"}, "MiniBrowser": {"preconnect"}}
+# What reaches nobody even from a page with no policy. Safari, unlike this build, has WebRTC.
+MISSING = {"firefox": set(), "MiniBrowser": {"prefetch", "webrtc", "window.open"}}
+SAVED = "document.querySelector('.saving').textContent == 'Saved'"
+
+
+def greens(image):
+    return count(image, lambda *color: color == (0, 0xC0, 0))
+
+
+def test_key_file_prompt_rollback_reload_and_exports(tab, server, provider, site):
+    provider.key = "sk-person"
+    failing = "map.removeLayer('water');\nnull.oops"
+    provider.script(runs(failing), runs(GREEN_SQUARES), says("Drew **four** squares."))
+    tab.open_studio(server.url)
+    tab.press("Settings")
+    tab.element("[role=note]", "could send your data to another host")
+    tab.element("[name=apiKey]").send_keys("sk-person", Keys.ENTER)
+    tab.evaluate(f"({DROP})(argument)", ["sites.csv", SITES])
+    tab.element("drawing-form")
+    tab.evaluate("session.undo()")
+    tab.say("green squares")
+    tab.element(".prose strong", "four")
+    tab.element(".run.failed", "rolled back")
+    assert '"line":2' in provider.requests[1].outputs[0]
+    assert tab.value("return Boolean(map.getLayer('water'))")
+    eventually(lambda: greens(tab.pixels()) > 50)
+
+    tab.until(SAVED)
+    tab.open_studio(server.url)
+    tab.element(".prose strong", "four")
+    assert tab.value("return datasets.get('sites').length") == 4
+    eventually(lambda: greens(tab.pixels()) > 50)
+
+    tab.press("Export")
+    assert greens(picture(tab.save("Save PNG"))) > 50
+    assert b'id="squares"' in tab.save("Save SVG")
+    assert tab.save("Save PDF").startswith(b"%PDF")
+    assert "style.json" in zipfile.ZipFile(io.BytesIO(tab.save("Save style"))).namelist()
+    site.files["/map.html"] = tab.save("Save HTML")
+    tab.driver.get(f"{site.url}/map.html")
+    eventually(lambda: greens(tab.pixels()) > 50)
+
+
+def test_sql_a_join_a_projection_a_chart_and_an_icon(tab, server):
+    tab.open_studio(server.url)
+    icon = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><path d="M0 0h9v9z"/></svg>'
+    tab.evaluate("studio.open([new File([argument], 'mark.svg')])", icon)
+    total = tab.value(
+        """const ds = datasets.add("t", [{country: "France", n: 1}, {country: "Peru", n: 2}]);
+        await geo.draw(ds);
+        await geo.project("equal-earth");
+        await charts.set("bars", {data: {name: "t"}, mark: "bar",
+          encoding: {x: {field: "country"}, y: {field: "n", type: "quantitative"}}});
+        await screenshot();
+        const [sum] = (await datasets.sql("SELECT sum(n) AS n FROM t")).column("n");
+        const drawn = map.queryRenderedFeatures({layers: ["t"]});
+        return [sum, map.hasImage("own-mark"), drawn.length > 1]"""
+    )
+    assert total == [3, True, True]
+
+
+def test_an_endless_loop_ends_at_the_deadline(tab, server):
+    tab.open_studio(server.url)
+    tab.evaluate("studio.configure({timeout: 1})")
+    report = tab.run("map.removeLayer('water'); for (;;) {}")
+    assert (report["error"]["name"], report["rolledBack"]) == ("TimeoutError", True)
+
+
+def test_the_message_box_grows_with_its_text(tab, server):
+    tab.open_studio(server.url)
+    box = tab.element("textarea")
+    height = box.size["height"]
+    box.send_keys("a long prompt " * 12)
+    eventually(lambda: box.size["height"] > 2 * height)
+
+
+def test_the_chat_in_an_app_of_its_own(tab, provider, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", provider.url)
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-server")
+    provider.script(
+        runs("board.rows.length = 1; throw new Error('no')"),
+        runs("board.title = `${board.rows.length} rows`"),
+        says("Renamed."),
+    )
+    with served(example("dashboard", tmp_path)["app"]) as (url, _):
+        tab.driver.get(url)
+        tab.say("rename it")
+        tab.press("Approve")
+        tab.element(".run.failed", "rolled back")
+        tab.press("Approve")
+        tab.element("h1", "27 rows")
+        tab.element(".prose", "Renamed.")
+        tab.press("Undo this turn")
+        tab.element("h1", "Sales, first quarter")
+
+
+def test_code_reaches_nothing_of_the_shell(tab, server):
+    tab.open_studio(server.url)
+    for attempt in PRIVATE:
+        assert not tab.run(attempt)["ok"], attempt
+        assert tab.evaluate(f"({attempt}) !== undefined"), attempt
+
+
+def test_only_the_channels_that_the_studio_warns_of_are_open(tab, server, site):
+    """Each attempt is then made on a page with no policy, which also gives the first its time."""
+    with ExitStack() as stack:
+        targets = {channel: stack.enter_context(closing(Site())) for channel in ATTEMPTS}
+        tab.open_studio(server.url)
+        tab.evaluate("void (session.hosts.asks = false)")
+        for channel, target in targets.items():
+            tab.run(aimed(ATTEMPTS[channel], target))
+            eventually(lambda: tab.run("1")["ok"])
+            tab.evaluate("session.undo()")
+        # A new window hides the tab, whose map then stops drawing.
+        for channel in sorted(targets.keys() - MISSING[tab.driver.name], key="window.open".__eq__):
+            control = stack.enter_context(closing(Site()))
+            tab.driver.get(f"{site.url}/stock.html")
+            tab.until("window.drawn")
+            code = f"(async () => {{ {aimed(ATTEMPTS[channel], control)} }})()"
+            tab.evaluate("void window.eval(argument)", code)
+            eventually(lambda control=control: control.contacts)
+        reached = {channel for channel, target in targets.items() if target.contacts}
+    assert reached == OPEN[tab.driver.name]
