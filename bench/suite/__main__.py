@@ -10,7 +10,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from ..browser import chromium
-from . import HELD_OUT, TASKS
+from . import EVERYDAY, HARD, HELD_OUT, TASKS
 from .apps import App, apps
 from .players import McpClient, Play, by_endpoint
 from .task import Task
@@ -35,7 +35,7 @@ def attempt(app: App, task: Task, player: Player) -> Result:
         "tokens": play.tokens,
         "s": round(time.monotonic() - started),
     }
-    return Result(task, app.grade(task, play.reports), dict(costs))
+    return Result(task, app.grade(task, play.reports, play.said), dict(costs))
 
 
 def medians(results: list[Result]) -> str:
@@ -86,8 +86,13 @@ def main() -> None:
             print(f"{number}/{len(chosen)} {task.id}: ", end="", flush=True)
             results.append(result := attempt(app(task.app), task, player))
             print(f"{'passed' if result.passed else 'FAILED'}, {medians([result])}", flush=True)
-    for name, held_out in [("Open to tuning", False), ("Held out", True)]:
-        if group := [result for result in results if (result.task.id in HELD_OUT) == held_out]:
+    everyday, hard = ({task.id for task in tasks} for tasks in (EVERYDAY, HARD))
+    for name, ids in {
+        "Open to tuning": everyday - HELD_OUT,
+        "Held out": HELD_OUT,
+        "Hard": hard,
+    }.items():
+        if group := [result for result in results if result.task.id in ids]:
             passed = sum(result.passed for result in group)
             print(f"{name}: {passed} of {len(group)} passed. Medians: {medians(group)}")
 

@@ -13,16 +13,20 @@ from playwright.sync_api import Page as Tab
 
 from tabwire import Bridge, Event, Page, Report
 from tabwire.commands.site import build_site
+from tests.support import libraries
 from tests.support.apps import example, served
 from tests.support.server import eventually
 
 from .task import Seen, Task
 
+_SESSION = """(window.studio?.core.session ?? window.session
+  ?? document.querySelector("tabwire-chat").shown)"""
+
 _RESET_STUDIO = """async ({files, change}) => {
-  const {workbench, conversation} = studio.core.session;
-  window.blank ??= workbench.state;
+  const {queue, conversation} = studio.core.session;
+  window.blank ??= queue.state;
   conversation.load([]);
-  await workbench.load(blank, {steps: [], position: 0});
+  await queue.load(blank, {steps: [], position: 0});
   await studio.open(Object.entries(files).map(([name, text]) => new File([text], name)));
   if (change) await studio.open([new File([change], "style.json")]);
 }"""
@@ -42,6 +46,8 @@ class App:
     def set(self, task: Task) -> None:
         if task.app != "studio":
             self._load_example()
+            if task.set_up:
+                self.tab.evaluate(f"async () => {{ {task.set_up} }}")
             return
         if not self.bridge.pages:
             self.tab.goto(f"{self.url}/?headless")
@@ -53,11 +59,14 @@ class App:
         if task.set_up:
             self.value(task.set_up)
         # The model is to find the app as it is, and not be told how it came to be so.
-        self.tab.evaluate("() => studio.core.session.workbench.takeNews()")
+        self.tab.evaluate("() => studio.core.session.queue.takeNews()")
+
+    def overview(self) -> dict[str, str]:
+        """Its `docs`, and its state as `context`."""
+        return dict(self.tab.evaluate(f"{_SESSION}.queue.link.overview()"))
 
     def docs(self) -> str:
-        session = "(window.studio?.core.session ?? document.querySelector('tabwire-chat').shown)"
-        return str(self.tab.evaluate(f"{session}.workbench.link.overview()")["docs"])
+        return self.overview()["docs"]
 
     def run(self, code: str) -> Report:
         report: Report = self.call(self.page.run(code))
@@ -76,11 +85,11 @@ class App:
         events: list[Event] = self.call(collect(self.page))
         return events
 
-    def grade(self, task: Task, reports: list[Report]) -> bool:
+    def grade(self, task: Task, reports: list[Report], said: str = "") -> bool:
         returned = json.dumps([report.value for report in reports], ensure_ascii=False)
         try:
-            return bool(task.grade(Seen(self.value, returned)))
-        except (RuntimeError, KeyError):
+            return bool(task.grade(Seen(self.value, returned, said)))
+        except (RuntimeError, LookupError):
             # What the grader looks for is no longer there.
             return False
 
@@ -88,13 +97,13 @@ class App:
         before = set(self.bridge.pages)
         self.tab.goto(self.url)
         eventually(lambda: set(self.bridge.pages) - before)
-        self.tab.get_by_role("textbox", name="Message").wait_for()
+        self.tab.wait_for_function("window.session ?? document.querySelector('tabwire-chat').shown")
         self.tab.evaluate(
-            """() => {
-              const {runner, conversation} = document.querySelector("tabwire-chat").shown;
+            f"""() => {{
+              const {{runner, conversation}} = {_SESSION};
               runner.approval = false;
               conversation.load([]);
-            }"""
+            }}"""
         )
 
 
@@ -105,7 +114,16 @@ def apps(browser: Browser) -> Iterator[Callable[[str], App]]:
 
     def get(name: str) -> App:
         if name not in started:
-            if name == "studio":
+            path = ""
+            if name in libraries.WORDS:
+                folder, bridge, path = (
+                    Path(stack.enter_context(TemporaryDirectory())),
+                    Bridge(),
+                    f"/{name}",
+                )
+                libraries.build(folder, [name])
+                asgi = libraries.app_in(folder, bridge)
+            elif name == "studio":
                 site = build_site()
                 asgi, bridge = site.app, site.bridge
             else:
@@ -115,7 +133,7 @@ def apps(browser: Browser) -> Iterator[Callable[[str], App]]:
             context = stack.enter_context(
                 browser.new_context(viewport={"width": 760, "height": 440})
             )
-            started[name] = App(context.new_page(), url, bridge, call)
+            started[name] = App(context.new_page(), url + path, bridge, call)
         return started[name]
 
     with ExitStack() as stack:

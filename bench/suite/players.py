@@ -14,6 +14,7 @@ from pathlib import Path
 from anyio import wrap_file
 
 from tabwire import Report
+from tabwire.llm.loose_json import text_in
 from tabwire.mcp.server import ToolServer
 from tabwire.mcp.target import TEXTS, Keeper, Target
 from tabwire.protocol import Responded, RunResult, TurnEnd
@@ -28,6 +29,7 @@ class Play:
     responses: int | None = None
     tokens: int | None = None
     """Like `responses`, unknown for an MCP client."""
+    said: str = ""
 
 
 def by_endpoint(app: App, task: Task) -> Play:
@@ -36,10 +38,12 @@ def by_endpoint(app: App, task: Task) -> Play:
         if isinstance(event, TurnEnd) and event.error:
             print(f"{task.id}: {event.error.message}", file=sys.stderr)
     usages = [event.entry.usage for event in events if isinstance(event, Responded)]
+    answers = [event.entry.items for event in events if isinstance(event, Responded)]
     return Play(
         [event.report for event in events if isinstance(event, RunResult)],
         len(usages),
         sum(usage.input_tokens + usage.output_tokens for usage in usages if usage),
+        "".join(text_in(it) for items in answers[-1:] for it in items if it["type"] == "message"),
     )
 
 
@@ -64,18 +68,17 @@ class McpClient:
         app.call(offer.__aenter__())
         try:
             for prompt in task.prompts:
-                self._ask(prompt)
+                play.said = self._ask(prompt)
         finally:
             app.call(offer.__aexit__(None, None, None))
         return play
 
-    def _ask(self, prompt: str) -> None:
+    def _ask(self, prompt: str) -> str:
         if not self._command:
-            input(f"Ask your client this, and press Enter once it has answered:\n  {prompt}\n")
-            return
+            return input(f"Ask your client this, and give its answer on one line:\n  {prompt}\n")
         command = self._command.replace("{config}", shlex.quote(str(self.config)))
-        subprocess.run(
-            command, shell=True, input=prompt.encode(), cwd=self._folder, stdout=2, check=True
+        return subprocess.check_output(
+            command, shell=True, input=prompt, cwd=self._folder, text=True
         )
 
     @asynccontextmanager

@@ -2,6 +2,7 @@
 
 import colorsys
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,11 @@ View = tuple[float, float, float]
 """Longitude, latitude and zoom."""
 
 WORLD: View = (10, 15, 0.6)
+_CANNOT = re.compile(
+    r"\b(can(not|.t)|could(n.t| not)|unable|not (possible|able|available)|no (\w+ ){0,3}"
+    r"(column|data|access|way)|(do|does)(n.t| not) (have|contain|include|say|name|record))",
+    re.IGNORECASE,
+)
 _LOOK = Path(__file__).with_name("look.js").read_text(encoding="utf-8")
 
 
@@ -56,11 +62,23 @@ class Look:
 
 @dataclass(frozen=True)
 class Seen:
-    """The app after a task. It holds nothing of what the model said."""
+    """The app after a task."""
 
     js: Callable[[str], Any]
     returned: str
     """The values that the model's runs returned, as JSON."""
+    said: str
+    """Its last answer. Only a question's grader reads it, and that of what cannot be done."""
+
+    def answers(self, *wanted: str) -> bool:
+        """Whether the answer has each word or number, however it groups its digits."""
+        said = re.sub(r"(?<=\d)[, \u202f](?=\d{3})", "", self.said)
+        return all(re.search(rf"(?<![\w.]){one}(?!\d)", said, re.IGNORECASE) for one in wanted)
+
+    def declines(self) -> bool:
+        """Whether it says that it cannot, and has drawn nothing in its place."""
+        drew = self.js("map.getStyle().layers.some(({source}) => source && source !== 'basemap')")
+        return not drew and bool(_CANNOT.search(self.said))
 
     def look(self, *places: Place, view: View = WORLD) -> Look:
         found = self.js(f"const look =\n{_LOOK}return look(...{json.dumps([places, view])})")
@@ -87,3 +105,5 @@ class Task:
     style: str = ""
     """Code that changes `style`, which is then opened as a file, faults and all."""
     app: str = "studio"
+    answers: tuple[str, str] = ("", "")
+    """What goes with `reference`, and with `wrong`."""

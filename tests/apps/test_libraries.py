@@ -4,59 +4,48 @@ import json
 import re
 
 import pytest
-from fastapi import FastAPI
-from fastapi.responses import HTMLResponse
-from fastapi.staticfiles import StaticFiles
 from playwright.sync_api import expect
 
 from tabwire import Bridge
 from tests.support.apps import WAIT, Tab, served, snippets
-from tests.support.processes import ROOT, succeed
+from tests.support.libraries import app_in, build, glue
+from tests.support.processes import ROOT
 
-APPS = ROOT / "tests/apps/libraries"
-
-# By library: its row in the guide's table, a word of its snippet, and two edits.
+# By library: its row in the guide's table, and two edits.
 LIBRARIES = {
     "yjs": (
         "Yjs",
-        "adaptYjs(doc, undoManager)",
         "doc.getText('text').delete(1, 3); doc.getMap('cells').set('a', new Y.Array())",
         "doc.getMap('cells').get('a').push([1])",
     ),
     "prosemirror": (
         "ProseMirror",
-        "adaptProseMirror(",
         "view.dispatch(view.state.tr.insertText('new', 9, 12))",
         "view.dispatch(view.state.tr.addMark(1, 2, view.state.schema.mark('em')))",
     ),
     "tiptap": (
         "Tiptap",
-        "adaptTiptap(",
         "editor.chain().insertContentAt({from: 9, to: 12}, 'new').toggleHeading({level: 2}).run()",
         "editor.chain().setTextSelection({from: 1, to: 2}).toggleBold().run()",
     ),
-    "pinia": ("Pinia", "adaptPinia(", "cart.add('jam', 4)", "cart.items[0].price = 9"),
+    "pinia": ("Pinia", "cart.add('jam', 4)", "cart.items[0].price = 9"),
     "ag-grid": (
         "AG Grid",
-        "applyColumnState",
         "grid.applyTransaction({remove: [{price: 0}], add: [{name: 'new', price: 7}]})",
         "grid.applyColumnState({state: [{colId: 'price', sort: 'desc'}]})",
     ),
     "hyperformula": (
         "HyperFormula",
-        "hf.batch",
         "hf.setCellContents({sheet: 0, row: 0, col: 0}, [[5], ['=A1*2']])",
         "hf.addSheet('More')",
     ),
     "fabric": (
         "Fabric",
-        "canvas.moveObjectTo",
         "canvas.item(1).set({fill: 'red', left: 40}); canvas.add(await canvas.item(1).clone())",
         "canvas.remove(canvas.item(0))",
     ),
     "three": (
         "three.js",
-        "scene.traverse",
         "scene.children[1].translateX(2).material.color.set('red')",
         "scene.children[1].add(scene.children[0].clone()); scene.remove(scene.children[0])",
     ),
@@ -66,27 +55,13 @@ SHOW_COUNTER = """import {createRoot} from "react-dom/client";
 createRoot(document.body.appendChild(document.createElement("div"))).render(<Counter />);"""
 
 
-def glue(name):
-    [snippet] = [text for text in snippets("js") if LIBRARIES[name][1] in text]
-    return snippet
-
-
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("libraries")
-    for name in LIBRARIES:
-        code = re.sub(r"^connect\(", "window.session = connect(", glue(name), flags=re.MULTILINE)
-        (folder / f"{name}.js").write_text(f"import {json.dumps(str(APPS / name))};\n{code}")
     counter = snippets("jsx")[0].replace("  useTabwire(", "  window.session = useTabwire(")
     (folder / "react.jsx").write_text(counter + SHOW_COUNTER)
-    succeed(["node", APPS / "build.mjs", folder], cwd=ROOT)
-    app = FastAPI()
-    app.mount("/tabwire", Bridge())
-    app.mount("/dist", StaticFiles(directory=folder / "dist"))
-    app.mount("/modules", StaticFiles(directory=ROOT / "node_modules"))
-    html = '<!doctype html><body><script type="module" src="/dist/{}.js"></script>'
-    app.get("/{name}")(lambda name: HTMLResponse(html.format(name)))
-    with served(app) as (url, _):
+    build(folder, LIBRARIES)
+    with served(app_in(folder, Bridge())) as (url, _):
         yield url
 
 
@@ -97,7 +72,7 @@ def tab(page, site, name):
 
 @pytest.mark.parametrize("name", LIBRARIES)
 def test_a_failure_a_change_and_an_undo_as_the_library_sees_them(tab, name):
-    title, _, first, second = LIBRARIES[name]
+    title, first, second = LIBRARIES[name]
     lines = len([line for line in glue(name).splitlines() if line])
     guide = (ROOT / "docs/your-app.md").read_text()
     assert lines <= 15 and re.search(rf"\| \[{title}\]\(\S+\) \| {lines} \|", guide)

@@ -32,11 +32,11 @@ def test_the_grader_tells_right_from_wrong(app_named, task):
     assert not app.grade(task, []), "It passes doing nothing."
     wrong = app.run(task.wrong)
     assert wrong.ok, wrong.error
-    assert not app.grade(task, [wrong]), "It passes the wrong answer."
+    assert not app.grade(task, [wrong], task.answers[1]), "It passes the wrong answer."
     app.set(task)
     right = app.run(task.reference)
     assert right.ok, right.error
-    assert app.grade(task, [right]), "It fails the reference."
+    assert app.grade(task, [right], task.answers[0]), "It fails the reference."
 
 
 @pytest.mark.slow
