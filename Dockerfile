@@ -1,4 +1,4 @@
-FROM node:20-slim AS web
+FROM node:24-slim AS web
 WORKDIR /src
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci

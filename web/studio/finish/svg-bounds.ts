@@ -35,7 +35,9 @@ function shapesIn(svg: Document): number {
     // A browser draws nothing for a reference that leads back here.
     counts.set(element, 0);
     const ids = [
-      ...(addressOf(element).match(/^#(.+)/)?.slice(1) ?? []),
+      ...(addressOf(element)
+        .match(/^#(.+)/)
+        ?.slice(1) ?? []),
       ...[...element.attributes].flatMap(({ value }) => idsIn(value)),
       ...(styled.get(element) ?? []),
     ];
@@ -47,7 +49,8 @@ function shapesIn(svg: Document): number {
 }
 
 function blobOf(address: string): Blob {
-  const [, type = "", isBase64, data = ""] = /^data:([^;,]*).*?(;base64)?,(.*)/is.exec(address) ?? [];
+  const [, type = "", isBase64, data = ""] =
+    /^data:([^;,]*).*?(;base64)?,(.*)/is.exec(address) ?? [];
   if (!isBase64) return new Blob([decodeURIComponent(data)], { type });
   return new Blob([Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0))], { type });
 }
