@@ -13,7 +13,7 @@ import type { Active } from "../client/conversation.ts";
 import { indexOf } from "../client/history.ts";
 import { isPicture } from "../client/isolation/untrusted.ts";
 import type { Session } from "../client/session.ts";
-import { stepIdOf, type Turn, usageOf } from "../client/transcript.ts";
+import { promptOf, stepIdOf, type Turn, usageOf } from "../client/transcript.ts";
 import type { Failure } from "../protocol.generated.ts";
 import { iconButton } from "../ui/icon.ts";
 import { t } from "../ui/words.ts";
@@ -152,8 +152,7 @@ function footer(
 }
 
 export function turnView(turn: Turn, session: Session, controls: TurnControls): TemplateResult {
-  const [prompt] = turn.entries;
-  const { text = "", images = [] } = prompt?.kind === "prompt" ? prompt : {};
+  const { text = "", images = [] } = promptOf(turn);
   const active =
     session.conversation.active?.turn === turn ? session.conversation.active : undefined;
   const done = partsOf(turn);

@@ -44,6 +44,8 @@ export interface History {
   readonly undone?: readonly string[];
 }
 
+export const idsOf = (steps: Steps): string[] => steps.map(({ id }) => id);
+
 export const linesOf = ({ steps, branches = [] }: History): Branch[] => [
   { from: null, steps },
   ...branches,

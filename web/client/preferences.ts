@@ -2,7 +2,7 @@
 
 import type { Settings } from "../protocol.generated.ts";
 import { Observable } from "./observable.ts";
-import { readStored, writeStored } from "./stored.ts";
+import { type Place, readStored, writeStored } from "./stored.ts";
 
 export interface Choices extends Settings {
   /** Keep the key on this device, and not only in this tab. */
@@ -74,12 +74,12 @@ export class Preferences extends Observable {
     this.changed();
   }
 
-  private stored(place: (typeof PLACES)[number]): Keys {
+  private stored(place: Place): Keys {
     if (place === "sessionStorage") return this.keys;
     return (this.takesKey && readStored<Keys>(place, KEYS)) || {};
   }
 
-  private keep(place: (typeof PLACES)[number], address: string, key?: string): boolean {
+  private keep(place: Place, address: string, key?: string): boolean {
     const keys = Object.assign(this.stored(place), { [address]: key || undefined });
     return this.takesKey && writeStored(place, KEYS, keys);
   }

@@ -1,7 +1,7 @@
 /** The one queue through which runs, hand edits, undo and redo reach the app. */
 
 import { nanoid } from "nanoid";
-import { messageOf } from "../runtime/errors.ts";
+import { messageOf, nameOf } from "../runtime/errors.ts";
 import type { Move, Moved } from "../runtime/moves.ts";
 import { bounded, clip, failedReport } from "../runtime/report.ts";
 import type { Outcome, RuntimeLink, Work } from "../runtime/runtime.ts";
@@ -12,6 +12,7 @@ import {
   atPosition,
   type History,
   type HistoryStep,
+  idsOf,
   indexOf,
   onlyIn,
   recorded,
@@ -107,8 +108,7 @@ export class Queue extends Observable {
         }
         return outcome;
       } catch (error) {
-        const name = error instanceof Error ? error.name : "Error";
-        return { report: failedReport(name, messageOf(error)) };
+        return { report: failedReport(nameOf(error), messageOf(error)) };
       } finally {
         signal?.removeEventListener("abort", stop);
       }
@@ -254,9 +254,7 @@ export class Queue extends Observable {
     if (!first || !last) return undefined;
     const resumes = last.way === "redo" && last.id === this.resumption?.step;
     const state = (resumes && this.resumption?.state) || last.to;
-    const [off, on] = [onlyIn(this.history, place), onlyIn(place, this.history)].map((steps) =>
-      steps.map(({ id }) => id),
-    );
+    const [off, on] = [onlyIn(this.history, place), onlyIn(place, this.history)].map(idsOf);
     const moved = await this.link.move({
       crossings,
       state,

@@ -1,7 +1,7 @@
 /** What a person can do to an earlier turn: undo it, redo it, ask again, or see another answer. */
 
 import { clip } from "../runtime/report.ts";
-import { type HistoryStep, indexOf, isUndone } from "./history.ts";
+import { type HistoryStep, idsOf, indexOf, isUndone } from "./history.ts";
 import type { Later, Questions } from "./questions.ts";
 import { type Queue, wordsFor } from "./queue.ts";
 import { since } from "./revision.ts";
@@ -16,7 +16,6 @@ interface Conversation {
   atRest<T>(work: () => Promise<T>): Promise<T>;
 }
 
-const idsOf = (steps: HistoryStep[]): string[] => steps.map(({ id }) => id);
 const titleOf = (turn: Turn): string => clip(promptOf(turn).text, 60);
 
 export class Reviser {

@@ -5,6 +5,7 @@ import {
   atPosition,
   type History,
   type HistoryStep,
+  idsOf,
   indexOf,
   justAfter,
   onlyIn,
@@ -36,7 +37,6 @@ export function planFor(history: History, { undoes, redoes }: Revision) {
   const place = last
     ? justAfter(history, last.id)
     : atPosition(history, history.steps.indexOf(first as HistoryStep));
-  const idsOf = (steps: HistoryStep[]): string[] => steps.map(({ id }) => id);
   const are = (a: HistoryStep[], b: HistoryStep[]) => `${idsOf(a)}` === `${idsOf(b)}`;
   if (are(onlyIn(history, place), going) && are(onlyIn(place, history), coming)) return { place };
 

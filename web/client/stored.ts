@@ -1,6 +1,6 @@
 /** Small values in web storage, each with its format's version. */
 
-type Place = "localStorage" | "sessionStorage";
+export type Place = "localStorage" | "sessionStorage";
 
 const FORMAT = 1;
 

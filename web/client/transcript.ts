@@ -14,8 +14,6 @@ import {
 import { type Report, withoutShown } from "../runtime/report.ts";
 import type { State } from "../runtime/scope.ts";
 
-export type { Report };
-
 export interface Ending {
   /** "interrupted": the page was closed in the middle of the turn. */
   reason: Exclude<TurnEnd["reason"], "draining"> | "interrupted";

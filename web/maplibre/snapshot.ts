@@ -53,7 +53,7 @@ export interface MapSnapshot {
 }
 
 /** Rounded, since MapLibre's own arithmetic drifts in the last digits. */
-export function cameraOf(map: MapLibre): Camera {
+function cameraOf(map: MapLibre): Camera {
   const round = (value: number): number => Math.round(value * 1e7) / 1e7 + 0;
   const { lng, lat } = map.getCenter();
   const { top = 0, right = 0, bottom = 0, left = 0 } = map.getPadding();

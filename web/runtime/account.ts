@@ -2,14 +2,12 @@
 
 import { pick } from "es-toolkit";
 import type { Watcher } from "./adapter.ts";
-import { differ, equal } from "./compare.ts";
+import { differ, equal, type Fields } from "./compare.ts";
 import { messageOf } from "./errors.ts";
 import { type Exposed, isPending } from "./exposed.ts";
 import { originOf } from "./identity.ts";
 import { merge } from "./merge.ts";
 import { bounded } from "./report.ts";
-
-type Fields = Record<string, unknown>;
 
 export class Account {
   /** Why the object cannot be rolled back in this run, though its adapter should see to that. */

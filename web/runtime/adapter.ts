@@ -35,7 +35,7 @@ export interface Asset {
 export interface Adapter<Snapshot = unknown, Step = unknown> {
   /** What the model should know about the object. It must not change between requests. */
   docs?: string;
-  /** The object's present state in a few lines, sent last in each request. */
+  /** The object's present state in a few lines, which the model is told as it changes. */
   context?(): unknown;
   /**
    * The state, structured-cloneable. Returning the same object as last time says, at no cost,

@@ -1,11 +1,8 @@
 /** The names that are in scope in every app. */
 
 import { namedError } from "./errors.ts";
-import { clip, type Report } from "./report.ts";
+import { clip, MOST_CHECKS, MOST_PICTURES, type Report } from "./report.ts";
 import type { Scope } from "./scope.ts";
-
-const MOST_PICTURES = 4;
-const MOST_CHECKS = 200;
 
 export interface RunHooks {
   scope: Scope;
@@ -17,7 +14,7 @@ export interface RunHooks {
 /** Holds the run open until `work` has ended, since code often forgets to await it. */
 type Track = <T>(work: Promise<T>) => Promise<T>;
 
-export function toDataUrl(picture: string | Blob): Promise<string> {
+function toDataUrl(picture: string | Blob): Promise<string> {
   if (typeof picture === "string") return Promise.resolve(picture);
   return new Promise((resolve, reject) => {
     const reader = new FileReader();

@@ -2,7 +2,7 @@
 
 import { findCopies, isAsset, sameBlob } from "./blobs.ts";
 
-type Fields = Record<string, unknown>;
+export type Fields = Record<string, unknown>;
 
 export function isRecord(value: unknown): value is Fields {
   if (typeof value !== "object" || value === null) return false;

@@ -8,6 +8,10 @@ export function namedError(name: string, message: string): Error {
   return Object.assign(new Error(message), { name });
 }
 
+export function nameOf(thrown: unknown): string {
+  return thrown instanceof Error ? thrown.name : "Error";
+}
+
 export function messageOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.message : String(thrown);
 }

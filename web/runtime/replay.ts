@@ -6,9 +6,7 @@
 import { pickBy } from "es-toolkit";
 import { idOf, inOrder } from "./align.ts";
 import { isAsset } from "./blobs.ts";
-import { equal, isRecord, keysOf } from "./compare.ts";
-
-type Fields = Record<string, unknown>;
+import { equal, type Fields, isRecord, keysOf } from "./compare.ts";
 
 const isFields = (part: unknown): part is Fields => isRecord(part) && !isAsset(part);
 const isKeyed = (part: unknown): part is Fields[] =>

@@ -7,6 +7,8 @@ export interface Report extends SentReport {
   shown?: string[];
 }
 
+export const MOST_PICTURES = 4;
+export const MOST_CHECKS = 200;
 export const MOST_SHOWN = 8;
 export const LONGEST_SHOWN = 4_000_000;
 

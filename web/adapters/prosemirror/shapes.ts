@@ -1,7 +1,6 @@
 /** The little that is used of ProseMirror's classes. */
 
 export interface Node {
-  type: { name: string };
   attrs: Record<string, unknown>;
   eq(other: Node): boolean;
   slice(from: number, to: number): { eq(other: unknown): boolean };

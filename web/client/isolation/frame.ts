@@ -1,7 +1,7 @@
 /** The outside of the isolated mode: a link to a stage that is rebuilt when it hangs or leaves. */
 
 import type { ServerFunction } from "../../protocol.generated.ts";
-import { messageOf, namedError } from "../../runtime/errors.ts";
+import { messageOf, namedError, nameOf } from "../../runtime/errors.ts";
 import { timeoutError } from "../../runtime/guard.ts";
 import type { Move, Moved } from "../../runtime/moves.ts";
 import { failedReport } from "../../runtime/report.ts";
@@ -76,7 +76,7 @@ export class FrameLink implements RuntimeLink {
     } catch (error) {
       const rebuilt = rpc !== (await this.ready);
       const message = messageOf(error) + (rebuilt ? REBUILT : "");
-      const report = failedReport(error instanceof Error ? error.name : "Error", message);
+      const report = failedReport(nameOf(error), message);
       const ms = Math.round(performance.now() - started);
       return { report: { ...report, rolledBack: rebuilt, leftovers: [...called], ms } };
     } finally {

@@ -1,6 +1,6 @@
 /** Calls between the shell and the stage. Each side reaches only the functions that the other lists. */
 
-import { messageOf, namedError } from "../../runtime/errors.ts";
+import { messageOf, namedError, nameOf } from "../../runtime/errors.ts";
 
 export const STAGE_HELLO = "tabwire:stage";
 
@@ -64,7 +64,7 @@ export class Rpc {
       const result = await found(...args);
       if (id) this.port.postMessage({ id, value: result });
     } catch (thrown) {
-      const name = thrown instanceof Error ? thrown.name : "Error";
+      const name = nameOf(thrown);
       if (id) this.port.postMessage({ id, error: { name, message: messageOf(thrown) } });
     }
   }

@@ -1,15 +1,20 @@
 /** Run code can forge anything that the stage sends, so its answers are rebuilt field by field. */
 
 import { MAX_CONTEXT_CHARS, MAX_DOCS_CHARS } from "../../protocol.generated.ts";
-import { isRecord } from "../../runtime/compare.ts";
+import { type Fields, isRecord } from "../../runtime/compare.ts";
 import type { Moved } from "../../runtime/moves.ts";
-import { clip, type Json, LONGEST_SHOWN, MOST_SHOWN, type Report } from "../../runtime/report.ts";
+import {
+  clip,
+  LONGEST_SHOWN,
+  MOST_CHECKS,
+  MOST_PICTURES,
+  MOST_SHOWN,
+  type Report,
+} from "../../runtime/report.ts";
 import type { Outcome, Overview } from "../../runtime/runtime.ts";
 import type { State } from "../../runtime/scope.ts";
 import { serialize } from "../../runtime/serialize.ts";
 import type { Transition } from "../../runtime/transaction.ts";
-
-type Fields = Record<string, unknown>;
 
 const fields = (value: unknown): Fields => (isRecord(value) ? value : {});
 const list = (value: unknown, most: number): unknown[] =>
@@ -43,7 +48,7 @@ export function isPicture(value: unknown): value is string {
 function toReport(sent: Fields): Report {
   const error = fields(sent.error);
   const ok = sent.ok === true;
-  const { value, cut } = serialize(sent.value as Json, 12_000);
+  const { value, cut } = serialize(sent.value, 12_000);
   return {
     ok,
     value,
@@ -61,10 +66,10 @@ function toReport(sent: Fields): Report {
     truncated: cut || sent.truncated === true,
     ms: Number.isSafeInteger(sent.ms) ? Math.max(0, sent.ms as number) : 0,
     leftovers: lines(sent.leftovers),
-    checks: list(sent.checks, 200)
+    checks: list(sent.checks, MOST_CHECKS)
       .map(fields)
       .map((check) => ({ label: text(check.label, 200), ok: check.ok === true })),
-    pictures: list(sent.pictures, 4).filter(isPicture),
+    pictures: list(sent.pictures, MOST_PICTURES).filter(isPicture),
     ...(Array.isArray(sent.shown) && {
       shown: list(sent.shown, MOST_SHOWN).map((json) => text(json, LONGEST_SHOWN)),
     }),
