@@ -8,7 +8,7 @@ export type Row = Record<string | number, Cell>;
  * table costs no more than a narrow one. A name that is no column throws, with the nearest one.
  * `read` collects the names of the columns that were asked for.
  */
-export function rowViews(table: Table, read = new Set<string>()): (row: number) => Row {
+export function rowViews(table: Table, read: Set<string>): (row: number) => Row {
   const { columns, places } = table;
   const named = new Map<string | symbol, Column>(columns.map((column) => [column.name, column]));
   const reachable = new Map([...columns.map((one, at) => [`${at}`, one] as const), ...named]);

@@ -3,6 +3,7 @@
 import { clamp } from "es-toolkit";
 import type { LayerSpecification, StyleSpecification } from "maplibre-gl";
 import { equal } from "../../runtime/compare.ts";
+import { freeName } from "../../runtime/free-name.ts";
 import type { Column } from "../table/column.ts";
 import { rangeOf, statsOf } from "../table/stats.ts";
 import { ROOM } from "./derive.ts";
@@ -189,11 +190,6 @@ export const isUntouched = (layer: LayerSpecification): boolean => {
   return equal([paint, layout], [layer.paint ?? {}, layer.layout ?? {}]);
 };
 
-const freeId = (wanted: string, isTaken: (id: string) => boolean, count = 1): string => {
-  const id = count > 1 ? `${wanted}-${count}` : wanted;
-  return isTaken(id) ? freeId(wanted, isTaken, count + 1) : id;
-};
-
 /** Puts the parts into `style`, each in the place of the drawing's earlier one. Gives their ids. */
 export function arrange(
   style: StyleSpecification,
@@ -214,7 +210,7 @@ export function arrange(
     const suffix = part.isCentered ? "-centers" : "";
     const sourceId =
       sourceIds.get(suffix) ??
-      freeId(id + suffix, (it) => it in style.sources && !equal(oldSources[it], source));
+      freeName(id + suffix, (it) => it in style.sources && !equal(oldSources[it], source));
     sourceIds.set(suffix, sourceId);
     style.sources[sourceId] = source;
 
@@ -226,7 +222,7 @@ export function arrange(
     const stored = { format: 1, id, part: part.part, made, ...(at === 0 && { main }) };
     const layer = {
       ...old,
-      id: old?.id ?? freeId(at === 0 ? id : `${id}-${part.part}`, isTaken),
+      id: old?.id ?? freeName(at === 0 ? id : `${id}-${part.part}`, isTaken),
       ...{ type: part.type, source: sourceId, "source-layer": "data" },
       ...(part.filter !== undefined && { filter: part.filter }),
       metadata: { ...Object(old?.metadata), [KEY]: stored },

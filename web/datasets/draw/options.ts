@@ -6,15 +6,7 @@ import type { Where } from "../lineage/making.ts";
 import { isObject } from "../table/objects.ts";
 import { checkOptions } from "../workspace.ts";
 
-export const KINDS = [
-  "points",
-  "symbols",
-  "choropleth",
-  "categories",
-  "lines",
-  "flows",
-  "bins",
-] as const;
+const KINDS = ["points", "symbols", "choropleth", "categories", "lines", "flows", "bins"] as const;
 
 export type Kind = (typeof KINDS)[number];
 

@@ -1,18 +1,19 @@
 import type { LineString, MultiLineString, Position } from "geojson";
 
 export type LonLat = [lon: number, lat: number];
+export type Vector = [number, number, number];
 
 const RADIANS = Math.PI / 180;
 
-function toVector([lon, lat]: LonLat): [number, number, number] {
+export function vectorOf(lon: number, lat: number): Vector {
   const radius = Math.cos(lat * RADIANS);
   const angle = lon * RADIANS;
   return [radius * Math.cos(angle), radius * Math.sin(angle), Math.sin(lat * RADIANS)];
 }
 
 function along(from: LonLat, to: LonLat): LonLat[] {
-  const [ax, ay, az] = toVector(from);
-  const [bx, by, bz] = toVector(to);
+  const [ax, ay, az] = vectorOf(...from);
+  const [bx, by, bz] = vectorOf(...to);
   const angle = Math.acos(Math.max(-1, Math.min(1, ax * bx + ay * by + az * bz)));
   // Opposite points have no one shortest way between them.
   if (Math.PI - angle < 1e-7) {

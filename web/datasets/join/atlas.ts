@@ -91,7 +91,7 @@ function bareIndex(kinds: string[], entries: AtlasFile["entries"]): Index {
   return index;
 }
 
-export function indexAtlas({ columns, kinds, regions, entries }: AtlasFile): Atlas {
+function indexAtlas({ columns, kinds, regions, entries }: AtlasFile): Atlas {
   const keys = kinds.map((kind, at): [string, Index] => {
     const index: Index = new Map();
     entries.forEach((entry, row) => {

@@ -120,10 +120,7 @@ export function tableTargets(table: Table, on: string[] | undefined, to: string[
   if (on && names && on.length !== names.length) {
     throw new Error('"on" and "to" must name the same number of columns.');
   }
-  const sets = names
-    ? [names.map((name) => columnOf(table, name))]
-    : table.columns.filter(mayBeKey).map((column) => [column]);
-  return sets.map((columns) => columnsTarget(table, columns));
+  return keySets(table, names).map((columns) => columnsTarget(table, columns));
 }
 
 export function sampleKeys(columns: Column[], length: number): string[][] {

@@ -53,7 +53,7 @@ export function reclassed(value: unknown, old: unknown[], next: unknown[]): unkn
   return visit(value);
 }
 
-/** The outlines of all that could be classes in these paint values. */
+/** Gives a test of whether these paint values hold some classes, in whatever colours. */
 export function finderIn(values: unknown[]): (classes: Pick<Classes, "expression">) => boolean {
   const outlines = new Set<string>();
   const visit = (part: unknown): void => {

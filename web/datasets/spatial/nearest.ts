@@ -3,26 +3,15 @@
 // geoflatbush reads private fields of Flatbush, so package.json holds that to one version.
 import Flatbush from "flatbush";
 import { around } from "geoflatbush";
+import { type Vector, vectorOf } from "../geo/arc.ts";
 import { unwrapped } from "../geo/bounds.ts";
 import { pathsOf, wrapLongitude } from "../table/geometry.ts";
 import { cached, geometryAt, type Table } from "../table/table.ts";
 import { areaFinder } from "./within.ts";
 
 const EARTH_KM = 6371.0088;
-const RADIANS = Math.PI / 180;
 /** A piece of an edge this short is as good as a great circle. */
 const LONGEST_DEGREES = 0.25;
-
-type Vector = [number, number, number];
-
-function vectorOf(lon: number, lat: number): Vector {
-  const radius = Math.cos(lat * RADIANS);
-  return [
-    radius * Math.cos(lon * RADIANS),
-    radius * Math.sin(lon * RADIANS),
-    Math.sin(lat * RADIANS),
-  ];
-}
 
 /** To the nearest point of the arc from `a` to `b`. */
 function kilometres([x, y, z]: Vector, a: Vector, b: Vector): number {

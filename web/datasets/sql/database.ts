@@ -10,7 +10,7 @@ const SETTINGS = `
   SET autoinstall_known_extensions = false; SET autoload_known_extensions = false;
   SET enable_external_access = false; SET memory_limit = '2GB'; SET lock_configuration = true;`;
 
-export const named = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+const named = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
 export class Database {
   /** By name in lower case, as DuckDB has it. The number tells a result's shapes where they are from. */

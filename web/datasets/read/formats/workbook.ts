@@ -6,11 +6,10 @@ import { counted, quoted } from "../../wording.ts";
 import { Sheet } from "../layout/sheet.ts";
 import type { Format } from "../options.ts";
 import { bytesOf, damaged, type Request, type Source } from "../source.ts";
-import { SERIAL_EPOCH } from "../values/column.ts";
+import { DAY, SERIAL_EPOCH } from "../values/column.ts";
 import { parseMarked } from "../values/marks.ts";
 import { repaired } from "./workbook-repairs.ts";
 
-const DAY = 86_400_000;
 const DAYS_1900_TO_1904 = 1462;
 /** A wider run of empty columns is closed up to this, so that a stray cell costs nothing. */
 const WIDEST_GAP = 32;

@@ -33,7 +33,7 @@ export interface Attempt {
   marks: Marks;
 }
 
-const DAY = 86_400_000;
+export const DAY = 86_400_000;
 /** A spreadsheet's number for 1 January 1970. */
 export const SERIAL_EPOCH = 25_569;
 const TO_TIME = {

@@ -4,6 +4,7 @@ import { type Column, type ColumnType, startOf, type Texts } from "../../table/c
 import { folded } from "../../wording.ts";
 import type { ColumnReading, DateOrder, Decimal, ReadOptions } from "../options.ts";
 import { type Attempt, readColumn } from "./column.ts";
+import { fits } from "./scan.ts";
 import { isIndented } from "./text.ts";
 
 export type Convention = Decimal | DateOrder;
@@ -36,8 +37,6 @@ export const wordsOf = (name: string): string =>
 
 const valuesOf = (column: Column): Float64Array =>
   column.type === "text" ? new Float64Array() : column.values;
-
-const fits = ({ scan }: Attempt): boolean => scan.read > 0 && scan.misfits === 0;
 
 /** The better of two ways to read a column, or both if neither is. */
 function contest<Way extends Convention>(ways: Way[], read: (way: Way) => Attempt): Verdict {
@@ -116,7 +115,7 @@ export function judge(cells: Texts, { name, options, isCoordinate, exact }: Clue
   const misses: Attempt[] = [];
   const accepted = (verdict: Verdict) => {
     misses.push(verdict.attempts[0]);
-    return forced || fits(verdict.attempts[0]) ? verdict : undefined;
+    return forced || fits(verdict.attempts[0].scan) ? verdict : undefined;
   };
   const numbers = (force: boolean, form?: "bottom-coded") => {
     const given = exact ? "." : options.decimal;

@@ -48,7 +48,7 @@ function scan(cells: Texts, fast: Fast, slow: Slow, forced: boolean): Scan {
   return { values, read, misfits, firstMisfit, abandoned: false };
 }
 
-export function fits({ read, misfits }: Scan): boolean {
+export function fits({ read, misfits }: Omit<Scan, "values">): boolean {
   return read > 0 && misfits === 0;
 }
 
@@ -58,7 +58,7 @@ export function scanDecimals(cells: Texts, decimal: Decimal, slow: Slow, forced:
   return scan(cells, (text, start, end) => parseBare(text, start, end, mark), slow, forced);
 }
 
-export function scanDegrees(cells: Texts, forced = false, parse: Slow = parseDegrees): Scan {
+export function scanDegrees(cells: Texts, forced: boolean, parse: Slow = parseDegrees): Scan {
   return scanDecimals(cells, cells.text.includes(".") ? "." : ",", parse, forced);
 }
 
