@@ -2,7 +2,7 @@
 
 import unicodeRanges from "@fontsource/noto-sans/unicode.json";
 import { mapValues } from "es-toolkit";
-import type { Layer, Style } from "tabwire/maplibre";
+import type { Layer, Source, Style } from "tabwire/maplibre";
 import contents from "./contents.json";
 
 const LIGHT = {
@@ -146,6 +146,9 @@ export function builtInStyle(look: Look = "light"): Style {
     layers: look === "minimal" ? all.filter(({ id }) => MINIMAL_LAYERS.includes(id)) : all,
   };
 }
+
+export const isBuiltIn = (source: Source | undefined): boolean =>
+  source?.tiles?.[0]?.startsWith("tabwire://basemap/") ?? false;
 
 /** The basemap's source layers and their fields. */
 export const BASEMAP_FIELDS = {

@@ -8,7 +8,7 @@ export type Spec = Record<string, unknown>;
 const MADE = ["key", "value", "density", "prob", "data"];
 
 /** Calls `visit` for each object of the spec, but not for its rows of data. */
-export function walk(part: unknown, visit: (object: Spec) => void): void {
+function walk(part: unknown, visit: (object: Spec) => void): void {
   if (Array.isArray(part)) for (const item of part) walk(item, visit);
   if (!isRecord(part)) return;
   visit(part);

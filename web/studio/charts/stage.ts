@@ -7,6 +7,7 @@ import { LIGHT, themeOf } from "../finish/overlay/pen.ts";
 import { type Annotation, settingsOf } from "../finish/settings.ts";
 import type { createObjects } from "../finish/stage/objects.ts";
 import type { StageParts } from "../stage/parts.ts";
+import { styleOf } from "../stage/style.ts";
 import docs from "./docs.txt?raw";
 import { drawChart, isDataset, plainSpec } from "./drawing.ts";
 import type { Exhibit, ShownTable } from "./exhibit.ts";
@@ -75,7 +76,7 @@ export function chartsStage(
   ): Promise<void> {
     const [own, spec] = [run, plainSpec(given)];
     const held = new Map(namedData(spec).map(({ name }) => [name, datasets.get(name)]));
-    const style = adapted.object.getStyle() as unknown as Style;
+    const style = styleOf(adapted.object);
     const { svg, problems } = await drawChart(spec, datasets, themeOf(style));
     if (run !== own) return;
     release(id, spec);

@@ -2,12 +2,12 @@
 
 import { isEqual } from "es-toolkit";
 import type { Drawn } from "tabwire/datasets";
-import type { Style } from "tabwire/maplibre";
 import { builtInStyle, LOOKS } from "../basemap/looks.ts";
 import { themeOf } from "../finish/overlay/pen.ts";
 import { settingsOf } from "../finish/settings.ts";
 import type { finishStage } from "../finish/stage/index.ts";
 import type { StageParts } from "../stage/parts.ts";
+import { styleOf } from "../stage/style.ts";
 import { fitAround } from "./fitting.ts";
 import { framing, wantsAuto } from "./projecting.ts";
 
@@ -20,11 +20,10 @@ export function drawStage({ adapted, data }: StageParts, finish: ReturnType<type
     (name: string, options: object) => Promise<unknown>
   >;
   const { legend, tooltips } = finish.objects;
-  const styleNow = () => map.getStyle() as unknown as Style;
 
   /** The built-in names are pale, for bare land. Those that nobody has restyled must now read on any fill. */
   function strengthenLabels(): void {
-    const style = styleNow();
+    const style = styleOf(map);
     const pale = LOOKS.flatMap((look) => builtInStyle(look).layers).filter(
       ({ type }) => type === "symbol",
     );
@@ -38,7 +37,7 @@ export function drawStage({ adapted, data }: StageParts, finish: ReturnType<type
 
   async function present(drawn: Drawn): Promise<void> {
     const { layer, chosen, earlier, largest, view } = drawn;
-    const settings = settingsOf(styleNow());
+    const settings = settingsOf(styleOf(map));
     // What was worded by hand stays, until the drawing shows something else.
     const isNew = (name: keyof Drawn["chosen"], lists: { layer: string }[]): boolean =>
       !lists.some((one) => one.layer === layer) ||
@@ -52,9 +51,9 @@ export function drawStage({ adapted, data }: StageParts, finish: ReturnType<type
     }
     if (isNew("tooltip", settings.tooltips)) tooltips.set(layer, chosen.tooltip);
     strengthenLabels();
-    if (wantsAuto(styleNow(), drawn)) await geo.project("auto", { bounds: view?.bounds });
+    if (wantsAuto(styleOf(map), drawn)) await geo.project("auto", { bounds: view?.bounds });
     if (!view) return;
-    const sheet = { map, style: styleNow(), facts: finish.tables.facts };
+    const sheet = { map, style: styleOf(map), facts: finish.tables.facts };
     fitAround(sheet, { ...view, bounds: framing(map, view.bounds) });
   }
 

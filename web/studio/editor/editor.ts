@@ -6,7 +6,7 @@ import { t } from "tabwire/ui";
 import type { Studio } from "../studio.ts";
 import { Drafts } from "./drafts.ts";
 import { Drag } from "./drag.ts";
-import { addressOf } from "./logic/addresses.ts";
+import { addressOf, datasetAddress } from "./logic/addresses.ts";
 import { type Change, changeCode, renameCode, withChanges, withName } from "./logic/changes.ts";
 import type { Column } from "./logic/dates.ts";
 import type { Fields } from "./stage/fields.ts";
@@ -126,9 +126,7 @@ export class Editor {
   /** A layer's fields. Those of a table are its columns, which also tell dates from numbers. */
   columnsOf({ source = "", "source-layer": sourceLayer = "" }: Layer): Column[] {
     const address = addressOf(this.style.sources[source]);
-    const table = this.studio.datasets.find(({ id }) =>
-      address.startsWith(`tabwire://dataset/${encodeURIComponent(id)}/`),
-    );
+    const table = this.studio.datasets.find(({ id }) => address.startsWith(datasetAddress(id)));
     const fields = (): string[] => Object.keys(Object(this.fieldsOf(source)[sourceLayer]));
     return table?.columns ?? fields().map((name) => ({ name }));
   }

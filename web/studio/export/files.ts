@@ -152,7 +152,7 @@ export async function htmlFile(
     Object.values(studio.map?.data ?? {}),
   ]);
   const own = checkedFiles([...made, ...archivesOf(studio, addresses)]);
-  if (own.reduce((sum, { blob }) => sum + blob.size, 0) > LARGEST_HTML) {
+  if (sumBy(own, ({ blob }) => blob.size) > LARGEST_HTML) {
     throw new Error("The data is over 300 MB, too much for one page. Filter or bin it first.");
   }
   const [script = "", css = ""] = await Promise.all(

@@ -5,11 +5,10 @@ import {
   faultsOf,
   type Layer,
   type MapSnapshot,
-  type Source,
   type Style,
   withoutForeignKeys,
 } from "tabwire/maplibre";
-import { builtInStyle } from "../basemap/looks.ts";
+import { builtInStyle, isBuiltIn } from "../basemap/looks.ts";
 import { isRecord } from "../json.ts";
 
 export interface StyleOptions {
@@ -24,9 +23,6 @@ const BASEMAP_FILE = /(?:^|\/)basemap\/(\w+)\.geojson$/;
 const FONT_FILE = /(?:^|\/)fonts\/(noto-sans-[\w-]+\.woff2)$/;
 /** Names the source that the basemap's files were cut from, so that opening the style undoes it. */
 const CUT_FROM = "tabwire:basemap";
-
-export const isBuiltIn = ({ tiles }: Source): boolean =>
-  tiles?.[0]?.startsWith("tabwire://basemap/") ?? false;
 
 /** A vector source of one layer becomes GeoJSON, and keeps what still applies to it. */
 export function asGeoJson(style: Style, id: string, data: unknown): void {

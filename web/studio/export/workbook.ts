@@ -3,11 +3,11 @@
 import { type CellObject, utils, type WorkSheet, writeXLSX } from "@e965/xlsx";
 import { geoJSONToWkt } from "betterknown";
 import type { Cell, ColumnType } from "tabwire/datasets";
+import { DAY } from "../finish/numbers.ts";
 import { headerOf, type Rows } from "./table.ts";
 
 /** The first two are Excel's. The workbook is built in memory, which sets the third. */
 const MOST = { rows: 1_048_575, characters: 32_767, cells: 3_000_000 };
-const DAY = 86_400_000;
 /** A spreadsheet's numbers for 1 January 1970, and for 1 March 1900, before which it miscounts. */
 const [EPOCH, FIRST_DAY] = [25_569, 61];
 

@@ -6,6 +6,7 @@ import type { Layer } from "tabwire/maplibre";
 import { t } from "tabwire/ui";
 import { call } from "../code.ts";
 import { editorOf } from "../editor/editor.ts";
+import { datasetAddress } from "../editor/logic/addresses.ts";
 import type { Studio } from "../studio.ts";
 import { choice, field, textField, tick } from "../ui/fields.ts";
 import { settingsOf } from "./settings.ts";
@@ -15,9 +16,7 @@ const MOST_COLUMNS = 60;
 
 function datasetOf({ style, datasets }: Studio, { source = "" }: Layer): DatasetInfo | undefined {
   const address = String(style?.sources[source]?.tiles?.[0]);
-  return datasets.find(({ id }) =>
-    address.startsWith(`tabwire://dataset/${encodeURIComponent(id)}/`),
-  );
+  return datasets.find(({ id }) => address.startsWith(datasetAddress(id)));
 }
 
 function legendFields(studio: Studio, { id }: Layer): TemplateResult {

@@ -6,8 +6,8 @@ import { isRecord } from "../json.ts";
 
 export const KEY = "tabwire:publish";
 
-export const CORNERS = ["top-left", "top-right", "bottom-left", "bottom-right"] as const;
-export const KINDS = [
+const CORNERS = ["top-left", "top-right", "bottom-left", "bottom-right"] as const;
+const KINDS = [
   "title",
   "subtitle",
   "source",
@@ -20,7 +20,7 @@ export const KINDS = [
   "inset",
   "locator",
 ] as const;
-export const FORMATS = ["plain", "compact", "percent", "0", "0.0", "0.00"] as const;
+const FORMATS = ["plain", "compact", "percent", "0", "0.0", "0.00"] as const;
 
 export type Pair = [number, number];
 export type Corner = (typeof CORNERS)[number];

@@ -1,6 +1,7 @@
 /** The graticule and the outline of the world, as layers of the built-in basemap. No I/O. */
 
 import type { Layer, Style } from "tabwire/maplibre";
+import { isBuiltIn } from "../basemap/looks.ts";
 
 export const GUIDES = ["graticule", "outline"] as const;
 export type Guides = Record<(typeof GUIDES)[number], boolean>;
@@ -12,7 +13,7 @@ const PAINT = {
 };
 
 export const builtInSourceOf = ({ sources }: Style): string | undefined =>
-  Object.keys(sources).find((id) => sources[id]?.tiles?.[0]?.startsWith("tabwire://basemap/"));
+  Object.keys(sources).find((id) => isBuiltIn(sources[id]));
 
 function find(style: Style, guide: string): Layer | undefined {
   const source = builtInSourceOf(style);

@@ -2,7 +2,7 @@
 
 import type { ColumnType, DatasetInfo, ReadOptions } from "tabwire/datasets";
 import { isRecord, parsedOrNothing } from "../json.ts";
-import type { Bounds } from "./view.ts";
+import type { Bounds } from "../projection/stored.ts";
 
 export interface Input {
   /** What the steps call it. */

@@ -4,10 +4,10 @@ import type { HistoryStep, Report, State } from "tabwire";
 import type { DatasetInfo } from "tabwire/datasets";
 import type { MapSnapshot } from "tabwire/maplibre";
 import { builtInStyle } from "../basemap/looks.ts";
+import type { Bounds } from "../projection/stored.ts";
 import type { Input, Recipe, RecipeStep } from "./format.ts";
 import { names, savedIn } from "./inputs.ts";
 import { styleCode } from "./style-code.ts";
-import type { Bounds } from "./view.ts";
 
 type Past = Pick<HistoryStep, "id" | "label" | "code" | "before" | "after">;
 

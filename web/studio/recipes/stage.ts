@@ -1,7 +1,8 @@
 import { maxBy } from "es-toolkit";
+import type { Bounds } from "../projection/stored.ts";
 import type { StageParts } from "../stage/parts.ts";
 import { type BoundInput, rebound, rereading } from "./inputs.ts";
-import { areaOf, type Bounds, overlapOf } from "./view.ts";
+import { areaOf, overlapOf } from "./view.ts";
 
 export function recipeActions({ adapted: { adapter: map, object: live }, data }: StageParts) {
   const { adapter: catalog } = data.datasets;

@@ -1,6 +1,6 @@
 /** Whether a view that was written for one table suits another. No I/O. */
 
-export type Bounds = [west: number, south: number, east: number, north: number];
+import type { Bounds } from "../projection/stored.ts";
 
 /** In degrees, so that a single point has an area. */
 const MARGIN = 0.25;

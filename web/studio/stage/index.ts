@@ -5,7 +5,7 @@ import * as maplibregl from "maplibre-gl";
 import { type Adapted, adapt, type Shell, stage } from "tabwire";
 import { createDatasets } from "tabwire/datasets";
 import { maplibre } from "tabwire/maplibre";
-import { BASEMAP_FIELDS, builtInStyle } from "../basemap/looks.ts";
+import { BASEMAP_FIELDS, builtInStyle, isBuiltIn } from "../basemap/looks.ts";
 import { membersOf } from "../console/members.ts";
 import { drawStage } from "../draw/stage.ts";
 import { editorStage } from "../editor/stage/index.ts";
@@ -34,9 +34,7 @@ async function setUp(shell: Shell) {
   const { datasets, files, describeSource } = data;
   const plain = maplibre(map, {
     describeSource: (source) =>
-      source.tiles?.[0]?.startsWith("tabwire://basemap/")
-        ? { layers: BASEMAP_FIELDS }
-        : describeSource(source),
+      isBuiltIn(source) ? { layers: BASEMAP_FIELDS } : describeSource(source),
   });
   const { adapted, geo } = projectionStage(plain, data);
   route("warning", async ({ url }) => {

@@ -9,6 +9,10 @@ export function addressOf(source: Source | undefined): string {
   return typeof address === "string" ? address : "";
 }
 
+/** How the address of each of a dataset's sources starts. */
+export const datasetAddress = (id: string): string =>
+  `tabwire://dataset/${encodeURIComponent(id)}/`;
+
 function absolute(address: string, base: string): string {
   const [, scheme = "", rest = ""] = /^(pmtiles:\/\/)?(.*)$/s.exec(address) ?? [];
   if (rest === "" || URL.canParse(rest) || !URL.canParse(rest, base)) return address;

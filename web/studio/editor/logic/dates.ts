@@ -1,5 +1,6 @@
 /** Dates in filters and labels. To a style they are milliseconds since 1970, in UTC. No I/O. */
 
+import { DAY } from "../../finish/numbers.ts";
 import { equal } from "../../json.ts";
 import type { Rule } from "./filters.ts";
 
@@ -10,8 +11,6 @@ export interface Column {
   min?: number | null;
   max?: number | null;
 }
-
-const DAY = 86_400_000;
 
 /** "After" and "on or before" a day are about its last moment. */
 const offsetOf = (operator: string): number =>

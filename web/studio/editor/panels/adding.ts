@@ -10,7 +10,7 @@ import { Panel } from "../../ui/panel.ts";
 import { type Editor, editorOf } from "../editor.ts";
 import { inputOf } from "../fields/binding.ts";
 import { choice } from "../fields/controls.ts";
-import { addressOf } from "../logic/addresses.ts";
+import { addressOf, datasetAddress } from "../logic/addresses.ts";
 import { takenName } from "../logic/checks.ts";
 import { type Column, labelOf } from "../logic/dates.ts";
 import { layerTypesFor } from "../logic/spec.ts";
@@ -86,7 +86,7 @@ export class NewLayer extends Panel {
         return call("map.addLayer", layer, ...bottom);
       };
       if (!dataset) return adding(source);
-      const address = `tabwire://dataset/${encodeURIComponent(dataset.id)}/`;
+      const address = datasetAddress(dataset.id);
       const present = Object.keys(style.sources).find((id) =>
         addressOf(style.sources[id]).startsWith(address),
       );

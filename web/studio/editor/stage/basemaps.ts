@@ -16,6 +16,7 @@ import { builtInStyle, LOOKS } from "../../basemap/looks.ts";
 import { withBuiltIns } from "../../export/stock-style.ts";
 import { equal } from "../../json.ts";
 import { guidesOf, withGuides } from "../../projection/guides.ts";
+import { styleOf } from "../../stage/style.ts";
 import { addressOf, withAbsoluteAddresses } from "../logic/addresses.ts";
 import { type Brought, broughtBy, withoutBrought } from "../logic/brought.ts";
 import {
@@ -57,7 +58,7 @@ export class Basemaps {
   ) {}
 
   read(): Style {
-    return this.adapted.object.getStyle() as unknown as Style;
+    return styleOf(this.adapted.object);
   }
 
   /** Gives the ids of the built-in basemap's layers whose changes are gone. */

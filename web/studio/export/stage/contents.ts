@@ -3,7 +3,7 @@
 import { mapValues } from "es-toolkit";
 import { nanoid } from "nanoid";
 import { faultsOf, isDataLayer, type MapSnapshot, type Style } from "tabwire/maplibre";
-import { BASEMAP_FIELDS } from "../../basemap/looks.ts";
+import { BASEMAP_FIELDS, isBuiltIn } from "../../basemap/looks.ts";
 import { rowsFor } from "../../charts/drawing.ts";
 import { withOwnAddresses } from "../../editor/logic/tiles.ts";
 import { chartPictures } from "../../finish/overlay/chart-pictures.ts";
@@ -165,7 +165,7 @@ export async function styleFiles(
     },
   };
   const style = withOwnAddresses(await withData(parts, keep, "all"));
-  if (view || Object.values(style.sources).some(stock.isBuiltIn)) stock.withView(style, snapshot);
+  if (view || Object.values(style.sources).some(isBuiltIn)) stock.withView(style, snapshot);
   stock.withState(style, snapshot);
   withChartRows(style, parts);
 

@@ -15,7 +15,7 @@ function listChanges<T>(before: T[], after: T[], key: keyof T, name: (item: T) =
   });
 }
 
-export function settingsChanges(before: Settings, after: Settings): string[] {
+function settingsChanges(before: Settings, after: Settings): string[] {
   const ofLayer = (noun: string) => (item: { layer: string }) => `${noun} of "${item.layer}"`;
   return [
     ...listChanges(

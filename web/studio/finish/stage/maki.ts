@@ -1,8 +1,10 @@
 /** Gives a map the Maki icon of any name that a data layer asks for. */
 
 import type { Map as MapLibre } from "maplibre-gl";
-import { isDataLayer, type Style } from "tabwire/maplibre";
+import { isDataLayer } from "tabwire/maplibre";
+import { svgAddress } from "../../charts/exhibit.ts";
 import { loadAsset } from "../../stage/routes.ts";
+import { styleOf } from "../../stage/style.ts";
 import { toDistanceField } from "./distance-field.ts";
 
 const RATIO = 4;
@@ -26,9 +28,7 @@ function loadDrawings(): Promise<Map<string, string>> {
 async function addIcon(map: MapLibre, name: string): Promise<void> {
   const svg = (await loadDrawings()).get(name);
   if (!svg) return;
-  const image = Object.assign(new Image(), {
-    src: `data:image/svg+xml,${encodeURIComponent(svg)}`,
-  });
+  const image = Object.assign(new Image(), { src: svgAddress(svg) });
   await image.decode();
   const size = ICON + 2 * BORDER;
   const context = new OffscreenCanvas(size, size).getContext("2d", { willReadFrequently: true });
@@ -42,7 +42,7 @@ async function addIcon(map: MapLibre, name: string): Promise<void> {
 /** A basemap's missing icons stay missing: standing in for them would change someone's style. */
 export function offerMaki(map: MapLibre): void {
   map.setMissingStyleImageResolver(async (name) => {
-    const style = map.getStyle() as unknown as Style;
+    const style = styleOf(map);
     const isWanted = style.layers.some((layer) => {
       const icon = layer.layout?.["icon-image"];
       if (icon === name && !style.sprite) return true;

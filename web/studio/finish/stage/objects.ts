@@ -1,9 +1,9 @@
 /** `annotations`, `legend`, `tooltips` and `timeline`, as run code sees them. */
 
 import { pick } from "es-toolkit";
-import type { FilterSpecification, Map as MapLibre, StyleSpecification } from "maplibre-gl";
-import type { Style } from "tabwire/maplibre";
+import type { FilterSpecification, Map as MapLibre } from "maplibre-gl";
 import { isRecord } from "../../json.ts";
+import { setStyle, styleOf } from "../../stage/style.ts";
 import type { Facts } from "../facts.ts";
 import { legendsOf } from "../legend/derive.ts";
 import {
@@ -25,8 +25,6 @@ const quoted = (names: string[]): string =>
     .slice(0, 20)
     .map((name) => JSON.stringify(name))
     .join(", ") || "none";
-
-const styleOf = (map: MapLibre): Style => map.getStyle() as unknown as Style;
 
 /** Puts `item` in the place of the one that `isOld`, or last. Without an item, it takes that away. */
 function replaced<T>(items: T[], isOld: (item: T) => boolean, item?: T): T[] {
@@ -76,7 +74,7 @@ export function createObjects(map: MapLibre, { datasetOf, facts }: Tables) {
   function write(changes: Partial<Settings>): void {
     const style = styleOf(map);
     writeSettings(style, { ...settingsOf(style), ...changes });
-    map.setStyle(style as unknown as StyleSpecification);
+    setStyle(map, style);
   }
 
   function sourceOfLayer(id: string): string {

@@ -22,7 +22,7 @@ function featuresIn(data: GeoJSON): Feature[] {
   return [data.type === "Feature" ? data : { type: "Feature", geometry: data, properties: {} }];
 }
 
-export function basemapLayer(name: string, load: LoadAsset): Promise<Feature[]> {
+function basemapLayer(name: string, load: LoadAsset): Promise<Feature[]> {
   const read = async () =>
     featuresIn(await new Response(await load(`basemap/${name}.geojson`)).json());
   const features = files.get(name) ?? read();

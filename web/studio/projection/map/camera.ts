@@ -6,7 +6,7 @@ import {
   type LngLatBoundsLike,
   type Map as MapLibre,
 } from "maplibre-gl";
-import { boxOf, near, type Plane } from "../plane/plane.ts";
+import { boxOf, eastward, near, type Plane } from "../plane/plane.ts";
 import type { Bounds, Pair } from "../stored.ts";
 
 const TILE_PIXELS = 512;
@@ -29,7 +29,7 @@ export function cameraFor(
   }: CameraForBoundsOptions = {},
 ) {
   const [west, south, east, north] = LngLatBounds.convert(given).toArray().flat() as Bounds;
-  const span = plane.span([west, south, east < west ? east + 360 : east, north]);
+  const span = plane.span(eastward([west, south, east, north]));
   if (span.length === 0) {
     throw new RangeError(
       'Those bounds are outside this projection. Choose another with geo.project("auto").',

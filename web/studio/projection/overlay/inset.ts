@@ -4,8 +4,8 @@ import type { Map as MapLibre } from "maplibre-gl";
 import { pointOf } from "../../finish/overlay/marks.ts";
 import { type Box, type Pen, stack } from "../../finish/overlay/pen.ts";
 import type { Annotation } from "../../finish/settings.ts";
-import { boxShape, positionsOf } from "../plane/plane.ts";
-import type { Bounds, Pair } from "../stored.ts";
+import { boxShape, eastward, positionsOf } from "../plane/plane.ts";
+import type { Pair } from "../stored.ts";
 
 const SIZE = 170;
 
@@ -17,12 +17,6 @@ export async function loadInset(id: string, address: string): Promise<void> {
   await image.decode();
   insetPictures.set(id, image);
 }
-
-export const eastward = ([west, south, east, north]: Bounds): Bounds => [
-  ...([west, south] as Pair),
-  east < west ? east + 360 : east,
-  north,
-];
 
 /** In CSS pixels, in about the shape of what it shows. */
 export function insetSize({ bounds = [0, 0, 1, 1], width }: Annotation): Pair {

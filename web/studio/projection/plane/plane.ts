@@ -26,6 +26,14 @@ export const WORLD: Bounds = [-180, -90, 180, 90];
 export const near = (lon: number, middle: number): number =>
   Math.abs(lon - middle) <= 180 ? lon : lon - 360 * Math.round((lon - middle) / 360);
 
+/** Across the antimeridian, east goes beyond 180. */
+export const eastward = ([west, south, east, north]: Bounds): Bounds => [
+  west,
+  south,
+  east < west ? east + 360 : east,
+  north,
+];
+
 export function boxOf(positions: Position[]): Bounds {
   let [left, low, right, high] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const [x = 0, y = 0] of positions) {

@@ -1,10 +1,11 @@
 /** Gives a map's adapter the projection that is in its style's metadata. */
 
-import type { Map as MapLibre, ProjectionSpecification, StyleSpecification } from "maplibre-gl";
+import type { Map as MapLibre, ProjectionSpecification } from "maplibre-gl";
 import type { Adapter, Watcher } from "tabwire";
 import type { AdaptedMap, MapSnapshot, Style } from "tabwire/maplibre";
 import { equal } from "../../json.ts";
 import { answer, loadAsset, viaShell } from "../../stage/routes.ts";
+import { setStyle, styleOf } from "../../stage/style.ts";
 import type { Host } from "../map/engine.ts";
 import { Projector } from "../map/projector.ts";
 import {
@@ -28,10 +29,6 @@ const host: Host = {
     return data instanceof ArrayBuffer ? new Response(data).json() : data;
   },
 };
-
-export const styleOf = (map: MapLibre): Style => map.getStyle() as unknown as Style;
-export const setStyle = (map: MapLibre, style: Style) =>
-  map.setStyle(style as unknown as StyleSpecification);
 
 /** The sources that keep a style from the projection that it names. */
 const blockersOf = (style: Style): string =>

@@ -6,9 +6,9 @@ import { themeOf } from "../../finish/overlay/pen.ts";
 import type { Annotation } from "../../finish/settings.ts";
 import { offerMaki } from "../../finish/stage/maki.ts";
 import { createMap } from "../../stage/map.ts";
-import { eastward, insetSize } from "../overlay/inset.ts";
+import { insetSize } from "../overlay/inset.ts";
 import { autoPlane } from "../plane/auto.ts";
-import { WORLD } from "../plane/plane.ts";
+import { eastward, WORLD } from "../plane/plane.ts";
 import { planeSpecOf, withStored } from "../stored.ts";
 import { projected } from "./adapter.ts";
 

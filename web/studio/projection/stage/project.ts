@@ -6,10 +6,11 @@ import type { Style } from "tabwire/maplibre";
 import { amended, type Rules } from "../../finish/settings.ts";
 import { equal, isRecord } from "../../json.ts";
 import { loadAsset } from "../../stage/routes.ts";
+import { setStyle, styleOf } from "../../stage/style.ts";
 import { builtInSourceOf, type Guides, guidesOf, withGuides } from "../guides.ts";
 import type { Projector } from "../map/projector.ts";
 import { autoPlane, equalEarth, PACIFIC } from "../plane/auto.ts";
-import { near, type Plane, WORLD } from "../plane/plane.ts";
+import { eastward, near, type Plane, WORLD } from "../plane/plane.ts";
 import {
   ALBERS_USA,
   type Bounds,
@@ -19,7 +20,6 @@ import {
   unprojectable,
   withStored,
 } from "../stored.ts";
-import { setStyle, styleOf } from "./adapter.ts";
 import { type Extent, extentOf, placeOf } from "./extent.ts";
 
 interface Parts {
@@ -79,7 +79,7 @@ async function systemSpec(name: string, extent: Extent): Promise<PlaneSpec> {
     return {
       definition,
       shift,
-      area: isKnown ? [west, south, east < west ? east + 360 : east, north] : undefined,
+      area: isKnown ? eastward([west, south, east, north]) : undefined,
     };
   } catch (cause) {
     throw new Error(`geo.project takes ${NAMES}. ${Object(cause).message}`);
