@@ -4,7 +4,7 @@ import { type AnyNode, type Node, type Program, parse, parseExpressionAt } from 
 import { ancestor } from "acorn-walk";
 import { sourceOf } from "../runtime/instrument.ts";
 
-export interface Outline {
+interface Outline {
   /** The variables that it uses and does not declare. */
   names: string[];
   /** If it only compares two things, a function that gives the first. */

@@ -11,6 +11,7 @@ from typing import Any
 import httpx2
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
+from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket
 
@@ -32,7 +33,7 @@ from .connection import Connection
 from .functions import by_name
 from .models import Models, Shared
 from .page import Page, RunRecord
-from .socket import POLICY_VIOLATION, RESTARTING, FatalError, PageSocket
+from .socket import RESTARTING, FatalError, PageSocket
 
 
 class Bridge:
@@ -147,7 +148,7 @@ class Bridge:
             except FatalError as error:
                 _refused(error.fatal.code, problem)
                 await socket.send(error.fatal)
-                await socket.close(POLICY_VIOLATION)
+                await socket.close(WS_1008_POLICY_VIOLATION)
 
     async def _admit(self, request: WebSocket, socket: PageSocket) -> None:
         local = self._access.is_local(request)
@@ -253,7 +254,7 @@ async def _deny(request: WebSocket, status: int, reason: str) -> None:
     if "websocket.http.response" in request.scope.get("extensions", {}):
         await request.send_denial_response(PlainTextResponse(reason, status))
     else:
-        await request.close(POLICY_VIOLATION)
+        await request.close(WS_1008_POLICY_VIOLATION)
 
 
 def _refused(code: str, advice: str | None) -> None:

@@ -22,7 +22,6 @@ from ..protocol import (
     encode,
 )
 
-POLICY_VIOLATION = 1008
 RESTARTING = 1012
 _BURST_SECONDS = 5
 _BYTES_PER_MESSAGE = 256 * 1024

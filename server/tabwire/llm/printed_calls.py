@@ -6,6 +6,7 @@ import secrets
 
 from ..protocol import well_formed
 from .prompts import TOOL
+from .reply import call_item
 from .tool_calls import Item, calls_in
 
 _MARKS = r"(?:\s|</?\w+>|```(?:json)?)*+"
@@ -27,10 +28,5 @@ def with_printed_call(items: list[Item]) -> list[Item]:
         return items
     if not isinstance(printed, dict) or printed.get("name") != TOOL["name"]:
         return items
-    call = {
-        "type": "function_call",
-        "call_id": f"call_{secrets.token_hex(8)}",
-        "name": TOOL["name"],
-        "arguments": json.dumps(printed.get("arguments")),
-    }
-    return [*items[:-1], call]
+    arguments = json.dumps(printed.get("arguments"))
+    return [*items[:-1], call_item(f"call_{secrets.token_hex(8)}", TOOL["name"], arguments)]

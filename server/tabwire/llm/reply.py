@@ -11,7 +11,8 @@ from .loose_json import Json
 from .quirks import Dialect
 from .tool_calls import Item, calls_in
 
-Piece = tuple[Literal["text", "reasoning", "code"], int, str]
+PieceKind = Literal["text", "reasoning", "code"]
+Piece = tuple[PieceKind, int, str]
 """A part of a response as it is written: its kind, its item's index, and text or raw arguments."""
 
 

@@ -2,12 +2,11 @@
 
 import re
 from html import escape
-from typing import Any
 from xml.etree import ElementTree
 
 from jinja2 import Environment, PackageLoader
 
-Json = dict[str, Any]
+from .traces import Json
 
 _PAGES = Environment(loader=PackageLoader("tabwire.verify", "."), autoescape=True)
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -32,8 +32,7 @@ async def enter_text(act: Act) -> None:
 
 async def select(act: Act) -> Any:
     """Python has a parameter for each way to name an option, where JavaScript has one."""
-    given, options = act.value(0), act.bound(act.method, [None, *act.call.args[1:]])
-    options = {name: value for name, value in options.items() if value is not None}
+    given, options = act.value(0), _options_after_first(act)
     for item in given if isinstance(given, list) else [given] * (given is not None):
         way = "value" if isinstance(item, str) else "element"
         for name, value in item.items() if isinstance(item, dict) else [(way, item)]:
@@ -81,8 +80,7 @@ async def scroll(act: Act) -> None:
 async def upload(act: Act) -> None:
     """A locator may be of a file input, or of whatever opens the file chooser."""
     given, control = act.value(0), act.subject
-    options = act.bound(act.method, [None, *act.call.args[1:]])
-    options = {name: value for name, value in options.items() if value is not None}
+    options = _options_after_first(act)
 
     def payloads(files: Any) -> list[FilePayload]:
         return [_file(act.app, file) for file in (files if isinstance(files, list) else [files])]
@@ -98,6 +96,11 @@ async def upload(act: Act) -> None:
     async with act.tab.expect_file_chooser(timeout=patience) as opening:
         await control.click(timeout=patience)
     await (await opening.value).set_files(chosen)
+
+
+def _options_after_first(act: Act) -> dict[str, Any]:
+    options = act.bound(act.method, [None, *act.call.args[1:]])
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def _file(app: App, file: Any) -> FilePayload:

@@ -19,7 +19,7 @@ class Finding:
 @dataclass
 class Action:
     kind: str
-    """That of its operation, or "check"."""
+    """A `Kind` of `kinds.py`."""
     code: str
     """The JavaScript that would repeat it."""
     error: str | None = None

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import Literal
 
 import anthropic
 
@@ -12,7 +11,7 @@ from ...errors import TurnError
 from ...protocol import Usage
 from ..loose_json import Json, mapping, number, string, text_in
 from ..prompts import NOTICES, TOOL
-from ..reply import Piece, Reader, Request, call_item, message_item, reasoning_item
+from ..reply import Piece, PieceKind, Reader, Request, call_item, message_item, reasoning_item
 from ..tool_calls import Item
 
 SDK, client = anthropic, partial(anthropic.AsyncAnthropic, open_telemetry=False)
@@ -20,7 +19,7 @@ PATH, MODELS_PATH = "/v1/messages", "/v1/models?limit=1000"
 
 _PICTURE = re.compile(r"data:(image/(?:png|jpeg|gif|webp));base64,")
 _CACHED = {"type": "ephemeral"}
-_DELTAS: dict[str, tuple[Literal["text", "reasoning", "code"] | None, str]] = {
+_DELTAS: dict[str, tuple[PieceKind | None, str]] = {
     "text_delta": ("text", "text"),
     "thinking_delta": ("reasoning", "thinking"),
     "signature_delta": (None, "signature"),

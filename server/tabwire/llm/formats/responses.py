@@ -1,7 +1,6 @@
 """OpenAI's Responses. It relies on no field that some provider is known to leave out."""
 
 from collections.abc import Iterator
-from typing import Literal
 
 import openai
 
@@ -10,13 +9,13 @@ from ...protocol import Usage
 from ..failures import Rejection
 from ..loose_json import Json, mapping, mappings, number, string
 from ..prompts import TOOL
-from ..reply import Piece, Reader, Request
+from ..reply import Piece, PieceKind, Reader, Request
 from ..tool_calls import Item
 
 SDK, client = openai, openai.AsyncOpenAI
 PATH, MODELS_PATH = "/responses", "/models"
 
-_KINDS: dict[str, Literal["text", "reasoning", "code"]] = {
+_KINDS: dict[str, PieceKind] = {
     "response.output_text.delta": "text",
     "response.reasoning_summary_text.delta": "reasoning",
     "response.reasoning_text.delta": "reasoning",
