@@ -48,7 +48,8 @@ async def provide(port: int, rate: float) -> None:
                 for _ in range(int(TURN_SECONDS * rate)):
                     await asyncio.sleep(random.uniform(0.5, 1.5) / rate)
                     writer.write(chunk({**place, "delta": str(time.monotonic())}))
-                output = [{"type": "message", "role": "assistant", "content": []}]
+                content = [{"type": "output_text", "text": "Done."}]
+                output = [{"type": "message", "role": "assistant", "content": content}]
                 writer.write(chunk({"type": "response.completed", "response": {"output": output}}))
                 writer.write(b"0\r\n\r\n")
         writer.close()

@@ -6,7 +6,7 @@ from .task import Seen, Task
 def grid_rows(seen: Seen) -> bool:
     shown = seen.js("read().map(({name, price}) => [name, price])")
     kept = seen.js("let count = 0; api.forEachLeafNode(() => count++); return count")
-    return kept == 6 and shown == [["gin", 30], ["ham", 12], ["figs", 7]]
+    return bool(kept == 6 and shown == [["gin", 30], ["ham", 12], ["figs", 7]])
 
 
 def live_totals(seen: Seen) -> bool:
@@ -31,7 +31,7 @@ def edited(seen: Seen) -> bool:
     )
 
 
-def ticked(seen: Seen) -> bool:
+def ticked(seen: Seen) -> object:
     tasks = seen.js("read()[1].tasks")
     is_shared = seen.js("doc.getMap('cells').get('tasks').toArray().every((it) => it.set)")
     return is_shared and tasks == [
@@ -40,7 +40,7 @@ def ticked(seen: Seen) -> bool:
     ]
 
 
-def spread(seen: Seen) -> bool:
+def spread(seen: Seen) -> object:
     boxes = seen.js("canvas.getObjects().map((it) => ({...it.getBoundingRect(), fill: it.fill}))")
     a, b, c = sorted(boxes, key=lambda box: box["left"])
     gaps = [right["left"] - left["left"] - left["width"] for left, right in [(a, b), (b, c)]]

@@ -153,7 +153,7 @@ def test_the_dialog_saves_a_column_and_names_text_that_has_no_font(studio):
     dialog.get_by_label("Across, mm").fill("5")
     dialog.get_by_role("button", name="Save SVG").click()
     expect(dialog.get_by_role("status")).to_contain_text("from 30 to 1200 mm")
-    dialog.get_by_label("Paper").select_option(label="One column")
+    dialog.get_by_label("Paper").select_option(label="One column wide")
     with studio.page.expect_download() as download:
         dialog.get_by_role("button", name="Save PDF").click()
     expect(dialog.get_by_role("status")).to_contain_text("so they are pictures: שלום")

@@ -1,6 +1,5 @@
 """`tabwire serve` and `tabwire bridge`."""
 
-import gc
 import logging
 import os
 import secrets
@@ -14,6 +13,7 @@ from typing import Any
 
 from ..errors import CannotRunError
 from ..hosting.access import is_loopback, same_secret
+from ..hosting.garbage import collect_between_turns
 from ..hosting.service import Service, listen
 from ..hosting.telemetry import JsonLines
 from ..hosting.tokens import SignedTokens
@@ -90,8 +90,7 @@ def _serve(options: Namespace, announce: Callable[[str], None], **settings: Any)
         listen(options.host, options.port),
         on_ready=lambda: announce((options.public_url or service.url).rstrip("/")),
     )
-    # Otherwise each full collection walks all that was imported, while every stream waits.
-    gc.freeze()
+    collect_between_turns()
     service.run()
     return WENT_WELL
 

@@ -1,6 +1,7 @@
 """The providers that are known by name, and what each is known to take."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from ..protocol import Preset, WireFormat
@@ -24,6 +25,7 @@ class Provider:
     dialect: dict[str, Any] = field(default_factory=dict)
     """Where its `Dialect` differs from the default."""
 
+    @cached_property
     def for_pages(self) -> Preset:
         return Preset(**vars(self), needs_key=bool(self.key_variable))
 

@@ -76,7 +76,7 @@ class Providers:
 
     def presets(self, grant: Grant) -> list[Preset]:
         return [
-            preset.for_pages()
+            preset.for_pages
             for preset in PRESETS.values()
             if preset.id in self._allowed or self._reaches(preset.base_url, grant)
         ]

@@ -271,3 +271,9 @@ test("a large GeoJSON file reads the same in batches as it does whole", async ()
   for (const { properties } of features) properties.parts = [0, { type: "Feature" }];
   expect(await read({ type: "FeatureCollection", features })).toEqual(await read(features));
 });
+
+test("a filter that works out its column's name keeps its rows", async () => {
+  const { ds, draw, tile } = await crowd();
+  draw(ds, { filter: [">", ["get", ["downcase", "V"]], 998] });
+  expect(valuesOf(await tile(ds.id, 0, 0, 0), "v").filter((v) => v > 998)).toHaveLength(240);
+});

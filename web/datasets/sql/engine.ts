@@ -13,9 +13,9 @@ export class Engine {
   /** Queries take turns, as they share one connection. */
   use<Result>(work: (database: Database) => Promise<Result>): Promise<Result> {
     const { signal } = this.#stop;
-    const stopped = new Promise<never>((_, reject) => {
-      signal.onabort = () => reject(new Error("The query was stopped, as its run has ended."));
-    });
+    const { promise: stopped, reject } = Promise.withResolvers<never>();
+    const stop = () => reject(new Error("The query was stopped, as its run has ended."));
+    signal.addEventListener("abort", stop);
     const result = this.#queue.then(async () => {
       signal.throwIfAborted();
       this.#database ??= import("./database.ts").then(({ Database }) =>
@@ -30,6 +30,7 @@ export class Engine {
     this.#pending++;
     this.#queue = result.catch(() => {});
     return Promise.race([result, stopped]).finally(() => {
+      signal.removeEventListener("abort", stop);
       if (!signal.aborted) this.#pending--;
     });
   }

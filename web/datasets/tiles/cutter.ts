@@ -24,7 +24,7 @@ import { MAX_ZOOM, type TileId } from "./tile.ts";
 /** Up to this many rows, every tile has all of its rows, whatever the layers ask for. */
 const FEW = { Point: 50_000, LineString: 30_000, Polygon: 30_000, mixed: 30_000 };
 /** The most features in a tile, specks aside. Only areas that overlap can be more than a tile has pixels. */
-const BUDGETS = { ...FEW, Polygon: 1_000_000, mixed: 1_000_000 };
+const BUDGETS = { ...FEW, Polygon: 1_000_000, mixed: 250_000 };
 /** Cells in a tile, beyond which it only gains the columns that a layer uses. */
 const CELL_BUDGET = 500_000;
 const MOST_FEATURES = 250_000;
@@ -52,8 +52,8 @@ function* chained<Item>(...parts: Iterable<Item>[]): Iterable<Item> {
 class Cutter {
   readonly #table: Table;
   readonly #budget: number;
-  readonly #groups = recent<Group>(12);
-  readonly #notables = recent<Uint8Array>(12);
+  readonly #groups = recent<Group>(40);
+  readonly #notables = recent<Uint8Array>(40);
   readonly #heats = recent<Float32Array>(2);
   /** The columns that every tile carries, so that a click on the map shows them. */
   readonly #always: Column[];

@@ -49,6 +49,10 @@ export function mentions(json: string, name: string): boolean {
   return json.includes(literal) || json.includes(`{${literal.slice(1, -1)}}`);
 }
 
+/** An expression that works out a column's name may read any. */
+const mayRead = (json: string, name: string): boolean =>
+  /\["(properties"\]|(get|has)",\[)/.test(json) || mentions(json, name);
+
 const columnIn = (part: unknown): unknown =>
   Array.isArray(part) && /^(get|to-.*|string|number|coalesce)$/.test(part[0])
     ? part[0] === "get"
@@ -91,16 +95,16 @@ export function demandOf(layers: LayerUse[], names: string[], state: GlobalState
   });
   return {
     filters: filters.length > 0 ? [...new Set(filters)].sort() : [ALL_ROWS],
-    names: names.filter((name) => json.includes('["properties"]') || mentions(json, name)),
+    names: names.filter((name) => mayRead(json, name)),
     hasHeat: heats.length > 0,
     heat: heats.find(({ weight }) => mentions(weight, WEIGHT)),
     shown: shownBy(layers),
   };
 }
 
-/** Gives a row as an expression sees it, with only the columns that its JSON mentions. */
+/** Gives a row as an expression sees it, with only the columns that its JSON may read. */
 export function propertiesFor(table: Table, json: string): (row: number) => Record<string, Cell> {
-  const columns = table.columns.filter(({ name }) => mentions(json, name));
+  const columns = table.columns.filter(({ name }) => mayRead(json, name));
   return (row) => {
     const properties: Record<string, Cell> = {};
     for (const column of columns) {

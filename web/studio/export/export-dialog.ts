@@ -45,8 +45,8 @@ const papers = (): [label: string, paper: Paper][] => [
   [t("A3, landscape"), [420, 297]],
   [t("US Letter, landscape"), [279.4, 215.9]],
   [t("US Letter, portrait"), [215.9, 279.4]],
-  [t("One column"), [89, 89]],
-  [t("Two columns"), [183, 120]],
+  [t("One column wide"), [89, 89]],
+  [t("Two columns wide"), [183, 120]],
 ];
 
 @customElement("export-form")

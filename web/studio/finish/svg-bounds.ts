@@ -5,12 +5,13 @@ import { loadPicture, t } from "tabwire/ui";
 
 const MOST_MEGABYTES = 8;
 const MOST_SHAPES = 50_000;
+const XLINK = "http://www.w3.org/1999/xlink";
 
 const idsIn = (text: string): string[] =>
   [...text.matchAll(/url\(\s*["']?#([^"')\s]+)/g)].map(([, id = ""]) => id);
 
 const addressOf = (element: Element): string =>
-  [...element.attributes].find(({ localName }) => localName === "href")?.value.trim() ?? "";
+  (element.getAttribute("href") ?? element.getAttributeNS(XLINK, "href") ?? "").trim();
 
 /** The ids of the masks, patterns and markers that style sheets give to each element. */
 function styledIds(svg: Document): Map<Element, string[]> {
@@ -48,13 +49,6 @@ function shapesIn(svg: Document): number {
   return count(svg.documentElement);
 }
 
-function blobOf(address: string): Blob {
-  const [, type = "", isBase64, data = ""] =
-    /^data:([^;,]*).*?(;base64)?,(.*)/is.exec(address) ?? [];
-  if (!isBase64) return new Blob([decodeURIComponent(data)], { type });
-  return new Blob([Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0))], { type });
-}
-
 export async function checkSvg(file: Blob): Promise<void> {
   const tooLarge = new RangeError(
     t("An SVG may have {size} MB and draw {count} shapes. Simplify it, or save it as a PNG.", {
@@ -67,7 +61,7 @@ export async function checkSvg(file: Blob): Promise<void> {
   if (shapesIn(svg) > MOST_SHAPES) throw tooLarge;
   for (const address of [...svg.querySelectorAll("image, feImage")].map(addressOf)) {
     if (!/^data:/i.test(address)) continue;
-    const inner = blobOf(address);
+    const inner = await (await fetch(address)).blob();
     await (/svg/i.test(inner.type) ? checkSvg(inner) : loadPicture(inner));
   }
 }

@@ -59,7 +59,7 @@ class Setup:
         """Nothing is overwritten."""
         folder = self._out_folder()
         paths = (folder / f"{stem}-{number}{suffix}" for number in count(1))
-        self.written.append(next(path for path in paths if not path.exists()))
+        self.written.append(next(it for it in paths if it not in self.written and not it.exists()))
         return self.written[-1]
 
     def named_file(self, name: str) -> Path:

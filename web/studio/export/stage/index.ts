@@ -28,15 +28,20 @@ export function exportActions(
     exportScene: async (options: PictureOptions = {}) =>
       (await import("./vector/index.ts")).sceneOf(map, await settled(), tables.facts, options),
 
-    exportStyle: async (name: string, options: StyleOptions = {}) =>
-      (await contents()).styleFiles(await parts(), name, options),
+    async exportStyle(name: string, options: StyleOptions = {}) {
+      const [gathered, { styleFiles }] = await Promise.all([parts(), contents()]);
+      return styleFiles(gathered, name, options);
+    },
 
     async exportHtml() {
       const { clientWidth, clientHeight } = map.getContainer();
-      return (await contents()).htmlContents(await parts(), [clientWidth, clientHeight]);
+      const [gathered, { htmlContents }] = await Promise.all([parts(), contents()]);
+      return htmlContents(gathered, [clientWidth, clientHeight]);
     },
 
-    exportTable: async (id: string, format: TableFormat) =>
-      (await contents()).tableFile(data, id, format, paced()),
+    async exportTable(id: string, format: TableFormat) {
+      const pace = paced();
+      return (await contents()).tableFile(data, id, format, pace);
+    },
   };
 }
