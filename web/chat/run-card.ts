@@ -10,7 +10,7 @@ import crossIcon from "lucide-static/icons/x.svg?raw";
 import { indexOf, isUndone } from "../client/history.ts";
 import { isPicture } from "../client/isolation/untrusted.ts";
 import type { Session } from "../client/session.ts";
-import type { Report } from "../runtime/report.ts";
+import type { Report } from "../client/transcript.ts";
 import { highlighted } from "../ui/highlight.ts";
 import { icon, iconButton } from "../ui/icon.ts";
 import { t } from "../ui/words.ts";

@@ -14,6 +14,9 @@ import {
 import { type Report, withoutShown } from "../runtime/report.ts";
 import type { State } from "../runtime/scope.ts";
 
+/** For the chat, which imports nothing of the runtime. */
+export type { Report };
+
 export interface Ending {
   /** "interrupted": the page was closed in the middle of the turn. */
   reason: Exclude<TurnEnd["reason"], "draining"> | "interrupted";
