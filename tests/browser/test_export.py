@@ -2,6 +2,7 @@
 
 import base64
 import csv
+import gzip
 import io
 import json
 import re
@@ -145,7 +146,9 @@ def test_the_html_file_shows_the_same_map_from_disk_with_no_network(studio, cont
     (tmp_path / "map.html").write_bytes(html)
     payload = re.search(rb'id="contents">([^<]*)', html)[1]
     contents = zipfile.ZipFile(io.BytesIO(base64.b64decode(payload)))
-    own = b"".join(contents.read(name) for name in contents.namelist() if name.startswith("own/"))
+    names = [name for name in contents.namelist() if name.startswith("own/")]
+    own = b"".join(gzip.decompress(contents.read(name)) for name in names if name.endswith(".gz"))
+    own += b"".join(contents.read(name) for name in names)
     assert b"Alpha" in own
     assert b"private" not in own + contents.read("map.json")
 
