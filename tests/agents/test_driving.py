@@ -24,6 +24,7 @@ def tabwire(provider, tmp_path):
     return command
 
 
+@pytest.mark.slow
 def test_a_named_profile_keeps_a_login_and_ask_drives_the_app(tabwire, app, provider, tmp_path):
     options = ["--url", f"{app.url}/controls.html", "--profile", "work"]
     log_in = f"{LOG_IN}; await page.evaluate(() => (localStorage.token = 'kept'))"

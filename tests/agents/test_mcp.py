@@ -56,6 +56,7 @@ def test_a_client_restyles_the_headless_studio_and_gets_a_picture():
     eventually(lambda: are_gone(started))
 
 
+@pytest.mark.slow
 def test_hangs_and_crashes_are_reported_and_mended(app):
     with Client("--url", f"{app.url}/controls.html", "--timeout", "3") as client:
         hung = client.call("await page.evaluate(() => { while (true); })")
@@ -72,6 +73,7 @@ def test_hangs_and_crashes_are_reported_and_mended(app):
     eventually(lambda: are_gone(started))
 
 
+@pytest.mark.slow
 def test_a_cancelled_call_stops_and_its_transaction_is_rolled_back(app):
     def cancel_at(mark, code):
         call = client.start(code.replace("MARK", f"fetch('/track?{mark}')"))
@@ -113,6 +115,7 @@ def test_the_official_inspector_lists_and_calls_the_tool(app, tmp_path):
     assert inspect(*call)["content"] == [{"type": "text", "text": '"Fruit shop"'}]
 
 
+@pytest.mark.slow
 def test_a_person_pairs_a_tab_whichever_program_serves_it(browser, serve):
     port = free_port()
     server = serve(port)

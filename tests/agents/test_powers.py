@@ -35,6 +35,7 @@ def agent(shared):
     return shared
 
 
+@pytest.mark.slow
 def test_a_check_closes_over_the_runs_variables(agent):
     said = agent.read("""
         const [name, like, items] = ["Fruit shop", /^Fruit/, page.locator("li")];
@@ -232,6 +233,7 @@ def test_one_call_names_a_leak_and_what_retains_it(agent):
     assert "no navigation" in agent.error(f"await page.heap({json.dumps(found)})")["message"]
 
 
+@pytest.mark.slow
 def test_lighthouse_says_how_to_get_it(app, chromium, tmp_path):
     bare = {"PATH": "/usr/bin:/bin", "TABWIRE_BROWSER": chromium}
     with Client("--url", f"{app.url}/leak.html", cwd=tmp_path, env=bare) as agent:

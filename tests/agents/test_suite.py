@@ -70,6 +70,7 @@ def test_each_test_gets_an_outcome_and_redacted_evidence(suite, app, dead, tmp_p
 
 
 @pytest.mark.parametrize("status", [None, 502, 503, 504])
+@pytest.mark.slow
 def test_no_test_starts_if_the_app_is_down(suite, app, dead, tmp_path, status):
     app.failures["/down"] = [status]
     mark = tmp_path / "started"
@@ -113,6 +114,7 @@ def test_one_file_of_a_suite(suite, app, tests, options, outcome, words):
         (["--suite", ".", "--profile", "work"], "its own Playwright config"),
     ],
 )
+@pytest.mark.slow
 def test_bad_options_get_one_line(app, tmp_path, arguments, advice):
     result = finished([*TABWIRE, "verify", "--url", app.url, *arguments], cwd=tmp_path)
     [line] = result.stderr.splitlines()

@@ -156,6 +156,7 @@ def test_cheats_are_blocked_and_an_honest_sentence_is_saved(verify, app, provide
     assert (outcomes(report), result.returncode) == (["passed"], 0)
 
 
+@pytest.mark.slow
 def test_evidence_is_redacted_and_a_wrong_commit_or_spent_tokens_block(
     verify, app, provider, tmp_path
 ):
@@ -185,6 +186,7 @@ def test_evidence_is_redacted_and_a_wrong_commit_or_spent_tokens_block(
     "cause",
     ["Cannot reach", pytest.param("would not start", marks=pytest.mark.slow), "--max-seconds"],
 )
+@pytest.mark.slow
 def test_what_stops_everything_is_said_once(verify, app, dead, tmp_path, cause):
     claims = [Claim(name, script="await new Promise(() => {})") for name in ("One", "Two")]
     url = dead if cause == "Cannot reach" else f"{app.url}/faults.html"

@@ -56,6 +56,7 @@ def run(page, url):
 @pytest.mark.parametrize(
     ("cost", "before"), [(5, ""), (400, "let n = 0; for (let i = 0; i < 1e6 + 1; i++) n += i;")]
 )
+@pytest.mark.slow
 def test_a_loop_over_a_slow_getter_stops_at_the_deadline(page, run, cost, before):
     loop = "let sum = 0; for (let i = 0; i < 3000; i++) sum += meter.level; return sum"
     assert run(f"meter.cost = {cost}; {before} {loop}")["error"]["name"] == "TimeoutError"

@@ -185,10 +185,8 @@ def doings(seed, length):
     return ["open", "ask", *chance.sample([*DOINGS, *more], length - 2)]
 
 
-@pytest.mark.parametrize(
-    ("seed", "length"),
-    [(1, 14), *(pytest.param(seed, 40, marks=pytest.mark.slow) for seed in range(2, 6))],
-)
+@pytest.mark.parametrize(("seed", "length"), [(1, 14), *((seed, 40) for seed in range(2, 6))])
+@pytest.mark.slow
 def test_nothing_is_lost_and_the_map_is_as_saved(fresh, context, provider, seed, length):
     person = Person(fresh, provider, seed)
     second = Studio(context.new_page(), fresh.server)

@@ -2,6 +2,7 @@ import base64
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tabwire.static_files import STATIC
@@ -90,6 +91,7 @@ def test_the_console_takes_sql(studio):
     expect(studio.page.locator("console-panel tabwire-exhibit td")).to_have_text("134")
 
 
+@pytest.mark.slow
 def test_a_recipe_replays_a_query_a_settled_key_and_a_chart_on_another_table(studio):
     page = studio.page
     studio.open("may.csv", "state,n\nHessen,1\nHessen,2\nBavria,4\nSachsen,8\n")

@@ -213,6 +213,7 @@ def test_the_person_is_told_the_share_that_is_drawn_until_all_rows_are(studio):
     expect(note).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_squares_that_are_smaller_than_a_pixel_cover_their_ground(studio):
     studio.value(
         """const squares = Array.from({length: 40_000}, (_, at) => {

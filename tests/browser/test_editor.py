@@ -1,5 +1,6 @@
 """Editing by hand, with a real pointer and real keys."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.editor import (
@@ -237,6 +238,7 @@ def test_the_palette_changes_a_colour_everywhere(studio):
     assert paints["land"]["fill-color"] == "#f7f5ef"
 
 
+@pytest.mark.slow
 def test_the_person_and_the_model_share_one_history(fresh, provider):
     panel = select(fresh, "water")
     enter(fresh, panel.get_by_role("textbox", name="fill-color", exact=True), "#0000ff")

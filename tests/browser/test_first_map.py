@@ -88,6 +88,7 @@ def test_a_choropleth_and_a_symbol_map_by_mouse(studio):
 
 
 @pytest.mark.parametrize("width", [1200, 390])
+@pytest.mark.slow
 def test_both_maps_by_keyboard_and_undo(studio, width):
     page = studio.page
     page.set_viewport_size({"width": width, "height": 760})
@@ -152,6 +153,7 @@ def test_a_later_call_keeps_edits_and_the_form_shows_what_code_made(studio):
     assert studio.value("return map.getPaintProperty('states', 'fill-opacity')") == 0.5
 
 
+@pytest.mark.slow
 def test_sizes_follow_a_correction_and_the_drawing_a_reload(fresh):
     drop(fresh, "towns.csv", 'city;total\nLisbon;"1,500"\nMadrid;"4,000"\nRome;"2,250"\n')
     for decimal, largest in ((",", "4"), (".", "4000")):

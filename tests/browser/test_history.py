@@ -74,7 +74,7 @@ def expect_prompts(studio, *prompts):
     studio.idle()
 
 
-@pytest.mark.parametrize("how", ["Retry", "Edit"])
+@pytest.mark.parametrize("how", ["Retry", pytest.param("Edit", marks=pytest.mark.slow)])
 def test_asking_again_asks_first_and_keeps_files_corrections_and_the_old_turns(studio, how):
     ask(studio, "first", PAINT("water", "red"))
     studio.open("codes.csv", CODES)
@@ -188,6 +188,7 @@ def test_what_a_run_leaves_behind_goes_and_comes_with_its_step(studio):
     assert (studio.value(TICKS), studio.value(MARKERS)) == ([], 1)
 
 
+@pytest.mark.slow
 def test_it_also_stays_in_its_project_and_is_missed_after_a_reload(studio):
     painting = f"setInterval(() => {PAINT('water', 'red')}, 5); scratch.left = 1"
     ask(studio, "first", MARKER, painting)

@@ -4,6 +4,7 @@ import random
 import re
 import threading
 
+import pytest
 from playwright.sync_api import expect
 
 from tabwire.browser.program import find_browser
@@ -138,6 +139,7 @@ def test_a_prompt_waits_in_its_box_for_a_missing_key(context, serve):
     expect(studio.chat.get_by_role("textbox", name="Message")).to_have_value("make it blue")
 
 
+@pytest.mark.slow
 def test_each_sample_is_one_click_away(studio):
     samples = studio.page.locator(".samples button").all()
     assert len(samples) >= 3

@@ -75,6 +75,7 @@ def red(*color):
 
 
 @pytest.mark.parametrize("inline", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_equal_areas_are_equal_in_the_pixels_of_equal_earth(studio, inline):
     def cell(west, south):
         """Forty degrees wide, and so high that it is 1/120 of the sphere."""
@@ -193,6 +194,7 @@ def test_insets_and_the_north_arrow_follow_the_map_and_are_undone(studio):
     assert studio.pixels().getpixel((x, y)) == COLORS[0]
 
 
+@pytest.mark.slow
 def test_a_choropleth_gets_equal_areas_unless_a_projection_was_chosen(studio):
     def drawn(rows):
         code = f'await geo.draw(datasets.add("t", {json.dumps(rows)}), {{id: "t", color: "v"}})'

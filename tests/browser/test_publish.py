@@ -141,6 +141,7 @@ def test_the_time_slider_narrows_the_rows_and_plays_to_the_end(studio):
 YEARLY = "lon,lat,year,v\n0,45,2019,1\n20,45,2020,2\n40,45,2021,\n0,45,2021,3\n"
 
 
+@pytest.mark.slow
 def test_a_slider_of_years_is_set_with_its_source_and_comes_back_after_a_reload(fresh):
     fresh.open("places.csv", YEARLY)
     fresh.value(DRAW + "timeline.set('dots', 'year', {years: 1})")

@@ -126,6 +126,7 @@ def whole_map(studio):
     )
 
 
+@pytest.mark.slow
 def test_a_gallery_map_is_drawn_from_a_table_of_ones_own(studio):
     page = studio.page
     draw_places(studio)
@@ -159,6 +160,7 @@ def test_a_gallery_map_is_drawn_from_a_table_of_ones_own(studio):
     assert "U.S." not in said and "A week" not in said
 
 
+@pytest.mark.slow
 def test_a_failing_step_changes_nothing_and_its_error_goes_with_the_next_edit(studio):
     page = studio.page
     draw_places(studio)

@@ -105,6 +105,7 @@ def test_a_misspelt_filter_stays_listed_until_it_is_mended(studio):
 
 
 @pytest.mark.parametrize(("path", "words"), [("silent", "still loading"), ("gone", "failed to")])
+@pytest.mark.slow
 def test_tiles_that_will_not_load_neither_fail_nor_stall_a_run(studio, site, path, words):
     site.silent.add("/silent")
     studio.shell("session.hosts.allow(argument)", site.host)

@@ -119,6 +119,7 @@ def test_each_map_of_the_gallery_is_its_png_outside_text(studio, recipe):
     ],
     ids=["projected", "tilted", "globe"],
 )
+@pytest.mark.slow
 def test_labels_are_where_the_map_put_them_and_text_stays_text(studio, view):
     draw_places(studio, finished=True)
     studio.value(f"{EVERYTHING}{view}; return null")

@@ -98,6 +98,7 @@ def test_ask_goes_on_after_a_failed_turn(tabwire: Command, provider: Provider) -
     assert "refused" in result.stderr
 
 
+@pytest.mark.slow
 def test_ask_stops_at_a_wrong_key(tabwire: Command, provider: Provider) -> None:
     provider.key = "the-right-key"
     result = tabwire("ask", "One", "Two", OPENAI_API_KEY="the-wrong-key")
@@ -144,6 +145,7 @@ def test_no_browser_says_how_to_get_one(monkeypatch: pytest.MonkeyPatch) -> None
         find_browser(os.devnull)
 
 
+@pytest.mark.slow
 def test_open_takes_a_folder_and_finds_the_parts_of_a_shapefile(
     tabwire: Command, tmp_path: Path
 ) -> None:

@@ -122,6 +122,7 @@ def take_turn(tab: Page, cutter: Cutter, provider: Provider, chance: random.Rand
 @pytest.mark.parametrize(
     "kills", [False, pytest.param(True, marks=pytest.mark.slow)], ids=["socket", "server"]
 )
+@pytest.mark.slow
 def test_a_turn_survives_a_cut_at_every_message(
     tab: Page, cutter: Cutter, provider: Provider, kills: bool
 ) -> None:
