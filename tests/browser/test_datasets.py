@@ -206,11 +206,11 @@ def test_a_dataset_describes_itself_in_real_names(studio):
 def test_the_person_is_told_the_share_that_is_drawn_until_all_rows_are(studio):
     studio.open("crowd.csv", crowd(120_000))
     studio.value(DRAW_CROWD)
-    note = studio.page.locator(".thinning-note")
+    note = studio.page.frame_locator("main iframe").locator(".map-note")
     expect(note).to_have_text("crowd.csv: about 33% of the rows are drawn at this zoom.")
     assert "about 1 row in 3 is drawn" in studio.shell("session.overview()")["context"]
     studio.value("map.setZoom(7)")
-    expect(note).to_have_count(0)
+    expect(note).to_be_hidden()
 
 
 @pytest.mark.slow

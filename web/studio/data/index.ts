@@ -3,12 +3,12 @@ import tableIcon from "lucide-static/icons/table-2.svg?raw";
 import { t } from "tabwire/ui";
 import type { Feature } from "../studio.ts";
 import "./data-panel.ts";
-import { thinningNote } from "./thinning-note.ts";
+import { noteThinning } from "./thinning-note.ts";
 import words from "./zh.json";
 
 export const data: Feature = {
   words,
-  overMap: thinningNote,
+  start: noteThinning,
   panels: [
     {
       id: "data",

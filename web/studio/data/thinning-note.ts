@@ -1,6 +1,5 @@
 /** Says, over the map, which datasets it does not draw row for row at its zoom. */
 
-import { html, nothing } from "lit";
 import type { Thinning } from "tabwire/datasets";
 import { t } from "tabwire/ui";
 import type { Studio } from "../studio.ts";
@@ -12,11 +11,21 @@ function wordsFor({ name, share }: Thinning): string {
   return t("{name}: about {percent}% of the rows are drawn at this zoom.", { name, percent });
 }
 
-export function thinningNote({ thinning, datasets }: Studio): unknown {
-  if (thinning.length === 0) return nothing;
+function noteOf({ thinning, datasets }: Studio): string {
   // A filter or a join goes by the name of the file that it came from.
   const nameOf = ({ id, name }: Thinning) =>
     String(datasets.find((one) => one.id === String(id).split("~")[0])?.name ?? name);
-  const lines = thinning.map((one) => wordsFor({ ...one, name: nameOf(one) }));
-  return html`<p class="thinning-note hint">${lines.join("\n")}</p>`;
+  return thinning.map((one) => wordsFor({ ...one, name: nameOf(one) })).join("\n");
+}
+
+export function noteThinning(studio: Studio): void {
+  let shown = "";
+  const show = (): void => {
+    shown = noteOf(studio);
+    studio.call("showNote", shown).catch(() => {});
+  };
+  studio.addEventListener("change", () => {
+    if (noteOf(studio) !== shown) show();
+  });
+  studio.onStage("rebuilt", show);
 }

@@ -15,6 +15,7 @@ import { projectionStage } from "../projection/stage/index.ts";
 import { recipeActions } from "../recipes/stage.ts";
 import { dataActions } from "./data-actions.ts";
 import { createMainMap } from "./map.ts";
+import { addNote } from "./note.ts";
 import { relayInput } from "./relay.ts";
 import { loadAsset, pathOf, route } from "./routes.ts";
 import { retryTiles } from "./tile-retry.ts";
@@ -66,6 +67,7 @@ async function setUp(shell: Shell) {
       settle: async () => adapted.adapter.settle?.(),
       ...forData,
       thinning: data.thinning,
+      showNote: addNote(map),
       async correctDataset(...given: Parameters<typeof forData.correctDataset>) {
         const corrected = await forData.correctDataset(...given);
         await draw.redraw(corrected.id);
