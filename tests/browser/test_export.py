@@ -89,6 +89,19 @@ def test_the_picture_goes_to_the_clipboard(studio):
     )
     assert width == page.locator("main").bounding_box()["width"]
 
+    page.evaluate(
+        """async () => {
+          await navigator.clipboard.writeText("mine");
+          const press = (name) => [...document.querySelectorAll("export-form button")]
+            .find((button) => button.textContent === name).click();
+          press("Copy");
+          await document.querySelector("export-form").updateComplete;
+          press("Cancel");
+        }"""
+    )
+    expect(page.locator(".said")).to_have_text("Cancelled.")
+    assert page.evaluate("navigator.clipboard.readText()") == "mine"
+
 
 @pytest.mark.slow
 def test_the_style_is_valid_and_stock_maplibre_draws_the_same(studio, site, context, tmp_path):

@@ -202,6 +202,7 @@ class ExportForm extends Panel {
       ratio,
       contents: this.contents,
     });
+    this.working?.signal.throwIfAborted();
     return new Blob([checkedBlob(made)], { type: "image/png" });
   }
 
