@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { writeProjectFile } from "../../web/studio/projects/file.ts";
 import { type Project, pack, unpack } from "../../web/studio/projects/project.ts";
 
 const withFile = (version: string) => ({ datasets: { datasets: [{ origin: "file", version }] } });
@@ -38,4 +39,11 @@ test("branches that do not lead back to the beginning are damage", () => {
     { from: "a", steps: [step("b", "", {}, {})] },
   ];
   expect(() => unpack(pack(project({ steps: [], position: 0, branches })))).toThrow("A branch");
+});
+
+test("a project that could not be opened again is not exported", async () => {
+  const { head, parts } = pack(project({ steps: [], position: 0 }));
+  const megabyte = new Blob([new Uint8Array(2 ** 20)]);
+  for (let count = 0; count < 4096; count++) parts.set(`blob-${count}`, megabyte);
+  await expect(writeProjectFile({ head, parts })).rejects.toThrow("over 4,096 MB");
 });

@@ -1,5 +1,6 @@
 /** A project as one file: a zip archive of `project.json` and `parts/`. */
 
+import { sumBy } from "es-toolkit";
 import {
   BlobReader,
   BlobWriter,
@@ -20,7 +21,16 @@ const MOST_TEXT_BYTES = 512 * MB;
 const TEXT_KEY = /(?<=")json-[^"]+/g;
 const BLOB_KEY = /(?<=")blob-[^"]+/g;
 
+const inMegabytes = (bytes: number): string => `${(bytes / MB).toLocaleString("en")} MB`;
+
 export async function writeProjectFile({ head, parts }: Packed): Promise<Blob> {
+  const bytes = sumBy([...parts.values()], (part) => new Blob([part]).size);
+  if (bytes > MOST_BYTES) {
+    throw new TooLargeError(
+      `The project is over ${inMegabytes(MOST_BYTES)}, so its file could not be opened again. ` +
+        "Export its tables and its recipe instead.",
+    );
+  }
   const zip = new ZipWriter(new BlobWriter("application/zip"));
   await zip.add(HEAD, new TextReader(JSON.stringify(head, null, 1)));
   for (const [key, part] of parts) {
@@ -33,9 +43,8 @@ export async function writeProjectFile({ head, parts }: Packed): Promise<Blob> {
 }
 
 function checkSize(bytes: number, most: number): void {
-  if (bytes <= most) return;
-  const megabytes = (most / MB).toLocaleString("en");
-  throw new TooLargeError(`It unpacks to more than the limit of ${megabytes} MB.`);
+  if (bytes > most)
+    throw new TooLargeError(`It unpacks to more than the limit of ${inMegabytes(most)}.`);
 }
 
 function textOf(entry: FileEntry): Promise<string> {
