@@ -85,6 +85,14 @@ def test_keep_or_discard(page, provider, where):
         assert tab.js("session.history.steps.length") == 1
 
 
+@pytest.mark.parametrize(("approve", "boxes"), [("true", 1), ("'after'", 0)])
+def test_the_settings_offer_only_a_choice_that_counts(page, approve, boxes):
+    with opened(page, f"frame, approve: {approve}"):
+        page.get_by_role("button", name="Settings").click()
+        expect(page.get_by_role("button", name="Save")).to_be_visible()
+        assert page.get_by_label("Ask me before each run").count() == boxes
+
+
 def test_what_cannot_be_taken_back_is_asked_about_first(page):
     with opened(page, "expose: {...expose, mailer: {}}, approve: 'after'") as tab:
         page.get_by_role("textbox").wait_for()

@@ -30,12 +30,14 @@ export class SettingsForm {
 
   render(): TemplateResult {
     const { preferences, runner } = this.session;
+    // An app that asks after a run, or decides by a function, leaves the person no choice.
+    const mayChoose = typeof runner.approval === "boolean";
     const save = async (event: Event): Promise<void> => {
       event.preventDefault();
       const choices = await this.provider.confirmed();
       if (!choices) return;
-      preferences.update({ ...choices, approve: this.approve });
-      if (typeof runner.approval === "boolean") runner.approval = this.approve;
+      preferences.update({ ...choices, ...(mayChoose && { approve: this.approve }) });
+      if (mayChoose) runner.approval = this.approve;
       this.close(true);
     };
     const toggle = (): void => {
@@ -44,7 +46,7 @@ export class SettingsForm {
     return html`<form class="sheet" aria-label=${t("Settings")} @submit=${save}>
       ${isSealed() ? nothing : html`<p class="hint" role="note">${leakWarning()}</p>`}
       ${this.provider.render()}
-      <label class="check"><input type="checkbox" .checked=${this.approve} @change=${toggle} />${t("Ask me before each run")}</label>
+      ${mayChoose ? html`<label class="check"><input type="checkbox" .checked=${this.approve} @change=${toggle} />${t("Ask me before each run")}</label>` : nothing}
       ${this.hostFields()}
       <div class="actions last">
         <button class="primary">${t("Save")}</button>

@@ -73,7 +73,7 @@ export class Session implements PublicSession {
         this.connected = new AbortController();
         this.serverCalls.abandon();
         this.conversation.dropped(fatal);
-        for (const id of this.listings.keys()) this.receive(this.unlisted(id));
+        this.abandonListings();
       },
     });
     const { socket, queue, runner, questions } = this;
@@ -227,6 +227,7 @@ export class Session implements PublicSession {
     this.socket.close();
     this.pairing.close();
     this.serverCalls.abandon();
+    this.abandonListings();
     if (this.link instanceof FrameLink) this.link.close();
   }
 
@@ -238,6 +239,10 @@ export class Session implements PublicSession {
   private unlisted(id: string): Models {
     const message = this.socket.trouble?.message ?? "The page is not connected to its server yet.";
     return { type: "models", id, models: [], error: { code: "page", message } };
+  }
+
+  private abandonListings(): void {
+    for (const id of this.listings.keys()) this.receive(this.unlisted(id));
   }
 
   private async answer({ id, code, timeout }: Run): Promise<void> {

@@ -97,6 +97,7 @@ export class Scope {
     const docs = withoutPreamble(given ?? "");
     const found = clip(search ? lookUp(docs, search) : docs, DOCS_LENGTH).trim();
     const members = describe(value, DESCRIBE_LENGTH - found.length, search);
+    if (found.includes(members)) return found;
     return found ? `${found}\n\n${members}` : members;
   }
 

@@ -120,6 +120,11 @@ describe("results", () => {
 });
 
 describe("describe", () => {
+  test("does not repeat the members that the docs already list", async () => {
+    const cart = adapt({ add() {} }, { docs: "A cart.\nObject\n  add()", stateless: true });
+    expect(await start({ cart }).value("describe(cart)")).toBe("A cart.\nObject\n  add()");
+  });
+
   test("gives signatures and shapes, without data and without calling a getter", async () => {
     class Sheet {
       rows = [{ name: "secret", n: 1 }];
