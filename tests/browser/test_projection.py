@@ -249,3 +249,18 @@ def test_the_picker_makes_the_same_calls(studio):
     studio.value('map.setProjection({type: "globe"})')
     expect(page.get_by_label("Projection", exact=True)).to_have_value("globe")
     assert "metadata" not in studio.style()
+
+
+def test_auto_sees_a_source_that_was_added_in_the_same_frame(studio):
+    studio.open("towns.csv", "lon,lat\n2.3,48.9\n5.4,43.3\n-1.6,47.2\n")
+    chosen = studio.value(
+        """const [real, held] = [requestAnimationFrame, []];
+        window.requestAnimationFrame = (callback) => held.push(callback);
+        map.addSource("towns", datasets.get("towns").source());
+        map.addLayer({id: "towns", type: "circle", source: "towns", "source-layer": "data"});
+        return geo.project("auto").finally(() => {
+          window.requestAnimationFrame = real;
+          for (const callback of held) requestAnimationFrame(callback);
+        })"""
+    )
+    assert chosen.startswith("+proj=laea")

@@ -20,5 +20,9 @@ export function parseTileUrl(url: unknown): ({ id: string } & TileId) | undefine
 
 /** The id of the dataset that a source, or its specification, draws. */
 export function datasetIdOf(source: unknown): string | undefined {
-  return parseTileUrl((source as { tiles?: unknown[] } | undefined)?.tiles?.[0])?.id;
+  // A source has no `tiles` of its own until it has loaded, a frame after it was added.
+  const live = Object(source);
+  const { tiles } =
+    live.type === "vector" && typeof live.serialize === "function" ? live.serialize() : live;
+  return parseTileUrl(tiles?.[0])?.id;
 }

@@ -13,9 +13,7 @@ export function tablesOf(map: MapLibre, data: StageParts["data"]) {
   const known = new WeakMap<object, ColumnFacts>();
 
   function datasetOf(source: string): DatasetInfo | undefined {
-    // A source has no `tiles` of its own until it has loaded, a frame after it was added.
-    const live = map.getSource(source);
-    const id = live?.type === "vector" && data.describeSource(live.serialize())?.dataset;
+    const id = data.describeSource(map.getSource(source))?.dataset;
     return data.files.list().find((info) => info.id === id);
   }
 
