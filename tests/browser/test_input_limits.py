@@ -164,6 +164,7 @@ def test_a_pasted_prompt_of_megabytes_never_gets_into_the_box(studio, browser):
         expect(studio.chat.get_by_role("alert")).to_contain_text("100,000 characters")
     expect(box).to_have_value("What I had typed")
     box.clear()
+    expect(studio.chat.get_by_role("alert")).to_have_count(0)
 
 
 def test_a_large_pasted_table_opens_at_once(studio, browser):

@@ -77,6 +77,7 @@ export class Composer {
     };
     const type = (event: Event): void => {
       this.text = (event.target as HTMLTextAreaElement).value;
+      if (this.trouble === tooLong()) this.trouble = "";
       this.host.requestUpdate();
     };
     // Laying out megabytes of text would take the browser many seconds.
