@@ -270,7 +270,17 @@ def test_old_turns_are_drawn_only_when_in_view(studio):
     assert nodes[150] == nodes[15]
 
     log = studio.chat.get_by_role("log")
-    log.evaluate("(log) => log.scrollTo(0, log.scrollHeight / 2)")
+    kept = log.evaluate(
+        """async (log) => {
+          log.scrollTo(0, log.scrollHeight / 2);
+          // As when a token comes before the scroll's event.
+          const {host} = log.getRootNode();
+          host.requestUpdate();
+          await host.updateComplete;
+          return log.scrollTop < log.scrollHeight * 0.7;
+        }"""
+    )
+    assert kept
     in_view = """(log) => [...log.querySelectorAll(".turn")].find((turn) =>
       turn.getBoundingClientRect().bottom > log.getBoundingClientRect().top)?.querySelector("p")"""
     eventually(lambda: 50 < int(log.evaluate(f"{in_view}.textContent").split()[1]) < 100)

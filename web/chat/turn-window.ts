@@ -20,6 +20,7 @@ export class TurnWindow implements ReactiveController {
   following = true;
   private turns: readonly Turn[] = [];
   private drawn = "";
+  private lastTop = 0;
   private readonly heights = new WeakMap<Turn, number>();
   private anchor: { element: Element; top: number } | undefined;
 
@@ -32,10 +33,14 @@ export class TurnWindow implements ReactiveController {
   }
 
   readonly onScroll = ({ target }: Event): void => {
-    const { scrollHeight, scrollTop, clientHeight } = target as Element;
-    this.following = scrollHeight - scrollTop - clientHeight < 40;
+    this.noteScroll(target as Element);
     this.redrawIfMoved();
   };
+
+  private noteScroll({ scrollHeight, scrollTop, clientHeight }: Element): void {
+    this.following = scrollHeight - scrollTop - clientHeight < 40;
+    this.lastTop = scrollTop;
+  }
 
   render(turns: readonly Turn[], view: (turn: Turn) => unknown): unknown {
     this.following ||= turns[0] !== this.turns[0];
@@ -53,7 +58,10 @@ export class TurnWindow implements ReactiveController {
   }
 
   hostUpdate(): void {
-    const view = this.following ? undefined : this.log?.getBoundingClientRect();
+    const { log } = this;
+    // A scroll's event comes a frame late, and an update before it must not undo the scroll.
+    if (log?.clientHeight && log.scrollTop < this.lastTop) this.noteScroll(log);
+    const view = this.following ? undefined : log?.getBoundingClientRect();
     const isInView = (element: Element): boolean => {
       const { top, bottom } = element.getBoundingClientRect();
       return view !== undefined && bottom > view.top && top < view.bottom;
@@ -72,6 +80,7 @@ export class TurnWindow implements ReactiveController {
       const shift = anchor.element.getBoundingClientRect().top - anchor.top;
       if (Math.abs(shift) >= 1) log.scrollTop += shift;
     }
+    this.lastTop = log.scrollTop;
     this.redrawIfMoved();
   }
 
