@@ -44,6 +44,7 @@ def studio(shared_studio):
     shared_studio.shell(
         """(async () => {
           for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+          document.querySelector(".inspector [aria-label='Clear the selection']")?.click();
           for (const question of session.questions.open) question.answer(false);
           session.hosts.allowed.clear();
           core.dispatchEvent(new CustomEvent("show", {detail: "data"}));
