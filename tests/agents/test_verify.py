@@ -184,7 +184,7 @@ def test_evidence_is_redacted_and_a_wrong_commit_or_spent_tokens_block(
 
 @pytest.mark.parametrize(
     "cause",
-    ["Cannot reach", pytest.param("would not start", marks=pytest.mark.slow), "--max-seconds"],
+    ["Cannot reach", "would not start", "--max-seconds"],
 )
 @pytest.mark.slow
 def test_what_stops_everything_is_said_once(verify, app, dead, tmp_path, cause):

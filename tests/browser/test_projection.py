@@ -74,7 +74,7 @@ def red(*color):
     return color == COLORS[0]
 
 
-@pytest.mark.parametrize("inline", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("inline", [False, True])
 @pytest.mark.slow
 def test_equal_areas_are_equal_in_the_pixels_of_equal_earth(studio, inline):
     def cell(west, south):

@@ -137,7 +137,7 @@ def test_a_project_outlasts_a_reload_and_travels_as_one_file(fresh, provider, si
     assert fresh.errors == []
 
 
-@pytest.mark.parametrize("length", [100, pytest.param(1_000_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("length", [100, 1_000_000])
 @pytest.mark.slow
 def test_a_tab_killed_in_the_middle_of_a_save_leaves_the_last_whole_one(fresh, context, length):
     rows = "".join(f"{i % 360 - 180},{i % 170 - 85},{i}\n" for i in range(length))

@@ -114,8 +114,8 @@ def test_each_map_of_the_gallery_is_its_png_outside_text(studio, recipe):
     "view",
     [
         'await geo.project("equal-earth"); map.jumpTo({center: [10, 30], zoom: 1.7})',
-        pytest.param("map.jumpTo({pitch: 50, bearing: 25, zoom: 2})", marks=pytest.mark.slow),
-        pytest.param('await geo.project("globe")', marks=pytest.mark.slow),
+        "map.jumpTo({pitch: 50, bearing: 25, zoom: 2})",
+        'await geo.project("globe")',
     ],
     ids=["projected", "tilted", "globe"],
 )

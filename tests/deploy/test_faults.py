@@ -119,9 +119,7 @@ def take_turn(tab: Page, cutter: Cutter, provider: Provider, chance: random.Rand
     assert ['"a"', '"b"', '"c"'] in [request.outputs for request in provider.requests]
 
 
-@pytest.mark.parametrize(
-    "kills", [False, pytest.param(True, marks=pytest.mark.slow)], ids=["socket", "server"]
-)
+@pytest.mark.parametrize("kills", [False, True], ids=["socket", "server"])
 @pytest.mark.slow
 def test_a_turn_survives_a_cut_at_every_message(
     tab: Page, cutter: Cutter, provider: Provider, kills: bool
