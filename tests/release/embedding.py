@@ -98,7 +98,7 @@ def conversation(page, app, provider, mode):
 
 def stored_conversation(page, app, provider, text):
     """The conversation that a tab kept over a reload, and how it goes on."""
-    storage.load(page, f"{app.url}/app/form.html", text)
+    storage.load(page, f"{app.url}/app/form.html", text, provider)
     page.goto(f"{app.url}/app/")
     expect(page.get_by_text("Two.")).to_be_visible()
     turns = turns_of(page)

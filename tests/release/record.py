@@ -55,19 +55,36 @@ def downloaded(page, name):
     return download.value.path().read_bytes()
 
 
+def keep_recipe_and_project(page, name):
+    page.get_by_role("button", name="Recipes").click()
+    page.get_by_role("button", name="This map's recipe").click()
+    (PIN / f"{name}.recipe").write_bytes(downloaded(page, "Save recipe"))
+    page.get_by_title("Projects").click()
+    (PIN / f"{name}.tabwire").write_bytes(downloaded(page, "Export Untitled map"))
+
+
+def record_the_drawings(studio):
+    work.make_drawings(studio)
+    keep_recipe_and_project(studio.page, "drawn")
+
+
+def record_the_drawings_as_opened(studio):
+    keep("drawn-seen", seen.drawings(studio, PIN))
+
+
+def record_their_recipe_as_run(studio):
+    keep("drawn-recipe-seen", seen.drawing_recipe(studio, PIN))
+
+
 def record_the_stored_work(studio, provider, tmp_path):
     page = studio.page
     work.choose_settings(studio)
     work.make_map(studio, provider)
     for name, contents in work.tables().items():
         (PIN / name).write_bytes(contents)
-    page.get_by_role("button", name="Recipes").click()
-    page.get_by_role("button", name="This map's recipe").click()
-    (PIN / "map.recipe").write_bytes(downloaded(page, "Save recipe"))
-    page.get_by_title("Projects").click()
-    (PIN / "map.tabwire").write_bytes(downloaded(page, "Export Untitled map"))
+    keep_recipe_and_project(page, "map")
     expect(page.locator(".saving")).to_have_text("Saved")
-    (PIN / "studio-storage.json").write_text(storage.dump(page), encoding="utf-8")
+    (PIN / "studio-storage.json").write_text(storage.dump(page, provider), encoding="utf-8")
 
     # The basemap's files beside it are megabytes, and the studio does not need them.
     style = tmp_path / "style.json"
@@ -82,7 +99,9 @@ def record_the_project_file_as_opened(studio, provider):
 
 def record_the_storage_as_opened(page, serve, provider):
     server = serve()
-    storage.load(page, f"{server.url}/healthz", (PIN / "studio-storage.json").read_text("utf-8"))
+    storage.load(
+        page, f"{server.url}/healthz", (PIN / "studio-storage.json").read_text("utf-8"), provider
+    )
     studio = Studio(page, server)
     assert seen.project(studio, provider) == json.loads((PIN / "project-seen.json").read_bytes())
     keep("settings-seen", seen.settings(studio, provider.requests[-1]))
@@ -115,7 +134,7 @@ def record_an_app(page, provider, mode):
     with embedding.basket_app(provider) as app:
         keep(f"{mode}-seen", embedding.conversation(page, app, provider, mode))
         if mode == "same-page":
-            (PIN / "app-storage.json").write_text(storage.dump(page), encoding="utf-8")
+            (PIN / "app-storage.json").write_text(storage.dump(page, provider), encoding="utf-8")
 
 
 def record_the_apps_storage_as_opened(page, provider):

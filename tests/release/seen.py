@@ -8,7 +8,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.release.work import HOST, SETTINGS, take_turn
+from tests.release.work import HOST, PRESSES, SETTINGS, SHARES, take_turn
 from tests.support.provider import says
 
 STATE = """const tables = datasets.list().map(({ id }) => {
@@ -32,6 +32,19 @@ const drawn = ["plums", "lands", "press"].filter((id) => map.getLayer(id)).map((
 });
 const camera = [...map.getCenter().toArray(), map.getZoom()].map((n) => Number(n.toFixed(4)));
 return { camera, drawn: Object.fromEntries(drawn) };"""
+
+DRAWN = """await map.once("idle");
+const marks = (id, name) => Object.fromEntries(map.queryRenderedFeatures({ layers: [id] }).map(
+  ({ layer }) => [String(layer.paint[name]), true]));
+const [west, east] = [map.project([0, 60]), map.project([30, 60])];
+return {
+  fills: Object.keys(marks("shares", "fill-color")).sort(),
+  radii: Object.keys(marks("presses", "circle-radius")).map(Math.round).sort(),
+  stroke: map.getPaintProperty("presses", "circle-stroke-color"),
+  isProjected: Math.abs(west.y - east.y) > 1,
+  legend: legend.get(),
+  annotations: annotations.list(),
+};"""
 
 PIECE = 3500
 
@@ -174,16 +187,37 @@ def start_anew(studio):
     expect(studio.page.get_by_role("button", name="Undo", exact=True).first).to_be_disabled()
 
 
-def recipe(studio, pin):
-    """The map that the pinned recipe draws from the pinned tables."""
-    for name in ("harvest.csv", "orchards.xlsx"):
-        studio.open(name, (pin / name).read_bytes())
-    studio.pick("map.recipe", (pin / "map.recipe").read_bytes())
+def _run_recipe(studio, file):
+    studio.pick(file.name, file.read_bytes())
     studio.page.get_by_role("button", name="Run recipe").click()
     done = studio.page.get_by_text("A saved script drew this")
     expect(done.or_(studio.page.locator(".notice.error"))).to_be_visible()
     assert studio.page.locator(".notice.error").all_text_contents() == []
+
+
+def recipe(studio, pin):
+    """The map that the pinned recipe draws from the pinned tables."""
+    for name in ("harvest.csv", "orchards.xlsx"):
+        studio.open(name, (pin / name).read_bytes())
+    _run_recipe(studio, pin / "map.recipe")
     return own_work(studio)
+
+
+def drawings(studio, pin):
+    """The pinned drawings as they open, and after a call that has to know their options."""
+    studio.pick("drawn.tabwire", (pin / "drawn.tabwire").read_bytes())
+    expect(studio.page.locator(".dataset", has_text="presses").first).to_be_visible()
+    opened = studio.value(DRAWN)
+    studio.value("await geo.draw(datasets.get('shares'), {reverse: true})")
+    studio.value("await geo.draw(datasets.get('presses'), {title: 'Pressed'})")
+    return {"opened": opened, "changed": studio.value(DRAWN)}
+
+
+def drawing_recipe(studio, pin):
+    studio.open("shares.csv", SHARES)
+    studio.open("presses.csv", PRESSES)
+    _run_recipe(studio, pin / "drawn.recipe")
+    return studio.value(DRAWN)
 
 
 def saved_style(studio, pin):

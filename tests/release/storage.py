@@ -48,11 +48,15 @@ _LOAD = """async (text) => {
 }"""
 
 
-def dump(page):
-    return page.evaluate(_DUMP)
+# A key is stored under its provider's address, and the scripted one has a new port each time.
+_PROVIDER = "http://provider.invalid/v1"
 
 
-def load(page, blank, text):
+def dump(page, provider):
+    return page.evaluate(_DUMP).replace(provider.url, _PROVIDER)
+
+
+def load(page, blank, text, provider):
     """`blank` is a page of that origin on which no script runs."""
     page.goto(blank)
-    page.evaluate(_LOAD, text)
+    page.evaluate(_LOAD, text.replace(_PROVIDER, provider.url))

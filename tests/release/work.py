@@ -60,6 +60,29 @@ timeline.set("plums", "sklizeno");"""
 UNDONE = """map.setPaintProperty("water", "fill-color", "#123456");
 datasets.add("later", [{ n: 1 }]);"""
 
+SHARES = """country,share
+Austria,0.12
+Czechia,0.31
+Germany,0.07
+Hungary,0.44
+Poland,0.26
+Slovakia,
+"""
+
+PRESSES = """press,lon,lat,tonnes
+Brno,16.61,49.2,320
+Győr,17.63,47.68,45
+Opole,17.92,50.67,110
+"""
+
+DRAW = """await geo.draw(datasets.get("shares"), { color: "share", ramp: "purples", classes: 3 });
+await geo.draw(datasets.get("presses"), { size: "tonnes", label: "press", fit: false });
+map.setPaintProperty("presses", "circle-stroke-color", "#102030");
+await geo.project("EPSG:3035");
+annotations.set("where", { type: "locator" });
+await charts.set("tonnes", { data: { name: "presses" }, mark: "bar",
+  encoding: { x: { field: "press" }, y: { field: "tonnes", type: "quantitative" } } });"""
+
 SETTINGS = {"API key": "sk-invented", "Model": "scripted-mini"}
 HOST = "tiles.example"
 
@@ -152,3 +175,10 @@ def make_map(studio, provider):
     take_turn(studio, "Have a look")
     assert studio.shell("session.run(argument, 'Darken the sea')", UNDONE)["ok"]
     studio.shell("session.undo()")
+
+
+def make_drawings(studio):
+    """Two drawings with an edit by hand, in a projection, beside a chart."""
+    studio.open("shares.csv", SHARES)
+    studio.open("presses.csv", PRESSES)
+    studio.value(DRAW)
