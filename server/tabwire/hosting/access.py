@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 
 from starlette.requests import HTTPConnection
 
+from .peers import is_stranger
+
 _AUTHORITY = r"(?:[a-z0-9_.-]+|\[[0-9a-f:.]+\])(?::\d{1,5})?"
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")
 
@@ -22,8 +24,14 @@ class Access:
         self._any_host = public and not self._origins
 
     def is_local(self, request: HTTPConnection) -> bool:
-        host = request.headers.get("host", "")
-        return not self._public and _is_direct(request) and names_loopback(f"//{host}")
+        """A proxy on this machine comes from loopback too, and may add no header. Its client can
+        write any Origin or none, so only what the client cannot choose is evidence."""
+        host, server = request.headers.get("host", ""), request.scope.get("server")
+        if self._public or not _is_direct(request) or not names_loopback(f"//{host}"):
+            return False
+        return not _is_written_by_nginx(request) and not (
+            request.client and server and is_stranger(request.client, server)
+        )
 
     def host_problem(self, request: HTTPConnection) -> str | None:
         """Stops DNS rebinding, where a hostile site's name is made to point at this machine."""
@@ -86,6 +94,13 @@ def is_loopback(host: str) -> bool:
 def _is_direct(request: HTTPConnection) -> bool:
     proxied = any(name in request.headers for name in _PROXY_HEADERS)
     return not proxied and request.client is not None and is_loopback(request.client.host)
+
+
+def _is_written_by_nginx(request: HTTPConnection) -> bool:
+    """It puts the headers that its configuration sets ahead of Host, where a browser puts none.
+    Unless told otherwise, it also speaks HTTP/1.0."""
+    names = [name for name in request.headers.keys() if name != "upgrade"]  # noqa: SIM118
+    return names[0] == "connection" or request.scope.get("http_version") == "1.0"
 
 
 def _without_default_port(scheme: str, authority: str) -> str:
