@@ -16,7 +16,9 @@ from tests.support.server import Server
 def pytest_configure() -> None:
     """No test may find the developer's own key, provider or limits."""
     for name in list(os.environ):
-        if re.match(r"OPENAI_|ANTHROPIC_|TABWIRE_(?!BROWSER)|.*_API_KEY$", name):
+        if re.match(
+            r"OPENAI_|ANTHROPIC_|TABWIRE_(?!BROWSER)|.*_(API_KEY|BASE_URL|CUSTOM_HEADERS)$", name
+        ):
             del os.environ[name]
 
 

@@ -1,13 +1,14 @@
 """Finding out what an address serves, with whose key, and what its errors mean."""
 
 import json
+from contextlib import closing
 
 import pytest
 
 from tabwire import Bridge
 from tabwire.llm.providers import Providers, with_environment
 from tabwire.protocol import Settings
-from tests.support.provider import Reply, fails, runs, says, thinks
+from tests.support.provider import Provider, Reply, fails, runs, says, thinks
 from tests.support.standin import PICTURE
 
 
@@ -52,15 +53,29 @@ def test_the_ways_of_a_provider_behind_an_unknown_address_are_learnt(provider, p
         ({"api": "messages", "base_url": "http://a.example"}, "http://a.example", "anthropic"),
         ({"provider": "groq"}, "https://api.groq.com/openai/v1", "groq"),
         ({"provider": "mistral"}, "https://api.mistral.ai/v1", None),
-        ({"base_url": "https://api.mistral.ai/v1"}, "https://api.mistral.ai/v1", "openai"),
+        ({"base_url": "https://api.mistral.ai/v1"}, "https://api.mistral.ai/v1", None),
+        ({"base_url": "http://a.example"}, "http://a.example", "openai"),
+        ({"provider": "groq", "base_url": "http://a.example"}, "http://a.example", "groq"),
+        ({"provider": "mistral", "base_url": "http://a.example"}, "http://a.example", None),
+        ({"provider": "openrouter"}, "https://openrouter.ai/api/v1", "openrouter"),
+        ({"provider": "azure", "base_url": "http://a.example"}, "http://a.example", "azure_openai"),
+        ({"provider": "ollama"}, "http://127.0.0.1:11434/v1", None),
+        ({"provider": "llamacpp", "api": "messages"}, "http://127.0.0.1:8080/v1", None),
     ],
 )
 def test_a_key_goes_only_to_the_provider_of_its_variable(monkeypatch, chosen, url, key):
-    for name in ("openai", "anthropic", "groq"):
+    for name in ("openai", "anthropic", "groq", "openrouter", "azure_openai"):
         monkeypatch.setenv(f"{name.upper()}_API_KEY", name)
     monkeypatch.setenv("OPENAI_BASE_URL", "http://proxy.example/v1")
     own = Providers(with_environment(Settings(**chosen)), None).own
     assert (own.base_url, own.key) == (url, key)
+
+
+def test_an_address_and_a_key_that_were_set_together_stay_together(monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", "https://openrouter.ai/api/v1")
+    monkeypatch.setenv("OPENAI_API_KEY", "key")
+    own = Providers(with_environment(Settings()), None).own
+    assert (own.preset.id, own.key) == ("openrouter", "key")
 
 
 def test_an_unknown_format_is_named(monkeypatch):
@@ -69,15 +84,52 @@ def test_an_unknown_format_is_named(monkeypatch):
         Bridge()
 
 
-def test_a_visitor_gets_nothing_of_the_servers_anthropic_settings(provider, page, monkeypatch):
-    monkeypatch.setenv("ANTHROPIC_API_KEY", "operators")
-    monkeypatch.setenv("ANTHROPIC_CUSTOM_HEADERS", "X-Team: operators")
-    provider.serves, provider.otherwise = {"messages"}, says("Hi.")
-    page.ask("1", api="messages")
-    page.ask("2", api="messages", apiKey="visitors")
-    keyless, own = (request.headers for request in provider.requests)
-    assert not {"authorization", "x-api-key"} & keyless.keys()
-    assert "visitors" in str(own) and "operators" not in str(own)
+@pytest.fixture
+def operator(provider, monkeypatch):
+    """Sets all that the two SDKs would send by themselves."""
+    headers = ("X-Team", "anthropic-workspace-id", "User-Agent", "Accept", "authorization")
+    variables = ("API_KEY", "AUTH_TOKEN", "ADMIN_KEY", "ORG_ID", "PROJECT_ID", "WORKSPACE_ID")
+    for maker in ("OPENAI", "ANTHROPIC"):
+        for name in variables:
+            monkeypatch.setenv(f"{maker}_{name}", f"operators-{maker}-{name}")
+        lines = [f"{name}: operators-{maker}" for name in headers]
+        monkeypatch.setenv(f"{maker}_CUSTOM_HEADERS", "\n".join(lines))
+    provider.serves, provider.otherwise = {"responses", "chat", "messages"}, says("Hi.")
+
+
+@pytest.mark.parametrize("api", ["responses", "chat", "messages"])
+def test_nothing_of_the_servers_goes_with_a_visitors_key(operator, provider, serve, visit, api):
+    page = visit(serve(api=api))
+    page.ask("1", apiKey="visitors")
+    page.ask("2")
+    visitors, own = (request.headers for request in provider.requests)
+    assert visitors["authorization"] == "Bearer visitors" and "operators" not in str(visitors)
+    maker, other = ("ANTHROPIC", "OPENAI") if api == "messages" else ("OPENAI", "ANTHROPIC")
+    assert own["authorization"] == f"Bearer operators-{maker}-API_KEY"
+    assert own["anthropic-workspace-id"] == f"operators-{maker}" and other not in str(own)
+    assert ("openai-project" in own) == (maker == "OPENAI")
+
+
+@pytest.mark.parametrize("preset", ["ollama", "openrouter", "groq"])
+def test_a_preset_is_sent_nothing_of_anothers(
+    operator, provider, serve, visit, monkeypatch, preset
+):
+    monkeypatch.setenv(f"{preset.upper()}_API_KEY", "its-own")
+    page = visit(serve(provider=preset))
+    for api in ("responses", "messages"):
+        assert page.ask("Go", api=api)["reason"] == "done"
+        headers = provider.requests[-1].headers
+        assert headers["authorization"] == "Bearer its-own" and "operators" not in str(headers)
+
+
+def test_a_model_on_this_machine_is_not_reached_through_a_proxy(provider, page, monkeypatch):
+    with closing(Provider()) as proxy:
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+        provider.script(says("Hi."))
+        page.ask("Go")
+        assert (len(provider.requests), proxy.paths) == (1, [])
 
 
 def test_claude_is_asked_to_cache_by_any_route(provider, page):

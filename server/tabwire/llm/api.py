@@ -39,6 +39,8 @@ def connection_pool() -> httpx2.AsyncClient:
     return httpx2.AsyncClient(
         verify=_trust_store(),
         follow_redirects=False,
+        # Or HTTP_PROXY would be sent the prompts for a model on this machine.
+        mounts={f"all://{host}": None for host in ("localhost", "127.0.0.1", "[::1]")},
         cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
         limits=httpx2.Limits(max_connections=None, max_keepalive_connections=64),
     )
@@ -67,14 +69,14 @@ class Api:
             max_retries=0,
             timeout=httpx2.Timeout(patience, connect=_CONNECT_SECONDS),
         )
-        # It also takes an organisation, a project and custom headers from there.
-        hidden = [] if endpoint.own else [*self._client.default_headers]
-        self._headers = {n: self._sdk.omit for n in hidden if n.lower() not in _PLAIN_HEADERS}
-        for name, value in {
-            "Authorization": f"Bearer {endpoint.key}",
-            **self._client.auth_headers,
-        }.items():
-            self._headers[name] = value if endpoint.key else self._sdk.omit
+        # It also takes an organisation, a project and custom headers from there, whatever the
+        # address. It has no public way to drop the last: `omit` is ignored for a workspace's id.
+        self._client._custom_headers = {}
+        hidden = [n for n in self._client.default_headers if n.lower() not in _PLAIN_HEADERS]
+        self._headers = {name.lower(): self._sdk.omit for name in [*hidden, "authorization"]}
+        self._headers |= endpoint.headers
+        if endpoint.key:
+            self._headers["authorization"] = f"Bearer {endpoint.key}"
 
     def body(self, request: Request) -> Json:
         return dict(self._format.body(request))

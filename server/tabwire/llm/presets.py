@@ -17,8 +17,8 @@ class Provider:
     """Empty where each account has its own address."""
     api: WireFormat | None
     """None where it depends on the version that is installed."""
-    key_variable: str | None = "OPENAI_API_KEY"
-    """None for one that runs on the person's own hardware."""
+    self_hosted: bool = False
+    """It runs on the person's own hardware, and needs no key."""
     key_pattern: str | None = None
     model: str | None = None
     efforts: tuple[str, ...] = _EFFORTS
@@ -27,7 +27,12 @@ class Provider:
 
     @cached_property
     def for_pages(self) -> Preset:
-        return Preset(**vars(self), needs_key=bool(self.key_variable))
+        return Preset(**vars(self), needs_key=not self.self_hosted)
+
+    @property
+    def prefix(self) -> str:
+        """Of its variables, such as `GROQ_API_KEY` and `GROQ_BASE_URL`."""
+        return "AZURE_OPENAI" if self.id == "azure" else self.id.upper()
 
 
 def _without(*parameters: str) -> dict[str, Any]:
@@ -59,7 +64,6 @@ PRESETS = {
             "Anthropic",
             "https://api.anthropic.com",
             "messages",
-            "ANTHROPIC_API_KEY",
             key_pattern="sk-ant-",
             model="claude-sonnet-5-6",
         ),
@@ -68,7 +72,6 @@ PRESETS = {
             "Google Gemini",
             "https://generativelanguage.googleapis.com/v1beta/openai",
             "chat",
-            "GEMINI_API_KEY",
             key_pattern=r"AIza|AQ\.",
             model="gemini-flash-latest",
             dialect={"signs_calls": True, **_without("prompt_cache_key", "parallel_tool_calls")},
@@ -78,7 +81,6 @@ PRESETS = {
             "Groq",
             "https://api.groq.com/openai/v1",
             "chat",
-            "GROQ_API_KEY",
             key_pattern="gsk_",
             model="openai/gpt-oss-120b",
             dialect={"most_pictures": 5, **_without("prompt_cache_key")},
@@ -88,7 +90,6 @@ PRESETS = {
             "Mistral",
             "https://api.mistral.ai/v1",
             "chat",
-            "MISTRAL_API_KEY",
             model="mistral-medium-latest",
             efforts=("none", "high"),
             dialect={
@@ -103,7 +104,6 @@ PRESETS = {
             "Together",
             "https://api.together.ai/v1",
             "chat",
-            "TOGETHER_API_KEY",
             key_pattern="tgp_",
             model="openai/gpt-oss-120b",
             dialect=_without("prompt_cache_key", "parallel_tool_calls"),
@@ -116,8 +116,8 @@ PRESETS = {
             "responses",
             key_pattern="sk-or-",
         ),
-        Provider("ollama", "Ollama", "http://127.0.0.1:11434/v1", None, None, dialect=_LOCAL),
-        Provider("llamacpp", "llama.cpp", "http://127.0.0.1:8080/v1", None, None, dialect=_LOCAL),
-        Provider("lmstudio", "LM Studio", "http://127.0.0.1:1234/v1", None, None, dialect=_LOCAL),
+        Provider("ollama", "Ollama", "http://127.0.0.1:11434/v1", None, True, dialect=_LOCAL),
+        Provider("llamacpp", "llama.cpp", "http://127.0.0.1:8080/v1", None, True, dialect=_LOCAL),
+        Provider("lmstudio", "LM Studio", "http://127.0.0.1:1234/v1", None, True, dialect=_LOCAL),
     ]
 }

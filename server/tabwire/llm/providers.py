@@ -2,11 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import get_args
 from urllib.parse import urlsplit
+
+from pydantic import Field
 
 from ..errors import TurnError
 from ..protocol import Preset, Settings, WireFormat
@@ -38,6 +40,8 @@ class Endpoint:
     key: str | None = field(default=None, repr=False)
     own: bool = False
     """The credentials are the server's."""
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """They are credentials too, and go only where the server's key would."""
 
     @property
     def host(self) -> str:
@@ -45,7 +49,7 @@ class Endpoint:
 
     @property
     def self_hosted(self) -> bool:
-        return self.preset is not None and not self.preset.key_variable
+        return self.preset is not None and self.preset.self_hosted
 
     @property
     def lacks_key(self) -> bool:
@@ -57,7 +61,13 @@ class Endpoint:
 
     @property
     def key_variable(self) -> str:
-        return _key_variable(self.preset, self.api)
+        return f"{_prefix(self.preset, self.api)}_API_KEY"
+
+
+class OwnSettings(Settings):
+    """The server's. No page can give headers."""
+
+    headers: dict[str, str] = Field(default_factory=dict, repr=False)
 
 
 class Providers:
@@ -66,11 +76,14 @@ class Providers:
     def __init__(self, defaults: Settings, allowed: Iterable[str] | None) -> None:
         openai = PRESETS["openai"]
         try:
-            self.own = _endpoint(defaults, Endpoint(openai.base_url, str(openai.model)))
+            own = _endpoint(defaults, Endpoint(openai.base_url, str(openai.model)))
             names = _FOR_VISITORS if allowed is None else allowed
             self._allowed = {name if name in PRESETS else _normalised(name) for name in names}
         except TurnError as error:
             raise ValueError(error.failure.message) from None
+        self.own = (
+            replace(own, headers=defaults.headers) if isinstance(defaults, OwnSettings) else own
+        )
         self._allowed |= {PRESETS[name].base_url for name in self._allowed & PRESETS.keys()}
         self._restricts_everyone = allowed is not None
 
@@ -94,7 +107,7 @@ class Providers:
             return chosen
         if chosen.base_url == self.own.base_url:
             if grant.trusted:
-                chosen = replace(chosen, key=self.own.key, own=True)
+                chosen = replace(chosen, key=self.own.key, headers=self.own.headers, own=True)
             elif self.own.key:
                 raise TurnError("notTrusted")
         return chosen
@@ -108,41 +121,52 @@ class Providers:
         return url == self.own.base_url and (grant.trusted or not self.own.self_hosted)
 
 
-def with_environment(chosen: Settings) -> Settings:
+def with_environment(chosen: Settings) -> OwnSettings:
     """Fills in what was not chosen. An empty key was chosen: it means none.
 
-    No provider's key or address is taken from the variable of another, unless `chosen` has put
-    the two together with a base URL.
+    A preset, named or known by its address, uses its own variables alone. Any other address uses
+    those of its wire format, and so does an address that was itself found among those.
     """
     environment = {name: value for name, value in os.environ.items() if value}
     api = chosen.api or environment.get("TABWIRE_API")
     if api and api not in get_args(WireFormat):
         raise ValueError(f'There is no API "{api}". Choose responses, chat or messages.')
     preset = PRESETS.get(chosen.provider or "")
-    url = chosen.base_url or environment.get(
-        _key_variable(preset, api).replace("API_KEY", "BASE_URL")
-    )
+    prefix = _prefix(preset, api)
+    url = chosen.base_url or environment.get(f"{prefix}_BASE_URL")
     if not url and not preset and api == "messages":
         preset = PRESETS["anthropic"]
     with suppress(TurnError):
         preset = preset or (_recognised(_normalised(url.strip())) if url else None)
-    variable = _key_variable(preset, api)
-    key = environment.get(variable)
-    if url and variable != "ANTHROPIC_API_KEY":
-        key = key or environment.get("OPENAI_API_KEY")
+    if preset and (chosen.base_url or f"{preset.prefix}_API_KEY" in environment):
+        prefix = preset.prefix
     filled = {
         "provider": preset and preset.id,
         "model": chosen.model or environment.get("TABWIRE_MODEL"),
         "base_url": url,
         "api": api,
-        "api_key": key if chosen.api_key is None else chosen.api_key,
+        "api_key": environment.get(f"{prefix}_API_KEY")
+        if chosen.api_key is None
+        else chosen.api_key,
+        "headers": _headers(prefix, environment),
     }
-    return chosen.model_copy(update=filled)
+    return OwnSettings().model_copy(update={**dict(chosen), **filled})
 
 
-def _key_variable(preset: Provider | None, api: str | None) -> str:
-    usual = "ANTHROPIC_API_KEY" if api == "messages" else "OPENAI_API_KEY"
-    return (preset and preset.key_variable) or usual
+def _prefix(preset: Provider | None, api: str | None) -> str:
+    return preset.prefix if preset else "ANTHROPIC" if api == "messages" else "OPENAI"
+
+
+def _headers(prefix: str, environment: dict[str, str]) -> dict[str, str]:
+    """From the variables that the SDKs define, which `api.py` keeps them from using themselves."""
+    headers = {}
+    if prefix == "OPENAI":
+        headers["openai-organization"] = environment.get("OPENAI_ORG_ID", "")
+        headers["openai-project"] = environment.get("OPENAI_PROJECT_ID", "")
+    for line in environment.get(f"{prefix}_CUSTOM_HEADERS", "").splitlines():
+        name, _, value = line.partition(":")
+        headers[name.strip().lower()] = value.strip()
+    return {name: value for name, value in headers.items() if name and value}
 
 
 def _endpoint(settings: Settings, default: Endpoint) -> Endpoint:
