@@ -1,8 +1,8 @@
 /** Lists an object's members and their shapes. It calls no getter and shows no data. */
 
-import { sourceOf } from "./instrument.ts";
 import { clip } from "./report.ts";
 import { classOf } from "./serialize.ts";
+import { signature } from "./signature.ts";
 
 const BUILT_IN = new Set<unknown>([Object.prototype, Function.prototype, Array.prototype, null]);
 const SHAPE_KEYS = 10;
@@ -10,16 +10,6 @@ const SHAPE_KEYS = 10;
 const NAMESPACE_LENGTH = 700;
 /** A prototype with text under this key describes its instances by it, since a build loses names. */
 const DOCS = Symbol.for("tabwire.docs");
-
-/** A wrapper gives under this key the function whose parameters it takes. */
-const WRAPPED = Symbol.for("tabwire.wrapped");
-
-/** Names that a minifier gave say nothing, and a model would take them for a hint. */
-function isMinified(source: string, parameters: string): boolean {
-  const names = parameters.replace(/=[^,]*/g, "").split(",");
-  const isTight = /^[^{]*?(\)\{|\S=>)\S/.test(source) && !/\s/.test(parameters);
-  return isTight && names.every((name) => /^(\.\.\.)?[\w$]{1,2}$/.test(name));
-}
 
 function nameOf(value: object): string {
   const name = classOf(value);
@@ -39,25 +29,6 @@ function unwrapped(member: PropertyDescriptor): PropertyDescriptor {
 }
 
 const isMethod = (member: PropertyDescriptor): boolean => typeof member.value === "function";
-
-function signature(fn: unknown): string {
-  const source = sourceOf(Reflect.get(fn as object, WRAPPED) ?? fn).slice(0, 400);
-  if (/^class\b/.test(source)) return ": class";
-  const [, bare] = source.match(/^(?:async\s+)?([\w$]+)\s*=>/) ?? [];
-  let parameters = bare ?? "";
-  const start = source.indexOf("(");
-  for (let i = start, depth = 0; !bare && start >= 0 && i < source.length; i++) {
-    if (source[i] === "(") depth++;
-    if (source[i] === ")" && --depth === 0) {
-      parameters = source.slice(start + 1, i);
-      break;
-    }
-  }
-  const result = /^async\b/.test(source) ? ": Promise" : "";
-  const takesUnnamed = !parameters && /\barguments\b/.test(source);
-  if (takesUnnamed || isMinified(source, parameters)) return `(…)${result}`;
-  return `(${clip(parameters.replace(/\s+/g, " ").trim(), 120)})${result}`;
-}
 
 function memberLine(name: string, given: PropertyDescriptor, depth: number): string {
   const member = unwrapped(given);

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -22,6 +23,11 @@ def declaration(
     return f"{name}({listed}): Promise<{_type_of(result)}>"
 
 
+def written_docs(docs: str | None) -> str | None:
+    """Python gives a dataclass with no docstring its signature for one, with the default values."""
+    return None if docs and re.fullmatch(r"\w+\(.*\)", docs, re.DOTALL) else docs
+
+
 def _type_of(root: Schema) -> str:
     def worded(schema: Schema | bool, within: tuple[str, ...]) -> str:
         if not isinstance(schema, dict):
@@ -30,7 +36,7 @@ def _type_of(root: Schema) -> str:
             name = reference.rpartition("/")[2]
             return name if name in within else worded(root["$defs"][name], (*within, name))
         notes = [f"{key} {schema[key]}" for key in _LIMITS if key in schema]
-        notes += [schema["description"]] if "description" in schema else []
+        notes += filter(None, [written_docs(schema.get("description"))])
         return shape(schema, within) + (f" /* {', '.join(notes)} */" if notes else "")
 
     def shape(schema: Schema, within: tuple[str, ...]) -> str:

@@ -137,9 +137,31 @@ describe("describe", () => {
       }
     }
     expect(await start({ sheet: new Sheet() }).value("describe(sheet)")).toBe(
-      "Sheet\n  set(cell, value = f(1))\n  rows: {name: string, n: number}[]\n" +
+      "Sheet\n  set(cell, value?)\n  rows: {name: string, n: number}[]\n" +
         "  byName: Record<string, number>\n  total: (getter)",
     );
+  });
+
+  test.each([
+    ['{ f(token = "sk-1") {} }', "(token?)"],
+    ['{ async f(id, /* sk-1 */ token = ")sk-1(" // sk-1\n) {} }', "(id, token?): Promise"],
+    [
+      '{ f: ({ key: own = "sk-1", ["sk-1"]: b, ...rest } = { a: "sk-1" }) => 1 }',
+      "({key?, …, ...rest}?)",
+    ],
+    ["{ f: function ([first = /sk-1\\)/, , last], tag = `sk-1`) {} }", "([first?, , last], tag?)"],
+    ['{ f: /* (sk-1) */ text /* a */ => String("sk-1") }', "(text)"],
+    ['{ f: { [String("sk-1")](name) {} }["sk-1"] }', "(name)"],
+    ['{ f: class { constructor(token = "sk-1") {} } }', ": class"],
+    ['new (class { #a; f(token = this.#a ?? super.b ?? "sk-1") {} })()', "(token?)"],
+    ['new (class { #a(token = "sk-1") {} f = this.#a })()', "(token?)"],
+    ['{ f: function (token = "sk-1") {}.bind(null) }', "()"],
+  ])("gives the names of parameters and no value, for %s", async (source, expected) => {
+    const app = new Function(`return ${source}`)();
+    const { runtime, value } = start({ app });
+    const told = [await runtime.overview(), await value("[describe(app), describe(app.f)]")];
+    expect(await value("describe(app)")).toBe(`Object\n  f${expected}`);
+    expect(JSON.stringify(told)).not.toContain("sk-1");
   });
 
   test("opens a namespace one level, and finds what is in it", async () => {

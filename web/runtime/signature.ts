@@ -1,0 +1,75 @@
+/** A function's parameters by name alone: a default value or a comment may hold a secret. */
+
+import {
+  type AnyNode,
+  type Function as FunctionNode,
+  type ObjectExpression,
+  type Property,
+  parseExpressionAt,
+} from "acorn";
+import { sourceOf } from "./instrument.ts";
+import { clip } from "./report.ts";
+
+/** A wrapper gives under this key the function whose parameters it takes. */
+const WRAPPED = Symbol.for("tabwire.wrapped");
+
+/** A function is cut out of its class and its module, which it may refer to. */
+const OPTIONS = {
+  ecmaVersion: "latest",
+  allowImportExportEverywhere: true,
+  allowSuperOutsideMethod: true,
+  checkPrivateFields: false,
+} as const;
+
+/** A method's source is no expression by itself, and its name may be private. */
+function parsed(source: string): FunctionNode | undefined {
+  for (const member of [`_:${source}`, source.replace(/^([\w\s*]*)#/, "$1")]) {
+    try {
+      const { properties } = parseExpressionAt(`{${member}\n}`, 0, OPTIONS) as ObjectExpression;
+      return (properties[0] as Property).value as FunctionNode;
+    } catch {
+      // It is of the other kind, or native.
+    }
+  }
+  return undefined;
+}
+
+function named(node: AnyNode | null): string {
+  switch (node?.type) {
+    case undefined:
+      return "";
+    case "Identifier":
+      return node.name;
+    case "AssignmentPattern":
+      return `${named(node.left)}?`;
+    case "RestElement":
+      return `...${named(node.argument)}`;
+    case "ArrayPattern":
+      return `[${node.elements.map(named).join(", ")}]`;
+    case "ObjectPattern":
+      return `{${node.properties.map(named).join(", ")}}`;
+    case "Property":
+      if (node.computed) return "…";
+      return named(node.key) + (node.value.type === "AssignmentPattern" ? "?" : "");
+    default:
+      return "…";
+  }
+}
+
+/** Names that a minifier gave say nothing, and a model would take them for a hint. */
+function isMinified(source: string, names: string[]): boolean {
+  const isTight = /^[^{]*?(\)\{|\S=>)\S/.test(source) && !/^[^)]*, /.test(source);
+  return isTight && names.length > 0 && names.every((name) => /^(\.{3})?[\w$]{1,2}\??$/.test(name));
+}
+
+export function signature(fn: unknown): string {
+  const source = sourceOf(Reflect.get(fn as object, WRAPPED) ?? fn);
+  if (/^class\b/.test(source)) return ": class";
+  const node = parsed(source);
+  if (!node?.params) return source.includes("[native code]") ? "()" : "(…)";
+  const names = node.params.map(named);
+  const result = node.async ? ": Promise" : "";
+  const takesUnnamed = names.length === 0 && /\barguments\b/.test(source.slice(0, 400));
+  if (takesUnnamed || isMinified(source, names)) return `(…)${result}`;
+  return `(${clip(names.join(", "), 120)})${result}`;
+}
