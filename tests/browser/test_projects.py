@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.projects import projects, saved
+from tests.support.projects import contents, exported, projects, saved
 from tests.support.provider import runs, says
 from tests.support.studio import VIEWPORT, Studio
 
@@ -46,20 +46,14 @@ LOAD_DATABASE = """async (stores) => {
 }"""
 
 
-def exported(page, button):
-    with page.expect_download() as download:
-        button.click()
-    return download.value.path().read_bytes()
-
-
 def rewritten(data, change):
     """The project file with other contents, and the right checksums for them."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     change(files)
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, contents in files.items():
-            archive.writestr(name, contents)
+        for name, part in files.items():
+            archive.writestr(name, part)
     return buffer.getvalue()
 
 
@@ -93,9 +87,7 @@ def test_a_project_outlasts_a_reload_and_travels_as_one_file(fresh, provider, si
     page.get_by_label("Conversations").select_option(label="hello")
     expect(chat.locator(".prose")).to_have_text(["Hello."])
 
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        contents = b"".join(map(archive.read, archive.namelist()))
-    assert b"sk-person" not in contents and site.host.encode() not in contents
+    assert b"sk-person" not in contents(data) and site.host.encode() not in contents(data)
     fresh.pick("mine.tabwire", data)
     assert_whole(fresh)
     assert fresh.shell("[...session.hosts.allowed]") == []
@@ -128,7 +120,6 @@ def test_a_project_outlasts_a_reload_and_travels_as_one_file(fresh, provider, si
     page.keyboard.press("Enter")
     dialog.get_by_role("button", name="Duplicate First").click()
     dialog.get_by_role("button", name="Delete First", exact=True).click()
-    dialog.get_by_role("button", name="Delete", exact=True).click()
     expect(dialog.locator(".project b")).to_have_text(["Untitled map", "First (copy)"])
     dialog.locator(".project", has_text="First (copy)").click()
     expect(chat.locator(".prose")).to_have_text(["Hello."])
@@ -193,7 +184,6 @@ def test_two_tabs_know_of_each_other_and_never_overwrite_each_other(fresh, conte
     names = dialog.locator(".project b").all_text_contents()
     assert sorted(names) == [f"Untitled map{end}" for end in ends]
     dialog.get_by_role("button", name="Delete Untitled map (copy)", exact=True).click()
-    dialog.get_by_role("button", name="Delete", exact=True).click()
     expect(fresh.page.locator(".saving")).to_have_text("Deleted in another tab")
 
 

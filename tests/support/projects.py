@@ -1,5 +1,8 @@
 """The studio's projects, as the tests drive them."""
 
+import io
+import zipfile
+
 from playwright.sync_api import expect
 
 
@@ -11,6 +14,18 @@ def saved(studio):
 def projects(studio):
     studio.page.get_by_title("Projects").click()
     return studio.page.get_by_role("dialog")
+
+
+def exported(page, button):
+    with page.expect_download() as download:
+        button.click()
+    return download.value.path().read_bytes()
+
+
+def contents(data):
+    """All that a project file holds, unpacked."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return b"".join(map(archive.read, archive.namelist()))
 
 
 def controller(studio):

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { writeProjectFile } from "../../web/studio/projects/file.ts";
+import { readProjectFile, writeProjectFile } from "../../web/studio/projects/file.ts";
 import { type Project, pack, unpack } from "../../web/studio/projects/project.ts";
+import { withoutRemoved } from "../../web/studio/projects/removed.ts";
 
 const withFile = (version: string) => ({ datasets: { datasets: [{ origin: "file", version }] } });
 const step = (id: string, label: string, before: object, after: object) =>
@@ -41,9 +42,44 @@ test("branches that do not lead back to the beginning are damage", () => {
   expect(() => unpack(pack(project({ steps: [], position: 0, branches })))).toThrow("A branch");
 });
 
-test("a project that could not be opened again is not exported", async () => {
-  const { head, parts } = pack(project({ steps: [], position: 0 }));
-  const megabyte = new Blob([new Uint8Array(2 ** 20)]);
-  for (let count = 0; count < 4096; count++) parts.set(`blob-${count}`, megabyte);
-  await expect(writeProjectFile({ head, parts })).rejects.toThrow("over 4,096 MB");
+test("a project over the limit is exported, and opens again", async () => {
+  const blob = new Blob([new Uint8Array(100_000)]);
+  const packed = pack({ ...project({ steps: [], position: 0 }), state: { asset: "a", blob } });
+  const opened = unpack(await readProjectFile(await writeProjectFile(packed, 50_000), 50_000));
+  expect(Object(opened.state.blob).size).toBe(100_000);
+  const compressed = await writeProjectFile(packed);
+  await expect(readProjectFile(compressed, 50_000)).rejects.toThrow("more than the limit");
+});
+
+const asset = (id: string) => ({ asset: id, blob: new Blob([id]) });
+const stateWith = (data: object) => ({
+  datasets: { datasets: [] },
+  map: { style: { sources: {} }, data },
+});
+const [empty, secret] = [stateWith({}), stateWith({ pin: asset("secret") })];
+const turnWith = (more: object) => [{ id: "talk", turns: [{ id: "t", entries: [], ...more }] }];
+const noSteps = { steps: [], position: 0 };
+
+test.each<[string, object]>([
+  ["an undone step", { history: { steps: [step("a", "", empty, secret)], position: 0 } }],
+  [
+    "a branch",
+    { history: { ...noSteps, branches: [{ from: null, steps: [step("a", "", empty, secret)] }] } },
+  ],
+  ["a turn's state", { conversations: turnWith({ state: secret }) }],
+  [
+    "a version put aside",
+    {
+      conversations: turnWith({
+        others: [{ turns: [{ id: "u", entries: [], state: secret }], steps: [] }],
+      }),
+    },
+  ],
+  ["steps that were let go", { history: { ...noSteps, dropped: 1 } }],
+])("removed data is not exported by way of %s", async (_, more) => {
+  const whole = { ...project(noSteps), state: empty };
+  const same = async <T>(table: T) => table;
+  expect(await withoutRemoved(whole, same)).toBe(whole);
+  const { head, parts } = pack(await withoutRemoved({ ...whole, ...more }, same));
+  expect([...parts.keys()]).toEqual([head.state]);
 });

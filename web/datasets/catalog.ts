@@ -1,6 +1,7 @@
 /** Which datasets there are, and their snapshots. */
 
 import { pick, pickBy } from "es-toolkit";
+import { nanoid } from "nanoid";
 import type { Asset } from "../runtime/adapter.ts";
 import { freeName } from "../runtime/free-name.ts";
 import type { Classes } from "./lineage/classes.ts";
@@ -174,6 +175,12 @@ export class Catalog {
     };
     this.#saved.set(entry, saved);
     return entry;
+  }
+
+  /** A saved dataset as its rows alone, without whatever else its file holds. */
+  async withoutFile(saved: Saved): Promise<Saved> {
+    const { id, name, table, settled } = await this.#revive(saved);
+    return this.#save({ id, name, origin: "added", version: nanoid(), table, notes: [], settled });
   }
 
   /** Changes nothing unless every dataset can be read. */

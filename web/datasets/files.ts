@@ -3,7 +3,7 @@
 import { nanoid } from "nanoid";
 import type { Asset } from "../runtime/adapter.ts";
 import { namedError } from "../runtime/errors.ts";
-import { type Catalog, contentOf, type Entry, type Origin } from "./catalog.ts";
+import { type Catalog, contentOf, type Entry, type Origin, type Saved } from "./catalog.ts";
 import { tableOf } from "./dataset.ts";
 import { type Bounds, boundsOf } from "./geo/bounds.ts";
 import { idFor } from "./ids.ts";
@@ -205,6 +205,8 @@ export function createFiles(
       const content = await read(entry.name, entry.file.data, options, controls, part);
       return infoOf(catalog.put({ ...entry, ...content }));
     },
+
+    withoutFile: (saved: Saved) => catalog.withoutFile(saved),
 
     /** Removes a dataset, with the layers that draw it. */
     remove(id: string): void {

@@ -4,9 +4,11 @@ import type { Map as MapLibre } from "maplibre-gl";
 import { assemble, type Datasets, type DatasetsOptions } from "./assemble.ts";
 
 export type { Datasets } from "./assemble.ts";
+export type { Saved as SavedDataset, Snapshot as DatasetsSnapshot } from "./catalog.ts";
 export type { Drawn } from "./draw/draw.ts";
 export type { Drawing } from "./draw/drawings.ts";
 export type { Block, BlockRequest, DatasetInfo } from "./files.ts";
+export { rootsOf } from "./lineage/making.ts";
 export type { ReadOptions } from "./read/options.ts";
 export type { CoordinateSystem } from "./read/place/crs.ts";
 export type { Cell, ColumnType } from "./table/column.ts";

@@ -7,6 +7,8 @@ import { askHowToRead } from "./data/another-try.ts";
 import { type Bundle, bundled, droppedFiles, named } from "./data/bundles.ts";
 import { showTable } from "./data/dataset-view.ts";
 import { drawIfClear } from "./draw/calls.ts";
+import { projectsOf } from "./projects/projects.ts";
+import type { FileNote } from "./projects/unsaved-files.ts";
 import type { Studio } from "./studio.ts";
 
 const LARGEST_COPIED = 500e6;
@@ -19,8 +21,30 @@ export async function lastingCopy(file: File): Promise<Blob> {
   return file.size < LARGEST_COPIED ? new Blob([await file.arrayBuffer()]) : file;
 }
 
-/** Gives `undefined` if the person cancelled. */
-async function openTables(studio: Studio, { name, files }: Bundle, options?: ReadOptions) {
+const noteOf = (studio: Studio, { name }: Bundle): FileNote | undefined =>
+  studio.headless ? undefined : projectsOf(studio).noteFile(name);
+
+/** Reading takes far longer than saving, so the note of a file is written before either begins. */
+async function untilSaved<T>(studio: Studio, note: FileNote | undefined, open: () => Promise<T>) {
+  if (!note) return open();
+  await note.written;
+  try {
+    const opened = await open();
+    void Promise.resolve(projectsOf(studio).saver?.stored()).then(note.remove);
+    return opened;
+  } catch (error) {
+    note.remove();
+    throw error;
+  }
+}
+
+/** `id` is for its step. Gives `undefined` if the person cancelled. */
+async function openTables(
+  studio: Studio,
+  { name, files }: Bundle,
+  id?: string,
+  options?: ReadOptions,
+) {
   const cancel = { label: t("Cancel"), act: () => void studio.call("cancelReading") };
   const notice = studio.tell(t("Reading {name}…", { name }), "busy", cancel);
   const stopListening = studio.onStage("progress", (share) => {
@@ -31,7 +55,7 @@ async function openTables(studio: Studio, { name, files }: Bundle, options?: Rea
     const copies = [];
     for (const file of files) copies.push({ name: file.name, blob: await lastingCopy(file) });
     const label = t("Open {name}", { name });
-    return await studio.edit({ label, spared: true }, "openDatasets", copies, options);
+    return await studio.edit({ id, label, spared: true }, "openDatasets", copies, options);
   } catch (error) {
     if (error instanceof Error && error.name === "AbortError") return undefined;
     throw error;
@@ -42,14 +66,23 @@ async function openTables(studio: Studio, { name, files }: Bundle, options?: Rea
 }
 
 /** Gives what the person should know about how it was read. Throws the cause if it was not. */
-export async function openBundle(studio: Studio, bundle: Bundle, draws = false): Promise<string[]> {
-  await studio.ready;
-  const [file] = bundle.files;
-  for (const feature of studio.features) {
-    const notes = file?.name === bundle.name && (await feature.open?.(studio, file));
-    if (notes) return notes;
-  }
-  const { opened = [], skipped = [] } = (await openTables(studio, bundle)) ?? {};
+export async function openBundle(
+  studio: Studio,
+  bundle: Bundle,
+  draws = false,
+  note = noteOf(studio, bundle),
+): Promise<string[]> {
+  const read = await untilSaved(studio, note, async () => {
+    await studio.ready;
+    const [file] = bundle.files;
+    for (const feature of studio.features) {
+      const notes = file?.name === bundle.name && (await feature.open?.(studio, file));
+      if (notes) return notes;
+    }
+    return openTables(studio, bundle, note?.step);
+  });
+  if (Array.isArray(read)) return read;
+  const { opened = [], skipped = [] } = read ?? {};
   if (draws && opened[0] && opened.length === 1) await drawIfClear(studio, opened[0]);
   return [
     ...skipped,
@@ -61,7 +94,9 @@ export async function openBundle(studio: Studio, bundle: Bundle, draws = false):
 function offerAnotherTry(studio: Studio, bundle: Bundle, refusal: Error): void {
   const open = (options: ReadOptions) =>
     orOfferAnotherTry(studio, bundle, async () => {
-      const [table] = (await openTables(studio, bundle, options))?.opened ?? [];
+      const note = noteOf(studio, bundle);
+      const read = () => openTables(studio, bundle, note?.step, options);
+      const [table] = (await untilSaved(studio, note, read))?.opened ?? [];
       if (table) showTable(studio, table);
     });
   // With no header, every line is a row, which gets past any guess at the layout.
@@ -92,10 +127,12 @@ export async function openFiles(
   draws = true,
 ): Promise<void> {
   const bundles = bundled([...files]);
+  const noted = new Map(bundles.map((bundle) => [bundle, noteOf(studio, bundle)]));
   await studio.batch(async () => {
-    for (const bundle of bundles) {
+    await Promise.all([...noted.values()].map((note) => note?.written));
+    for (const [bundle, note] of noted) {
       await orOfferAnotherTry(studio, bundle, async () => {
-        const notes = await openBundle(studio, bundle, draws && bundles.length <= MOST_DRAWN);
+        const notes = await openBundle(studio, bundle, draws && bundles.length <= MOST_DRAWN, note);
         const more = notes.length > SHOWN_NOTES ? ["…"] : [];
         if (notes.length > 0) studio.tell([...notes.slice(0, SHOWN_NOTES), ...more].join("\n"));
       });

@@ -172,6 +172,15 @@ export class Studio extends EventTarget {
     return Object.assign(this.tell(text, "error", action), { madeAt: undefined });
   }
 
+  /** Shows a notice that waits until its action is taken, or it is dismissed. */
+  offer(text: string, { label, act }: NonNullable<Notice["action"]>): void {
+    const take = (): void => {
+      this.dismiss(notice);
+      void this.attempt(act);
+    };
+    const notice = Object.assign(this.warn(text, { label, act: take }), { kind: "info" });
+  }
+
   /** Does several things that were asked for at once. One that works does not hide one that failed. */
   async batch(work: () => Promise<void>): Promise<void> {
     this.dismissErrors();

@@ -4,7 +4,8 @@ import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import type { Head, Packed } from "./project.ts";
 
 const NAME = "tabwire";
-const VERSION = 1;
+/** Version 2 added `deletedAt`, which an older studio would pass over. */
+const VERSION = 2;
 
 export interface Listing {
   id: string;
@@ -15,6 +16,8 @@ export interface Listing {
   revision: string;
   /** The hosts that the person allowed for it. They stay in this browser. */
   hosts: string[];
+  /** Epoch milliseconds, while it is in the trash. */
+  deletedAt?: number;
 }
 
 /** A file is kept as a buffer where the browser takes no Blobs, as in Safari's private windows. */
@@ -33,8 +36,12 @@ export class Database {
   private opening: Promise<IDBPDatabase<Schema>> | undefined;
   private refusesBlobs = false;
 
-  async list(): Promise<Listing[]> {
-    return (await (await this.open()).getAll("projects")).sort((a, b) => b.savedAt - a.savedAt);
+  /** The projects outside the trash, or those in it. The latest comes first. */
+  async list(where?: "trash"): Promise<Listing[]> {
+    const time = ({ deletedAt, savedAt }: Listing): number => deletedAt ?? savedAt;
+    return (await (await this.open()).getAll("projects"))
+      .filter(({ deletedAt }) => (deletedAt !== undefined) === (where === "trash"))
+      .sort((a, b) => time(b) - time(a));
   }
 
   async head(id: string): Promise<Head | undefined> {
@@ -54,7 +61,7 @@ export class Database {
     return listing && { listing, packed: { head: head as Head, parts } };
   }
 
-  /** Saves, unless the stored revision is no longer `expected`. Says whether it did. */
+  /** Saves, unless the stored one is in the trash or its revision is not `expected`. Says whether it did. */
   async write(listing: Listing, packed: Packed, expected: string | undefined): Promise<boolean> {
     const { head, parts } = packed;
     if (!this.refusesBlobs) {
@@ -86,7 +93,8 @@ export class Database {
     });
     const store = transaction.objectStore("parts");
     const work = async (): Promise<boolean> => {
-      if ((await transaction.objectStore("projects").get(id))?.revision !== expected) return false;
+      const old = await transaction.objectStore("projects").get(id);
+      if (old?.revision !== expected || old?.deletedAt !== undefined) return false;
       const stored = new Set((await store.getAllKeys(partsOf(id))).map(([, key]) => key));
       await Promise.all([
         ...[...stored].filter((key) => !parts.has(key)).map((key) => store.delete([id, key])),
@@ -107,7 +115,14 @@ export class Database {
     return written;
   }
 
-  async delete(id: string): Promise<void> {
+  /** Puts a project in the trash, or with no time takes it out. */
+  async setDeletedAt(id: string, deletedAt: number | undefined): Promise<void> {
+    const { store, done } = (await this.open()).transaction("projects", "readwrite");
+    const change = (listing?: Listing) => listing && store.put({ ...listing, deletedAt });
+    await Promise.all([store.get(id).then(change), done]);
+  }
+
+  async erase(id: string): Promise<void> {
     const transaction = (await this.open()).transaction(STORES, "readwrite");
     await Promise.all([
       transaction.objectStore("projects").delete(id),
@@ -122,7 +137,8 @@ export class Database {
       this.opening = undefined;
     };
     this.opening ??= openDB<Schema>(NAME, VERSION, {
-      upgrade(database) {
+      upgrade(database, oldVersion) {
+        if (oldVersion > 0) return;
         database.createObjectStore("projects", { keyPath: "id" });
         database.createObjectStore("heads");
         database.createObjectStore("parts");

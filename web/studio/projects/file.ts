@@ -1,6 +1,6 @@
 /** A project as one file: a zip archive of `project.json` and `parts/`. */
 
-import { sumBy } from "es-toolkit";
+import { sum } from "es-toolkit";
 import {
   BlobReader,
   BlobWriter,
@@ -23,15 +23,11 @@ const BLOB_KEY = /(?<=")blob-[^"]+/g;
 
 const inMegabytes = (bytes: number): string => `${(bytes / MB).toLocaleString("en")} MB`;
 
-export async function writeProjectFile({ head, parts }: Packed): Promise<Blob> {
-  const bytes = sumBy([...parts.values()], (part) => new Blob([part]).size);
-  if (bytes > MOST_BYTES) {
-    throw new TooLargeError(
-      `The project is over ${inMegabytes(MOST_BYTES)}, so its file could not be opened again. ` +
-        "Export its tables and its recipe instead.",
-    );
-  }
-  const zip = new ZipWriter(new BlobWriter("application/zip"));
+/** Past a limit, the file is not compressed: one that unpacks to no more than its size always opens. */
+export async function writeProjectFile({ head, parts }: Packed, most = MOST_BYTES): Promise<Blob> {
+  const sizes = [...parts.values()].map((part) => new Blob([part]).size);
+  const isLarge = sum(sizes) > most || sizes.some((size) => size > MOST_TEXT_BYTES);
+  const zip = new ZipWriter(new BlobWriter("application/zip"), isLarge ? { level: 0 } : {});
   await zip.add(HEAD, new TextReader(JSON.stringify(head, null, 1)));
   for (const [key, part] of parts) {
     await zip.add(
@@ -42,22 +38,22 @@ export async function writeProjectFile({ head, parts }: Packed): Promise<Blob> {
   return zip.close();
 }
 
-function checkSize(bytes: number, most: number): void {
-  if (bytes > most)
+function checkSize(bytes: number, most: number, file: Blob): void {
+  if (bytes > Math.max(most, file.size))
     throw new TooLargeError(`It unpacks to more than the limit of ${inMegabytes(most)}.`);
 }
 
-function textOf(entry: FileEntry): Promise<string> {
-  checkSize(entry.uncompressedSize, MOST_TEXT_BYTES);
+function textOf(entry: FileEntry, file: Blob): Promise<string> {
+  checkSize(entry.uncompressedSize, MOST_TEXT_BYTES, file);
   return entry.getData(new TextWriter());
 }
 
 /** Unpacks only the parts that the project refers to. */
-export async function readProjectFile(file: Blob): Promise<Packed> {
+export async function readProjectFile(file: Blob, most = MOST_BYTES): Promise<Packed> {
   const listed = await new ZipReader(new BlobReader(file), { checkSignature: true }).getEntries();
   const entries = new Map(listed.flatMap((one) => (one.directory ? [] : [[one.filename, one]])));
   const headEntry = entries.get(HEAD);
-  const headText = headEntry ? await textOf(headEntry) : "null";
+  const headText = headEntry ? await textOf(headEntry, file) : "null";
   const head = JSON.parse(headText);
   assertReadable(head);
 
@@ -67,12 +63,13 @@ export async function readProjectFile(file: Blob): Promise<Packed> {
     return [...keys].flatMap((key) => {
       const entry = entries.get(FOLDER + key);
       bytes += entry?.uncompressedSize ?? 0;
-      checkSize(bytes, MOST_BYTES);
+      checkSize(bytes, most, file);
       return entry ? [[key, entry]] : [];
     });
   };
   const texts = new Map<string, string>();
-  for (const [key, entry] of namedIn([headText], TEXT_KEY)) texts.set(key, await textOf(entry));
+  for (const [key, entry] of namedIn([headText], TEXT_KEY))
+    texts.set(key, await textOf(entry, file));
   const parts: Parts = new Map(texts);
   for (const [key, entry] of namedIn(texts.values(), BLOB_KEY))
     parts.set(key, await entry.getData(new BlobWriter()));

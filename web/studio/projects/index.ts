@@ -1,10 +1,12 @@
 /** Projects: saved in the browser as they change, and exported as one file. */
 
-import { html, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import chevronIcon from "lucide-static/icons/chevron-down.svg?raw";
+import shieldIcon from "lucide-static/icons/shield-alert.svg?raw";
 import { icon, t } from "tabwire/ui";
 import type { Feature } from "../studio.ts";
 import { showDialog } from "../ui/dialog.ts";
+import { whyBackUp } from "./messages.ts";
 import "./project-list.ts";
 import type { Talk } from "./project.ts";
 import { type Projects, projectsOf } from "./projects.ts";
@@ -20,6 +22,12 @@ function status({ saver }: Projects): TemplateResult {
   }
   const words = saver?.hasChanges() ? t("Saving…") : saver?.isStored ? t("Saved") : "";
   return html`<span class="saving hint roomy">${words}</span>`;
+}
+
+/** A button that stays, and no notice: most browsers refuse most sites, at every visit. */
+function backupOffer(all: Projects): unknown {
+  if (!all.isEvictable || !all.saver?.isStored) return nothing;
+  return html`<button class="quiet roomy" title=${whyBackUp()} @click=${() => all.backUp()}>${icon(shieldIcon)}${t("Back up")}</button>`;
 }
 
 function titleOf({ turns }: Talk): string {
@@ -50,7 +58,7 @@ export const projects: Feature = {
       html`<project-list class="stack" .studio=${studio} .projects=${all} .close=${close}></project-list>`;
     return html`<button class="quiet project-name" title=${t("Projects")} aria-haspopup="dialog" @click=${() => showDialog(t("Projects"), list)}>
         <span class="clipped">${all.name}</span>${icon(chevronIcon)}
-      </button>${status(all)}`;
+      </button>${status(all)}${backupOffer(all)}`;
   },
 
   chatTitle(studio) {

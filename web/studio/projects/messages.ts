@@ -35,7 +35,7 @@ export function whyUnsaved(error: unknown): string {
   const name = error instanceof Error ? error.name : "";
   if (name === "QuotaExceededError") {
     return t(
-      "Your work is not being saved: this browser's storage is full. Export it, or delete other projects.",
+      "Your work is not being saved: this browser's storage is full. Export it, or delete other projects for good.",
     );
   }
   if (name === "VersionError") {
@@ -48,6 +48,14 @@ export function whyUnsaved(error: unknown): string {
     { cause: name || String(error) },
   );
 }
+
+export const whatWasLeftOut = (): string =>
+  t(
+    "The file holds the map and its open tables. The history and the conversations were left out, since they can hold data that you removed.",
+  );
+
+export const whyBackUp = (): string =>
+  t("This browser may delete your work when it runs short of space. Export it to back it up.");
 
 export const whichLost = (labels: string[]): string =>
   labels

@@ -8,14 +8,17 @@ import { withStorage } from "../storage.ts";
 import type { Notice, Studio } from "../studio.ts";
 import { download } from "../ui/download.ts";
 import { Database, type Listing } from "./database.ts";
-import { copyName, whichLost, whyUnreadable, whyUnsaved } from "./messages.ts";
+import { copyName, whatWasLeftOut, whichLost, whyUnreadable, whyUnsaved } from "./messages.ts";
 import { allTurns, type Project, pack, refuseWaitingCalls, type Talk, unpack } from "./project.ts";
 import { type Saved, Saver } from "./saver.ts";
 import { Tabs } from "./tabs.ts";
-import { takeLost } from "./unsaved-files.ts";
+import { type FileNote, noteFile, takeLost } from "./unsaved-files.ts";
 
 /** So that a reload brings back this tab's project, whatever other tabs have saved since. */
 const TAB_PROJECT = "tabwire.project";
+
+export const TRASH_DAYS = 30;
+const DAY_MS = 86_400_000;
 
 export const projectsOf = memoize((studio: Studio): Projects => new Projects(studio));
 
@@ -25,13 +28,14 @@ export class Projects {
   current = nanoid();
   /** Unset while one project gives way to another. */
   saver: Saver | undefined;
+  /** Whether there is stored work that the browser may evict when it is short of space. */
+  isEvictable = false;
   private conversations: Talk[] = [{ id: this.current, turns: [] }];
   private blank: State = {};
   private warning: Notice | undefined;
   private overtaken: Notice | undefined;
   private readonly tabs = new Tabs((id) => void (id === this.saver?.id && this.look()));
-  /** Asked for once there is something to lose: without it, a browser short of space may evict. */
-  private protection: Promise<boolean> | undefined;
+  private hasAskedToPersist = false;
   private stay = new AbortController();
   private moving: Promise<unknown> = Promise.resolve();
 
@@ -65,6 +69,7 @@ export class Projects {
         (labels) => labels.length > 0 && this.studio.warn(whichLost(labels)),
         () => {},
       );
+      this.eraseExpired().catch(() => {});
     });
   }
 
@@ -105,13 +110,37 @@ export class Projects {
     await this.move(() => this.replace({ project, hosts }, undefined, false));
   }
 
-  async export(id = this.saver?.id): Promise<void> {
-    const { writeProjectFile } = await import("./file.ts");
-    const packed =
-      id === this.saver?.id || !id
-        ? pack(this.present().project)
-        : (await this.database.read(id))?.packed;
-    if (packed) download(`${packed.head.name}.tabwire`, await writeProjectFile(packed));
+  /** Downloads a project. Says whether its history and conversations had to be left out. */
+  async export(id = this.saver?.id, withRemoved = false): Promise<boolean> {
+    const [{ writeProjectFile }, { withoutRemoved }] = await Promise.all([
+      import("./file.ts"),
+      import("./removed.ts"),
+    ]);
+    const isOpen = id === this.saver?.id || !id;
+    if (withRemoved) {
+      // A stored one goes as it is, so that even a damaged one can be got out.
+      const packed = isOpen ? pack(this.present().project) : (await this.readPacked(id)).packed;
+      download(`${packed.head.name}.tabwire`, await writeProjectFile(packed));
+      return false;
+    }
+    const { project } = isOpen ? this.present() : await this.read(id);
+    const kept = await withoutRemoved(project, (it) => this.studio.call("datasetWithoutFile", it));
+    download(`${kept.name}.tabwire`, await writeProjectFile(pack(kept)));
+    return kept !== project;
+  }
+
+  /** Exports the open project from outside the list, and offers what that left out. */
+  backUp(): Promise<void> {
+    const id = this.saver?.id;
+    return this.studio.attempt(async () => {
+      if (!(await this.export(id))) return;
+      const act = () => this.export(id, true);
+      this.studio.offer(whatWasLeftOut(), { label: t("Export with removed data"), act });
+    });
+  }
+
+  noteFile(name: string): FileNote {
+    return noteFile(this.saver?.id ?? "", t("Open {name}", { name }));
   }
 
   rename(id: string, name: string): Promise<void> {
@@ -130,17 +159,32 @@ export class Projects {
     });
   }
 
-  delete(id: string): Promise<void> {
+  /** Puts a project in the trash, or erases it at once. */
+  delete(id: string, forGood = false): Promise<void> {
     return this.move(async () => {
-      if (id === this.saver?.id) {
-        await this.saver.flush();
-        this.saver = undefined;
-        await this.openBlank();
-      }
-      await this.database.delete(id);
+      const { saver, database } = this;
+      if (id === saver?.id) await this.openBlank();
+      // The person chose to stay with changes that could not be saved.
+      if (id === this.saver?.id) return;
+      await (forGood ? database.erase(id) : database.setDeletedAt(id, Date.now()));
       this.tabs.announce(id);
       await this.saver?.flush();
     });
+  }
+
+  /** Takes a project out of the trash, and opens it if the open one is still empty. */
+  restore(id: string): Promise<void> {
+    return this.move(async () => {
+      await this.database.setDeletedAt(id, undefined);
+      this.tabs.announce(id);
+      if (this.saver?.isStored || this.saver?.hasChanges()) await this.look();
+      else await this.openStored(id);
+    });
+  }
+
+  private async eraseExpired(): Promise<void> {
+    for (const { id, deletedAt = 0 } of await this.database.list("trash"))
+      if (Date.now() - deletedAt > TRASH_DAYS * DAY_MS) await this.database.erase(id);
   }
 
   /** One at a time: while a project loads, name and turns are already its own, and the map not yet. */
@@ -174,9 +218,14 @@ export class Projects {
     await this.replace({ project, hosts: listing.hosts }, listing, true);
   }
 
-  private async read(id: string): Promise<{ listing: Listing; project: Project }> {
+  private async readPacked(id: string) {
     const stored = await this.database.read(id);
-    if (!stored) throw new Error(t("That project was deleted in another tab."));
+    if (stored && stored.listing.deletedAt === undefined) return stored;
+    throw new Error(t("That project was deleted in another tab."));
+  }
+
+  private async read(id: string): Promise<{ listing: Listing; project: Project }> {
+    const stored = await this.readPacked(id);
     try {
       return { listing: stored.listing, project: unpack(stored.packed) };
     } catch (error) {
@@ -270,7 +319,7 @@ export class Projects {
         );
       }
       remember();
-      this.protection ??= navigator.storage?.persist();
+      if (saver.isStored && !this.hasAskedToPersist) void this.checkPersistence(true);
       this.warn(saver.error);
       this.studio.changed();
     };
@@ -279,6 +328,17 @@ export class Projects {
     remember();
     void saver.flush();
     void this.look();
+    if (listing) void this.checkPersistence(false);
+  }
+
+  /** Firefox puts the question to the person, so it follows their first change, not the page's load. */
+  private async checkPersistence(asks: boolean): Promise<void> {
+    this.hasAskedToPersist ||= asks;
+    const ways = asks ? (["persisted", "persist"] as const) : (["persisted"] as const);
+    for (const way of ways) {
+      this.isEvictable = !(await navigator.storage?.[way]?.().catch(() => false));
+      this.studio.changed();
+    }
   }
 
   private async look(): Promise<void> {
@@ -307,10 +367,7 @@ export class Projects {
     const text = error ? whyUnsaved(error) : undefined;
     if (text === this.warning?.text) return;
     if (this.warning) this.studio.dismiss(this.warning);
-    const action = {
-      label: t("Export the project"),
-      act: () => void this.studio.attempt(() => this.export()),
-    };
+    const action = { label: t("Export the project"), act: () => void this.backUp() };
     this.warning = text ? this.studio.warn(text, action) : undefined;
   }
 }

@@ -4,7 +4,6 @@ import { nanoid } from "nanoid";
 import type { Database, Listing } from "./database.ts";
 import { copyName } from "./messages.ts";
 import { type Project, pack, versionOf } from "./project.ts";
-import { noteUntil } from "./unsaved-files.ts";
 
 export interface Saved {
   project: Project;
@@ -29,8 +28,7 @@ export class Saver {
   private marks: unknown[] = [];
   private state: unknown;
   private saving: Promise<void> = Promise.resolve();
-  /** For each step that opened a file: what to call once it is stored, unless it is. */
-  private readonly files = new Map<string, (() => void) | undefined>();
+  private readonly waiting: (() => void)[] = [];
 
   /** `present` gives the project as it is now. Without a `listing`, it is saved once it changes. */
   constructor(
@@ -49,12 +47,6 @@ export class Saver {
   /** Takes the project as it is now to need no saving. */
   markSaved(saved = this.present(), marks = marksOf(saved)): void {
     [this.marks, this.state] = [marks, saved.project.state];
-    const { steps, branches = [] } = saved.project.history;
-    for (const { id, spared } of [...steps, ...branches.flatMap((branch) => branch.steps)]) {
-      if (!spared) continue;
-      this.files.get(id)?.();
-      this.files.set(id, undefined);
-    }
   }
 
   hasChanges(): boolean {
@@ -63,14 +55,14 @@ export class Saver {
 
   /** Resolves once all that was there when it was called is stored, or has failed to be. */
   flush(): Promise<void> {
-    for (const step of this.present().project.history.steps) {
-      if (!step.spared || this.files.has(step.id)) continue;
-      const { promise, resolve } = Promise.withResolvers<void>();
-      this.files.set(step.id, resolve);
-      noteUntil(promise, this.id, step);
-    }
     this.saving = this.saving.then(() => this.save());
     return this.saving;
+  }
+
+  /** Like `flush`, but after a failure it waits for a save that works. */
+  async stored(): Promise<void> {
+    await this.flush();
+    if (this.error) await new Promise<void>((resolve) => this.waiting.push(resolve));
   }
 
   /** Finds out whether it is `overtaken`. */
@@ -116,6 +108,7 @@ export class Saver {
       this.revision = revision;
       this.markSaved(saved, marks);
       this.error = undefined;
+      for (const resolve of this.waiting.splice(0)) resolve();
     } catch (error) {
       this.error = error;
     }

@@ -38,6 +38,7 @@ export function dataActions(files: Datasets["files"], shell: Shell) {
     datasetHistogram: (id: string, column: string) => files.histogram(id, column),
     unmatchedKeys: (id: string) => files.unmatched(id),
     removeDataset: (id: string) => files.remove(id),
+    datasetWithoutFile: files.withoutFile,
     cancelReading: () => reading.abort(),
   };
 }
