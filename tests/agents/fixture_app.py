@@ -14,6 +14,8 @@ FILES = {
     "/fruit.json": b'{"fruit": ["Date"], "$bytes": "not bytes"}',
     "/order.json": b'{"id": 7}',
     "/prices.csv": b"fruit,price\nPear,3\n",
+    "/session.json": b'{"refresh_token": "refresh-s3cret-1", "token_type": "bearer"}',
+    "/keys.json": b'{"apiKey": "fetched-s3cret-1"}',
     "/track": b"ok",
     "/login.txt": b"ok",
     "/private.html": b"<script>if (!sessionStorage.user) location = '/controls.html'</script>",

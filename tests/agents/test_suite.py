@@ -1,11 +1,13 @@
 """`tabwire verify --suite`, on a project with Playwright tests of its own."""
 
 import json
+import re
 import zipfile
 from xml.etree import ElementTree
 
 import pytest
 
+from tests.agents.test_secrets import SIGN_IN, written
 from tests.support.processes import ROOT, TABWIRE, finished
 
 LOGS_IN = """
@@ -67,6 +69,29 @@ def test_each_test_gets_an_outcome_and_redacted_evidence(suite, app, dead, tmp_p
     assert any(b"Password" in text for text in texts)
     texts += [result.stdout.encode(), *(file.read_bytes() for file in out.glob("*.*"))]
     assert not [text for text in texts if b"-secret" in text]
+
+
+def test_what_a_suite_posts_and_reads_is_redacted(suite, app, tmp_path):
+    tests = f"""
+        test("posts", async ({{ request }}) => {{
+          const post = (password) => request.post("/session.json", {{ data: {{ password }} }});
+          await expect(await post("json s3cret")).toBeOK();
+          await request.post("/track", {{ form: {{ ["pass" + "word"]: "form-s3cret" }} }});
+          expect(Object.values(await (await request.get("/keys.json")).json())).toEqual([]);
+        }});
+        test("reads", async ({{ page }}) => {{
+          await page.goto("/account.html");
+          {SIGN_IN}
+          expect.soft(await page.evaluate(() => sessionStorage.getItem("idToken"))).toBe("");
+          expect.soft(await page.locator("[name=csrf-token]").getAttribute("content")).toBe("");
+          expect.soft(page.url()).toBe("");
+          await expect(page.locator("[type=hidden]").first()).toHaveValue("", {{ timeout: 500 }});
+        }});
+    """
+    result, _, outcomes = suite(tests, f"{app.url}/account.html")
+    assert outcomes == ["failed", "failed"]
+    assert 'post("[redacted]")' in (tmp_path / "out/report.md").read_text()
+    assert not re.findall(b".{0,80}s3cret.{0,20}", written(result, tmp_path / "out"))
 
 
 @pytest.mark.parametrize("status", [None, 502, 503, 504])

@@ -52,7 +52,7 @@ def verify(options: Namespace) -> int:
     try:
         report = evidence.write(verification, redactor, options.out)
         if options.save_scripts:
-            _save_scripts(verification.results, options.save_scripts)
+            _save_scripts(verification.results, redactor, options.save_scripts)
     except OSError as error:
         raise _unwritable(error) from None
     if report["blocked"]:
@@ -113,14 +113,23 @@ def _read(path: Path) -> list[claims.Claim]:
         raise CannotRunError(f"{path}, line {error.line}: {error}") from None
 
 
-def _save_scripts(results: list[Result], target: Path) -> None:
-    """The whole file again, so that it can take the place of the first."""
-    saved = [
-        replace(result.claim, script=as_script(result.steps, result.runs))
-        if result.verdict.outcome == "passed" and not result.claim.script
-        else result.claim
-        for result in results
-    ]
+def _save_scripts(results: list[Result], redactor: Redactor, target: Path) -> None:
+    """The whole file again, so that it can take the place of the first.
+
+    A redacted script would not run, so one is saved only if it adds no secret to the file.
+    """
+    saved = [result.claim for result in results]
+    given = claims.written(saved)
+    for index, result in enumerate(results):
+        if result.verdict.outcome == "passed" and not result.claim.script:
+            script = as_script(result.steps, result.runs)
+            if all(secret in given for secret in redactor.known_in(script)):
+                saved[index] = replace(result.claim, script=script)
+            else:
+                note(
+                    f"The check at line {result.claim.line} stays a sentence, since its steps hold "
+                    "a password or a token. To save them, write that in the sentence or in setup."
+                )
     target.parent.mkdir(parents=True, exist_ok=True)
     target.write_text(claims.written(saved), encoding="utf-8")
     note(f"Wrote {target}")

@@ -30,6 +30,7 @@ def write(verification: Verification, redactor: Redactor, folder: Path) -> dict[
             for number, result in enumerate(verification.results, 1)
         ],
     }
+    redactor.study(document)
     hidden: dict[str, Any] = redactor.json(document)
     # The app chooses what is secret, and must not be able to hide an outcome by that.
     hidden["outcome"] = verification.outcome

@@ -1,4 +1,4 @@
-"""Reads what a test did from the trace that Playwright's test runner wrote of it."""
+"""Reads what a test did from the trace that Playwright wrote of it, and redacts that."""
 
 import io
 import json
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..browser.driver.record import Action, Finding
-from ..browser.driver.redaction import Redactor
+from ..browser.driver.redaction import Redactor, may_hold_secrets
 
 Json = dict[str, Any]
 
@@ -20,7 +20,9 @@ _FRAME = "screencast-frame"
 # The rest holds bodies, cookies, the page's DOM and the project's source.
 _KEPT_EVENTS = ("context-options", "before", "after", "log", "input", "console", "error", _FRAME)
 _KEPT_DETAILS = ("selector", "locator", "url", "method", "expression", "viewport", "baseURL")
+_KEPT_INPUT = ("value", "text", "key")
 _TYPING = ("fill", "type", "keyboardType", "keyboardInsertText")
+_STORAGE_KEY = re.compile(r"""Storage(?:\.getItem\(["'`]|\[["'`]|\.)([\w.:-]+)""")
 _INPUT = re.compile(r"(?i)(\w+\.)?(double |dbl)?(click|fill|type|press|(un)?check|select|drag|tap)")
 
 
@@ -46,13 +48,17 @@ class Trace:
 
     def teach(self, redactor: Redactor) -> None:
         for exchange in self._exchanges:
-            for side in (exchange["request"], exchange["response"]):
-                for header in side.get("headers", []):
-                    redactor.headers({header["name"]: header["value"]})
+            request, response = exchange["request"], exchange["response"]
+            for header in [*request.get("headers", []), *response.get("headers", [])]:
+                redactor.headers({header["name"]: header["value"]})
+            sent, content = request.get("postData") or {}, response.get("content") or {}
+            redactor.study([request["url"], sent, self._body(sent)], entered=True)
+            if may_hold_secrets(content.get("mimeType", ""), content.get("size", 0)):
+                redactor.study(self._body(content))
         for events in self._events.values():
+            redactor.study([events, _read_from_storage(events)])
             for typed in _passwords(events):
-                redactor.learn(typed, shortest=4)
-                redactor.learn(json.dumps(typed, ensure_ascii=False)[1:-1], shortest=4)
+                redactor.learn_password(typed)
 
     def addresses(self) -> list[str]:
         """Those that it really asked a server for."""
@@ -138,6 +144,14 @@ class Trace:
                 made.writestr(name, given.read(name))
         return packed.getvalue()
 
+    def _body(self, part: Json) -> bytes:
+        with (
+            suppress(OSError, zipfile.BadZipFile, KeyError),
+            zipfile.ZipFile(self._file or "") as given,
+        ):
+            return given.read(part.get("_file") or f"resources/{part['_sha1']}")
+        return b""
+
     def _of(self, kind: str) -> list[Json]:
         return [e for events in self._events.values() for e in events if e["type"] == kind]
 
@@ -163,10 +177,21 @@ def _passwords(events: list[Json]) -> list[str]:
     return typed
 
 
+def _read_from_storage(events: list[Json]) -> list[Json]:
+    """A trace holds no storage, but it has each script beside its result."""
+    results = {event["callId"]: event.get("result") for event in events if event["type"] == "after"}
+    return [
+        {"name": key, "value": ((results.get(call["callId"]) or {}).get("value") or {}).get("s")}
+        for call in events
+        if call["type"] == "before" and call.get("method") == "evaluateExpression"
+        for key in _STORAGE_KEY.findall(str(call["params"].get("expression")))
+    ]
+
+
 def _bare(event: Json) -> Json:
     bare = {k: v for k, v in event.items() if k not in ("result", "attachments", "args")}
     for name in bare.keys() & {"params", "options"}:
-        bare[name] = {k: v for k, v in bare[name].items() if k in _KEPT_DETAILS}
+        bare[name] = {k: v for k, v in bare[name].items() if k in _KEPT_DETAILS + _KEPT_INPUT}
     return bare
 
 

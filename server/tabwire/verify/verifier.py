@@ -1,10 +1,8 @@
 """Takes each claim to a fresh visit of the app, and gathers the evidence."""
 
 import asyncio
-import io
 import json
 import tempfile
-import zipfile
 from collections.abc import Callable
 from contextlib import AsyncExitStack, aclosing, suppress
 from dataclasses import dataclass, replace
@@ -27,6 +25,7 @@ from ..errors import CannotRunError, PageClosedError
 from ..llm.model import Model
 from ..protocol import Responded, Run, RunError, RunResult, TurnEnd
 from .claims import Claim
+from .traces import Trace
 from .verdict import DOWN, Commit, Result, Verdict, Verification, decide, with_mocks
 
 _SENTENCE, _AS_LOADED = (
@@ -186,21 +185,9 @@ class Verifier:
         result.console, result.network = app.journal.messages(), list(app.journal.requests)
         with suppress(Error), tempfile.TemporaryDirectory() as folder:
             await app.tabs[0].context.tracing.stop(path=Path(folder, "trace.zip"))
-            result.trace = self._redacted(Path(folder, "trace.zip"))
-
-    def _redacted(self, trace: Path) -> bytes:
-        """It was made without snapshots, so it holds no requests; only steps, logs and frames."""
-        packed = io.BytesIO()
-        with (
-            zipfile.ZipFile(trace) as given,
-            zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as made,
-        ):
-            for name in given.namelist():
-                contents = given.read(name)
-                with suppress(UnicodeDecodeError):
-                    contents = self.redactor.text(contents.decode()).encode()
-                made.writestr(name, contents)
-        return packed.getvalue()
+            trace = Trace(Path(folder, "trace.zip"))
+            trace.teach(self.redactor)
+            result.trace = trace.redacted(self.redactor)
 
 
 def _path_of(url: str) -> tuple[str, str]:

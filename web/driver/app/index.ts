@@ -2,6 +2,7 @@
 
 import { cssRules, styles } from "./css.ts";
 import { docs, evaluate, HOOK, stop } from "./evaluate.ts";
+import { fields } from "./fields.ts";
 import { timings } from "./timings.ts";
 import { watched } from "./watch.ts";
 
@@ -16,6 +17,16 @@ const drawn = (): Promise<unknown> =>
   });
 
 if (!Object.hasOwn(globalThis, Symbol.for(HOOK))) {
-  const value = Object.freeze({ evaluate, stop, drawn, watched, docs, styles, cssRules, timings });
+  const value = Object.freeze({
+    evaluate,
+    stop,
+    drawn,
+    watched,
+    docs,
+    styles,
+    cssRules,
+    timings,
+    fields,
+  });
   Object.defineProperty(globalThis, Symbol.for(HOOK), { value });
 }

@@ -39,6 +39,7 @@ HOOK = 'globalThis[Symbol.for("tabwire.driver")]'
 
 _NAVIGATION_MS = 30_000
 _RESPONSIVE_SECONDS = 5
+_STUDY_SECONDS = 2
 
 
 class Evaluation(BaseModel):
@@ -209,11 +210,25 @@ class App:
         await self.journal.quiet(quiet, patience=2)
 
     async def learn_secrets(self) -> None:
-        await self.journal.read_headers()
-        for context in {tab.context for tab in self.tabs}:
-            with suppress(Error):
-                for cookie in await context.cookies(self.visited(context)):
-                    self.redactor.learn_cookie(cookie.get("name", ""), cookie.get("value", ""))
+        frames = [frame for tab in self.tabs if not tab.is_closed() for frame in tab.frames]
+        await asyncio.gather(
+            self.journal.finish_reading(),
+            *map(self._learn_cookies, {tab.context for tab in self.tabs}),
+            # A frame that has not loaded would be waited for.
+            *(self._study(frame) for frame in frames if frame.url),
+        )
+
+    async def _learn_cookies(self, context: BrowserContext) -> None:
+        with suppress(Error):
+            for cookie in await context.cookies(self.visited(context)):
+                self.redactor.learn_cookie(cookie.get("name", ""), cookie.get("value", ""))
+
+    async def _study(self, frame: Frame) -> None:
+        with suppress(Error, TimeoutError, TypeError, ValueError):
+            found = await asyncio.wait_for(frame.evaluate(f"{HOOK}?.fields()"), _STUDY_SECONDS)
+            fields, stored = json.loads(found)
+            self.redactor.study(fields, entered=True)
+            self.redactor.study([stored, frame.url])
 
     async def revive(self) -> None:
         """Replaces the first tab if it hangs, crashed or was closed."""

@@ -105,7 +105,7 @@ async def stop_trace(act: Act) -> Any:
         if isinstance(data := event.get("args", {}).get("data"), dict):
             data.pop("headers", None)
     path = app.setup.new_file("performance", ".json")
-    path.write_text(app.redactor.text(json.dumps(trace)), encoding="utf-8")
+    path.write_text(app.redactor.file(json.dumps(trace)), encoding="utf-8")
     summary = await app.tab(call.tab).evaluate(f"(since) => {HOOK}.timings(since)", since)
     return {**summary, "file": str(path)}
 

@@ -91,7 +91,7 @@ class Driver:
         if witness.acted:
             await self.app.settle()
         self._may_have_new_secrets |= bool(witness.kinds or problems or self._listeners.hooks)
-        # Asking for the cookies is a round trip, which can wait until there is text to redact.
+        # Asking the browser is a round trip, which can wait until there is text to redact.
         if self._may_have_new_secrets and (witness.acted or problems or witness.has_text(said)):
             await self.app.learn_secrets()
             self._may_have_new_secrets = False

@@ -46,11 +46,13 @@ def _like(request: Request) -> Json:
 async def _send(app: App, context: BrowserContext, target: str, options: Json) -> APIResponse:
     url = app.resolve(app.tabs[0], target)
     app.redactor.headers(options.get("headers") or {})
+    app.redactor.study([url, *(options.get(part) for part in ("params", *_BODY))], entered=True)
     if app.setup.only_hosts:
         response = await _within_the_fence(app, context, url, options)
     else:
         response = await context.request.fetch(url, **options)
     app.redactor.headers(response.headers)
+    await app.journal.read_body(response)
     return response
 
 

@@ -26,7 +26,7 @@ async def enter_text(act: Act) -> None:
         patience = {"timeout": options.get("timeout")} if isinstance(subject, Locator) else {}
         is_secret = await subject.evaluate(_IS_PASSWORD, **patience)
     if is_secret:
-        act.app.redactor.learn(str(act.call.argument(0)), shortest=4)
+        act.app.redactor.learn_password(str(act.call.argument(0)))
     await act.method(**options)
 
 

@@ -2,16 +2,24 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Mapping, Sequence
 from contextlib import suppress
 from time import monotonic
 from typing import Any
 
-from playwright.async_api import ConsoleMessage, Download, Error, Request, Response, WebSocket
+from playwright.async_api import (
+    APIResponse,
+    ConsoleMessage,
+    Download,
+    Error,
+    Request,
+    Response,
+    WebSocket,
+)
 from playwright.async_api import Page as Tab
 
 from ..fence import admits
-from .redaction import Redactor
+from .redaction import Redactor, may_hold_secrets
 
 Entry = dict[str, Any]
 
@@ -54,7 +62,7 @@ class Journal:
         tab.on("pageerror", self._threw)
         tab.on("request", self._asked)
         tab.on("response", self._answered)
-        tab.on("requestfinished", self._ended)
+        tab.on("requestfinished", self._finished)
         tab.on("requestfailed", self._failed)
         tab.on("download", self._offered)
         tab.on("websocket", self._socket_opened)
@@ -84,9 +92,23 @@ class Journal:
                 return
             await asyncio.sleep(0.01)
 
-    async def read_headers(self) -> None:
+    async def finish_reading(self) -> None:
         if self._readings:
             await asyncio.wait(self._readings, timeout=2)
+
+    async def read_body(self, response: Response | APIResponse) -> None:
+        """For its secrets, which code may later meet without their names."""
+        # The browser drops a body when its page is left.
+        with suppress(Exception):
+            headers = response.headers
+            size = int(headers.get("content-length", 0))
+            if may_hold_secrets(headers.get("content-type", ""), size):
+                self._redactor.study(await response.body())
+
+    def _read(self, work: Coroutine[None, None, None]) -> None:
+        reading = asyncio.create_task(work)
+        self._readings.add(reading)
+        reading.add_done_callback(self._readings.discard)
 
     def _with_stack(self, top: tuple[str, int, int] | None = None, **entry: Any) -> Entry:
         if top and top[0]:
@@ -94,6 +116,7 @@ class Journal:
         return entry
 
     def _said(self, message: ConsoleMessage) -> None:
+        self._redactor.study(message.text)
         top = _spot(message.location)
         self.console.append({"type": message.type, "text": message.text[:_TEXT_CHARS], "top": top})
 
@@ -109,6 +132,7 @@ class Journal:
             return
         entry = Sent(method=request.method, url=request.url[:_TEXT_CHARS], status=None)
         entry.request = request
+        self._redactor.study([request.url, request.post_data_buffer], entered=True)
         entry |= {"type": request.resource_type, "headers": self._redactor.headers(request.headers)}
         self.requests.append(entry)
         self._stirred = monotonic()
@@ -121,15 +145,20 @@ class Journal:
         entry["status"] = response.status
         if response.status >= 400:
             self.problems.append(f"{entry['method']} {entry['url']} answered {response.status}")
-        reading = asyncio.create_task(self._read_headers(response, entry))
-        self._readings.add(reading)
-        reading.add_done_callback(self._readings.discard)
+        opened["response"] = response
+        self._read(self._read_headers(response, entry))
 
     async def _read_headers(self, response: Response, entry: Entry) -> None:
         """Only these calls give the cookies."""
         with suppress(Exception):
             entry["headers"] = self._redactor.headers(await response.request.all_headers())
             entry["responseHeaders"] = self._redactor.headers(await response.all_headers())
+
+    def _finished(self, request: Request) -> None:
+        response = self._open.get(request, {}).get("response")
+        if response and request.resource_type in ("document", "fetch", "xhr"):
+            self._read(self.read_body(response))
+        self._ended(request)
 
     def _ended(self, request: Request) -> None:
         if opened := self._open.pop(request, None):
@@ -161,3 +190,6 @@ class Journal:
             self.problems.append(f"The socket {socket.url} failed: {entry['failure']}")
 
         socket.on("socketerror", failed)
+        socket.on("framesent", lambda frame: self._redactor.study(frame, entered=True))
+        socket.on("framereceived", lambda frame: self._redactor.study(frame))
+        self._redactor.study(socket.url, entered=True)

@@ -53,7 +53,7 @@ async def audit(act: Act) -> Json:
     if fault := report["result"].get("runtimeError"):
         raise PageError(f"lighthouse: {fault['message']}")
     file = app.setup.new_file("lighthouse", ".html")
-    file.write_text(app.redactor.text(report["html"]), encoding="utf-8")
+    file.write_text(app.redactor.file(report["html"]), encoding="utf-8")
     return {**summary(report["result"]), "file": str(file)}
 
 

@@ -62,7 +62,7 @@ async def new_context(act: Act) -> BrowserContext:
     options = act.bound(act.subject.new_context)
     if others := options.keys() - _CONTEXT_OPTIONS:
         raise ValueError(f"the option {others.pop()} is not offered")
-    act.app.redactor.learn((options.get("http_credentials") or {}).get("password", ""), shortest=4)
+    act.app.redactor.learn_password((options.get("http_credentials") or {}).get("password", ""))
     return await act.app.new_context(**options)
 
 

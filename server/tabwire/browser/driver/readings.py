@@ -78,6 +78,7 @@ async def logins(act: Act) -> Any:
             ]
     for cookie in cookies:
         app.redactor.learn_cookie(cookie["name"], cookie["value"])
+    app.redactor.study(found)
     return found
 
 
@@ -93,7 +94,7 @@ async def requests(act: Act) -> list[WithFields]:
     journal = act.app.journal
     found = _matching(act, journal.requests, "url")
     if whole := any(isinstance(given, dict) and given.get("headers") for given in act.call.args):
-        await journal.read_headers()
+        await journal.finish_reading()
     return [
         WithFields(
             entry.request,

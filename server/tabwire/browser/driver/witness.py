@@ -80,6 +80,7 @@ class Witness:
             "leftovers": [*seen.leftovers, *[_STAYS] * acted] if error else [],
             "checks": [check.model_dump() for check in seen.checks],
         }
+        redactor.study([said.value, parts])
         value = None if error else redactor.json(said.value, keys=True)
         hidden = redactor.json(parts)
         return Report.model_validate({**hidden, "value": value, "pictures": seen.pictures})

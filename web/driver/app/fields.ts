@@ -1,0 +1,26 @@
+/** The named values that a document holds, among which the server looks for secrets. */
+
+const LONGEST = 100_000;
+
+function fieldsIn(root: Document | ShadowRoot): object[] {
+  return [...root.querySelectorAll("*")].flatMap((element) => {
+    if (element.shadowRoot) return fieldsIn(element.shadowRoot);
+    if (!element.matches("input, textarea, meta")) return [];
+    const { type, name, id, value, content } = element as HTMLInputElement & HTMLMetaElement;
+    return [{ type, name, id, value: (value ?? content).slice(0, LONGEST) }];
+  });
+}
+
+function stored(): object[] {
+  try {
+    return [localStorage, sessionStorage].flatMap((storage) =>
+      Object.entries(storage).map(([name, value]) => ({ name, value: value.slice(0, LONGEST) })),
+    );
+  } catch {
+    // A sandboxed frame has no storage.
+    return [];
+  }
+}
+
+/** As one text, which Playwright passes far faster than many small objects. */
+export const fields = (): string => JSON.stringify([fieldsIn(document), stored()]);
