@@ -246,6 +246,14 @@ export interface Welcome {
   baseUrl: string;
   providers: Preset[];
   functions?: ServerFunction[];
+  /**
+   * Opaque. It differs from one user to the next, where the bridge has an `authorize`.
+   */
+  user?: string;
+  /**
+   * If not, `user` stands for the request's credentials, and changes with them.
+   */
+  isUserNamed?: boolean;
 }
 export interface Preset {
   id: string;
@@ -270,7 +278,16 @@ export interface Preset {
 }
 export interface ServerFunction {
   name: string;
+  /**
+   * For the model.
+   */
   docs: string;
+  /**
+   * For the person: the first paragraph of its docstring.
+   */
+  summary?: string;
+  parameters?: string[];
+  readOnly?: boolean;
 }
 /**
  * The server closes the socket next. Reconnecting later helps after `rate` and `busy` only.

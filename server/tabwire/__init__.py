@@ -1,6 +1,7 @@
 """Gives a language model one tool, run_javascript, which runs in a page of your app."""
 
 from .bridge.app import Bridge
+from .bridge.functions import read_only
 from .bridge.page import Page, RunRecord
 from .errors import PageClosedError
 from .hosting.isolation import isolation_headers
@@ -16,4 +17,5 @@ __all__ = [
     "Report",
     "RunRecord",
     "isolation_headers",
+    "read_only",
 ]

@@ -280,6 +280,11 @@ PageMessage = Annotated[
 class ServerFunction(Wire):
     name: str
     docs: str
+    """For the model."""
+    summary: str | None = None
+    """For the person: the first paragraph of its docstring."""
+    parameters: list[str] | None = None
+    read_only: bool | None = None
 
 
 class Welcome(Wire):
@@ -292,6 +297,10 @@ class Welcome(Wire):
     base_url: str
     providers: list[Preset]
     functions: list[ServerFunction] | None = None
+    user: str | None = None
+    """Opaque. It differs from one user to the next, where the bridge has an `authorize`."""
+    is_user_named: bool | None = None
+    """If not, `user` stands for the request's credentials, and changes with them."""
 
 
 FatalCode = Literal["protocol", "origin", "unauthorized", "malformed", "tooLarge", "rate", "busy"]

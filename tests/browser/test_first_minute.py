@@ -159,6 +159,32 @@ def test_a_second_tab_neither_deletes_a_remembered_key_nor_sends_it_elsewhere(ta
     assert "sk-remembered" not in page.evaluate("JSON.stringify({...localStorage})")
 
 
+def test_a_tab_stores_only_the_settings_that_were_changed_in_it(tab):
+    def save(page, **fields):
+        press(page, "Settings")
+        for label, text in fields.items():
+            page.get_by_label(label, exact=True).fill(text)
+        if "API key" in fields:
+            page.get_by_label("Remember the key").check()
+        else:
+            page.get_by_label("Ask me before each run").check()
+        press(page, "Save")
+        expect(page.get_by_label("API key")).to_have_count(0)
+
+    second = tab()
+    save(second, **{"API key": "sk-old"})
+    first = tab()
+    save(first, **{"API key": "sk-new", "Model": "newer"})
+    save(second)
+    for page in (second, tab()):
+        page.reload()
+        page.wait_for_function("() => window.session?.connection.pageId")
+        press(page, "Settings")
+        expect(page.get_by_label("API key")).to_have_value("sk-new")
+        expect(page.get_by_label("Model", exact=True)).to_have_value("newer")
+        expect(page.get_by_label("Ask me before each run")).to_be_checked()
+
+
 def test_a_providers_error_is_told_in_the_pages_language(tab, hosts):
     page = tab()
     page.evaluate("session.preferences.update({apiKey: 'sk-a'})")

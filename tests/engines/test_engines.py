@@ -2,24 +2,20 @@
 
 import io
 import zipfile
-from contextlib import ExitStack, closing
 
 import pytest
 from selenium.webdriver import Keys
 
-from tests.browser.test_containment import CHANNELS, ELEMENT, PRIVATE, aimed
 from tests.browser.test_main_job import DROP, GREEN_SQUARES, SITES
 from tests.support.apps import example, served
+from tests.support.channels import CHANNELS, HINTS, PRIVATE
 from tests.support.provider import runs, says
 from tests.support.server import eventually
-from tests.support.sites import Site
+from tests.support.static_app import ATTEMPTS, attempted, static_app
 from tests.support.studio import count, picture
 
 pytestmark = pytest.mark.slow
 
-ATTEMPTS = {**CHANNELS, "preconnect": ELEMENT("link", "{rel: 'preconnect', href: URL_}")}
-# What the studio warns of in these browsers, before a key is entered.
-OPEN = {"firefox": {"preconnect", "webrtc"}, "MiniBrowser": {"preconnect"}}
 # What reaches nobody even from a page with no policy. Safari, unlike this build, has WebRTC.
 MISSING = {"firefox": set(), "MiniBrowser": {"prefetch", "webrtc", "window.open"}}
 SAVED = "document.querySelector('.saving').textContent == 'Saved'"
@@ -35,14 +31,16 @@ def test_key_file_prompt_rollback_reload_and_exports(tab, server, provider, site
     provider.script(runs(failing), runs(GREEN_SQUARES), says("Drew **four** squares."))
     tab.open_studio(server.url)
     tab.press("Settings")
-    tab.element("[role=note]", "could send your data to another host")
+    tab.element("[role=note]", "cannot guarantee")
     tab.element("[name=apiKey]").send_keys("sk-person", Keys.ENTER)
     tab.evaluate(f"({DROP})(argument)", ["sites.csv", SITES])
     tab.element("drawing-form")
     tab.evaluate("session.undo()")
     tab.say("green squares")
-    tab.element(".prose strong", "four")
+    tab.press("Approve")
     tab.element(".run.failed", "rolled back")
+    tab.press("Approve")
+    tab.element(".prose strong", "four")
     assert '"line":2' in provider.requests[1].outputs[0]
     assert tab.value("return Boolean(map.getLayer('water'))")
     eventually(lambda: greens(tab.pixels()) > 50)
@@ -123,23 +121,36 @@ def test_code_reaches_nothing_of_the_shell(tab, server):
         assert tab.evaluate(f"({attempt}) !== undefined"), attempt
 
 
-def test_only_the_channels_that_the_studio_warns_of_are_open(tab, server, site):
-    """Each attempt is then made on a page with no policy, which also gives the first its time."""
-    with ExitStack() as stack:
-        targets = {channel: stack.enter_context(closing(Site())) for channel in ATTEMPTS}
-        tab.open_studio(server.url)
-        tab.evaluate("void (session.hosts.asks = false)")
-        for channel, target in targets.items():
-            tab.run(aimed(ATTEMPTS[channel], target))
-            eventually(lambda: tab.run("1")["ok"])
-            tab.evaluate("session.undo()")
-        # A new window hides the tab, whose map then stops drawing.
-        for channel in sorted(targets.keys() - MISSING[tab.driver.name], key="window.open".__eq__):
-            control = stack.enter_context(closing(Site()))
-            tab.driver.get(f"{site.url}/stock.html")
-            tab.until("window.drawn")
-            code = f"(async () => {{ {aimed(ATTEMPTS[channel], control)} }})()"
-            tab.evaluate("void window.eval(argument)", code)
-            eventually(lambda control=control: control.contacts)
-        reached = {channel for channel, target in targets.items() if target.contacts}
-    assert reached == OPEN[tab.driver.name]
+def contacted(tab, attempts, run, bare):
+    def run_bare(code):
+        tab.driver.get(bare)
+        tab.until("window.drawn ?? Boolean(window.early)")
+        tab.evaluate("void window.eval(argument)", code)
+
+    with attempted(HINTS | attempts, run, run_bare, MISSING[tab.driver.name]) as targets:
+        return {channel for channel, target in targets.items() if target.contacts}
+
+
+def test_nothing_leaves_the_studio(tab, server, site):
+    def run(code):
+        report = tab.run(code)
+        tab.evaluate("session.undo()")
+        return report
+
+    tab.open_studio(server.url)
+    tab.evaluate("void (session.hosts.asks = false)")
+    assert contacted(tab, CHANNELS, run, f"{site.url}/stock.html") == set()
+
+
+@pytest.mark.parametrize("with_headers", [False, True])
+def test_nothing_leaves_an_apps_frame_and_each_run_is_asked_about(tab, with_headers):
+    with static_app(with_headers) as host:
+        tab.driver.get(f"{host.url}/app.html")
+        tab.element("textarea")
+        tab.evaluate("void window.session.runForAgent('1')")
+        tab.press("Reject")
+
+        def run(code):
+            return tab.evaluate("window.session.run(argument)", code)
+
+        assert contacted(tab, ATTEMPTS, run, f"{host.url}/bare.html") == set()

@@ -161,3 +161,12 @@ def test_the_audit_hook_sees_every_run_and_cannot_break_one(
 def test_a_wrong_setting_says_how_to_mend_it(options: dict[str, str], advice: str) -> None:
     with pytest.raises(ValueError, match=advice):
         Bridge(**options)  # type: ignore[arg-type]
+
+
+@pytest.mark.parametrize("public", [True, False])
+def test_only_admitted_pages_are_listed(serve, public):
+    server = serve(token="secret", public=public)
+    visitor, admitted = StandIn(server.url), StandIn(server.url, {"token": "secret"})
+    with visitor.socket, admitted.socket:
+        assert visitor.welcome["type"] == "welcome"
+        assert [page.id for page in server.bridge.pages] == [admitted.welcome["pageId"]]

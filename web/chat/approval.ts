@@ -18,6 +18,9 @@ function sentenceOf(code: string, said = ""): string {
   return sentence.length > LONGEST ? "" : sentence;
 }
 
+export const unsealedWords = (): string =>
+  t("Here the browser cannot guarantee that code keeps your data from other hosts.");
+
 export function approvalView(question: RunQuestion, said?: string): TemplateResult {
   const { code, answer } = question;
   const sentence = sentenceOf(code, said);
@@ -35,6 +38,7 @@ export function approvalView(question: RunQuestion, said?: string): TemplateResu
         : nothing
     }
     ${names ? html`<p class="problems">${t("You are asked first, because changes to these cannot be taken back: {names}", { names })}</p>` : nothing}
+    ${!isTrial && question.isUnsealed ? html`<p class="hint">${unsealedWords()}</p>` : nothing}
     <details ?open=${!sentence && !isTrial}>
       <summary>${t("The code")}</summary>
       <pre class="code whole" tabindex="0"><code>${highlighted(code)}</code></pre>

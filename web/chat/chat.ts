@@ -105,7 +105,7 @@ export class TabwireChat extends LitElement {
     const controls: TurnControls = {
       attempt: (work) => this.composer.attempt(work),
       edit: (turn) => {
-        this.composer.edit(turn);
+        this.composer.edit(session.conversation, turn);
         this.focusOn("textarea");
       },
       showRequest: (body) => {
@@ -138,7 +138,7 @@ export class TabwireChat extends LitElement {
 
   private welcomeView(session: Session): TemplateResult {
     const send = (text: string): void => {
-      this.composer.text = text;
+      session.conversation.draft.text = text;
       this.composer.submit(session.conversation);
     };
     return html`<div class="welcome">

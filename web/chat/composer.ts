@@ -7,7 +7,7 @@ import stopIcon from "lucide-static/icons/square.svg?raw";
 import crossIcon from "lucide-static/icons/x.svg?raw";
 import type { Conversation } from "../client/conversation.ts";
 import { isPicture } from "../client/isolation/untrusted.ts";
-import { type Prompt, promptOf, type Turn } from "../client/transcript.ts";
+import { promptOf, type Turn } from "../client/transcript.ts";
 import { icon, iconButton } from "../ui/icon.ts";
 import { t } from "../ui/words.ts";
 import { MOST_PICTURES, toAttachment } from "./pictures.ts";
@@ -17,11 +17,10 @@ const MOST_CHARACTERS = 100_000;
 const SHOWN_CHARACTERS = 3000;
 const tooLong = () => t("A prompt may have {count} characters.", { count: MOST_CHARACTERS });
 
+const editedTurn = ({ turns, draft }: Conversation): Turn | undefined =>
+  draft.editing && turns.find(({ id }) => id === draft.editing?.turn);
+
 export class Composer {
-  text = "";
-  /** The earlier turn whose prompt the text is to replace, and what the person had typed before. */
-  private editing: { turn: Turn; draft: Prompt } | undefined;
-  private images: string[] = [];
   private trouble = "";
 
   /** `isReady` is asked before each prompt. If it says no, the prompt stays in the box. */
@@ -31,25 +30,28 @@ export class Composer {
   ) {}
 
   /** Puts the turn's prompt in the box. What was there comes back afterwards. */
-  edit(turn: Turn): void {
+  edit(conversation: Conversation, turn: Turn): void {
     const { text, images } = promptOf(turn);
-    const draft = this.editing?.draft ?? { text: this.text, images: this.images };
-    Object.assign(this, { text, images: images.filter(isPicture), editing: { turn, draft } });
+    const before = conversation.draft.editing?.before ?? conversation.draft;
+    const editing = { turn: turn.id, before };
+    conversation.draft = { text, images: images.filter(isPicture), editing };
   }
 
   submit(conversation: Conversation): void {
-    const text = this.text.trim();
-    const { editing, images } = this;
+    const { draft } = conversation;
+    const text = draft.text.trim();
+    const edited = editedTurn(conversation);
     if (text.length > MOST_CHARACTERS) {
       this.trouble = tooLong();
     } else if (text && this.isReady()) {
-      if (editing && conversation.turns.includes(editing.turn)) {
+      if (edited) {
         // The person may yet call it off, and then the text stays in the box.
-        const asking = conversation.redo(editing.turn, text, images);
-        void this.attempt(asking.then((done) => done && this.editing === editing && this.clear()));
+        const asking = conversation.redo(edited, text, draft.images);
+        const clear = () => conversation.draft === draft && this.clear(conversation);
+        void this.attempt(asking.then((done) => done && clear()));
       } else {
-        conversation.send(text, images);
-        this.clear();
+        conversation.send(text, draft.images);
+        this.clear(conversation);
       }
     }
     this.host.requestUpdate();
@@ -65,6 +67,7 @@ export class Composer {
   }
 
   render(conversation: Conversation, placeholder: string): TemplateResult {
+    const { text, images } = conversation.draft;
     const submit = (event: Event): void => {
       event.preventDefault();
       this.submit(conversation);
@@ -76,7 +79,7 @@ export class Composer {
       if (event.key === "Escape" && !composing) conversation.stop();
     };
     const type = (event: Event): void => {
-      this.text = (event.target as HTMLTextAreaElement).value;
+      conversation.draft.text = (event.target as HTMLTextAreaElement).value;
       if (this.trouble === tooLong()) this.trouble = "";
       this.host.requestUpdate();
     };
@@ -89,16 +92,16 @@ export class Composer {
     };
     return html`<form class="composer" @submit=${submit}>
       ${this.waitingView(conversation)}
-      ${this.editing && conversation.turns.includes(this.editing.turn) ? this.chip(t("Editing an earlier prompt"), () => this.clear()) : nothing}
+      ${editedTurn(conversation) ? this.chip(t("Editing an earlier prompt"), () => this.clear(conversation)) : nothing}
       ${this.trouble ? html`<p class="error" role="alert">${this.trouble}</p>` : nothing}
-      ${this.images.length > 0 ? html`<div class="attachments">${this.images.map((src, index) => this.attachment(src, index))}</div>` : nothing}
+      ${images.length > 0 ? html`<div class="attachments">${images.map((_, index) => this.attachment(images, index))}</div>` : nothing}
       <div class="box">
-        <div class="growing" data-text=${this.text.slice(0, SHOWN_CHARACTERS)}>
-          <textarea rows="1" aria-label=${t("Message")} placeholder=${placeholder} .value=${live(this.text)}
-            @beforeinput=${insert} @input=${type} @keydown=${press} @paste=${(event: ClipboardEvent) => this.paste(event)}></textarea>
+        <div class="growing" data-text=${text.slice(0, SHOWN_CHARACTERS)}>
+          <textarea rows="1" aria-label=${t("Message")} placeholder=${placeholder} .value=${live(text)}
+            @beforeinput=${insert} @input=${type} @keydown=${press} @paste=${(event: ClipboardEvent) => this.paste(event, images)}></textarea>
         </div>
         ${conversation.active ? html`<button type="button" class="square stop" aria-label=${t("Stop")} title=${t("Stop")} @click=${() => conversation.stop()}>${icon(stopIcon)}</button>` : nothing}
-        <button class="primary square" aria-label=${t("Send")} title=${t("Send")} ?disabled=${!this.text.trim()}>${icon(sendIcon)}</button>
+        <button class="primary square" aria-label=${t("Send")} title=${t("Send")} ?disabled=${!text.trim()}>${icon(sendIcon)}</button>
       </div>
     </form>`;
   }
@@ -110,9 +113,9 @@ export class Composer {
       ${active ? nothing : html`<button type="button" @click=${() => this.isReady() && conversation.sendWaiting()}>${t("Run the waiting prompts")}</button>`}`;
   }
 
-  private clear(): void {
-    const { text = "", images = [] } = this.editing?.draft ?? {};
-    Object.assign(this, { text, images, editing: undefined, trouble: "" });
+  private clear(conversation: Conversation): void {
+    conversation.draft = conversation.draft.editing?.before ?? { text: "", images: [] };
+    this.trouble = "";
     this.host.requestUpdate();
   }
 
@@ -120,15 +123,15 @@ export class Composer {
     return html`<div class="chip"><span>${words}</span>${iconButton(crossIcon, t("Cancel"), remove)}</div>`;
   }
 
-  private attachment(src: string, index: number): TemplateResult {
+  private attachment(images: string[], index: number): TemplateResult {
     const remove = (): void => {
-      this.images.splice(index, 1);
+      images.splice(index, 1);
       this.host.requestUpdate();
     };
-    return html`<span><img src=${src} alt=${t("Attached picture")} />${iconButton(crossIcon, t("Remove the picture"), remove)}</span>`;
+    return html`<span><img src=${images[index]} alt=${t("Attached picture")} />${iconButton(crossIcon, t("Remove the picture"), remove)}</span>`;
   }
 
-  private async paste(event: ClipboardEvent): Promise<void> {
+  private async paste(event: ClipboardEvent, images: string[]): Promise<void> {
     const files = [...(event.clipboardData?.files ?? [])].filter(({ type }) =>
       type.startsWith("image/"),
     );
@@ -139,7 +142,7 @@ export class Composer {
     for (const file of files) {
       const picture = await toAttachment(file).catch((error: Error) => error);
       if (picture instanceof Error) this.trouble = picture.message;
-      else if (this.images.length < MOST_PICTURES) this.images.push(picture);
+      else if (images.length < MOST_PICTURES) images.push(picture);
       else this.trouble = t("A prompt may have {count} pictures.", { count: MOST_PICTURES });
     }
     this.host.requestUpdate();

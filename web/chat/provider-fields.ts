@@ -53,8 +53,10 @@ export class ProviderFields {
   async confirmed(): Promise<Choices | undefined> {
     if (this.needsProvider()) return undefined;
     if (!this.shown.model && !this.usualModel && !(await this.test())) return undefined;
-    const { remember, ...rest } = this.draft;
-    return { ...rest, remember: this.shown.remember || remember };
+    const { apiKey, remember } = this.draft;
+    // A key that is typed over a remembered one takes its place.
+    const isReplacing = apiKey !== undefined && this.shown.remember === true;
+    return { ...this.draft, remember: isReplacing || remember };
   }
 
   /** Looks for a server of models at each usual port of the machine that serves the page. */

@@ -4,6 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Question } from "../client/questions.ts";
 import { t } from "../ui/words.ts";
 import { list } from "./report-lists.ts";
+import { singly } from "./run-card.ts";
 
 const SHOWN_CONFLICTS = 30;
 
@@ -16,6 +17,21 @@ function hostQuestion({ url, answer }: Question & { kind: "host" }): TemplateRes
     <div class="actions">
       <button class="primary" @click=${() => answer(true)}>${t("Allow")}</button>
       <button @click=${() => answer(false)}>${t("Don't allow")}</button>
+    </div>
+  </section>`;
+}
+
+function callQuestion(question: Question & { kind: "call" }): TemplateResult {
+  const { name, summary, given, answer } = question;
+  const words = t("Call {name} on the server?", { name });
+  return html`<section class="question" role="alertdialog" aria-label=${words}>
+    <b>${words}</b>
+    ${summary ? html`<p>${summary}</p>` : nothing}
+    ${given.map((argument) => html`<pre tabindex="0">${argument}</pre>`)}
+    <p class="hint">${t("Undo cannot take this back.")}</p>
+    <div class="actions">
+      <button class="primary" @click=${singly(() => answer(true))}>${t("Approve")}</button>
+      <button @click=${() => answer(false)}>${t("Reject")}</button>
     </div>
   </section>`;
 }
@@ -62,6 +78,7 @@ function laterQuestion(question: Question & { kind: "later" }): TemplateResult {
 
 export function questionView(question: Question): unknown {
   if (question.kind === "later") return laterQuestion(question);
+  if (question.kind === "call") return callQuestion(question);
   if (question.kind === "host") return hostQuestion(question);
   return question.kind === "conflict" ? conflictQuestion(question) : nothing;
 }

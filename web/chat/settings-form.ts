@@ -5,19 +5,13 @@ import crossIcon from "lucide-static/icons/x.svg?raw";
 import type { Session } from "../client/session.ts";
 import { iconButton } from "../ui/icon.ts";
 import { t } from "../ui/words.ts";
+import { unsealedWords } from "./approval.ts";
 import { ProviderFields } from "./provider-fields.ts";
-
-/** Whether the browser obeys `Connection-Allowlist`, which a page has no way to ask. */
-const isSealed = (): boolean => Number(/Chrome\/(\d+)/.exec(navigator.userAgent)?.[1]) >= 152;
-
-const leakWarning = (): string =>
-  t(
-    "In this browser, the model's code could send your data to another host, though not your key. Chrome and Edge 152 or later prevent that.",
-  );
 
 export class SettingsForm {
   readonly provider: ProviderFields;
-  private approve: boolean;
+  /** Set once the person has touched it. */
+  private approve: boolean | undefined;
 
   constructor(
     host: ReactiveControllerHost,
@@ -25,28 +19,28 @@ export class SettingsForm {
     private readonly close: (saved: boolean) => void,
   ) {
     this.provider = new ProviderFields(host, session);
-    this.approve = session.runner.approval !== false;
   }
 
   render(): TemplateResult {
     const { preferences, runner } = this.session;
     // An app that asks after a run, or decides by a function, leaves the person no choice.
-    const mayChoose = typeof runner.approval === "boolean";
+    const mayChoose = typeof runner.policy === "boolean";
     const save = async (event: Event): Promise<void> => {
       event.preventDefault();
       const choices = await this.provider.confirmed();
       if (!choices) return;
-      preferences.update({ ...choices, ...(mayChoose && { approve: this.approve }) });
-      if (mayChoose) runner.approval = this.approve;
+      preferences.update(choices);
+      if (this.approve !== undefined) runner.askBeforeRuns(this.approve);
       this.close(true);
     };
-    const toggle = (): void => {
-      this.approve = !this.approve;
+    const asks = this.approve ?? runner.policy !== false;
+    const toggle = (event: Event): void => {
+      this.approve = (event.target as HTMLInputElement).checked;
     };
     return html`<form class="sheet" aria-label=${t("Settings")} @submit=${save}>
-      ${isSealed() ? nothing : html`<p class="hint" role="note">${leakWarning()}</p>`}
       ${this.provider.render()}
-      ${mayChoose ? html`<label class="check"><input type="checkbox" .checked=${this.approve} @change=${toggle} />${t("Ask me before each run")}</label>` : nothing}
+      ${mayChoose ? html`<label class="check"><input type="checkbox" .checked=${asks} @change=${toggle} />${t("Ask me before each run")}</label>` : nothing}
+      ${runner.isUnsealed ? html`<p class="hint" role="note">${unsealedWords()}</p>` : nothing}
       ${this.hostFields()}
       <div class="actions last">
         <button class="primary">${t("Save")}</button>

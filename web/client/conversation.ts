@@ -46,6 +46,12 @@ export interface Active {
   stop: AbortController;
 }
 
+/** The prompt that the person is writing. */
+export interface Draft extends Prompt {
+  /** The id of the turn whose prompt it is to replace, and what was being written before that. */
+  editing?: { turn: string; before: Prompt };
+}
+
 export interface ConversationParts {
   socket: Socket;
   queue: Queue;
@@ -59,14 +65,21 @@ export interface ConversationParts {
 const MOST_DROPS = 10;
 const INSPECTED_TURNS = 5;
 
+function ended(turns: Turn[]): Turn[] {
+  for (const turn of turns) turn.ending ??= { reason: isAnswered(turn) ? "done" : "interrupted" };
+  return turns;
+}
+
 export class Conversation extends Observable {
   turns: Turn[] = [];
   active: Active | undefined;
+  draft: Draft = { text: "", images: [] };
   readonly reviser: Reviser;
   /** The last request that the provider got for each recent turn. */
   readonly requests = new Map<string, unknown>();
   /** Stores the transcript. A call waits for it, so that a reload cannot run the call again. */
   persist: () => unknown = () => {};
+  private wasLoaded = false;
   private isResting = false;
   private calling: Promise<unknown> = Promise.resolve();
 
@@ -79,8 +92,14 @@ export class Conversation extends Observable {
   load(turns: Turn[]): void {
     this.stop();
     this.reviser.cancel();
-    for (const turn of turns) turn.ending ??= { reason: isAnswered(turn) ? "done" : "interrupted" };
-    this.turns = turns;
+    this.turns = ended(turns);
+    this.wasLoaded = true;
+    this.changed();
+  }
+
+  /** Puts stored turns before any that were begun meanwhile, unless the app has loaded its own. */
+  prepend(turns: Turn[]): void {
+    if (!this.wasLoaded) this.turns = [...ended(turns), ...this.turns];
     this.changed();
   }
 

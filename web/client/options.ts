@@ -2,7 +2,7 @@
 
 import { isAdapted } from "../runtime/adapter.ts";
 import { isRecord } from "../runtime/compare.ts";
-import type { FrameOptions } from "./isolation/frame.ts";
+import type { FrameOptions } from "./isolation/frame-loader.ts";
 import type { Approval } from "./runner.ts";
 import type { Token } from "./socket.ts";
 
@@ -13,7 +13,7 @@ export interface SessionOptions {
   url?: string | URL;
   /** A function is asked at each connection, and so can give short-lived tokens. */
   token?: Token;
-  /** Whether to ask before each run, `"after"` it, or a function that decides. On unless isolated. */
+  /** Whether to ask before each run, `"after"` it, or a function that decides. On unless the frame is sealed. */
   approve?: Approval;
   /** Seconds for each run. By default, 30. */
   timeout?: number;

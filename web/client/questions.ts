@@ -15,8 +15,13 @@ export interface Later {
 
 export type Subject =
   | Later
-  /** May this code run? Had it not been for the `irreversible` objects, it would have run first. */
-  | { kind: "run"; id: string; code: string; irreversible?: string[] }
+  /**
+   * May this code run? It would have run unasked, or first, had it not been for the `irreversible`
+   * objects or for a frame that `isUnsealed`.
+   */
+  | { kind: "run"; id: string; code: string; irreversible?: string[]; isUnsealed: boolean }
+  /** May this function of the server's be called? Each of `given` is a parameter with its value. */
+  | { kind: "call"; name: string; summary: string; given: string[] }
   /** Shall what this code did stay? The `lasting` part stays either way. */
   | { kind: "keep"; id: string; code: string; changes: string[]; lasting: string[] }
   /** May an undo or a redo overwrite these edits? With no, it goes ahead around them. */
@@ -32,6 +37,8 @@ function wordsFor(subject: Subject): string {
   switch (subject.kind) {
     case "run":
       return `Run this code?\n\n${subject.code}`;
+    case "call":
+      return [`Call ${subject.name}?`, subject.summary, ...subject.given].join("\n");
     case "keep": {
       const lasting = subject.lasting.map((what) => `Stays either way: ${what}`);
       return `Keep these changes?\n\n${listed([...lasting, ...subject.changes])}`;

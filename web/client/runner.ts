@@ -3,7 +3,9 @@
 import { MAX_DOCS_CHARS } from "../protocol.generated.ts";
 import { clip, failedReport, type Report } from "../runtime/report.ts";
 import type { Overview } from "../runtime/runtime.ts";
+import type { FrameLink } from "./isolation/frame.ts";
 import { Observable } from "./observable.ts";
+import type { Preferences } from "./preferences.ts";
 import type { Questions } from "./questions.ts";
 import type { Order, Queue } from "./queue.ts";
 import { sendable } from "./transcript.ts";
@@ -33,22 +35,44 @@ const ASK_FOR_A_SENTENCE =
 
 export class Runner extends Observable {
   agentRuns: AgentRun[] = [];
+  /** Whether code that is not the app's own has run. Its handlers may then act in any later run. */
+  hasRunCode = false;
   /** Keeps runs in the order they came, although each may wait for an answer. */
   private asked: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly queue: Queue,
     private readonly questions: Questions,
-    public approval: Approval,
+    /** The app's choice. Without one, it is the person's or the default. */
+    public approval: Approval | undefined,
     public seconds: number,
+    private readonly preferences: Preferences,
+    private readonly frame?: FrameLink,
   ) {
     super();
+  }
+
+  /** Whether code is in a frame from which it might yet reach another host. */
+  get isUnsealed(): boolean {
+    return this.frame?.isSealed === false;
+  }
+
+  get policy(): Approval {
+    if (this.approval !== undefined || !this.frame) return this.approval ?? true;
+    const { approve, runsUnsealed } = this.preferences.chosen;
+    return approve === true || (this.isUnsealed && runsUnsealed !== true);
+  }
+
+  /** The person's choice. Saying no where the frame is sealed says nothing of where it is not. */
+  askBeforeRuns(asks: boolean): void {
+    if (this.approval !== undefined) this.approval = asks;
+    this.preferences.update({ approve: asks, ...(this.isUnsealed && { runsUnsealed: !asks }) });
   }
 
   /** What the model is told of the app, and of how its code is approved. */
   async overview(): Promise<Overview> {
     const { docs, context } = await this.queue.link.overview();
-    if (this.approval !== true && this.approval !== "after") return { docs, context };
+    if (this.policy !== true && this.policy !== "after") return { docs, context };
     return { docs: `${clip(docs, MAX_DOCS_CHARS - 300)}\n\n${ASK_FOR_A_SENTENCE}`, context };
   }
 
@@ -65,6 +89,7 @@ export class Runner extends Observable {
     }
     const keeps: Order["keeps"] = async ({ report: { changes }, lasting = [] }) =>
       (await this.questions.ask({ kind: "keep", id, code, changes, lasting }, signal)) === true;
+    this.hasRunCode = true;
     const trial = approved === "after" ? { keeps } : {};
     const { report } = await this.queue.perform({ ...order, ...trial, work: { code, seconds } });
     return sendable(report);
@@ -84,11 +109,14 @@ export class Runner extends Observable {
     code: string,
     signal?: AbortSignal,
   ): Promise<boolean | "after"> {
-    if (typeof this.approval === "function") return Boolean(await this.approval(code));
-    if (!this.approval || signal?.aborted) return true;
-    const irreversible =
-      this.approval === "after" ? await this.queue.link.irreversible(code) : undefined;
+    await this.frame?.started();
+    const { policy, isUnsealed } = this;
+    if (typeof policy === "function") return Boolean(await policy(code));
+    if (!policy || signal?.aborted) return true;
+    const mayRunFirst = policy === "after" && !isUnsealed;
+    const irreversible = mayRunFirst ? await this.queue.link.irreversible(code) : undefined;
     if (irreversible?.length === 0) return "after";
-    return (await this.questions.ask({ kind: "run", id, code, irreversible }, signal)) === true;
+    const question = { kind: "run", id, code, irreversible, isUnsealed } as const;
+    return (await this.questions.ask(question, signal)) === true;
   }
 }

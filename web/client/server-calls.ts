@@ -16,21 +16,25 @@ function faithfully(_: string, value: unknown): unknown {
   return value;
 }
 
+/** The arguments as the server will get them. One that is left undefined gets its default. */
+export function asSent(args: unknown[]): Json[] {
+  const given = args.slice(0, args.findLastIndex((argument) => argument !== undefined) + 1);
+  const text = JSON.stringify(given, faithfully);
+  if (new Blob([text]).size > MAX_MESSAGE_BYTES - 1000)
+    throw new RangeError("The arguments are over 4 MB. Send them in several calls.");
+  return JSON.parse(text);
+}
+
 export class ServerCalls {
   private readonly waiting = new Map<
     string,
     (result: Omit<FunctionResult, "type" | "id">) => void
   >();
 
-  async call(socket: Socket, name: string, args: unknown[]): Promise<unknown> {
-    // An argument that is left undefined gets its default.
-    const given = args.slice(0, args.findLastIndex((argument) => argument !== undefined) + 1);
-    const text = JSON.stringify(given, faithfully);
-    if (new Blob([text]).size > MAX_MESSAGE_BYTES - 1000)
-      throw new RangeError("The arguments are over 4 MB. Send them in several calls.");
+  async call(socket: Socket, name: string, args: Json[]): Promise<unknown> {
     if (!socket.welcome) throw new Error("The page is not connected to its server. Try again.");
     const id = nanoid();
-    socket.send({ type: "function.call", id, name, args: JSON.parse(text) as Json[] });
+    socket.send({ type: "function.call", id, name, args });
     return new Promise((resolve, reject) =>
       this.waiting.set(id, ({ value = null, error }) =>
         error === undefined ? resolve(value) : reject(namedError("ServerError", error)),

@@ -1,13 +1,15 @@
 /** Puts the parts together: one page's connection to its server and to its objects. */
 
 import { nanoid } from "nanoid";
-import type { Models, Run, ServerMessage } from "../protocol.generated.ts";
+import type { Models, Run, ServerMessage, Welcome } from "../protocol.generated.ts";
 import { namedError } from "../runtime/errors.ts";
-import type { Report } from "../runtime/report.ts";
+import { clip, type Report } from "../runtime/report.ts";
 import { type Overview, Runtime } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
+import { SERVER } from "../runtime/server-functions.ts";
+import { CallApproval } from "./call-approval.ts";
 import { Conversation } from "./conversation.ts";
-import { keepOverReloads } from "./conversation-storage.ts";
+import { ConversationStorage } from "./conversation-storage.ts";
 import { acrossTurn, type History, type HistoryStep, indexOf, justAfter } from "./history.ts";
 import { FrameLink } from "./isolation/frame.ts";
 import { Hosts } from "./isolation/hosts.ts";
@@ -18,8 +20,9 @@ import type { AgentOptions, Connection, EditOptions, PublicSession } from "./pub
 import { Questions } from "./questions.ts";
 import { type Order, Queue, type SavedWork } from "./queue.ts";
 import { type AgentRun, Runner } from "./runner.ts";
-import { ServerCalls } from "./server-calls.ts";
+import { asSent, ServerCalls } from "./server-calls.ts";
 import { Socket } from "./socket.ts";
+import { claimTab, isOwnerless } from "./tab-owner.ts";
 import { registerTool } from "./webmcp.ts";
 
 const DEFAULT_SECONDS = 30;
@@ -38,6 +41,10 @@ export class Session implements PublicSession {
   readonly conversation: Conversation;
   readonly pairing: Pairing;
   private readonly serverCalls = new ServerCalls();
+  private readonly callApproval: CallApproval | undefined;
+  private readonly storage: ConversationStorage;
+  /** Whom the bridge last took this page for. */
+  private user: string | undefined;
   private readonly link: Runtime | FrameLink;
   private readonly listings = new Map<string, (models: Models) => void>();
   private readonly lifetime = new AbortController();
@@ -46,23 +53,31 @@ export class Session implements PublicSession {
 
   constructor(options: SessionOptions & { url: string | URL }) {
     checkOptions(options);
-    const { expose, frame, token } = options;
-    const callServer = (name: string, args: unknown[]) =>
-      this.serverCalls.call(this.socket, name, args);
-    this.link = frame ? new FrameLink(frame, this.hosts, callServer) : new Runtime({ callServer });
+    const { expose, frame, token, approve } = options;
+    const prepareCall = this.prepareCall.bind(this);
+    const framed = frame ? new FrameLink(frame, this.hosts, prepareCall) : undefined;
+    this.link = framed ?? new Runtime({ prepareCall });
+    const asksNobody = approve === false || typeof approve === "function";
+    if (frame && !asksNobody) this.callApproval = new CallApproval(this.questions);
     for (const [name, value] of Object.entries(expose ?? {})) this.expose(name, value);
     this.queue = new Queue(this.link, (conflicts) =>
       this.questions.ask({ kind: "conflict", conflicts }, this.lifetime.signal),
     );
-    if (this.link instanceof FrameLink) {
-      this.link.latest = () => this.queue.state;
-      this.link.onRebuild = () => this.queue.loseEffects();
+    if (framed) {
+      framed.latest = () => this.queue.state;
+      framed.onRebuild = () => this.queue.loseEffects();
     }
 
     this.preferences = new Preferences(Boolean(frame));
-    const approval = options.approve ?? this.preferences.choices.approve ?? !frame;
     const timeout = options.timeout ?? DEFAULT_SECONDS;
-    this.runner = new Runner(this.queue, this.questions, approval, timeout);
+    this.runner = new Runner(
+      this.queue,
+      this.questions,
+      approve ?? undefined,
+      timeout,
+      this.preferences,
+      framed,
+    );
     const url = new URL(`${String(options.url).replace(/\/$/, "")}/ws`, location.href);
     this.pairing = new Pairing(this, new URL(".", url).href.slice(0, -1));
     url.protocol = url.protocol.replace("http", "ws");
@@ -87,7 +102,9 @@ export class Session implements PublicSession {
       settings,
       lifetime: signal,
     });
-    if (options.keepConversation ?? true) keepOverReloads(this.conversation, queue, signal);
+    const keepsTurns = options.keepConversation ?? true;
+    this.storage = new ConversationStorage(this.conversation, queue, keepsTurns, signal);
+    if (isOwnerless()) this.storage.open();
     if (options.webmcp) void registerTool((code) => this.runForAgent(code, { signal }), signal);
   }
 
@@ -236,6 +253,37 @@ export class Session implements PublicSession {
     throw new TypeError("In the isolated mode the objects live in the frame: expose them there.");
   }
 
+  private async prepareCall(name: string, given: unknown[], run?: AbortSignal) {
+    const { welcome } = this.socket;
+    if (!welcome) throw new Error("The page is not connected to its server. Try again.");
+    const offer = welcome.functions?.find((it) => it.name === name);
+    if (!offer) throw new TypeError(`${SERVER}.${clip(name, 100)} is not a function.`);
+    const args = asSent(given);
+    if (!offer.readOnly && this.runner.hasRunCode)
+      await this.callApproval?.require(offer, args, run);
+    return () => this.serverCalls.call(this.socket, name, args);
+  }
+
+  /** Nothing that one user wrote or entered is left for another. */
+  private becomeUser({ user = "", isUserNamed }: Welcome): void {
+    // A user who is known only by their credentials is the same when the page renews those.
+    const previous = isUserNamed ? undefined : this.user;
+    const hadStranger = claimTab({ bridge: this.pairing.bridge, user }, previous);
+    const hasChanged = isUserNamed && this.user !== undefined && this.user !== user;
+    if (hadStranger || hasChanged) {
+      this.preferences.forgetTabKeys();
+      this.pairing.unpair();
+    }
+    if (hasChanged) {
+      this.conversation.load([]);
+      this.conversation.draft = { text: "", images: [] };
+      this.runner.agentRuns = [];
+      this.queue.takeNews();
+    }
+    this.user = user;
+    this.storage.open();
+  }
+
   private unlisted(id: string): Models {
     const message = this.socket.trouble?.message ?? "The page is not connected to its server yet.";
     return { type: "models", id, models: [], error: { code: "page", message } };
@@ -254,6 +302,7 @@ export class Session implements PublicSession {
   private receive(message: ServerMessage): void {
     switch (message.type) {
       case "welcome":
+        this.becomeUser(message);
         this.preferences.connected(message.baseUrl);
         this.link.offer(message.functions ?? []);
         this.conversation.connected();

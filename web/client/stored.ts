@@ -13,6 +13,14 @@ export function readStored<T>(place: Place, name: string): T | undefined {
   }
 }
 
+export function storedNames(place: Place): string[] {
+  try {
+    return Object.keys(globalThis[place]);
+  } catch {
+    return [];
+  }
+}
+
 /** Whether it was stored. Where storage is blocked or full, it lasts only as long as the page. */
 export function writeStored(place: Place, name: string, value: unknown): boolean {
   try {

@@ -31,7 +31,7 @@ function compile(run: Execution, names: Record<string, unknown>): () => Promise<
   }
 }
 
-async function evaluate(run: Execution, logs: Logs): Promise<unknown> {
+async function evaluate(run: Execution, logs: Logs, { answers }: Budget): Promise<unknown> {
   const pending: Promise<unknown>[] = [];
   const track = <T>(work: Promise<T>): Promise<T> => {
     pending.push(work.catch(() => {}));
@@ -47,6 +47,7 @@ async function evaluate(run: Execution, logs: Logs): Promise<unknown> {
   // A lone call of a chainable method, such as `map.moveLayer(a, b)`, has no result to speak of.
   if (run.code.implicit === "call" && Object.values(objects).includes(value)) value = undefined;
   if (pending.length > 0) await Promise.all(pending);
+  if (answers.size > 0) await Promise.allSettled(answers);
   return value;
 }
 
@@ -61,11 +62,15 @@ export async function execute(run: Execution): Promise<unknown> {
       reject(budget.interruption);
     };
   });
-  const cancel = after(run.seconds * 1000, () => interrupt(timeoutError(run.seconds)));
+  const look = (): void => {
+    if (budget.msLeft() <= 0) interrupt(timeoutError(run.seconds));
+    else cancel = after(budget.msLeft(), look);
+  };
+  let cancel = after(run.seconds * 1000, look);
   run.stop.interrupt = () => interrupt(stoppedError());
   run.clock.run = budget;
   try {
-    const value = await Promise.race([interrupted, evaluate(run, logs)]);
+    const value = await Promise.race([interrupted, evaluate(run, logs, budget)]);
     if (budget.interruption) throw budget.interruption;
     return value;
   } catch (error) {

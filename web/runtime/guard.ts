@@ -20,14 +20,35 @@ export function timeoutError(seconds: number): Error {
 export class Budget {
   /** Stays set, because `catch` and `finally` can swallow the throw. */
   interruption: Error | undefined;
-  private readonly until: number;
+  /** What the run waits for from the person. That time does not count. */
+  readonly answers = new Set<Promise<unknown>>();
+  private until: number;
+  private pausedAt: number | undefined;
 
   constructor(private readonly seconds: number) {
     this.until = Date.now() + seconds * 1000;
   }
 
+  msLeft(now = Date.now()): number {
+    return this.until - (this.pausedAt ?? now);
+  }
+
+  async pauseFor<T>(answer: Promise<T>): Promise<T> {
+    this.pausedAt ??= Date.now();
+    this.answers.add(answer);
+    try {
+      return await answer;
+    } finally {
+      this.answers.delete(answer);
+      if (this.answers.size === 0) {
+        this.until = Date.now() + this.msLeft();
+        this.pausedAt = undefined;
+      }
+    }
+  }
+
   assertLeft(now: number): void {
-    if (now > this.until) this.interruption ??= timeoutError(this.seconds);
+    if (this.msLeft(now) < 0) this.interruption ??= timeoutError(this.seconds);
     if (this.interruption) throw this.interruption;
   }
 }

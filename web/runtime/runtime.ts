@@ -11,7 +11,7 @@ import { Reach, ScratchWords } from "./reach.ts";
 import type { Report } from "./report.ts";
 import { Scope, type State } from "./scope.ts";
 import { serialize } from "./serialize.ts";
-import { type CallServer, SERVER, serverFunctions } from "./server-functions.ts";
+import { type PrepareCall, SERVER, serverFunctions } from "./server-functions.ts";
 import { Stop } from "./stop.ts";
 import { Transaction, type Transition } from "./transaction.ts";
 
@@ -64,7 +64,7 @@ export interface RuntimeLink {
 
 export interface RuntimeOptions {
   actions?: Record<string, Action> | undefined;
-  callServer?: CallServer;
+  prepareCall?: PrepareCall;
   /** Whether it is in a frame, which its snapshots have to leave and which can be rebuilt. */
   framed?: boolean;
 }
@@ -82,6 +82,7 @@ export class Runtime implements RuntimeLink {
   private readonly scratchWords = new ScratchWords();
   private readonly moves: Moves;
   private withdrawServer: (() => void) | undefined;
+  private serverWrites = false;
   private running: Stop | undefined;
 
   constructor(private readonly options: RuntimeOptions = {}) {
@@ -193,17 +194,20 @@ export class Runtime implements RuntimeLink {
         return !adapter.stateless && (!canUndo || reach.unseenIn(exposed).length > 0);
       })
       .map(({ name }) => name);
-    return this.withdrawServer ? [...names, SERVER] : names;
+    return this.serverWrites ? [...names, SERVER] : names;
   }
 
   offer(functions: ServerFunction[]): void {
-    const { callServer } = this.options;
+    const { prepareCall } = this.options;
     this.withdrawServer?.();
     this.withdrawServer = undefined;
-    if (!callServer || functions.length === 0) return;
+    this.serverWrites = functions.some(({ readOnly }) => !readOnly);
+    if (!prepareCall || functions.length === 0) return;
+    const prepare: PrepareCall = (name, args) =>
+      this.clock.budget().pauseFor(prepareCall(name, args));
     if (SERVER in this.scope.objects())
       console.warn(`Tabwire: the app's "${SERVER}" hides the server's functions. Rename it.`);
-    else this.withdrawServer = this.scope.expose(SERVER, serverFunctions(functions, callServer));
+    else this.withdrawServer = this.scope.expose(SERVER, serverFunctions(functions, prepare));
   }
 
   snapshot(): Promise<State> {

@@ -5,32 +5,41 @@ import { type Adapted, adapt, type Watcher } from "./adapter.ts";
 
 export const SERVER = "server";
 
-export type CallServer = (name: string, args: unknown[]) => Promise<unknown>;
+/** Resolves, once the call may be made, to the function that makes it. Throws if it may not. */
+export type PrepareCall = (
+  name: string,
+  args: unknown[],
+  signal?: AbortSignal,
+) => Promise<() => Promise<unknown>>;
 
 export const callEffect = (name: string): string => `the call of ${SERVER}.${name}()`;
 
-export function serverFunctions(functions: ServerFunction[], callServer: CallServer): Adapted {
+export function serverFunctions(functions: ServerFunction[], prepare: PrepareCall): Adapted {
   let running: Watcher | undefined;
   const caller =
-    (name: string) =>
+    ({ name, readOnly }: ServerFunction) =>
     async (...args: unknown[]) => {
-      if (!running) throw new Error(`${SERVER}.${name}() can be called only during a run.`);
-      running.effect(callEffect(name));
-      return callServer(name, args);
+      const run = running;
+      if (!run) throw new Error(`${SERVER}.${name}() can be called only during a run.`);
+      const call = await prepare(name, args).catch((error: Error) => {
+        // The code may catch this, or not have awaited the call.
+        if (error.name === "NotAllowedError") run.problem(error.message);
+        throw error;
+      });
+      if (run !== running) throw new Error(`The run ended, so ${callEffect(name)} was not made.`);
+      if (!readOnly) run.effect(callEffect(name));
+      return call();
     };
   const about =
     "Functions of the app's server. Await each. A failed run does not undo their calls.";
-  return adapt(
-    Object.freeze(Object.fromEntries(functions.map(({ name }) => [name, caller(name)]))),
-    {
-      docs: [about, ...functions.map(({ docs }) => docs)].join("\n\n"),
-      stateless: true,
-      watch(run) {
-        running = run;
-        return () => {
-          running = undefined;
-        };
-      },
+  return adapt(Object.freeze(Object.fromEntries(functions.map((it) => [it.name, caller(it)]))), {
+    docs: [about, ...functions.map(({ docs }) => docs)].join("\n\n"),
+    stateless: true,
+    watch(run) {
+      running = run;
+      return () => {
+        running = undefined;
+      };
     },
-  );
+  });
 }

@@ -34,6 +34,7 @@ from .functions import by_name
 from .models import Models, Shared
 from .page import Page, RunRecord
 from .socket import RESTARTING, FatalError, PageSocket
+from .users import name_of, user_key
 
 
 class Bridge:
@@ -54,7 +55,8 @@ class Bridge:
             `token` is then not looked at.
         on_run: Given a record of each run. Like `authorize`, it may be async.
         functions: Typed functions that code may await as `server.name(...)`, in the pages that may
-            spend the server's key. A parameter of the type `Page` is given the caller.
+            spend the server's key. A parameter of the type `Page` is given the caller. In the
+            isolated mode the person approves each call, unless `read_only` marks the function.
         public: Treats even this machine's pages as strangers, as a server behind a proxy must.
     """
 
@@ -101,21 +103,23 @@ class Bridge:
         self._functions = by_name(functions)
         self._relay = Relay(self._access)
         self._files = OpenFiles(STATIC / "lib")
-        self._connections: dict[str, tuple[Connection, Page]] = {}
+        self._connections: set[Connection] = set()
+        self._admitted: dict[str, Page] = {}
         self._pool: httpx2.AsyncClient | None = None
 
     @property
     def pages(self) -> list[Page]:
-        """The pages connected to this process, oldest first."""
-        return [page for _, page in self._connections.values()]
+        """The admitted pages of this process, oldest first: those that may spend the server's key.
+
+        A visitor who brings a key of their own is not among them.
+        """
+        return list(self._admitted.values())
 
     async def drain(self, seconds: float | None = None) -> None:
         """Hands every page over to another replica, waiting that long for steps in progress."""
         self._shared.draining = True
         grace = self._shared.limits.drain_seconds if seconds is None else seconds
-        await asyncio.gather(
-            *(connection.drain(grace) for connection, _ in self._connections.values())
-        )
+        await asyncio.gather(*(connection.drain(grace) for connection in self._connections))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
@@ -159,8 +163,7 @@ class Bridge:
         except TurnError as error:
             raise FatalError("busy", error.failure.message) from None
         try:
-            connection, page, grant = await self._greet(request, socket, address)
-            await self._serve(connection, page, grant)
+            await self._greet(request, socket, address)
         finally:
             capacity.leave(address)
             # A mounted app gets no shutdown event, so the pool lives only as long as its pages.
@@ -168,9 +171,7 @@ class Bridge:
                 pool, self._pool = self._pool, None
                 await pool.aclose()
 
-    async def _greet(
-        self, request: WebSocket, socket: PageSocket, address: str | None
-    ) -> tuple[Connection, Page, Grant]:
+    async def _greet(self, request: WebSocket, socket: PageSocket, address: str | None) -> None:
         hello = await socket.hello()
         user, trusted = await self._identify(request, hello)
         local = address is None
@@ -181,7 +182,25 @@ class Bridge:
 
         connection = Connection(socket, Models(self._shared, grant, address), audit)
         page = Page(connection, hello, user)
-        return connection, page, grant
+        welcome = self._welcome(connection, grant)
+        if self._authorize:
+            name = name_of(user)
+            welcome.user = user_key(name, request, hello.token)
+            welcome.is_user_named = name is not None
+        await self._serve(connection, page, grant, welcome)
+
+    def _welcome(self, connection: Connection, grant: Grant) -> Welcome:
+        providers = self._shared.providers
+        offers = [function.offer for function in self._functions.values()]
+        return Welcome(
+            protocol=PROTOCOL_VERSION,
+            page_id=connection.id,
+            server_key=providers.needs_no_key(grant),
+            model=providers.own.model,
+            base_url=providers.own.base_url,
+            providers=providers.presets(grant),
+            functions=offers if grant.trusted and offers else None,
+        )
 
     async def _audit(self, record: RunRecord) -> None:
         try:
@@ -208,32 +227,25 @@ class Bridge:
             raise FatalError("unauthorized", "The token is wrong. Ask the operator for a new one.")
         return None, True
 
-    async def _serve(self, connection: Connection, page: Page, grant: Grant) -> None:
-        providers = self._shared.providers
+    async def _serve(
+        self, connection: Connection, page: Page, grant: Grant, welcome: Welcome
+    ) -> None:
         if self._shared.draining:
             return await connection.socket.close(RESTARTING)
-        self._connections[connection.id] = (connection, page)
+        self._connections.add(connection)
+        if grant.trusted:
+            self._admitted[page.id] = page
         telemetry.PAGES.inc()
         telemetry.log("page.open", page=connection.id, trusted=grant.trusted)
         functions = self._functions if grant.trusted else {}
         calls = Calls(functions, page, connection.socket, self._audit)
         expiry = asyncio.create_task(self._expire(connection, page.user))
         try:
-            await connection.serve(
-                Welcome(
-                    protocol=PROTOCOL_VERSION,
-                    page_id=connection.id,
-                    server_key=providers.needs_no_key(grant),
-                    model=providers.own.model,
-                    base_url=providers.own.base_url,
-                    providers=providers.presets(grant),
-                    functions=[function.offer for function in functions.values()] or None,
-                ),
-                calls.take,
-            )
+            await connection.serve(welcome, calls.take)
         finally:
             expiry.cancel()
-            del self._connections[connection.id]
+            self._connections.remove(connection)
+            self._admitted.pop(page.id, None)
             telemetry.PAGES.dec()
             telemetry.log("page.close", page=connection.id)
             await calls.finish()

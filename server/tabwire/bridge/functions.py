@@ -1,10 +1,11 @@
 """The app's own Python functions, which run code awaits as `server.name(...)`."""
 
+import functools
 import inspect
 import json
 import typing
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, ParamSpec, TypeVar, cast
 
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
 from pydantic_core import to_jsonable_python
@@ -13,9 +14,32 @@ from starlette.exceptions import HTTPException
 
 from ..protocol import ServerFunction
 from .page import Page
-from .signatures import declaration
+from .signatures import declaration, written_docs
 
 _Parameter = inspect.Parameter
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+_READ_ONLY = "_tabwire_read_only"
+
+
+def read_only(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """Marks one of a bridge's functions as changing nothing, so that its calls are not asked about.
+
+    Example:
+        Bridge(functions=[refund, read_only(list_orders)])
+    """
+
+    def copy(*args: _P.args, **kwargs: _P.kwargs) -> _R:
+        return function(*args, **kwargs)
+
+    async def async_copy(*args: _P.args, **kwargs: _P.kwargs) -> Any:
+        return await cast(Any, function(*args, **kwargs))
+
+    marked = functools.wraps(function)(
+        async_copy if inspect.iscoroutinefunction(function) else copy
+    )
+    vars(marked)[_READ_ONLY] = True
+    return cast(Callable[_P, _R], marked)
 
 
 class CallError(Exception):
@@ -36,9 +60,15 @@ class Function:
             if self._hints.get(parameter.name) is not Page
         ]
         self._declaration = declaration(self.name, self._parameters, self._result_schema())
-        about = inspect.getdoc(function)
+        about = written_docs(inspect.getdoc(function))
         docs = f"/** {about} */\n{self._declaration}" if about else self._declaration
-        self.offer = ServerFunction(name=self.name, docs=docs)
+        self.offer = ServerFunction(
+            name=self.name,
+            docs=docs,
+            summary=about and " ".join(about.partition("\n\n")[0].split()),
+            parameters=[parameter.name for parameter, _ in self._parameters],
+            read_only=hasattr(function, _READ_ONLY),
+        )
 
     async def call(self, page: Page, arguments: list[Any]) -> Any:
         """Gives JSON. Raises CallError, or whatever the function does."""

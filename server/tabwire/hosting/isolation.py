@@ -1,6 +1,7 @@
 """The response headers that keep code in an isolated frame from reaching the network."""
 
 import re
+from urllib.parse import urlsplit
 
 
 def isolation_headers(*folders: str) -> dict[str, str]:
@@ -10,7 +11,7 @@ def isolation_headers(*folders: str) -> dict[str, str]:
     Code in the frame can request anything under them, so they should hold only static files.
     """
     for folder in folders:
-        if not re.fullmatch(r"https?://[^\s/;,'*]+/([^\s;,'?#]*/)?", folder):
+        if not re.fullmatch(r"""https?://[^\s/;,'"*]+/([^\s;,'"?#]*/)?""", folder):
             raise ValueError(
                 f'"{folder}" must be an absolute URL that ends in a slash, such as '
                 "https://example.com/assets/."
@@ -27,10 +28,13 @@ def isolation_headers(*folders: str) -> dict[str, str]:
         "base-uri 'none'",
         "frame-ancestors 'self'",
     ]
+    # The page's own origin is not known here. One is taken to be it, and of several all are named.
+    several = len({urlsplit(folder).netloc for folder in folders}) > 1
+    allowed = ["response-origin", *(f'"{folder}*"' for folder in folders if several)]
     return {
         "Content-Security-Policy": "; ".join(policy),
         # The policy does not cover WebRTC, nor the connection that a navigation opens.
-        "Connection-Allowlist": "(response-origin)",
+        "Connection-Allowlist": f"({' '.join(allowed)})",
         "X-DNS-Prefetch-Control": "off",
     }
 

@@ -7,23 +7,14 @@ import type { Move, Moved } from "../../runtime/moves.ts";
 import { failedReport } from "../../runtime/report.ts";
 import type { Job, Outcome, Overview, Restoration, RuntimeLink } from "../../runtime/runtime.ts";
 import type { State } from "../../runtime/scope.ts";
-import { type CallServer, callEffect } from "../../runtime/server-functions.ts";
+import type { PrepareCall } from "../../runtime/server-functions.ts";
 import { stoppedError } from "../../runtime/stop.ts";
 import { after } from "../../runtime/timers.ts";
+import { FrameLoader, type FrameOptions } from "./frame-loader.ts";
 import type { Hosts } from "./hosts.ts";
-import { Rpc, STAGE_HELLO } from "./rpc.ts";
+import { Rpc } from "./rpc.ts";
+import { RunCalls } from "./run-calls.ts";
 import { toMoved, toNames, toOutcome, toOverview, toState, withoutTemplates } from "./untrusted.ts";
-
-export interface FrameOptions {
-  /** The address of the page that calls `stage()`. */
-  src: string;
-  /** Where the frame goes. */
-  container: Element;
-  /** The frame's name for screen readers. */
-  title?: string;
-  /** Receives what the stage sends with `notify`. Treat it as untrusted. */
-  onEvent?(name: string, detail: unknown): void;
-}
 
 const PING_MS = 250;
 /** How long code that is out of time, or stopped, may keep the stage from answering. */
@@ -40,29 +31,41 @@ export class FrameLink implements RuntimeLink {
   /** The state to put into a rebuilt stage. */
   latest: () => State | undefined = () => undefined;
   onRebuild = (): void => {};
-  private frame: HTMLIFrameElement | undefined;
+  private readonly loader: FrameLoader;
   private rpc: Rpc | undefined;
   private ready: Promise<Rpc>;
   private stoppedAt = Number.POSITIVE_INFINITY;
   private closed = false;
   private functions: ServerFunction[] = [];
-  /** The present run's calls of the server, kept here because they outlast a rebuild. */
-  private called: Set<string> | undefined;
+  private calls: RunCalls | undefined;
 
   constructor(
     private readonly options: FrameOptions,
     private readonly hosts: Hosts,
-    private readonly callServer: CallServer,
+    private readonly prepareCall: PrepareCall,
   ) {
+    this.loader = new FrameLoader(options, () => {
+      if (this.rpc)
+        this.rebuild(this.rpc, namedError("NavigationError", "The code left the app's page."));
+    });
     this.ready = this.build();
+  }
+
+  /** Whether the browser keeps the stage from all other hosts. It is known once that has started. */
+  get isSealed(): boolean {
+    return this.loader.isSealed;
+  }
+
+  async started(): Promise<void> {
+    await this.ready.catch(() => {});
   }
 
   async run(job: Job): Promise<Outcome> {
     this.stoppedAt = Number.POSITIVE_INFINITY;
     const rpc = await this.ready;
     const started = performance.now();
-    const called = new Set<string>();
-    this.called = called;
+    const calls = new RunCalls(this.prepareCall);
+    this.calls = calls;
     try {
       if (this.stoppedAt < started) throw stoppedError();
       const seconds = "seconds" in job ? job.seconds : undefined;
@@ -71,16 +74,17 @@ export class FrameLink implements RuntimeLink {
       if (!outcome.spoiled || !error) return outcome;
       this.rebuild(rpc, new Error(error.message));
       await this.ready;
-      const report = { ...outcome.report, rolledBack: true, leftovers: [...called] };
+      const report = { ...outcome.report, rolledBack: true, leftovers: [...calls.made] };
       return { report: { ...report, error: { ...error, message: error.message + REBUILT } } };
     } catch (error) {
       const rebuilt = rpc !== (await this.ready);
       const message = messageOf(error) + (rebuilt ? REBUILT : "");
       const report = failedReport(nameOf(error), message);
       const ms = Math.round(performance.now() - started);
-      return { report: { ...report, rolledBack: rebuilt, leftovers: [...called], ms } };
+      return { report: { ...report, rolledBack: rebuilt, leftovers: [...calls.made], ms } };
     } finally {
-      this.called = undefined;
+      calls.end();
+      this.calls = undefined;
     }
   }
 
@@ -131,13 +135,15 @@ export class FrameLink implements RuntimeLink {
 
   /** Waits for `answer`, and gives the stage up if it stops responding meanwhile. */
   private async watched<T>(rpc: Rpc, answer: Promise<T>, seconds?: number): Promise<T> {
-    const started = performance.now();
-    const deadline = started + (seconds ?? Number.POSITIVE_INFINITY) * 1000;
+    let lookedAt = performance.now();
+    let deadline = lookedAt + (seconds ?? Number.POSITIVE_INFINITY) * 1000;
     let executing = seconds !== undefined;
     let pingedAt: number | undefined;
     const look = (): void => {
       cancel = after(PING_MS, look);
       const now = performance.now();
+      if (this.calls?.asking) deadline += now - lookedAt;
+      lookedAt = now;
       if (pingedAt === undefined) {
         pingedAt = now;
         rpc.call("ping").then(
@@ -182,24 +188,28 @@ export class FrameLink implements RuntimeLink {
   private discard(cause: Error): void {
     this.rpc?.close(cause);
     this.rpc = undefined;
-    this.frame?.remove();
+    this.loader.remove();
   }
 
   private async build(): Promise<Rpc> {
     const advice =
       `The frame ${this.options.src} did not start. Check that it loads and calls stage(), from a ` +
       "script that is not inline and is served with Access-Control-Allow-Origin: *.";
+    const calls = (): RunCalls => {
+      if (!this.calls) throw new Error("The server can be called only during a run.");
+      return this.calls;
+    };
     for (const patience of LOAD_MS) {
       if (this.closed) throw new Error("The session was closed.");
-      const port = await this.load(patience);
+      const port = await this.loader.load(patience);
       if (port) {
         const rpc = new Rpc(port, {
           fetch: (url: unknown, range: unknown) => this.hosts.fetch(String(url), range),
-          server: (name: unknown, args: unknown) => {
-            if (!this.called) throw new Error("The server can be called only during a run.");
-            this.called.add(callEffect(String(name).slice(0, 100)));
-            return this.callServer(String(name), Array.isArray(args) ? args : []);
+          permit: (name: unknown, args: unknown) => {
+            const isReadOnly = this.functions.some((it) => it.name === name && it.readOnly);
+            return calls().permit(String(name), Array.isArray(args) ? args : [], isReadOnly);
           },
+          server: (ticket: unknown) => calls().make(ticket),
           event: (name: unknown, detail: unknown) =>
             this.options.onEvent?.(String(name), withoutTemplates(detail)),
         });
@@ -209,33 +219,10 @@ export class FrameLink implements RuntimeLink {
         return rpc;
       }
       console.warn(`Tabwire: ${advice}`);
-      this.frame?.remove();
+      this.loader.remove();
       await sleep(COOL_DOWN_MS * 2);
     }
     throw new Error(advice);
-  }
-
-  private load(patience: number): Promise<MessagePort | undefined> {
-    const frame = document.createElement("iframe");
-    frame.setAttribute("sandbox", "allow-scripts");
-    frame.title = this.options.title ?? "App";
-    frame.style.cssText = "display:block;width:100%;height:100%;border:0";
-    frame.src = this.options.src;
-    let loads = 0;
-    frame.addEventListener("load", () => {
-      if (++loads === 1 || !this.rpc) return;
-      this.rebuild(this.rpc, namedError("NavigationError", "The code left the app's page."));
-    });
-    this.frame = frame;
-    const listening = new AbortController();
-    return new Promise<MessagePort | undefined>((resolve) => {
-      const hear = ({ source, data, ports }: MessageEvent): void => {
-        if (source === frame.contentWindow && data === STAGE_HELLO) resolve(ports[0]);
-      };
-      addEventListener("message", hear, listening);
-      setTimeout(() => resolve(undefined), patience);
-      this.options.container.append(frame);
-    }).finally(() => listening.abort());
   }
 }
 

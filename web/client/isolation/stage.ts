@@ -6,6 +6,7 @@ import { watchBuiltIns } from "../../runtime/intact.ts";
 import type { Move } from "../../runtime/moves.ts";
 import { failedReport } from "../../runtime/report.ts";
 import { type Action, type Job, type Restoration, Runtime } from "../../runtime/runtime.ts";
+import { contain, isSealed } from "./containment.ts";
 import type { Fetched } from "./hosts.ts";
 import { Rpc, STAGE_HELLO } from "./rpc.ts";
 
@@ -20,9 +21,13 @@ export interface Shell {
   notify(name: string, detail?: unknown): void;
 }
 
+// On import, so that the policy also binds the workers that the app starts before `stage()`.
+contain();
+
 function openRpc(methods: Record<string, Action>): Rpc {
   const { port1, port2 } = new MessageChannel();
-  parent.postMessage(STAGE_HELLO, new URL(location.href).origin, [port2]);
+  const hello = { type: STAGE_HELLO, isSealed: isSealed() };
+  parent.postMessage(hello, new URL(location.href).origin, [port2]);
   return new Rpc(port1, methods);
 }
 
@@ -57,8 +62,11 @@ export function stage(
     async start() {
       const shell: Shell = { notify: (name, detail) => rpc.tell("event", name, detail) };
       const { expose, actions } = typeof contents === "function" ? await contents(shell) : contents;
-      const callServer = (name: string, args: unknown[]) => rpc.call("server", name, args);
-      runtime = new Runtime({ actions, callServer, framed: true });
+      const prepareCall = async (name: string, args: unknown[]) => {
+        const ticket = await rpc.call("permit", name, args);
+        return () => rpc.call("server", ticket);
+      };
+      runtime = new Runtime({ actions, prepareCall, framed: true });
       for (const [name, value] of Object.entries(expose)) runtime.scope.expose(name, value);
     },
     ping: () => runtime?.executing ?? false,

@@ -1,0 +1,108 @@
+/** Puts the stage's frame into the page: as it is if the browser seals it, and else contained. */
+
+import { FRAME_NAMES } from "./containment.ts";
+import { addPolicy, policySource } from "./policy.ts";
+import { STAGE_HELLO } from "./rpc.ts";
+
+export interface FrameOptions {
+  /** The address of the page that calls `stage()`. */
+  src: string;
+  /** Where the frame goes. */
+  container: Element;
+  /** The frame's name for screen readers. */
+  title?: string;
+  /** Receives what the stage sends with `notify`. Treat it as untrusted. */
+  onEvent?(name: string, detail: unknown): void;
+}
+
+interface Hello {
+  port: MessagePort | undefined;
+  isSealed: boolean;
+}
+
+const UNSEALED =
+  "Tabwire: the frame's page came without a Connection-Allowlist header that this browser obeys, " +
+  "so by default the person is asked before each run. Send isolation_headers() with that page.";
+
+/** A second policy would narrow the server's, which may name more folders than we can know of. */
+async function hasPolicy(src: string): Promise<boolean> {
+  const response = await fetch(src).catch(() => undefined);
+  return /default-src 'none'/.test(response?.headers.get("content-security-policy") ?? "");
+}
+
+export class FrameLoader {
+  /** Whether the browser keeps the frame from all other hosts. Only Chromium is worth a try. */
+  isSealed = /Chrome\//.test(navigator.userAgent);
+  private outermost: HTMLIFrameElement | undefined;
+  private loading = new AbortController();
+
+  /** `onLeave` is called when the frame has gone to another page. */
+  constructor(
+    private readonly options: FrameOptions,
+    private readonly onLeave: () => void,
+  ) {}
+
+  /** Gives the line to the stage, or nothing if that has not spoken within `patience` ms. */
+  async load(patience: number): Promise<MessagePort | undefined> {
+    this.loading = new AbortController();
+    const { signal } = this.loading;
+    if (this.isSealed) {
+      this.outermost = this.createFrame(document);
+      const hello = await this.open(this.outermost, this.options.container, patience);
+      if (!hello || hello.isSealed) return hello?.port;
+      console.warn(UNSEALED);
+      this.isSealed = false;
+      this.outermost.remove();
+    }
+    const name = (await hasPolicy(this.options.src)) ? FRAME_NAMES.guards : FRAME_NAMES.policyToo;
+    if (signal.aborted) return undefined;
+    const page = await this.wrapper();
+    const frame = Object.assign(this.createFrame(page), { name });
+    const { port } = (await this.open(frame, page.body, patience)) ?? {};
+    // It belongs to the wrapper, and so would all that comes through it, down to the prototypes.
+    return port && structuredClone(port, { transfer: [port] });
+  }
+
+  remove(): void {
+    this.loading.abort();
+    this.outermost?.remove();
+  }
+
+  private createFrame(page: Document): HTMLIFrameElement {
+    const frame = page.createElement("iframe");
+    frame.title = this.options.title ?? "App";
+    frame.style.cssText = "display:block;width:100%;height:100%;border:0";
+    return frame;
+  }
+
+  /** Only its parent's policy keeps a frame from navigating, and the app's page is not ours to bind. */
+  private async wrapper(): Promise<Document> {
+    const frame = this.createFrame(document);
+    this.outermost = frame;
+    await new Promise((resolve) => {
+      frame.addEventListener("load", resolve);
+      this.options.container.append(frame);
+    });
+    const page = frame.contentDocument as Document;
+    addPolicy(page, [`frame-src ${policySource(new URL(this.options.src, document.baseURI))}`]);
+    page.body.style.cssText = "margin:0;height:100vh";
+    return page;
+  }
+
+  private open(frame: HTMLIFrameElement, into: Element, patience: number) {
+    frame.setAttribute("sandbox", "allow-scripts");
+    frame.src = new URL(this.options.src, document.baseURI).href;
+    let loads = 0;
+    frame.addEventListener("load", () => ++loads > 1 && this.onLeave());
+    const listening = new AbortController();
+    return new Promise<Hello | undefined>((resolve) => {
+      const hear = ({ source, data, ports: [port] }: MessageEvent): void => {
+        if (source === frame.contentWindow && data?.type === STAGE_HELLO)
+          resolve({ port, isSealed: data.isSealed === true });
+      };
+      frame.ownerDocument.defaultView?.addEventListener("message", hear, listening);
+      setTimeout(() => resolve(undefined), patience);
+      into.append(frame);
+    }).finally(() => listening.abort());
+  }
+}

@@ -1,0 +1,38 @@
+/** One run's calls of the server's functions. They are kept in the shell, which a rebuild spares. */
+
+import { callEffect, type PrepareCall } from "../../runtime/server-functions.ts";
+
+export class RunCalls {
+  /** Those that were made and may have changed something, as a report names them. */
+  readonly made = new Set<string>();
+  /** How many wait for the person's answer. */
+  asking = 0;
+  private readonly permitted = new Map<unknown, () => Promise<unknown>>();
+  private readonly running = new AbortController();
+  private count = 0;
+
+  constructor(private readonly prepare: PrepareCall) {}
+
+  /** Gives a ticket that is good for just this call, with these arguments, once. */
+  async permit(name: string, args: unknown[], isReadOnly: boolean): Promise<number> {
+    this.asking++;
+    const call = await this.prepare(name, args, this.running.signal).finally(() => this.asking--);
+    this.permitted.set(++this.count, () => {
+      if (!isReadOnly) this.made.add(callEffect(name));
+      return call();
+    });
+    return this.count;
+  }
+
+  make(ticket: unknown): Promise<unknown> {
+    const call = this.permitted.get(ticket);
+    this.permitted.delete(ticket);
+    if (!call) throw new Error("That call was not permitted in this run.");
+    return call();
+  }
+
+  /** Takes away the questions that are still open. */
+  end(): void {
+    if (this.asking > 0) this.running.abort();
+  }
+}
