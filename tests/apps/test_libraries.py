@@ -205,3 +205,20 @@ def test_maplibre_5_works_and_an_older_one_is_told_so(tab, page):
     tab.js(f"void ({paint('b', 'blue')}, map.setZoom(5))")
     tab.js("session.undo()")
     assert tab.js(seen) == [0, None, "blue"]
+
+    tab.js("""void map.addSource("s", {type: "geojson", data: {type: "Point", coordinates: [0, 0]}})
+        .setFeatureState({source: "s", id: 1}, {a: "app's", b: "app's"})""")
+    states = "[1, 2].map((id) => map.getFeatureState({source: 's', id}))"
+    edits = """map.removeFeatureState({source: "s"});
+        map.setFeatureState({source: "s", id: 2}, {a: "run's", b: "run's"});
+        void new maplibregl.Marker().setLngLat([0, 0]).addTo(map)"""
+    apps = {"a": "app's", "b": "app's"}
+    assert (tab.run(f"{edits}; null.x")["leftovers"], tab.js(states)) == ([], [apps, {}])
+    changes = sorted(tab.run(edits)["changes"])
+    assert changes == ["a marker or popup (not saved)", "feature state (not saved)"]
+    tab.js("void map.setFeatureState({source: 's', id: 2}, {b: 'later'})")
+    markers = "document.querySelectorAll('.maplibregl-marker').length"
+    tab.js("session.undo()")
+    assert (tab.js(states), tab.js(markers)) == ([apps, {"b": "later"}], 0)
+    tab.js("session.redo()")
+    assert (tab.js(states), tab.js(markers)) == ([{}, {"a": "run's", "b": "later"}], 1)

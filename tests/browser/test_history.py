@@ -200,10 +200,9 @@ def test_it_also_stays_in_its_project_and_is_missed_after_a_reload(studio):
     projects.evaluate("(all, id) => all.open(id)", first)
     assert studio.value(MARKERS) == 1
     studio.reload()
-    expect(studio.chat.locator(".turn .run").first).to_contain_text(
-        "gone since the page was loaded"
-    )
-    expect(studio.page.locator(".notices")).to_contain_text("a marker or popup, a timer")
+    expect(studio.chat.locator(".turn .run").last).to_contain_text("gone since the page was loaded")
+    expect(studio.page.locator(".notices")).to_contain_text("again: a timer")
+    assert studio.value(MARKERS) == 1
 
 
 def test_prompts_that_wait_outlast_a_stop_and_a_reload_in_their_order(studio):

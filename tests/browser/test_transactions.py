@@ -80,7 +80,7 @@ def test_markers_timers_and_handlers_of_a_failed_run_are_removed(studio):
         (async () => { await new Promise((resume) => scratch.resume = resume); called(); })();
         throw new Error("no");"""
     )
-    assert sorted(report.leftovers) == ["an element that was added to the page", "feature state"]
+    assert report.leftovers == ["an element that was added to the page"]
     after = """scratch.resume(); map.fire("ping"); document.dispatchEvent(new Event("ping"));
         await new Promise((done) => setTimeout(done, 20));
         const left = document.querySelectorAll(".maplibregl-marker, .maplibregl-ctrl-scale");

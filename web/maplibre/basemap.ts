@@ -4,11 +4,15 @@ import { equal } from "../runtime/compare.ts";
 import { freeName } from "../runtime/free-name.ts";
 import { addressOf, isDataLayer, type Layer, type Style } from "./style.ts";
 
+const ownMetadataOf = ({ metadata }: Style) =>
+  Object.entries(metadata ?? {}).filter(([key]) => key.startsWith("tabwire:"));
+
 /** Whether `next` is another basemap altogether, and not an edit of `current`. */
 export function isAnotherBasemap(current: Style, next: Style): boolean {
   const nextIds = new Set(next.layers.map(({ id }) => id));
   const data = current.layers.filter((layer) => isDataLayer(layer, current));
-  if (data.length === 0 || data.some(({ id }) => nextIds.has(id))) return false;
+  const hasWork = data.length > 0 || ownMetadataOf(current).length > 0;
+  if (!hasWork || data.some(({ id }) => nextIds.has(id))) return false;
   if (data.some(({ source }) => source !== undefined && source in next.sources)) return false;
   const basemap = current.layers.filter((layer) => !data.includes(layer));
   const shared = basemap.filter(({ id }) => nextIds.has(id)).length;
@@ -64,7 +68,7 @@ export function withDataLayers(basemap: Style, current: Style): Style {
     placed = place;
   }
   layers.push(...basemap.layers.slice(placed));
-  const own = Object.entries(current.metadata ?? {}).filter(([key]) => key.startsWith("tabwire:"));
+  const own = ownMetadataOf(current);
   const result = { ...basemap, sources, layers };
   if (own.length === 0) return result;
   // Settings such as a legend's name their `layer` or `source`.

@@ -4,6 +4,7 @@ import { Color } from "@maplibre/maplibre-gl-style-spec";
 import { mapValues, maxBy, omit } from "es-toolkit";
 import { equal, isRecord, keysOf } from "../runtime/compare.ts";
 import { differences, fromTo } from "../runtime/differences.ts";
+import { STATE_KEY, stateChanges } from "./saved-state.ts";
 import type { Camera, MapSnapshot } from "./snapshot.ts";
 import type { Layer } from "./style.ts";
 
@@ -124,18 +125,15 @@ export function changesOf(before: MapSnapshot, after: MapSnapshot, code: string)
   const sourcesOf = ({ style, data }: MapSnapshot) =>
     mapValues(style.sources, (source, id) => [source, data[id]]);
   const rootOf = ({ style: { layers, sources, metadata, ...root } }: MapSnapshot) => root;
+  const metadataOf = ({ style }: MapSnapshot) => omit(style.metadata ?? {}, [STATE_KEY]);
   return [
     ...cameraChanges(before.camera, after.camera),
     ...keyedChanges("source", sourcesOf(before), sourcesOf(after)),
     ...layerChanges(before.style.layers, after.style.layers, code),
     ...keyedChanges("image", before.images, after.images),
     ...differences("style", rootOf(before), rootOf(after)),
-    ...maskedDifferences(
-      "style.metadata",
-      before.style.metadata ?? {},
-      after.style.metadata ?? {},
-      code,
-    ),
+    ...maskedDifferences("style.metadata", metadataOf(before), metadataOf(after), code),
+    ...stateChanges(before.style, after.style),
     ...differences("map", before.behaviour, after.behaviour),
   ];
 }

@@ -8,16 +8,19 @@ import { contextOf } from "./context.ts";
 import docs from "./docs.md?raw";
 import { StyleDocument } from "./document.ts";
 import { Edits } from "./edits.ts";
+import { FeatureStates } from "./feature-state.ts";
 import { inspect } from "./inspect.ts";
+import { Overlays } from "./overlays.ts";
 import { Settling } from "./settle.ts";
 import { type MapSnapshot, Snapshots } from "./snapshot.ts";
 import { type DescribeSource, Sources } from "./sources.ts";
 import { type Trouble, Troubles } from "./troubles.ts";
 import { warningProblems } from "./warnings.ts";
-import { Watching } from "./watch.ts";
+import { isRunsCall, Watching } from "./watch.ts";
 
 export { withDataLayers } from "./basemap.ts";
 export { faultsOf, withoutForeignKeys } from "./faults.ts";
+export { savedStateOf, showSavedState, writeSavedState } from "./saved-state.ts";
 export type { MapSnapshot } from "./snapshot.ts";
 export type { Layer, Source, Style } from "./style.ts";
 export { assertStyle, isDataLayer } from "./style.ts";
@@ -36,6 +39,16 @@ export interface AdaptedMap extends Adapted<MapLibre> {
   troubles(): Trouble[];
   /** Takes a warning from MapLibre's worker, for an app that forwards them. */
   warn(message: string): void;
+  /**
+   * @experimental For an exclusive map whose snapshots are stored. From now on the feature state
+   * that runs set is in the style's metadata, and the markers and popups with these `elements` are
+   * no effects, since the app saves them.
+   */
+  saveAll(elements: () => Set<Element>): void;
+  /** @experimental Whether the present call is a run's work, and not for a hover or a click. */
+  isRunsCall(): boolean;
+  /** @experimental After `saveAll`, whether the map may show feature state that is not saved. */
+  hasUnsavedState(): boolean;
 }
 
 const PICTURE_PIXELS = 1024;
@@ -79,7 +92,9 @@ function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap 
   const sources = new Sources(map, document, describeSource);
   const settling = new Settling(map, document);
   const troubles = new Troubles(map, document, edits, sources);
-  const watching = new Watching(map, document, edits);
+  const overlays = new Overlays(map);
+  const states = new FeatureStates(map, document);
+  const watching = new Watching(map, document, edits, overlays);
   let running: Watcher | undefined;
   let code = "";
   const warnings = new Set<string>();
@@ -106,11 +121,17 @@ function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap 
     },
     async snapshot() {
       if (!document.isLoaded()) await settling.wait();
+      states.sync();
       return snapshots.take();
     },
-    restore: (wanted, leaving) => snapshots.restore(wanted, leaving),
+    async restore(wanted, leaving) {
+      await snapshots.restore(wanted, leaving);
+      states.reset();
+      states.sync();
+    },
     async settle() {
       await Promise.all(edits.loading);
+      states.sync();
       for (const id of await settling.wait()) {
         running?.problem(
           `Source "${id}" is still loading, or waits for the person to allow its host.`,
@@ -121,9 +142,9 @@ function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap 
       running = run;
       troubles.missingImages.clear();
       warnings.clear();
-      const stop = watching.start(run);
+      const stops = [watching.start(run), states.watch(run)];
       return () => {
-        stop();
+        for (const stop of stops) stop();
         [running, code] = [undefined, ""];
       };
     },
@@ -143,5 +164,10 @@ function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap 
     open: (style) => document.open(style),
     troubles: () => troubles.all(),
     warn: (message) => void (running && warnings.add(message)),
+    saveAll(elements) {
+      [states.isSaved, overlays.saved] = [true, elements];
+    },
+    isRunsCall: () => running !== undefined && isRunsCall(running),
+    hasUnsavedState: () => states.unsaved.size > 0,
   };
 }

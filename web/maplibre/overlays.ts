@@ -18,6 +18,8 @@ function switchFor(element: Element, parent: Element | null) {
 }
 
 export class Overlays {
+  /** The elements of those that the app saves by itself. */
+  saved: (() => Set<Element>) | undefined;
   private readonly collections: HTMLCollection[];
   private readonly owners = new WeakMap<Element, Owner | undefined>();
   private run: Watcher | undefined;
@@ -49,7 +51,7 @@ export class Overlays {
     return () => {
       this.claim();
       this.run = undefined;
-      if (this.added > 0)
+      if (this.added > 0 && !this.saved)
         run.problem(
           "Markers and popups are not in the style: they are neither saved nor exported.",
         );
@@ -63,7 +65,9 @@ export class Overlays {
   }
 
   private shown(): Element[] {
-    return this.collections.flatMap((elements) => [...elements]);
+    const all = this.collections.flatMap((elements) => [...elements]);
+    const saved = all.length > 0 ? this.saved?.() : undefined;
+    return all.filter((element) => !saved?.has(element));
   }
 
   /** A marker opens its popup by itself. */

@@ -10,13 +10,20 @@ import { observeCalls } from "../runtime/intercept.ts";
 import type { StyleDocument } from "./document.ts";
 import type { Edits } from "./edits.ts";
 import { withHint } from "./faults.ts";
-import { Overlays } from "./overlays.ts";
+import type { Overlays } from "./overlays.ts";
 
 export type MapError = ErrorEvent & { sourceId?: string };
 
 /** MapLibre reports this as an error but adds the layer. The inspection has the better hint. */
 export const isAboutSourceLayer = ({ error }: MapError): boolean =>
   /^Source layer "/.test(error.message);
+
+/** Whether this call is the run's work, and not of the app, of an earlier run, or for a pointer. */
+export function isRunsCall(run: Watcher): boolean {
+  const { event } = globalThis;
+  if (event instanceof UIEvent && event.isTrusted) return false;
+  return run.isActing() || ownerOfCall()?.effect === run.effect;
+}
 
 interface Watch {
   run: Watcher;
@@ -30,14 +37,13 @@ interface Watch {
 export class Watching {
   private current: Watch | undefined;
   private styleLoads = 0;
-  private readonly overlays: Overlays;
 
   constructor(
     private readonly map: MapLibre,
     private readonly document: StyleDocument,
     private readonly edits: Edits,
+    private readonly overlays: Overlays,
   ) {
-    this.overlays = new Overlays(map);
     map.on("style.load", () => this.styleLoads++);
     map.on("error", (event: MapError) => this.current && this.hear(event, this.current));
     this.observe(["on", "once"], (run, args) => this.answerWait(run, args));
@@ -58,7 +64,6 @@ export class Watching {
         isPresent,
       });
     });
-    this.observe(["setFeatureState", "removeFeatureState"], (run) => run.effect("feature state"));
   }
 
   /** Returns the function that ends the watch. */

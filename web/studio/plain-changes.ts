@@ -72,6 +72,7 @@ function otherSentence(line: string): string {
     [/^annotation \((sub)?title\)/, t("Wrote a title.")],
     [/^annotation \(chart\)/, t("Changed the charts on the map.")],
     [/^annotation/, t("Changed the notes and marks on the map.")],
+    [/^feature state/, t("Changed the look of single features.")],
     [/^legend/, t("Changed the legend.")],
     [/^tooltip/, t("Changed the tooltips.")],
     [/^time slider|^map\.globalState\W+tabwire:(since|until)/, t("Changed the time slider.")],

@@ -26,7 +26,7 @@ test("settings that hold nothing leave no trace, and a newer format is not overw
   const style = styled({ format: 1, annotations: [note] });
   writeSettings(style, settingsOf(undefined));
   expect(style).toEqual({ sources: {}, layers: [] });
-  expect(() => writeSettings(styled({ format: 2 }), settingsOf(undefined))).toThrow(
+  expect(() => writeSettings(styled({ format: 3 }), settingsOf(undefined))).toThrow(
     "newer Tabwire",
   );
 });

@@ -26,6 +26,8 @@ const kindNames = (): Record<Kind, string> => ({
   north: t("North arrow"),
   inset: t("Inset"),
   locator: t("Locator map"),
+  "html-marker": t("Marker"),
+  popup: t("Popup"),
 });
 
 export function annotationFields(studio: Studio): TemplateResult {
@@ -88,7 +90,7 @@ export function annotationFields(studio: Studio): TemplateResult {
       others,
       ({ id }) => id,
       ({ id, type, text }) => html`<div class="row ends">
-        ${type === "chart" ? html`<span class="gap">${names.chart}: ${id}</span>` : textField(names[type], text, (text) => edit(type, () => call("annotations.set", id, { text })))}
+        ${/^(chart|html-marker|popup)$/.test(type) ? html`<span class="gap">${names[type]}: ${id}</span>` : textField(names[type], text, (text) => edit(type, () => call("annotations.set", id, { text })))}
         ${iconButton(trashIcon, t("Remove {name}", { name: id }), () => edit(type, () => call(type === "chart" ? "charts.remove" : "annotations.remove", id)))}
       </div>`,
     )}

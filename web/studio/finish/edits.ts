@@ -14,6 +14,13 @@ export function renamingLines(style: Style, id: string, name: string): string[] 
   });
 }
 
+/** The code for the stage's word that the person closed a saved popup. */
+export function closingCode(sent: unknown, { annotations }: Settings): string | undefined {
+  const { id, type, open } = annotations.find((one) => one.id === sent) ?? {};
+  if (type === "popup") return call("annotations.remove", id);
+  return open ? call("annotations.set", id, { open: null }) : undefined;
+}
+
 /** The code for the stage's word that something was dragged. Run code can forge that word. */
 export function moveCode(sent: unknown, { annotations }: Settings): string | undefined {
   const { ids, field, to } = Object(sent);

@@ -4,7 +4,7 @@ import finishIcon from "lucide-static/icons/type.svg?raw";
 import { t } from "tabwire/ui";
 import type { Feature } from "../studio.ts";
 import { lazyPanel } from "../ui/lazy-panel.ts";
-import { moveCode } from "./edits.ts";
+import { closingCode, moveCode } from "./edits.ts";
 import { settingsOf } from "./settings.ts";
 import words from "./zh.json";
 import "./finish.css";
@@ -21,12 +21,16 @@ export const finish: Feature = {
     const tellLanguage = () => studio.call("setLanguage", root.lang).catch(() => {});
     new MutationObserver(tellLanguage).observe(root, { attributeFilter: ["lang"] });
     studio.onStage("rebuilt", tellLanguage);
-    studio.onStage("placed", (move) => {
-      // Run code could send this too; only a real hand activates the page.
-      const code =
-        navigator.userActivation?.isActive !== false && moveCode(move, settingsOf(studio.style));
-      if (code) void studio.run(t("Move on the map"), code);
-    });
+    const byHand = (label: string, code: string | undefined): void => {
+      // Run code could send these words too; only a real hand activates the page.
+      if (code && navigator.userActivation?.isActive !== false) void studio.run(label, code);
+    };
+    studio.onStage("placed", (move) =>
+      byHand(t("Move on the map"), moveCode(move, settingsOf(studio.style))),
+    );
+    studio.onStage("closed", (id) =>
+      byHand(t("Close a popup"), closingCode(id, settingsOf(studio.style))),
+    );
     await tellLanguage();
   },
 

@@ -1,6 +1,7 @@
 /** What finishes a map, as it is kept in the style's metadata. No I/O. */
 
 import { isNil, omitBy, pickBy } from "es-toolkit";
+import type { MarkerOptions, PopupOptions } from "maplibre-gl";
 import type { Style } from "tabwire/maplibre";
 import { isRecord } from "../json.ts";
 
@@ -19,7 +20,11 @@ const KINDS = [
   "north",
   "inset",
   "locator",
+  "html-marker",
+  "popup",
 ] as const;
+const ANCHORS = ["center", "top", "bottom", "left", "right", ...CORNERS] as const;
+const ALIGNMENTS = ["map", "viewport", "auto"] as const;
 const FORMATS = ["plain", "compact", "percent", "0", "0.0", "0.00"] as const;
 
 export type Pair = [number, number];
@@ -44,7 +49,18 @@ export interface Annotation {
   width?: number;
   /** Of a chart, in Vega-Lite. */
   spec?: Record<string, unknown>;
+  /** The element of an html-marker. Without it, that is MapLibre's pin. */
+  html?: string;
+  marker?: Omit<MarkerOptions, "element" | "color">;
+  /** Of a popup, or of the one that is bound to an html-marker. `html` is its content's element. */
+  popup?: PopupOptions & { html: string };
+  /** Whether the popup of an html-marker is open. */
+  open?: boolean;
 }
+
+/** Whether it stands for a Marker or a Popup of MapLibre's, which are elements of the page. */
+export const isElement = ({ type }: Annotation): boolean =>
+  type === "html-marker" || type === "popup";
 
 export interface LegendOptions {
   layer: string;
@@ -76,10 +92,14 @@ export interface Timeline {
   years?: number;
 }
 
+/** Format 2 added html-markers and popups, and is written only for those. */
+const FORMAT = 2;
+
 /** Styles store this, so a change to its shape needs a new `format` and a migration. */
 export interface Settings {
-  format: 1;
   annotations: Annotation[];
+  /** The rules of style sheets that the html-markers and popups rely on. */
+  css?: string[];
   legend: { place?: Place; hidden?: boolean; locale?: string };
   legends: LegendOptions[];
   tooltips: Tooltip[];
@@ -93,7 +113,8 @@ interface Rule {
 export type Rules = Record<string, Rule>;
 
 const LONGEST_TEXT = 2000;
-const MOST_ITEMS = 500;
+const LONGEST_MARKUP = 500_000;
+const MOST_ITEMS = 2000;
 
 const isText = (value: unknown): boolean =>
   typeof value === "string" && value.length <= LONGEST_TEXT;
@@ -127,6 +148,36 @@ const locale: Rule = {
   wants: 'a language tag that the browser knows, such as "de" or "pt-BR"',
 };
 
+const number: Rule = { test: Number.isFinite, wants: "a number" };
+const markup: Rule = {
+  test: (value) => typeof value === "string" && value.length <= LONGEST_MARKUP,
+  wants: `HTML of up to ${LONGEST_MARKUP} characters`,
+};
+const fields = (rules: Rules): Rule => ({
+  test: (value) =>
+    isRecord(value) && Object.entries(value).every(([name, one]) => obeys(rules, name, one)),
+  wants: `an object of ${Object.entries(rules)
+    .map(([name, { wants }]) => `${name} (${wants})`)
+    .join(", ")}`,
+});
+
+export const MARKER_RULES = {
+  ...{ scale: number, rotation: number, anchor: oneOf(ANCHORS), draggable: flag },
+  ...{ rotationAlignment: oneOf(ALIGNMENTS), pitchAlignment: oneOf(ALIGNMENTS) },
+  ...{ opacity: number, opacityWhenCovered: number },
+  offset: { test: isPair, wants: "[x, y]" },
+} satisfies Rules;
+
+export const POPUP_RULES = {
+  ...{ html: markup, anchor: oneOf(ANCHORS), className: text, maxWidth: text },
+  ...{ closeButton: flag, closeOnClick: flag, closeOnMove: flag },
+  offset: {
+    test: (value) =>
+      number.test(value) || (isRecord(value) ? Object.values(value) : [value]).every(isPair),
+    wants: "a number, [x, y], or one for each anchor",
+  },
+} satisfies Rules;
+
 export const RULES = {
   annotation: {
     ...{ id: text, type: oneOf(KINDS), text, at: position, from: position },
@@ -144,6 +195,7 @@ export const RULES = {
       wants: "from 40 to 600 pixels",
     },
     spec: { test: isRecord, wants: "a Vega-Lite spec" },
+    ...{ html: markup, marker: fields(MARKER_RULES), popup: fields(POPUP_RULES), open: flag },
   },
   legend: { place, hidden: flag, locale },
   layerLegend: {
@@ -187,24 +239,27 @@ export function amended<T>(method: string, rules: Rules, current: object, change
   return omitBy({ ...current, ...changes }, isNil) as T;
 }
 
-function sound<T>(value: unknown, rules: Rules, required: string[] = []): T[] {
-  const obeys = (field: unknown, name: string) =>
-    Object.hasOwn(rules, name) && Boolean(rules[name]?.test(field));
-  const kept = isRecord(value) ? pickBy(value, obeys) : {};
+function obeys(rules: Rules, name: string, field: unknown): boolean {
+  return Object.hasOwn(rules, name) && Boolean(rules[name]?.test(field));
+}
+
+/** `value` without the fields that break a rule, or nothing if it then lacks a required one. */
+export function sound<T>(value: unknown, rules: Rules, required: string[] = []): T[] {
+  const kept = isRecord(value) ? pickBy(value, (field, name) => obeys(rules, name, field)) : {};
   return required.every((name) => name in kept) ? [kept as T] : [];
 }
 
 /** Any code or file can write metadata, so whatever breaks a rule is passed over. */
 export function settingsOf(style: Style | undefined): Settings {
   const stored = style?.metadata?.[KEY];
-  const given = isRecord(stored) && stored.format === 1 ? stored : {};
+  const given = isRecord(stored) && (stored.format === 1 || stored.format === FORMAT) ? stored : {};
   const list = <T>(items: unknown, rules: Rules, required: string[]): T[] =>
     (Array.isArray(items) ? items : [])
       .slice(0, MOST_ITEMS)
       .flatMap((item) => sound<T>(item, rules, required));
   return {
-    format: 1,
     annotations: list(given.annotations, RULES.annotation, ["id", "type"]),
+    ...(Array.isArray(given.css) && { css: given.css.filter(markup.test) }),
     legend: sound<Settings["legend"]>(given.legend, RULES.legend)[0] ?? {},
     legends: list(given.legends, RULES.layerLegend, ["layer"]),
     tooltips: list(given.tooltips, RULES.tooltip, ["layer", "columns"]),
@@ -213,13 +268,17 @@ export function settingsOf(style: Style | undefined): Settings {
 }
 
 /** Leaves no trace in a style that has nothing to keep. */
-export function writeSettings(style: Style, { format, ...parts }: Settings): void {
+export function writeSettings(style: Style, { css, ...settings }: Settings): void {
+  const hasElements = settings.annotations.some(isElement);
+  const [format, parts] = hasElements ? [FORMAT, { ...settings, css }] : [1, settings];
   const { [KEY]: stored, ...others } = style.metadata ?? {};
-  if (isRecord(stored) && Number(stored.format) > format) {
+  if (isRecord(stored) && Number(stored.format) > FORMAT) {
     throw new Error("This map's titles and legend are from a newer Tabwire. Update to edit them.");
   }
   if (parts.annotations.length > MOST_ITEMS) {
-    throw new RangeError(`A map has at most ${MOST_ITEMS} annotations. Use a symbol layer.`);
+    throw new RangeError(
+      `A map has at most ${MOST_ITEMS} annotations, Markers and Popups. For more, use a layer.`,
+    );
   }
   const used = Object.entries(parts).filter(([, part]) => Object.keys(part ?? {}).length > 0);
   if (used.length > 0) others[KEY] = { format, ...Object.fromEntries(used) };

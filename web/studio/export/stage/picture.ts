@@ -116,7 +116,8 @@ export async function picture(
   options: PictureOptions,
 ): Promise<Blob> {
   const { width, ratio, contents, isSized, clientWidth } = sizeOf(map, options);
-  if (contents === "all" && width === clientWidth && isSized(map.getCanvas())) {
+  const isAsSaved = contents === "all" && !maplibre(map).hasUnsavedState();
+  if (isAsSaved && width === clientWidth && isSized(map.getCanvas())) {
     return compose(map, snapshot.style, facts, { ratio });
   }
   return withTwin(map, snapshot, options, (twin, style) =>

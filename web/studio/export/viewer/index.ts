@@ -3,6 +3,7 @@
 import { gunzipSync, strFromU8, unzipSync } from "fflate";
 import * as maplibregl from "maplibre-gl";
 import { PMTiles, Protocol } from "pmtiles";
+import { savedStateOf, showSavedState } from "tabwire/maplibre";
 import { loadChart } from "../../finish/overlay/chart-pictures.ts";
 import { declareFonts } from "../../finish/overlay/fonts.ts";
 import { LiveOverlay } from "../../finish/overlay/live.ts";
@@ -76,6 +77,7 @@ async function show(): Promise<void> {
   });
 
   await map.once("style.load");
+  showSavedState(map, savedStateOf(style));
   await new Projector(map, {
     loadAsset,
     fetchJson: async (url) =>

@@ -9,7 +9,14 @@ import type { Facts } from "../facts.ts";
 import { legendsOf } from "../legend/derive.ts";
 import type { Legend } from "../legend/legend.ts";
 import { localeOf } from "../locale.ts";
-import { type Annotation, type Corner, type Pair, type Place, settingsOf } from "../settings.ts";
+import {
+  type Annotation,
+  type Corner,
+  isElement,
+  type Pair,
+  type Place,
+  settingsOf,
+} from "../settings.ts";
 import { periodOf, spanOf } from "../time.ts";
 import { chartBox } from "./chart-pictures.ts";
 import { legendBox } from "./legend-box.ts";
@@ -27,12 +34,21 @@ export interface Grip {
   height: number;
 }
 
+export interface MarkerPictures {
+  drawMarkers(context: CanvasRenderingContext2D): void;
+  drawPopups(context: CanvasRenderingContext2D): void;
+  /** All that the two draw as images. Each has a PNG's data URL. */
+  images: HTMLImageElement[];
+}
+
 export interface Sheet {
   map: MapLibre;
   style: Style;
   facts: Facts;
   /** On a live map, the room that controls take in each corner. A picture has credits instead. */
   controls?: Record<Corner, number>;
+  /** In a picture, the Markers and Popups. On a live map they are elements. */
+  markers?: MarkerPictures;
 }
 
 export const MARGIN = 12;
@@ -188,10 +204,13 @@ export function drawOverlay(
   const { map, style, controls } = sheet;
   const { clientWidth: width, clientHeight: height } = map.getContainer();
   const pen = new Pen(context, themeOf(style));
+  sheet.markers?.drawMarkers(context);
   for (const one of settingsOf(style).annotations)
     if (one.type === "inset") drawInsetFrame(pen, map, one);
   const grips = settingsOf(style).annotations.flatMap((annotation) =>
-    annotation.type === "scale" ? [] : drawPinned(pen, map, annotation, width),
+    annotation.type === "scale" || isElement(annotation)
+      ? []
+      : drawPinned(pen, map, annotation, width),
   );
 
   const taken = { "top-left": 0, "top-right": 0, "bottom-left": 0, "bottom-right": 0, ...controls };
@@ -224,5 +243,7 @@ export function drawOverlay(
     box.draw(x, y);
     if (ids) grips.push({ ids, field: "place", x, y, width: box.width, height: box.height });
   }
+  begin?.("popups");
+  sheet.markers?.drawPopups(context);
   return grips;
 }

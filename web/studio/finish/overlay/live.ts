@@ -4,6 +4,7 @@ import type { Map as MapLibre } from "maplibre-gl";
 import type { Style } from "tabwire/maplibre";
 import type { Facts } from "../facts.ts";
 import { localeOf } from "../locale.ts";
+import { MarkerView } from "../markers/view.ts";
 import { settingsOf } from "../settings.ts";
 import { drawOverlay, type Grip, loadFonts, timeSpanOf, wordsOf } from "./draw.ts";
 import { themeOf } from "./pen.ts";
@@ -14,6 +15,7 @@ import "./live.css";
 export class LiveOverlay {
   readonly element = Object.assign(document.createElement("div"), { className: "tabwire-overlay" });
   readonly slider: TimeSlider;
+  readonly markers: MarkerView;
   onDraw: (grips: Grip[]) => void = () => {};
   onTimeChosen: () => void = () => {};
   private readonly canvas = document.createElement("canvas");
@@ -28,6 +30,7 @@ export class LiveOverlay {
     cellOf: CellReader = ({ properties }, column) => properties[column],
   ) {
     this.tooltip = new TooltipView(map, facts, cellOf);
+    this.markers = new MarkerView(map);
     this.slider = new TimeSlider(map, () => this.onTimeChosen());
     this.canvas.ariaHidden = "true";
     this.element.append(this.canvas, this.words, this.slider.element, this.tooltip.element);
@@ -43,7 +46,9 @@ export class LiveOverlay {
   async show(style: Style): Promise<void> {
     const { map, facts } = this;
     this.style = style;
-    const { tooltips, timeline } = settingsOf(style);
+    const settings = settingsOf(style);
+    const { tooltips, timeline } = settings;
+    this.markers.show(settings);
     for (const [name, color] of Object.entries(themeOf(style))) {
       map.getContainer().style.setProperty(`--map-${name}`, color);
     }

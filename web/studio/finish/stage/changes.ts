@@ -1,8 +1,9 @@
 /** Words what changed in the settings. Their text may come from cells, so none is quoted. */
 
+import { countBy } from "es-toolkit";
 import type { MapSnapshot } from "tabwire/maplibre";
 import { equal } from "../../json.ts";
-import { KEY, type Settings, settingsOf } from "../settings.ts";
+import { type Annotation, KEY, type Settings, settingsOf } from "../settings.ts";
 
 const verb = (before: unknown, after: unknown): string =>
   before ? (after ? "changed" : "removed") : "added";
@@ -17,13 +18,13 @@ function listChanges<T>(before: T[], after: T[], key: keyof T, name: (item: T) =
 
 function settingsChanges(before: Settings, after: Settings): string[] {
   const ofLayer = (noun: string) => (item: { layer: string }) => `${noun} of "${item.layer}"`;
+  const kindOf = ({ type }: Annotation) => `annotation (${type})`;
+  const lines = listChanges(before.annotations, after.annotations, "id", kindOf);
   return [
-    ...listChanges(
-      before.annotations,
-      after.annotations,
-      "id",
-      ({ type }) => `annotation (${type})`,
+    ...Object.entries(countBy(lines, (line) => line)).map(([line, count]) =>
+      count > 1 ? `${line}, ${count} times` : line,
     ),
+    ...(equal(before.css, after.css) ? [] : ["annotations' CSS changed"]),
     ...(equal(before.legend, after.legend) ? [] : ["legend changed"]),
     ...listChanges(before.legends, after.legends, "layer", ofLayer("legend options")),
     ...listChanges(before.tooltips, after.tooltips, "layer", ofLayer("tooltip")),

@@ -1,6 +1,7 @@
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Style } from "tabwire/maplibre";
 import type { Facts } from "../facts.ts";
+import { markerPictures } from "../markers/pictures.ts";
 import { creditsOf, drawOverlay, loadFonts, wordsOf } from "../overlay/draw.ts";
 import { themeOf } from "../overlay/pen.ts";
 
@@ -11,7 +12,7 @@ export async function compose(
   facts: Facts,
   { ratio, isClear = false }: { ratio: number; isClear?: boolean },
 ): Promise<Blob> {
-  const sheet = { map, style, facts };
+  const sheet = { map, style, facts, markers: await markerPictures(map, style) };
   await loadFonts([...wordsOf(sheet), creditsOf(map, style)]);
   const { clientWidth, clientHeight } = map.getContainer();
   const [width, height] = [Math.round(clientWidth * ratio), Math.round(clientHeight * ratio)];

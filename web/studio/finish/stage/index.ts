@@ -8,6 +8,7 @@ import { createInsets } from "../../projection/stage/insets.ts";
 import type { StageParts } from "../../stage/parts.ts";
 import { assetUrl } from "../../stage/routes.ts";
 import { problemsOf } from "../legend/problems.ts";
+import { MarkerRecorder } from "../markers/recorder.ts";
 import { declareFonts } from "../overlay/fonts.ts";
 import { LiveOverlay } from "../overlay/live.ts";
 import { settingsOf } from "../settings.ts";
@@ -41,15 +42,17 @@ export function finishStage(parts: StageParts) {
   const map = adapted.object;
   const inner = adapted.adapter as Required<Adapter<MapSnapshot>>;
   const tables = tablesOf(map, data);
-  const objects = createObjects(map, tables);
+  const overlay = new LiveOverlay(map, tables.facts, tables.cellOf);
+  const markers = new MarkerRecorder(adapted, overlay.markers, shell);
+  const objects = createObjects(map, tables, () => markers.record());
   const charts = chartsStage(parts, objects);
   const insets = createInsets();
-  const overlay = new LiveOverlay(map, tables.facts, tables.cellOf);
   let shown: { snapshot: MapSnapshot; datasets: unknown } | undefined;
   let inRun = false;
 
   /** Rides on the snapshots that are taken anyway, so that a run that changes nothing pays nothing. */
   async function snapshot(): Promise<MapSnapshot> {
+    markers.record();
     const [was, now] = [shown, await inner.snapshot()];
     shown = { snapshot: now, datasets: data.datasets.adapter.snapshot?.() };
     const isSame = now.style === was?.snapshot.style && shown.datasets === was.datasets;
@@ -83,9 +86,11 @@ export function finishStage(parts: StageParts) {
     },
     watch(run) {
       const stop = inner.watch(run);
+      const stopMarkers = markers.watch(run);
       inRun = true;
       return () => {
         inRun = false;
+        stopMarkers();
         stop?.();
       };
     },

@@ -9,6 +9,7 @@ import { legendsOf } from "../legend/derive.ts";
 import {
   type Annotation,
   amended,
+  isElement,
   type LegendOptions,
   RULES,
   type Settings,
@@ -54,13 +55,19 @@ export function filterByTime(map: MapLibre, facts: Facts): void {
 const yearOf = (date: number | string | Date): number =>
   /^-?\d{1,4}$/.test(String(date)) ? Number(date) : new Date(date).getUTCFullYear();
 
-function checkAnnotation({ type, text, at, from, spec, bounds }: Annotation): void {
+function checkAnnotation(annotation: Annotation): void {
+  const { type, text, at, from, spec, bounds, popup } = annotation;
   const fail = (message: string): never => {
     throw new TypeError(`annotations.set: ${message}`);
   };
   if (!type) fail(`type must be ${RULES.annotation.type.wants}.`);
   if (type === "arrow" && !(at && from)) fail("an arrow needs from and at, each [lon, lat].");
-  if (type === "marker" && !at) fail("a marker needs at: [lon, lat].");
+  if (/^(marker|html-marker|popup)$/.test(type) && !at) fail(`a ${type} needs at: [lon, lat].`);
+  if (isElement(annotation)) {
+    if (text !== undefined || (type === "popup" && !popup))
+      fail(`type "${type}" takes popup: {html}, and not text.`);
+    return;
+  }
   if (type === "chart" && (!spec || at)) fail("a chart comes from charts.set(id, spec, {place}).");
   if (type === "inset" && !bounds) fail("an inset needs bounds: [west, south, east, north].");
   if (at && /^(north|inset|locator)$/.test(type)) fail(`type "${type}" takes place, and not at.`);
@@ -68,8 +75,12 @@ function checkAnnotation({ type, text, at, from, spec, bounds }: Annotation): vo
     fail(`a ${type} needs text.`);
 }
 
-export function createObjects(map: MapLibre, { datasetOf, facts }: Tables) {
-  const read = (): Settings => settingsOf(styleOf(map));
+/** `catchUp` brings the style up to date with the Markers and Popups that the run has made so far. */
+export function createObjects(map: MapLibre, { datasetOf, facts }: Tables, catchUp: () => void) {
+  function read(): Settings {
+    catchUp();
+    return settingsOf(styleOf(map));
+  }
 
   function write(changes: Partial<Settings>): void {
     const style = styleOf(map);

@@ -4,6 +4,7 @@ import { union, unionBy } from "es-toolkit";
 import type { Map as MapLibre } from "maplibre-gl";
 import type { MapSnapshot, Style } from "tabwire/maplibre";
 import type { Facts } from "../../../finish/facts.ts";
+import { markerPictures } from "../../../finish/markers/pictures.ts";
 import { chartPictures } from "../../../finish/overlay/chart-pictures.ts";
 import type { Sheet } from "../../../finish/overlay/draw.ts";
 import { creditsOf, drawOverlay, loadFonts, wordsOf } from "../../../finish/overlay/draw.ts";
@@ -50,6 +51,10 @@ async function standIns(scene: Scene, snapshot: MapSnapshot, style: Style) {
 function overlayOf(sheet: Sheet, images: Map<HTMLImageElement, Mark[]>): Group[] {
   const groups: Group[] = [];
   const begin = (name: string) => void groups.push({ kind: "group", name, marks: [] });
+  for (const image of sheet.markers?.images ?? []) {
+    const matrix: Matrix = [image.width, 0, 0, image.height, 0, 0];
+    images.set(image, [{ kind: "picture", png: image.src, matrix }]);
+  }
   begin("annotations");
   drawOverlay(
     recorder((mark) => groups.at(-1)?.marks.push(mark), images),
@@ -67,7 +72,7 @@ export function sceneOf(
 ): Promise<Scene> {
   return withGlyphKeys(map, () =>
     withTwin(map, snapshot, { ...options, ratio: 1 }, async (twin, style) => {
-      const sheet = { map: twin, style, facts };
+      const sheet = { map: twin, style, facts, markers: await markerPictures(twin, style) };
       await loadFonts([...wordsOf(sheet), creditsOf(twin, style)]);
       const scene = await mapScene(twin, options.contents === "data" ? undefined : style);
       scene.groups.push(...overlayOf(sheet, await standIns(scene, snapshot, style)));

@@ -65,7 +65,11 @@ export class DrawnLayer {
 
   /** Of a paint or layout property. */
   value<Value = number>(name: string, feature?: Feature, zoom = this.map.getZoom()): Value {
-    return this.expression(name)?.evaluate({ zoom }, feature as never, {});
+    const expression = this.expression(name);
+    const { source = "", "source-layer": sourceLayer } = this.spec;
+    const hasState = Object(expression).isStateDependent && feature?.id !== undefined;
+    const state = hasState ? this.map.getFeatureState({ source, sourceLayer, id: feature.id }) : {};
+    return expression?.evaluate({ zoom }, feature as never, state);
   }
 
   /** `<prefix>-color`, at `<prefix>-opacity`. */

@@ -99,7 +99,10 @@ export function recorder(
           (height ?? image.height) / image.height,
         ),
       );
-      add({ kind: "group", matrix, marks: images.get(image) ?? [] });
+      const marks = (images.get(image) ?? []).map((mark) =>
+        mark.kind === "picture" ? { ...mark, opacity: context.globalAlpha } : mark,
+      );
+      add({ kind: "group", matrix, marks });
     },
   };
   return Object.assign(context, drawing);
