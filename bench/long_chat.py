@@ -6,7 +6,6 @@ The studio takes 150 turns with a scripted provider. Each recolours the map, and
 takes a screenshot. The last turn's upload is then sent by twenty pages at once.
 """
 
-import json
 import socket
 import subprocess
 import sys
@@ -62,8 +61,8 @@ def cpu_seconds(browser: CDPSession, server: Served) -> float:
     return float(sum(p["cpuTime"] for p in processes) + sum(server.process.cpu_times()[:2]))
 
 
-def long_chat(provider: Provider) -> tuple[list[str], list[object]]:
-    """Gives the messages of the largest upload, and the whole transcript."""
+def long_chat(provider: Provider) -> list[str]:
+    """Gives the messages of the largest upload."""
     sent: list[str] = []
     with server_for(provider) as server, chromium() as browser:
         debugger, page = browser.new_browser_cdp_session(), browser.new_page()
@@ -84,7 +83,6 @@ def long_chat(provider: Provider) -> tuple[list[str], list[object]]:
             uploads.append([it for it in sent if it.startswith(('{"type":"tr', '{"type":"tu'))])
             pictures = max(len(request.pictures) for request in provider.requests)
             figures.append((seconds, page.evaluate(_NODES), sum(map(len, uploads[-1])), pictures))
-        entries = studio.shell("session.conversation.turns.flatMap((turn) => turn.entries)")
 
     early, late = figures[15 - SAMPLE // 2 : 15 + SAMPLE // 2], figures[-SAMPLE:]
     for column, name in enumerate(["CPU seconds", "nodes"]):
@@ -92,10 +90,10 @@ def long_chat(provider: Provider) -> tuple[list[str], list[object]]:
         print(f"{name}: {one:,.2f} around turn 15, {two:,.2f} at the end: {two / one:.2f} times")
     print(f"Largest upload: {max(row[2] for row in figures) / 1e6:.1f} MB")
     print(f"Most pictures in a request: {max(row[3] for row in figures)}")
-    return max(uploads, key=lambda upload: sum(map(len, upload))), entries
+    return max(uploads, key=lambda upload: sum(map(len, upload)))
 
 
-def crowd(provider: Provider, upload: list[str], label: str) -> None:
+def crowd(provider: Provider, upload: list[str]) -> None:
     gate = threading.Event()
     provider.otherwise = says("Done.").held(gate)
     with server_for(provider) as server, ThreadPoolExecutor(PAGES) as pool:
@@ -123,27 +121,11 @@ def crowd(provider: Provider, upload: list[str], label: str) -> None:
         assert set(endings) == {"done"}
     size = sum(map(len, upload)) / 1e6
     print(
-        f"{PAGES} {label} of {size:.1f} MB: the server goes from {idle / 1e6:.0f} to "
+        f"{PAGES} uploads of {size:.1f} MB: the server goes from {idle / 1e6:.0f} to "
         f"{peak / 1e6:.0f} MB, and another page waits at most {max(delays) * 1000:.0f} ms"
     )
 
 
-def whole(entries: list[object], start: str) -> list[str]:
-    """As a page of the first release sends it: everything, in messages of up to 4 MB."""
-    turn = {**json.loads(start), "omittedTurns": 0, "inspectPictures": True}
-    parts: list[list[object]] = [[]]
-    size = 0
-    for entry in [*entries, {"kind": "prompt", "text": "Once more"}]:
-        if (size := size + len(json.dumps(entry))) > 4_000_000:
-            parts.append([])
-            size = len(json.dumps(entry))
-        parts[-1].append(entry)
-    messages = [{"type": "transcript", "turn": turn["turn"], "entries": part} for part in parts]
-    return [json.dumps(message) for message in [*messages, turn]]
-
-
 if __name__ == "__main__":
     scripted = Provider()
-    largest, transcript = long_chat(scripted)
-    crowd(scripted, largest, "uploads")
-    crowd(scripted, whole(transcript, largest[-1]), "whole transcripts")
+    crowd(scripted, long_chat(scripted))

@@ -91,7 +91,8 @@ class Round:
 
 async def open_page(port: int) -> ClientConnection:
     page = await connect(f"ws://127.0.0.1:{port}/tabwire/ws", proxy=None, ping_interval=None)
-    await page.send(json.dumps({"type": "hello", "protocol": 1, "title": "Bench", "url": ""}))
+    hello = {"type": "hello", "protocol": PROTOCOL_VERSION, "title": "Bench", "url": ""}
+    await page.send(json.dumps(hello))
     await page.recv()
     return page
 
@@ -99,7 +100,14 @@ async def open_page(port: int) -> ClientConnection:
 async def take_turn(page: ClientConnection) -> list[float]:
     await asyncio.sleep(random.uniform(0, 2))
     await page.send(json.dumps({"type": "transcript", "turn": "t", "entries": HISTORY}))
-    start = {"type": "turn.start", "turn": "t", "settings": {}, "docs": DOCS, "context": "A map."}
+    start = {
+        "type": "turn.start",
+        "turn": "t",
+        "settings": {},
+        "docs": DOCS,
+        "context": "A map.",
+        "omittedTurns": 0,
+    }
     await page.send(json.dumps(start))
     delays = []
     while (message := json.loads(await page.recv()))["type"] != "turn.end":

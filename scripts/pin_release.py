@@ -1,4 +1,4 @@
-"""Builds a release from git, and records what it stores and offers in a folder of tests/release."""
+"""Builds a release from git, and records what it stores in a folder of tests/release."""
 
 import argparse
 import os

@@ -1,6 +1,6 @@
 // Generated from server/tabwire/protocol.py by `make protocol`. Do not edit.
 
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 export const MAX_MESSAGE_BYTES = 4194304;
 export const MAX_TRANSCRIPT_BYTES = 16777216;
 export const MAX_TRANSCRIPT_ENTRIES = 10000;
@@ -169,17 +169,9 @@ export interface TurnStart {
   docs: string;
   context: string;
   /**
-   * Asks for a `request` message ahead of each request to the provider.
-   */
-  inspect?: boolean;
-  /**
-   * If false, those messages have only the start of each picture.
-   */
-  inspectPictures?: boolean;
-  /**
    * How many of the oldest turns the page has not sent, as the model no longer sees them.
    */
-  omittedTurns?: number;
+  omittedTurns: number;
 }
 /**
  * The person's choices. Whatever is absent or empty is the server's default.
@@ -201,13 +193,9 @@ export interface RunResult {
   id: string;
   report: Report;
   /**
-   * The app's state, if the run changed it.
+   * The app's state after a turn's run. If it is new, the page adds it to the call's `states`.
    */
   context?: string;
-  /**
-   * Whether the page keeps `context` in the call's `states`, if it is new.
-   */
-  recorded?: boolean;
 }
 export interface Ping {
   type: "ping";
@@ -245,7 +233,7 @@ export interface Welcome {
   model: string;
   baseUrl: string;
   providers: Preset[];
-  functions?: ServerFunction[];
+  functions: ServerFunction[];
   /**
    * Opaque. It differs from one user to the next, where the bridge has an `authorize`.
    */
@@ -286,8 +274,8 @@ export interface ServerFunction {
    * For the person: the first paragraph of its docstring.
    */
   summary?: string;
-  parameters?: string[];
-  readOnly?: boolean;
+  parameters: string[];
+  readOnly: boolean;
 }
 /**
  * The server closes the socket next. Reconnecting later helps after `rate` and `busy` only.
@@ -338,7 +326,7 @@ export interface CallRefused {
   error: string;
 }
 /**
- * The body that goes to the provider: exactly, unless its pictures were not wanted.
+ * The body that goes to the provider: exactly, but with only the start of each picture.
  */
 export interface Requested {
   type: "request";

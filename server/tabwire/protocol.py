@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_camel
 
-PROTOCOL_VERSION = 1
+PROTOCOL_VERSION = 2
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
 MAX_TRANSCRIPT_BYTES = 16 * 1024 * 1024
 MAX_TRANSCRIPT_ENTRIES = 10_000
@@ -210,11 +210,7 @@ class TurnStart(Wire):
     settings: Settings
     docs: str = Field(max_length=MAX_DOCS_CHARS)
     context: Context
-    inspect: bool = False
-    """Asks for a `request` message ahead of each request to the provider."""
-    inspect_pictures: bool | None = None
-    """If false, those messages have only the start of each picture."""
-    omitted_turns: NonNegativeInt | None = None
+    omitted_turns: NonNegativeInt
     """How many of the oldest turns the page has not sent, as the model no longer sees them."""
 
 
@@ -228,9 +224,7 @@ class RunResult(Wire):
     id: Id
     report: Report
     context: Context | None = None
-    """The app's state, if the run changed it."""
-    recorded: bool | None = None
-    """Whether the page keeps `context` in the call's `states`, if it is new."""
+    """The app's state after a turn's run. If it is new, the page adds it to the call's `states`."""
 
 
 class Ping(Wire):
@@ -283,8 +277,8 @@ class ServerFunction(Wire):
     """For the model."""
     summary: str | None = None
     """For the person: the first paragraph of its docstring."""
-    parameters: list[str] | None = None
-    read_only: bool | None = None
+    parameters: list[str]
+    read_only: bool
 
 
 class Welcome(Wire):
@@ -296,7 +290,7 @@ class Welcome(Wire):
     model: str
     base_url: str
     providers: list[Preset]
-    functions: list[ServerFunction] | None = None
+    functions: list[ServerFunction]
     user: str | None = None
     """Opaque. It differs from one user to the next, where the bridge has an `authorize`."""
     is_user_named: bool | None = None
@@ -373,7 +367,7 @@ class TurnEnd(Wire):
 
 
 class Requested(Wire):
-    """The body that goes to the provider: exactly, unless its pictures were not wanted."""
+    """The body that goes to the provider: exactly, but with only the start of each picture."""
 
     type: Literal["request"] = "request"
     turn: str

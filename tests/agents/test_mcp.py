@@ -12,6 +12,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from tabwire.hosting.pairing import new_code
+from tabwire.protocol import PROTOCOL_VERSION
 from tests.agents.client import Client, are_gone
 from tests.agents.installs import RECENT_NODE, installed
 from tests.support.processes import TABWIRE, free_port, succeed
@@ -152,8 +153,31 @@ def test_a_person_pairs_a_tab_whichever_program_serves_it(browser, serve):
         assert "red" not in [layer["id"] for layer in studio.style()["layers"]]
 
 
+def test_an_agent_refuses_a_tab_of_another_protocol_version(server):
+    with Client("--port", server.port) as client:
+        [code] = re.findall(r"\w{4}-\w{4}-\w{4}", client.error("1")["message"])
+        url = f"ws://127.0.0.1:{server.port}/tabwire/pair"
+        with connect(url, origin=server.url, proxy=None) as tab:
+            tab.send(code.replace("-", ""))
+            assert tab.recv() == "paired"
+            tab.send(json.dumps({"type": "paired", "protocol": 1, "stops": True, "docs": ""}))
+            assert "upgrade the page's tabwire.js" in client.error("1")["message"]
+
+
+def test_a_tab_refuses_an_agent_of_another_protocol_version(browser, server):
+    url, code = f"ws://127.0.0.1:{server.port}/tabwire/pair", new_code()
+    with connect(url, proxy=None) as agent, browser.new_context(viewport=VIEWPORT) as context:
+        agent.send(code)
+        assert agent.recv() == "waiting"
+        Studio(context.new_page(), server).shell("session.pairing.pair(argument)", code)
+        assert json.loads(agent.recv(60))["protocol"] == PROTOCOL_VERSION
+        agent.send(json.dumps({"type": "run", "id": "1", "code": "return 1"}))
+        error = json.loads(agent.recv(60))["report"]["error"]
+        assert "Upgrade the tabwire package that runs `tabwire mcp`" in error["message"]
+
+
 def test_the_relay_joins_only_a_studio_tab_and_the_program_with_its_code(server, serve):
-    url, code = f"ws://127.0.0.1:{server.port}/pair", new_code()
+    url, code = f"ws://127.0.0.1:{server.port}/tabwire/pair", new_code()
     with connect(url, proxy=None) as program:
         program.send(code)
         assert program.recv() == "waiting"
@@ -171,7 +195,7 @@ def test_the_relay_joins_only_a_studio_tab_and_the_program_with_its_code(server,
             program.send("order")
             assert tab.recv() == "order"
     with pytest.raises(InvalidStatus):
-        connect(f"ws://127.0.0.1:{serve(public=True).port}/pair", proxy=None).close()
+        connect(f"ws://127.0.0.1:{serve(public=True).port}/tabwire/pair", proxy=None).close()
 
 
 @pytest.mark.parametrize(

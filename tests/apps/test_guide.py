@@ -175,7 +175,7 @@ def test_a_refused_page_is_told_how_to_mend_it(page, mistake):
                 """() => {
                   const {send} = WebSocket.prototype;
                   WebSocket.prototype.send = function (text) {
-                    send.call(this, text.replace('"protocol":1', '"protocol":99'));
+                    send.call(this, text.replace(/"protocol":[0-9]+/, '"protocol":99'));
                   };
                 }"""
             )

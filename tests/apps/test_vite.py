@@ -37,8 +37,8 @@ t("Chat") satisfies string;
 // @ts-expect-error: it needs a map
 createDatasets("map", { loadAsset: async () => new ArrayBuffer(0) });
 // @ts-expect-error: it is no part of the promise
-connect().workbench;
-(connect() as Session).workbench.history.position satisfies number;
+connect().queue;
+(connect() as Session).queue.history.position satisfies number;
 // @ts-expect-error: a snapshot is not a number
 connect({ expose: { a: adapt({}, { snapshot: 1 }) } }).close();
 """

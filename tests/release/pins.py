@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-PINS = sorted(path.parent for path in Path(__file__).parent.glob("*/names.json"))
+PINS = sorted(path.parent for path in Path(__file__).parent.glob("*/map.tabwire"))
 
 GROWING = {"entries", "labels", "sent"}
 """Lists that may gain items. In any other, such as rows or an expression, one more is a change."""

@@ -4,30 +4,17 @@ import json
 import os
 import re
 import shutil
-import zipfile
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-import tabwire
-from tests.release import embedding, names, seen, storage, work
+from tests.release import embedding, seen, storage, work
 from tests.release.verification import verification
-from tests.support.processes import ROOT, TABWIRE, succeed
+from tests.support.processes import TABWIRE, succeed
 from tests.support.studio import VIEWPORT, Studio
 
 PIN = Path(os.environ["PIN_FOLDER"])
-STATIC = Path(tabwire.__file__).with_name("static")
-
-# The docs use these words, but of something else.
-NOT_PROMISED = re.compile(
-    r"conversation: (call|end|fail|redo|subscribe)|<tabwire-chat>: request"
-    r"|Event .*: (attempt|call_id|context|id|index|seconds|timeout|turn)"
-)
-
-_BUNDLED = """import { bundle } from "./web/build/bundle.mjs";
-const { metafile } = await bundle(["web/tabwire.ts"], "unused", { write: false, metafile: true });
-console.log(Object.keys(metafile.inputs).join("\\n"));"""
 
 
 def keep(name, value):
@@ -115,26 +102,10 @@ def record_the_style_as_opened(studio):
     keep("style-seen", seen.saved_style(studio, PIN))
 
 
-def record_the_library():
-    with zipfile.ZipFile(PIN / "library.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=9) as out:
-        for file in [STATIC / "lib/tabwire.js", *sorted(STATIC.glob("lib/chunks/*"))]:
-            out.write(file, file.relative_to(STATIC / "lib"))
-    inputs = succeed(["node", "--input-type=module", "--eval", _BUNDLED], cwd=ROOT)
-    bundled = set(re.findall(r".*node_modules/((?:@[^/]+/)?[^/]+)", inputs))
-    rule = f"\n\n{'-' * 80}\n\n"
-    notices = (STATIC / "studio/assets/licenses.txt").read_text("utf-8").split(rule)
-    notices = [notice for notice in notices if notice.split()[0] in bundled]
-    assert {notice.split()[0] for notice in notices} == bundled
-    heading = "library.zip is Tabwire's own build. It bundles these, each under its own licence."
-    (PIN / "library-licenses.txt").write_text(rule.join([heading, *notices]) + "\n", "utf-8")
-
-
-@pytest.mark.parametrize("mode", embedding.MODES)
-def record_an_app(page, provider, mode):
+def record_an_apps_storage(page, provider):
     with embedding.basket_app(provider) as app:
-        keep(f"{mode}-seen", embedding.conversation(page, app, provider, mode))
-        if mode == "same-page":
-            (PIN / "app-storage.json").write_text(storage.dump(page, provider), encoding="utf-8")
+        embedding.conversation(page, app, provider)
+        (PIN / "app-storage.json").write_text(storage.dump(page, provider), encoding="utf-8")
 
 
 def record_the_apps_storage_as_opened(page, provider):
@@ -147,37 +118,3 @@ def record_a_verification(provider, tmp_path):
     checks = shutil.copy(embedding.APP / "checks.toml", PIN)
     with embedding.basket_app(provider) as app:
         keep("checks-seen", verification(checks, app, provider, tmp_path))
-
-
-def promised(lines, *pages):
-    """The lines whose last word is code on those pages of the docs."""
-    texts = [(ROOT / f"docs/{page}.md").read_text("utf-8") for page in pages]
-    stable = " ".join(text.partition("\n## Unstable")[0] for text in texts)
-    words = set(re.findall(r"\w+", " ".join(re.findall(r"```.*?```|`.*?`", stable, re.DOTALL))))
-    return [line for line in lines if re.findall(r"\w+", line)[-1] in words]
-
-
-def record_the_names(studio, provider, tmp_path):
-    groups = {
-        "python": list(names.python(studio.server)),
-        "commands": names.commands(),
-        "variables": promised(names.variables(provider), "commands", "hosting"),
-        "routes": names.routes(studio.server),
-        "messages": names.messages(),
-        "npm": [
-            line
-            for line in names.npm(tmp_path)
-            if line.endswith("has types") or promised([line], "reference")
-        ],
-        "studio": studio.value(names.IN_THE_STUDIO),
-    }
-    with embedding.basket_app(provider) as app:
-        embedding.conversation(studio.page, app, provider, "same-page")
-        groups["library"] = promised(studio.page.evaluate(names.IN_AN_APP), "reference")
-        groups["driving"] = promised(names.driving(f"{app.url}/app/form.html"), "agents", "verify")
-    public = {
-        group: sorted({line for line in lines if not NOT_PROMISED.fullmatch(line)})
-        for group, lines in groups.items()
-    }
-    text = json.dumps(public, indent=1)
-    (PIN / "names.json").write_text(text + "\n")

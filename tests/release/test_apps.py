@@ -1,21 +1,8 @@
-"""What an app built on a release has deployed, stored or written works with today's code."""
-
-import zipfile
-
-import pytest
+"""What an app built on a release has stored or written works with today's code."""
 
 from tests.release import embedding
 from tests.release.pins import assert_kept, recorded
 from tests.release.verification import verification
-
-
-@pytest.mark.parametrize("mode", embedding.MODES)
-def test_the_releases_library_works_with_todays_server(pin, page, provider, tmp_path, mode):
-    with zipfile.ZipFile(pin / "library.zip") as library:
-        library.extractall(tmp_path)
-    with embedding.basket_app(provider, library=tmp_path) as app:
-        seen = embedding.conversation(page, app, provider, mode)
-    assert_kept(recorded(pin, f"{mode}-seen"), seen)
 
 
 def test_a_conversation_that_a_tab_kept_goes_on(pin, page, provider):

@@ -60,7 +60,7 @@ def test_the_servers_credentials_go_only_to_its_own_provider(
     page = visit(serve())
     assert page.welcome["serverKey"] is True
 
-    page.ask("1", inspect=True)
+    page.ask("1")
     page.ask("2", apiKey="mine")
     page.ask("3", baseUrl=other.url)
     own, visitors = provider.requests

@@ -78,7 +78,8 @@ def test_ask_streams_the_turns_events(
     events = meanwhile.submit(server.ask, "Go")
     page.until("turn.end")
     kinds = [event.type for event in events.result()]
-    assert kinds == ["delta", "response", "run", "run.result", "delta", "response", "turn.end"]
+    step = ["request", "delta", "response"]
+    assert kinds == [*step, "run", "run.result", *step, "turn.end"]
     assert page.entries[0]["text"] == "Go"
 
 

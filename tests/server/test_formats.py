@@ -247,19 +247,19 @@ def test_each_request_begins_with_the_last_unless_a_trim_lay_between(
 
 
 @each_format
-def test_the_input_of_a_first_release_page_only_grows_too(provider, page):
-    page.records_states = False
+def test_a_transcript_stored_without_states_goes_on_and_only_grows(provider, page):
     page.execute = lambda code: setattr(page, "context", f"after {code}") or {}
     provider.script(
         *[thinks("Hm.") + step for step in (runs("a"), says("1"), runs("b"), says("2"))]
     )
     page.ask("One")
+    for entry in page.entries:
+        entry.pop("states", None)
     page.context = "by hand"
     page.ask("Two")
-    for one, two in pairwise(provider.requests):
-        assert two.input[: len(one.input)] == one.input
-    told = [request.state.splitlines()[-1] for request in provider.requests]
-    assert told == ["layers: water", "after a", "by hand", "after b"]
+    one, two = provider.requests[-2:]
+    assert two.input[: len(one.input)] == one.input
+    assert [request.state.splitlines()[-1] for request in (one, two)] == ["by hand", "after b"]
 
 
 @each_format

@@ -64,7 +64,7 @@ def test_a_call_is_checked_made_as_the_user_and_audited(serve):
 
 def test_a_stranger_is_offered_none_and_can_call_none(serve):
     page = StandIn(serve(functions=[order], token="secret").url)
-    assert "functions" not in page.welcome
+    assert page.welcome["functions"] == []
     assert "no such function" in call(page, "order", [])["error"]
 
 

@@ -27,7 +27,7 @@ def prompt(size: int) -> dict[str, str]:
         "[]",
         '{"type": "launch"}',
         '{"type": "turn.start", "turn": 5, "settings": {"apiKey": ["secret"]}}',
-        '{"type": "hello", "protocol": 1, "title": "", "url": ""}',
+        '{"type": "hello", "protocol": 2, "title": "", "url": ""}',
         pytest.param("[" * 100_000, id="deep"),
         b"\x00",
     ],
@@ -50,7 +50,7 @@ def test_a_turn_without_a_transcript_fails_plainly(page: StandIn) -> None:
     assert "no transcript" in page.ask()["error"]["message"]
 
 
-@pytest.mark.parametrize(("version", "upgrade"), [(0, "tabwire.js"), (2, "tabwire package")])
+@pytest.mark.parametrize(("version", "upgrade"), [(1, "tabwire.js"), (3, "tabwire package")])
 def test_another_version_is_told_what_to_upgrade(
     server: Server, visit: Visit, version: int, upgrade: str
 ) -> None:
@@ -194,8 +194,8 @@ def test_a_third_large_transcript_waits_until_one_of_two_has_arrived(
 
     first.socket.close()
     third.until("pong")
-    fields = {"settings": {}, "docs": "", "context": "", "inspect": True}
-    third.send("turn.start", turn="t", inspectPictures=False, **fields)
+    fields = {"settings": {}, "docs": "", "context": "", "omittedTurns": 0}
+    third.send("turn.start", turn="t", **fields)
     assert third.until("turn.end")["reason"] == "done"
     assert provider.requests[-1].pictures == prompt["images"]
     assert len(json.dumps(third.all("request"))) < 5000

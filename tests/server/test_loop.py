@@ -32,7 +32,7 @@ def test_a_turn_streams_runs_and_answers(provider: Provider, page: StandIn) -> N
         ("text", 0),
     }
     order = [m["type"] for m in page.received if m["type"] != "delta"]
-    assert order == ["welcome", "response", "run", "response", "turn.end"]
+    assert order == ["welcome", "request", "response", "run", "request", "response", "turn.end"]
     assert provider.requests[1].outputs == ["2"]
     assert page.entries[1]["usage"] == {"inputTokens": 100, "cachedTokens": 60, "outputTokens": 20}
 
@@ -66,7 +66,7 @@ def test_the_fixed_text_leaves_room_for_an_apps_docs() -> None:
 
 def test_inspection_shows_the_body_that_was_sent(provider: Provider, page: StandIn) -> None:
     provider.script(says("Hi."))
-    page.ask("Hello", inspect=True, apiKey="visitor-secret")
+    page.ask("Hello", apiKey="visitor-secret")
     assert [message["body"] for message in page.all("request")] == [provider.requests[0].body]
     assert "visitor-secret" not in json.dumps(page.received)
 

@@ -66,7 +66,7 @@ def granted(port, **options):
     }
     with (
         suppress(ConnectionClosed, InvalidStatus),
-        connect(f"ws://127.0.0.1:{port}/pair", proxy=None) as program,
+        connect(f"ws://127.0.0.1:{port}/tabwire/pair", proxy=None) as program,
     ):
         program.send(new_code())
         given["pairing"] = program.recv(60) == WAITING

@@ -37,14 +37,14 @@ def test_pictures_give_way_step_by_step(provider: Provider, page: StandIn) -> No
     provider.script(runs("await screenshot()"))
     provider.otherwise = text_only
     settings = {"provider": "azure", "baseUrl": provider.url, "apiKey": "k"}
-    assert page.ask("Look", False, **settings)["reason"] == "done"
+    assert page.ask("Look", **settings)["reason"] == "done"
 
     _, in_output, in_message, without = provider.requests
     assert in_output.outputs[0][1]["image_url"] == PICTURE
     assert (in_message.outputs, in_message.pictures) == (["1"], [PICTURE])
     assert "cannot see pictures" in without.outputs[0]
 
-    assert page.ask("Again", False, **settings)["reason"] == "done"
+    assert page.ask("Again", **settings)["reason"] == "done"
     assert len(provider.requests) == 5
 
 

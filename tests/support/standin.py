@@ -9,6 +9,7 @@ from typing import Any
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from tabwire.protocol import PROTOCOL_VERSION
 from tests.support.provider import Json
 
 PICTURE = "data:image/png;base64,iVBORw0KGgo="
@@ -28,13 +29,12 @@ class StandIn:
         self.execute: Callable[[str], Json] = lambda code: {"value": f"ran {code}"}
         """Gives the fields of the report that differ from a plain success."""
         self.settings: Json = {}
-        self.records_states = True
-        """A page of the first release does not."""
         self.turn = ""
         self._turns = count(1)
         # A refusal can close the socket before the hello is out.
         with suppress(ConnectionClosed):
-            self.send("hello", **{"protocol": 1, "title": "Stand-in", "url": url, **(hello or {})})
+            fields = {"protocol": PROTOCOL_VERSION, "title": "Stand-in", "url": url}
+            self.send("hello", **fields | (hello or {}))
         self.welcome = self.receive()
 
     def send(self, kind: str, /, **fields: Any) -> None:
@@ -50,13 +50,13 @@ class StandIn:
     def streamed(self, kind: str) -> str:
         return "".join(delta["text"] for delta in self.all("delta") if delta["kind"] == kind)
 
-    def start(self, prompt: str | None = None, inspect: bool = False, **settings: str) -> None:
+    def start(self, prompt: str | None = None, **settings: str) -> None:
         """Without a prompt, resumes."""
-        self._begin(f"turn-{next(self._turns)}", prompt, inspect, settings)
+        self._begin(f"turn-{next(self._turns)}", prompt, settings)
 
-    def ask(self, prompt: str | None = None, inspect: bool = False, **settings: str) -> Json:
+    def ask(self, prompt: str | None = None, **settings: str) -> Json:
         """Takes a whole turn, and returns its end."""
-        self.start(prompt, inspect, **settings)
+        self.start(prompt, **settings)
         return self.until("turn.end")
 
     def until(self, kind: str) -> Json:
@@ -80,23 +80,22 @@ class StandIn:
                     call = {"kind": "call", "callId": message["callId"], "report": report}
                     self.entries.append(call)
                     self._record_state()
-                state = {"context": self.context, "recorded": self.records_states}
-                self.send("run.result", id=message["id"], report=report, **state)
+                self.send("run.result", id=message["id"], report=report, context=self.context)
             case "ask":
-                self._begin(message["id"], message["prompt"], False, {})
+                self._begin(message["id"], message["prompt"], {})
 
-    def _begin(self, turn: str, prompt: str | None, inspect: bool, settings: Json) -> None:
+    def _begin(self, turn: str, prompt: str | None, settings: Json) -> None:
         self.turn = turn
         if prompt is not None:
             self.entries.append({"kind": "prompt", "text": prompt})
         self._record_state()
         for first in range(0, len(self.entries), 3):
             self.send("transcript", turn=turn, entries=self.entries[first : first + 3])
-        fields = {"docs": "`map` is a map.", "context": self.context, "inspect": inspect}
+        fields = {"docs": "`map` is a map.", "context": self.context, "omittedTurns": 0}
         self.send("turn.start", turn=turn, settings=self.settings | settings, **fields)
 
     def _record_state(self) -> None:
-        if self.records_states and self.entries and self.entries[-1]["kind"] != "response":
+        if self.entries and self.entries[-1]["kind"] != "response":
             self.entries[-1].setdefault("states", []).append(self.context)
 
 

@@ -255,8 +255,6 @@ export class Conversation extends Observable {
         turn: wire,
         settings: chosen,
         omittedTurns: this.turns.length - sent,
-        inspect: true,
-        inspectPictures: false,
         ...overview,
       });
     } catch (error) {
@@ -284,7 +282,7 @@ export class Conversation extends Observable {
     if (active.wire !== wire) return;
     const context = overview?.context;
     if (context !== undefined) recordState(turn, context, entry);
-    socket.send({ type: "run.result", id, report, context, recorded: context !== undefined });
+    socket.send({ type: "run.result", id, report, context });
   }
 
   private decline({ id }: Run, reason: string): void {

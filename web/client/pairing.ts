@@ -1,6 +1,7 @@
 /** This tab's line to one MCP client, through the server's relay. Only the person can open it. */
 
-import { withoutShown } from "../runtime/report.ts";
+import { PROTOCOL_VERSION } from "../protocol.generated.ts";
+import { failedReport, withoutShown } from "../runtime/report.ts";
 import { Observable } from "./observable.ts";
 import type { PublicPairing, PublicSession } from "./public.ts";
 
@@ -8,6 +9,12 @@ const STORED = "tabwire.pairing";
 /** After a reload or a restart of the server, the agent needs a moment to wait again. */
 const RETRIES = 20;
 const RETRY_MS = 500;
+
+function wrongVersion(agent: number): string {
+  const older =
+    agent < PROTOCOL_VERSION ? "tabwire package that runs `tabwire mcp`" : "page's tabwire.js";
+  return `The agent speaks protocol ${agent} and the page ${PROTOCOL_VERSION}. Upgrade the ${older}.`;
+}
 
 /** As it is typed: in any case, with dashes, and with look-alikes. */
 function normalised(typed: string): string {
@@ -104,18 +111,19 @@ export class Pairing extends Observable implements PublicPairing {
     };
     let stopping = new AbortController();
     socket.onmessage = async ({ data }) => {
-      const order = JSON.parse(data);
-      if (order.type === "run.stop") return stopping.abort();
+      const { type, id, code, timeout, protocol = 1 } = JSON.parse(data);
+      if (type === "run.stop") return stopping.abort();
       stopping = new AbortController();
       const either = AbortSignal.any([signal, stopping.signal]);
-      // The first release's agent sends `seconds`, and no id.
-      const timeout = order.timeout ?? order.seconds ?? undefined;
-      const report = await session.runForAgent(String(order.code), { timeout, signal: either });
-      send({ type: "run.result", id: order.id, report: withoutShown(report) });
+      const report =
+        protocol === PROTOCOL_VERSION
+          ? await session.runForAgent(String(code), { timeout, signal: either })
+          : failedReport("VersionError", wrongVersion(protocol));
+      send({ type: "run.result", id, report: withoutShown(report) });
     };
     withStorage(() => sessionStorage.setItem(STORED, code));
     this.enter("paired");
-    send({ type: "paired", protocol: 1, stops: true, docs: (await session.overview()).docs });
+    send({ type: "paired", protocol: PROTOCOL_VERSION, docs: (await session.overview()).docs });
   }
 
   private enter(state: Pairing["state"]): void {

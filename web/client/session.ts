@@ -108,11 +108,6 @@ export class Session implements PublicSession {
     if (options.webmcp) void registerTool((code) => this.runForAgent(code, { signal }), signal);
   }
 
-  /** The queue by the name that it has in every release, for a driver and for `tabwire/unstable`. */
-  get workbench(): Queue {
-    return this.queue;
-  }
-
   get connection(): Connection {
     return { pageId: this.socket.welcome?.pageId, trouble: this.socket.trouble };
   }
@@ -256,7 +251,7 @@ export class Session implements PublicSession {
   private async prepareCall(name: string, given: unknown[], run?: AbortSignal) {
     const { welcome } = this.socket;
     if (!welcome) throw new Error("The page is not connected to its server. Try again.");
-    const offer = welcome.functions?.find((it) => it.name === name);
+    const offer = welcome.functions.find((it) => it.name === name);
     if (!offer) throw new TypeError(`${SERVER}.${clip(name, 100)} is not a function.`);
     const args = asSent(given);
     if (!offer.readOnly && this.runner.hasRunCode)
@@ -304,7 +299,7 @@ export class Session implements PublicSession {
       case "welcome":
         this.becomeUser(message);
         this.preferences.connected(message.baseUrl);
-        this.link.offer(message.functions ?? []);
+        this.link.offer(message.functions);
         this.conversation.connected();
         break;
       case "function.result":

@@ -199,7 +199,7 @@ class Bridge:
             model=providers.own.model,
             base_url=providers.own.base_url,
             providers=providers.presets(grant),
-            functions=offers if grant.trusted and offers else None,
+            functions=offers if grant.trusted else [],
         )
 
     async def _audit(self, record: RunRecord) -> None:

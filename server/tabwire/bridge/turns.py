@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from time import monotonic
-from typing import Any
 
 from .. import protocol as wire
 from ..errors import PageClosedError, TurnError
@@ -91,18 +90,14 @@ class Turns:
     async def _take(self, start: wire.TurnStart, upload: Upload) -> None:
         try:
             instructions = f"{self._shared.instructions}\n\n{start.docs}".strip()
-            entries = upload.entries()
             turn = Turn(
                 start.turn,
                 instructions,
-                entries,
+                upload.entries(),
                 start.context,
-                start.inspect,
-                self._emit,
                 start.omitted_turns,
+                self._emit,
             )
-            if start.inspect_pictures is False:
-                turn.emit = lambda event: self._emit(_without_pictures(event))
             model, run = self._models.model(start.settings), partial(self._run_call, upload)
             reason = await run_turn(turn, model, run, lambda: self._shared.draining)
             end = wire.TurnEnd(turn=start.turn, reason=reason)
@@ -151,18 +146,3 @@ class Turns:
         telemetry.TURN_SECONDS.observe(seconds)
         ms = round(seconds * 1000)
         telemetry.log("turn.end", page=self._page, reason=reason, code=code, ms=ms)
-
-
-def _without_pictures(event: wire.TurnEvent) -> wire.TurnEvent:
-    def brief(value: Any, name: str = "") -> Any:
-        if isinstance(value, dict):
-            return {key: brief(inner, key) for key, inner in value.items()}
-        if isinstance(value, list):
-            return [brief(inner) for inner in value]
-        if name in ("image_url", "url", "data") and isinstance(value, str) and len(value) > 200:
-            return f"{value[:60]}… ({len(value):,} characters)"
-        return value
-
-    if isinstance(event, wire.Requested):
-        return wire.Requested(turn=event.turn, body=brief(event.body))
-    return event

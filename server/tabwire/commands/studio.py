@@ -45,11 +45,11 @@ class HeadlessStudio:
         self.page = page
 
     async def docs(self) -> str:
-        overview = await self._tab.evaluate("studio.core.session.workbench.link.overview()")
+        overview = await self._tab.evaluate("studio.core.session.queue.link.overview()")
         return str(overview["docs"])
 
     async def stop(self) -> None:
-        await self._tab.evaluate("studio.core.session.workbench.link.stop()")
+        await self._tab.evaluate("studio.core.session.queue.link.stop()")
 
     async def open(self, paths: list[Path]) -> None:
         await self._tab.evaluate(_ADD_FILE_INPUT)

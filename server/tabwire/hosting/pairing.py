@@ -13,7 +13,6 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from .access import Access
 
-PATH = "/pair"
 WAITING, PAIRED = "waiting", "paired"
 
 # 60 bits, in letters and digits that are not mistaken for each other.

@@ -9,14 +9,12 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
-from starlette.routing import WebSocketRoute
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..static_files import NOT_BUILT, STATIC
 from .access import Access, origin_of, same_secret
 from .files import OpenFiles
 from .isolation import csp_source, isolation_headers
-from .pairing import PATH
 
 _HEADERS = {
     "X-Content-Type-Options": "nosniff",
@@ -51,8 +49,6 @@ def site_around(
 
     if studio:
         _add_studio(app, origin_of(public_url) if public_url else None, prefix)
-    # `tabwire mcp` knows only the port, so the bridge's relay also answers here.
-    app.router.routes.append(WebSocketRoute(PATH, bridge))
     return _Front(app, access, prefix)
 
 

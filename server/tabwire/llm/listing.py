@@ -43,7 +43,7 @@ async def list_models(request: str, model: Model) -> Models:
     try:
         # Azure lists models, but is asked by the names of deployments.
         if preset == "azure":
-            await model.respond(Turn("", "", [PromptEntry(text="Say OK.")], "", False, _unheard))
+            await model.respond(Turn("", "", [PromptEntry(text="Say OK.")], "", 0, _unheard))
         # llama.cpp serves its one model under any name.
         elif preset != "llamacpp" and not any(_is_called(endpoint.model, name) for name in listed):
             raise TurnError("badModel", host=endpoint.host, model=endpoint.model)

@@ -46,7 +46,7 @@ async def _carry_out(call: Item, turn: Turn, run: RunCode) -> CallEntry:
         await turn.emit(CallRefused(turn=turn.id, call_id=call_id, error=str(error)))
         return CallEntry(call_id=call_id, error=str(error))
     result = await run(code, call_id)
-    if result.context is not None:
-        turn.context = result.context
-    states = [turn.context] if result.recorded else None
-    return CallEntry(call_id=call_id, report=result.report, states=states)
+    if result.context is None:
+        return CallEntry(call_id=call_id, report=result.report)
+    turn.context = result.context
+    return CallEntry(call_id=call_id, report=result.report, states=[result.context])

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
+from typing import Any
 
 import httpx2
 
@@ -38,10 +39,9 @@ class Turn:
     entries: list[Entry]
     context: str
     """The app's state."""
-    inspect: bool
-    emit: Callable[[TurnEvent], Awaitable[None]]
-    omitted_turns: int | None = None
+    omitted_turns: int
     """Before `entries`."""
+    emit: Callable[[TurnEvent], Awaitable[None]]
 
 
 @dataclass(frozen=True)
@@ -76,12 +76,10 @@ class Model:
     async def respond(self, turn: Turn) -> ResponseEntry:
         """Only the request is ever repeated: no code runs until this returns."""
         attempt = await in_background(lambda: self._attempt(turn, self.dialect))
-        trimming.forget_pictures(turn.entries, attempt.window)
         number = faults = 0
         while True:
             number += 1
-            if turn.inspect:
-                await turn.emit(Requested(turn=turn.id, body=attempt.body))
+            await turn.emit(Requested(turn=turn.id, body=_without_pictures(attempt.body)))
             try:
                 entry = await attempt.api.respond(turn.id, attempt.body, turn.emit)
                 return self._accept(turn, attempt, entry)
@@ -100,11 +98,12 @@ class Model:
         endpoint, entries = self.endpoint, turn.entries
         # Reasoning can be read only by whoever wrote it, and Claude's only under one instruction.
         author = [endpoint.base_url, endpoint.model]
-        author += [dialect.api] * (dialect.api != "responses") + [
-            turn.instructions
-        ] * dialect.is_claude
+        if dialect.api != "responses":
+            author.append(dialect.api)
+        if dialect.is_claude:
+            author.append(turn.instructions)
         issuer = _digest(" ".join(author))[:12]
-        window = trimming.last_window(entries, issuer, turn.omitted_turns or 0)
+        window = trimming.last_window(entries, issuer, turn.omitted_turns)
         if not dialect.replays_reasoning:
             window = replace(window, reasoning_from=len(entries))
 
@@ -130,7 +129,7 @@ class Model:
         if attempt.dialect.prints_calls and not is_empty:
             entry.items = with_printed_call(entry.items)
         entry.issuer, entry.omitted_turns = attempt.issuer, attempt.window.omitted_turns or None
-        entry.kept = trimming.recorded(turn.entries, attempt.window)
+        entry.kept = trimming.kept_in(turn.entries, attempt.window)
         entry.state = app_state.unrecorded(turn.entries, turn.context)
         # Only what led to an answer is kept as a lesson. New reasoning is not stale as the old was.
         self.dialect = replace(attempt.dialect, replays_reasoning=True)
@@ -164,6 +163,16 @@ async def _wait(turn: Turn, attempt: int, seconds: float, cause: TurnError) -> N
     words = cause.failure.model_dump(exclude={"code"})
     await turn.emit(Retry(turn=turn.id, attempt=attempt, seconds=round(seconds, 2), **words))
     await asyncio.sleep(seconds)
+
+
+def _without_pictures(value: Any, name: str = "") -> Any:
+    if isinstance(value, dict):
+        return {key: _without_pictures(inner, key) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_without_pictures(inner) for inner in value]
+    if name in ("image_url", "url", "data") and isinstance(value, str) and len(value) > 200:
+        return f"{value[:60]}… ({len(value):,} characters)"
+    return value
 
 
 def _digest(text: str) -> str:

@@ -45,7 +45,7 @@ def last_window(entries: list[Entry], issuer: str, not_sent: int) -> Window:
     return Window(starts[skipped], pictures_from, reasoning_from, not_sent + skipped)
 
 
-def recorded(entries: list[Entry], window: Window) -> Kept:
+def kept_in(entries: list[Entry], window: Window) -> Kept:
     """Counted back from the end, which stays the same when a page leaves out the start."""
     return Kept(
         pictures=len(entries) - max(window.pictures_from, window.start),
@@ -91,13 +91,6 @@ def trimmed(
     if cut != window and dialect.is_claude:
         cut = replace(cut, reasoning_from=len(entries))
     return cut
-
-
-def forget_pictures(entries: list[Entry], window: Window) -> None:
-    """Frees those that will not be sent, which a page of the first release uploads all the same."""
-    for entry in entries[: max(window.start, window.pictures_from)]:
-        pictures = pictures_of(entry)
-        pictures[:] = [LEFT_OUT_PICTURE] * len(pictures)
 
 
 def _starts(entries: list[Entry]) -> list[int]:

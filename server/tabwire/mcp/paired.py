@@ -5,14 +5,15 @@ import json
 import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from typing import Any
 
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from ..errors import ListenError
-from ..hosting.pairing import PATH, WAITING, new_code
+from ..hosting.pairing import WAITING, new_code
 from ..hosting.service import Servable, Service, listen
-from ..protocol import MAX_MESSAGE_BYTES, Report, Run, encode
+from ..protocol import MAX_MESSAGE_BYTES, PROTOCOL_VERSION, Report, Run
 from .target import TEXTS, Target, refusal
 
 # Long enough for a tab that was reloaded, or has just been paired, to be heard.
@@ -48,7 +49,7 @@ class _PairedTab:
         self._seconds = seconds
         self._code = new_code()
         self._was_told = False
-        self._can_stop = False
+        self._protocol = PROTOCOL_VERSION
         self._socket: ClientConnection | None = None
         self._paired = asyncio.Event()
         self._answer: asyncio.Future[Report] | None = None
@@ -77,15 +78,18 @@ class _PairedTab:
             url = f"http://127.0.0.1:{self._port}"
             text = TEXTS["unpaired_app" if self._bridge else "unpaired"]
             return refusal("NotPairedError", text.format(url=url, code=shown))
+        if self._protocol != PROTOCOL_VERSION:
+            text = TEXTS["older_tab" if self._protocol < PROTOCOL_VERSION else "newer_tab"]
+            return refusal("VersionError", text.format(tab=self._protocol, own=PROTOCOL_VERSION))
         run = Run(id=secrets.token_hex(8), code=code, timeout=self._seconds)
+        order = {**run.model_dump(exclude_none=True), "protocol": PROTOCOL_VERSION}
         self._answer = asyncio.Future()
         with suppress(ConnectionClosed):
-            await self._socket.send(encode(run))
+            await self._socket.send(json.dumps(order))
         return await self._answer
 
     async def stop(self) -> None:
-        """A tab of an earlier release would take the message for code."""
-        if self._socket and self._can_stop:
+        if self._socket and self._answer and not self._answer.done():
             await self._socket.send(json.dumps({"type": "run.stop"}))
 
     async def _listen(self) -> None:
@@ -101,10 +105,10 @@ class _PairedTab:
                 await socket.close()
             await asyncio.sleep(_RETRY_SECONDS)
 
-    def _hear(self, message: dict[str, object]) -> None:
+    def _hear(self, message: dict[str, Any]) -> None:
         if "docs" in message:
             self.docs = str(message["docs"])
-            self._can_stop = bool(message.get("stops"))
+            self._protocol = int(message.get("protocol", 1))
             self._paired.set()
         else:
             self._settle(Report.model_validate(message["report"]))
@@ -121,7 +125,8 @@ class _PairedTab:
                 service = Service(self._make_site(), listener)
                 self._hosting = AsyncExitStack()
                 await self._hosting.enter_async_context(service.in_background())
-        address = (self._bridge or f"http://127.0.0.1:{self._port}").replace("http", "ws", 1) + PATH
+        bridge = self._bridge or f"http://127.0.0.1:{self._port}/tabwire"
+        address = f"{bridge.replace('http', 'ws', 1)}/pair"
         with suppress(OSError, WebSocketException):
             socket = await connect(
                 address, proxy=None, compression=None, max_size=MAX_MESSAGE_BYTES * 2

@@ -56,7 +56,7 @@ function closed({ source, scope }: Job, hidden: string[]): string {
 }
 
 export async function docs(): Promise<string> {
-  return (await session()?.workbench.link.overview())?.docs ?? "";
+  return (await session()?.queue.link.overview())?.docs ?? "";
 }
 
 /** Those of `names` that only the app's own runtime can give. */
@@ -80,7 +80,7 @@ async function inTransaction(
       `(what) => console.log("${SEEN}" + what))`
     : `return ${call}`;
   const work = { code, seconds: job.seconds };
-  const { report } = await app.workbench.perform({ work, by: "agent", signal: stopping.signal });
+  const { report } = await app.queue.perform({ work, by: "agent", signal: stopping.signal });
   const seen = report.logs.filter((line) => line.startsWith(SEEN));
   report.logs = report.logs.filter((line) => !seen.includes(line));
   return { report, touched: [...seen.map((line) => line.slice(SEEN.length)), ...report.changes] };

@@ -53,7 +53,7 @@ class Conversation:
         parts = [INSTRUCTIONS, self._instructions, f"## page\n{PAGE_DOCS}", exposed]
         self._entries.append(PromptEntry(text=prompt))
         instructions = "\n\n".join(filter(None, parts))
-        turn = Turn("turn", instructions, self._entries, self._context(), False, emit)
+        turn = Turn("turn", instructions, self._entries, self._context(), 0, emit)
         try:
             end = TurnEnd(
                 turn=turn.id, reason=await run_turn(turn, self._model, run, lambda: False)
