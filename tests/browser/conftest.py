@@ -1,6 +1,7 @@
 import pytest
 
 from tabwire.commands.site import build_site
+from tests.support.projects import controller
 from tests.support.server import Server
 from tests.support.sites import Site
 from tests.support.studio import VIEWPORT, Studio
@@ -32,6 +33,7 @@ def shared_studio(browser):
     context = browser.new_context(viewport=VIEWPORT)
     studio = Studio(context.new_page(), server)
     studio.shell("void (window.pristine = session.save())")
+    controller(studio).evaluate("(all) => void (window.projects = all)")
     yield studio
     context.close()
     server.stop()
@@ -47,6 +49,7 @@ def studio(shared_studio):
           document.querySelector(".inspector [aria-label='Clear the selection']")?.click();
           for (const question of session.questions.open) question.answer(false);
           session.hosts.allowed.clear();
+          projects.drafts = undefined;
           core.dispatchEvent(new CustomEvent("show", {detail: "data"}));
           await session.load(pristine);
           // A table of the last test may still be asking for rows, and its card still showing.

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from tabwire.browser.program import ARGUMENTS
+from tests.support.editor import button, retype, select
 from tests.support.projects import contents, controller, exported, projects, saved
 from tests.support.server import eventually
 from tests.support.studio import VIEWPORT, Studio
@@ -55,6 +56,39 @@ def test_a_deletion_can_be_undone_until_it_is_made_final(fresh):
     fresh.reload()
     eventually(lambda: page.evaluate(RECORDS) == 0)
     assert fresh.errors == []
+
+
+def test_text_that_was_not_applied_or_run_stays_with_its_project(fresh):
+    page = fresh.page
+    json = page.get_by_role("textbox", name="The layer as JSON")
+    code = page.get_by_role("textbox", name="Code", exact=True)
+    fresh.open("towns.csv", TOWNS)
+    button(select(fresh, "water"), "Edit the layer as JSON").click()
+    retype(fresh, json, '{"id": "half typed')
+    button(page, "Code").click()
+    retype(fresh, code, "return half")
+    saved(fresh)
+    fresh.reload()
+    button(page, "Code").click()
+    expect(code).to_have_text("return half", timeout=10_000)
+    projects(fresh).get_by_role("button", name="New project").click()
+    expect(code).not_to_have_text("return half")
+    projects(fresh).locator(".project").last.click()
+    expect(code).to_have_text("return half")
+    select(fresh, "water")
+    expect(json).to_have_text('{"id": "half typed')
+
+
+def test_a_full_storage_can_still_be_emptied(fresh):
+    fresh.open("towns.csv", TOWNS)
+    saved(fresh)
+    fresh.page.evaluate("""() => {
+      IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError") };
+    }""")
+    dialog = projects(fresh)
+    dialog.get_by_role("button", name="Delete Untitled map").click()
+    dialog.get_by_role("button", name="Delete", exact=True).click()
+    eventually(lambda: fresh.page.evaluate(RECORDS) == 0)
 
 
 @pytest.mark.parametrize("granted", [True, False])

@@ -42,7 +42,22 @@ test("branches that do not lead back to the beginning are damage", () => {
   expect(() => unpack(pack(project({ steps: [], position: 0, branches })))).toThrow("A branch");
 });
 
-test("a project over the limit is exported, and opens again", async () => {
+test("a project of over 4,096 MB is exported", async () => {
+  const [megabyte, byte] = [new Blob([new Uint8Array(2 ** 20)]), new Blob(["x"])];
+  // It counts in full, but gives the archive one byte: writing all would take minutes.
+  const huge = Object.defineProperties(new Blob(Array(2049).fill(megabyte)), {
+    slice: { value: () => byte },
+    stream: { value: () => byte.stream() },
+  });
+  const { head, parts } = pack(project({ steps: [], position: 0 }));
+  const file = await writeProjectFile({
+    head,
+    parts: parts.set("blob-a", huge).set("blob-b", huge),
+  });
+  expect((await readProjectFile(file)).head.state).toBe(head.state);
+});
+
+test("a project over the limit is written so that it opens again", async () => {
   const blob = new Blob([new Uint8Array(100_000)]);
   const packed = pack({ ...project({ steps: [], position: 0 }), state: { asset: "a", blob } });
   const opened = unpack(await readProjectFile(await writeProjectFile(packed, 50_000), 50_000));

@@ -9,7 +9,7 @@ import { highlighted, iconButton, t } from "tabwire/ui";
 import { literal } from "../code.ts";
 import { runAndNote } from "../recipes/current.ts";
 import { Panel } from "../ui/panel.ts";
-import { createEditor } from "./editor.ts";
+import { createEditor, draftOf } from "./editor.ts";
 
 const MOST_SHOWN = 30;
 
@@ -53,6 +53,9 @@ function write(code: string): void {
 export class ConsolePanel extends Panel {
   protected override render(): TemplateResult {
     editor ??= createEditor(this.studio, t("Code"), () => void this.submit());
+    const [{ doc }, insert] = [editor.state, draftOf(this.studio)];
+    if (doc.toString() !== insert)
+      editor.dispatch({ changes: { from: 0, to: doc.length, insert } });
     return html`
       ${editor.dom}
       <div class="row">

@@ -3,6 +3,7 @@
 import { acceptCompletion, autocompletion, type CompletionSource } from "@codemirror/autocomplete";
 import { completionPath, javascript, localCompletionSource } from "@codemirror/lang-javascript";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
+import { projectsOf } from "../projects/projects.ts";
 import type { Studio } from "../studio.ts";
 import { codeEditing } from "../ui/code-editing.ts";
 
@@ -39,11 +40,18 @@ function nameCompletion(studio: Studio): CompletionSource {
   };
 }
 
+/** The code that was typed in the open project and not yet run. */
+export const draftOf = (studio: Studio): string => String(projectsOf(studio).drafts?.console ?? "");
+
 export function createEditor(studio: Studio, label: string, onSubmit: () => void): EditorView {
   const sources = [scopeCompletion(studio), nameCompletion(studio), localCompletionSource];
   return new EditorView({
     extensions: [
       javascript(),
+      EditorView.updateListener.of(({ docChanged, state }) => {
+        const code = state.doc.toString();
+        if (docChanged && code !== draftOf(studio)) projectsOf(studio).keepDraft("console", code);
+      }),
       codeEditing(label, onSubmit),
       autocompletion({ override: sources, icons: false }),
       placeholder("return map.getZoom()"),

@@ -1,4 +1,7 @@
-/** JSON that was typed and not applied. It outlasts its field, until another project is opened. */
+/** JSON that was typed and not applied. It is saved with its project, in this browser. */
+
+import { equal } from "../json.ts";
+import type { Projects } from "../projects/projects.ts";
 
 export interface Draft {
   text: string;
@@ -12,18 +15,33 @@ export interface DraftSlot {
   set(draft: Draft | undefined): void;
 }
 
+interface Placed {
+  part: string;
+  layers: string[];
+  draft: Draft;
+}
+
 export class Drafts {
-  private all: { part: string; layers: string[]; draft: Draft }[] = [];
+  constructor(private readonly projects: Projects) {}
+
+  private get all(): Placed[] {
+    return (this.projects.drafts?.editor ?? []) as Placed[];
+  }
+
+  private set all(all: Placed[]) {
+    if (!equal(all, this.all)) this.projects.keepDraft("editor", all);
+  }
 
   /** `part` says what is edited, of these layers or else of the style. */
   slot(part: string, ...layers: string[]): DraftSlot {
-    const isOwn = (one: Drafts["all"][number]): boolean =>
+    const isOwn = (one: Placed): boolean =>
       one.part === part && one.layers.join("\n") === layers.join("\n");
     return {
       get: () => this.all.find(isOwn)?.draft,
       set: (draft) => {
-        this.all = this.all.filter((one) => !isOwn(one));
-        if (draft) this.all.push({ part, layers, draft });
+        const at = this.all.findIndex(isOwn);
+        const own = draft ? [{ part, layers, draft }] : [];
+        this.all = at < 0 ? [...this.all, ...own] : this.all.toSpliced(at, 1, ...own);
       },
     };
   }
@@ -33,10 +51,7 @@ export class Drafts {
   }
 
   follow(from: string, to: string): void {
-    for (const one of this.all) one.layers = one.layers.map((id) => (id === from ? to : id));
-  }
-
-  clear(): void {
-    this.all = [];
+    const renamed = (id: string): string => (id === from ? to : id);
+    this.all = this.all.map((one) => ({ ...one, layers: one.layers.map(renamed) }));
   }
 }

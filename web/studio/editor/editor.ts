@@ -3,6 +3,7 @@
 import { mapValues, memoize } from "es-toolkit";
 import type { Layer, Style } from "tabwire/maplibre";
 import { t } from "tabwire/ui";
+import { projectsOf } from "../projects/projects.ts";
 import type { Studio } from "../studio.ts";
 import { Drafts } from "./drafts.ts";
 import { Drag } from "./drag.ts";
@@ -46,7 +47,7 @@ function plainHits(sent: unknown): Hit[] {
 type Pending = (style: Style) => Style;
 
 export class Editor {
-  readonly drafts = new Drafts();
+  readonly drafts: Drafts;
   /** What lay under the last click on the map, topmost first. */
   hits: Hit[] = [];
   private ids: string[] = [];
@@ -59,6 +60,7 @@ export class Editor {
   private readonly fields = new Map<string, { key: string; fields: Fields }>();
 
   constructor(readonly studio: Studio) {
+    this.drafts = new Drafts(projectsOf(studio));
     studio.onStage("rebuilt", () => this.select(this.ids));
     studio.onStage("clicked", (hits) => {
       // Run code could send this too; only a real click or key press activates the page.
@@ -67,11 +69,12 @@ export class Editor {
       this.select(this.hits.slice(0, 1).map(({ layer }) => layer));
     });
     let { steps } = studio.session.history;
+    let { leaving } = projectsOf(studio);
     studio.addEventListener("change", () => {
       const previous = steps;
       ({ steps } = studio.session.history);
-      const isAnotherProject = steps !== previous && steps.length === 0;
-      if (isAnotherProject) this.drafts.clear();
+      const isAnotherProject = leaving.aborted || (steps !== previous && steps.length === 0);
+      ({ leaving } = projectsOf(studio));
       if (isAnotherProject && this.ids.length + this.hits.length > 0) this.clear();
     });
   }

@@ -4,7 +4,7 @@ import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import type { Head, Packed } from "./project.ts";
 
 const NAME = "tabwire";
-/** Version 2 added `deletedAt`, which an older studio would pass over. */
+/** Version 2 added `drafts` and `deletedAt`, which an older studio would pass over. */
 const VERSION = 2;
 
 export interface Listing {
@@ -16,6 +16,8 @@ export interface Listing {
   revision: string;
   /** The hosts that the person allowed for it. They stay in this browser. */
   hosts: string[];
+  /** What was typed and not yet applied or run, by panel. It stays in this browser too. */
+  drafts?: Readonly<Record<string, unknown>>;
   /** Epoch milliseconds, while it is in the trash. */
   deletedAt?: number;
 }

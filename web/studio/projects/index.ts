@@ -27,7 +27,7 @@ function status({ saver }: Projects): TemplateResult {
 /** A button that stays, and no notice: most browsers refuse most sites, at every visit. */
 function backupOffer(all: Projects): unknown {
   if (!all.isEvictable || !all.saver?.isStored) return nothing;
-  return html`<button class="quiet roomy" title=${whyBackUp()} @click=${() => all.backUp()}>${icon(shieldIcon)}${t("Back up")}</button>`;
+  return html`<button class="quiet roomy back-up" aria-label=${t("Back up")} title=${whyBackUp()} @click=${() => all.backUp()}>${icon(shieldIcon)}<span class="name">${t("Back up")}</span></button>`;
 }
 
 function titleOf({ turns }: Talk): string {

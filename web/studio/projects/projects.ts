@@ -9,7 +9,15 @@ import type { Notice, Studio } from "../studio.ts";
 import { download } from "../ui/download.ts";
 import { Database, type Listing } from "./database.ts";
 import { copyName, whatWasLeftOut, whichLost, whyUnreadable, whyUnsaved } from "./messages.ts";
-import { allTurns, type Project, pack, refuseWaitingCalls, type Talk, unpack } from "./project.ts";
+import {
+  allTurns,
+  type Packed,
+  type Project,
+  pack,
+  refuseWaitingCalls,
+  type Talk,
+  unpack,
+} from "./project.ts";
 import { type Saved, Saver } from "./saver.ts";
 import { Tabs } from "./tabs.ts";
 import { type FileNote, noteFile, takeLost } from "./unsaved-files.ts";
@@ -30,6 +38,7 @@ export class Projects {
   saver: Saver | undefined;
   /** Whether there is stored work that the browser may evict when it is short of space. */
   isEvictable = false;
+  drafts: Listing["drafts"];
   private conversations: Talk[] = [{ id: this.current, turns: [] }];
   private blank: State = {};
   private warning: Notice | undefined;
@@ -90,6 +99,11 @@ export class Projects {
     conversation.load(next.turns);
   }
 
+  keepDraft(panel: string, draft: unknown): void {
+    this.drafts = { ...this.drafts, [panel]: draft };
+    void this.saver?.flush();
+  }
+
   create(): Promise<void> {
     return this.move(() => this.openBlank());
   }
@@ -101,7 +115,10 @@ export class Projects {
   /** Opens a file as a new project. Nothing in it runs, and none of its hosts is allowed. */
   async import(file: File): Promise<void> {
     const { readProjectFile } = await import("./file.ts");
-    const project = await readProjectFile(file)
+    const project = await this.whileBusy(
+      t("Reading {name}…", { name: file.name }),
+      readProjectFile(file),
+    )
       .then(unpack)
       .catch((error) => Promise.reject(whyUnreadable(file.name, error)));
     for (const turn of project.conversations.flatMap(({ turns }) => allTurns(turns)))
@@ -116,16 +133,22 @@ export class Projects {
       import("./file.ts"),
       import("./removed.ts"),
     ]);
+    const save = async (packed: Packed): Promise<void> => {
+      const name = `${packed.head.name}.tabwire`;
+      download(
+        name,
+        await this.whileBusy(t("Writing {name}…", { name }), writeProjectFile(packed)),
+      );
+    };
     const isOpen = id === this.saver?.id || !id;
     if (withRemoved) {
       // A stored one goes as it is, so that even a damaged one can be got out.
-      const packed = isOpen ? pack(this.present().project) : (await this.readPacked(id)).packed;
-      download(`${packed.head.name}.tabwire`, await writeProjectFile(packed));
+      await save(isOpen ? pack(this.present().project) : (await this.readPacked(id)).packed);
       return false;
     }
     const { project } = isOpen ? this.present() : await this.read(id);
     const kept = await withoutRemoved(project, (it) => this.studio.call("datasetWithoutFile", it));
-    download(`${kept.name}.tabwire`, await writeProjectFile(pack(kept)));
+    await save(pack(kept));
     return kept !== project;
   }
 
@@ -182,6 +205,12 @@ export class Projects {
     });
   }
 
+  /** A file of several gigabytes takes minutes. */
+  private whileBusy<T>(text: string, work: Promise<T>): Promise<T> {
+    const notice = this.studio.tell(text, "busy");
+    return work.finally(() => this.studio.dismiss(notice));
+  }
+
   private async eraseExpired(): Promise<void> {
     for (const { id, deletedAt = 0 } of await this.database.list("trash"))
       if (Date.now() - deletedAt > TRASH_DAYS * DAY_MS) await this.database.erase(id);
@@ -215,7 +244,7 @@ export class Projects {
       const message = t("This turn was still running in another tab when it was opened here.");
       last.ending = { reason: "interrupted", error: { code: "page", message } };
     }
-    await this.replace({ project, hosts: listing.hosts }, listing, true);
+    await this.replace({ project, hosts: listing.hosts, drafts: listing.drafts }, listing, true);
   }
 
   private async readPacked(id: string) {
@@ -251,7 +280,7 @@ export class Projects {
     const { name, current } = this;
     const { session } = this.studio;
     const project = { ...session.save(), name, conversations: this.talks(), current };
-    return { project, hosts: [...session.hosts.allowed] };
+    return { project, hosts: [...session.hosts.allowed], drafts: this.drafts };
   }
 
   private async replace(
@@ -283,12 +312,12 @@ export class Projects {
     if (!this.studio.headless) this.attach(listing, isSaved);
   }
 
-  private show({ project, hosts }: Saved): Promise<void> {
+  private show({ project, hosts, drafts }: Saved): Promise<void> {
     const { name, conversations, current, ...work } = project;
     const { session } = this.studio;
     this.stay.abort();
     this.stay = new AbortController();
-    Object.assign(this, { name, conversations, current });
+    Object.assign(this, { name, conversations, current, drafts });
     session.hosts.reset(hosts);
     session.conversation.load(conversations.find(({ id }) => id === current)?.turns ?? []);
     return session.load(work);

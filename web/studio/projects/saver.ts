@@ -5,15 +5,15 @@ import type { Database, Listing } from "./database.ts";
 import { copyName } from "./messages.ts";
 import { type Project, pack, versionOf } from "./project.ts";
 
-export interface Saved {
+export interface Saved extends Pick<Listing, "hosts" | "drafts"> {
   project: Project;
-  hosts: string[];
 }
 
 /** Compared item by item, these tell whether there is anything to save but the view. */
-function marksOf({ project: { name, history, conversations, current }, hosts }: Saved): unknown[] {
+function marksOf({ project, hosts, drafts }: Saved): unknown[] {
+  const { name, history, conversations, current } = project;
   const talks = conversations.map(({ id, turns }) => [id, ...turns.map(versionOf)].join("\n"));
-  return [name, history, current, hosts.join(), talks.join("\n")];
+  return [name, history, current, hosts.join(), drafts, talks.join("\n")];
 }
 
 export class Saver {
@@ -95,6 +95,7 @@ export class Saver {
         savedAt: Date.now(),
         revision,
         hosts: saved.hosts,
+        drafts: saved.drafts,
       };
       if (!(await this.database.write(listing, packed, this.revision)) && changed) {
         const listings = await this.database.list();

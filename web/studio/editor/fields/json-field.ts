@@ -53,7 +53,10 @@ export class JsonField extends PlainElement {
     const given = stringify(this.binding.value ?? null, { maxLength: this.columns });
     if (given === this.given) return;
     this.given = given;
-    if (!this.view) this.edited = this.draft.get() !== undefined;
+    const draft = this.draft.get();
+    // A field that stays while another project opens may find a draft there.
+    if (draft && !this.edited) this.write(draft.text);
+    this.edited = draft !== undefined;
     // What the person has typed and not applied outlasts a change by the model.
     if (!this.edited) this.revert();
   }
@@ -78,10 +81,12 @@ export class JsonField extends PlainElement {
     return this.view?.state.doc.toString() ?? this.draft.get()?.text ?? this.given;
   }
 
+  private write(insert: string): void {
+    this.view?.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert } });
+  }
+
   private revert(): void {
-    this.view?.dispatch({
-      changes: { from: 0, to: this.view.state.doc.length, insert: this.given },
-    });
+    this.write(this.given);
     this.edited = false;
     this.draft.set(undefined);
   }
