@@ -73,10 +73,9 @@ export function annotationFields(studio: Studio): TemplateResult {
   };
 
   const fixed = ["title", "subtitle", "source"] as const;
+  const fixedIds = fixed.map((type) => first(type)?.id);
   const others = all().filter(
-    (one) =>
-      !/^(scale|north|locator)$/.test(one.type) &&
-      !fixed.some((type) => first(type)?.id === one.id),
+    ({ id, type }) => !/^(scale|north|locator)$/.test(type) && !fixedIds.includes(id),
   );
   const scale = first("scale");
   const units = { none: t("None"), km: t("Kilometres"), miles: t("Miles") };

@@ -119,6 +119,9 @@ export function cleaned(reading: Reading): Reading {
   };
 }
 
+const looksAlike = (one: string, other: string): boolean =>
+  one === other || elementOf(one).outerHTML === elementOf(other).outerHTML;
+
 /** Makes `element` look like `model`, and leaves it MapLibre's classes. */
 function restyle(element: HTMLElement, model: HTMLElement): void {
   const own = [...element.classList].filter(isMapLibres);
@@ -132,9 +135,8 @@ function updatePopup(popup: Popup, { html = "", ...options }: Partial<Annotation
   popup.options = { ...POPUP_DEFAULTS, ...options, focusAfterOpen: false };
   // MapLibre throws at an empty name.
   popup.options.className = options.className?.trim().replace(/\s+/g, " ");
+  if (was && looksAlike(was.html, html) && was.closeButton === options.closeButton) return popup;
   const model = elementOf(html);
-  const isSame = was && elementOf(was.html).outerHTML === model.outerHTML;
-  if (isSame && was.closeButton === options.closeButton) return popup;
   const content = document.createDocumentFragment();
   // Code may give a bare piece of markup, where a reading has the content's own <div>.
   const isWhole = model.localName === "div";
@@ -160,8 +162,7 @@ export function update(map: MapLibre, object: MapObject, annotation: Annotation)
   }
   const model = newMarker(annotation);
   const [element, wanted] = [object.getElement(), model.getElement()];
-  const lookOf = (one: HTMLElement) => elementOf(markerMarkup(one, true)).outerHTML;
-  if (lookOf(element) !== lookOf(wanted)) {
+  if (!looksAlike(markerMarkup(element, true), markerMarkup(wanted, true))) {
     restyle(element, wanted);
     element.replaceChildren(...wanted.childNodes);
   }

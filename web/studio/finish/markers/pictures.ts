@@ -241,7 +241,9 @@ export async function markerPictures(
   style: Style,
 ): Promise<MarkerPictures | undefined> {
   const settings = settingsOf(style);
-  const annotations = settings.annotations.filter((one) => isElement(one) && one.at);
+  const annotations = settings.annotations
+    .filter((one) => isElement(one) && one.at)
+    .map((one) => (one.open || one.type === "popup" ? one : { ...one, popup: undefined }));
   if (annotations.length === 0) return undefined;
   const css = rulesOf(settings.css?.join("\n") ?? "").join("\n");
   const all = measure(map, annotations, css);
