@@ -25,6 +25,8 @@ from pathlib import Path
 import psutil
 from websockets.asyncio.client import ClientConnection, connect
 
+from tabwire.protocol import PROTOCOL_VERSION
+
 TURN_SECONDS = 8
 DOCS = "A line of documentation about the map. " * 190
 HISTORY = [{"kind": "prompt", "text": "An earlier request. " * 50}] * 10
