@@ -1,5 +1,4 @@
 import base64
-import json
 import re
 
 import pytest
@@ -29,9 +28,6 @@ def test_a_chart_is_on_the_map_in_its_exports_and_undone(studio):
         green(picture(studio.page.evaluate("studio.png({width: 900, height: 600, ratio: 2})")))
         > 6000
     )
-    files = "core.call('exportStyle', 's.json').then(({files}) => files[0].blob.text())"
-    [chart] = json.loads(studio.shell(files))["metadata"]["tabwire:publish"]["annotations"]
-    assert chart["spec"]["datasets"]["chart bars"][1] == {"shop": "south", "sales.net": 4}
 
     studio.value(CHART)
     assert studio.value("return datasets.list().length") == 2

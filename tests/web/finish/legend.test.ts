@@ -78,9 +78,6 @@ test("an expression that forgets missing values shows the black that MapLibre dr
     "No data",
     "rgba(0,0,0,1)",
   ]);
-  expect(
-    rows(["step", v, "red", 5, "blue"], { facts, more: { filter: ["has", "v"] } }),
-  ).toHaveLength(2);
 });
 
 test("a ramp over a logarithm is labelled in the column's own units", () => {

@@ -35,10 +35,7 @@ export function plainSpec(given: unknown): Spec {
 }
 
 /** By dataset, with only the columns that the spec mentions. */
-export function rowsFor(
-  spec: Spec,
-  datasets: Collection,
-): Record<string, Record<string, unknown>[]> {
+function rowsFor(spec: Spec, datasets: Collection): Record<string, Record<string, unknown>[]> {
   const text = JSON.stringify(spec).replaceAll("\\", "");
   const isUsed = (name: string) =>
     new RegExp(`["'.]${escapeRegExp(name.replaceAll("\\", ""))}\\W`).test(text);
@@ -61,6 +58,8 @@ export function rowsFor(
 
 export async function drawChart(spec: Spec, datasets: Collection, theme: Theme) {
   refuseAddresses(spec);
+  const picture = spec.usermeta && (await import("./picture.ts")).pictureIn(spec);
+  if (typeof picture === "string") return { svg: picture, problems: [] };
   const rows = rowsFor(spec, datasets);
   const columns = Object.keys(rows).flatMap((name) => datasets.get(name).data.columns);
   const { render } = await import("./render.ts");

@@ -15,6 +15,7 @@ import type { Studio } from "../studio.ts";
 import { BlobReader, BlobWriter, ZipWriter } from "../zip.ts";
 import { ARCHIVES, type ExportedFile, WORKER } from "./html-format.ts";
 import { htmlText } from "./html-text.ts";
+import { openedLayers } from "./opened.ts";
 import { type Pace, partOf } from "./pace.ts";
 import type { StyleOptions } from "./stock-style.ts";
 
@@ -107,7 +108,10 @@ function isViewEdited({ session }: Studio): boolean {
 
 /** The style comes first. */
 export async function styleFiles(studio: Studio, name: string, options: StyleOptions = {}) {
-  const made = await studio.call("exportStyle", name, { view: isViewEdited(studio), ...options });
+  const { session } = studio;
+  const opened = openedLayers(session.history.steps, await session.refresh());
+  const known = { view: isViewEdited(studio), opened };
+  const made = await studio.call("exportStyle", name, { ...known, ...options });
   return { files: checkedFiles(made.files), notes: made.notes.map(String) };
 }
 
@@ -143,14 +147,15 @@ export async function htmlFile(
 ): Promise<{ blob: Blob; notes: string[] }> {
   const made = await inStage(studio, partOf(pace, 0, 0.9), () => studio.call("exportHtml"));
   await studio.session.refresh();
-  const { sources, sprite, glyphs, "font-faces": fonts } = Object(studio.style);
-  const addresses = JSON.stringify([
+  // Only what the page's own style reads goes in, and a layer that is off is not part of that.
+  const told = made.find(({ path }) => path === "map.json")?.blob;
+  const {
     sources,
     sprite,
     glyphs,
-    fonts,
-    Object.values(studio.map?.data ?? {}),
-  ]);
+    "font-faces": fonts,
+  } = JSON.parse(await checkedBlob(told).text()).style;
+  const addresses = JSON.stringify([sources, sprite, glyphs, fonts]);
   const own = checkedFiles([...made, ...archivesOf(studio, addresses)]);
   if (sumBy(own, ({ blob }) => blob.size) > LARGEST_HTML) {
     throw new Error("The data is over 300 MB, too much for one page. Filter or bin it first.");

@@ -1,6 +1,6 @@
 /** Rewrites a style so that stock MapLibre can draw it, and back again. No I/O. */
 
-import { mapValues, pickBy } from "es-toolkit";
+import { isNil, mapValues, omitBy, pickBy } from "es-toolkit";
 import {
   faultsOf,
   type Layer,
@@ -16,6 +16,8 @@ export interface StyleOptions {
   address?: string;
   /** Whether to write the present view into a style that has its own basemap. */
   view?: boolean;
+  /** The layers on inline data, as they came in a style that the person opened. */
+  opened?: Layer[];
 }
 
 const SPRITE_ID = "added";
@@ -110,8 +112,8 @@ export function withView(style: Style, { camera }: MapSnapshot): void {
   }
 }
 
-export function withState(style: Style, { behaviour }: MapSnapshot): void {
-  const state = mapValues(behaviour.globalState, (value) => ({ default: value }));
+export function withState(style: Style, values: Record<string, unknown>): void {
+  const state = mapValues(omitBy(values, isNil), (value) => ({ default: value }));
   if (Object.keys(state).length > 0) style.state = { ...Object(style.state), ...state };
 }
 

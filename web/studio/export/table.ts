@@ -16,6 +16,8 @@ export interface Rows {
   columns: { name: string; type: ColumnType; cells: ByRow<Cell> }[];
   /** Left out when the table has no locations, or its columns already say them. */
   geometries?: ByRow<Geometry | null> | undefined;
+  /** Of a map's features, where they are not the rows' numbers. */
+  ids?: ByRow<number> | undefined;
 }
 
 const BLOCK = 5000;
@@ -115,7 +117,7 @@ function roundedText(geometry: Geometry): string {
 }
 
 /** As expressions see the rows in the studio: dates are numbers, and a missing cell is absent. */
-export function toSourceData({ length, columns, geometries }: Rows, pace: Pace = {}) {
+export function toSourceData({ length, columns, geometries, ids }: Rows, pace: Pace = {}) {
   const keyed = columns.map(({ name, cells }) => ({ key: `${JSON.stringify(name)}:`, cells }));
   const featureAt = (row: number): string | undefined => {
     const geometry = geometries?.at(row);
@@ -125,19 +127,19 @@ export function toSourceData({ length, columns, geometries }: Rows, pace: Pace =
       const cell = cells.at(row) ?? null;
       if (cell !== null) properties += (properties && ",") + key + JSON.stringify(cell);
     }
-    return `{"type":"Feature","id":${row},"geometry":${roundedText(geometry)},"properties":{${properties}}}`;
+    return `{"type":"Feature","id":${ids?.at(row) ?? row},"geometry":${roundedText(geometry)},"properties":{${properties}}}`;
   };
   return collection(length, featureAt, pace);
 }
 
 /** The rows of `toSourceData`, as `PageRows`. */
-export function toPageRows({ length, columns, geometries }: Rows, pace: Pace = {}): Text {
+export function toPageRows({ length, columns, geometries, ids }: Rows, pace: Pace = {}): Text {
   const lineAt = (row: number): string | undefined => {
     const geometry = geometries?.at(row);
     if (!geometry) return undefined;
     const place =
       geometry.type === "Point" ? `[${rounded(geometry.coordinates)}]` : roundedText(geometry);
-    let line = `[${row},${place}`;
+    let line = `[${ids?.at(row) ?? row},${place}`;
     for (const { cells } of columns) line += `,${JSON.stringify(cells.at(row) ?? null)}`;
     return `${line}]`;
   };

@@ -1,10 +1,11 @@
 /** Gathers the files of each export. Loaded when the first is asked for. */
 
-import { mapValues } from "es-toolkit";
+import { mapValues, pick } from "es-toolkit";
+import type { Map as MapLibre } from "maplibre-gl";
 import { nanoid } from "nanoid";
 import { faultsOf, isDataLayer, type MapSnapshot, type Style } from "tabwire/maplibre";
 import { BASEMAP_FIELDS, isBuiltIn } from "../../basemap/looks.ts";
-import { rowsFor } from "../../charts/drawing.ts";
+import { bareSvg, pictureSpec } from "../../charts/picture.ts";
 import { withOwnAddresses } from "../../editor/logic/tiles.ts";
 import { chartPictures } from "../../finish/overlay/chart-pictures.ts";
 import { type Pair, settingsOf, writeSettings } from "../../finish/settings.ts";
@@ -26,9 +27,13 @@ import {
   toPageRows,
   toSourceData,
 } from "../table.ts";
+import { visibleGeoJson, visibleRows } from "../visible/data.ts";
+import { type Medium, visibleMap } from "../visible/index.ts";
 import { spriteFiles } from "./sprite.ts";
+import { wholeMap } from "./whole-map.ts";
 
 interface Parts {
+  map: MapLibre;
   snapshot: MapSnapshot;
   data: StageParts["data"];
   tables: Tables;
@@ -37,8 +42,6 @@ interface Parts {
 
 const LARGEST_INLINE = 1_000_000;
 const MOST_PLAIN_ROWS = 20_000;
-/** What a thinned tile tells expressions. An export has every row, so it is 1. */
-const WEIGHT = "_weight";
 
 export async function tableFile(
   { files }: Parts["data"],
@@ -54,57 +57,39 @@ export async function tableFile(
   return write(isInColumns ? { ...rows, geometries: undefined } : rows, pace);
 }
 
-/** Whether a layer, a tooltip or the time slider reads this column of a source. */
-function usesOf(style: Style, source: string): (column: string) => boolean {
-  const layers = style.layers.filter((layer) => layer.source === source);
-  const shown = settingsOf(style).tooltips.filter(({ layer }) =>
-    layers.some(({ id }) => id === layer),
-  );
-  const json = JSON.stringify([
-    layers.map(({ filter, paint, layout }) =>
-      [filter, paint, layout].map((one) => Object.values(one ?? {})),
-    ),
-    shown.map(({ columns }) => columns),
-    style.sources[source]?.promoteId,
-  ]);
-  return (column) => {
-    const literal = JSON.stringify(column);
-    return [literal, `{${literal.slice(1, -1)}}`, '["properties"]'].some((text) =>
-      json.includes(text),
-    );
-  };
-}
-
 /** Each gives the `data` of a source. */
 interface Keeper {
   inline(source: string, geoJson: Blob): unknown;
   rows(source: string, rows: Rows, pace: Pace): Promise<unknown>;
 }
 
-/** A copy of the style, whose datasets and inline data are wherever `keep` puts them. */
+/** What the reader can get to see, with its datasets and inline data wherever `keep` puts them. */
 async function withData(
-  { snapshot, data, tables, pace }: Parts,
+  { map, snapshot, data, tables, pace }: Parts,
+  medium: Medium,
   keep: Keeper,
-  columns: "all" | "used",
-): Promise<Style> {
-  const style = structuredClone(snapshot.style);
-  const drawn = Object.keys(style.sources).filter((id) => tables.datasetOf(id));
-  for (const [id, source] of Object.entries(style.sources)) {
-    const given = snapshot.data[id];
-    if (given) source.data = typeof given === "string" ? given : await keep.inline(id, given.blob);
-    if (!source.tiles?.[0]?.startsWith("tabwire://dataset/")) continue;
-    const dataset = tables.datasetOf(id);
-    const isUsed = usesOf(style, id);
-    const rows: Rows = dataset ? data.files.rows(dataset.id) : { length: 0, columns: [] };
-    if (columns === "used") rows.columns = rows.columns.filter(({ name }) => isUsed(name));
-    if (isUsed(WEIGHT) && !rows.columns.some(({ name }) => name === WEIGHT)) {
-      rows.columns.push({ name: WEIGHT, type: "number", cells: { at: () => 1 } });
-    }
-    const done = drawn.indexOf(id);
-    const part = partOf(pace, done / drawn.length, (done + 1) / drawn.length);
-    stock.asGeoJson(style, id, await keep.rows(id, rows, part));
+) {
+  const read: Record<string, unknown> = {};
+  for (const [id, given] of Object.entries(snapshot.data))
+    if (typeof given !== "string") read[id] = JSON.parse(await given.blob.text());
+  const sound = medium.kind === "page" ? stock.withoutFaults(snapshot.style) : snapshot.style;
+  const whole = wholeMap(map, data, tables, sound, snapshot.data, read);
+  const { style, sources, facts, state, images } = visibleMap(
+    whole,
+    medium,
+    Object.keys(snapshot.images),
+  );
+  const all = Object.entries(style.sources);
+  for (const [at, [id, source]] of all.entries()) {
+    const [visible, part] = [sources.get(id), partOf(pace, at / all.length, (at + 1) / all.length)];
+    if (visible && source.type === "geojson")
+      source.data = await keep.inline(id, new Blob([JSON.stringify(visibleGeoJson(visible))]));
+    else if (visible) stock.asGeoJson(style, id, await keep.rows(id, visibleRows(visible), part));
+    else if (snapshot.data[id]) source.data = snapshot.data[id];
   }
-  return style;
+  stock.withState(style, state);
+  withChartPictures(style, medium);
+  return { style, sources, facts, state, images: pick(snapshot.images, images) };
 }
 
 /** Indented for reading, but with each source's inline data on one line. */
@@ -120,21 +105,24 @@ function styleText(style: Style): string {
   return `${text.replaceAll(JSON.stringify(mark), () => inline.shift() ?? "")}\n`;
 }
 
-/** A style has no datasets, so each of its charts takes its own rows along. */
-function withChartRows(style: Style, { data }: Parts): void {
+/** A chart's rows and filters stay behind. A page has the pictures beside its style. */
+function withChartPictures(style: Style, { kind }: Medium): void {
   const settings = settingsOf(style);
-  const specs = settings.annotations.flatMap(({ id, spec }) =>
-    spec && chartPictures.has(id) ? [spec] : [],
-  );
-  for (const spec of specs)
-    spec.datasets = { ...rowsFor(spec, data.datasets.object), ...Object(spec.datasets) };
-  if (specs.length > 0) writeSettings(style, settings);
+  if (!settings.annotations.some(({ spec }) => spec)) return;
+  const annotations = settings.annotations.flatMap(({ spec, ...annotation }) => {
+    const { svg } = chartPictures.get(annotation.id) ?? {};
+    if (!spec) return annotation;
+    return svg
+      ? { ...annotation, spec: pictureSpec(spec, kind === "style" ? svg : undefined) }
+      : [];
+  });
+  writeSettings(style, { ...settings, annotations });
 }
 
 export async function styleFiles(
   parts: Parts,
   name: string,
-  { address = "", view }: stock.StyleOptions,
+  { address = "", view, opened = [] }: stock.StyleOptions,
 ) {
   const { snapshot } = parts;
   const folder = `${name.replace(/\.json$/i, "").replace(/[^\w.-]+/g, "-")}-files`;
@@ -164,14 +152,13 @@ export async function styleFiles(
       return addFile(source, { blob: await gzipped(text), isGzipped: true });
     },
   };
-  const style = withOwnAddresses(await withData(parts, keep, "all"));
+  const visible = await withData(parts, { kind: "style", opened }, keep);
+  const style = withOwnAddresses(visible.style);
   if (view || Object.values(style.sources).some(isBuiltIn)) stock.withView(style, snapshot);
-  stock.withState(style, snapshot);
-  withChartRows(style, parts);
 
-  const images = Object.keys(snapshot.images);
+  const images = Object.keys(visible.images);
   if (images.length > 0) {
-    files.push(...(await spriteFiles(snapshot.images, `${folder}/sprite`)));
+    files.push(...(await spriteFiles(visible.images, `${folder}/sprite`)));
     stock.withSprite(style, addressOf("sprite"), images, (layer) => isDataLayer(layer, style));
     if (!address) {
       notes.push(
@@ -192,9 +179,8 @@ export async function styleFiles(
   return { files: [{ path: name, blob: new Blob([styleText(style)]) }, ...files], notes };
 }
 
-/** Columns that the map neither draws nor shows in a tooltip stay out of a page. */
 export async function htmlContents(parts: Parts, size: Pair): Promise<ExportedFile[]> {
-  const { snapshot, tables } = parts;
+  const { snapshot } = parts;
   const files: ExportedFile[] = [];
   const add = (blob: Blob, ending = ""): string => {
     const path = `own/${files.length + 1}${ending}`;
@@ -205,21 +191,20 @@ export async function htmlContents(parts: Parts, size: Pair): Promise<ExportedFi
     inline: (_, blob) => `tabwire://${add(blob)}`,
     rows: async (_, rows, pace) => `tabwire://${add(await gzipped(toPageRows(rows, pace)), ROWS)}`,
   };
-  const style = stock.withoutFaults(await withData(parts, keep, "used"));
-  stock.withState(style, snapshot);
-  const facts = Object.keys(style.sources).flatMap((source) => {
-    const names = tables.datasetOf(source)?.columns.map(({ name }) => name) ?? [];
-    return names.filter(usesOf(style, source)).flatMap((name): ExportedMap["facts"] => {
-      const found = tables.facts(source, name);
-      return found ? [[source, name, found]] : [];
-    });
-  });
-  const images = Object.entries(snapshot.images).map(([id, { pixels, ...image }]) => ({
+  const { style, sources, state, ...visible } = await withData(parts, { kind: "page" }, keep);
+  const facts = [...sources].flatMap(([id, source]) =>
+    source.columns().flatMap(([name]): ExportedMap["facts"] => {
+      const found = visible.facts(id, name);
+      return found ? [[id, name, found]] : [];
+    }),
+  );
+  const images = Object.entries(visible.images).map(([id, { pixels, ...image }]) => ({
     ...{ id, path: add(pixels.blob) },
     ...image,
   }));
-  const { camera, behaviour } = snapshot;
-  const charts = [...chartPictures].map(([id, { svg }]): [string, string] => [id, svg]);
+  const { camera } = snapshot;
+  const behaviour = { ...snapshot.behaviour, globalState: state };
+  const charts = [...chartPictures].map(([id, { svg }]): [string, string] => [id, bareSvg(svg)]);
   const insets = [...insetPictures].map(([id, { src }]): [string, string] => [id, src]);
   const map: ExportedMap = {
     format: 1,

@@ -18,15 +18,20 @@ export function exportActions(
     working = new AbortController();
     return { signal: working.signal, onProgress: (share) => shell.notify("exporting", share) };
   };
-  const parts = async () => ({ pace: paced(), snapshot: await settled(), data, tables });
+  const parts = async () => ({ map, pace: paced(), snapshot: await settled(), data, tables });
+  /** A picture draws no hidden row by itself, but its legend could tell of one. */
+  const pictured = async () => {
+    const snapshot = await settled();
+    const { style, facts } = tables.visible(snapshot.style, snapshot.data);
+    return [map, { ...snapshot, style }, facts] as const;
+  };
   return {
     cancelExport: () => working.abort(),
 
-    exportPng: async (options: PictureOptions = {}) =>
-      picture(map, await settled(), tables.facts, options),
+    exportPng: async (options: PictureOptions = {}) => picture(...(await pictured()), options),
 
     exportScene: async (options: PictureOptions = {}) =>
-      (await import("./vector/index.ts")).sceneOf(map, await settled(), tables.facts, options),
+      (await import("./vector/index.ts")).sceneOf(...(await pictured()), options),
 
     async exportStyle(name: string, options: StyleOptions = {}) {
       const [gathered, { styleFiles }] = await Promise.all([parts(), contents()]);

@@ -26,7 +26,7 @@ const MOST_WAITS = 10;
 function partOf(style: Style, contents: PictureOptions["contents"]): Style {
   if (contents === "all") return style;
   const layers = style.layers.filter((one) => isDataLayer(one, style) === (contents === "data"));
-  const { [KEY]: _, ...metadata } = style.metadata ?? {};
+  const metadata = { ...style.metadata, [KEY]: { format: 1, legend: { hidden: true } } };
   // Without its tiles, a map that they keep in Mercator would be projected.
   const part = planeSpecOf(style)
     ? { ...style, metadata }

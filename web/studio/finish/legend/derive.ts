@@ -80,10 +80,8 @@ function keysOf(
       known?.type === "date" ? dateText(value, locale) : numberText(value, locale, options.format);
     return { zoom, facts: known, say, word: (word) => wordIn(locale, word) };
   };
-  const hasGaps = ({ column = "", guarded }: Reading): boolean => {
-    if (columnsOf(layer.filter).includes(column) && !guarded) return false;
-    return (facts(layer.source ?? "", column)?.missing ?? Number(guarded)) > 0;
-  };
+  const hasGaps = ({ column = "", guarded }: Reading): boolean =>
+    (facts(layer.source ?? "", column)?.missing ?? Number(guarded)) > 0;
   const { word } = contextOf(whole);
   const fading = property.replace("color", "opacity");
   const fade = readingOf(layer, fading);

@@ -4,6 +4,8 @@ import { type Adapter, adapt } from "tabwire";
 import type { MapSnapshot } from "tabwire/maplibre";
 import { builtInStyle } from "../../basemap/looks.ts";
 import { chartsStage } from "../../charts/stage.ts";
+import { rowsKeyOf } from "../../export/stage/whole-map.ts";
+import { equal } from "../../json.ts";
 import { createInsets } from "../../projection/stage/insets.ts";
 import type { StageParts } from "../../stage/parts.ts";
 import { assetUrl } from "../../stage/routes.ts";
@@ -42,13 +44,14 @@ export function finishStage(parts: StageParts) {
   const map = adapted.object;
   const inner = adapted.adapter as Required<Adapter<MapSnapshot>>;
   const tables = tablesOf(map, data);
-  const overlay = new LiveOverlay(map, tables.facts, tables.cellOf);
+  const overlay = new LiveOverlay(map, (...asked) => visible.facts(...asked), tables.cellOf);
   const markers = new MarkerRecorder(adapted, overlay.markers, shell);
   const objects = createObjects(map, tables, () => markers.record());
   const charts = chartsStage(parts, objects);
   const insets = createInsets();
   let shown: { snapshot: MapSnapshot; datasets: unknown } | undefined;
   let inRun = false;
+  let visible = tables.visible(builtInStyle());
 
   /** Rides on the snapshots that are taken anyway, so that a run that changes nothing pays nothing. */
   async function snapshot(): Promise<MapSnapshot> {
@@ -59,9 +62,10 @@ export function finishStage(parts: StageParts) {
     if (!isSame || now !== was.snapshot) {
       if (await insets.refresh(now, shown.datasets)) overlay.draw();
     }
-    if (!isSame) {
+    if (!isSame || !equal(rowsKeyOf(now), rowsKeyOf(was.snapshot))) {
       await charts.refresh(now.style);
-      await overlay.show(now.style);
+      visible = tables.visible(now.style, now.data);
+      await overlay.show(visible.style);
     } else if (now !== was.snapshot) overlay.slider.follow();
     return now;
   }
@@ -106,13 +110,14 @@ export function finishStage(parts: StageParts) {
       const { clientWidth, clientHeight } = map.getContainer();
       const fitting = SCREENSHOT_PIXELS / Math.max(clientWidth, clientHeight);
       const ratio = Math.min(map.getPixelRatio(), fitting);
-      return compose(map, (await snapshot()).style, tables.facts, { ratio });
+      await snapshot();
+      return compose(map, visible.style, visible.facts, { ratio });
     },
   } satisfies Adapter<MapSnapshot>;
 
   declareFonts(assetUrl);
   offerMaki(map);
-  const current = () => shown?.snapshot.style ?? builtInStyle();
+  const current = () => visible.style;
   offerGrips(map, overlay, current, (move) => shell.notify("placed", move));
   overlay.onTimeChosen = () => shell.notify("moved");
   // A timer or a handler that a run left behind can change the paint between runs.
@@ -140,7 +145,7 @@ export function finishStage(parts: StageParts) {
     /** For a map that has no locale of its own. */
     async setLanguage(language: string): Promise<void> {
       document.documentElement.lang = language;
-      if (shown) await overlay.show(shown.snapshot.style);
+      if (shown) await overlay.show(visible.style);
     },
   };
   return { expose, actions, objects: { ...objects, ...charts.objects }, tables, settled };

@@ -76,7 +76,11 @@ function checkAnnotation(annotation: Annotation): void {
 }
 
 /** `catchUp` brings the style up to date with the Markers and Popups that the run has made so far. */
-export function createObjects(map: MapLibre, { datasetOf, facts }: Tables, catchUp: () => void) {
+export function createObjects(
+  map: MapLibre,
+  { datasetOf, facts, visible }: Tables,
+  catchUp: () => void,
+) {
   function read(): Settings {
     catchUp();
     return settingsOf(styleOf(map));
@@ -120,7 +124,10 @@ export function createObjects(map: MapLibre, { datasetOf, facts }: Tables, catch
   };
 
   const legend = {
-    get: () => legendsOf(styleOf(map), map.getZoom(), facts),
+    get() {
+      const shown = visible(styleOf(map));
+      return legendsOf(shown.style, map.getZoom(), shown.facts);
+    },
 
     set(layer: string | Settings["legend"], changes: Partial<LegendOptions> = {}): void {
       const settings = read();

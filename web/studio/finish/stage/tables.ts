@@ -3,6 +3,9 @@
 import { once } from "es-toolkit";
 import type { Map as MapLibre } from "maplibre-gl";
 import type { DatasetInfo } from "tabwire/datasets";
+import type { MapSnapshot, Style } from "tabwire/maplibre";
+import { wholeMap } from "../../export/stage/whole-map.ts";
+import { visibleOverlay } from "../../export/visible/index.ts";
 import type { StageParts } from "../../stage/parts.ts";
 import type { ColumnFacts, Facts } from "../facts.ts";
 import type { CellReader } from "../overlay/tooltip.ts";
@@ -52,7 +55,11 @@ export function tablesOf(map: MapLibre, data: StageParts["data"]) {
     return data.files.block(dataset.id, request).cells[0]?.[0];
   };
 
-  return { datasetOf, facts, cellOf };
+  /** The style and the facts for a legend and a slider that tell of no hidden row. */
+  const visible = (style: Style, given?: MapSnapshot["data"]) =>
+    visibleOverlay(wholeMap(map, data, { datasetOf, facts }, style, given));
+
+  return { datasetOf, facts, cellOf, visible };
 }
 
 export type Tables = ReturnType<typeof tablesOf>;

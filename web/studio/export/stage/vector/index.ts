@@ -12,6 +12,7 @@ import { themeOf } from "../../../finish/overlay/pen.ts";
 import { settingsOf } from "../../../finish/settings.ts";
 import { insetPictures } from "../../../projection/overlay/inset.ts";
 import { withInsetMap } from "../../../projection/stage/inset-picture.ts";
+import { onPage } from "../../vector/on-page.ts";
 import { boxPath, type Group, type Mark, type Matrix, type Scene } from "../../vector/scene.ts";
 import { type PictureOptions, withTwin } from "../picture.ts";
 import { chartMarks, rgbaOf } from "./chart.ts";
@@ -28,7 +29,7 @@ async function mapScene(map: MapLibre, backdrop: Style | undefined): Promise<Sce
     scene.groups.push({ kind: "group", name: "backdrop", marks: [{ kind: "path", d, fill }] });
   }
   await addLayers(scene, map);
-  return scene;
+  return { ...scene, groups: onPage(scene) };
 }
 
 /** What to draw in place of each image of the overlay: the charts and the insets. */
@@ -61,7 +62,7 @@ function overlayOf(sheet: Sheet, images: Map<HTMLImageElement, Mark[]>): Group[]
     sheet,
     begin,
   );
-  return groups.filter(({ marks }) => marks.length > 0);
+  return groups;
 }
 
 export function sceneOf(
@@ -75,7 +76,8 @@ export function sceneOf(
       const sheet = { map: twin, style, facts, markers: await markerPictures(twin, style) };
       await loadFonts([...wordsOf(sheet), creditsOf(twin, style)]);
       const scene = await mapScene(twin, options.contents === "data" ? undefined : style);
-      scene.groups.push(...overlayOf(sheet, await standIns(scene, snapshot, style)));
+      const groups = overlayOf(sheet, await standIns(scene, snapshot, style));
+      scene.groups.push(...onPage({ ...scene, groups }));
       return scene;
     }),
   );

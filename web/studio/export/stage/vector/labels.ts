@@ -71,6 +71,15 @@ function textOf(line: Letter[], spacing: number): Text[] {
   return [{ kind: "text", text, color: first.color, ...setting }];
 }
 
+/** A label that runs off the page keeps only the letters that show. */
+function isOnPage({ matrix, source: [, , width, height] }: Quad, layer: DrawnLayer): boolean {
+  const { clientWidth: across, clientHeight: down } = layer.map.getContainer();
+  const frame = new DOMMatrix(layer.shift("text")).multiply(new DOMMatrix(matrix));
+  const corners = [0, width].flatMap((x) => [0, height].map((y) => frame.transformPoint({ x, y })));
+  const { left, top, right, bottom } = new DOMQuad(...corners).getBounds();
+  return right > 0 && bottom > 0 && left < across && top < down;
+}
+
 export function labelOf(
   layer: DrawnLayer,
   { feature, quads }: Placed,
@@ -85,7 +94,7 @@ export function labelOf(
   const letters = quads.flatMap((quad) => {
     const glyph = glyphs.get(String(quad.source.slice(0, 2)));
     if (glyph?.letter.trim()) color = colors.shift() ?? color;
-    return glyph ? { glyph, frame: frameOf(quad, glyph), color } : [];
+    return glyph && isOnPage(quad, layer) ? { glyph, frame: frameOf(quad, glyph), color } : [];
   });
   const spacing = layer.value("text-letter-spacing", feature);
   const texts = linesOf(letters).flatMap((line) => textOf(line, spacing));
@@ -98,6 +107,5 @@ export function labelOf(
     halo: 2 * Math.min(reach, text.size / 4),
   }));
   const marks = reach > 0 ? [...halos, ...texts] : texts;
-  if (opacity === 0) return [];
   return marks.length > 1 ? [{ kind: "group", marks }] : marks;
 }
