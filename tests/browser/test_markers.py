@@ -34,7 +34,7 @@ document.head.appendChild(document.createElement("style")).textContent = `
   @keyframes pulse {to {outline-color: red}}
   .dark .maplibregl-popup-content {background: #222; color: #fff}
   .unrelated {color: red}`;
-new Marker({element: div({className: "dot"})}).setLngLat([-70, 30]).addTo(map);
+new Marker({element: div({className: "dot"})}).setLngLat([-70, 42]).addTo(map);
 new Marker({color: "red"}).setLngLat([-40, -45])
   .setPopup(new Popup().setHTML("<h3>Lagos</h3><p>A <b>large</b> city, whose name and story " +
     "take more than one line.</p><ul><li>Port</li></ul>")).addTo(map).togglePopup();

@@ -7,6 +7,7 @@ import pytest
 from selenium.webdriver import Keys
 
 from tests.browser.test_main_job import DROP, GREEN_SQUARES, SITES
+from tests.browser.test_markers import HABITS
 from tests.support.apps import example, served
 from tests.support.channels import CHANNELS, HINTS, PRIVATE
 from tests.support.provider import runs, says
@@ -77,6 +78,16 @@ def test_sql_a_join_a_projection_a_chart_and_an_icon(tab, server):
         return [sum, map.hasImage("own-mark"), drawn.length > 1]"""
     )
     assert total == [3, True, True]
+
+
+def test_a_marker_of_html_and_a_popup_are_saved_and_drawn_in_a_picture(tab, server):
+    tab.open_studio(server.url)
+    tab.value(HABITS)
+    tab.evaluate("session.undo().then(() => session.redo())")
+    drawn = picture(tab.evaluate("studio.png({width: 600, height: 600, ratio: 1})"))
+    for color in [(255, 0, 255), (0, 255, 255), (255, 255, 0), (0x22, 0x22, 0x22)]:
+        assert count(drawn, lambda *seen, color=color: seen == color) > 100, color
+    tab.evaluate("session.undo()")
 
 
 def test_an_endless_loop_ends_at_the_deadline(tab, server):

@@ -177,11 +177,14 @@ function svgOf(element: HTMLElement, css: string): { svg: string; box: DOMRect }
   };
   Object.assign(copy.style, { left: `${-x}px`, top: `${-y}px`, margin: 0, opacity: 1 }, size);
   const page = copy.ownerDocument.createElement("div");
+  const ratio = Math.min(RATIO, MOST_PIXELS / Math.max(width, height));
+  // WebKit misplaces shadows in an SVG that is scaled as it is drawn.
+  page.style.zoom = String(ratio);
   page.style.font = getComputedStyle(element.parentElement ?? element).font;
   const sheet = Object.assign(copy.ownerDocument.createElement("style"), { textContent: css });
   page.append(sheet, copy);
   const svg =
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">` +
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${width * ratio}" height="${height * ratio}">` +
     `<foreignObject width="100%" height="100%">${new XMLSerializer().serializeToString(page)}` +
     "</foreignObject></svg>";
   return { svg, box: new DOMRect(x, y, width, height) };
@@ -195,10 +198,9 @@ async function loaded(src: string): Promise<HTMLImageElement> {
 
 async function rasterized(svg: string): Promise<HTMLImageElement> {
   const image = await loaded(`data:image/svg+xml,${encodeURIComponent(svg.toWellFormed())}`);
-  const ratio = Math.min(RATIO, MOST_PIXELS / Math.max(image.width, image.height));
-  const [width, height] = [image.width * ratio, image.height * ratio];
+  const { width, height } = image;
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
-  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  canvas.getContext("2d")?.drawImage(image, 0, 0);
   return loaded(canvas.toDataURL());
 }
 
