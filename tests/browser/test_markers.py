@@ -1,7 +1,9 @@
 """MapLibre's own Markers, Popups and feature state, as models write them: saved and exported."""
 
 import base64
+import io
 import json
+import zipfile
 
 import pytest
 from PIL import ImageChops, ImageFilter
@@ -281,6 +283,25 @@ def test_every_export_shows_what_the_studio_shows(studio, context, tmp_path, pro
         assert ["Lagos" in words, "Free" in words, "Shut" in words] == [True, True, False]
     page.get_by_role("button", name="Map marker").first.press("Enter")
     expect(page.get_by_text("Shut <b>")).to_be_visible()
+
+
+def test_hidden_markers_and_the_state_of_hidden_rows_stay_behind(studio, context, tmp_path):
+    draw_places(studio)
+    studio.value(f"""{PICK} legend.set({{hidden: true}});
+      map.setFilter("dots", ["!=", ["get", "name"], "Alpha"]);
+      map.setFeatureState(scratch.dot(0), {{picked: "secret"}});
+      map.setFeatureState(scratch.dot(1), {{unread: "secret"}});
+      for (const [text, display] of [["public", ""], ["secret", "none"]]) {{
+        new maplibregl.Marker().setLngLat([0, 0]).setPopup(new maplibregl.Popup().setText(text))
+          .addTo(map).getElement().style.display = display;
+      }}""")
+    [style, *_] = studio.page.evaluate("studio.style('style.json')")
+    page = opened_page(context, tmp_path, exported(studio, "Save HTML"), studio.pixels().size)
+    with zipfile.ZipFile(io.BytesIO(base64.b64decode(page.text_content("#contents")))) as archive:
+        for text in (archive.read("map.json"), base64.b64decode(style["base64"])):
+            assert (b"public" in text, b"secret" in text) == (True, False)
+    drawn = picture(page.screenshot())
+    assert [drawn.getpixel(at) for at in on_screen(studio)[1:]] == [RED, BLUE, BLUE]
 
 
 def box_of(image, color):

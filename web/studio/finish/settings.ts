@@ -62,6 +62,12 @@ export interface Annotation {
 export const isElement = ({ type }: Annotation): boolean =>
   type === "html-marker" || type === "popup";
 
+/** Code filters its Markers by hiding their elements. */
+export const isHiddenMarker = ({ html = "", marker, open }: Annotation): boolean =>
+  !open &&
+  (marker?.opacity === 0 ||
+    /^<[^>]* (hidden=|style="([^"]*; )?(display: none|visibility: hidden))/.test(html));
+
 export interface LegendOptions {
   layer: string;
   title?: string;

@@ -15,7 +15,7 @@ import {
 } from "tabwire/maplibre";
 import { isBuiltIn } from "../../basemap/looks.ts";
 import type { Facts } from "../../finish/facts.ts";
-import { settingsOf, writeSettings } from "../../finish/settings.ts";
+import { isHiddenMarker, settingsOf, writeSettings } from "../../finish/settings.ts";
 import { spanOf } from "../../finish/time.ts";
 import { equal } from "../../json.ts";
 import { compiled, isNode, LAST_ZOOM, type State, stateIn, stateRead } from "./expressions.ts";
@@ -125,6 +125,7 @@ function pruneSettings(style: Style, sources: Map<string, VisibleSource>, hasSli
   const layerOf = (id: string) => style.layers.find((layer) => layer.id === id);
   const kept = {
     ...settings,
+    annotations: settings.annotations.filter((one) => !isHiddenMarker(one)),
     tooltips: settings.tooltips.filter(({ layer }) => layerOf(layer)),
     legends: settings.legends.flatMap((options) => {
       const [layer, { labels }] = [layerOf(options.layer), options];
