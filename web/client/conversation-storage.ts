@@ -5,7 +5,7 @@ import { indexOf, isUndone } from "./history.ts";
 import type { Queue } from "./queue.ts";
 import { readStored, writeStored } from "./stored.ts";
 import { tabName } from "./tab-owner.ts";
-import { type Turn, withoutPictures } from "./transcript.ts";
+import { promptOf, type Turn, withoutPictures } from "./transcript.ts";
 
 type Entry = Turn["entries"][number];
 
@@ -66,7 +66,11 @@ export class ConversationStorage {
   }
 
   private saveDraft(): void {
-    const { draft } = this.conversation;
+    const { draft: shown, turns } = this.conversation;
+    const edited = turns.find(({ id }) => id === shown.editing?.turn);
+    // An edit that has changed nothing is no work to keep.
+    const isIdle = edited && promptOf(edited).text === shown.text;
+    const draft: Draft = (isIdle && shown.editing?.before) || shown;
     const isEmpty = !draft.text && draft.images.length === 0 && !draft.editing;
     if (this.isOpen)
       write(this.names.draft, isEmpty ? undefined : draft, () => ({
