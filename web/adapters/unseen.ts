@@ -1,8 +1,8 @@
 /** Finds the members by which code may have changed state that is in none of an object's fields. */
 
-import { type AnyNode, parse } from "acorn";
-import { full } from "acorn-walk";
+import type { AnyNode } from "acorn";
 import { sourceOf } from "../runtime/instrument.ts";
+import { parser } from "../runtime/parser.ts";
 import { wordsOf } from "../runtime/reach.ts";
 import { hasFields } from "./copy.ts";
 import { isKeptByReference } from "./references.ts";
@@ -25,7 +25,7 @@ function isLanguage(name: string): boolean {
 function treeOf(source: string): AnyNode | undefined {
   for (const text of [`(${source})`, `({${source}})`]) {
     try {
-      return parse(text, { ecmaVersion: "latest" });
+      return parser().parse(text, { ecmaVersion: "latest" });
     } catch {}
   }
   return undefined;
@@ -45,7 +45,7 @@ function reachesOut(source: string, isHarmless: IsHarmless): boolean {
     if (pattern?.type === "AssignmentPattern") declare(pattern.left);
     if (pattern?.type === "RestElement") declare(pattern.argument);
   };
-  full(tree, (node) => {
+  parser().full(tree, (node) => {
     if (node.type === "Identifier") used.set(node, node.name);
     if ("params" in node) node.params.forEach(declare);
     if ("id" in node) declare(node.id);

@@ -2,7 +2,6 @@ import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import { build } from "esbuild";
-import { leanAcorn } from "./acorn.mjs";
 
 /** The condition under which the exports in `web/package.json` lead to the source. */
 export const SOURCE = "tabwire-source";
@@ -51,7 +50,7 @@ export function bundle(entryPoints, outdir, { plugins = [], ...options } = {}) {
     conditions: [SOURCE, "module"],
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
-    plugins: [suffixes, leanAcorn, ...plugins],
+    plugins: [suffixes, ...plugins],
     define: { SERVED_BY_BRIDGE: "true" },
     ...options,
   });

@@ -3,6 +3,7 @@
 import { nanoid } from "nanoid";
 import type { Models, Run, ServerMessage, Welcome } from "../protocol.generated.ts";
 import { namedError } from "../runtime/errors.ts";
+import { loadParser } from "../runtime/parser.ts";
 import { clip, type Report } from "../runtime/report.ts";
 import { type Overview, Runtime } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
@@ -105,6 +106,9 @@ export class Session implements PublicSession {
     const keepsTurns = options.keepConversation ?? true;
     this.storage = new ConversationStorage(this.conversation, queue, keepsTurns, signal);
     if (isOwnerless()) this.storage.open();
+    // Before it is needed, since a deployment meanwhile would take its file away.
+    if (!frame)
+      addEventListener("focusin", () => loadParser().catch(() => {}), { signal, once: true });
     if (options.webmcp) void registerTool((code) => this.runForAgent(code, { signal }), signal);
   }
 

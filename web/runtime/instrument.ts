@@ -1,8 +1,8 @@
 /** Rewrites run code so that it can be interrupted. Text is only inserted, so lines stay put. */
 
-import { type AnyNode, type Program, parse } from "acorn";
-import { full } from "acorn-walk";
+import type { AnyNode, Program } from "acorn";
 import { CodeSyntaxError } from "./errors.ts";
+import { parser } from "./parser.ts";
 
 /** The name of the guard in the rewritten code. */
 export const GUARD = "$tabwireGuard";
@@ -22,7 +22,7 @@ export interface Instrumented {
 
 function parseBody(code: string): Program {
   try {
-    return parse(code, {
+    return parser().parse(code, {
       ecmaVersion: "latest",
       allowReturnOutsideFunction: true,
       allowAwaitOutsideFunction: true,
@@ -154,7 +154,7 @@ export function instrument(written: string): Instrumented {
   const code = isObjectLiteral(unfenced) ? `(${unfenced})` : unfenced;
   const program = parseBody(code);
   const edits = new Insertions();
-  full(program, (node) => guardNode(node, edits));
+  parser().full(program, (node) => guardNode(node, edits));
 
   const statements = program.body.filter((statement) => statement.type !== "EmptyStatement");
   const last = statements.at(-1);

@@ -7,6 +7,7 @@ import { Clock, Guard } from "./guard.ts";
 import { hintFor } from "./hints.ts";
 import { type Instrumented, instrument, SCRIPT } from "./instrument.ts";
 import { type Move, type Moved, Moves } from "./moves.ts";
+import { loadParser } from "./parser.ts";
 import { Reach, ScratchWords } from "./reach.ts";
 import type { Report } from "./report.ts";
 import { Scope, type State } from "./scope.ts";
@@ -93,9 +94,10 @@ export class Runtime implements RuntimeLink {
   }
 
   async run(job: Job): Promise<Outcome> {
-    const started = performance.now();
     const stop = new Stop();
     this.running = stop;
+    if ("code" in job) await loadParser();
+    const started = performance.now();
     const script = `${SCRIPT}${++count}.js`;
     const reach = "code" in job ? this.scratchWords.reachOf(job.code) : undefined;
     const transaction = new Transaction(this.scope, script, stop, reach);
@@ -186,6 +188,7 @@ export class Runtime implements RuntimeLink {
   }
 
   async irreversible(code: string): Promise<string[]> {
+    await loadParser();
     const reach = new Reach(code);
     const names = this.scope.exposed
       .filter((exposed) => {
@@ -215,6 +218,7 @@ export class Runtime implements RuntimeLink {
   }
 
   async overview(): Promise<Overview> {
+    await loadParser();
     return { docs: this.scope.docs(), context: await this.scope.context() };
   }
 

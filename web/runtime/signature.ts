@@ -1,13 +1,8 @@
 /** A function's parameters by name alone: a default value or a comment may hold a secret. */
 
-import {
-  type AnyNode,
-  type Function as FunctionNode,
-  type ObjectExpression,
-  type Property,
-  parseExpressionAt,
-} from "acorn";
+import type { AnyNode, Function as FunctionNode, ObjectExpression, Property } from "acorn";
 import { sourceOf } from "./instrument.ts";
+import { parser } from "./parser.ts";
 import { clip } from "./report.ts";
 
 /** A wrapper gives under this key the function whose parameters it takes. */
@@ -23,6 +18,7 @@ const OPTIONS = {
 
 /** A method's source is no expression by itself, and its name may be private. */
 function parsed(source: string): FunctionNode | undefined {
+  const { parseExpressionAt } = parser();
   for (const member of [`_:${source}`, source.replace(/^([\w\s*]*)#/, "$1")]) {
     try {
       const { properties } = parseExpressionAt(`{${member}\n}`, 0, OPTIONS) as ObjectExpression;

@@ -2,7 +2,10 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { adapt } from "../../../web/runtime/adapter.ts";
 import { instrument, sourceOf } from "../../../web/runtime/instrument.ts";
+import { loadParser } from "../../../web/runtime/parser.ts";
 import { Runtime } from "../../../web/runtime/runtime.ts";
+
+await loadParser();
 
 function start(expose = {}) {
   const runtime = new Runtime();

@@ -4,6 +4,7 @@ import type { ServerFunction } from "../../protocol.generated.ts";
 import { keepFramesComing } from "../../runtime/frames.ts";
 import { watchBuiltIns } from "../../runtime/intact.ts";
 import type { Move } from "../../runtime/moves.ts";
+import { loadParser } from "../../runtime/parser.ts";
 import { failedReport } from "../../runtime/report.ts";
 import { type Action, type Job, type Restoration, Runtime } from "../../runtime/runtime.ts";
 import { contain, isSealed } from "./containment.ts";
@@ -86,6 +87,7 @@ export function stage(
     overview: () => runtime.overview(),
     call: (action: string, args: unknown[]) => runtime.call(action, args),
   });
+  loadParser().catch(() => {});
   keepFramesComing();
   fetchThrough(rpc);
 }

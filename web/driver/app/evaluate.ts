@@ -4,6 +4,7 @@ import type { Session } from "../../client/session.ts";
 import { describe } from "../../runtime/describe.ts";
 import { toRunError } from "../../runtime/errors.ts";
 import { Logs } from "../../runtime/logs.ts";
+import { loadParser } from "../../runtime/parser.ts";
 import { emptyReport, type Report } from "../../runtime/report.ts";
 import { serialize } from "../../runtime/serialize.ts";
 import { isBrowserGlobal } from "./fingerprint.ts";
@@ -116,6 +117,7 @@ async function run(job: Job, handles: unknown[], subject: unknown[], result: Res
   }
 
   report.problems = problems;
+  if (body.includes("describe")) await loadParser();
   const logs = new Logs();
   const call = (): unknown => {
     const describeHere = (x: unknown, search?: string) => describe(x, 6000, search);

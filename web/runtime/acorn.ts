@@ -1,0 +1,4 @@
+/** What `parser.ts` loads. */
+
+export { parse, parseExpressionAt } from "acorn";
+export { full } from "acorn-walk";
