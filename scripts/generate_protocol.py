@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from tabwire import protocol
 
 ROOT = Path(__file__).parent.parent
-TARGET = ROOT / "web/protocol.generated.ts"
+TARGET = ROOT / "web/library/protocol.generated.ts"
 BANNER = "// Generated from server/tabwire/protocol.py by `make protocol`. Do not edit.\n"
 JSON_TYPE = (
     "export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };"

@@ -32,13 +32,12 @@ export { adaptTiptap } from "tabwire/prosemirror";
 export { adaptYjs } from "tabwire/yjs";
 import { createDatasets } from "tabwire/datasets";
 import { t } from "tabwire/ui";
-import type { Session } from "tabwire/unstable";
 t("Chat") satisfies string;
 // @ts-expect-error: it needs a map
 createDatasets("map", { loadAsset: async () => new ArrayBuffer(0) });
 // @ts-expect-error: it is no part of the promise
 connect().queue;
-(connect() as Session).queue.history.position satisfies number;
+connect().history.position satisfies number;
 // @ts-expect-error: a snapshot is not a number
 connect({ expose: { a: adapt({}, { snapshot: 1 }) } }).close();
 """

@@ -15,7 +15,7 @@ FIRST_POINTS = """return Object.fromEntries(
 
 _MAKE = """
 import { writeFileSync } from "node:fs";
-import * as make from "./tests/web/datasets/gis-files.ts";
+import * as make from "./tests/web/tables/gis-files.ts";
 const grid = [[530034, 180381], [325899, 674002]], degrees = [[-0.1277, 51.5074], [0, 0]];
 make.geoPackage(grid, 27700).then((gpkg) => {
   const files = { "a.gpkg": gpkg, "b.fgb": make.flatGeobuf(grid, 27700), "c.kml": make.kml(degrees),

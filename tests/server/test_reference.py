@@ -9,7 +9,7 @@ import tabwire
 from tests.support.apps import snippets
 from tests.support.processes import ROOT
 
-PROMISE = (ROOT / "docs/reference.md").read_text().partition("\n## Unstable")[0]
+PROMISE = (ROOT / "docs/reference.md").read_text()
 IN_THE_PAGE, _, IN_PYTHON = PROMISE.partition("\n## In Python")
 
 
@@ -26,7 +26,7 @@ def test_python_exports_only_what_is_promised():
 
 @pytest.mark.parametrize("file", ["public.ts", "options.ts"])
 def test_the_session_and_its_options_have_only_what_is_promised(file):
-    interfaces = (ROOT / "web/client" / file).read_text().partition("const RULES")[0]
+    interfaces = (ROOT / "web/library/client" / file).read_text().partition("const RULES")[0]
     members = re.findall(r"^  (?:readonly )?(\w+)\??[(:]", interfaces, re.MULTILINE)
     assert not undocumented(members, IN_THE_PAGE)
 

@@ -5,36 +5,36 @@ import { dirname, join } from "node:path/posix";
 import { expect, test } from "vitest";
 import manifest from "../../web/package.json";
 
-/** What each part of the library builds on. Any other folder of `web` is an app. */
+const LIBRARY = "library";
+
+/** What each part builds on. Any other folder of `web` is an app, and has only the package. */
 const BUILDS_ON = {
-  "protocol.generated.ts": [],
-  runtime: ["protocol.generated.ts"],
-  adapters: ["runtime"],
-  maplibre: ["runtime"],
-  datasets: ["runtime"],
-  client: ["protocol.generated.ts", "runtime"],
-  driver: ["protocol.generated.ts", "runtime", "client"],
-  ui: [],
-  chat: ["protocol.generated.ts", "client", "ui"],
-  "tabwire.ts": ["runtime", "adapters", "client", "chat"],
-  "ui.ts": ["ui", "chat"],
-  "unstable.ts": ["runtime", "client"],
-  react: ["tabwire.ts"],
+  "library/protocol.generated.ts": [],
+  "library/runtime": ["library/protocol.generated.ts"],
+  "library/adapters": ["library/runtime"],
+  "library/client": ["library/protocol.generated.ts", "library/runtime"],
+  "library/controls": [],
+  "library/chat": ["library/protocol.generated.ts", "library/client", "library/controls"],
+  "library/index.ts": ["library/runtime", "library/adapters", "library/client", "library/chat"],
+  "library/ui.ts": ["library/controls", "library/chat"],
+  "library/react": ["library/index.ts"],
+  tables: ["library/runtime"],
+  maps: ["library/runtime", "tables"],
+  driver: ["library/protocol.generated.ts", "library/runtime", "library/client"],
 };
 
-/** An export with no code, such as `tabwire/unstable`, only types what is not promised. */
-const EXPORTED = Object.entries(manifest.exports).flatMap(([path, target]) =>
-  target.default ? join(manifest.name, path) : [],
-);
+const EXPORTED = Object.keys(manifest.exports).map((path) => join(manifest.name, path));
 
-const partOf = (file) => file.split("/")[0];
+const partOf = (file) => file.split("/", file.startsWith(`${LIBRARY}/`) ? 2 : 1).join("/");
 
 function isAllowed(file, imported) {
   const below = BUILDS_ON[partOf(file)];
   if (partOf(imported) === manifest.name) return !below && EXPORTED.includes(imported);
+  if (/maplibre/.test(imported) && /^(library|tables)\//.test(file)) return false;
+  if (/^lit\b/.test(imported) && below) return /^library\/(chat|controls)\//.test(file);
   if (!imported.startsWith(".")) return true;
   const target = join("web", dirname(file), imported);
-  // The repository's data, such as the samples, is no part of the library.
+  // The repository's data, such as the samples, is no part of the package.
   if (partOf(target) !== "web") return !below && target.endsWith(".json");
   return [partOf(file), ...(below ?? [])].includes(partOf(target.slice("web/".length)));
 }
@@ -54,20 +54,19 @@ test("imports point one way, and apps use only what the package exports", () => 
 });
 
 test.each([
-  ["studio/data/index.ts", "../../datasets/index.ts"],
-  ["studio/shell.ts", "tabwire/unstable"],
+  ["studio/shell.ts", "../maps/datasets/index.ts"],
   ["studio/shell.ts", "tabwire/client/session.ts"],
   ["examples/drawing/main.ts", "../../studio/code.ts"],
-  ["runtime/scope.ts", "../client/session.ts"],
-  ["ui/icon.ts", "../chat/chat.ts"],
-  ["datasets/index.ts", "tabwire"],
+  ["library/runtime/scope.ts", "../client/session.ts"],
+  ["library/client/session.ts", "../../tables/catalog.ts"],
+  ["library/client/session.ts", "lit"],
+  ["tables/dataset.ts", "../maps/tiles/url.ts"],
+  ["tables/dataset.ts", "maplibre-gl"],
+  ["maps/datasets/index.ts", "../../studio/studio.ts"],
+  ["maps/datasets/index.ts", "lit"],
+  ["maps/datasets/index.ts", "tabwire"],
 ])("%s may not import %s", (file, imported) => {
   expect(isAllowed(file, imported)).toBe(false);
-});
-
-test("the runtime and the client know no map and no UI", () => {
-  const core = imports.filter(([file]) => /^(runtime|client|adapters)\//.test(file));
-  expect(core.filter(([, imported]) => /maplibre|^lit/.test(imported))).toEqual([]);
 });
 
 /** A ring of files, each of which imports the next, if there is one. */

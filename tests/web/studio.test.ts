@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { suggestionsFor } from "../../web/studio/suggestions.ts";
 import { letterOf } from "../../web/studio/ui/shortcuts.ts";
-import { open } from "./datasets/bench.ts";
+import { open } from "./tables/bench.ts";
 
 // The chat's entry defines elements, which need a page.
 vi.mock("../../web/ui.ts", () => ({

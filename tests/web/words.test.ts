@@ -10,7 +10,7 @@ const chinese = Object.assign({}, ...read(/zh\.json$/).map((text) => JSON.parse(
 const blanks = (text) => text.match(/\{\w+\}/g)?.sort();
 
 test("every text of the interface has its Chinese, with the same blanks", () => {
-  const used = read(/^(chat|ui|studio).*\.ts$/).flatMap((source) =>
+  const used = read(/^(library.(chat|controls)|maps|studio).*\.ts$/).flatMap((source) =>
     [...source.matchAll(/\bt\(\s*("(?:[^"\\]|\\.)*")/g)].map(([, text]) => JSON.parse(text)),
   );
   expect(used.length).toBeGreaterThan(50);

@@ -11,7 +11,7 @@ const keyOf = (name) => name.toLowerCase().replace(/^d_|[^a-z\d]/g, "");
 /** PROJ strings leave NAD27 to grid files. This is EPSG's transformation 1173, for the 48 states. */
 const NAD27 = [-8, 160, 176];
 
-/** As `Systems` in `web/datasets/read/place/systems.ts`. */
+/** As `Systems` in `web/tables/read/place/systems.ts`. */
 export async function coordinateSystems() {
   const strings = new Map(await read("proj4js-definitions/proj4js-definitions.json"));
   const lists = await Promise.all(

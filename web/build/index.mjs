@@ -25,11 +25,11 @@ if (withData) await writeLicenses(`${assets}/licenses.txt`);
 await Promise.all([
   bundle(
     {
-      tabwire: "web/tabwire.ts",
-      maplibre: "web/maplibre/index.ts",
-      yjs: "web/adapters/yjs/index.ts",
-      prosemirror: "web/adapters/prosemirror/index.ts",
-      pinia: "web/adapters/pinia.ts",
+      tabwire: "web/library/index.ts",
+      maplibre: "web/maps/adapter/index.ts",
+      yjs: "web/library/adapters/yjs/index.ts",
+      prosemirror: "web/library/adapters/prosemirror/index.ts",
+      pinia: "web/library/adapters/pinia.ts",
     },
     `${out}/lib`,
   ),

@@ -1,7 +1,7 @@
 /** Values on their way to the server and back. What JSON lacks has a key that starts with `$`. */
 
 import { Buffer } from "buffer/index.js";
-import { SUMMARY } from "../runtime/serialize.ts";
+import { SUMMARY } from "../library/runtime/serialize.ts";
 import { closureOf } from "./closures.ts";
 import { Failure, hasFields, type Reference, Remote, withFields } from "./remote.ts";
 import { travelling, writtenSource } from "./source.ts";

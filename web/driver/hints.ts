@@ -1,6 +1,6 @@
 /** The next step for code that takes this page for the app, or for a test file in Node. */
 
-import type { Report } from "../runtime/report.ts";
+import type { Report } from "../library/runtime/report.ts";
 import { METHODS } from "./rewrite.ts";
 import { outerNames } from "./source.ts";
 

@@ -4,10 +4,10 @@
  */
 
 import { Buffer } from "buffer/index.js";
-import { adapt, type Watcher } from "../runtime/adapter.ts";
-import { Logs } from "../runtime/logs.ts";
-import { Runtime } from "../runtime/runtime.ts";
-import { SUMMARY } from "../runtime/serialize.ts";
+import { adapt, type Watcher } from "../library/runtime/adapter.ts";
+import { Logs } from "../library/runtime/logs.ts";
+import { Runtime } from "../library/runtime/runtime.ts";
+import { SUMMARY } from "../library/runtime/serialize.ts";
 import { keep } from "./closures.ts";
 import { asClosure, callbacks, Encoded, encode, scopeOf } from "./encoding.ts";
 import { Expectations } from "./expect.ts";

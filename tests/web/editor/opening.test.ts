@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { faultsOf, isDataLayer, withDataLayers } from "../../../web/maplibre/index.ts";
+import { faultsOf, isDataLayer, withDataLayers } from "../../../web/maps/adapter/index.ts";
 import { withAbsoluteAddresses } from "../../../web/studio/editor/logic/addresses.ts";
 import { isArchive, readStyle } from "../../../web/studio/editor/logic/sniff.ts";
 import {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { faultsOf } from "../../../web/maplibre/index.ts";
+import { faultsOf } from "../../../web/maps/adapter/index.ts";
 import { withChanges } from "../../../web/studio/editor/logic/changes.ts";
 import { canonical, fromHsva, toHsva } from "../../../web/studio/editor/logic/colors.ts";
 import {

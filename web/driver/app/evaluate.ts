@@ -1,12 +1,12 @@
 /** `page.evaluate` inside the app: a transaction where it uses exposed objects, else a plain call. */
 
-import type { Session } from "../../client/session.ts";
-import { describe } from "../../runtime/describe.ts";
-import { toRunError } from "../../runtime/errors.ts";
-import { Logs } from "../../runtime/logs.ts";
-import { loadParser } from "../../runtime/parser.ts";
-import { emptyReport, type Report } from "../../runtime/report.ts";
-import { serialize } from "../../runtime/serialize.ts";
+import type { Session } from "../../library/client/session.ts";
+import { describe } from "../../library/runtime/describe.ts";
+import { toRunError } from "../../library/runtime/errors.ts";
+import { Logs } from "../../library/runtime/logs.ts";
+import { loadParser } from "../../library/runtime/parser.ts";
+import { emptyReport, type Report } from "../../library/runtime/report.ts";
+import { serialize } from "../../library/runtime/serialize.ts";
 import { isBrowserGlobal } from "./fingerprint.ts";
 import { watched } from "./watch.ts";
 

@@ -1,0 +1,173 @@
+/** The adapter for any MapLibre map. */
+
+import type { Map as MapLibre } from "maplibre-gl";
+import { type Adapted, adapt, type Watcher } from "../../library/runtime/adapter.ts";
+import { SUMMARY } from "../../library/runtime/serialize.ts";
+import { changesOf } from "./changes.ts";
+import { contextOf } from "./context.ts";
+import docs from "./docs.md?raw";
+import { StyleDocument } from "./document.ts";
+import { Edits } from "./edits.ts";
+import { FeatureStates } from "./feature-state.ts";
+import { inspect } from "./inspect.ts";
+import { Overlays } from "./overlays.ts";
+import { Settling } from "./settle.ts";
+import { type MapSnapshot, Snapshots } from "./snapshot.ts";
+import { type DescribeSource, Sources } from "./sources.ts";
+import { type Trouble, Troubles } from "./troubles.ts";
+import { warningProblems } from "./warnings.ts";
+import { isRunsCall, Watching } from "./watch.ts";
+
+export { withDataLayers } from "./basemap.ts";
+export { faultsOf, withoutForeignKeys } from "./faults.ts";
+export { savedStateOf, showSavedState, writeSavedState } from "./saved-state.ts";
+export type { MapSnapshot } from "./snapshot.ts";
+export type { Layer, Source, Style } from "./style.ts";
+export { assertStyle, isDataLayer } from "./style.ts";
+export { parseStyle } from "./style-file.ts";
+export type { Trouble } from "./troubles.ts";
+
+export interface MapLibreOptions {
+  /** Tells the fields of sources that the app serves itself, for better hints. */
+  describeSource?: DescribeSource;
+}
+
+export interface AdaptedMap extends Adapted<MapLibre> {
+  /** Like `setStyle`, but a broken layer is kept aside, for mending, and the rest is drawn. */
+  open(style: unknown): void;
+  /** What is in the style and cannot be drawn or loaded. */
+  troubles(): Trouble[];
+  /** Takes a warning from MapLibre's worker, for an app that forwards them. */
+  warn(message: string): void;
+  /**
+   * @experimental For an exclusive map whose snapshots are stored. From now on the feature state
+   * that runs set is in the style's metadata, and the markers and popups with these `elements` are
+   * no effects, since the app saves them.
+   */
+  saveAll(elements: () => Set<Element>): void;
+  /** @experimental Whether the present call is a run's work, and not for a hover or a click. */
+  isRunsCall(): boolean;
+  /** @experimental After `saveAll`, whether the map may show feature state that is not saved. */
+  hasUnsavedState(): boolean;
+}
+
+const PICTURE_PIXELS = 1024;
+const adaptedMaps = new WeakMap<MapLibre, AdaptedMap>();
+
+function picture(map: MapLibre): string {
+  const source = map.getCanvas();
+  const scale = Math.min(1, PICTURE_PIXELS / Math.max(source.width, source.height));
+  const canvas = document.createElement("canvas");
+  [canvas.width, canvas.height] = [source.width * scale, source.height * scale];
+  // The drawing buffer is only readable in the tick in which it was drawn.
+  map.redraw();
+  canvas.getContext("2d")?.drawImage(source, 0, 0, canvas.width, canvas.height);
+  return canvas.toDataURL("image/png");
+}
+
+function assertRecent(map: MapLibre): void {
+  if (typeof map?.getStyle !== "function")
+    throw new TypeError(
+      "maplibre() takes a Map of MapLibre GL JS, not its wrapper or its element.",
+    );
+  if (typeof map.getGlobalState === "function") return;
+  throw new Error(
+    `This is MapLibre GL JS ${map.version ?? "from before 4"}, which is too old for maplibre(). Upgrade it to ` +
+      "5.24 or later, or expose the map bare, without rollback.",
+  );
+}
+
+/** Gives a map rollback, undo, change reports and hints. One map has one adapter. */
+export function maplibre(map: MapLibre, options: MapLibreOptions = {}): AdaptedMap {
+  assertRecent(map);
+  const adapted = adaptedMaps.get(map) ?? create(map, options);
+  adaptedMaps.set(map, adapted);
+  return adapted;
+}
+
+function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap {
+  const document = new StyleDocument(map);
+  const edits = new Edits(map, document);
+  const snapshots = new Snapshots(map, document);
+  const sources = new Sources(map, document, describeSource);
+  const settling = new Settling(map, document);
+  const troubles = new Troubles(map, document, edits, sources);
+  const overlays = new Overlays(map);
+  const states = new FeatureStates(map, document);
+  const watching = new Watching(map, document, edits, overlays);
+  let running: Watcher | undefined;
+  let code = "";
+  const warnings = new Set<string>();
+
+  const summary = (): string => {
+    const { layers, sources } = document.outline();
+    const counts = `${layers.length} layers, ${Object.keys(sources).length} sources`;
+    return `MapLibre Map: ${counts}, zoom ${map.getZoom().toFixed(1)}. describe(map) lists its methods.`;
+  };
+  Object.defineProperty(map, SUMMARY, { value: summary });
+
+  const adapted = adapt<MapLibre, MapSnapshot>(map, {
+    docs,
+    exclusive: ["camera"],
+    context: () =>
+      contextOf(
+        map,
+        document.outline(),
+        sources,
+        troubles.all().map(({ message }) => message),
+      ),
+    prepare(text) {
+      code = text;
+    },
+    async snapshot() {
+      if (!document.isLoaded()) await settling.wait();
+      states.sync();
+      return snapshots.take();
+    },
+    async restore(wanted, leaving) {
+      await snapshots.restore(wanted, leaving);
+      states.reset();
+      states.sync();
+    },
+    async settle() {
+      await Promise.all(edits.loading);
+      states.sync();
+      for (const id of await settling.wait()) {
+        running?.problem(
+          `Source "${id}" is still loading, or waits for the person to allow its host.`,
+        );
+      }
+    },
+    watch(run) {
+      running = run;
+      troubles.missingImages.clear();
+      warnings.clear();
+      const stops = [watching.start(run), states.watch(run)];
+      return () => {
+        for (const stop of stops) stop();
+        [running, code] = [undefined, ""];
+      };
+    },
+    screenshot: () => picture(map),
+    changes: (before, after) => changesOf(before, after, code),
+    inspect(before, after, run) {
+      const found = inspect(map, sources, before, after, troubles.missingImages);
+      for (const problem of [
+        ...found,
+        ...warningProblems(warnings, before.style, after.style, found),
+      ])
+        run.problem(problem);
+    },
+  });
+  return {
+    ...adapted,
+    open: (style) => document.open(style),
+    troubles: () => troubles.all(),
+    warn: (message) => void (running && warnings.add(message)),
+    saveAll(elements) {
+      [states.isSaved, overlays.saved] = [true, elements];
+    },
+    isRunsCall: () => running !== undefined && isRunsCall(running),
+    hasUnsavedState: () => states.unsaved.size > 0,
+  };
+}

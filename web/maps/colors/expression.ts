@@ -1,0 +1,137 @@
+/** Colour expressions whose classes come from a column's values. */
+
+import { Color } from "@maplibre/maplibre-gl-style-spec";
+import type { Column } from "../../tables/columns/column.ts";
+import { firstFrom, frequencies, rangeOf, sortedValues } from "../../tables/columns/stats.ts";
+import { breaksOf } from "./breaks.ts";
+import { CATEGORY_COLORS, isDiverging, rampColors } from "./ramps.ts";
+
+export const METHODS = ["quantile", "round", "equal", "natural", "categories"] as const;
+
+export interface Coloring {
+  method?: (typeof METHODS)[number] | undefined;
+  classes?: number | undefined;
+  ramp?: string | string[] | undefined;
+  reverse?: boolean | undefined;
+  missing?: string | undefined;
+  breaks?: number[] | undefined;
+  /** Where a diverging ramp changes hue. */
+  middle?: number | undefined;
+}
+
+const MISSING = "#c8c8c8";
+const OTHER = "#7f7f7f";
+
+/** Half of the classes for each side, with a break at the middle. An odd one goes to the commoner side. */
+function sidedBreaks(
+  sorted: Float64Array,
+  method: string,
+  classes: number | undefined,
+  middle: number,
+) {
+  if (method === "round") return [...breaksOf(sorted, method, classes, middle), middle];
+  const [at, count] = [firstFrom(sorted, middle), classes ?? 5];
+  const [below, above] = [sorted.subarray(0, at), sorted.subarray(at)];
+  const lower = (below.length > above.length ? Math.ceil : Math.floor)(count / 2);
+  return [...breaksOf(below, method, lower), middle, ...breaksOf(above, method, count - lower)];
+}
+
+/** A diverging ramp's hues meet at the middle. Its palest colour is left out, as it looks like bare land. */
+function sidedColors(breaks: number[], middle: number, colorsFor: (count: number) => string[]) {
+  const [lower, upper] = [breaks.indexOf(middle) + 1, breaks.length - breaks.indexOf(middle)];
+  const side = Math.max(lower, upper);
+  return colorsFor(2 * side + 1)
+    .toSpliced(side, 1)
+    .slice(side - lower, side + upper);
+}
+
+/** Those of an expression that `colorExpression` gave. */
+export function breaksIn(expression: unknown): number[] | undefined {
+  const scale = Array.isArray(expression) ? expression[2] : undefined;
+  if (!Array.isArray(scale) || scale[0] !== "step") return undefined;
+  return scale.filter((_, at) => at > 1 && at % 2 === 1).map(Number);
+}
+
+/** `count` colours spread evenly along the given ones. */
+function blend(colors: string[], count: number): string[] {
+  const stops = colors.map((color) => {
+    const parsed = Color.parse(color);
+    if (!parsed) throw new Error(`${JSON.stringify(color)} in ramp is not a CSS colour.`);
+    return parsed;
+  });
+  if (count === colors.length) return [...colors];
+  return Array.from({ length: count }, (_, index) => {
+    const at = (count > 1 ? index / (count - 1) : 1) * (stops.length - 1);
+    const [from = Color.black, to = from] = stops.slice(Math.floor(at));
+    return Color.interpolate(from, to, at % 1, "lab").toString();
+  });
+}
+
+function categoriesOf(column: Column): string[] {
+  if (column.type === "text") return frequencies(column).map(([text]) => text);
+  const values = [...new Set(sortedValues(column.values))];
+  return values.map((value) => String(column.type === "boolean" ? value !== 0 : value));
+}
+
+export function colorExpression(
+  column: Column,
+  coloring: Coloring,
+  report: (note: string) => void,
+) {
+  const { ramp, reverse, missing = MISSING } = coloring;
+  const categorical = column.type === "text" || column.type === "boolean";
+  const method = coloring.method ?? (categorical ? "categories" : "quantile");
+  const classes =
+    coloring.classes ?? (Array.isArray(ramp) && ramp.length > 3 ? ramp.length : undefined);
+  if (classes !== undefined && !(Number.isInteger(classes) && classes >= 1 && classes <= 50)) {
+    throw new Error("classes must be a whole number from 1 to 50.");
+  }
+  const colorsFor = (count: number, from = ramp ?? "blues") => {
+    const colors = Array.isArray(from) ? blend(from, count) : rampColors(from, count);
+    return reverse ? colors.reverse() : colors;
+  };
+  const value = ["get", column.name];
+
+  if (method === "categories") {
+    const all = categoriesOf(column);
+    const given = Array.isArray(ramp) ? ramp : CATEGORY_COLORS;
+    const shown = all.slice(0, classes ?? given.length);
+    if (shown.length === 0) throw new Error(`"${column.name}" is empty. Colour by another column.`);
+    if (shown.length < all.length) {
+      report(
+        `"${column.name}" has ${all.length} categories; all but ${shown.length} are dark grey.`,
+      );
+    }
+    const enough = typeof ramp !== "string" && shown.length <= given.length;
+    const colors = colorsFor(shown.length, enough ? given.slice(0, shown.length) : (ramp ?? given));
+    const cases = shown.flatMap((category, at) => [category, colors[at]]);
+    const match = ["match", ["to-string", value], ...cases, OTHER];
+    return ["case", ["==", value, null], missing, match];
+  }
+
+  if (column.type === "text") {
+    throw new Error(`"${column.name}" holds text. Use {method: "categories"} or a numeric column.`);
+  }
+  const { min, max } = rangeOf(column);
+  if (min === null || max === null) {
+    throw new Error(`"${column.name}" has no values. Colour by another column.`);
+  }
+  const { middle = 0, breaks: given } = coloring;
+  if (![middle, ...(given ?? [])].every(Number.isFinite) || Number(given?.length) > 49) {
+    throw new Error("middle is a number, and breaks is an array of up to 49 numbers.");
+  }
+  const sorted = sortedValues(column.values);
+  const diverges = isDiverging(ramp) || coloring.middle !== undefined;
+  const isSided = diverges && min < middle && max > middle && classes !== 1;
+  const found =
+    given ??
+    (isSided ? sidedBreaks(sorted, method, classes, middle) : breaksOf(sorted, method, classes));
+  const breaks = [...new Set(found)].sort((a, b) => a - b);
+  const [first, ...colors] =
+    isSided && breaks.includes(middle)
+      ? sidedColors(breaks, middle, colorsFor)
+      : colorsFor(breaks.length + 1);
+  const steps = breaks.flatMap((limit, at) => [limit, colors[at]]);
+  const scale = breaks.length > 0 ? ["step", value, first, ...steps] : first;
+  return ["case", ["==", ["typeof", value], "number"], scale, missing];
+}

@@ -1,0 +1,29 @@
+/** Tables for a MapLibre map: reading files, typed columns, joins, and tiles cut on demand. */
+
+import type { Map as MapLibre } from "maplibre-gl";
+import { assemble, type Datasets, type DatasetsOptions } from "./assemble.ts";
+
+export type { Saved as SavedDataset } from "../../tables/catalog.ts";
+export type { Cell, ColumnType } from "../../tables/columns/column.ts";
+export type { Block, BlockRequest, DatasetInfo } from "../../tables/files.ts";
+export { rootsOf } from "../../tables/lineage/making.ts";
+export type { ReadOptions } from "../../tables/read/options.ts";
+export type { CoordinateSystem } from "../../tables/read/place/crs.ts";
+export type { Drawn } from "../drawing/draw.ts";
+export type { Drawing } from "../drawing/drawings.ts";
+export type { Thinning } from "../tiles/server.ts";
+export type { Warp } from "../tiles/warp.ts";
+export type { Datasets, DatasetsSnapshot } from "./assemble.ts";
+
+/** @experimental The conversions that files are read with. It loads proj4. */
+export const coordinateSystems = () => import("../../tables/read/place/crs.ts");
+
+export function createDatasets(map: MapLibre, options: DatasetsOptions): Datasets {
+  // The reader loads when the first file does.
+  const reader = async () =>
+    (await import("../../tables/read/in-worker.ts")).workerReader(options.loadAsset);
+  return assemble(map, options, {
+    one: async (...request) => (await reader()).one(...request),
+    all: async (...request) => (await reader()).all(...request),
+  });
+}

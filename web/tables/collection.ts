@@ -1,0 +1,159 @@
+/** The `datasets` object that run code sees. */
+
+import { uniqBy } from "es-toolkit";
+import type { FeatureCollection } from "geojson";
+import { nanoid } from "nanoid";
+import { suggest } from "../library/runtime/nearest.ts";
+import type { Entry } from "./catalog.ts";
+import type { Column } from "./columns/column.ts";
+import { columnFrom, gather, rowsIn } from "./columns/objects.ts";
+import { cached, type Table, toFeatures } from "./columns/table.ts";
+import { Dataset, entryOf, tableOf } from "./dataset.ts";
+import { idFor } from "./ids.ts";
+import { type Making, rootsOf } from "./lineage/making.ts";
+import { checkShape } from "./read/limits.ts";
+import type { Location, ReadOptions } from "./read/options.ts";
+import { locate, placesAt } from "./read/place/location.ts";
+import { parseDate } from "./read/values/dates.ts";
+import { fits, scanDates } from "./read/values/scan.ts";
+import { queried, tablesIn } from "./sql/query.ts";
+import { counted, quoted } from "./wording.ts";
+import { checkOptions, makingOf, type Workspace } from "./workspace.ts";
+
+export type Mapping =
+  | { type: "Point"; coordinates: [lon: string, lat: string] }
+  | { type: "LineString"; coordinates: [from: [string, string], to: [string, string]] };
+
+const ISO = /^\d{4}-\d\d(-\d\d([T ]\d\d:.*)?)?$/;
+const READ_OPTIONS =
+  "encoding delimiter quotes sheet table headerRow lastRow decimal dateOrder literal types location crs";
+
+/** Dates written in ISO 8601 become dates, as they do in a file. */
+function withDates(column: Column): Column {
+  if (column.type !== "text" || !/^\d{4}-/.test(column.text)) return column;
+  const parse = (cell: string) => (ISO.test(cell) ? parseDate(cell, "day-first") : undefined);
+  const scan = scanDates(column, parse, false);
+  return fits(scan) ? { name: column.name, type: "date", values: scan.values } : column;
+}
+
+function tableFrom(data: unknown, notes: string[]): Table {
+  if (data instanceof Dataset || data instanceof Promise) return tableOf(data);
+  const rows = rowsIn(data);
+  if (!rows) {
+    throw new Error("datasets.add(name, data) takes an array of objects, GeoJSON or a dataset.");
+  }
+  const { length, values, geometries } = gather(rows, (count) => checkShape(rows.length, count));
+  const columns = [...values].map(([name, list]) => withDates(columnFrom(name, list)));
+  // The code may go on to change its own geometries. Points are copied into columns anyway.
+  const copies = geometries?.map((one) => (one?.type === "Point" ? one : structuredClone(one)));
+  const { places } = locate(columns, length, { geometries: copies, namesOnly: true }, notes);
+  return { length, columns, places };
+}
+
+function locationOf(mapping: Mapping): Location {
+  const [first, second] = Array.isArray(mapping.coordinates) ? mapping.coordinates : [];
+  if (typeof first === "string" && typeof second === "string") {
+    return { kind: "point", lon: first, lat: second };
+  }
+  if (Array.isArray(first) && Array.isArray(second)) {
+    const pair = ([lon, lat]: [string, string]) => ({ lon, lat });
+    return { kind: "flow", from: pair(first), to: pair(second) };
+  }
+  throw new Error('A mapping is {type: "Point", coordinates: [lonColumn, latColumn]}, by name.');
+}
+
+export function createCollection(
+  workspace: Workspace,
+  readAgain: (id: string, options: ReadOptions) => Promise<{ notes: string[] }>,
+) {
+  const { catalog } = workspace;
+  const open = cached((entry: Entry) => new Dataset(workspace, entry));
+
+  function get(idOrName: string): Dataset {
+    const entries = catalog.list();
+    const entry =
+      catalog.find(idOrName) ??
+      entries.findLast(({ name }) => name === idOrName) ??
+      workspace.known().find(({ id }) => id === idOrName);
+    if (entry) return open(entry);
+    const ids = entries.map(({ id }) => id);
+    throw new Error(`There is no dataset "${idOrName}". ${suggest(String(idOrName), ids)}`);
+  }
+
+  function makingFor(data: unknown): Making | undefined {
+    if (data instanceof Dataset) return makingOf(entryOf(data));
+    const roots = [...workspace.justRead].flatMap((entry) => rootsOf(makingOf(entry)));
+    const from = uniqBy(roots, ({ id }) => id).filter(({ file }) => file);
+    return from.length > 0 ? { how: "code", from } : undefined;
+  }
+
+  return {
+    list: (): Dataset[] => catalog.list().map(open),
+    get,
+
+    add(name: string, data: unknown): Dataset {
+      if (typeof name !== "string") throw new Error("datasets.add(name, data) takes a name first.");
+      const notes: string[] = [];
+      const table = tableFrom(data, notes);
+      const id = catalog.freeId(idFor(name));
+      for (const note of notes) workspace.problem(`Dataset ${quoted(id)}: ${note}`);
+      const made = makingFor(data);
+      const unmatched = data instanceof Dataset ? entryOf(data).unmatched : undefined;
+      const making = made && (() => made);
+      return open(
+        catalog.put({
+          id,
+          name,
+          origin: "added",
+          version: nanoid(),
+          table,
+          notes: [],
+          making,
+          unmatched,
+        }),
+      );
+    },
+
+    async sql(text: string): Promise<Dataset> {
+      if (typeof text !== "string" || !text.trim())
+        throw new Error('datasets.sql takes a query, as in "SELECT * FROM sales".');
+      return queried(workspace, text, tablesIn(workspace, text));
+    },
+
+    /** As the fields of the table view do, it adds to the choices made before. */
+    async reread(ds: Dataset | string, options: ReadOptions = {}): Promise<Dataset> {
+      checkOptions("reread", options, READ_OPTIONS.split(" "));
+      const { id } = get(typeof ds === "string" ? ds : entryOf(ds).id);
+      const before = catalog.find(id)?.file?.options;
+      const types = options.types && { types: { ...before?.types, ...options.types } };
+      const crs = typeof options.crs === "number" && { crs: String(options.crs) };
+      const { notes } = await readAgain(id, { ...before, ...options, ...types, ...crs });
+      for (const note of notes) workspace.problem(`Dataset ${quoted(id)}: ${note}`);
+      return get(id);
+    },
+
+    csv: {
+      toGeoJSON(ds: Dataset | string, mapping?: Mapping): FeatureCollection {
+        const entry = entryOf(typeof ds === "string" ? get(ds) : ds);
+        const { table } = entry;
+        workspace.justRead.add(entry);
+        const places = mapping ? placesAt(table.columns, locationOf(mapping)) : table.places;
+        if (!places) {
+          throw new Error(
+            'No location was detected. Pass {type: "Point", coordinates: [lonColumn, latColumn]}, ' +
+              'or join first, as in await ds.join("countries").',
+          );
+        }
+        const collection = toFeatures({ ...table, places });
+        const left = table.length - collection.features.length;
+        if (left > 0) {
+          const hint = mapping ? " The order is [longitude, latitude]." : "";
+          workspace.problem(
+            `toGeoJSON left out ${counted(left, "row")} with no usable location.${hint}`,
+          );
+        }
+        return collection;
+      },
+    },
+  };
+}

@@ -1,0 +1,258 @@
+/** Datasets for a user interface. Arguments and results are structured-cloneable. */
+
+import { nanoid } from "nanoid";
+import type { Asset } from "../library/runtime/adapter.ts";
+import { namedError } from "../library/runtime/errors.ts";
+import { type Catalog, contentOf, type Entry, type Origin, type Saved } from "./catalog.ts";
+import { type Cell, type Column, type ColumnType, cellAt } from "./columns/column.ts";
+import { type GeometryKind, kindOf } from "./columns/geometry.ts";
+import { orderBy } from "./columns/order.ts";
+import { histogramOf, type Range, rangeOf } from "./columns/stats.ts";
+import { cached, columnOf, countLocated, geometryAt } from "./columns/table.ts";
+import { tableOf } from "./dataset.ts";
+import { type Bounds, boundsOf } from "./geometry/bounds.ts";
+import { idFor } from "./ids.ts";
+import type { Corrections } from "./lineage/corrections.ts";
+import { rootsOf } from "./lineage/making.ts";
+import type { Guesses, NamedBlob, ReadOptions } from "./read/options.ts";
+import { parseSystems, SYSTEMS_ASSET, type Systems, searchSystems } from "./read/place/systems.ts";
+import type { ReadControls, Reader } from "./read/reader.ts";
+
+export interface ColumnInfo extends Range {
+  name: string;
+  type: ColumnType;
+}
+
+export interface DatasetInfo {
+  id: string;
+  name: string;
+  origin: Origin;
+  /** Differs whenever the rows may. */
+  version: string;
+  rows: number;
+  columns: ColumnInfo[];
+  geometry: GeometryKind | null;
+  /** How many rows have a location. */
+  located: number;
+  /** For `fitBounds`: east goes beyond 180 when the rows straddle the antimeridian. */
+  bounds: Bounds | null;
+  /** How a file was read, and which of that the person chose. Null if it came from code. */
+  guesses: Guesses | null;
+  options: ReadOptions;
+  notes: string[];
+  /** The file's own titles, footnotes and flags. */
+  captions: string[];
+  /** Why it could not follow a correction of the file that it was made from. */
+  outdated: string | null;
+  /** How many keys a join in its making has left out. */
+  unmatched: number;
+}
+
+export interface Sort {
+  column: string;
+  descending: boolean;
+}
+
+/** A block of cells: rows `start` up to `end`, of columns `left` up to `right`. */
+export interface BlockRequest {
+  start: number;
+  end: number;
+  left?: number;
+  right?: number;
+  sort?: Sort | undefined;
+}
+
+export interface Block {
+  /** Each row's number in the dataset, from 0. */
+  numbers: number[];
+  cells: Cell[][];
+}
+
+const LONGEST_SHOWN_TEXT = 300;
+
+const infoOf = cached(
+  ({
+    id,
+    name,
+    origin,
+    version,
+    table,
+    file,
+    notes,
+    captions = [],
+    outdated,
+    unmatched = 0,
+  }: Entry): DatasetInfo => {
+    return {
+      ...{ id, name, origin, version },
+      rows: table.length,
+      columns: table.columns.map((one) => ({ name: one.name, type: one.type, ...rangeOf(one) })),
+      geometry: kindOf(table.places),
+      located: countLocated(table),
+      bounds: boundsOf(table.places),
+      guesses: file?.guesses ?? null,
+      options: file?.options ?? {},
+      notes: [...notes],
+      captions: [...captions],
+      outdated: outdated ?? null,
+      unmatched,
+    };
+  },
+);
+
+function shortened(cell: Cell): Cell {
+  const long = typeof cell === "string" && cell.length > LONGEST_SHOWN_TEXT;
+  return long ? `${cell.slice(0, LONGEST_SHOWN_TEXT)}…` : cell;
+}
+
+interface Parts {
+  read: Reader;
+  loadAsset(path: string): Promise<ArrayBuffer>;
+  /** Is called just before a dataset is removed. */
+  onRemove(id: string): void;
+  corrections: Corrections;
+}
+
+/** A dataset stays the layer or table that it was opened as, unless the options name another. */
+function partOf({ guesses, options: before }: NonNullable<Entry["file"]>, options: ReadOptions) {
+  const { sheet, table } = guesses;
+  const isOther =
+    options.sheet === undefined ? before.sheet !== undefined : options.sheet !== sheet;
+  if (isOther || guesses.rules === 1) return {};
+  const isSplitAnew = options.delimiter !== before.delimiter || options.headerRow === 0;
+  return {
+    sheet: options.sheet ?? sheet,
+    table: options.table ?? (isSplitAnew ? undefined : table),
+  };
+}
+
+export function createFiles(
+  catalog: Catalog,
+  { read: reader, loadAsset, onRemove, corrections }: Parts,
+) {
+  let systems: Systems | undefined;
+  let sorted: { column: WeakRef<Column>; descending: boolean; rows: Uint32Array } | undefined;
+
+  function entryOf(id: string): Entry {
+    const entry = catalog.find(id);
+    if (!entry) throw new Error(`The dataset "${id}" is no longer open.`);
+    return entry;
+  }
+
+  async function read(
+    name: string,
+    data: Asset,
+    options: ReadOptions,
+    controls: ReadControls = {},
+    part = {},
+  ) {
+    try {
+      const reading = await reader.one(data.blob, { ...options, ...part }, controls);
+      return { ...contentOf(data, options, reading), version: nanoid() };
+    } catch (cause) {
+      if (!(cause instanceof Error) || cause.name === "AbortError") throw cause;
+      throw namedError(cause.name, `Could not read ${name}. ${cause.message}`);
+    }
+  }
+
+  function orderOf(column: Column, descending: boolean): Uint32Array {
+    if (sorted?.column.deref() !== column || sorted.descending !== descending) {
+      sorted = { column: new WeakRef(column), descending, rows: orderBy(column, descending) };
+    }
+    return sorted.rows;
+  }
+
+  return {
+    list: (): DatasetInfo[] => catalog.list().map(infoOf),
+
+    async open(blob: Blob, name: string, options: ReadOptions = {}, controls?: ReadControls) {
+      const content = await read(name, { asset: nanoid(), blob }, options, controls);
+      const id = catalog.freeId(idFor(name));
+      return infoOf(catalog.put({ id, name, origin: "file", ...content }));
+    },
+
+    /** Opens every table of some files. A name with slashes is a path, as in a folder. */
+    async openAll(files: NamedBlob[], options: ReadOptions = {}, controls: ReadControls = {}) {
+      const result = await reader.all(files, options, controls);
+      const opened = result.files.flatMap((file) => {
+        const data = { asset: nanoid(), blob: file.blob };
+        return file.readings.map((reading) => {
+          // A title speaks for itself. A layer's name, such as "tracks", needs its file's.
+          const { title, guesses } = reading;
+          const standsAlone = result.files.length === 1 && !/^Table \d+$/.test(title ?? "");
+          const isTitle = guesses.table !== undefined || guesses.format === "html";
+          const prefix = standsAlone && isTitle ? "" : `${idFor(file.name)}/`;
+          const name = title === undefined ? file.name : prefix + title;
+          const id = catalog.freeId(idFor(name));
+          const content = { ...contentOf(data, options, reading), version: nanoid() };
+          return infoOf(catalog.put({ id, name, origin: "file", ...content }));
+        });
+      });
+      return { opened, skipped: result.skipped };
+    },
+
+    /** The coordinate systems whose code, name or region has these words. */
+    async searchCrs(words: string) {
+      systems ??= parseSystems(await loadAsset(SYSTEMS_ASSET));
+      return searchSystems(systems, words, 30);
+    },
+
+    /** Reads a dataset's file again. The options replace those chosen before. */
+    async reread(id: string, options: ReadOptions, controls?: ReadControls) {
+      const entry = entryOf(id);
+      if (!entry.file) throw new Error(`"${id}" was made by code, so there is no file to read.`);
+      const part = controls?.like?.rules === 1 ? {} : partOf(entry.file, options);
+      const content = await read(entry.name, entry.file.data, options, controls, part);
+      return infoOf(catalog.put({ ...entry, ...content }));
+    },
+
+    withoutFile: (saved: Saved) => catalog.withoutFile(saved),
+
+    /** Removes a dataset, with the layers that draw it. */
+    remove(id: string): void {
+      onRemove(entryOf(id).id);
+      catalog.remove(id);
+    },
+
+    block(id: string, { start, end, left, right, sort }: BlockRequest): Block {
+      const { table } = entryOf(id);
+      const order = sort && orderOf(columnOf(table, sort.column), sort.descending);
+      const first = Math.max(0, start);
+      const length = Math.max(0, Math.min(end, table.length) - first);
+      const numbers = Array.from({ length }, (_, at) => order?.[first + at] ?? first + at);
+      const columns = table.columns.slice(left, right);
+      const cells = numbers.map((row) => columns.map((column) => shortened(cellAt(column, row))));
+      return { numbers, cells };
+    },
+
+    /** @experimental Reads one cell or shape at a time, and copies nothing. Do not change a shape. */
+    rows(id: string) {
+      const { length, columns, places } = entryOf(id).table;
+      return {
+        length,
+        columns: columns.map((column) => {
+          const { name, type } = column;
+          return { name, type, cells: { at: (row: number) => cellAt(column, row) } };
+        }),
+        geometries: places ? { at: (row: number) => geometryAt(places, row) } : undefined,
+      };
+    },
+
+    /** The keys that its join left out, each with the names that it may have meant, and whose keys they are. */
+    async unmatched(id: string) {
+      const making = entryOf(id).making?.();
+      return {
+        source: making && rootsOf(making)[0]?.id,
+        keys: await corrections.unmatched(making),
+      };
+    },
+
+    /** Of any dataset, also one that is not listed. */
+    columnsOf: (ds: unknown) => tableOf(ds).columns.map(({ name, type }) => ({ name, type })),
+
+    histogram: (id: string, column: string): number[] =>
+      histogramOf(columnOf(entryOf(id).table, column)),
+  };
+}
+
+export type Files = ReturnType<typeof createFiles>;

@@ -1,0 +1,114 @@
+/** What a dataset is joined to: another one, or places that are built in. */
+
+import { suggest } from "../../library/runtime/nearest.ts";
+import type { Entry } from "../catalog.ts";
+import { rowsWhere, type Table, takeRows } from "../columns/table.ts";
+import type { JoinOptions } from "../lineage/making.ts";
+import { checkOptions, type Workspace } from "../workspace.ts";
+import { ATLAS_NAMES } from "./atlas.ts";
+import type { Side } from "./join.ts";
+import { atlasTargets, tableTargets } from "./match.ts";
+import { isPostcodeColumn, postcodesError, postcodesOf } from "./postcodes.ts";
+import { regionsFor } from "./regions.ts";
+
+const BUILT_IN = [...ATLAS_NAMES, "postcodes"] as const;
+type BuiltIn = (typeof BUILT_IN)[number];
+
+export type Other = Entry | BuiltIn;
+
+export type Asked = Omit<JoinOptions, "on" | "to"> & {
+  on?: string[];
+  to?: string[];
+  prefix: string;
+};
+
+/** The options as they can be stored. */
+export function checkedJoin(options: JoinOptions): Asked {
+  checkOptions("join", options, ["on", "to", "prefix", "country", "by"]);
+  const { on, to, prefix = "", country, by } = options;
+  if (by !== undefined && by !== "within" && by !== "nearest") {
+    throw new Error('by is "within" or "nearest". To join by a column, name it with on.');
+  }
+  if (by && (on ?? to) !== undefined)
+    throw new Error("A join goes by place or by keys: give by, or on and to.");
+  const names = (given: string | string[]) => [given].flat().map(String);
+  return {
+    ...(on !== undefined && { on: names(on) }),
+    ...(to !== undefined && { to: names(to) }),
+    ...(country && { country: String(country) }),
+    ...(by && { by }),
+    prefix: String(prefix),
+  };
+}
+
+interface Keys {
+  on: string[] | undefined;
+  to: string[] | undefined;
+  country: string | undefined;
+}
+
+/** A dataset of the person's that has taken one of the newer names keeps it. */
+export function otherNamed({ catalog }: Workspace, name: string): Other {
+  const builtIn = BUILT_IN.find((one) => one === name);
+  const entry = catalog.find(name);
+  const other = /^(regions|postcodes|airports)$/.test(name)
+    ? (entry ?? builtIn)
+    : (builtIn ?? entry);
+  if (other) return other;
+  const known = [...BUILT_IN, ...catalog.list().map(({ id }) => id)];
+  throw new Error(`There is nothing called "${name}" to join to. ${suggest(name, known)}`);
+}
+
+export async function sideOf(
+  { atlases }: Workspace,
+  table: Table,
+  other: Other,
+  { on, to, country }: Keys,
+): Promise<Omit<Side, "id" | "geometry">> {
+  if (country && other !== "regions" && other !== "postcodes") {
+    throw new Error(
+      'country is an option for "regions" and "postcodes". Give a column of countries in on.',
+    );
+  }
+  if (typeof other !== "string")
+    return { table: other.table, targets: tableTargets(other.table, on, to) };
+  const code = country && (await atlases.countryCode(country));
+  if (other === "regions") return regionsFor(await atlases.load(other), table, on, code);
+  if (other === "postcodes") {
+    const named = on ?? table.columns.map(({ name }) => name).filter(isPostcodeColumn);
+    if (!code && !named.some((name) => /zip|zcta/i.test(name))) throw needsCountry();
+    return { ...(await postcodesOf(atlases, code ?? "US")), on: named.length === 1 ? named : on };
+  }
+  if (!to && on?.slice(0, 1).some(isPostcodeColumn)) throw postcodesError(other);
+  const atlas = await atlases.load(other);
+  return {
+    table: atlas.table,
+    targets: atlasTargets(atlas, on, to),
+    isMisleading: isPostcodeColumn,
+  };
+}
+
+/** For a join by place, where no two built-in shapes may lie on one another. */
+export async function shapesOf(
+  { atlases }: Workspace,
+  other: Other,
+  country?: string,
+): Promise<Table> {
+  if (typeof other !== "string") return other.table;
+  const code = country && (await atlases.countryCode(country));
+  if (other === "postcodes") {
+    if (!code) throw needsCountry();
+    return (await postcodesOf(atlases, code)).table;
+  }
+  const { table, entries } = await atlases.load(other);
+  const isWanted = (row: number): boolean => {
+    const { level = 1, within, cells, replaced } = entries[row] ?? {};
+    const isThere = !code || other.startsWith("us-") || (within?.[0] ?? cells?.[1]) === code;
+    return level === 1 && !replaced && isThere;
+  };
+  const rows = rowsWhere(table.length, isWanted);
+  return rows.length === table.length ? table : takeRows(table, rows);
+}
+
+const needsCountry = (): Error =>
+  new Error('Postcodes need their country, as in ds.join("postcodes", {country: "DE"}).');

@@ -1,0 +1,156 @@
+/** Takes a table's columns and captions out of its sheet. Nothing is guessed here. */
+
+import { range, uniq } from "es-toolkit";
+import { namedError } from "../../../library/runtime/errors.ts";
+import { packTexts, type Texts, textAt } from "../../columns/column.ts";
+import { counted, listed } from "../../wording.ts";
+import { checkNames } from "../limits.ts";
+import { type Extent, LAYOUT_ERROR } from "../options.ts";
+import type { RawColumn } from "../source.ts";
+import { columnNames, tidied } from "./column-names.ts";
+import { isFence } from "./extent.ts";
+import { filled } from "./heading.ts";
+import type { Sheet } from "./sheet.ts";
+
+const MOST_CAPTIONS = 200;
+
+/** A name that is missing comes from above it, and one that repeats gains its group's. */
+function namesOf(header: string[][]): string[] {
+  return header.map(tidied).reduceRight((names, above) => {
+    let group = "";
+    return names.map((name, at) => {
+      group = above[at] || group;
+      const repeats = name !== "" && names.indexOf(name) !== names.lastIndexOf(name);
+      return repeats ? `${group} ${name}`.trim() : name || (above[at] ?? "");
+    });
+  });
+}
+
+/** The rows that repeat a line of the header, as at the top of each printed page. */
+function repeatsOf(sheet: Sheet, extent: Extent, from: number, to: number): number[] {
+  const { left = 0, right } = extent;
+  return extent.header.flatMap((line) => {
+    const model = sheet.rowAt(line);
+    const { cells } = sheet.lineAt(model, left, right);
+    if (cells.filter(Boolean).length < 2) return [];
+    const buffers = sheet.buffers.slice(left, right);
+    const repeats: number[] = [];
+    const [first] = buffers;
+    const isRepeat = (row: number) => buffers.every((buffer) => buffer.isSame(row, model));
+    for (let row = from; row < to; row++) {
+      // The first cell rules out nearly every row, at a fraction of the cost.
+      if (first?.isSame(row, model) && isRepeat(row)) repeats.push(row);
+    }
+    return repeats;
+  });
+}
+
+/** Gives each row under a merged cell the text that the sheet shows beside it. */
+function unmerged(sheet: Sheet, field: number, from: number, cells: Texts): Texts {
+  const tops = new Map<number, number>();
+  for (const { first, last } of sheet.merges.filter((merge) => merge.field === field)) {
+    const top = sheet.rowAt(first);
+    if (sheet.lines[top] !== first || top < from) continue;
+    for (let row = top + 1; (sheet.lines[row] ?? Infinity) <= last; row++) {
+      tops.set(row - from, top - from);
+    }
+  }
+  if (tops.size === 0) return cells;
+  return packTexts(cells.ends.length, (row) => textAt(cells, tops.get(row) ?? row));
+}
+
+function noteRaggedRows(sheet: Sheet, header: number, from: number, to: number, notes: string[]) {
+  const named = sheet.counts[header] ?? Infinity;
+  if (named === Infinity) return;
+  // A separator at the end of the header alone makes no row short.
+  const least = sheet.lineAt(header).cells.findLastIndex(Boolean) + 1;
+  const beyond = sheet.buffers.slice(named);
+  let [short, long] = [0, 0];
+  for (let row = from; row < to; row++) {
+    const count = sheet.counts[row] ?? 0;
+    if (count < least) short++;
+    else if (count > named && beyond.some((buffer) => buffer.sizeOf(row, row + 1) > 0)) long++;
+  }
+  if (
+    sheet.endsAbruptly &&
+    to === sheet.rows &&
+    short === 1 &&
+    (sheet.counts.at(-1) ?? 0) < least
+  ) {
+    notes.push("The last row is incomplete: the file may be cut off. If so, download it again.");
+  } else if (short > 0) notes.push(`Fewer cells than the header in ${counted(short, "row")}.`);
+  if (long > 0) {
+    notes.push(
+      `More cells than the header in ${counted(long, "row")}. They are kept in extra columns; ` +
+        "a separator inside a cell may have shifted them.",
+    );
+  }
+}
+
+/** The line of text right above a table's header, or above its first row. */
+export function titleOf(sheet: Sheet, { top, header, firstRow, left, right }: Extent) {
+  const rows = range(sheet.rowAt(top), sheet.rowAt(header[0] ?? firstRow)).slice(-8);
+  const lines = rows.map((row) => sheet.lineAt(row, left, right));
+  const titles = lines.filter((line) => filled(line) === 1).map(({ cells }) => cells.join(""));
+  return tidied(titles)
+    .findLast((title) => !/^[([]/.test(title))
+    ?.slice(0, 80);
+}
+
+function captionsOf(sheet: Sheet, extent: Extent, from: number, to: number): string[] {
+  const { top, bottom, header, left, right } = extent;
+  const some = (first: number, end: number) =>
+    range(first, Math.max(first, Math.min(end, first + MOST_CAPTIONS)));
+  const lines = [...some(sheet.rowAt(top), from), ...some(to, sheet.rowAt(bottom + 1))]
+    .map((row) => sheet.lineAt(row, left, right))
+    .filter((line) => line.line !== header.at(-1) && !isFence(line));
+  const texts = lines.map(({ cells }) => tidied(cells).filter(Boolean).join(" | "));
+  return uniq(texts.filter((text) => /[\p{L}\p{N}%]/u.test(text)));
+}
+
+/** If it is the `last` table to be taken, its columns free the sheet's memory as they go. */
+export function cutOut(sheet: Sheet, extent: Extent, last: boolean, notes: string[]) {
+  const { left = 0, right } = extent;
+  const [from, to] = [sheet.rowAt(extent.firstRow), sheet.rowAt(extent.lastRow + 1)];
+  const buffers = sheet.buffers.slice(left, right);
+  const repeats = repeatsOf(sheet, extent, from, to);
+  const dropped = new Set(repeats);
+  // Beside a longer table, or in one with empty lines, a row can have no cell in these columns.
+  for (let row = from; right !== undefined && row < to; row++) {
+    if (buffers.every((buffer) => buffer.sizeOf(row, row + 1) === 0)) dropped.add(row);
+  }
+  const length = to - from - dropped.size;
+  if (length <= 0) {
+    throw namedError(
+      LAYOUT_ERROR,
+      "It has no rows below a header. Check that it is the table you meant.",
+    );
+  }
+  if (repeats.length > 0)
+    notes.push(`Left out ${counted(repeats.length, "repeat")} of the header.`);
+  const rows = extent.header.map((line) => sheet.rowAt(line));
+  if (rows.length > 0) noteRaggedRows(sheet, rows.at(-1) ?? 0, from, to, notes);
+
+  const header = rows.map((row) => sheet.lineAt(row, left, right).cells);
+  checkNames(header.flat());
+  const isFilled = buffers.map((buffer) => buffer.sizeOf(from, to) > 0);
+  const names = columnNames(header.length > 0 ? namesOf(header) : [], [], isFilled, notes);
+  const uncomputed = names.filter((name, at) => name && sheet.stored?.uncomputed.has(left + at));
+  if (uncomputed.length > 0) {
+    notes.push(
+      `The formulas in ${listed(uncomputed as string[])} have no stored results, so they read as ` +
+        "empty or 0. Open the file in a spreadsheet, save it there, and open it again.",
+    );
+  }
+  const kept = dropped.size > 0 && range(to - from).filter((row) => !dropped.has(from + row));
+  const raw = buffers.flatMap((buffer, at): RawColumn | [] => {
+    const name = names[at];
+    if (!name) return [];
+    const take = () => {
+      const cells = unmerged(sheet, left + at, from, buffer.take(from, to, last));
+      return kept ? packTexts(length, (row) => textAt(cells, kept[row] ?? 0)) : cells;
+    };
+    return { name, take, exact: sheet.stored?.typedIn.has(left + at) === false };
+  });
+  return { raw, length, captions: captionsOf(sheet, extent, from, to) };
+}

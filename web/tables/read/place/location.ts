@@ -1,0 +1,229 @@
+/** Works out where a table's rows are. */
+
+import { wktToGeoJSON } from "betterknown";
+import type { Geometry } from "geojson";
+import { type Column, type TextColumn, textAt } from "../../columns/column.ts";
+import { asGeometry, onEarth, placesFrom, pointsFrom } from "../../columns/geometry.ts";
+import { columnOf, countLocated, type Places, type Points } from "../../columns/table.ts";
+import { counted, quoted } from "../../wording.ts";
+import type { ColumnPair, Location } from "../options.ts";
+import { parsePair } from "../values/degrees.ts";
+import { scanDegrees } from "../values/scan.ts";
+import { likelyPairs, type NamedPair, originAndDestination } from "./coordinate-names.ts";
+
+type Columns = readonly Column[];
+
+export const NAME_THE_CRS =
+  "They are not drawn: name their coordinate system (CRS), such as EPSG:27700, in the table view.";
+const GEOMETRY = /^\s*(SRID=\d+;|(MULTI)?(POINT|LINESTRING|POLYGON)\b|GEOMETRYCOLLECTION|\{)/i;
+const PLACE_NAME = /coord|koord|lat|loc|pos|geo|gps|point|коорд|坐标|座標|经纬|位置|좌표/i;
+
+export function degreesOf(columns: Columns, name: string): Float64Array {
+  const column = columnOf({ columns }, name);
+  return column.type === "text" ? scanDegrees(column, true).values : column.values;
+}
+
+function pointsOf(columns: Columns, { lon, lat }: ColumnPair): Points {
+  return pointsFrom(degreesOf(columns, lon), degreesOf(columns, lat));
+}
+
+export function parseGeometry(cell: string): Geometry | null {
+  if (!GEOMETRY.test(cell)) return null;
+  try {
+    const text = cell.trim();
+    return asGeometry(
+      text[0] === "{" ? JSON.parse(text) : wktToGeoJSON(text.replace(/^SRID=\d+;/i, "")),
+    );
+  } catch {
+    return null;
+  }
+}
+
+/** The places that a location names. */
+export function placesAt(columns: Columns, location: Location): Places | null {
+  if (location.kind === "point") return pointsOf(columns, location);
+  if (location.kind === "flow") {
+    const [from, to] = [pointsOf(columns, location.from), pointsOf(columns, location.to)];
+    return { kind: "flows", from, to };
+  }
+  if (location.kind !== "cell") return null;
+  const column = columnOf({ columns }, location.column);
+  if (column.type !== "text") {
+    throw new Error(`${quoted(column.name)} holds no geometry. Choose two coordinate columns.`);
+  }
+  return placesFrom(
+    Array.from(column.ends, (_, row): Geometry | null => {
+      const cell = textAt(column, row);
+      const pair = GEOMETRY.test(cell) ? undefined : parsePair(cell);
+      if (!pair) return parseGeometry(cell);
+      const { first, second, order = location.order } = pair;
+      return {
+        type: "Point",
+        coordinates: order === "lon-lat" ? [first, second] : [second, first],
+      };
+    }),
+  );
+}
+
+/** Checks a named pair against the range of its values. */
+function confirm(columns: Columns, pair: NamedPair, notes: string[]): NamedPair[] {
+  const [lon, lat] = [degreesOf(columns, pair.lon), degreesOf(columns, pair.lat)];
+  let [present, straight, swapped, large, zeros] = [0, 0, 0, 0, 0];
+  for (let row = 0; row < lon.length; row++) {
+    const x = lon[row] ?? NaN;
+    const y = lat[row] ?? NaN;
+    if (Number.isNaN(x + y)) continue;
+    present++;
+    if (x === 0 && y === 0) zeros++;
+    if (onEarth(x, y) && !(pair.plane && Math.abs(x) > 180)) straight++;
+    if (onEarth(y, x) && Math.abs(y) <= 180) swapped++;
+    if (Math.abs(x) > 1000 || Math.abs(y) > 1000) large++;
+  }
+  const names = `${quoted(pair.lon)} and ${quoted(pair.lat)}`;
+  if (present === 0) return [];
+  if (swapped === present && straight < present * 0.7) {
+    notes.push(`${names} were swapped, since the one named as latitude goes beyond 90°.`);
+    return [{ ...pair, lon: pair.lat, lat: pair.lon }];
+  }
+  // Zeros stand in for missing coordinates of any kind, so they do not show these to be degrees.
+  if (straight - zeros >= (present - zeros) * (pair.plane ? 0.9 : 0.1)) {
+    if (zeros > 1) notes.push(`${counted(zeros, "row")} lie at 0, 0, which often means "unknown".`);
+    return [pair];
+  }
+  notes.push(
+    large > present / 2
+      ? `${names} hold projected coordinates, such as UTM metres, not degrees. ${NAME_THE_CRS}`
+      : `${names} are outside the range of longitude and latitude, so they are not drawn.`,
+  );
+  return [];
+}
+
+function byNames(columns: Columns, named: NamedPair[], notes: string[]): Location | undefined {
+  const remarks = new Map<NamedPair | undefined, string[]>();
+  const pairs = named.flatMap((pair) => {
+    const said: string[] = [];
+    const confirmed = confirm(columns, pair, said);
+    remarks.set(confirmed[0] ?? pair, said);
+    return confirmed;
+  });
+  const [first, second] = pairs;
+  notes.push(...(remarks.get(first ?? named[0]) ?? []));
+  if (!first) return undefined;
+  const bare = ({ lon, lat }: ColumnPair) => ({ lon, lat });
+  const [from, to] = originAndDestination(pairs) ?? [];
+  if (from && to) {
+    notes.push(...(remarks.get(first === from ? to : from) ?? []));
+    return { kind: "flow", from: bare(from), to: bare(to) };
+  }
+  if (first.plane || (second && !second.plane)) {
+    notes.push(`${quoted(first.lon)} was taken as longitude and ${quoted(first.lat)} as latitude.`);
+  }
+  return { kind: "point", ...bare(first) };
+}
+
+/** Up to 500 cells from all over the column. */
+export function sampleOf(column: TextColumn): string[] {
+  const cells: string[] = [];
+  const step = Math.ceil(column.ends.length / 500);
+  for (let row = 0; row < column.ends.length; row++) {
+    const cell = textAt(column, row);
+    if (!cell) continue;
+    cells.push(cell);
+    row += step - 1;
+  }
+  return cells;
+}
+
+function byGeometryCell(column: TextColumn): Location | undefined {
+  const sample = sampleOf(column).slice(0, 20);
+  const found = sample.filter(parseGeometry).length;
+  return found > 0 && found >= sample.length / 2
+    ? { kind: "cell", column: column.name }
+    : undefined;
+}
+
+function byPairCell(column: TextColumn, notes: string[]): Location | undefined {
+  const { name } = column;
+  const sample = sampleOf(column);
+  // Without a telling name, "3, 4" is more likely a list than a place.
+  const telling = PLACE_NAME.test(name) ? /\d/ : /[.,]\d{3}.*[.,]\d{3}|°/s;
+  const pairs = sample.flatMap((cell) => (telling.test(cell) && parsePair(cell)) || []);
+  if (pairs.length === 0 || pairs.length < sample.length / 2) return undefined;
+  const latFirst = pairs.filter(({ first, second }) => onEarth(second, first)).length;
+  const lonFirst = pairs.filter(({ first, second }) => onEarth(first, second)).length;
+  if (Math.max(latFirst, lonFirst) < pairs.length / 2) return undefined;
+  let order: "lat-lon" | "lon-lat" = lonFirst > latFirst ? "lon-lat" : "lat-lon";
+  if (latFirst === lonFirst && !pairs[0]?.order) {
+    if (/(lon|lng).*lat|x.?y|经纬/i.test(name)) order = "lon-lat";
+    else if (!/lat.*(lon|lng)/i.test(name)) {
+      if (sample[0]?.startsWith("[")) order = "lon-lat";
+      const axis = order === "lat-lon" ? "latitude" : "longitude";
+      notes.push(`Ambiguous in ${quoted(name)}: the ${axis} was taken to come first.`);
+    }
+  }
+  return { kind: "cell", column: name, order };
+}
+
+/** The only two columns of precise numbers, side by side and within range, whatever their names. */
+function byRange(columns: Columns, notes: string[]): Location | undefined {
+  const precise = columns.flatMap((column, at) => {
+    if (column.type !== "number" || column.unit) return [];
+    const sample = column.values.subarray(0, 2000).filter((value) => !Number.isNaN(value));
+    const fine = sample.filter((value) => Number(value.toFixed(3)) !== value).length;
+    const most = column.values.reduce((max, value) => Math.max(max, Math.abs(value) || 0), 0);
+    return fine > sample.length / 2 && most > 1 && most <= 180 ? [{ ...column, at, most }] : [];
+  });
+  const [a, b] = precise;
+  if (!a || !b || precise.length > 2 || b.at !== a.at + 1) return undefined;
+  const [lat, lon] = a.most > 90 ? [b, a] : [a, b];
+  if (lat.most > 90 || /rate|ratio|per|share|mean|score|index|price|%/i.test(a.name + b.name)) {
+    return undefined;
+  }
+  notes.push(
+    `By their range alone, ${quoted(lon.name)} was taken as longitude and ${quoted(lat.name)} as latitude.`,
+  );
+  return { kind: "point", lon: lon.name, lat: lat.name };
+}
+
+export function guessLocation(columns: Columns, notes: string[], clues: Clues): Location {
+  const { namesOnly, pairs = likelyPairs(columns.map(({ name }) => name)) } = clues;
+  const texts = columns.filter((column) => column.type === "text");
+  const firstOf = (guess: (column: TextColumn) => Location | undefined) =>
+    texts.reduce<Location | undefined>((found, column) => found ?? guess(column), undefined);
+  return (
+    firstOf(byGeometryCell) ??
+    byNames(columns, pairs, notes) ??
+    firstOf((column) => byPairCell(column, notes)) ??
+    (namesOnly ? undefined : byRange(columns, notes)) ?? { kind: "none" }
+  );
+}
+
+export interface Clues {
+  chosen?: Location | undefined;
+  /** Geometries that came with the rows. */
+  geometries?: (Geometry | null)[] | null | undefined;
+  /** Do not guess from the range of numbers alone. */
+  namesOnly?: boolean;
+  /** The columns that are named like coordinates. */
+  pairs?: NamedPair[];
+}
+
+export function locate(columns: Columns, length: number, clues: Clues, notes: string[]) {
+  const { chosen, geometries } = clues;
+  const location: Location =
+    chosen ?? (geometries ? { kind: "features" } : guessLocation(columns, notes, clues));
+  const given = location.kind === "features" ? geometries : undefined;
+  const places = given ? placesFrom(given) : placesAt(columns, location);
+  const located = countLocated({ columns, length, places });
+  if (places && located === 0) {
+    const parsed = given ? given.some(Boolean) : location.kind === "cell" && !chosen;
+    notes.push(
+      parsed
+        ? `The geometries hold projected or swapped coordinates, not longitude, latitude. ${NAME_THE_CRS}`
+        : "No row has a usable location, so nothing can be drawn.",
+    );
+  } else if (places && located < length) {
+    notes.push(`No usable location in ${counted(length - located, "row")}: kept, but not drawn.`);
+  }
+  return { location, places: located > 0 ? places : null };
+}

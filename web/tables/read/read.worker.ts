@@ -1,0 +1,62 @@
+import { expose, transfer } from "comlink";
+import { memoize } from "es-toolkit";
+import { buffersIn } from "../columns/shape-list.ts";
+import { readFile } from "./file.ts";
+import { readAll } from "./files.ts";
+import type { Host, Modules } from "./modules.ts";
+import type { NamedBlob, Precedent, Progress, Reading, ReadOptions } from "./options.ts";
+
+/** What the page does for the worker. */
+export interface Page {
+  scriptOf(name: keyof Modules): Promise<string>;
+  loadAsset(path: string): Promise<ArrayBuffer>;
+  onProgress: Progress;
+}
+
+function buffersOf(readings: Reading[]): ArrayBuffer[] {
+  const arrays = readings.flatMap(({ table: { columns, places } }) => {
+    const ends = places?.kind === "flows" ? [places.from, places.to] : [places];
+    return [
+      ...columns.map((column) => (column.type === "text" ? column.ends : column.values)),
+      ...ends.flatMap((end) => (end?.kind === "points" ? [end.lon, end.lat] : [])),
+      ...(places?.kind === "shapes" ? buffersIn(places.shapes) : []),
+    ];
+  });
+  return [...new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer))];
+}
+
+function hostOf(page: Page): Host {
+  const load = async (name: keyof Modules) =>
+    new Function(`${await page.scriptOf(name)}\nreturn exported;`)();
+  return { load: memoize(load), loadAsset: memoize((path: string) => page.loadAsset(path)) };
+}
+
+function progressOf(page: Page): Progress {
+  let reported = 0;
+  return (share) => {
+    if (share - reported < 0.02) return;
+    reported = share;
+    page.onProgress(share);
+  };
+}
+
+function explain(error: unknown): never {
+  if (!(error instanceof RangeError)) throw error;
+  throw new RangeError("It is too large or too deeply nested. Split it into parts.");
+}
+
+const work = {
+  async one(page: Page, blob: Blob, options: ReadOptions, like?: Precedent) {
+    const controls = { like, onProgress: progressOf(page) };
+    const reading = await readFile(hostOf(page), blob, options, controls).catch(explain);
+    return transfer(reading, buffersOf([reading]));
+  },
+  async all(page: Page, files: NamedBlob[], options: ReadOptions) {
+    const read = await readAll(hostOf(page), files, options, progressOf(page)).catch(explain);
+    return transfer(read, buffersOf(read.files.flatMap(({ readings }) => readings)));
+  },
+};
+
+export type Work = typeof work;
+
+expose(work);

@@ -1,0 +1,134 @@
+/** From a part of a file to a table: its extent, then each column's type, then its places. */
+
+import { type Column, packTexts } from "../columns/column.ts";
+import { columnFrom, textOf } from "../columns/objects.ts";
+import { blocksOf } from "./layout/blocks.ts";
+import { cutOut, titleOf } from "./layout/cut-out.ts";
+import { extentOf } from "./layout/extent.ts";
+import { checkNames, checkShape } from "./limits.ts";
+import type { Host } from "./modules.ts";
+import {
+  type Extent,
+  NO_DELIMITER,
+  type Precedent,
+  type Progress,
+  type ReadOptions,
+} from "./options.ts";
+import { coordinateColumns, isGridPair, likelyPairs } from "./place/coordinate-names.ts";
+import { placeRows } from "./place/place.ts";
+import type { Layer, Part, RawColumn, SheetPart } from "./source.ts";
+import { typeColumns } from "./values/types.ts";
+
+/** A table that was found, and is not yet read. */
+export type Candidate = { rows: number; title: string | undefined } & (
+  | { part: Layer }
+  | { part: SheetPart; extent: Extent; notes: string[]; table?: number; tables?: string[] }
+);
+
+export function candidatesIn(part: Part, options: ReadOptions, pinned?: Precedent): Candidate[] {
+  if (!("sheet" in part))
+    return part.length > 0 ? [{ part, rows: part.length, title: part.name }] : [];
+  const { sheet } = part;
+  if (pinned?.extent)
+    return [{ part, extent: pinned.extent, notes: [], rows: 1, title: undefined }];
+  const { headerRow, table } = options;
+  const whole = { from: 0, to: sheet.rows, left: 0, right: sheet.buffers.length };
+  const blocks = headerRow === 0 && !table ? [whole] : blocksOf(sheet);
+  if (table !== undefined && !blocks[table - 1]) {
+    throw new Error(`It has no table ${table}. Choose a number from 1 to ${blocks.length}.`);
+  }
+  // A header that the person chose says which table is meant.
+  const row = sheet.rowAt(headerRow ?? 0);
+  const holds = (at: number) => row >= (blocks[at]?.from ?? 0) && row < (blocks[at]?.to ?? 0);
+  let only = table && table - 1;
+  if (headerRow && !(only !== undefined && holds(only))) {
+    only = Math.max(
+      0,
+      blocks.findIndex((_, at) => holds(at)),
+    );
+  }
+  const found = blocks.map((block, at) => {
+    const notes: string[] = [];
+    const extent = extentOf(sheet, block, (only ?? at) === at ? options : {}, notes);
+    const title = titleOf(sheet, extent);
+    return { part, extent, notes, rows: block.to - block.from, title };
+  });
+  if (found.length === 1) return found.map((one) => ({ ...one, title: part.name ?? one.title }));
+  const tables = found.map(({ title }, at) => title ?? `Table ${at + 1}`);
+  return found
+    .map((one, at) => ({ ...one, title: tables[at], table: at + 1, tables }))
+    .filter((_, at) => (only ?? at) === at);
+}
+
+/** Strings are typed as a CSV's cells are: many APIs quote their numbers, and all their dates. */
+function columnsOf({ length, values, declaresTypes }: Layer, retyped: (name: string) => boolean) {
+  checkShape(length, values.size);
+  checkNames(values.keys());
+  return [...values].map(([name, list]): RawColumn | Column => {
+    const strings = list.filter((value) => typeof value === "string");
+    if (strings.length === 0 && !retyped(name)) return columnFrom(name, list);
+    return {
+      name,
+      take: () => packTexts(length, (row) => textOf(list[row])),
+      exact: !strings.some((text) => text.includes(",")),
+      declaredText: declaresTypes === true && strings.length > 0,
+    };
+  });
+}
+
+interface Context {
+  options: ReadOptions;
+  pinned: Precedent | undefined;
+  like: Precedent | undefined;
+  delimiter: string | undefined;
+  notes: string[];
+  /** No other table is taken from its sheet. */
+  last: boolean;
+  onProgress: Progress;
+}
+
+function cellsOf(candidate: Candidate, { options, notes, last }: Context) {
+  if (!("extent" in candidate)) {
+    const { part } = candidate;
+    const raw = columnsOf(part, (name) => Object.hasOwn(options.types ?? {}, name));
+    return { raw, length: part.length, captions: [] as string[], layer: part, where: {} };
+  }
+  const { part, extent, table, tables } = candidate;
+  notes.push(...candidate.notes);
+  const where = {
+    table,
+    tables,
+    extent,
+    headerRow: extent.header.at(-1) ?? 0,
+    lastRow: extent.lastRow,
+  };
+  return { ...cutOut(part.sheet, extent, last, notes), layer: undefined, where };
+}
+
+export async function readTable(host: Host, candidate: Candidate, context: Context) {
+  const { options, pinned, notes } = context;
+  const { raw, length, captions, layer, where } = cellsOf(candidate, context);
+  const pairs = likelyPairs(raw.map(({ name }) => name));
+  const coordinates = coordinateColumns(pairs, options.location);
+  const areDegrees = (name: string) =>
+    !options.crs && !pairs.some((pair) => isGridPair(pair) && [pair.lon, pair.lat].includes(name));
+  const { columns, readings, ...conventions } = typeColumns(raw, {
+    ...context,
+    pinned: pinned?.columns,
+    degrees: new Set([...coordinates].filter(areDegrees)),
+    coordinates,
+    captions,
+  });
+  const { places, ...located } = await placeRows(host, { columns, length, layer, options, notes });
+  if (context.delimiter === NO_DELIMITER && !places) {
+    notes.push("No separator was found, so each line is one cell. Is this file a table?");
+  }
+  const guesses = {
+    sheet: candidate.part.name,
+    ...where,
+    ...conventions,
+    ...located,
+    columns: readings,
+  };
+  return { table: { length, columns, places }, guesses, notes, captions };
+}

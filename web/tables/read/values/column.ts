@@ -1,0 +1,109 @@
+/** Reads a column's cells in one given way, and tells what it met. Nothing is guessed here. */
+
+import type { Column, Texts } from "../../columns/column.ts";
+import type { ColumnReading } from "../options.ts";
+import { parseCompactDate } from "./dates.ts";
+import { parseDegrees } from "./degrees.ts";
+import { parseMarked } from "./marks.ts";
+import { plainSigns } from "./numbers.ts";
+import { type Scan, scanBooleans, scanDates, scanDecimals, scanDegrees } from "./scan.ts";
+import { asText, composed, withoutIndents } from "./text.ts";
+import { parseZoned } from "./zones.ts";
+
+/** What stood beside the values. */
+export class Marks {
+  readonly units = new Set<string>();
+  readonly magnitudes = new Set<string>();
+  readonly zones = new Set<string>();
+  /** The rows of each flag, from 0. */
+  readonly flags = new Map<string, number[]>();
+  /** The sizes of the numbers that end in a minus. */
+  readonly trailing: number[] = [];
+  /** How many cells are bounds, have any mark, and start with a needless zero. */
+  bounds = 0;
+  marked = 0;
+  zeroLed = 0;
+  widestZeroLed = 0;
+}
+
+export interface Attempt {
+  how: ColumnReading;
+  column: Column;
+  scan: Omit<Scan, "values">;
+  marks: Marks;
+}
+
+export const DAY = 86_400_000;
+/** A spreadsheet's number for 1 January 1970. */
+export const SERIAL_EPOCH = 25_569;
+const TO_TIME = {
+  serial: (days: number) => Math.round(((days - SERIAL_EPOCH) * DAY) / 1000) * 1000,
+  seconds: (seconds: number) => Math.round(seconds * 1000),
+  milliseconds: Math.round,
+};
+
+function scanNumbers(cells: Texts, how: ColumnReading, marks: Marks, forced: boolean): Scan {
+  const { decimal = ".", form } = how;
+  const slow = (cell: string, row: number) => {
+    const read = parseMarked(cell, decimal);
+    if (!read) return undefined;
+    const { value, unit, flag, magnitude, isBound } = read;
+    if (flag) marks.flags.get(flag)?.push(row) ?? marks.flags.set(flag, [row]);
+    if (value === undefined) return null;
+    if (read.isCode) {
+      const isZeroLed = /^\D*0\d/.test(cell) && Math.abs(value) < 1e14;
+      if (isZeroLed) marks.widestZeroLed = Math.max(marks.widestZeroLed, cell.length);
+      // A column that is plainly codes is not worth reading to its end.
+      if (!forced && (!isZeroLed || ++marks.zeroLed > 200 + row / 4)) return undefined;
+    }
+    if (unit) marks.units.add(unit);
+    if (magnitude) marks.magnitudes.add(magnitude);
+    if (isBound !== undefined) marks.marked++;
+    const isTrailing = value < 0 && /\d ?-$/.test(plainSigns(cell));
+    if (isTrailing) marks.trailing.push(-value);
+    const isBottom = isTrailing && form === "bottom-coded";
+    if (isBound || isBottom) marks.bounds++;
+    return isBottom ? -value : value;
+  };
+  return scanDecimals(cells, decimal, slow, forced);
+}
+
+/** Accounting software writes negative coordinates as it does losses. */
+function parseSignedDegrees(cell: string): number {
+  const [, bracketed, trailing] = /^\((.+)\)$|^(.+?) ?-$/.exec(plainSigns(cell)) ?? [];
+  const size = bracketed ?? trailing;
+  return size === undefined
+    ? parseDegrees(cell.replace(/^\[(.*)\]$/, "$1"))
+    : -Math.abs(parseDegrees(size));
+}
+
+function scanTimes(cells: Texts, how: ColumnReading, marks: Marks, forced: boolean): Scan {
+  const { form, dateOrder = "day-first" } = how;
+  if (form === "serial" || form === "seconds" || form === "milliseconds") {
+    const scan = scanNumbers(cells, how, new Marks(), forced);
+    return { ...scan, values: scan.values.map(TO_TIME[form]) };
+  }
+  const parse = (cell: string) =>
+    parseZoned(cell, dateOrder, marks.zones) ??
+    (form === "compact" ? parseCompactDate(cell) : undefined);
+  return scanDates(cells, parse, forced);
+}
+
+/** Unless it is `forced`, it gives up early on a column that is clearly something else. */
+export function readColumn(cells: Texts, how: ColumnReading, forced: boolean): Attempt {
+  const { name, type, form } = how;
+  const marks = new Marks();
+  if (type === "text") {
+    const column = asText(name, composed(form === "indented" ? withoutIndents(cells) : cells));
+    return { how, column, marks, scan: { read: 0, misfits: 0, firstMisfit: 0, abandoned: false } };
+  }
+  const scanners = { number: scanNumbers, date: scanTimes };
+  const { values, ...scan } =
+    type === "boolean"
+      ? scanBooleans(cells, forced)
+      : form === "degrees"
+        ? scanDegrees(cells, forced, parseSignedDegrees)
+        : scanners[type](cells, how, marks, forced);
+  const [unit] = marks.units.size === 1 ? marks.units : [];
+  return { how, column: { name, type, values, ...(unit && { unit }) }, scan, marks };
+}

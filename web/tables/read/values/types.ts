@@ -1,0 +1,181 @@
+/** Gives each column of a table its type, and says where that took a guess. */
+
+import type { Column, Texts } from "../../columns/column.ts";
+import { counted, listed, quoted } from "../../wording.ts";
+import type { ColumnReading, Decimal, Precedent, Progress, ReadOptions } from "../options.ts";
+import type { RawColumn } from "../source.ts";
+import { type Attempt, Marks, readColumn } from "./column.ts";
+import { type Convention, judge, type Verdict, wordsOf } from "./guess.ts";
+import { noDataIn } from "./no-data.ts";
+import { AS_WRITTEN, flagsOf, notesOn, staysText } from "./remarks.ts";
+
+export interface Typing {
+  options: ReadOptions;
+  /** How these very columns were read before. */
+  pinned?: ColumnReading[] | undefined;
+  /** How another file of the same kind was. */
+  like?: Precedent | undefined;
+  delimiter?: string | undefined;
+  /** The columns of degrees, in which 48,137 is never forty-eight thousand, and of any coordinates. */
+  degrees: Set<string>;
+  coordinates: Set<string>;
+  notes: string[];
+  captions: string[];
+  onProgress: Progress;
+}
+
+const DOUBTS: Record<Convention, string> = {
+  ".": "the point was taken as the decimal mark, so 1,234 is over a thousand and 1.234 is not",
+  ",": "the comma was taken as the decimal mark, so 1.234 is over a thousand and 1,234 is not",
+  "day-first": "the day was taken to come first, so 03/04 is 3 April",
+  "month-first": "the month was taken to come first, so 03/04 is March 4",
+};
+const COUNT_NAME = /\b(n|count|number|total|pop|population|people|income|reports|cases|votes)\b/;
+const ISO_DAY = /^\d{4}-\d\d-\d\d/;
+
+interface Judged extends Verdict {
+  /** The start of its cells, end to end. */
+  start: string;
+}
+
+const wayOf = ({ how }: Attempt) =>
+  (how.type === "date" ? how.dateOrder : how.decimal) as Convention;
+
+function verdictOn(raw: RawColumn | Column, typing: Typing): Judged {
+  const { name } = raw;
+  if ("type" in raw) {
+    const scan = { read: 0, misfits: 0, firstMisfit: 0, abandoned: false };
+    const how = { name, type: raw.type };
+    return { attempts: [{ how, column: raw, scan, marks: new Marks() }], start: "" };
+  }
+  const cells: Texts = raw.take();
+  const start = cells.text.slice(0, 200);
+  const pinned = typing.pinned?.find((how) => how.name === name);
+  if (pinned) return { attempts: [readColumn(cells, pinned, true)], start };
+  const isCoordinate = typing.degrees.has(name);
+  const wasText = typing.like?.columns?.some(
+    (how) => how.name === name && how.type === "text" && !how.form,
+  );
+  const isText = (raw.declaredText && !isCoordinate && !ISO_DAY.test(start)) || wasText;
+  const { options } = typing;
+  const types = isText ? { [name]: "text" as const, ...options.types } : (options.types ?? {});
+  const clues = { name, options: { ...options, types }, isCoordinate, exact: raw.exact === true };
+  return { ...judge(cells, clues), start };
+}
+
+/**
+ * The decimal mark that a column's own values speak for, where its marks could also group
+ * thousands. Counts are whole, and come in all sizes; a measure seldom ends in two zeros.
+ */
+function markOf(attempts: Attempt[], delimiter: string | undefined): Decimal | undefined {
+  const valuesOf = ({ column }: Attempt) =>
+    column.type === "text" ? [] : [...column.values.subarray(0, 2000)];
+  const sizeOf = (attempt: Attempt) =>
+    valuesOf(attempt).reduce((sum, one) => sum + (Math.abs(one) || 0), 0);
+  const [decimal, grouped] = attempts.toSorted((a, b) => sizeOf(a) - sizeOf(b)) as [
+    Attempt,
+    Attempt,
+  ];
+  const [small, large] = [valuesOf(decimal), valuesOf(grouped)];
+  const marked = large.filter((value, row) => !Number.isNaN(value) && value !== small[row]);
+  const hasHundreds = large.some((value, row) => value === small[row] && Math.abs(value) >= 100);
+  const isRound = marked.every((value) => value % 100 === 0);
+  const isCount =
+    hasHundreds ||
+    COUNT_NAME.test(wordsOf(grouped.how.name)) ||
+    /[$£]/.test([...grouped.marks.units].join());
+  // Each separator has its usual mark. Only a column that agrees with it is beyond doubt.
+  const usual = delimiter === ";" ? "," : ".";
+  if (grouped.how.decimal === usual) return isCount || isRound ? usual : undefined;
+  return !isCount && (delimiter === "," || delimiter === ";") ? usual : undefined;
+}
+
+/** Chooses between two readings, by what the other columns show, and says if that left a doubt. */
+function settle({ attempts, start }: Judged, shown: Set<unknown>, typing: Typing) {
+  const both = attempts as Attempt[];
+  const { delimiter, like } = typing;
+  const isDate = attempts[0].how.type === "date";
+  const [evident, contrary] = both.map(wayOf).filter((way) => shown.has(way));
+  const before = like?.columns?.find(({ name }) => name === attempts[0].how.name);
+  const known =
+    (contrary ? undefined : evident) ??
+    (isDate ? before?.dateOrder : like?.delimiter === delimiter ? before?.decimal : undefined) ??
+    (isDate ? undefined : markOf(both, delimiter));
+  const isEuropean = delimiter === ";" || (isDate && !/\d\/\d/.test(start));
+  const usual = isDate ? (isEuropean ? "day-first" : "month-first") : isEuropean ? "," : ".";
+  const attempt = both.find((one) => wayOf(one) === (known ?? usual)) ?? attempts[0];
+  if (!known || attempt.column.type !== "number") return { attempt, isDoubted: !known };
+  // Other columns show what the decimal mark is, but hardly that an unusual mark groups thousands.
+  const isWhole = !attempt.column.values.some((value) => value % 1);
+  const isDoubted = isWhole
+    ? known !== usual && !before
+    : COUNT_NAME.test(wordsOf(attempt.how.name));
+  return { attempt, isDoubted };
+}
+
+/** Makes the codes for "no data" missing, in place: the column is not yet anyone's. */
+function withoutCodes({ how, column }: Attempt, typing: Typing): ColumnReading {
+  const { name } = how;
+  if (column.type !== "number" || typing.coordinates.has(name)) return how;
+  const pinned = typing.pinned?.find((one) => one.name === name);
+  const { codes, suspect } =
+    pinned || typing.options.literal
+      ? { codes: pinned?.noData ?? [], suspect: false }
+      : noDataIn(column.values);
+  if (suspect) {
+    typing.notes.push(
+      `${quoted(name)} has a far-out run of nines, which may mean "no data". It is kept.`,
+    );
+  }
+  if (codes.length === 0) return how;
+  let count = 0;
+  column.values.forEach((value, row) => {
+    if (!codes.includes(value)) return;
+    column.values[row] = NaN;
+    count++;
+  });
+  typing.notes.push(
+    `${quoted(name)} has ${counted(count, "cell")} with a code for "no data" (${codes.join(", ")}), ` +
+      `taken as missing. ${AS_WRITTEN}`,
+  );
+  return { ...how, noData: codes };
+}
+
+export function typeColumns(raw: (RawColumn | Column)[], typing: Typing) {
+  const { options, notes, captions } = typing;
+  const verdicts = raw.map((column, at) => {
+    typing.onProgress(at / raw.length);
+    return verdictOn(column, typing);
+  });
+  const shown = new Set(verdicts.map(({ shows }) => shows));
+  const doubted = new Map<Convention, string[]>();
+  const taken = new Set<unknown>();
+  const attempts = verdicts.map((verdict) => {
+    if (verdict.nearly) notes.push(staysText(verdict.nearly));
+    if (!verdict.attempts[1]) return verdict.attempts[0];
+    const { attempt, isDoubted } = settle(verdict, shown, typing);
+    const way = wayOf(attempt);
+    taken.add(way);
+    if (isDoubted) doubted.set(way, [...(doubted.get(way) ?? []), attempt.how.name]);
+    return attempt;
+  });
+  for (const [way, names] of doubted) notes.push(`Ambiguous in ${listed(names)}: ${DOUBTS[way]}.`);
+  notes.push(...attempts.flatMap(notesOn));
+  captions.push(...attempts.flatMap(flagsOf));
+
+  const among = <Way extends Convention>(...ways: Way[]) =>
+    ways.find((way) => taken.has(way)) ?? ways.find((way) => shown.has(way));
+  const readings = attempts.map((attempt, at) => {
+    const { dateOrder, ...how } = withoutCodes(attempt, typing);
+    // An order that no cell needed would mislead a recipe about the next file's dates.
+    const { shows, attempts: [, rival] = [] } = verdicts[at] ?? {};
+    const matters = shows || rival || options.dateOrder || typing.pinned;
+    return dateOrder && matters ? { ...how, dateOrder } : how;
+  });
+  return {
+    columns: attempts.map(({ column }) => column),
+    readings,
+    decimal: options.decimal ?? among(".", ",") ?? ".",
+    dateOrder: options.dateOrder ?? among("day-first", "month-first"),
+  };
+}
