@@ -251,3 +251,10 @@ test("an icon that was opened before the table stays in the recipe", () => {
   ];
   expect(labels(steps)).toEqual(["icon", "Set the view"]);
 });
+
+test("a style's address of data is written down, unless it holds the rows itself", () => {
+  const blank = { style: { sources: {}, layers: [] }, data: {} };
+  const style = { sources: { a: { type: "geojson" }, b: { type: "geojson" } }, layers: [] };
+  const code = styleCode(blank, { style, data: { a: "rows.json", b: "data:,Secret" } });
+  expect([code.includes("rows.json"), code.includes("Secret")]).toEqual([true, false]);
+});

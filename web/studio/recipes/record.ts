@@ -7,7 +7,7 @@ import { builtInStyle } from "../basemap/looks.ts";
 import type { Bounds } from "../projection/stored.ts";
 import type { Input, Recipe, RecipeStep } from "./format.ts";
 import { names, savedIn } from "./inputs.ts";
-import { styleCode } from "./style-code.ts";
+import { isLink, styleCode } from "./style-code.ts";
 
 type Past = Pick<HistoryStep, "id" | "label" | "code" | "before" | "after">;
 
@@ -102,7 +102,7 @@ function gapsOf(label: string, before: State | undefined, after: State): string[
   const isNew = (old: unknown, now: unknown): boolean =>
     JSON.stringify(old ?? {}) !== JSON.stringify(now ?? {});
   const inline = Object.entries(is.data).filter(
-    ([id, data]) => typeof data !== "string" && isNew(was?.data[id], data),
+    ([id, data]) => !isLink(data) && isNew(was?.data[id], data),
   );
   const derived = idsIn(after, "added", "drawn").filter(
     (id) => !before || !idsIn(before, "added", "drawn").includes(id),

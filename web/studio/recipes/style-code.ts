@@ -19,9 +19,12 @@ function assignments(target: string, before: object, after: object, depth = 0): 
 
 type Drawn = Pick<MapSnapshot, "style" | "data">;
 
+/** A `data:` address holds the rows themselves, which no recipe does. */
+export const isLink = (data: unknown): boolean => typeof data === "string" && !/^data:/i.test(data);
+
 const sourcesOf = ({ style, data }: Drawn): object =>
   mapValues(style.sources, (source, id) =>
-    typeof data[id] === "string" ? { ...source, data: data[id] } : source,
+    isLink(data[id]) ? { ...source, data: data[id] } : source,
   );
 
 /** What did not change is not spelt out, so colours that were computed from data stay computed. */
