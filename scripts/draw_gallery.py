@@ -12,7 +12,7 @@ from pathlib import Path
 from PIL import Image
 
 ROOT = Path(__file__).parents[1]
-GALLERY = ROOT / "web/studio/recipes/gallery"
+GALLERY = ROOT / "web/studio/panels/recipes/gallery"
 IN_README = ("routes", "unemployment")
 
 

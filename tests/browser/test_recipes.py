@@ -12,7 +12,7 @@ from tests.support.provider import runs, says
 from tests.support.server import eventually
 from tests.support.studio import VIEWPORT, count, picture
 
-GALLERY = sorted((ROOT / "web/studio/recipes/gallery").glob("*.recipe"))
+GALLERY = sorted((ROOT / "web/studio/panels/recipes/gallery").glob("*.recipe"))
 JUNE = "lat,lon,v,name\n45,0,12,Echo\n45,20,13,Foxtrot\n"
 ITALY = """Data,lat,lon,Magnitudo,Profondità (km),Zona
 2016-08-24,42.7,13.2,6,8,Accumoli

@@ -16,7 +16,7 @@ from tests.support.processes import TABWIRE, finished
 from tests.support.sites import ROOT
 from tests.support.studio import picture
 
-GALLERY = sorted((ROOT / "web/studio/recipes/gallery").glob("*.recipe"))
+GALLERY = sorted((ROOT / "web/studio/panels/recipes/gallery").glob("*.recipe"))
 SVG = "{http://www.w3.org/2000/svg}"
 RATIO = 2
 WORDS = "Łódź Москва 北京"

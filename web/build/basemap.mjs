@@ -13,7 +13,7 @@ import polylabel from "polylabel";
 import { feature, mesh } from "topojson-client";
 
 const require = createRequire(import.meta.url);
-const { maxzoom, fonts, subsets } = require("../studio/basemap/contents.json");
+const { maxzoom, fonts, subsets } = require("../maps/basemap/contents.json");
 const EXTENT = 8192;
 
 const degrees = geoEquirectangular()

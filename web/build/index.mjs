@@ -43,7 +43,7 @@ await Promise.all([
     { stage: "web/studio/stage/index.ts" },
     `${out}/studio/stage.html`,
   ),
-  bundle({ "maplibre-worker": "web/studio/stage/maplibre.worker.ts" }, assets, {
+  bundle({ "maplibre-worker": "web/maps/tiles/maplibre.worker.ts" }, assets, {
     format: "iife",
     splitting: false,
     ignoreAnnotations: true,
@@ -55,7 +55,7 @@ await Promise.all([
     splitting: false,
   }),
   cp("node_modules/axe-core/axe.min.js", `${out}/driver/axe.js`),
-  bundle({ viewer: "web/studio/export/viewer/index.ts" }, assets, {
+  bundle({ viewer: "web/maps/export/html/viewer/index.ts" }, assets, {
     format: "iife",
     splitting: false,
     logOverride: { "empty-import-meta": "silent" },
@@ -66,7 +66,7 @@ await Promise.all([
   ),
   buildIcons(assets),
   buildPrintFonts(assets),
-  cp("web/studio/recipes/gallery/pictures", `${assets}/gallery`, { recursive: true }),
+  cp("web/studio/panels/recipes/gallery/pictures", `${assets}/gallery`, { recursive: true }),
   cp("web/studio/icon.svg", `${assets}/icon.svg`),
   cp("sample_data", `${assets}/samples`, { recursive: true }),
   ...(withData

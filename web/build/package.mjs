@@ -22,7 +22,7 @@ const entries = targets
   .filter((target) => target.default)
   .map((target) => ({ in: sourceOf(target), out: parse(target.default).name }));
 await bundle(entries, folder, {
-  external: ["react", "react-dom"],
+  external: ["react", "react-dom", "maplibre-gl"],
   define: { SERVED_BY_BRIDGE: "false" },
 });
 

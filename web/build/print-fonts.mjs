@@ -4,7 +4,7 @@ import { copyFile, mkdir } from "node:fs/promises";
 import { createRequire } from "node:module";
 
 const require = createRequire(import.meta.url);
-const { faces, subsets } = require("../studio/export/vector/fonts.json");
+const { faces, subsets } = require("../maps/export/vector/write/fonts.json");
 
 export async function buildPrintFonts(assets) {
   const slices = Object.keys(require("@fontsource/noto-sans-sc/unicode.json"))

@@ -1,12 +1,12 @@
 /** `window.studio`: what the commands use of the page, beyond the socket. It is not public. */
 
-import { bundled, named } from "./data/bundles.ts";
-import { base64Of, dataUrlOf } from "./data-url.ts";
-import type { PictureOptions } from "./export/stage/picture.ts";
-import type { VectorFormat, VectorOptions } from "./export/vector/index.ts";
+import type { PictureOptions } from "tabwire/maps/export";
+import { base64Of, dataUrlOf } from "tabwire/maps/style";
 import { openBundle } from "./opening.ts";
-import { parseRecipe } from "./recipes/format.ts";
-import type { Given } from "./recipes/replay.ts";
+import { bundled, named } from "./panels/data/bundles.ts";
+import type { VectorFormat, VectorOptions } from "./panels/export/vector.ts";
+import { parseRecipe } from "./panels/recipes/format.ts";
+import type { Given } from "./panels/recipes/replay.ts";
 import type { Studio } from "./studio.ts";
 
 function pageIdOf({ session }: Studio): Promise<string> {
@@ -43,13 +43,13 @@ export function offerToCommands(studio: Studio): void {
     png: async (options?: PictureOptions): Promise<string> =>
       dataUrlOf(await studio.call("exportPng", options)),
     async vectors(formats: VectorFormat[], options?: VectorOptions) {
-      const { vectorFiles } = await import("./export/vector/index.ts");
+      const { vectorFiles } = await import("./panels/export/vector.ts");
       const { blobs, notes } = await vectorFiles(studio, formats, options);
       return { files: await Promise.all(blobs.map(base64Of)), notes };
     },
     /** The style comes first, and has the notes on the export. */
     async style(name: string, address?: string | null) {
-      const { plainBlobOf, styleFiles } = await import("./export/files.ts");
+      const { plainBlobOf, styleFiles } = await import("./panels/export/files.ts");
       const { files, notes } = await styleFiles(studio, name, { address: address ?? "" });
       return Promise.all(
         files.map(async (file, at) => ({
@@ -60,12 +60,12 @@ export function offerToCommands(studio: Studio): void {
       );
     },
     async page(): Promise<{ base64: string; notes: string[] }> {
-      const { blob, notes } = await (await import("./export/files.ts")).htmlFile(studio);
+      const { blob, notes } = await (await import("./panels/export/files.ts")).htmlFile(studio);
       return { base64: await base64Of(blob), notes };
     },
     async replay(text: string, given?: Given) {
       const recipe = parseRecipe(text);
-      const { replayAsGiven } = await import("./recipes/replay.ts");
+      const { replayAsGiven } = await import("./panels/recipes/replay.ts");
       return { gaps: recipe.gaps, ...(await replayAsGiven(studio, recipe, given)) };
     },
     core: studio,

@@ -1,12 +1,12 @@
 /** Opens what the person brings. */
 
 import type { ReadOptions } from "tabwire/datasets";
+import { fetchAsset } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
-import { fetchAsset } from "./assets.ts";
-import { askHowToRead } from "./data/another-try.ts";
-import { type Bundle, bundled, droppedFiles, named } from "./data/bundles.ts";
-import { showTable } from "./data/dataset-view.ts";
-import { drawIfClear } from "./draw/calls.ts";
+import { askHowToRead } from "./panels/data/another-try.ts";
+import { type Bundle, bundled, droppedFiles, named } from "./panels/data/bundles.ts";
+import { showTable } from "./panels/data/dataset-view.ts";
+import { drawIfClear } from "./panels/drawing/calls.ts";
 import { projectsOf } from "./projects/projects.ts";
 import type { FileNote } from "./projects/unsaved-files.ts";
 import type { Studio } from "./studio.ts";

@@ -1,28 +1,27 @@
 /** The page's main script: all of the shell but its connection. */
 
 import { addWords } from "tabwire/ui";
-import { charts } from "./charts/index.ts";
 import { stageContainer } from "./connection.ts";
-import { codeConsole } from "./console/index.ts";
-import { data } from "./data/index.ts";
-import { drawing } from "./draw/index.ts";
-import { editor } from "./editor/index.ts";
-import { exporting } from "./export/index.ts";
-import { finish } from "./finish/index.ts";
 import { offerToCommands } from "./headless.ts";
-import { pairing } from "./pairing/index.ts";
-import { projection } from "./projection/index.ts";
+import { codeConsole } from "./panels/console/index.ts";
+import { data } from "./panels/data/index.ts";
+import { drawing } from "./panels/drawing/index.ts";
+import { editor } from "./panels/editor/index.ts";
+import { charts } from "./panels/exhibits/index.ts";
+import { exporting } from "./panels/export/index.ts";
+import { finish } from "./panels/finish/index.ts";
+import { pairing } from "./panels/pairing/index.ts";
+import { recipes } from "./panels/recipes/index.ts";
 import { projects } from "./projects/index.ts";
-import { recipes } from "./recipes/index.ts";
 import { Studio } from "./studio.ts";
-import { StudioApp } from "./ui/app.ts";
-import { applyAppearance } from "./ui/appearance.ts";
-import { offerLinks } from "./ui/links.ts";
-import { listenForShortcuts } from "./ui/shortcuts.ts";
+import { StudioApp } from "./window/app.ts";
+import { applyAppearance } from "./window/appearance.ts";
+import { offerLinks } from "./window/links.ts";
+import { listenForShortcuts } from "./window/shortcuts.ts";
 import chinese from "./zh.json";
-import "./ui/code.css";
-import "./ui/fields.css";
-import "./ui/studio.css";
+import "./widgets/code.css";
+import "./widgets/fields.css";
+import "./window/studio.css";
 
 const features = [
   projects,
@@ -31,7 +30,6 @@ const features = [
   editor,
   pairing,
   finish,
-  projection,
   charts,
   recipes,
   codeConsole,

@@ -2,8 +2,8 @@
 
 import { encode } from "iconv-lite";
 import { expect, test } from "vitest";
-import { parseRecipe, recipeText } from "../../../web/studio/recipes/format.ts";
-import { rereading } from "../../../web/studio/recipes/inputs.ts";
+import { parseRecipe, recipeText } from "../../../web/studio/panels/recipes/format.ts";
+import { rereading } from "../../../web/studio/panels/recipes/inputs.ts";
 import { datasetsBench } from "./bench.ts";
 import released from "./format-1.json";
 

@@ -1,7 +1,7 @@
 import * as XLSX from "@e965/xlsx";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { toWorkbook } from "../../../web/studio/export/workbook.ts";
+import { toWorkbook } from "../../../web/tables/write/workbook.ts";
 import { open } from "./bench.ts";
 
 type Sheets = Record<string, XLSX.WorkSheet>;

@@ -9,7 +9,7 @@ import {
   TextWriter,
   ZipReader,
   ZipWriter,
-} from "../zip.ts";
+} from "tabwire/maps/export";
 import { assertReadable, type Packed, type Parts, TooLargeError } from "./project.ts";
 
 const HEAD = "project.json";

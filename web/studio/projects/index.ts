@@ -5,7 +5,7 @@ import chevronIcon from "lucide-static/icons/chevron-down.svg?raw";
 import shieldIcon from "lucide-static/icons/shield-alert.svg?raw";
 import { icon, t } from "tabwire/ui";
 import type { Feature } from "../studio.ts";
-import { showDialog } from "../ui/dialog.ts";
+import { showDialog } from "../widgets/dialog.ts";
 import { whyBackUp } from "./messages.ts";
 import "./project-list.ts";
 import type { Talk } from "./project.ts";

@@ -6,7 +6,7 @@ import type { State } from "tabwire";
 import { t } from "tabwire/ui";
 import { withStorage } from "../storage.ts";
 import type { Notice, Studio } from "../studio.ts";
-import { download } from "../ui/download.ts";
+import { download } from "../widgets/download.ts";
 import { Database, type Listing } from "./database.ts";
 import { copyName, whatWasLeftOut, whichLost, whyUnreadable, whyUnsaved } from "./messages.ts";
 import {

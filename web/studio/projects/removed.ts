@@ -4,7 +4,7 @@ import { pickBy } from "es-toolkit";
 import type { State } from "tabwire";
 import { type DatasetsSnapshot, rootsOf, type SavedDataset } from "tabwire/datasets";
 import type { MapSnapshot } from "tabwire/maplibre";
-import { addressOf, datasetAddress } from "../editor/logic/addresses.ts";
+import { addressOf, datasetAddress } from "tabwire/maps/style";
 import { allTurns, type Project } from "./project.ts";
 
 const tablesIn = (state: State): SavedDataset[] => Object(state.datasets).datasets ?? [];

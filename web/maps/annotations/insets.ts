@@ -1,0 +1,60 @@
+/** Keeps the picture of each inset, and the locator's globe, ready for the overlay. */
+
+import type { MapSnapshot } from "../adapter/snapshot.ts";
+import { KEY, settingsOf } from "../overlay/settings.ts";
+import { loadAsset } from "../tiles/routes.ts";
+import { insetPictures, insetSize, loadInset } from "./inset.ts";
+import { loadLocator } from "./locator.ts";
+
+export function createInsets() {
+  const drawnFrom = new Map<string, { key: string; datasets: unknown }>();
+  let last: Promise<unknown> = Promise.resolve();
+
+  async function refresh(snapshot: MapSnapshot, datasets: unknown): Promise<boolean> {
+    const { style, data, images, behaviour } = snapshot;
+    await loadLocator(style, loadAsset);
+    const insets = settingsOf(style).annotations.filter(
+      ({ type, bounds }) => type === "inset" && bounds,
+    );
+    for (const id of drawnFrom.keys()) {
+      if (!insets.some((inset) => inset.id === id) && drawnFrom.delete(id))
+        insetPictures.delete(id);
+    }
+    const metadata = { ...style.metadata, [KEY]: undefined };
+    let hasChanged = false;
+    for (const inset of insets) {
+      const { id, bounds } = inset;
+      const key = JSON.stringify([
+        { ...style, metadata },
+        data,
+        images,
+        behaviour.globalState,
+        bounds,
+        insetSize(inset),
+      ]);
+      const was = drawnFrom.get(id);
+      if (was?.key === key && was.datasets === datasets) continue;
+      drawnFrom.set(id, { key, datasets });
+      hasChanged = true;
+      insetPictures.delete(id);
+      await loadInset(id, await (await import("./inset-picture.ts")).insetPicture(snapshot, inset));
+    }
+    return hasChanged;
+  }
+
+  return {
+    /** Whether any picture is new. An inset that cannot be drawn is left out, and `problems` names it. */
+    refresh(snapshot: MapSnapshot, datasets: unknown): Promise<boolean> {
+      const work = last.then(() => refresh(snapshot, datasets)).catch(() => true);
+      last = work;
+      return work;
+    },
+    problems: (): string[] =>
+      [...drawnFrom.keys()]
+        .filter((id) => !insetPictures.has(id))
+        .map(
+          (id) =>
+            `The inset ${JSON.stringify(id)} could not be drawn. Check its bounds, or make it smaller.`,
+        ),
+  };
+}

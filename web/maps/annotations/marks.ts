@@ -1,0 +1,98 @@
+/** Draws what depends on where the map looks: markers, arrows and the scale bar. */
+
+import { LngLat, type Map as MapLibre } from "maplibre-gl";
+import type { Locale } from "../locale/locale.ts";
+import { numberText, roundBelow } from "../locale/numbers.ts";
+import type { Box, Pen } from "../overlay/pen.ts";
+import type { Annotation, Pair } from "../overlay/settings.ts";
+
+const SCALE_ROOM = 110;
+
+/** Where a place is on the screen, in the nearest copy of the world. None behind the globe. */
+export function pointOf(map: MapLibre, [lng, lat]: Pair): Pair | undefined {
+  const turns = Math.round((map.getCenter().lng - lng) / 360);
+  const place = new LngLat(lng + 360 * turns, lat);
+  const { x, y } = map.project(place);
+  const size = 40_075_000 / (512 * 2 ** map.getZoom());
+  const isHidden = map.unproject([x, y]).distanceTo(place) > 30 * size;
+  return Number.isFinite(x + y) && !isHidden ? [x, y] : undefined;
+}
+
+function inked({ context, theme }: Pen, color: string): void {
+  Object.assign(context, { fillStyle: theme.ink, strokeStyle: theme.ink });
+  Object.assign(context, { fillStyle: color, strokeStyle: color });
+}
+
+export function drawMarker(pen: Pen, [x, y]: Pair, { color }: Annotation): void {
+  const { context, theme } = pen;
+  context.beginPath();
+  context.arc(x, y - 15, 7.5, Math.PI * 0.83, Math.PI * 0.17);
+  context.lineTo(x, y);
+  context.closePath();
+  inked(pen, color ?? theme.accent);
+  Object.assign(context, { strokeStyle: theme.halo, lineWidth: 3, lineJoin: "round" });
+  context.stroke();
+  context.fill();
+  context.beginPath();
+  context.arc(x, y - 15, 2.8, 0, 2 * Math.PI);
+  context.fillStyle = theme.halo;
+  context.fill();
+}
+
+/** A gentle curve, which stops just short of what it points at. */
+export function drawArrow(pen: Pen, [x0, y0]: Pair, [x1, y1]: Pair, { color }: Annotation): void {
+  const { context, theme } = pen;
+  const bend: Pair = [(x0 + x1) / 2 + (y1 - y0) * 0.18, (y0 + y1) / 2 - (x1 - x0) * 0.18];
+  const angle = Math.atan2(y1 - bend[1], x1 - bend[0]);
+  const back = ([x, y]: Pair, length: number, turn = 0): Pair => [
+    x - length * Math.cos(angle + turn),
+    y - length * Math.sin(angle + turn),
+  ];
+  const tip = back([x1, y1], 5);
+  context.beginPath();
+  context.moveTo(x0, y0);
+  context.quadraticCurveTo(...bend, ...tip);
+  context.moveTo(...back(tip, 8, 0.45));
+  context.lineTo(...tip);
+  context.lineTo(...back(tip, 8, -0.45));
+  Object.assign(context, { lineCap: "round", lineJoin: "round" });
+  Object.assign(context, { strokeStyle: theme.halo, lineWidth: 3.4 });
+  context.stroke();
+  inked(pen, color ?? theme.ink);
+  context.lineWidth = 1.3;
+  context.stroke();
+}
+
+/** True at the middle of the map: away from it, a world map's scale differs. */
+export function scaleBox(
+  pen: Pen,
+  map: MapLibre,
+  { miles }: Annotation,
+  locale: Locale,
+): Box | undefined {
+  const { context, theme } = pen;
+  const { x, y } = map.project(map.getCenter());
+  const metres = map.unproject([x - 5, y]).distanceTo(map.unproject([x + 5, y])) / 10;
+  if (!(metres > 0)) return undefined;
+  const [large, small] = miles
+    ? [["mi", 1609.344] as const, ["ft", 0.3048] as const]
+    : [["km", 1000] as const, ["m", 1] as const];
+  const [unit, length] = metres * SCALE_ROOM >= large[1] ? large : small;
+  const distance = roundBelow((metres * SCALE_ROOM) / length);
+  const width = Math.round((distance * length) / metres);
+  const label = pen.text(`${numberText(distance, locale)} ${unit}`, { size: 11, halo: true });
+  const draw = (left: number, top: number): void => {
+    const base = top + label.height + 2.5;
+    context.beginPath();
+    context.moveTo(left + 0.5, base - 5);
+    context.lineTo(left + 0.5, base);
+    context.lineTo(left + width + 0.5, base);
+    context.lineTo(left + width + 0.5, base - 5);
+    Object.assign(context, { strokeStyle: theme.halo, lineWidth: 3, lineCap: "square" });
+    context.stroke();
+    Object.assign(context, { strokeStyle: theme.ink, lineWidth: 1 });
+    context.stroke();
+    label.draw(left + (width - label.width) / 2, top);
+  };
+  return { width: width + 1, height: label.height + 4, draw };
+}

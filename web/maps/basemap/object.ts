@@ -1,0 +1,102 @@
+/** The `basemap` object that run code sees, and the opening of styles and tile files. */
+
+import { adapt, type Watcher } from "../../library/runtime/adapter.ts";
+import type { Trouble } from "../adapter/troubles.ts";
+import type { MapParts } from "../parts.ts";
+import { Archives, type ArchivesSnapshot, surveyFile } from "../tiles/archives.ts";
+import { failureListeners } from "../tiles/routes.ts";
+import docs from "./basemap.txt?raw";
+import { fieldsOf } from "./fields.ts";
+import type { Brought } from "./opened-style.ts";
+import { Basemaps, type UseOptions } from "./switching.ts";
+
+/** Projects from before `brought` lack it, and all their data counts as the person's own. */
+type Snapshot = ArchivesSnapshot & { brought?: Brought };
+
+/** MapLibre falls back to a local font without an error, so the failed request is the only sign. */
+function watchFonts({ adapted, notify }: MapParts) {
+  const map = adapted.object;
+  let failed: { glyphs: string; message: string } | undefined;
+  failureListeners.add((address, { message }) => {
+    const glyphs = map.getGlyphs();
+    if (!glyphs || glyphs === failed?.glyphs) return;
+    if (!address.startsWith(glyphs.replace(/\{.*/, "")) || !/\/\d+-\d+\b[^/]*$/.test(address))
+      return;
+    failed = { glyphs, message: `Fonts failed to load, so labels use a local one: ${message}` };
+    notify("troubled");
+  });
+  return {
+    troubles: (): Trouble[] =>
+      failed && failed.glyphs === map.getGlyphs() ? [{ message: failed.message }] : [],
+    forget(): void {
+      failed = undefined;
+    },
+  };
+}
+
+function archiveChanges(before: ArchivesSnapshot, after: ArchivesSnapshot): string[] {
+  return Object.keys({ ...before.files, ...after.files })
+    .filter((name) => before.files[name]?.asset !== after.files[name]?.asset)
+    .map((name) => `tile file "${name}" ${name in after.files ? "opened" : "closed"}`);
+}
+
+export function createBasemap(parts: MapParts) {
+  const { adapted } = parts;
+  const archives = new Archives();
+  const basemaps = new Basemaps(adapted, archives);
+  const fonts = watchFonts(parts);
+  const fields = (sourceId: string) => fieldsOf(sourceId, parts, archives);
+
+  let run: Watcher | undefined;
+
+  async function use(choice: unknown, options?: UseOptions): Promise<void> {
+    const lost = await basemaps.use(choice, options);
+    if (lost.length === 0) return;
+    run?.problem(
+      `The changes to the basemap's layers ${JSON.stringify(lost.slice(0, 12))} are gone. ` +
+        "{keepEdits: true} keeps them among light, dark and minimal.",
+    );
+  }
+
+  const basemap = adapt<object, Snapshot>(
+    { use, fields },
+    {
+      docs,
+      snapshot() {
+        const { brought } = basemaps;
+        return brought ? { ...archives.snapshot, brought } : archives.snapshot;
+      },
+      restore({ brought, ...files }) {
+        basemaps.brought = brought;
+        basemaps.reload(archives.restore(files));
+      },
+      watch(watcher) {
+        run = watcher;
+        return () => {
+          run = undefined;
+        };
+      },
+      settle: () => basemaps.forgetRemoved(),
+      changes: archiveChanges,
+    },
+  );
+
+  const actions = {
+    troubles: () => [...adapted.troubles(), ...fonts.troubles()],
+    retryLoading(): void {
+      fonts.forget();
+      basemaps.retry();
+      parts.notify("troubled");
+    },
+    openStyle: (style: unknown, address?: string) => basemaps.openStyle(style, address),
+    /** `tiles` is a file, or a `pmtiles://` address. */
+    openTiles: (tiles: Blob | string, name: string, asData?: boolean) =>
+      basemaps.openTiles(typeof tiles === "string" ? tiles : archives.add(name, tiles), asData),
+    wouldReplaceBasemap: async (tiles: Blob | string, name: string) =>
+      basemaps.wouldReplace(
+        await (typeof tiles === "string" ? archives.survey(tiles) : surveyFile(name, tiles)),
+      ),
+    sourceFields: fields,
+  };
+  return { basemap, actions };
+}

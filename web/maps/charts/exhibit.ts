@@ -1,0 +1,23 @@
+/** What `show` puts in the chat. A report keeps each as JSON text. */
+
+import type { Cell, ColumnType } from "../../tables/columns/column.ts";
+
+export interface ShownTable {
+  kind: "table";
+  name: string;
+  columns: { name: string; type: ColumnType; cells: Cell[] }[];
+  /** Of the dataset, which may have more than were kept. */
+  rows: number;
+}
+
+export interface ShownChart {
+  kind: "chart";
+  name: string;
+  svg: string;
+}
+
+export type Exhibit = ShownTable | ShownChart;
+
+/** As a picture, an SVG can run no script and load nothing. */
+export const svgAddress = (svg: string): string =>
+  `data:image/svg+xml,${encodeURIComponent(svg.toWellFormed())}`;

@@ -1,0 +1,25 @@
+/** The charts of this page's map, by annotation. Like fonts, they are loaded before a canvas draws. */
+
+import type { Box, Pen } from "../overlay/pen.ts";
+import { svgAddress } from "./exhibit.ts";
+
+export const chartPictures = new Map<string, { svg: string; image: HTMLImageElement }>();
+
+export async function loadChart(id: string, svg: string): Promise<void> {
+  const image = Object.assign(new Image(), { src: svgAddress(svg) });
+  await image.decode();
+  chartPictures.set(id, { svg, image });
+}
+
+/** It shrinks to leave room for the map. */
+export function chartBox(pen: Pen, id: string, [across, down]: [number, number]): Box | undefined {
+  const { image } = chartPictures.get(id) ?? {};
+  if (!image) return undefined;
+  const fitting = Math.min(1, (across * 0.7) / image.width, (down * 0.6) / image.height);
+  const [width, height] = [image.width * fitting, image.height * fitting];
+  return pen.card(
+    { width, height, draw: (x, y) => pen.context.drawImage(image, x, y, width, height) },
+    8,
+    8,
+  );
+}

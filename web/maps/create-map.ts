@@ -1,0 +1,41 @@
+/** Makes maps that load `tabwire://` addresses, and reach other hosts through `fetch`. */
+
+import { Map as MapLibre, type MapOptions, NavigationControl, setWorkerUrl } from "maplibre-gl";
+import { allowWholeWorld, wholeWorld } from "./adapter/whole-world.ts";
+import { assetUrl, viaShell } from "./tiles/routes.ts";
+
+setWorkerUrl(assetUrl("maplibre-worker.cjs"));
+
+const NO_WEBGL =
+  "This browser cannot draw the map, because WebGL 2 is missing or turned off. " +
+  "Turn on hardware acceleration in its settings, or use a current Chrome, Edge, Firefox or Safari.";
+
+/** A map with an empty style, loaded and ready for a document. */
+export async function createMap(
+  container: HTMLElement,
+  options: Partial<MapOptions> = {},
+): Promise<MapLibre> {
+  let map: MapLibre;
+  try {
+    map = new MapLibre({
+      container,
+      style: { version: 8, sources: {}, layers: [] },
+      transformRequest: viaShell,
+      attributionControl: { compact: false },
+      fadeDuration: 0,
+      ...options,
+    });
+  } catch (error) {
+    throw /webgl/i.test(String(error)) ? new Error(NO_WEBGL) : error;
+  }
+  await map.once("style.load");
+  allowWholeWorld(map);
+  return map;
+}
+
+/** @experimental A map of the whole world, with its controls, for `createEngine`. */
+export async function createMainMap(container: HTMLElement): Promise<MapLibre> {
+  const map = await createMap(container);
+  map.jumpTo(wholeWorld(container.clientWidth));
+  return map.addControl(new NavigationControl({ visualizePitch: true }), "top-right");
+}

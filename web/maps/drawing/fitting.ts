@@ -1,0 +1,43 @@
+/** Brings rows into the part of the map that the legend, titles and charts leave free. */
+
+import { maxBy } from "es-toolkit";
+import { drawOverlay, type Sheet } from "../overlay/draw.ts";
+import type { Drawn } from "./draw.ts";
+
+const EDGE = 22;
+const GAP = 10;
+const NEAREST_ZOOM = 11;
+/** A view that would lose more zoom than this keeps its size, and the box lies on some rows. */
+const DEAREST = 1;
+
+type Padding = Record<"top" | "right" | "bottom" | "left", number>;
+
+export function fitAround(sheet: Sheet, { bounds, positions }: NonNullable<Drawn["view"]>): void {
+  const { map } = sheet;
+  const { clientWidth: width, clientHeight: height } = map.getContainer();
+  const zoomWith = (padding: Padding): number => {
+    const [across, down] = [padding.left + padding.right, padding.top + padding.bottom];
+    if (across > width * 0.7 || down > height * 0.7) return -Infinity;
+    map.fitBounds(bounds, { padding, maxZoom: NEAREST_ZOOM, animate: false });
+    return map.getZoom();
+  };
+  let padding: Padding = { top: EDGE, right: EDGE, bottom: EDGE, left: EDGE };
+  const best = zoomWith(padding);
+  const context = document.createElement("canvas").getContext("2d");
+  const boxes = context ? drawOverlay(context, sheet).filter(({ field }) => field === "place") : [];
+  for (const { x, y, width: across, height: down } of boxes) {
+    const isCovered = positions.some((position) => {
+      const point = map.project(position);
+      return point.x > x && point.x < x + across && point.y > y && point.y < y + down;
+    });
+    if (!isCovered) continue;
+    const strips = { left: x + across, right: width - x, top: y + down, bottom: height - y };
+    const choices = Object.entries(strips).map(([side, size]) => {
+      const wider = { ...padding, [side]: Math.max(size + GAP, padding[side as keyof Padding]) };
+      return { wider, zoom: zoomWith(wider) };
+    });
+    const choice = maxBy(choices, ({ zoom }) => zoom);
+    if (choice && choice.zoom > best - DEAREST) padding = choice.wider;
+    zoomWith(padding);
+  }
+}

@@ -1,0 +1,26 @@
+/** Chooses a drawing's projection, where the person has not. */
+
+import type { Map as MapLibre } from "maplibre-gl";
+import type { Style } from "../adapter/style.ts";
+import { builtInSourceOf } from "../projections/guides.ts";
+import { planeOf } from "../projections/map/projector.ts";
+import { type Bounds, isChosen, nameIn, unprojectable } from "../projections/stored.ts";
+import type { Drawn } from "./draw.ts";
+
+/** Shaded areas are read by their size, so they get equal areas. Bins are cut in Mercator. */
+export function wantsAuto(style: Style, { layer, chosen, earlier, view }: Drawn): boolean {
+  if (isChosen(style) || builtInSourceOf(style) === undefined || unprojectable(style)[0])
+    return false;
+  // What was picked for other rows may have no place for these.
+  if (nameIn(style) === "auto") return view !== undefined;
+  const isFill = style.layers.some(({ id, type }) => id === layer && type === "fill");
+  const isShaded = isFill && chosen.kind !== "bins" && chosen.color !== undefined;
+  // It moves the view, which a first call with `fit: false` forbids.
+  return isShaded && (view ?? earlier) !== undefined;
+}
+
+/** A map of the world, or of the United States with its insets, is shown whole. */
+export function framing(map: MapLibre, bounds: Bounds): Bounds {
+  const widest = { world: 200, usa: 60, region: Infinity }[planeOf(map)?.kind ?? "region"];
+  return bounds[2] - bounds[0] > widest ? [-180, -90, 180, 90] : bounds;
+}

@@ -1,0 +1,72 @@
+/** Puts the features of a map together. */
+
+import * as maplibregl from "maplibre-gl";
+import { adapt } from "../library/runtime/adapter.ts";
+import { maplibre } from "./adapter/index.ts";
+import { BASEMAP_FIELDS, builtInStyle, isBuiltIn } from "./basemap/looks.ts";
+import { createBasemap } from "./basemap/object.ts";
+import { createDatasets } from "./datasets/index.ts";
+import { finishDrawings } from "./drawing/finishing.ts";
+import { exportActions } from "./export/actions.ts";
+import { withOverlay } from "./overlay/adapter.ts";
+import type { MapParts } from "./parts.ts";
+import { withProjections } from "./projections/geo-project.ts";
+import { retryTiles } from "./tiles/retry.ts";
+import { loadAsset, pathOf, route } from "./tiles/routes.ts";
+import "./map.css";
+
+/**
+ * @experimental Gives a map the built-in basemap, datasets, drawing, projections, a legend,
+ * annotations, charts and exports. `expose` is for run code, and `actions` for the app's controls.
+ *
+ * @example
+ * const { expose, actions } = createEngine(await createMainMap(element), () => {});
+ * connect({ expose });
+ * const png = await actions.exportPng();
+ */
+export function createEngine(map: maplibregl.Map, notify: MapParts["notify"]) {
+  const data = createDatasets(map, { loadAsset, present: (drawn) => drawings.present(drawn) });
+  route("dataset", data.tiles);
+  const plain = maplibre(map, {
+    describeSource: (source) =>
+      isBuiltIn(source) ? { layers: BASEMAP_FIELDS } : data.describeSource(source),
+  });
+  const { adapted, geo } = withProjections(plain, data);
+  route("warning", async ({ url }) => {
+    adapted.warn(decodeURIComponent(pathOf(url)));
+    return { data: "" };
+  });
+  adapted.open(builtInStyle());
+  map.on("moveend", () => notify("moved"));
+  map.on("error", () => notify("troubled"));
+  retryTiles(map, () => notify("troubled"));
+
+  const parts = { adapted, data, notify };
+  const { basemap, actions } = createBasemap(parts);
+  const overlay = withOverlay(parts);
+  const drawings: ReturnType<typeof finishDrawings> = finishDrawings(parts, overlay);
+  const { map: overlaid, ...others } = overlay.expose;
+  return {
+    ...parts,
+    // Restored in this order: a style's sources need their datasets and tile files.
+    expose: {
+      datasets: data.datasets,
+      geo,
+      basemap,
+      map: overlaid,
+      maplibregl: adapt(maplibregl, { docs: "The MapLibre library.", stateless: true }),
+      ...others,
+    },
+    actions: {
+      settle: async () => adapted.adapter.settle?.(),
+      thinning: data.thinning,
+      ...drawings.actions,
+      ...actions,
+      ...overlay.actions,
+      ...exportActions(parts, overlay),
+    },
+    redraw: drawings.redraw,
+  };
+}
+
+export type Engine = ReturnType<typeof createEngine>;

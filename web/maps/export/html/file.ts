@@ -1,0 +1,103 @@
+/** Makes one HTML file of a map's contents, the viewer and the built files that those need. */
+
+import { sumBy } from "es-toolkit";
+import { zipSync } from "fflate";
+import { nanoid } from "nanoid";
+import type { Style } from "../../adapter/style.ts";
+import { hasLocator, LAND } from "../../annotations/locator.ts";
+import { fetchAsset } from "../../assets.ts";
+import contents from "../../basemap/contents.json";
+import { BASEMAP_FIELDS } from "../../basemap/looks.ts";
+import { base64Of } from "../../data-url.ts";
+import { planeSpecOf } from "../../projections/stored.ts";
+import { checkedBlob, checkedFiles } from "../files.ts";
+import { ARCHIVES, type ExportedFile, WORKER } from "./format.ts";
+import { htmlText } from "./text.ts";
+
+export interface PageOptions {
+  title: string;
+  language: string;
+  /** The tile files that the person opened, by name. Those that the style reads go in. */
+  archives: Record<string, { blob: Blob }>;
+  /** Those that the page may load from, if its style names any. */
+  allowedHosts: string[];
+}
+
+/** A browser cannot hold much more than this as the text of one element. */
+const LARGEST_HTML = 300e6;
+
+/** For a page's hundreds of small files, a stream for each would take seconds. */
+async function zippedAtOnce(files: ExportedFile[]): Promise<Blob> {
+  const read = async ({ path, blob }: ExportedFile) => [
+    path,
+    [
+      new Uint8Array(await blob.arrayBuffer()),
+      { level: /\.(gz|woff2|pmtiles)$/.test(path) ? 0 : 4 },
+    ],
+  ];
+  return new Blob([zipSync(Object.fromEntries(await Promise.all(files.map(read))))]);
+}
+
+function builtPaths(sources: string, style: Style): string[] {
+  const variants = Object.values(contents.fonts);
+  const fonts = contents.subsets.flatMap((subset) =>
+    variants.map((variant) => `fonts/noto-sans-${subset}-${variant}.woff2`),
+  );
+  const tiles: string[] = [];
+  const hasBasemap = sources.includes("tabwire://basemap/");
+  // In a projection the page cuts its own tiles.
+  const isProjected = Boolean(planeSpecOf(style));
+  if (hasBasemap && isProjected)
+    tiles.push(...Object.keys(BASEMAP_FIELDS).map((name) => `basemap/${name}.geojson`));
+  for (let z = 0; hasBasemap && !isProjected && z <= contents.maxzoom; z++) {
+    for (let at = 0; at < 4 ** z; at++) tiles.push(`basemap/${z}/${at >> z}/${at % 2 ** z}.pbf`);
+  }
+  return [...new Set([...fonts, ...tiles, ...(hasLocator(style) ? [LAND] : []), WORKER])];
+}
+
+/** `made` is what the action `exportHtml` gave. */
+export async function packPage(made: ExportedFile[], options: PageOptions) {
+  const { title, language } = options;
+  const built = async (path: string) => ({ path, blob: await fetchAsset(path) });
+  // Only what the page's own style reads goes in, and a layer that is off is not part of that.
+  const told = made.find(({ path }) => path === "map.json")?.blob;
+  const { style } = JSON.parse(await checkedBlob(told).text());
+  const addresses = JSON.stringify([
+    style.sources,
+    style.sprite,
+    style.glyphs,
+    style["font-faces"],
+  ]);
+  const archives = Object.entries(options.archives)
+    .filter(([name]) => addresses.includes(`pmtiles://${name}`))
+    .map(([name, { blob }]) => ({ path: ARCHIVES + name, blob }));
+  const own = checkedFiles([...made, ...archives]);
+  if (sumBy(own, ({ blob }) => blob.size) > LARGEST_HTML) {
+    throw new Error("The data is over 300 MB, too much for one page. Filter or bin it first.");
+  }
+  const [script = "", css = ""] = await Promise.all(
+    ["viewer.js", "viewer.css"].map(async (path) => (await built(path)).blob.text()),
+  );
+  // The built files come last, so that none of the stage's can take the place of one.
+  const zip = await zippedAtOnce([
+    ...own,
+    ...(await Promise.all(builtPaths(addresses, style).map(built))),
+  ]);
+  // A link in a credit follows an escaped quote.
+  const isOnline = /[^\\]"(pmtiles:\/\/)?https?:\/\//.test(addresses);
+  const hosts = isOnline ? options.allowedHosts : [];
+  const text = htmlText({
+    title,
+    language,
+    script,
+    css,
+    base64: await base64Of(zip),
+    hosts,
+    nonce: nanoid(),
+  });
+  const note =
+    hosts.length > 0
+      ? `The page needs the network, and loads only from ${hosts.join(", ")}.`
+      : "The style names other hosts. None is allowed yet, so the page goes without their parts.";
+  return { blob: new Blob(text), notes: isOnline ? [note] : [] };
+}

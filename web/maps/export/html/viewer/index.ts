@@ -1,0 +1,102 @@
+/** The script of an exported HTML file. All that it shows comes from the zip in that file. */
+
+import { gunzipSync, strFromU8, unzipSync } from "fflate";
+import * as maplibregl from "maplibre-gl";
+import { PMTiles, Protocol } from "pmtiles";
+import { savedStateOf, showSavedState } from "../../../adapter/saved-state.ts";
+import { loadInset } from "../../../annotations/inset.ts";
+import { loadLocator } from "../../../annotations/locator.ts";
+import { loadChart } from "../../../charts/pictures.ts";
+import { declareFonts } from "../../../overlay/fonts.ts";
+import { LiveOverlay } from "../../../overlay/live.ts";
+import { Projector } from "../../../projections/map/projector.ts";
+import { ARCHIVES, type ExportedMap, geoJsonOf, PAYLOAD_ID, ROWS, WORKER } from "../format.ts";
+import "../../../map.css";
+
+const container = document.getElementById("map") as HTMLElement;
+
+function unpack(): Map<string, Uint8Array<ArrayBuffer>> {
+  const text = atob(document.getElementById(PAYLOAD_ID)?.textContent ?? "");
+  const bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
+  return new Map(Object.entries(unzipSync(bytes)));
+}
+
+function jsonOf(address: string, bytes: Uint8Array): object {
+  if (!address.endsWith(ROWS)) return JSON.parse(strFromU8(bytes));
+  return geoJsonOf(JSON.parse(strFromU8(gunzipSync(bytes))));
+}
+
+function serve(files: ReturnType<typeof unpack>): void {
+  maplibregl.addProtocol("tabwire", async ({ url, type }) => {
+    const bytes = files.get(url.slice("tabwire://".length)) ?? new Uint8Array();
+    return { data: type === "json" ? jsonOf(url, bytes) : bytes.slice().buffer };
+  });
+  const archives = new Protocol({ metadata: true });
+  maplibregl.addProtocol("pmtiles", archives.tile);
+  for (const [path, bytes] of files) {
+    if (!path.startsWith(ARCHIVES)) continue;
+    const getBytes = async (at: number, length: number) => ({
+      data: bytes.slice(at, at + length).buffer,
+    });
+    archives.add(new PMTiles({ getKey: () => path.slice(ARCHIVES.length), getBytes }));
+  }
+}
+
+async function show(): Promise<void> {
+  const files = unpack();
+  const read = (path: string) => files.get(path) ?? new Uint8Array();
+  const addressOf = (path: string, type = ""): string =>
+    URL.createObjectURL(new Blob([read(path)], { type }));
+  const { style, camera, behaviour, size, facts, images, charts, insets }: ExportedMap = JSON.parse(
+    strFromU8(read("map.json")),
+  );
+  serve(files);
+  await Promise.all(charts.map((chart) => loadChart(...chart)));
+  await Promise.all(insets.map((inset) => loadInset(...inset)));
+  const loadAsset = (path: string) => new Response(read(path)).arrayBuffer();
+  await loadLocator(style, loadAsset);
+  declareFonts(addressOf);
+  // MapLibre goes by the ending to start a classic worker, the only kind that a file on disk may.
+  maplibregl.setWorkerUrl(`${addressOf(WORKER, "text/javascript")}#.cjs`);
+
+  const closer = Math.log2(
+    Math.min(container.clientWidth / size[0], container.clientHeight / size[1]),
+  );
+  const { minZoom, maxZoom, minPitch, maxPitch, maxBounds, worldCopies } = behaviour;
+  const map = new maplibregl.Map({
+    ...{ container, minZoom, maxZoom, minPitch, maxPitch, renderWorldCopies: worldCopies },
+    maxBounds: maxBounds ?? undefined,
+    style: style as unknown as maplibregl.StyleSpecification,
+    attributionControl: { compact: false },
+  });
+  map.addControl(new maplibregl.NavigationControl({ visualizePitch: true }), "top-right");
+  map.setMissingStyleImageResolver((wanted) => {
+    const image = images.find(({ id }) => id === wanted);
+    if (!image || map.hasImage(wanted)) return;
+    map.addImage(wanted, { ...image, data: read(image.path) }, image.options);
+  });
+
+  await map.once("style.load");
+  showSavedState(map, savedStateOf(style));
+  await new Projector(map, {
+    loadAsset,
+    fetchJson: async (url) =>
+      url.startsWith("tabwire://")
+        ? jsonOf(url, read(url.slice("tabwire://".length)))
+        : (await fetch(url)).json(),
+  }).follow(style);
+  // Only now is the projection known, and a flat map would not look as far north as a globe.
+  map.jumpTo({ ...camera, zoom: camera.zoom + (Number.isFinite(closer) ? closer : 0) });
+  const factsOf = (source: string, column: string) =>
+    facts.find((entry) => entry[0] === source && entry[1] === column)?.[2];
+  await Promise.all([map.once("idle"), new LiveOverlay(map, factsOf).show(style)]);
+}
+
+container.ariaBusy = "true";
+show()
+  .catch((error: Error) => {
+    container.textContent = `This map cannot be shown here. It needs WebGL 2. (${error.message})`;
+  })
+  .finally(() => {
+    container.ariaBusy = "false";
+  });

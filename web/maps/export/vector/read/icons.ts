@@ -1,0 +1,56 @@
+/** Draws the icons that the map placed: a tinted one as its outline, and any other as a picture. */
+
+import { contours } from "d3-contour";
+import type { ImageAtlas } from "maplibre-gl";
+import { type Mark, type Point, pathOf } from "../scene.ts";
+import type { DrawnLayer } from "./layer.ts";
+import type { Placed, Quad } from "./placed.ts";
+
+/** The alpha at which a distance field has its edge. */
+const EDGE = 0.75 * 255;
+
+function cropOf({ image }: ImageAtlas, [left, top, width, height]: Quad["source"]): ImageData {
+  const crop = new ImageData(width, height);
+  for (let row = 0; row < height; row++) {
+    const start = ((top + row) * image.width + left) * 4;
+    crop.data.set(image.data.subarray(start, start + width * 4), row * width * 4);
+  }
+  return crop;
+}
+
+function outlineOf({ data, width, height }: ImageData): string {
+  const alphas = Array.from({ length: width * height }, (_, at) => data[at * 4 + 3] ?? 0);
+  const rings = contours().size([width, height]).contour(alphas, EDGE).coordinates.flat();
+  return rings.map((ring) => pathOf(ring as Point[], true)).join("");
+}
+
+function pngOf(crop: ImageData): string {
+  const { width, height } = crop;
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  canvas.getContext("2d")?.putImageData(crop, 0, 0);
+  return canvas.toDataURL();
+}
+
+/** For the icons of one tile. */
+export function iconDrawer(layer: DrawnLayer, atlas: ImageAtlas, isTinted: boolean) {
+  const made = new Map<string, string>();
+  return ({ feature, quads }: Placed): Mark[] =>
+    quads.map(({ source, matrix }): Mark => {
+      const drawn =
+        made.get(String(source)) ?? (isTinted ? outlineOf : pngOf)(cropOf(atlas, source));
+      made.set(String(source), drawn);
+      const [[a, b, c, d, e, f], [, , width, height]] = [matrix, source];
+      if (!isTinted) {
+        return {
+          ...{ kind: "picture", png: drawn, opacity: layer.value("icon-opacity", feature) },
+          matrix: [a * width, b * width, c * height, d * height, e, f],
+        };
+      }
+      const marks: Mark[] = [{ kind: "path", d: drawn, fill: layer.color("icon", feature) }];
+      const color = layer.color("icon-halo", feature, "icon-opacity");
+      const halo = (2 * layer.value("icon-halo-width", feature)) / Math.hypot(a, b);
+      if (halo > 0 && color[3] > 0)
+        marks.unshift({ kind: "path", d: drawn, stroke: { color, width: halo, join: "round" } });
+      return { kind: "group", matrix, marks };
+    });
+}

@@ -1,0 +1,84 @@
+/** Describes the map and its overlay as a scene. Loaded with the first vector export. */
+
+import { union, unionBy } from "es-toolkit";
+import type { Map as MapLibre } from "maplibre-gl";
+import type { MapSnapshot } from "../../../adapter/snapshot.ts";
+import type { Style } from "../../../adapter/style.ts";
+import { insetPictures } from "../../../annotations/inset.ts";
+import { withInsetMap } from "../../../annotations/inset-picture.ts";
+import { markerPictures } from "../../../annotations/markers/pictures.ts";
+import { chartPictures } from "../../../charts/pictures.ts";
+import type { Facts } from "../../../legend/column-stats.ts";
+import { creditsOf, drawOverlay, loadFonts, type Sheet, wordsOf } from "../../../overlay/draw.ts";
+import { themeOf } from "../../../overlay/pen.ts";
+import { settingsOf } from "../../../overlay/settings.ts";
+import { type PictureOptions, withTwin } from "../../picture.ts";
+import { onPage } from "../on-page.ts";
+import { boxPath, type Group, type Mark, type Matrix, type Scene } from "../scene.ts";
+import { chartMarks, rgbaOf } from "./chart.ts";
+import { addLayers } from "./layers.ts";
+import { withGlyphKeys } from "./placed.ts";
+import { recorder } from "./recorder.ts";
+
+/** `backdrop` is the style that gives its colour. Without one, what no layer covers is clear. */
+async function mapScene(map: MapLibre, backdrop: Style | undefined): Promise<Scene> {
+  const { clientWidth: width, clientHeight: height } = map.getContainer();
+  const scene: Scene = { width, height, groups: [], pictures: [], replacedFonts: [] };
+  if (backdrop) {
+    const [d, fill] = [boxPath(0, 0, width, height), rgbaOf(themeOf(backdrop).backdrop)];
+    scene.groups.push({ kind: "group", name: "backdrop", marks: [{ kind: "path", d, fill }] });
+  }
+  await addLayers(scene, map);
+  return { ...scene, groups: onPage(scene) };
+}
+
+/** What to draw in place of each image of the overlay: the charts and the insets. */
+async function standIns(scene: Scene, snapshot: MapSnapshot, style: Style) {
+  const marks = new Map<HTMLImageElement, Mark[]>();
+  for (const annotation of settingsOf(style).annotations) {
+    const [chart, image] = [chartPictures.get(annotation.id), insetPictures.get(annotation.id)];
+    if (chart) marks.set(chart.image, chartMarks(chart.svg));
+    if (!image) continue;
+    const inset = await withInsetMap(snapshot, annotation, (twin) => mapScene(twin, style));
+    const [clip, scale] = [boxPath(0, 0, inset.width, inset.height), image.width / inset.width];
+    const matrix: Matrix = [scale, 0, 0, scale, 0, 0];
+    marks.set(image, [{ kind: "group", matrix, clip, marks: inset.groups }]);
+    scene.pictures = unionBy(scene.pictures, inset.pictures, ({ name }) => name);
+    scene.replacedFonts = union(scene.replacedFonts, inset.replacedFonts);
+  }
+  return marks;
+}
+
+function overlayOf(sheet: Sheet, images: Map<HTMLImageElement, Mark[]>): Group[] {
+  const groups: Group[] = [];
+  const begin = (name: string) => void groups.push({ kind: "group", name, marks: [] });
+  for (const image of sheet.markers?.images ?? []) {
+    const matrix: Matrix = [image.width, 0, 0, image.height, 0, 0];
+    images.set(image, [{ kind: "picture", png: image.src, matrix }]);
+  }
+  begin("annotations");
+  drawOverlay(
+    recorder((mark) => groups.at(-1)?.marks.push(mark), images),
+    sheet,
+    begin,
+  );
+  return groups;
+}
+
+export function sceneOf(
+  map: MapLibre,
+  snapshot: MapSnapshot,
+  facts: Facts,
+  options: PictureOptions,
+): Promise<Scene> {
+  return withGlyphKeys(map, () =>
+    withTwin(map, snapshot, { ...options, ratio: 1 }, async (twin, style) => {
+      const sheet = { map: twin, style, facts, markers: await markerPictures(twin, style) };
+      await loadFonts([...wordsOf(sheet), creditsOf(twin, style)]);
+      const scene = await mapScene(twin, options.contents === "data" ? undefined : style);
+      const groups = overlayOf(sheet, await standIns(scene, snapshot, style));
+      scene.groups.push(...onPage({ ...scene, groups }));
+      return scene;
+    }),
+  );
+}

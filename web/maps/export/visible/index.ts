@@ -1,0 +1,208 @@
+/**
+ * Decides what the reader of a map can get to see. Every export holds that and no more, and the
+ * studio's own legend and slider go by it too, so that an export looks like the map. No I/O.
+ */
+
+import { mapValues, memoize, omit, pick, pickBy } from "es-toolkit";
+import { isEmpty } from "es-toolkit/compat";
+import { equal } from "../../../library/runtime/compare.ts";
+import { faultsOf } from "../../adapter/faults.ts";
+import { savedStateOf, writeSavedState } from "../../adapter/saved-state.ts";
+import type { MapSnapshot } from "../../adapter/snapshot.ts";
+import type { Layer, Style } from "../../adapter/style.ts";
+import { isBuiltIn } from "../../basemap/looks.ts";
+import type { Facts } from "../../legend/column-stats.ts";
+import { isHiddenMarker, settingsOf, writeSettings } from "../../overlay/settings.ts";
+import { spanOf } from "../../timeline/time.ts";
+import { compiled, isNode, LAST_ZOOM, type State, stateIn, stateRead } from "./expressions.ts";
+import { imagesShown } from "./images.ts";
+import type { Reader } from "./shown-rows.ts";
+import { stateIdOf, type Table } from "./table.ts";
+import { VisibleSource, withoutHiddenLooks } from "./visible-source.ts";
+
+export interface WholeMap {
+  style: Style;
+  behaviour: Pick<MapSnapshot["behaviour"], "minZoom" | "maxZoom" | "globalState">;
+  /** Undefined for a source whose rows are elsewhere, such as on a server. */
+  tableOf(source: string): Table | undefined;
+  /** Of whole columns. */
+  facts: Facts;
+}
+
+/**
+ * A page has the slider, and the map's limits of zoom. A style has neither. `opened` are the layers
+ * on inline data as they came in a file of the person's, which they get back.
+ */
+export type Medium = { kind: "page" } | { kind: "style"; opened: Layer[] };
+
+const DRAWING = "tabwire:draw";
+const STATE = "tabwire:feature-state";
+
+function isOn({ layout }: Layer, state: State): boolean {
+  const { visibility } = layout ?? {};
+  return (isNode(visibility) ? compiled(visibility, state)?.(0) : visibility) !== "none";
+}
+
+/** The layers that MapLibre draws of a source that holds its own rows. */
+function drawnFrom({ style, behaviour }: WholeMap, id: string): Layer[] {
+  const isTiled = style.sources[id]?.type === "vector";
+  const layers = style.layers.filter(
+    (layer) =>
+      layer.source === id &&
+      isOn(layer, behaviour.globalState) &&
+      (!isTiled || layer["source-layer"] === "data"),
+  );
+  const source = isTiled ? { type: "vector", url: "" } : { type: "geojson", data: "" };
+  const sources = {
+    [id]: { ...source, ...pick(style.sources[id] ?? source, ["lineMetrics" as "type"]) },
+  };
+  const faults = faultsOf({ ...style, sources, layers }).filter(({ foreign }) => !foreign);
+  return layers.filter((layer) => !faults.some((fault) => fault.layer === layer));
+}
+
+function sourcesOf(map: WholeMap, medium: Medium): (id: string) => VisibleSource | undefined {
+  const { style, behaviour, facts } = map;
+  const { timeline, tooltips } = settingsOf(style);
+  const isPage = medium.kind === "page";
+  const slides = isPage && timeline && spanOf(timeline, facts(timeline.source, timeline.column));
+  const reader: Reader = {
+    ...{ state: behaviour.globalState, tooltips, slider: slides ? timeline : undefined },
+    ...(isPage ? pick(behaviour, ["minZoom", "maxZoom"]) : { minZoom: 0, maxZoom: LAST_ZOOM }),
+  };
+  return memoize((id: string) => {
+    const [table, source] = [map.tableOf(id), style.sources[id]];
+    if (!table || !source) return undefined;
+    const untouched = style.layers.filter((layer) => {
+      const original = originalOf(layer, medium);
+      return layer.source === id && original && equal(original.filter, layer.filter);
+    });
+    const [saved] = Object.values(savedStateOf(style)[id] ?? {});
+    const stateAt = saved && ((row: number) => saved[stateIdOf(table, source, row)]);
+    const layers = drawnFrom(map, id);
+    return new VisibleSource(
+      stateAt ? { ...table, stateAt } : table,
+      source,
+      layers,
+      reader,
+      untouched,
+    );
+  });
+}
+
+const originalOf = ({ id, source }: Layer, medium: Medium): Layer | undefined =>
+  medium.kind === "page"
+    ? undefined
+    : medium.opened.findLast((layer) => layer.id === id && layer.source === source);
+
+function factsOf({ facts }: WholeMap, sourceOf: ReturnType<typeof sourcesOf>): Facts {
+  const of = memoize((source: string) =>
+    memoize((column: string) => {
+      const whole = facts(source, column);
+      return whole && sourceOf(source)?.factsOf(column, whole);
+    }),
+  );
+  return (source, column) => of(source)(column);
+}
+
+/** For legends and the slider, on the screen and in pictures. Rows are read only where one asks. */
+export function visibleOverlay(map: WholeMap): { style: Style; facts: Facts } {
+  const sourceOf = sourcesOf(map, { kind: "page" });
+  const layers = map.style.layers.map((layer) => {
+    const hides = (input: unknown, value: unknown): boolean =>
+      isNode(input) && (sourceOf(layer.source ?? "")?.hides(input, value) ?? false);
+    const { paint } = withoutHiddenLooks({ ...layer, layout: {} }, hides);
+    return equal(paint, layer.paint) ? layer : { ...layer, paint };
+  });
+  return { style: { ...map.style, layers }, facts: factsOf(map, sourceOf) };
+}
+
+function pruneSettings(style: Style, sources: Map<string, VisibleSource>, hasSlider: boolean) {
+  const settings = settingsOf(style);
+  const layerOf = (id: string) => style.layers.find((layer) => layer.id === id);
+  const kept = {
+    ...settings,
+    annotations: settings.annotations.filter((one) => !isHiddenMarker(one)),
+    tooltips: settings.tooltips.filter(({ layer }) => layerOf(layer)),
+    legends: settings.legends.flatMap((options) => {
+      const [layer, { labels }] = [layerOf(options.layer), options];
+      const withheld = sources.get(layer?.source ?? "")?.withheld;
+      if (!layer || !labels || !withheld) return layer ? options : [];
+      return { ...options, labels: omit(labels, [...withheld]) };
+    }),
+    timeline: hasSlider ? settings.timeline : undefined,
+  };
+  if (!equal(kept, settings)) writeSettings(style, kept);
+}
+
+/** Of a source on a server, the state of any feature may show. */
+function pruneFeatureState(style: Style, sources: Map<string, VisibleSource>): void {
+  const kept = mapValues(savedStateOf(style), (layers, id) => {
+    const looks = style.layers.flatMap(({ source, paint }) => (source === id ? [paint] : []));
+    return mapValues(
+      layers,
+      (features) =>
+        sources.get(id)?.featureState() ?? mapValues(features, (one) => stateRead(looks, one)),
+    );
+  });
+  if (STATE in (style.metadata ?? {})) writeSavedState(style, kept);
+}
+
+/** A drawing's options name its filter and its categories, and need a dataset that no export has. */
+function withoutNotes({ metadata, ...layer }: Layer, { kind }: Medium): Layer {
+  const kept =
+    kind === "page" ? pick(metadata ?? {}, ["maputnik:role"]) : omit(metadata ?? {}, [DRAWING]);
+  const isSame = kind === "style" && metadata !== undefined && !(DRAWING in Object(metadata));
+  return isSame ? { ...layer, metadata } : isEmpty(kept) ? layer : { ...layer, metadata: kept };
+}
+
+/** The style comes without its sources' rows, which `sources` gives. `images` are ids. */
+export function visibleMap(map: WholeMap, medium: Medium, images: string[] = []) {
+  const { style: whole, behaviour } = map;
+  const isPage = medium.kind === "page";
+  const sourceOf = sourcesOf(map, medium);
+  const sources = new Map<string, VisibleSource>();
+  for (const id of Object.keys(whole.sources)) {
+    const source = sourceOf(id);
+    if (source) sources.set(id, source);
+  }
+
+  const layers = whole.layers.flatMap((layer) => {
+    const [id = "", original] = [layer.source, originalOf(layer, medium)];
+    const source = sources.get(id);
+    if (source?.draws(layer) || (original && equal(original.filter, layer.filter)))
+      return source?.layerFor(layer) ?? layer;
+    if (source) return original ? source.layerFor({ ...layer, filter: original.filter }) : [];
+    // The overlay takes its colours from the basemap's ground, also if that is off.
+    const isGround = id === "" || isBuiltIn(whole.sources[id] ?? { type: "" });
+    return !isPage || isGround || isOn(layer, behaviour.globalState) ? layer : [];
+  });
+  const isRead = (id: string): boolean =>
+    layers.some(({ source }) => source === id) || Object(whole.terrain).source === id;
+  const kept = Object.entries(whole.sources).flatMap(([id, source]) => {
+    const isSpare = isPage || (sources.has(id) && source.type === "vector");
+    return isSpare && !isRead(id) ? [] : [[id, sources.get(id)?.sourceFor() ?? source]];
+  });
+  const style: Style = structuredClone({
+    ...whole,
+    sources: Object.fromEntries(kept),
+    layers: layers.map((layer) => withoutNotes(layer, medium)),
+  });
+
+  const facts = factsOf(map, sourceOf);
+  const { timeline } = settingsOf(whole);
+  const hasSlider = Boolean(
+    isPage && timeline && spanOf(timeline, facts(timeline.source, timeline.column)),
+  );
+  pruneSettings(style, sources, hasSlider);
+  pruneFeatureState(style, sources);
+  if (isPage && style.metadata)
+    style.metadata = pickBy(style.metadata, (_, key) => String(key).startsWith("tabwire:"));
+  const read = stateIn([
+    style.layers.map(({ filter, paint, layout }) => [filter, paint, layout]),
+    Object.values(omit(style, ["layers", "sources", "metadata", "state"])),
+  ]);
+  if (style.state && (isPage || medium.opened.length === 0))
+    style.state = pick(Object(style.state), read);
+  const state = pick(behaviour.globalState, read);
+  return { style, sources, facts, state, images: imagesShown(style, sources, images) };
+}

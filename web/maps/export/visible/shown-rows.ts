@@ -1,0 +1,173 @@
+/** At which zooms one layer draws each row of its source. No I/O. */
+
+import { Color, convertFilter } from "@maplibre/maplibre-gl-style-spec";
+import { pick } from "es-toolkit";
+import type { Layer } from "../../adapter/style.ts";
+import type { Timeline, Tooltip } from "../../overlay/settings.ts";
+import { SINCE, UNTIL, withoutTime } from "../../timeline/time.ts";
+import {
+  CAMERA,
+  compiled,
+  GEOMETRY,
+  isNode,
+  LAST_ZOOM,
+  looksOf,
+  nodesIn,
+  type State,
+  stateIn,
+  turnsOf,
+  uses,
+} from "./expressions.ts";
+import { evaluator, type Table, typesAt } from "./table.ts";
+
+/** What the reader of a map can do with it. */
+export interface Reader {
+  /** The map's global state. Only the slider changes it. */
+  state: State;
+  minZoom: number;
+  maxZoom: number;
+  /** Left out where there is no slider to move. */
+  slider?: Timeline | undefined;
+  tooltips: Tooltip[];
+}
+
+export interface Shown {
+  /** For each row, a bit for each whole zoom. */
+  zooms: Uint32Array;
+  /** The bits of the zooms at which the layer is on. */
+  range: number;
+  /** The parts of the filter, all of which must hold, without the slider's clause. */
+  conditions: unknown[];
+  /** Those of them whose outcome `zooms` cannot tell in full. */
+  open: unknown[];
+  /** Gives 0 for a row that is painted wholly clear. Undefined if none can be. */
+  ink: unknown;
+  /** The column of the slider's clause, if the filter has one. */
+  timed: string | undefined;
+}
+
+const REMEMBERED = 8;
+/** The studio's legend asks again after each edit of the style, and most leave the filters alone. */
+const known = new WeakMap<Table, Map<string, Uint32Array>>();
+
+/** From `low` up to, but without, `high`. */
+const bits = (low: number, high: number): number => Math.max(0, 2 ** high - 2 ** low);
+
+const conjunctsOf = (filter: unknown): unknown[] =>
+  isNode(filter) && filter[0] === "all" ? filter.slice(1).flatMap(conjunctsOf) : [filter];
+
+/**
+ * Whether the reader can change what it gives, other than by zooming. Feature state that no run has
+ * set is there for a hover.
+ */
+export const isLive = (expression: unknown, table: Table, { slider }: Reader): boolean =>
+  uses(expression, ...CAMERA, ...(table.stateAt ? [] : ["feature-state"])) ||
+  (slider !== undefined && stateIn(expression).some((key) => key === SINCE || key === UNTIL));
+
+/** Whether it reads a count or a sum of a cluster, which is not known before the map is drawn. */
+export const readsCluster = (expression: unknown, { cluster }: Table): boolean =>
+  nodesIn(expression).some(
+    ([operator, name]) =>
+      operator === "get" && name !== "cluster" && cluster?.names.includes(name as string),
+  );
+
+/** Whether it tests where shapes lie, and some shape passes only in part. So may any cluster. */
+function cutsShapes(condition: unknown, table: Table, state: State): boolean {
+  if (!uses(condition, ...GEOMETRY) || table.type === "Point") return false;
+  const [test, turns] = [evaluator(table, condition, state, "boolean"), turnsOf(condition)];
+  for (let row = 0; row < table.length; row++)
+    if (turns.some((zoom) => new Set(test?.(row, zoom)).size > 1)) return true;
+  return table.cluster !== undefined;
+}
+
+function inkOf(layer: Layer, table: Table, reader: Reader): unknown {
+  const { type } = layer;
+  const paint = looksOf(layer, "paint");
+  const answers = reader.tooltips.some((tooltip) => tooltip.layer === layer.id);
+  // A clear symbol still pushes others aside.
+  if (answers || !/^(fill|line|circle)$/.test(type)) return undefined;
+  const steady = (name: string): unknown =>
+    isLive(paint[name], table, reader) || uses(paint[name], "zoom", "line-progress")
+      ? 1
+      : paint[name];
+  const isClear = (part: unknown): boolean =>
+    Array.isArray(part)
+      ? part.some(isClear)
+      : typeof part === "string" && Color.parse(part)?.a === 0;
+  const [color, opacity] = [steady(`${type}-color`), steady(`${type}-opacity`) ?? 1];
+  const isOverpainted = Object.keys(paint).some((name) => /pattern|gradient|outline/.test(name));
+  const alpha = isClear(color) && !isOverpainted ? ["at", 3, ["to-rgba", color]] : 1;
+  if (alpha === 1 && typeof opacity === "number" && opacity > 0) return undefined;
+  const ring = ["*", steady("circle-stroke-width") ?? 0, steady("circle-stroke-opacity") ?? 1];
+  return ["+", ["*", alpha, opacity], ring];
+}
+
+/** With a window of years, no position of the slider shows a row that has no year. */
+function reachOf(table: Table, { slider, state }: Reader): (row: number) => boolean {
+  if (!slider?.years || typeof state[UNTIL] !== "number") return () => true;
+  const [yearAt, years] = [table.columns.get(slider.column), slider.years];
+  return (row) => (years > 1 ? Number.isFinite : Number.isInteger)(yearAt?.(row));
+}
+
+function zoomsOf(table: Table, state: State, range: number, conditions: unknown[], ink: unknown) {
+  const passing = (parts: unknown[]) => {
+    const test = parts.length > 0 && evaluator(table, ["all", ...parts], state, "boolean");
+    return (row: number, zoom = 0): boolean => !test || test(row, zoom).includes(true);
+  };
+  const tester = (parts: unknown[], inkAt?: (row: number) => unknown[]) => {
+    const zoomed = parts.filter((part) => uses(part, "zoom"));
+    const [always, sometimes] = [
+      passing(parts.filter((one) => !zoomed.includes(one))),
+      passing(zoomed),
+    ];
+    const spans = turnsOf(zoomed)
+      .map((zoom, at, all) => [zoom, range & bits(zoom, all[at + 1] ?? LAST_ZOOM + 1)] as const)
+      .filter(([, span]) => span !== 0);
+    return (row: number): number => {
+      if (!table.type && typesAt(table, row).length === 0) return 0;
+      if (!always(row) || inkAt?.(row).every((amount) => amount === 0)) return 0;
+      let zooms = 0;
+      for (const [zoom, span] of spans) if (sometimes(row, zoom)) zooms |= span;
+      return zooms;
+    };
+  };
+  const ofRow = tester(conditions, ink ? evaluator(table, ink, state) : undefined);
+  const zooms = new Uint32Array(table.length);
+  for (let row = 0; row < zooms.length; row++) zooms[row] = ofRow(row);
+  if (table.cluster) {
+    const { row } = table.cluster;
+    zooms[row] = tester(conditions.filter((part) => !readsCluster(part, table)))(row);
+  }
+  return zooms;
+}
+
+export function shownBy(layer: Layer, table: Table, reader: Reader): Shown {
+  const { state, slider } = reader;
+  const own = slider ? withoutTime(layer.filter) : layer.filter;
+  const timed = JSON.stringify(own) === JSON.stringify(layer.filter) ? undefined : slider?.column;
+  const conditions = own == null ? [] : conjunctsOf(convertFilter(own as never));
+  const unknown = conditions.filter(
+    (one) => isLive(one, table, reader) || !compiled(one, state, "boolean"),
+  );
+  const open = conditions.filter(
+    (one) => unknown.includes(one) || readsCluster(one, table) || cutsShapes(one, table, state),
+  );
+
+  // A layer is off at its own `maxzoom`, but the map can be at its own.
+  const low = Math.max(0, layer.minzoom ?? 0, reader.minZoom);
+  const high = Math.min(Math.ceil(layer.maxzoom ?? Infinity), Math.floor(reader.maxZoom) + 1);
+  const isInReach = low <= reader.maxZoom && low < (layer.maxzoom ?? Infinity);
+  const range = isInReach ? bits(Math.floor(low), Math.min(high, LAST_ZOOM + 1)) : 0;
+  const decided = conditions.filter((one) => !unknown.includes(one));
+  if (/^(fill|line)/.test(layer.type) && (table.type ?? "Point") === "Point")
+    decided.push(["!=", ["geometry-type"], "Point"]);
+  const ink = inkOf(layer, table, reader);
+
+  const key = JSON.stringify([decided, ink, range, pick(state, stateIn([decided, ink]))]);
+  const recent = known.get(table) ?? new Map<string, Uint32Array>();
+  const found = recent.get(key) ?? zoomsOf(table, state, range, decided, ink);
+  known.set(table, new Map([...recent.set(key, found)].slice(-REMEMBERED)));
+  const reaches = reachOf(table, reader);
+  const zooms = timed ? found.map((one, row) => (reaches(row) ? one : 0)) : found;
+  return { zooms, range, conditions, open, ink, timed };
+}

@@ -1,0 +1,53 @@
+/** Gives a map the Maki icon of any name that a data layer asks for. */
+
+import type { Map as MapLibre } from "maplibre-gl";
+import { isDataLayer } from "../adapter/style.ts";
+import { svgAddress } from "../charts/exhibit.ts";
+import { styleOf } from "../style/live.ts";
+import { loadAsset } from "../tiles/routes.ts";
+import { toDistanceField } from "./distance-field.ts";
+
+const RATIO = 4;
+const ICON = 15 * RATIO;
+/** Room for a halo. */
+const BORDER = 3 * RATIO;
+
+let drawings: Promise<Map<string, string>> | undefined;
+
+function loadDrawings(): Promise<Map<string, string>> {
+  drawings ??= loadAsset("maki.json").then(
+    (bytes) => new Map(Object.entries<string>(JSON.parse(new TextDecoder().decode(bytes)))),
+    (error) => {
+      drawings = undefined;
+      throw error;
+    },
+  );
+  return drawings;
+}
+
+async function addIcon(map: MapLibre, name: string): Promise<void> {
+  const svg = (await loadDrawings()).get(name);
+  if (!svg) return;
+  const image = Object.assign(new Image(), { src: svgAddress(svg) });
+  await image.decode();
+  const size = ICON + 2 * BORDER;
+  const context = new OffscreenCanvas(size, size).getContext("2d", { willReadFrequently: true });
+  if (!context || map.hasImage(name)) return;
+  context.drawImage(image, BORDER, BORDER, ICON, ICON);
+  const pixels = context.getImageData(0, 0, size, size);
+  toDistanceField(pixels.data, size, RATIO);
+  map.addImage(name, pixels, { sdf: true, pixelRatio: RATIO });
+}
+
+/** A basemap's missing icons stay missing: standing in for them would change someone's style. */
+export function offerMaki(map: MapLibre): void {
+  map.setMissingStyleImageResolver(async (name) => {
+    const style = styleOf(map);
+    const isWanted = style.layers.some((layer) => {
+      const icon = layer.layout?.["icon-image"];
+      if (icon === name && !style.sprite) return true;
+      return icon !== undefined && isDataLayer(layer, style);
+    });
+    if (isWanted) await addIcon(map, name);
+  });
+}

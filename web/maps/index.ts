@@ -1,0 +1,5 @@
+/** `tabwire/maps`: all that the studio can do to a live map. It loads MapLibre. */
+
+export { createMainMap } from "./create-map.ts";
+export { createEngine, type Engine } from "./engine.ts";
+export type { MapParts } from "./parts.ts";

@@ -1,0 +1,15 @@
+/** What legends, tooltips and the time slider know of a column, beyond what the style says. */
+
+import type { Cell, ColumnType } from "../../tables/columns/column.ts";
+
+export interface ColumnFacts {
+  type: ColumnType;
+  min: number | null;
+  max: number | null;
+  missing: number;
+  /** Its different values, unless there are many. */
+  values?: Cell[] | undefined;
+}
+
+/** Undefined for a source that is no dataset. */
+export type Facts = (source: string, column: string) => ColumnFacts | undefined;

@@ -1,0 +1,112 @@
+/** The key to one variable: its classes, its categories, its ramp or its sizes. No I/O. */
+
+import type { Word } from "../locale/locale.ts";
+import { roundBelow } from "../locale/numbers.ts";
+import type { ColumnFacts } from "./column-stats.ts";
+import type { Reading } from "./expression.ts";
+import type { Body } from "./legend.ts";
+
+export interface Context {
+  zoom: number;
+  facts: ColumnFacts | undefined;
+  say(value: number): string;
+  word(word: Word): string;
+}
+
+export interface Sample {
+  value: unknown;
+  label: string;
+}
+
+export const RAMP_SAMPLES = 48;
+const UNMATCHED = "\0";
+
+export const shares = (count: number): number[] =>
+  Array.from({ length: count }, (_, at) => at / (count - 1));
+export const colorAt = (reading: Reading, value: unknown, zoom: number): string =>
+  String(reading.at(value, zoom));
+
+/** A value inside each class, with the class in words. */
+function classesOf(reading: Reading, { zoom, say }: Context): { value: number; label: string }[] {
+  const { breaks } = reading;
+  const inside = (at: number): number => {
+    const [low, high] = [breaks[at - 1], breaks[at]];
+    if (low !== undefined && high !== undefined) return (low + high) / 2;
+    const edge = low ?? high ?? 0;
+    return edge + (low === undefined ? -1 : 1) * (Math.abs(edge) * 1e-6 || 1e-6);
+  };
+  const opens = (at: number): boolean =>
+    colorAt(reading, breaks[at], zoom) === colorAt(reading, inside(at + 1), zoom);
+  return [...breaks, undefined].map((high, at) => {
+    const low = breaks[at - 1];
+    let label = `${say(low ?? 0)} – ${say(high ?? 0)}`;
+    if (low === undefined) label = `${opens(at) ? "<" : "≤"} ${say(high ?? 0)}`;
+    else if (high === undefined) label = `${opens(at - 1) ? "≥" : ">"} ${say(low)}`;
+    return { value: inside(at), label };
+  });
+}
+
+function categoriesOf({ categories }: Reading, { facts, say, word }: Context) {
+  const named = new Set(categories.map((value) => String(value).toLowerCase()));
+  const isComplete = facts?.values?.every((value) => named.has(String(value).toLowerCase()));
+  const rows = categories.map((value) => ({
+    value: value as unknown,
+    label: typeof value === "number" ? say(value) : String(value),
+  }));
+  const other = typeof categories[0] === "number" ? -Math.PI : UNMATCHED;
+  return isComplete ? rows : [...rows, { value: other, label: word("Other") }];
+}
+
+export function samplesOf(reading: Reading, context: Context): Sample[] {
+  if (reading.stops.length > 0) return [];
+  if (reading.breaks.length > 0) return classesOf(reading, context);
+  if (reading.categories.length > 0) return categoriesOf(reading, context);
+  if (context.facts?.type !== "boolean") return [];
+  return [true, false].map((value) => ({ value, label: String(value) }));
+}
+
+function rangeOf({ stops }: Reading, { facts }: Context): number[] {
+  if (stops.length > 1) return stops;
+  return typeof facts?.min === "number" && facts.max !== null ? [facts.min, facts.max] : [];
+}
+
+export function colorBody(reading: Reading, context: Context): Body {
+  const { zoom, say } = context;
+  const samples = samplesOf(reading, context);
+  const stops = samples.length > 0 ? [] : rangeOf(reading, context);
+  const rows = samples.map(({ value, label }) => ({ label, color: colorAt(reading, value, zoom) }));
+  if (stops.length === 0) return { rows };
+  // Stops are spaced evenly, so that a ramp over 1, 10, 100 and 1000 stays readable.
+  const colors = shares(RAMP_SAMPLES).map((share) => {
+    const along = share * (stops.length - 1);
+    const [from = 0, to = from] = stops.slice(Math.floor(along));
+    return colorAt(reading, from + (to - from) * (along % 1), zoom);
+  });
+  // Beyond its ends a ramp keeps its last colour.
+  const signOf = (stop: number): string => {
+    if (stop === stops[0] && (context.facts?.min ?? stop) < stop) return "≤ ";
+    return stop === stops.at(-1) && (context.facts?.max ?? stop) > stop ? "≥ " : "";
+  };
+  const ticks = stops.map((stop, at) => ({
+    at: at / (stops.length - 1),
+    label: signOf(stop) + say(stop),
+  }));
+  return { ramp: { colors, ticks }, rows };
+}
+
+/** Three round values from the largest down, of those that the map really draws. */
+export function sizeSamples(reading: Reading, context: Context): Sample[] {
+  const samples = samplesOf(reading, context);
+  const range = rangeOf(reading, context);
+  if (samples.length > 0 || range.length === 0) return samples;
+  const low = Math.max(range[0] ?? 0, context.facts?.min ?? -Infinity);
+  const high = Math.min(range.at(-1) ?? 0, context.facts?.max ?? Infinity);
+  if (!(high > low)) return [];
+  const step = roundBelow((high - low) / 4);
+  const top = Math.floor(high / step) * step;
+  const values =
+    low >= 0 && low < high / 100 && high >= 50
+      ? [top, roundBelow(top / 2.5), roundBelow(top / 10)]
+      : [top, Math.round((low + top) / 2 / step) * step, (Math.floor(low / step) + 1) * step];
+  return [...new Set(values)].map((value) => ({ value, label: context.say(value) }));
+}

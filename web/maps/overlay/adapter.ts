@@ -1,0 +1,152 @@
+/** Adds to a map's adapter all that is drawn over the map, and the objects that change it. */
+
+import { type Adapter, adapt } from "../../library/runtime/adapter.ts";
+import { equal } from "../../library/runtime/compare.ts";
+import type { MapSnapshot } from "../adapter/snapshot.ts";
+import { createInsets } from "../annotations/insets.ts";
+import { MarkerRecorder } from "../annotations/markers/recorder.ts";
+import { builtInStyle } from "../basemap/looks.ts";
+import { createCharts } from "../charts/objects.ts";
+import { tablesOf } from "../datasets/source-tables.ts";
+import { rowsKeyOf } from "../export/whole-map.ts";
+import { offerMaki } from "../icons/maki.ts";
+import { problemsOf } from "../legend/problems.ts";
+import type { MapParts } from "../parts.ts";
+import { assetUrl } from "../tiles/routes.ts";
+import { changesWith } from "./changes.ts";
+import { compose } from "./compose.ts";
+import docs from "./docs.txt?raw";
+import { offerGrips } from "./dragging.ts";
+import { declareFonts } from "./fonts.ts";
+import { LiveOverlay } from "./live.ts";
+import { createObjects, filterByTime } from "./objects.ts";
+import { settingsOf } from "./settings.ts";
+
+const SCREENSHOT_PIXELS = 1024;
+
+function docsOf(name: string): string {
+  const paragraph = docs.split("\n\n").find((text) => text.startsWith(`${name}: `));
+  return paragraph?.slice(name.length + 2) ?? "";
+}
+
+/** Ids and text may come from cells, so only the kinds are told. */
+function contextOf({ style, images }: MapSnapshot): string {
+  const kinds = new Set(settingsOf(style).annotations.map(({ type }) => type));
+  const own = Object.keys(images).filter((id) => id.startsWith("own-"));
+  return [
+    ...(kinds.size > 0 ? [`On the map: ${[...kinds].join(", ")}. See annotations.list().`] : []),
+    ...(own.length > 0 ? [`The person's icons: ${own.slice(0, 20).join(", ")}`] : []),
+  ].join("\n");
+}
+
+export function withOverlay(parts: MapParts) {
+  const { adapted, data, notify } = parts;
+  const map = adapted.object;
+  const inner = adapted.adapter as Required<Adapter<MapSnapshot>>;
+  const tables = tablesOf(map, data);
+  const overlay = new LiveOverlay(map, (...asked) => visible.facts(...asked), tables.cellOf);
+  const markers = new MarkerRecorder(adapted, overlay.markers, notify);
+  const objects = createObjects(map, tables, () => markers.record());
+  const charts = createCharts(parts, objects);
+  const insets = createInsets();
+  let shown: { snapshot: MapSnapshot; datasets: unknown } | undefined;
+  let inRun = false;
+  let visible = tables.visible(builtInStyle());
+
+  /** Rides on the snapshots that are taken anyway, so that a run that changes nothing pays nothing. */
+  async function snapshot(): Promise<MapSnapshot> {
+    markers.record();
+    const [was, now] = [shown, await inner.snapshot()];
+    shown = { snapshot: now, datasets: data.datasets.adapter.snapshot?.() };
+    const isSame = now.style === was?.snapshot.style && shown.datasets === was.datasets;
+    if (!isSame || now !== was.snapshot) {
+      if (await insets.refresh(now, shown.datasets)) overlay.draw();
+    }
+    if (!isSame || !equal(rowsKeyOf(now), rowsKeyOf(was.snapshot))) {
+      await charts.refresh(now.style);
+      visible = tables.visible(now.style, now.data);
+      await overlay.show(visible.style);
+    } else if (now !== was.snapshot) overlay.slider.follow();
+    return now;
+  }
+
+  async function settled(): Promise<MapSnapshot> {
+    await adapter.settle();
+    return snapshot();
+  }
+
+  const adapter = {
+    ...inner,
+    snapshot,
+    async restore(wanted, leaving) {
+      await inner.restore(wanted, leaving);
+      await snapshot();
+    },
+    settle() {
+      if (overlay.slider.isPlaying()) overlay.slider.pause();
+      // Code that sets a filter, or adds a layer, need not know of the slider.
+      if (inRun && settingsOf(shown?.snapshot.style).timeline) filterByTime(map, tables.facts);
+      return inner.settle();
+    },
+    watch(run) {
+      const stop = inner.watch(run);
+      const stopMarkers = markers.watch(run);
+      inRun = true;
+      return () => {
+        inRun = false;
+        stopMarkers();
+        stop?.();
+      };
+    },
+    changes: (before, after) => changesWith(inner.changes, before, after),
+    async inspect(before, after, run) {
+      await inner.inspect(before, after, run);
+      for (const problem of insets.problems()) run.problem(problem);
+      const known = problemsOf(before.style, before.camera.zoom, tables.facts);
+      for (const problem of problemsOf(after.style, after.camera.zoom, tables.facts))
+        if (!known.includes(problem)) run.problem(problem);
+    },
+    async screenshot() {
+      const { clientWidth, clientHeight } = map.getContainer();
+      const fitting = SCREENSHOT_PIXELS / Math.max(clientWidth, clientHeight);
+      const ratio = Math.min(map.getPixelRatio(), fitting);
+      await snapshot();
+      return compose(map, visible.style, visible.facts, { ratio });
+    },
+  } satisfies Adapter<MapSnapshot>;
+
+  declareFonts(assetUrl);
+  offerMaki(map);
+  const current = () => visible.style;
+  offerGrips(map, overlay, current, (move) => notify("placed", move));
+  overlay.onTimeChosen = () => notify("moved");
+  // A timer or a handler that a run left behind can change the paint between runs.
+  let isStale = false;
+  map.on("styledata", () => {
+    isStale ||= !inRun;
+  });
+  map.on("idle", () => {
+    if (isStale && !inRun) void snapshot();
+    isStale = false;
+  });
+
+  const exposed = (name: keyof typeof objects, more: Adapter = {}) =>
+    adapt(objects[name], { docs: docsOf(name), stateless: true, ...more });
+  // This `map` takes the place of the plain one: the same object, with the overlay in its adapter.
+  const expose = {
+    map: adapt(map, adapter),
+    annotations: exposed("annotations", { context: async () => contextOf(await snapshot()) }),
+    legend: exposed("legend"),
+    tooltips: exposed("tooltips"),
+    timeline: exposed("timeline"),
+    ...charts.expose,
+  };
+  const actions = {
+    /** For a map that has no locale of its own. */
+    async setLanguage(language: string): Promise<void> {
+      document.documentElement.lang = language;
+      if (shown) await overlay.show(visible.style);
+    },
+  };
+  return { expose, actions, objects, tables, settled };
+}

@@ -1,0 +1,249 @@
+/** Lays out and draws all that lies over a map: the same on screen, in pictures and in HTML. */
+
+import type { Map as MapLibre } from "maplibre-gl";
+import type { Style } from "../adapter/style.ts";
+import { drawInsetFrame, insetBox } from "../annotations/inset.ts";
+import { locatorBox } from "../annotations/locator.ts";
+import { drawArrow, drawMarker, pointOf, scaleBox } from "../annotations/marks.ts";
+import { northBox } from "../annotations/north.ts";
+import { chartBox } from "../charts/pictures.ts";
+import { legendBox } from "../legend/box.ts";
+import type { Facts } from "../legend/column-stats.ts";
+import { legendsOf } from "../legend/derive.ts";
+import type { Legend } from "../legend/legend.ts";
+import { localeOf } from "../locale/locale.ts";
+import { periodOf, spanOf } from "../timeline/time.ts";
+import { type Box, FAMILY, Pen, stack, themeOf } from "./pen.ts";
+import {
+  type Annotation,
+  type Corner,
+  isElement,
+  type Pair,
+  type Place,
+  settingsOf,
+} from "./settings.ts";
+
+/** Something that a hand can move, and which field of what says where it is. */
+export interface Grip {
+  /** The annotations that move together. None for the legend. */
+  ids: string[];
+  field: "place" | "at" | "from";
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface MarkerPictures {
+  drawMarkers(context: CanvasRenderingContext2D): void;
+  drawPopups(context: CanvasRenderingContext2D): void;
+  /** All that the two draw as images. Each has a PNG's data URL. */
+  images: HTMLImageElement[];
+}
+
+export interface Sheet {
+  map: MapLibre;
+  style: Style;
+  facts: Facts;
+  /** On a live map, the room that controls take in each corner. A picture has credits instead. */
+  controls?: Record<Corner, number>;
+  /** In a picture, the Markers and Popups. On a live map they are elements. */
+  markers?: MarkerPictures;
+}
+
+export const MARGIN = 12;
+const GAP = 8;
+
+/** What the sources that are drawn ask to be credited with, as plain text. */
+export function creditsOf(map: MapLibre, { layers, terrain }: Style): string {
+  const drawn = layers.filter(({ layout }) => layout?.visibility !== "none");
+  const ids = [...drawn.map(({ source }) => source), Object(terrain).source];
+  const markup = new Set(ids.map((id) => (id && map.getSource(id)?.attribution) || ""));
+  // A parsed document is inert: it runs nothing and loads nothing.
+  const texts = [...markup].map((html) =>
+    new DOMParser().parseFromString(html, "text/html").body.textContent?.trim(),
+  );
+  return [...new Set(texts)].filter(Boolean).join(" | ");
+}
+
+export function timeSpanOf(style: Style, facts: Facts): Pair | undefined {
+  const { timeline } = settingsOf(style);
+  return timeline && spanOf(timeline, facts(timeline.source, timeline.column));
+}
+
+/** All the words of the overlay, for a screen reader and for choosing fonts. */
+export function wordsOf({ map, style, facts }: Sheet): string[] {
+  const worded = ({ title, grid, ramp, rows }: Legend): string =>
+    [title, grid?.across, ...[...(ramp?.ticks ?? []), ...rows].map(({ label }) => label)]
+      .filter(Boolean)
+      .join("; ");
+  const texts = settingsOf(style).annotations.map(({ text, spec }) =>
+    spec
+      ? [spec.title, spec.description].filter((it) => typeof it === "string").join(". ")
+      : (text ?? ""),
+  );
+  return [...texts, ...legendsOf(style, map.getZoom(), facts).map(worded)].filter(Boolean);
+}
+
+/** A canvas does not wait for fonts. One that cannot load leaves the system's in its place. */
+export async function loadFonts(words: string[]): Promise<void> {
+  const loads = [400, 700].map((weight) =>
+    document.fonts.load(`${weight} 12px "${FAMILY}"`, `0${words.join("")}`),
+  );
+  await Promise.allSettled(loads);
+}
+
+function textBox(pen: Pen, { type, text = "", color }: Annotation, width: number): Box {
+  const { muted } = pen.theme;
+  const room = Math.min(width - 2 * MARGIN - 84, 460);
+  if (type === "title")
+    return pen.text(text, { size: width < 520 ? 18 : 22, bold: true, color }, room);
+  if (type === "subtitle") {
+    return pen.text(text, { size: 13, color: color ?? muted }, room);
+  }
+  if (type === "source")
+    return pen.text(text, { size: 11, color: color ?? muted, halo: true }, room);
+  return pen.text(text, { size: 12.5, color }, Math.min(room, 220));
+}
+
+/** Draws an annotation that belongs to a place on the earth. */
+function drawPinned(pen: Pen, map: MapLibre, annotation: Annotation, width: number): Grip[] {
+  const { id, type, text, color } = annotation;
+  const at = annotation.at && pointOf(map, annotation.at);
+  const from = annotation.from && pointOf(map, annotation.from);
+  if (!at) return [];
+  const grip = (field: Grip["field"], [x, y]: Pair, across = 22, down = across): Grip => ({
+    ...{ ids: [id], field, width: across, height: down },
+    ...{ x: x - across / 2, y: y - down / 2 },
+  });
+  const label = (align: "left" | "center" | "right"): Box =>
+    pen.text(text ?? "", { size: 12.5, bold: type === "marker", halo: true, color, align }, 170);
+
+  if (type === "marker") {
+    drawMarker(pen, at, annotation);
+    const box = label("left");
+    const isCramped = at[0] + 12 + box.width > width;
+    box.draw(isCramped ? at[0] - 12 - box.width : at[0] + 12, at[1] - 15 - box.height / 2);
+    return [grip("at", [at[0], at[1] - 11], 22, 28)];
+  }
+  if (type === "arrow") {
+    if (!from) return [];
+    drawArrow(pen, from, at, annotation);
+    // The words stand at the tail, on the side away from the tip.
+    const [dx, dy] = [from[0] - at[0], from[1] - at[1]];
+    const side = Math.abs(dy) > Math.abs(dx) ? 0 : Math.sign(dx);
+    const box = label(side === 0 ? "center" : side > 0 ? "left" : "right");
+    const left = from[0] + side * 5 + ((side - 1) * box.width) / 2;
+    const top = from[1] - box.height / 2 + (side === 0 ? Math.sign(dy) * (box.height / 2 + 3) : 0);
+    box.draw(Math.round(left), Math.round(top));
+    return [grip("at", at), grip("from", from)];
+  }
+  const box = type === "note" ? label("center") : pen.card(textBox(pen, annotation, width));
+  box.draw(Math.round(at[0] - box.width / 2), Math.round(at[1] - box.height / 2));
+  return [grip("at", at, box.width, box.height)];
+}
+
+interface Placed {
+  box: Box;
+  place: Place;
+  /** Left out for what cannot be moved. */
+  ids?: string[];
+}
+
+/** In the order in which they leave their corner. */
+function boxesOf(pen: Pen, sheet: Sheet, [width, height]: Pair): Placed[] {
+  const { map, style, facts, controls } = sheet;
+  const [settings, locale] = [settingsOf(style), localeOf(style)];
+  const loose = settings.annotations.filter(({ at, type }) => !at || type === "scale");
+  const ofType = (wanted: string): Annotation[] =>
+    loose.filter(({ type, text }) => type === wanted && (text || type === "scale"));
+  // On a small map the boxes give way, so that there is still a map to see.
+  const scale = height < 400 || width < 440 ? 0.72 : 1;
+  const placed: Placed[] = [];
+  const add = (box: Box | undefined, group: Annotation[], corner: Corner): void => {
+    const place = group.find((annotation) => annotation.place)?.place ?? corner;
+    // A scale bar must keep its length.
+    const size = group[0]?.type === "scale" ? 1 : scale;
+    if (box) placed.push({ box: pen.scaled(box, size), place, ids: group.map(({ id }) => id) });
+  };
+
+  const heading = [...ofType("title"), ...ofType("subtitle")];
+  const lines = heading.map((annotation) => textBox(pen, annotation, width / scale));
+  if (lines.length > 0) add(pen.card(stack(lines, 3), 14, 11), heading, "top-left");
+  for (const one of ofType("source")) add(textBox(pen, one, width / scale), [one], "bottom-left");
+  for (const one of ofType("scale")) add(scaleBox(pen, map, one, locale), [one], "bottom-right");
+
+  const [{ timeline }, span] = [settings, timeSpanOf(style, facts)];
+  const period =
+    timeline && span && !controls && periodOf(timeline, map.getGlobalState(), span, locale);
+  if (period) placed.push({ box: pen.card(pen.text(period, { size: 12 })), place: "bottom-right" });
+  const legends = legendsOf(style, map.getZoom(), facts);
+  if (legends.length > 0) {
+    const box = legendBox(pen, legends, height * 0.55);
+    const fitting = Math.min(1, (height * 0.6) / box.height, (width * 0.7) / box.width);
+    const place = settings.legend.place ?? "bottom-left";
+    placed.push({ box: pen.scaled(box, Math.max(0.7, Math.min(scale, fitting))), place, ids: [] });
+  }
+  for (const one of ofType("note")) add(pen.card(textBox(pen, one, width)), [one], "top-right");
+  for (const one of loose.filter(({ type }) => type === "chart"))
+    add(chartBox(pen, one.id, [width, height]), [one], "bottom-right");
+  for (const one of loose) {
+    if (one.type === "north") add(northBox(pen, map, one), [one], "top-right");
+    if (one.type === "locator") add(locatorBox(pen, map, one), [one], "top-right");
+    if (one.type === "inset") add(insetBox(pen, one, [width, height]), [one], "bottom-right");
+  }
+  return placed;
+}
+
+/** `context` is scaled to CSS pixels. `begin` hears the name of each box. Gives what can be moved. */
+export function drawOverlay(
+  context: CanvasRenderingContext2D,
+  sheet: Sheet,
+  begin?: (name: string) => void,
+): Grip[] {
+  const { map, style, controls } = sheet;
+  const { clientWidth: width, clientHeight: height } = map.getContainer();
+  const pen = new Pen(context, themeOf(style));
+  sheet.markers?.drawMarkers(context);
+  for (const one of settingsOf(style).annotations)
+    if (one.type === "inset") drawInsetFrame(pen, map, one);
+  const grips = settingsOf(style).annotations.flatMap((annotation) =>
+    annotation.type === "scale" || isElement(annotation)
+      ? []
+      : drawPinned(pen, map, annotation, width),
+  );
+
+  const taken = { "top-left": 0, "top-right": 0, "bottom-left": 0, "bottom-right": 0, ...controls };
+  const credits = controls ? "" : creditsOf(map, style);
+  if (credits) {
+    begin?.("credits");
+    const box = pen.text(credits, { size: 10, color: pen.theme.muted, align: "right" }, width - 16);
+    context.fillStyle = pen.theme.card;
+    context.fillRect(
+      width - box.width - 12,
+      height - box.height - 4,
+      box.width + 12,
+      box.height + 4,
+    );
+    box.draw(width - box.width - 6, height - box.height - 2);
+    taken["bottom-right"] = box.height;
+    if (box.width > width * 0.4) taken["bottom-left"] = box.height;
+  }
+
+  for (const { box, place, ids } of boxesOf(pen, sheet, [width, height])) {
+    const room: Pair = [width - box.width - 2 * MARGIN, height - box.height - 2 * MARGIN];
+    let [x, y] = [0, 0];
+    if (typeof place === "string") {
+      x = place.endsWith("left") ? 0 : room[0];
+      y = place.startsWith("top") ? taken[place] : room[1] - taken[place];
+      taken[place] += box.height + GAP;
+    } else [x, y] = [place[0] * room[0], place[1] * room[1]];
+    [x, y] = [Math.round(x + MARGIN), Math.round(y + MARGIN)];
+    begin?.(ids ? (ids[0] ?? "legend") : "period");
+    box.draw(x, y);
+    if (ids) grips.push({ ids, field: "place", x, y, width: box.width, height: box.height });
+  }
+  begin?.("popups");
+  sheet.markers?.drawPopups(context);
+  return grips;
+}

@@ -1,0 +1,155 @@
+/** Text and cards on a canvas, in the colours that suit the basemap. */
+
+import { Color } from "@maplibre/maplibre-gl-style-spec";
+import type { Style } from "../adapter/style.ts";
+
+export const FAMILY = "Tabwire Sans";
+
+export const LIGHT = {
+  ink: "#1c2027",
+  muted: "#555b65",
+  card: "rgba(255,255,255,0.92)",
+  edge: "rgba(28,32,39,0.13)",
+  halo: "rgba(255,255,255,0.9)",
+  accent: "#c2362b",
+  /** Of a chart's marks. */
+  series: "#2b7a9b",
+  /** Around a globe, and wherever else the map draws nothing. */
+  backdrop: "#ffffff",
+};
+const DARK = {
+  ink: "#f1f3f5",
+  muted: "#b0b8c3",
+  card: "rgba(15,19,25,0.88)",
+  edge: "rgba(255,255,255,0.14)",
+  halo: "rgba(12,16,22,0.9)",
+  accent: "#ff8a70",
+  series: "#6cc3e0",
+  backdrop: "#070a0f",
+};
+
+export type Theme = typeof LIGHT;
+
+/** Goes by the land, or else by the lowest layer that has a plain colour. */
+export function themeOf({ layers }: Style): Theme {
+  const grounds = [...layers.filter(({ id }) => id === "land"), ...layers];
+  for (const { paint } of grounds) {
+    const value = paint?.["background-color"] ?? paint?.["fill-color"];
+    const color = typeof value === "string" ? Color.parse(value) : undefined;
+    if (!color?.a) continue;
+    const [red, green, blue] = color.rgb;
+    return 0.3 * red + 0.59 * green + 0.11 * blue < 0.4 ? DARK : LIGHT;
+  }
+  return LIGHT;
+}
+
+export interface Lettering {
+  size: number;
+  bold?: boolean;
+  color?: string | undefined;
+  halo?: boolean;
+  align?: "left" | "center" | "right";
+}
+
+/** Something measured, which can then be drawn anywhere. */
+export interface Box {
+  width: number;
+  height: number;
+  draw(x: number, y: number): void;
+}
+
+const words = new Intl.Segmenter("en", { granularity: "word" });
+
+export class Pen {
+  constructor(
+    readonly context: CanvasRenderingContext2D,
+    readonly theme: Theme,
+  ) {}
+
+  /** Wraps at `room`, and ends with an ellipsis after `most` lines. */
+  text(text: string, lettering: Lettering, room = Infinity, most = 12): Box {
+    const { context, theme } = this;
+    const { size, bold, color = theme.ink, halo, align = "left" } = lettering;
+    const font = `${bold ? 700 : 400} ${size}px "${FAMILY}", system-ui, sans-serif`;
+    context.font = font;
+    const lines = text.split("\n").flatMap((paragraph) => this.wrap(paragraph, room));
+    if (lines.length > most) lines.splice(most - 1, Infinity, `${lines[most - 1]?.slice(0, -1)}…`);
+    const width = Math.ceil(Math.max(...lines.map((line) => context.measureText(line).width)));
+    const leading = Math.round(size * (size > 16 ? 1.22 : 1.36));
+    const draw = (x: number, y: number): void => {
+      Object.assign(context, { font, textAlign: align, textBaseline: "alphabetic" });
+      Object.assign(context, { strokeStyle: theme.halo, lineWidth: 3.5, lineJoin: "round" });
+      // A colour that is not valid leaves the one before it in force.
+      context.fillStyle = theme.ink;
+      context.fillStyle = color;
+      const left = x + { left: 0, center: width / 2, right: width }[align];
+      for (const [at, line] of lines.entries()) {
+        const base = y + Math.round(leading * (at + 0.5) + size * 0.36);
+        if (halo) context.strokeText(line, left, base);
+        context.fillText(line, left, base);
+      }
+    };
+    return { width, height: leading * lines.length, draw };
+  }
+
+  card(contents: Box, across = 12, down = 10): Box {
+    const { context, theme } = this;
+    const [width, height] = [contents.width + 2 * across, contents.height + 2 * down];
+    const draw = (x: number, y: number): void => {
+      Object.assign(context, { fillStyle: theme.card, strokeStyle: theme.edge, lineWidth: 1 });
+      context.beginPath();
+      context.roundRect(x + 0.5, y + 0.5, width - 1, height - 1, 5);
+      context.fill();
+      context.stroke();
+      contents.draw(x + across, y + down);
+    };
+    return { width, height, draw };
+  }
+
+  scaled(box: Box, scale: number): Box {
+    const { context } = this;
+    const draw = (x: number, y: number): void => {
+      context.save();
+      context.transform(scale, 0, 0, scale, x, y);
+      box.draw(0, 0);
+      context.restore();
+    };
+    return { width: box.width * scale, height: box.height * scale, draw };
+  }
+
+  private wrap(paragraph: string, room: number): string[] {
+    const fits = (line: string): boolean => this.context.measureText(line.trimEnd()).width <= room;
+    if (fits(paragraph)) return [paragraph];
+    const lines: string[] = [];
+    let line = "";
+    for (const { segment, isWordLike } of words.segment(paragraph)) {
+      for (const piece of fits(segment) ? [segment] : segment) {
+        if (line && isWordLike && !fits(line + piece)) {
+          // An opening bracket goes down with its word.
+          const [opening = ""] = line.match(/[(“‘[]+$/) ?? [];
+          lines.push(line.slice(0, line.length - opening.length).trimEnd());
+          line = opening;
+        }
+        line += piece;
+      }
+    }
+    return [...lines, line];
+  }
+}
+
+export function stack(boxes: Box[], gap: number): Box {
+  return {
+    width: Math.max(0, ...boxes.map(({ width }) => width)),
+    height: Math.max(
+      0,
+      boxes.reduce((sum, { height }) => sum + height + gap, -gap),
+    ),
+    draw(x, y) {
+      let top = y;
+      for (const box of boxes) {
+        box.draw(x, top);
+        top += box.height + gap;
+      }
+    },
+  };
+}

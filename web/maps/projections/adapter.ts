@@ -1,0 +1,159 @@
+/** Gives a map's adapter the projection that is in its style's metadata. */
+
+import type { Map as MapLibre, ProjectionSpecification } from "maplibre-gl";
+import type { Adapter, Watcher } from "../../library/runtime/adapter.ts";
+import { equal } from "../../library/runtime/compare.ts";
+import type { AdaptedMap } from "../adapter/index.ts";
+import type { MapSnapshot } from "../adapter/snapshot.ts";
+import type { Style } from "../adapter/style.ts";
+import { setStyle, styleOf } from "../style/live.ts";
+import { answer, loadAsset, viaShell } from "../tiles/routes.ts";
+import type { Host } from "./map/engine.ts";
+import { Projector } from "./map/projector.ts";
+import {
+  isRound,
+  KEY,
+  nameIn,
+  planeSpecOf,
+  storedIn,
+  unprojectable,
+  withStored,
+} from "./stored.ts";
+
+const host: Host = {
+  loadAsset,
+  transformRequest: viaShell,
+  datasetTiles: answer,
+  async fetchJson(address) {
+    const { url = "" } = (await viaShell(new URL(address, location.href).href)) ?? {};
+    if (!url.startsWith("tabwire://")) return (await fetch(url)).json();
+    const { data } = await answer({ url, type: "json" }, new AbortController());
+    return data instanceof ArrayBuffer ? new Response(data).json() : data;
+  },
+};
+
+/** The sources that keep a style from the projection that it names. */
+const blockersOf = (style: Style): string =>
+  storedIn(style)?.plane && !isRound(style) ? unprojectable(style).join(", ") : "";
+
+function changeOf(before: Style, after: Style): string[] {
+  const words = (style: Style): string => {
+    const [name, definition] = [nameIn(style), storedIn(style)?.plane?.definition];
+    const isPicked = name === "auto" || storedIn(style)?.center !== undefined;
+    return (isPicked && definition ? `${name} (${definition})` : name).slice(0, 200);
+  };
+  const isSame = equal(before.metadata?.[KEY], after.metadata?.[KEY]);
+  if (isSame) return [];
+  const [was, is] = [words(before), words(after)];
+  return [was === is ? `projection set to ${is}` : `projection: ${was} → ${is}`];
+}
+
+/** `map.setProjection` takes the map out of a plane, and `map.getProjection` names one. */
+function joinIn(map: MapLibre, projector: Projector): void {
+  const [set, get] = [map.setProjection.bind(map), map.getProjection.bind(map)];
+  const methods = {
+    setProjection(projection: ProjectionSpecification): MapLibre {
+      const type = String(projection?.type);
+      // No projection with a colon has been added here, so MapLibre would draw Mercator.
+      if (/:|^identity$/.test(type))
+        throw new Error(
+          `MapLibre has no projection ${JSON.stringify(type)}. Use await geo.project(name).`,
+        );
+      set(projection);
+      if (!storedIn(styleOf(map)) || !equal(get(), projection)) return map;
+      setStyle(map, withStored(styleOf(map), undefined));
+      projector.enter(undefined);
+      return map;
+    },
+    getProjection: () => (projector.plane ? { type: nameIn(styleOf(map)) } : get()),
+  };
+  for (const [name, value] of Object.entries(methods))
+    Object.defineProperty(map, name, { value, configurable: true, writable: true });
+}
+
+/** Any map of the stage needs this to restore a snapshot: the main one, and each twin of it. */
+export function projected(plain: AdaptedMap): AdaptedMap & { projector: Projector } {
+  const map = plain.object;
+  const inner = plain.adapter as Required<Adapter<MapSnapshot>>;
+  const projector = new Projector(map, host);
+  let run: Watcher | undefined;
+  let failure: string | undefined;
+  joinIn(map, projector);
+
+  async function follow(style: Style): Promise<boolean> {
+    failure = undefined;
+    return projector.follow(style).catch((error) => {
+      failure = `The projection cannot be drawn, so the map is in Mercator. ${Object(error).message ?? error}`;
+      run?.problem(failure);
+      return true;
+    });
+  }
+
+  const withheld = (style: Style): string | undefined =>
+    blockersOf(style) &&
+    `The map is drawn in Mercator, since these sources cannot be projected: ${blockersOf(style)}.`;
+
+  const adapter = {
+    ...inner,
+    async restore(wanted, leaving) {
+      // First, so that the camera is not held to the limits of the projection that it leaves.
+      const hasMoved = await follow(wanted.style);
+      await inner.restore(wanted, leaving);
+      if ((await follow(wanted.style)) || hasMoved) map.jumpTo(wanted.camera);
+    },
+    async snapshot() {
+      const now = await inner.snapshot();
+      // A panel, or a handler that a run left behind, may have set a style.
+      return (await follow(now.style)) ? inner.snapshot() : now;
+    },
+    async settle() {
+      await adapter.snapshot();
+      await inner.settle();
+    },
+    watch(watcher) {
+      const stop = inner.watch(watcher);
+      run = watcher;
+      return () => {
+        run = undefined;
+        stop?.();
+      };
+    },
+    async context() {
+      const { style } = await inner.snapshot();
+      const note = planeSpecOf(style)
+        ? `Projection: ${nameIn(style).slice(0, 200)}`
+        : withheld(style);
+      return [await inner.context(), note].filter(Boolean).join("\n");
+    },
+    changes(before, after) {
+      const own = changeOf(before.style, after.style);
+      const bare = (one: MapSnapshot) => ({ ...one, style: withStored(one.style, undefined) });
+      return own[0]
+        ? [...own, ...inner.changes(bare(before), bare(after))]
+        : inner.changes(before, after);
+    },
+    async inspect(before, after, watcher) {
+      const [name, blockers] = [nameIn(after.style), blockersOf(after.style)];
+      if (blockers && !blockersOf(before.style)) {
+        // What was picked for the person gives way. What they chose does not, unasked.
+        if (name === "auto") watcher.problem(String(withheld(after.style)));
+        else {
+          const next = 'Call await geo.project("mercator") first.';
+          watcher.fail(
+            new Error(
+              `These sources cannot be drawn in ${JSON.stringify(name)}: ${blockers}. ${next}`,
+            ),
+          );
+        }
+      }
+      await inner.inspect(before, after, watcher);
+    },
+  } satisfies Adapter<MapSnapshot>;
+
+  function troubles() {
+    const message = failure ?? withheld(styleOf(map));
+    return [...plain.troubles(), ...(message ? [{ message }] : [])];
+  }
+
+  return { ...plain, adapter: adapter as Adapter, troubles, projector };
+}

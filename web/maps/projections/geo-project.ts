@@ -1,0 +1,70 @@
+/** The stage's half of projections: the map that follows one, and `geo` with `project`. */
+
+import { adapt, type Watcher } from "../../library/runtime/adapter.ts";
+import { equal } from "../../library/runtime/compare.ts";
+import type { AdaptedMap } from "../adapter/index.ts";
+import type { MapSnapshot } from "../adapter/snapshot.ts";
+import type { Datasets } from "../datasets/assemble.ts";
+import { projected } from "./adapter.ts";
+import docs from "./docs.txt?raw";
+import { planeSpecOf } from "./stored.ts";
+
+export function withProjections(plain: AdaptedMap, data: Datasets) {
+  const base = projected(plain);
+  const adapted = { ...base, adapter: { ...base.adapter, inspect } };
+  let run: Watcher | undefined;
+  let last: Promise<unknown> = Promise.resolve();
+
+  /** Rows without a place are named when the projection or their source is new. */
+  async function inspect(before: MapSnapshot, after: MapSnapshot, watcher: Watcher): Promise<void> {
+    await base.adapter.inspect?.(before, after, watcher);
+    const isSame = equal(planeSpecOf(before.style), planeSpecOf(after.style));
+    for (const [id, source] of Object.entries(after.style.sources)) {
+      if (isSame && equal([source, after.data[id]], [before.style.sources[id], before.data[id]]))
+        continue;
+      const lost = base.projector.leftOut(id, (warp) =>
+        data.leftOut(data.describeSource(source)?.dataset ?? "", warp),
+      );
+      if (lost === 0) continue;
+      const rows = lost === 1 ? "1 row" : `${lost.toLocaleString("en")} rows`;
+      watcher.problem(
+        `This projection has no place for ${rows} of "${id}". "equal-earth" shows all.`,
+      );
+    }
+  }
+
+  /** Calls take turns, and the run waits for them, as code often forgets to await. */
+  function project(name: unknown, options?: unknown): Promise<string> {
+    const own = run;
+    const parts = {
+      ...adapted,
+      data,
+      isCurrent: () => run === own,
+      problem: (text: string) => own?.problem(text),
+    };
+    const work = last.then(async () =>
+      (await import("./project.ts")).project(parts, name, options),
+    );
+    last = work.catch(() => {});
+    return work.then((result) => result);
+  }
+
+  const inner = data.geo.adapter;
+  const geo = adapt(Object.assign(data.geo.object, { project }), {
+    ...inner,
+    docs: `${inner.docs?.trimEnd()}\n${docs}`,
+    async settle() {
+      await inner.settle?.();
+      await last;
+    },
+    watch(watcher) {
+      const stop = inner.watch?.(watcher);
+      run = watcher;
+      return () => {
+        run = undefined;
+        stop?.();
+      };
+    },
+  });
+  return { adapted, geo };
+}

@@ -1,0 +1,118 @@
+/** Puts a map in a plane. It loads with the first projection, as it brings d3 and proj4. */
+
+import {
+  type AddProtocolAction,
+  addProjection,
+  addProtocol,
+  type Map as MapLibre,
+  type RequestTransformFunction,
+  removeProjection,
+} from "maplibre-gl";
+import type { Warp } from "../../tiles/warp.ts";
+import { createPlane } from "../plane/create.ts";
+import { type Plane, SIDE } from "../plane/plane.ts";
+import type { PlaneSpec } from "../stored.ts";
+import { basemapTiles, type LoadAsset } from "./basemap.ts";
+import { warpGeoJson } from "./geojson.ts";
+import { warpOf } from "./warp.ts";
+
+export { boundsInView, cameraFor } from "./camera.ts";
+export { leftOut } from "./geojson.ts";
+
+/** What the page that holds a map can load for it. */
+export interface Host {
+  loadAsset: LoadAsset;
+  fetchJson(url: string): Promise<unknown>;
+  /** The map's own `transformRequest`. */
+  transformRequest?: RequestTransformFunction;
+  datasetTiles?(
+    ...request: [...Parameters<AddProtocolAction>, Warp]
+  ): ReturnType<AddProtocolAction>;
+}
+
+export interface Prepared {
+  id: number;
+  plane: Plane;
+  warp: Warp;
+  host: Host;
+  basemap: ReturnType<typeof basemapTiles>;
+}
+
+const REMEMBERED = 4;
+/** Where `map.project` puts a place that the projection leaves out. */
+const FAR_OFF = [-1, -1];
+const recent = new Map<string, Prepared>();
+const byId = new Map<number, WeakRef<Prepared>>();
+
+// A tile's address names its plane, so that maps in different planes can share a page.
+addProtocol("projected", async (request, abort) => {
+  const [, id, path = ""] = /^projected:\/\/(\d+)\/(.*)/.exec(request.url) ?? [];
+  const prepared = byId.get(Number(id))?.deref();
+  const [kind, z, x, y] = path.split("/").map((part) => part.replace(/\.pbf$/, ""));
+  if (prepared && kind === "basemap")
+    return { data: await prepared.basemap(Number(z), Number(x), Number(y)) };
+  const tile = prepared?.host.datasetTiles?.(
+    { ...request, url: `tabwire://${path}` },
+    abort,
+    prepared.warp,
+  );
+  return tile ?? { data: new ArrayBuffer(0) };
+});
+
+/** The last few are kept with their tiles, so that undo and redo are quick. */
+export async function prepare(spec: PlaneSpec, host: Host): Promise<Prepared> {
+  const key = JSON.stringify([spec.definition, spec.shift, spec.area]);
+  const plane = recent.get(key)?.plane ?? (await createPlane(spec));
+  const warp = warpOf(plane);
+  const prepared = recent.get(key) ?? {
+    ...{ id: byId.size, plane, warp, host },
+    basemap: basemapTiles(plane, warp, host.loadAsset),
+  };
+  byId.set(prepared.id, new WeakRef(prepared));
+  recent.delete(key);
+  recent.set(key, prepared);
+  for (const old of [...recent.keys()].slice(0, -REMEMBERED)) recent.delete(old);
+  return prepared;
+}
+
+export const nameOf = ({ id }: Prepared): string => `tabwire:${id}`;
+
+function register(prepared: Prepared): void {
+  const { plane } = prepared;
+  addProjection({
+    name: nameOf(prepared),
+    tileMatrixSet: { origin: [0, 0], extentAtZoom0: SIDE },
+    projection: {
+      forward(position) {
+        const [x = 0, y = 0] = plane.forward(position) ?? FAR_OFF;
+        return [x * SIDE, -y * SIDE];
+      },
+      inverse: ([x = 0, y = 0]) => plane.inverse([x / SIDE, -y / SIDE]) ?? null,
+    },
+  });
+}
+
+/**
+ * Draws the map in a plane or, without one, in its style's own projection again. The style's
+ * `projection` is left alone, so that it never holds a name that only this page knows.
+ */
+export function enter(map: MapLibre, prepared: Prepared | undefined, host: Host): void {
+  const { style } = map;
+  const pass = host.transformRequest ?? ((url: string) => ({ url }));
+  map.setTransformRequest((url, type) => {
+    const isOwn = prepared && type === "Tile" && /^tabwire:\/\/(basemap|dataset)\//.test(url);
+    return isOwn
+      ? { url: url.replace("tabwire://", `projected://${prepared.id}/`) }
+      : pass(url, type);
+  });
+  for (const tiles of Object.values(style.tileManagers)) tiles.clearTiles();
+  if (prepared) register(prepared);
+  style.projection?.destroy();
+  style._setProjectionInternal(
+    prepared ? nameOf(prepared) : (style.getProjection()?.type ?? "mercator"),
+  );
+  // The map keeps it. Were it still registered, GeoJSON would be projected a second time.
+  if (prepared) removeProjection(nameOf(prepared));
+  warpGeoJson(map, prepared && { warp: prepared.warp, fetchJson: host.fetchJson });
+  map._update(true);
+}

@@ -1,0 +1,184 @@
+/** `geo.project`. All that can go wrong does so before the map is touched. */
+
+import type { Map as MapLibre } from "maplibre-gl";
+import { equal, isRecord } from "../../library/runtime/compare.ts";
+import type { Style } from "../adapter/style.ts";
+import type { Datasets } from "../datasets/assemble.ts";
+import { coordinateSystems } from "../datasets/index.ts";
+import { amended, type Rules } from "../overlay/settings.ts";
+import { setStyle, styleOf } from "../style/live.ts";
+import { loadAsset } from "../tiles/routes.ts";
+import { type Extent, extentOf, placeOf } from "./extent.ts";
+import { builtInSourceOf, type Guides, guidesOf, withGuides } from "./guides.ts";
+import type { Projector } from "./map/projector.ts";
+import { autoPlane, equalEarth, PACIFIC } from "./plane/auto.ts";
+import { eastward, near, type Plane, WORLD } from "./plane/plane.ts";
+import {
+  ALBERS_USA,
+  type Bounds,
+  nameIn,
+  type PlaneSpec,
+  planeSpecOf,
+  unprojectable,
+  withStored,
+} from "./stored.ts";
+
+interface Parts {
+  object: MapLibre;
+  projector: Projector;
+  data: Datasets;
+  /** False once the run that asked has ended. */
+  isCurrent(): boolean;
+  problem(message: string): void;
+}
+
+interface Options extends Partial<Guides> {
+  center?: number | "pacific";
+  /** What "auto" is for and what comes into view, in place of all the data. */
+  bounds?: Bounds;
+}
+
+const flag = { test: (value: unknown) => typeof value === "boolean", wants: "true or false" };
+const RULES: Rules = {
+  center: {
+    test: (value) => value === "pacific" || (typeof value === "number" && Math.abs(value) <= 360),
+    wants: '"pacific" or a longitude',
+  },
+  bounds: {
+    test: (value) => Array.isArray(value) && value.length === 4 && value.every(Number.isFinite),
+    wants: "[west, south, east, north]",
+  },
+  graticule: flag,
+  outline: flag,
+};
+const NAMES =
+  '"auto", "equal-earth", "albers-usa", "mercator", "globe", an EPSG code or a PROJ string';
+const KNOWN = ["auto", "equal-earth", ALBERS_USA, "mercator", "globe"];
+const METHODS: Record<string, string> = { robinson: "robin", mollweide: "moll" };
+
+/** "Equal Earth" and "equalEarth" are "equal-earth". */
+function tidy(given: unknown): string {
+  if (typeof given === "number") return `EPSG:${given}`;
+  if (typeof given !== "string" || !given.trim())
+    throw new TypeError(`geo.project takes ${NAMES}.`);
+  const letters = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, "");
+  if (/^((epsg:)?3857|webmercator)$/.test(letters(given))) return "mercator";
+  return (
+    [...KNOWN, ...Object.keys(METHODS)].find((name) => letters(name) === letters(given)) ??
+    given.trim()
+  );
+}
+
+async function systemSpec(name: string, extent: Extent): Promise<PlaneSpec> {
+  const { lookUp, parseSystems, SYSTEMS_ASSET } = await coordinateSystems();
+  const systems = parseSystems(await loadAsset(SYSTEMS_ASSET));
+  try {
+    const { definition, shift, area } = lookUp(name, systems);
+    const [west, south, east, north] = area ?? extent.bounds ?? WORLD;
+    // A PROJ string does not say where it is meant for. The data does, unless it is everywhere.
+    const isKnown = area || east - west < 90;
+    return {
+      definition,
+      shift,
+      area: isKnown ? eastward([west, south, east, north]) : undefined,
+    };
+  } catch (cause) {
+    throw new Error(`geo.project takes ${NAMES}. ${Object(cause).message}`);
+  }
+}
+
+async function specOf(name: string, center: number | undefined, extent: Extent) {
+  if (name === "equal-earth") return { definition: equalEarth(center ?? 0) };
+  if (Object.hasOwn(METHODS, name))
+    return { definition: `+proj=${METHODS[name]} +lon_0=${center ?? 0} +datum=WGS84` };
+  if (name === "auto" && center !== undefined) return { definition: equalEarth(center) };
+  if (name === "auto") return autoPlane(extent.bounds, extent.shapes.map(placeOf));
+  if (name === "mercator" || name === "globe") return undefined;
+  if (center !== undefined)
+    throw new Error(
+      'center is for a map of the world, such as "equal-earth". A PROJ string has +lon_0.',
+    );
+  return name === ALBERS_USA ? { definition: ALBERS_USA } : systemSpec(name, extent);
+}
+
+/** The data, unless the projection is made for much less than that, or has none of it. */
+function viewOf(plane: Plane, { area }: PlaneSpec, bounds: Bounds | undefined): Bounds {
+  const whole = plane.kind === "world" ? WORLD : (area ?? WORLD);
+  if (!bounds || plane.span(bounds).length === 0) return whole;
+  const [width, height] = [bounds[2] - bounds[0], bounds[3] - bounds[1]];
+  if (plane.kind === "usa") return width > 60 ? WORLD : bounds;
+  const isVast =
+    plane.kind === "world"
+      ? width > 200
+      : width > Math.max(90, 2 * (whole[2] - whole[0])) ||
+        height > Math.max(45, 2 * (whole[3] - whole[1]));
+  return isVast ? whole : bounds;
+}
+
+function fit(map: MapLibre, [west, south, east, north]: Bounds, limit: number): void {
+  const { clientWidth, clientHeight } = map.getContainer();
+  const padding = Math.round(0.05 * Math.min(clientWidth, clientHeight));
+  const held = (lat: number): number => Math.max(-limit, Math.min(limit, lat));
+  map.fitBounds([west, held(south), east, held(north)], { padding, maxZoom: 12, animate: false });
+}
+
+function guided(style: Style, usual: Guides, options: Options, problem: Parts["problem"]): Style {
+  const { graticule = usual.graticule, outline = usual.outline } = options;
+  if ((options.graticule || options.outline) && builtInSourceOf(style) === undefined)
+    problem('The graticule and the outline need the built-in basemap: await basemap.use("light").');
+  return withGuides(style, { graticule, outline });
+}
+
+/** Gives the name of what is now in force. With options alone, it changes only the guides. */
+export async function project(parts: Parts, given: unknown, more: unknown = {}): Promise<string> {
+  const { object: map, projector, data, problem } = parts;
+  if (!parts.isCurrent()) return nameIn(styleOf(map));
+  if (isRecord(given) && !("type" in given || "name" in given)) {
+    const options = amended<Options>(
+      "geo.project without a name",
+      { graticule: flag, outline: flag },
+      {},
+      given,
+    );
+    setStyle(map, guided(styleOf(map), guidesOf(styleOf(map)), options, problem));
+    return nameIn(styleOf(map));
+  }
+  const name = tidy(given);
+  const options = amended<Options>("geo.project", RULES, {}, more);
+  const center = options.center === "pacific" ? PACIFIC : options.center && near(options.center, 0);
+  const blockers = name === "mercator" || name === "globe" ? [] : unprojectable(styleOf(map));
+  if (blockers[0]) {
+    throw new Error(
+      `These sources cannot be projected: ${blockers.join(", ")}. Nothing was changed. Remove their ` +
+        'layers, or change to the built-in basemap with await basemap.use("light").',
+    );
+  }
+  const found = extentOf(map, styleOf(map), data);
+  const extent = { ...found, bounds: options.bounds ?? found.bounds };
+  const spec: PlaneSpec | undefined = await specOf(name, center, extent);
+  const prepared = await (spec && projector.prepare(spec))?.catch((cause) => {
+    throw new Error(
+      `The projection ${JSON.stringify(name.slice(0, 80))} cannot be drawn. ${Object(cause).message ?? cause}`,
+    );
+  });
+  if (!parts.isCurrent()) return nameIn(styleOf(map));
+
+  const { projection: _, ...style } = styleOf(map);
+  const [before, wasName] = [projector.plane, nameIn(styleOf(map))];
+  const isSame = equal(planeSpecOf(styleOf(map)), spec) && (spec !== undefined || wasName === name);
+  const isWorld = prepared?.plane.kind === "world";
+  const keepsGuides = isWorld === (before?.kind === "world");
+  const usual = keepsGuides ? guidesOf(style) : { graticule: isWorld, outline: isWorld };
+  const next = guided(style, usual, options, problem);
+  const { center: looking, zoom } = { center: map.getCenter(), zoom: map.getZoom() };
+  if (name === "globe")
+    setStyle(map, { ...withStored(next, undefined), projection: { type: "globe" } });
+  else setStyle(map, withStored(next, { format: 1, name, center, plane: spec }));
+  projector.enter(prepared);
+
+  if (prepared && spec) {
+    if (!isSame || options.bounds) fit(map, viewOf(prepared.plane, spec, extent.bounds), 90);
+  } else if (center !== undefined) map.jumpTo({ center: [center, looking.lat], zoom });
+  else if (extent.bounds && (before || options.bounds)) fit(map, extent.bounds, 80);
+  return name === "auto" && spec ? spec.definition : name;
+}

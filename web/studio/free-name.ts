@@ -1,6 +1,0 @@
-/** `wanted`, or the first of `wanted-2`, `wanted-3`… that is not taken. */
-export function freeName(wanted: string, isTaken: (name: string) => boolean): string {
-  let name = wanted;
-  for (let n = 2; isTaken(name); n++) name = `${wanted}-${n}`;
-  return name;
-}

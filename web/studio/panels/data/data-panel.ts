@@ -1,0 +1,120 @@
+/** The open datasets, and the samples. */
+
+import { once } from "es-toolkit";
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement } from "lit/decorators.js";
+import { repeat } from "lit/directives/repeat.js";
+import tableIcon from "lucide-static/icons/table-2.svg?raw";
+import trashIcon from "lucide-static/icons/trash-2.svg?raw";
+import uploadIcon from "lucide-static/icons/upload.svg?raw";
+import type { DatasetInfo } from "tabwire/datasets";
+import { icon, iconButton, t } from "tabwire/ui";
+import samples from "../../../../sample_data/samples.json";
+import { openSample, pickFiles } from "../../opening.ts";
+import { Panel } from "../../widgets/panel.ts";
+import "./data.css";
+import { showTable } from "./dataset-view.ts";
+import { askForPastedTable } from "./paste.ts";
+import { placesOf, sizeOf } from "./phrases.ts";
+import { askAboutUnmatched } from "./unmatched.ts";
+
+@customElement("data-panel")
+export class DataPanel extends Panel {
+  private files: number | undefined;
+  private readonly loadForms = once(async () => {
+    await Promise.all([
+      import("../drawing/drawing-form.ts"),
+      import("../drawing/drawing-offer.ts"),
+    ]);
+    this.requestUpdate();
+  });
+
+  /** A new file's card has what to do next. */
+  protected override updated(): void {
+    const cards = this.querySelectorAll(".dataset.file");
+    if (this.files === cards.length - 1) cards[this.files]?.scrollIntoView({ block: "start" });
+    this.files = cards.length;
+  }
+
+  protected override render(): TemplateResult {
+    const { studio } = this;
+    return html`
+      ${repeat(
+        this.listed(),
+        ({ id }) => id,
+        (dataset) => this.card(dataset),
+      )}
+      <button class="choose" @click=${() => pickFiles(studio)}>
+        ${icon(uploadIcon)}${t("Choose a file")}<span class="hint">${t("or drop it anywhere")}</span>
+      </button>
+      <button @click=${() => pickFiles(studio, true)}>${t("Choose a folder")}</button>
+      <button @click=${() => askForPastedTable(studio)}>${t("Paste a table")}</button>
+      <h3>${t("Samples")}</h3>
+      <div class="samples">
+        ${samples
+          .filter(({ galleryOnly }) => !galleryOnly)
+          .map(
+            ({
+              file,
+              title,
+              credit,
+            }) => html`<button class="quiet" @click=${() => studio.attempt(() => openSample(studio, file))}>
+            <b>${t(title)}</b><span class="hint">${credit}</span>
+          </button>`,
+          )}
+      </div>`;
+  }
+
+  /** What a drawing has made for itself is told in its form. */
+  private listed(): DatasetInfo[] {
+    const { datasets, drawings, style } = this.studio;
+    const sources = style?.layers
+      .filter(({ metadata }) => !Object(metadata)["tabwire:draw"])
+      .map(({ source }) => style.sources[source ?? ""]);
+    const read = JSON.stringify([...new Set(sources)]);
+    return datasets.filter(
+      ({ id, origin }) =>
+        origin !== "drawn" ||
+        drawings.some(({ dataset }) => dataset === id) ||
+        read.includes(`/${encodeURIComponent(id)}/`),
+    );
+  }
+
+  private forms(dataset: DatasetInfo): unknown {
+    const { studio } = this;
+    if (!customElements.get("drawing-form") || !customElements.get("drawing-offer")) {
+      void this.loadForms();
+      return nothing;
+    }
+    const own = studio.drawings.filter((drawing) => drawing.dataset === dataset.id);
+    const isDrawn = JSON.stringify(studio.style?.sources).includes(
+      `/${encodeURIComponent(dataset.id)}`,
+    );
+    if (own.length === 0 && !isDrawn)
+      return html`<drawing-offer .studio=${studio} .table=${dataset}></drawing-offer>`;
+    return repeat(
+      own,
+      ({ id }) => id,
+      (drawing) => html`<drawing-form .studio=${studio} .drawing=${drawing}></drawing-form>`,
+    );
+  }
+
+  private card(dataset: DatasetInfo): TemplateResult {
+    const { studio } = this;
+    const { id, name, notes, outdated, unmatched } = dataset;
+    const label = t("Remove {name}", { name });
+    const remove = () => studio.attempt(() => studio.edit(label, "removeDataset", id));
+    return html`<section class="dataset ${dataset.origin}" aria-label=${name}>
+      <div class="row"><b class="gap">${name}</b>${iconButton(trashIcon, label, remove)}</div>
+      <p class="hint">${sizeOf(dataset)}</p>
+      <p class="hint">${placesOf(dataset)}</p>
+      ${outdated ? html`<p class="doubts">${t("Keeps the values from before a correction")}</p>` : nothing}
+      <div class="row">
+        <button @click=${() => showTable(studio, dataset)}>${icon(tableIcon)}${t("View table")}</button>
+        ${unmatched > 0 ? html`<button class="doubts" @click=${() => studio.attempt(() => askAboutUnmatched(studio, dataset))}>${t("Not matched: {count}", { count: unmatched })}</button>` : nothing}
+        ${notes.length > 0 ? html`<span class="doubts">${t("To check: {count}", { count: notes.length })}</span>` : nothing}
+      </div>
+      ${this.forms(dataset)}
+    </section>`;
+  }
+}

@@ -1,0 +1,41 @@
+/** The keys that a join left out, for the person to say what each stands for. */
+
+import { html } from "lit";
+import type { DatasetInfo } from "tabwire/datasets";
+import { t } from "tabwire/ui";
+import { call, literal } from "../../code.ts";
+import type { Studio } from "../../studio.ts";
+import { askInDialog } from "../../widgets/dialog.ts";
+
+export async function askAboutUnmatched(
+  studio: Studio,
+  { id, unmatched }: DatasetInfo,
+): Promise<void> {
+  const { source, keys } = await studio.call("unmatchedKeys", id);
+  const rows = Object.entries(keys).map(([key, names]) => ({
+    key,
+    names: [names].flat().map(String),
+  }));
+  const fields = html`
+    <p class="hint">${t("These matched nothing, or more than one place, so their rows are left out. Choose or type what each stands for.")}</p>
+    ${unmatched > rows.length ? html`<p class="hint">${t("These are the first {count}.", { count: rows.length })}</p>` : ""}
+    <div class="unmatched">${rows.map(({ key, names }, at) => {
+      const take = ({ currentTarget }: Event, name: string): void => {
+        const input = (currentTarget as Element).closest("form")?.elements.namedItem(`key-${at}`);
+        if (input instanceof HTMLInputElement) input.value = name;
+      };
+      return html`<label>${key}<input name="key-${at}" autocomplete="off" /></label>
+        <div class="row">${names.map((name) => html`<button type="button" @click=${(event: Event) => take(event, name)}>${name}</button>`)}</div>`;
+    })}</div>
+    <div class="actions"><button class="primary">${t("Match them")}</button></div>`;
+  askInDialog(t("Keys that did not match"), fields, (form) => {
+    const chosen = rows
+      .map(({ key }, at) => [key, String(form.get(`key-${at}`)).trim()])
+      .filter(([, name]) => name);
+    if (chosen.length === 0) return;
+    void studio.run(
+      t("Match keys by hand"),
+      call(`datasets.get(${literal(String(source))}).settle`, Object.fromEntries(chosen)),
+    );
+  });
+}

@@ -1,0 +1,35 @@
+/** Hand edits, as the code that a person would write for them. No I/O. */
+
+import type { Style } from "tabwire/maplibre";
+import { KEY, RULES, type Settings, settingsOf } from "tabwire/maps/style";
+import { call, literal } from "../../code.ts";
+
+/** Lines of code on `style` that take a layer's legend options and tooltip along to its new id. */
+export function renamingLines(style: Style, id: string, name: string): string[] {
+  const settings = settingsOf(style);
+  return (["legends", "tooltips"] as const).flatMap((part) => {
+    if (name === id || !settings[part].some(({ layer }) => layer === id)) return [];
+    const own = `find((one) => one.layer === ${literal(id)})`;
+    return `style.metadata[${literal(KEY)}].${part}.${own}.layer = ${literal(name)};`;
+  });
+}
+
+/** The code for the stage's word that the person closed a saved popup. */
+export function closingCode(sent: unknown, { annotations }: Settings): string | undefined {
+  const { id, type, open } = annotations.find((one) => one.id === sent) ?? {};
+  if (type === "popup") return call("annotations.remove", id);
+  return open ? call("annotations.set", id, { open: null }) : undefined;
+}
+
+/** The code for the stage's word that something was dragged. Run code can forge that word. */
+export function moveCode(sent: unknown, { annotations }: Settings): string | undefined {
+  const { ids, field, to } = Object(sent);
+  const fields: unknown[] = ["place", "at", "from"];
+  if (!Array.isArray(ids) || !fields.includes(field)) return undefined;
+  if (!RULES.annotation[field as "place"].test(to)) return undefined;
+  if (ids.length === 0) return field === "place" ? call("legend.set", { place: to }) : undefined;
+  const moved = annotations.filter(({ id }) => ids.includes(id));
+  return (
+    moved.map(({ id }) => call("annotations.set", id, { [field]: to })).join("\n") || undefined
+  );
+}

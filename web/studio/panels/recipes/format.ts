@@ -1,0 +1,105 @@
+/** A recipe as text: JavaScript, parted into steps by lines that start with `//: `. No I/O. */
+
+import type { ColumnType, DatasetInfo, ReadOptions } from "tabwire/datasets";
+import { type Bounds, isRecord, parsedOrNothing } from "tabwire/maps/style";
+
+export interface Input {
+  /** What the steps call it. */
+  id: string;
+  file: string;
+  /** The columns that the steps name. */
+  columns: Record<string, ColumnType>;
+  /** Whether its rows have locations. */
+  located?: boolean;
+  /** Where they were: west, south, east and north. */
+  extent?: Bounds;
+  /** What the person chose about reading it. */
+  options?: ReadOptions;
+  /** How it was read. The same file is read just so, and another where it leaves a doubt. */
+  guesses?: Partial<NonNullable<DatasetInfo["guesses"]>>;
+  /** Whether the sample of that file name stands in when no table is given. */
+  sample?: boolean;
+}
+
+export interface RecipeStep {
+  label: string;
+  code: string;
+  /** The ids that its derived datasets had, where later steps use them. */
+  makes?: string[];
+}
+
+export interface Recipe {
+  title: string;
+  about?: string;
+  inputs: Input[];
+  /** What was done to the map that the steps cannot do again. */
+  gaps: string[];
+  steps: RecipeStep[];
+}
+
+const FORMAT = 2;
+const HEAD = "//: tabwire recipe ";
+
+export const isRecipe = (start: string): boolean => start.trimStart().startsWith(HEAD);
+
+export function recipeText({ title, about, inputs, gaps, steps }: Recipe): string {
+  const line = (name: string, text: string): string => `//: ${name} ${text.replace(/\s/g, " ")}`;
+  const json = (name: string, value: unknown): string => `//: ${name} ${JSON.stringify(value)}`;
+  const head = [
+    HEAD + FORMAT,
+    line("title", title),
+    ...(about ? [line("about", about)] : []),
+    ...inputs.map((input) => json("input", input)),
+    ...gaps.map((gap) => line("gap", gap)),
+  ];
+  const parts = steps.map(({ label, code, makes }) => [
+    line("step", label),
+    ...(makes ? [json("makes", makes)] : []),
+    // A line of the code that looks like one of these gains a colon, and loses it when read.
+    code.trimEnd().replace(/(^|\n)\/\/:/g, "$1//::"),
+  ]);
+  return `${[head, ...parts].map((lines) => lines.join("\n")).join("\n\n")}\n`;
+}
+
+function isInput(value: unknown): value is Input {
+  if (!isRecord(value) || typeof value.id !== "string" || typeof value.file !== "string")
+    return false;
+  const { extent = [0, 0, 0, 0] } = value;
+  if (!Array.isArray(extent) || extent.length !== 4 || !extent.every(Number.isFinite)) return false;
+  return isRecord(value.columns) && isRecord(value.options ?? {}) && isRecord(value.guesses ?? {});
+}
+
+export function parseRecipe(text: string): Recipe {
+  if (!isRecipe(text)) throw new Error(`That is no recipe: one starts with "${HEAD}${FORMAT}".`);
+  const [head = "", ...lines] = text.trimStart().split(/\r?\n/);
+  const format = Number(head.slice(HEAD.length));
+  if (format !== 1 && format !== FORMAT) {
+    throw new Error(
+      `This Tabwire reads recipes up to format ${FORMAT} only. Update it to run this one.`,
+    );
+  }
+  const recipe: Recipe = { title: "Recipe", inputs: [], gaps: [], steps: [] };
+  for (const [index, line] of lines.entries()) {
+    const damaged = (cause: string) => new Error(`Line ${index + 2} of the recipe ${cause}.`);
+    const [, name, rest = ""] = /^\/\/: (\w+) ?(.*)$/s.exec(line) ?? [];
+    const step = recipe.steps.at(-1);
+    if (name === "title" || name === "about") recipe[name] = rest;
+    else if (name === "gap") recipe.gaps.push(rest);
+    else if (name === "step") recipe.steps.push({ label: rest, code: "" });
+    else if (name === "input") {
+      const input = parsedOrNothing(rest);
+      if (!isInput(input)) throw damaged("must be JSON with an id, a file and columns");
+      // Format 1 kept no guesses, so its tables need the reader of its time.
+      recipe.inputs.push(format === 1 ? { ...input, guesses: { rules: 1 } } : input);
+    } else if (name === "makes") {
+      const ids = parsedOrNothing(rest);
+      if (!step || !Array.isArray(ids)) throw damaged("must follow a step, and list ids as JSON");
+      step.makes = ids.map(String);
+    } else if (name) throw damaged(`has "${name}". Use title, about, input, gap, step or makes`);
+    else if (step) step.code += `${line.replace(/^\/\/::/, "//:")}\n`;
+    else if (line.trim() && !line.startsWith("//")) throw damaged('is code before any "//: step"');
+  }
+  if (recipe.steps.length === 0) throw new Error('The recipe has no line that starts "//: step".');
+  for (const step of recipe.steps) step.code = step.code.trimEnd();
+  return recipe;
+}

@@ -1,0 +1,266 @@
+/** Runs a recipe's steps, each as a transaction. If one fails, all are taken back. No model takes part. */
+
+import { mapKeys } from "es-toolkit";
+import { nanoid } from "nanoid";
+import type { Report } from "tabwire";
+import type { DatasetInfo } from "tabwire/datasets";
+import { equal } from "tabwire/maps/style";
+import { t } from "tabwire/ui";
+import { projectsOf } from "../../projects/projects.ts";
+import { messageOf, type Studio } from "../../studio.ts";
+import { columnChoices } from "./columns.ts";
+import { runAndNote } from "./current.ts";
+import type { Input, Recipe } from "./format.ts";
+import { type BoundInput, matched, misfit, savedIn } from "./inputs.ts";
+import { sampleBlob, sampleFor, twinsOf } from "./samples.ts";
+import { inWords } from "./translation.ts";
+import { fittingCode, followsData, isElsewhere } from "./view.ts";
+import { withTexts, writtenIn } from "./wording.ts";
+
+/** How a recipe is to meet other tables than those that it was made from. */
+export interface Choices {
+  /** A dataset's id for each input's that does not take its sample. */
+  tables: ReadonlyMap<string, string>;
+  /** By input: the table's own column for each of the recipe's. */
+  columns?: ReadonlyMap<string, Record<string, string>>;
+  /** By an annotation's id: another text, or an empty one to leave it out. */
+  texts?: ReadonlyMap<string, string>;
+}
+
+export interface Replayed {
+  steps: { step: number; label: string; report: Report }[];
+  /** What was done differently from the recipe. */
+  notes: string[];
+  /** Which step stopped it, and why. */
+  failure?: string;
+}
+
+export const tablesIn = (datasets: DatasetInfo[]): DatasetInfo[] =>
+  datasets.filter(({ origin }) => origin === "file");
+
+/** The inputs that have a sample, and are given another table. */
+export async function replacedSamples(
+  studio: Studio,
+  { inputs }: Recipe,
+  tables: Choices["tables"],
+) {
+  const replaced: Input[] = [];
+  for (const input of inputs.filter(sampleFor)) {
+    const table = tables.get(input.id);
+    if (table && !(await twinsOf(studio, input)).includes(table)) replaced.push(input);
+  }
+  return replaced;
+}
+
+class Replay {
+  /** Shared by all of its steps, so that undoing a turn takes back the whole recipe. */
+  private readonly turn = `recipe-${nanoid()}`;
+  /** Derived datasets are numbered as they are made, so their ids differ from run to run. */
+  private readonly renamed = new Map<string, string>();
+  private readonly result: Replayed = { steps: [], notes: [] };
+
+  constructor(
+    private readonly studio: Studio,
+    private readonly recipe: Recipe,
+    private readonly choices: Choices,
+    private readonly signal = projectsOf(studio).leaving,
+  ) {}
+
+  async run(onStep: (index: number) => void): Promise<Replayed> {
+    const { session } = this.studio;
+    await session.refresh();
+    const saved = session.save();
+    const failure = await this.draw(onStep).catch(messageOf);
+    if (failure === undefined) return this.result;
+    if (this.signal.aborted) return { ...this.result, failure };
+    const { steps, position } = saved.history;
+    const known = new Set(steps.map(({ id }) => id));
+    const isAlone = session.history.steps.every(
+      ({ id, turn }) => turn === this.turn || known.has(id),
+    );
+    // What else was done meanwhile must stay in the history, where Redo finds it.
+    await (isAlone ? session.load(saved) : session.goTo(steps[position - 1]?.id ?? null));
+    return { ...this.result, failure };
+  }
+
+  /** Gives why it stopped, if it did. */
+  private async draw(onStep: (index: number) => void): Promise<string | undefined> {
+    const { studio, turn, signal, result } = this;
+    const replaced = await replacedSamples(studio, this.recipe, this.choices.tables);
+    const recipe = withTexts(this.recipe, this.texts(replaced.length > 0));
+    const bindings = await this.bind();
+    const start = { label: t("Start “{name}”", { name: inWords(recipe.title) }), turn, signal };
+    await studio.edit(start, "startRecipe", bindings, !studio.headless);
+    const tables = await studio.call("listDatasets");
+    const bound = recipe.inputs.flatMap((input) =>
+      tables.flatMap((table) => (table.id === input.id ? { input, table } : [])),
+    );
+    const [fault] = bound
+      .flatMap(({ input, table }) => this.faultOf(input, table) ?? [])
+      .sort((a, b) => a.step - b.step);
+    if (fault) return this.stoppedAt(fault.step, fault.cause);
+
+    const strangers = bound.filter(({ input, table }) =>
+      sampleFor(input)
+        ? replaced.includes(input)
+        : table.guesses?.file !== (input.guesses?.file ?? ""),
+    );
+    const hasMoved = strangers.some(
+      ({ input, table: { bounds } }) =>
+        sampleFor(input) || (input.extent && bounds && isElsewhere(input.extent, bounds)),
+    );
+    let isViewWritten = true;
+    for (const [index, { label, code, makes = [] }] of recipe.steps.entries()) {
+      onStep(index);
+      const [known, camera] = [this.drawn(), studio.map?.camera];
+      const report = await runAndNote(studio, {
+        code: this.withNewIds(code),
+        label: inWords(label),
+        turn,
+        signal,
+      });
+      result.steps.push({ step: index + 1, label, report });
+      if (report.error) {
+        const { message, line } = report.error;
+        return this.stoppedAt(index, line ? `${message} (line ${line})` : message);
+      }
+      const made = this.drawn().filter((id) => !known.includes(id));
+      for (const [at, id] of makes.entries()) this.renamed.set(id, made[at] ?? id);
+
+      const movedView = !equal(camera, studio.map?.camera);
+      if (movedView) isViewWritten = !followsData(code);
+      const isDue = movedView || index === recipe.steps.length - 1;
+      if (isDue && isViewWritten && strangers.length > 0)
+        await this.follow(
+          strangers.map(({ input }) => input.id),
+          hasMoved,
+        );
+    }
+    return undefined;
+  }
+
+  /** A sample's titles and credits are untrue of any other table, so those not given are left out. */
+  private texts(isForSample: boolean): Map<string, string> {
+    const given = this.choices.texts ?? new Map();
+    const left = isForSample ? writtenIn(this.recipe).filter(({ id }) => !given.has(id)) : [];
+    for (const { id, text } of left)
+      this.result.notes.push(
+        `Left out "${id}", which tells of the sample: ${JSON.stringify(text)}`,
+      );
+    return new Map([...left.map(({ id }): [string, string] => [id, ""]), ...given]);
+  }
+
+  private faultOf(input: Input, table: DatasetInfo) {
+    const fault = misfit(this.recipe, input, table);
+    if (!fault || !this.studio.headless) return fault;
+    const options = columnChoices(input, table).flatMap(({ name, guess }) =>
+      guess ? `--column ${JSON.stringify(`${name}=${guess}`)}` : [],
+    );
+    return options[0] ? { ...fault, cause: `${fault.cause} Try ${options.join(" ")}` } : fault;
+  }
+
+  /** Brings the data into view: what is drawn or, before anything is, one of `tables`. */
+  private async follow(tables: string[], always: boolean): Promise<void> {
+    const { studio, turn, signal } = this;
+    const subject = await studio.call("subjectOfMap", tables);
+    if (!subject || (subject.isInView && !always)) return;
+    const label = t("Bring the data into view");
+    const { changes } = await runAndNote(studio, {
+      code: fittingCode(subject.id),
+      label,
+      turn,
+      signal,
+    });
+    const note = "The view follows the data, and not the recipe.";
+    if (changes[0] && !this.result.notes.includes(note)) this.result.notes.push(note);
+  }
+
+  private async bind(): Promise<BoundInput[]> {
+    const { tables, columns } = this.choices;
+    const bindings: BoundInput[] = [];
+    for (const input of this.recipe.inputs) {
+      const { id, options, guesses } = input;
+      const dataset = tables.get(id) ?? (await this.openSample(input));
+      bindings.push({ id, dataset, options, guesses, aliases: columns?.get(id) });
+    }
+    return bindings;
+  }
+
+  private async openSample(input: Input): Promise<string> {
+    const { studio, turn, signal } = this;
+    const file = sampleFor(input);
+    if (!file) {
+      const how = studio.headless ? "Give it with --open" : "Open one first";
+      const columns = Object.keys(input.columns).join(", ") || "any";
+      throw new Error(`The recipe needs a table like ${input.file} (columns: ${columns}). ${how}.`);
+    }
+    const [twin] = await twinsOf(studio, input);
+    const opening = { label: t("Open {name}", { name: file }), turn, signal };
+    return twin ?? (await studio.edit(opening, "openDataset", await sampleBlob(file), file)).id;
+  }
+
+  private drawn(): string[] {
+    const saved = savedIn(this.studio.session.state?.datasets);
+    return saved.flatMap(({ id, origin }) => (origin === "drawn" ? id : []));
+  }
+
+  private withNewIds(code: string): string {
+    const suffix = (id: string): string => id.slice(id.indexOf("~"));
+    const suffixes = new Map([...this.renamed].map(([old, now]) => [suffix(old), suffix(now)]));
+    return code.replace(/~[a-z]+\d+/g, (found) => suffixes.get(found) ?? found);
+  }
+
+  private stoppedAt(index: number, cause: string): string {
+    const { steps } = this.recipe;
+    const label = inWords(steps[index]?.label ?? "");
+    return `Stopped at step ${index + 1} of ${steps.length}, "${label}": ${cause}`;
+  }
+}
+
+export function replay(
+  studio: Studio,
+  recipe: Recipe,
+  choices: Choices,
+  onStep: (index: number) => void = () => {},
+): Promise<Replayed> {
+  return new Replay(studio, recipe, choices).run(onStep);
+}
+
+/** What a command line says: by the recipe's name for a column, and by an annotation's id. */
+export interface Given {
+  columns?: Record<string, string>;
+  texts?: Record<string, string>;
+}
+
+/** With nobody to ask, the open tables are matched to the inputs, and no column is guessed. */
+export async function replayAsGiven(studio: Studio, recipe: Recipe, given: Given = {}) {
+  const [columns, texts] = [Object.entries(given.columns ?? {}), Object.entries(given.texts ?? {})];
+  const refuseUnknown = (kind: string, pairs: [string, string][], known: string[]): void => {
+    const [name] = pairs.find(([name]) => !known.includes(name)) ?? [];
+    if (name !== undefined)
+      throw new Error(
+        `The recipe has no ${kind} "${name}". It has: ${known.join(", ") || "none"}.`,
+      );
+  };
+  refuseUnknown(
+    "column",
+    columns,
+    recipe.inputs.flatMap((input) => Object.keys(input.columns)),
+  );
+  refuseUnknown(
+    "written text",
+    texts,
+    writtenIn(recipe).map(({ id }) => id),
+  );
+  const aliasesOf = (input: Input) =>
+    Object.fromEntries(columns.filter(([name]) => Object.hasOwn(input.columns, name)));
+  const renamed = recipe.inputs.map((input) => ({
+    ...input,
+    columns: mapKeys(input.columns, (_, name) => aliasesOf(input)[name] ?? name),
+  }));
+  return replay(studio, recipe, {
+    tables: matched(renamed, tablesIn(await studio.call("listDatasets"))),
+    columns: new Map(recipe.inputs.map((input) => [input.id, aliasesOf(input)])),
+    texts: new Map(texts),
+  });
+}

@@ -1,0 +1,31 @@
+/** The samples that stand in for a recipe's inputs. */
+
+import { fetchAsset } from "tabwire/maps/style";
+import samples from "../../../../sample_data/samples.json";
+import type { Studio } from "../../studio.ts";
+import type { Input } from "./format.ts";
+import { savedIn } from "./inputs.ts";
+
+export const sampleFor = ({ sample, file }: Input): string | undefined =>
+  sample ? samples.find((candidate) => candidate.file === file)?.file : undefined;
+
+const blobs = new Map<string, Blob>();
+
+export async function sampleBlob(file: string): Promise<Blob> {
+  const blob = blobs.get(file) ?? (await fetchAsset(`samples/${file}`));
+  blobs.set(file, blob);
+  return blob;
+}
+
+/** The ids of the open tables that are this input's sample. A person's own may have its name. */
+export async function twinsOf({ session }: Studio, input: Input): Promise<string[]> {
+  const file = sampleFor(input);
+  if (!file) return [];
+  const sample = await sampleBlob(file);
+  const twins: string[] = [];
+  for (const { id, data } of savedIn(session.state?.datasets)) {
+    if (data?.blob.size === sample.size && (await data.blob.text()) === (await sample.text()))
+      twins.push(id);
+  }
+  return twins;
+}

@@ -1,0 +1,46 @@
+import { maxBy } from "es-toolkit";
+import type { MapParts } from "tabwire/maps";
+import type { Bounds } from "tabwire/maps/style";
+import { type BoundInput, rebound, rereading } from "./inputs.ts";
+import { areaOf, overlapOf } from "./view.ts";
+
+export function recipeActions({ adapted: { adapter: map, object: live }, data }: MapParts) {
+  const { adapter: catalog } = data.datasets;
+  const pristine = map.snapshot?.();
+  return {
+    /** The clean map that a recipe starts from, with its inputs under the ids that it knows. */
+    async startRecipe(bindings: BoundInput[], clearsMap: boolean) {
+      if (clearsMap) await map.restore?.(await pristine);
+      await catalog.restore?.(rebound(await catalog.snapshot?.(), bindings));
+      for (const binding of bindings) {
+        const table = data.files.list().find(({ id }) => id === binding.id);
+        const again = table && rereading(binding, table);
+        if (!again) continue;
+        await data.files.reread(binding.id, again.options, { like: again.like }).catch((error) => {
+          // A file that the first reader refuses was never this recipe's, and is best read as it is.
+          if (again.like?.rules !== 1) throw error;
+        });
+      }
+    },
+
+    /** The widest dataset that is drawn or, before any is, the widest of `tables`. */
+    subjectOfMap(tables: string[]) {
+      const sources = live.getStyle().sources;
+      const layers = live.getLayersOrder().flatMap((id) => {
+        const dataset = data.describeSource(sources[live.getLayer(id)?.source ?? ""])?.dataset;
+        return dataset ? { id, dataset } : [];
+      });
+      const ids = layers.length > 0 ? layers.map(({ dataset }) => dataset) : tables;
+      const located = data.files
+        .list()
+        .flatMap(({ id, bounds }) => (bounds && ids.includes(id) ? { id, bounds } : []));
+      const widest = maxBy(located, ({ bounds }) => areaOf(bounds));
+      if (!widest) return undefined;
+      const view = live.getBounds().toArray().flat() as Bounds;
+      const isInView =
+        located.some(({ bounds }) => overlapOf(view, bounds) > 0) ||
+        live.queryRenderedFeatures({ layers: layers.map(({ id }) => id) }).length > 0;
+      return { id: widest.id, isInView };
+    },
+  };
+}

@@ -1,9 +1,0 @@
-/** A map's style, in Tabwire's type for it. */
-
-import type { Map as MapLibre, StyleSpecification } from "maplibre-gl";
-import type { Style } from "tabwire/maplibre";
-
-export const styleOf = (map: MapLibre): Style => map.getStyle() as unknown as Style;
-
-export const setStyle = (map: MapLibre, style: Style) =>
-  map.setStyle(style as unknown as StyleSpecification);
