@@ -4,7 +4,7 @@ import { letterOf } from "../../../web/studio/window/shortcuts.ts";
 import { open } from "../tables/bench.ts";
 
 // The chat's entry defines elements, which need a page.
-vi.mock("../../../web/ui.ts", () => ({
+vi.mock("../../../web/library/ui.ts", () => ({
   t: (text: string, blanks = {}) => text.replace(/\{(\w+)\}/g, (_, name) => blanks[name]),
 }));
 
