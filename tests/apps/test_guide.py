@@ -153,10 +153,13 @@ def test_a_ui_of_ones_own_and_python_load_no_chat_and_no_map_code(page, provider
     assert "these 1 cells" in provider.requests[2].text
     assert capsys.readouterr().out.endswith("turn.end\n")
     assert names["audit"][0] == ("ada", "fetch('/')")
-    sizes = {name: len(gzip.compress((STATIC / "lib" / name).read_bytes())) for name in loaded}
+    scripts = {name: (STATIC / "lib" / name).read_bytes() for name in loaded}
+    sizes = {name: len(gzip.compress(script)) for name, script in scripts.items()}
     [parser] = [size for name, size in sizes.items() if name.startswith("chunks/acorn-")]
     assert 10_000 < sum(sizes.values()) - parser < 70_000
-    assert not re.search(rb"maplibre|fill-color|customElements", b"".join(scripts), re.IGNORECASE)
+    assert not re.search(
+        rb"maplibre|fill-color|customElements", b"".join(scripts.values()), re.IGNORECASE
+    )
 
 
 def test_a_policy_without_eval_is_named(page, provider):

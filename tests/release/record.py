@@ -10,8 +10,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.release import embedding, seen, storage, work
+from tests.release.examples import examples_in
 from tests.release.verification import verification
-from tests.support.processes import TABWIRE, succeed
+from tests.support.processes import ROOT, TABWIRE, succeed
 from tests.support.studio import VIEWPORT, Studio
 
 PIN = Path(os.environ["PIN_FOLDER"])
@@ -48,6 +49,10 @@ def keep_recipe_and_project(page, name):
     (PIN / f"{name}.recipe").write_bytes(downloaded(page, "Save recipe"))
     page.get_by_title("Projects").click()
     (PIN / f"{name}.tabwire").write_bytes(downloaded(page, "Export Untitled map"))
+
+
+def record_the_examples():
+    keep("examples", examples_in(ROOT))
 
 
 def record_the_drawings(studio):

@@ -100,7 +100,8 @@ class _Handler(BaseHTTPRequestHandler):
             status, body = 206, body[start : end + 1]
         self.send_response(status)
         headers |= {"Access-Control-Allow-Origin": "*", "Content-Length": str(len(body))}
-        for name, value in [*headers.items(), *self.server.more_headers.get(path, [])]:
+        more = self.server.more_headers.get(path, [])
+        for name, value in [*(it for it in headers.items() if it[0] not in dict(more)), *more]:
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
