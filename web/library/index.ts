@@ -33,7 +33,10 @@ function loadChatWhenUsed(): void {
   look();
 }
 
-/** Connects this page's objects to a Tabwire server. */
+/**
+ * Connects this page's objects to a Tabwire server.
+ * @example const session = connect({ expose: { sheet: adaptData(sheet) } });
+ */
 export function connect(options: SessionOptions = {}): PublicSession {
   // The code is in `tabwire.js` itself, or in a chunk that it shares with the adapters.
   const home = SERVED_BY_BRIDGE ? import.meta.url.replace(/(chunks\/)?[^/]*$/, "") : "/tabwire";

@@ -29,6 +29,7 @@ function watchMethods(object: Fields, run: Watcher): () => void {
 /**
  * Gives rollback, undo and changes to an object, array, Map or Set that holds data and instances.
  * Pass `settle` to redraw: it is called after each run, rollback and undo.
+ * @example connect({ expose: { sheet: adaptData(sheet, { settle: redraw }) } });
  */
 export function adaptData<T extends object>(object: T, more: Adapter<Fields> = {}): Adapted<T> {
   if (!hasFields(object) && ![Array, Map, Set].some((kind) => object instanceof kind)) {

@@ -19,6 +19,10 @@ const statesBeside = (store: PiniaStore): Record<string, object> =>
 
 const adaptedStates = new WeakSet<object>();
 
+/**
+ * Gives rollback, undo and changes to the `$state` of a Pinia store.
+ * @example connect({ expose: { cart: adaptPinia(useCart()) } });
+ */
 export function adaptPinia<T extends PiniaStore>(store: T, more: Adapter = {}): Adapted<T> {
   if (typeof store?.$patch !== "function") {
     throw new TypeError(

@@ -17,7 +17,10 @@ export interface Store {
   dispatch?(action: never): unknown;
 }
 
-/** Wraps a Redux root reducer, so that `adaptStore` can put back an earlier state. */
+/**
+ * Wraps a Redux root reducer, so that `adaptStore` can put back an earlier state.
+ * @example const store = configureStore({ reducer: restorable(reducer) });
+ */
 export function restorable<S, A extends { type: string }>(
   reducer: (state: S | undefined, action: A) => S,
 ): typeof reducer {
@@ -25,7 +28,10 @@ export function restorable<S, A extends { type: string }>(
     action.type === RESTORE ? (action as A & { state: S }).state : reducer(state, action);
 }
 
-/** Gives rollback, undo and changes to a store. The functions in its state are left alone. */
+/**
+ * Gives rollback, undo and changes to a store. The functions in its state are left alone.
+ * @example connect({ expose: { cart: adaptStore(useCart) } });
+ */
 export function adaptStore<T extends Store>(store: T, more: Adapter = {}): Adapted<T> {
   if (typeof store?.getState !== "function") {
     throw new TypeError(

@@ -8,6 +8,10 @@ const MOST_CHARACTERS = 20_000;
 /** Characters that would make code read differently from how it runs. */
 const REORDERING = /[\u202a-\u202e\u2066-\u2069]/g;
 
+/**
+ * JavaScript with syntax colours, for a Lit template. The code stays text.
+ * @example html`<pre>${highlighted(step.code)}</pre>`;
+ */
 export function highlighted(written: string): (TemplateResult | string)[] {
   const code = written.replace(REORDERING, (sign) => `\\u${sign.charCodeAt(0).toString(16)}`);
   if (code.length > MOST_CHARACTERS) return [code];

@@ -5,7 +5,10 @@ import { t } from "./words.ts";
 const MOST_MEGAPIXELS = 64;
 const MOST_MEGABYTES = 32;
 
-/** @experimental Throws a RangeError if it is too large, and a TypeError if it is no picture. */
+/**
+ * @experimental Throws a RangeError if it is too large, and a TypeError if it is no picture.
+ * @example context.drawImage(await loadPicture(file), 0, 0);
+ */
 export async function loadPicture(file: Blob): Promise<HTMLImageElement> {
   const tooLarge = new RangeError(
     t("A picture may have {pixels} megapixels and {size} MB. Scale it down.", {

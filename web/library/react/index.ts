@@ -57,6 +57,7 @@ function acquire({ expose, ...options }: HookOptions, key: string): [Session, ()
 /**
  * Connects, and exposes `expose` for as long as the component is mounted. Components with the same
  * `url` and `token` share one session, whose other options are those of the first to mount.
+ * @example const session = useTabwire({ expose: { counter: { count, setCount } } });
  */
 export function useTabwire(options: HookOptions = {}): Session | undefined {
   const [session, setSession] = useState<Session>();
@@ -93,7 +94,12 @@ export function useTabwire(options: HookOptions = {}): Session | undefined {
   return session;
 }
 
-/** Renders the component again whenever the session changes, for an app's own chat UI. */
+/**
+ * Renders the component again whenever the session changes, for an app's own chat UI.
+ * @example
+ * useSessionUpdates(session);
+ * return <button disabled={!session?.canUndo}>Undo</button>;
+ */
 export function useSessionUpdates(session: Session | undefined): void {
   const [, render] = useReducer((count: number) => count + 1, 0);
   useEffect(() => session?.subscribe(render), [session]);

@@ -92,7 +92,11 @@ export interface Adapted<T = unknown> {
   readonly adapter: Adapter;
 }
 
-/** Pairs an object with its adapter. Run code sees the object itself. */
+/**
+ * Pairs an object with its adapter. Run code sees the object itself.
+ * @example
+ * adapt(sheet, { snapshot: () => ({ ...sheet.cells }), restore: (cells) => sheet.load(cells) });
+ */
 export function adapt<T, Snapshot = unknown, Step = unknown>(
   object: T,
   adapter: Adapter<Snapshot, Step>,

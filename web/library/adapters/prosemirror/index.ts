@@ -132,6 +132,10 @@ function adapterFor(host: Host): Adapter {
   return adapter as Adapter;
 }
 
+/**
+ * Makes each run one event of the editor's history. `history` is the module `prosemirror-history`.
+ * @example connect({ expose: { view: adaptProseMirror(view, history) } });
+ */
 export function adaptProseMirror<T extends object>(
   object: T,
   history: History,
@@ -154,6 +158,10 @@ export function adaptProseMirror<T extends object>(
   return adapt(object, { docs, ...adapter, ...more });
 }
 
+/**
+ * Makes each run one event of a Tiptap editor's history.
+ * @example connect({ expose: { editor: adaptTiptap(editor) } });
+ */
 export function adaptTiptap<T extends TiptapEditor>(editor: T, more: Adapter = {}): Adapted<T> {
   if (typeof editor?.registerPlugin !== "function")
     throw new TypeError(

@@ -64,7 +64,10 @@ function contentsOf(doc: YDoc): Record<string, unknown> {
   return Object.fromEntries(parts.filter(([, json]) => isFilled(json)));
 }
 
-/** `history` is the app's own `Y.UndoManager`. An app without one passes `new Y.UndoManager(doc)`. */
+/**
+ * Makes each run one item of `history`, which is the app's own `Y.UndoManager` or a new one.
+ * @example connect({ expose: { doc: adaptYjs(doc, new Y.UndoManager(doc)) } });
+ */
 export function adaptYjs<T extends YDoc>(
   doc: T,
   history: YUndoManager,

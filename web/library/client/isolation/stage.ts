@@ -50,7 +50,10 @@ function fetchThrough(rpc: Rpc): void {
   };
 }
 
-/** Call once in the page that `connect({ frame })` loads. */
+/**
+ * Call once in the page that `connect({ frame })` loads.
+ * @example stage({ expose: { drawing: adaptStore(useDrawing) } });
+ */
 export function stage(
   contents: StageContents | ((shell: Shell) => StageContents | Promise<StageContents>),
 ): void {
