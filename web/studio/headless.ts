@@ -2,8 +2,8 @@
 
 import type { PictureOptions } from "tabwire/maps/export";
 import { base64Of, dataUrlOf } from "tabwire/maps/style";
-import { openBundle } from "./opening.ts";
-import { bundled, named } from "./panels/data/bundles.ts";
+import { bundled, named } from "./open/bundles.ts";
+import { openBundle } from "./open/files.ts";
 import type { VectorFormat, VectorOptions } from "./panels/export/vector.ts";
 import { parseRecipe } from "./panels/recipes/format.ts";
 import type { Given } from "./panels/recipes/replay.ts";

@@ -1,19 +1,19 @@
 /** The page's main script: all of the shell but its connection. */
 
 import { addWords } from "tabwire/ui";
+import { charts } from "./chat/index.ts";
 import { stageContainer } from "./connection.ts";
 import { offerToCommands } from "./headless.ts";
 import { codeConsole } from "./panels/console/index.ts";
 import { data } from "./panels/data/index.ts";
 import { drawing } from "./panels/drawing/index.ts";
-import { editor } from "./panels/editor/index.ts";
-import { charts } from "./panels/exhibits/index.ts";
 import { exporting } from "./panels/export/index.ts";
-import { finish } from "./panels/finish/index.ts";
+import { finish } from "./panels/map-elements/index.ts";
 import { pairing } from "./panels/pairing/index.ts";
 import { recipes } from "./panels/recipes/index.ts";
 import { projects } from "./projects/index.ts";
 import { Studio } from "./studio.ts";
+import { editor } from "./style-editor/index.ts";
 import { StudioApp } from "./window/app.ts";
 import { applyAppearance } from "./window/appearance.ts";
 import { offerLinks } from "./window/links.ts";

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { suggestionsFor } from "../../../web/studio/suggestions.ts";
+import { suggestionsFor } from "../../../web/studio/chat/suggestions.ts";
 import { letterOf } from "../../../web/studio/window/shortcuts.ts";
 import { open } from "../tables/bench.ts";
 

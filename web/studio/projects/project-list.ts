@@ -7,7 +7,7 @@ import downloadIcon from "lucide-static/icons/download.svg?raw";
 import pencilIcon from "lucide-static/icons/pencil.svg?raw";
 import trashIcon from "lucide-static/icons/trash-2.svg?raw";
 import { iconButton, t } from "tabwire/ui";
-import { pickFiles } from "../opening.ts";
+import { pickFiles } from "../open/files.ts";
 import { messageOf } from "../studio.ts";
 import { tick } from "../widgets/fields.ts";
 import { Panel } from "../widgets/panel.ts";

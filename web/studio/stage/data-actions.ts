@@ -2,7 +2,7 @@
 
 import type { Shell } from "tabwire";
 import type { BlockRequest, DatasetInfo, Datasets, ReadOptions } from "tabwire/datasets";
-import { carriedOver, changesLayout, withChange } from "../panels/data/correction.ts";
+import { carriedOver, changesLayout, withChange } from "./corrections.ts";
 
 const namesOf = ({ columns }: DatasetInfo): string[] => columns.map(({ name }) => name);
 

@@ -3,10 +3,10 @@
 import { adapt } from "tabwire";
 import { assertStyle, type Style } from "tabwire/maplibre";
 import type { Engine } from "tabwire/maps";
-import type { Change } from "../panels/editor/logic/changes.ts";
-import { keepsData } from "../panels/editor/logic/checks.ts";
-import { Pointing } from "./pointing.ts";
+import type { Change } from "../style-editor/changes.ts";
+import { keepsData } from "../style-editor/validation.ts";
 import { Preview } from "./preview.ts";
+import { Pointing } from "./selection.ts";
 
 export function editorStage(engine: Engine) {
   const { adapted } = engine;

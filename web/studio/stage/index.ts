@@ -3,8 +3,8 @@
 import { mapValues } from "es-toolkit";
 import { type Adapted, adapt, type Shell, stage } from "tabwire";
 import { createEngine, createMainMap } from "tabwire/maps";
-import { membersOf } from "../panels/console/members.ts";
 import { recipeActions } from "../panels/recipes/stage.ts";
+import { membersOf } from "./completions.ts";
 import { dataActions } from "./data-actions.ts";
 import { editorStage } from "./editor.ts";
 import { addNote } from "./note.ts";

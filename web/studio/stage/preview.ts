@@ -1,7 +1,7 @@
 /** Shows values while they are dragged, outside any transaction, and takes them back. */
 
 import type { Map as MapLibre } from "maplibre-gl";
-import type { Change } from "../panels/editor/logic/changes.ts";
+import type { Change } from "../style-editor/changes.ts";
 
 export class Preview {
   private readonly originals = new Map<string, Change>();

@@ -5,7 +5,7 @@ import redoIcon from "lucide-static/icons/redo-2.svg?raw";
 import schemeIcon from "lucide-static/icons/sun-moon.svg?raw";
 import undoIcon from "lucide-static/icons/undo-2.svg?raw";
 import { icon, iconButton, t } from "tabwire/ui";
-import { pickFiles } from "../opening.ts";
+import { pickFiles } from "../open/files.ts";
 import type { Studio } from "../studio.ts";
 import { toggleLanguage, toggleScheme } from "./appearance.ts";
 

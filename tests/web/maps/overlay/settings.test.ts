@@ -8,7 +8,7 @@ import {
   writeSettings,
 } from "../../../../web/maps/overlay/settings.ts";
 import { stateAt, timedFilter } from "../../../../web/maps/timeline/time.ts";
-import { moveCode } from "../../../../web/studio/panels/finish/edits.ts";
+import { moveCode } from "../../../../web/studio/panels/map-elements/edits.ts";
 
 const note = { id: 'a"); alert(1); ("', type: "note", text: "Here", at: [1, 2] };
 const styled = (stored) => ({ sources: {}, layers: [], metadata: { [KEY]: stored } });

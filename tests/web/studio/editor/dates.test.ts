@@ -6,7 +6,7 @@ import {
   labelOf,
   timeOf,
   withDates,
-} from "../../../../web/studio/panels/editor/logic/dates.ts";
+} from "../../../../web/studio/style-editor/values/dates.ts";
 
 const DUG = { name: "dug", type: "date" };
 

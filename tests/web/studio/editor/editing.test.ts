@@ -7,31 +7,31 @@ import {
   nudgeCode,
   renameCode,
   replaceLayerCode,
-} from "../../../../web/studio/panels/editor/logic/changes.ts";
+} from "../../../../web/studio/style-editor/changes.ts";
+import {
+  isPrincipal,
+  LAYER_TYPES,
+  propertiesOf,
+  rangeOf,
+} from "../../../../web/studio/style-editor/spec.ts";
 import {
   checkLayer,
   checkSource,
   checkValue,
-} from "../../../../web/studio/panels/editor/logic/checks.ts";
+} from "../../../../web/studio/style-editor/validation.ts";
 import {
   clauseOf,
   OPERATORS,
   readValues,
   ruleOf,
   writeValues,
-} from "../../../../web/studio/panels/editor/logic/filters.ts";
-import {
-  isPrincipal,
-  LAYER_TYPES,
-  propertiesOf,
-  rangeOf,
-} from "../../../../web/studio/panels/editor/logic/spec.ts";
+} from "../../../../web/studio/style-editor/values/filters.ts";
 import {
   byZoom,
   stopsOf,
   withAnotherStop,
   withStops,
-} from "../../../../web/studio/panels/editor/logic/stops.ts";
+} from "../../../../web/studio/style-editor/values/stops.ts";
 
 const run = (code, map) => new Function("map", code)(map);
 const STYLE = { version: 8, sources: { s: { type: "geojson" } }, layers: [] };

@@ -7,7 +7,7 @@ import {
   withStandIns,
 } from "../../../../web/maps/basemap/tile-styles.ts";
 import { withAbsoluteAddresses } from "../../../../web/maps/style/addresses.ts";
-import { isArchive, readStyle } from "../../../../web/studio/panels/editor/logic/sniff.ts";
+import { isArchive, readStyle } from "../../../../web/studio/open/sniff.ts";
 
 const file = (value) => new Blob([typeof value === "string" ? value : JSON.stringify(value)]);
 const tileset = (...layers) => ({

@@ -2,17 +2,17 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { faultsOf } from "../../../../web/maps/adapter/index.ts";
-import { withChanges } from "../../../../web/studio/panels/editor/logic/changes.ts";
-import { canonical, fromHsva, toHsva } from "../../../../web/studio/panels/editor/logic/colors.ts";
+import { withChanges } from "../../../../web/studio/style-editor/changes.ts";
+import { canonical, fromHsva, toHsva } from "../../../../web/studio/style-editor/values/colors.ts";
 import {
   clauseOf,
   conditionsOf,
   filterOf,
   isLegacy,
   ruleOf,
-} from "../../../../web/studio/panels/editor/logic/filters.ts";
-import { paletteOf, recolored } from "../../../../web/studio/panels/editor/logic/palette.ts";
-import { stopsOf, withStops } from "../../../../web/studio/panels/editor/logic/stops.ts";
+} from "../../../../web/studio/style-editor/values/filters.ts";
+import { paletteOf, recolored } from "../../../../web/studio/style-editor/values/palette.ts";
+import { stopsOf, withStops } from "../../../../web/studio/style-editor/values/stops.ts";
 
 const styleWith = (value, name = "fill-color", part = "paint") => ({
   sources: {},

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { builtInStyle } from "../../../../web/maps/basemap/looks.ts";
+import { withTexts, writtenIn } from "../../../../web/studio/panels/recipes/annotation-texts.ts";
 import { columnChoices } from "../../../../web/studio/panels/recipes/columns.ts";
 import { parseRecipe, recipeText } from "../../../../web/studio/panels/recipes/format.ts";
 import {
@@ -12,7 +13,6 @@ import {
 } from "../../../../web/studio/panels/recipes/inputs.ts";
 import { recorded } from "../../../../web/studio/panels/recipes/record.ts";
 import { styleCode } from "../../../../web/studio/panels/recipes/style-code.ts";
-import { withTexts, writtenIn } from "../../../../web/studio/panels/recipes/wording.ts";
 
 const table = (id, ...columns) => ({
   ...{ id, name: `${id}.csv`, origin: "file", geometry: null, options: {} },

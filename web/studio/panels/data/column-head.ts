@@ -2,7 +2,7 @@ import { html, type TemplateResult } from "lit";
 import type { BlockRequest, ColumnType, DatasetInfo } from "tabwire/datasets";
 import { t } from "tabwire/ui";
 import { menu } from "../../widgets/fields.ts";
-import { shownCell, typeNames } from "./phrases.ts";
+import { shownCell, typeNames } from "./labels.ts";
 
 export interface Head {
   column: DatasetInfo["columns"][number];

@@ -10,12 +10,12 @@ import uploadIcon from "lucide-static/icons/upload.svg?raw";
 import type { DatasetInfo } from "tabwire/datasets";
 import { icon, iconButton, t } from "tabwire/ui";
 import samples from "../../../../sample_data/samples.json";
-import { openSample, pickFiles } from "../../opening.ts";
+import { openSample, pickFiles } from "../../open/files.ts";
 import { Panel } from "../../widgets/panel.ts";
 import "./data.css";
+import { askForPastedTable } from "../../open/paste-dialog.ts";
 import { showTable } from "./dataset-view.ts";
-import { askForPastedTable } from "./paste.ts";
-import { placesOf, sizeOf } from "./phrases.ts";
+import { placesOf, sizeOf } from "./labels.ts";
 import { askAboutUnmatched } from "./unmatched.ts";
 
 @customElement("data-panel")

@@ -9,7 +9,7 @@ import { messageOf } from "../../studio.ts";
 import { showDialog } from "../../widgets/dialog.ts";
 import { inOwnLanguage } from "../../widgets/errors/index.ts";
 import { Panel } from "../../widgets/panel.ts";
-import { placesOf, sizeOf } from "./phrases.ts";
+import { placesOf, sizeOf } from "./labels.ts";
 import { readOptions } from "./read-options.ts";
 import "./table-view.ts";
 

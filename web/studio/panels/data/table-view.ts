@@ -7,7 +7,7 @@ import { t } from "tabwire/ui";
 import type { Studio } from "../../studio.ts";
 import { PlainElement } from "../../widgets/panel.ts";
 import { columnHead, type Head } from "./column-head.ts";
-import { shownCell } from "./phrases.ts";
+import { shownCell } from "./labels.ts";
 import "./table.css";
 
 // In pixels, as in table.css.

@@ -12,7 +12,7 @@ import { choice, field } from "../../widgets/fields.ts";
 import { Panel } from "../../widgets/panel.ts";
 import { askAboutUnmatched } from "../data/unmatched.ts";
 import { breaksField } from "./breaks-field.ts";
-import { draw } from "./calls.ts";
+import { draw } from "./draw.ts";
 import { filterFields } from "./filter-fields.ts";
 import { lacksCountry, type Placing, placeFields } from "./place-fields.ts";
 

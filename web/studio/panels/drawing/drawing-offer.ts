@@ -7,7 +7,7 @@ import { until } from "lit/directives/until.js";
 import type { DatasetInfo } from "tabwire/datasets";
 import { t } from "tabwire/ui";
 import { Panel } from "../../widgets/panel.ts";
-import { drawFirst } from "./calls.ts";
+import { drawFirst } from "./draw.ts";
 import { lacksCountry, type Placing, placeFields, placeNames } from "./place-fields.ts";
 
 @customElement("drawing-offer")

@@ -2,6 +2,6 @@
 
 import type { Feature } from "../../studio.ts";
 import words from "./zh.json";
-import "./draw.css";
+import "./drawing.css";
 
 export const drawing: Feature = { words };

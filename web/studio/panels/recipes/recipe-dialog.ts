@@ -6,7 +6,7 @@ import { live } from "lit/directives/live.js";
 import playIcon from "lucide-static/icons/play.svg?raw";
 import type { DatasetInfo } from "tabwire/datasets";
 import { highlighted, icon, t } from "tabwire/ui";
-import { pickFiles } from "../../opening.ts";
+import { pickFiles } from "../../open/files.ts";
 import type { Studio } from "../../studio.ts";
 import { showDialog } from "../../widgets/dialog.ts";
 import { download } from "../../widgets/download.ts";
@@ -14,6 +14,7 @@ import { inOwnLanguage } from "../../widgets/errors/index.ts";
 import { choice, field } from "../../widgets/fields.ts";
 import { Panel } from "../../widgets/panel.ts";
 import { fileNameOf } from "../export/files.ts";
+import { type Written, withTexts, writtenIn } from "./annotation-texts.ts";
 import { columnChoices } from "./columns.ts";
 import { type Input, type Recipe, recipeText } from "./format.ts";
 import { proposed, savedIn } from "./inputs.ts";
@@ -21,7 +22,6 @@ import { type Choices, replacedSamples, tablesIn } from "./replay.ts";
 import { runRecipe } from "./run.ts";
 import { sampleFor } from "./samples.ts";
 import { inWords } from "./translation.ts";
-import { type Written, withTexts, writtenIn } from "./wording.ts";
 
 type Origin = "gallery" | "file" | "history";
 

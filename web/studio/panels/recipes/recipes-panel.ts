@@ -4,7 +4,7 @@ import { html, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import codeIcon from "lucide-static/icons/code.svg?raw";
 import { iconButton, t } from "tabwire/ui";
-import { pickFiles } from "../../opening.ts";
+import { pickFiles } from "../../open/files.ts";
 import { Panel } from "../../widgets/panel.ts";
 import { currentRecipe } from "./current.ts";
 import { GALLERY } from "./gallery.ts";

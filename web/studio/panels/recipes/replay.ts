@@ -8,14 +8,14 @@ import { equal } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { projectsOf } from "../../projects/projects.ts";
 import { messageOf, type Studio } from "../../studio.ts";
+import { withTexts, writtenIn } from "./annotation-texts.ts";
 import { columnChoices } from "./columns.ts";
 import { runAndNote } from "./current.ts";
+import { fittingCode, followsData, isElsewhere } from "./extent.ts";
 import type { Input, Recipe } from "./format.ts";
 import { type BoundInput, matched, misfit, savedIn } from "./inputs.ts";
 import { sampleBlob, sampleFor, twinsOf } from "./samples.ts";
 import { inWords } from "./translation.ts";
-import { fittingCode, followsData, isElsewhere } from "./view.ts";
-import { withTexts, writtenIn } from "./wording.ts";
 
 /** How a recipe is to meet other tables than those that it was made from. */
 export interface Choices {

@@ -1,8 +1,8 @@
 import { maxBy } from "es-toolkit";
 import type { MapParts } from "tabwire/maps";
 import type { Bounds } from "tabwire/maps/style";
+import { areaOf, overlapOf } from "./extent.ts";
 import { type BoundInput, rebound, rereading } from "./inputs.ts";
-import { areaOf, overlapOf } from "./view.ts";
 
 export function recipeActions({ adapted: { adapter: map, object: live }, data }: MapParts) {
   const { adapter: catalog } = data.datasets;

@@ -1,0 +1,141 @@
+/** `<tabwire-exhibit>`: a table or a chart from `show`. Run code can forge it, so all stays text or a picture. */
+
+import { css, html, LitElement, nothing, type TemplateResult } from "lit";
+import { customElement, property, state } from "lit/decorators.js";
+import type { Cell } from "tabwire/datasets";
+import {
+  type Exhibit,
+  isRecord,
+  type ShownChart,
+  type ShownTable,
+  svgAddress,
+} from "tabwire/maps/style";
+import { t } from "tabwire/ui";
+import { download } from "../widgets/download.ts";
+
+const PAGE_ROWS = 50;
+const PIXEL_RATIO = 3;
+const collator = new Intl.Collator(undefined, { numeric: true });
+
+function parsed(json: string): Exhibit | undefined {
+  try {
+    const { kind, name, svg, columns, rows } = JSON.parse(json);
+    if (kind === "chart") return { kind, name: String(name), svg: String(svg) };
+    const cellOf = (cell: unknown) =>
+      isRecord(cell) || Array.isArray(cell) ? null : (cell as Cell);
+    const plain = (columns as ShownTable["columns"]).map(({ name, type, cells }) => ({
+      name: String(name),
+      type,
+      cells: cells.map(cellOf),
+    }));
+    return { kind: "table", name: String(name), columns: plain, rows: Number(rows) };
+  } catch {
+    return undefined;
+  }
+}
+
+function textOf(cell: Cell | undefined, type: string): string {
+  if (typeof cell !== "number") return String(cell ?? "");
+  if (type === "date") return new Date(cell).toJSON()?.replace(/T00:00:00\.000Z|\.000Z/, "") ?? "";
+  // A year or a code has no thousands.
+  return cell.toLocaleString("en", {
+    maximumSignificantDigits: Number.isInteger(cell) ? 21 : 7,
+    useGrouping: "min2",
+  });
+}
+
+@customElement("tabwire-exhibit")
+export class ExhibitView extends LitElement {
+  static override styles = [
+    css`
+      :host { display: grid; gap: 6px; padding: 8px; min-width: 0; }
+      button { padding: 4px 10px; border: 1px solid var(--line); border-radius: var(--radius); background: var(--bg); color: inherit; font: inherit; cursor: pointer; }
+      button:hover { background: var(--hover); }
+      .rows { max-height: 280px; overflow: auto; }
+      table { width: 100%; border-collapse: collapse; font-size: 12px; font-variant-numeric: tabular-nums; }
+      th { position: sticky; top: 0; padding: 0; background: var(--bg); text-align: start; }
+      th button { min-height: 0; padding: 3px 6px; border: 0; font-size: inherit; font-weight: 600; white-space: nowrap; }
+      td { max-width: 220px; padding: 2px 6px; border-top: 1px solid var(--line); overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+      .number { text-align: end; }
+      img { max-width: 100%; padding: 6px; border-radius: 6px; background: #fff; }
+      footer { display: flex; flex-wrap: wrap; align-items: center; gap: 6px; }
+      footer span { flex: 1; color: var(--muted); font-size: 12px; }
+    `,
+  ];
+
+  @property({ attribute: false }) json = "";
+  @state() private sort: { column: number; descending: boolean } | undefined;
+  @state() private drawn = PAGE_ROWS;
+  private exhibit: Exhibit | undefined;
+
+  protected override willUpdate(changed: Map<string, unknown>): void {
+    if (changed.has("json")) this.exhibit = parsed(this.json);
+  }
+
+  protected override render(): unknown {
+    const { exhibit } = this;
+    if (!exhibit) return nothing;
+    if (exhibit.kind === "table") return this.table(exhibit);
+    return html`<img src=${svgAddress(exhibit.svg)} alt=${t("Chart")} />
+      <footer><span></span><button @click=${() => this.savePicture(exhibit)}>${t("Save as PNG")}</button></footer>`;
+  }
+
+  /** Missing cells come last, in either direction. */
+  private order({ columns }: ShownTable): number[] {
+    const rows = [...(columns[0]?.cells.keys() ?? [])];
+    const { cells } = columns[this.sort?.column ?? -1] ?? {};
+    const sign = this.sort?.descending ? -1 : 1;
+    const compare = (a: Cell = null, b: Cell = null): number => {
+      if (a === null || b === null) return Number(a === null) - Number(b === null);
+      return (
+        sign * (typeof a === "string" ? collator.compare(a, String(b)) : Number(a) - Number(b))
+      );
+    };
+    return cells ? rows.sort((a, b) => compare(cells[a], cells[b])) : rows;
+  }
+
+  private table(table: ShownTable): TemplateResult {
+    const [{ columns }, order, { sort }] = [table, this.order(table), this];
+    const heading = ({ name, type }: ShownTable["columns"][number], column: number) => {
+      const way = sort?.column === column ? (sort.descending ? "descending" : "ascending") : "none";
+      const choose = (): void => {
+        this.sort = { column, descending: way === "ascending" };
+      };
+      return html`<th class=${type === "number" ? "number" : ""} aria-sort=${way}><button @click=${choose}>${name}${{ none: "", ascending: " ↑", descending: " ↓" }[way]}</button></th>`;
+    };
+    const more = (): void => {
+      this.drawn += 4 * PAGE_ROWS;
+    };
+    const size =
+      order.length < table.rows
+        ? t("The first {kept} of {count} rows", { kept: order.length, count: table.rows })
+        : t("Rows: {count}", { count: table.rows });
+    return html`<div class="rows" tabindex="0"><table>
+        <thead><tr>${columns.map(heading)}</tr></thead>
+        <tbody>${order.slice(0, this.drawn).map((row) => html`<tr>${columns.map(({ cells, type }) => html`<td class=${type === "number" ? "number" : ""}>${textOf(cells[row], type)}</td>`)}</tr>`)}</tbody>
+      </table>${order.length > this.drawn ? html`<button @click=${more}>${t("Show more rows")}</button>` : nothing}</div>
+      <footer><span>${size}</span><button @click=${() => this.saveTable(table, order)}>${t("Save as CSV")}</button></footer>`;
+  }
+
+  private async saveTable({ name, columns }: ShownTable, order: number[]): Promise<void> {
+    const { toCsv } = await import("tabwire/maps/export");
+    const sorted = columns.map((column) => ({
+      ...column,
+      cells: order.map((row) => column.cells[row] ?? null),
+    }));
+    download(`${name}.csv`, await toCsv({ length: order.length, columns: sorted }));
+  }
+
+  /** Not as SVG, in which a forged chart could carry a script out of the sandbox. */
+  private async savePicture({ name, svg }: ShownChart): Promise<void> {
+    const image = Object.assign(new Image(), { src: svgAddress(svg) });
+    await image.decode();
+    const canvas = new OffscreenCanvas(image.width * PIXEL_RATIO, image.height * PIXEL_RATIO);
+    const context = Object.assign(canvas.getContext("2d") ?? {}, {
+      fillStyle: "#fff",
+    }) as OffscreenCanvasRenderingContext2D;
+    context.fillRect(0, 0, canvas.width, canvas.height);
+    context.drawImage(image, 0, 0, canvas.width, canvas.height);
+    download(`${name}.png`, await canvas.convertToBlob());
+  }
+}

@@ -1,0 +1,90 @@
+/** Titles, legend, tooltips, time and icons, by hand. */
+
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import { keyed } from "lit/directives/keyed.js";
+import { isDataLayer } from "tabwire/maplibre";
+import { numberText, settingsOf } from "tabwire/maps/style";
+import { t } from "tabwire/ui";
+import { call } from "../../code.ts";
+import { choice } from "../../widgets/fields.ts";
+import { Panel } from "../../widgets/panel.ts";
+import { annotationFields } from "./annotation-fields.ts";
+import { layerFields } from "./layer-fields.ts";
+import { projectionFields } from "./projection-fields.ts";
+
+const LOCALES = "en-US en-GB en-IN de de-CH es fr it nl pt-BR pt-PT ja zh-Hans".split(" ");
+
+@customElement("finish-panel")
+export class FinishPanel extends Panel {
+  @state() private layer = "";
+  @state() private icons: string[] = [];
+
+  protected override firstUpdated(): void {
+    void this.studio.attempt(async () => {
+      this.icons = Object.keys(await (await fetch("assets/maki.json")).json());
+    });
+  }
+
+  protected override render(): TemplateResult {
+    const { studio } = this;
+    const { style } = studio;
+    const layers = style?.layers.filter((layer) => isDataLayer(layer, style)).reverse() ?? [];
+    const layer = layers.find(({ id }) => id === this.layer) ?? layers[0];
+    const icons = new Set([...Object.keys(studio.map?.images ?? {}), ...this.icons]);
+    const pick = (id: string): void => {
+      this.layer = id;
+    };
+    return html`
+      ${annotationFields(studio)}
+      ${this.placeField()}
+      ${this.localeField()}
+      ${projectionFields(studio)}
+      <hr />
+      ${
+        layer
+          ? choice(
+              t("Data layer"),
+              layers.map(({ id }) => id),
+              layer.id,
+              pick,
+            )
+          : nothing
+      }
+      ${layer ? keyed(layer.id, layerFields(studio, layer)) : html`<p class="hint">${t("Once data is on the map, its legend, tooltip and time slider are set here.")}</p>`}
+      ${layer ? html`<datalist id="icon-names">${[...icons].map((name) => html`<option value=${name}></option>`)}</datalist>` : nothing}`;
+  }
+
+  private localeField(): TemplateResult {
+    const { locale = "" } = settingsOf(this.studio.style).legend;
+    const named = (tag: string): [string, string] => {
+      const name = new Intl.DisplayNames([tag], { type: "language" }).of(tag);
+      return [tag, `${name} · ${numberText(12345.6, tag)}`];
+    };
+    const tags = [...new Set([...LOCALES, locale])].filter(Boolean);
+    const options = [["", t("As the interface")] as const, ...tags.map(named)];
+    return choice(t("Language of numbers and dates"), options, locale, (chosen) =>
+      this.studio.run(t("Edit the legend"), call("legend.set", { locale: chosen || null })),
+    );
+  }
+
+  private placeField(): TemplateResult {
+    const { place = "bottom-left", hidden } = settingsOf(this.studio.style).legend;
+    const places: Record<string, string> = {
+      "top-left": t("Top left"),
+      "top-right": t("Top right"),
+      "bottom-left": t("Bottom left"),
+      "bottom-right": t("Bottom right"),
+      hidden: t("Hidden"),
+      ...(Array.isArray(place) && { dragged: t("Where it was dragged") }),
+    };
+    const now = hidden ? "hidden" : Array.isArray(place) ? "dragged" : place;
+    return choice(t("Legend"), places, now, (chosen) => {
+      const changes =
+        chosen === "hidden"
+          ? { hidden: true }
+          : { hidden: null, place: chosen === "dragged" ? place : chosen };
+      return this.studio.run(t("Edit the legend"), call("legend.set", changes));
+    });
+  }
+}
