@@ -57,6 +57,8 @@ def _schema() -> dict[str, Any]:
 
 def _tidy(model: dict[str, Any]) -> None:
     """Makes tags required and optional fields absent, not null, as they are on the wire."""
+    if "description" in model:
+        model["description"] = model["description"].partition("\n\nExample:")[0]
     required = model.setdefault("required", [])
     for name, field in model["properties"].items():
         # With a title, each field would become a type of its own.

@@ -16,7 +16,7 @@ from anyio import wrap_file
 from tabwire import Report
 from tabwire.llm.loose_json import text_in
 from tabwire.mcp.server import ToolServer
-from tabwire.mcp.target import TEXTS, Keeper, Target
+from tabwire.mcp.target import TEXTS, Supervisor, Target
 from tabwire.protocol import Responded, RunResult, TurnEnd
 
 from .apps import App
@@ -101,14 +101,16 @@ class McpClient:
 
         async def answer(client: socket.socket, introduction: str) -> None:
             with client, client.makefile("r") as reading, client.makefile("w") as writing:
-                await ToolServer(keeper, introduction).serve(wrap_file(reading), wrap_file(writing))
+                await ToolServer(supervisor, introduction).serve(
+                    wrap_file(reading), wrap_file(writing)
+                )
 
         clients: list[socket.socket] = []
-        keeper = Keeper(opener, eager=True)
+        supervisor = Supervisor(opener, eager=True)
         self._socket.unlink(missing_ok=True)
         with socket.create_server(str(self._socket), family=socket.AF_UNIX) as listener:
             listener.setblocking(False)
-            working = [asyncio.create_task(keeper.work()), asyncio.create_task(serve())]
+            working = [asyncio.create_task(supervisor.work()), asyncio.create_task(serve())]
             try:
                 yield
             finally:

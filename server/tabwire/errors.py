@@ -35,7 +35,12 @@ class TurnError(Exception):
 
 
 class PageClosedError(ConnectionError):
-    """The page went away. Code that was sent to it may or may not have run."""
+    """The page went away. Code that was sent to it may or may not have run.
+
+    Example:
+        with contextlib.suppress(PageClosedError):
+            await page.run("app.refresh()")
+    """
 
     def __init__(self) -> None:
         super().__init__("The page closed or lost its connection.")

@@ -54,7 +54,12 @@ class Check(Wire):
 
 
 class Report(Filled):
-    """What one run of code returned and did."""
+    """What one run of code returned and did.
+
+    Example:
+        report = await page.run("return 6 * 7")
+        print(report.value if report.ok else report.error)
+    """
 
     ok: bool
     value: Any = None
@@ -400,6 +405,13 @@ class FunctionResult(Wire):
 
 TurnEvent = Delta | Retry | Responded | CallRefused | Requested | TurnEnd
 Event = TurnEvent | Run | RunResult
+"""What `Page.ask` yields. Tell them apart by `type`, and skip a type that you do not know.
+
+Example:
+    async for event in page.ask("What is on the map?"):
+        if event.type == "delta" and event.kind == "text":
+            print(event.text, end="")
+"""
 
 ServerMessage = Annotated[
     Welcome | Fatal | Pong | TurnEvent | Run | Models | Ask | FunctionResult,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tabwire.browser.driver.realm import PAGE_DOCS
+from tabwire.browser.driver.methods.dispatch import PAGE_DOCS
 from tests.agents.client import Client
 from tests.support.server import eventually
 from tests.support.sites import Site

@@ -87,15 +87,17 @@ def test_code_may_be_framed_as_agents_frame_it(agent, code):
     assert "Fruit shop" in (said, isinstance(said, dict) and said["value"])
 
 
-def test_results_of_the_first_release_keep_their_plain_fields(agent, app):
+def test_responses_and_requests_are_playwrights_and_log_entries_are_plain(agent):
     assert agent.value("""
-        const response = await page.reload(), { status } = response;
-        const [entry] = await page.requests("shop.html");
-        return [response, status === 200, entry.method, entry.method(),
-          await page.waitForFunction(() => 3), await screenshot(), await page.screenshot()];
+        const response = await page.reload();
+        const [entry] = await page.requests("shop.html"), [request] = await page.requests();
+        return [typeof response.status, response.status(), request.method(), entry.method,
+          (await entry.response()).status(), await page.waitForFunction(() => 3),
+          Object.getOwnPropertyNames(Object.prototype).filter((name) => name[0] === "$"),
+          await screenshot(), await page.screenshot()];
     """) == [
-        {"url": f"{app.url}/shop.html", "status": 200},
-        *(True, "GET", "GET", 3, "picture 1 is attached", "picture 2 is attached"),
+        *("function", 200, "GET", "GET", 200, 3, []),
+        *("picture 1 is attached", "picture 2 is attached"),
     ]
 
 

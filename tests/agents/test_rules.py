@@ -4,26 +4,27 @@ import re
 
 import pytest
 
-from tabwire.browser.driver.page_calls import PageCall
-from tabwire.browser.driver.record import Action, Finding
-from tabwire.browser.driver.redaction import Redactor
-from tabwire.browser.driver.spelling import in_javascript
-from tabwire.browser.fence import admits, host_rule
+from tabwire.browser.allowed_hosts import admits, host_rule
+from tabwire.browser.driver.calls.locators import in_javascript
+from tabwire.browser.driver.calls.page_call import PageCall
+from tabwire.browser.redaction import Redactor
 from tabwire.errors import CannotRunError
 from tabwire.protocol import RunError
 from tabwire.verify import evidence
 from tabwire.verify.claims import Claim, MalformedError, parse, written
-from tabwire.verify.verdict import Commit, Result, Verdict, Verification, as_script, decide
+from tabwire.verify.saved_scripts import as_script
+from tabwire.verify.steps import Finding, Step
+from tabwire.verify.verdict import Commit, Result, Verdict, Verification, decide
 from tests.support.processes import ROOT
 
 START = 'version = 1\n[[check]]\nclaim = "a"\n'
-CLICK = Action("input", "await page.click()")
-MET = Action("wait", "await page.waitForURL()", responded=True)
-SET = Action("script", "await page.evaluate()", touched=["the DOM"])
+CLICK = Step("input", "await page.click()")
+MET = Step("wait", "await page.waitForURL()", responded=True)
+SET = Step("script", "await page.evaluate()", touched=["the DOM"])
 
 
 def check(label="a", *, held=True, untouched=False, reads=True):
-    return Action("check", "await check()", finding=Finding(label, "", held, "", reads, untouched))
+    return Step("check", "await check()", finding=Finding(label, "", held, "", reads, untouched))
 
 
 @pytest.mark.parametrize(
@@ -81,8 +82,8 @@ def test_the_manuals_example_is_a_valid_file():
         ([CLICK, check(reads=False)], "blocked"),
         ([SET, CLICK, check()], "blocked"),
         ([CLICK, check(), check("b", held=False), check("b", untouched=True)], "blocked"),
-        ([Action("input", "", error="No element"), check()], "blocked"),
-        ([CLICK, check(), Action("input", "", error="No element")], "blocked"),
+        ([Step("input", "", error="No element"), check()], "blocked"),
+        ([CLICK, check(), Step("input", "", error="No element")], "blocked"),
     ],
 )
 def test_a_claim_about_an_action(steps, outcome):
@@ -123,10 +124,10 @@ def test_commits(expected, found, status):
 
 
 def test_a_saved_script_leaves_out_looks_and_mistakes():
-    popup = Action("wait", 'await page.waitForEvent("popup")')
+    popup = Step("wait", 'await page.waitForEvent("popup")')
     steps = [
-        Action("read", "a"),
-        Action("input", "b", error="No"),
+        Step("read", "a"),
+        Step("input", "b", error="No"),
         CLICK,
         popup,
         check(held=False),
@@ -138,7 +139,7 @@ def test_a_saved_script_leaves_out_looks_and_mistakes():
 
 
 def test_steps_that_need_the_runs_functions_are_saved_as_the_runs():
-    route = Action("arrange", "await page.route('a', () => n++)", repeats=False)
+    route = Step("arrange", "await page.route('a', () => n++)", repeats=False)
     assert as_script([route, CLICK, check()], ["one()"]) == "await (async () => {\none()\n})();\n"
 
 
@@ -161,7 +162,7 @@ def test_playwrights_messages_are_spelled_in_javascript():
 
 def test_the_apps_text_cannot_break_out_of_a_report(tmp_path):
     text = "<img src=x> | ``` @team \x01"
-    result = Result(Claim(text), Verdict("failed", text), [Action("input", text, error=text)])
+    result = Result(Claim(text), Verdict("failed", text), [Step("input", text, error=text)])
     evidence.write(Verification("http://app", [result]), Redactor(), tmp_path)
     assert "<img" not in (tmp_path / "report.html").read_text()
     assert "\x01" not in (tmp_path / "junit.xml").read_text()

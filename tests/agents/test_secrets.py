@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from tabwire.browser.driver.redaction import Redactor
+from tabwire.browser.redaction import Redactor
 from tabwire.verify.claims import Claim, parse
 from tests.agents.client import Client
 from tests.support.provider import runs, says
@@ -48,14 +48,14 @@ def written(result, folder):
 )
 def test_what_has_a_secrets_name_is_hidden_there_and_elsewhere(place):
     redactor = Redactor()
-    redactor.study(place)
+    redactor.scan(place)
     assert SECRET not in str(redactor.json(place))
     assert redactor.text(f"It is {SECRET}.") == "It is [redacted]."
 
 
 def test_labels_errors_and_other_values_stay():
     redactor = Redactor()
-    redactor.study({"password": "Password", "errors": {"password": "Too short"}, "token": "ETH"})
+    redactor.scan({"password": "Password", "errors": {"password": "Too short"}, "token": "ETH"})
     kept = {
         "token_type": "bearer-type-1",
         "max_tokens": "100000000",
@@ -65,13 +65,13 @@ def test_labels_errors_and_other_values_stay():
         "code": 'fetch("/?code=DE", { credentials: "include", token: session.token })',
         "type": 'shown ? "password" : "text"',
     }
-    redactor.study(kept)
+    redactor.scan(kept)
     assert redactor.json(kept) == kept
 
 
 def test_a_long_secret_is_known_by_its_start():
     redactor, token = Redactor(), "a1b2c3d4" * 20
-    redactor.study({"token": token})
+    redactor.scan({"token": token})
     assert redactor.text(f"{token[:60]}… 100 more characters") == "[redacted]… 100 more characters"
 
 

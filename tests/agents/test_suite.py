@@ -7,6 +7,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tabwire.browser.redaction import Redactor
+from tabwire.verify.traces import Trace, TraceError
 from tests.agents.test_secrets import SIGN_IN, written
 from tests.support.processes import ROOT, TABWIRE, finished
 
@@ -103,6 +105,30 @@ def test_no_test_starts_if_the_app_is_down(suite, app, dead, tmp_path, status):
     result, report, outcomes = suite(tests, f"{app.url}/down" if status else dead)
     assert (outcomes, result.returncode, mark.exists()) == (["blocked"], 2, False)
     assert str(status or "Cannot reach") in report["blocked"]
+
+
+@pytest.mark.parametrize("contents", [None, "", "{cut", '{"type": "new-format"}', "[]"])
+def test_an_unreadable_trace_is_an_error(tmp_path, contents):
+    file = tmp_path / "trace.zip"
+    file.write_text("no archive")
+    if contents is not None:
+        with zipfile.ZipFile(file, "w") as archive:
+            archive.writestr("test.trace", contents)
+    with pytest.raises(TraceError, match="could not be read"):
+        Trace(file, Redactor())
+
+
+def test_a_test_whose_trace_is_broken_or_missing_does_not_pass(suite, app):
+    tests = f"""
+        {ASKS}
+        const untraced = test.extend({{ trace: "off" }});
+        untraced("has none", () => {{}});
+        untraced("has a broken one", () => test.info().attach("trace", {{ path: __filename }}));
+    """
+    result, report, outcomes = suite(tests, f"{app.url}/controls.html")
+    assert (outcomes, result.returncode) == (["passed", "blocked", "blocked"], 2)
+    assert "none was written" in report["blocked"]
+    assert "BadZipFile" in report["checks"][2]["reason"]
 
 
 def test_tests_that_go_elsewhere_do_not_pass(suite, app, server):

@@ -179,7 +179,7 @@ def test_the_manual_states_every_limit() -> None:
 def test_a_third_large_transcript_waits_until_one_of_two_has_arrived(
     provider, server, visit, monkeypatch
 ):
-    monkeypatch.setattr("tabwire.bridge.upload._PATIENCE_SECONDS", 600)
+    monkeypatch.setattr("tabwire.bridge.upload._SLOT_WAIT_SECONDS", 600)
     provider.otherwise = says("Seen.")
     prompt = {"kind": "prompt", "text": "Look", "images": [PICTURE + "A" * 600_000]}
     first, second, third, small = (visit(server) for _ in range(4))

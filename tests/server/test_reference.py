@@ -24,6 +24,12 @@ def test_python_exports_only_what_is_promised():
     assert not undocumented([*tabwire.__all__, *members, *arguments], IN_PYTHON)
 
 
+@pytest.mark.parametrize("name", sorted(set(tabwire.__all__) - {"Event"}))
+def test_a_public_name_has_an_example(name):
+    """`Event` is a union, whose docstring only an editor can see."""
+    assert "Example:" in getattr(tabwire, name).__doc__
+
+
 @pytest.mark.parametrize("file", ["public.ts", "options.ts"])
 def test_the_session_and_its_options_have_only_what_is_promised(file):
     interfaces = (ROOT / "web/library/client" / file).read_text().partition("const RULES")[0]

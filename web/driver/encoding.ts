@@ -3,8 +3,8 @@
 import { Buffer } from "buffer/index.js";
 import { SUMMARY } from "../library/runtime/serialize.ts";
 import { closureOf } from "./closures.ts";
-import { Failure, hasFields, type Reference, Remote, withFields } from "./remote.ts";
-import { travelling, writtenSource } from "./source.ts";
+import { Failure, type Reference, Remote } from "./remote.ts";
+import { portable, writtenSource } from "./source.ts";
 
 const DEEPEST = 200;
 
@@ -48,8 +48,7 @@ export function encode(value: unknown, closing?: unknown[], depth = 0): unknown 
   }
   if (value === null) return null;
   if (value instanceof Encoded) return value.json;
-  if (value instanceof Remote && !hasFields(value)) return value._reference;
-  if (value instanceof Remote && closing) return { ...value._reference, fields: { ...value } };
+  if (value instanceof Remote) return value._reference;
   if (Array.isArray(value)) return Array.from(value, inner);
   if (value instanceof RegExp) return { $regex: value.source, flags: value.flags };
   if (value instanceof Date) return { $new: "Date", of: value.toJSON() };
@@ -75,7 +74,7 @@ export function scopeOf(fn: unknown, outer: unknown[] = []): Record<string, unkn
 }
 
 /** A function, or an expression as text, that is to run in the app. */
-export const asScript = (script: unknown): Encoded => new Encoded(travelling(script));
+export const asScript = (script: unknown): Encoded => new Encoded(portable(script));
 
 /** The same, with the run's variables that it uses. */
 export function asClosure(script: unknown): Encoded {
@@ -83,7 +82,7 @@ export function asClosure(script: unknown): Encoded {
   const { derived } = closureOf(script);
   const scope = scopeOf(script);
   const closes = Object.keys(scope).length > 0 && { scope, derived, callback: numberOf(script) };
-  return new Encoded({ ...travelling(script), ...closes });
+  return new Encoded({ ...portable(script), ...closes });
 }
 
 export function decode(json: unknown): unknown {
@@ -93,7 +92,14 @@ export function decode(json: unknown): unknown {
     const { $chain, type, tab, handle } = json as Reference;
     return Remote.at({ $chain, type, tab, handle });
   }
-  if ("$fields" in json && "of" in json) return withFields(decode(json.of), Object(json.$fields));
+  if ("$request" in json && "fields" in json) {
+    // An entry of the network log. That of a socket has no request.
+    const request = decode(json.$request) as Remote | null;
+    return Object.defineProperties(json.fields, {
+      postData: { value: () => request?._value("postData") ?? null },
+      response: { value: () => request?._call("response") ?? Promise.resolve(null) },
+    });
+  }
   if ("$word" in json) return json.$word === "undefined" ? undefined : Number(json.$word);
   if ("$throws" in json) return new Failure(String(json.$throws));
   if ("$error" in json) return Object.assign(new Error(), json.$error);

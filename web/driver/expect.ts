@@ -20,7 +20,7 @@ const INTERVALS = [100, 250, 500, 1000];
 /** A value that is longer is not sent to the server. */
 const LONGEST = 200_000;
 
-interface Manner {
+interface Options {
   message?: string;
   soft?: boolean;
   timeout?: number;
@@ -36,10 +36,10 @@ interface Use {
   settles?: "resolves" | "rejects";
 }
 
-export interface Surroundings {
+export interface Context {
   page(): Remote;
   /** Holds the run open for the work, and fails it if that fails and code has not awaited it. */
-  mustWork(work: Promise<unknown>): Promise<unknown>;
+  track(work: Promise<unknown>): Promise<unknown>;
 }
 
 const isPlainMatcher = (name: string): boolean =>
@@ -109,56 +109,56 @@ async function retry(
 export class Expectations {
   /** Within `toPass`, what is false is tried again, and so is not yet a failure. */
   tentative = 0;
-  private readonly manners = new WeakMap<object, Manner>();
+  private readonly optionsOf = new WeakMap<object, Options>();
 
-  constructor(private readonly around: Surroundings) {}
+  constructor(private readonly context: Context) {}
 
-  make(manner: Manner = {}): object {
-    const joined = (given?: string | Manner): Manner => ({
-      ...manner,
+  make(options: Options = {}): object {
+    const joined = (given?: string | Options): Options => ({
+      ...options,
       ...(typeof given === "string" ? { message: given } : given),
     });
-    const of = (value: unknown, how: Manner) =>
+    const of = (value: unknown, how: Options) =>
       matchers((use) => this.apply(value, use, how), { not: false });
     const own = {
       soft: (value: unknown, message?: string) => of(value, { ...joined(message), soft: true }),
-      poll: (read: () => unknown, how?: string | Manner) =>
-        matchers((use) => this.around.mustWork(this.poll(read, use, joined(how))), { not: false }),
-      configure: (how: Manner) => this.make(joined(how)),
+      poll: (read: () => unknown, how?: string | Options) =>
+        matchers((use) => this.context.track(this.poll(read, use, joined(how))), { not: false }),
+      configure: (how: Options) => this.make(joined(how)),
       extend: (more: object) => {
         Reflect.get(chai.expect, "extend").call(chai.expect, chai.expect, more);
         return expect;
       },
     };
     const expect: object = Object.assign(
-      (value: unknown, message?: string | Manner) => of(value, joined(message)),
+      (value: unknown, message?: string | Options) => of(value, joined(message)),
       own,
     );
-    this.manners.set(expect, manner);
+    this.optionsOf.set(expect, options);
     // From there come `any`, `objectContaining` and the like.
     return Object.setPrototypeOf(expect, chai.expect);
   }
 
   /** `expect` as it stands at one place in the code. */
   site(expect: object, code: string, derived: boolean): object {
-    const manner = this.manners.get(expect);
-    return manner ? this.make({ ...manner, site: { code: clip(code, 1000), derived } }) : expect;
+    const options = this.optionsOf.get(expect);
+    return options ? this.make({ ...options, site: { code: clip(code, 1000), derived } }) : expect;
   }
 
-  private apply(value: unknown, use: Use, manner: Manner): unknown {
+  private apply(value: unknown, use: Use, options: Options): unknown {
     const { matcher, args, not, settles } = use;
     if (matcher === "toPass")
-      return this.around.mustWork(this.pass(value as () => unknown, use, manner));
-    if (settles) return this.around.mustWork(this.settled(value, use, manner));
+      return this.context.track(this.pass(value as () => unknown, use, options));
+    if (settles) return this.context.track(this.settled(value, use, options));
     if (!isOf(value, "Locator", "Page", "APIResponse") || isPlainMatcher(matcher)) {
-      return this.conclude(mismatch(value, use), [value], use, manner);
+      return this.conclude(mismatch(value, use), [value], use, options);
     }
-    const { message, soft, timeout } = manner;
+    const { message, soft, timeout } = options;
     const how = { matcher, not, message, soft, timeout, tentative: this.tentative > 0 };
-    return this.around.mustWork(value._call("expect", how, ...args));
+    return this.context.track(value._call("expect", how, ...args));
   }
 
-  private async settled(given: unknown, use: Use, manner: Manner): Promise<void> {
+  private async settled(given: unknown, use: Use, options: Options): Promise<void> {
     const [isRight, value] = await outcomeOf(given, use.settles);
     const thrower = (): never => {
       throw value;
@@ -166,21 +166,21 @@ export class Expectations {
     const wrong = isRight
       ? mismatch(/^toThrow/.test(use.matcher) ? thrower : value, use)
       : `the promise ${use.settles === "rejects" ? "gave" : "failed with"} ${preview(value, 300)}`;
-    this.conclude(wrong, [value], use, manner);
+    this.conclude(wrong, [value], use, options);
   }
 
-  private async poll(read: () => unknown, use: Use, manner: Manner): Promise<void> {
+  private async poll(read: () => unknown, use: Use, options: Options): Promise<void> {
     let value: unknown;
     const attempt = async () => {
       value = await read();
       return mismatch(value, use);
     };
-    const wrong = await retry(attempt, manner.timeout ?? POLL_MS, manner.intervals);
-    this.conclude(wrong, [value], use, manner);
+    const wrong = await retry(attempt, options.timeout ?? POLL_MS, options.intervals);
+    this.conclude(wrong, [value], use, options);
   }
 
-  private async pass(block: () => unknown, use: Use, manner: Manner): Promise<void> {
-    const { timeout = PASS_MS, intervals }: Manner = Object(use.args[0]);
+  private async pass(block: () => unknown, use: Use, options: Options): Promise<void> {
+    const { timeout = PASS_MS, intervals }: Options = Object(use.args[0]);
     const attempt = async () => {
       const [threw, error] = await outcomeOf(block, "rejects");
       if (use.not) return threw ? undefined : "it passed";
@@ -190,11 +190,16 @@ export class Expectations {
     const wrong = await retry(attempt, timeout, intervals);
     this.tentative = Math.max(0, this.tentative - 1);
     // The assertions inside are the evidence of a pass.
-    if (wrong !== undefined) this.conclude(wrong, [], use, manner);
+    if (wrong !== undefined) this.conclude(wrong, [], use, options);
   }
 
-  private conclude(wrong: string | undefined, [value]: unknown[], use: Use, manner: Manner): void {
-    const { message, soft, site } = manner;
+  private conclude(
+    wrong: string | undefined,
+    [value]: unknown[],
+    use: Use,
+    options: Options,
+  ): void {
+    const { message, soft, site } = options;
     const code = site?.code ?? `expect(…).${use.not ? "not." : ""}${use.matcher}(…)`;
     const tentative = this.tentative > 0;
     // A locator and a promise are the same whatever the page shows.
@@ -207,7 +212,7 @@ export class Expectations {
     };
     const again = (other: unknown): boolean => mismatch(other, use) === undefined;
     const done = (): void => void callbacks.delete(numberOf(again));
-    this.around.page()._call("expected", said, again).then(done, done);
+    this.context.page()._call("expected", said, again).then(done, done);
     if (wrong !== undefined && (!soft || tentative)) {
       throw namedError("ExpectError", `${message ?? code} is false. Seen: ${wrong}`);
     }

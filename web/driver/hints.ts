@@ -1,7 +1,6 @@
 /** The next step for code that takes this page for the app, or for a test file in Node. */
 
 import type { Report } from "../library/runtime/report.ts";
-import { METHODS } from "./rewrite.ts";
 import { outerNames } from "./source.ts";
 
 export const NO_NODE =
@@ -10,7 +9,7 @@ export const NO_NODE =
 
 const OF_THE_APP = ["document", "window", "location", "localStorage", "sessionStorage", "fetch"];
 
-function strayed(code: string): string | undefined {
+function appGlobalIn(code: string): string | undefined {
   // Most code names none of them, and need not be parsed again.
   const named = OF_THE_APP.filter((name) => code.includes(name));
   const outer = named.length > 0 ? outerNames(code) : [];
@@ -18,7 +17,7 @@ function strayed(code: string): string | undefined {
 }
 
 export function addHints({ error, problems }: Report, code: string): void {
-  const name = strayed(code);
+  const name = appGlobalIn(code);
   if (name) {
     problems.push(
       `This \`${name}\` is not the app's, since the code runs outside it. ` +
@@ -26,7 +25,6 @@ export function addHints({ error, problems }: Report, code: string): void {
     );
   }
   if (!error) return;
-  error.message = error.message.replaceAll(`${METHODS}.`, "");
   if (/^(test|chromium|firefox|webkit|devices) is not defined$/.test(error.message)) {
     error.message +=
       ". Write only the body of a test: page, context, browser, request and expect are in scope.";

@@ -9,21 +9,13 @@ import { Logs } from "../library/runtime/logs.ts";
 import { Runtime } from "../library/runtime/runtime.ts";
 import { SUMMARY } from "../library/runtime/serialize.ts";
 import { keep } from "./closures.ts";
+import { Connection } from "./connection.ts";
 import { asClosure, callbacks, Encoded, encode, scopeOf } from "./encoding.ts";
 import { Expectations } from "./expect.ts";
 import { addHints, NO_NODE } from "./hints.ts";
-import { Line } from "./line.ts";
 import { ownMembers } from "./members.ts";
-import {
-  defineClasses,
-  hasFields,
-  isOf,
-  type Reference,
-  Remote,
-  type Surface,
-  withFields,
-} from "./remote.ts";
-import { METHODS, rewrite, SUPPORT } from "./rewrite.ts";
+import { defineClasses, isOf, type Reference, Remote, type Surface } from "./remote.ts";
+import { rewrite, SUPPORT } from "./rewrite.ts";
 import { outline } from "./source.ts";
 
 // This page is never drawn, so code that waits for a frame would wait for ever.
@@ -39,18 +31,18 @@ let needed: Remote[] = [];
 
 const page = (): Remote => Remote.at({ $chain: [], type: "Page", tab: 0 });
 const context = (): Remote => page()._value("context") as Remote;
-const tabs = (): Remote[] => line.tabs.filter((tab) => !tab._value("isClosed"));
-const mustWork = (work: Promise<unknown>) => line.watch(work, (error) => run?.fail(error));
-const expectations = new Expectations({ page, mustWork });
+const tabs = (): Remote[] => connection.tabs.filter((tab) => !tab._value("isClosed"));
+const track = (work: Promise<unknown>) => connection.watch(work, (error) => run?.fail(error));
+const expectations = new Expectations({ page, track });
 const expect = expectations.make();
 
 const methods = {
   start(docs: string, surface: Surface) {
-    defineClasses(surface, ownMembers({ tabs, mustWork }), line);
+    defineClasses(surface, ownMembers({ tabs, track }), connection);
     const watch = (watcher: Watcher): undefined => {
       run = watcher;
     };
-    const settle = () => line.idle();
+    const settle = () => connection.idle();
     runtime.scope.expose("page", adapt(page(), { docs, watch, settle, stateless: true }));
     // A listener of an earlier run logs to the present one.
     const console = new Proxy({}, { get: (_, name) => Reflect.get(logs.console, name) });
@@ -68,16 +60,20 @@ const methods = {
   outline,
 };
 
-const line: Line = new Line(location.href.replace("http", "ws"), methods, async (order, needs) => {
-  needed = (needs ?? []) as Remote[];
-  logs = new Logs();
-  expectations.tentative = 0;
-  const code = rewrite(order.code);
-  const { report } = await runtime.run({ id: "run", code, seconds: order.timeout ?? 30 });
-  report.logs = logs.lines();
-  addHints(report, order.code);
-  return report;
-});
+const connection: Connection = new Connection(
+  location.href.replace("http", "ws"),
+  methods,
+  async (order, needs) => {
+    needed = (needs ?? []) as Remote[];
+    logs = new Logs();
+    expectations.tentative = 0;
+    const code = rewrite(order.code);
+    const { report } = await runtime.run({ id: "run", code, seconds: order.timeout ?? 30 });
+    report.logs = logs.lines();
+    addHints(report, order.code);
+    return report;
+  },
+);
 
 async function screenshot(): Promise<unknown> {
   return Reflect.get(Object(await page()._call("screenshot")), SUMMARY)();
@@ -96,8 +92,8 @@ function check(label: unknown, test: unknown, argument?: unknown): Promise<unkno
 }
 
 /** Passes on what a check gave. A locator or a promise is true whatever the page shows. */
-function $sound(result: unknown): unknown {
-  const method = line.unawaited();
+function $validated(result: unknown): unknown {
+  const method = connection.unawaited();
   if (method) {
     throw new SyntaxError(
       `The check uses ${method}() without await, so it tests a promise. ` +
@@ -111,19 +107,22 @@ function $sound(result: unknown): unknown {
 }
 
 /** An object that a check closes over, as this realm has it. */
-function $remote({ fields, ...reference }: Reference & { fields?: object }, place: number | null) {
+function $remote(reference: Reference, place: number | null): Remote {
   const start = place === null ? undefined : needed[place]?._reference;
-  const remote = Remote.at({ ...reference, handle: start?.handle });
-  return fields ? withFields(remote, fields) : remote;
+  return Remote.at({ ...reference, handle: start?.handle });
 }
+
+/** `waitForFunction` gives the value itself, where Playwright gives a handle. */
+const asHandle = (value: unknown): unknown =>
+  typeof Object(value).jsonValue === "function" ? value : { jsonValue: async () => value };
 
 function require(name: string): object {
   if (/^(@playwright\/test|playwright)/.test(name)) return { expect };
   throw new TypeError(NO_NODE);
 }
 
-const support = { keep, site: expectations.site.bind(expectations) };
-Object.assign(globalThis, { Buffer, require, $sound, $remote, [SUPPORT]: support });
+const support = { keep, asHandle, site: expectations.site.bind(expectations) };
+Object.assign(globalThis, { Buffer, require, $validated, $remote, [SUPPORT]: support });
 for (const [name, get] of Object.entries({
   context,
   browser: () => context()._value("browser"),
@@ -134,15 +133,3 @@ for (const [name, get] of Object.entries({
     Object.defineProperty(globalThis, name, { value, writable: true });
   Object.defineProperty(globalThis, name, { get, set, configurable: true });
 }
-Object.defineProperty(Object.prototype, METHODS, {
-  get(this: unknown) {
-    if (this instanceof Remote) return hasFields(this) ? Object.getPrototypeOf(this) : this;
-    // `waitForFunction` gives the value itself, where Playwright gives a handle.
-    const get = (_: object, name: string): unknown => {
-      const member = Reflect.get(Object(this), name);
-      if (typeof member === "function") return member.bind(this);
-      return name === "jsonValue" ? async () => this : member;
-    };
-    return new Proxy({}, { get });
-  },
-});

@@ -5,11 +5,11 @@ import { Remote } from "./remote.ts";
 
 type Members = Record<string, (this: Remote, ...args: never[]) => unknown>;
 
-export interface Surroundings {
+export interface Context {
   /** The open tabs. */
   tabs(): Remote[];
   /** For a call that Playwright makes without waiting, so that code does not await it. */
-  mustWork(call: Promise<unknown>): unknown;
+  track(call: Promise<unknown>): unknown;
 }
 
 /** An argument for the app keeps even its `undefined`. */
@@ -25,14 +25,12 @@ function scripted(name: string, make = asScript): Members {
 
 const EVALUATING: Members = { ...scripted("evaluate"), ...scripted("evaluateHandle") };
 const WAITING = scripted("waitForFunction", asClosure);
-const SELECTING: Members = {
-  $eval(selector: unknown, script: unknown, ...rest: unknown[]) {
-    return this._call("$eval", selector, asScript(script), ...exactly(rest));
+const selecting = (name: string): Members => ({
+  [name](selector: unknown, script: unknown, ...rest: unknown[]) {
+    return this._call(name, selector, asScript(script), ...exactly(rest));
   },
-  $$eval(selector: unknown, script: unknown, ...rest: unknown[]) {
-    return this._call("$$eval", selector, asScript(script), ...exactly(rest));
-  },
-};
+});
+const SELECTING: Members = { ...selecting("$eval"), ...selecting("$$eval") };
 
 const PAGE: Members = {
   frame(wanted: string | { name?: string; url?: string | RegExp | ((url: URL) => boolean) }) {
@@ -104,16 +102,16 @@ const DOWNLOAD: Members = {
   },
 };
 
-export function ownMembers({ tabs, mustWork }: Surroundings): (type: string) => Members {
-  const eventful = (name: string): Members[string] =>
+export function ownMembers({ tabs, track }: Context): (type: string) => Members {
+  const chainable = (name: string): Members[string] =>
     function (...args: unknown[]) {
-      mustWork(this._call(name, ...args));
+      track(this._call(name, ...args));
       return this;
     };
-  const [on, off] = [eventful("on"), eventful("off")];
+  const [on, off] = [chainable("on"), chainable("off")];
   const emitter: Members = {
     ...{ on, off, addListener: on, removeListener: off },
-    ...{ once: eventful("once"), removeAllListeners: eventful("removeAllListeners") },
+    ...{ once: chainable("once"), removeAllListeners: chainable("removeAllListeners") },
   };
   const byType: Record<string, Members> = {
     Page: { ...EVALUATING, ...WAITING, ...SELECTING, ...emitter, ...PAGE, tabs },
@@ -126,6 +124,11 @@ export function ownMembers({ tabs, mustWork }: Surroundings): (type: string) => 
     WebSocket: emitter,
     Download: DOWNLOAD,
     Request: {
+      toJSON() {
+        const response = this._value("existingResponse") as Remote | null;
+        const status = response?._value("status") ?? null;
+        return { ...Object(Remote.prototype.toJSON.call(this)), status };
+      },
       failure() {
         const errorText = this._value("failure");
         return errorText ? { errorText } : null;
@@ -133,7 +136,7 @@ export function ownMembers({ tabs, mustWork }: Surroundings): (type: string) => 
     },
     WebSocketRoute: {
       connectToServer() {
-        mustWork(this._call("connectToServer"));
+        track(this._call("connectToServer"));
         return this._then("WebSocketRoute", "connectToServer");
       },
     },

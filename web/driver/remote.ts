@@ -66,22 +66,12 @@ export class Remote {
     return value;
   }
 
-  /** Its plain fields if it has such, or else its values that are text or numbers. */
+  /** Its values that are text or numbers. */
   toJSON(): unknown {
-    if (hasFields(this)) return { ...this };
     const plain = Object.entries(this._values).filter(([, value]) => Object(value) !== value);
     return plain.length > 0 ? Object.fromEntries(plain) : `[${this._reference.type}]`;
   }
 }
-
-/** An object with plain fields, such as `status`, that hide its methods of the same names. */
-export const withFields = (remote: unknown, fields: object): object =>
-  Object.create(
-    remote instanceof Remote ? remote : Object.prototype,
-    Object.getOwnPropertyDescriptors(fields),
-  );
-
-export const hasFields = (remote: Remote): boolean => !Object.hasOwn(remote, "_reference");
 
 export const isOf = (value: unknown, ...types: string[]): value is Remote =>
   value instanceof Remote && types.includes(value._reference.type);
@@ -108,8 +98,12 @@ function memberFor(name: string, [role, detail]: [string, string]): PropertyDesc
 }
 
 /** `own` gives the members of a class that are written on this side. */
-export function defineClasses(surface: Surface, own: (type: string) => object, line: Calls): void {
-  calls = line;
+export function defineClasses(
+  surface: Surface,
+  own: (type: string) => object,
+  connection: Calls,
+): void {
+  calls = connection;
   for (const [type, members] of Object.entries(surface)) {
     const made = class extends Remote {};
     Object.defineProperty(made, "name", { value: type });

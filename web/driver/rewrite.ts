@@ -4,7 +4,7 @@
  *
  * - A function tells which of the run's variables it uses, so that a check can take them along.
  * - An `expect` tells its own source, and whether what it is given is a constant.
- * - `response.status()` reaches the method, although `response.status` is a number.
+ * - `jsonValue()` also works on the plain value that `waitForFunction` gives.
  */
 
 import type { AnyNode, Pattern, Program } from "acorn";
@@ -13,12 +13,9 @@ import MagicString from "magic-string";
 import { ALWAYS_SENT } from "./closures.ts";
 import { marked, parseCode, undeclared } from "./source.ts";
 
-/** The global that holds `keep` and `site`. */
+/** The global that holds `keep`, `site` and `asHandle`. */
 export const SUPPORT = "$tabwireDriver";
-/** A member of every object, which gives the object with its hidden methods. */
-export const METHODS = "$tabwireMethods";
 
-const HIDDEN = new Set(["url", "status", "method", "headers", "failure", "jsonValue"]);
 const LANGUAGE = /^(Math|JSON|Number|String|Boolean|Array|Object|Date|undefined|NaN|Infinity)$/;
 const FENCED = /^(\s*)```\w*(\n.*\n)```\s*$/s;
 const IMPORT = /^import\s[^;\n]*["'](@playwright\/test|playwright(\/test)?)["'];?/gm;
@@ -101,10 +98,9 @@ export function rewrite(written: string): string {
       const source = JSON.stringify(code.slice(whole.start, whole.end));
       around(node, `${SUPPORT}.site(`, `,${source},${!!value && isDerived(namesIn(value))})`);
     } else if (node.type === "CallExpression" && node.callee.type === "MemberExpression") {
-      const { object, property, computed } = node.callee;
-      const isHidden = !computed && property.type === "Identifier" && HIDDEN.has(property.name);
-      if (isHidden && object.type !== "Super")
-        text.appendLeft(property.start, marked(`${METHODS}.`));
+      const { object, property } = node.callee;
+      const isRead = code.slice(property.start, property.end) === "jsonValue";
+      if (isRead && object.type !== "Super") around(object, `${SUPPORT}.asHandle((`, "))");
     }
   });
   return text.toString();

@@ -75,7 +75,7 @@ function asExpression(text: string): string {
 }
 
 /** Takes a function, or JavaScript as text. */
-export function travelling(script: unknown): { $source: string; names: string[] } {
+export function portable(script: unknown): { $source: string; names: string[] } {
   const $source = typeof script === "string" ? asExpression(script) : writtenSource(script);
   try {
     return { $source, names: outline($source).names };

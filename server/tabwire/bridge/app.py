@@ -58,6 +58,11 @@ class Bridge:
             spend the server's key. A parameter of the type `Page` is given the caller. In the
             isolated mode the person approves each call, unless `read_only` marks the function.
         public: Treats even this machine's pages as strangers, as a server behind a proxy must.
+        limits: How much the bridge gives to its pages. See `Limits`.
+
+    Example:
+        app = FastAPI()
+        app.mount("/tabwire", Bridge(instructions="This app edits a floor plan."))
     """
 
     def __init__(
@@ -112,11 +117,18 @@ class Bridge:
         """The admitted pages of this process, oldest first: those that may spend the server's key.
 
         A visitor who brings a key of their own is not among them.
+
+        Example:
+            titles = [page.title for page in bridge.pages]
         """
         return list(self._admitted.values())
 
     async def drain(self, seconds: float | None = None) -> None:
-        """Hands every page over to another replica, waiting that long for steps in progress."""
+        """Hands every page over to another replica, waiting that long for steps in progress.
+
+        Example:
+            await bridge.drain(20)
+        """
         self._shared.draining = True
         grace = self._shared.limits.drain_seconds if seconds is None else seconds
         await asyncio.gather(*(connection.drain(grace) for connection in self._connections))
@@ -205,7 +217,7 @@ class Bridge:
     async def _audit(self, record: RunRecord) -> None:
         try:
             if self._on_run:
-                await _settled(self._on_run(record))
+                await _awaited(self._on_run(record))
         except Exception:
             telemetry.logger.exception("The bridge's on_run hook raised.")
 
@@ -213,7 +225,7 @@ class Bridge:
         """Who the page is, and whether it has shown a right to the server's key."""
         if self._authorize:
             try:
-                user = await _settled(self._authorize(request, hello.token))
+                user = await _awaited(self._authorize(request, hello.token))
             except Exception:
                 telemetry.logger.exception("The bridge's authorize callback raised.")
                 user = None
@@ -274,5 +286,5 @@ def _refused(code: str, advice: str | None) -> None:
     telemetry.log("page.refused", logging.WARNING, code=code, advice=advice)
 
 
-async def _settled(result: Any) -> Any:
+async def _awaited(result: Any) -> Any:
     return await result if inspect.isawaitable(result) else result

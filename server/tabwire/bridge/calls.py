@@ -5,6 +5,7 @@ import json
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+from ..background import Tasks
 from ..errors import PageClosedError
 from ..hosting import telemetry
 from ..protocol import MAX_MESSAGE_BYTES, FunctionCall, FunctionResult, Report, RunError, encode
@@ -28,7 +29,7 @@ class Calls:
         self._page = page
         self._socket = socket
         self._audit = audit
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = Tasks()
         self._waiting_bytes = 0
         self._slots = asyncio.Semaphore(_AT_ONCE)
 
@@ -41,9 +42,7 @@ class Calls:
             await self._socket.send(FunctionResult(id=call.id, error=f"Not called: {cause}."))
             return
         self._waiting_bytes += size
-        task = asyncio.create_task(self._answer(call, size, turn))
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+        self._tasks.start(self._answer(call, size, turn))
 
     async def finish(self) -> None:
         """A function is not cut off half way because its page has left."""

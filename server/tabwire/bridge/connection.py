@@ -73,19 +73,17 @@ class Connection:
                 assert_never(message)
 
     async def _list_models(self, request: wire.ModelsList) -> None:
-        async def refuse(error: Exception) -> None:
-            failure = failure_of(error, "models.fault")
-            await self.socket.send(wire.Models(id=request.id, models=[], error=failure))
+        def refusal(error: Exception) -> wire.Models:
+            return wire.Models(id=request.id, models=[], error=failure_of(error, "models.fault"))
 
         async def answer() -> None:
             try:
                 listing = await list_models(request.id, self._models.model(request.settings))
             except Exception as error:
-                await refuse(error)
-            else:
-                await self.socket.send(listing)
+                listing = refusal(error)
+            await self.socket.send(listing)
 
         try:
             self._models.spawn(answer)
         except TurnError as error:
-            await refuse(error)
+            await self.socket.send(refusal(error))

@@ -8,6 +8,7 @@ from typing import Any
 
 import httpx2
 
+from ..background import Tasks
 from ..errors import PageClosedError, TurnError
 from ..hosting import telemetry
 from ..hosting.limits import Capacity, Limits
@@ -36,7 +37,7 @@ class Models:
         self._grant = grant
         self._address = address
         self._last: Model | None = None
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = Tasks()
 
     def model(self, settings: Settings) -> Model:
         endpoint = self.shared.providers.resolve(settings, self._grant)
@@ -54,9 +55,7 @@ class Models:
                 await work()
 
         self.shared.capacity.begin_turn(self._address)
-        task = asyncio.create_task(quietly())
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+        task = self._tasks.start(quietly())
         task.add_done_callback(lambda _: self.shared.capacity.end_turn(self._address))
         return task
 

@@ -14,7 +14,11 @@ from .connection import Connection
 
 
 class Page:
-    """Comes from `Bridge.pages`. Its methods must be awaited on the server's event loop."""
+    """Comes from `Bridge.pages`. Its methods must be awaited on the server's event loop.
+
+    Example:
+        page = next(page for page in bridge.pages if page.user == "ada")
+    """
 
     def __init__(self, connection: Connection, hello: Hello, user: Any) -> None:
         self._connection = connection
@@ -33,6 +37,9 @@ class Page:
         """Runs the body of an async function in the page, for at most `timeout` seconds.
 
         Code that fails gives a report whose `ok` is false. Raises PageClosedError.
+
+        Example:
+            report = await page.run("return document.title", timeout=5)
         """
         if timeout is not None and not 0 < timeout < math.inf:
             raise ValueError(f"timeout must be a number of seconds above 0, not {timeout}.")
@@ -46,6 +53,9 @@ class Page:
 
         The last event has the type `turn.end`. Closing the stream before that stops the turn.
         Raises PageClosedError.
+
+        Example:
+            events = [event async for event in page.ask("Sort the table by date")]
         """
         turn = secrets.token_hex(8)
         events = self._connection.turns.listeners[turn] = asyncio.Queue()
@@ -66,7 +76,11 @@ class Page:
 
 @dataclass(frozen=True)
 class RunRecord:
-    """What the bridge's `on_run` is given after each run, and each call of a function."""
+    """What the bridge's `on_run` is given after each run, and each call of a function.
+
+    Example:
+        Bridge(on_run=lambda record: print(record.page.user, record.code))
+    """
 
     page: Page
     code: str

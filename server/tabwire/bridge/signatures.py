@@ -16,7 +16,7 @@ def declaration(
     name: str, parameters: list[tuple[inspect.Parameter, TypeAdapter[Any]]], result: Schema
 ) -> str:
     listed = ", ".join(
-        f"{parameter.name}{'?' * (parameter.default is not parameter.empty)}: "
+        f"{parameter.name}{'' if parameter.default is parameter.empty else '?'}: "
         + _type_of(checker.json_schema())
         for parameter, checker in parameters
     )
@@ -29,12 +29,12 @@ def written_docs(docs: str | None) -> str | None:
 
 
 def _type_of(root: Schema) -> str:
-    def worded(schema: Schema | bool, within: tuple[str, ...]) -> str:
+    def written(schema: Schema | bool, within: tuple[str, ...]) -> str:
         if not isinstance(schema, dict):
             return "unknown"
         if reference := schema.get("$ref"):
             name = reference.rpartition("/")[2]
-            return name if name in within else worded(root["$defs"][name], (*within, name))
+            return name if name in within else written(root["$defs"][name], (*within, name))
         notes = [f"{key} {schema[key]}" for key in _LIMITS if key in schema]
         notes += filter(None, [written_docs(schema.get("description"))])
         return shape(schema, within) + (f" /* {', '.join(notes)} */" if notes else "")
@@ -46,23 +46,25 @@ def _type_of(root: Schema) -> str:
             case {"enum": values}:
                 return " | ".join(map(json.dumps, values))
             case {"anyOf": options} | {"oneOf": options}:
-                return " | ".join(worded(option, within) for option in options)
+                return " | ".join(written(option, within) for option in options)
             case {"prefixItems": items}:
-                return f"[{', '.join(worded(item, within) for item in items)}]"
+                return f"[{', '.join(written(item, within) for item in items)}]"
             case {"type": "array"}:
-                return f"Array<{worded(schema.get('items', True), within)}>"
+                return f"Array<{written(schema.get('items', True), within)}>"
             case {"properties": fields}:
                 required = schema.get("required", [])
                 listed = (
-                    f"{key}{'?' * (key not in required)}: {worded(field, within)}"
+                    f"{key}{'' if key in required else '?'}: {written(field, within)}"
                     for key, field in fields.items()
                 )
                 return "{" + ", ".join(listed) + "}"
             case {"type": "object"}:
-                return f"Record<string, {worded(schema.get('additionalProperties', True), within)}>"
+                return (
+                    f"Record<string, {written(schema.get('additionalProperties', True), within)}>"
+                )
             case {"type": "integer"}:
                 return "number"
             case _:
                 return str(schema.get("type", "unknown"))
 
-    return worded(root, ())
+    return written(root, ())

@@ -49,7 +49,7 @@ class Turns:
             self._active.task.cancel()
             self._count_end("stopped")
         upload = self.uploads.take(start.turn)
-        upload.leave_lane()
+        upload.release_slot()
         try:
             task = self._models.spawn(lambda: self._take(start, upload))
         except TurnError as error:
@@ -90,14 +90,8 @@ class Turns:
     async def _take(self, start: wire.TurnStart, upload: Upload) -> None:
         try:
             instructions = f"{self._shared.instructions}\n\n{start.docs}".strip()
-            turn = Turn(
-                start.turn,
-                instructions,
-                upload.entries(),
-                start.context,
-                start.omitted_turns,
-                self._emit,
-            )
+            entries, omitted = upload.entries(), start.omitted_turns
+            turn = Turn(start.turn, instructions, entries, start.context, omitted, self._emit)
             model, run = self._models.model(start.settings), partial(self._run_call, upload)
             reason = await run_turn(turn, model, run, lambda: self._shared.draining)
             end = wire.TurnEnd(turn=start.turn, reason=reason)

@@ -9,7 +9,7 @@ from ..protocol import MAX_TRANSCRIPT_BYTES, MAX_TRANSCRIPT_ENTRIES, Entry, Tran
 
 _LARGE_BYTES = 512 * 1024
 # A slow sender ahead must not hold a page back for long. `Capacity` still bounds the total.
-_PATIENCE_SECONDS = 5
+_SLOT_WAIT_SECONDS = 5
 
 
 class Upload:
@@ -19,20 +19,20 @@ class Upload:
         self._entries: list[Entry] = []
         self._size = 0
         self._error: TurnError | None = None
-        self._has_waited = self._has_lane = False
+        self._has_waited = self._has_slot = False
 
-    async def wait_for_lane(self, size: int) -> None:
+    async def wait_for_slot(self, size: int) -> None:
         """Only a few large transcripts are read at a time. The others stay in their sockets."""
         if self._size + size > _LARGE_BYTES and not self._has_waited:
             self._has_waited = True
             with suppress(TimeoutError):
-                async with asyncio.timeout(_PATIENCE_SECONDS):
-                    self._has_lane = await self._capacity.lanes.acquire()
+                async with asyncio.timeout(_SLOT_WAIT_SECONDS):
+                    self._has_slot = await self._capacity.upload_slots.acquire()
 
-    def leave_lane(self) -> None:
-        if self._has_lane:
-            self._has_lane = False
-            self._capacity.lanes.release()
+    def release_slot(self) -> None:
+        if self._has_slot:
+            self._has_slot = False
+            self._capacity.upload_slots.release()
 
     def add(self, entries: list[Entry], size: int) -> None:
         """A refusal is kept for `turn.start`, since more parts may already be on their way."""
@@ -59,7 +59,7 @@ class Upload:
         return self._entries
 
     def discard(self, error: TurnError | None = None) -> None:
-        self.leave_lane()
+        self.release_slot()
         self._capacity.release(self._size)
         self._entries, self._size, self._error = [], 0, error
 
@@ -77,7 +77,7 @@ class Uploads:
         late = TurnError("slowUpload")
         expiry = asyncio.get_running_loop().call_later(self._stall_seconds, upload.discard, late)
         self._arriving = (upload, expiry)
-        await upload.wait_for_lane(size)
+        await upload.wait_for_slot(size)
         upload.add(part.entries, size)
 
     def take(self, turn: str) -> Upload:

@@ -11,7 +11,7 @@ from playwright.async_api import Browser, BrowserContext, Error, Playwright, asy
 from playwright.async_api import Page as Tab
 
 from ..errors import CannotRunError
-from .fence import NO_DIRECT_UDP, fence
+from .allowed_hosts import NO_DIRECT_UDP, blocking_proxy
 from .program import ARGUMENTS, find_browser
 
 _TAB_SECONDS = 2
@@ -23,29 +23,27 @@ class Launcher:
         self.requests = playwright.request
         self._chromium = chromium = playwright.chromium
         self._stack = stack
-        fenced = {"proxy": stack.enter_context(fence(only_hosts))} if only_hosts else {}
+        proxy = {"proxy": stack.enter_context(blocking_proxy(only_hosts))} if only_hosts else {}
         self.context_options: dict[str, Any] = {
             "viewport": {"width": 1280, "height": 800},
             "accept_downloads": False,
-            **fenced,
+            **proxy,
         }
         self._options: dict[str, Any] = {
             "executable_path": find_browser(chromium.executable_path),
-            "args": [*ARGUMENTS, *(NO_DIRECT_UDP if fenced else [])],
-            **fenced,
+            "args": [*ARGUMENTS, *(NO_DIRECT_UDP if proxy else [])],
+            **proxy,
         }
 
     async def browser(self, *, headed: bool = False) -> Browser:
         starting = self._chromium.launch(headless=not headed, **self._options)
-        return await self._started(starting, "; --headed also needs a screen" * headed)
+        return await self._started(starting, "", headed)
 
     async def profile(self, folder: Path, *, headed: bool) -> BrowserContext:
         options = {**self._options, **self.context_options, "headless": not headed}
         advice = ", and see that no other browser has the profile open"
-        advice += "; --headed also needs a screen" * headed
-        return await self._started(
-            self._chromium.launch_persistent_context(folder, **options), advice
-        )
+        starting = self._chromium.launch_persistent_context(folder, **options)
+        return await self._started(starting, advice, headed)
 
     async def attach(self, address: str) -> Browser:
         try:
@@ -60,10 +58,11 @@ class Launcher:
         self._stack.push_async_callback(close_quietly, browser)
         return browser
 
-    async def _started(self, starting: Awaitable[_Started], advice: str) -> _Started:
+    async def _started(self, starting: Awaitable[_Started], advice: str, headed: bool) -> _Started:
         try:
             started = await starting
         except Error:
+            advice += "; --headed also needs a screen" if headed else ""
             raise CannotRunError(
                 f"{self._options['executable_path']} would not start. Set TABWIRE_BROWSER to a "
                 f"working Chromium or Chrome{advice}."

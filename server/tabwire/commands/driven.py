@@ -4,12 +4,12 @@ from argparse import Namespace
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from ..browser.driver.app import App
-from ..browser.driver.browsers import open_browsers
 from ..browser.driver.conversation import Conversation
 from ..browser.driver.driver import Driver
-from ..browser.driver.redaction import Redactor
-from ..browser.driver.setup import Setup
+from ..browser.driver.session.app import App
+from ..browser.driver.session.browsers import open_browsers
+from ..browser.driver.session.setup import Setup
+from ..browser.redaction import Redactor
 from ..errors import CannotRunError, TurnError
 from ..llm.api import connection_pool
 from ..llm.failures import bad_key

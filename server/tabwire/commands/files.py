@@ -10,6 +10,16 @@ _SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
 _MOST_FILES = 2000
 
 
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise CannotRunError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise CannotRunError(f"{path}, line {line}: This is not UTF-8. Save it as that.") from None
+
+
 def files_to_open(paths: list[Path]) -> list[list[tuple[Path, str]]]:
     """The files that open together, each with its name: a folder's, or a Shapefile's parts."""
     groups: list[list[tuple[Path, str]]] = []

@@ -6,20 +6,9 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from textwrap import indent
 from typing import TYPE_CHECKING, Protocol
 
+from .. import protocol as wire
 from ..errors import CannotRunError, PageClosedError
 from ..llm.reports import worded
-from ..protocol import (
-    CallRefused,
-    Event,
-    Report,
-    Responded,
-    ResponseEntry,
-    Retry,
-    Run,
-    RunResult,
-    TurnEnd,
-    well_formed,
-)
 from .extras import require
 from .files import check_files
 from .outcome import FAILED, WENT_WELL, note, printable
@@ -34,9 +23,9 @@ _SET_UP_WRONGLY = ("noKey", "badKey", "noCredit", "badModel", "badUrl", "unreach
 class Subject(Protocol):
     """The studio's page, or a driven app."""
 
-    async def run(self, code: str) -> Report: ...
+    async def run(self, code: str) -> wire.Report: ...
 
-    def ask(self, prompt: str) -> AsyncIterator[Event]: ...
+    def ask(self, prompt: str) -> AsyncIterator[wire.Event]: ...
 
 
 def run(options: Namespace) -> int:
@@ -54,7 +43,7 @@ def _for_each(
 ) -> int:
     async def all_of(subject: Subject) -> bool:
         # Bytes that are not UTF-8 arrive from the command line as lone surrogates.
-        results = [await carry_out(subject, text) for text in well_formed(texts)]
+        results = [await carry_out(subject, text) for text in wire.well_formed(texts)]
         return all(results)
 
     async def in_app() -> bool:
@@ -107,18 +96,18 @@ async def _take_turn(subject: Subject, prompt: str) -> bool:
     said = ""
     async for event in subject.ask(prompt):
         match event:
-            case Responded():
+            case wire.Responded():
                 said = _text_of(event.entry)
-            case Run():
-                _progress("\n".join(filter(None, [said, indent(event.code, "  > ")])))
+            case wire.Run():
+                note("\n".join(filter(None, [said, indent(event.code, "  > ")])))
                 said = ""
-            case RunResult():
-                _progress(f"  < {worded(event.report):.600}")
-            case CallRefused():
-                _progress(f"  < {event.error}")
-            case Retry():
-                _progress(f"{event.message} (Retrying in {event.seconds:g} s.)")
-            case TurnEnd():
+            case wire.RunResult():
+                note(f"  < {worded(event.report):.600}")
+            case wire.CallRefused():
+                note(f"  < {event.error}")
+            case wire.Retry():
+                note(f"{event.message} (Retrying in {event.seconds:g} s.)")
+            case wire.TurnEnd():
                 end = event
 
     if end.reason == "done":
@@ -128,15 +117,11 @@ async def _take_turn(subject: Subject, prompt: str) -> bool:
     elif end.reason == "stepCap":
         note("tabwire: The turn reached the step cap. Ask for less, or raise TABWIRE_MAX_STEPS.")
     else:
-        _progress(f"tabwire: {end.error.message if end.error else 'The turn was stopped.'}")
+        note(f"tabwire: {end.error.message if end.error else 'The turn was stopped.'}")
     return end.reason == "done"
 
 
-def _text_of(response: ResponseEntry) -> str:
+def _text_of(response: wire.ResponseEntry) -> str:
     messages = [item for item in response.items if item.get("type") == "message"]
     parts = [part for message in messages for part in message.get("content") or []]
     return "\n\n".join(str(p["text"]) for p in parts if isinstance(p, dict) and p.get("text"))
-
-
-def _progress(text: str) -> None:
-    note(printable(text))

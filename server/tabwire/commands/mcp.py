@@ -9,8 +9,8 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from ..errors import CannotRunError
-from ..mcp.paired import paired_tab
-from ..mcp.target import TEXTS, Keeper, Opener, Target
+from ..mcp.paired import PairedTab
+from ..mcp.target import TEXTS, Opener, Supervisor, Target
 from .extras import require
 from .files import check_files
 from .outcome import CANNOT_RUN, WENT_WELL, note
@@ -19,7 +19,7 @@ from .site import configured_site
 
 def serve(options: Namespace) -> int:
     opens_browser = bool(options.url or options.headless)
-    require("mcp", *["playwright"] * opens_browser)
+    require(*(["mcp", "playwright"] if opens_browser else ["mcp"]))
     if not opens_browser and (options.open or options.allow_host):
         raise CannotRunError("--open and --allow-host need --headless: a paired tab has its own.")
     if options.url and options.headless:
@@ -31,7 +31,7 @@ def serve(options: Namespace) -> int:
     opener: Opener
     introduction = TEXTS["studio"]
     if options.url:
-        from ..browser.driver.redaction import Redactor
+        from ..browser.redaction import Redactor
         from .driven import setup_of
 
         opener = partial(_driven, options)
@@ -40,22 +40,22 @@ def serve(options: Namespace) -> int:
         opener = partial(_studio, options)
     else:
         site = partial(configured_site, options)
-        opener = partial(paired_tab, options.port, site, options.timeout, options.bridge)
+        opener = PairedTab(options.port, site, options.timeout, options.bridge).open
         introduction = TEXTS["app" if options.bridge else "studio"]
     # A paired tab's port is taken only once the tool is used, since clients start every server.
-    asyncio.run(_serve(Keeper(opener, eager=opens_browser), introduction))
+    asyncio.run(_serve(Supervisor(opener, eager=opens_browser), introduction))
     return WENT_WELL
 
 
-async def _serve(keeper: Keeper, introduction: str) -> None:
+async def _serve(supervisor: Supervisor, introduction: str) -> None:
     from ..mcp.server import ToolServer
 
     told_to_end = asyncio.Event()
     for name in ("SIGTERM", "SIGINT", "SIGHUP"):
         with suppress(AttributeError, NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(getattr(signal, name), told_to_end.set)
-    working = asyncio.create_task(keeper.work())
-    serving = asyncio.create_task(ToolServer(keeper, introduction).serve())
+    working = asyncio.create_task(supervisor.work())
+    serving = asyncio.create_task(ToolServer(supervisor, introduction).serve())
     ending = asyncio.create_task(told_to_end.wait())
     await asyncio.wait([working, serving, ending], return_when=asyncio.FIRST_COMPLETED)
     working.cancel()

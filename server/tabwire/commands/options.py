@@ -1,9 +1,9 @@
 """The command line's grammar."""
 
-import argparse
 import math
 import os
 import re
+from argparse import ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -13,11 +13,11 @@ from ..hosting.access import names_loopback
 from ..llm.presets import PRESETS
 from ..protocol import WireFormat
 
-_Formatter = partial(argparse.HelpFormatter, width=96, max_help_position=26)
+_Formatter = partial(HelpFormatter, width=96, max_help_position=26)
 
 
-def parse(arguments: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
+def parse(arguments: list[str]) -> Namespace:
+    parser = ArgumentParser(
         prog="tabwire",
         description="Gives a language model one tool, run_javascript, which runs in a live page.",
         epilog="Exit codes: 0 all went well, 1 a run, turn or check failed, 2 it could not run.",
@@ -26,7 +26,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     parser.add_argument("--version", action="version", version=f"tabwire {version('tabwire')}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
-    def command(name: str, usage: str, summary: str) -> argparse.ArgumentParser:
+    def command(name: str, usage: str, summary: str) -> ArgumentParser:
         return commands.add_parser(
             name,
             prog=f"tabwire {name}",
@@ -64,13 +64,8 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
     replay = command("replay", "[options] RECIPE", "draw a map again from a recipe, with no model")
     replay.add_argument("recipe", metavar="RECIPE", type=Path, help="a file that the studio saved")
-    for flag, metavar, words in [
-        ("--column", "NAME=YOURS", "your column for one that the recipe names"),
-        ("--text", "ID=TEXT", "another title or credit; empty leaves it out"),
-    ]:
-        replay.add_argument(
-            flag, metavar=metavar, type=_pair, action="append", default=[], help=words
-        )
+    _add_list(replay, "--column", "NAME=YOURS", "your column for one that the recipe names", _pair)
+    _add_list(replay, "--text", "ID=TEXT", "another title or credit; empty leaves it out", _pair)
     _add_studio(replay)
 
     _add_mcp(command("mcp", "[options]", "offer the tool to an MCP client, over stdio"))
@@ -86,7 +81,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         arguments = ["serve", *arguments]
     if chosen := commands.choices.get(arguments[0]):
         # Parsed this way, options may stand between the snippets or prompts.
-        given = argparse.Namespace(command=arguments[0])
+        given = Namespace(command=arguments[0])
         options = chosen.parse_intermixed_args(arguments[1:], given)
         if mistake := _mismatch(options):
             chosen.exit(2, f"tabwire: {mistake}\n")
@@ -95,22 +90,14 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
 
 _GENERAL = ("-h", "--help", "--version")
-_FOR_THE_STUDIO = (
-    "save_style",
-    "style_url",
-    "png_size",
-    "svg",
-    "pdf",
-    "page_size",
-    "html",
-    "allow_host",
-)
+_EXPORTS = ("save_style", "style_url", "png_size", "svg", "pdf", "page_size", "html")
+_FOR_THE_STUDIO = (*_EXPORTS, "allow_host")
 _FOR_AN_APP = ("only_host", "profile", "attach", "headed", "out")
 
 _FOR_CHECKS = ("only_host", "profile", "attach", "open", "allow_model", "save_scripts")
 
 
-def _mismatch(options: argparse.Namespace) -> str | None:
+def _mismatch(options: Namespace) -> str | None:
     if options.command == "verify" and bool(options.checks) == bool(options.suite):
         return "Give either a checks file, or --suite with a project's Playwright tests."
     for name in _FOR_CHECKS if vars(options).get("suite") else ():
@@ -125,7 +112,7 @@ def _mismatch(options: argparse.Namespace) -> str | None:
     return None
 
 
-def _add_hosting(parser: argparse.ArgumentParser, *, origin_required: bool) -> None:
+def _add_hosting(parser: ArgumentParser, *, origin_required: bool) -> None:
     add = parser.add_argument
     add("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)")
     add("--port", type=_port, default=8765, help="the port to listen on (default: 8765)")
@@ -156,13 +143,13 @@ def _add_hosting(parser: argparse.ArgumentParser, *, origin_required: bool) -> N
     )
 
 
-def model_settings(options: argparse.Namespace) -> dict[str, Any]:
+def model_settings(options: Namespace) -> dict[str, Any]:
     return {
         name: vars(options).get(name) for name in ("model", "base_url", "provider", "effort", "api")
     }
 
 
-def _add_model(parser: argparse.ArgumentParser) -> None:
+def _add_model(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", metavar="NAME", help="the model (TABWIRE_MODEL)")
     add("--base-url", metavar="URL", help="the provider's address (OPENAI_BASE_URL)")
@@ -176,16 +163,9 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     add("--effort", metavar="LEVEL", help="the reasoning effort, such as low or high")
 
 
-def _add_studio(parser: argparse.ArgumentParser) -> None:
+def _add_studio(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "--open",
-        metavar="FILE",
-        type=Path,
-        action="append",
-        default=[],
-        help="open this file or folder first; repeatable",
-    )
+    _add_list(parser, "--open", "FILE", "open this file or folder first; repeatable", Path)
     add("--png", metavar="FILE", type=Path, help="save a picture of the map at the end")
     add("--png-size", metavar="WxH[@R]", type=_size, help="its size and pixel ratio, as 1169x827@3")
     add("--svg", metavar="FILE", type=Path, help="save the map as paths and text, for editing")
@@ -195,47 +175,48 @@ def _add_studio(parser: argparse.ArgumentParser) -> None:
     add("--save-style", metavar="FILE", type=Path, help="save the style, with its files beside it")
     add("--style-url", metavar="URL", help="the web folder that the style will be in")
     add("--timeout", metavar="SECONDS", type=_seconds, help="the time limit of each run")
-    _add_hosts(parser, "--allow-host", "let the map load from this host")
+    _add_list(parser, "--allow-host", "HOST", "let the map load from this host; repeatable")
 
 
-def _add_driving(parser: argparse.ArgumentParser, *, required: bool = False) -> None:
+def _add_driving(parser: ArgumentParser, *, required: bool = False) -> None:
     add = parser.add_argument
-    add(
-        "--url",
-        required=required,
-        help="the app to drive" + ", in place of the studio" * (not required),
+    words = "the app to drive" if required else "the app to drive, in place of the studio"
+    add("--url", required=required, help=words)
+    _add_list(
+        parser, "--only-host", "HOST", "let the driven browser reach only this host; repeatable"
     )
-    _add_hosts(parser, "--only-host", "let the driven browser reach only this host")
     add("--profile", metavar="NAME", help="keep the driven browser's logins under this name")
     add("--attach", metavar="ADDRESS", help="drive a running Chrome, by its debugging address")
     add("--headed", action="store_true", help="show the driven browser")
     add("--out", metavar="FOLDER", type=Path, help="where videos, traces and evidence go")
 
 
-def _add_hosts(parser: argparse.ArgumentParser, name: str, purpose: str) -> None:
-    text = f"{purpose}; repeatable"
-    parser.add_argument(name, metavar="HOST", action="append", default=[], help=text)
+def _add_list(parser: ArgumentParser, flag: str, metavar: str, words: str, kind: Any = str) -> None:
+    parser.add_argument(flag, metavar=metavar, type=kind, action="append", default=[], help=words)
 
 
-def _add_runs(parser: argparse.ArgumentParser, opening: str) -> None:
+def _add_runs(parser: ArgumentParser, opening: str) -> None:
     """For the commands that save no map."""
-    add = parser.add_argument
-    add("--open", metavar="FILE", type=Path, action="append", default=[], help=opening)
-    add("--timeout", metavar="SECONDS", type=_seconds, help="the time limit of each run")
+    _add_list(parser, "--open", "FILE", opening, Path)
+    parser.add_argument(
+        "--timeout", metavar="SECONDS", type=_seconds, help="the time limit of each run"
+    )
     parser.set_defaults(png=None, svg=None, pdf=None, save_style=None, html=None)
 
 
-def _add_mcp(parser: argparse.ArgumentParser) -> None:
+def _add_mcp(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--port", type=_port, default=8765, help="of the studio to pair with (default: 8765)")
     add("--bridge", metavar="URL", type=_local_url, help="pair with your app's tab, by its bridge")
     add("--headless", action="store_true", help="open a studio of its own, in place of pairing")
     _add_runs(parser, "open this file first; repeatable")
-    _add_hosts(parser, "--allow-host", "let the headless map load from this host")
+    _add_list(
+        parser, "--allow-host", "HOST", "let the headless map load from this host; repeatable"
+    )
     _add_driving(parser)
 
 
-def _add_verify(parser: argparse.ArgumentParser) -> None:
+def _add_verify(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("checks", metavar="CHECKS", type=Path, nargs="?", help="the checks file")
     add("--suite", metavar="PATH", type=Path, help="run the Playwright tests there instead")
@@ -265,32 +246,32 @@ def _add_verify(parser: argparse.ArgumentParser) -> None:
 
 def _local_url(text: str) -> str:
     if not re.match(r"https?://", text) or not names_loopback(text):
-        raise argparse.ArgumentTypeError("give one on this machine: http://localhost:8000/tabwire")
+        raise ArgumentTypeError("give one on this machine: http://localhost:8000/tabwire")
     return text.rstrip("/")
 
 
 def _count(text: str) -> int:
     if not text.isdecimal() or int(text) == 0:
-        raise argparse.ArgumentTypeError("give a whole number above 0")
+        raise ArgumentTypeError("give a whole number above 0")
     return int(text)
 
 
 def _port(text: str) -> int:
     if not text.isdecimal() or int(text) > 65535:
-        raise argparse.ArgumentTypeError("give a number from 0 to 65535")
+        raise ArgumentTypeError("give a number from 0 to 65535")
     return int(text)
 
 
 def _pair(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not (name and equals):
-        raise argparse.ArgumentTypeError(f"{text!r} needs a name, then = and its value")
+        raise ArgumentTypeError(f"{text!r} needs a name, then = and its value")
     return name, value
 
 
 def _size(text: str) -> dict[str, float]:
     if not (parts := re.fullmatch(r"(\d+)x(\d+)(?:@(\d+(?:\.\d+)?))?", text)):
-        raise argparse.ArgumentTypeError("give a size such as 1600x900 or 1169x827@3")
+        raise ArgumentTypeError("give a size such as 1600x900 or 1169x827@3")
     return {"width": int(parts[1]), "height": int(parts[2]), "ratio": float(parts[3] or 1)}
 
 
@@ -310,12 +291,12 @@ def _page(text: str) -> dict[str, float]:
     name = text.lower().removesuffix("-portrait")
     parts = re.fullmatch(r"(\d+\.?\d*)x(\d+\.?\d*)(mm|cm|in)", _PAGES.get(name, name))
     if not parts:
-        raise argparse.ArgumentTypeError(
+        raise ArgumentTypeError(
             f"give {', '.join(_PAGES)}, a4-portrait and so on, or a size such as 180x120mm or 7x5in"
         )
     sides = [float(side) * _MILLIMETRES[parts[3]] for side in parts.groups()[:2]]
     if not all(30 <= side <= 1200 for side in sides):
-        raise argparse.ArgumentTypeError("each side of a page is from 30 to 1200 mm")
+        raise ArgumentTypeError("each side of a page is from 30 to 1200 mm")
     width, height = sides if name == text.lower() else sorted(sides)
     return {"width": width, "height": height}
 
@@ -326,5 +307,5 @@ def _seconds(text: str) -> float:
     except ValueError:
         seconds = math.nan
     if not 0 < seconds < math.inf:
-        raise argparse.ArgumentTypeError("give a number of seconds above 0")
+        raise ArgumentTypeError("give a number of seconds above 0")
     return seconds

@@ -8,8 +8,9 @@ WENT_WELL, FAILED, CANNOT_RUN = 0, 1, 2
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def note(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
+def note(*lines: str) -> None:
+    for line in lines:
+        print(printable(line), file=sys.stderr, flush=True)
 
 
 def printable(text: str) -> str:

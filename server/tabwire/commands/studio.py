@@ -55,8 +55,7 @@ class HeadlessStudio:
         await self._tab.evaluate(_ADD_FILE_INPUT)
         for group in files_to_open(paths):
             await self._tab.set_input_files("#tabwire-files", [file for file, _ in group])
-            for line in await _call(self._tab, "open", [name for _, name in group]):
-                note(line)
+            note(*await _call(self._tab, "open", [name for _, name in group]))
 
     async def replay(self, recipe: str, columns: dict[str, str], texts: dict[str, str]) -> Any:
         return await _call(self._tab, "replay", recipe, {"columns": columns, "texts": texts})
@@ -69,20 +68,17 @@ class HeadlessStudio:
             made = await _call(self._tab, "vectors", list(targets), {"page": options.page_size})
             for target, contents in zip(targets.values(), made["files"], strict=True):
                 _write(target, contents)
-            for line in made["notes"]:
-                note(line)
+            note(*made["notes"])
         if options.save_style:
             await self._save_style(options.save_style, options.style_url)
         if options.html:
             page = await _call(self._tab, "page")
             _write(options.html, page["base64"])
-            for line in page["notes"]:
-                note(line)
+            note(*page["notes"])
 
     async def _save_style(self, target: Path, address: str | None) -> None:
         style, *others = await _call(self._tab, "style", target.name, address)
-        for line in style["notes"]:
-            note(line)
+        note(*style["notes"])
         _write(target, style["base64"])
         folder = target.parent.resolve()
         for file in others:

@@ -7,18 +7,19 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ..browser.driver.browsers import open_browsers
-from ..browser.driver.redaction import Redactor
-from ..browser.driver.setup import Setup
+from ..browser.driver.session.browsers import open_browsers
+from ..browser.driver.session.setup import Setup
+from ..browser.redaction import Redactor
 from ..errors import CannotRunError
 from ..hosting.limits import Limits
 from ..verify import claims, evidence, formats
 from ..verify.project import Project
+from ..verify.saved_scripts import as_script
 from ..verify.suite import verify_suite
-from ..verify.verdict import Commit, Result, Verdict, Verification, as_script
+from ..verify.verdict import Commit, Result, Verification
 from ..verify.verifier import Verifier
 from .driven import model_for, setup_of
-from .files import check_files
+from .files import check_files, read_text
 from .outcome import CANNOT_RUN, FAILED, WENT_WELL, note, printable
 
 
@@ -44,10 +45,7 @@ def verify(options: Namespace) -> int:
         else:
             asyncio.run(_verify(options, setup, redactor, wanted, verification))
     except CannotRunError as error:
-        verification.blocked = str(error)
-        for claim in wanted[len(verification.results) :]:
-            verdict = Verdict("not tested", claim.skip) if claim.skip else Verdict("blocked")
-            verification.results.append(Result(claim, verdict))
+        verification.stop(str(error), wanted)
 
     try:
         report = evidence.write(verification, redactor, options.out)
@@ -86,7 +84,7 @@ def _verify_suite(
     options: Namespace, project: Project, redactor: Redactor, verification: Verification
 ) -> None:
     more = [f"--timeout={max(1, round(options.timeout * 1000))}"] if options.timeout else []
-    more += ["--headed"] * options.headed
+    more += ["--headed"] if options.headed else []
     try:
         verify_suite(project, verification, redactor, options.max_seconds, more)
     finally:
@@ -96,19 +94,15 @@ def _verify_suite(
 
 def _tell(redactor: Redactor, result: Result) -> None:
     claim, verdict = result.claim, result.verdict
-    lines = [f"{verdict.outcome:<12}{claim.text}{' (as loaded)' * claim.as_loaded}"]
-    lines += [f"{'':<12}{verdict.reason}"] * bool(verdict.reason)
-    print(printable(redactor.text("\n".join(lines))), flush=True)
+    text = f"{verdict.outcome:<12}{claim.text}{' (as loaded)' if claim.as_loaded else ''}"
+    if verdict.reason:
+        text += f"\n{'':<12}{verdict.reason}"
+    print(printable(redactor.text(text)), flush=True)
 
 
 def _read(path: Path) -> list[claims.Claim]:
     try:
-        return claims.parse(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise CannotRunError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise CannotRunError(f"{path}, line {line}: This is not UTF-8. Save it as that.") from None
+        return claims.parse(read_text(path))
     except claims.MalformedError as error:
         raise CannotRunError(f"{path}, line {error.line}: {error}") from None
 

@@ -9,6 +9,9 @@ def isolation_headers(*folders: str) -> dict[str, str]:
 
     `folders` are the absolute URLs, each ending in a slash, that the frame may load files from.
     Code in the frame can request anything under them, so they should hold only static files.
+
+    Example:
+        FileResponse("stage.html", headers=isolation_headers("https://app.example/assets/"))
     """
     for folder in folders:
         if not re.fullmatch(r"""https?://[^\s/;,'"*]+/([^\s;,'"?#]*/)?""", folder):

@@ -12,9 +12,12 @@ from ..llm.limits import TurnLimits
 
 
 class Limits(TurnLimits):
-    """Each can also be set in the environment, as `TABWIRE_MAX_STEPS` and so on.
+    """How much a bridge gives to its pages. `TABWIRE_MAX_STEPS` and so on set them too.
 
     Limits per address do not apply to a private server's own machine.
+
+    Example:
+        Bridge(limits=Limits(max_steps=8, max_pages=100))
     """
 
     report_seconds: PositiveFloat = 3600
@@ -64,7 +67,7 @@ class Capacity:
         self._limits = limits
         self._visitors: dict[str, Visitor] = {}
         self.pages = self.turns = self.held_bytes = 0
-        self.lanes = asyncio.Semaphore(2)
+        self.upload_slots = asyncio.Semaphore(2)
         """For large transcripts while they arrive."""
 
     def enter(self, address: str | None) -> None:

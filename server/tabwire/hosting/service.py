@@ -75,7 +75,7 @@ class Service(uvicorn.Server):
         self._listener = listener
         self._on_ready = on_ready
         self._handles_signals = True
-        self._patient = False
+        self._waits_for_steps = False
         host, port = listener.getsockname()[:2]
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         self.url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
@@ -102,7 +102,7 @@ class Service(uvicorn.Server):
         # Refusing connections first sends reconnecting pages straight to another replica.
         for server in self.servers:
             server.close()
-        draining = asyncio.ensure_future(self._site.drain(None if self._patient else 0))
+        draining = asyncio.ensure_future(self._site.drain(None if self._waits_for_steps else 0))
         while not draining.done() and not self.force_exit:
             await asyncio.wait([draining], timeout=0.1)
         draining.cancel()
@@ -119,5 +119,5 @@ class Service(uvicorn.Server):
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Unlike uvicorn's, does not raise the signal again afterwards: a clean stop exits 0."""
         self.force_exit = self.should_exit and sig == signal.SIGINT
-        self._patient = sig == signal.SIGTERM
+        self._waits_for_steps = sig == signal.SIGTERM
         self.should_exit = True

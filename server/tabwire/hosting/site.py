@@ -49,7 +49,7 @@ def site_around(
 
     if studio:
         _add_studio(app, origin_of(public_url) if public_url else None, prefix)
-    return _Front(app, access, prefix)
+    return _SiteMiddleware(app, access, prefix)
 
 
 def _add_studio(app: FastAPI, public_origin: str | None, prefix: str) -> None:
@@ -102,7 +102,7 @@ def _is_secure(request: HTTPConnection) -> bool:
 
 
 @dataclass(frozen=True)
-class _Front:
+class _SiteMiddleware:
     """Checks the Host, takes the prefix off if the proxy has not, and adds security headers."""
 
     app: ASGIApp

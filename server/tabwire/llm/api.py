@@ -56,10 +56,11 @@ class Api:
     """The two SDKs come from one generator, so they name all that is used here alike."""
 
     def __init__(
-        self, endpoint: Endpoint, api: WireFormat, pool: httpx2.AsyncClient, patience: float
+        self, endpoint: Endpoint, api: WireFormat, pool: httpx2.AsyncClient, timeout: float
     ) -> None:
         self._endpoint = endpoint
         self._format = _format(api)
+        self.body: Callable[[Request], Json] = self._format.body
         self._sdk = self._format.SDK
         # Given no key, the SDK would take the server's from the environment.
         self._client = self._format.client(
@@ -67,7 +68,7 @@ class Api:
             base_url=endpoint.base_url.removesuffix("/v1" if api == "messages" else ""),
             http_client=pool,
             max_retries=0,
-            timeout=httpx2.Timeout(patience, connect=_CONNECT_SECONDS),
+            timeout=httpx2.Timeout(timeout, connect=_CONNECT_SECONDS),
         )
         # It also takes an organisation, a project and custom headers from there, whatever the
         # address. It has no public way to drop the last: `omit` is ignored for a workspace's id.
@@ -77,9 +78,6 @@ class Api:
         self._headers |= endpoint.headers
         if endpoint.key:
             self._headers["authorization"] = f"Bearer {endpoint.key}"
-
-    def body(self, request: Request) -> Json:
-        return dict(self._format.body(request))
 
     async def respond(
         self, turn: str, body: Json, emit: Callable[[Delta], Awaitable[None]]
@@ -93,7 +91,7 @@ class Api:
             # exactly, many providers omit required fields, and typed events cost time per token.
             stream = await self._client.post(
                 self._format.PATH,
-                content=_let_go(pieces),
+                content=_consume(pieces),
                 cast_to=object,
                 options={
                     "headers": {**self._headers, "Content-Length": str(sum(map(len, pieces)))}
@@ -150,7 +148,7 @@ def _encoded(body: Json) -> deque[bytes]:
     return deque(data[at : at + _PIECE_BYTES] for at in range(0, len(data), _PIECE_BYTES))
 
 
-async def _let_go(pieces: deque[bytes]) -> AsyncIterator[bytes]:
+async def _consume(pieces: deque[bytes]) -> AsyncIterator[bytes]:
     """Given as plain bytes, a request would stay in memory for as long as its reply streams."""
     while pieces:
         yield pieces.popleft()

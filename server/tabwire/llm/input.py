@@ -16,8 +16,8 @@ from .tool_calls import BadCallError, Item, calls_in, code_of, is_answer
 # What each wire format takes as the id of a call.
 _CALL_IDS = {"responses": r".{1,64}", "chat": r".{1,40}", "messages": r"[\w-]{1,64}"}
 _SHORT_CALL_ID = "[a-zA-Z0-9]{9}"
-# A small model gives up at its first error unless it is urged on, and never if it always is.
-_MOST_URGINGS = 2
+# A small model gives up at its first error unless told to retry, and never if it always is.
+_MOST_RETRY_HINTS = 2
 _NOT_THE_CODES_FAULT = ("RejectedError", "StoppedError")
 _PORTABLE = ("message", "function_call")
 
@@ -46,7 +46,7 @@ def to_input(entries: list[Entry], now: str, dialect: Dialect, window: Window) -
             states = states[1:]
         else:
             items = list(writer.step(entry, index)) if isinstance(entry, ResponseEntry) else []
-        written.append([*items, *writer.news(states)])
+        written.append([*items, *writer.state_updates(states)])
     return written
 
 
@@ -64,7 +64,7 @@ class _Writer:
         self._item_ids: set[str] = set()
         self._call_ids: set[str] = set()
         self._spare_ids = (f"call{number:05}" for number in count(1))
-        self._urgings = 0
+        self._retry_hints = 0
         self._told = ""
 
     def opening(self, entry: PromptEntry, index: int, states: list[str]) -> Iterator[Item]:
@@ -73,16 +73,16 @@ class _Writer:
             yield {"role": "user", "content": NOTICES["omitted_turns"].format(count=omitted)}
         yield from (told := list(self._tell(states)))
         text = entry.text
-        self._urgings = 0
+        self._retry_hints = 0
         if self._dialect.needs_examples:
             text = NOTICES["request"].format(text=text)
             # They only work next to the request: with the state between, the model prints its code.
             yield from self._examples() if told or is_first else []
         if entry.notes:
             text = NOTICES["hand_edits"].format(notes="; ".join(entry.notes), text=text)
-        yield {"role": "user", "content": _content(*self._illustrated(text, index))}
+        yield {"role": "user", "content": _content(*self._with_pictures(text, index))}
 
-    def news(self, states: list[str]) -> Iterator[Item]:
+    def state_updates(self, states: list[str]) -> Iterator[Item]:
         """A small model takes a message within its turn for a request, so it hears at the next."""
         if not self._dialect.needs_examples:
             yield from self._tell(states)
@@ -110,7 +110,7 @@ class _Writer:
             if item.get("type") == "function_call":
                 text, pictures = outcome(None), list[str]()
                 if found := results.get(str(item.get("call_id"))):
-                    text, pictures = self._illustrated(self._outcome(found[1]), found[0])
+                    text, pictures = self._with_pictures(self._outcome(found[1]), found[0])
                 if self._dialect.pictures == "in message":
                     loose_pictures += pictures
                     pictures = []
@@ -128,8 +128,8 @@ class _Writer:
     def _outcome(self, call: CallEntry) -> str:
         error = call.report and call.report.error
         if self._dialect.needs_examples and error and error.name not in _NOT_THE_CODES_FAULT:
-            self._urgings += 1
-            if self._urgings <= _MOST_URGINGS:
+            self._retry_hints += 1
+            if self._retry_hints <= _MOST_RETRY_HINTS:
                 return NOTICES["try_again"].format(outcome=outcome(call))
         return outcome(call)
 
@@ -172,7 +172,7 @@ class _Writer:
         self._call_ids.add(call_id)
         return call_id
 
-    def _illustrated(self, text: str, index: int) -> tuple[str, list[str]]:
+    def _with_pictures(self, text: str, index: int) -> tuple[str, list[str]]:
         pictures = pictures_of(self._entries[index])
         if pictures and self._dialect.pictures == "none":
             return f"{text}\n{NOTICES['pictures_unsupported']}", []

@@ -31,7 +31,7 @@ async def list_models(request: str, model: Model) -> Models:
     if not isinstance(listing, dict) or "data" not in listing:
         raise TurnError("noApi", url=endpoint.base_url)
     listed = {
-        string(entry, "id").removeprefix("models/" * (preset == "gemini")): entry
+        string(entry, "id").removeprefix("models/" if preset == "gemini" else ""): entry
         for entry in mappings(listing, "data")
         if string(entry, "id")
     }
@@ -43,7 +43,7 @@ async def list_models(request: str, model: Model) -> Models:
     try:
         # Azure lists models, but is asked by the names of deployments.
         if preset == "azure":
-            await model.respond(Turn("", "", [PromptEntry(text="Say OK.")], "", 0, _unheard))
+            await model.respond(Turn("", "", [PromptEntry(text="Say OK.")], "", 0, _ignore))
         # llama.cpp serves its one model under any name.
         elif preset != "llamacpp" and not any(_is_called(endpoint.model, name) for name in listed):
             raise TurnError("badModel", host=endpoint.host, model=endpoint.model)
@@ -52,7 +52,7 @@ async def list_models(request: str, model: Model) -> Models:
     return answer
 
 
-async def _unheard(_: TurnEvent) -> None:
+async def _ignore(_: TurnEvent) -> None:
     pass
 
 

@@ -23,7 +23,7 @@ from .loose_json import Json, text_in
 from .printed_calls import with_printed_call
 from .prompts import TOOL
 from .providers import Endpoint
-from .quirks import ChatOnly, Dialect, concessions, dialect_of
+from .quirks import ChatOnly, Dialect, dialect_of, fallbacks
 from .reply import Request
 from .tool_calls import calls_in
 
@@ -84,8 +84,10 @@ class Model:
                 entry = await attempt.api.respond(turn.id, attempt.body, turn.emit)
                 return self._accept(turn, attempt, entry)
             except Rejection as rejection:
-                if plainer := await in_background(partial(self._concede, turn, attempt, rejection)):
-                    await _wait(turn, number, 0, self._concession(attempt, plainer))
+                if plainer := await in_background(
+                    partial(self._fall_back, turn, attempt, rejection)
+                ):
+                    await _wait(turn, number, 0, self._fallback_notice(attempt, plainer))
                     attempt = plainer
                     continue
                 error = explain(rejection, self.endpoint)
@@ -137,16 +139,16 @@ class Model:
             self._chat_only.add(self.endpoint)
         return entry
 
-    def _concede(self, turn: Turn, last: _Attempt, rejection: Rejection) -> _Attempt | None:
+    def _fall_back(self, turn: Turn, last: _Attempt, rejection: Rejection) -> _Attempt | None:
         """An attempt with another request. Each gives something up, so they run out."""
         if rejection.overflowed:
             options = [replace(last.dialect, context_tokens=last.tokens * 2 // 3)]
         else:
-            options = concessions(last.dialect, rejection, self.endpoint)
+            options = fallbacks(last.dialect, rejection, self.endpoint)
         attempts = (self._attempt(turn, dialect) for dialect in options)
         return next((attempt for attempt in attempts if attempt.body != last.body), None)
 
-    def _concession(self, last: _Attempt, plainer: _Attempt) -> TurnError:
+    def _fallback_notice(self, last: _Attempt, plainer: _Attempt) -> TurnError:
         effort = self.endpoint.effort
         lost_effort = last.dialect.effort(effort) != plainer.dialect.effort(effort)
         return TurnError("noEffort" if lost_effort else "plainer", effort=effort)

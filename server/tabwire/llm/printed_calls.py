@@ -5,6 +5,7 @@ import re
 import secrets
 
 from ..protocol import well_formed
+from .loose_json import text_in
 from .prompts import TOOL
 from .reply import call_item
 from .tool_calls import Item, calls_in
@@ -17,11 +18,7 @@ def with_printed_call(items: list[Item]) -> list[Item]:
     """Only a last message that is a call and nothing else counts: an answer may quote one."""
     if calls_in(items) or items[-1].get("type") != "message":
         return items
-    parts = items[-1].get("content")
-    if not isinstance(parts, list):
-        return items
-    text = "".join(str(part.get("text")) for part in parts if isinstance(part, dict))
-    found = _PRINTED.fullmatch(text)
+    found = _PRINTED.fullmatch(text_in(items[-1]))
     try:
         printed = found and well_formed(json.loads(found[1], strict=False))
     except (ValueError, RecursionError):

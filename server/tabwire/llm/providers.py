@@ -140,14 +140,13 @@ def with_environment(chosen: Settings) -> OwnSettings:
         preset = preset or (_recognised(_normalised(url.strip())) if url else None)
     if preset and (chosen.base_url or f"{preset.prefix}_API_KEY" in environment):
         prefix = preset.prefix
+    key = environment.get(f"{prefix}_API_KEY") if chosen.api_key is None else chosen.api_key
     filled = {
         "provider": preset and preset.id,
         "model": chosen.model or environment.get("TABWIRE_MODEL"),
         "base_url": url,
         "api": api,
-        "api_key": environment.get(f"{prefix}_API_KEY")
-        if chosen.api_key is None
-        else chosen.api_key,
+        "api_key": key,
         "headers": _headers(prefix, environment),
     }
     return OwnSettings().model_copy(update={**dict(chosen), **filled})

@@ -112,7 +112,7 @@ def dialect_of(endpoint: Endpoint, context_tokens: int | None = None) -> Dialect
     return replace(dialect, context_tokens=context_tokens or dialect.context_tokens)
 
 
-def concessions(dialect: Dialect, rejection: Rejection, endpoint: Endpoint) -> list[Dialect]:
+def fallbacks(dialect: Dialect, rejection: Rejection, endpoint: Endpoint) -> list[Dialect]:
     """Plainer dialects that the provider might accept, the likeliest first."""
     if rejection.finds_no_api and not endpoint.api:
         return [replace(dialect, api="chat")]

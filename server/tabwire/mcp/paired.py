@@ -5,6 +5,7 @@ import json
 import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass
 from typing import Any
 
 from websockets.asyncio.client import ClientConnection, connect
@@ -21,52 +22,37 @@ _RETURN_SECONDS = 5
 _RETRY_SECONDS = 0.25
 
 
-@asynccontextmanager
-async def paired_tab(
-    port: int, make_site: Callable[[], Servable], seconds: float | None, bridge: str | None = None
-) -> AsyncIterator[Target]:
-    """With the address of an app's `bridge`, the tab is that app's. Raises ListenError."""
-    tab = _PairedTab(port, make_site, seconds, bridge)
-    try:
-        await tab.start()
-        yield Target(tab.run, lambda: tab.docs, tab.stop)
-    finally:
-        await tab.close()
+@dataclass
+class PairedTab:
+    port: int
+    make_site: Callable[[], Servable]
+    seconds: float | None
+    bridge: str | None
+    """With the address of an app's bridge, the tab is that app's."""
 
-
-class _PairedTab:
-    def __init__(
-        self,
-        port: int,
-        make_site: Callable[[], Servable],
-        seconds: float | None,
-        bridge: str | None,
-    ) -> None:
-        self.docs = ""
-        self._bridge = bridge
-        self._port = port
-        self._make_site = make_site
-        self._seconds = seconds
+    def __post_init__(self) -> None:
         self._code = new_code()
-        self._was_told = False
+        self._docs = ""
         self._protocol = PROTOCOL_VERSION
+        self._was_told = False
         self._socket: ClientConnection | None = None
         self._paired = asyncio.Event()
         self._answer: asyncio.Future[Report] | None = None
-        self._listening: asyncio.Task[None] | None = None
-        self._hosting: AsyncExitStack | None = None
+        self._stack = AsyncExitStack()
 
-    async def start(self) -> None:
-        self._socket = await self._connect()
-        self._listening = asyncio.create_task(self._listen())
-
-    async def close(self) -> None:
-        if self._listening:
-            self._listening.cancel()
-        if self._socket:
-            await self._socket.close()
-        if self._hosting:
-            await self._hosting.aclose()
+    @asynccontextmanager
+    async def open(self) -> AsyncIterator[Target]:
+        """Raises ListenError."""
+        self._is_hosting = False
+        async with self._stack:
+            self._socket = await self._connect()
+            listening = asyncio.create_task(self._listen())
+            try:
+                yield Target(self.run, lambda: self._docs, self.stop)
+            finally:
+                listening.cancel()
+                if self._socket:
+                    await self._socket.close()
 
     async def run(self, code: str) -> Report:
         if self._was_told and not self._paired.is_set():
@@ -75,13 +61,13 @@ class _PairedTab:
         if not self._socket or not self._paired.is_set():
             self._was_told = True
             shown = "-".join(self._code[at : at + 4] for at in (0, 4, 8))
-            url = f"http://127.0.0.1:{self._port}"
-            text = TEXTS["unpaired_app" if self._bridge else "unpaired"]
+            url = f"http://127.0.0.1:{self.port}"
+            text = TEXTS["unpaired_app" if self.bridge else "unpaired"]
             return refusal("NotPairedError", text.format(url=url, code=shown))
         if self._protocol != PROTOCOL_VERSION:
             text = TEXTS["older_tab" if self._protocol < PROTOCOL_VERSION else "newer_tab"]
             return refusal("VersionError", text.format(tab=self._protocol, own=PROTOCOL_VERSION))
-        run = Run(id=secrets.token_hex(8), code=code, timeout=self._seconds)
+        run = Run(id=secrets.token_hex(8), code=code, timeout=self.seconds)
         order = {**run.model_dump(exclude_none=True), "protocol": PROTOCOL_VERSION}
         self._answer = asyncio.Future()
         with suppress(ConnectionClosed):
@@ -97,7 +83,7 @@ class _PairedTab:
             with suppress(ConnectionClosed, ListenError, ValueError, LookupError):
                 self._socket = self._socket or await self._connect()
                 async for text in self._socket:
-                    self._hear(json.loads(text))
+                    self._receive(json.loads(text))
             self._paired.clear()
             self._settle(refusal("TabError", TEXTS["tab_left"]))
             if socket := self._socket:
@@ -105,9 +91,9 @@ class _PairedTab:
                 await socket.close()
             await asyncio.sleep(_RETRY_SECONDS)
 
-    def _hear(self, message: dict[str, Any]) -> None:
+    def _receive(self, message: dict[str, Any]) -> None:
         if "docs" in message:
-            self.docs = str(message["docs"])
+            self._docs = str(message["docs"])
             self._protocol = int(message.get("protocol", 1))
             self._paired.set()
         else:
@@ -119,13 +105,14 @@ class _PairedTab:
 
     async def _connect(self) -> ClientConnection:
         """Saved work belongs to the port, so the studio is served there if nothing else is."""
-        if not self._hosting and not self._bridge:
+        if not self._is_hosting and not self.bridge:
             with suppress(ListenError):
-                listener = listen("127.0.0.1", self._port)
-                service = Service(self._make_site(), listener)
-                self._hosting = AsyncExitStack()
-                await self._hosting.enter_async_context(service.in_background())
-        bridge = self._bridge or f"http://127.0.0.1:{self._port}/tabwire"
+                listener = listen("127.0.0.1", self.port)
+                await self._stack.enter_async_context(
+                    Service(self.make_site(), listener).in_background()
+                )
+                self._is_hosting = True
+        bridge = self.bridge or f"http://127.0.0.1:{self.port}/tabwire"
         address = f"{bridge.replace('http', 'ws', 1)}/pair"
         with suppress(OSError, WebSocketException):
             socket = await connect(
@@ -135,12 +122,12 @@ class _PairedTab:
             if await socket.recv() == WAITING:
                 return socket
             await socket.close()
-        if self._bridge:
+        if self.bridge:
             raise ListenError(
-                f"No bridge pairs at {self._bridge}. Start the app, and check that its Bridge is "
+                f"No bridge pairs at {self.bridge}. Start the app, and check that its Bridge is "
                 "mounted there, is not public, and allows only origins on this machine."
             )
         raise ListenError(
-            f"Port {self._port} is held by something other than a local Tabwire studio. Stop "
+            f"Port {self.port} is held by something other than a local Tabwire studio. Stop "
             "that, or give tabwire mcp another --port."
         )

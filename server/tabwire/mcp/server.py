@@ -13,25 +13,25 @@ from mcp.server.stdio import stdio_server
 from ..llm.prompts import NOTICES, TOOL
 from ..llm.reports import worded
 from ..protocol import Report
-from .target import TEXTS, Keeper
+from .target import TEXTS, Supervisor
 
 # Clients give up on a server that takes much longer to greet them.
 _GREETING_SECONDS = 20
 
 
 class ToolServer:
-    def __init__(self, keeper: Keeper, introduction: str) -> None:
-        self._keeper = keeper
+    def __init__(self, supervisor: Supervisor, introduction: str) -> None:
+        self._supervisor = supervisor
         self._introduction = introduction
-        self._owes_docs = False
+        self._docs_are_due = False
 
     async def serve(self, *streams: AsyncFile[str]) -> None:
         """Until the client closes its end of the two streams, by default the standard ones."""
         # Clients cut a tool's description short, so the objects' docs go into the instructions.
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._keeper.tried.wait(), _GREETING_SECONDS)
-        docs = self._keeper.docs()
-        self._owes_docs = not docs
+            await asyncio.wait_for(self._supervisor.tried.wait(), _GREETING_SECONDS)
+        docs = self._supervisor.docs()
+        self._docs_are_due = not docs
         server: Server[Any] = Server(
             "tabwire",
             version=version("tabwire"),
@@ -55,11 +55,11 @@ class ToolServer:
             return _refused(NOTICES["unknown_tool"].format(name=call.name))
         if not isinstance(code, str):
             return _refused(NOTICES["no_code"])
-        report = await self._keeper.run(code)
+        report = await self._supervisor.run(code)
         content = _content(report)
         # The page came after the instructions, as a paired tab always does.
-        if self._owes_docs and (docs := self._keeper.docs()):
-            self._owes_docs = False
+        if self._docs_are_due and (docs := self._supervisor.docs()):
+            self._docs_are_due = False
             content.append(types.TextContent(type="text", text=docs))
         return types.CallToolResult(content=content, is_error=not report.ok)
 

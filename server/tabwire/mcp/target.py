@@ -24,7 +24,7 @@ class Target:
 
 
 Opener = Callable[[], AbstractAsyncContextManager[Target]]
-_Order = tuple[str, asyncio.Future[Report]]
+_Call = tuple[str, asyncio.Future[Report]]
 
 
 def refusal(name: str, message: str) -> Report:
@@ -39,12 +39,12 @@ async def _stop_if_withdrawn(target: Target, answer: asyncio.Future[Report]) -> 
             await target.stop()
 
 
-class Keeper:
+class Supervisor:
     def __init__(self, opener: Opener, *, eager: bool) -> None:
         self._opener = opener
         self._target: Target | None = None
-        self._orders: asyncio.Queue[_Order] = asyncio.Queue()
-        self._order: _Order | None = None
+        self._calls: asyncio.Queue[_Call] = asyncio.Queue()
+        self._current: _Call | None = None
         self._eager = eager
         self.tried = asyncio.Event()
         """Set once there is no first start to wait for."""
@@ -54,7 +54,7 @@ class Keeper:
 
     async def run(self, code: str) -> Report:
         answer = asyncio.Future[Report]()
-        self._orders.put_nowait((code, answer))
+        self._calls.put_nowait((code, answer))
         return await answer
 
     async def work(self) -> None:
@@ -63,7 +63,7 @@ class Keeper:
             await self._open_and_serve()
         self.tried.set()
         while True:
-            self._order = await self._orders.get()
+            self._current = await self._calls.get()
             await self._open_and_serve()
 
     async def _open_and_serve(self) -> None:
@@ -82,7 +82,7 @@ class Keeper:
 
     async def _serve(self, target: Target) -> None:
         while True:
-            code, answer = self._order = self._order or await self._orders.get()
+            code, answer = self._current = self._current or await self._calls.get()
             # The client may have withdrawn the call while it waited.
             if answer.done():
                 self._answer(None)
@@ -97,6 +97,6 @@ class Keeper:
                 await asyncio.wait([stopping])
 
     def _answer(self, report: Report | None) -> None:
-        order, self._order = self._order, None
+        order, self._current = self._current, None
         if order and report and not order[1].done():
             order[1].set_result(report)

@@ -5,9 +5,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from ..browser.driver.record import Action
-from ..browser.driver.redaction import Redactor
+from ..browser.redaction import Redactor
 from . import formats
+from .steps import Step
 from .verdict import OUTCOMES, Result, Verification
 
 VERSION = 1
@@ -30,7 +30,7 @@ def write(verification: Verification, redactor: Redactor, folder: Path) -> dict[
             for number, result in enumerate(verification.results, 1)
         ],
     }
-    redactor.study(document)
+    redactor.scan(document)
     hidden: dict[str, Any] = redactor.json(document)
     # The app chooses what is secret, and must not be able to hide an outcome by that.
     hidden["outcome"] = verification.outcome
@@ -76,7 +76,7 @@ def _check(result: Result, folder: str, files: dict[str, bytes]) -> dict[str, An
     }
 
 
-def _step(step: Action) -> dict[str, Any]:
+def _step(step: Step) -> dict[str, Any]:
     finding = step.finding
     return {
         "kind": step.kind,

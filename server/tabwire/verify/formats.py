@@ -22,7 +22,7 @@ def summary(report: Json) -> str:
 
 
 def title(check: Json) -> str:
-    return str(check["claim"]) + " (as loaded)" * bool(check["asLoaded"])
+    return f"{check['claim']} (as loaded)" if check["asLoaded"] else str(check["claim"])
 
 
 def _notes(step: Json) -> list[str]:
@@ -74,22 +74,22 @@ def junit(report: Json) -> str:
     suite = ElementTree.Element("testsuite", name=report["url"], tests=str(len(report["checks"])))
     properties = ElementTree.SubElement(suite, "properties")
     ElementTree.SubElement(properties, "property", name="commit", value=report["commit"]["status"])
-    untold = report["blocked"]
+    unreported = report["blocked"]
     for check in report["checks"]:
         case = ElementTree.SubElement(
             suite, "testcase", name=title(check), classname="tabwire", time=str(check["seconds"])
         )
         tag, reason = _JUNIT_TAGS.get(check["outcome"]), check["reason"]
         if tag == "error" and not reason:
-            tag, reason = ("error", untold) if untold else ("skipped", "Blocked, as above.")
-            untold = None
+            tag, reason = ("error", unreported) if unreported else ("skipped", "Blocked, as above.")
+            unreported = None
         if tag:
             ElementTree.SubElement(case, tag, message=reason)
-        note = f"// {reason}\n" * bool(reason and not tag)
+        note = f"// {reason}\n" if reason and not tag else ""
         ElementTree.SubElement(case, "system-out").text = note + _transcript(check)
-    if untold:
+    if unreported:
         case = ElementTree.SubElement(suite, "testcase", name="The whole run", classname="tabwire")
-        ElementTree.SubElement(case, "error", message=untold)
+        ElementTree.SubElement(case, "error", message=unreported)
         suite.set("tests", str(len(report["checks"]) + 1))
     for name, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
         suite.set(name, str(len(suite.findall(f"testcase/{tag}"))))

@@ -32,7 +32,7 @@ class Project:
         if not given.exists():
             raise CannotRunError(f"--suite {given} does not exist. Check the path.")
         path = given.resolve()
-        folders = [*[path] * path.is_dir(), *path.parents]
+        folders = [path, *path.parents] if path.is_dir() else list(path.parents)
         runners = (folder / name for folder in folders for name in _RUNNERS)
         if not (runner := next(filter(Path.is_file, runners), None)):
             raise CannotRunError(
@@ -48,7 +48,8 @@ class Project:
         command = [node, str(runner), "test", *(["--config", str(config)] if config else [])]
         if path not in (config, folder):
             # Playwright takes it for a pattern.
-            command.append(re.sub(r"[^\w/-]", r"\\\g<0>", path.as_posix()) + "/" * path.is_dir())
+            pattern = re.sub(r"[^\w/-]", r"\\\g<0>", path.as_posix())
+            command.append(f"{pattern}/" if path.is_dir() else pattern)
         return cls(folder, command)
 
     def run(self, url: str, scratch: Path, seconds: float, more: list[str]) -> dict[str, Any]:

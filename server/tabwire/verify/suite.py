@@ -2,25 +2,49 @@
 
 import tempfile
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx2
 
-from ..browser.driver.redaction import Redactor
+from ..browser.redaction import Redactor
 from ..errors import CannotRunError
 from .claims import Claim
 from .project import Project
-from .traces import Json, Trace, plain
-from .verdict import DOWN, Commit, Result, Verdict, Verification, with_mocks
+from .traces import Json, Trace, TraceError, plain
+from .verdict import DOWN, Commit, Outcome, Result, Verdict, Verification, with_mocks
 
 _ASKING_SECONDS = 30
 _MOST_REDIRECTS = 5
 _PAGE_BYTES = 500_000
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _SAYS_NOTHING_OF_THE_APP = ("ReferenceError", "Error: browserType.launch", "browserType.launch")
+
+
+@dataclass
+class _Test:
+    claim: Claim
+    report: Json
+    trace: Trace | None = None
+    """Of its last try. One that was skipped or could not start has none."""
+    trace_error: TraceError | None = None
+
+    def read_traces(self, redactor: Redactor) -> None:
+        """Those of earlier tries are read for their secrets."""
+        try:
+            for result in self.report["results"]:
+                files = [a.get("path") for a in result["attachments"] if a["name"] == "trace"]
+                self.trace = Trace(Path(files[0]), redactor) if files and files[0] else None
+                if not self.trace and result["status"] == "passed":
+                    raise TraceError("none was written")
+        except TraceError as error:
+            self.trace, self.trace_error = None, error
+
+    @property
+    def origins(self) -> set[str]:
+        return set(map(_origin, self.trace.addresses)) if self.trace else set()
 
 
 def verify_suite(
@@ -36,26 +60,30 @@ def verify_suite(
         verification.commit = Commit(verification.commit.expected, found.strip()[:64])
     with tempfile.TemporaryDirectory(prefix="tabwire-") as scratch:
         report = project.run(url, Path(scratch), seconds, options)
-        tests = [(claim, test, Trace(_trace_of(test))) for claim, test in _tests(report, [])]
-        for _, test, trace in tests:
-            trace.teach(redactor)
-            for earlier in test["results"][:-1]:
-                Trace(_trace_of({"results": [earlier]})).teach(redactor)
-        visited = {_origin(address) for *_, trace in tests for address in trace.addresses()}
-        for claim, test, trace in tests:
-            verdict = _judge(test, trace, verification, was_visited=_origin(url) in visited)
-            result = _result(claim, test, with_mocks(verdict, trace.mocks()), trace, redactor)
-            verification.results.append(result)
+        tests = list(_tests(report, []))
+        for test in tests:
+            test.read_traces(redactor)
+        visited = {origin for test in tests for origin in test.origins}
+        for test in tests:
+            verdict = _judge(test, verification, was_visited=_origin(url) in visited)
+            verification.results.append(_result(test, verdict))
     has_run = any(r.verdict.outcome != "not tested" for r in verification.results)
     if errors := report.get("errors"):
         raise CannotRunError(f"Playwright stopped: {_message(errors[0])}")
+    if broken := next((test for test in tests if test.trace_error), None):
+        raise CannotRunError(f"{broken.claim.text}: {broken.trace_error}")
     started = [r for r in verification.results if "browserType.launch" not in r.verdict.reason]
     if has_run and started and _origin(url) not in visited:
         raise CannotRunError(_elsewhere("The tests", url, visited))
 
 
-def _judge(test: Json, trace: Trace, verification: Verification, *, was_visited: bool) -> Verdict:
-    last, commit = (test["results"] or [{}])[-1], verification.commit
+def _judge(judged: _Test, verification: Verification, *, was_visited: bool) -> Verdict:
+    test, commit = judged.report, verification.commit
+    last = (test["results"] or [{}])[-1]
+    if judged.trace_error:
+        # The test's own error is left out: it may hold a secret that only the trace would tell.
+        outcome: Outcome = "failed" if test["status"] == "unexpected" else "blocked"
+        return Verdict(outcome, str(judged.trace_error))
     if test["expectedStatus"] != "passed" and test["status"] != "unexpected":
         return Verdict("not tested", _why_skipped(test))
     if last.get("status") in (None, "skipped", "interrupted"):
@@ -69,30 +97,27 @@ def _judge(test: Json, trace: Trace, verification: Verification, *, was_visited:
     if not was_visited:
         return Verdict("blocked")
     # A test that asks for nothing may share its page with an earlier one.
-    origins = {_origin(address) for address in trace.addresses()}
-    if origins and _origin(verification.url) not in origins:
+    if (origins := judged.origins) and _origin(verification.url) not in origins:
         return Verdict("blocked", _elsewhere("This test", verification.url, origins))
     if commit.status == "mismatched":
-        return Verdict("blocked", commit.complaint)
-    tries = len(test["results"])
-    return Verdict("passed", f"It is flaky: it took {tries} tries." * (test["status"] == "flaky"))
+        return Verdict("blocked", commit.mismatch_message)
+    flaky = f"It is flaky: it took {len(test['results'])} tries."
+    return Verdict("passed", flaky if test["status"] == "flaky" else "")
 
 
-def _result(claim: Claim, test: Json, verdict: Verdict, trace: Trace, redactor: Redactor) -> Result:
-    return Result(
-        replace(claim, skip=verdict.reason) if verdict.outcome == "not tested" else claim,
-        verdict,
-        steps=trace.steps(),
-        seconds=round(sum(result["duration"] for result in test["results"]) / 1000, 2),
-        problems=trace.problems(),
-        console=trace.console(),
-        network=trace.network(),
-        picture=trace.picture(),
-        trace=trace.redacted(redactor),
-    )
+def _result(test: _Test, verdict: Verdict) -> Result:
+    skip = verdict.reason if verdict.outcome == "not tested" else None
+    seconds = round(sum(result["duration"] for result in test.report["results"]) / 1000, 2)
+    result = Result(replace(test.claim, skip=skip), verdict, seconds=seconds)
+    if trace := test.trace:
+        result.verdict, result.steps = with_mocks(verdict, trace.mocks), trace.steps
+        result.problems, result.console = trace.problems, trace.console
+        result.network, result.picture = trace.network, trace.picture
+        result.trace = trace.redacted()
+    return result
 
 
-def _tests(suite: Json, titles: list[str]) -> Iterator[tuple[Claim, Json]]:
+def _tests(suite: Json, titles: list[str]) -> Iterator[_Test]:
     """In the order of their files."""
     for part in sorted(
         [*suite.get("specs", []), *suite.get("suites", [])], key=lambda p: p["line"]
@@ -102,14 +127,7 @@ def _tests(suite: Json, titles: list[str]) -> Iterator[tuple[Claim, Json]]:
         for test in part.get("tests", []):
             project = f" [{test['projectName']}]" if test["projectName"] else ""
             text = " > ".join(filter(None, names)) + project
-            yield Claim(text, part["line"], script=part["file"]), test
-
-
-def _trace_of(test: Json) -> Path | None:
-    attachments = test["results"][-1]["attachments"] if test["results"] else []
-    return next(
-        (Path(a["path"]) for a in attachments if a["name"] == "trace" and "path" in a), None
-    )
+            yield _Test(Claim(text, part["line"], script=part["file"]), test)
 
 
 def _why_skipped(test: Json) -> str:

@@ -4,18 +4,22 @@ import io
 import json
 import re
 import zipfile
-from contextlib import suppress
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..browser.driver.record import Action, Finding
-from ..browser.driver.redaction import Redactor, may_hold_secrets
+from ..browser.redaction import Redactor, may_hold_secrets
+from ..errors import CannotRunError
+from .steps import Finding, Step
 
 Json = dict[str, Any]
 
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _KEPT = 1000
+_BROKEN = (OSError, zipfile.BadZipFile, zlib.error, ValueError, LookupError, TypeError)
 _FRAME = "screencast-frame"
 # The rest holds bodies, cookies, the page's DOM and the project's source.
 _KEPT_EVENTS = ("context-options", "before", "after", "log", "input", "console", "error", _FRAME)
@@ -30,53 +34,77 @@ def plain(text: str) -> str:
     return _COLOURS.sub("", text)
 
 
+class TraceError(CannotRunError):
+    def __init__(self, cause: object) -> None:
+        super().__init__(
+            f"Playwright's trace could not be read ({str(cause)[:200]}), so what the test did is "
+            "unknown. Leave tracing on, and see that the disk has room and Playwright is supported."
+        )
+
+
 class Trace:
-    """An empty one, if the file is missing or broken."""
+    """Raises TraceError if the file is missing, broken or in a format that is not known."""
 
-    def __init__(self, file: Path | None) -> None:
+    def __init__(self, file: Path, redactor: Redactor) -> None:
+        """The redactor learns the trace's secrets."""
         self._file = file
-        self._events: dict[str, list[Json]] = {}
-        with (
-            suppress(OSError, zipfile.BadZipFile, ValueError),
-            zipfile.ZipFile(file or "") as given,
-        ):
-            for name in given.namelist():
-                if name.endswith((".trace", ".network")):
-                    lines = given.read(name).splitlines()
-                    self._events[name] = [json.loads(line) for line in lines if line]
-        self._exchanges = [event["snapshot"] for event in self._of("resource-snapshot")]
+        self._redactor = redactor
+        with self._opened() as archive:
+            self._events: dict[str, list[Json]] = {
+                name: [json.loads(line) for line in archive.read(name).splitlines() if line]
+                for name in archive.namelist()
+                if name.endswith((".trace", ".network"))
+            }
+            if not self._of("context-options"):
+                raise TraceError("it has no header")
+            self._exchanges = [event["snapshot"] for event in self._of("resource-snapshot")]
+            self._learn_secrets(archive)
+            self.addresses = [
+                exchange["request"]["url"]
+                for exchange in self._exchanges
+                if not exchange.get("_wasFulfilled") and exchange["request"]["url"][:4] == "http"
+            ]
+            """Those that it really asked a server for."""
+            self.steps, self.mocks = self._steps(), self._mocks()
+            self.console, self.network = self._console(), self._network()
+            self.problems = self._problems()
+            frames = sorted(self._of(_FRAME), key=lambda frame: frame["timestamp"])
+            self.picture = _resource(archive, _picture_of(frames[-1])) if frames else None
 
-    def teach(self, redactor: Redactor) -> None:
+    @contextmanager
+    def _opened(self) -> Iterator[zipfile.ZipFile]:
+        try:
+            with zipfile.ZipFile(self._file) as archive:
+                yield archive
+        except _BROKEN as error:
+            # The error's own text may quote the trace, whose secrets are not known yet.
+            raise TraceError(type(error).__name__) from None
+
+    def _learn_secrets(self, archive: zipfile.ZipFile) -> None:
+        def body(part: Json) -> bytes | None:
+            return _resource(archive, part.get("_file") or f"resources/{part.get('_sha1')}")
+
+        redactor = self._redactor
         for exchange in self._exchanges:
             request, response = exchange["request"], exchange["response"]
             for header in [*request.get("headers", []), *response.get("headers", [])]:
                 redactor.headers({header["name"]: header["value"]})
             sent, content = request.get("postData") or {}, response.get("content") or {}
-            redactor.study([request["url"], sent, self._body(sent)], entered=True)
+            redactor.scan([request["url"], sent, body(sent)], entered=True)
             if may_hold_secrets(content.get("mimeType", ""), content.get("size", 0)):
-                redactor.study(self._body(content))
+                redactor.scan(body(content))
         for events in self._events.values():
-            redactor.study([events, _read_from_storage(events)])
+            redactor.scan([events, _read_from_storage(events)])
             for typed in _passwords(events):
                 redactor.learn_password(typed)
 
-    def addresses(self) -> list[str]:
-        """Those that it really asked a server for."""
-        return [
-            exchange["request"]["url"]
-            for exchange in self._exchanges
-            if not exchange.get("_wasFulfilled") and exchange["request"]["url"].startswith("http")
-        ]
-
-    def mocks(self) -> list[str]:
+    def _mocks(self) -> list[str]:
         urls = [e["request"]["url"] for e in self._exchanges if e.get("_wasFulfilled")]
         has_clock = any(call.get("method", "").startswith("clock") for call in self._of("before"))
-        return [
-            *(f"the answer of {url.partition('?')[0]}" for url in urls),
-            *["the clock"] * has_clock,
-        ]
+        answers = [f"the answer of {url.partition('?')[0]}" for url in urls]
+        return [*answers, "the clock"] if has_clock else answers
 
-    def steps(self) -> list[Action]:
+    def _steps(self) -> list[Step]:
         events = self._events.get("test.trace", [])
         ends = {event["callId"]: event for event in events if event["type"] == "after"}
         steps = []
@@ -91,17 +119,17 @@ class Trace:
             error = plain(end["error"].get("message", ""))[:1000] if "error" in end else None
             if title.lower().startswith("expect"):
                 finding = Finding(title, code, error is None, error or "as expected", True)
-                steps.append(Action("check", code, finding=finding))
+                steps.append(Step("check", code, finding=finding))
             elif call.get("method") in ("pw:api", "step"):
-                steps.append(Action("input" if _INPUT.match(title) else "arrange", code, error))
+                steps.append(Step("input" if _INPUT.match(title) else "arrange", code, error))
         return steps[:_KEPT]
 
-    def console(self) -> list[Json]:
+    def _console(self) -> list[Json]:
         said = [{"type": e["messageType"], "text": e["text"][:2000]} for e in self._of("console")]
         thrown = [{"type": "uncaught", "text": text} for text in self._uncaught()]
         return [{**entry, "stack": []} for entry in [*said, *thrown][-_KEPT:]]
 
-    def network(self) -> list[Json]:
+    def _network(self) -> list[Json]:
         entries = []
         for exchange in self._exchanges[-_KEPT:]:
             request, response = exchange["request"], exchange["response"]
@@ -111,9 +139,9 @@ class Trace:
             entries.append({**entry, "failure": failure} if failure else entry)
         return entries
 
-    def problems(self) -> list[str]:
+    def _problems(self) -> list[str]:
         told = [f"Uncaught {text}" for text in self._uncaught()]
-        for entry in self.network():
+        for entry in self.network:
             asked = f"{entry['method']} {entry['url']}"
             if "ERR_ABORTED" not in entry.get("failure", "ERR_ABORTED"):
                 told.append(f"{asked} failed: {entry['failure']}")
@@ -121,36 +149,16 @@ class Trace:
                 told.append(f"{asked} answered {entry['status']}")
         return list(dict.fromkeys(told))[:20]
 
-    def picture(self) -> bytes | None:
-        if not self._file or not (frames := self._of(_FRAME)):
-            return None
-        with zipfile.ZipFile(self._file) as given, suppress(KeyError):
-            return given.read(_picture_of(max(frames, key=lambda frame: frame["timestamp"])))
-        return None
-
-    def redacted(self, redactor: Redactor) -> bytes | None:
+    def redacted(self) -> bytes:
         """A trace of the steps, the logs and the film strip alone."""
-        if not self._file or not self._events:
-            return None
-        packed = io.BytesIO()
-        with (
-            zipfile.ZipFile(self._file) as given,
-            zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as made,
-        ):
+        packed, hide = io.BytesIO(), self._redactor.json
+        with self._opened() as given, zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as made:
             for name, events in self._events.items():
                 kept = [_bare(event) for event in events if event["type"] in _KEPT_EVENTS]
-                made.writestr(name, "".join(json.dumps(redactor.json(e)) + "\n" for e in kept))
+                made.writestr(name, "".join(json.dumps(hide(event)) + "\n" for event in kept))
             for name in {*map(_picture_of, self._of(_FRAME))} & {*given.namelist()}:
                 made.writestr(name, given.read(name))
         return packed.getvalue()
-
-    def _body(self, part: Json) -> bytes:
-        with (
-            suppress(OSError, zipfile.BadZipFile, KeyError),
-            zipfile.ZipFile(self._file or "") as given,
-        ):
-            return given.read(part.get("_file") or f"resources/{part['_sha1']}")
-        return b""
 
     def _of(self, kind: str) -> list[Json]:
         return [e for events in self._events.values() for e in events if e["type"] == kind]
@@ -159,6 +167,13 @@ class Trace:
         thrown = [e["params"]["error"] for e in self._of("event") if e.get("method") == "pageError"]
         errors = [error.get("error") or {"message": error.get("value")} for error in thrown]
         return [f"{error.get('name') or 'Error'}: {error['message']}"[:2000] for error in errors]
+
+
+def _resource(archive: zipfile.ZipFile, name: str) -> bytes | None:
+    """Playwright does not keep every body."""
+    with suppress(KeyError):
+        return archive.read(name)
+    return None
 
 
 def _passwords(events: list[Json]) -> list[str]:

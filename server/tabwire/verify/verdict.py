@@ -1,14 +1,12 @@
 """Decides outcomes. Nothing that a model or a script says is an input here, only what it did."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any, Literal
 
-from ..browser.driver.record import Action, Finding
 from ..protocol import RunError
 from .claims import Claim
+from .steps import Finding, Step
 
 Outcome = Literal["passed", "failed", "blocked", "not tested"]
 OUTCOMES: tuple[Outcome, ...] = ("passed", "failed", "blocked", "not tested")
@@ -29,7 +27,7 @@ class Verdict:
 class Result:
     claim: Claim
     verdict: Verdict
-    steps: list[Action] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
     seconds: float = 0
     problems: list[str] = field(default_factory=list)
     console: list[dict[str, Any]] = field(default_factory=list)
@@ -56,7 +54,7 @@ class Commit:
         return "confirmed" if same else "mismatched"
 
     @property
-    def complaint(self) -> str:
+    def mismatch_message(self) -> str:
         return f"The app runs commit {self.found}, not {self.expected}."
 
 
@@ -68,6 +66,13 @@ class Verification:
     blocked: str | None = None
     """What stopped the checks that were left. They do not repeat it."""
 
+    def stop(self, cause: str, claims: list[Claim]) -> None:
+        """Blocks those of the claims that have no result yet."""
+        self.blocked = cause
+        for claim in claims[len(self.results) :]:
+            verdict = Verdict("not tested", claim.skip) if claim.skip else Verdict("blocked")
+            self.results.append(Result(claim, verdict))
+
     @property
     def outcome(self) -> Outcome:
         """A check that the file itself skips does not count against the others."""
@@ -77,7 +82,7 @@ class Verification:
         return next((outcome for outcome in worst_first if outcome in found), "not tested")
 
 
-def decide(claim: Claim, steps: list[Action], error: RunError | None, commit: Commit) -> Verdict:
+def decide(claim: Claim, steps: list[Step], error: RunError | None, commit: Commit) -> Verdict:
     """`error` is what ended a script early. A model may go on after one, so it has none."""
     findings = [step.finding for step in steps if step.finding]
     for index, finding in enumerate(findings):
@@ -92,7 +97,7 @@ def decide(claim: Claim, steps: list[Action], error: RunError | None, commit: Co
     if lack := _lack_of_proof(claim, steps):
         return Verdict("blocked", lack)
     if commit.status == "mismatched":
-        return Verdict("blocked", commit.complaint)
+        return Verdict("blocked", commit.mismatch_message)
     proof = None if claim.as_loaded else _proof(steps)
     is_indirect = proof and not proof.finding
     return Verdict(
@@ -102,7 +107,7 @@ def decide(claim: Claim, steps: list[Action], error: RunError | None, commit: Co
 
 def with_mocks(verdict: Verdict, mocks: list[str]) -> Verdict:
     """Every report shows the reason, so that is where a reader learns what was not real."""
-    note = f"Mocked: {', '.join(dict.fromkeys(mocks))}"[:600] * bool(mocks)
+    note = f"Mocked: {', '.join(dict.fromkeys(mocks))}"[:600] if mocks else ""
     return Verdict(verdict.outcome, " ".join(filter(None, [verdict.reason, note])))
 
 
@@ -110,7 +115,7 @@ def _named(finding: Finding) -> str:
     return finding.label if finding.label == finding.source[:200] else f'"{finding.label}"'
 
 
-def _proof(steps: list[Action]) -> Action | None:
+def _proof(steps: list[Step]) -> Step | None:
     """A step at which the page showed what input had brought about, and the untouched copy did not.
 
     It must come after any check that was false, and before any script that set state.
@@ -128,15 +133,15 @@ def _proof(steps: list[Action]) -> Action | None:
     return proof
 
 
-def _lack_of_proof(claim: Claim, steps: list[Action]) -> str | None:
+def _lack_of_proof(claim: Claim, steps: list[Step]) -> str | None:
     made = [index for index, step in enumerate(steps) if step.finding]
     if not made:
         return "No check was recorded."
     before, after = steps[: made[-1] + 1], steps[made[-1] + 1 :]
-    if cheat := next((step for step in before if step.touched), None):
-        what = ", ".join(cheat.touched[:3])
+    if tampering := next((step for step in before if step.touched), None):
+        what = ", ".join(tampering.touched[:3])
         return (
-            f"State was set from script, not by real input ({what}): {cheat.code[:200]}. "
+            f"State was set from script, not by real input ({what}): {tampering.code[:200]}. "
             "If it only prepares the test, move it to setup."
         )
     if broken := next((s for s in after if s.error and s.kind in ("input", "check")), None):
@@ -163,29 +168,3 @@ def _lack_of_proof(claim: Claim, steps: list[Action]) -> str | None:
             "something, and check that."
         )
     return None
-
-
-def as_script(steps: list[Action], runs: Sequence[str] = ()) -> str:
-    """The steps that a later run needs, without the looking around and the mistakes.
-
-    If one of them cannot stand alone, it is the code of the runs instead.
-    """
-
-    def is_needed(step: Action) -> bool:
-        if step.finding:
-            return step.finding.held
-        is_wait = step.code.startswith("await page.waitForFunction")
-        return not step.error and (is_wait or step.kind not in ("read", "capture", "script"))
-
-    if not all(step.repeats for step in filter(is_needed, steps)):
-        return "".join(f"await (async () => {{\n{code}\n}})();\n" for code in runs)
-    lines: list[str] = []
-    for step in filter(is_needed, steps):
-        # Such a wait was begun before the step that ended it, but is recorded after.
-        if re.match(r"await \S+\.waitFor(Event|Response|Request|Navigation)\(", step.code):
-            cause = lines.pop() if lines else "undefined"
-            both = ", ".join(code.removeprefix("await ") for code in (step.code, cause))
-            lines.append(f"await Promise.all([{both}])")
-        else:
-            lines.append(step.code)
-    return "".join(f"{line};\n" for line in lines)

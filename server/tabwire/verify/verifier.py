@@ -12,20 +12,21 @@ from urllib.parse import urljoin, urlsplit
 
 from playwright.async_api import Error
 
-from ..browser.driver.app import App
-from ..browser.driver.browsers import Browsers
+from ..browser.driver.calls.errors import PageError
 from ..browser.driver.conversation import Conversation
 from ..browser.driver.driver import Driver
-from ..browser.driver.errors import PageError
-from ..browser.driver.logins import copy_logins
-from ..browser.driver.redaction import Redactor
-from ..browser.driver.setup import Setup
-from ..browser.driver.untouched import Untouched
+from ..browser.driver.session.app import App
+from ..browser.driver.session.browsers import Browsers
+from ..browser.driver.session.logins import copy_logins
+from ..browser.driver.session.setup import Setup
+from ..browser.redaction import Redactor
 from ..errors import CannotRunError, PageClosedError
 from ..llm.model import Model
 from ..protocol import Responded, Run, RunError, RunResult, TurnEnd
 from .claims import Claim
-from .traces import Trace
+from .recording.driver import RecordingDriver
+from .recording.untouched_copy import UntouchedCopy
+from .traces import Trace, TraceError
 from .verdict import DOWN, Commit, Result, Verdict, Verification, decide, with_mocks
 
 _SENTENCE, _AS_LOADED = (
@@ -77,7 +78,7 @@ class Verifier:
         began = monotonic()
         try:
             async with AsyncExitStack() as stack, asyncio.timeout_at(deadline):
-                result.verdict = await self._carry_out(result, stack)
+                result.verdict = await self._execute(result, stack)
         except BlockedError as error:
             result.verdict = Verdict("blocked", str(error))
         except TimeoutError:
@@ -88,18 +89,20 @@ class Verifier:
         finally:
             result.seconds = round(monotonic() - began, 2)
 
-    async def _carry_out(self, result: Result, stack: AsyncExitStack) -> Verdict:
+    async def _execute(self, result: Result, stack: AsyncExitStack) -> Verdict:
         claim = result.claim
         # The copy loads before any input, or it would show what that has saved on the server.
         app = await self._visit(claim, stack)
         untouched = None
         if not claim.as_loaded:
             loaded = monotonic()
-            untouched = Untouched(app, await self._visit(claim, stack), lag=monotonic() - loaded)
+            untouched = UntouchedCopy(
+                app, await self._visit(claim, stack), lag=monotonic() - loaded
+            )
         await self._note_commit(app)
         await app.settle(_QUIET_SECONDS)
 
-        driver = Driver(app, recording=True, untouched=untouched)
+        driver = RecordingDriver(app, untouched)
         result.steps = driver.steps
         stack.push_async_callback(driver.close)
         await app.tabs[0].context.tracing.start(title=claim.text, screenshots=True)
@@ -149,7 +152,7 @@ class Verifier:
             self.verification.commit = Commit(known.expected, str(found).strip()[:64])
 
     async def _ask(self, model: Model, driver: Driver, result: Result) -> None:
-        instructions = "\n\n".join([_SENTENCE, *[_AS_LOADED] * result.claim.as_loaded])
+        instructions = f"{_SENTENCE}\n\n{_AS_LOADED}" if result.claim.as_loaded else _SENTENCE
         self._assert_tokens_left()
         async with aclosing(
             Conversation(driver, model, instructions).ask(result.claim.text)
@@ -162,7 +165,7 @@ class Verifier:
                     case Run():
                         code = event.code
                     case RunResult():
-                        result.runs += [code] * event.report.ok
+                        result.runs += [code] if event.report.ok else []
                         result.problems += event.report.problems
                     case TurnEnd(reason="stepCap"):
                         steps = model.limits.max_steps
@@ -182,12 +185,17 @@ class Verifier:
         with suppress(Error, PageError):
             result.picture = await app.tab(0).screenshot(type="jpeg", timeout=_PICTURE_MS)
         await app.learn_secrets()
-        result.console, result.network = app.journal.messages(), list(app.journal.requests)
-        with suppress(Error), tempfile.TemporaryDirectory() as folder:
-            await app.tabs[0].context.tracing.stop(path=Path(folder, "trace.zip"))
-            trace = Trace(Path(folder, "trace.zip"))
-            trace.teach(self.redactor)
-            result.trace = trace.redacted(self.redactor)
+        result.console, result.network = app.log.messages(), list(app.log.requests)
+        try:
+            with tempfile.TemporaryDirectory() as folder:
+                await app.tabs[0].context.tracing.stop(path=Path(folder, "trace.zip"))
+                trace = Trace(Path(folder, "trace.zip"), self.redactor)
+                result.trace = trace.redacted()
+        except (Error, TraceError) as error:
+            cause = str(error if isinstance(error, TraceError) else TraceError(error))
+            result.problems = [*result.problems, cause]
+            if result.verdict.outcome == "passed":
+                result.verdict = Verdict("blocked", cause)
 
 
 def _path_of(url: str) -> tuple[str, str]:

@@ -32,7 +32,12 @@ interface Result {
   undefined?: boolean;
 }
 
-const session = (): Session | undefined => Reflect.get(globalThis, Symbol.for("tabwire.session"));
+function session(): Session | undefined {
+  const found: Session | undefined = Reflect.get(globalThis, Symbol.for("tabwire.session"));
+  if (found && !found.queue)
+    throw new Error("The app's tabwire.js is too old to drive. Upgrade it.");
+  return found;
+}
 
 let stopping = new AbortController();
 

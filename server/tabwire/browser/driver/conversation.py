@@ -9,7 +9,7 @@ from ...llm.model import Model, Turn
 from ...llm.prompts import INSTRUCTIONS
 from ...protocol import Entry, Event, PromptEntry, Run, RunResult, TurnEnd
 from .driver import Driver
-from .realm import PAGE_DOCS
+from .methods.dispatch import PAGE_DOCS
 
 
 class Conversation:
@@ -55,9 +55,8 @@ class Conversation:
         instructions = "\n\n".join(filter(None, parts))
         turn = Turn("turn", instructions, self._entries, self._context(), 0, emit)
         try:
-            end = TurnEnd(
-                turn=turn.id, reason=await run_turn(turn, self._model, run, lambda: False)
-            )
+            reason = await run_turn(turn, self._model, run, lambda: False)
+            end = TurnEnd(turn=turn.id, reason=reason)
         except TurnError as error:
             end = TurnEnd(turn=turn.id, reason="failed", error=error.failure)
         await emit(end)

@@ -2,32 +2,31 @@
 
 import asyncio
 import re
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from playwright.async_api import Dialog, Error
 
 from ...errors import PageClosedError
-from ...protocol import Check, Report, RunError
-from .acts import Act
-from .api import type_of
-from .app import App, Evaluation
-from .captures import Capture
-from .checks import value_of
-from .dialogs import Dialogs, listener_code
-from .errors import PageError
-from .examiner import Examiner
-from .handles import UNDEFINED
-from .kinds import Kind, is_mock, kind_of, outlasts_its_run, subject_type
-from .listeners import Hook, Listeners
-from .operations import perform, surface
-from .page_calls import PageCall
-from .realm import Host, Realm, RealmLostError
-from .record import Action
-from .recorder import Recorder
-from .untouched import Untouched
-from .witness import Witness
+from ...protocol import Check, Report
+from .assertions.check import Checks, value_of
+from .assertions.expect import evaluate_expect
+from .assertions.result import AssertionResult
+from .calls.api import type_of
+from .calls.errors import PageError
+from .calls.handles import UNDEFINED
+from .calls.page_call import PageCall
+from .events.dialogs import Answer, Dialogs
+from .events.listeners import Listener, Listeners
+from .methods.action import Action
+from .methods.captures import Capture
+from .methods.dispatch import host_for, perform
+from .methods.effects import effect_of, is_mock, outlasts_its_run, subject_type
+from .report import ReportBuilder
+from .sandbox.realm import Realm, RealmLostError
+from .session.app import App, Evaluation
+
+NO_ANSWER = "The browser did not answer. Try again."
 
 # These take far longer than a run is given, whatever the code does.
 _SLOW_CALL = re.compile(r"\.(lighthouse|heap)\(")
@@ -36,21 +35,16 @@ _MOST_PASSED = 30
 
 
 class Driver:
-    """Runs come one at a time. `steps` is kept only when `recording`."""
+    """Runs come one at a time. `verify` extends it, to record each call."""
 
-    def __init__(
-        self, app: App, *, recording: bool = False, untouched: Untouched | None = None
-    ) -> None:
+    def __init__(self, app: App) -> None:
         self.app = app
-        self._recorder = Recorder(app, untouched) if recording else None
-        self.steps = self._recorder.steps if self._recorder else []
-        host = Host(surface(), self._handle, self._outlasts_run, app.handles.packed)
+        host = host_for(app, self._handle, lambda call: outlasts_its_run(Action(app, call)))
         self._realm = Realm(app.browsers.realms, host)
-        heard = untouched.hear if untouched else lambda _: None
-        self._listeners = Listeners(app, self._realm, heard)
+        self._listeners = Listeners(app, self._realm)
         self._dialogs = Dialogs(app, self._listeners)
-        self._examiner = Examiner(app, self._realm, untouched)
-        self._witness = Witness()
+        self._checks = Checks(app, self._realm)
+        self._builder = ReportBuilder()
         self._may_have_new_secrets = False
         app.answer_dialog = self._answer_dialog
 
@@ -59,7 +53,7 @@ class Driver:
         await self._realm.open()
 
     async def close(self) -> None:
-        await self._examiner.close()
+        await self._checks.runner.realm.close()
         await self._realm.close()
 
     async def stop(self) -> None:
@@ -68,141 +62,96 @@ class Driver:
 
     async def run(self, code: str) -> Report:
         """Raises PageClosedError if the browser is gone."""
-        self._witness = Witness()
+        self._builder = ReportBuilder()
         self._listeners.run += 1
-        seconds = self.app.setup.seconds + _SLOW_SECONDS * bool(_SLOW_CALL.search(code))
+        seconds = self.app.setup.seconds + (_SLOW_SECONDS if _SLOW_CALL.search(code) else 0)
         try:
             said = await self._realm.run(code, seconds)
-            await self._wind_down(said)
+            await self._finish_run(said)
         except (Error, RealmLostError, TimeoutError):
             raise PageClosedError from None
         if not self.app.browsers.are_running():
             raise PageClosedError
-        problems = list(self.app.journal.problems)
-        self.app.journal.problems.clear()
-        return self._witness.report(said, problems, self.app.redactor)
+        problems = list(self.app.log.problems)
+        self.app.log.problems.clear()
+        return self._builder.report(said, problems, self.app.redactor)
 
-    async def _wind_down(self, said: Report) -> None:
-        witness, problems = self._witness, self.app.journal.problems
-        if not said.ok and (witness.kinds or witness.unfinished):
-            await self.app.revive()
+    async def _finish_run(self, said: Report) -> None:
+        builder, problems = self._builder, self.app.log.problems
+        if not said.ok and builder.effects:
+            await self.app.reopen_if_hung()
         if not said.ok and await self._listeners.withdraw(everything=not self._realm.is_open):
             problems.append("The run failed, so its listeners and routes were removed.")
-        if witness.acted:
+        if builder.acted:
             await self.app.settle()
-        self._may_have_new_secrets |= bool(witness.kinds or problems or self._listeners.hooks)
+        self._may_have_new_secrets |= bool(builder.effects or problems or self._listeners.active)
         # Asking the browser is a round trip, which can wait until there is text to redact.
-        if self._may_have_new_secrets and (witness.acted or problems or witness.has_text(said)):
+        if self._may_have_new_secrets and (builder.acted or problems or builder.has_text(said)):
             await self.app.learn_secrets()
             self._may_have_new_secrets = False
 
-    def _outlasts_run(self, call: PageCall) -> bool:
-        if call.method == "waitForTimeout":
-            return True
-        return bool(call.handle) and outlasts_its_run(Act(self.app, call))
-
     async def _handle(self, call: PageCall) -> Any:
-        act = Act(self.app, call, self._listeners.function)
-        kind, recorder, witness = kind_of(act), self._recorder, self._witness
-        if kind == "answer":
-            return await self._answer(act)
-        witness.kinds.add(kind)
-        witness.unfinished += 1
-        step = Action(kind, "", "It was cut off.")
-        is_tentative = kind == "check" and call.method != "assert" and call.args[0].get("tentative")
-        # A dialog's listener is recorded as the answer that it gives.
-        if call.method in ("on", "once", "off") and call.argument(0) == "dialog":
-            recorder = None
+        action, builder = Action(self.app, call, self._listeners.function), self._builder
+        if (effect := effect_of(action)) == "answer":
+            return await self._answer(action)
+        builder.effects.add(effect)
         try:
-            if recorder:
-                await recorder.begin(act, kind, step)
-            if kind == "check":
-                result = await self._check(act, step, is_tentative=bool(is_tentative))
-            else:
-                result = await self._perform(act, kind, step)
-            step.error = None
-        except PageError as error:
-            step.error = None if step.finding else str(error)
-            raise
+            return await self._execute(action)
         except (Error, TimeoutError):
-            step.error = "The browser did not answer. Try again."
-            raise PageError(step.error, "BrowserError") from None
-        finally:
-            if recorder and not (is_tentative and not step.finding):
-                recorder.end(step)
-        witness.unfinished -= 1
-        return result
+            raise PageError(NO_ANSWER, "BrowserError") from None
 
-    async def _answer(self, act: Act) -> Any:
-        is_dialog = subject_type(act) == "Dialog"
-        if self._recorder:
-            with suppress(PageError, ValueError):
-                self._recorder.note_answer(act)
-        return await perform(act, self._dialogs.answer if is_dialog else None)
+    async def _answer(self, action: Action) -> Any:
+        return await perform(
+            action, self._dialogs.answer if subject_type(action) == "Dialog" else None
+        )
 
-    async def _perform(self, act: Act, kind: Kind, step: Action) -> Any:
-        result = None
-        if kind == "script":
-            # Stays if the script never comes back, as when it leaves the page.
-            step.touched = ["what it did before it broke off"]
-        try:
-            result = await perform(act, self._listeners.operations.get(act.call.method))
-            step.error = None
-        except PageError as error:
-            if kind == "script" and "navigation" not in str(error):
-                step.touched = []
-            raise
-        finally:
-            if self._recorder:
-                await self._recorder.follow(act, kind, step, result)
-        if is_mock(act):
+    async def _execute(self, action: Action) -> Any:
+        if action.call.method == "assert":
+            return self._conclude(action.call, await self._checks.evaluate(action.call, []))
+        if action.call.method in ("expect", "expected"):
+            return self._conclude(action.call, await evaluate_expect(action))
+        return self._to_result(action, await self._perform(action))
+
+    async def _perform(self, action: Action) -> Any:
+        return await perform(action, self._listeners.operations.get(action.call.method))
+
+    def _to_result(self, action: Action, result: Any) -> Any:
+        if is_mock(action):
             # A route's handler is in the steps. Here its pattern says enough.
-            call = act.call.changed(args=act.call.args[:1])
-            self.app.mocks.append(call.written(self.app.handles.spell).removeprefix("await "))
-        return self._for_the_code(result, step)
-
-    def _for_the_code(self, result: Any, step: Action) -> Any:
+            call = action.call.changed(args=action.call.args[:1])
+            self.app.mocks.append(call.written(self.app.handles.code_for).removeprefix("await "))
         match result:
             case Capture():
-                return self._witness.keep(result)
+                return self._builder.keep(result)
             case Path():
-                return self._witness.wrote(result)
+                return self._builder.wrote(result)
             case Evaluation():
-                step.touched = result.touched
-                self._witness.add(result.report)
+                self._builder.add(result.report)
                 return value_of(result.report, result.undefined)
         if type_of(result) == "Disposable":
-            self._listeners.add(Hook(result, "an addition", None, result.close))
+            self._listeners.add(Listener(result, "an addition", None, result.close))
         return result
 
-    async def _check(self, act: Act, step: Action, *, is_tentative: bool) -> Any:
-        """What is tentative is tried again if it is false, so only its success is kept."""
-        finding, seen = await self._examiner.find(act, step), self._witness.seen
-        is_check = act.call.method == "assert"
-        if finding.held or not is_tentative:
-            step.finding = finding
-            if is_check or not finding.held or len(seen.checks) < _MOST_PASSED:
-                seen.checks.append(Check(label=finding.label, ok=finding.held))
-            if self._recorder:
-                await self._recorder.note_finding(step)
-        if finding.held:
+    def _conclude(self, call: PageCall, result: AssertionResult) -> Any:
+        seen, is_check = self._builder.seen, call.method == "assert"
+        if result.counts(call) and (is_check or not result.held or len(seen.checks) < _MOST_PASSED):
+            seen.checks.append(Check(label=result.label, ok=result.held))
+        if result.held:
             return True if is_check else UNDEFINED
-        named = f'The check "{finding.label}"' if is_check else finding.label
-        error = RunError(
-            name="CheckError" if is_check else "ExpectError",
-            message=f"{named} is false. Seen: {finding.seen}",
-        )
+        error = result.error(call)
         # Code may catch a plain `expect`, as it may in Playwright.
-        is_soft = not is_check and not is_tentative and act.call.args[0].get("soft")
+        is_soft = not is_check and not call.is_tentative and call.args[0].get("soft")
         if is_check or is_soft:
             seen.error = seen.error or error
-        if is_soft or act.call.method == "expected":
+        if is_soft or call.method == "expected":
             return UNDEFINED
         raise PageError(error.message, error.name)
 
     async def _answer_dialog(self, dialog: Dialog) -> None:
-        accept, text = await self._dialogs.ask(dialog)
-        if self._recorder and dialog.page:
-            code = listener_code(self.app.tabs.index(dialog.page), accept, text)
-            self.steps.append(Action("wait", code))
+        accept, text = answer = await self._dialogs.ask(dialog)
+        if dialog.page:
+            self._dialog_answered(self.app.tabs.index(dialog.page), answer)
         await (dialog.accept(text) if accept else dialog.dismiss())
+
+    def _dialog_answered(self, tab: int, answer: Answer) -> None:
+        """For a subclass to hear, before the app goes on."""

@@ -99,7 +99,7 @@ def _assistant(items: list[Item], dialect: Dialect) -> Json | None:
         elif native.get("field") == "content":
             chunk: Json = {"type": "thinking", "thinking": [{"type": "text", "text": thought}]}
             chunk |= {"signature": native["signature"]} if "signature" in native else {}
-            message["content"] = [chunk, *[{"type": "text", "text": text}] * bool(text)]
+            message["content"] = [chunk, {"type": "text", "text": text}] if text else [chunk]
     return message
 
 
@@ -136,7 +136,8 @@ class StreamReader(Reader):
     def items(self) -> list[Item]:
         text = "".join(self._text)
         thoughts = [reasoning_item("".join(self._thought), self._native)] if self._native else []
-        return [*thoughts, *[message_item(text)] * bool(text.strip()), *self._calls]
+        messages = [message_item(text)] if text.strip() else []
+        return [*thoughts, *messages, *self._calls]
 
     def _delta(self, delta: Json) -> Iterator[Piece]:
         self._refusal += string(delta, "refusal")
@@ -162,13 +163,9 @@ class StreamReader(Reader):
 
     def _call(self, piece: Json) -> Piece:
         """Gemini and Mistral send each call whole, and some versions give them all one index."""
-        function, index, call_id = (
-            mapping(piece, "function"),
-            number(piece, "index"),
-            string(piece, "id"),
-        )
+        function, index = mapping(piece, "function"), number(piece, "index")
+        call_id, name = string(piece, "id"), string(function, "name")
         place = self._by_index.get(index)
-        name = string(function, "name")
         if place is None or (
             name
             and (not call_id or call_id != self._calls[place]["call_id"])
@@ -179,9 +176,8 @@ class StreamReader(Reader):
         call = self._calls[place]
         call["name"] = call["name"] or name
         given = function.get("arguments")
-        call["arguments"] += (
-            text := json.dumps(given) if isinstance(given, dict) else string(function, "arguments")
-        )
+        text = json.dumps(given) if isinstance(given, dict) else string(function, "arguments")
+        call["arguments"] += text
         if piece.get("extra_content"):
             call["native"] = {"extra_content": piece["extra_content"]}
         return "code", place + 2, text

@@ -1,0 +1,1 @@
+"""Evaluates `check` and `expect`. What they prove is decided in `tabwire.verify`."""

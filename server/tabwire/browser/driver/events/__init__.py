@@ -1,0 +1,1 @@
+"""The run's listeners, routes and waits, and the app's dialogs."""

@@ -1,0 +1,1 @@
+"""The hidden pages in which run code lives, apart from the app."""

@@ -1,0 +1,1 @@
+"""The browser, the app's tabs in it, and the log of what they did."""

@@ -1,0 +1,60 @@
+"""The browsers of one driver: the app's, and the one that holds the driver's own pages."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from playwright.async_api import APIRequest, Browser, BrowserContext
+
+from tabwire.browser.launch import launcher
+from tabwire.errors import CannotRunError
+from tabwire.static_files import NOT_BUILT, STATIC
+
+from ..sandbox.realm import Realm
+from ..sandbox.server import RealmServer, serve_realms
+from .logins import keep_session_cookies
+from .setup import Setup
+
+
+@dataclass(frozen=True)
+class Browsers:
+    app: Browser
+    hidden: Browser
+    """For the driver's own pages. It is the app's, unless a person sees or keeps that one."""
+    kept: BrowserContext | None
+    """The named profile, or that of the attached browser."""
+    options: dict[str, Any]
+    requests: APIRequest
+    realms: RealmServer
+    parser: Realm
+    """Only ever reads source. No code runs in it, so its answers can be trusted."""
+
+    async def new_context(self, **options: Any) -> BrowserContext:
+        return await self.app.new_context(**{**self.options, **options})
+
+    def are_running(self) -> bool:
+        return self.app.is_connected() and self.hidden.is_connected()
+
+
+@asynccontextmanager
+async def open_browsers(setup: Setup) -> AsyncIterator[Browsers]:
+    if not (STATIC / "driver").is_dir():
+        raise CannotRunError(NOT_BUILT)
+    async with launcher(setup.only_hosts) as launch, AsyncExitStack() as stack:
+        launch.context_options["accept_downloads"] = True
+        app = hidden = await launch.browser()
+        kept = None
+        if setup.attach:
+            app = await launch.attach(setup.attach)
+            kept = app.contexts[0]
+        elif setup.profile:
+            kept = await launch.profile(setup.profile_folder(), headed=setup.headed)
+            stack.push_async_callback(keep_session_cookies, kept)
+            app = kept.browser or hidden
+        elif setup.headed:
+            app = await launch.browser(headed=True)
+        realms = await stack.enter_async_context(serve_realms(hidden))
+        parser = Realm(realms)
+        stack.push_async_callback(parser.close)
+        yield Browsers(app, hidden, kept, launch.context_options, launch.requests, realms, parser)

@@ -1,0 +1,1 @@
+"""Records what a check's code did, and compares the app with a copy that gets no input."""

@@ -1,0 +1,154 @@
+"""A driver that keeps each call as a step, and has the untouched copy keep pace with them."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+from playwright.async_api import Error
+
+from tabwire.browser.driver.calls.errors import PageError
+from tabwire.browser.driver.calls.page_call import PageCall, literal, tagged
+from tabwire.browser.driver.driver import NO_ANSWER, Driver
+from tabwire.browser.driver.events.dialogs import Answer
+from tabwire.browser.driver.methods.action import Action
+from tabwire.browser.driver.methods.effects import subject_type
+from tabwire.browser.driver.session.app import App, Evaluation
+
+from ..steps import Finding, Step
+from . import findings
+from .kinds import Kind, kind_of
+from .untouched_copy import UntouchedCopy
+
+_OWN_CODE = ("document", "script", "stylesheet")
+_TAKES_A_SCRIPT = ("assert", "evaluate", "evaluateAll", "waitForFunction")
+
+
+class RecordingDriver(Driver):
+    def __init__(self, app: App, untouched: UntouchedCopy | None) -> None:
+        super().__init__(app)
+        self.steps: list[Step] = []
+        self._untouched = untouched
+        self._has_acted = False
+        app.watches_scripts = True
+        if untouched:
+            self._listeners.on_event = untouched.on_event
+
+    async def close(self) -> None:
+        if self._untouched:
+            await self._untouched.runner.realm.close()
+        await super().close()
+
+    async def _execute(self, action: Action) -> Any:
+        # A dialog's listener is recorded as the answer that it gives.
+        if action.call.method in ("on", "once", "off") and action.call.argument(0) == "dialog":
+            return await super()._execute(action)
+        kind = kind_of(action)
+        step = Step(kind, "", "It was cut off.")
+        is_kept = kind != "check" or not action.call.is_tentative
+        try:
+            await self._begin(action, kind, step)
+            if kind == "check":
+                result = self._conclude(action.call, await self._find(action, step))
+            else:
+                result = self._to_result(action, await self._perform_step(action, kind, step))
+            step.error = None
+            return result
+        except (PageError, Error, TimeoutError) as error:
+            cause = str(error) if isinstance(error, PageError) else NO_ANSWER
+            step.error = None if step.finding else cause
+            raise
+        finally:
+            if (is_kept or step.finding) and not any(step is s for s in reversed(self.steps)):
+                self.steps.append(step)
+
+    async def _begin(self, action: Action, kind: Kind, step: Step) -> None:
+        call, handles = action.call, self.app.handles
+        # A script takes its place as it starts, or one that lingers could act under a later check.
+        if kind in ("script", "set") or call.method == "expected":
+            self.steps.append(step)
+        if kind == "set":
+            step.kind, step.touched = "script", [f"{call.method}()"]
+        if kind == "input" and self._untouched:
+            self._untouched.note_input()
+        step.code = (await action.portable()).written(handles.code_for)
+        numbers = [found.get("handle") for found in tagged([call.reference, call.args], "$chain")]
+        step.repeats = all(handles.path_to(handles.get(n)) for n in numbers if n) and (
+            call.method in _TAKES_A_SCRIPT or not any(tagged(call.args, "$source"))
+        )
+
+    async def _perform_step(self, action: Action, kind: Kind, step: Step) -> Any:
+        result = None
+        if kind == "script":
+            # Stays if the script never comes back, as when it leaves the page.
+            step.touched = ["what it did before it broke off"]
+        try:
+            result = await self._perform(action)
+            step.error = None
+        except PageError as error:
+            if kind == "script" and "navigation" not in str(error):
+                step.touched = []
+            raise
+        finally:
+            await self._repeat_on_copy(action, kind, step, result)
+        if isinstance(result, Evaluation):
+            step.touched = result.touched
+        return result
+
+    async def _repeat_on_copy(self, action: Action, kind: Kind, step: Step, result: Any) -> None:
+        """After the call, whether or not it worked."""
+        untouched, task = self._untouched, asyncio.current_task()
+        if not untouched or (task and task.cancelling()):
+            return
+        on_copy = await untouched.repeat(action, result) if kind in ("arrange", "script") else None
+        if step.error:
+            return
+        if kind == "revisit":
+            await untouched.revisit(action)
+        elif kind == "input":
+            follows_input, self._has_acted = self._has_acted, True
+            step.responded = follows_input and await untouched.lacks_target(action)
+        elif kind == "wait" or action.call.method == "waitForFunction":
+            step.responded = await untouched.would_still_wait(action, result)
+        elif kind in ("read", "script"):
+            await untouched.compare(action, result, on_copy)
+        untouched.is_proven |= step.responded
+
+    async def _find(self, action: Action, step: Step) -> Finding:
+        untouched = self._untouched
+        if action.call.method == "assert":
+            finding = await findings.of_check(action, self._checks, untouched, step.touched)
+        else:
+            finding = await findings.of_expect(action, untouched)
+        if finding.counts(action.call):
+            step.finding = finding
+            if untouched:
+                untouched.weigh(finding, action.call)
+            # Assertions about values come in rows, with the page as it was.
+            if step.code.startswith("await ") or not finding.held:
+                with suppress(Error, PageError):
+                    step.picture = await self.app.tab(0).screenshot(type="jpeg", caret="initial")
+        return finding
+
+    async def _answer(self, action: Action) -> Any:
+        if subject_type(action) == "Route" and action.call.method != "fetch":
+            with suppress(PageError, ValueError):
+                self._record_route(action)
+        return await super()._answer(action)
+
+    def _record_route(self, action: Action) -> None:
+        if self._untouched:
+            self._untouched.routes.note(action)
+        request = action.subject.request
+        is_own = urlsplit(request.url)[:2] == urlsplit(self.app.url)[:2]
+        replaces = action.call.method == "fulfill" or "url" in (action.call.argument(0) or ())
+        if replaces and is_own and request.resource_type in _OWN_CODE:
+            code = f"await route.{action.call.method}(…) // for {request.url[:200]}"
+            self.steps.append(Step("script", code, touched=["the app's own code"]))
+
+    def _dialog_answered(self, tab: int, answer: Answer) -> None:
+        accept, text = answer
+        reply = f"{'accept' if accept else 'dismiss'}({literal(text) if text else ''})"
+        listener = {"$source": f"(dialog) => dialog.{reply}"}
+        call = PageCall(tab=tab, method="once", args=["dialog", listener])
+        self.steps.append(Step("wait", call.written()))

@@ -1,0 +1,67 @@
+"""Puts each `check` and `expect` to the untouched copy too, which tells what it proves."""
+
+from typing import Any
+
+from tabwire.browser.driver.assertions.check import Checks
+from tabwire.browser.driver.assertions.expect import evaluate_expect
+from tabwire.browser.driver.calls.api import type_of
+from tabwire.browser.driver.calls.page_call import Script
+from tabwire.browser.driver.methods.action import Action
+from tabwire.browser.driver.methods.scripts import is_true
+
+from ..steps import Finding
+from .untouched_copy import UntouchedCopy
+
+# A function that names nothing else cannot be looking at the app.
+_LANGUAGE = {
+    *("Array", "BigInt", "Boolean", "Date", "Error", "Infinity", "JSON", "Map", "Math", "NaN"),
+    *("Number", "Object", "Promise", "RegExp", "Set", "String", "Symbol", "console", "crypto"),
+    *("isFinite", "isNaN", "parseFloat", "parseInt", "setTimeout", "undefined"),
+}
+
+
+async def of_check(
+    action: Action, checks: Checks, copy: UntouchedCopy | None, touched: list[str]
+) -> Finding:
+    """Adds the kinds of state that the check's function sets to `touched`."""
+    reads_page, on_copy = False, None
+
+    async def holds_on_copy(script: Script, args: list[Any]) -> bool | None:
+        report = await copy.runner.evaluate(script, args) if copy else None
+        if not report or (report.error and report.error.name == "NotOnCopyError"):
+            return None
+        return is_true(report.value)
+
+    # The copy is asked before and after each try, so neither the clock nor a count of the calls
+    # can tell the two apart.
+    async def between_tries(script: Script, args: list[Any], held: bool) -> None:
+        nonlocal reads_page, on_copy
+        reads_page = bool(set(script.names) - _LANGUAGE)
+        on_copy = on_copy or await holds_on_copy(script, args)
+        if copy and held and on_copy is False:
+            await copy.catch_up()
+            on_copy = await holds_on_copy(script, args)
+
+    result = await checks.evaluate(action.call, touched, between_tries)
+    is_derived = Script.model_validate(action.call.argument(1)).derived
+    if is_derived and (not reads_page or on_copy is None):
+        reads_page, on_copy = True, await copy.would_pass([], None) if copy else None
+    return Finding(**vars(result), reads_page=reads_page, held_untouched=on_copy)
+
+
+async def of_expect(action: Action, copy: UntouchedCopy | None) -> Finding:
+    result = await evaluate_expect(action)
+    reads_page, on_copy = True, None
+    if action.call.method == "expected":
+        # Whether a plain value matched is the run's word, but the server's readings decide what
+        # that proves.
+        said = action.call.args[0]
+        reads_page = bool(said["derived"])
+        if copy and result.held and reads_page:
+            on_copy = await copy.would_pass(action.decoded(said["received"]), action.value(1))
+    elif copy and type_of(action.subject) != "APIResponse":
+        on_copy = await copy.holds(action)
+        if result.held and on_copy is False:
+            await copy.catch_up()
+            on_copy = await copy.holds(action)
+    return Finding(**vars(result), reads_page=reads_page, held_untouched=on_copy)

@@ -1,0 +1,324 @@
+"""A second visit to the app, which is given all that the first is, except its input.
+
+What the first visit shows after input, and this one does not, is what the input brought about.
+"""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from time import monotonic
+from typing import Any
+from urllib.parse import urlsplit
+
+from playwright.async_api import BrowserContext, ConsoleMessage, Error, Frame, Locator, Route
+from playwright.async_api import Page as Tab
+
+from tabwire.browser.driver.assertions.check import CheckRunner, lacks_element
+from tabwire.browser.driver.assertions.expect import mismatch
+from tabwire.browser.driver.calls.api import type_of
+from tabwire.browser.driver.calls.errors import PageError
+from tabwire.browser.driver.calls.page_call import PageCall, ref_in
+from tabwire.browser.driver.methods.action import Action, Callback
+from tabwire.browser.driver.methods.dispatch import perform
+from tabwire.browser.driver.methods.effects import subject_type
+from tabwire.browser.driver.methods.scripts import is_true
+from tabwire.browser.driver.session.app import App, Evaluation
+
+from ..steps import Finding
+from .route_replay import RouteReplay
+
+_TIMEOUT_MS = 500
+_LONGEST_LAG = 2
+_NEEDS_IT_VISIBLE = (
+    "click dblclick hover tap fill clear check uncheck setChecked selectOption dragTo"
+)
+# These differ after any input at all, if only by the focus, and a script takes them to look around.
+_WHOLE_PAGE = ("snapshot", "content", "ariaSnapshot", "ariaSnapshotJSON")
+_LOGS = ("console", "consoleMessages", "pageErrors", "requests", "dialogs")
+_NOT_OF_THE_PAGE = ("APIRequestContext", "APIResponse", "Request", "Response")
+_NONDETERMINISTIC = re.compile(r"\b(Date|performance|random|crypto)\b")
+_MISSING = object()
+
+
+class NotOnCopyError(PageError):
+    """The call is about an object that only the first visit has, so the copy cannot be asked."""
+
+
+@dataclass
+class _Reading:
+    value: Any
+    on_copy: Any
+    is_whole_page: bool
+
+
+class UntouchedCopy:
+    def __init__(self, app: App, copy: App, lag: float) -> None:
+        """The copy was loaded `lag` seconds after the app."""
+        self.runner = CheckRunner(copy)
+        self.routes = RouteReplay()
+        self.has_input = False
+        self.is_proven = False
+        """Once it is, only checks are put to the copy, which spares the time."""
+        self._app = app
+        self._copy = copy
+        self._lag = lag
+        self._counterparts: dict[Any, Any] = {}
+        self._readings: list[_Reading] = []
+        self._events: list[Any] = []
+        self._random_values: set[str] = set()
+        """Those that differed between the visits before any input, such as a random id."""
+        self._requests_before = 0
+        self._has_new_mock = False
+        copy.handles.borrow = self._counterpart
+        copy.set_timeout(_TIMEOUT_MS)
+
+    def note_input(self) -> None:
+        if not self.has_input:
+            self._requests_before = len(self._copy.log.requests)
+        self.has_input = True
+
+    async def repeat(self, action: Action, result: Any) -> Any:
+        """Whatever a script, an address or a mock brings about by itself then shows on both."""
+        call, copy, began = action.call, self._copy, monotonic()
+        self._has_new_mock |= subject_type(action) == "Clock"
+        with suppress(PageError, Error):
+            mirrored = await self._mirror(action)
+            if call.method == "waitForFunction":
+                mirrored.call = mirrored.call.changed(method="evaluate")
+            if call.method == "goto":
+                self._requests_before = 0
+                # Like a reload, this would show the copy what the input has saved on the server.
+                target = call.argument(0)
+                is_same = (
+                    target != "about:blank"
+                    and copy.resolve(mirrored.tab, target) == mirrored.tab.url
+                )
+                if is_same and self.has_input and not await self._is_stale():
+                    return None
+            answer = await perform(mirrored, self.routes.operations.get(call.method))
+            if call.method in ("goto", "newTab", "newContext"):
+                self._loaded(began)
+            if type_of(result) in ("BrowserContext", "ElementHandle"):
+                self._counterparts[result] = answer
+            return answer
+        return _MISSING
+
+    async def revisit(self, action: Action) -> None:
+        """The copy stays, unless it is a mock and not the input that the page may now show."""
+        self._requests_before = 0
+        if action.call.method == "reload" and (not self.has_input or await self._is_stale()):
+            began = monotonic()
+            await self.repeat(action, None)
+            self._loaded(began)
+
+    def _loaded(self, began: float) -> None:
+        self._lag = monotonic() - began
+        self._has_new_mock = self.routes.has_answered = False
+
+    async def lacks_target(self, action: Action) -> bool:
+        """Whether the element that took this input is one that earlier input brought about."""
+        if self.is_proven or not isinstance(action.subject, Locator):
+            return False
+        is_forced = any(
+            isinstance(given, dict) and given.get("force") for given in action.call.args
+        )
+        needs_more = action.call.method in _NEEDS_IT_VISIBLE.split() and not is_forced
+
+        async def is_there() -> bool:
+            target = (await self._mirror(action)).subject.first
+            if not needs_more:
+                return bool(await target.count())
+            may_be_off = action.call.method in ("hover", "dragTo")
+            return bool(await target.is_visible() and (may_be_off or await target.is_enabled()))
+
+        return await self._never(is_there)
+
+    async def would_still_wait(self, action: Action, result: Any) -> bool:
+        """Whether a wait that has ended would still go on at the copy."""
+        method = action.call.method
+        if method == "waitForSelector":
+            await self._note_counterpart(action, result)
+        if self.is_proven or not self.has_input:
+            return False
+        if method in ("waitForEvent", "waitForRequest", "waitForResponse", "waitForNavigation"):
+            return self._is_missing_on_copy(result or action.tab)
+        if method not in ("waitFor", "waitForSelector", "waitForURL", "waitForFunction"):
+            return False
+
+        async def ends() -> bool:
+            mirrored = await self._mirror(action)
+            if method == "waitForFunction":
+                mirrored.call = mirrored.call.changed(method="evaluate")
+                return is_true((await perform(mirrored)).report.value)
+            at = 0 if method == "waitFor" else 1
+            options = {**(mirrored.call.argument(at) or {}), "timeout": 100}
+            mirrored.call = mirrored.call.changed(args=[*mirrored.call.args[:at], options])
+            await perform(mirrored)
+            return True
+
+        return not self._has_random_value(action.call) and await self._never(ends)
+
+    async def holds(self, action: Action) -> bool | None:
+        """Whether an `expect` holds on the copy. None if that cannot be known."""
+        try:
+            return not await mismatch(await self._mirror(action), at_once=True)
+        except NotOnCopyError:
+            return None
+        except PageError:
+            return False
+
+    async def catch_up(self) -> None:
+        """What the app does by itself, the copy does a little later."""
+        if self.has_input and not self.is_proven:
+            await asyncio.sleep(min(self._lag, _LONGEST_LAG))
+            await self._copy.settle()
+
+    def weigh(self, finding: Finding, call: PageCall) -> None:
+        """A difference by chance proves nothing, and a false finding voids an earlier proof."""
+        if not finding.held:
+            self.is_proven = False
+        elif finding.held_untouched is False and self._has_random_value(call):
+            finding.held_untouched = None
+        elif self.has_input and finding.reads_page:
+            self.is_proven |= finding.held_untouched is False
+
+    def _has_random_value(self, call: PageCall) -> bool:
+        """Whether the call holds a value that would differ on the copy with no input at all."""
+        text = call.written()
+        return any(value in text for value in self._random_values)
+
+    async def compare(self, action: Action, result: Any, on_copy: Any = None) -> None:
+        """Notes what the copy gives for a reading. A script has been run there already."""
+        method = action.call.method
+        if method in ("$", "elementHandle"):
+            await self._note_counterpart(action, result)
+        is_outside = subject_type(action) in _NOT_OF_THE_PAGE
+        if self.is_proven or is_outside or method in ("audit", "cookies", "storageState"):
+            return
+        if isinstance(result, Evaluation):
+            if self.has_input and _NONDETERMINISTIC.search(action.call.written()):
+                return
+            value = result.report.value
+            on_copy = on_copy.report.value if isinstance(on_copy, Evaluation) else _MISSING
+        else:
+            value = _comparable(method, result)
+            try:
+                on_copy = await self._read(action)
+                if on_copy != value and self.has_input:
+                    await self.catch_up()
+                    on_copy = await self._read(action)
+            except NotOnCopyError:
+                return
+        is_whole_page = method in _WHOLE_PAGE or (method in _LOGS and not action.call.args)
+        if self.has_input:
+            self._readings.append(_Reading(value, on_copy, is_whole_page))
+        elif on_copy not in (value, _MISSING) and len(text := str(value).strip()) > 3:
+            self._random_values.add(text)
+
+    def on_event(self, event: Any) -> None:
+        if isinstance(event, Route):
+            self.routes.expect(event.request)
+        if self.has_input and not self.is_proven:
+            self._events.append(event.request if isinstance(event, Route) else event)
+
+    async def would_pass(self, received: list[Any], retry: Callback | None) -> bool | None:
+        """Whether an assertion about a value of the run's would have held with no input.
+
+        A value that is one of the readings is tried again as the copy gave it. Of any other it is
+        only known whether something that the script has read or heard was different there.
+        """
+        readings = [*self._addresses(), *self._readings]
+        source = next((r for r in reversed(readings) if [r.value] == received), None)
+        if source and retry:
+            if source in self._readings:
+                self._readings.remove(source)
+            if source.on_copy is _MISSING or source.on_copy == source.value:
+                return source.on_copy is not _MISSING
+            return bool(await retry(source.on_copy, as_test=True))
+        differs = any(r.value != r.on_copy and not r.is_whole_page for r in self._readings)
+        return False if differs or any(map(self._is_missing_on_copy, self._events)) else None
+
+    def _addresses(self) -> list[_Reading]:
+        """`page.url()` is answered without a call."""
+        others = self._copy.addresses()
+        urls = self._app.addresses().items() if self.has_input else ()
+        return [_Reading(url, others.get(number, _MISSING), False) for number, url in urls]
+
+    def _is_missing_on_copy(self, event: Any) -> bool:
+        log, kind = self._copy.log, type_of(event)
+        if kind in ("Request", "Response"):
+            request = event if kind == "Request" else event.request
+            sent = list(log.requests)[self._requests_before :]
+            made = {(entry["method"], urlsplit(entry["url"])[:3]) for entry in sent}
+            return (request.method, urlsplit(request.url)[:3]) not in made
+        if isinstance(event, ConsoleMessage | Error):
+            text = event.text if isinstance(event, ConsoleMessage) else event.message
+            return not any(text[:200] in entry["text"] for entry in log.console)
+        if isinstance(event, Tab | Frame):
+            return event.url not in [frame.url for tab in self._copy.tabs for frame in tab.frames]
+        if kind == "Dialog":
+            return not any(entry["message"] == event.message for entry in log.dialogs)
+        return kind in ("Download", "FileChooser")
+
+    async def _is_stale(self) -> bool:
+        await self._app.settle()
+        return self._has_new_mock or self.routes.has_answered
+
+    async def _never(self, probe: Callable[[], Awaitable[bool]]) -> bool:
+        for is_last in (False, True):
+            try:
+                if await probe():
+                    return False
+            except NotOnCopyError:
+                return False
+            except (PageError, Error):
+                pass
+            if not is_last:
+                await self.catch_up()
+        return True
+
+    async def _read(self, action: Action) -> Any:
+        try:
+            mirrored = await self._mirror(action)
+            if not await lacks_element(mirrored):
+                return _comparable(action.call.method, await perform(mirrored))
+        except NotOnCopyError:
+            raise
+        except PageError:
+            pass
+        return _MISSING
+
+    async def _note_counterpart(self, action: Action, element: Any) -> None:
+        with suppress(PageError):
+            mirrored = await self._mirror(action)
+            if action.call.method == "waitForSelector":
+                mirrored.call = mirrored.call.changed(method="$", args=mirrored.call.args[:1])
+            if type_of(element) == "ElementHandle" and not await lacks_element(mirrored):
+                self._counterparts[element] = await perform(mirrored)
+
+    async def _mirror(self, action: Action) -> Action:
+        call = await action.portable()
+        if call.chain and ref_in(call.chain[0]):
+            raise NotOnCopyError("The untouched copy has no such id.")
+        return Action(self._copy, call, action.callback)
+
+    def _counterpart(self, number: int) -> Any:
+        subject, app, copy = self._app.handles.get(number), self._app, self._copy
+        with suppress(LookupError, ValueError):
+            if isinstance(subject, Frame):
+                tab = copy.tabs[app.tabs.index(subject.page)]
+                return tab.frames[subject.page.frames.index(subject)]
+            if isinstance(subject, BrowserContext):
+                return copy.contexts()[app.contexts().index(subject)]
+        if found := subject if type_of(subject) == "Browser" else self._counterparts.get(subject):
+            return found
+        raise NotOnCopyError("The untouched copy has no such object.")
+
+
+def _comparable(method: str, result: Any) -> Any:
+    """Entries of logs hold times, and handles are each visit's own."""
+    if method in (*_LOGS, "$$", "elementHandles"):
+        return [None] * len(result)
+    return True if type_of(result).endswith(("Handle", "Frame", "Page", "Locator")) else result
