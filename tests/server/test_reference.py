@@ -32,7 +32,7 @@ def test_a_public_name_has_an_example(name):
 
 @pytest.mark.parametrize("file", ["public.ts", "options.ts"])
 def test_the_session_and_its_options_have_only_what_is_promised(file):
-    interfaces = (ROOT / "web/library/client" / file).read_text().partition("const RULES")[0]
+    interfaces = (ROOT / "web/library/client" / file).read_text()
     members = re.findall(r"^  (?:readonly )?(\w+)\??[(:]", interfaces, re.MULTILINE)
     assert not undocumented(members, IN_THE_PAGE)
 

@@ -4,6 +4,7 @@ import { uniqBy } from "es-toolkit";
 import type { FeatureCollection } from "geojson";
 import { nanoid } from "nanoid";
 import { suggest } from "../library/runtime/nearest.ts";
+import { checkOptions } from "../library/runtime/options.ts";
 import type { Entry } from "./catalog.ts";
 import type { Column } from "./columns/column.ts";
 import { columnFrom, gather, rowsIn } from "./columns/objects.ts";
@@ -13,20 +14,19 @@ import { idFor } from "./ids.ts";
 import { type Making, rootsOf } from "./lineage/making.ts";
 import { checkShape } from "./read/limits.ts";
 import type { Location, ReadOptions } from "./read/options.ts";
+import { READ_RULES } from "./read/options.ts";
 import { locate, placesAt } from "./read/place/location.ts";
 import { parseDate } from "./read/values/dates.ts";
 import { fits, scanDates } from "./read/values/scan.ts";
 import { queried, tablesIn } from "./sql/query.ts";
 import { counted, quoted } from "./wording.ts";
-import { checkOptions, makingOf, type Workspace } from "./workspace.ts";
+import { makingOf, type Workspace } from "./workspace.ts";
 
 export type Mapping =
   | { type: "Point"; coordinates: [lon: string, lat: string] }
   | { type: "LineString"; coordinates: [from: [string, string], to: [string, string]] };
 
 const ISO = /^\d{4}-\d\d(-\d\d([T ]\d\d:.*)?)?$/;
-const READ_OPTIONS =
-  "encoding delimiter quotes sheet table headerRow lastRow decimal dateOrder literal types location crs";
 
 /** Dates written in ISO 8601 become dates, as they do in a file. */
 function withDates(column: Column): Column {
@@ -121,13 +121,12 @@ export function createCollection(
     },
 
     /** As the fields of the table view do, it adds to the choices made before. */
-    async reread(ds: Dataset | string, options: ReadOptions = {}): Promise<Dataset> {
-      checkOptions("reread", options, READ_OPTIONS.split(" "));
+    async reread(ds: Dataset | string, given: ReadOptions = {}): Promise<Dataset> {
+      const options = checkOptions("reread", READ_RULES, given);
       const { id } = get(typeof ds === "string" ? ds : entryOf(ds).id);
       const before = catalog.find(id)?.file?.options;
       const types = options.types && { types: { ...before?.types, ...options.types } };
-      const crs = typeof options.crs === "number" && { crs: String(options.crs) };
-      const { notes } = await readAgain(id, { ...before, ...options, ...types, ...crs });
+      const { notes } = await readAgain(id, { ...before, ...options, ...types });
       for (const note of notes) workspace.problem(`Dataset ${quoted(id)}: ${note}`);
       return get(id);
     },

@@ -18,7 +18,7 @@ import docs from "./dataset.txt?raw";
 import { joinTables, type Outcome, type Side } from "./join/join.ts";
 import { type Asked, checkedJoin, type Other, otherNamed, shapesOf, sideOf } from "./join/sides.ts";
 import { storedTest } from "./lineage/filters.ts";
-import { type JoinOptions, type Making, rootsOf } from "./lineage/making.ts";
+import { type Making, rootsOf } from "./lineage/making.ts";
 import { type Row, rowViews } from "./row-view.ts";
 import { summaryOf } from "./summary.ts";
 import { makingOf, type TileSource, type Workspace } from "./workspace.ts";
@@ -149,14 +149,14 @@ export class Dataset {
     return workspace.sourceOf(workspace.list(entry), entry.table);
   }
 
-  async join(other: Dataset | string, options: JoinOptions = {}): Promise<Dataset> {
+  async join(other: Dataset | string, options: object = {}): Promise<Dataset> {
     const { joined, problems } = await Dataset.joined(this, other, options);
     for (const problem of problems) this.#workspace.problem(problem);
     return joined;
   }
 
   /** A join whose problems are left to the caller. */
-  static async joined(ds: Dataset, other: Dataset | string, options: JoinOptions) {
+  static async joined(ds: Dataset, other: Dataset | string, options: object) {
     const asked = checkedJoin(options);
     const workspace = ds.#workspace;
     const theirs = otherOf(workspace, other);

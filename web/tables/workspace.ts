@@ -3,20 +3,11 @@
 import { once } from "es-toolkit";
 import { nanoid } from "nanoid";
 import type { Watcher } from "../library/runtime/adapter.ts";
-import { suggest } from "../library/runtime/nearest.ts";
 import type { Catalog, Entry } from "./catalog.ts";
-import { isObject } from "./columns/objects.ts";
 import type { Table } from "./columns/table.ts";
 import type { Atlases } from "./join/atlas.ts";
 import type { Making } from "./lineage/making.ts";
 import type { Engine } from "./sql/engine.ts";
-
-/** A misspelt option would otherwise be ignored without a word. */
-export function checkOptions(method: string, options: unknown, known: string[]): void {
-  if (!isObject(options)) throw new Error(`${method} takes options as {${known.join(", ")}}.`);
-  const unknown = Object.keys(options).find((key) => !known.includes(key));
-  if (unknown) throw new Error(`${method} has no option "${unknown}". ${suggest(unknown, known)}`);
-}
 
 /** What stays the same through a dataset's corrections. */
 export const lineOf = ({ file, firstVersion }: Entry) => file?.data.asset ?? firstVersion;

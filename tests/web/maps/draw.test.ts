@@ -86,7 +86,9 @@ test("a mistake names its cause and leaves the drawing as it was", async () => {
     [{ filter: { rate: { min: 99 } } }, "passes the filter"],
     [{ filter: () => true }, "ds.filter"],
     [{ breaks: ["a"] }, "array of numbers"],
-    [{ lable: "name" }, '"label"'],
+    [{ lable: "name" }, 'Did you mean "label"?'],
+    [{ kind: "chloropleth" }, 'Did you mean "choropleth"?'],
+    [{ classes: 99 }, "geo.draw: classes must be a whole number from 1 to 50"],
   ] as const)
     await expect(geo.draw(ds, options)).rejects.toThrow(words);
   const plain = await open("id,item,n\n1,soap,4\n2,rope,6", {}, "stock.csv");

@@ -1,65 +1,57 @@
 /** What `connect` takes, and the check that plain JavaScript has given it that. */
 
+import * as v from "valibot";
 import { isAdapted } from "../runtime/adapter.ts";
-import { isRecord } from "../runtime/compare.ts";
+import { type Fields, isRecord } from "../runtime/compare.ts";
+import { checkOptions, flag, type Options, rule } from "../runtime/options.ts";
 import type { FrameOptions } from "./isolation/frame-loader.ts";
 import type { Approval } from "./runner.ts";
 import type { Token } from "./socket.ts";
 
-export interface SessionOptions {
+const RULES = {
   /** The objects for the code's scope, bare or from `adapt`. */
-  expose?: Record<string, unknown>;
+  expose: rule(
+    "objects by name, as in { sheet }",
+    v.custom<Fields>((it) => isRecord(it) && !isAdapted(it)),
+  ),
   /** Where `Bridge` is mounted. The default is where this script came from. */
-  url?: string | URL;
+  url: rule("the bridge's address", v.union([v.string(), v.instance(URL)])),
   /** A function is asked at each connection, and so can give short-lived tokens. */
-  token?: Token;
+  token: rule<Token>(
+    "a string, or a function that gives one",
+    v.union([v.string(), callback<Token>()]),
+  ),
   /** Whether to ask before each run, `"after"` it, or a function that decides. On unless the frame is sealed. */
-  approve?: Approval;
-  /** Seconds for each run. By default, 30. */
-  timeout?: number;
-  /** Opts in to the isolated mode: the objects live in this frame, not in `expose`. */
-  frame?: FrameOptions;
-  /** Whether the conversation outlasts a reload of the tab. On by default. */
-  keepConversation?: boolean;
-  /** Also offers the tool to the browser's own agent, where it has WebMCP. Off by default. */
-  webmcp?: boolean;
-}
-
-type Rule = [wanted: string, fits: (value: unknown) => boolean];
-
-const isText = (value: unknown): boolean => typeof value === "string";
-const isFlag = (value: unknown): boolean => typeof value === "boolean";
-
-const RULES: Record<keyof SessionOptions, Rule> = {
-  expose: ["objects by name, as in { sheet }", (it) => isRecord(it) && !isAdapted(it)],
-  url: ["the bridge's address", (it) => isText(it) || it instanceof URL],
-  token: ["a string, or a function that gives one", (it) => isText(it) || typeof it === "function"],
-  approve: [
+  approve: rule<Approval>(
     'true, false, "after" or a function',
-    (it) => isFlag(it) || it === "after" || typeof it === "function",
-  ],
-  timeout: ["a number of seconds above 0", (it) => typeof it === "number" && it > 0],
-  frame: [
+    v.union([v.boolean(), v.literal("after"), callback<Approval>()]),
+  ),
+  /** Seconds for each run. By default, 30. */
+  timeout: rule("a number of seconds above 0", v.pipe(v.number(), v.gtValue(0))),
+  /** Opts in to the isolated mode: the objects live in this frame, not in `expose`. */
+  frame: rule<FrameOptions>(
     "{ src, container }: a page's address, and an element",
-    (it) => isRecord(it) && isText(it.src) && typeof Object(it.container).append === "function",
-  ],
-  keepConversation: ["true or false", isFlag],
-  webmcp: ["true or false", isFlag],
+    v.looseObject({
+      src: v.string(),
+      container: v.custom<Element>((it) => typeof Object(it).append === "function"),
+    }),
+  ),
+  /** Whether the conversation outlasts a reload of the tab. On by default. */
+  keepConversation: flag,
+  /** Also offers the tool to the browser's own agent, where it has WebMCP. Off by default. */
+  webmcp: flag,
 };
 
-export function checkOptions(options: SessionOptions): void {
-  for (const [name, value] of Object.entries(options)) {
-    if (!Object.hasOwn(RULES, name)) {
-      throw new TypeError(
-        `connect() has no option "${name}". Its options are ${Object.keys(RULES).join(", ")}. ` +
-          "Your objects go in expose, as in connect({ expose: { sheet } }).",
-      );
-    }
-    const [wanted, fits] = RULES[name as keyof SessionOptions];
-    if (value !== undefined && value !== null && !fits(value))
-      throw new TypeError(`The option "${name}" of connect() takes ${wanted}.`);
-  }
-  if (options.frame && options.expose) {
+export interface SessionOptions extends Options<typeof RULES> {}
+
+function callback<Type>() {
+  return v.custom<Type>((it) => typeof it === "function");
+}
+
+export function checkSessionOptions(options: SessionOptions): void {
+  const advice = "Your objects go in expose, as in connect({ expose: { sheet } }).";
+  const { frame, expose } = checkOptions("connect()", RULES, options, advice);
+  if (frame && expose) {
     throw new TypeError("With `frame`, pass `expose` to stage() in the frame, not to connect().");
   }
 }

@@ -14,7 +14,7 @@ import { ConversationStorage } from "./conversation-storage.ts";
 import { acrossTurn, type History, type HistoryStep, indexOf, justAfter } from "./history.ts";
 import { FrameLink } from "./isolation/frame.ts";
 import { Hosts } from "./isolation/hosts.ts";
-import { checkOptions, type SessionOptions } from "./options.ts";
+import { checkSessionOptions, type SessionOptions } from "./options.ts";
 import { Pairing } from "./pairing.ts";
 import { type Choices, Preferences, toSettings } from "./preferences.ts";
 import type { AgentOptions, Connection, EditOptions, PublicSession } from "./public.ts";
@@ -53,7 +53,7 @@ export class Session implements PublicSession {
   private connected = new AbortController();
 
   constructor(options: SessionOptions & { url: string | URL }) {
-    checkOptions(options);
+    checkSessionOptions(options);
     const { expose, frame, token, approve } = options;
     const prepareCall = this.prepareCall.bind(this);
     const framed = frame ? new FrameLink(frame, this.hosts, prepareCall) : undefined;

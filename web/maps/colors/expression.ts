@@ -1,23 +1,36 @@
 /** Colour expressions whose classes come from a column's values. */
 
 import { Color } from "@maplibre/maplibre-gl-style-spec";
+import * as v from "valibot";
+import { flag, number, type Options, oneOf, rule, text } from "../../library/runtime/options.ts";
 import type { Column } from "../../tables/columns/column.ts";
 import { firstFrom, frequencies, rangeOf, sortedValues } from "../../tables/columns/stats.ts";
 import { breaksOf } from "./breaks.ts";
 import { CATEGORY_COLORS, isDiverging, rampColors } from "./ramps.ts";
 
-export const METHODS = ["quantile", "round", "equal", "natural", "categories"] as const;
+const MOST_CLASSES = 50;
 
-export interface Coloring {
-  method?: (typeof METHODS)[number] | undefined;
-  classes?: number | undefined;
-  ramp?: string | string[] | undefined;
-  reverse?: boolean | undefined;
-  missing?: string | undefined;
-  breaks?: number[] | undefined;
+export const COLOR_RULES = {
+  method: oneOf(["quantile", "round", "equal", "natural", "categories"], {
+    ...{ jenks: "natural", "natural-breaks": "natural", quantiles: "quantile" },
+    ...{ "equal-interval": "equal", category: "categories", categorical: "categories" },
+  }),
+  classes: rule(
+    "a whole number from 1 to 50",
+    v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(MOST_CLASSES)),
+  ),
+  ramp: rule("a ramp's name, or an array of colours", v.union([v.string(), v.array(v.string())])),
+  reverse: flag,
+  breaks: rule(
+    "an array of numbers, 49 at most",
+    v.pipe(v.array(v.pipe(v.number(), v.finite())), v.maxLength(MOST_CLASSES - 1)),
+  ),
   /** Where a diverging ramp changes hue. */
-  middle?: number | undefined;
-}
+  middle: number,
+  missing: text,
+};
+
+export type Coloring = Options<typeof COLOR_RULES>;
 
 const MISSING = "#c8c8c8";
 const OTHER = "#7f7f7f";
@@ -81,11 +94,9 @@ export function colorExpression(
   const { ramp, reverse, missing = MISSING } = coloring;
   const categorical = column.type === "text" || column.type === "boolean";
   const method = coloring.method ?? (categorical ? "categories" : "quantile");
+  const isSpeltOut = Array.isArray(ramp) && ramp.length > 3;
   const classes =
-    coloring.classes ?? (Array.isArray(ramp) && ramp.length > 3 ? ramp.length : undefined);
-  if (classes !== undefined && !(Number.isInteger(classes) && classes >= 1 && classes <= 50)) {
-    throw new Error("classes must be a whole number from 1 to 50.");
-  }
+    coloring.classes ?? (isSpeltOut ? Math.min(ramp.length, MOST_CLASSES) : undefined);
   const colorsFor = (count: number, from = ramp ?? "blues") => {
     const colors = Array.isArray(from) ? blend(from, count) : rampColors(from, count);
     return reverse ? colors.reverse() : colors;
@@ -117,9 +128,6 @@ export function colorExpression(
     throw new Error(`"${column.name}" has no values. Colour by another column.`);
   }
   const { middle = 0, breaks: given } = coloring;
-  if (![middle, ...(given ?? [])].every(Number.isFinite) || Number(given?.length) > 49) {
-    throw new Error("middle is a number, and breaks is an array of up to 49 numbers.");
-  }
   const sorted = sortedValues(column.values);
   const diverges = isDiverging(ramp) || coloring.middle !== undefined;
   const isSided = diverges && min < middle && max > middle && classes !== 1;

@@ -3,17 +3,18 @@
 import type { Map as MapLibre } from "maplibre-gl";
 import { nanoid } from "nanoid";
 import { suggest } from "../../library/runtime/nearest.ts";
+import { checkOptions } from "../../library/runtime/options.ts";
 import { asGeometry, onEarth, wrapLongitude } from "../../tables/columns/geometry.ts";
 import { isObject } from "../../tables/columns/objects.ts";
 import { columnOf } from "../../tables/columns/table.ts";
 import { type Dataset, entryOf, tableOf } from "../../tables/dataset.ts";
 import { greatCircle, type LonLat } from "../../tables/geometry/arc.ts";
-import { binned, oneOf, placesOf } from "../../tables/geometry/arguments.ts";
+import { binned, placesOf } from "../../tables/geometry/arguments.ts";
 import type { Bounds } from "../../tables/geometry/bounds.ts";
 import { overlays } from "../../tables/geometry/overlay.ts";
-import type { BinOptions } from "../../tables/lineage/making.ts";
-import { checkOptions, makingOf, type Workspace } from "../../tables/workspace.ts";
-import { type Coloring, colorExpression, METHODS } from "../colors/expression.ts";
+import type { BinOptions } from "../../tables/options.ts";
+import { makingOf, type Workspace } from "../../tables/workspace.ts";
+import { COLOR_RULES, type Coloring, colorExpression } from "../colors/expression.ts";
 import type { LiveClasses } from "../colors/live-classes.ts";
 import type { Parts } from "../drawing/draw.ts";
 import { drawingsIn, erase } from "../drawing/stored.ts";
@@ -58,18 +59,8 @@ export function createGeo(
       binned(workspace, ds, options, map.getZoom()),
 
     colors(ds: Dataset, column: string, options: Coloring = {}): unknown[] {
-      checkOptions("geo.colors", options, [
-        "method",
-        "classes",
-        "ramp",
-        "reverse",
-        "missing",
-        "breaks",
-        "middle",
-      ]);
-      const method = options.method && oneOf("method", options.method, METHODS);
       const report = (note: string) => workspace.problem(note);
-      const coloring = JSON.parse(JSON.stringify({ ...options, method }));
+      const coloring = JSON.parse(JSON.stringify(checkOptions("geo.colors", COLOR_RULES, options)));
       const expression = colorExpression(columnOf(tableOf(ds), column), coloring, report);
       const stored = () => ({
         id: nanoid(),

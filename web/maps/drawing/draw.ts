@@ -3,6 +3,7 @@
 import { Color } from "@maplibre/maplibre-gl-style-spec";
 import { omit, pick } from "es-toolkit";
 import type { Map as MapLibre, StyleSpecification } from "maplibre-gl";
+import { validOptions } from "../../library/runtime/options.ts";
 import type { Cell, Column } from "../../tables/columns/column.ts";
 import { kindOf } from "../../tables/columns/geometry.ts";
 import { quantileOf, rangeOf, sortedValues } from "../../tables/columns/stats.ts";
@@ -22,7 +23,7 @@ import {
   linePart,
   type Part,
 } from "./layers.ts";
-import { amended, type Chosen, type DrawOptions } from "./options.ts";
+import { amended, type Chosen, DRAW_RULES, type DrawOptions } from "./options.ts";
 import { type Plan, planFor } from "./plan.ts";
 import { located } from "./rows.ts";
 import { drawingsIn, erase, storedIn } from "./stored.ts";
@@ -139,7 +140,7 @@ export async function draw(
   const { id = ds.id.replace(/~.*/, ""), fit } = amended({}, given);
   const earlier = drawingsIn(map.getStyle()).find((drawing) => drawing.id === id);
   const isSame = earlier?.dataset === ds.id;
-  const remembered = earlier ? amended({}, earlier.options) : {};
+  const remembered = validOptions(DRAW_RULES, earlier?.options);
   const options = omit(amended(isSame ? remembered : carriedOver(remembered, entry.table), given), [
     "id",
     "fit",

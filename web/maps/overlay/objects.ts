@@ -9,14 +9,18 @@ import { legendsOf } from "../legend/derive.ts";
 import { setStyle, styleOf } from "../style/live.ts";
 import { holdsYears, SINCE, spanOf, stateAt, timedFilter, UNTIL } from "../timeline/time.ts";
 import {
+  ANNOTATION_RULES,
   type Annotation,
   amended,
   isElement,
+  LAYER_LEGEND_RULES,
+  LEGEND_RULES,
   type LegendOptions,
-  RULES,
   type Settings,
   settingsOf,
+  TIMELINE_RULES,
   type Timeline,
+  TOOLTIP_RULES,
   type Tooltip,
   writeSettings,
 } from "./settings.ts";
@@ -60,7 +64,7 @@ function checkAnnotation(annotation: Annotation): void {
   const fail = (message: string): never => {
     throw new TypeError(`annotations.set: ${message}`);
   };
-  if (!type) fail(`type must be ${RULES.annotation.type.wants}.`);
+  if (!type) fail(`type must be ${ANNOTATION_RULES.type.wants}.`);
   if (type === "arrow" && !(at && from)) fail("an arrow needs from and at, each [lon, lat].");
   if (/^(marker|html-marker|popup)$/.test(type) && !at) fail(`a ${type} needs at: [lon, lat].`);
   if (isElement(annotation)) {
@@ -108,7 +112,7 @@ export function createObjects(
       const [id, all] = [String(name), read().annotations];
       const old = all.find((annotation) => annotation.id === id);
       const kept = old && (changes?.type ?? old.type) === old.type ? old : {};
-      const given = amended<Annotation>("annotations.set", RULES.annotation, kept, changes);
+      const given = amended<Annotation>("annotations.set", ANNOTATION_RULES, kept, changes);
       checkAnnotation(given);
       const annotation = Object.assign({ id }, given, { id });
       write({ annotations: replaced(all, (other) => other === old, annotation) });
@@ -132,7 +136,7 @@ export function createObjects(
     set(layer: string | Settings["legend"], changes: Partial<LegendOptions> = {}): void {
       const settings = read();
       if (typeof layer !== "string") {
-        write({ legend: amended("legend.set(options)", RULES.legend, settings.legend, layer) });
+        write({ legend: amended("legend.set(options)", LEGEND_RULES, settings.legend, layer) });
         return;
       }
       sourceOfLayer(layer);
@@ -141,11 +145,11 @@ export function createObjects(
       }
       const { place, locale, ...own } = changes as Record<string, unknown>;
       const old = settings.legends.find((options) => options.layer === layer);
-      const given = amended<LegendOptions>("legend.set", RULES.layerLegend, old ?? {}, own);
+      const given = amended<LegendOptions>("legend.set", LAYER_LEGEND_RULES, old ?? {}, own);
       const options = { ...given, layer };
       const kept = Object.keys(options).length > 1 ? options : undefined;
       write({
-        legend: amended("legend.set", RULES.legend, settings.legend, {
+        legend: amended("legend.set", LEGEND_RULES, settings.legend, {
           ...(place !== undefined && { place }),
           ...(locale !== undefined && { locale }),
         }),
@@ -157,7 +161,7 @@ export function createObjects(
   const tooltips = {
     set(layer: string, columns: string[] | null): void {
       const names = datasetOf(sourceOfLayer(layer))?.columns.map(({ name }) => name);
-      const tooltip = amended<Tooltip>("tooltips.set", RULES.tooltip, { layer }, { columns });
+      const tooltip = amended<Tooltip>("tooltips.set", TOOLTIP_RULES, { layer }, { columns });
       const unknown = names && columns?.find((column) => !names.includes(column));
       if (names && unknown !== undefined) {
         throw new Error(`There is no column ${JSON.stringify(unknown)}. It has ${quoted(names)}.`);
@@ -180,7 +184,7 @@ export function createObjects(
         );
       }
       const isYearly = years.includes(column);
-      const rules = pick(RULES.timeline, [isYearly ? "years" : "days"]);
+      const rules = pick(TIMELINE_RULES, [isYearly ? "years" : "days"]);
       const base = { source, column, ...(isYearly && { unit: "year" }) };
       const [was, is] = [read().timeline, amended<Timeline>("timeline.set", rules, base, options)];
       write({ timeline: is });

@@ -1,62 +1,168 @@
-/** What finishes a map, as it is kept in the style's metadata. No I/O. */
+/** The annotations, legend, tooltips and time slider of a map, as it is kept in the style's metadata. No I/O. */
 
-import { isNil, omitBy, pickBy } from "es-toolkit";
-import type { MarkerOptions, PopupOptions } from "maplibre-gl";
-import { isRecord } from "../../library/runtime/compare.ts";
+import { isNil, omitBy } from "es-toolkit";
+import type { PositionAnchor } from "maplibre-gl";
+import * as v from "valibot";
+import { type Fields, isRecord } from "../../library/runtime/compare.ts";
+import {
+  checkOptions,
+  flag,
+  number,
+  type Options,
+  oneOf,
+  type Rule,
+  type Rules,
+  rule,
+  validOptions,
+} from "../../library/runtime/options.ts";
+import type { Bounds } from "../../tables/geometry/bounds.ts";
 import type { Style } from "../adapter/style.ts";
 
 export const KEY = "tabwire:publish";
 
+/** Format 2 added html-markers and popups, and is written only for those. */
+const FORMAT = 2;
+const LONGEST_TEXT = 2000;
+const LONGEST_MARKUP = 500_000;
+const MOST_ITEMS = 2000;
 const CORNERS = ["top-left", "top-right", "bottom-left", "bottom-right"] as const;
-const KINDS = [
-  "title",
-  "subtitle",
-  "source",
-  "note",
-  "marker",
-  "arrow",
-  "scale",
-  "chart",
-  "north",
-  "inset",
-  "locator",
-  "html-marker",
-  "popup",
-] as const;
-const ANCHORS = ["center", "top", "bottom", "left", "right", ...CORNERS] as const;
-const ALIGNMENTS = ["map", "viewport", "auto"] as const;
-const FORMATS = ["plain", "compact", "percent", "0", "0.0", "0.00"] as const;
 
 export type Pair = [number, number];
 export type Corner = (typeof CORNERS)[number];
 /** A corner, or shares of the free room across and down, so that a box stays in any size of map. */
 export type Place = Corner | Pair;
 
-export interface Annotation {
-  id: string;
-  type: (typeof KINDS)[number];
-  text?: string;
-  /** Longitude and latitude. Without it, the annotation keeps its `place` on the screen. */
-  at?: Pair;
-  /** Where an arrow starts. */
-  from?: Pair;
-  place?: Place;
-  color?: string;
-  miles?: boolean;
-  /** What an inset shows: west, south, east and north. */
-  bounds?: [number, number, number, number];
-  /** Of an inset or a locator, in pixels. */
-  width?: number;
-  /** Of a chart, in Vega-Lite. */
-  spec?: Record<string, unknown>;
-  /** The element of an html-marker. Without it, that is MapLibre's pin. */
-  html?: string;
-  marker?: Omit<MarkerOptions, "element" | "color">;
-  /** Of a popup, or of the one that is bound to an html-marker. `html` is its content's element. */
-  popup?: PopupOptions & { html: string };
-  /** Whether the popup of an html-marker is open. */
-  open?: boolean;
+const finite = v.pipe(v.number(), v.finite());
+const between = (low: number, high: number) => v.pipe(finite, v.minValue(low), v.maxValue(high));
+const short = v.pipe(v.string(), v.maxLength(LONGEST_TEXT));
+const pair = v.strictTuple([finite, finite]);
+const [lon, lat, share] = [between(-720, 720), between(-90, 90), between(0, 1)];
+const record = v.custom<Fields>(isRecord);
+
+const text = rule(`text of up to ${LONGEST_TEXT} characters`, short);
+const markup = rule(
+  `HTML of up to ${LONGEST_MARKUP} characters`,
+  v.pipe(v.string(), v.maxLength(LONGEST_MARKUP)),
+);
+const position = rule<Pair>("[longitude, latitude]", v.strictTuple([lon, lat]));
+const place = rule<Place>(
+  `${oneOf(CORNERS).wants}, or [x, y] from 0 to 1`,
+  v.union([v.picklist(CORNERS), v.strictTuple([share, share])]),
+);
+const anchor = oneOf(["center", "top", "bottom", "left", "right", ...CORNERS]);
+const alignment = oneOf(["map", "viewport", "auto"]);
+
+/** An object, all of whose fields must keep to `rules`. */
+function nested<Of extends Rules>(rules: Of): Rule<Options<Of>> {
+  const fields = Object.entries(rules).map(([name, { wants }]) => `${name} (${wants})`);
+  const isValid = (given: unknown) =>
+    isRecord(given) && Object.keys(validOptions(rules, given)).length === Object.keys(given).length;
+  return rule(`an object of ${fields.join(", ")}`, v.custom<Options<Of>>(isValid));
 }
+
+function isLocale(tag: string): boolean {
+  try {
+    return Intl.NumberFormat.supportedLocalesOf(tag).length > 0;
+  } catch {
+    return false;
+  }
+}
+
+export const MARKER_RULES = {
+  ...{ scale: number, rotation: number, anchor, draggable: flag },
+  ...{ rotationAlignment: alignment, pitchAlignment: alignment },
+  ...{ opacity: number, opacityWhenCovered: number, offset: rule("[x, y]", pair) },
+};
+
+export const POPUP_RULES = {
+  /** Its content's element. */
+  html: markup,
+  ...{ anchor, className: text, maxWidth: text },
+  ...{ closeButton: flag, closeOnClick: flag, closeOnMove: flag },
+  offset: rule(
+    "a number, [x, y], or one for each anchor",
+    v.union([finite, pair, v.record(v.string(), pair)]),
+  ) as Rule<number | Pair | Record<PositionAnchor, Pair>>,
+};
+
+export const ANNOTATION_RULES = {
+  ...{ id: text, text, place, color: text, miles: flag },
+  type: oneOf([
+    ...(["title", "subtitle", "source", "note", "marker", "arrow", "scale", "chart"] as const),
+    ...(["north", "inset", "locator", "html-marker", "popup"] as const),
+  ]),
+  /** Without it, the annotation keeps its `place` on the screen. */
+  at: position,
+  /** Where an arrow starts. */
+  from: position,
+  /** What an inset shows. */
+  bounds: rule<Bounds>(
+    "[west, south, east, north], as geo.place(name).bounds gives",
+    v.pipe(
+      v.strictTuple([lon, lat, lon, lat]),
+      v.check(([, south, , north]) => south <= north),
+    ),
+  ),
+  /** Of an inset or a locator. */
+  width: rule("from 40 to 600 pixels", between(40, 600)),
+  /** Of a chart. */
+  spec: rule("a Vega-Lite spec", record),
+  /** The element of an html-marker. Without it, that is MapLibre's pin. */
+  html: markup,
+  marker: nested(MARKER_RULES),
+  /** Of a popup, or of the one that is bound to an html-marker. */
+  popup: nested(POPUP_RULES),
+  /** Whether the popup of an html-marker is open. */
+  open: flag,
+};
+
+export const LEGEND_RULES = {
+  ...{ place, hidden: flag },
+  locale: rule(
+    'a language tag that the browser knows, such as "de" or "pt-BR"',
+    v.pipe(short, v.check(isLocale)),
+  ),
+};
+
+export const LAYER_LEGEND_RULES = {
+  ...{ layer: text, title: text, unit: text, hidden: flag },
+  format: oneOf(["plain", "compact", "percent", "0", "0.0", "0.00"]),
+  /** Of the key to sizes, where a layer has one to colours too. */
+  sizeTitle: text,
+  /** False leaves the key to sizes out. */
+  sizes: flag,
+  /** Other words for rows, by the words that they would have. */
+  labels: rule(
+    'an object such as {"No data": "Not reported"}',
+    // A row may be called "constructor", which `v.record` would drop.
+    v.custom<Record<string, string>>(
+      (it) => isRecord(it) && v.is(v.array(short), Object.values(it)),
+    ),
+  ),
+};
+
+export const TOOLTIP_RULES = {
+  layer: text,
+  columns: rule("an array of column names", v.array(short)),
+};
+
+export const TIMELINE_RULES = {
+  ...{ source: text, column: text },
+  /** How many days show at once. Without it, rows add up. */
+  days: rule("above 0", v.pipe(finite, v.gtValue(0))),
+  /** Says that the column holds years as numbers, and not dates. */
+  unit: oneOf(["year"]),
+  /** As `days`, for such a column. */
+  years: rule("a whole number above 0", v.pipe(finite, v.integer(), v.gtValue(0))),
+};
+
+type Having<Of extends Rules, Name extends keyof Of> = Options<Of> &
+  Required<Pick<Options<Of>, Name>>;
+
+export type Annotation = Having<typeof ANNOTATION_RULES, "id" | "type">;
+export type LegendOptions = Having<typeof LAYER_LEGEND_RULES, "layer">;
+export type Tooltip = Having<typeof TOOLTIP_RULES, "layer" | "columns">;
+export type Timeline = Having<typeof TIMELINE_RULES, "source" | "column">;
 
 /** Whether it stands for a Marker or a Popup of MapLibre's, which are elements of the page. */
 export const isElement = ({ type }: Annotation): boolean =>
@@ -68,208 +174,43 @@ export const isHiddenMarker = ({ html = "", marker, open }: Annotation): boolean
   (marker?.opacity === 0 ||
     /^<[^>]* (hidden=|style="([^"]*; )?(display: none|visibility: hidden))/.test(html));
 
-export interface LegendOptions {
-  layer: string;
-  title?: string;
-  unit?: string;
-  /** Of the key to sizes, where a layer has one to colours too. */
-  sizeTitle?: string;
-  /** False leaves the key to sizes out. */
-  sizes?: boolean;
-  format?: (typeof FORMATS)[number];
-  /** Other words for rows, by the words that they would have. */
-  labels?: Record<string, string>;
-  hidden?: boolean;
-}
-
-export interface Tooltip {
-  layer: string;
-  columns: string[];
-}
-
-export interface Timeline {
-  source: string;
-  column: string;
-  /** How many days show at once. Without it, rows add up. */
-  days?: number;
-  /** Says that the column holds years as numbers, and not dates. */
-  unit?: "year";
-  /** As `days`, for such a column. */
-  years?: number;
-}
-
-/** Format 2 added html-markers and popups, and is written only for those. */
-const FORMAT = 2;
-
 /** Styles store this, so a change to its shape needs a new `format` and a migration. */
 export interface Settings {
   annotations: Annotation[];
   /** The rules of style sheets that the html-markers and popups rely on. */
   css?: string[];
-  legend: { place?: Place; hidden?: boolean; locale?: string };
+  legend: Options<typeof LEGEND_RULES>;
   legends: LegendOptions[];
   tooltips: Tooltip[];
   timeline?: Timeline;
 }
 
-interface Rule {
-  test(value: unknown): boolean;
-  wants: string;
-}
-export type Rules = Record<string, Rule>;
-
-const LONGEST_TEXT = 2000;
-const LONGEST_MARKUP = 500_000;
-const MOST_ITEMS = 2000;
-
-const isText = (value: unknown): boolean =>
-  typeof value === "string" && value.length <= LONGEST_TEXT;
-const isPair = (value: unknown): value is Pair =>
-  Array.isArray(value) && value.length === 2 && [...value].every(Number.isFinite);
-
-const oneOf = (words: readonly unknown[]): Rule => ({
-  test: (value) => words.includes(value),
-  wants: `one of ${words.map((word) => JSON.stringify(word)).join(", ")}`,
-});
-const text: Rule = { test: isText, wants: `text of up to ${LONGEST_TEXT} characters` };
-const flag = oneOf([true, false]);
-const position: Rule = {
-  test: (value) => isPair(value) && Math.abs(value[0]) <= 720 && Math.abs(value[1]) <= 90,
-  wants: "[longitude, latitude]",
-};
-const place: Rule = {
-  test: (value) =>
-    oneOf(CORNERS).test(value) || (isPair(value) && value.every((n) => n >= 0 && n <= 1)),
-  wants: `${oneOf(CORNERS).wants}, or [x, y] from 0 to 1`,
-};
-
-const locale: Rule = {
-  test(value) {
-    try {
-      return isText(value) && Intl.NumberFormat.supportedLocalesOf(String(value)).length > 0;
-    } catch {
-      return false;
-    }
-  },
-  wants: 'a language tag that the browser knows, such as "de" or "pt-BR"',
-};
-
-const number: Rule = { test: Number.isFinite, wants: "a number" };
-const markup: Rule = {
-  test: (value) => typeof value === "string" && value.length <= LONGEST_MARKUP,
-  wants: `HTML of up to ${LONGEST_MARKUP} characters`,
-};
-const fields = (rules: Rules): Rule => ({
-  test: (value) =>
-    isRecord(value) && Object.entries(value).every(([name, one]) => obeys(rules, name, one)),
-  wants: `an object of ${Object.entries(rules)
-    .map(([name, { wants }]) => `${name} (${wants})`)
-    .join(", ")}`,
-});
-
-export const MARKER_RULES = {
-  ...{ scale: number, rotation: number, anchor: oneOf(ANCHORS), draggable: flag },
-  ...{ rotationAlignment: oneOf(ALIGNMENTS), pitchAlignment: oneOf(ALIGNMENTS) },
-  ...{ opacity: number, opacityWhenCovered: number },
-  offset: { test: isPair, wants: "[x, y]" },
-} satisfies Rules;
-
-export const POPUP_RULES = {
-  ...{ html: markup, anchor: oneOf(ANCHORS), className: text, maxWidth: text },
-  ...{ closeButton: flag, closeOnClick: flag, closeOnMove: flag },
-  offset: {
-    test: (value) =>
-      number.test(value) || (isRecord(value) ? Object.values(value) : [value]).every(isPair),
-    wants: "a number, [x, y], or one for each anchor",
-  },
-} satisfies Rules;
-
-export const RULES = {
-  annotation: {
-    ...{ id: text, type: oneOf(KINDS), text, at: position, from: position },
-    ...{ place, color: text, miles: flag },
-    bounds: {
-      test: (value) =>
-        Array.isArray(value) &&
-        value.length === 4 &&
-        value[1] <= value[3] &&
-        [value.slice(0, 2), value.slice(2)].every(position.test),
-      wants: "[west, south, east, north], as geo.place(name).bounds gives",
-    },
-    width: {
-      test: (value) => typeof value === "number" && value >= 40 && value <= 600,
-      wants: "from 40 to 600 pixels",
-    },
-    spec: { test: isRecord, wants: "a Vega-Lite spec" },
-    ...{ html: markup, marker: fields(MARKER_RULES), popup: fields(POPUP_RULES), open: flag },
-  },
-  legend: { place, hidden: flag, locale },
-  layerLegend: {
-    ...{ layer: text, title: text, unit: text, format: oneOf(FORMATS), hidden: flag },
-    ...{ sizeTitle: text, sizes: flag },
-    labels: {
-      test: (value) => isRecord(value) && Object.values(value).every(isText),
-      wants: 'an object such as {"No data": "Not reported"}',
-    },
-  },
-  tooltip: {
-    layer: text,
-    columns: {
-      test: (value) => Array.isArray(value) && value.every(isText),
-      wants: "an array of column names",
-    },
-  },
-  timeline: {
-    source: text,
-    column: text,
-    days: { test: (value) => Number.isFinite(value) && Number(value) > 0, wants: "above 0" },
-    unit: oneOf(["year"]),
-    years: {
-      test: (value) => Number.isInteger(value) && Number(value) > 0,
-      wants: "a whole number above 0",
-    },
-  },
-} satisfies Record<string, Rules>;
-
 /** `current` with `changes`, where null takes a field away. Throws at a field that breaks a rule. */
-export function amended<T>(method: string, rules: Rules, current: object, changes: unknown): T {
-  const known = Object.keys(rules).join(", ");
-  if (!isRecord(changes)) throw new TypeError(`${method} takes an object of ${known}.`);
-  for (const [name, value] of Object.entries(changes)) {
-    const rule = Object.hasOwn(rules, name) ? rules[name] : undefined;
-    if (!rule) throw new TypeError(`${method} has no option "${name}". It has ${known}.`);
-    if (value != null && !rule.test(value)) {
-      throw new TypeError(`${method}: ${name} must be ${rule.wants}.`);
-    }
-  }
-  return omitBy({ ...current, ...changes }, isNil) as T;
+export const amended = <T>(method: string, rules: Rules, current: object, changes: unknown): T =>
+  omitBy({ ...current, ...checkOptions(method, rules, changes) }, isNil) as T;
+
+/** Without the fields that break a rule, and without the items that then lack a required one. */
+function validItems<Of extends Rules, Name extends keyof Of>(
+  items: unknown,
+  rules: Of,
+  ...required: Name[]
+) {
+  return (Array.isArray(items) ? items : [])
+    .slice(0, MOST_ITEMS)
+    .map((item) => validOptions(rules, item))
+    .filter((item): item is Having<Of, Name> => required.every((name) => name in item));
 }
 
-function obeys(rules: Rules, name: string, field: unknown): boolean {
-  return Object.hasOwn(rules, name) && Boolean(rules[name]?.test(field));
-}
-
-/** `value` without the fields that break a rule, or nothing if it then lacks a required one. */
-export function sound<T>(value: unknown, rules: Rules, required: string[] = []): T[] {
-  const kept = isRecord(value) ? pickBy(value, (field, name) => obeys(rules, name, field)) : {};
-  return required.every((name) => name in kept) ? [kept as T] : [];
-}
-
-/** Any code or file can write metadata, so whatever breaks a rule is passed over. */
 export function settingsOf(style: Style | undefined): Settings {
   const stored = style?.metadata?.[KEY];
   const given = isRecord(stored) && (stored.format === 1 || stored.format === FORMAT) ? stored : {};
-  const list = <T>(items: unknown, rules: Rules, required: string[]): T[] =>
-    (Array.isArray(items) ? items : [])
-      .slice(0, MOST_ITEMS)
-      .flatMap((item) => sound<T>(item, rules, required));
   return {
-    annotations: list(given.annotations, RULES.annotation, ["id", "type"]),
-    ...(Array.isArray(given.css) && { css: given.css.filter(markup.test) }),
-    legend: sound<Settings["legend"]>(given.legend, RULES.legend)[0] ?? {},
-    legends: list(given.legends, RULES.layerLegend, ["layer"]),
-    tooltips: list(given.tooltips, RULES.tooltip, ["layer", "columns"]),
-    timeline: sound<Timeline>(given.timeline, RULES.timeline, ["source", "column"])[0],
+    annotations: validItems(given.annotations, ANNOTATION_RULES, "id", "type"),
+    ...(Array.isArray(given.css) && { css: given.css.filter(markup.read) }),
+    legend: validOptions(LEGEND_RULES, given.legend),
+    legends: validItems(given.legends, LAYER_LEGEND_RULES, "layer"),
+    tooltips: validItems(given.tooltips, TOOLTIP_RULES, "layer", "columns"),
+    timeline: validItems([given.timeline], TIMELINE_RULES, "source", "column")[0],
   };
 }
 

@@ -1,11 +1,12 @@
 /** `geo.project`. All that can go wrong does so before the map is touched. */
 
 import type { Map as MapLibre } from "maplibre-gl";
+import * as v from "valibot";
 import { equal, isRecord } from "../../library/runtime/compare.ts";
+import { checkOptions, flag, rule } from "../../library/runtime/options.ts";
 import type { Style } from "../adapter/style.ts";
 import type { Datasets } from "../datasets/assemble.ts";
 import { coordinateSystems } from "../datasets/index.ts";
-import { amended, type Rules } from "../overlay/settings.ts";
 import { setStyle, styleOf } from "../style/live.ts";
 import { loadAsset } from "../tiles/routes.ts";
 import { type Extent, extentOf, placeOf } from "./extent.ts";
@@ -32,24 +33,16 @@ interface Parts {
   problem(message: string): void;
 }
 
-interface Options extends Partial<Guides> {
-  center?: number | "pacific";
+const finite = v.pipe(v.number(), v.finite());
+const GUIDE_RULES = { graticule: flag, outline: flag };
+const RULES = {
+  center: rule(
+    '"pacific" or a longitude',
+    v.union([v.literal("pacific"), v.pipe(finite, v.minValue(-360), v.maxValue(360))]),
+  ),
   /** What "auto" is for and what comes into view, in place of all the data. */
-  bounds?: Bounds;
-}
-
-const flag = { test: (value: unknown) => typeof value === "boolean", wants: "true or false" };
-const RULES: Rules = {
-  center: {
-    test: (value) => value === "pacific" || (typeof value === "number" && Math.abs(value) <= 360),
-    wants: '"pacific" or a longitude',
-  },
-  bounds: {
-    test: (value) => Array.isArray(value) && value.length === 4 && value.every(Number.isFinite),
-    wants: "[west, south, east, north]",
-  },
-  graticule: flag,
-  outline: flag,
+  bounds: rule("[west, south, east, north]", v.strictTuple([finite, finite, finite, finite])),
+  ...GUIDE_RULES,
 };
 const NAMES =
   '"auto", "equal-earth", "albers-usa", "mercator", "globe", an EPSG code or a PROJ string';
@@ -122,7 +115,12 @@ function fit(map: MapLibre, [west, south, east, north]: Bounds, limit: number): 
   map.fitBounds([west, held(south), east, held(north)], { padding, maxZoom: 12, animate: false });
 }
 
-function guided(style: Style, usual: Guides, options: Options, problem: Parts["problem"]): Style {
+function guided(
+  style: Style,
+  usual: Guides,
+  options: Partial<Guides>,
+  problem: Parts["problem"],
+): Style {
   const { graticule = usual.graticule, outline = usual.outline } = options;
   if ((options.graticule || options.outline) && builtInSourceOf(style) === undefined)
     problem('The graticule and the outline need the built-in basemap: await basemap.use("light").');
@@ -134,17 +132,12 @@ export async function project(parts: Parts, given: unknown, more: unknown = {}):
   const { object: map, projector, data, problem } = parts;
   if (!parts.isCurrent()) return nameIn(styleOf(map));
   if (isRecord(given) && !("type" in given || "name" in given)) {
-    const options = amended<Options>(
-      "geo.project without a name",
-      { graticule: flag, outline: flag },
-      {},
-      given,
-    );
+    const options = checkOptions("geo.project without a name", GUIDE_RULES, given);
     setStyle(map, guided(styleOf(map), guidesOf(styleOf(map)), options, problem));
     return nameIn(styleOf(map));
   }
   const name = tidy(given);
-  const options = amended<Options>("geo.project", RULES, {}, more);
+  const options = checkOptions("geo.project", RULES, more);
   const center = options.center === "pacific" ? PACIFIC : options.center && near(options.center, 0);
   const blockers = name === "mercator" || name === "globe" ? [] : unprojectable(styleOf(map));
   if (blockers[0]) {

@@ -11,7 +11,13 @@ export type { Repointing } from "../basemap/switching.ts";
 export { type Exhibit, type ShownChart, type ShownTable, svgAddress } from "../charts/exhibit.ts";
 export { base64Of, dataUrlOf } from "../data-url.ts";
 export { DAY, dateText, numberText, roundBelow } from "../locale/numbers.ts";
-export { type Annotation, KEY, RULES, type Settings, settingsOf } from "../overlay/settings.ts";
+export {
+  ANNOTATION_RULES,
+  type Annotation,
+  KEY,
+  type Settings,
+  settingsOf,
+} from "../overlay/settings.ts";
 export { builtInSourceOf, GUIDES, guidesOf } from "../projections/guides.ts";
 export { ALBERS_USA, type Bounds, nameIn, planeSpecOf, storedIn } from "../projections/stored.ts";
 export { holdsYears, withoutTime } from "../timeline/time.ts";

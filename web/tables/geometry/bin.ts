@@ -4,12 +4,12 @@ import { mean, sum } from "es-toolkit";
 import type { Polygon } from "geojson";
 import { max, median, min } from "simple-statistics";
 import type { Places, Table } from "../columns/table.ts";
+import type { Operation } from "../options.ts";
 import { counted } from "../wording.ts";
 import { footprintsOf } from "./footprints.ts";
 import { latitudeAt, longitudeAt } from "./mercator.ts";
 
 const count = (values: number[]) => values.length;
-type Operation = "count" | "sum" | "mean" | "median" | "min" | "max";
 
 /** Its type is spelt out, so that the package's types need none of these libraries. */
 export const OPERATIONS: Record<Operation, (values: number[]) => number> = {

@@ -1,16 +1,13 @@
 /** `geo.count`, `geo.buffer` and `geo.dissolve`, which give datasets that remember their making. */
 
-import { suggest } from "../../library/runtime/nearest.ts";
+import { checkOptions } from "../../library/runtime/options.ts";
 import { numbersOf, type Table } from "../columns/table.ts";
 import { Dataset, entryOf, otherOf } from "../dataset.ts";
 import { shapesOf } from "../join/sides.ts";
-import type { CountOptions, Making } from "../lineage/making.ts";
+import type { Making } from "../lineage/making.ts";
+import { COUNT_RULES, type CountOptions } from "../options.ts";
 import { counted } from "../wording.ts";
-import { checkOptions, makingOf, type Workspace } from "../workspace.ts";
-import { OPERATIONS } from "./bin.ts";
-
-const isOperation = (name: string): name is keyof typeof OPERATIONS =>
-  Object.hasOwn(OPERATIONS, name);
+import { makingOf, type Workspace } from "../workspace.ts";
 
 function located(ds: Dataset): Table {
   const { table } = entryOf(ds);
@@ -32,11 +29,8 @@ export function overlays(workspace: Workspace) {
       areas: Dataset | string,
       options: CountOptions = {},
     ): Promise<Dataset> {
-      checkOptions("geo.count", options, ["value", "op", "country"]);
-      const asked = { ...options };
+      const asked = checkOptions("geo.count", COUNT_RULES, options);
       const { value, op = value === undefined ? "count" : "sum", country } = asked;
-      if (!isOperation(op))
-        throw new Error(`There is no op "${op}". ${suggest(String(op), Object.keys(OPERATIONS))}`);
       if (value === undefined && op !== "count")
         throw new Error(`op "${op}" needs value, the name of a numeric column.`);
       const [table, other] = [located(points), otherOf(workspace, areas)];

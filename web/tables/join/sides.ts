@@ -1,10 +1,12 @@
 /** What a dataset is joined to: another one, or places that are built in. */
 
+import { pickBy } from "es-toolkit";
 import { suggest } from "../../library/runtime/nearest.ts";
+import { checkOptions } from "../../library/runtime/options.ts";
 import type { Entry } from "../catalog.ts";
 import { rowsWhere, type Table, takeRows } from "../columns/table.ts";
-import type { JoinOptions } from "../lineage/making.ts";
-import { checkOptions, type Workspace } from "../workspace.ts";
+import { JOIN_RULES, type JoinOptions } from "../options.ts";
+import type { Workspace } from "../workspace.ts";
 import { ATLAS_NAMES } from "./atlas.ts";
 import type { Side } from "./join.ts";
 import { atlasTargets, tableTargets } from "./match.ts";
@@ -16,29 +18,13 @@ type BuiltIn = (typeof BUILT_IN)[number];
 
 export type Other = Entry | BuiltIn;
 
-export type Asked = Omit<JoinOptions, "on" | "to"> & {
-  on?: string[];
-  to?: string[];
-  prefix: string;
-};
+export type Asked = JoinOptions & { prefix: string };
 
 /** The options as they can be stored. */
-export function checkedJoin(options: JoinOptions): Asked {
-  checkOptions("join", options, ["on", "to", "prefix", "country", "by"]);
-  const { on, to, prefix = "", country, by } = options;
-  if (by !== undefined && by !== "within" && by !== "nearest") {
-    throw new Error('by is "within" or "nearest". To join by a column, name it with on.');
-  }
-  if (by && (on ?? to) !== undefined)
-    throw new Error("A join goes by place or by keys: give by, or on and to.");
-  const names = (given: string | string[]) => [given].flat().map(String);
-  return {
-    ...(on !== undefined && { on: names(on) }),
-    ...(to !== undefined && { to: names(to) }),
-    ...(country && { country: String(country) }),
-    ...(by && { by }),
-    prefix: String(prefix),
-  };
+export function checkedJoin(options: unknown): Asked {
+  const { on, to, prefix = "", country, by } = checkOptions("join", JOIN_RULES, options);
+  if (by && (on ?? to)) throw new Error("A join goes by place or by keys: give by, or on and to.");
+  return { ...pickBy({ on, to, country, by }, Boolean), prefix };
 }
 
 interface Keys {

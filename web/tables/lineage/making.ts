@@ -1,6 +1,7 @@
 /** How a derived dataset was made, as data that a project can store. */
 
 import type { Asset } from "../../library/runtime/adapter.ts";
+import type { BinOptions, CountOptions, JoinOptions, Operation } from "../options.ts";
 
 /** A dataset of the catalog, as it was when something was made from it. */
 export interface Root {
@@ -19,27 +20,6 @@ export interface Verdict {
   digest: string;
 }
 
-export interface JoinOptions {
-  on?: string | string[];
-  to?: string | string[];
-  prefix?: string;
-  country?: string;
-  by?: "within" | "nearest";
-}
-
-export interface CountOptions {
-  value?: string;
-  op?: string;
-  country?: string;
-}
-
-export interface BinOptions {
-  shape?: string;
-  km?: number;
-  value?: string;
-  op?: string;
-}
-
 type Value = string | number | boolean;
 /** For each column, the value, values or range that a row must have. */
 export type Where = Record<
@@ -50,7 +30,7 @@ export type Where = Record<
 /** What a drawing does to its rows. */
 export type Step =
   | { step: "where"; where: Where }
-  | { step: "gather"; columns: string[]; op: "count" | "sum" | "mean" | "median" | "min" | "max" }
+  | { step: "gather"; columns: string[]; op: Operation }
   | { step: "days"; column: string }
   | { step: "centers" };
 

@@ -1,3 +1,5 @@
+import * as v from "valibot";
+import { flag, type Options, oneOf, rule, text } from "../../library/runtime/options.ts";
 import type { ColumnType } from "../columns/column.ts";
 import type { Table } from "../columns/table.ts";
 
@@ -12,47 +14,66 @@ export const LAYOUT_ERROR = "LayoutError";
 /** Names a refusal of text that another encoding, separator or way of quoting may get past. */
 export const TEXT_ERROR = "TextError";
 
-export type Decimal = "." | ",";
-export type DateOrder = "day-first" | "month-first";
+export type Decimal = NonNullable<ReadOptions["decimal"]>;
+export type DateOrder = NonNullable<ReadOptions["dateOrder"]>;
 
 export interface ColumnPair {
   lon: string;
   lat: string;
 }
 
-export type Location =
-  | { kind: "none" }
-  | ({ kind: "point" } & ColumnPair)
-  | { kind: "flow"; from: ColumnPair; to: ColumnPair }
-  /** WKT, GeoJSON or both coordinates in one column. `order` matters to the last only. */
-  | { kind: "cell"; column: string; order?: "lat-lon" | "lon-lat" }
-  /** The geometries of a GIS file. */
-  | { kind: "features" };
+const pair = { lon: v.string(), lat: v.string() };
+const line = rule("a whole number", v.pipe(v.number(), v.integer()));
+const name = v.pipe(v.union([v.string(), v.number()]), v.toString());
+
+export const READ_RULES = {
+  /** A WHATWG label. */
+  encoding: text,
+  /** "\x1f" reads each line as one cell. */
+  delimiter: text,
+  /** False reads quotation marks as plain text. */
+  quotes: flag,
+  /** A workbook's sheet, or a layer of a GIS file. */
+  sheet: rule("a sheet's name", name),
+  /** Which of several tables in a sheet, from 1. */
+  table: line,
+  /** The header's line, from 1, or 0 if there is none. */
+  headerRow: line,
+  /** The line of the last row. */
+  lastRow: line,
+  decimal: oneOf([".", ","]),
+  dateOrder: oneOf(["day-first", "month-first"]),
+  /** Takes -999 for a number, not a code for "no data", and 1939- for a negative one. */
+  literal: flag,
+  types: rule<Record<string, ColumnType>>(
+    'an object such as {zip: "text"}, of "number", "date", "boolean" or "text" by column',
+    v.record(v.string(), v.picklist(["number", "date", "boolean", "text"])),
+  ),
+  location: rule(
+    '{kind: "point", lon, lat}, {kind: "flow", from: {lon, lat}, to: {lon, lat}} or ' +
+      '{kind: "cell", column}, with names of columns, or {kind: "features"} or {kind: "none"}',
+    v.union([
+      // "features" are the geometries of a GIS file.
+      v.object({ kind: v.literal("features") }),
+      v.object({ kind: v.literal("none") }),
+      v.object({ kind: v.literal("point"), ...pair }),
+      v.object({ kind: v.literal("flow"), from: v.object(pair), to: v.object(pair) }),
+      // WKT, GeoJSON or both coordinates in one column. `order` matters to the last only.
+      v.object({
+        kind: v.literal("cell"),
+        column: v.string(),
+        order: v.optional(v.picklist(["lat-lon", "lon-lat"])),
+      }),
+    ]),
+  ),
+  /** Of the coordinates. */
+  crs: rule('a code such as "EPSG:27700", its name, a PROJ string or WKT', name),
+};
+
+export type Location = NonNullable<ReadOptions["location"]>;
 
 /** What the person chose. Whatever is left out is guessed. */
-export interface ReadOptions {
-  /** A WHATWG label. */
-  encoding?: string;
-  /** "\x1f" reads each line as one cell. */
-  delimiter?: string;
-  /** False reads quotation marks as plain text. */
-  quotes?: boolean;
-  /** A workbook's sheet, or a layer of a GIS file. */
-  sheet?: string;
-  /** Which of several tables in a sheet, from 1. */
-  table?: number;
-  /** The header's line, from 1, or 0 if there is none. */
-  headerRow?: number;
-  /** The line of the last row. */
-  lastRow?: number;
-  decimal?: Decimal;
-  dateOrder?: DateOrder;
-  /** Takes -999 for a number, not a code for "no data", and 1939- for a negative one. */
-  literal?: boolean;
-  types?: Record<string, ColumnType>;
-  location?: Location;
-  /** Of the coordinates: a code such as "EPSG:27700", its name, a PROJ string or WKT. */
-  crs?: string;
+export interface ReadOptions extends Options<typeof READ_RULES> {
   /** More names for columns, as a recipe needs them: the file's own name by each new one. */
   aliases?: Record<string, string>;
 }

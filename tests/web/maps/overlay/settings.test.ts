@@ -1,9 +1,10 @@
 import { featureFilter } from "@maplibre/maplibre-gl-style-spec";
 import { expect, test } from "vitest";
 import {
+  ANNOTATION_RULES,
   amended,
   KEY,
-  RULES,
+  LEGEND_RULES,
   settingsOf,
   writeSettings,
 } from "../../../../web/maps/overlay/settings.ts";
@@ -32,10 +33,10 @@ test("settings that hold nothing leave no trace, and a newer format is not overw
 });
 
 test("a wrong option is named with what would be right", () => {
-  expect(() => amended("set", RULES.annotation, {}, { at: [10, 120] })).toThrow(
+  expect(() => amended("set", ANNOTATION_RULES, {}, { at: [10, 120] })).toThrow(
     "at must be [longitude, latitude]",
   );
-  expect(() => amended("set", RULES.legend, {}, { positon: 1 })).toThrow(
+  expect(() => amended("set", LEGEND_RULES, {}, { positon: 1 })).toThrow(
     'no option "positon". It has place',
   );
 });

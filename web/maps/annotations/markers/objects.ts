@@ -3,13 +3,8 @@
 import { isNil, mapValues, memoize, omitBy, pick } from "es-toolkit";
 import { type LngLat, type Map as MapLibre, Marker, Popup } from "maplibre-gl";
 import { equal } from "../../../library/runtime/compare.ts";
-import {
-  type Annotation,
-  MARKER_RULES,
-  type Pair,
-  POPUP_RULES,
-  sound,
-} from "../../overlay/settings.ts";
+import { validOptions } from "../../../library/runtime/options.ts";
+import { type Annotation, MARKER_RULES, type Pair, POPUP_RULES } from "../../overlay/settings.ts";
 import { copyOf, elementOf } from "./markup.ts";
 
 export type MapObject = Marker | Popup;
@@ -71,7 +66,7 @@ function popupOf(popup: Popup, defaults: object = {}): Annotation["popup"] {
   const classes = [...(popup.getElement()?.classList ?? [])].filter((name) => !isMapLibres(name));
   const className = popup.getElement() ? classes.join(" ") : popup.options.className;
   const given = { ...popup.options, className, offset: plain(popup.options.offset) };
-  const [options] = sound<object>(changed(given, { ...POPUP_DEFAULTS, ...defaults }), POPUP_RULES);
+  const options = validOptions(POPUP_RULES, changed(given, { ...POPUP_DEFAULTS, ...defaults }));
   return { html, ...options };
 }
 
@@ -101,7 +96,7 @@ function markerOf(marker: Marker): Reading {
   const reading = {
     ...({ type: "html-marker", at: pairOf(marker.getLngLat()) } as const),
     ...(isPin ? { color } : { html }),
-    marker: sound<object>(changed(options, defaults), MARKER_RULES)[0],
+    marker: validOptions(MARKER_RULES, changed(options, defaults)),
     popup: bound && popupOf(bound, isPin ? { offset: pinsPopupOffset() } : {}),
     open: bound?.isOpen(),
   };
@@ -121,7 +116,7 @@ export function cleaned(reading: Reading): Reading {
   return {
     ...reading,
     ...(html && { html: elementOf(html).outerHTML }),
-    ...(popup && { popup: { ...popup, html: elementOf(popup.html).outerHTML } }),
+    ...(popup && { popup: { ...popup, html: elementOf(popup.html ?? "").outerHTML } }),
   };
 }
 
@@ -141,7 +136,8 @@ function updatePopup(popup: Popup, { html = "", ...options }: Partial<Annotation
   popup.options = { ...POPUP_DEFAULTS, ...options, focusAfterOpen: false };
   // MapLibre throws at an empty name.
   popup.options.className = options.className?.trim().replace(/\s+/g, " ");
-  if (was && looksAlike(was.html, html) && was.closeButton === options.closeButton) return popup;
+  if (was && looksAlike(was.html ?? "", html) && was.closeButton === options.closeButton)
+    return popup;
   const model = elementOf(html);
   const content = document.createDocumentFragment();
   // Code may give a bare piece of markup, where a reading has the content's own <div>.

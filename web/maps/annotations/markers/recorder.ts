@@ -6,9 +6,9 @@ import type { Watcher } from "../../../library/runtime/adapter.ts";
 import { equal } from "../../../library/runtime/compare.ts";
 import type { AdaptedMap } from "../../adapter/index.ts";
 import {
+  ANNOTATION_RULES,
   type Annotation,
   amended,
-  RULES,
   settingsOf,
   writeSettings,
 } from "../../overlay/settings.ts";
@@ -40,7 +40,7 @@ function withChanges(saved: Partial<Annotation>, before: Reading | undefined, af
   const names = Object.keys({ ...before, ...after }) as (keyof Reading)[];
   const changes = names.filter((name) => !equal(before?.[name], after[name]));
   const fields = Object.fromEntries(changes.map((name) => [name, clean[name]]));
-  return amended<Annotation>("A Marker or Popup", RULES.annotation, saved, fields);
+  return amended<Annotation>("A Marker or Popup", ANNOTATION_RULES, saved, fields);
 }
 
 export class MarkerRecorder {

@@ -1,7 +1,7 @@
 /** Hand edits, as the code that a person would write for them. No I/O. */
 
 import type { Style } from "tabwire/maplibre";
-import { KEY, RULES, type Settings, settingsOf } from "tabwire/maps/style";
+import { ANNOTATION_RULES, KEY, type Settings, settingsOf } from "tabwire/maps/style";
 import { call, literal } from "../../code.ts";
 
 /** Lines of code on `style` that take a layer's legend options and tooltip along to its new id. */
@@ -26,7 +26,7 @@ export function moveCode(sent: unknown, { annotations }: Settings): string | und
   const { ids, field, to } = Object(sent);
   const fields: unknown[] = ["place", "at", "from"];
   if (!Array.isArray(ids) || !fields.includes(field)) return undefined;
-  if (!RULES.annotation[field as "place"].test(to)) return undefined;
+  if (!ANNOTATION_RULES[field as "place"].read(to)) return undefined;
   if (ids.length === 0) return field === "place" ? call("legend.set", { place: to }) : undefined;
   const moved = annotations.filter(({ id }) => ids.includes(id));
   return (
