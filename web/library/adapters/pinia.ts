@@ -31,7 +31,9 @@ export function adaptPinia<T extends PiniaStore>(store: T, more: Adapter = {}): 
   }
   adaptedStates.add(store.$state);
   return adapt(store, {
-    docs: `A Pinia store. Call its actions, or assign to its state.\n${describe(store, 1500)}`,
+    get docs() {
+      return `A Pinia store. Call its actions, or assign to its state.\n${describe(store, 1500)}`;
+    },
     snapshot: snapshotsOf(() => store.$state),
     // One patch, so that subscribers hear of it once.
     restore: (wanted) => store.$patch((state) => refill(state, wanted as object)),

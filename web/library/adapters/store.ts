@@ -42,7 +42,9 @@ export function adaptStore<T extends Store>(store: T, more: Adapter = {}): Adapt
   const present = snapshotsOf(() => store.getState());
   const how = store.setState ? "its functions, or setState(changes)" : "dispatch(action)";
   return adapt(store, {
-    docs: `A store. Read it with getState(), and change it only through ${how}. Its state:\n${describe(store.getState(), 1500)}`,
+    get docs() {
+      return `A store. Read it with getState(), and change it only through ${how}. Its state:\n${describe(store.getState(), 1500)}`;
+    },
     snapshot: present,
     unseen: (code) => unseenIn(store.getState(), code, (name) => ACCESSOR.test(name)),
     restore(wanted) {

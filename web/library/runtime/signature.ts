@@ -18,13 +18,16 @@ const OPTIONS = {
 
 /** A method's source is no expression by itself, and its name may be private. */
 function parsed(source: string): FunctionNode | undefined {
-  const { parseExpressionAt } = parser();
   for (const member of [`_:${source}`, source.replace(/^([\w\s*]*)#/, "$1")]) {
     try {
-      const { properties } = parseExpressionAt(`{${member}\n}`, 0, OPTIONS) as ObjectExpression;
+      const { properties } = parser().parseExpressionAt(
+        `{${member}\n}`,
+        0,
+        OPTIONS,
+      ) as ObjectExpression;
       return (properties[0] as Property).value as FunctionNode;
     } catch {
-      // It is of the other kind, or native.
+      // It is of the other kind or native, or an app has asked before the parser was loaded.
     }
   }
   return undefined;
