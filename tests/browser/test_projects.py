@@ -93,7 +93,7 @@ def test_a_project_outlasts_a_reload_and_travels_as_one_file(fresh, provider, si
     assert fresh.shell("[...session.hosts.allowed]") == []
 
     def newer(files):
-        files["project.json"] = files["project.json"].replace(b'"format": 2', b'"format": 3')
+        files["project.json"] = files["project.json"].replace(b'"format": 3', b'"format": 4')
 
     def without_files(files):
         for name in [name for name in files if "blob-" in name]:

@@ -1,14 +1,13 @@
 /** Which datasets there are, and their snapshots. */
 
-import { pick, pickBy } from "es-toolkit";
-import { nanoid } from "nanoid";
 import type { Asset } from "../library/runtime/adapter.ts";
 import { freeName } from "../library/runtime/free-name.ts";
 import { packTable, unpackTable } from "./columns/packed.ts";
 import type { Table } from "./columns/table.ts";
 import type { Making } from "./lineage/making.ts";
-import type { Guesses, Reading, ReadOptions } from "./read/options.ts";
+import type { Guesses, ReadOptions } from "./read/options.ts";
 import type { Reader } from "./read/reader.ts";
+import { type Contents, withTable } from "./stored.ts";
 
 /** A file of the person's, rows that code added, or a filter, join or bin that a source draws. */
 export type Origin = "file" | "added" | "drawn";
@@ -22,7 +21,7 @@ export interface Entry {
   readonly table: Table;
   readonly notes: readonly string[];
   /** The file's own titles, footnotes and flags. They quote cells, so the model must ask for them. */
-  readonly captions?: readonly string[];
+  readonly captions?: readonly string[] | undefined;
   readonly file?: { data: Asset; options: ReadOptions; guesses: Guesses };
   /** Worked out when first asked for, since most derived datasets are never kept. */
   readonly making?: (() => Making) | undefined;
@@ -36,47 +35,13 @@ export interface Entry {
   readonly firstVersion?: string | undefined;
 }
 
-type Joins = "unmatched" | "settled" | "firstVersion";
-
-const joinsOf = (from: Pick<Entry, Joins>): Pick<Entry, Joins> =>
-  pickBy(pick(from, ["unmatched", "settled", "firstVersion"]), Boolean);
-
-export interface Saved
-  extends Pick<Entry, "id" | "name" | "origin" | "version" | "outdated" | Joins> {
-  rows: number;
-  data: Asset;
-  /** How to read a file. Without them, the Blob is a packed table. */
-  options?: ReadOptions;
-  /** How it was read, and what was in doubt. Format 1 stored neither, and has its own reader. */
-  guesses?: Guesses;
-  notes?: readonly string[];
-  making?: Making;
+/** An entry in a snapshot. */
+export interface Saved extends Omit<Entry, keyof Contents | "file" | "making">, Contents {
+  making?: Making | undefined;
 }
 
 export interface Snapshot {
   datasets: Saved[];
-}
-
-/** A column that has an alias's name already makes way for it. */
-function withAliases(table: Table, aliases: Record<string, string>): Table {
-  const added = Object.entries(aliases).flatMap(([name, own]) => {
-    const column = table.columns.find((one) => one.name === own);
-    return column && name !== own ? { ...column, name } : [];
-  });
-  const isTaken = (name: string) => [...table.columns, ...added].some((one) => one.name === name);
-  const kept = table.columns.map((one) =>
-    added.some(({ name }) => name === one.name)
-      ? { ...one, name: freeName(one.name, isTaken) }
-      : one,
-  );
-  return { ...table, columns: [...kept, ...added] };
-}
-
-/** The part of an entry that comes from reading its file. */
-export function contentOf(data: Asset, options: ReadOptions, reading: Reading) {
-  const { guesses, notes, captions } = reading;
-  const table = options.aliases ? withAliases(reading.table, options.aliases) : reading.table;
-  return { table, notes, captions, file: { data, options: structuredClone(options), guesses } };
 }
 
 export class Catalog {
@@ -125,19 +90,12 @@ export class Catalog {
     this.#onChange();
   }
 
-  async #readAsBefore({ data, guesses, notes }: Saved, options: ReadOptions) {
-    const reading = await this.#read.one(data.blob, options, { like: guesses ?? { rules: 1 } });
-    return { ...contentOf(data, options, reading), ...(notes && { notes }) };
-  }
-
   #save(entry: Entry): Saved {
-    const { id, name, origin, version, table, file, notes, making, outdated } = entry;
+    const { table, file, making, ...rest } = entry;
     const saved = this.#saved.get(entry) ?? {
-      ...{ id, name, origin, version, rows: table.length },
-      ...(file ? { ...file, notes } : { data: { asset: version, blob: packTable(table) } }),
-      ...(making && { making: making() }),
-      ...(outdated && { outdated }),
-      ...joinsOf(entry),
+      ...{ ...rest, ...file, rows: table.length },
+      table: packTable(table),
+      making: making?.(),
     };
     this.#saved.set(entry, saved);
     return saved;
@@ -148,24 +106,20 @@ export class Catalog {
     return this.#snapshot;
   }
 
-  async #revive(saved: Saved): Promise<Entry> {
-    const { id, name, origin, version, data, options, making, outdated } = saved;
-    const known = [this.find(id), ...this.#lastDropped, this.#decoded.get(version)?.deref()];
-    const entry = known.find((one) => one?.version === version && one.id === id) ?? {
-      ...{ id, name, origin, version, outdated, making: making && (() => making) },
-      ...joinsOf(saved),
-      ...(options
-        ? await this.#readAsBefore(saved, options)
-        : { table: await unpackTable(data.blob), notes: [] }),
+  async #revive(stored: Saved): Promise<Entry> {
+    const { id, version } = stored;
+    const decoded = [this.find(id), ...this.#lastDropped, this.#decoded.get(version)?.deref()];
+    const known = decoded.find((one) => one?.version === version && one.id === id);
+    if (known) return known;
+    const saved = await withTable(stored, this.#read);
+    const { rows, table, data, options, guesses, notes = [], making, ...rest } = saved;
+    const entry = {
+      ...{ ...rest, notes, making: making && (() => making) },
+      ...(data && options && guesses && { file: { data, options, guesses } }),
+      table: await unpackTable(table),
     };
     this.#saved.set(entry, saved);
     return entry;
-  }
-
-  /** A saved dataset as its rows alone, without whatever else its file holds. */
-  async withoutFile(saved: Saved): Promise<Saved> {
-    const { id, name, table, settled } = await this.#revive(saved);
-    return this.#save({ id, name, origin: "added", version: nanoid(), table, notes: [], settled });
   }
 
   /** Changes nothing unless every dataset can be read. */
@@ -173,6 +127,7 @@ export class Catalog {
     if (snapshot.datasets === this.#snapshot?.datasets) return;
     const entries = new Map<string, Entry>();
     for (const saved of snapshot.datasets) entries.set(saved.id, await this.#revive(saved));
-    this.#replaceAll(entries, { datasets: snapshot.datasets });
+    const isCurrent = snapshot.datasets.every(({ table }) => table);
+    this.#replaceAll(entries, isCurrent ? { datasets: snapshot.datasets } : undefined);
   }
 }

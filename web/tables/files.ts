@@ -3,7 +3,7 @@
 import { nanoid } from "nanoid";
 import type { Asset } from "../library/runtime/adapter.ts";
 import { namedError } from "../library/runtime/errors.ts";
-import { type Catalog, contentOf, type Entry, type Origin, type Saved } from "./catalog.ts";
+import type { Catalog, Entry, Origin, Saved } from "./catalog.ts";
 import { type Cell, type Column, type ColumnType, cellAt } from "./columns/column.ts";
 import { type GeometryKind, kindOf } from "./columns/geometry.ts";
 import { orderBy } from "./columns/order.ts";
@@ -14,9 +14,10 @@ import { type Bounds, boundsOf } from "./geometry/bounds.ts";
 import { idFor } from "./ids.ts";
 import type { Corrections } from "./lineage/corrections.ts";
 import { rootsOf } from "./lineage/making.ts";
-import type { Guesses, NamedBlob, ReadOptions } from "./read/options.ts";
+import type { Guesses, NamedBlob, Reading, ReadOptions } from "./read/options.ts";
 import { parseSystems, SYSTEMS_ASSET, type Systems, searchSystems } from "./read/place/systems.ts";
 import type { ReadControls, Reader } from "./read/reader.ts";
+import { withTable } from "./stored.ts";
 
 export interface ColumnInfo extends Range {
   name: string;
@@ -113,12 +114,18 @@ interface Parts {
   corrections: Corrections;
 }
 
+/** The part of an entry that comes from reading its file. */
+function contentOf(data: Asset, options: ReadOptions, { guesses, title, ...content }: Reading) {
+  const file = { data, options: structuredClone(options), guesses };
+  return { ...content, file, version: nanoid() };
+}
+
 /** A dataset stays the layer or table that it was opened as, unless the options name another. */
 function partOf({ guesses, options: before }: NonNullable<Entry["file"]>, options: ReadOptions) {
   const { sheet, table } = guesses;
   const isOther =
     options.sheet === undefined ? before.sheet !== undefined : options.sheet !== sheet;
-  if (isOther || guesses.rules === 1) return {};
+  if (isOther || options.wholeSheet || before.wholeSheet) return {};
   const isSplitAnew = options.delimiter !== before.delimiter || options.headerRow === 0;
   return {
     sheet: options.sheet ?? sheet,
@@ -148,7 +155,7 @@ export function createFiles(
   ) {
     try {
       const reading = await reader.one(data.blob, { ...options, ...part }, controls);
-      return { ...contentOf(data, options, reading), version: nanoid() };
+      return contentOf(data, options, reading);
     } catch (cause) {
       if (!(cause instanceof Error) || cause.name === "AbortError") throw cause;
       throw namedError(cause.name, `Could not read ${name}. ${cause.message}`);
@@ -184,7 +191,7 @@ export function createFiles(
           const prefix = standsAlone && isTitle ? "" : `${idFor(file.name)}/`;
           const name = title === undefined ? file.name : prefix + title;
           const id = catalog.freeId(idFor(name));
-          const content = { ...contentOf(data, options, reading), version: nanoid() };
+          const content = contentOf(data, options, reading);
           return infoOf(catalog.put({ id, name, origin: "file", ...content }));
         });
       });
@@ -201,12 +208,13 @@ export function createFiles(
     async reread(id: string, options: ReadOptions, controls?: ReadControls) {
       const entry = entryOf(id);
       if (!entry.file) throw new Error(`"${id}" was made by code, so there is no file to read.`);
-      const part = controls?.like?.rules === 1 ? {} : partOf(entry.file, options);
+      const part = partOf(entry.file, options);
       const content = await read(entry.name, entry.file.data, options, controls, part);
       return infoOf(catalog.put({ ...entry, ...content }));
     },
 
-    withoutFile: (saved: Saved) => catalog.withoutFile(saved),
+    /** @experimental A dataset from an earlier release's snapshot, with its columns stored. */
+    migrate: (saved: Saved): Promise<Saved> => withTable(saved, reader),
 
     /** Removes a dataset, with the layers that draw it. */
     remove(id: string): void {

@@ -1,7 +1,17 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+
 import { readProjectFile, writeProjectFile } from "../../../web/studio/projects/file.ts";
-import { type Project, pack, unpack } from "../../../web/studio/projects/project.ts";
+import {
+  type Project,
+  pack,
+  statesOf,
+  storeTables,
+  tablesIn,
+  unpack,
+} from "../../../web/studio/projects/project.ts";
 import { withoutRemoved } from "../../../web/studio/projects/removed.ts";
+import { datasetsBench } from "../tables/bench.ts";
 
 const withFile = (version: string) => ({ datasets: { datasets: [{ origin: "file", version }] } });
 const step = (id: string, label: string, before: object, after: object) =>
@@ -33,6 +43,26 @@ test("format 1 learns which steps brought files, and which runs were undone", ()
   ]);
   expect(history.undone).toEqual(["turn:1"]);
 });
+
+test.each(["42e214f", "8a3bacc"])(
+  "a project of %s has its files read once, and then never again",
+  async (release) => {
+    const file = readFileSync(new URL(`../../release/${release}/map.tabwire`, import.meta.url));
+    const old = unpack(await readProjectFile(new Blob([file])));
+    const [first, second] = [datasetsBench(), datasetsBench()];
+    expect(await storeTables(old, first.files.migrate)).toBe(true);
+    const versions = statesOf(old)
+      .flatMap(tablesIn)
+      .flatMap(({ options, version }) => (options ? version : []));
+    expect(first.read).toHaveBeenCalledTimes(new Set(versions).size);
+
+    const stored = unpack(await readProjectFile(await writeProjectFile(pack(old))));
+    expect(await storeTables(stored, second.files.migrate)).toBe(false);
+    for (const state of statesOf(stored).reverse()) await second.adapter.restore(state.datasets);
+    expect(second.datasets.get("harvest").data.columns).toContain("výnos");
+    expect(second.read).not.toHaveBeenCalled();
+  },
+);
 
 test("branches that do not lead back to the beginning are damage", () => {
   const branches = [
@@ -91,10 +121,25 @@ test.each<[string, object]>([
     },
   ],
   ["steps that were let go", { history: { ...noSteps, dropped: 1 } }],
-])("removed data is not exported by way of %s", async (_, more) => {
+])("removed data is not exported by way of %s", (_, more) => {
   const whole = { ...project(noSteps), state: empty };
-  const same = async <T>(table: T) => table;
-  expect(await withoutRemoved(whole, same)).toBe(whole);
-  const { head, parts } = pack(await withoutRemoved({ ...whole, ...more }, same));
+  expect(withoutRemoved(whole)).toBe(whole);
+  const { head, parts } = pack(withoutRemoved({ ...whole, ...more }));
   expect([...parts.keys()]).toEqual([head.state]);
+});
+
+test("a table whose file holds a removed one is exported as its own rows alone", async () => {
+  const { openAll, files, adapter } = datasetsBench();
+  const { ids } = await openAll({
+    "a.csv": "Open\nk,v\nA,1\nB,2\n\nQuagga\nname,n\nZebu,5\nYak,6",
+  });
+  const stateNow = () => ({ ...empty, datasets: adapter.snapshot() });
+  const before = stateNow();
+  files.remove(ids[1]);
+  const history = { steps: [step("a", "", before, stateNow())], position: 1 };
+  const kept = withoutRemoved({ ...project(history), state: stateNow() });
+  expect(await new Blob([...pack(kept).parts.values()]).text()).not.toMatch(/Quagga|Zebu/);
+  const other = datasetsBench();
+  await other.adapter.restore(kept.state.datasets);
+  expect(other.datasets.get("Open").column("v")).toEqual([1, 2]);
 });

@@ -37,7 +37,7 @@ const systems = once(async () => {
   return new TextEncoder().encode(JSON.stringify(await coordinateSystems())).buffer;
 });
 
-const OUTSIDE_FORMATS = { crs: "place/crs", format1: "format-1/read" };
+const OUTSIDE_FORMATS = { crs: "place/crs" };
 
 export const host: Host = {
   load: (name) =>

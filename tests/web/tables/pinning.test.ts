@@ -7,10 +7,10 @@ import { rereading } from "../../../web/studio/panels/recipes/inputs.ts";
 import { datasetsBench } from "./bench.ts";
 import released from "./format-1.json";
 
-function savedInFormat1(content: BlobPart, options = {}) {
+function savedInFormat1(content: BlobPart, options = {}, rows = 2) {
   const data = { asset: "a", blob: new Blob([content]) };
   return {
-    datasets: [{ id: "t", name: "t.csv", origin: "file", version: "v", rows: 0, data, options }],
+    datasets: [{ id: "t", name: "t.csv", origin: "file", version: "v", rows, data, options }],
   };
 }
 
@@ -28,17 +28,25 @@ test.each(released)(
   },
 );
 
-test("it keeps it through later saves, until the person reads the file again", async () => {
+test("it keeps it through later saves and corrections, until the person has it guessed again", async () => {
   const [first, second] = [datasetsBench(), datasetsBench()];
   await first.adapter.restore(savedInFormat1("well,depth\nA,12\nB,-999"));
   first.datasets.add("other", [{ a: 1 }]);
   await second.adapter.restore(structuredClone(first.adapter.snapshot()));
   expect(second.datasets.get("t").column("depth")).toEqual([12, -999]);
+  const corrected = await second.datasets.reread("t", { decimal: "," });
+  expect(corrected.column("depth")).toEqual([12, -999]);
   await second.files.reread("t", {});
   expect(second.datasets.get("t").column("depth")).toEqual([12, null]);
 });
 
-test("what is stored decides, not what the reader would guess", async () => {
+test("it says so if the rows are not as many as were saved", async () => {
+  const { adapter, datasets } = datasetsBench();
+  await adapter.restore(savedInFormat1("k,v\nA,1\nB,2", {}, 3));
+  expect(datasets.get("t").notes).toEqual([expect.stringContaining("had 3 rows")]);
+});
+
+test("in format 2, what is stored decides, not what the reader would guess", async () => {
   const first = datasetsBench();
   await first.open(
     encode(
@@ -48,6 +56,7 @@ test("what is stored decides, not what the reader would guess", async () => {
   );
   const snapshot = structuredClone(first.adapter.snapshot());
   const [{ guesses }] = snapshot.datasets;
+  snapshot.datasets[0].table = undefined;
   guesses.encoding = "windows-1250";
   guesses.location = { kind: "none" };
   guesses.extent.lastRow = 2;

@@ -118,7 +118,7 @@ test("damaged files give a whole table or a plain message", async () => {
       const { table } = outcome;
       expect(table.columns.map(lengthOf)).toEqual(table.columns.map(() => table.length));
       expect(new Set(table.columns.map(({ name }) => name)).size).toBe(table.columns.length);
-      expect((await unpackTable(packTable(table))).columns).toEqual(table.columns);
+      expect(await unpackTable(packTable(table))).toEqual(table);
     }),
   );
 });

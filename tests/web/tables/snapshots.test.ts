@@ -17,7 +17,7 @@ test("a snapshot is the same object until something changes, and holds no rows",
 
 test("a new stage rebuilds files, added rows and drawn derivations from a clone", async () => {
   const first = datasetsBench();
-  const { ds } = await first.open(TOWNS, { types: { v: "text" } });
+  const { ds } = await first.open(`Towns\n\n${TOWNS}`, { types: { v: "text" } });
   first.datasets.add("mixed", [{ when: new Date(5), ok: true, text: "é😀", lon: 1, lat: 2 }]);
   first.draw(first.geo.bin(ds, { km: 50 }));
   const second = datasetsBench();
@@ -26,6 +26,7 @@ test("a new stage rebuilds files, added rows and drawn derivations from a clone"
   expect(contents(second)).toHaveLength(3);
   expect(contents(second)).toEqual(contents(first));
   expect(second.files.list()).toEqual(first.files.list());
+  expect(second.read).not.toHaveBeenCalled();
 });
 
 test("undo and redo do not read a file again", async () => {
@@ -44,8 +45,8 @@ test("a damaged snapshot leaves the open datasets as they were", async () => {
   const { adapter, datasets } = datasetsBench();
   datasets.add("kept", [{ a: 1 }]);
   const [saved] = (adapter.snapshot() as { datasets: object[] }).datasets;
-  const data = { asset: "other", blob: new Blob(["nonsense"]) };
-  const damaged = { datasets: [{ ...saved, version: "other", data }] };
+  const table = [{ asset: "other", blob: new Blob(["nonsense"]) }];
+  const damaged = { datasets: [{ ...saved, version: "other", table }] };
   await expect(adapter.restore(damaged)).rejects.toThrow("damaged");
   expect(datasets.get("kept").column("a")).toEqual([1]);
 });

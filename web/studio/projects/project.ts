@@ -2,10 +2,11 @@
 
 import { nanoid } from "nanoid";
 import type { HistoryStep, SavedWork, State, Turn } from "tabwire";
+import type { SavedDataset } from "tabwire/datasets";
 import { historyOfFormat1 } from "./migration.ts";
 
 /** Of the head and of all in the parts. A change needs a step in `migration.ts`, and a new fixture. */
-export const FORMAT = 2;
+export const FORMAT = 3;
 
 export interface Talk {
   id: string;
@@ -63,6 +64,42 @@ export function versionOf({ id, entries, ending, waiting = [], rank, others }: T
 /** With those of the versions that were put aside. */
 export const allTurns = (turns: Turn[]): Turn[] =>
   turns.flatMap((turn) => [turn, ...(turn.others ?? []).flatMap((other) => allTurns(other.turns))]);
+
+export const tablesIn = (state: State): SavedDataset[] => Object(state.datasets).datasets ?? [];
+
+/** The present state, and all that the history and the turns can go back to. */
+export function statesOf({ state, history, conversations }: Project): State[] {
+  const steps = [history, ...(history.branches ?? [])].flatMap((line) => line.steps);
+  const turns = conversations.flatMap((talk) => allTurns(talk.turns));
+  const past = steps.flatMap(({ before, after }) => [before, after]);
+  return [...new Set([state, ...past, ...turns.map((turn) => turn.state ?? state)])];
+}
+
+/**
+ * Gives each dataset of a project from before format 3 its columns, in every state. It changes
+ * those in place, so call it before the project is used. Says whether there were any.
+ */
+export async function storeTables(
+  project: Project,
+  migrate: (saved: SavedDataset) => Promise<SavedDataset>,
+): Promise<boolean> {
+  const migrated = new Map<string, SavedDataset>();
+  let hasChanged = false;
+  for (const state of statesOf(project)) {
+    const tables = tablesIn(state);
+    for (const [at, saved] of tables.entries()) {
+      if (saved.table) continue;
+      // A file that cannot be read spoils only the states that hold it, and says why in those.
+      const next = migrated.get(saved.version) ?? (await migrate(saved).catch(() => saved));
+      migrated.set(saved.version, next);
+      if (!next.table) continue;
+      tables[at] = { ...next, id: saved.id };
+      known.delete(state);
+      hasChanged = true;
+    }
+  }
+  return hasChanged;
+}
 
 /** Answers the calls that a turn's last response left waiting: going on with it would run them. */
 export function refuseWaitingCalls({ entries }: Turn, error: string): void {

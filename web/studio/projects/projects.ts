@@ -12,9 +12,9 @@ import { copyName, whatWasLeftOut, whichLost, whyUnreadable, whyUnsaved } from "
 import {
   allTurns,
   type Packed,
-  type Project,
   pack,
   refuseWaitingCalls,
+  storeTables,
   type Talk,
   unpack,
 } from "./project.ts";
@@ -115,12 +115,10 @@ export class Projects {
   /** Opens a file as a new project. Nothing in it runs, and none of its hosts is allowed. */
   async import(file: File): Promise<void> {
     const { readProjectFile } = await import("./file.ts");
-    const project = await this.whileBusy(
+    const { project } = await this.whileBusy(
       t("Reading {name}…", { name: file.name }),
-      readProjectFile(file),
-    )
-      .then(unpack)
-      .catch((error) => Promise.reject(whyUnreadable(file.name, error)));
+      readProjectFile(file).then((packed) => this.upToDate(packed)),
+    ).catch((error) => Promise.reject(whyUnreadable(file.name, error)));
     for (const turn of project.conversations.flatMap(({ turns }) => allTurns(turns)))
       refuseWaitingCalls(turn, "Not run: it came in a project file.");
     const hosts = this.studio.headless ? [...this.studio.session.hosts.allowed] : [];
@@ -147,7 +145,7 @@ export class Projects {
       return false;
     }
     const { project } = isOpen ? this.present() : await this.read(id);
-    const kept = await withoutRemoved(project, (it) => this.studio.call("datasetWithoutFile", it));
+    const kept = withoutRemoved(project);
     await save(pack(kept));
     return kept !== project;
   }
@@ -238,13 +236,14 @@ export class Projects {
 
   private async openStored(id: string): Promise<void> {
     await this.saver?.flush();
-    const { listing, project } = await this.read(id);
+    const { listing, project, isMigrated } = await this.read(id);
     const last = project.conversations.find((talk) => talk.id === project.current)?.turns.at(-1);
     if (last && !last.ending && (await this.tabs.isRunningElsewhere(id))) {
       const message = t("This turn was still running in another tab when it was opened here.");
       last.ending = { reason: "interrupted", error: { code: "page", message } };
     }
     await this.replace({ project, hosts: listing.hosts, drafts: listing.drafts }, listing, true);
+    if (isMigrated) void this.saver?.flush(true);
   }
 
   private async readPacked(id: string) {
@@ -253,13 +252,18 @@ export class Projects {
     throw new Error(t("That project was deleted in another tab."));
   }
 
-  private async read(id: string): Promise<{ listing: Listing; project: Project }> {
-    const stored = await this.readPacked(id);
-    try {
-      return { listing: stored.listing, project: unpack(stored.packed) };
-    } catch (error) {
-      throw whyUnreadable(stored.listing.name, error);
-    }
+  private async read(id: string) {
+    const { listing, packed } = await this.readPacked(id);
+    const read = await this.upToDate(packed).catch((error) => {
+      throw whyUnreadable(listing.name, error);
+    });
+    return { listing, ...read };
+  }
+
+  private async upToDate(packed: Packed) {
+    const project = unpack(packed);
+    const isMigrated = await storeTables(project, (it) => this.studio.call("migrateDataset", it));
+    return { project, isMigrated };
   }
 
   private async rewrite(

@@ -1,22 +1,24 @@
 /** Finds the data that a project holds although the person has removed it, and leaves it out. No I/O. */
 
 import { pickBy } from "es-toolkit";
+import { nanoid } from "nanoid";
 import type { State } from "tabwire";
 import { type DatasetsSnapshot, rootsOf, type SavedDataset } from "tabwire/datasets";
 import type { MapSnapshot } from "tabwire/maplibre";
 import { addressOf, datasetAddress } from "tabwire/maps/style";
-import { allTurns, type Project } from "./project.ts";
+import { type Project, statesOf, tablesIn } from "./project.ts";
 
-const tablesIn = (state: State): SavedDataset[] => Object(state.datasets).datasets ?? [];
+/** Its file or, if it has none, its rows. */
+const sourceOf = ({ data, table }: SavedDataset) => (data ?? table?.[0])?.asset;
 
-const isAmong = (tables: SavedDataset[], { id, data }: SavedDataset): boolean =>
-  tables.some((table) => table.id === id && table.data.asset === data.asset);
+const isAmong = (tables: SavedDataset[], one: SavedDataset): boolean =>
+  tables.some((table) => table.id === one.id && sourceOf(table) === sourceOf(one));
 
 /** Whether it was made from these tables alone, and so tells nothing that they do not. */
 function isMadeFrom(tables: SavedDataset[], making: SavedDataset["making"]): boolean {
   const roots = making ? rootsOf(making) : [];
   const isOpen = ({ id, file }: (typeof roots)[number]) =>
-    tables.some((table) => table.id === id && (!file || table.data.asset === file));
+    tables.some((table) => table.id === id && (!file || sourceOf(table) === file));
   return roots.length > 0 && roots.every(isOpen);
 }
 
@@ -29,11 +31,9 @@ function assetsIn(value: unknown, found = new Set<string>(), seen = new Set()): 
   return found;
 }
 
-function statesOf({ state, history, conversations }: Project): State[] {
-  const steps = [history, ...(history.branches ?? [])].flatMap((line) => line.steps);
-  const turns = conversations.flatMap((talk) => allTurns(talk.turns));
-  const past = steps.flatMap(({ before, after }) => [before, after]);
-  return [...new Set([state, ...past, ...turns.map((turn) => turn.state ?? state)])];
+/** Its rows alone, without whatever else its file holds. */
+function withoutFile({ id, name, rows, table = [], settled }: SavedDataset): SavedDataset {
+  return { id, name, origin: "added", version: nanoid(), rows, table, settled };
 }
 
 /** The stage lets go only later of a removed table's joins and bins, and of an unused tile file. */
@@ -55,12 +55,8 @@ function withoutLeftovers(state: State): State {
 /**
  * The project itself, if nothing was removed from it. Otherwise only its map and its open tables:
  * any step or turn may quote what was removed, and nothing can tell which does.
- * `withoutFile` gives a table as its rows alone, for one whose file holds a removed table too.
  */
-export async function withoutRemoved(
-  project: Project,
-  withoutFile: (table: SavedDataset) => Promise<SavedDataset>,
-): Promise<Project> {
+export function withoutRemoved(project: Project): Project {
   const now = withoutLeftovers(project.state);
   const [open, states] = [tablesIn(now), statesOf(project)];
   const removed = states
@@ -72,11 +68,8 @@ export async function withoutRemoved(
   // Steps that the history has let go may have held anything.
   if (removed.length === 0 && kept?.size === ever?.size && !project.history.dropped) return project;
 
-  const datasets: SavedDataset[] = [];
-  for (const table of open) {
-    const sharesFile = removed.some(({ data }) => data.asset === table.data.asset);
-    datasets.push(sharesFile ? await withoutFile(table) : table);
-  }
+  const files = new Set(removed.flatMap(({ data }) => data?.asset ?? []));
+  const datasets = open.map((it) => (it.data && files.has(it.data.asset) ? withoutFile(it) : it));
   const { name, current } = project;
   return {
     name,

@@ -53,9 +53,12 @@ export class Saver {
     return marksOf(this.present()).some((mark, index) => mark !== this.marks[index]);
   }
 
-  /** Resolves once all that was there when it was called is stored, or has failed to be. */
-  flush(): Promise<void> {
-    this.saving = this.saving.then(() => this.save());
+  /**
+   * Resolves once all that was there when it was called is stored, or has failed to be. With
+   * `anyway`, a stored project is written even if nothing has changed, and keeps its revision.
+   */
+  flush(anyway = false): Promise<void> {
+    this.saving = this.saving.then(() => this.save(anyway));
     return this.saving;
   }
 
@@ -80,10 +83,10 @@ export class Saver {
     return this.saving;
   }
 
-  private async save(): Promise<void> {
+  private async save(anyway: boolean): Promise<void> {
     const saved = this.present();
     const changed = this.hasChanges();
-    if (!changed && (!this.isStored || saved.project.state === this.state)) return;
+    if (!changed && (!this.isStored || (saved.project.state === this.state && !anyway))) return;
     let newName: string | undefined;
     try {
       const marks = marksOf(saved);

@@ -38,7 +38,7 @@ export function dataActions(files: Datasets["files"], shell: Shell) {
     datasetHistogram: (id: string, column: string) => files.histogram(id, column),
     unmatchedKeys: (id: string) => files.unmatched(id),
     removeDataset: (id: string) => files.remove(id),
-    datasetWithoutFile: files.withoutFile,
+    migrateDataset: files.migrate,
     cancelReading: () => reading.abort(),
   };
 }

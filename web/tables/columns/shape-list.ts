@@ -1,8 +1,9 @@
 /**
  * A table's shapes. A long list is packed into flat buffers, which take a fifth of the memory of
- * nested arrays, and cross from the reader's thread without being copied.
+ * nested arrays, and cross from the reader's thread without being copied. Projects store them so.
  */
 
+import { chunk } from "es-toolkit";
 import type { Geometry } from "geojson";
 
 type Flat = Exclude<Geometry["type"], "GeometryCollection">;
@@ -26,7 +27,7 @@ interface Block {
   /** A shape is its type's index, then its lists, each as its length and its items. */
   numbers: Float64Array;
   /** Collections and shapes with heights stay as they are. */
-  unpacked: Map<number, Geometry>;
+  unpacked: Record<number, Geometry>;
 }
 
 interface Packed {
@@ -49,7 +50,7 @@ function write(value: unknown[], depth: number, numbers: number[]): boolean {
 
 function pack(shapes: (Geometry | null)[]): Block {
   const numbers: number[] = [];
-  const unpacked = new Map<number, Geometry>();
+  const unpacked: Block["unpacked"] = {};
   const starts = Int32Array.from(shapes, (shape, at) => {
     if (!shape) return -1;
     const start = numbers.length;
@@ -58,11 +59,16 @@ function pack(shapes: (Geometry | null)[]): Block {
       if (write(shape.coordinates, DEPTHS.get(shape.type) ?? 0, numbers)) return start;
     }
     numbers.length = start;
-    unpacked.set(at, shape);
+    unpacked[at] = shape;
     return -1;
   });
   return { starts, numbers: new Float64Array(numbers), unpacked };
 }
+
+export const packShapes = (shapes: (Geometry | null)[]): Packed => ({
+  length: shapes.length,
+  blocks: chunk(shapes, BLOCK).map(pack),
+});
 
 export class ShapeWriter {
   readonly #blocks: Block[] = [];
@@ -100,7 +106,7 @@ export function shapeAt(list: ShapeList, row: number): Geometry | null {
   const block = blockOf(list, row);
   const start = block?.starts[row % BLOCK] ?? -1;
   if (block && start >= 0) return unpack(block.numbers, start);
-  return block?.unpacked.get(row % BLOCK) ?? null;
+  return block?.unpacked[row % BLOCK] ?? null;
 }
 
 /** Without the cost of unpacking the shape. */
@@ -109,7 +115,7 @@ export function typeAt(list: ShapeList, row: number): Geometry["type"] | undefin
   const block = blockOf(list, row);
   const start = block?.starts[row % BLOCK] ?? -1;
   if (block && start >= 0) return TYPES[block.numbers[start] ?? 0];
-  return block?.unpacked.get(row % BLOCK)?.type;
+  return block?.unpacked[row % BLOCK]?.type;
 }
 
 /** The same for the rows to which a join gave one shape. */

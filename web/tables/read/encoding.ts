@@ -28,20 +28,29 @@ async function sampleOf(blob: Blob): Promise<Uint8Array> {
   return Uint8Array.from(cells.replace(NUMBERS, "\n"), (cell) => cell.charCodeAt(0));
 }
 
-export async function guessEncoding(host: Host, blob: Blob, notes: string[]): Promise<string> {
+/** At most one in four of its characters beyond ASCII is damaged. */
+function isMostlyUtf8(sample: Uint8Array): boolean {
+  const beyond = new TextDecoder().decode(sample).match(/\P{ASCII}/gu) ?? [];
+  const damaged = beyond.filter((character) => character === "\ufffd");
+  return beyond.length > 0 && damaged.length <= beyond.length / 4;
+}
+
+export async function guessEncoding(host: Host, blob: Blob, notes: string[], usual?: string) {
   const [{ encodingsOf }, sample] = await Promise.all([host.load("charset"), sampleOf(blob)]);
-  const [best = { label: "utf-8", confidence: 1 }, ...others] = encodingsOf(sample);
-  const textIn = (label: string) => decoderFor(label).decode(sample);
-  const rival = others.find(
-    ({ label, confidence }) =>
-      confidence >= best.confidence * CLOSE && textIn(label) !== textIn(best.label),
+  if (usual && isMostlyUtf8(sample)) return "utf-8";
+  const ranked = encodingsOf(sample);
+  const close = ranked.filter(
+    ({ confidence }) => confidence >= (ranked[0]?.confidence ?? 0) * CLOSE,
   );
+  const best = (close.find(({ label }) => label === usual) ?? close[0])?.label ?? "utf-8";
+  const textIn = (label: string) => decoderFor(label).decode(sample);
+  const rival = close.find(({ label }) => textIn(label) !== textIn(best));
   if (rival) {
     notes.push(
-      `The encoding was taken to be ${best.label}; it could also be ${rival.label}. Check the accents.`,
+      `The encoding was taken to be ${best}; it could also be ${rival.label}. Check the accents.`,
     );
   }
-  return best.label;
+  return best;
 }
 
 export async function textOf(blob: Blob, encoding: string): Promise<string> {

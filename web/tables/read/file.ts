@@ -1,6 +1,8 @@
 /** From the bytes of a file to its tables. The content decides, never the name. */
 
 import { maxBy, omitBy, pick } from "es-toolkit";
+import { freeName } from "../../library/runtime/free-name.ts";
+import type { Table } from "../columns/table.ts";
 import { counted, listed, quoted } from "../wording.ts";
 import { openSource } from "./formats/open.ts";
 import type { Host } from "./modules.ts";
@@ -22,6 +24,21 @@ async function fingerprintOf(blob: Blob): Promise<string> {
 
 const defined = <Value extends object>(value: Value) =>
   omitBy(value, (member) => member === undefined) as Value;
+
+/** A column that has an alias's name already makes way for it. */
+function withAliases(table: Table, aliases: Record<string, string> = {}): Table {
+  const added = Object.entries(aliases).flatMap(([name, own]) => {
+    const column = table.columns.find((one) => one.name === own);
+    return column && name !== own ? { ...column, name } : [];
+  });
+  const isTaken = (name: string) => [...table.columns, ...added].some((one) => one.name === name);
+  const kept = table.columns.map((one) =>
+    added.some(({ name }) => name === one.name)
+      ? { ...one, name: freeName(one.name, isTaken) }
+      : one,
+  );
+  return { ...table, columns: [...kept, ...added] };
+}
 
 interface Job {
   options: ReadOptions;
@@ -69,7 +86,8 @@ export async function readTables(host: Host, blob: Blob, job: Job): Promise<Read
     const chosen = pick(options, ["quotes", "literal"]);
     const all = pinned ?? defined({ rules: 2, file, ...common, ...chosen, ...guesses });
     const title = candidates.length > 1 ? candidate.title : undefined;
-    readings.push({ ...reading, guesses: all as Guesses, title });
+    const table = withAliases(reading.table, options.aliases);
+    readings.push({ ...reading, table, guesses: all as Guesses, title });
   }
   return readings;
 }
@@ -81,7 +99,6 @@ export async function readFile(
   options: ReadOptions = {},
   { like, onProgress = () => {} }: ReadControls = {},
 ): Promise<Reading> {
-  if (like?.rules === 1) return (await host.load("format1")).read(blob, options, onProgress);
   const [reading] = await readTables(host, blob, { options, like, onProgress, single: true });
   return reading as Reading;
 }

@@ -13,7 +13,6 @@ const SCRIPTS: Record<keyof Modules, () => Promise<{ default: string }>> = {
   charset: () => import("./formats/charset.ts?script"),
   crs: () => import("./place/crs.ts?script"),
   flatgeobuf: () => import("./formats/flatgeobuf.ts?script"),
-  format1: () => import("./format-1/read.ts?script"),
   geopackage: () => import("./formats/geopackage.ts?script"),
   html: () => import("./formats/html.ts?script"),
   parquet: () => import("./formats/parquet.ts?script"),

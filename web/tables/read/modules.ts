@@ -5,7 +5,6 @@ export interface Modules {
   charset: typeof import("./formats/charset.ts");
   crs: typeof import("./place/crs.ts");
   flatgeobuf: typeof import("./formats/flatgeobuf.ts");
-  format1: typeof import("./format-1/read.ts");
   geopackage: typeof import("./formats/geopackage.ts");
   html: typeof import("./formats/html.ts");
   parquet: typeof import("./formats/parquet.ts");

@@ -74,9 +74,26 @@ export type Location = NonNullable<ReadOptions["location"]>;
 
 /** What the person chose. Whatever is left out is guessed. */
 export interface ReadOptions extends Options<typeof READ_RULES> {
+  /**
+   * Takes cells as they are stored: a workbook's formats and merges do not apply, and a number with
+   * a flag, a unit or a leading zero is text.
+   */
+  plainCells?: boolean;
+  /** Takes all of the first sheet that holds rows for one table, under a header of one line. */
+  wholeSheet?: boolean;
+  /** Without `encoding`: the one that wins a close call, unless the text is mostly UTF-8. */
+  usualEncoding?: string;
   /** More names for columns, as a recipe needs them: the file's own name by each new one. */
   aliases?: Record<string, string>;
 }
+
+/** Projects and recipes of format 1 stored no guesses. With these, a file is read as it was then. */
+export const FORMAT_1_OPTIONS = {
+  literal: true,
+  plainCells: true,
+  wholeSheet: true,
+  usualEncoding: "windows-1252",
+};
 
 /** Where a table lies in its sheet, by lines from 1. */
 export interface Extent {
@@ -107,6 +124,8 @@ export interface ColumnReading {
     | "seconds"
     | "milliseconds"
     | "indented";
+  /** It was read with `plainCells`. */
+  plain?: boolean;
   /** Values that stand for "no data". */
   noData?: number[];
 }
@@ -131,7 +150,7 @@ export type Format =
  * the same file read with it gives the same table.
  */
 export interface Guesses extends Omit<ReadOptions, "types"> {
-  /** 1 is the reader of `format-1`, which takes nothing from here. */
+  /** The version of these. 1 stands for `FORMAT_1_OPTIONS`, and is found only in what was stored. */
   rules: 1 | 2;
   /** Tells the file from others. */
   file?: string;

@@ -14,7 +14,7 @@ import {
   type Progress,
   type ReadOptions,
 } from "./options.ts";
-import { coordinateColumns, isGridPair, likelyPairs } from "./place/coordinate-names.ts";
+import { coordinateColumns, isGridPair, pairsIn } from "./place/coordinate-names.ts";
 import { placeRows } from "./place/place.ts";
 import type { Layer, Part, RawColumn, SheetPart } from "./source.ts";
 import { typeColumns } from "./values/types.ts";
@@ -33,7 +33,7 @@ export function candidatesIn(part: Part, options: ReadOptions, pinned?: Preceden
     return [{ part, extent: pinned.extent, notes: [], rows: 1, title: undefined }];
   const { headerRow, table } = options;
   const whole = { from: 0, to: sheet.rows, left: 0, right: sheet.buffers.length };
-  const blocks = headerRow === 0 && !table ? [whole] : blocksOf(sheet);
+  const blocks = (headerRow === 0 || options.wholeSheet) && !table ? [whole] : blocksOf(sheet);
   if (table !== undefined && !blocks[table - 1]) {
     throw new Error(`It has no table ${table}. Choose a number from 1 to ${blocks.length}.`);
   }
@@ -102,13 +102,13 @@ function cellsOf(candidate: Candidate, { options, notes, last }: Context) {
     headerRow: extent.header.at(-1) ?? 0,
     lastRow: extent.lastRow,
   };
-  return { ...cutOut(part.sheet, extent, last, notes), layer: undefined, where };
+  return { ...cutOut(part.sheet, extent, last, options, notes), layer: undefined, where };
 }
 
 export async function readTable(host: Host, candidate: Candidate, context: Context) {
   const { options, pinned, notes } = context;
   const { raw, length, captions, layer, where } = cellsOf(candidate, context);
-  const pairs = likelyPairs(raw.map(({ name }) => name));
+  const pairs = pairsIn(raw, options);
   const coordinates = coordinateColumns(pairs, options.location);
   const areDegrees = (name: string) =>
     !options.crs && !pairs.some((pair) => isGridPair(pair) && [pair.lon, pair.lat].includes(name));

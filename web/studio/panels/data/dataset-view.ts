@@ -47,10 +47,10 @@ export class DatasetView extends Panel {
         guesses &&
         html`<div class="read-options" role="group" aria-label=${t("How the file was read")}>
           ${readOptions(studio, dataset, guesses, change)}
-          ${chosen || guesses.rules === 1 ? html`<button @click=${() => this.reread(dataset, "rereadDataset", {})}>${t("Guess again")}</button>` : nothing}
+          ${chosen ? html`<button @click=${() => this.reread(dataset, "rereadDataset", {})}>${t("Guess again")}</button>` : nothing}
         </div>`
       }
-      ${guesses?.rules === 1 ? html`<p class="hint">${t("This table is read as it was when an earlier version saved it. Any change here reads it by today's rules.")}</p>` : nothing}
+      ${options.plainCells ? html`<p class="hint">${t("This table is read as it was when an earlier version saved it. Guess again reads it by today's rules.")}</p>` : nothing}
       ${this.failure ? html`<p class="error" role="alert">${inOwnLanguage(this.failure)}</p>` : nothing}
       ${outdated.map((words) => html`<p class="doubts" role="alert">${words}</p>`)}
       ${notes.length > 0 ? html`<ul class="doubts" tabindex="0">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}

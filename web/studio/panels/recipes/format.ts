@@ -1,6 +1,11 @@
 /** A recipe as text: JavaScript, parted into steps by lines that start with `//: `. No I/O. */
 
-import type { ColumnType, DatasetInfo, ReadOptions } from "tabwire/datasets";
+import {
+  type ColumnType,
+  type DatasetInfo,
+  FORMAT_1_OPTIONS,
+  type ReadOptions,
+} from "tabwire/datasets";
 import { type Bounds, isRecord, parsedOrNothing } from "tabwire/maps/style";
 
 export interface Input {
@@ -89,8 +94,11 @@ export function parseRecipe(text: string): Recipe {
     else if (name === "input") {
       const input = parsedOrNothing(rest);
       if (!isInput(input)) throw damaged("must be JSON with an id, a file and columns");
-      // Format 1 kept no guesses, so its tables need the reader of its time.
-      recipe.inputs.push(format === 1 ? { ...input, guesses: { rules: 1 } } : input);
+      const { guesses, options, ...same } = input;
+      const isFormat1 = format === 1 || guesses?.rules === 1;
+      recipe.inputs.push(
+        isFormat1 ? { ...same, options: { ...FORMAT_1_OPTIONS, ...options } } : input,
+      );
     } else if (name === "makes") {
       const ids = parsedOrNothing(rest);
       if (!step || !Array.isArray(ids)) throw damaged("must follow a step, and list ids as JSON");

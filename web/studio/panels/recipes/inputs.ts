@@ -128,10 +128,6 @@ export function rebound(snapshot: unknown, bindings: BoundInput[]): { datasets: 
   return { datasets: [...bound, ...aside] };
 }
 
-/** What the reader of format 1 knows. */
-const FIRST_FORMATS = ["delimited", "xlsx", "json"];
-const LATER_OPTIONS = ["quotes", "table", "lastRow", "literal", "crs"] as const;
-
 function columnsOf(location: ReadOptions["location"]): string[] {
   if (location?.kind === "cell") return [location.column];
   if (location?.kind === "point") return [location.lon, location.lat];
@@ -159,14 +155,9 @@ export function rereading(
   );
   if (isLacking && !chosen.location && (guesses?.location?.kind ?? "none") !== "none")
     delete options.location;
-  const isOld =
-    FIRST_FORMATS.includes(guesses?.format ?? "") && LATER_OPTIONS.every((key) => !options[key]);
-  if (!guesses || !like || (like.rules === 1 && !isOld)) {
-    return guesses && !isEqual(options, chosen) ? { options } : undefined;
-  }
-  const isAlike =
-    like.rules === 1 ? guesses.rules === 1 : JSON.stringify(like) === JSON.stringify(guesses);
-  if (isAlike && isEqual(options, chosen)) return undefined;
+  if (!guesses || !like) return guesses && !isEqual(options, chosen) ? { options } : undefined;
+  if (JSON.stringify(like) === JSON.stringify(guesses) && isEqual(options, chosen))
+    return undefined;
   const isSamePart =
     (recorded.sheet ?? guesses.sheet) === like.sheet &&
     (recorded.table ?? guesses.table) === like.table;

@@ -135,7 +135,7 @@ function inputsOf(steps: RecipeStep[], { datasets }: Work): Input[] {
     ...(geometry && { located: true }),
     ...(bounds && { extent: bounds.map((edge) => Number(edge.toFixed(1))) as Bounds }),
     ...(Object.keys(options).length > 0 && { options }),
-    ...(guesses && { guesses: guesses.rules === 1 ? { rules: 1 as const } : guesses }),
+    ...(guesses && { guesses }),
   }));
 }
 

@@ -15,11 +15,7 @@ export function recipeActions({ adapted: { adapter: map, object: live }, data }:
       for (const binding of bindings) {
         const table = data.files.list().find(({ id }) => id === binding.id);
         const again = table && rereading(binding, table);
-        if (!again) continue;
-        await data.files.reread(binding.id, again.options, { like: again.like }).catch((error) => {
-          // A file that the first reader refuses was never this recipe's, and is best read as it is.
-          if (again.like?.rules !== 1) throw error;
-        });
+        if (again) await data.files.reread(binding.id, again.options, { like: again.like });
       }
     },
 

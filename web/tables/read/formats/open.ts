@@ -65,6 +65,7 @@ export function openSource(
   notes: string[],
   onProgress: Progress,
 ): Promise<Source> {
-  const encodingOf = async (text: Blob) => options.encoding ?? guessEncoding(host, text, notes);
+  const encodingOf = async (text: Blob) =>
+    options.encoding ?? guessEncoding(host, text, notes, options.usualEncoding);
   return open(host, { blob, options, notes, onProgress, encodingOf });
 }

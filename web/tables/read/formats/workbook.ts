@@ -36,23 +36,25 @@ function numberText(value: number, format: string, epoch: number): string {
   return (/\p{Sc}/u.exec(format.replace(/\[\$(?=[^\]]*\])/g, "["))?.[0] ?? "") + value;
 }
 
-function cellText({ t, v, z, w }: CellObject, epoch: number): string {
-  if (t === "e") return w ?? "#N/A";
+function cellText({ t, v, z = "General", w }: CellObject, epoch: number, isPlain = false): string {
+  if (t === "e") return isPlain ? "" : (w ?? "#N/A");
   if (t === "z" || v === undefined || Number.isNaN(v)) return "";
   if (v instanceof Date) return v.toISOString();
-  return typeof v === "number" ? numberText(v, String(z ?? "General"), epoch) : String(v);
+  if (typeof v !== "number") return String(v);
+  if (isPlain) return SSF.is_date(z) ? dateText(v, "d", epoch) : String(v);
+  return numberText(v, String(z), epoch);
 }
 
 function isTypedNumber(text: string): boolean {
   return /\d[.,]\d/.test(text) && Boolean(parseMarked(text, ".") ?? parseMarked(text, ","));
 }
 
-function sheetOf(cells: WorkSheet, epoch: number): Sheet {
+function sheetOf(cells: WorkSheet, epoch: number, isPlain?: boolean): Sheet {
   const found = Object.keys(cells)
     .filter((address) => address[0] !== "!")
     .map((address) => {
       const cell: CellObject = cells[address];
-      return { ...utils.decode_cell(address), cell, text: cellText(cell, epoch) };
+      return { ...utils.decode_cell(address), cell, text: cellText(cell, epoch, isPlain) };
     })
     .filter(({ cell, text }) => text !== "" || cell.f !== undefined)
     .sort((a, b) => a.r - b.r);
@@ -97,10 +99,11 @@ function sheetOf(cells: WorkSheet, epoch: number): Sheet {
 }
 
 /** Higher for a sheet that is shown, is a table, has numbers, and is not named like a cover. */
-function rankOf(name: string, sheet: Sheet, isHidden: boolean): number {
+function rankOf(name: string, sheet: Sheet, isHidden: boolean, takesAny?: boolean): number {
   const lines = sheet.lines.slice(0, 100).map((_, row) => sheet.lineAt(row).cells.filter(Boolean));
   const wide = lines.filter((cells) => cells.length > 1);
   const numeric = wide.filter((cells) => cells.some((cell) => /^\W?[\d.,]+%?$/.test(cell)));
+  if (takesAny) return wide.length > 1 ? 2 : Number(sheet.rows > 0);
   const tests = [
     sheet.rows > 1,
     !isHidden,
@@ -138,11 +141,13 @@ export async function read({ blob, options, notes, onProgress }: Request): Promi
     if (!cells) throw damaged(`sheet ${quoted(name)}`);
     return {
       name,
-      sheet: sheetOf(cells, epoch),
+      sheet: sheetOf(cells, epoch, options.plainCells),
       isHidden: Boolean(book.Workbook?.Sheets?.[at]?.Hidden),
     };
   });
-  const best = maxBy(all, ({ name, sheet, isHidden }) => rankOf(name, sheet, isHidden));
+  const best = maxBy(all, ({ name, sheet, isHidden }) =>
+    rankOf(name, sheet, isHidden, options.wholeSheet),
+  );
   if (best && all.filter(({ sheet }) => sheet.rows > 0).length > 1) {
     notes.push(`Of ${counted(all.length, "sheet")}, ${quoted(best.name)} was read.`);
   }

@@ -1,4 +1,4 @@
-/** Gives each column of a file a name of its own, from the header and the line above it. */
+/** Gives each column of a file a name of its own, from the header and the lines above it. */
 
 import { freeColumnName } from "../../columns/column.ts";
 import { listed } from "../../wording.ts";
@@ -7,29 +7,30 @@ export function tidied(names: string[]): string[] {
   return names.map((name) => name.replace(/\s+/g, " ").trim());
 }
 
-/** Tells repeated names apart by the merged cells above them: "2019 Men" and "2020 Men". */
-function withGroups(names: string[], above: string[]): string[] {
-  const repeats = (list: string[], name: string) =>
-    name !== "" && list.indexOf(name) !== list.lastIndexOf(name);
-  if (!names.some((name) => repeats(names, name))) return names;
-  let group = "";
-  const grouped = names.map((name, at) => {
-    group = above[at] || group;
-    return repeats(names, name) ? `${group} ${name}`.trim() : name || (above[at] ?? "");
+/** A name that is missing comes from above it, and one that repeats gains its group's: "2019 Men". */
+export function namesOf(header: string[][]): string[] {
+  return header.map(tidied).reduceRight((names, above) => {
+    let group = "";
+    return names.map((name, at) => {
+      group = above[at] || group;
+      return isRepeated(name, names) ? `${group} ${name}`.trim() : name || (above[at] ?? "");
+    });
   });
-  return grouped.some((name) => repeats(grouped, name)) ? names : grouped;
 }
 
+export const isRepeated = (name: string, names: string[]): boolean =>
+  name !== "" && names.indexOf(name) !== names.lastIndexOf(name);
+
 /** `filled` tells which columns have any text. An empty one with no name gets none, and is left out. */
-export function columnNames(header: string[], above: string[], filled: boolean[], notes: string[]) {
-  const given = withGroups(tidied(header), tidied(above));
+export function columnNames(header: string[][], filled: boolean[], notes: string[]) {
+  const given = header.length > 0 ? namesOf(header) : [];
   const taken = new Set(given);
   const seen = new Set<string>();
   const renamed: string[] = [];
   const names = filled.map((isFilled, field) => {
     let name = given[field] ?? "";
     if (name === "" && isFilled) name = freeColumnName(`column_${field + 1}`, taken);
-    else if (name === "" && field < filled.length - 1) return undefined;
+    else if (name === "") return undefined;
     else if (seen.has(name)) {
       name = freeColumnName(name, taken);
       renamed.push(name);

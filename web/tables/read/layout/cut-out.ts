@@ -5,7 +5,7 @@ import { namedError } from "../../../library/runtime/errors.ts";
 import { packTexts, type Texts, textAt } from "../../columns/column.ts";
 import { counted, listed } from "../../wording.ts";
 import { checkNames } from "../limits.ts";
-import { type Extent, LAYOUT_ERROR } from "../options.ts";
+import { type Extent, LAYOUT_ERROR, type ReadOptions } from "../options.ts";
 import type { RawColumn } from "../source.ts";
 import { columnNames, tidied } from "./column-names.ts";
 import { isFence } from "./extent.ts";
@@ -13,18 +13,6 @@ import { filled } from "./heading.ts";
 import type { Sheet } from "./sheet.ts";
 
 const MOST_CAPTIONS = 200;
-
-/** A name that is missing comes from above it, and one that repeats gains its group's. */
-function namesOf(header: string[][]): string[] {
-  return header.map(tidied).reduceRight((names, above) => {
-    let group = "";
-    return names.map((name, at) => {
-      group = above[at] || group;
-      const repeats = name !== "" && names.indexOf(name) !== names.lastIndexOf(name);
-      return repeats ? `${group} ${name}`.trim() : name || (above[at] ?? "");
-    });
-  });
-}
 
 /** The rows that repeat a line of the header, as at the top of each printed page. */
 function repeatsOf(sheet: Sheet, extent: Extent, from: number, to: number): number[] {
@@ -109,7 +97,13 @@ function captionsOf(sheet: Sheet, extent: Extent, from: number, to: number): str
 }
 
 /** If it is the `last` table to be taken, its columns free the sheet's memory as they go. */
-export function cutOut(sheet: Sheet, extent: Extent, last: boolean, notes: string[]) {
+export function cutOut(
+  sheet: Sheet,
+  extent: Extent,
+  last: boolean,
+  options: ReadOptions,
+  notes: string[],
+) {
   const { left = 0, right } = extent;
   const [from, to] = [sheet.rowAt(extent.firstRow), sheet.rowAt(extent.lastRow + 1)];
   const buffers = sheet.buffers.slice(left, right);
@@ -134,7 +128,7 @@ export function cutOut(sheet: Sheet, extent: Extent, last: boolean, notes: strin
   const header = rows.map((row) => sheet.lineAt(row, left, right).cells);
   checkNames(header.flat());
   const isFilled = buffers.map((buffer) => buffer.sizeOf(from, to) > 0);
-  const names = columnNames(header.length > 0 ? namesOf(header) : [], [], isFilled, notes);
+  const names = columnNames(header, isFilled, notes);
   const uncomputed = names.filter((name, at) => name && sheet.stored?.uncomputed.has(left + at));
   if (uncomputed.length > 0) {
     notes.push(
@@ -147,10 +141,15 @@ export function cutOut(sheet: Sheet, extent: Extent, last: boolean, notes: strin
     const name = names[at];
     if (!name) return [];
     const take = () => {
-      const cells = unmerged(sheet, left + at, from, buffer.take(from, to, last));
+      const stored = buffer.take(from, to, last);
+      const cells = options.plainCells ? stored : unmerged(sheet, left + at, from, stored);
       return kept ? packTexts(length, (row) => textAt(cells, kept[row] ?? 0)) : cells;
     };
     return { name, take, exact: sheet.stored?.typedIn.has(left + at) === false };
   });
+  // A separator at the end of the header opens one more column, which is empty and has no name.
+  const written = sheet.counts[rows.at(-1) ?? -1] ?? Infinity;
+  if (options.wholeSheet && written > buffers.length && written < Infinity)
+    raw.push({ name: "", take: () => packTexts(length, () => "") });
   return { raw, length, captions: captionsOf(sheet, extent, from, to) };
 }

@@ -4,6 +4,7 @@ import { range } from "es-toolkit";
 import type { Extent, ReadOptions } from "../options.ts";
 import { isMissingWord } from "../values/missing.ts";
 import { type Block, FOOTNOTE, plainLines, stretchesOf } from "./blocks.ts";
+import { isRepeated, namesOf } from "./column-names.ts";
 import {
   extent,
   filled,
@@ -32,12 +33,13 @@ function withGaps(sheet: Sheet, block: Block, lines: Line[]): Line[] {
   );
 }
 
-function guessHeading(sheet: Sheet, block: Block, chosen: number | undefined) {
+function guessHeading(sheet: Sheet, block: Block, { headerRow: chosen, wholeSheet }: ReadOptions) {
   const plain = plainLines(sheet, block, SAMPLED_LINES);
   const written = plain.map((_, at) => sheet.lineAt(block.from + at, block.left, block.right));
   const headingIn = (lines: Line[], row = chosen) => headingOf(withGaps(sheet, block, lines), row);
-  let { headerRow } = headingIn(plain);
+  if (wholeSheet) return headingIn(written);
   if (chosen !== undefined) return headingIn(plain);
+  let { headerRow } = headingIn(plain);
   // Names can look like values with a unit, as "5 km" and "10 km" do over plain numbers.
   const isPlain = (at: number) => String(plain[at]?.cells) === String(written[at]?.cells);
   if (headerRow === 0 && !isPlain(0) && isPlain(1)) ({ headerRow } = headingIn(written));
@@ -72,7 +74,28 @@ function headerLines(sheet: Sheet, block: Block, headerRow: number): number[] {
   return header.map(({ line }) => line);
 }
 
-/** The row after the last one: without footnotes, summaries after an empty line, and a total. */
+/** The header's line, with the one above it only if that tells all repeated names apart. */
+function plainHeaderLines(sheet: Sheet, _: Block, headerRow: number): number[] {
+  if (headerRow === 0) return [];
+  const [above, own] = [
+    sheet.lineAt(sheet.rowAt(headerRow - 1)),
+    sheet.lineAt(sheet.rowAt(headerRow)),
+  ];
+  const hasRepeats = (...lines: Line[]) =>
+    namesOf(lines.map(({ cells }) => cells)).some((name, _, names) => isRepeated(name, names));
+  return hasRepeats(own) && !hasRepeats(above, own) ? [above.line, own.line] : [own.line];
+}
+
+/** The row after the last one: without a few lone first cells after an empty line. */
+function plainEndOf(sheet: Sheet, { from, to }: Block): number {
+  const end = to - Number(isFence(sheet.lineAt(to - 1)));
+  let lone = end;
+  while (lone > from && extent(sheet.lineAt(lone - 1)) === 1) lone--;
+  const gap = sheet.gaps.find((row) => row >= lone && row > from) ?? end;
+  return end - gap <= 20 && sheet.buffers.length > 1 ? gap : end;
+}
+
+/** The row after the last one: without footnotes, and summaries after an empty line. */
 function endOf(sheet: Sheet, body: Block): number {
   const linesOf = (block: Block, most: number) => plainLines(sheet, block, most);
   const stretches = stretchesOf(sheet, body);
@@ -112,12 +135,15 @@ function endOf(sheet: Sheet, body: Block): number {
     if (isFootnote(line)) end = row;
     else if (width < 2 || filled(line) > 1) break;
   }
+  return end;
+}
 
-  // Where "Total" is a category, as beside "Men" and "Women" year after year, it stays.
-  const labels = sheet.buffers[body.left];
+/** Where "Total" is a category, as beside "Men" and "Women" year after year, it stays. */
+function withoutTotal(sheet: Sheet, { from, left, right }: Block, end: number): number {
+  const labels = sheet.buffers[left];
   const label = labels?.text(end - 1, end) ?? "";
-  const isTotal = width > 1 && end - body.from > 2 && TOTAL.test(label);
-  return isTotal && !labels?.text(body.from, end - 1).includes(label) ? end - 1 : end;
+  const isTotal = right - left > 1 && end - from > 2 && TOTAL.test(label);
+  return isTotal && !labels?.text(from, end - 1).includes(label) ? end - 1 : end;
 }
 
 export function extentOf(
@@ -131,8 +157,8 @@ export function extentOf(
     throw new Error("The header row and the last row must be line numbers; 0 means no header.");
   }
   const { left, right } = block;
-  const { headerRow, secondRow } = guessHeading(sheet, block, options.headerRow);
-  const header = headerLines(sheet, block, headerRow);
+  const { headerRow, secondRow } = guessHeading(sheet, block, options);
+  const header = (options.wholeSheet ? plainHeaderLines : headerLines)(sheet, block, headerRow);
   let from = headerRow > 0 ? sheet.rowAt(headerRow) + 1 : block.from;
   if (headerRow > 0 && from < block.to && isUnits(sheet.lineAt(from, left, right).cells)) from++;
   else if (secondRow) {
@@ -142,11 +168,11 @@ export function extentOf(
         "Choose it as the header line to name the columns by it.",
     );
   }
-  const to = options.lastRow
-    ? sheet.rowAt(options.lastRow + 1)
-    : from < block.to
-      ? endOf(sheet, { ...block, from })
-      : from;
+  const body = { ...block, from };
+  let to = from;
+  if (options.lastRow) to = sheet.rowAt(options.lastRow + 1);
+  else if (from < block.to)
+    to = withoutTotal(sheet, body, (options.wholeSheet ? plainEndOf : endOf)(sheet, body));
 
   const width = extent(sheet.lineAt(Math.max(0, from - 1), left, right));
   const above = range(block.from, Math.max(block.from, sheet.rowAt(header[0] ?? 0)));

@@ -1,7 +1,7 @@
 /** Finds coordinate columns by their names. */
 
 import { folded } from "../../wording.ts";
-import type { ColumnPair, Location } from "../options.ts";
+import type { ColumnPair, Location, ReadOptions } from "../options.ts";
 
 type Axis = keyof ColumnPair;
 
@@ -55,7 +55,7 @@ function parseName(name: string) {
 }
 
 /** The likeliest pair first. */
-export function namedPairs(names: readonly string[]): NamedPair[] {
+function namedPairs(names: readonly string[]): NamedPair[] {
   const parsed = names.flatMap(parseName);
   const lats = parsed.filter(({ axis }) => axis === "lat");
   const lons = parsed.filter(({ axis }) => axis === "lon");
@@ -78,8 +78,9 @@ const MEASURE =
   /\b(rates?|ratio|share|pct|percent|score|index|price|cost|err|error|sd|std|var|variance|delta|diff|offset|size|speed|vel|velocity|acc|accel|acceleration|force|scale|count|values?|axis|px|pixels?|term|range|uncertainty)\b/;
 
 /** Without the pairs that measure something else, such as `x_rate` and `y_rate`. */
-export function likelyPairs(names: readonly string[]): NamedPair[] {
-  return namedPairs(names).filter(({ label }) => !MEASURE.test(label));
+export function pairsIn(columns: readonly { name: string }[], options: ReadOptions = {}) {
+  const pairs = namedPairs(columns.map(({ name }) => name));
+  return options.plainCells ? pairs : pairs.filter(({ label }) => !MEASURE.test(label));
 }
 
 /** Eastings and northings are metres or feet, however small they are. */

@@ -9,7 +9,7 @@ import { counted, quoted } from "../../wording.ts";
 import type { ColumnPair, Location } from "../options.ts";
 import { parsePair } from "../values/degrees.ts";
 import { scanDegrees } from "../values/scan.ts";
-import { likelyPairs, type NamedPair, originAndDestination } from "./coordinate-names.ts";
+import { type NamedPair, originAndDestination, pairsIn } from "./coordinate-names.ts";
 
 type Columns = readonly Column[];
 
@@ -186,7 +186,7 @@ function byRange(columns: Columns, notes: string[]): Location | undefined {
 }
 
 export function guessLocation(columns: Columns, notes: string[], clues: Clues): Location {
-  const { namesOnly, pairs = likelyPairs(columns.map(({ name }) => name)) } = clues;
+  const { namesOnly, pairs = pairsIn(columns) } = clues;
   const texts = columns.filter((column) => column.type === "text");
   const firstOf = (guess: (column: TextColumn) => Location | undefined) =>
     texts.reduce<Location | undefined>((found, column) => found ?? guess(column), undefined);

@@ -17,7 +17,7 @@ import type { Host } from "../modules.ts";
 import type { ColumnPair, Location, ReadOptions } from "../options.ts";
 import type { Layer } from "../source.ts";
 import { Converter } from "./converter.ts";
-import { isGridPair, likelyPairs, originAndDestination } from "./coordinate-names.ts";
+import { isGridPair, originAndDestination, pairsIn } from "./coordinate-names.ts";
 import {
   degreesOf,
   guessLocation,
@@ -50,7 +50,7 @@ function guess({ columns, layer, options, notes }: Rows): Location {
     return sample.length > 0 && sample.every((cell) => HEX_WKB.test(cell));
   });
   if (hex) return { kind: "cell", column: hex.name };
-  const pairs = likelyPairs(columns.map(({ name }) => name));
+  const pairs = pairsIn(columns, options);
   const bare = ({ lon, lat }: ColumnPair) => ({ lon, lat });
   if (options.crs) {
     // The system is meant for the columns that are not in degrees already.

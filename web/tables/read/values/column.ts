@@ -2,10 +2,10 @@
 
 import type { Column, Texts } from "../../columns/column.ts";
 import type { ColumnReading } from "../options.ts";
-import { parseCompactDate } from "./dates.ts";
+import { parseCompactDate, parseDate } from "./dates.ts";
 import { parseDegrees } from "./degrees.ts";
-import { parseMarked } from "./marks.ts";
-import { plainSigns } from "./numbers.ts";
+import { type Marked, parseMarked } from "./marks.ts";
+import { parseNumber, plainSigns } from "./numbers.ts";
 import { type Scan, scanBooleans, scanDates, scanDecimals, scanDegrees } from "./scan.ts";
 import { asText, composed, withoutIndents } from "./text.ts";
 import { parseZoned } from "./zones.ts";
@@ -43,9 +43,9 @@ const TO_TIME = {
 };
 
 function scanNumbers(cells: Texts, how: ColumnReading, marks: Marks, forced: boolean): Scan {
-  const { decimal = ".", form } = how;
+  const { decimal = ".", form, plain } = how;
   const slow = (cell: string, row: number) => {
-    const read = parseMarked(cell, decimal);
+    const read: Marked | undefined = (plain ? parseNumber : parseMarked)(cell, decimal);
     if (!read) return undefined;
     const { value, unit, flag, magnitude, isBound } = read;
     if (flag) marks.flags.get(flag)?.push(row) ?? marks.flags.set(flag, [row]);
@@ -54,7 +54,7 @@ function scanNumbers(cells: Texts, how: ColumnReading, marks: Marks, forced: boo
       const isZeroLed = /^\D*0\d/.test(cell) && Math.abs(value) < 1e14;
       if (isZeroLed) marks.widestZeroLed = Math.max(marks.widestZeroLed, cell.length);
       // A column that is plainly codes is not worth reading to its end.
-      if (!forced && (!isZeroLed || ++marks.zeroLed > 200 + row / 4)) return undefined;
+      if (!forced && (plain || !isZeroLed || ++marks.zeroLed > 200 + row / 4)) return undefined;
     }
     if (unit) marks.units.add(unit);
     if (magnitude) marks.magnitudes.add(magnitude);
@@ -84,17 +84,18 @@ function scanTimes(cells: Texts, how: ColumnReading, marks: Marks, forced: boole
     return { ...scan, values: scan.values.map(TO_TIME[form]) };
   }
   const parse = (cell: string) =>
-    parseZoned(cell, dateOrder, marks.zones) ??
+    (how.plain ? parseDate(cell, dateOrder) : parseZoned(cell, dateOrder, marks.zones)) ??
     (form === "compact" ? parseCompactDate(cell) : undefined);
   return scanDates(cells, parse, forced);
 }
 
 /** Unless it is `forced`, it gives up early on a column that is clearly something else. */
 export function readColumn(cells: Texts, how: ColumnReading, forced: boolean): Attempt {
-  const { name, type, form } = how;
+  const { name, type, form, plain } = how;
   const marks = new Marks();
   if (type === "text") {
-    const column = asText(name, composed(form === "indented" ? withoutIndents(cells) : cells));
+    const texts = form === "indented" ? withoutIndents(cells) : cells;
+    const column = asText(name, plain ? cells : composed(texts));
     return { how, column, marks, scan: { read: 0, misfits: 0, firstMisfit: 0, abandoned: false } };
   }
   const scanners = { number: scanNumbers, date: scanTimes };
@@ -102,7 +103,7 @@ export function readColumn(cells: Texts, how: ColumnReading, forced: boolean): A
     type === "boolean"
       ? scanBooleans(cells, forced)
       : form === "degrees"
-        ? scanDegrees(cells, forced, parseSignedDegrees)
+        ? scanDegrees(cells, forced, plain ? parseDegrees : parseSignedDegrees)
         : scanners[type](cells, how, marks, forced);
   const [unit] = marks.units.size === 1 ? marks.units : [];
   return { how, column: { name, type, values, ...(unit && { unit }) }, scan, marks };

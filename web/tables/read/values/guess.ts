@@ -98,7 +98,7 @@ export function judge(cells: Texts, { name, options, isCoordinate, exact }: Clue
   const chosen = Object.hasOwn(options.types ?? {}, name) ? options.types?.[name] : undefined;
   const forced = chosen !== undefined;
   const read = (how: Omit<ColumnReading, "name">, force = forced) =>
-    readColumn(cells, { name, ...how }, force);
+    readColumn(cells, { name, ...how, ...(options.plainCells && { plain: true }) }, force);
   if (chosen === "text") return { attempts: [read({ type: "text" })] };
 
   if (isCoordinate && (!chosen || chosen === "number")) {
@@ -136,6 +136,7 @@ export function judge(cells: Texts, { name, options, isCoordinate, exact }: Clue
       if (!forced && (areCodes(cells, best) || areLabels(best))) return undefined;
       if (!accepted(verdict)) return undefined;
       if (!options.literal && isBottomCoded(best)) return numbers(forced, "bottom-coded");
+      if (options.plainCells) return verdict;
       // Up to 2064, from 1954, or from 2000 under a vaguer name. Other counts of time stay numbers, unless a date is asked for.
       const isDate = !forced && best.marks.units.size === 0 && DATE_NAME.test(wordsOf(name));
       const isSerial =

@@ -100,7 +100,7 @@ function settle({ attempts, start }: Judged, shown: Set<unknown>, typing: Typing
   const known =
     (contrary ? undefined : evident) ??
     (isDate ? before?.dateOrder : like?.delimiter === delimiter ? before?.decimal : undefined) ??
-    (isDate ? undefined : markOf(both, delimiter));
+    (isDate || typing.options.plainCells ? undefined : markOf(both, delimiter));
   const isEuropean = delimiter === ";" || (isDate && !/\d\/\d/.test(start));
   const usual = isDate ? (isEuropean ? "day-first" : "month-first") : isEuropean ? "," : ".";
   const attempt = both.find((one) => wayOf(one) === (known ?? usual)) ?? attempts[0];
