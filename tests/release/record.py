@@ -48,6 +48,8 @@ def keep_recipe_and_project(page, name):
     page.get_by_role("button", name="This map's recipe").click()
     (PIN / f"{name}.recipe").write_bytes(downloaded(page, "Save recipe"))
     page.get_by_title("Projects").click()
+    # An undone step added a table, so a plain export would leave out the history and the chats.
+    page.get_by_label("Include removed data").check()
     (PIN / f"{name}.tabwire").write_bytes(downloaded(page, "Export Untitled map"))
 
 

@@ -84,7 +84,7 @@ class ActivityLog:
         return "blocked by --only-host" if is_blocked or refused else failure
 
     async def quiet(self, seconds: float, timeout: float) -> None:
-        """Waits until no request has been open for that long, or patience runs out."""
+        """Waits until no request has been open for that long, or the timeout is over."""
         began = monotonic()
         while (now := monotonic()) < began + timeout:
             # A stream or a long poll never ends, so an old request no longer holds things up.
