@@ -14,7 +14,12 @@ const BUILDS_ON = {
   "library/adapters": ["library/runtime"],
   "library/client": ["library/protocol.generated.ts", "library/runtime"],
   "library/controls": [],
-  "library/chat": ["library/protocol.generated.ts", "library/client", "library/controls"],
+  "library/chat": [
+    "library/protocol.generated.ts",
+    "library/runtime",
+    "library/client",
+    "library/controls",
+  ],
   "library/index.ts": ["library/runtime", "library/adapters", "library/client", "library/chat"],
   "library/ui.ts": ["library/controls", "library/chat"],
   "library/react": ["library/index.ts"],

@@ -18,12 +18,3 @@ test("every text of the interface has its Chinese, with the same blanks", () => 
   for (const [text, words] of Object.entries(chinese))
     expect(blanks(words), text).toEqual(blanks(text));
 });
-
-test("each error that has a translation is still thrown in those words", () => {
-  const source = read(/\.ts$/)
-    .join("")
-    .replace(/["`] \+\s+["`]/g, "");
-  const errors = Object.keys(JSON.parse(read(/errors.zh\.json$/)[0]));
-  const longestPart = (text) => text.split(/\{\w+\}/).sort((a, b) => b.length - a.length)[0];
-  expect(errors.filter((text) => !source.includes(longestPart(text)))).toEqual([]);
-});

@@ -6,6 +6,7 @@
 import { Buffer } from "buffer/index.js";
 import { adapt, type Watcher } from "../library/runtime/adapter.ts";
 import { Logs } from "../library/runtime/logs.ts";
+import { toSentReport } from "../library/runtime/report.ts";
 import { Runtime } from "../library/runtime/runtime.ts";
 import { SUMMARY } from "../library/runtime/serialize.ts";
 import { keep } from "./closures.ts";
@@ -71,7 +72,7 @@ const connection: Connection = new Connection(
     const { report } = await runtime.run({ id: "run", code, seconds: order.timeout ?? 30 });
     report.logs = logs.lines();
     addHints(report, order.code);
-    return report;
+    return toSentReport(report);
   },
 );
 

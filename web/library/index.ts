@@ -13,6 +13,7 @@ export type { SessionOptions as ConnectOptions } from "./client/options.ts";
 export type { EditOptions, PublicSession as Session, PublicTurn as Turn } from "./client/public.ts";
 export type { SavedWork } from "./client/queue.ts";
 export { type Adapted, type Adapter, adapt, type Watcher } from "./runtime/adapter.ts";
+export type { Fact } from "./runtime/facts.ts";
 export type { Report } from "./runtime/report.ts";
 export type { State } from "./runtime/scope.ts";
 

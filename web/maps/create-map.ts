@@ -1,14 +1,12 @@
 /** Makes maps that load `tabwire://` addresses, and reach other hosts through `fetch`. */
 
 import { Map as MapLibre, type MapOptions, NavigationControl, setWorkerUrl } from "maplibre-gl";
+import { isAboutWebGl } from "./adapter/maplibre-messages.ts";
 import { allowWholeWorld, wholeWorld } from "./adapter/whole-world.ts";
+import { factError } from "./codes.ts";
 import { assetUrl, viaShell } from "./tiles/routes.ts";
 
 setWorkerUrl(assetUrl("maplibre-worker.cjs"));
-
-const NO_WEBGL =
-  "This browser cannot draw the map, because WebGL 2 is missing or turned off. " +
-  "Turn on hardware acceleration in its settings, or use a current Chrome, Edge, Firefox or Safari.";
 
 /** A map with an empty style, loaded and ready for a document. */
 export async function createMap(
@@ -26,7 +24,7 @@ export async function createMap(
       ...options,
     });
   } catch (error) {
-    throw /webgl/i.test(String(error)) ? new Error(NO_WEBGL) : error;
+    throw isAboutWebGl(error) ? factError("no-webgl") : error;
   }
   await map.once("style.load");
   allowWholeWorld(map);

@@ -66,7 +66,17 @@ export function offerToCommands(studio: Studio): void {
     async replay(text: string, given?: Given) {
       const recipe = parseRecipe(text);
       const { replayAsGiven } = await import("./panels/recipes/replay.ts");
-      return { gaps: recipe.gaps, ...(await replayAsGiven(studio, recipe, given)) };
+      const { steps, notes, failure } = await replayAsGiven(studio, recipe, given);
+      const printed = steps.map(({ report: { facts, ...report }, ...step }) => ({
+        ...step,
+        report,
+      }));
+      return {
+        steps: printed,
+        notes,
+        gaps: recipe.gaps,
+        ...(failure && { failure: failure.message }),
+      };
     },
     core: studio,
   };

@@ -1,5 +1,6 @@
 /** The page's main script: all of the shell but its connection. */
 
+import { chinese as factWords } from "tabwire/facts";
 import { addWords } from "tabwire/ui";
 import { charts } from "./chat/index.ts";
 import { stageContainer } from "./connection.ts";
@@ -35,7 +36,8 @@ const features = [
   codeConsole,
   exporting,
 ];
-for (const words of [chinese, ...features.map(({ words }) => words ?? {})]) addWords(words);
+for (const words of [factWords, chinese, ...features.map(({ words }) => words ?? {})])
+  addWords(words);
 applyAppearance();
 
 const studio = new Studio(features);

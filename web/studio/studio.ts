@@ -4,6 +4,7 @@ import { debounce } from "es-toolkit";
 import type { TemplateResult } from "lit";
 import type { EditOptions } from "tabwire";
 import type { DatasetInfo, Drawing, Thinning } from "tabwire/datasets";
+import { errorOf, factOf } from "tabwire/facts";
 import type { MapSnapshot, Style, Trouble } from "tabwire/maplibre";
 import { t } from "tabwire/ui";
 import { adoptStage, headless, session } from "./connection.ts";
@@ -56,9 +57,6 @@ export interface Notice {
 const INFO_MS = 6000;
 const QUIET_MS = 300;
 
-export const messageOf = (thrown: unknown): string =>
-  thrown instanceof Error ? thrown.message : String(thrown);
-
 /** If the stage is gone, its rebuilding brings all up to date. */
 const whenQuiet = (work: () => Promise<unknown>) =>
   debounce(() => work().catch(() => {}), QUIET_MS);
@@ -106,7 +104,7 @@ export class Studio extends EventTarget {
       await this.call("settle");
     });
     this.ready.catch((error: Error) => {
-      this.failure = error.message;
+      this.failure = plainWords(error);
       this.changed();
     });
   }
@@ -152,9 +150,10 @@ export class Studio extends EventTarget {
 
   /** Makes a hand edit by running code, and shows what went wrong, if anything did. */
   async run(label: string, code: string): Promise<boolean> {
-    const { error, problems } = await this.session.run(code, label);
-    if (error) this.tell(plainWords(error.message), "error");
-    else if (problems[0]) this.tell(plainWords(problems[0]));
+    const report = await this.session.run(code, label);
+    const { error, problems, facts } = report;
+    if (error) this.tell(plainWords(errorOf(report)), "error");
+    else if (problems[0]) this.tell(plainWords(factOf(problems[0], facts)));
     return !error;
   }
 
@@ -204,7 +203,7 @@ export class Studio extends EventTarget {
     try {
       await work();
     } catch (error) {
-      this.tell(plainWords(messageOf(error)), "error");
+      this.tell(plainWords(error), "error");
     }
   }
 

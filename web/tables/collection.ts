@@ -3,9 +3,10 @@
 import { uniqBy } from "es-toolkit";
 import type { FeatureCollection } from "geojson";
 import { nanoid } from "nanoid";
-import { suggest } from "../library/runtime/nearest.ts";
+import { suggestion } from "../library/runtime/nearest.ts";
 import { checkOptions } from "../library/runtime/options.ts";
 import type { Entry } from "./catalog.ts";
+import { fact, factError } from "./codes.ts";
 import type { Column } from "./columns/column.ts";
 import { columnFrom, gather, rowsIn } from "./columns/objects.ts";
 import { cached, type Table, toFeatures } from "./columns/table.ts";
@@ -77,7 +78,10 @@ export function createCollection(
       workspace.known().find(({ id }) => id === idOrName);
     if (entry) return open(entry);
     const ids = entries.map(({ id }) => id);
-    throw new Error(`There is no dataset "${idOrName}". ${suggest(String(idOrName), ids)}`);
+    throw factError("no-dataset", {
+      name: String(idOrName),
+      hint: suggestion(String(idOrName), ids),
+    });
   }
 
   function makingFor(data: unknown): Making | undefined {
@@ -96,7 +100,7 @@ export function createCollection(
       const notes: string[] = [];
       const table = tableFrom(data, notes);
       const id = catalog.freeId(idFor(name));
-      for (const note of notes) workspace.problem(`Dataset ${quoted(id)}: ${note}`);
+      for (const note of notes) workspace.problem(fact("table-note", { id: quoted(id), note }));
       const made = makingFor(data);
       const unmatched = data instanceof Dataset ? entryOf(data).unmatched : undefined;
       const making = made && (() => made);
@@ -127,7 +131,7 @@ export function createCollection(
       const before = catalog.find(id)?.file?.options;
       const types = options.types && { types: { ...before?.types, ...options.types } };
       const { notes } = await readAgain(id, { ...before, ...options, ...types });
-      for (const note of notes) workspace.problem(`Dataset ${quoted(id)}: ${note}`);
+      for (const note of notes) workspace.problem(fact("table-note", { id: quoted(id), note }));
       return get(id);
     },
 
@@ -148,7 +152,7 @@ export function createCollection(
         if (left > 0) {
           const hint = mapping ? " The order is [longitude, latitude]." : "";
           workspace.problem(
-            `toGeoJSON left out ${counted(left, "row")} with no usable location.${hint}`,
+            fact("rows-unlocated", { rows: counted(left, "row"), count: left, hint }),
           );
         }
         return collection;

@@ -3,6 +3,7 @@
 import { once } from "es-toolkit";
 import { nanoid } from "nanoid";
 import type { Entry } from "./catalog.ts";
+import { fact } from "./codes.ts";
 import { type Cell, cellAt } from "./columns/column.ts";
 import { isObject } from "./columns/objects.ts";
 import { type Stats, statsOf } from "./columns/stats.ts";
@@ -174,7 +175,7 @@ export class Dataset {
     const entry = workspace.derive(ds.id, "join", table, making, unmatched || ds.#entry.unmatched);
     return {
       joined: new Dataset(workspace, entry, provenance),
-      problems: [warning, problem].filter(Boolean),
+      problems: [warning, problem].filter((one) => one !== undefined),
     };
   }
 
@@ -210,7 +211,7 @@ export class Dataset {
     const table = await shapesOf(this.#workspace, other, country);
     return {
       ...joinByPlace(this.#entry.table, { id, table }, by, prefix),
-      warning: "",
+      warning: undefined,
       placedBy: this.#placedBy,
     };
   }
@@ -229,10 +230,7 @@ export class Dataset {
     );
     const { sharesShapes, ...joined } = joinTables(ours, side, { on, prefix, settled });
     const hides = sharesShapes && geometry === "theirs" && joined.table.places?.kind === "shapes";
-    const warning = hides
-      ? `Several rows joined to the same shape of "${id}" and will hide each other. ` +
-        "Filter or aggregate to one row for each."
-      : "";
+    const warning = hides ? fact("shapes-shared", { id }) : undefined;
     return { ...joined, warning, placedBy: geometry === "ours" ? this.#placedBy : id };
   }
 

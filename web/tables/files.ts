@@ -4,6 +4,7 @@ import { nanoid } from "nanoid";
 import type { Asset } from "../library/runtime/adapter.ts";
 import { namedError } from "../library/runtime/errors.ts";
 import type { Catalog, Entry, Origin, Saved } from "./catalog.ts";
+import { fact, factError } from "./codes.ts";
 import { type Cell, type Column, type ColumnType, cellAt } from "./columns/column.ts";
 import { type GeometryKind, kindOf } from "./columns/geometry.ts";
 import { orderBy } from "./columns/order.ts";
@@ -142,7 +143,7 @@ export function createFiles(
 
   function entryOf(id: string): Entry {
     const entry = catalog.find(id);
-    if (!entry) throw new Error(`The dataset "${id}" is no longer open.`);
+    if (!entry) throw factError("dataset-closed", { id });
     return entry;
   }
 
@@ -158,7 +159,7 @@ export function createFiles(
       return contentOf(data, options, reading);
     } catch (cause) {
       if (!(cause instanceof Error) || cause.name === "AbortError") throw cause;
-      throw namedError(cause.name, `Could not read ${name}. ${cause.message}`);
+      throw namedError(cause.name, fact("unreadable", { name, cause }));
     }
   }
 

@@ -1,7 +1,9 @@
 /** Datasets in words. All of it reaches the model unasked, so none of it quotes a cell. */
 
 import { equal } from "../library/runtime/compare.ts";
+import type { Fact } from "../library/runtime/facts.ts";
 import type { Entry, Snapshot } from "./catalog.ts";
+import { fact } from "./codes.ts";
 import type { Column } from "./columns/column.ts";
 import { kindOf } from "./columns/geometry.ts";
 import { rangeOf } from "./columns/stats.ts";
@@ -70,16 +72,28 @@ export function contextOf(entries: Entry[]): string {
   return lines.join("\n");
 }
 
-export function changesBetween(before: Snapshot, after: Snapshot): string[] {
+export function changesBetween(before: Snapshot, after: Snapshot): Fact[] {
   const earlier = new Map(before.datasets.map((saved) => [saved.id, saved]));
+  const names = new Map([...before.datasets, ...after.datasets].map(({ id, name }) => [id, name]));
+  // A table that was made from another has its id, with `~join1` or the like added.
+  const about = (id: string) => {
+    const [root = id, how = ""] = id.split("~");
+    return { id: quoted(id), name: names.get(root) ?? root, how };
+  };
   const changes = after.datasets.flatMap(({ id, version, rows, making, outdated, settled }) => {
-    const was = earlier.get(id);
+    const [was, table] = [earlier.get(id), about(id)];
     earlier.delete(id);
     if (was?.version === version) return [];
-    if (was && outdated) return [`dataset ${quoted(id)} keeps its old values`];
-    if (was && !equal(was.settled, settled)) return [`dataset ${quoted(id)}: keys settled by hand`];
+    if (was && outdated) return fact("table-outdated", table);
+    if (was && !equal(was.settled, settled)) return fact("table-settled", table);
     const verb = !was ? "added" : making ? "made again" : "read again";
-    return [`dataset ${quoted(id)} ${verb} (${counted(rows, "row")})`];
+    const made = table.how.startsWith("join") ? "table-joined" : "table-derived";
+    return fact(was ? "table-updated" : table.how ? made : "table-added", { ...table, verb, rows });
   });
-  return [...changes, ...[...earlier.keys()].map((id) => `dataset ${quoted(id)} removed`)];
+  const removals = [...earlier.keys()]
+    .map(about)
+    .map((table) =>
+      fact(table.how ? "derived-table-removed" : "table-removed", { ...table, verb: "removed" }),
+    );
+  return [...changes, ...removals];
 }

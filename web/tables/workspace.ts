@@ -3,6 +3,7 @@
 import { once } from "es-toolkit";
 import { nanoid } from "nanoid";
 import type { Watcher } from "../library/runtime/adapter.ts";
+import type { Message } from "../library/runtime/facts.ts";
 import type { Catalog, Entry } from "./catalog.ts";
 import type { Table } from "./columns/table.ts";
 import type { Atlases } from "./join/atlas.ts";
@@ -55,7 +56,7 @@ export class Workspace {
     };
   }
 
-  problem(message: string): void {
+  problem(message: Message): void {
     this.#run?.problem(message);
   }
 

@@ -8,6 +8,7 @@ import { once } from "es-toolkit";
 import type { Map as MapLibre } from "maplibre-gl";
 import { PbfReader } from "pbf";
 import { vi } from "vitest";
+import { messageOf } from "../../../web/library/runtime/errors.ts";
 import { assemble } from "../../../web/maps/datasets/assemble.ts";
 import type { Dataset } from "../../../web/tables/dataset.ts";
 import { readFile } from "../../../web/tables/read/file.ts";
@@ -87,7 +88,7 @@ export function datasetsBench() {
   const problems: string[] = [];
   const startRun = () =>
     parts.datasets.adapter.watch?.({
-      problem: (message) => problems.push(message),
+      problem: (message) => problems.push(messageOf(message)),
       fail: vi.fn(),
       effect: vi.fn(),
     });
@@ -112,7 +113,7 @@ export function datasetsBench() {
       const blobs = Object.entries(files).map(([name, part]) => ({ name, blob: new Blob([part]) }));
       const { opened, skipped } = await parts.files.openAll(blobs, options);
       const tables = opened.map((info) => ({ info, ds: parts.datasets.object.get(info.id) }));
-      return { tables, skipped, ids: opened.map(({ id }) => id) };
+      return { tables, skipped: skipped.map(messageOf), ids: opened.map(({ id }) => id) };
     },
 
     draw(ds: Dataset, layer: object = {}) {

@@ -12,7 +12,9 @@ test("a snapshot is the same object until something changes, and holds no rows",
   expect(adapter.snapshot()).toBe(before);
   expect(JSON.stringify(before).length).toBeLessThan(1500);
   datasets.add("two", [{ a: 1 }, { a: 2 }]);
-  expect(adapter.changes(before, adapter.snapshot())).toEqual(['dataset "two" added (2 rows)']);
+  expect(adapter.changes(before, adapter.snapshot())).toMatchObject([
+    { message: 'dataset "two" added (2 rows)', code: "table-added" },
+  ]);
 });
 
 test("a new stage rebuilds files, added rows and drawn derivations from a clone", async () => {

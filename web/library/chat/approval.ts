@@ -28,7 +28,7 @@ export function approvalView(question: RunQuestion, said?: string): TemplateResu
   const names = isTrial ? "" : question.irreversible?.join(", ");
   return html`
     ${sentence ? html`<figure class="claim"><figcaption>${t("The model says, in its own words:")}</figcaption><q>${sentence}</q></figure>` : nothing}
-    ${isTrial ? changeList(question.changes) : nothing}
+    ${isTrial ? changeList(question) : nothing}
     ${
       isTrial
         ? list(

@@ -1,6 +1,8 @@
 /** The lines of a report, as lists. */
 
 import { html, nothing, type TemplateResult } from "lit";
+import { type Fact, toFact } from "../runtime/facts.ts";
+import { factOf, type Report } from "../runtime/report.ts";
 
 const COLOR = /(#[0-9a-f]{3,8}\b|(?:rgb|hsl)a?\([\d\s.,%/]+\))/i;
 
@@ -12,10 +14,11 @@ function withSwatches(text: string): unknown[] {
     );
 }
 
-function changeLine(line: string): TemplateResult {
-  const [, verb = "changed"] = line.match(/[":)] (added|removed)\b/) ?? [];
-  const [, start, to] = line.match(/^(.* → )(.*)$/s) ?? [];
-  return html`<li class=${verb}>${withSwatches(start ?? line)}${to ? html`<b>${withSwatches(to)}</b>` : nothing}</li>`;
+function changeLine(said: Fact): TemplateResult {
+  const { message, params: { verb, to } = {} } = toFact(said);
+  const end = typeof to === "string" && message.endsWith(to) ? to : "";
+  const start = message.slice(0, message.length - end.length);
+  return html`<li class=${verb === "added" || verb === "removed" ? verb : "changed"}>${withSwatches(start)}${end ? html`<b>${withSwatches(end)}</b>` : nothing}</li>`;
 }
 
 export function list(
@@ -26,4 +29,5 @@ export function list(
   return lines.length > 0 ? html`<ul class=${kind}>${lines.map(show)}</ul>` : nothing;
 }
 
-export const changeList = (lines: string[]): unknown => list("changes", lines, changeLine);
+export const changeList = ({ changes, facts }: Pick<Report, "changes" | "facts">): unknown =>
+  list("changes", changes, (line) => changeLine(factOf(line, facts)));

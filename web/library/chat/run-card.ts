@@ -50,11 +50,11 @@ const leftOver = (what: string): string => t("Left over: {what}", { what });
 
 /** `errorClass` differs for the folded copy, so that a card has one error. */
 function exact(report: Report, errorClass: string): TemplateResult {
-  const { error, value, changes, problems, logs } = report;
+  const { error, value, problems, logs } = report;
   const where = error?.line ? ` (${t("line {line}", { line: error.line })})` : "";
   return html`
     ${error ? html`<p class=${errorClass}>${error.name}${where}: ${error.message}</p>` : nothing}
-    ${changeList(changes)}
+    ${changeList(report)}
     ${list("problems", problems)}
     ${logs.length > 0 ? html`<pre class="logs" tabindex="0">${logs.join("\n")}</pre>` : nothing}
     ${value === null ? nothing : html`<pre class="value" tabindex="0">${valueText(report)}</pre>`}`;

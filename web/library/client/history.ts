@@ -3,6 +3,7 @@
  * branches that were left by going back. Plain data, no I/O.
  */
 
+import type { Fact } from "../runtime/facts.ts";
 import type { Crossing } from "../runtime/moves.ts";
 import type { Transition } from "../runtime/transaction.ts";
 
@@ -12,6 +13,8 @@ export interface HistoryStep extends Transition {
   by: "model" | "person" | "agent";
   label: string;
   changes: string[];
+  /** @experimental As in its run's report. */
+  facts?: Fact[];
   /** Epoch milliseconds. */
   at: number;
   turn?: string;

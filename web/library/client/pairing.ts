@@ -1,7 +1,7 @@
 /** This tab's line to one MCP client, through the server's relay. Only the person can open it. */
 
 import { PROTOCOL_VERSION } from "../protocol.generated.ts";
-import { failedReport, withoutShown } from "../runtime/report.ts";
+import { failedReport, toSentReport } from "../runtime/report.ts";
 import { Observable } from "./observable.ts";
 import type { PublicPairing, PublicSession } from "./public.ts";
 
@@ -119,7 +119,7 @@ export class Pairing extends Observable implements PublicPairing {
         protocol === PROTOCOL_VERSION
           ? await session.runForAgent(String(code), { timeout, signal: either })
           : failedReport("VersionError", wrongVersion(protocol));
-      send({ type: "run.result", id, report: withoutShown(report) });
+      send({ type: "run.result", id, report: toSentReport(report) });
     };
     withStorage(() => sessionStorage.setItem(STORED, code));
     this.enter("paired");

@@ -1,3 +1,4 @@
+import type { Fact } from "../runtime/facts.ts";
 import { bounded } from "../runtime/report.ts";
 import { Observable } from "./observable.ts";
 
@@ -23,7 +24,7 @@ export type Subject =
   /** May this function of the server's be called? Each of `given` is a parameter with its value. */
   | { kind: "call"; name: string; summary: string; given: string[] }
   /** Shall what this code did stay? The `lasting` part stays either way. */
-  | { kind: "keep"; id: string; code: string; changes: string[]; lasting: string[] }
+  | { kind: "keep"; id: string; code: string; changes: string[]; facts?: Fact[]; lasting: string[] }
   /** May an undo or a redo overwrite these edits? With no, it goes ahead around them. */
   | { kind: "conflict"; conflicts: string[] }
   /** May this address be loaded? */

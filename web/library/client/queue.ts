@@ -1,13 +1,14 @@
 /** The one queue through which runs, hand edits, undo and redo reach the app. */
 
 import { nanoid } from "nanoid";
-import { messageOf, nameOf } from "../runtime/errors.ts";
+import { fact } from "../runtime/codes.ts";
+import { messageOf, nameOf, toSentError } from "../runtime/errors.ts";
 import type { Move, Moved } from "../runtime/moves.ts";
-import { bounded, clip, failedReport } from "../runtime/report.ts";
+import { bounded, clip, factOf, failedReport } from "../runtime/report.ts";
 import type { Outcome, RuntimeLink, Work } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
 import { stoppedError } from "../runtime/stop.ts";
-import { MEANWHILE } from "../runtime/transaction.ts";
+
 import {
   atPosition,
   type History,
@@ -50,9 +51,18 @@ function labelOf(changes: string[]): string {
   return clip(first, 80) + (changes.length > 1 ? ", and more" : "");
 }
 
-/** How the model is told of a step. */
-export const wordsFor = ({ label, changes }: Pick<HistoryStep, "label" | "changes">): string =>
+const wordsFor = ({ label, changes }: Pick<HistoryStep, "label" | "changes">): string =>
   changes.length > 0 ? bounded(changes, 4, 160).join("; ") : label;
+
+/** All that the model may be told of a step. */
+export function newsOf(step: HistoryStep) {
+  const words = wordsFor(step);
+  return {
+    made: `${step.by === "person" ? "The person" : "Another program"} changed: ${words}`,
+    undone: `The person undid: ${words}`,
+    redone: `The person redid: ${words}`,
+  };
+}
 
 export class Queue extends Observable {
   history: History = { steps: [], position: 0 };
@@ -93,7 +103,7 @@ export class Queue extends Observable {
         const isAtStake = outcome.step || outcome.lasting?.length;
         if (keeps && isAtStake && !(await keeps(outcome))) return await this.discard(id, outcome);
         if (outcome.step) {
-          const { changes } = outcome.report;
+          const { changes, facts } = outcome.report;
           const code = "code" in work ? work.code : undefined;
           this.record({
             ...outcome.step,
@@ -102,13 +112,14 @@ export class Queue extends Observable {
             turn,
             code,
             changes,
+            facts,
             ...(spared && { spared }),
             label: label ?? labelOf(changes),
           });
         }
         return outcome;
       } catch (error) {
-        return { report: failedReport(nameOf(error), messageOf(error)) };
+        return { report: failedReport(nameOf(error), toSentError(error)) };
       } finally {
         signal?.removeEventListener("abort", stop);
       }
@@ -230,16 +241,12 @@ export class Queue extends Observable {
   private async discard(id: string, { report, step, lasting = [] }: Outcome): Promise<Outcome> {
     const crossings = undoing([{ before: {}, after: {}, ...step, id }]);
     const move: Move = { crossings, state: step?.before ?? {}, off: [id], overwrite: "keep" };
-    const discarded = {
-      ...failedReport(
-        "RejectedError",
-        "The person saw what this code did and discarded it. Ask what they want instead.",
-      ),
-      ms: report.ms,
-    };
+    const discarded = { ...failedReport("RejectedError", fact("discarded")), ms: report.ms };
     try {
       const moved = await this.link.move(move);
-      const unsure = report.changes.filter((line) => line.startsWith(MEANWHILE));
+      const unsure = report.changes.filter(
+        (line) => factOf(line, report.facts).code === "meanwhile",
+      );
       const leftovers = bounded([...new Set([...lasting, ...moved.leftovers, ...unsure])], 20, 560);
       return { report: { ...discarded, rolledBack: true, leftovers } };
     } catch (error) {
@@ -280,9 +287,8 @@ export class Queue extends Observable {
     const step = { ...made, at: Math.max(Date.now(), ...times) };
     const history = recorded(this.history, step);
     if (step.effects) this.living.add(step.id);
-    const who = step.by === "person" ? "The person" : "Another program";
     if (step.undoes) this.tellOfMove(history);
-    else if (step.by !== "model") this.tell(`${who} changed: ${wordsFor(step)}`);
+    else if (step.by !== "model") this.tell(newsOf(step).made);
     this.history = withinBounds(history);
     this.state = step.after;
     this.resumption = undefined;
@@ -297,8 +303,8 @@ export class Queue extends Observable {
 
   private tellOfMove(next: History): void {
     const back = onlyIn(next, this.history);
-    for (const step of onlyIn(this.history, next)) this.tell(`The person undid: ${wordsFor(step)}`);
-    for (const step of back) this.tell(`The person redid: ${wordsFor(step)}`);
+    for (const step of onlyIn(this.history, next)) this.tell(newsOf(step).undone);
+    for (const step of back) this.tell(newsOf(step).redone);
     this.tellLost(back);
   }
 

@@ -3,7 +3,7 @@
 import { clip } from "../runtime/report.ts";
 import { type HistoryStep, idsOf, indexOf, isUndone } from "./history.ts";
 import type { Later, Questions } from "./questions.ts";
-import { type Queue, wordsFor } from "./queue.ts";
+import { newsOf, type Queue } from "./queue.ts";
 import { since } from "./revision.ts";
 import { type Prompt, promptOf, stepIdOf, type Turn, type Version } from "./transcript.ts";
 
@@ -129,9 +129,9 @@ export class Reviser {
     const { queue } = this;
     const unseen = [...indexOf(queue.history).all.values()]
       .filter(({ id, turn }) => crossed.includes(id) || tail.some((one) => one.id === turn))
-      .map((step) => `: ${wordsFor(step)}`);
+      .flatMap((step) => Object.values(newsOf(step)));
     const all = [...tail.slice(1).flatMap((turn) => promptOf(turn).notes), ...queue.takeNews()];
-    queue.tell(...all.filter((line) => !unseen.some((words) => line.endsWith(words))));
+    queue.tell(...all.filter((line) => !unseen.includes(line)));
   }
 
   /** The ids of the later steps that the person lets go too, or nothing if they call it off. */

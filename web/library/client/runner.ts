@@ -1,6 +1,7 @@
 /** Takes code from the server to the queue, by way of the person's approval. */
 
 import { MAX_DOCS_CHARS } from "../protocol.generated.ts";
+import { fact } from "../runtime/codes.ts";
 import { clip, failedReport, type Report } from "../runtime/report.ts";
 import type { Overview } from "../runtime/runtime.ts";
 import type { FrameLink } from "./isolation/frame.ts";
@@ -81,14 +82,10 @@ export class Runner extends Observable {
     const deciding = this.asked.then(() => this.approves(id, code, signal));
     this.asked = deciding.catch(() => {});
     const approved = await deciding.catch(() => false);
-    if (!approved && !signal?.aborted) {
-      return failedReport(
-        "RejectedError",
-        "The person rejected this code, so it was not run. Ask what they want instead.",
-      );
-    }
-    const keeps: Order["keeps"] = async ({ report: { changes }, lasting = [] }) =>
-      (await this.questions.ask({ kind: "keep", id, code, changes, lasting }, signal)) === true;
+    if (!approved && !signal?.aborted) return failedReport("RejectedError", fact("rejected"));
+    const keeps: Order["keeps"] = async ({ report: { changes, facts }, lasting = [] }) =>
+      (await this.questions.ask({ kind: "keep", id, code, changes, facts, lasting }, signal)) ===
+      true;
     this.hasRunCode = true;
     const trial = approved === "after" ? { keeps } : {};
     const { report } = await this.queue.perform({ ...order, ...trial, work: { code, seconds } });

@@ -2,9 +2,8 @@
 
 import { nanoid } from "nanoid";
 import type { Models, Run, ServerMessage, Welcome } from "../protocol.generated.ts";
-import { namedError } from "../runtime/errors.ts";
 import { loadParser } from "../runtime/parser.ts";
-import { clip, type Report } from "../runtime/report.ts";
+import { clip, errorOf, type Report } from "../runtime/report.ts";
 import { type Overview, Runtime } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
 import { SERVER } from "../runtime/server-functions.ts";
@@ -168,7 +167,7 @@ export class Session implements PublicSession {
 
   async edit(label: string | EditOptions, action: string, ...args: unknown[]): Promise<unknown> {
     const { report, result } = await this.queue.perform(personal({ action, args }, label));
-    if (report.error) throw namedError(report.error.name, report.error.message);
+    if (report.error) throw errorOf(report);
     return result;
   }
 

@@ -9,7 +9,7 @@ import {
 } from "../protocol.generated.ts";
 import { messageOf } from "../runtime/errors.ts";
 import { ownSockets } from "../runtime/outside.ts";
-import { withoutShown } from "../runtime/report.ts";
+import { toSentReport } from "../runtime/report.ts";
 import { after } from "../runtime/timers.ts";
 import { Observable } from "./observable.ts";
 
@@ -64,7 +64,7 @@ export class Socket extends Observable {
       typeof value === "string" ? value.toWellFormed() : value;
     if (this.socket?.readyState !== WebSocket.OPEN) return;
     if (message.type === "run.result")
-      message = { ...message, report: withoutShown(message.report) };
+      message = { ...message, report: toSentReport(message.report) };
     const text = JSON.stringify(message);
     this.socket.send(text.includes("\\ud") ? JSON.stringify(message, wellFormed) : text);
   }

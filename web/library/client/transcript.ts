@@ -11,7 +11,7 @@ import {
   type TurnEnd,
   type Usage,
 } from "../protocol.generated.ts";
-import { type Report, withoutShown } from "../runtime/report.ts";
+import { type Report, toSentReport } from "../runtime/report.ts";
 import type { State } from "../runtime/scope.ts";
 
 /** For the chat, which imports nothing of the runtime. */
@@ -139,7 +139,7 @@ export function inWindow(turns: readonly Turn[], model: string): Turn[] {
 }
 
 const forServer = (entry: Entry): Entry =>
-  entry.kind === "call" && entry.report ? { ...entry, report: withoutShown(entry.report) } : entry;
+  entry.kind === "call" && entry.report ? { ...entry, report: toSentReport(entry.report) } : entry;
 
 /** The entries in messages of bounded size. Old pictures, then old turns, give way to the limit. */
 export function forUpload(turns: readonly Turn[]): Entry[][] {

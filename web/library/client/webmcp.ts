@@ -25,7 +25,7 @@ export async function registerTool(
       required: ["code"],
     },
     async execute({ code }: { code: unknown }) {
-      const { pictures, shown, ms, ...report } = await run(String(code));
+      const { pictures, shown, facts, ms, ...report } = await run(String(code));
       const isSaid = ([name, part]: [string, unknown]): boolean =>
         name === "ok" ||
         name === "value" ||

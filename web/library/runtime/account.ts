@@ -5,6 +5,7 @@ import type { Watcher } from "./adapter.ts";
 import { differ, equal, type Fields } from "./compare.ts";
 import { messageOf } from "./errors.ts";
 import { type Exposed, isPending } from "./exposed.ts";
+import type { Message } from "./facts.ts";
 import { originOf } from "./identity.ts";
 import { merge } from "./merge.ts";
 import { bounded } from "./report.ts";
@@ -104,7 +105,7 @@ export class Account {
     return keys.length > 0 ? { ...(undone as Fields), ...pick(start as Fields, keys) } : undone;
   }
 
-  changes(before: unknown, after: unknown): string[] {
+  changes(before: unknown, after: unknown): Message[] {
     return equal(before, after) ? [] : this.exposed.changes(before, after, this.run.problem);
   }
 
@@ -133,7 +134,7 @@ export class Account {
     if (!span || !exposed.canRollBack || this.isExclusive) return undefined;
     const now = wasRestored ? await exposed.snapshot() : span.now;
     if (!(await differ(span.start, now))) return undefined;
-    const what = bounded(this.changes(span.start, now), 3, 120).join("; ");
+    const what = bounded(this.changes(span.start, now).map(messageOf), 3, 120).join("; ");
     const isInVain = !this.isShared && !(await differ(span.now, now));
     const line = this.isShared
       ? `"${exposed.name}" also changed while the run waited. That may be the person's work, so it stays`

@@ -1,5 +1,7 @@
 /** How an app tells the runtime more about an object than the object shows by itself. */
 
+import type { Message } from "./facts.ts";
+
 type Awaitable<T> = T | Promise<T>;
 
 /** How an effect returns on redo. With this, the effect alone makes a run a step of the history. */
@@ -14,7 +16,7 @@ export interface Watcher {
   /** Fails the run, as a throw would. The first cause is the one reported. */
   fail(error: unknown): void;
   /** Reports something that went wrong silently. The run goes on. */
-  problem(message: string): void;
+  problem(message: Message): void;
   /**
    * Names an effect that snapshots do not cover. If the run fails or is undone, `remove` is
    * called; without one, a failed run's report lists the effect as left over.
@@ -76,7 +78,7 @@ export interface Adapter<Snapshot = unknown, Step = unknown> {
   /** Says that the object keeps no state, so a failed run leaves nothing behind in it. */
   stateless?: boolean;
   /** Words the difference between two snapshots, in place of the generic comparison. */
-  changes?(before: Snapshot, after: Snapshot): string[];
+  changes?(before: Snapshot, after: Snapshot): Message[];
   /** @experimental Looks over what a run changed, once settled, for mistakes that raised no error. */
   inspect?(before: Snapshot, after: Snapshot, run: Watcher): Awaitable<void>;
   /** @experimental Loads what `code` is about to use, so that it can be called synchronously. */

@@ -1,5 +1,6 @@
 /** The names that are in scope in every app. */
 
+import { fact } from "./codes.ts";
 import { namedError } from "./errors.ts";
 import { clip, MOST_CHECKS, MOST_PICTURES, type Report } from "./report.ts";
 import type { Scope } from "./scope.ts";
@@ -39,7 +40,10 @@ export function builtins(
 
   async function check(label: unknown, test: unknown): Promise<true> {
     // Made now, while the stack still holds the line that called.
-    const failure = namedError("CheckError", `The check ${JSON.stringify(label)} is false.`);
+    const failure = namedError(
+      "CheckError",
+      fact("check-false", { label: String(JSON.stringify(label)) }),
+    );
     if (typeof label !== "string" || test === undefined) {
       throw new TypeError('Call it as: await check("what should hold", () => condition).');
     }

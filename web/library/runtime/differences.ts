@@ -1,7 +1,9 @@
 /** Words how two snapshots differ. */
 
 import { align, inOrder } from "./align.ts";
+import { fact } from "./codes.ts";
 import { equal, isRecord, keysOf } from "./compare.ts";
+import type { Fact } from "./facts.ts";
 import { isReference, REFERENCE } from "./identity.ts";
 import { preview } from "./serialize.ts";
 
@@ -18,54 +20,60 @@ function fromParting(before: string, after: string): string[] {
   return [before, after].map((text) => (start ? `…${text.slice(start).toWellFormed()}` : text));
 }
 
-/** Words one value's change as `from → to`. */
-export function fromTo(before: unknown, after: unknown): string {
+/** Words both ends of one value's change. */
+export function endsOf(before: unknown, after: unknown): { from: string; to: string } {
   const show = (value: unknown): string => {
     if (isReference(value)) return `[${value[REFERENCE].replace(/ #.*/, "")}]`;
     return value === undefined ? "unset" : preview(value, SHOWN);
   };
   const areTexts = typeof before === "string" && typeof after === "string";
-  const [from, to] = (areTexts ? fromParting(before, after) : [before, after]).map(show);
-  if (from === to && before instanceof Blob) return `${from} → other contents`;
-  return `${from} → ${from === to && isReference(before) ? "another" : to}`;
+  const [from = "", to = ""] = (areTexts ? fromParting(before, after) : [before, after]).map(show);
+  if (from === to && before instanceof Blob) return { from, to: "other contents" };
+  return { from, to: from === to && isReference(before) ? "another" : to };
+}
+
+export function fromTo(before: unknown, after: unknown): string {
+  const { from, to } = endsOf(before, after);
+  return `${from} → ${to}`;
 }
 
 const count = (n: number): string => (n === 1 ? "1 item" : `${n} items`);
 
 /** One line for each unbroken stretch of indices. */
-function stretches(what: string, length: number, isIn: (index: number) => boolean): string[] {
+function stretches(length: number, isIn: (index: number) => boolean): string[] {
   const lines: string[] = [];
   for (let end = 0; end < length; end++) {
     const start = end;
     while (end < length && isIn(end)) end++;
-    if (end > start) lines.push(`${what} ${count(end - start)} at ${start}`);
+    if (end > start) lines.push(`${count(end - start)} at ${start}`);
   }
   return lines.length > 5
-    ? [`${what} ${count(Array.from({ length }, (_, i) => i).filter(isIn).length)}`]
+    ? [count(Array.from({ length }, (_, i) => i).filter(isIn).length)]
     : lines;
 }
 
 /** A removed item has its earlier index; an added or an edited one has its present index. */
-function listDifferences(path: string, a: unknown[], b: unknown[], within: unknown[]): string[] {
+function listDifferences(path: string, a: unknown[], b: unknown[], within: unknown[]): Fact[] {
   const isTuple = a.length === b.length && a.every(isPrimitive) && b.every(isPrimitive);
   const partners = isTuple ? [...a.keys()] : align(a, b);
   const kept = new Set(partners.filter((j) => j >= 0));
   const moved = kept.size - inOrder(partners).length;
+  const were = (verb: string) => (items: string) => fact("items-changed", { path, verb, items });
   return [
-    ...stretches(`${path}: removed`, a.length, (i) => partners[i] === -1),
-    ...stretches(`${path}: added`, b.length, (j) => !kept.has(j)),
-    ...(moved > 0 ? [`${path}: moved ${count(moved)}`] : []),
+    ...stretches(a.length, (i) => partners[i] === -1).map(were("removed")),
+    ...stretches(b.length, (j) => !kept.has(j)).map(were("added")),
+    ...(moved > 0 ? [were("moved")(count(moved))] : []),
     ...partners.flatMap((j, i) => (j < 0 ? [] : differences(`${path}[${j}]`, a[i], b[j], within))),
   ];
 }
 
-/** One line for each place where two values differ. */
+/** One fact for each place where two values differ. */
 export function differences(
   path: string,
   before: unknown,
   after: unknown,
   ancestors: unknown[] = [],
-): string[] {
+): Fact[] {
   if (ancestors.includes(before) || equal(before, after)) return [];
   const [a, b] = [before, after].map((value) =>
     value instanceof Map ? Object.fromEntries(value) : value,
@@ -76,5 +84,5 @@ export function differences(
     if (isRecord(a) && isRecord(b))
       return keysOf(a, b).flatMap((key) => differences(`${path}.${key}`, a[key], b[key], within));
   }
-  return [`${path}: ${fromTo(before, after)}`];
+  return [fact("value-changed", { path, ...endsOf(before, after) })];
 }

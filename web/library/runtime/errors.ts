@@ -1,11 +1,12 @@
+import { type Fact, type Message, toFact } from "./facts.ts";
 import { clip, type RunError } from "./report.ts";
 import { preview } from "./serialize.ts";
 
 /** `new Function` puts two lines above the body; the wrapper shares the code's first line. */
 const HEADER_LINES = 2;
 
-export function namedError(name: string, message: string): Error {
-  return Object.assign(new Error(message), { name });
+export function namedError(name: string, message: Message): Error {
+  return Object.assign(new Error(messageOf(message)), toFact(message), { name });
 }
 
 export function nameOf(thrown: unknown): string {
@@ -13,7 +14,21 @@ export function nameOf(thrown: unknown): string {
 }
 
 export function messageOf(thrown: unknown): string {
-  return thrown instanceof Error ? thrown.message : String(thrown);
+  const { message } = Object(thrown);
+  return typeof message === "string" ? message : String(thrown);
+}
+
+/** An error as plain data, since a structured clone keeps neither its code nor a name of ours. */
+export type SentError = Fact & { name: string };
+
+export const toSentError = (thrown: unknown): SentError => ({
+  ...toFact(thrown),
+  name: nameOf(thrown),
+  message: messageOf(thrown),
+});
+
+export function rethrow(sent: SentError): never {
+  throw namedError(sent.name, sent);
 }
 
 export class CodeSyntaxError extends SyntaxError {
@@ -30,6 +45,10 @@ function lineIn(stack: unknown, script: string): number | null {
   const [, line] = stack.match(new RegExp(`${script}:(\\d+)`)) ?? [];
   return line ? Number(line) - HEADER_LINES : null;
 }
+
+/** Whether the code itself failed, and not something that it called. */
+export const isThrownIn = (script: string, thrown: unknown): boolean =>
+  /^\s+at .*|^\S*@.*/m.exec(Object(thrown).stack)?.[0].includes(script) ?? false;
 
 /** WebKit's traces have no place for code from `new Function`, but an error made there has its line. */
 const ownLineOf = ({ stack, line }: { stack?: unknown; line?: unknown }): number | null =>

@@ -3,6 +3,7 @@
 import type { Adapter } from "./adapter.ts";
 import { differences } from "./differences.ts";
 import { messageOf, namedError } from "./errors.ts";
+import type { Message } from "./facts.ts";
 import { clip } from "./report.ts";
 
 export class Exposed {
@@ -70,7 +71,7 @@ export class Exposed {
   }
 
   /** If the adapter cannot word them, `complain` is told and the generic comparison does. */
-  changes(before: unknown, after: unknown, complain: (message: string) => void): string[] {
+  changes(before: unknown, after: unknown, complain: (message: string) => void): Message[] {
     try {
       const words = this.call("changes", (adapter) => adapter.changes?.(before, after));
       if (words) return words;

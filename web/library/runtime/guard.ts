@@ -1,6 +1,7 @@
 /** What instrumented code calls to learn whether it may go on. */
 
 import type { Attribution } from "./attribution.ts";
+import { fact } from "./codes.ts";
 import { namedError } from "./errors.ts";
 import { GUARD, type Instrumented } from "./instrument.ts";
 
@@ -9,11 +10,7 @@ const MOST_TICKS = 31;
 const HANDLER_SECONDS = 2;
 
 export function timeoutError(seconds: number): Error {
-  return namedError(
-    "TimeoutError",
-    `The code was still running after ${seconds} s and was stopped. ` +
-      "Look for an endless loop or a promise that never settles, or do less in one run.",
-  );
+  return namedError("TimeoutError", fact("timed-out", { seconds: String(seconds) }));
 }
 
 /** The time allowed to a run, or to one call of a handler between runs. */

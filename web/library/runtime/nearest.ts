@@ -1,4 +1,6 @@
 import { distance } from "fastest-levenshtein";
+import { fact } from "./codes.ts";
+import type { Fact } from "./facts.ts";
 
 /** The candidate that `name` is most likely a misspelling of, if any is close. */
 export function nearest(name: string, candidates: Iterable<string>): string | undefined {
@@ -19,11 +21,14 @@ export function nearest(name: string, candidates: Iterable<string>): string | un
 }
 
 /** A sentence that points from an unknown name to the real ones. */
-export function suggest(name: string, candidates: readonly string[]): string {
+export function suggestion(name: string, candidates: readonly string[]): Fact {
   const match = nearest(name, candidates);
-  if (match !== undefined) return `Did you mean ${JSON.stringify(match)}?`;
-  if (candidates.length === 0) return "There are none.";
+  if (match !== undefined) return fact("did-you-mean", { name: JSON.stringify(match) });
+  if (candidates.length === 0) return fact("there-are-none");
   const shown = candidates.slice(0, 12).map((candidate) => JSON.stringify(candidate));
   const rest = candidates.length - shown.length;
-  return `There are: ${shown.join(", ")}${rest > 0 ? ` and ${rest} more` : ""}.`;
+  return fact("there-are", { names: shown.join(", ") + (rest > 0 ? ` and ${rest} more` : "") });
 }
+
+export const suggest = (name: string, candidates: readonly string[]): string =>
+  suggestion(name, candidates).message;

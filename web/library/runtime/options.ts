@@ -1,6 +1,7 @@
 /** Checks options against rules, in words from which code can be mended. */
 
 import * as v from "valibot";
+import { fact } from "./codes.ts";
 import { nearest } from "./nearest.ts";
 
 /** What one option takes. */
@@ -78,9 +79,9 @@ export function checkOptions<Of extends Rules>(
     }
     const read = value == null ? undefined : rule.read(value);
     if (value == null || read !== undefined) return [name, read];
-    throw new TypeError(
-      `${method}: ${name} must be ${rule.wants}.${didYouMean(value, rule.choices)}`,
-    );
+    const hint = didYouMean(value, rule.choices);
+    const refusal = fact("bad-option", { method, name, wants: rule.wants, hint });
+    throw Object.assign(new TypeError(refusal.message), refusal);
   });
   return Object.fromEntries(entries);
 }

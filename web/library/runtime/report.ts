@@ -1,10 +1,16 @@
 import type { Report as SentReport } from "../protocol.generated.ts";
+import { type Fact, type Message, toFact } from "./facts.ts";
 
 export type { Json, RunError } from "../protocol.generated.ts";
 
 export interface Report extends SentReport {
   /** @experimental What the run has put in the chat for the person. It never leaves the page. */
   shown?: string[];
+  /**
+   * @experimental The code and parameters of each change, problem and error that has any. Each one's
+   * `message` is its line in this report. They never leave the page, and older reports have none.
+   */
+  facts?: Fact[];
 }
 
 export const MOST_PICTURES = 4;
@@ -12,7 +18,16 @@ export const MOST_CHECKS = 200;
 export const MOST_SHOWN = 8;
 export const LONGEST_SHOWN = 4_000_000;
 
-export const withoutShown = ({ shown, ...report }: Report): SentReport => report;
+export const toSentReport = ({ shown, facts, ...report }: Report): SentReport => report;
+
+/** The fact that a line of a report, or of a step, was made from. */
+export const factOf = (line: string, facts: readonly Fact[] | undefined): Fact =>
+  (Array.isArray(facts) && facts.find((one) => one?.message === line)) || { message: line };
+
+/** Why the run failed, as an error that can be thrown again. */
+export const errorOf = ({ error, facts }: Report): Error | null =>
+  error &&
+  Object.assign(new Error(error.message), factOf(error.message, facts), { name: error.name });
 
 export function emptyReport(): Report {
   return {
@@ -28,11 +43,14 @@ export function emptyReport(): Report {
     leftovers: [],
     checks: [],
     pictures: [],
+    facts: [],
   };
 }
 
-export function failedReport(name: string, message: string): Report {
-  return { ...emptyReport(), ok: false, error: { name, message, line: null } };
+export function failedReport(name: string, cause: Message): Report {
+  const fact = toFact(cause);
+  const error = { name, message: fact.message, line: null };
+  return { ...emptyReport(), ok: false, error, facts: fact.code ? [fact] : [] };
 }
 
 export function clip(text: string, length: number): string {

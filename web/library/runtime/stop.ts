@@ -1,9 +1,10 @@
 /** The person's Stop, as one run hears it. */
 
+import { fact } from "./codes.ts";
 import { namedError } from "./errors.ts";
 
 export function stoppedError(): Error {
-  return namedError("StoppedError", "The run was stopped by the person.");
+  return namedError("StoppedError", fact("stopped"));
 }
 
 export class Stop {

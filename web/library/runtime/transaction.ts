@@ -1,11 +1,14 @@
 /** Open an account for each object, do the work, settle, then keep all that it did or none. */
 
+import { uniqBy } from "es-toolkit";
 import { Account } from "./account.ts";
 import type { Watcher } from "./adapter.ts";
 import { Attribution } from "./attribution.ts";
+import { fact } from "./codes.ts";
 import { differ } from "./compare.ts";
-import { messageOf, toRunError } from "./errors.ts";
+import { isThrownIn, messageOf, toRunError } from "./errors.ts";
 import type { Exposed } from "./exposed.ts";
+import { type Fact, type Message, toFact } from "./facts.ts";
 import type { AppStep } from "./moves.ts";
 import { watchOutside, watchStorage } from "./outside.ts";
 import type { Reach } from "./reach.ts";
@@ -21,8 +24,6 @@ import { watchBody, watchConsole, watchListeners, watchUncaught } from "./watch-
 const SETTLE_SECONDS = 30;
 /** How long a failed run's changes get to show in the snapshots, before they are taken back. */
 const SHOW_SECONDS = 1;
-
-export const MEANWHILE = "Meanwhile, perhaps not by this run: ";
 
 /** The app before and after work that changed it. What others changed meanwhile is in both. */
 export interface Transition {
@@ -49,9 +50,9 @@ export class Transaction implements Watcher {
   /** Whether an object that only a new frame can mend could not be read, or not be restored. */
   spoiled = false;
   private readonly accounts: Account[];
-  private readonly problems = new Set<string>();
+  private readonly problems: Message[] = [];
   /** The problems that are still worth knowing after a rollback. */
-  private readonly faults = new Set<string>();
+  private readonly faults: Message[] = [];
   private readonly storageWrites = watchStorage();
 
   /** An action of the app's has no `reach`. */
@@ -69,11 +70,15 @@ export class Transaction implements Watcher {
   // Arrow functions, because adapters may take them off the watcher.
   readonly fail = (error: unknown): void => {
     this.report.ok = false;
-    this.report.error ??= toRunError(error, this.script, new Error().stack);
+    if (this.report.error) return;
+    this.report.error = toRunError(error, this.script, new Error().stack);
+    const { message } = this.report.error;
+    const own = !toFact(error).code && isThrownIn(this.script, error);
+    this.keep({ ...toFact(own ? fact("code-threw", { error: message }) : error), message });
   };
 
-  readonly problem = (message: string): void => {
-    this.problems.add(String(message));
+  readonly problem = (message: Message): void => {
+    this.problems.push(toFact(message));
   };
 
   readonly show = (json: string): void => {
@@ -91,7 +96,7 @@ export class Transaction implements Watcher {
   /** A broken adapter fails only the work that has to do with its object. */
   private readonly blame = (exposed: Exposed, error: unknown): void => {
     if (this.reach?.includes(exposed) !== false || exposed.adapter.exclusive === true) throw error;
-    this.faults.add(messageOf(error));
+    this.faults.push(messageOf(error));
   };
 
   /** Gives the step that `work` made, if it succeeded and changed anything. */
@@ -104,7 +109,7 @@ export class Transaction implements Watcher {
       stops.push(
         watchBody(this),
         watchUncaught((thrown) => this.noteUncaught(thrown)),
-        watchConsole((text) => this.faults.add(`The app logged an error: ${text}`)),
+        watchConsole((text) => this.faults.push(`The app logged an error: ${text}`)),
         ...watchTimers(this.effects),
         ...watchListeners(this.effects),
         ...watchOutside(this),
@@ -120,7 +125,8 @@ export class Transaction implements Watcher {
     for (const stop of stops.reverse()) this.attempt("a watcher", stop);
     const { report } = this;
     if (!report.ok) await this.rollBack();
-    report.problems = bounded([...(report.ok ? this.problems : []), ...this.faults], 12, 500);
+    const problems = [...(report.ok ? this.problems : []), ...this.faults];
+    report.problems = this.linesOf(uniqBy(problems, messageOf), 12, 500);
     return report.ok && review ? this.withEffects(review) : undefined;
   }
 
@@ -132,9 +138,24 @@ export class Transaction implements Watcher {
   /** Adapters name some effects only as their watch ends, so this comes after the review. */
   private withEffects({ step, hasChanged }: Review): Transition | undefined {
     const effects = this.effects.reversible();
-    this.report.changes.push(...effects.slice(0, 6).map((name) => `${name} (not saved)`));
+    const added = effects.slice(0, 6).map((name) => fact("effect-added", { name }));
+    this.report.changes.push(...added.map((one) => this.keep(one)));
     if (effects.length > 0) return { ...step, effects };
     return hasChanged ? step : undefined;
+  }
+
+  /** Gives a fact's line for the report, and keeps its code and parameters beside it. */
+  private keep(said: Fact): string {
+    if (said.code) this.report.facts?.push(said);
+    return said.message;
+  }
+
+  /** The first that fit, then a count of the others. */
+  private linesOf(all: Message[], most: number, length: number): string[] {
+    const more = all.length > most ? [fact("more", { count: String(all.length - most) })] : [];
+    return [...all.slice(0, most), ...more].map((one) =>
+      this.keep({ ...toFact(one), message: clip(messageOf(one), length) }),
+    );
   }
 
   private async open(): Promise<void> {
@@ -144,7 +165,7 @@ export class Transaction implements Watcher {
       if (!fault) continue;
       this.spoiled ||= isExclusive && this.scope.framed;
       if (this.spoiled) throw fault;
-      this.faults.add(`${messageOf(fault)} Until then, that object has no rollback or undo.`);
+      this.faults.push(`${messageOf(fault)} Until then, that object has no rollback or undo.`);
     }
     // The person may have edited one object while another's adapter took its time.
     if (accounts.some(({ isSlow, step }) => isSlow || step))
@@ -163,7 +184,7 @@ export class Transaction implements Watcher {
   private noteUncaught(thrown: unknown): void {
     const { name, message, line } = toRunError(thrown, this.script);
     if (line !== null) this.problem(`Uncaught in a callback at line ${line}: ${name}: ${message}`);
-    else if (this.isActing()) this.faults.add(`Uncaught in the app: ${name}: ${message}`);
+    else if (this.isActing()) this.faults.push(`Uncaught in the app: ${name}: ${message}`);
   }
 
   private async settle(seconds = SETTLE_SECONDS): Promise<void> {
@@ -171,7 +192,7 @@ export class Transaction implements Watcher {
     try {
       await new Promise<void>((resolve, reject) => {
         cancel = after(seconds * 1000, () => {
-          this.problem(`The app was still busy ${seconds} s after the code ended.`);
+          this.problem(fact("still-busy", { seconds }));
           resolve();
         });
         this.stop.interrupt = this.report.ok ? resolve : undefined;
@@ -185,8 +206,8 @@ export class Transaction implements Watcher {
   private async review(): Promise<Review | undefined> {
     await this.attribution.end();
     const step: Transition = { before: {}, after: {} };
-    const lines = new Map<Account, string[]>();
-    const meanwhile: string[] = [];
+    const lines = new Map<Account, Message[]>();
+    const meanwhile: Message[] = [];
     for (const account of this.accounts) {
       const { exposed, span, lapse } = account;
       const { name, lastGood } = exposed;
@@ -206,13 +227,13 @@ export class Transaction implements Watcher {
     for (const account of this.accounts) await this.commit(account, lines);
     if (this.appSteps.length > 0) step.ownHistories = this.appSteps.map(({ name }) => name);
 
-    const others = meanwhile.map((line) => MEANWHILE + line);
-    this.report.changes = bounded([...[...lines.values()].flat(), ...others], 30, 240);
+    const others = meanwhile.map((change) => fact("meanwhile", { change }));
+    this.report.changes = this.linesOf([...[...lines.values()].flat(), ...others], 30, 240);
     const isOurs = ({ exposed }: Account): boolean => !exposed.hasOwnHistory;
     return { step, hasChanged: step.ownHistories !== undefined || [...lines.keys()].some(isOurs) };
   }
 
-  private async commit(account: Account, lines: Map<Account, string[]>): Promise<void> {
+  private async commit(account: Account, lines: Map<Account, Message[]>): Promise<void> {
     const { exposed, step, span } = account;
     if (!step) return;
     const said = await exposed.call("commit", (adapter) => adapter.commit?.(step.given));

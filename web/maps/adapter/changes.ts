@@ -1,9 +1,11 @@
 /** Words the difference between two snapshots of a map. No I/O. */
 
 import { Color } from "@maplibre/maplibre-gl-style-spec";
-import { mapValues, maxBy, omit } from "es-toolkit";
+import { groupBy, mapValues, maxBy, omit } from "es-toolkit";
 import { equal, isRecord, keysOf } from "../../library/runtime/compare.ts";
-import { differences, fromTo } from "../../library/runtime/differences.ts";
+import { differences, endsOf, fromTo } from "../../library/runtime/differences.ts";
+import type { Fact } from "../../library/runtime/facts.ts";
+import { type codes, fact } from "../codes.ts";
 import { STATE_KEY, stateChanges } from "./saved-state.ts";
 import type { Camera, MapSnapshot } from "./snapshot.ts";
 import type { Layer } from "./style.ts";
@@ -47,12 +49,23 @@ function masked(value: unknown, code: string): unknown {
   );
 }
 
-function maskedDifferences(path: string, before: unknown, after: unknown, code: string): string[] {
+function maskedDifferences(path: string, before: unknown, after: unknown, code: string): Fact[] {
   const lines = differences(path, masked(before, code), masked(after, code));
-  return lines.length > 0 || equal(before, after) ? lines : [`${path} changed`];
+  return lines.length > 0 || equal(before, after) ? lines : [{ message: `${path} changed` }];
 }
 
-function propertyChanges(before: Layer, after: Layer, code: string): string[] {
+type LayerCode = Extract<keyof typeof codes, `layers-${string}`>;
+type LayerChange = { kind: LayerCode; what: string; verb?: string; to?: string };
+
+function kindOf(property: string, value: unknown): LayerCode {
+  if (property === "visibility") return value === "none" ? "layers-hidden" : "layers-shown";
+  if (/^(filter|minzoom|maxzoom)$/.test(property)) return "layers-filtered";
+  if (property.endsWith("-color")) return "layers-recoloured";
+  if (/-(radius|width|size|height)$/.test(property)) return "layers-resized";
+  return property.startsWith("text-") ? "layers-relabelled" : "layers-restyled";
+}
+
+function propertyChanges(before: Layer, after: Layer, code: string): LayerChange[] {
   const flat = ({ paint, layout, metadata, ...others }: Layer) =>
     ({ ...others, ...layout, ...paint }) as Record<string, unknown>;
   const [a, b] = [flat(before), flat(after)];
@@ -60,20 +73,24 @@ function propertyChanges(before: Layer, after: Layer, code: string): string[] {
     if (equal(a[name], b[name])) return [];
     const show = (value: unknown): unknown =>
       typeof value === "string" && name !== "text-field" ? value : masked(value, code);
-    return `${name}: ${fromTo(show(a[name]), show(b[name]))}`;
+    const { from, to } = endsOf(show(a[name]), show(b[name]));
+    return { kind: kindOf(name, b[name]), what: `${name}: ${from} → ${to}`, to };
   });
   // A drawing's record of its layer would say each change of paint again, stop by stop.
   const [old, now] = [before, after].map(({ metadata = {} }) =>
     lines.length > 0 ? omit(Object(metadata), ["tabwire:draw"]) : metadata,
   );
-  return [...lines, ...maskedDifferences("metadata", old, now, code)];
+  const others = maskedDifferences("metadata", old, now, code);
+  return [
+    ...lines,
+    ...others.map(({ message }) => ({ kind: "layers-restyled" as const, what: message })),
+  ];
 }
 
-function layerChanges(before: Layer[], after: Layer[], code: string): string[] {
-  const said = new Map<string, { id: string; detail: string }[]>();
-  const say = (what: string, id: string, detail = ""): void => {
-    said.set(what, [...(said.get(what) ?? []), { id, detail }]);
-  };
+function layerChanges(before: Layer[], after: Layer[], code: string): Fact[] {
+  const found: (LayerChange & { id: string; detail?: string })[] = [];
+  const say = (verb: "added" | "moved" | "removed", id: string, detail = "") =>
+    found.push({ kind: `layers-${verb}`, what: verb, verb, id, detail });
   const olds = new Map(before.map((layer) => [layer.id, layer]));
   const news = new Set(after.map(({ id }) => id));
   const moved = new Set(movedIds(before, after));
@@ -88,40 +105,59 @@ function layerChanges(before: Layer[], after: Layer[], code: string): string[] {
     if (!old) say("added", layer.id, ` (${layer.type}, ${place})`);
     if (moved.has(layer.id)) say("moved", layer.id, ` (now ${place})`);
     if (old && !equal(old, layer))
-      for (const line of propertyChanges(old, layer, code)) say(line, layer.id);
+      for (const change of propertyChanges(old, layer, code))
+        found.push({ ...change, id: layer.id });
   }
   for (const { id } of before) if (!news.has(id)) say("removed", id);
 
-  return [...said].flatMap(([what, layers]) => {
-    if (layers.length <= MOST_APART)
-      return layers.map(({ id, detail }) => `layer "${id}" ${what}${detail}`);
-    const names = layers.slice(0, 5).map(({ id }) => `"${id}"`);
-    return `${layers.length} layers (${names.join(", ")}${layers.length > 5 ? ", …" : ""}) ${what}`;
+  return Object.values(groupBy(found, ({ what }) => what)).flatMap((alike) => {
+    const isApart = alike.length <= MOST_APART;
+    return alike
+      .slice(0, isApart ? undefined : 1)
+      .map(({ kind, id, what, detail = "", ...marks }) =>
+        isApart
+          ? fact(kind, { ...marks, layers: [id], count: 1, what: what + detail })
+          : fact(kind, {
+              ...marks,
+              layers: alike.slice(0, 5).map(({ id }) => id),
+              count: alike.length,
+              what,
+            }),
+      );
   });
 }
 
 function keyedChanges(
-  noun: string,
+  noun: "source" | "image",
   before: Record<string, unknown>,
   after: Record<string, unknown>,
-): string[] {
+): Fact[] {
   return keysOf(before, after).flatMap((id) => {
     if (equal(before[id], after[id])) return [];
-    return `${noun} "${id}" ${id in before ? (id in after ? "changed" : "removed") : "added"}`;
+    const verb = id in before ? (id in after ? "changed" : "removed") : "added";
+    return fact(`${noun}-changed`, { id, verb });
   });
 }
 
-function cameraChanges(before: Camera, after: Camera): string[] {
+function cameraChanges(before: Camera, after: Camera): Fact[] {
   const short = (value: unknown): unknown =>
     JSON.parse(JSON.stringify(value, (_, n) => (typeof n === "number" ? Number(n.toFixed(3)) : n)));
   const parts = (Object.keys(after) as (keyof Camera)[])
     .filter((key) => !equal(before[key], after[key]))
     .map((key) => `${key} ${fromTo(short(before[key]), short(after[key]))}`);
-  return parts.length > 0 ? [`camera: ${parts.join(", ")}`] : [];
+  return parts.length > 0 ? [fact("camera-moved", { parts })] : [];
+}
+
+function settingChange(change: Fact): Fact {
+  const path = String(change.params?.path);
+  if (path === "style.name") return fact("basemap-changed", { change });
+  if (path.startsWith("style.projection")) return fact("projection-changed", { change });
+  const isTime = /^map\.globalState\.tabwire:(since|until)/.test(path);
+  return fact(isTime ? "slider-changed" : "setting-changed", { change });
 }
 
 /** `code` is the run's code. */
-export function changesOf(before: MapSnapshot, after: MapSnapshot, code: string): string[] {
+export function changesOf(before: MapSnapshot, after: MapSnapshot, code: string): Fact[] {
   const sourcesOf = ({ style, data }: MapSnapshot) =>
     mapValues(style.sources, (source, id) => [source, data[id]]);
   const rootOf = ({ style: { layers, sources, metadata, ...root } }: MapSnapshot) => root;
@@ -131,9 +167,11 @@ export function changesOf(before: MapSnapshot, after: MapSnapshot, code: string)
     ...keyedChanges("source", sourcesOf(before), sourcesOf(after)),
     ...layerChanges(before.style.layers, after.style.layers, code),
     ...keyedChanges("image", before.images, after.images),
-    ...differences("style", rootOf(before), rootOf(after)),
-    ...maskedDifferences("style.metadata", metadataOf(before), metadataOf(after), code),
+    ...differences("style", rootOf(before), rootOf(after)).map(settingChange),
+    ...maskedDifferences("style.metadata", metadataOf(before), metadataOf(after), code).map(
+      (change) => fact("metadata-changed", { change }),
+    ),
     ...stateChanges(before.style, after.style),
-    ...differences("map", before.behaviour, after.behaviour),
+    ...differences("map", before.behaviour, after.behaviour).map(settingChange),
   ];
 }

@@ -3,7 +3,10 @@
 import { pick, pickBy } from "es-toolkit";
 import type { Map as MapLibre, StyleSpecification } from "maplibre-gl";
 import { equal } from "../../library/runtime/compare.ts";
-import { type Fault, faultsOf, misplacedKeys, withoutForeignKeys } from "./faults.ts";
+import { messageOf } from "../../library/runtime/errors.ts";
+import type { Fact } from "../../library/runtime/facts.ts";
+import { fact } from "../codes.ts";
+import { faultsOf, withoutForeignKeys } from "./faults.ts";
 import {
   Inline,
   InlineData,
@@ -12,7 +15,9 @@ import {
   withLazyData,
   withoutData,
 } from "./inline-data.ts";
+import type { Fault } from "./maplibre-messages.ts";
 import { merged, mergedLayers } from "./merge.ts";
+import { misplacedKeys } from "./properties.ts";
 import { assertStyle, type Layer, type Style } from "./style.ts";
 
 const EMPTY: Style = { version: 8, sources: {}, layers: [] };
@@ -114,7 +119,7 @@ export class StyleDocument {
   }
 
   /** Applies an edit, unless it has a fault that the document does not have already. */
-  edit(next: unknown): string | undefined {
+  edit(next: unknown): Fact | undefined {
     const { style, data, faults } = this.examine(next);
     const misplaced = ({ layers }: Style): string[] => layers.flatMap(misplacedKeys);
     const known = new Set([
@@ -122,10 +127,10 @@ export class StyleDocument {
       ...misplaced(this.outline()),
     ]);
     const unmet = faults.filter(({ foreign }) => !foreign || !this.hasForeignKey(foreign.key));
-    const fresh = [...unmet.map(({ message }) => message), ...misplaced(style)].filter(
-      (m) => !known.has(m),
-    );
-    if (fresh.length > 0) return fresh.slice(0, 3).join("\n");
+    const all = [...unmet, ...misplaced(style).map((message) => ({ message }))];
+    const fresh = all.filter(({ message }) => !known.has(message)).slice(0, 3);
+    if (fresh[0])
+      return fact("refusals", { first: fresh[0], all: fresh.map(messageOf).join("\n") });
     this.apply(style, data, faults);
     return undefined;
   }

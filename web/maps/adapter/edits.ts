@@ -2,9 +2,13 @@
 
 import type { Map as MapLibre, StyleSpecification, StyleSwapOptions } from "maplibre-gl";
 import { equal, isRecord } from "../../library/runtime/compare.ts";
+import { namedError } from "../../library/runtime/errors.ts";
+import type { Message } from "../../library/runtime/facts.ts";
+import { factError } from "../codes.ts";
 import { isAnotherBasemap, withDataLayers } from "./basemap.ts";
 import type { StyleDocument } from "./document.ts";
-import { type Group, misplacedKeys, unknownProjection, unknownProperty } from "./faults.ts";
+import { unknownProjection } from "./faults.ts";
+import { type Group, misplacedKeys, unknownProperty } from "./properties.ts";
 import { assertStyle, type Layer, type Style } from "./style.ts";
 import { parseStyle } from "./style-file.ts";
 
@@ -89,8 +93,8 @@ export class Edits {
     Object.defineProperty(methods, name, { value, configurable: true, writable: true });
   }
 
-  private refuse(message: string | undefined): MapLibre {
-    if (message) this.map.fire("error", { error: new Error(message) });
+  private refuse(message: Message | undefined): MapLibre {
+    if (message) this.map.fire("error", { error: namedError("Error", message) });
     return this.map;
   }
 
@@ -118,7 +122,7 @@ export class Edits {
   private async load(address: string, options?: StyleSwapOptions): Promise<void> {
     const { onLateRefusal } = this;
     const response = await fetch(address);
-    if (!response.ok) throw new Error(`The style at ${address} answered ${response.status}.`);
+    if (!response.ok) throw factError("style-refused", { address, status: response.status });
     const style = (await parseStyle(await response.blob())) as StyleSpecification;
     if (this.inRun && onLateRefusal === this.onLateRefusal) this.map.setStyle(style, options);
   }

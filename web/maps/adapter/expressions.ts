@@ -1,7 +1,7 @@
 /** What a layer's filter, paint and layout ask of its features. No I/O. */
 
 import { isRecord } from "../../library/runtime/compare.ts";
-import { propertiesOf } from "./faults.ts";
+import { propertiesOf } from "./properties.ts";
 import type { Layer } from "./style.ts";
 
 export type FieldType = "number" | "string" | "boolean";

@@ -3,6 +3,7 @@
 import type { Map as MapLibre } from "maplibre-gl";
 import { type Adapted, adapt, type Watcher } from "../../library/runtime/adapter.ts";
 import { SUMMARY } from "../../library/runtime/serialize.ts";
+import { fact } from "../codes.ts";
 import { changesOf } from "./changes.ts";
 import { contextOf } from "./context.ts";
 import docs from "./docs.md?raw";
@@ -10,12 +11,12 @@ import { StyleDocument } from "./document.ts";
 import { Edits } from "./edits.ts";
 import { FeatureStates } from "./feature-state.ts";
 import { inspect } from "./inspect.ts";
+import { warningProblems } from "./maplibre-messages.ts";
 import { Overlays } from "./overlays.ts";
 import { Settling } from "./settle.ts";
 import { type MapSnapshot, Snapshots } from "./snapshot.ts";
 import { type DescribeSource, Sources } from "./sources.ts";
 import { type Trouble, Troubles } from "./troubles.ts";
-import { warningProblems } from "./warnings.ts";
 import { isRunsCall, Watching } from "./watch.ts";
 
 export { withDataLayers } from "./basemap.ts";
@@ -133,9 +134,7 @@ function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap 
       await Promise.all(edits.loading);
       states.sync();
       for (const id of await settling.wait()) {
-        running?.problem(
-          `Source "${id}" is still loading, or waits for the person to allow its host.`,
-        );
+        running?.problem(fact("source-loading", { source: id }));
       }
     },
     watch(run) {

@@ -2,7 +2,9 @@
 
 import type { Map as MapLibre } from "maplibre-gl";
 import { equal } from "../../library/runtime/compare.ts";
-import { nearest, suggest } from "../../library/runtime/nearest.ts";
+import type { Fact } from "../../library/runtime/facts.ts";
+import { nearest, suggest, suggestion } from "../../library/runtime/nearest.ts";
+import { fact } from "../codes.ts";
 import { movedIds } from "./changes.ts";
 import { type FieldUse, fieldUsesOf } from "./expressions.ts";
 import { missingLetters } from "./letters.ts";
@@ -20,34 +22,40 @@ const TYPE_WORDS = {
   mixed: "values of several types",
 };
 
-function sourceLayerProblem(layer: Layer, sources: Sources): string | undefined {
+function sourceLayerProblem(layer: Layer, sources: Sources): Fact | undefined {
   const wanted = layer["source-layer"] ?? "";
   const names = layer.source === undefined ? undefined : sources.layerNames(layer.source);
   if (!names || names.includes(wanted)) return undefined;
   const hint = names.includes("")
     ? "A GeoJSON source has none: leave it out."
     : suggest(wanted, names);
-  return `the source "${layer.source}" has no source-layer "${wanted}". ${hint}`;
+  return fact("no-source-layer", {
+    layer: layer.id,
+    source: String(layer.source),
+    name: wanted,
+    hint,
+  });
 }
 
-function fieldProblems(layer: Layer, uses: FieldUse[], sources: Sources): string[] {
+function fieldProblems(layer: Layer, uses: FieldUse[], sources: Sources): Fact[] {
   if (uses.length === 0 || layer.source === undefined) return [];
   const all = sources.facts(layer.source)?.layers[layer["source-layer"] ?? ""];
   if (sources.inlineFacts(layer.source)?.count === 0) return [];
   const fields = all ?? sources.loadedFields(layer.source, layer["source-layer"]);
   const names = Object.keys(fields);
   return uses.flatMap(({ field, where, needs, compared }) => {
+    const use = { layer: layer.id, where, field };
     const type = Object.hasOwn(fields, field) ? fields[field] : undefined;
     if (!type) {
       if (!all && !nearest(field, names)) return [];
-      return `${where} reads "${field}", which no ${all ? "" : "loaded "}feature has. ${suggest(field, names)}`;
+      const feature = all ? "feature" : "loaded feature";
+      return fact("no-field", { ...use, feature, hint: suggestion(field, names) });
     }
     if (!needs || type === needs || type === "unknown" || (type === "mixed" && compared)) return [];
-    const holds = `"${field}" holds ${TYPE_WORDS[type]}`;
-    const mend = `["to-${needs}", ["get", "${field}"]] converts it.`;
-    return compared
-      ? `${where} compares across types, which never matches: ${holds}, but is compared with ${TYPE_WORDS[needs]}. Change the value, or ${mend}`
-      : `${where} needs numbers, but ${holds}. ${mend}`;
+    const types = { ...use, needs, holds: TYPE_WORDS[type], other: TYPE_WORDS[needs] };
+    if (!compared) return fact("needs-numbers", types);
+    if (type === "number") return fact("compares-numbers", types);
+    return fact(type === "string" ? "compares-text" : "compares-other", types);
   });
 }
 
@@ -56,20 +64,20 @@ function imageProblems(
   layer: Layer,
   old: Layer | undefined,
   missing: Set<string>,
-): string[] {
+): Fact[] {
   const known = { ...old?.paint, ...old?.layout };
   return Object.entries({ ...layer.paint, ...layer.layout }).flatMap(([name, value]) => {
     if (!/^icon-image$|-pattern$/.test(name) || equal(value, known[name])) return [];
+    const use = { layer: layer.id, property: name };
     if (typeof value !== "string" || value.includes("{")) {
       // Their names may be cells of a table, so they are only counted.
-      return missing.size > 0
-        ? `${missing.size} of the images that its ${name} asks for are missing.`
-        : [];
+      return missing.size > 0 ? fact("icons-missing", { ...use, count: String(missing.size) }) : [];
     }
     if (!value || map.hasImage(value)) return [];
-    const match = nearest(value, map.listImages());
-    const hint = match ? `Did you mean "${match}"?` : "Add it with map.addImage(id, imageData).";
-    return `its ${name} "${value}" is missing. ${hint}`;
+    const meant = nearest(value, map.listImages());
+    return meant
+      ? fact("icon-misspelt", { ...use, name: value, meant })
+      : fact("icon-missing", { ...use, name: value });
   });
 }
 
@@ -79,15 +87,15 @@ export function inspect(
   before: MapSnapshot,
   after: MapSnapshot,
   missingImages: Set<string>,
-): string[] {
-  const problems: string[] = [];
+): Fact[] {
+  const problems: Fact[] = [];
   const refilled = new Set(
     Object.keys(after.data).filter((id) => !equal(before.data[id], after.data[id])),
   );
   const unsound = new Set<string | undefined>();
   for (const id of refilled) {
     for (const fault of sources.inlineFacts(id)?.faults ?? []) {
-      problems.push(`Source "${id}": ${fault}`);
+      problems.push(fact("source-unsound", { source: id, fault }));
       unsound.add(id);
     }
   }
@@ -110,7 +118,7 @@ export function inspect(
       !old ||
       old.source !== layer.source ||
       old["source-layer"] !== layer["source-layer"];
-    const found: string[] = [];
+    const found: Fact[] = [];
     if (refed || !equal(old, layer)) {
       const known = old && !refed ? fieldUsesOf(old) : [];
       const fresh = fieldUsesOf(layer).filter((use) => !known.some((other) => equal(other, use)));
@@ -130,19 +138,14 @@ export function inspect(
         isOpaque(other) && (isData ? isPlaced(other) : moved.has(other.id));
       const buried = isPlaced(layer) || above.some(isLaidOver);
       const cover = !blank && buried && layer.type !== "background" && coverOf(map, layer, above);
-      if (blank) found.push(`it draws nothing: ${blank}`);
-      if (cover) {
-        found.push(
-          `it is hidden under the opaque layer "${cover.id}". ` +
-            `map.moveLayer("${layer.id}") puts it on top; moveLayer(a, b) puts a just under b.`,
-        );
-      }
+      if (blank) found.push(blank);
+      if (cover) found.push(fact("layer-covered", { layer: layer.id, cover: cover.id }));
     }
-    problems.push(...found.map((problem) => `Layer "${layer.id}": ${problem}`));
+    problems.push(...found);
   }
   const relettered = layers.filter(
     (layer) => refilled.has(layer.source ?? "") || !equal(olds.get(layer.id), layer),
   );
   const inView = equal(before.camera, after.camera) ? relettered : layers;
-  return [...problems, ...missingLetters(map, inView).map(({ message }) => message)];
+  return [...problems, ...missingLetters(map, inView)];
 }

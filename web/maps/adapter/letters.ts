@@ -1,6 +1,8 @@
 /** Finds labels that show as empty boxes, because no font on this device has their letters. */
 
 import type { Map as MapLibre } from "maplibre-gl";
+import type { Fact } from "../../library/runtime/facts.ts";
+import { fact } from "../codes.ts";
 import type { Layer } from "./style.ts";
 
 /** MapLibre draws these with the device's fonts even where the style has a server for glyphs. */
@@ -39,10 +41,7 @@ function pictureOf(letter: string, font: string): string {
 }
 
 /** Of the labels in view. A message names scripts and never letters, which may be a table's cells. */
-export function missingLetters(
-  map: MapLibre,
-  layers: Layer[],
-): { layer: string; message: string }[] {
+export function missingLetters(map: MapLibre, layers: Layer[]): (Fact & { layer: string })[] {
   const lettered = layers.filter(({ id, layout }) => layout?.["text-field"] && map.getLayer(id));
   if (lettered.length === 0) return [];
   // MapLibre adds the files of the style's `font-faces` to the page's fonts.
@@ -61,8 +60,6 @@ export function missingLetters(
   }
   return [...lacking].map(([layer, scripts]) => ({
     layer,
-    message:
-      `Layer "${layer}": this device has no font for ${[...scripts].sort().join(", ")} letters, so they ` +
-      "show as empty boxes, here and in pictures. Install such a font, or add one to the style's font-faces.",
+    ...fact("font-missing", { layer, scripts: [...scripts].sort() }),
   }));
 }

@@ -3,6 +3,8 @@
 import { isPlainObject, mapValues, omit, pickBy } from "es-toolkit";
 import type { FeatureIdentifier, Map as MapLibre } from "maplibre-gl";
 import { equal, type Fields, keysOf } from "../../library/runtime/compare.ts";
+import type { Fact } from "../../library/runtime/facts.ts";
+import { fact } from "../codes.ts";
 import type { Style } from "./style.ts";
 
 export const STATE_KEY = "tabwire:feature-state";
@@ -78,7 +80,7 @@ export function showSavedState(map: MapLibre, wanted: SavedState, shown: SavedSt
 }
 
 /** Ids and values may come from cells, so only their number is told. */
-export function stateChanges(before: Style, after: Style): string[] {
+export function stateChanges(before: Style, after: Style): Fact[] {
   if (equal(before.metadata?.[STATE_KEY], after.metadata?.[STATE_KEY])) return [];
   const [was, is] = [savedStateOf(before), savedStateOf(after)];
   return keysOf(was, is).flatMap((source) => {
@@ -86,7 +88,7 @@ export function stateChanges(before: Style, after: Style): string[] {
       const [from, to] = [was[source]?.[layer], is[source]?.[layer]];
       return keysOf(from, to).filter((id) => !equal(from?.[id], to?.[id]));
     });
-    const count = length === 1 ? "1 feature" : `${length} features`;
-    return length > 0 ? `feature state of "${source}" changed (${count})` : [];
+    const features = length === 1 ? "1 feature" : `${length} features`;
+    return length > 0 ? fact("state-changed", { source, features }) : [];
   });
 }

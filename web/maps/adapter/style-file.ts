@@ -1,6 +1,7 @@
 /** Reads a style that comes from outside, within limits that are checked before MapLibre sees it. */
 
 import { checkJson } from "../../library/runtime/json-bounds.ts";
+import { factError } from "../codes.ts";
 
 const MOST_MEGABYTES = 100;
 const MOST_LAYERS = 5000;
@@ -9,17 +10,12 @@ const BOUNDS = { depth: 500, containers: 5_000_000, members: 5_000_000 };
 /** @experimental Throws a SyntaxError if it is no JSON, and another error if it is past a limit. */
 export async function parseStyle(file: Blob): Promise<unknown> {
   const megabytes = Math.ceil(file.size / 2 ** 20);
-  if (megabytes > MOST_MEGABYTES) {
-    throw new Error(
-      `It holds ${megabytes} MB, and the limit for a style is ${MOST_MEGABYTES} MB. Open its data as a file of its own.`,
-    );
-  }
+  if (megabytes > MOST_MEGABYTES)
+    throw factError("style-too-large", { size: String(megabytes), most: MOST_MEGABYTES });
   const text = await file.text();
   checkJson(text, BOUNDS);
   const style = JSON.parse(text);
-  if (Array.isArray(style?.layers) && style.layers.length > MOST_LAYERS) {
-    const [count, most] = [style.layers.length, MOST_LAYERS].map((n) => n.toLocaleString("en"));
-    throw new Error(`It has ${count} layers, and the limit for a style is ${most}.`);
-  }
+  if (Array.isArray(style?.layers) && style.layers.length > MOST_LAYERS)
+    throw factError("too-many-layers", { count: style.layers.length, most: MOST_LAYERS });
   return style;
 }

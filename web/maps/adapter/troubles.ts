@@ -1,19 +1,21 @@
 /** What stands in a map's style and does not draw or load. */
 
 import type { Map as MapLibre } from "maplibre-gl";
+import { type Fact, toFact } from "../../library/runtime/facts.ts";
 import { observeCalls } from "../../library/runtime/intercept.ts";
-import { nearest } from "../../library/runtime/nearest.ts";
+import { nearest, suggestion } from "../../library/runtime/nearest.ts";
+import { fact } from "../codes.ts";
 import type { StyleDocument } from "./document.ts";
 import type { Edits } from "./edits.ts";
 import { fieldUsesOf } from "./expressions.ts";
-import { type Fault, propertiesOf } from "./faults.ts";
 import { missingLetters } from "./letters.ts";
+import { type Fault, isAboutSourceLayer } from "./maplibre-messages.ts";
+import { propertiesOf } from "./properties.ts";
 import type { Sources } from "./sources.ts";
 import type { Layer, Style } from "./style.ts";
-import { isAboutSourceLayer, type MapError } from "./watch.ts";
+import type { MapError } from "./watch.ts";
 
-export interface Trouble {
-  message: string;
+export interface Trouble extends Fact {
   layer?: string;
   source?: string;
 }
@@ -23,21 +25,25 @@ const assetsOf = ({ sprite, glyphs }: Record<string, unknown>): string =>
 
 const tileOf = (event: object): string | undefined => Object(event).tile?.tileID.canonical.key;
 
-function troubleOf({ message, layer, source, foreign }: Fault): Trouble {
-  if (!foreign) return { message, layer: layer?.id, source };
+function troubleOf({ path, root, layer, source, foreign, ...said }: Fault): Trouble {
+  const part = { layer: layer?.id, source };
+  if (!foreign) return { ...said, ...part };
   const { key, group } = foreign;
-  const owner = layer ? `Layer "${layer.id}"` : `Source "${source}"`;
-  const meant = layer && group && nearest(key, Object.keys(propertiesOf(layer.type, group)));
-  const words = `${owner} is drawn without "${key}", which MapLibre does not know. The style keeps it.`;
-  return { message: meant ? `${words} Did you mean "${meant}"?` : words, layer: layer?.id, source };
+  const cause = fact(layer ? "foreign-layer-key" : "foreign-source-key", {
+    id: String(layer?.id ?? source),
+    key,
+  });
+  const known = layer && group ? Object.keys(propertiesOf(layer.type, group)) : [];
+  const hint = nearest(key, known) && suggestion(key, known);
+  return { ...(hint ? fact("with-hint", { cause, hint }) : cause), ...part };
 }
 
 export class Troubles {
   /** The images that layers asked for in vain, since this was last cleared. */
   readonly missingImages = new Set<string>();
   /** By MapLibre's source object and then by tile, so that what is replaced or mended starts clean. */
-  private readonly ofSources = new WeakMap<object, Map<string | undefined, string>>();
-  private ofAssets: { assets: string; message: string } | undefined;
+  private readonly ofSources = new WeakMap<object, Map<string | undefined, Fact>>();
+  private ofAssets: { assets: string; cause: Fact } | undefined;
 
   constructor(
     private readonly map: MapLibre,
@@ -53,12 +59,12 @@ export class Troubles {
       const { error, sourceId } = event;
       // Any listener silences MapLibre's own logging, which the app's developer relies on.
       if (!edits.inRun) console.warn(error);
-      if (edits.isAnswering() || isAboutSourceLayer(event)) return;
+      if (edits.isAnswering() || isAboutSourceLayer(error)) return;
       const source = sourceId === undefined ? undefined : map.getSource(sourceId);
       if (source) {
         const failures = this.ofSources.get(source) ?? new Map();
-        this.ofSources.set(source, failures.set(tileOf(event), error.message));
-      } else this.ofAssets = { assets: assetsOf(document.outline()), message: error.message };
+        this.ofSources.set(source, failures.set(tileOf(event), toFact(error)));
+      } else this.ofAssets = { assets: assetsOf(document.outline()), cause: toFact(error) };
     });
     map.on("sourcedata", (event) => {
       if (event.tile)
@@ -71,14 +77,13 @@ export class Troubles {
     const troubles = this.document.faults.map(troubleOf);
     for (const source of Object.keys(style.sources)) {
       const [cause] = this.ofSources.get(this.map.getSource(source) ?? {})?.values() ?? [];
-      if (cause) troubles.push({ source, message: `Source "${source}" failed to load: ${cause}` });
+      if (cause) troubles.push({ source, ...fact("source-failed", { source, cause }) });
       else troubles.push(...this.lackingLayers(style, source));
     }
     troubles.push(...style.layers.flatMap((layer) => this.misspeltFilter(layer)));
     troubles.push(...missingLetters(this.map, style.layers));
-    if (this.ofAssets?.assets === assetsOf(style)) {
-      troubles.push({ message: `The sprite or a font failed to load: ${this.ofAssets.message}` });
-    }
+    if (this.ofAssets?.assets === assetsOf(style))
+      troubles.push(fact("assets-failed", { cause: this.ofAssets.cause }));
     return troubles;
   }
 
@@ -87,10 +92,9 @@ export class Troubles {
     if (!filter || source === undefined) return [];
     const fields = Object.keys(this.sources.facts(source)?.layers[name ?? ""] ?? {});
     for (const { field } of fieldUsesOf({ id, type, filter })) {
-      const meant = !fields.includes(field) && nearest(field, fields);
-      if (!meant) continue;
-      const message = `Layer "${id}": its filter reads "${field}", which no feature has. Did you mean "${meant}"?`;
-      return [{ layer: id, message }];
+      if (fields.includes(field) || !nearest(field, fields)) continue;
+      const use = { layer: id, where: "its filter", field, feature: "feature" };
+      return [{ layer: id, ...fact("no-field", { ...use, hint: suggestion(field, fields) }) }];
     }
     return [];
   }
@@ -102,7 +106,7 @@ export class Troubles {
     );
     const lacking = [...new Set(wanted)].filter((name) => known && !known.includes(name));
     if (lacking.length === 0) return [];
-    const message = `Source "${source}" has no source-layer ${lacking.map((name) => `"${name}"`).join(", ")}, so the layers that use it draw nothing.`;
-    return [{ source, message }];
+    const names = lacking.map((name) => `"${name}"`);
+    return [{ source, ...fact("source-layers-lacking", { source, names }) }];
   }
 }

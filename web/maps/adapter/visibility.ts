@@ -2,6 +2,8 @@
 
 import { Color } from "@maplibre/maplibre-gl-style-spec";
 import type { MapGeoJSONFeature, Map as MapLibre } from "maplibre-gl";
+import type { Fact } from "../../library/runtime/facts.ts";
+import { fact } from "../codes.ts";
 import type { SourceFacts } from "./geojson-facts.ts";
 import { isHidden, type Layer } from "./style.ts";
 
@@ -50,42 +52,39 @@ function isOutOfView(
   );
 }
 
-function plainCause(layer: Layer, facts: SourceFacts | undefined): string | undefined {
-  const { type, paint = {}, layout = {} } = layer;
+function plainCause(layer: Layer, facts: SourceFacts | undefined): Fact | undefined {
+  const { id, type, paint = {}, layout = {} } = layer;
   const geometry = facts?.geometry;
-  if (geometry === "Point" && /^(fill|line)/.test(type)) {
-    return `a ${type} layer cannot draw points. Use a circle or symbol layer, or make shapes of them.`;
-  }
-  if (type === "symbol" && !layout["text-field"] && !layout["icon-image"]) {
-    return "a symbol layer needs a text-field or an icon-image.";
-  }
+  if (geometry === "Point" && /^(fill|line)/.test(type))
+    return fact("blank-points", { layer: id, type });
+  if (type === "symbol" && !layout["text-field"] && !layout["icon-image"])
+    return fact("blank-symbol", { layer: id });
   const zero = [`${type}-opacity`, "line-width", "circle-radius"].find((name) => paint[name] === 0);
-  return zero && !paint["circle-stroke-width"] ? `its ${zero} is 0.` : undefined;
+  return zero && !paint["circle-stroke-width"]
+    ? fact("blank-zero", { layer: id, name: zero })
+    : undefined;
 }
 
 export function whyBlank(
   map: MapLibre,
   layer: Layer,
   facts: SourceFacts | undefined,
-): string | undefined {
+): Fact | undefined {
+  const about = { layer: layer.id };
   const cause = plainCause(layer, facts);
   if (cause || !QUERYABLE.has(layer.type)) return cause;
   const zoom = map.getZoom();
-  if (!inZoomRange(layer, zoom)) {
-    return `the view's zoom, ${zoom.toFixed(1)}, is outside its minzoom and maxzoom.`;
-  }
+  if (!inZoomRange(layer, zoom)) return fact("blank-zoom", { ...about, zoom: zoom.toFixed(1) });
   if (facts?.bounds && isOutOfView(map, facts.bounds)) {
     const bounds = facts.bounds.map((edge) => Number(edge.toFixed(2)));
-    return `its data is out of view. map.fitBounds(${JSON.stringify(bounds)}) goes there.`;
+    return fact("blank-elsewhere", { ...about, bounds: JSON.stringify(bounds) });
   }
   for (const cell of cellsOf(map)) {
     if (map.queryRenderedFeatures(cell, { layers: [layer.id] }).length > 0) return undefined;
   }
-  if (facts?.bounds === null) return "its source has no feature with a location.";
-  if (layer.filter) return "no feature in view passes its filter. Check the values that it names.";
-  return layer.type === "symbol"
-    ? "it has no label or icon in view. They may be empty, or give way to others that they overlap."
-    : "it has no feature in view.";
+  if (facts?.bounds === null) return fact("blank-unlocated", about);
+  if (layer.filter) return fact("blank-filtered", about);
+  return fact(layer.type === "symbol" ? "blank-labels" : "blank-here", about);
 }
 
 /** A pixel in `cell` at which the feature's layer is drawn. */

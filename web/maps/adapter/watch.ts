@@ -4,19 +4,18 @@ import type { ErrorEvent, Map as MapLibre } from "maplibre-gl";
 import type { Watcher } from "../../library/runtime/adapter.ts";
 import { equal } from "../../library/runtime/compare.ts";
 import { namedError } from "../../library/runtime/errors.ts";
+import { toFact } from "../../library/runtime/facts.ts";
 import { isRunCode } from "../../library/runtime/instrument.ts";
 import { observeCalls } from "../../library/runtime/intercept.ts";
 import { ownerOfCall } from "../../library/runtime/side-effects.ts";
+import { fact } from "../codes.ts";
 import type { StyleDocument } from "./document.ts";
 import type { Edits } from "./edits.ts";
-import { withHint } from "./faults.ts";
+import { isAboutSourceLayer, refusalOf } from "./maplibre-messages.ts";
+
 import type { Overlays } from "./overlays.ts";
 
 export type MapError = ErrorEvent & { sourceId?: string };
-
-/** MapLibre reports this as an error but adds the layer. The inspection has the better hint. */
-export const isAboutSourceLayer = ({ error }: MapError): boolean =>
-  /^Source layer "/.test(error.message);
 
 /** Whether this call is the run's work, and not of the app, of an earlier run, or for a pointer. */
 export function isRunsCall(run: Watcher): boolean {
@@ -117,11 +116,13 @@ export class Watching {
   }
 
   private hear(event: MapError, { run, sources, sprite, reported }: Watch): void {
-    if (isAboutSourceLayer(event)) return;
+    if (isAboutSourceLayer(event.error)) return;
     const { error, sourceId } = event;
     const style = this.document.outline();
     if (this.edits.isAnswering()) {
-      run.fail(namedError("MapLibreError", withHint(error.message, style, this.edits.adding)));
+      // The adapter's own refusals come this way too.
+      const cause = toFact(error).code ? error : refusalOf(error.message, style, this.edits.adding);
+      run.fail(namedError("MapLibreError", cause));
       return;
     }
     const isNew = sourceId
@@ -130,7 +131,9 @@ export class Watching {
     if (!isNew || reported.has(sourceId)) return;
     reported.add(sourceId);
     run.problem(
-      `${sourceId ? `Source "${sourceId}"` : "The sprite"} failed to load: ${error.message}`,
+      sourceId
+        ? fact("source-failed", { source: sourceId, cause: error })
+        : fact("sprite-failed", { cause: error }),
     );
   }
 

@@ -1,6 +1,8 @@
 /** Keeps the picture of each inset, and the locator's globe, ready for the overlay. */
 
+import type { Fact } from "../../library/runtime/facts.ts";
 import type { MapSnapshot } from "../adapter/snapshot.ts";
+import { fact } from "../codes.ts";
 import { KEY, settingsOf } from "../overlay/settings.ts";
 import { loadAsset } from "../tiles/routes.ts";
 import { insetPictures, insetSize, loadInset } from "./inset.ts";
@@ -49,12 +51,9 @@ export function createInsets() {
       last = work;
       return work;
     },
-    problems: (): string[] =>
+    problems: (): Fact[] =>
       [...drawnFrom.keys()]
         .filter((id) => !insetPictures.has(id))
-        .map(
-          (id) =>
-            `The inset ${JSON.stringify(id)} could not be drawn. Check its bounds, or make it smaller.`,
-        ),
+        .map((id) => fact("inset-failed", { id: JSON.stringify(id) })),
   };
 }

@@ -1,7 +1,9 @@
 /** The `basemap` object that run code sees, and the opening of styles and tile files. */
 
 import { adapt, type Watcher } from "../../library/runtime/adapter.ts";
+import type { Fact } from "../../library/runtime/facts.ts";
 import type { Trouble } from "../adapter/troubles.ts";
+import { fact } from "../codes.ts";
 import type { MapParts } from "../parts.ts";
 import { Archives, type ArchivesSnapshot, surveyFile } from "../tiles/archives.ts";
 import { failureListeners } from "../tiles/routes.ts";
@@ -16,28 +18,30 @@ type Snapshot = ArchivesSnapshot & { brought?: Brought };
 /** MapLibre falls back to a local font without an error, so the failed request is the only sign. */
 function watchFonts({ adapted, notify }: MapParts) {
   const map = adapted.object;
-  let failed: { glyphs: string; message: string } | undefined;
-  failureListeners.add((address, { message }) => {
+  let failed: { glyphs: string; trouble: Trouble } | undefined;
+  failureListeners.add((address, cause) => {
     const glyphs = map.getGlyphs();
     if (!glyphs || glyphs === failed?.glyphs) return;
     if (!address.startsWith(glyphs.replace(/\{.*/, "")) || !/\/\d+-\d+\b[^/]*$/.test(address))
       return;
-    failed = { glyphs, message: `Fonts failed to load, so labels use a local one: ${message}` };
+    failed = { glyphs, trouble: fact("fonts-failed", { cause }) };
     notify("troubled");
   });
   return {
     troubles: (): Trouble[] =>
-      failed && failed.glyphs === map.getGlyphs() ? [{ message: failed.message }] : [],
+      failed && failed.glyphs === map.getGlyphs() ? [failed.trouble] : [],
     forget(): void {
       failed = undefined;
     },
   };
 }
 
-function archiveChanges(before: ArchivesSnapshot, after: ArchivesSnapshot): string[] {
+function archiveChanges(before: ArchivesSnapshot, after: ArchivesSnapshot): Fact[] {
   return Object.keys({ ...before.files, ...after.files })
     .filter((name) => before.files[name]?.asset !== after.files[name]?.asset)
-    .map((name) => `tile file "${name}" ${name in after.files ? "opened" : "closed"}`);
+    .map((name) =>
+      fact("tile-file-changed", { name, verb: name in after.files ? "opened" : "closed" }),
+    );
 }
 
 export function createBasemap(parts: MapParts) {
@@ -52,10 +56,7 @@ export function createBasemap(parts: MapParts) {
   async function use(choice: unknown, options?: UseOptions): Promise<void> {
     const lost = await basemaps.use(choice, options);
     if (lost.length === 0) return;
-    run?.problem(
-      `The changes to the basemap's layers ${JSON.stringify(lost.slice(0, 12))} are gone. ` +
-        "{keepEdits: true} keeps them among light, dark and minimal.",
-    );
+    run?.problem(fact("basemap-edits-lost", { ids: JSON.stringify(lost.slice(0, 12)) }));
   }
 
   const basemap = adapt<object, Snapshot>(

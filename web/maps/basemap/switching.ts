@@ -7,6 +7,7 @@ import { withDataLayers } from "../adapter/basemap.ts";
 import type { AdaptedMap } from "../adapter/index.ts";
 import { assertStyle, isDataLayer, type Source, type Style } from "../adapter/style.ts";
 import { parseStyle } from "../adapter/style-file.ts";
+import { factError } from "../codes.ts";
 import { withBuiltIns } from "../export/style/stock-style.ts";
 import { guidesOf, withGuides } from "../projections/guides.ts";
 import { addressOf, withAbsoluteAddresses } from "../style/addresses.ts";
@@ -91,10 +92,10 @@ export class Basemaps {
       return void (await this.openTiles(`pmtiles://${address}`));
     }
     const response = await fetch(address);
-    if (!response.ok) throw new Error(`The style at ${address} answered ${response.status}.`);
+    if (!response.ok) throw factError("style-refused", { address, status: response.status });
     const style = await parseStyle(await response.blob()).catch((error) => {
       if (!(error instanceof SyntaxError)) throw error;
-      throw new Error(`${address} is not JSON. Give the address of the style itself.`);
+      throw factError("style-not-json", { address });
     });
     assertStyle(style);
     this.swap(withAbsoluteAddresses(style, address));
@@ -157,7 +158,7 @@ export class Basemaps {
     else if (isBasemap(survey) && !asData) this.swap(withStandIns(BLANK, survey));
     else if (survey.raster || survey.layers.length > 0)
       this.adapted.open(withStandIns(current, survey, true));
-    else throw new Error(`${survey.name} does not list its layers. Open a style for it first.`);
+    else throw factError("tiles-unlisted", { name: survey.name });
     this.bringIntoView(survey, ids.length === 0);
     return ids.map((source) => ({ source, archive: survey.name }));
   }

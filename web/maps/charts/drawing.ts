@@ -2,6 +2,7 @@
 
 import { escapeRegExp } from "es-toolkit";
 import { isRecord } from "../../library/runtime/compare.ts";
+import { fact } from "../codes.ts";
 import type { Theme } from "../overlay/pen.ts";
 import type { MapParts } from "../parts.ts";
 import {
@@ -72,9 +73,8 @@ export async function drawChart(spec: Spec, datasets: Collection, theme: Theme) 
     .slice(0, 20)
     .map((name) => JSON.stringify(name))
     .join(", ");
-  const missing = missingFields(spec, columns).map(
-    (name) =>
-      `The chart reads the field ${JSON.stringify(name)}, which its data lacks. It has ${has || "none"}.`,
+  const missing = missingFields(spec, columns).map((name) =>
+    fact("chart-lacks-field", { name: JSON.stringify(name), columns: has || "none" }),
   );
   return {
     svg,

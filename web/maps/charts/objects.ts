@@ -1,7 +1,9 @@
 /** `charts` and `show`, as run code sees them. A chart on the map is an annotation with a spec. */
 
 import { adapt, type Watcher } from "../../library/runtime/adapter.ts";
+import { messageOf } from "../../library/runtime/errors.ts";
 import type { Style } from "../adapter/style.ts";
+import { fact } from "../codes.ts";
 import type { createObjects } from "../overlay/objects.ts";
 import { LIGHT, themeOf } from "../overlay/pen.ts";
 import { type Annotation, settingsOf } from "../overlay/settings.ts";
@@ -55,7 +57,7 @@ export function createCharts(
         await loadChart(id, (await drawChart(spec, datasets, themeOf(style))).svg);
       } catch (error) {
         chartPictures.delete(id);
-        run?.problem(`The chart "${id}" cannot be drawn. ${Object(error).message}`);
+        run?.problem(fact("chart-failed", { id, cause: messageOf(error) }));
       }
     }
   }

@@ -2,9 +2,11 @@
 
 import { Color } from "@maplibre/maplibre-gl-style-spec";
 import * as v from "valibot";
+import type { Fact } from "../../library/runtime/facts.ts";
 import { flag, number, type Options, oneOf, rule, text } from "../../library/runtime/options.ts";
 import type { Column } from "../../tables/columns/column.ts";
 import { firstFrom, frequencies, rangeOf, sortedValues } from "../../tables/columns/stats.ts";
+import { fact, factError } from "../codes.ts";
 import { breaksOf } from "./breaks.ts";
 import { CATEGORY_COLORS, isDiverging, rampColors } from "./ramps.ts";
 
@@ -86,11 +88,7 @@ function categoriesOf(column: Column): string[] {
   return values.map((value) => String(column.type === "boolean" ? value !== 0 : value));
 }
 
-export function colorExpression(
-  column: Column,
-  coloring: Coloring,
-  report: (note: string) => void,
-) {
+export function colorExpression(column: Column, coloring: Coloring, report: (note: Fact) => void) {
   const { ramp, reverse, missing = MISSING } = coloring;
   const categorical = column.type === "text" || column.type === "boolean";
   const method = coloring.method ?? (categorical ? "categories" : "quantile");
@@ -107,12 +105,15 @@ export function colorExpression(
     const all = categoriesOf(column);
     const given = Array.isArray(ramp) ? ramp : CATEGORY_COLORS;
     const shown = all.slice(0, classes ?? given.length);
-    if (shown.length === 0) throw new Error(`"${column.name}" is empty. Colour by another column.`);
-    if (shown.length < all.length) {
+    if (shown.length === 0) throw factError("column-empty", { column: column.name });
+    if (shown.length < all.length)
       report(
-        `"${column.name}" has ${all.length} categories; all but ${shown.length} are dark grey.`,
+        fact("categories-grey", {
+          column: column.name,
+          count: String(all.length),
+          shown: shown.length,
+        }),
       );
-    }
     const enough = typeof ramp !== "string" && shown.length <= given.length;
     const colors = colorsFor(shown.length, enough ? given.slice(0, shown.length) : (ramp ?? given));
     const cases = shown.flatMap((category, at) => [category, colors[at]]);
@@ -120,13 +121,10 @@ export function colorExpression(
     return ["case", ["==", value, null], missing, match];
   }
 
-  if (column.type === "text") {
-    throw new Error(`"${column.name}" holds text. Use {method: "categories"} or a numeric column.`);
-  }
+  if (column.type === "text") throw factError("column-is-text", { column: column.name });
   const { min, max } = rangeOf(column);
-  if (min === null || max === null) {
-    throw new Error(`"${column.name}" has no values. Colour by another column.`);
-  }
+  if (min === null || max === null)
+    throw factError("column-without-values", { column: column.name });
   const { middle = 0, breaks: given } = coloring;
   const sorted = sortedValues(column.values);
   const diverges = isDiverging(ramp) || coloring.middle !== undefined;

@@ -2,6 +2,7 @@
 
 import type { Map as MapLibre } from "maplibre-gl";
 import { nanoid } from "nanoid";
+import type { Fact } from "../../library/runtime/facts.ts";
 import { suggest } from "../../library/runtime/nearest.ts";
 import { checkOptions } from "../../library/runtime/options.ts";
 import { asGeometry, onEarth, wrapLongitude } from "../../tables/columns/geometry.ts";
@@ -59,7 +60,7 @@ export function createGeo(
       binned(workspace, ds, options, map.getZoom()),
 
     colors(ds: Dataset, column: string, options: Coloring = {}): unknown[] {
-      const report = (note: string) => workspace.problem(note);
+      const report = (note: Fact) => workspace.problem(note);
       const coloring = JSON.parse(JSON.stringify(checkOptions("geo.colors", COLOR_RULES, options)));
       const expression = colorExpression(columnOf(tableOf(ds), column), coloring, report);
       const stored = () => ({

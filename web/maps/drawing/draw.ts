@@ -12,6 +12,7 @@ import { type Dataset, entryOf, tableOf } from "../../tables/dataset.ts";
 import { afterStep, DAY } from "../../tables/lineage/steps.ts";
 import { counted } from "../../tables/wording.ts";
 import type { Workspace } from "../../tables/workspace.ts";
+import { fact } from "../codes.ts";
 import { breaksIn, type Coloring } from "../colors/expression.ts";
 import {
   areaParts,
@@ -200,9 +201,7 @@ export async function draw(
 
   const [{ unmatched, assumed }, lost] = [place, ds.length - place.rows.length];
   if (lost > 0)
-    workspace.problem(
-      `geo.draw found no place for ${counted(lost, "row")}. Its result lists their keys in unmatched; ds.settle({key: name}) mends one.`,
-    );
+    workspace.problem(fact("rows-unplaced", { rows: counted(lost, "row"), count: lost }));
   const some = (keys: Cell[]): Cell[] => keys.slice(0, MOST_KEYS);
   const breaks = breaksIn(color);
   return {

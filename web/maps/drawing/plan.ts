@@ -12,6 +12,7 @@ import { binPlaces } from "../../tables/geometry/bin.ts";
 import { EQUATOR_KM } from "../../tables/geometry/mercator.ts";
 import { afterStep, groupsOf } from "../../tables/lineage/steps.ts";
 import type { Workspace } from "../../tables/workspace.ts";
+import { factError } from "../codes.ts";
 import {
   categoryAmong,
   isAmount,
@@ -139,17 +140,18 @@ export function planFor(
     : place.rows;
   let [rows, table] = [all, tableOf(all)];
   const view = viewOf(table);
-  if (!view)
-    throw new Error(isFiltered ? "No located row passes the filter." : "No row has a location.");
+  if (!view) throw factError(isFiltered ? "none-pass" : "none-located");
   const geometry = kindOf(table.places) ?? "mixed";
   if (options.kind && !POSSIBLE[geometry]?.includes(options.kind)) {
     const hint =
       geometry === "Point"
         ? " To shade areas by the points in them, draw await geo.count(ds, areas)."
         : "";
-    throw new Error(
-      `These rows can be drawn as ${POSSIBLE[geometry]?.join(", ")}, not as ${options.kind}.${hint}`,
-    );
+    throw factError("kind-impossible", {
+      possible: [...(POSSIBLE[geometry] ?? [])],
+      kind: options.kind,
+      hint,
+    });
   }
 
   const own = ownColumns(ds, { ...place, rows: all });

@@ -6,6 +6,7 @@ import { Dataset, entryOf } from "../../tables/dataset.ts";
 import type { Outcome } from "../../tables/join/join.ts";
 import { listed } from "../../tables/wording.ts";
 import type { Workspace } from "../../tables/workspace.ts";
+import { fact } from "../codes.ts";
 import { placingsFor } from "../places/locate.ts";
 import type { DrawOptions, Placing } from "./options.ts";
 
@@ -24,9 +25,8 @@ async function placingFor(
     entry.table.columns.map(({ name }) => name),
     12,
   );
-  const message = best
-    ? `The rows could be placed in several ways. Add one of ${[best, ...rivals].map((it) => JSON.stringify(it)).join(" or ")}.`
-    : `No column holds coordinates or known places. Add {join, on, country}, where join is "countries", "regions", "postcodes", "cities", "airports", "us-states", "us-counties" or a located dataset. The columns are ${columns}.`;
+  const ways = [best, ...rivals].map((it) => JSON.stringify(it)).join(" or ");
+  const message = best ? fact("places-ambiguous", { ways }) : fact("places-unknown", { columns });
   throw namedError("PlaceError", message);
 }
 

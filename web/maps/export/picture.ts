@@ -1,9 +1,11 @@
 /** Pictures of the map with its overlay, each really drawn at its size. */
 
 import type { Map as MapLibre } from "maplibre-gl";
+import { namedError } from "../../library/runtime/errors.ts";
 import { maplibre } from "../adapter/index.ts";
 import type { MapSnapshot } from "../adapter/snapshot.ts";
 import { isDataLayer, type Style } from "../adapter/style.ts";
+import { fact, factError } from "../codes.ts";
 import { createMap } from "../create-map.ts";
 import { offerMaki } from "../icons/maki.ts";
 import type { Facts } from "../legend/column-stats.ts";
@@ -37,19 +39,22 @@ function partOf(style: Style, contents: PictureOptions["contents"]): Style {
 }
 
 function checkSize(map: MapLibre, width: number, height: number, ratio: number): void {
-  if (!(width >= 16 && height >= 16 && ratio >= 0.25 && ratio <= 16)) {
-    throw new RangeError("A picture is at least 16 pixels each way, at a ratio from 0.25 to 16.");
-  }
+  if (!(width >= 16 && height >= 16 && ratio >= 0.25 && ratio <= 16))
+    throw namedError("RangeError", fact("picture-too-small"));
   const gl = map.getCanvas().getContext("webgl2");
   const limits = gl ? [gl.MAX_TEXTURE_SIZE, gl.MAX_RENDERBUFFER_SIZE] : [];
   const limit = Math.min(16_384, ...limits.map((name) => gl?.getParameter(name)));
   const [across, down] = [Math.round(width * ratio), Math.round(height * ratio)];
-  if (Math.max(across, down) > limit || across * down > MOST_PIXELS) {
-    throw new RangeError(
-      `${across} × ${down} pixels is more than this graphics card can draw: at most ${limit} on a ` +
-        `side, and ${MOST_PIXELS / 1e6} million in all. Choose a smaller size or pixel ratio.`,
+  if (Math.max(across, down) > limit || across * down > MOST_PIXELS)
+    throw namedError(
+      "RangeError",
+      fact("picture-too-large", {
+        width: String(across),
+        height: String(down),
+        side: String(limit),
+        millions: MOST_PIXELS / 1e6,
+      }),
     );
-  }
 }
 
 function sizeOf(map: MapLibre, options: PictureOptions) {
@@ -95,15 +100,12 @@ export async function withTwin<Result>(
     let waits = 0;
     do await adapter.settle?.();
     while (!twin.areTilesLoaded() && ++waits < MOST_WAITS);
-    if (waits === MOST_WAITS) throw new Error("Some tiles never arrived. Check the connection.");
+    if (waits === MOST_WAITS) throw factError("tiles-late");
     const gl = twin.getCanvas().getContext("webgl2");
-    if (!gl || !isSized({ width: gl.drawingBufferWidth, height: gl.drawingBufferHeight })) {
-      throw new RangeError(
-        "The graphics card has no room for this picture. Choose a smaller size.",
-      );
-    }
+    if (!gl || !isSized({ width: gl.drawingBufferWidth, height: gl.drawingBufferHeight }))
+      throw namedError("RangeError", fact("picture-no-room"));
     const made = await use(twin, style);
-    if (gl.isContextLost()) throw new Error("The graphics card gave up. Choose a smaller size.");
+    if (gl.isContextLost()) throw factError("picture-lost");
     return made;
   } finally {
     twin?.remove();

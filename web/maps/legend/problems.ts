@@ -1,6 +1,8 @@
 /** What a map shows by data and its legend does not explain. No I/O. */
 
+import type { Fact } from "../../library/runtime/facts.ts";
 import type { Style } from "../adapter/style.ts";
+import { fact } from "../codes.ts";
 import type { Facts } from "./column-stats.ts";
 import { keyedLayers } from "./derive.ts";
 import { columnsOf, scalesState } from "./expression.ts";
@@ -10,7 +12,7 @@ import { MOST_ROWS } from "./legend.ts";
 const TELLING =
   /^(?!text-halo|icon-halo).*-(color|pattern)$|^(circle-radius|line-width|fill-extrusion-height|icon-image|icon-size)$/;
 
-export function problemsOf(style: Style, zoom: number, facts: Facts): string[] {
+export function problemsOf(style: Style, zoom: number, facts: Facts): Fact[] {
   return keyedLayers(style, zoom, facts).flatMap(({ layer, options, legends, explained }) => {
     const values = { ...layer.layout, ...layer.paint };
     const keyed = explained.flatMap((property) => columnsOf(values[property]));
@@ -21,18 +23,11 @@ export function problemsOf(style: Style, zoom: number, facts: Facts): string[] {
       const left = columnsOf(value).filter((column) => !keyed.includes(column));
       if (left.length === 0 && !scalesState(value)) return [];
       const what = left.map((column) => JSON.stringify(column)).join(", ") || "feature state";
-      return (
-        `The legend cannot explain ${property} of the layer ${name}, which goes by ${what}. It explains colour, ` +
-        "radius and line width from step, match or interpolate, and colour by two columns. Use those, or " +
-        `explain it in a note and call legend.set(${name}, {hidden: true}).`
-      );
+      return fact("legend-incomplete", { property, layer: name, what });
     });
     const long = legends.find(({ rows, grid }) => !grid && rows.length > MOST_ROWS);
     if (!long) return problems;
-    const counts = `${MOST_ROWS - 1} of the ${long.rows.length} rows`;
-    return [
-      ...problems,
-      `The legend has room for only ${counts} of the layer ${name}. Group the rest.`,
-    ];
+    const counts = { shown: MOST_ROWS - 1, count: String(long.rows.length) };
+    return [...problems, fact("legend-too-long", { ...counts, layer: name })];
   });
 }

@@ -104,7 +104,7 @@ export function withOverlay(parts: MapParts) {
       for (const problem of insets.problems()) run.problem(problem);
       const known = problemsOf(before.style, before.camera.zoom, tables.facts);
       for (const problem of problemsOf(after.style, after.camera.zoom, tables.facts))
-        if (!known.includes(problem)) run.problem(problem);
+        if (!known.some((old) => equal(old, problem))) run.problem(problem);
     },
     async screenshot() {
       const { clientWidth, clientHeight } = map.getContainer();

@@ -17,6 +17,7 @@ import {
 } from "../../library/runtime/options.ts";
 import type { Bounds } from "../../tables/geometry/bounds.ts";
 import type { Style } from "../adapter/style.ts";
+import { factError } from "../codes.ts";
 
 export const KEY = "tabwire:publish";
 
@@ -219,9 +220,7 @@ export function writeSettings(style: Style, { css, ...settings }: Settings): voi
   const hasElements = settings.annotations.some(isElement);
   const [format, parts] = hasElements ? [FORMAT, { ...settings, css }] : [1, settings];
   const { [KEY]: stored, ...others } = style.metadata ?? {};
-  if (isRecord(stored) && Number(stored.format) > FORMAT) {
-    throw new Error("This map's titles and legend are from a newer Tabwire. Update to edit them.");
-  }
+  if (isRecord(stored) && Number(stored.format) > FORMAT) throw factError("overlay-newer");
   if (parts.annotations.length > MOST_ITEMS) {
     throw new RangeError(
       `A map has at most ${MOST_ITEMS} annotations, Markers and Popups. For more, use a layer.`,

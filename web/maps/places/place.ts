@@ -2,6 +2,7 @@ import { geometryAt, objectAt } from "../../tables/columns/table.ts";
 import type { LonLat } from "../../tables/geometry/arc.ts";
 import type { Bounds } from "../../tables/geometry/bounds.ts";
 import { type Atlas, lookUp, placeKey } from "../../tables/join/atlas.ts";
+import { factError } from "../codes.ts";
 import CONTINENTS from "./continents.json";
 import { mainLandOf } from "./main-land.ts";
 
@@ -113,12 +114,7 @@ export function findPlace(
   }
   const ranked = found.sort((a, b) => b.weight - a.weight).map(({ place }) => place);
   const [place, ...others] = [continentCalled(String(name)) ?? [], ranked].flat();
-  if (!place) {
-    throw new Error(
-      `No continent, country, region or city of 5,000 people is called ${JSON.stringify(name)}. ` +
-        "Try its English or local spelling, or give coordinates yourself.",
-    );
-  }
+  if (!place) throw factError("no-place", { name: String(JSON.stringify(name)) });
   const alternatives = others
     .slice(0, 5)
     .map((other) => `${other.name} (${other.country ?? other.kind})`);

@@ -3,9 +3,12 @@
 import type { Map as MapLibre, ProjectionSpecification } from "maplibre-gl";
 import type { Adapter, Watcher } from "../../library/runtime/adapter.ts";
 import { equal } from "../../library/runtime/compare.ts";
+import { messageOf } from "../../library/runtime/errors.ts";
+import type { Fact } from "../../library/runtime/facts.ts";
 import type { AdaptedMap } from "../adapter/index.ts";
 import type { MapSnapshot } from "../adapter/snapshot.ts";
 import type { Style } from "../adapter/style.ts";
+import { fact, factError } from "../codes.ts";
 import { setStyle, styleOf } from "../style/live.ts";
 import { answer, loadAsset, viaShell } from "../tiles/routes.ts";
 import type { Host } from "./map/engine.ts";
@@ -36,7 +39,7 @@ const host: Host = {
 const blockersOf = (style: Style): string =>
   storedIn(style)?.plane && !isRound(style) ? unprojectable(style).join(", ") : "";
 
-function changeOf(before: Style, after: Style): string[] {
+function changeOf(before: Style, after: Style): Fact[] {
   const words = (style: Style): string => {
     const [name, definition] = [nameIn(style), storedIn(style)?.plane?.definition];
     const isPicked = name === "auto" || storedIn(style)?.center !== undefined;
@@ -45,7 +48,8 @@ function changeOf(before: Style, after: Style): string[] {
   const isSame = equal(before.metadata?.[KEY], after.metadata?.[KEY]);
   if (isSame) return [];
   const [was, is] = [words(before), words(after)];
-  return [was === is ? `projection set to ${is}` : `projection: ${was} → ${is}`];
+  const change = was === is ? `projection set to ${is}` : `projection: ${was} → ${is}`;
+  return [fact("projection-changed", { change })];
 }
 
 /** `map.setProjection` takes the map out of a plane, and `map.getProjection` names one. */
@@ -77,21 +81,20 @@ export function projected(plain: AdaptedMap): AdaptedMap & { projector: Projecto
   const inner = plain.adapter as Required<Adapter<MapSnapshot>>;
   const projector = new Projector(map, host);
   let run: Watcher | undefined;
-  let failure: string | undefined;
+  let failure: Fact | undefined;
   joinIn(map, projector);
 
   async function follow(style: Style): Promise<boolean> {
     failure = undefined;
     return projector.follow(style).catch((error) => {
-      failure = `The projection cannot be drawn, so the map is in Mercator. ${Object(error).message ?? error}`;
+      failure = fact("projection-failed", { cause: messageOf(error) });
       run?.problem(failure);
       return true;
     });
   }
 
-  const withheld = (style: Style): string | undefined =>
-    blockersOf(style) &&
-    `The map is drawn in Mercator, since these sources cannot be projected: ${blockersOf(style)}.`;
+  const withheld = (style: Style): Fact | undefined =>
+    blockersOf(style) ? fact("projection-withheld", { sources: blockersOf(style) }) : undefined;
 
   const adapter = {
     ...inner,
@@ -122,7 +125,7 @@ export function projected(plain: AdaptedMap): AdaptedMap & { projector: Projecto
       const { style } = await inner.snapshot();
       const note = planeSpecOf(style)
         ? `Projection: ${nameIn(style).slice(0, 200)}`
-        : withheld(style);
+        : withheld(style)?.message;
       return [await inner.context(), note].filter(Boolean).join("\n");
     },
     changes(before, after) {
@@ -133,26 +136,20 @@ export function projected(plain: AdaptedMap): AdaptedMap & { projector: Projecto
         : inner.changes(before, after);
     },
     async inspect(before, after, watcher) {
-      const [name, blockers] = [nameIn(after.style), blockersOf(after.style)];
-      if (blockers && !blockersOf(before.style)) {
+      const [name, sources] = [nameIn(after.style), blockersOf(after.style)];
+      if (sources && !blockersOf(before.style)) {
         // What was picked for the person gives way. What they chose does not, unasked.
-        if (name === "auto") watcher.problem(String(withheld(after.style)));
-        else {
-          const next = 'Call await geo.project("mercator") first.';
-          watcher.fail(
-            new Error(
-              `These sources cannot be drawn in ${JSON.stringify(name)}: ${blockers}. ${next}`,
-            ),
-          );
-        }
+        if (name === "auto") watcher.problem(fact("projection-withheld", { sources }));
+        else
+          watcher.fail(factError("projection-in-the-way", { name: JSON.stringify(name), sources }));
       }
       await inner.inspect(before, after, watcher);
     },
   } satisfies Adapter<MapSnapshot>;
 
   function troubles() {
-    const message = failure ?? withheld(styleOf(map));
-    return [...plain.troubles(), ...(message ? [{ message }] : [])];
+    const own = failure ?? withheld(styleOf(map));
+    return [...plain.troubles(), ...(own ? [own] : [])];
   }
 
   return { ...plain, adapter: adapter as Adapter, troubles, projector };

@@ -2,8 +2,10 @@
 
 import { adapt, type Watcher } from "../../library/runtime/adapter.ts";
 import { equal } from "../../library/runtime/compare.ts";
+import type { Message } from "../../library/runtime/facts.ts";
 import type { AdaptedMap } from "../adapter/index.ts";
 import type { MapSnapshot } from "../adapter/snapshot.ts";
+import { fact } from "../codes.ts";
 import type { Datasets } from "../datasets/assemble.ts";
 import { projected } from "./adapter.ts";
 import docs from "./docs.txt?raw";
@@ -27,9 +29,7 @@ export function withProjections(plain: AdaptedMap, data: Datasets) {
       );
       if (lost === 0) continue;
       const rows = lost === 1 ? "1 row" : `${lost.toLocaleString("en")} rows`;
-      watcher.problem(
-        `This projection has no place for ${rows} of "${id}". "equal-earth" shows all.`,
-      );
+      watcher.problem(fact("projection-omits", { id, rows, count: lost }));
     }
   }
 
@@ -40,7 +40,7 @@ export function withProjections(plain: AdaptedMap, data: Datasets) {
       ...adapted,
       data,
       isCurrent: () => run === own,
-      problem: (text: string) => own?.problem(text),
+      problem: (said: Message) => own?.problem(said),
     };
     const work = last.then(async () =>
       (await import("./project.ts")).project(parts, name, options),

@@ -3,8 +3,11 @@
 import type { Map as MapLibre } from "maplibre-gl";
 import * as v from "valibot";
 import { equal, isRecord } from "../../library/runtime/compare.ts";
+import { messageOf } from "../../library/runtime/errors.ts";
+import { type Message, toFact } from "../../library/runtime/facts.ts";
 import { checkOptions, flag, rule } from "../../library/runtime/options.ts";
 import type { Style } from "../adapter/style.ts";
+import { fact, factError } from "../codes.ts";
 import type { Datasets } from "../datasets/assemble.ts";
 import { coordinateSystems } from "../datasets/index.ts";
 import { setStyle, styleOf } from "../style/live.ts";
@@ -30,7 +33,7 @@ interface Parts {
   data: Datasets;
   /** False once the run that asked has ended. */
   isCurrent(): boolean;
-  problem(message: string): void;
+  problem(message: Message): void;
 }
 
 const finite = v.pipe(v.number(), v.finite());
@@ -76,7 +79,7 @@ async function systemSpec(name: string, extent: Extent): Promise<PlaneSpec> {
       area: isKnown ? eastward([west, south, east, north]) : undefined,
     };
   } catch (cause) {
-    throw new Error(`geo.project takes ${NAMES}. ${Object(cause).message}`);
+    throw factError("projection-unknown", { names: NAMES, cause: toFact(cause) });
   }
 }
 
@@ -123,7 +126,7 @@ function guided(
 ): Style {
   const { graticule = usual.graticule, outline = usual.outline } = options;
   if ((options.graticule || options.outline) && builtInSourceOf(style) === undefined)
-    problem('The graticule and the outline need the built-in basemap: await basemap.use("light").');
+    problem(fact("guides-need-basemap"));
   return withGuides(style, { graticule, outline });
 }
 
@@ -140,19 +143,15 @@ export async function project(parts: Parts, given: unknown, more: unknown = {}):
   const options = checkOptions("geo.project", RULES, more);
   const center = options.center === "pacific" ? PACIFIC : options.center && near(options.center, 0);
   const blockers = name === "mercator" || name === "globe" ? [] : unprojectable(styleOf(map));
-  if (blockers[0]) {
-    throw new Error(
-      `These sources cannot be projected: ${blockers.join(", ")}. Nothing was changed. Remove their ` +
-        'layers, or change to the built-in basemap with await basemap.use("light").',
-    );
-  }
+  if (blockers[0]) throw factError("projection-blocked", { sources: blockers });
   const found = extentOf(map, styleOf(map), data);
   const extent = { ...found, bounds: options.bounds ?? found.bounds };
   const spec: PlaneSpec | undefined = await specOf(name, center, extent);
   const prepared = await (spec && projector.prepare(spec))?.catch((cause) => {
-    throw new Error(
-      `The projection ${JSON.stringify(name.slice(0, 80))} cannot be drawn. ${Object(cause).message ?? cause}`,
-    );
+    throw factError("projection-unusable", {
+      name: JSON.stringify(name.slice(0, 80)),
+      cause: messageOf(cause),
+    });
   });
   if (!parts.isCurrent()) return nameIn(styleOf(map));
 

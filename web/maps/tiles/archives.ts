@@ -5,6 +5,7 @@ import { nanoid } from "nanoid";
 import { PMTiles, Protocol, TileType } from "pmtiles";
 import { isRecord } from "../../library/runtime/compare.ts";
 import type { Tileset } from "../basemap/tile-styles.ts";
+import { factError } from "../codes.ts";
 
 /** Projects store this, so a change to its shape needs a new `format` and a migration. */
 export interface ArchivesSnapshot {
@@ -49,8 +50,8 @@ const keyOf = (name: string): string => name.replace(/[^\p{L}\p{N}._-]/gu, "-");
 
 /** Looks into a file without keeping it. */
 export const surveyFile = (name: string, blob: Blob): Promise<Survey> =>
-  surveyOf(archiveIn(blob, name), SCHEME + keyOf(name)).catch(({ message }: Error) => {
-    throw new Error(`${name} is damaged, or not PMTiles 3: ${message}`);
+  surveyOf(archiveIn(blob, name), SCHEME + keyOf(name)).catch((cause: Error) => {
+    throw factError("tiles-damaged", { name, cause });
   });
 
 export class Archives {
@@ -108,12 +109,12 @@ export class Archives {
   private async using<T>(url: string, work: (archive: PMTiles) => Promise<T>): Promise<T> {
     const key = url.slice(SCHEME.length);
     const known = this.protocol.get(key);
-    if (!known && !isRemote(key)) throw new Error(`The file ${key} is not open. Open it too.`);
+    if (!known && !isRemote(key)) throw factError("tiles-closed", { name: key });
     const archive = known ?? new PMTiles(key);
     this.protocol.add(archive);
     // An archive remembers a failed header for ever, even once its host is allowed.
     await archive.getHeader().catch((error: Error) => {
-      if (!isRemote(key)) throw new Error(`${key} is damaged, or not PMTiles 3: ${error.message}`);
+      if (!isRemote(key)) throw factError("tiles-damaged", { name: key, cause: error });
       this.protocol.tiles.delete(key);
       throw error;
     });

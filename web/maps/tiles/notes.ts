@@ -1,20 +1,18 @@
 /** What the model is told of thinning. */
 
+import type { Fact } from "../../library/runtime/facts.ts";
 import type { Table } from "../../tables/columns/table.ts";
 import { quoted } from "../../tables/wording.ts";
+import { fact } from "../codes.ts";
 import { cutterOf } from "./cutter.ts";
 import { WEIGHT } from "./demand.ts";
 import type { Thinning } from "./server.ts";
 
-export function thinningNote(id: string, table: Table): string | undefined {
+export function thinningNote(id: string, table: Table): Fact | undefined {
   const strides = cutterOf(table).strides();
   if (strides.length === 0) return undefined;
-  return (
-    `${quoted(id)} is thinned at low zooms (nothing to mend): up to zoom ${strides.length - 1} an ` +
-    `even random sample is drawn, at least 1 row in ${strides[0]}. A layer's filter applies first, ` +
-    "and extremes and rare categories are kept. Heat maps and geo.bin count every row: " +
-    `heatmap-weight gets multiplied by ["get", "${WEIGHT}"], the rows that a feature stands for.`
-  );
+  const sample = { zoom: strides.length - 1, stride: String(strides[0]) };
+  return fact("thinned", { name: quoted(id), ...sample, weight: WEIGHT });
 }
 
 export function thinningNow({ id, share, merged }: Thinning): string {

@@ -1,6 +1,7 @@
 /** Answers `tabwire://` addresses. A style names built-in things by them, never by the server. */
 
 import { addProtocol, type RequestTransformFunction } from "maplibre-gl";
+import { factError } from "../codes.ts";
 import type { Datasets } from "../datasets/assemble.ts";
 
 type Handler = Datasets["tiles"];
@@ -22,9 +23,12 @@ async function read(url: string, init?: RequestInit): Promise<Response> {
   if (response.ok) return response;
   // MapLibre takes a tile that is not found for an empty one, going by `status`.
   const { host, pathname } = new URL(url);
-  throw Object.assign(new Error(`${host}${pathname} answered ${response.status}.`), {
-    status: response.status,
-  });
+  throw Object.assign(
+    factError("address-refused", { address: host + pathname, status: response.status }),
+    {
+      status: response.status,
+    },
+  );
 }
 
 export async function loadAsset(path: string): Promise<ArrayBuffer> {

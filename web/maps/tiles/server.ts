@@ -1,7 +1,9 @@
 /** Answers the map's requests for tiles, and has it ask again when the answer would differ. */
 
 import type { Map as MapLibre } from "maplibre-gl";
+import type { Fact } from "../../library/runtime/facts.ts";
 import type { Catalog } from "../../tables/catalog.ts";
+import { fact } from "../codes.ts";
 import { cutterOf } from "./cutter.ts";
 import { type LayerUse, mentions, WEIGHT } from "./demand.ts";
 import { timesRows } from "./heat.ts";
@@ -32,12 +34,12 @@ const markOf = (layer: Use): string => JSON.stringify([layer.id, layer.source, w
 export class TileServer {
   readonly #map: MapLibre;
   readonly #catalog: Catalog;
-  readonly #report: (problem: string) => void;
+  readonly #report: (problem: Fact) => void;
   /** For each dataset, what the tiles that the map holds were cut for. */
   readonly #served = new Map<string, string>();
   #warp: Warp | undefined;
 
-  constructor(map: MapLibre, catalog: Catalog, report: (problem: string) => void) {
+  constructor(map: MapLibre, catalog: Catalog, report: (problem: Fact) => void) {
     this.#map = map;
     this.#catalog = catalog;
     this.#report = report;
@@ -109,12 +111,7 @@ export class TileServer {
         known.add(markOf(layer));
         const weight = timesRows(weightOf(layer));
         if (weight) this.#map.setPaintProperty(layer.id, "heatmap-weight", weight as never);
-        else {
-          this.#report(
-            `The heat map "${layer.id}" counts only the rows that are drawn. Make its ` +
-              `heatmap-weight an expression that multiplies by ["get", "${WEIGHT}"].`,
-          );
-        }
+        else this.#report(fact("heat-unweighted", { layer: layer.id, weight: WEIGHT }));
       }
     };
   }

@@ -5,6 +5,7 @@ import { fetchAsset } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { showTable } from "../panels/data/dataset-view.ts";
 import { drawIfClear } from "../panels/drawing/draw.ts";
+import { plainWords } from "../plain-words.ts";
 import { projectsOf } from "../projects/projects.ts";
 import type { FileNote } from "../projects/unsaved-files.ts";
 import type { Studio } from "../studio.ts";
@@ -85,7 +86,7 @@ export async function openBundle(
   const { opened = [], skipped = [] } = read ?? {};
   if (draws && opened[0] && opened.length === 1) await drawIfClear(studio, opened[0]);
   return [
-    ...skipped,
+    ...skipped.map(plainWords),
     ...opened.flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`)),
   ];
 }
@@ -101,12 +102,12 @@ function offerAnotherTry(studio: Studio, bundle: Bundle, refusal: Error): void {
     });
   // With no header, every line is a row, which gets past any guess at the layout.
   const isLayout = refusal.name === "LayoutError";
-  const notice = studio.tell(refusal.message, "error", {
+  const notice = studio.tell(plainWords(refusal), "error", {
     label: isLayout ? t("Open anyway") : t("Try with options"),
     act() {
       studio.dismiss(notice);
       if (isLayout) void open({ headerRow: 0 });
-      else askHowToRead(bundle.name, refusal.message, open);
+      else askHowToRead(bundle.name, plainWords(refusal), open);
     },
   });
 }

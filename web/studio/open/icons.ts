@@ -1,6 +1,8 @@
 /** Takes a person's SVG or PNG as an icon. Only its pixels go on: an SVG's markup never does. */
 
+import { errorOf } from "tabwire/facts";
 import { loadPicture, t } from "tabwire/ui";
+import { factError } from "../codes.ts";
 import type { Studio } from "../studio.ts";
 import { checkSvg } from "./svg-limits.ts";
 
@@ -16,7 +18,7 @@ async function pictureIn(file: File): Promise<HTMLImageElement> {
 export async function openIcon(studio: Studio, file: File): Promise<string[]> {
   const { name } = file;
   const image = await pictureIn(file).catch((error: Error) => {
-    if (error instanceof RangeError) throw new Error(`Could not read ${name}. ${error.message}`);
+    if (error instanceof RangeError) throw factError("file-unreadable", { name, cause: error });
     throw new Error(t("{name} is not a picture that the browser can read.", { name }));
   });
   const sides = [image.naturalWidth || 1, image.naturalHeight || 1];
@@ -38,10 +40,10 @@ export async function openIcon(studio: Studio, file: File): Promise<string[]> {
     "if (map.hasImage(id)) map.removeImage(id);",
     `map.addImage(id, await createImageBitmap(png), { pixelRatio: ${RATIO} });`,
   ];
-  const { error } = await studio.session.run(code.join("\n"), {
+  const report = await studio.session.run(code.join("\n"), {
     label: t("Open {name}", { name }),
     spared: true,
   });
-  if (error) throw new Error(error.message);
+  if (report.error) throw errorOf(report);
   return [t("{name} is now the icon {id}.", { name, id })];
 }

@@ -3,7 +3,6 @@ import type { ReadOptions } from "tabwire/datasets";
 import { t } from "tabwire/ui";
 import { ENCODINGS, separatorNames } from "../panels/data/read-options.ts";
 import { askInDialog } from "../widgets/dialog.ts";
-import { inOwnLanguage } from "../widgets/errors/index.ts";
 import { field } from "../widgets/fields.ts";
 
 /** Asks how to read a text file that was refused. What is left open is guessed. */
@@ -17,7 +16,7 @@ export function askHowToRead(
     ${items.map(([value, words]) => html`<option value=${value}>${words}</option>`)}
   </select>`;
   const fields = html`
-    <p class="hint">${inOwnLanguage(refusal)}</p>
+    <p class="hint">${refusal}</p>
     ${field(
       t("Encoding"),
       select(

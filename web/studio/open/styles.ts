@@ -1,9 +1,11 @@
 /** Opens styles and tile archives: from a file, an address or pasted text. */
 
+import { errorOf } from "tabwire/facts";
 import type { MapSnapshot } from "tabwire/maplibre";
 import { editedLayers, lookOf, originOf, type Repointing } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { call } from "../code.ts";
+import { factError } from "../codes.ts";
 import type { Studio } from "../studio.ts";
 import { choose, loading } from "../style-editor/asking.ts";
 import { lastingCopy } from "./files.ts";
@@ -85,7 +87,7 @@ export async function openStyleFile(
   if (await isArchive(file)) return openArchive(studio, file);
   const style = await readStyle(file).catch((error: Error) => {
     const { message } = error;
-    if (!(error instanceof SyntaxError)) throw new Error(`Could not read ${name}. ${message}`);
+    if (!(error instanceof SyntaxError)) throw factError("file-unreadable", { name, cause: error });
     throw new Error(
       t("{name} looks like a style, but its JSON is damaged: {message}", { name, message }),
     );
@@ -119,8 +121,8 @@ export async function useBasemap(
   const label = t("Use the basemap {name}", { name });
   const layers = editsIn(studio);
   const anew = async (): Promise<void> => {
-    const { error } = await studio.session.run(call("await basemap.use", choice), label);
-    if (error) throw new Error(error.message);
+    const error = errorOf(await studio.session.run(call("await basemap.use", choice), label));
+    if (error) throw error;
   };
   if (layers && !address && isBuiltIn(studio)) {
     if (!(await studio.run(label, call("await basemap.use", choice, { keepEdits: true })))) return;

@@ -10,6 +10,7 @@ import {
   ZipReader,
   ZipWriter,
 } from "tabwire/maps/export";
+import { fact } from "../codes.ts";
 import { assertReadable, type Packed, type Parts, TooLargeError } from "./project.ts";
 
 const HEAD = "project.json";
@@ -20,8 +21,6 @@ const MOST_BYTES = 4096 * MB;
 const MOST_TEXT_BYTES = 512 * MB;
 const TEXT_KEY = /(?<=")json-[^"]+/g;
 const BLOB_KEY = /(?<=")blob-[^"]+/g;
-
-const inMegabytes = (bytes: number): string => `${(bytes / MB).toLocaleString("en")} MB`;
 
 /** Past a limit, the file is not compressed: one that unpacks to no more than its size always opens. */
 export async function writeProjectFile({ head, parts }: Packed, most = MOST_BYTES): Promise<Blob> {
@@ -40,7 +39,7 @@ export async function writeProjectFile({ head, parts }: Packed, most = MOST_BYTE
 
 function checkSize(bytes: number, most: number, file: Blob): void {
   if (bytes > Math.max(most, file.size))
-    throw new TooLargeError(`It unpacks to more than the limit of ${inMegabytes(most)}.`);
+    throw Object.assign(new TooLargeError(), fact("project-too-large", { size: most / MB }));
 }
 
 function textOf(entry: FileEntry, file: Blob): Promise<string> {

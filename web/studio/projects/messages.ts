@@ -1,5 +1,6 @@
+import { messageOf } from "tabwire/facts";
 import { t } from "tabwire/ui";
-import { messageOf } from "../studio.ts";
+import { factError } from "../codes.ts";
 import { NewerFormatError, TooLargeError } from "./project.ts";
 
 export function whyUnreadable(name: string, error: unknown): Error {
@@ -11,7 +12,7 @@ export function whyUnreadable(name: string, error: unknown): Error {
       ),
     );
   }
-  if (error instanceof TooLargeError) return new Error(`Could not read ${name}. ${error.message}`);
+  if (error instanceof TooLargeError) return factError("file-unreadable", { name, cause: error });
   const cause = messageOf(error).replace(/\.$/, "");
   return new Error(
     t("{name} is damaged or is no Tabwire project ({cause}). It was left untouched.", {

@@ -8,7 +8,7 @@ import pencilIcon from "lucide-static/icons/pencil.svg?raw";
 import trashIcon from "lucide-static/icons/trash-2.svg?raw";
 import { iconButton, t } from "tabwire/ui";
 import { pickFiles } from "../open/files.ts";
-import { messageOf } from "../studio.ts";
+import { plainWords } from "../plain-words.ts";
 import { tick } from "../widgets/fields.ts";
 import { Panel } from "../widgets/panel.ts";
 import type { Listing } from "./database.ts";
@@ -87,7 +87,7 @@ export class ProjectList extends Panel {
       const { database } = this.projects;
       [this.listings, this.trash] = await Promise.all([database.list(), database.list("trash")]);
     } catch (error) {
-      this.trouble = messageOf(error);
+      this.trouble = plainWords(error);
     }
   }
 

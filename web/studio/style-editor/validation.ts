@@ -1,13 +1,13 @@
 /** Validates what is being typed, and says where in it each fault lies. No I/O. */
 
 import { mapValues } from "es-toolkit";
+import { type Fact, toFact } from "tabwire/facts";
 import { assertStyle, faultsOf, type Layer, type Source, type Style } from "tabwire/maplibre";
 import { isRecord } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { stopsOf } from "./values/stops.ts";
 
-export interface Finding {
-  message: string;
+export interface Finding extends Fact {
   /** The keys and indices that lead to the fault. */
   path: string[];
 }
@@ -37,8 +37,8 @@ function stopFindings(style: Style, layer: Layer): Finding[] {
     (Array.isArray(value) ? (stopsOf(value) ?? []) : []).flatMap(([, output]) => {
       const layers = [{ ...bare, [part]: { [name]: output } }];
       return validated({ version: 8, sources: style.sources, layers })
-        .filter(({ path, message }) => path[3] === name && !/has no \w+ property/.test(message))
-        .map(({ message }) => ({ message, path: [part, name] }));
+        .filter(({ path, code }) => path[3] === name && code !== "no-property")
+        .map((finding) => ({ ...finding, path: [part, name] }));
     }),
   );
 }
@@ -54,7 +54,7 @@ export function checkStyle(style: unknown): Finding[] {
     return [
       ...(message ? [{ message, path: ["minzoom"] }] : []),
       ...stopFindings(style, layer),
-    ].map(({ message, path }) => ({ message, path: ["layers", String(index), ...path] }));
+    ].map((one) => ({ ...one, path: ["layers", String(index), ...one.path] }));
   });
   return [...validated(style), ...unsaid];
 }
@@ -63,14 +63,11 @@ function validated(style: Style): Finding[] {
   const sources = mapValues(style.sources, (source) =>
     keepsData(source) ? { ...source, data: NO_FEATURES } : source,
   );
-  return faultsOf({ ...style, sources }).map(({ layer, message }) => {
-    const rest = layer ? message.replace(`Layer "${layer.id}": `, "") : message;
-    const [, part, name] = rest.match(/has no (paint|layout) property "(.*?)"/) ?? [];
-    const place = name ? `${part}.${name}` : (rest.match(/^([^\s:]+): /)?.[1] ?? "");
-    const keys = place.split(/[.[\]]+/).filter(Boolean);
-    const start = layer ? ["layers", String(style.layers.indexOf(layer))] : [];
-    return { message: rest, path: [...start, ...keys] };
-  });
+  // An editor shows which layer it is about.
+  return faultsOf({ ...style, sources }).map(({ path, ...fault }) => ({
+    ...toFact(fault.code === "in-layer" ? fault.params?.cause : fault),
+    path,
+  }));
 }
 
 /** Leaves out what `before` has too: a style keeps its broken parts, and they block no other edit. */
@@ -86,7 +83,7 @@ export function newFindings(before: Finding[], after: Finding[]): Finding[] {
 function within(findings: Finding[], ...start: string[]): Finding[] {
   return findings
     .filter(({ path }) => start.every((key, index) => path[index] === key))
-    .map(({ message, path }) => ({ message, path: path.slice(start.length) }));
+    .map((finding) => ({ ...finding, path: finding.path.slice(start.length) }));
 }
 
 export function checkLayer(style: Style, layer: unknown): Finding[] {

@@ -2,16 +2,14 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
-import { guard } from "lit/directives/guard.js";
 import foldIcon from "lucide-static/icons/chevron-down.svg?raw";
 import chatIcon from "lucide-static/icons/message-square.svg?raw";
 import crossIcon from "lucide-static/icons/x.svg?raw";
 import { icon, iconButton, t } from "tabwire/ui";
 import { suggestionsFor } from "../chat/suggestions.ts";
 import { openDropped } from "../open/files.ts";
-import { explainer } from "../plain-changes.ts";
+import { explain } from "../plain-words.ts";
 import type { Notice } from "../studio.ts";
-import { inOwnLanguage } from "../widgets/errors/index.ts";
 import { Panel } from "../widgets/panel.ts";
 import { topBar } from "./top-bar.ts";
 
@@ -79,7 +77,7 @@ export class StudioApp extends Panel {
       </div>
       <tabwire-chat role="complementary" aria-label=${t("Chat")} .suggestions=${suggestionsFor(studio.datasets)}
         .turnExtras=${(id: string) => features.map((feature) => feature.turnButtons?.(studio, id))}
-        .explain=${guard([studio.datasets], () => explainer(studio.datasets))}
+        .explain=${explain}
         placeholder=${t("Describe the map you want")}>
         <div slot="title">${features.map((feature) => feature.chatTitle?.(studio))}</div>
         <div slot="welcome" class="greeting">
@@ -110,7 +108,7 @@ export class StudioApp extends Panel {
     const { text, kind, progress, action } = notice;
     return html`<div class="notice ${kind}" role=${kind === "error" ? "alert" : "status"}>
       ${kind === "busy" ? html`<span class="spinner"></span>` : nothing}
-      <p>${kind === "error" ? inOwnLanguage(text) : text}${progress ? ` ${Math.round(progress * 100)}%` : ""}</p>
+      <p>${text}${progress ? ` ${Math.round(progress * 100)}%` : ""}</p>
       ${action ? html`<button @click=${action.act}>${action.label}</button>` : nothing}
       ${kind === "busy" ? nothing : iconButton(crossIcon, t("Dismiss"), () => this.studio.dismiss(notice))}
     </div>`;

@@ -6,6 +6,7 @@
 
 import { uniqBy } from "es-toolkit";
 import type { Asset } from "../../library/runtime/adapter.ts";
+import { factError } from "../codes.ts";
 import { lengthOf } from "./column.ts";
 import { eachShape, isPacked, packShapes } from "./shape-list.ts";
 import type { Table } from "./table.ts";
@@ -131,8 +132,8 @@ async function tableIn([first, ...others]: readonly Asset[]): Promise<Table | un
 /** Throws if the table is damaged or from a newer version. See `packTable` for an example. */
 export async function unpackTable(parts: readonly Asset[]): Promise<Table> {
   const table = await tableIn(parts).catch((cause) => {
-    throw new Error("A saved dataset is damaged. Open another copy of the project.", { cause });
+    throw Object.assign(factError("dataset-damaged"), { cause });
   });
   if (table) return table;
-  throw new Error("A dataset was saved by a newer version of Tabwire. Update to open it.");
+  throw factError("dataset-newer");
 }

@@ -1,6 +1,7 @@
 import { memoize } from "es-toolkit";
 import type { Feature, FeatureCollection, Geometry } from "geojson";
-import { suggest } from "../../library/runtime/nearest.ts";
+import { suggestion } from "../../library/runtime/nearest.ts";
+import { factError } from "../codes.ts";
 import { greatCircle } from "../geometry/arc.ts";
 import { type Cell, type Column, cellAt, takeCells, takeNumbers } from "./column.ts";
 import { isPacked, type ShapeList, shapeAt, typeAt } from "./shape-list.ts";
@@ -37,17 +38,20 @@ export function columnOf(table: Pick<Table, "columns">, name: unknown): Column {
   const column = table.columns.find((candidate) => candidate.name === String(name));
   if (column) return column;
   const names = table.columns.map((candidate) => candidate.name);
-  throw new Error(`There is no column ${JSON.stringify(name)}. ${suggest(String(name), names)}`);
+  throw factError("no-column", {
+    name: String(JSON.stringify(name)),
+    hint: suggestion(String(name), names),
+  });
 }
 
 export function numbersOf(table: Table, name: unknown): Float64Array {
   const column = columnOf(table, name);
   if (column.type !== "text") return column.values;
   const numeric = table.columns.filter(({ type }) => type === "number").map(({ name }) => name);
-  throw new Error(
-    `The column "${column.name}" holds text, and numbers are needed. ` +
-      `Numeric columns: ${numeric.slice(0, 12).join(", ") || "none"}.`,
-  );
+  throw factError("column-not-numeric", {
+    name: column.name,
+    numeric: numeric.slice(0, 12).join(", ") || "none",
+  });
 }
 
 export function isLocated(places: Places, row: number): boolean {

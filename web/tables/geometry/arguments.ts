@@ -1,6 +1,7 @@
 /** The arguments that several of `geo`'s functions take, and `geo.bin`, which is little else. */
 
 import { checkOptions } from "../../library/runtime/options.ts";
+import { fact } from "../codes.ts";
 import { asGeometry, placesFrom } from "../columns/geometry.ts";
 import { isObject, rowsIn } from "../columns/objects.ts";
 import { numbersOf, type Places } from "../columns/table.ts";
@@ -41,10 +42,7 @@ export function binned(workspace: Workspace, ds: Dataset, options: unknown, zoom
     op,
   });
   if (km === undefined && cells.length < 4 && table.length > 20) {
-    workspace.problem(
-      "geo.bin made very few cells, as it sizes them to the view. Give km, or first call " +
-        "map.fitBounds(geo.bounds(ds), {animate: false}).",
-    );
+    workspace.problem(fact("few-cells"));
   }
   const making = (): Making => ({ how: "bin", of: makingOf(entryOf(ds)), options: asked, zoom });
   return new Dataset(workspace, workspace.derive(ds.id, "bin", cells, making));

@@ -3,9 +3,9 @@
 import { mean, sum } from "es-toolkit";
 import type { Polygon } from "geojson";
 import { max, median, min } from "simple-statistics";
+import { factError } from "../codes.ts";
 import type { Places, Table } from "../columns/table.ts";
 import type { Operation } from "../options.ts";
-import { counted } from "../wording.ts";
 import { footprintsOf } from "./footprints.ts";
 import { latitudeAt, longitudeAt } from "./mercator.ts";
 
@@ -90,9 +90,8 @@ export function binPlaces(places: Places, { shape, width, values, op }: Binning)
     let cell = cells.get(key);
     if (!cell) {
       cell = { count: 0, values: [] };
-      if (cells.set(key, cell).size > MOST_CELLS) {
-        throw new Error(`That makes more than ${counted(MOST_CELLS, "cell")}. Use a larger km.`);
-      }
+      if (cells.set(key, cell).size > MOST_CELLS)
+        throw factError("too-many-grid-cells", { most: MOST_CELLS });
     }
     cell.count++;
     const value = values?.[row] ?? NaN;

@@ -1,6 +1,7 @@
 /** Joins and counts by where rows are. Loaded when first used. */
 
 import { pointOnFeature } from "@turf/turf";
+import { fact } from "../codes.ts";
 import { type Column, freeColumnName } from "../columns/column.ts";
 import { placesFrom } from "../columns/geometry.ts";
 import { geometryAt, type Points, type Table } from "../columns/table.ts";
@@ -70,13 +71,13 @@ export function joinByPlace(
     prefix,
   );
   if (nearestTo) joined = withNumbers(joined, `${prefix}distance_km`, distances.slice(0, matched));
+  const outside = table.length - matched;
   const doubts = [
-    matched < table.length &&
-      `left out ${counted(table.length - matched, "row")} in no area, or with no location`,
+    outside > 0 && `left out ${counted(outside, "row")} in no area, or with no location`,
     overlaps > 0 && `took the first of several areas for ${counted(overlaps, "row")}`,
   ].filter(Boolean);
-  const problem =
-    doubts.length > 0 ? `Joining by place to "${other.id}" ${doubts.join(", and ")}.` : "";
+  const counts = { other: other.id, outside, overlaps, doubts: doubts.join(", and ") };
+  const problem = doubts[0] ? fact("place-join-doubts", counts) : undefined;
   const outcome: Outcome = { matched, unmatched: [], ambiguous: [], assumed: [] };
   return { table: joined, outcome, problem };
 }

@@ -1,6 +1,7 @@
 /** `geo.count`, `geo.buffer` and `geo.dissolve`, which give datasets that remember their making. */
 
 import { checkOptions } from "../../library/runtime/options.ts";
+import { fact } from "../codes.ts";
 import { numbersOf, type Table } from "../columns/table.ts";
 import { Dataset, entryOf, otherOf } from "../dataset.ts";
 import { shapesOf } from "../join/sides.ts";
@@ -45,7 +46,7 @@ export function overlays(workspace: Workspace) {
       );
       if (result.outside > 0)
         workspace.problem(
-          `geo.count found ${counted(result.outside, "row")} in no area, or with no location.`,
+          fact("rows-outside", { rows: counted(result.outside, "row"), count: result.outside }),
         );
       return made(points, "count", result.table, (of) => ({
         how: "count",

@@ -1,6 +1,7 @@
 /** The built-in boundaries and cities, indexed by every name and code that they go by. */
 
 import type { Geometry } from "geojson";
+import { factError } from "../codes.ts";
 import { placesFrom } from "../columns/geometry.ts";
 import { columnFrom } from "../columns/objects.ts";
 import { objectAt, type Table } from "../columns/table.ts";
@@ -184,7 +185,7 @@ export class Atlases {
     const [row, other] = lookUp(atlas, [...atlas.keys.keys()], [name]);
     const code = row !== undefined && other === undefined && objectAt(atlas.table, row).iso2;
     if (code) return String(code);
-    throw new Error(`No one country is called ${quoted(name)}. Give its ISO code, such as "DE".`);
+    throw factError("no-country", { name: quoted(name) });
   }
 
   async load(name: AtlasName): Promise<Atlas> {

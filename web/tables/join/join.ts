@@ -1,3 +1,4 @@
+import { fact, factError } from "../codes.ts";
 import { type Cell, cellAt, freeColumnName, takeCells } from "../columns/column.ts";
 import { type Places, type Table, takePlaces, takeRows } from "../columns/table.ts";
 import { counted, listed, quoted } from "../wording.ts";
@@ -69,24 +70,17 @@ function placesFor(side: Side, ours: Places | null, rows: Uint32Array): Places |
 }
 
 /** These reach the model unasked, so they count keys and quote none. */
-function doubtsOf({ matched, unmatched, ambiguous, assumed }: Outcome, length: number): string[] {
-  const doubts: string[] = [];
-  if (matched < length) {
-    const rows = counted(length - matched, "row");
-    doubts.push(
-      `left out ${rows}; .unmatched lists their ${counted(unmatched.length, "key")}, and .nearest() names like them`,
-    );
-  }
-  if (ambiguous.length > 0) {
-    doubts.push(
-      `found several matches for ${counted(ambiguous.length, "key")} (.ambiguous) and picked ` +
-        'none: add a column, as in on: ["city", "country"], or aggregate the other side first',
-    );
-  }
-  if (assumed.length > 0) {
-    doubts.push(`took by far the largest city for ${counted(assumed.length, "name")} (.assumed)`);
-  }
-  return doubts;
+function doubtsOf({ matched, unmatched, ambiguous, assumed }: Outcome, length: number) {
+  const [lost, several, taken] = [length - matched, ambiguous.length, assumed.length];
+  const keys = counted(unmatched.length, "key");
+  const [first, ...others] = [
+    lost > 0 && fact("rows-unmatched", { count: lost, rows: counted(lost, "row"), keys }),
+    several > 0 && fact("keys-ambiguous", { count: several, keys: counted(several, "key") }),
+    taken > 0 && fact("cities-assumed", { count: taken, names: counted(taken, "name") }),
+  ].filter((doubt) => doubt !== false);
+  return (
+    first && others.reduce((first, second) => fact("doubt-and-doubt", { first, second }), first)
+  );
 }
 
 /** The rows `ours` of `table`, each with the columns of its row in `theirs`. */
@@ -123,24 +117,19 @@ export function joinTables(
     const names = table.columns.map(({ name }) => name);
     const hint =
       side.id === "countries" ? ' If the rows are parts of a country, join them to "regions".' : "";
-    throw new Error(
-      `No column matches "${side.id}". Name one with {on}: ${listed(names, 12)}.${hint}`,
-    );
+    throw factError("no-key-column", { other: side.id, columns: listed(names, 12), hint });
   }
   const describe = ({ columns, target }: Pairing) =>
     `${listed(columns.map(({ name }) => name))} to ${quoted(target.name)}`;
-  if (choice.rival) {
-    throw new Error(
-      `Joining ${describe(choice.best)} matches as well as ${describe(choice.rival)}, with ` +
-        "other results. Choose with {on, to}.",
-    );
-  }
+  if (choice.rival)
+    throw factError("keys-rival", { best: describe(choice.best), rival: describe(choice.rival) });
   const { outcome, ours, theirs } = matchRows(table, choice.best, settled);
   const left = paired(table, side, ours, theirs, prefix);
   const joined: Table = { ...left, places: placesFor(side, left.places, theirs) };
   const nearest = () => nearestKeys(outcome.unmatched, choice.best.target, side.table.length);
-  const doubts = doubtsOf(outcome, table.length).join("; it ");
-  const problem = doubts && `Joining ${describe(choice.best)} of "${side.id}" ${doubts}.`;
+  const doubts = doubtsOf(outcome, table.length);
+  const problem =
+    doubts && fact("join-doubts", { pairing: describe(choice.best), other: side.id, doubts });
   return {
     table: joined,
     outcome,

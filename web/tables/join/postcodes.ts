@@ -1,5 +1,6 @@
 /** The points of one country's postcodes. */
 
+import { factError } from "../codes.ts";
 import { packTexts } from "../columns/column.ts";
 import type { Table } from "../columns/table.ts";
 import type { Atlases } from "./atlas.ts";
@@ -15,11 +16,7 @@ interface PostcodesFile {
 export const isPostcodeColumn = (name: string): boolean =>
   /(^|[^a-z])(zip\d?|zcta\d?|plz|cep)([^a-z]|$)|(zip|post(al)?)[ _-]?code|code.postal/i.test(name);
 
-export const postcodesError = (other: string): Error =>
-  new Error(
-    `Postcodes are no keys of "${other}", though some look like them. ` +
-      'Use await ds.join("postcodes", {country: "US"}), and then by: "within" for the area of each.',
-  );
+export const postcodesError = (other: string): Error => factError("postcodes-misjoined", { other });
 
 /** Where the open data has only the start of each code, this finds it in a whole one. */
 const STARTS: Record<string, RegExp> = {
@@ -49,11 +46,8 @@ function degrees(steps: number[]): Float64Array {
 }
 
 export async function postcodesOf(atlases: Atlases, country: string) {
-  if (!(await atlases.read<string[]>("postcodes/index")).includes(country)) {
-    throw new Error(
-      `There are no open postcodes of ${country} here. Join by "cities" or "regions".`,
-    );
-  }
+  if (!(await atlases.read<string[]>("postcodes/index")).includes(country))
+    throw factError("no-postcodes", { country });
   const file = await atlases.read<PostcodesFile>(`postcodes/${country}`);
   const [{ codes }, lon, lat] = [file, degrees(file.lon), degrees(file.lat)];
   const table: Table = {

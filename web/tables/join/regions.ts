@@ -1,5 +1,6 @@
 /** Finds out whose regions a column names. One name seldom says so, but the column as a whole does. */
 
+import { factError } from "../codes.ts";
 import type { Column } from "../columns/column.ts";
 import type { Table } from "../columns/table.ts";
 import { listed } from "../wording.ts";
@@ -82,15 +83,13 @@ export function regionsFor(
       table.columns.map(({ name }) => name),
       12,
     );
-    throw new Error(
-      `No column names regions${country ? ` of ${country}` : ""}. Give {on, country}. There are ${names}.`,
-    );
+    throw factError("no-region-column", { of: country ? ` of ${country}` : "", columns: names });
   }
-  if (best.rivals.length > 0) {
-    throw new Error(
-      `These regions could be those of ${listed(best.rivals, 8)}. Say which, as in {country: "${best.rivals[0]}"}.`,
-    );
-  }
+  if (best.rivals.length > 0)
+    throw factError("regions-rival", {
+      countries: listed(best.rivals, 8),
+      first: String(best.rivals[0]),
+    });
   const group = best.group ?? (country && `${country} 1`);
   const isWanted = (row: number) =>
     group ? groupOf(atlas, row) === group : atlas.entries[row]?.level === 1;

@@ -4,6 +4,7 @@ import { pickBy } from "es-toolkit";
 import { suggest } from "../../library/runtime/nearest.ts";
 import { checkOptions } from "../../library/runtime/options.ts";
 import type { Entry } from "../catalog.ts";
+import { factError } from "../codes.ts";
 import { rowsWhere, type Table, takeRows } from "../columns/table.ts";
 import { JOIN_RULES, type JoinOptions } from "../options.ts";
 import type { Workspace } from "../workspace.ts";
@@ -96,5 +97,4 @@ export async function shapesOf(
   return rows.length === table.length ? table : takeRows(table, rows);
 }
 
-const needsCountry = (): Error =>
-  new Error('Postcodes need their country, as in ds.join("postcodes", {country: "DE"}).');
+const needsCountry = (): Error => factError("postcodes-need-country");

@@ -2,6 +2,7 @@
 
 import { maxBy, omitBy, pick } from "es-toolkit";
 import { freeName } from "../../library/runtime/free-name.ts";
+import { factError } from "../codes.ts";
 import type { Table } from "../columns/table.ts";
 import { counted, listed, quoted } from "../wording.ts";
 import { openSource } from "./formats/open.ts";
@@ -60,13 +61,12 @@ export async function readTables(host: Host, blob: Blob, job: Job): Promise<Read
   );
   const { parts, ...common } = source;
   const names = source.sheets ?? [];
-  if (options.sheet !== undefined && !names.includes(options.sheet) && names.length > 0) {
-    throw new Error(`It has no such sheet or layer. Choose from ${listed(names, 20)}.`);
-  }
+  if (options.sheet !== undefined && !names.includes(options.sheet) && names.length > 0)
+    throw factError("no-sheet", { names: listed(names, 20) });
   const wanted = parts.filter(({ name }) => !names[0] || (options.sheet ?? name) === name);
   let candidates = wanted.flatMap((part) => candidatesIn(part, options, pinned));
   const largest = maxBy(candidates, ({ rows }) => rows);
-  if (!largest) throw new Error("It holds no rows. Check that it is the file you meant.");
+  if (!largest) throw factError("no-rows");
   if (job.single && candidates.length > 1) {
     const title = largest.title ? quoted(largest.title) : "the largest";
     notes.push(`Of ${counted(candidates.length, "table")}, ${title} was read.`);

@@ -2,7 +2,9 @@
 
 import { groupBy, sumBy } from "es-toolkit";
 import { namedError } from "../../library/runtime/errors.ts";
-import { counted, listed } from "../wording.ts";
+import { toFact } from "../../library/runtime/facts.ts";
+import { fact, factError } from "../codes.ts";
+import { listed } from "../wording.ts";
 import { readTables } from "./file.ts";
 import { stemOf } from "./formats/shapefile-parts.ts";
 import { checkSize, LIMITS } from "./limits.ts";
@@ -17,7 +19,7 @@ const DEEPEST = 3;
 
 function failure(name: string, cause: unknown): Error {
   if (!(cause instanceof Error) || cause instanceof RangeError) throw cause;
-  return namedError(cause.name, `Could not read ${name}. ${cause.message}`);
+  return namedError(cause.name, fact("unreadable", { name, cause }));
 }
 
 /** An archive's one file takes its place. Several go in a folder of the archive's name. */
@@ -113,11 +115,8 @@ export async function readAll(
     ),
   );
   const checkCount = (count: number) => {
-    if (count <= LIMITS.tables) return;
-    const most = counted(LIMITS.tables, "table");
-    throw new Error(
-      `${label} holds more than ${most}, which is the limit. Open only those that the map needs.`,
-    );
+    if (count > LIMITS.tables)
+      throw factError("too-many-tables", { name: label, most: LIMITS.tables });
   };
   checkCount(files.length);
 
@@ -135,15 +134,12 @@ export async function readAll(
     checkCount(sumBy(read.files, ({ readings }) => readings.length));
   }
   if (read.files.length === 0) {
-    throw (
-      failures[0] ??
-      new Error(`There is no table or GIS file in ${label}. Check that it is the one you meant.`)
-    );
+    throw failures[0] ?? factError("nothing-to-read", { name: label });
   }
-  read.skipped = failures.map(({ message }) => message);
+  read.skipped = failures.map((error) => toFact(error));
   const others = aside
     .map(({ name }) => name.replace(/^.*\//, ""))
     .filter((name) => name[0] !== ".");
-  if (others.length > 0) read.skipped.push(`Left out, as they are no tables: ${listed(others)}.`);
+  if (others.length > 0) read.skipped.push(fact("no-tables", { names: listed(others) }));
   return read;
 }

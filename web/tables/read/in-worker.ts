@@ -1,4 +1,6 @@
 import { proxy, type Remote, wrap } from "comlink";
+import { rethrow, toSentError } from "../../library/runtime/errors.ts";
+import { factError } from "../codes.ts";
 import type { Modules } from "./modules.ts";
 import type { Progress } from "./options.ts";
 import type { Page, Work } from "./read.worker.ts";
@@ -22,16 +24,6 @@ const SCRIPTS: Record<keyof Modules, () => Promise<{ default: string }>> = {
   xml: () => import("./formats/xml.ts?script"),
 };
 
-async function scriptOf(name: keyof Modules): Promise<string> {
-  try {
-    return (await SCRIPTS[name]()).default;
-  } catch (cause) {
-    throw new Error("Its reader could not be loaded. Check the connection, then reload.", {
-      cause,
-    });
-  }
-}
-
 export function workerReader(loadAsset: Page["loadAsset"]): Reader {
   /** One worker a call: ending it is what cancels the work, and what returns its memory at once. */
   function inWorker<Result>(
@@ -39,15 +31,20 @@ export function workerReader(loadAsset: Page["loadAsset"]): Reader {
     call: (work: Remote<Work>, page: Page) => Promise<Result>,
   ): Promise<Result> {
     const worker = new Worker(script);
-    const failed = new Promise<never>((_, reject) => {
+    return new Promise<Result>((resolve, reject) => {
       const cancel = () => reject(new DOMException("Reading was cancelled.", "AbortError"));
       if (signal?.aborted) cancel();
       signal?.addEventListener("abort", cancel);
-      worker.onerror = worker.onmessageerror = () =>
-        reject(new Error("The reader stopped, probably for lack of memory. Try a smaller file."));
-    });
-    const page = proxy({ scriptOf, loadAsset, onProgress: onProgress as Progress });
-    return Promise.race([failed, call(wrap(worker), page)]).finally(() => worker.terminate());
+      worker.onerror = worker.onmessageerror = () => reject(factError("reader-stopped"));
+      async function scriptOf(name: keyof Modules): Promise<string> {
+        const loaded = await SCRIPTS[name]().catch(() => {
+          throw toSentError(factError("reader-missing"));
+        });
+        return loaded.default;
+      }
+      const page = proxy({ scriptOf, loadAsset, onProgress: onProgress as Progress });
+      call(wrap(worker), page).catch(rethrow).then(resolve, reject);
+    }).finally(() => worker.terminate());
   }
 
   return {

@@ -1,4 +1,4 @@
-import { counted } from "../wording.ts";
+import { factError } from "../codes.ts";
 
 const MB = 2 ** 20;
 
@@ -33,28 +33,19 @@ export function megabytes(bytes: number): string {
 
 export function checkSize(bytes: number, limit: number, what: string): void {
   if (bytes <= limit) return;
-  throw new Error(
-    `It holds ${megabytes(bytes)}, and the limit for ${what} is ${megabytes(limit)}. ` +
-      "Split it, or leave out columns that the map does not need.",
-  );
+  throw factError("file-too-large", { size: megabytes(bytes), what, most: megabytes(limit) });
 }
 
 export function checkShape(rows: number, columns: number): void {
-  let excess: string;
-  if (rows > LIMITS.rows) excess = counted(LIMITS.rows, "row");
-  else if (columns > LIMITS.columns) excess = counted(LIMITS.columns, "column");
-  else if (rows * columns > LIMITS.cells) excess = counted(LIMITS.cells, "cell");
-  else return;
-  throw new Error(`The table has more than ${excess}, which is the limit. Split it into parts.`);
+  if (rows > LIMITS.rows) throw factError("too-many-rows", { most: LIMITS.rows });
+  if (columns > LIMITS.columns) throw factError("too-many-columns", { most: LIMITS.columns });
+  if (rows * columns > LIMITS.cells) throw factError("too-many-cells", { most: LIMITS.cells });
 }
 
 export function checkNames(names: Iterable<string>): void {
   for (const name of names) {
     if (name.length <= LIMITS.name) continue;
-    throw new Error(
-      `The name of the column "${name.slice(0, 20)}…" is longer than the limit of ` +
-        `${counted(LIMITS.name, "character")}. Check that the first line is a header.`,
-    );
+    throw factError("name-too-long", { start: name.slice(0, 20), most: LIMITS.name });
   }
 }
 
@@ -63,8 +54,6 @@ export function checkElements(markup: string): void {
   let count = 0;
   for (let at = markup.indexOf("<"); at >= 0; at = markup.indexOf("<", at + 1)) {
     if (markup[at + 1] === "/" || ++count <= LIMITS.elements) continue;
-    throw new Error(
-      `It has more than ${counted(LIMITS.elements, "element")}, which is the limit. Split it into parts.`,
-    );
+    throw factError("too-many-elements", { most: LIMITS.elements });
   }
 }

@@ -1,5 +1,7 @@
 import { expose, transfer } from "comlink";
 import { memoize } from "es-toolkit";
+import { namedError, rethrow, toSentError } from "../../library/runtime/errors.ts";
+import { fact } from "../codes.ts";
 import { buffersIn } from "../columns/shape-list.ts";
 import { readFile } from "./file.ts";
 import { readAll } from "./files.ts";
@@ -27,7 +29,7 @@ function buffersOf(readings: Reading[]): ArrayBuffer[] {
 
 function hostOf(page: Page): Host {
   const load = async (name: keyof Modules) =>
-    new Function(`${await page.scriptOf(name)}\nreturn exported;`)();
+    new Function(`${await page.scriptOf(name).catch(rethrow)}\nreturn exported;`)();
   return { load: memoize(load), loadAsset: memoize((path: string) => page.loadAsset(path)) };
 }
 
@@ -40,9 +42,10 @@ function progressOf(page: Page): Progress {
   };
 }
 
+/** Comlink passes on only the name and message of an error, but all of a plain object. */
 function explain(error: unknown): never {
-  if (!(error instanceof RangeError)) throw error;
-  throw new RangeError("It is too large or too deeply nested. Split it into parts.");
+  const tooDeep = namedError("RangeError", fact("too-deep"));
+  throw toSentError(error instanceof RangeError ? tooDeep : error);
 }
 
 const work = {

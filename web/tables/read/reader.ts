@@ -1,5 +1,6 @@
 /** The reader as the datasets see it, whichever thread it runs on. */
 
+import type { Fact } from "../../library/runtime/facts.ts";
 import type { NamedBlob, Precedent, Progress, Reading, ReadOptions } from "./options.ts";
 
 export interface ReadControls {
@@ -16,7 +17,7 @@ export interface ReadFile extends NamedBlob {
 export interface FilesRead {
   files: ReadFile[];
   /** Which files were left out, and why. */
-  skipped: string[];
+  skipped: Fact[];
 }
 
 export interface Reader {

@@ -1,5 +1,6 @@
 /** What a format's reader is given, and what it hands back: cells, before any guess at their meaning. */
 
+import { factError } from "../codes.ts";
 import type { Texts } from "../columns/column.ts";
 import type { ShapeList } from "../columns/shape-list.ts";
 import type { Sheet } from "./layout/sheet.ts";
@@ -64,7 +65,7 @@ export async function parsing<Result>(what: string, parse: () => Result): Promis
 }
 
 export function damaged(what: string, cause?: unknown): Error {
-  return new Error(`The ${what} is cut off or damaged. Download or export it again.`, { cause });
+  return Object.assign(factError("file-damaged", { what }), { cause });
 }
 
 export async function bytesOf(blob: Blob): Promise<Uint8Array<ArrayBuffer>> {
@@ -75,6 +76,6 @@ export function decoderFor(label: string): TextDecoder {
   try {
     return new TextDecoder(label);
   } catch {
-    throw new Error(`"${label}" is not a known encoding. Choose one such as utf-8 or shift_jis.`);
+    throw factError("unknown-encoding", { label });
   }
 }

@@ -1,5 +1,6 @@
 /** From a part of a file to a table: its extent, then each column's type, then its places. */
 
+import { factError } from "../codes.ts";
 import { type Column, packTexts } from "../columns/column.ts";
 import { columnFrom, textOf } from "../columns/objects.ts";
 import { blocksOf } from "./layout/blocks.ts";
@@ -34,9 +35,8 @@ export function candidatesIn(part: Part, options: ReadOptions, pinned?: Preceden
   const { headerRow, table } = options;
   const whole = { from: 0, to: sheet.rows, left: 0, right: sheet.buffers.length };
   const blocks = (headerRow === 0 || options.wholeSheet) && !table ? [whole] : blocksOf(sheet);
-  if (table !== undefined && !blocks[table - 1]) {
-    throw new Error(`It has no table ${table}. Choose a number from 1 to ${blocks.length}.`);
-  }
+  if (table !== undefined && !blocks[table - 1])
+    throw factError("no-table", { table: String(table), count: blocks.length });
   // A header that the person chose says which table is meant.
   const row = sheet.rowAt(headerRow ?? 0);
   const holds = (at: number) => row >= (blocks[at]?.from ?? 0) && row < (blocks[at]?.to ?? 0);

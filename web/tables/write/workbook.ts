@@ -2,6 +2,7 @@
 
 import { type CellObject, utils, type WorkSheet, writeXLSX } from "@e965/xlsx";
 import { geoJSONToWkt } from "betterknown";
+import { factError } from "../codes.ts";
 import type { Cell, ColumnType } from "../columns/column.ts";
 import { headerOf, type Rows } from "./table.ts";
 
@@ -17,9 +18,7 @@ function cellOf(value: Cell | undefined, type: ColumnType): CellObject | undefin
   if (typeof value === "boolean") return { t: "b", v: value };
   if (typeof value === "string") {
     if (value.length <= MOST.characters) return { t: "s", v: value };
-    throw new Error(
-      "A text or a shape is too long for a cell of Excel. Save it as CSV or GeoJSON.",
-    );
+    throw factError("cell-too-long");
   }
   if (type !== "date") return { t: "n", v: value };
   const days = value / DAY + EPOCH;
@@ -30,9 +29,8 @@ function cellOf(value: Cell | undefined, type: ColumnType): CellObject | undefin
 export function toWorkbook(rows: Rows): Blob {
   const { length, columns, geometries } = rows;
   const names = headerOf(rows);
-  if (length > MOST.rows || length * names.length > MOST.cells) {
-    throw new Error("A workbook is limited to 1,048,575 rows and 3 million cells. Save it as CSV.");
-  }
+  if (length > MOST.rows || length * names.length > MOST.cells)
+    throw factError("workbook-too-large");
   const lines = Array.from({ length }, (_, row) => {
     const geometry = geometries?.at(row);
     const cells = columns.map(({ cells, type }) => cellOf(cells.at(row), type));

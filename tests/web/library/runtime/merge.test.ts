@@ -54,7 +54,9 @@ test("an object that was moved, is pointed at and has cycles is merged as one", 
   [board.selected, first.title] = [first, "run"];
   const after = adapter.snapshot();
   [first.note, second.note] = ["mine", "also mine"];
-  expect(differences("board", before, after)).toContain("board.done: added 1 item at 0");
+  expect(differences("board", before, after).map(({ message }) => message)).toContain(
+    "board.done: added 1 item at 0",
+  );
 
   const { value, conflicts } = merge("board", [after, before, adapter.snapshot()]);
   adapter.restore(value);
@@ -73,6 +75,10 @@ test("an object that was moved, is pointed at and has cycles is merged as one", 
 });
 
 test("a long text is shown where it differs", () => {
-  const [line] = differences("text", `${"a".repeat(500)} old`, `${"a".repeat(500)} new`);
+  const [{ message: line }] = differences(
+    "text",
+    `${"a".repeat(500)} old`,
+    `${"a".repeat(500)} new`,
+  );
   expect(line).toMatch(/^text: …a+ old → …a+ new$/);
 });

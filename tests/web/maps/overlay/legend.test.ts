@@ -220,7 +220,7 @@ test("what goes by data and has no key is a problem, until the layer is left out
     [{ "circle-radius": ["+", a, b] }, "circle-radius"],
     [{ "circle-color": many }, "13 of the 21 rows"],
   ]) {
-    expect(problems(paint)).toEqual([expect.stringContaining(words)]);
+    expect(problems(paint)).toMatchObject([{ message: expect.stringContaining(words) }]);
     expect(problems(paint, { settings: { legends: [{ layer: "dots", hidden: true }] } })).toEqual(
       [],
     );

@@ -118,7 +118,7 @@ test.each([
   ["sky", { "sky-color": "x" }, "sky.sky-color: color expected"],
   ["terrain", { source: 5 }, "terrain.source: string expected"],
 ])("a fault in the %s is laid to it", (root, value, words) => {
-  expect(faultsOf({ version: 8, sources: {}, layers: [], [root]: value })).toEqual([
+  expect(faultsOf({ version: 8, sources: {}, layers: [], [root]: value })).toMatchObject([
     { root, message: expect.stringContaining(words) },
   ]);
 });

@@ -150,9 +150,9 @@ test("a missing column is laid to the first step that names it", () => {
   const steps = [{ code: "const rate = 1" }, { code: "ds.filter(row => row.rate > 1)" }];
   expect(
     misfit({ steps }, { id: "may", columns: { rate: "number" } }, table("june", "share")),
-  ).toEqual({
+  ).toMatchObject({
     step: 1,
-    cause: 'june.csv has no column "rate". It has "share".',
+    cause: { message: 'june.csv has no column "rate". It has "share".' },
   });
 });
 
@@ -219,8 +219,8 @@ test("an action becomes code that spells out only what it changed, and owns up t
   expect(code).not.toContain("line-color");
 
   after.map.data = { parks: { asset: "1" } };
-  expect(record([step("Open parks.json", before, after)]).gaps).toEqual([
-    expect.stringContaining('inline data of "parks"'),
+  expect(record([step("Open parks.json", before, after)]).gaps).toMatchObject([
+    { message: expect.stringContaining('inline data of "parks"') },
   ]);
 });
 

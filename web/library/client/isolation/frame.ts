@@ -1,10 +1,11 @@
 /** The outside of the isolated mode: a link to a stage that is rebuilt when it hangs or leaves. */
 
 import type { ServerFunction } from "../../protocol.generated.ts";
-import { messageOf, namedError, nameOf } from "../../runtime/errors.ts";
+import { fact } from "../../runtime/codes.ts";
+import { namedError, toSentError } from "../../runtime/errors.ts";
 import { timeoutError } from "../../runtime/guard.ts";
 import type { Move, Moved } from "../../runtime/moves.ts";
-import { failedReport } from "../../runtime/report.ts";
+import { errorOf, failedReport } from "../../runtime/report.ts";
 import type { Job, Outcome, Overview, Restoration, RuntimeLink } from "../../runtime/runtime.ts";
 import type { State } from "../../runtime/scope.ts";
 import type { PrepareCall } from "../../runtime/server-functions.ts";
@@ -70,16 +71,18 @@ export class FrameLink implements RuntimeLink {
       if (this.stoppedAt < started) throw stoppedError();
       const seconds = "seconds" in job ? job.seconds : undefined;
       const outcome = toOutcome(await this.watched(rpc, rpc.call("run", job), seconds));
-      const { error } = outcome.report;
-      if (!outcome.spoiled || !error) return outcome;
-      this.rebuild(rpc, new Error(error.message));
+      const cause = errorOf(outcome.report);
+      if (!outcome.spoiled || !cause) return outcome;
+      this.rebuild(rpc, cause);
       await this.ready;
-      const report = { ...outcome.report, rolledBack: true, leftovers: [...calls.made] };
-      return { report: { ...report, error: { ...error, message: error.message + REBUILT } } };
+      const { error, facts } = failedReport(cause.name, fact("rebuilt", { cause }));
+      const report = { ...outcome.report, facts, rolledBack: true, leftovers: [...calls.made] };
+      const line = report.error?.line ?? null;
+      return { report: { ...report, error: error && { ...error, line } } };
     } catch (error) {
       const rebuilt = rpc !== (await this.ready);
-      const message = messageOf(error) + (rebuilt ? REBUILT : "");
-      const report = failedReport(nameOf(error), message);
+      const cause = toSentError(error);
+      const report = failedReport(cause.name, rebuilt ? fact("rebuilt", { cause }) : cause);
       const ms = Math.round(performance.now() - started);
       return { report: { ...report, rolledBack: rebuilt, leftovers: [...calls.made], ms } };
     } finally {
@@ -161,7 +164,7 @@ export class FrameLink implements RuntimeLink {
       else if ((stuck && now > deadline + GRACE_MS) || now > deadline + 3 * SILENCE_MS) {
         this.rebuild(rpc, timeoutError(seconds ?? 0));
       } else if (!executing && silence > SILENCE_MS) {
-        this.rebuild(rpc, namedError("TimeoutError", "The app stopped responding."));
+        this.rebuild(rpc, namedError("TimeoutError", fact("not-responding")));
       }
     };
     let cancel = after(PING_MS, look);
@@ -225,5 +228,3 @@ export class FrameLink implements RuntimeLink {
     throw new Error(advice);
   }
 }
-
-const REBUILT = " The app was rebuilt as it was before this run; `scratch` is empty again.";

@@ -1,5 +1,6 @@
 /** Fetches for the stage: by GET, without credentials, from hosts that the person allowed. */
 
+import { factError } from "../../runtime/codes.ts";
 import { Observable } from "../observable.ts";
 import type { Questions } from "../questions.ts";
 
@@ -20,7 +21,7 @@ async function bodyOf({ body }: Response, { host }: URL): Promise<ArrayBuffer> {
     chunks.push(chunk);
     bytes += chunk.length;
     if (bytes > MOST_MEGABYTES * 2 ** 20)
-      throw new Error(`${host} sent more than the limit of ${MOST_MEGABYTES} MB.`);
+      throw factError("host-sent-too-much", { host, most: MOST_MEGABYTES });
   };
   await body?.pipeTo(new WritableStream({ write }));
   return new Blob(chunks).arrayBuffer();
@@ -74,11 +75,9 @@ export class Hosts extends Observable {
       redirect: "manual",
     } as const;
     const response = await fetch(url, { ...options, headers, signal }).catch(() => {
-      throw new Error(`${url.host} did not answer, or does not let other sites read it (CORS).`);
+      throw factError("host-silent", { host: url.host });
     });
-    if (response.type === "opaqueredirect") {
-      throw new Error(`${url.host} answered with a redirect. Use the address that it leads to.`);
-    }
+    if (response.type === "opaqueredirect") throw factError("host-redirects", { host: url.host });
     return {
       status: response.status,
       headers: [...response.headers].filter(([name]) => PASSED_HEADERS.includes(name)),
@@ -103,7 +102,7 @@ export class Hosts extends Observable {
     }
     await this.asking.get(host);
     if (this.allows(url)) return;
-    const how = this.asks ? "The person can allow it in Settings" : `Pass --allow-host ${host}`;
-    throw new Error(`Loading from ${host} is not allowed. ${how}.`);
+    if (this.asks) throw factError("host-refused", { host });
+    throw new Error(`Loading from ${host} is not allowed. Pass --allow-host ${host}.`);
   }
 }

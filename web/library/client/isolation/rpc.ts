@@ -1,6 +1,7 @@
 /** Calls between the shell and the stage. Each side reaches only the functions that the other lists. */
 
-import { messageOf, namedError, nameOf } from "../../runtime/errors.ts";
+import { namedError, type SentError, toSentError } from "../../runtime/errors.ts";
+import { toFact } from "../../runtime/facts.ts";
 
 export const STAGE_HELLO = "tabwire:stage";
 
@@ -11,7 +12,7 @@ interface Packet {
   method?: string;
   args?: never[];
   value?: unknown;
-  error?: { name: string; message: string };
+  error?: SentError;
 }
 
 export class Rpc {
@@ -54,7 +55,7 @@ export class Rpc {
     if (method === undefined) {
       const [resolve, reject] = this.waiting.get(id ?? 0) ?? [];
       this.waiting.delete(id ?? 0);
-      if (error) reject?.(namedError(String(error.name), String(error.message)));
+      if (error) reject?.(namedError(String(error.name), toFact(error)));
       else resolve?.(value);
       return;
     }
@@ -64,8 +65,7 @@ export class Rpc {
       const result = await found(...args);
       if (id) this.port.postMessage({ id, value: result });
     } catch (thrown) {
-      const name = nameOf(thrown);
-      if (id) this.port.postMessage({ id, error: { name, message: messageOf(thrown) } });
+      if (id) this.port.postMessage({ id, error: toSentError(thrown) });
     }
   }
 }

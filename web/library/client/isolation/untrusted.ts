@@ -2,6 +2,7 @@
 
 import { MAX_CONTEXT_CHARS, MAX_DOCS_CHARS } from "../../protocol.generated.ts";
 import { type Fields, isRecord } from "../../runtime/compare.ts";
+import { type Fact, toFact } from "../../runtime/facts.ts";
 import type { Moved } from "../../runtime/moves.ts";
 import {
   clip,
@@ -45,6 +46,11 @@ export function isPicture(value: unknown): value is string {
   return typeof value === "string" && /^data:image\/(png|jpeg|webp|gif);base64,/.test(value);
 }
 
+function boundedFact(sent: unknown): Fact {
+  const fact = toFact(sent);
+  return { ...fact, message: text(fact.message, 1500) };
+}
+
 function toReport(sent: Fields): Report {
   const error = fields(sent.error);
   const ok = sent.ok === true;
@@ -62,6 +68,7 @@ function toReport(sent: Fields): Report {
     logs: lines(sent.logs),
     problems: lines(sent.problems),
     changes: lines(sent.changes),
+    facts: list(sent.facts, 100).map(boundedFact),
     rolledBack: sent.rolledBack === true,
     truncated: cut || sent.truncated === true,
     ms: Number.isSafeInteger(sent.ms) ? Math.max(0, sent.ms as number) : 0,

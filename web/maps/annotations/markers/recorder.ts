@@ -5,6 +5,7 @@ import { Marker, Popup } from "maplibre-gl";
 import type { Watcher } from "../../../library/runtime/adapter.ts";
 import { equal } from "../../../library/runtime/compare.ts";
 import type { AdaptedMap } from "../../adapter/index.ts";
+import { fact } from "../../codes.ts";
 import {
   ANNOTATION_RULES,
   type Annotation,
@@ -17,9 +18,6 @@ import { setStyle, styleOf } from "../../style/live.ts";
 import { needsMore, rulesFor, rulesOf } from "./markup.ts";
 import { cleaned, type MapObject, pairOf, popupIn, type Reading, readingOf } from "./objects.ts";
 import type { MarkerView, Shown } from "./view.ts";
-
-const NOT_SAVED =
-  "A Marker or Popup is saved without its on… attributes and without pictures from other hosts.";
 
 interface Recording {
   run: Watcher;
@@ -135,7 +133,8 @@ export class MarkerRecorder {
       all.set(id, withChanges(all.get(id) ?? { id }, before, now));
       const annotation = withChanges(view.shown.get(id)?.annotation ?? { id }, before, now);
       kept.push({ object, annotation });
-      if ([now.html, now.popup?.html].some((html) => needsMore(html ?? ""))) run.problem(NOT_SAVED);
+      if ([now.html, now.popup?.html].some((html) => needsMore(html ?? "")))
+        run.problem(fact("marker-stripped"));
     }
     const annotations = [...all.values()];
     const css = this.cssFor(annotations, objects, settings.css ?? []);

@@ -8,6 +8,7 @@ import { hasLocator, LAND } from "../../annotations/locator.ts";
 import { fetchAsset } from "../../assets.ts";
 import contents from "../../basemap/contents.json";
 import { BASEMAP_FIELDS } from "../../basemap/looks.ts";
+import { factError } from "../../codes.ts";
 import { base64Of } from "../../data-url.ts";
 import { planeSpecOf } from "../../projections/stored.ts";
 import { checkedBlob, checkedFiles } from "../files.ts";
@@ -72,9 +73,7 @@ export async function packPage(made: ExportedFile[], options: PageOptions) {
     .filter(([name]) => addresses.includes(`pmtiles://${name}`))
     .map(([name, { blob }]) => ({ path: ARCHIVES + name, blob }));
   const own = checkedFiles([...made, ...archives]);
-  if (sumBy(own, ({ blob }) => blob.size) > LARGEST_HTML) {
-    throw new Error("The data is over 300 MB, too much for one page. Filter or bin it first.");
-  }
+  if (sumBy(own, ({ blob }) => blob.size) > LARGEST_HTML) throw factError("page-too-large");
   const [script = "", css = ""] = await Promise.all(
     ["viewer.js", "viewer.css"].map(async (path) => (await built(path)).blob.text()),
   );

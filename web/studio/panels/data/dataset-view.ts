@@ -4,10 +4,9 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { ColumnType, DatasetInfo, ReadOptions } from "tabwire/datasets";
 import { t } from "tabwire/ui";
+import { plainWords } from "../../plain-words.ts";
 import type { Studio } from "../../studio.ts";
-import { messageOf } from "../../studio.ts";
 import { showDialog } from "../../widgets/dialog.ts";
-import { inOwnLanguage } from "../../widgets/errors/index.ts";
 import { Panel } from "../../widgets/panel.ts";
 import { placesOf, sizeOf } from "./labels.ts";
 import { readOptions } from "./read-options.ts";
@@ -51,7 +50,7 @@ export class DatasetView extends Panel {
         </div>`
       }
       ${options.plainCells ? html`<p class="hint">${t("This table is read as it was when an earlier version saved it. Guess again reads it by today's rules.")}</p>` : nothing}
-      ${this.failure ? html`<p class="error" role="alert">${inOwnLanguage(this.failure)}</p>` : nothing}
+      ${this.failure ? html`<p class="error" role="alert">${this.failure}</p>` : nothing}
       ${outdated.map((words) => html`<p class="doubts" role="alert">${words}</p>`)}
       ${notes.length > 0 ? html`<ul class="doubts" tabindex="0">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}
       ${captions.length > 0 ? html`<ul class="hint captions" tabindex="0" aria-label=${t("Titles, footnotes and flags")}>${captions.map((caption) => html`<li>${caption}</li>`)}</ul>` : nothing}
@@ -90,7 +89,7 @@ export class DatasetView extends Panel {
       );
       choice.version = String(read.version);
     } catch (error) {
-      this.failure = messageOf(error);
+      this.failure = plainWords(error);
       this.pending = this.pending.filter((other) => other !== choice);
     } finally {
       stopListening();

@@ -1,6 +1,7 @@
 /** The panel's hand edits, each of which is one call of `geo.draw`. */
 
 import type { DatasetInfo } from "tabwire/datasets";
+import { errorOf } from "tabwire/facts";
 import { t } from "tabwire/ui";
 import { literal } from "../../code.ts";
 import { plainWords } from "../../plain-words.ts";
@@ -9,8 +10,8 @@ import type { Studio } from "../../studio.ts";
 /** The panel shows what did not match, so only an error is told. */
 export async function draw(studio: Studio, label: string, dataset: string, options?: object) {
   const given = [`datasets.get(${literal(dataset)})`, ...(options ? [literal(options)] : [])];
-  const { error } = await studio.session.run(`await geo.draw(${given.join(", ")});`, label);
-  if (error) studio.tell(plainWords(error.message), "error");
+  const error = errorOf(await studio.session.run(`await geo.draw(${given.join(", ")});`, label));
+  if (error) studio.tell(plainWords(error), "error");
   studio.changed();
 }
 

@@ -11,6 +11,7 @@ import {
   zipped,
 } from "tabwire/maps/export";
 import { t } from "tabwire/ui";
+import { plainWords } from "../../plain-words.ts";
 import type { Studio } from "../../studio.ts";
 import { showDialog } from "../../widgets/dialog.ts";
 import { download } from "../../widgets/download.ts";
@@ -245,8 +246,10 @@ class ExportForm extends Panel {
     };
     this.said = await task({ signal, onProgress }).then(
       (lines) => ({ lines }),
-      ({ message }: Error) =>
-        signal.aborted ? { lines: [t("Cancelled.")] } : { lines: [message], isError: true },
+      (error) =>
+        signal.aborted
+          ? { lines: [t("Cancelled.")] }
+          : { lines: [plainWords(error)], isError: true },
     );
     this.working = undefined;
     await this.updateComplete;

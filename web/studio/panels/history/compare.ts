@@ -6,6 +6,7 @@ import type { State } from "tabwire";
 import type { MapSnapshot } from "tabwire/maplibre";
 import { dataUrlOf } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
+import { plainWords } from "../../plain-words.ts";
 import type { Studio } from "../../studio.ts";
 import { showDialog } from "../../widgets/dialog.ts";
 
@@ -36,7 +37,7 @@ export function compare(studio: Studio, before: State, after: State): void {
       <b aria-hidden="true">${t("Before")}</b><b aria-hidden="true">${t("After")}</b>
       <input type="range" value="50" aria-label=${t("Divider")} @input=${slide} />
     </div>`,
-    ({ message }: Error) => html`<p class="error" role="alert">${message}</p>`,
+    (error) => html`<p class="error" role="alert">${plainWords(error)}</p>`,
   );
   const waiting = html`<p class="row" role="status"><span class="spinner"></span>${t("Drawing both…")}</p>`;
   showDialog(t("Before and after"), () => until(view, waiting), "comparing");

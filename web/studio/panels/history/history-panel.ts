@@ -9,7 +9,7 @@ import modelIcon from "lucide-static/icons/sparkles.svg?raw";
 import agentIcon from "lucide-static/icons/terminal.svg?raw";
 import type { HistoryStep } from "tabwire";
 import { icon, iconButton, t } from "tabwire/ui";
-import { plainChanges } from "../../plain-changes.ts";
+import { plainChanges } from "../../plain-words.ts";
 import { Panel } from "../../widgets/panel.ts";
 import { compare } from "./compare.ts";
 import { lostWords } from "./notices.ts";
@@ -43,7 +43,7 @@ export class HistoryPanel extends Panel {
     const authors = { person: t("You"), model: t("The model"), agent: t("Another program") };
     const clock = new Intl.DateTimeFormat(document.documentElement.lang, { timeStyle: "short" });
     return steps.toReversed().map((step) => {
-      const { id, by, label, at, changes, before, after } = step;
+      const { id, by, label, at, before, after } = step;
       const isUndone = step.undoes ? !applied.has(step) : !inForce.has(id);
       const lost = inForce.get(id) ?? [];
       const note = [
@@ -55,7 +55,7 @@ export class HistoryPanel extends Panel {
       const looks = {
         isUndone,
         isCurrent: step === history.steps[history.position - 1],
-        title: plainChanges(changes, studio.datasets).join("\n"),
+        title: plainChanges(step).join("\n"),
       };
       return html`${this.branchesFrom(id, inForce)}<li class="row">
         ${this.entry(id, ICONS[by] ?? agentIcon, String(label), note.filter(Boolean).join(" · "), looks)}

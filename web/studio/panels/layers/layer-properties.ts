@@ -63,7 +63,7 @@ export class LayerProperties extends Panel {
         this.asJson
           ? html`<json-field .binding=${json} .draft=${editor.drafts.slot("layer", layer.id)}
               .check=${(next: unknown) => checkReplacement(editor.style, layer, next)}></json-field>`
-          : html`${faults.map(({ message }) => html`<p class="error hint">${plainWords(asText(message))}</p>`)}${this.properties(layers)}${this.features(layer)}`
+          : html`${faults.map((trouble) => html`<p class="error hint">${plainWords(trouble)}</p>`)}${this.properties(layers)}${this.features(layer)}`
       }`;
   }
 
@@ -125,9 +125,7 @@ export class LayerProperties extends Panel {
     if (value === undefined) return true;
     const bare = { ...layer, minzoom: undefined, maxzoom: undefined };
     const [finding] = checkValue(this.editor.style, bare, [key], value);
-    const reason = finding
-      ? refusalOf(label, finding.message)
-      : zoomFault({ ...layer, [key]: value });
+    const reason = finding ? refusalOf(label, finding) : zoomFault({ ...layer, [key]: value });
     if (reason) this.studio.tell(reason, "error");
     return !reason;
   }

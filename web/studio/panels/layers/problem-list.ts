@@ -2,7 +2,6 @@ import { html, nothing } from "lit";
 import { t } from "tabwire/ui";
 import { plainWords } from "../../plain-words.ts";
 import type { Editor } from "../../style-editor/editor.ts";
-import { asText } from "../../style-editor/fields/binding.ts";
 
 const MOST_SHOWN = 50;
 
@@ -13,10 +12,11 @@ export function troubleList(editor: Editor): unknown {
   const retry = () => studio.attempt(() => studio.edit(t("Load again"), "retryLoading"));
   return html`<details class="troubles">
     <summary>${t("Not drawn or not loaded: {count}", { count: studio.troubles.length })}</summary>
-    <ul>${studio.troubles.slice(0, MOST_SHOWN).map(({ message, layer }) => {
+    <ul>${studio.troubles.slice(0, MOST_SHOWN).map((trouble) => {
+      const { layer } = trouble;
       const mend = (): void =>
         typeof layer === "string" ? editor.select([layer]) : studio.show("style");
-      return html`<li><p>${plainWords(asText(message))}</p><button @click=${mend}>${t("Mend")}</button></li>`;
+      return html`<li><p>${plainWords(trouble)}</p><button @click=${mend}>${t("Mend")}</button></li>`;
     })}</ul>
     ${studio.troubles.some(({ layer }) => layer === undefined) ? html`<button @click=${retry}>${t("Load again")}</button>` : nothing}
   </details>`;

@@ -6,7 +6,9 @@ import {
   FORMAT_1_OPTIONS,
   type ReadOptions,
 } from "tabwire/datasets";
+import { type Message, messageOf } from "tabwire/facts";
 import { type Bounds, isRecord, parsedOrNothing } from "tabwire/maps/style";
+import { factError } from "../../codes.ts";
 
 export interface Input {
   /** What the steps call it. */
@@ -38,7 +40,7 @@ export interface Recipe {
   about?: string;
   inputs: Input[];
   /** What was done to the map that the steps cannot do again. */
-  gaps: string[];
+  gaps: Message[];
   steps: RecipeStep[];
 }
 
@@ -55,7 +57,7 @@ export function recipeText({ title, about, inputs, gaps, steps }: Recipe): strin
     line("title", title),
     ...(about ? [line("about", about)] : []),
     ...inputs.map((input) => json("input", input)),
-    ...gaps.map((gap) => line("gap", gap)),
+    ...gaps.map((gap) => line("gap", messageOf(gap))),
   ];
   const parts = steps.map(({ label, code, makes }) => [
     line("step", label),
@@ -75,17 +77,13 @@ function isInput(value: unknown): value is Input {
 }
 
 export function parseRecipe(text: string): Recipe {
-  if (!isRecipe(text)) throw new Error(`That is no recipe: one starts with "${HEAD}${FORMAT}".`);
+  if (!isRecipe(text)) throw factError("not-a-recipe", { head: HEAD + FORMAT });
   const [head = "", ...lines] = text.trimStart().split(/\r?\n/);
   const format = Number(head.slice(HEAD.length));
-  if (format !== 1 && format !== FORMAT) {
-    throw new Error(
-      `This Tabwire reads recipes up to format ${FORMAT} only. Update it to run this one.`,
-    );
-  }
+  if (format !== 1 && format !== FORMAT) throw factError("recipe-newer", { format: FORMAT });
   const recipe: Recipe = { title: "Recipe", inputs: [], gaps: [], steps: [] };
   for (const [index, line] of lines.entries()) {
-    const damaged = (cause: string) => new Error(`Line ${index + 2} of the recipe ${cause}.`);
+    const at = { line: String(index + 2) };
     const [, name, rest = ""] = /^\/\/: (\w+) ?(.*)$/s.exec(line) ?? [];
     const step = recipe.steps.at(-1);
     if (name === "title" || name === "about") recipe[name] = rest;
@@ -93,7 +91,7 @@ export function parseRecipe(text: string): Recipe {
     else if (name === "step") recipe.steps.push({ label: rest, code: "" });
     else if (name === "input") {
       const input = parsedOrNothing(rest);
-      if (!isInput(input)) throw damaged("must be JSON with an id, a file and columns");
+      if (!isInput(input)) throw factError("recipe-bad-input", at);
       const { guesses, options, ...same } = input;
       const isFormat1 = format === 1 || guesses?.rules === 1;
       recipe.inputs.push(
@@ -101,13 +99,13 @@ export function parseRecipe(text: string): Recipe {
       );
     } else if (name === "makes") {
       const ids = parsedOrNothing(rest);
-      if (!step || !Array.isArray(ids)) throw damaged("must follow a step, and list ids as JSON");
+      if (!step || !Array.isArray(ids)) throw factError("recipe-bad-makes", at);
       step.makes = ids.map(String);
-    } else if (name) throw damaged(`has "${name}". Use title, about, input, gap, step or makes`);
+    } else if (name) throw factError("recipe-bad-word", { ...at, name });
     else if (step) step.code += `${line.replace(/^\/\/::/, "//:")}\n`;
-    else if (line.trim() && !line.startsWith("//")) throw damaged('is code before any "//: step"');
+    else if (line.trim() && !line.startsWith("//")) throw factError("recipe-early-code", at);
   }
-  if (recipe.steps.length === 0) throw new Error('The recipe has no line that starts "//: step".');
+  if (recipe.steps.length === 0) throw factError("recipe-stepless");
   for (const step of recipe.steps) step.code = step.code.trimEnd();
   return recipe;
 }

@@ -3,6 +3,7 @@
 import { isEqual, mapKeys } from "es-toolkit";
 import type { DatasetInfo, ReadOptions } from "tabwire/datasets";
 import { freeName } from "tabwire/maps/style";
+import { fact, factError } from "../../codes.ts";
 import { serves } from "./columns.ts";
 import type { Input, Recipe } from "./format.ts";
 
@@ -95,17 +96,13 @@ export function misfit({ steps }: Recipe, input: Input, table: Table) {
   const faults = Object.entries(input.columns).flatMap(([name, type]) => {
     const column = table.columns.find((candidate) => candidate.name === name);
     const step = firstNaming(name);
-    if (!column) {
-      return { step, cause: `${table.name} has no column "${name}". It has ${has.join(", ")}.` };
-    }
+    const about = { table: table.name, name };
+    if (!column) return { step, cause: fact("input-lacks-column", { ...about, columns: has }) };
     if (serves(column.type, type)) return [];
-    return {
-      step,
-      cause: `The column "${name}" of ${table.name} holds ${column.type}, not ${type}.`,
-    };
+    return { step, cause: fact("input-wrong-type", { ...about, type: column.type, wanted: type }) };
   });
   if (input.located && !table.geometry) {
-    const cause = `${table.name} has no locations. Check that it has its coordinate columns.`;
+    const cause = fact("input-unlocated", { table: table.name });
     faults.push({ step: firstNaming(input.id), cause });
   }
   return faults.sort((a, b) => a.step - b.step)[0];
@@ -116,7 +113,7 @@ export function rebound(snapshot: unknown, bindings: BoundInput[]): { datasets: 
   const isBound = ({ id }: SavedDataset): boolean => bindings.some(({ dataset }) => dataset === id);
   const bound = bindings.map(({ id, dataset }) => {
     const saved = savedIn(snapshot).find((candidate) => candidate.id === dataset);
-    if (!saved) throw new Error(`The dataset "${dataset}" is no longer open.`);
+    if (!saved) throw factError("input-closed", { id: dataset });
     return { ...saved, id };
   });
   const others = savedIn(snapshot).filter((saved) => saved.origin === "file" && !isBound(saved));

@@ -7,10 +7,10 @@ import playIcon from "lucide-static/icons/play.svg?raw";
 import type { DatasetInfo } from "tabwire/datasets";
 import { highlighted, icon, t } from "tabwire/ui";
 import { pickFiles } from "../../open/files.ts";
+import { plainWords } from "../../plain-words.ts";
 import type { Studio } from "../../studio.ts";
 import { showDialog } from "../../widgets/dialog.ts";
 import { download } from "../../widgets/download.ts";
-import { inOwnLanguage } from "../../widgets/errors/index.ts";
 import { choice, field } from "../../widgets/fields.ts";
 import { Panel } from "../../widgets/panel.ts";
 import { fileNameOf } from "../export/files.ts";
@@ -90,7 +90,7 @@ class RecipeView extends Panel {
           ? t("This is someone's code. Read it first: it runs with access to your open tables.")
           : t("A saved script: no model takes part.")
       } ${t("It draws on a clean map, and can be undone.")}</p>
-      ${recipe.gaps.map((gap) => html`<p class="error">${inOwnLanguage(gap)}</p>`)}
+      ${recipe.gaps.map((gap) => html`<p class="error">${plainWords(gap)}</p>`)}
       <ol class="steps" tabindex="0" aria-label=${t("Steps")}>
         ${steps.map(({ label, code }) => html`<li><b>${inWords(label)}</b><pre class="script">${highlighted(code)}</pre></li>`)}
       </ol>
@@ -102,7 +102,7 @@ class RecipeView extends Panel {
             </div>`
           : nothing
       }
-      ${studio.notices.map(({ kind, text, madeAt }) => (kind === "error" && madeAt ? html`<p class="error">${inOwnLanguage(text)}</p>` : nothing))}
+      ${studio.notices.map(({ kind, text, madeAt }) => (kind === "error" && madeAt ? html`<p class="error">${text}</p>` : nothing))}
       ${recipe.inputs.map((input) => this.columnFields(input))}
       ${this.textFields()}
       <div class="actions">

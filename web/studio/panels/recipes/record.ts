@@ -2,8 +2,10 @@
 
 import type { HistoryStep, Report, State } from "tabwire";
 import type { DatasetInfo } from "tabwire/datasets";
+import type { Fact } from "tabwire/facts";
 import type { MapSnapshot } from "tabwire/maplibre";
 import { type Bounds, builtInStyle } from "tabwire/maps/style";
+import { fact } from "../../codes.ts";
 import type { Input, Recipe, RecipeStep } from "./format.ts";
 import { names, savedIn } from "./inputs.ts";
 import { isLink, styleCode } from "./style-code.ts";
@@ -96,7 +98,7 @@ function asidesOf(steps: Past[], sequences: Sequence[], now: State): RecipeStep[
 }
 
 /** What an action brought in that no code in a recipe can bring again. */
-function gapsOf(label: string, before: State | undefined, after: State): string[] {
+function gapsOf(label: string, before: State | undefined, after: State): Fact[] {
   const [was, is] = [before && mapOf(before), mapOf(after)];
   const isNew = (old: unknown, now: unknown): boolean =>
     JSON.stringify(old ?? {}) !== JSON.stringify(now ?? {});
@@ -115,9 +117,7 @@ function gapsOf(label: string, before: State | undefined, after: State): string[
       Object(before?.basemap).files?.[name] ? [] : `the tile file ${name}`,
     ),
   ];
-  return parts.length > 0
-    ? [`"${label}" brought ${parts.join(", ")}, which a recipe cannot hold.`]
-    : [];
+  return parts.length > 0 ? [fact("recipe-cannot-hold", { label, parts })] : [];
 }
 
 function inputsOf(steps: RecipeStep[], { datasets }: Work): Input[] {
@@ -153,7 +153,7 @@ export function recorded(work: Work): Recipe {
   const past = inForce(work.steps);
   const asides = asidesOf(past, work.sequences, work.now);
   const steps: RecipeStep[] = [];
-  const gaps: string[] = [];
+  const gaps: Fact[] = [];
   const start = past[0]?.before ?? work.now;
   const beginning = styleCode(BLANK, mapOf(start));
   if (beginning) {
@@ -195,7 +195,7 @@ export function recorded(work: Work): Recipe {
   const files = new Set(past.flatMap(({ before }) => idsIn(before, "file")));
   for (const id of files) {
     if (!idsIn(work.now, "file").includes(id) && steps.some(({ code }) => names(code, id))) {
-      gaps.push(`The table "${id}" was removed, but steps use it. Take those out, or give it too.`);
+      gaps.push(fact("recipe-table-removed", { id }));
     }
   }
   return { title: work.title, inputs: inputsOf(steps, work), gaps, steps };

@@ -4,10 +4,12 @@ import { mapKeys } from "es-toolkit";
 import { nanoid } from "nanoid";
 import type { Report } from "tabwire";
 import type { DatasetInfo } from "tabwire/datasets";
+import { errorOf, type Fact, toFact } from "tabwire/facts";
 import { equal } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
+import { fact, factError } from "../../codes.ts";
 import { projectsOf } from "../../projects/projects.ts";
-import { messageOf, type Studio } from "../../studio.ts";
+import type { Studio } from "../../studio.ts";
 import { withTexts, writtenIn } from "./annotation-texts.ts";
 import { columnChoices } from "./columns.ts";
 import { runAndNote } from "./current.ts";
@@ -32,7 +34,7 @@ export interface Replayed {
   /** What was done differently from the recipe. */
   notes: string[];
   /** Which step stopped it, and why. */
-  failure?: string;
+  failure?: Fact;
 }
 
 export const tablesIn = (datasets: DatasetInfo[]): DatasetInfo[] =>
@@ -70,7 +72,7 @@ class Replay {
     const { session } = this.studio;
     await session.refresh();
     const saved = session.save();
-    const failure = await this.draw(onStep).catch(messageOf);
+    const failure = await this.draw(onStep).catch((error) => toFact(error));
     if (failure === undefined) return this.result;
     if (this.signal.aborted) return { ...this.result, failure };
     const { steps, position } = saved.history;
@@ -84,7 +86,7 @@ class Replay {
   }
 
   /** Gives why it stopped, if it did. */
-  private async draw(onStep: (index: number) => void): Promise<string | undefined> {
+  private async draw(onStep: (index: number) => void): Promise<Fact | undefined> {
     const { studio, turn, signal, result } = this;
     const replaced = await replacedSamples(studio, this.recipe, this.choices.tables);
     const recipe = withTexts(this.recipe, this.texts(replaced.length > 0));
@@ -120,10 +122,9 @@ class Replay {
         signal,
       });
       result.steps.push({ step: index + 1, label, report });
-      if (report.error) {
-        const { message, line } = report.error;
-        return this.stoppedAt(index, line ? `${message} (line ${line})` : message);
-      }
+      const [cause, line] = [errorOf(report), report.error?.line];
+      if (cause)
+        return this.stoppedAt(index, line ? fact("at-line", { cause, line: String(line) }) : cause);
       const made = this.drawn().filter((id) => !known.includes(id));
       for (const [at, id] of makes.entries()) this.renamed.set(id, made[at] ?? id);
 
@@ -156,7 +157,8 @@ class Replay {
     const options = columnChoices(input, table).flatMap(({ name, guess }) =>
       guess ? `--column ${JSON.stringify(`${name}=${guess}`)}` : [],
     );
-    return options[0] ? { ...fault, cause: `${fault.cause} Try ${options.join(" ")}` } : fault;
+    const message = `${fault.cause.message} Try ${options.join(" ")}`;
+    return options[0] ? { ...fault, cause: { message } } : fault;
   }
 
   /** Brings the data into view: what is drawn or, before anything is, one of `tables`. */
@@ -190,9 +192,8 @@ class Replay {
     const { studio, turn, signal } = this;
     const file = sampleFor(input);
     if (!file) {
-      const how = studio.headless ? "Give it with --open" : "Open one first";
       const columns = Object.keys(input.columns).join(", ") || "any";
-      throw new Error(`The recipe needs a table like ${input.file} (columns: ${columns}). ${how}.`);
+      throw factError("recipe-needs-table", { file: input.file, columns });
     }
     const [twin] = await twinsOf(studio, input);
     const opening = { label: t("Open {name}", { name: file }), turn, signal };
@@ -210,10 +211,10 @@ class Replay {
     return code.replace(/~[a-z]+\d+/g, (found) => suffixes.get(found) ?? found);
   }
 
-  private stoppedAt(index: number, cause: string): string {
+  private stoppedAt(index: number, cause: Fact): Fact {
     const { steps } = this.recipe;
     const label = inWords(steps[index]?.label ?? "");
-    return `Stopped at step ${index + 1} of ${steps.length}, "${label}": ${cause}`;
+    return fact("recipe-stopped", { at: index + 1, count: steps.length, label, cause });
   }
 }
 

@@ -1,6 +1,7 @@
 /** Runs a recipe for a person: with progress, and a notice of how it ended. */
 
 import { t } from "tabwire/ui";
+import { plainWords } from "../../plain-words.ts";
 import type { Notice, Studio } from "../../studio.ts";
 import type { Recipe } from "./format.ts";
 import { type Choices, replay } from "./replay.ts";
@@ -39,7 +40,7 @@ export async function runRecipe(
     });
     if (failure)
       return offer(
-        `${failure}\n${t("Nothing was changed.")}`,
+        `${plainWords(failure)}\n${t("Nothing was changed.")}`,
         "error",
         t("Back to the recipe"),
         retry,

@@ -98,7 +98,7 @@ export class StylePanel extends Panel {
       <summary>
         <b>${id}</b> <span class="hint">${asText(source.type)}</span>
         <span class="hint clipped address">${addressOf(source)}</span>
-        ${trouble ? html`<span class="error hint">${plainWords(asText(trouble.message))}</span>` : nothing}
+        ${trouble ? html`<span class="error hint">${plainWords(trouble)}</span>` : nothing}
       </summary>
       ${this.unfolded.has(id) ? this.sourceDetails(id, source) : nothing}
     </details>`;

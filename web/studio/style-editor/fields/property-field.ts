@@ -132,7 +132,7 @@ export class PropertyField extends PlainElement {
 
   private accepts(value: unknown): boolean {
     const [finding] = this.check(value);
-    return !finding || this.refuse(refusalOf(this.property.name, finding.message));
+    return !finding || this.refuse(refusalOf(this.property.name, finding));
   }
 
   private refuse(reason: string): false {

@@ -1,6 +1,7 @@
 /** Zip and gzip archives. */
 
 import { Gunzip, unzipSync, zipSync } from "fflate";
+import { factError } from "../../codes.ts";
 import { checkSize, LIMITS, megabytes } from "../limits.ts";
 import type { NamedBlob } from "../options.ts";
 import { bytesOf, damaged, parsing } from "../source.ts";
@@ -10,9 +11,7 @@ const STEP = 2 ** 16;
 
 function checkUnpacked(bytes: number, limit: number): void {
   if (bytes <= limit) return;
-  throw new Error(
-    `It unpacks to more than the limit of ${megabytes(limit)}. Unpack it, and open only what the map needs.`,
-  );
+  throw factError("archive-too-large", { most: megabytes(limit) });
 }
 
 async function gunzip(name: string, bytes: Uint8Array): Promise<NamedBlob> {
@@ -54,11 +53,8 @@ export async function unpack({ name, blob }: NamedBlob): Promise<NamedBlob[] | u
   const isWorkbook = [...sizes.keys()].some((path) => WORKBOOK.test(path));
   checkUnpacked(total, isWorkbook ? LIMITS.unpackedWorkbookBytes : LIMITS.archiveBytes);
   if (isWorkbook) return undefined;
-  if (sizes.has("[Content_Types].xml")) {
-    throw new Error("It is a document, not a workbook. Copy the table from it, and paste that.");
-  }
-  if ((bytes[6] ?? 0) & 1)
-    throw new Error("The archive has a password. Unpack it, and open its files.");
+  if (sizes.has("[Content_Types].xml")) throw factError("is-document");
+  if ((bytes[6] ?? 0) & 1) throw factError("archive-locked");
   const filter = ({ name }: { name: string }) => !/\/$|(^|\/)(__MACOSX\/|\.[^/.])/.test(name);
   const files = await parsing("archive", () => unzipSync(bytes, { filter }));
   return Object.entries(files).map(([path, contents]) => {

@@ -1,6 +1,7 @@
 /** CSV and its kin, chunk by chunk. */
 
 import { namedError } from "../../../library/runtime/errors.ts";
+import { fact } from "../../codes.ts";
 import { utf8Chunks } from "../encoding.ts";
 import { guessDelimiter, isProse, sampleLines } from "../layout/heading.ts";
 import { RecordSplitter } from "../layout/records.ts";
@@ -15,12 +16,8 @@ function separatorOf(head: Uint8Array, whole: boolean, options: ReadOptions) {
   const delimiter =
     options.delimiter ?? declared ?? guessDelimiter(head, whole, quotes) ?? NO_DELIMITER;
   const isGuess = !options.delimiter && !declared && headerRow === undefined;
-  if (isGuess && isProse(sampleLines(head, whole, delimiter, quotes))) {
-    throw namedError(
-      LAYOUT_ERROR,
-      "It holds running text, not a table. Open a table or a GIS file.",
-    );
-  }
+  if (isGuess && isProse(sampleLines(head, whole, delimiter, quotes)))
+    throw namedError(LAYOUT_ERROR, fact("is-prose"));
   return { delimiter, skipped: declared ? 1 : 0 };
 }
 

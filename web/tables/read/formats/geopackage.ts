@@ -1,6 +1,7 @@
 /** A GeoPackage's layers, or the tables of any other SQLite database. */
 
 import initSqlite, { type Database } from "sql.js/dist/sql-wasm-inline.js";
+import { factError } from "../../codes.ts";
 import { checkShape } from "../limits.ts";
 import { bytesOf, damaged, type Layer, parsing, type Request, type Source } from "../source.ts";
 import { plainValue } from "./layer.ts";
@@ -77,10 +78,7 @@ export async function read({ blob, options, notes, onProgress }: Request): Promi
     isGeoPackage &&
     (await namesFrom(`${contents} NOT IN ('features', 'attributes')`)).length > 0
   ) {
-    if (sheets.length === 0)
-      throw new Error(
-        "It holds only pictures or rasters. Only tables and vector data can be opened.",
-      );
+    if (sheets.length === 0) throw factError("is-raster");
     notes.push("Its pictures or rasters are left out.");
   }
   const parts: Layer[] = [];

@@ -1,6 +1,7 @@
 /** The tables of a saved web page. It is only parsed: nothing in it runs or loads. */
 
 import { DomUtils, parseDocument } from "htmlparser2";
+import { factError } from "../../codes.ts";
 import { Sheet } from "../layout/sheet.ts";
 import { LIMITS } from "../limits.ts";
 import type { SheetPart, Source } from "../source.ts";
@@ -71,10 +72,6 @@ export function read(text: string): Source {
       if (parts.length > LIMITS.tables) break;
     }
   }
-  if (parts.length === 0) {
-    throw new Error(
-      "It is a web page with no table. If it is a download, fetch the raw file instead.",
-    );
-  }
+  if (parts.length === 0) throw factError("is-web-page");
   return { format: "html", parts, sheets: parts.map(({ name }) => name) };
 }

@@ -1,5 +1,6 @@
 /** Parses JSON and JSON lines, and finds the rows in them. */
 
+import { factError } from "../../codes.ts";
 import { isObject, rowsIn } from "../../columns/objects.ts";
 
 /** `[id],[name]` is a CSV header, so the bracket alone does not tell. */
@@ -24,11 +25,10 @@ export function parseJson(text: string): unknown {
       return json.split(/\s*\n\s*/).map((line) => JSON.parse(line));
     } catch {
       const at = Number(/position (\d+)/.exec(String(error))?.[1] ?? NaN);
-      if (at >= json.length - 1 || /end of|Unterminated/i.test(String(error))) {
-        throw new Error("The JSON ends in the middle, so the file is cut off. Download it again.");
-      }
-      const where = at >= 0 ? ` on line ${json.slice(0, at).split("\n").length}` : "";
-      throw new Error(`It is not valid JSON${where}. Mend it, or export it again.`);
+      if (at >= json.length - 1 || /end of|Unterminated/i.test(String(error)))
+        throw factError("json-cut-off");
+      if (!(at >= 0)) throw factError("json-invalid");
+      throw factError("json-invalid-at", { line: String(json.slice(0, at).split("\n").length) });
     }
   }
 }

@@ -2,6 +2,7 @@
 
 import { feature } from "topojson-client";
 import { checkJson } from "../../../library/runtime/json-bounds.ts";
+import { factError } from "../../codes.ts";
 import { isObject, rowsIn, textOf } from "../../columns/objects.ts";
 import { Sheet } from "../layout/sheet.ts";
 import { LIMITS } from "../limits.ts";
@@ -58,13 +59,9 @@ export function readJson(text: string): Source {
   if (large) return { format: "json", parts: [{ ...large.layer, crs: crsOf(large.collection) }] };
   const data = parseJson(isSequence ? `[${text.split(RECORD_SEPARATOR).slice(1)}]` : text);
   if (isObject(data) && data.type === "Topology") return readTopology(data as unknown as Topology);
-  if (isObject(data) && Object(data.features)[0]?.attributes) {
-    throw new Error("It is Esri's own JSON. Ask the service for GeoJSON, with f=geojson.");
-  }
+  if (isObject(data) && Object(data.features)[0]?.attributes) throw factError("is-esri-json");
   const rows = findRows(data) ?? plainRows(data);
-  if (rows.length === 0) {
-    throw new Error("The JSON holds no rows. It should be GeoJSON, or an array of objects.");
-  }
+  if (rows.length === 0) throw factError("json-no-rows");
   let part: Part;
   if (rows.every(Array.isArray)) {
     const sheet = new Sheet();

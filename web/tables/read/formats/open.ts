@@ -1,5 +1,6 @@
 /** Hands a file to the reader of its format. */
 
+import { factError } from "../../codes.ts";
 import { guessEncoding, textOf } from "../encoding.ts";
 import { checkElements, checkSize, LIMITS } from "../limits.ts";
 import type { Host } from "../modules.ts";
@@ -39,21 +40,16 @@ async function openArchive(host: Host, request: Request, isInner: boolean): Prom
   if (parts) return (await host.load("shapefile")).read(parts, request);
   const [only, another] = members.filter(({ name }) => !/\.(png|jpe?g|gif)$/i.test(name));
   if (only && !another && !isInner) return open(host, { ...request, blob: only.blob }, true);
-  throw new Error("It is an archive that holds no single table. Unpack it, and open its files.");
+  throw factError("archive-mixed");
 }
 
 async function open(host: Host, request: Request, isInner = false): Promise<Source> {
   const { blob } = request;
-  if (blob.size === 0)
-    throw new Error("It is empty. Check that it was saved or downloaded in full.");
+  if (blob.size === 0) throw factError("file-empty");
   const kind = binaryKindOf(await bytesOf(blob.slice(0, 32)));
   if (!kind) return openText(host, request);
   if (kind === "zip" || kind === "gzip") return openArchive(host, request, isInner);
-  if (kind === "shp") {
-    throw new Error(
-      "It is one part of a Shapefile. Open it together with its .dbf and .prj, or zipped.",
-    );
-  }
+  if (kind === "shp") throw factError("shapefile-part");
   checkSize(blob.size, LIMITS.gisBytes, "a file of this format");
   return (await host.load(kind)).read(request);
 }

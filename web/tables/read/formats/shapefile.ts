@@ -1,6 +1,7 @@
 /** A Shapefile: shapes in the .shp, their rows in the .dbf, their coordinate system in the .prj. */
 
 import { parseDbf, parseShp } from "shpjs";
+import { factError } from "../../codes.ts";
 import { asGeometry } from "../../columns/geometry.ts";
 import { counted } from "../../wording.ts";
 import { bytesOf, damaged, decoderFor, parsing, type Request, type Source } from "../source.ts";
@@ -88,7 +89,7 @@ export async function read(
 ): Promise<Source> {
   if (!dbf) {
     const missing = shp ? ".dbf, which holds its columns" : ".shp and its .dbf";
-    throw new Error(`The Shapefile lacks its ${missing}. Open all its parts together, or zipped.`);
+    throw factError("shapefile-lacks", { parts: missing });
   }
   const { rows, encoding, isKept } = await rowsOf(dbf, cpg, request);
   request.onProgress(0.5);
@@ -104,12 +105,11 @@ export async function read(
   if (shp.size < 100 || view.getUint32(0) !== 9994 || view.getUint32(24) * 2 > shp.size)
     throw damaged(".shp");
   const shapes = await parsing(".shp", () => parseShp(buffer));
-  if (shapes.length !== rows.length) {
-    throw new Error(
-      `The .shp has ${counted(shapes.length, "shape")} and the .dbf ${counted(rows.length, "row")}, ` +
-        "so they do not belong together. Export the Shapefile again.",
-    );
-  }
+  if (shapes.length !== rows.length)
+    throw factError("shapefile-mismatch", {
+      shapes: counted(shapes.length, "shape"),
+      rows: counted(rows.length, "row"),
+    });
   const geometries = shapes.filter((_, row) => isKept(row)).map(asGeometry);
   const crs = (await prj?.text())?.trim() || null;
   return { format: "shapefile", parts: [{ ...layer, geometries, crs }], encoding };

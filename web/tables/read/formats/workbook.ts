@@ -2,6 +2,7 @@
 
 import { type CellObject, read as parse, SSF, utils, type WorkSheet } from "@e965/xlsx";
 import { maxBy } from "es-toolkit";
+import { factError } from "../../codes.ts";
 import { counted, quoted } from "../../wording.ts";
 import { Sheet } from "../layout/sheet.ts";
 import type { Format } from "../options.ts";
@@ -125,7 +126,7 @@ function workbookIn(bytes: Uint8Array, only: string | undefined) {
     });
   } catch (cause) {
     if (!/password|encrypt/i.test(String(cause))) throw damaged("workbook", cause);
-    throw new Error("The workbook has a password. Save a copy without one.");
+    throw factError("workbook-locked");
   }
 }
 

@@ -4,6 +4,7 @@ import { type Folder, gpx, kmlWithFolders, type Root } from "@tmcw/togeojson";
 import { DOMParser } from "@xmldom/xmldom";
 import { groupBy, mapValues, omitBy } from "es-toolkit";
 import type { Feature, Geometry } from "geojson";
+import { factError } from "../../codes.ts";
 import { counted } from "../../wording.ts";
 import { damaged, type Request, type Source } from "../source.ts";
 import { layerOf } from "./layer.ts";
@@ -66,11 +67,7 @@ export function read(text: string, { notes }: Request): Source {
   const all = placemarksIn(kmlWithFolders(document), []);
   const placemarks = all.filter(([{ properties }]) => !properties?.["@geometry-type"]);
   const links = document.getElementsByTagName("NetworkLink").length;
-  if (placemarks.length === 0 && links > 0) {
-    throw new Error(
-      "It only links to data elsewhere. Export the map again, with its data in the file.",
-    );
-  }
+  if (placemarks.length === 0 && links > 0) throw factError("links-only");
   const left = links + document.getElementsByTagName("GroundOverlay").length;
   if (left > 0)
     notes.push(

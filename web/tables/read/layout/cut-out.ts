@@ -2,6 +2,7 @@
 
 import { range, uniq } from "es-toolkit";
 import { namedError } from "../../../library/runtime/errors.ts";
+import { fact } from "../../codes.ts";
 import { packTexts, type Texts, textAt } from "../../columns/column.ts";
 import { counted, listed } from "../../wording.ts";
 import { checkNames } from "../limits.ts";
@@ -114,12 +115,7 @@ export function cutOut(
     if (buffers.every((buffer) => buffer.sizeOf(row, row + 1) === 0)) dropped.add(row);
   }
   const length = to - from - dropped.size;
-  if (length <= 0) {
-    throw namedError(
-      LAYOUT_ERROR,
-      "It has no rows below a header. Check that it is the table you meant.",
-    );
-  }
+  if (length <= 0) throw namedError(LAYOUT_ERROR, fact("header-only"));
   if (repeats.length > 0)
     notes.push(`Left out ${counted(repeats.length, "repeat")} of the header.`);
   const rows = extent.header.map((line) => sheet.rowAt(line));

@@ -1,6 +1,7 @@
 /** Finds, in a block, the lines of the header and the first and last row. */
 
 import { range } from "es-toolkit";
+import { factError } from "../../codes.ts";
 import type { Extent, ReadOptions } from "../options.ts";
 import { isMissingWord } from "../values/missing.ts";
 import { type Block, FOOTNOTE, plainLines, stretchesOf } from "./blocks.ts";
@@ -154,7 +155,7 @@ export function extentOf(
 ): Extent {
   for (const line of [options.headerRow ?? 0, options.lastRow ?? 0]) {
     if (Number.isInteger(line) && line >= 0) continue;
-    throw new Error("The header row and the last row must be line numbers; 0 means no header.");
+    throw factError("bad-header-row");
   }
   const { left, right } = block;
   const { headerRow, secondRow } = guessHeading(sheet, block, options);

@@ -4,6 +4,7 @@
  */
 
 import { namedError } from "../../../library/runtime/errors.ts";
+import { fact, factError } from "../../codes.ts";
 import { checkShape, LIMITS, megabytes } from "../limits.ts";
 import { TEXT_ERROR } from "../options.ts";
 
@@ -58,9 +59,7 @@ export class RecordSplitter {
   #rest: Uint8Array = new Uint8Array(0);
 
   constructor(delimiter: string, onRecord: (record: RawRecord) => void, quotes = true) {
-    if (!/^[^"\r\n\P{ASCII}]$/u.test(delimiter)) {
-      throw new Error("The separator must be one ASCII character, such as a comma or a tab.");
-    }
+    if (!/^[^"\r\n\P{ASCII}]$/u.test(delimiter)) throw factError("bad-separator");
     this.#delimiter = delimiter.charCodeAt(0);
     this.#onRecord = onRecord;
     this.#quotes = quotes;
@@ -77,20 +76,14 @@ export class RecordSplitter {
     for (let next = this.#split(bytes, 0); next > 0; next = this.#split(bytes, at)) at = next;
     this.#rest = bytes.subarray(at);
     if (this.#rest.length > LIMITS.rowBytes) throw this.#tooLong();
-    if (last && this.#rest.length > 0) {
-      throw namedError(
-        TEXT_ERROR,
-        `A quotation mark in the row on line ${this.#record.line} is never closed, so the file ` +
-          "is cut off or damaged. Download or export it again, or mend that line.",
-      );
-    }
+    if (last && this.#rest.length > 0)
+      throw namedError(TEXT_ERROR, fact("quote-unclosed", { line: String(this.#record.line) }));
   }
 
   #tooLong(): Error {
     return namedError(
       TEXT_ERROR,
-      `The row on line ${this.#record.line} is longer than the limit of ` +
-        `${megabytes(LIMITS.rowBytes)}. Check that line for a quotation mark that is never closed.`,
+      fact("row-too-long", { line: String(this.#record.line), most: megabytes(LIMITS.rowBytes) }),
     );
   }
 

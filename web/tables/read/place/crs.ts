@@ -1,6 +1,7 @@
 /** Converts coordinates to longitude and latitude in WGS 84. */
 
 import proj4 from "proj4";
+import { factError } from "../../codes.ts";
 import { type Area, datumKey, findSystem, type Systems, searchSystems } from "./systems.ts";
 
 export { parseSystems, SYSTEMS_ASSET } from "./systems.ts";
@@ -21,12 +22,8 @@ const WGS84_RADIUS = 6_378_137;
 
 function unknown(systems: Systems, text: string): Error {
   const near = searchSystems(systems, text, 6).map(({ code, name }) => `${code} (${name})`);
-  const next = near[0]
-    ? `Choose by code, as from ${near.join(", ")}.`
-    : "Give its EPSG code, PROJ string or WKT.";
-  return new Error(
-    `No one coordinate system is known as ${JSON.stringify(text.slice(0, 60))}. ${next}`,
-  );
+  const name = JSON.stringify(text.slice(0, 60));
+  return near[0] ? factError("crs-ambiguous", { name, near }) : factError("crs-unknown", { name });
 }
 
 /** A system's formulas. Each gives NaN where the system has no such place. */
@@ -124,9 +121,6 @@ export function conversionFrom(crs: string, systems: Systems): Conversion {
     const exact = isNad27 ? CONTIGUOUS_STATES : isExact;
     return { name, convert, isProjected: method !== "longlat", area, exact };
   } catch (cause) {
-    throw new Error(
-      `The coordinate system ${JSON.stringify(name)} cannot be converted. Name another, by its EPSG code.`,
-      { cause },
-    );
+    throw Object.assign(factError("crs-unconvertible", { name: JSON.stringify(name) }), { cause });
   }
 }

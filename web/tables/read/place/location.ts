@@ -2,6 +2,7 @@
 
 import { wktToGeoJSON } from "betterknown";
 import type { Geometry } from "geojson";
+import { factError } from "../../codes.ts";
 import { type Column, type TextColumn, textAt } from "../../columns/column.ts";
 import { asGeometry, onEarth, placesFrom, pointsFrom } from "../../columns/geometry.ts";
 import { columnOf, countLocated, type Places, type Points } from "../../columns/table.ts";
@@ -48,9 +49,7 @@ export function placesAt(columns: Columns, location: Location): Places | null {
   }
   if (location.kind !== "cell") return null;
   const column = columnOf({ columns }, location.column);
-  if (column.type !== "text") {
-    throw new Error(`${quoted(column.name)} holds no geometry. Choose two coordinate columns.`);
-  }
+  if (column.type !== "text") throw factError("no-geometry", { column: quoted(column.name) });
   return placesFrom(
     Array.from(column.ends, (_, row): Geometry | null => {
       const cell = textAt(column, row);

@@ -1,6 +1,7 @@
 /** Gives a file's rows their places, converted to degrees if they are in another system. */
 
 import type { Geometry, Position } from "geojson";
+import { factError } from "../../codes.ts";
 import { type Column, textAt } from "../../columns/column.ts";
 import {
   asGeometry,
@@ -164,9 +165,7 @@ async function placesOf(host: Host, rows: Rows, location: Location, converter: C
     return { kind: "flows", from: pointsOf(location.from), to: pointsOf(location.to) } as Places;
   }
   if (location.kind !== "cell") return undefined;
-  throw new Error(
-    "A coordinate system needs two columns of coordinates, or one of geometries. Choose those.",
-  );
+  throw factError("crs-needs-columns");
 }
 
 export async function placeRows(host: Host, rows: Rows) {

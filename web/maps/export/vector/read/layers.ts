@@ -3,6 +3,7 @@
 import { delay, sortBy } from "es-toolkit";
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Layer } from "../../../adapter/style.ts";
+import { factError } from "../../../codes.ts";
 import { dataUrlOf } from "../../../data-url.ts";
 import type { Group, Mark, Reason, Scene } from "../scene.ts";
 import { iconDrawer } from "./icons.ts";
@@ -96,7 +97,7 @@ function photographer(map: MapLibre, { width, height }: Scene) {
     };
     await drawFrame(map);
     const blob = await new Promise<Blob | null>((resolve) => map.getCanvas().toBlob(resolve));
-    if (!blob) throw new Error("The browser had no memory for a picture. Choose a smaller size.");
+    if (!blob) throw factError("picture-no-memory");
     const png = await dataUrlOf(blob);
     const marks: Mark[] = [{ kind: "picture", png, matrix: [width, 0, 0, height, 0, 0] }];
     return { kind: "group", name: `${name} (picture)`, marks };
