@@ -14,7 +14,7 @@ SIGN_IN = """
 await page.getByRole("button", { name: "Sign in" }).click();
 await expect(page.locator("output")).toHaveText("Signed in");
 """
-SECRET = "s3cret-value"
+SECRET, LONG = "s3cret-value", "nst_0a1b2c3d4e5f6a7b"
 
 
 def written(result, folder):
@@ -51,6 +51,21 @@ def test_what_has_a_secrets_name_is_hidden_there_and_elsewhere(place):
     redactor.scan(place)
     assert SECRET not in str(redactor.json(place))
     assert redactor.text(f"It is {SECRET}.") == "It is [redacted]."
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        {"data": {"tokens": {"access": LONG}}},
+        json.dumps({"credentials": [LONG]}),
+        [{"name": "auth", "value": json.dumps({"bearer": LONG})}],
+    ],
+)
+def test_what_lies_in_a_group_with_a_secrets_name_is_hidden(place):
+    redactor = Redactor()
+    redactor.scan([place, {"tokens": {"accent": "#0b6e99ff", "word": "internationalisation"}}])
+    assert LONG not in str(redactor.json(place))
+    assert redactor.text("#0b6e99ff internationalisation") == "#0b6e99ff internationalisation"
 
 
 def test_labels_errors_and_other_values_stay():

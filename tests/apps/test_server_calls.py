@@ -35,7 +35,7 @@ def begin(tab, code):
 def test_the_real_arguments_are_shown_and_the_wait_is_not_the_runs_time(tab, refunds):
     question = begin(tab, "// Only looks.\nreturn server.refund('<b>a\\u202e1</b>', 6 * 7)")
     expect(question).to_contain_text("Pays back a part of an order.")
-    expect(question.locator("pre")).to_have_text(['order: "<b>a\\u{202e}1</b>"', "cents: 42"])
+    expect(question.locator("pre")).to_have_text('order: "<b>a\\u{202e}1</b>" cents: 42')
     tab.page.wait_for_timeout(700)
     assert refunds == []
     question.get_by_role("button", name="Approve").click()

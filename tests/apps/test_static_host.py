@@ -1,10 +1,13 @@
 """The isolated mode from a host that sends no headers, and from one that does."""
 
 import pytest
+from fastapi import FastAPI, Response
+from fastapi.responses import HTMLResponse
 from playwright.sync_api import expect
 
-from tests.support.apps import Tab
-from tests.support.static_app import ATTEMPTS, attempted, static_app
+from tabwire import Bridge
+from tests.support.apps import Tab, served
+from tests.support.static_app import ATTEMPTS, PAGE, attempted, static_app
 
 
 @pytest.mark.parametrize("with_headers", [False, pytest.param(True, marks=pytest.mark.slow)])
@@ -51,3 +54,19 @@ def test_a_frame_that_is_not_sealed_asks_before_each_run_until_the_person_says_o
 def test_a_sealed_frame_asks_nothing(page):
     with static_app(with_headers=True) as host:
         assert Tab(page, f"{host.url}/app.html").js("session.runForAgent('1')")["value"] == 1
+
+
+@pytest.mark.parametrize("kind", ["text/javascript", "module"])
+def test_a_host_without_cors_runs_a_classic_script_and_is_told_of_a_module(page, kind):
+    app = FastAPI()
+    app.mount("/tabwire", Bridge())
+    script = 'import(`${location.origin}/tabwire/tabwire.js`).then(t=>t.stage({expose:{a:[7]}}))'
+    app.get("/s.js")(lambda: Response(script, media_type="text/javascript"))
+    app.get("/stage.html")(lambda: HTMLResponse(f'<script type="{kind}" src="s.js"></script>'))
+    app.get("/")(lambda: HTMLResponse(PAGE.format(bridge="/tabwire")))
+    with served(app) as (url, _):
+        report = Tab(page, url).run("a[0]")
+    if kind == "module":
+        assert "cannot load /s.js" in report["error"]["message"]
+    else:
+        assert report["value"] == 7

@@ -18,8 +18,11 @@ _TOKEN = (
     r"|(?:api|access|auth|private|secret|session)[_-]?key"
 )
 _NAME = rf"(?:{_PASSWORD}|{_TOKEN})(?:[_-]?(?:confirm|confirmation|hash|value|\d))?(?:\]|%5D)?"
-_MENTION = re.compile(_NAME, re.I)
+_MENTION = re.compile(rf"{_NAME}|auth", re.I)
 _SECRET_NAME = re.compile(rf"{_NAME}$", re.I)
+_SECRET_GROUP = re.compile(rf"(?:{_NAME}s?|(?<![a-z])o?auth)$", re.I)
+# Under such a name lie also ids, colours and words, which are shorter or have no digit.
+_OPAQUE = re.compile(r"(?=.*\d)[\w.~+/=|-]{16,}")
 _PASSWORD_NAME = re.compile(_PASSWORD, re.I)
 _SECRET_HEADER = re.compile(r"cookie|authorization|api-?key|token|secret|[cx]srf|password", re.I)
 
@@ -176,9 +179,13 @@ def _secrets_in(value: Any) -> Iterator[tuple[str, str]]:
     """Each with its name."""
     if isinstance(value, dict):
         yield from ((name, secret) for _, name, secret in _secret_fields(value))
+        if _SECRET_GROUP.search(name := str(value.get("name"))):
+            yield from ((name, secret) for secret in _opaque_in(value.get("value")))
         for key, item in value.items():
             if isinstance(item, dict) and "value" in item:
                 yield from _secrets_in({key: item["value"]})
+            if _SECRET_GROUP.search(str(key)):
+                yield from ((key, secret) for secret in _opaque_in(item))
             yield from _secrets_in(item)
     elif isinstance(value, list | tuple):
         for item in value:
@@ -187,6 +194,15 @@ def _secrets_in(value: Any) -> Iterator[tuple[str, str]]:
         yield from _secrets_in(value.decode(errors="replace"))
     elif isinstance(value, str) and _MENTION.search(value):
         yield from _secrets_in_text(value)
+
+
+def _opaque_in(group: Any) -> list[str]:
+    """As in {"tokens": {"access": "…"}}, where only the group has a telling name."""
+    if isinstance(group, str) and group.startswith(("{", "[")):
+        with suppress(ValueError):
+            group = json.loads(group)
+    items = group.values() if isinstance(group, dict) else group if isinstance(group, list) else []
+    return [item for item in items if isinstance(item, str) and _OPAQUE.fullmatch(item)]
 
 
 def _secrets_in_text(text: str) -> Iterator[tuple[str, str]]:

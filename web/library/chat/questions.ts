@@ -7,6 +7,8 @@ import { list } from "./report-lists.ts";
 import { singly } from "./run-card.ts";
 
 const SHOWN_CONFLICTS = 30;
+/** About as many as fit without scrolling, in a narrow chat. */
+const SHOWN_CHARACTERS = 300;
 
 function hostQuestion({ url, answer }: Question & { kind: "host" }): TemplateResult {
   const words = t("Allow loading from {host}?", { host: new URL(url).host });
@@ -23,11 +25,13 @@ function hostQuestion({ url, answer }: Question & { kind: "host" }): TemplateRes
 
 function callQuestion(question: Question & { kind: "call" }): TemplateResult {
   const { name, summary, given, answer } = question;
+  const count = given.join("").length;
   const words = t("Call {name} on the server?", { name });
   return html`<section class="question" role="alertdialog" aria-label=${words}>
     <b>${words}</b>
     ${summary ? html`<p>${summary}</p>` : nothing}
-    ${given.map((argument) => html`<pre tabindex="0">${argument}</pre>`)}
+    <pre class="arguments" tabindex="0">${given.join("\n")}</pre>
+    ${count > SHOWN_CHARACTERS ? html`<p class="problems">${t("The arguments have {count} characters. Scroll to read them all.", { count })}</p>` : nothing}
     <p class="hint">${t("Undo cannot take this back.")}</p>
     <div class="actions">
       <button class="primary" @click=${singly(() => answer(true))}>${t("Approve")}</button>

@@ -20,6 +20,8 @@ interface Hello {
   isSealed: boolean;
 }
 
+/** A stage that has loaded has usually spoken by then. */
+const HELLO_MS = 1000;
 const UNSEALED =
   "Tabwire: the frame's page came without a Connection-Allowlist header that this browser obeys, " +
   "so by default the person is asked before each run. Send isolation_headers() with that page.";
@@ -28,6 +30,33 @@ const UNSEALED =
 async function hasPolicy(src: string): Promise<boolean> {
   const response = await fetch(src).catch(() => undefined);
   return /default-src 'none'/.test(response?.headers.get("content-security-policy") ?? "");
+}
+
+const CORS_PROBE = `onmessage = ({ data }) => fetch(data, { mode: "no-cors" })
+  .then(() => fetch(data).then(() => false, () => true), () => false).then(postMessage)`;
+
+/** Asks as the frame does: a worker from a `data:` address has no origin either. */
+async function lacksCors(url: URL): Promise<boolean> {
+  const worker = new Worker(`data:text/javascript,${encodeURIComponent(CORS_PROBE)}`);
+  worker.postMessage(url.href);
+  return new Promise<boolean>((resolve) => {
+    worker.onmessage = ({ data }) => resolve(data);
+    worker.onerror = () => resolve(false);
+  }).finally(() => worker.terminate());
+}
+
+/** The frame has no origin, so even its own host must allow it each module. Nothing else says so. */
+async function assertModulesAllowed(src: string): Promise<void> {
+  const page = await fetch(src).catch(() => undefined);
+  const html = new DOMParser().parseFromString((await page?.text()) ?? "", "text/html");
+  for (const script of html.querySelectorAll("script[type=module][src]")) {
+    const url = new URL(script.getAttribute("src") ?? "", page?.url);
+    if (!(await lacksCors(url).catch(() => false))) continue;
+    throw new Error(
+      `The frame cannot load ${url.pathname}. Serve it with Access-Control-Allow-Origin: *, or ` +
+        'bundle it as a classic script, without type="module".',
+    );
+  }
 }
 
 export class FrameLoader {
@@ -92,10 +121,14 @@ export class FrameLoader {
   private open(frame: HTMLIFrameElement, into: Element, patience: number) {
     frame.setAttribute("sandbox", "allow-scripts");
     frame.src = new URL(this.options.src, document.baseURI).href;
-    let loads = 0;
-    frame.addEventListener("load", () => ++loads > 1 && this.onLeave());
     const listening = new AbortController();
-    return new Promise<Hello | undefined>((resolve) => {
+    return new Promise<Hello | undefined>((resolve, reject) => {
+      let loads = 0;
+      const diagnose = () =>
+        listening.signal.aborted || assertModulesAllowed(frame.src).catch(reject);
+      frame.addEventListener("load", () =>
+        ++loads > 1 ? this.onLeave() : setTimeout(diagnose, HELLO_MS),
+      );
       const hear = ({ source, data, ports: [port] }: MessageEvent): void => {
         if (source === frame.contentWindow && data?.type === STAGE_HELLO)
           resolve({ port, isSealed: data.isSealed === true });
