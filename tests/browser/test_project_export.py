@@ -22,13 +22,16 @@ def export(studio, with_removed=False):
 
 def test_a_removed_table_is_in_no_step_turn_or_join(fresh, provider):
     fresh.open("towns.csv", TOWNS)
+    provider.script(says("Two towns."))
+    fresh.say("what is there")
+    expect(fresh.chat.locator(".prose")).to_have_text(["Two towns."])
     fresh.open("secret.csv", SECRET)
     draw = """await geo.draw(datasets.get("towns"), {id: "towns"});
       await geo.draw(datasets.get("secret"), {id: "kinds", color: "kind"});
       return datasets.get("secret").column("kind")"""
     provider.script(runs(draw), says("One is Zanzibar."))
     fresh.say("draw them")
-    expect(fresh.chat.locator(".prose")).to_have_text(["One is Zanzibar."])
+    expect(fresh.chat.locator(".prose")).to_have_text(["Two towns.", "One is Zanzibar."])
     fresh.page.get_by_role("button", name="Remove secret.csv", exact=True).first.click()
     fresh.page.wait_for_function("() => !studio.core.datasets.some(({id}) => id == 'secret')")
 
@@ -37,13 +40,14 @@ def test_a_removed_table_is_in_no_step_turn_or_join(fresh, provider):
     whole = export(fresh, with_removed=True)
 
     fresh.open("shared.tabwire", data)
+    expect(fresh.chat.locator(".prose")).to_have_text(["Two towns."])
     assert fresh.value("datasets.list().map(({id}) => id)") == ["towns"]
     assert fresh.value(
         "(await map.queryRenderedFeatures()).some((it) => it.properties.name == 'Bern')"
     )
     assert fresh.shell("[session.canUndo, session.canRedo, core.troubles]") == [False, False, []]
     fresh.open("whole.tabwire", whole)
-    expect(fresh.chat.locator(".prose")).to_have_text(["One is Zanzibar."])
+    expect(fresh.chat.locator(".prose")).to_have_text(["Two towns.", "One is Zanzibar."])
     fresh.shell("session.undo()")
     assert fresh.value("datasets.get('secret').length") == 3
     assert fresh.errors == []

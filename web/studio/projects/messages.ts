@@ -52,7 +52,7 @@ export function whyUnsaved(error: unknown): string {
 
 export const whatWasLeftOut = (): string =>
   t(
-    "The file holds the map and its open tables. The history and the conversations were left out, since they can hold data that you removed.",
+    "The history was left out of the file, and so was each conversation from where it met data that you removed.",
   );
 
 export const whyBackUp = (): string =>

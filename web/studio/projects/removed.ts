@@ -1,12 +1,12 @@
 /** Finds the data that a project holds although the person has removed it, and leaves it out. No I/O. */
 
-import { pickBy } from "es-toolkit";
+import { pickBy, takeWhile } from "es-toolkit";
 import { nanoid } from "nanoid";
-import type { State } from "tabwire";
+import type { State, Turn } from "tabwire";
 import { type DatasetsSnapshot, rootsOf, type SavedDataset } from "tabwire/datasets";
 import type { MapSnapshot } from "tabwire/maplibre";
 import { addressOf, datasetAddress } from "tabwire/maps/style";
-import { type Project, statesOf, tablesIn } from "./project.ts";
+import { allTurns, type Project, statesOf, tablesIn } from "./project.ts";
 
 /** Its file or, if it has none, its rows. */
 const sourceOf = ({ data, table }: SavedDataset) => (data ?? table?.[0])?.asset;
@@ -53,30 +53,44 @@ function withoutLeftovers(state: State): State {
 }
 
 /**
- * The project itself, if nothing was removed from it. Otherwise only its map and its open tables:
- * any step or turn may quote what was removed, and nothing can tell which does.
+ * The project itself, if nothing was removed from it. Otherwise its map, its open tables, and each
+ * conversation up to the first turn that met what was removed: any later one may quote that.
  */
 export function withoutRemoved(project: Project): Project {
   const now = withoutLeftovers(project.state);
   const [open, states] = [tablesIn(now), statesOf(project)];
-  const removed = states
-    .flatMap(tablesIn)
-    .filter((it) => !isAmong(open, it) && !(it.origin === "drawn" && isMadeFrom(open, it.making)));
-  const [kept, ever] = [[now], states].map((some) =>
-    assetsIn(some.map(({ datasets, ...rest }) => rest)),
-  );
+  const otherAssets = ({ datasets, ...rest }: State) => assetsIn(rest);
+  const present = otherAssets(now);
+  const removedIn = (state: State) =>
+    tablesIn(state).filter(
+      (it) => !isAmong(open, it) && !(it.origin === "drawn" && isMadeFrom(open, it.making)),
+    );
+  const holdsRemoved = (state: State = now): boolean =>
+    removedIn(state).length > 0 || [...otherAssets(state)].some((id) => !present.has(id));
+  const { name, current, history } = project;
   // Steps that the history has let go may have held anything.
-  if (removed.length === 0 && kept?.size === ever?.size && !project.history.dropped) return project;
+  if (!states.some(holdsRemoved) && !history.dropped) return project;
 
+  const removed = states.flatMap(removedIn);
   const files = new Set(removed.flatMap(({ data }) => data?.asset ?? []));
   const datasets = open.map((it) => (it.data && files.has(it.data.asset) ? withoutFile(it) : it));
-  const { name, current } = project;
+  const steps = [history, ...(history.branches ?? [])].flatMap((line) => line.steps);
+  // The model is told of each table by its id in quotes, also of one that came in mid-turn.
+  const mentions = [...new Set(removed.map(({ id }) => JSON.stringify(`"${id}"`).slice(1, -1)))];
+  const met = ({ id, state, entries }: Turn): boolean =>
+    holdsRemoved(state) ||
+    steps.some((step) => step.turn === id && holdsRemoved(step.after)) ||
+    mentions.some((mention) => JSON.stringify(entries).includes(mention));
+  const applied = new Set(history.steps.slice(0, history.position));
+  const undone = steps.flatMap((step) => (applied.has(step) ? (step.undoes ?? []) : step.id));
   return {
     name,
     state: { ...now, datasets: { ...Object(now.datasets), datasets } },
-    history: { steps: [], position: 0 },
+    history: { steps: [], position: 0, undone: [...(history.undone ?? []), ...undone] },
     news: [],
-    conversations: [{ id: current, turns: [] }],
+    conversations: project.conversations
+      .map(({ id, turns }) => ({ id, turns: takeWhile(turns, (it) => !allTurns([it]).some(met)) }))
+      .filter(({ id, turns }) => id === current || turns.length > 0),
     current,
   };
 }
