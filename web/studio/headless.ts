@@ -6,7 +6,7 @@ import { bundled, named } from "./open/bundles.ts";
 import { openBundle } from "./open/files.ts";
 import type { VectorFormat, VectorOptions } from "./panels/export/vector.ts";
 import { parseRecipe } from "./panels/recipes/format.ts";
-import type { Given } from "./panels/recipes/replay.ts";
+import type { Given } from "./panels/recipes/headless-replay.ts";
 import type { Studio } from "./studio.ts";
 
 function pageIdOf({ session }: Studio): Promise<string> {
@@ -65,7 +65,7 @@ export function offerToCommands(studio: Studio): void {
     },
     async replay(text: string, given?: Given) {
       const recipe = parseRecipe(text);
-      const { replayAsGiven } = await import("./panels/recipes/replay.ts");
+      const { replayAsGiven } = await import("./panels/recipes/headless-replay.ts");
       const { steps, notes, failure } = await replayAsGiven(studio, recipe, given);
       const printed = steps.map(({ report: { facts, ...report }, ...step }) => ({
         ...step,

@@ -1,46 +1,39 @@
 /** The page's main script: all of the shell but its connection. */
 
-import { chinese as factWords } from "tabwire/facts";
+import "./studio.css";
+import "./chat/table-or-chart.ts";
 import { addWords } from "tabwire/ui";
-import { charts } from "./chat/index.ts";
+import { CHINESE } from "./chinese.ts";
 import { stageContainer } from "./connection.ts";
 import { offerToCommands } from "./headless.ts";
-import { codeConsole } from "./panels/console/index.ts";
-import { data } from "./panels/data/index.ts";
-import { drawing } from "./panels/drawing/index.ts";
+import { noteThinning } from "./panels/data/thinning-note.ts";
 import { exporting } from "./panels/export/index.ts";
-import { finish } from "./panels/map-elements/index.ts";
+import { compareTurnButton } from "./panels/history/compare.ts";
+import { watchHistory } from "./panels/history/notices.ts";
+import { mapElements } from "./panels/map-elements/index.ts";
 import { pairing } from "./panels/pairing/index.ts";
 import { recipes } from "./panels/recipes/index.ts";
 import { projects } from "./projects/index.ts";
 import { Studio } from "./studio.ts";
-import { editor } from "./style-editor/index.ts";
+import { styleEditor } from "./style-editor/index.ts";
 import { StudioApp } from "./window/app.ts";
 import { applyAppearance } from "./window/appearance.ts";
 import { offerLinks } from "./window/links.ts";
 import { listenForShortcuts } from "./window/shortcuts.ts";
-import chinese from "./zh.json";
-import "./widgets/code.css";
-import "./widgets/fields.css";
-import "./window/studio.css";
 
-const features = [
-  projects,
-  data,
-  drawing,
-  editor,
-  pairing,
-  finish,
-  charts,
-  recipes,
-  codeConsole,
-  exporting,
-];
-for (const words of [factWords, chinese, ...features.map(({ words }) => words ?? {})])
-  addWords(words);
+for (const words of CHINESE) addWords(words);
 applyAppearance();
 
-const studio = new Studio(features);
+const studio = new Studio([
+  projects,
+  { start: noteThinning },
+  styleEditor,
+  { start: watchHistory, turnButtons: compareTurnButton },
+  pairing,
+  mapElements,
+  recipes,
+  exporting,
+]);
 offerToCommands(studio);
 
 if (!studio.headless) {

@@ -1,11 +1,11 @@
 /** The trusted half of the studio, without its views: the session, and what is known of the stage. */
 
-import { debounce } from "es-toolkit";
-import type { TemplateResult } from "lit";
+import { debounce, isEqual } from "es-toolkit";
 import type { EditOptions } from "tabwire";
 import type { DatasetInfo, Drawing, Thinning } from "tabwire/datasets";
 import { errorOf, factOf } from "tabwire/facts";
-import type { MapSnapshot, Style, Trouble } from "tabwire/maplibre";
+import type { MapSnapshot, Source, Style, Trouble } from "tabwire/maplibre";
+import { addressOf, datasetAddress } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { adoptStage, headless, session } from "./connection.ts";
 import { plainWords } from "./plain-words.ts";
@@ -13,19 +13,8 @@ import type { Actions } from "./stage/index.ts";
 
 type Result<Name extends keyof Actions> = Promise<Awaited<ReturnType<Actions[Name]>>>;
 
-export interface PanelTab {
-  id: string;
-  label(): string;
-  icon: string;
-  view(studio: Studio): TemplateResult;
-}
-
 /** How a part of the studio takes its place in the shell. `shell.ts` lists them. */
 export interface Feature {
-  /** Chinese for the feature's own texts. */
-  words?: Record<string, string>;
-  /** Tabs beside the map. */
-  panels?: PanelTab[];
   /** Called at once, unless headless, to bring back stored work while the stage still loads. */
   restore?(studio: Studio): Promise<void>;
   /** Called once there is a map, unless headless. The studio is ready when all of these have resolved. */
@@ -49,7 +38,7 @@ export interface Notice {
   kind: "info" | "error" | "busy";
   /** From 0 to 1. */
   progress?: number;
-  action?: { label: string; act(): void };
+  action?: { label: string; act(): unknown; dismisses?: boolean };
   /** Of an error that goes once the person has moved on: how far their work had come. */
   madeAt?: string;
 }
@@ -76,6 +65,7 @@ export class Studio extends EventTarget {
   notices: Notice[] = [];
   private surveyed: unknown;
   private batches = 0;
+  private readonly synced = new Map<string, unknown[]>();
 
   constructor(readonly features: readonly Feature[]) {
     super();
@@ -87,17 +77,14 @@ export class Studio extends EventTarget {
       if (this.batches === 0) this.dismissErrors(this.progress());
       this.changed();
     });
-    this.onStage(
-      "moved",
-      whenQuiet(() => session.refresh()),
-    );
-    this.onStage(
-      "troubled",
-      whenQuiet(() => this.survey()),
-    );
-    this.onStage("rebuilt", () =>
-      this.tell(t("The map stopped responding and was rebuilt with all your work.")),
-    );
+    const refresh = whenQuiet(() => session.refresh());
+    const survey = whenQuiet(() => this.survey());
+    this.onStage("moved", refresh);
+    this.onStage("troubled", survey);
+    this.onStage("rebuilt", () => {
+      this.tell(t("The map stopped responding and was rebuilt with all your work."));
+      for (const [name, args] of this.synced) session.call(name, ...args).catch(() => {});
+    });
     const restoring = headless ? [] : features.map((feature) => feature.restore?.(this));
     this.ready = Promise.all([session.refresh(), ...restoring]).then(async () => {
       if (!headless) await Promise.all(features.map((feature) => feature.start?.(this)));
@@ -118,6 +105,11 @@ export class Studio extends EventTarget {
     return this.map?.style;
   }
 
+  /** The dataset whose tiles a source reads, if it reads one's. */
+  datasetOf(source: Source | undefined): DatasetInfo | undefined {
+    return this.datasets.find(({ id }) => addressOf(source).startsWith(datasetAddress(id)));
+  }
+
   /** Opens the panel with this id. */
   show(panel: string): void {
     this.dispatchEvent(new CustomEvent("show", { detail: panel }));
@@ -132,6 +124,21 @@ export class Studio extends EventTarget {
     const hear = (event: Event) => listener((event as CustomEvent).detail);
     this.addEventListener(`stage:${name}`, hear);
     return () => this.removeEventListener(`stage:${name}`, hear);
+  }
+
+  /** For the stage's word of what the person did. Run code could send it too, but activates no page. */
+  onGesture(name: string, listener: (detail: unknown) => unknown): void {
+    this.onStage(
+      name,
+      (detail) => navigator.userActivation?.isActive !== false && listener(detail),
+    );
+  }
+
+  /** Sets something in the stage that no snapshot holds, and sets it again after a rebuilding. */
+  async sync<Name extends keyof Actions>(name: Name, ...args: Parameters<Actions[Name]>) {
+    if (isEqual(this.synced.get(name), args)) return;
+    this.synced.set(name, args);
+    await this.call(name, ...args).catch(() => {});
   }
 
   /** Reads from the stage. */
@@ -172,12 +179,21 @@ export class Studio extends EventTarget {
   }
 
   /** Shows a notice that waits until its action is taken, or it is dismissed. */
-  offer(text: string, { label, act }: NonNullable<Notice["action"]>): void {
-    const take = (): void => {
-      this.dismiss(notice);
-      void this.attempt(act);
-    };
-    const notice = Object.assign(this.warn(text, { label, act: take }), { kind: "info" });
+  offer(text: string, action: NonNullable<Notice["action"]>): void {
+    this.warn(text, { ...action, dismisses: true }).kind = "info";
+  }
+
+  /** Shows a notice for as long as `work` takes, with the share that it says is done. */
+  whileBusy<T>(
+    text: string,
+    work: (progress: (share: unknown) => void) => Promise<T>,
+    cancel?: () => unknown,
+  ) {
+    const notice = this.tell(text, "busy", cancel && { label: t("Cancel"), act: cancel });
+    return work((share) => {
+      notice.progress = Number(share);
+      this.changed();
+    }).finally(() => this.dismiss(notice));
   }
 
   /** Does several things that were asked for at once. One that works does not hide one that failed. */

@@ -30,19 +30,11 @@ export function suggestionsFor(datasets: DatasetInfo[]): string[] {
   const question = column
     ? t("Which ten rows have the highest {column}?", words)
     : t("What is in {name}?", words);
-  if (!dataset.geometry) {
-    return [
-      column
-        ? t("Match {name} to places and shade them by {column}", words)
-        : t("Put {name} on the map", words),
-      question,
-    ];
-  }
   if (dataset.geometry !== "Point") {
-    return [
-      column ? t("Draw {name}, coloured by {column}", words) : t("Put {name} on the map", words),
-      question,
-    ];
+    const shade = dataset.geometry
+      ? t("Draw {name}, coloured by {column}", words)
+      : t("Match {name} to places and shade them by {column}", words);
+    return [column ? shade : t("Put {name} on the map", words), question];
   }
   return [
     column

@@ -45,23 +45,21 @@ function textOf(cell: Cell | undefined, type: string): string {
 }
 
 @customElement("tabwire-exhibit")
-export class ExhibitView extends LitElement {
-  static override styles = [
-    css`
-      :host { display: grid; gap: 6px; padding: 8px; min-width: 0; }
-      button { padding: 4px 10px; border: 1px solid var(--line); border-radius: var(--radius); background: var(--bg); color: inherit; font: inherit; cursor: pointer; }
-      button:hover { background: var(--hover); }
-      .rows { max-height: 280px; overflow: auto; }
-      table { width: 100%; border-collapse: collapse; font-size: 12px; font-variant-numeric: tabular-nums; }
-      th { position: sticky; top: 0; padding: 0; background: var(--bg); text-align: start; }
-      th button { min-height: 0; padding: 3px 6px; border: 0; font-size: inherit; font-weight: 600; white-space: nowrap; }
-      td { max-width: 220px; padding: 2px 6px; border-top: 1px solid var(--line); overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-      .number { text-align: end; }
-      img { max-width: 100%; padding: 6px; border-radius: 6px; background: #fff; }
-      footer { display: flex; flex-wrap: wrap; align-items: center; gap: 6px; }
-      footer span { flex: 1; color: var(--muted); font-size: 12px; }
-    `,
-  ];
+export class TableOrChart extends LitElement {
+  static override styles = css`
+    :host { display: grid; gap: 6px; padding: 8px; min-width: 0; }
+    button { padding: 4px 10px; border: 1px solid var(--line); border-radius: var(--radius); background: var(--bg); color: inherit; font: inherit; cursor: pointer; }
+    button:hover { background: var(--hover); }
+    .rows { max-height: 280px; overflow: auto; }
+    table { width: 100%; border-collapse: collapse; font-size: 12px; font-variant-numeric: tabular-nums; }
+    th { position: sticky; top: 0; padding: 0; background: var(--bg); text-align: start; }
+    th button { min-height: 0; padding: 3px 6px; border: 0; font-size: inherit; font-weight: 600; white-space: nowrap; }
+    td { max-width: 220px; padding: 2px 6px; border-top: 1px solid var(--line); overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+    .number { text-align: end; }
+    img { max-width: 100%; padding: 6px; border-radius: 6px; background: #fff; }
+    footer { display: flex; flex-wrap: wrap; align-items: center; gap: 6px; }
+    footer span { flex: 1; color: var(--muted); font-size: 12px; }
+  `;
 
   @property({ attribute: false }) json = "";
   @state() private sort: { column: number; descending: boolean } | undefined;
@@ -98,14 +96,10 @@ export class ExhibitView extends LitElement {
     const [{ columns }, order, { sort }] = [table, this.order(table), this];
     const heading = ({ name, type }: ShownTable["columns"][number], column: number) => {
       const way = sort?.column === column ? (sort.descending ? "descending" : "ascending") : "none";
-      const choose = (): void => {
-        this.sort = { column, descending: way === "ascending" };
-      };
+      const choose = () => (this.sort = { column, descending: way === "ascending" });
       return html`<th class=${type === "number" ? "number" : ""} aria-sort=${way}><button @click=${choose}>${name}${{ none: "", ascending: " ↑", descending: " ↓" }[way]}</button></th>`;
     };
-    const more = (): void => {
-      this.drawn += 4 * PAGE_ROWS;
-    };
+    const more = () => (this.drawn += 4 * PAGE_ROWS);
     const size =
       order.length < table.rows
         ? t("The first {kept} of {count} rows", { kept: order.length, count: table.rows })

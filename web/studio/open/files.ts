@@ -9,7 +9,7 @@ import { plainWords } from "../plain-words.ts";
 import { projectsOf } from "../projects/projects.ts";
 import type { FileNote } from "../projects/unsaved-files.ts";
 import type { Studio } from "../studio.ts";
-import { type Bundle, bundled, droppedFiles, named } from "./bundles.ts";
+import { type Bundle, bundled, named } from "./bundles.ts";
 import { askHowToRead } from "./read-options-dialog.ts";
 
 const LARGEST_COPIED = 500e6;
@@ -40,30 +40,22 @@ async function untilSaved<T>(studio: Studio, note: FileNote | undefined, open: (
 }
 
 /** `id` is for its step. Gives `undefined` if the person cancelled. */
-async function openTables(
-  studio: Studio,
-  { name, files }: Bundle,
-  id?: string,
-  options?: ReadOptions,
-) {
-  const cancel = { label: t("Cancel"), act: () => void studio.call("cancelReading") };
-  const notice = studio.tell(t("Reading {name}…", { name }), "busy", cancel);
-  const stopListening = studio.onStage("progress", (share) => {
-    notice.progress = Number(share);
-    studio.changed();
-  });
-  try {
+function openTables(studio: Studio, { name, files }: Bundle, id?: string, options?: ReadOptions) {
+  const read = async () => {
     const copies = [];
     for (const file of files) copies.push({ name: file.name, blob: await lastingCopy(file) });
     const label = t("Open {name}", { name });
-    return await studio.edit({ id, label, spared: true }, "openDatasets", copies, options);
-  } catch (error) {
-    if (error instanceof Error && error.name === "AbortError") return undefined;
-    throw error;
-  } finally {
-    stopListening();
-    studio.dismiss(notice);
-  }
+    return studio.edit({ id, label, spared: true }, "openDatasets", copies, options);
+  };
+  const reading = studio.whileBusy(
+    t("Reading {name}…", { name }),
+    (progress) => read().finally(studio.onStage("progress", progress)),
+    () => studio.call("cancelReading"),
+  );
+  return reading.catch((error) => {
+    if (!(error instanceof Error && error.name === "AbortError")) throw error;
+    return undefined;
+  });
 }
 
 /** Gives what the person should know about how it was read. Throws the cause if it was not. */
@@ -92,9 +84,9 @@ export async function openBundle(
 }
 
 /** Reads a refused file in another way, and shows the table, whose fields can do the rest. */
-function offerAnotherTry(studio: Studio, bundle: Bundle, refusal: Error): void {
+function offerReadOptions(studio: Studio, bundle: Bundle, refusal: Error): void {
   const open = (options: ReadOptions) =>
-    orOfferAnotherTry(studio, bundle, async () => {
+    orOfferReadOptions(studio, bundle, async () => {
       const note = noteOf(studio, bundle);
       const read = () => openTables(studio, bundle, note?.step, options);
       const [table] = (await untilSaved(studio, note, read))?.opened ?? [];
@@ -102,37 +94,31 @@ function offerAnotherTry(studio: Studio, bundle: Bundle, refusal: Error): void {
     });
   // With no header, every line is a row, which gets past any guess at the layout.
   const isLayout = refusal.name === "LayoutError";
-  const notice = studio.tell(plainWords(refusal), "error", {
+  studio.tell(plainWords(refusal), "error", {
     label: isLayout ? t("Open anyway") : t("Try with options"),
-    act() {
-      studio.dismiss(notice);
-      if (isLayout) void open({ headerRow: 0 });
-      else askHowToRead(bundle.name, plainWords(refusal), open);
-    },
+    act: () =>
+      isLayout ? open({ headerRow: 0 }) : askHowToRead(bundle.name, plainWords(refusal), open),
+    dismisses: true,
   });
 }
 
-function orOfferAnotherTry(studio: Studio, bundle: Bundle, open: () => Promise<void>) {
+function orOfferReadOptions(studio: Studio, bundle: Bundle, open: () => Promise<void>) {
   return studio.attempt(() =>
     open().catch((error) => {
       if (!(error instanceof Error && /^(Layout|Text)Error$/.test(error.name))) throw error;
-      offerAnotherTry(studio, bundle, error);
+      offerReadOptions(studio, bundle, error);
     }),
   );
 }
 
 /** Opens each file for a person, so that one bad file does not keep the others out. */
-export async function openFiles(
-  studio: Studio,
-  files: Iterable<File>,
-  draws = true,
-): Promise<void> {
-  const bundles = bundled([...files]);
+export async function openFiles(studio: Studio, files: File[], draws = true): Promise<void> {
+  const bundles = bundled(files);
   const noted = new Map(bundles.map((bundle) => [bundle, noteOf(studio, bundle)]));
   await studio.batch(async () => {
     await Promise.all([...noted.values()].map((note) => note?.written));
     for (const [bundle, note] of noted) {
-      await orOfferAnotherTry(studio, bundle, async () => {
+      await orOfferReadOptions(studio, bundle, async () => {
         const notes = await openBundle(studio, bundle, draws && bundles.length <= MOST_DRAWN, note);
         const more = notes.length > SHOWN_NOTES ? ["…"] : [];
         if (notes.length > 0) studio.tell([...notes.slice(0, SHOWN_NOTES), ...more].join("\n"));
@@ -141,20 +127,11 @@ export async function openFiles(
   });
 }
 
-export function openDropped(studio: Studio, transfer: DataTransfer): Promise<void> {
-  return studio.attempt(async () => openFiles(studio, await droppedFiles(transfer)));
-}
-
 export function pickFiles(studio: Studio, folder = false, draws = true): void {
   const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
   input.webkitdirectory = folder;
-  input.addEventListener("change", () =>
-    openFiles(
-      studio,
-      [...(input.files ?? [])].map((file) => named(file, file.webkitRelativePath)),
-      draws,
-    ),
-  );
+  const files = () => [...(input.files ?? [])].map((file) => named(file, file.webkitRelativePath));
+  input.addEventListener("change", () => openFiles(studio, files(), draws));
   input.click();
 }
 

@@ -1,13 +1,11 @@
 /** Opens styles and tile archives: from a file, an address or pasted text. */
 
-import { errorOf } from "tabwire/facts";
 import type { MapSnapshot } from "tabwire/maplibre";
 import { editedLayers, lookOf, originOf, type Repointing } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
-import { call } from "../code.ts";
 import { factError } from "../codes.ts";
 import type { Studio } from "../studio.ts";
-import { choose, loading } from "../style-editor/asking.ts";
+import { askToChoose } from "../widgets/dialog.ts";
 import { lastingCopy } from "./files.ts";
 import { isArchive, readStyle, statedSize } from "./sniff.ts";
 
@@ -16,7 +14,7 @@ const MOST_NAMED = 6;
 const ARCHIVE_START = "bytes=0-16383";
 
 /** The layers of the present basemap that were changed since it came, for a sentence. */
-function editsIn({ style, session }: Studio): string {
+export function editsIn({ style, session }: Studio): string {
   if (!style) return "";
   const { steps, position } = session.history;
   const past = steps.slice(0, position).map(({ before }) => (before.map as MapSnapshot).style);
@@ -24,7 +22,7 @@ function editsIn({ style, session }: Studio): string {
   return ids.slice(0, MOST_NAMED).join(", ") + (ids.length > MOST_NAMED ? "…" : "");
 }
 
-const isBuiltIn = ({ style }: Studio): boolean => Boolean(style && lookOf(style));
+export const isBuiltIn = ({ style }: Studio): boolean => Boolean(style && lookOf(style));
 
 async function notesOn(studio: Studio, repointings: Repointing[]): Promise<string[]> {
   const repointed = repointings.map(({ source, archive }) =>
@@ -54,7 +52,7 @@ async function openTiles(
   const isAtStake = !isBuiltIn(studio) || editsIn(studio) !== "";
   if (isAtStake && studio.headless) return [`${misfit} It lies over it.`, ...(await open(true))];
   const answers = { over: t("Lay it over the map"), under: t("Replace the basemap") };
-  const answer = isAtStake ? await choose(t("Open {name}", names), misfit, answers) : "under";
+  const answer = isAtStake ? await askToChoose(t("Open {name}", names), misfit, answers) : "under";
   if (answer !== "under") return answer ? open(true) : [];
   const note = t("{name} is now the basemap, in plain colours. Open its style next.", names);
   return [note, ...(await open(false))];
@@ -98,8 +96,20 @@ export async function openStyleFile(
   );
 }
 
+/** Shows that `name` is loading, with Cancel. Gives `undefined` if the person took that. */
+export function loading<T>(
+  studio: Studio,
+  name: string,
+  work: (signal: AbortSignal) => Promise<T>,
+) {
+  const stop = new AbortController();
+  const cancelled = new Promise<undefined>((end) => (stop.signal.onabort = () => end(undefined)));
+  const race = () => Promise.race([cancelled, work(stop.signal)]);
+  return studio.whileBusy(t("Loading {name}…", { name }), race, () => stop.abort());
+}
+
 /** Asks about the host first, so that the queue does not wait while the person decides. */
-async function fetched(
+export async function fetched(
   studio: Studio,
   address: string,
   signal: AbortSignal,
@@ -109,39 +119,6 @@ async function fetched(
   if (status >= 400)
     throw new Error(t("{address} answered {status}. Check the address.", { address, status }));
   return body;
-}
-
-/** `address` is that of a basemap from the network. */
-export async function useBasemap(
-  studio: Studio,
-  choice: string,
-  name: string,
-  address?: string,
-): Promise<void> {
-  const label = t("Use the basemap {name}", { name });
-  const layers = editsIn(studio);
-  const anew = async (): Promise<void> => {
-    const error = errorOf(await studio.session.run(call("await basemap.use", choice), label));
-    if (error) throw error;
-  };
-  if (layers && !address && isBuiltIn(studio)) {
-    if (!(await studio.run(label, call("await basemap.use", choice, { keepEdits: true })))) return;
-    const act = (): void => {
-      studio.dismiss(notice);
-      void studio.attempt(anew);
-    };
-    const text = t("Your changes to the basemap were kept: {layers}.", { layers });
-    const notice = studio.tell(text, "info", { label: t("Discard them"), act });
-    return;
-  }
-  const warning = t(
-    "Your changes to these layers cannot be carried over to {name}: {layers}. Your data stays.",
-    { name, layers },
-  );
-  if (layers && !(await choose(label, warning, { replace: t("Replace the basemap") }))) return;
-  if (address && !(await loading(studio, name, (signal) => fetched(studio, address, signal))))
-    return;
-  await anew();
 }
 
 async function openAddress(studio: Studio, url: URL, isArchive: boolean) {

@@ -11,7 +11,6 @@ import "./project-list.ts";
 import type { Talk } from "./project.ts";
 import { type Projects, projectsOf } from "./projects.ts";
 import "./projects.css";
-import words from "./zh.json";
 
 function status({ saver }: Projects): TemplateResult {
   if (saver?.error) return html`<span class="saving error">${t("Not saved")}</span>`;
@@ -36,8 +35,6 @@ function titleOf({ turns }: Talk): string {
 }
 
 export const projects: Feature = {
-  words,
-
   restore(studio) {
     document.addEventListener("tabwire-new", (event) => {
       event.preventDefault();

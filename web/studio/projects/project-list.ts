@@ -116,7 +116,7 @@ export class ProjectList extends Panel {
     const { projects } = this;
     const isOpen = id === projects.saver?.id;
     return html`
-      <button class="quiet gap project" aria-current=${isOpen} @click=${() => this.leave(() => (isOpen && !projects.saver?.overtaken) || projects.open(id))}>
+      <button class="quiet item gap project" aria-current=${isOpen} @click=${() => this.leave(() => (isOpen && !projects.saver?.overtaken) || projects.open(id))}>
         <b class="clipped">${name}</b><span class="hint">${savedAt ? timeOf(savedAt) : t("Not saved")}</span>
       </button>
       ${iconButton(pencilIcon, t("Rename {name}", { name }), () => this.edit(id, "rename"))}

@@ -6,16 +6,16 @@ import type { Engine } from "tabwire/maps";
 import type { Change } from "../style-editor/changes.ts";
 import { keepsData } from "../style-editor/validation.ts";
 import { Preview } from "./preview.ts";
-import { Pointing } from "./selection.ts";
+import { MapSelection } from "./selection.ts";
 
 export function editorStage(engine: Engine) {
   const { adapted } = engine;
-  const pointing = new Pointing(engine);
+  const selection = new MapSelection(engine);
   const preview = new Preview(adapted.object);
   const { object, adapter } = engine.expose.basemap;
   const basemap = adapt(object, {
     ...adapter,
-    context: () => pointing.context(),
+    context: () => selection.context(),
     // This comes before the map's snapshot, so none ever holds a preview. And as the run that
     // commits a drag starts with it, no frame is drawn between the old value and the new.
     snapshot() {
@@ -31,7 +31,7 @@ export function editorStage(engine: Engine) {
         if (keepsData(source)) source.data = present[id]?.data;
       adapted.open(style);
     },
-    selectLayers: (ids: string[]) => pointing.select(ids),
+    selectLayers: (ids: string[]) => (selection.selected = ids),
     preview: (changes: Change[]) => preview.show(changes),
     endPreview: () => preview.end(),
   };

@@ -15,7 +15,6 @@ async function setUp(shell: Shell) {
   const engine = createEngine(map, shell.notify);
   relayInput(shell);
   const editor = editorStage(engine);
-  const forData = dataActions(engine.data.files, shell);
   const expose: Record<string, Adapted> = { ...engine.expose, basemap: editor.basemap };
   const scope = mapValues(expose, ({ object }) => object);
   return {
@@ -23,15 +22,10 @@ async function setUp(shell: Shell) {
     expose: mapValues(expose, (it) => adapt(it.object, { ...it.adapter, exclusive: true })),
     actions: {
       ...engine.actions,
-      ...forData,
+      ...dataActions(engine),
       ...editor.actions,
       ...recipeActions(engine),
       showNote: addNote(map),
-      async correctDataset(...given: Parameters<typeof forData.correctDataset>) {
-        const corrected = await forData.correctDataset(...given);
-        await engine.redraw(corrected.id);
-        return corrected;
-      },
       members: (path: string[]) => membersOf(scope, path),
     },
   };

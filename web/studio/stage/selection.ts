@@ -1,5 +1,6 @@
 /** What the person has selected and clicked on: whole for the shell, in outline for the model. */
 
+import { uniqBy } from "es-toolkit";
 import type { MapGeoJSONFeature, PointLike } from "maplibre-gl";
 import type { MapParts } from "tabwire/maps";
 
@@ -14,8 +15,8 @@ const REACH = 4;
 const MOST_HITS = 12;
 const MOST_NAMES = 40;
 
-export class Pointing {
-  private selected: string[] = [];
+export class MapSelection {
+  selected: string[] = [];
   private clicked: Hit[] = [];
 
   constructor(private readonly parts: MapParts) {
@@ -25,10 +26,6 @@ export class Pointing {
     canvas.addEventListener("keydown", ({ key }) => {
       if (key === "Enter") this.inspect(canvas.clientWidth / 2, canvas.clientHeight / 2);
     });
-  }
-
-  select(ids: string[]): void {
-    this.selected = ids;
   }
 
   /** Ids and field names only: a cell reaches the model only when its code returns one. */
@@ -55,22 +52,17 @@ export class Pointing {
       [x - REACH, y - REACH],
       [x + REACH, y + REACH],
     ];
-    const topmost = new Map<string, MapGeoJSONFeature>();
-    for (const feature of map.queryRenderedFeatures(box))
-      if (!topmost.has(feature.layer.id)) topmost.set(feature.layer.id, feature);
-    this.clicked = [...topmost].slice(0, MOST_HITS).map(([layer, feature]) => ({
-      layer,
+    const topmost = uniqBy(map.queryRenderedFeatures(box), ({ layer }) => layer.id);
+    this.clicked = topmost.slice(0, MOST_HITS).map((feature) => ({
+      layer: feature.layer.id,
       geometry: feature.geometry.type,
       properties:
         this.rowOf(feature) ??
         Object.entries(feature.properties).map(([name, value]) => [name, String(value)]),
     }));
-    const background = map.getLayersOrder().findLast((id) => {
-      return (
-        map.getLayer(id)?.type === "background" &&
-        map.getLayoutProperty(id, "visibility") !== "none"
-      );
-    });
+    const isBackground = (id: string): boolean =>
+      map.getLayer(id)?.type === "background" && map.getLayoutProperty(id, "visibility") !== "none";
+    const background = map.getLayersOrder().findLast(isBackground);
     if (background)
       this.clicked.push({ layer: background, geometry: "background", properties: [] });
     this.parts.notify("clicked", this.clicked);

@@ -1,8 +1,8 @@
 /** Hand edits as data, and as the code that makes them. No I/O. */
 
 import type { Layer, Style } from "tabwire/maplibre";
+import { KEY, settingsOf } from "tabwire/maps/style";
 import { call, literal, restyling } from "../code.ts";
-import { renamingLines } from "../panels/map-elements/edits.ts";
 
 /** One property's new value. `undefined` unsets it. */
 export type Change = { name: string; value: unknown } & (
@@ -44,6 +44,16 @@ export const isHidden = (layer: Layer): boolean => layer.layout?.visibility === 
 
 const finding = (id: string): string => `((layer) => layer.id === ${literal(id)})`;
 
+/** Lines of code on `style` that take a layer's legend options and tooltip along to its new id. */
+function renamingLines(style: Style, id: string, name: string): string[] {
+  const settings = settingsOf(style);
+  return (["legends", "tooltips"] as const).flatMap((part) => {
+    if (name === id || !settings[part].some(({ layer }) => layer === id)) return [];
+    const own = `find((one) => one.layer === ${literal(id)})`;
+    return `style.metadata[${literal(KEY)}].${part}.${own}.layer = ${literal(name)};`;
+  });
+}
+
 export const renameCode = (style: Style, id: string, name: string): string =>
   restyling(
     `style.layers.find${finding(id)}.id = ${literal(name)};`,
@@ -80,15 +90,13 @@ export function duplicateCode(id: string, copy: string, under: string | undefine
   return `map.addLayer(${layer}${under === undefined ? "" : `, ${literal(under)}`});`;
 }
 
+const moveLine = (id: string, under: string | undefined): string =>
+  under === undefined ? call("map.moveLayer", id) : call("map.moveLayer", id, under);
+
 /** Puts the layers `moved` just under the one now at `index` of `order`, or on top. */
 export function moveCode(order: string[], moved: string[], index: number): string {
   const under = order.slice(index).find((id) => !moved.includes(id));
-  return order
-    .filter((id) => moved.includes(id))
-    .map((id) =>
-      under === undefined ? call("map.moveLayer", id) : call("map.moveLayer", id, under),
-    )
-    .join("\n");
+  return order.flatMap((id) => (moved.includes(id) ? moveLine(id, under) : [])).join("\n");
 }
 
 /** Moves each layer past its own next neighbour. It is empty if they are at that end already. */
@@ -99,8 +107,7 @@ export function nudgeCode(order: string[], moved: string[], direction: 1 | -1): 
     const neighbour = now[index + direction];
     if (!moved.includes(id) || neighbour === undefined || moved.includes(neighbour)) return [];
     [now[index], now[index + direction]] = [neighbour, id];
-    const under = now[index + direction + 1];
-    return under === undefined ? call("map.moveLayer", id) : call("map.moveLayer", id, under);
+    return moveLine(id, now[index + direction + 1]);
   });
   return lines.join("\n");
 }

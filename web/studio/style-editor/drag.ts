@@ -10,16 +10,13 @@ export class Drag {
   private next: Change[] | undefined;
   /** True while the queue is someone else's, or the stage has yet to take the last value. */
   private isBusy = true;
-  private release = (): void => {};
+  private readonly ended = Promise.withResolvers<void>();
   private readonly listening = new AbortController();
 
   constructor(private readonly studio: Studio) {
-    const ended = new Promise<void>((resolve) => {
-      this.release = resolve;
-    });
     void studio.session.hold(() => {
       void this.send();
-      return ended;
+      return this.ended.promise;
     });
     // A slider that is dropped where it began reports no change. The delay lets one that does go first.
     for (const type of ENDINGS)
@@ -41,7 +38,7 @@ export class Drag {
   end(): void {
     this.isOver = true;
     this.listening.abort();
-    this.release();
+    this.ended.resolve();
   }
 
   private abandon(): void {

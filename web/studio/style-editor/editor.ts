@@ -2,17 +2,31 @@
 
 import { mapValues, memoize } from "es-toolkit";
 import type { Layer, Style } from "tabwire/maplibre";
-import { addressOf, datasetAddress, type Fields } from "tabwire/maps/style";
+import type { Fields } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { projectsOf } from "../projects/projects.ts";
 import type { Hit } from "../stage/selection.ts";
 import type { Studio } from "../studio.ts";
+import { Panel } from "../widgets/panel.ts";
 import { type Change, changeCode, renameCode, withChanges, withName } from "./changes.ts";
 import { Drafts } from "./drafts.ts";
 import { Drag } from "./drag.ts";
 import type { Column } from "./values/dates.ts";
 
 export const editorOf = memoize((studio: Studio): Editor => new Editor(studio));
+
+/** A panel that shows or edits the style. */
+export class EditorPanel extends Panel {
+  protected get editor(): Editor {
+    return editorOf(this.studio);
+  }
+}
+
+export const idsOf = (layers: Layer[]): string[] => layers.map(({ id }) => id);
+
+/** Layers as a step of the history names them. */
+export const nameOf = (layers: Layer[]): string =>
+  layers.length === 1 ? idsOf(layers).join() : t("{count} layers", { count: layers.length });
 
 const list = (value: unknown, most: number): unknown[] =>
   Array.isArray(value) ? value.slice(0, most) : [];
@@ -34,10 +48,9 @@ function plainHits(sent: unknown): Hit[] {
     return {
       layer: String(layer),
       geometry: text(geometry),
-      properties: list(properties, 200).map((pair) => [
-        text(Object(pair)[0]),
-        text(Object(pair)[1]),
-      ]),
+      properties: list(properties, 200)
+        .map(Object)
+        .map((pair) => [text(pair[0]), text(pair[1])]),
     };
   });
 }
@@ -60,10 +73,7 @@ export class Editor {
 
   constructor(readonly studio: Studio) {
     this.drafts = new Drafts(projectsOf(studio));
-    studio.onStage("rebuilt", () => this.select(this.ids));
-    studio.onStage("clicked", (hits) => {
-      // Run code could send this too; only a real click or key press activates the page.
-      if (navigator.userActivation?.isActive === false) return;
+    studio.onGesture("clicked", (hits) => {
       this.hits = plainHits(hits);
       this.select(this.hits.slice(0, 1).map(({ layer }) => layer));
     });
@@ -93,8 +103,7 @@ export class Editor {
 
   select(ids: string[]): void {
     this.ids = ids;
-    // If the stage is gone, it is told again once it is rebuilt.
-    this.studio.call("selectLayers", ids).catch(() => {});
+    void this.studio.sync("selectLayers", ids);
     this.studio.changed();
   }
 
@@ -127,10 +136,15 @@ export class Editor {
 
   /** A layer's fields. Those of a table are its columns, which also tell dates from numbers. */
   columnsOf({ source = "", "source-layer": sourceLayer = "" }: Layer): Column[] {
-    const address = addressOf(this.style.sources[source]);
-    const table = this.studio.datasets.find(({ id }) => address.startsWith(datasetAddress(id)));
+    const table = this.studio.datasetOf(this.style.sources[source]);
     const fields = (): string[] => Object.keys(Object(this.fieldsOf(source)[sourceLayer]));
     return table?.columns ?? fields().map((name) => ({ name }));
+  }
+
+  /** Says why an entry is not taken. A field that gets this back shows its old value again. */
+  refuse(reason: string): false {
+    this.studio.tell(reason, "error");
+    return false;
   }
 
   /** Shows changes on the map while they are dragged. They last only if `change` follows. */
@@ -144,7 +158,7 @@ export class Editor {
     const code = changeCode(changes);
     // It joins the queue at once, unless it would overtake an edit that is still to be written.
     const done = this.unwritten > 0 ? this.run(label, () => code) : this.studio.run(label, code);
-    return this.foresee(done, (style) => withChanges(style, changes));
+    return this.showWhilePending(done, (style) => withChanges(style, changes));
   }
 
   /** The layer has its new name here at once, so that the next edit can follow straight away. */
@@ -155,7 +169,7 @@ export class Editor {
     };
     const label = t("Rename {old} to {name}", { old: id, name });
     const renaming = this.run(label, (style) => renameCode(style, id, name));
-    const done = this.foresee(renaming, (style) => withName(style, id, name));
+    const done = this.showWhilePending(renaming, (style) => withName(style, id, name));
     follow(id, name);
     if (!(await done)) follow(name, id);
   }
@@ -177,7 +191,7 @@ export class Editor {
     return pending.reduce((style, change) => change(style), plainStyle(this.studio.style));
   }
 
-  private foresee(done: Promise<boolean>, change: Pending): Promise<boolean> {
+  private showWhilePending(done: Promise<boolean>, change: Pending): Promise<boolean> {
     this.pending = [...this.pending, change];
     this.studio.changed();
     const forget = (): void => {

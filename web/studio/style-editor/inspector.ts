@@ -4,6 +4,7 @@ import { html, nothing } from "lit";
 import editIcon from "lucide-static/icons/sliders-horizontal.svg?raw";
 import crossIcon from "lucide-static/icons/x.svg?raw";
 import { iconButton, t } from "tabwire/ui";
+import type { Hit } from "../stage/selection.ts";
 import type { Editor } from "./editor.ts";
 
 export function inspector(editor: Editor): unknown {
@@ -14,21 +15,20 @@ export function inspector(editor: Editor): unknown {
   if (hits.length === 0) return nothing;
   const selected = editor.selected.map(({ id }) => id);
   const properties = hits.find(({ layer }) => selected.includes(layer))?.properties ?? [];
-  return html`<section class="inspector" aria-label=${t("Under the pointer")}
+  const chip = ({
+    layer,
+    geometry,
+  }: Hit) => html`<button title=${geometry} aria-pressed=${selected.includes(layer)}
+    @click=${() => editor.select([layer])}><span class="clipped">${layer}</span></button>`;
+  return html`<section class="floating stack inspector" aria-label=${t("Under the pointer")}
     @keydown=${({ key }: KeyboardEvent) => key === "Escape" && editor.clear()}>
     <div class="row">
       <h3 class="gap">${t("Under the pointer")}</h3>
       ${iconButton(editIcon, t("Edit this layer"), () => editor.studio.show("layers"))}
       ${iconButton(crossIcon, t("Clear the selection"), () => editor.clear())}
     </div>
-    <div class="chips">
-      ${hits.map(
-        ({
-          layer,
-          geometry,
-        }) => html`<button title=${geometry} aria-pressed=${selected.includes(layer)}
-          @click=${() => editor.select([layer])}><span class="clipped">${layer}</span></button>`,
-      )}
+    <div class="actions chips">
+      ${hits.map(chip)}
     </div>
     ${properties.length > 0 ? html`<dl tabindex="0">${properties.map(([name, text]) => html`<dt>${name}</dt><dd>${text}</dd>`)}</dl>` : nothing}
   </section>`;

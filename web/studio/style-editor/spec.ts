@@ -1,6 +1,7 @@
 /** What the style specification says of each kind of layer. No I/O. */
 
 import { latest } from "@maplibre/maplibre-gl-style-spec";
+import { without } from "es-toolkit";
 import type { Layer } from "tabwire/maplibre";
 
 export interface Property {
@@ -49,15 +50,9 @@ export async function helpOn(type: string, { part, name }: Property): Promise<st
 }
 
 export function layerTypesFor(sourceType: string | undefined): string[] {
-  const byRaster: Record<string, string[]> = {
-    raster: ["raster"],
-    image: ["raster"],
-    video: ["raster"],
-    "raster-dem": ["hillshade", "color-relief"],
-  };
+  const ofHeights = ["hillshade", "color-relief"];
   if (sourceType === undefined) return ["background"];
-  const others = [...Object.values(byRaster).flat(), "background"];
-  return Object.hasOwn(byRaster, sourceType)
-    ? (byRaster[sourceType] ?? [])
-    : LAYER_TYPES.filter((type) => !others.includes(type));
+  if (sourceType === "raster-dem") return ofHeights;
+  if (["raster", "image", "video"].includes(sourceType)) return ["raster"];
+  return without(LAYER_TYPES, "background", "raster", ...ofHeights);
 }

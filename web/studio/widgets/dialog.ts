@@ -49,3 +49,12 @@ export function askInDialog(
     return html`<form class="stack" @submit=${submit} @beforeinput=${insert}>${fields}</form>`;
   });
 }
+
+/** Gives the key of the answer, or an empty text for Cancel. */
+export function askToChoose(title: string, text: string, answers: Record<string, string>) {
+  const buttons = Object.entries({ ...answers, "": t("Cancel") }).map(
+    ([key, label]) => html`<button @click=${() => dialog.close(key)}>${label}</button>`,
+  );
+  const dialog = showDialog(title, () => html`<p>${text}</p><div class="actions">${buttons}</div>`);
+  return new Promise<string>((resolve) => (dialog.onclose = () => resolve(dialog.returnValue)));
+}

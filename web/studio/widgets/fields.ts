@@ -1,53 +1,69 @@
-/** Labelled form controls. */
+/** Form controls, and their labels. */
 
-import { html, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 
-type Changed<T> = { target: T };
-
-export function field(label: string, control: TemplateResult): TemplateResult {
-  return html`<label class="labelled"><span class="hint">${label}</span>${control}</label>`;
-}
+type Act<Value> = (value: Value) => unknown;
 
 /** Each value with its words, or values that are their own words. */
-export type Options<Value extends string> =
+export type Options<Value extends string = string> =
   Record<Value, string> | readonly (Value | readonly [value: Value, words: string])[];
+
+export const inputOf = ({ target }: Event): HTMLInputElement => target as HTMLInputElement;
+
+/** A listener that hands `act` the text of its control. */
+export const withText = (act: Act<string>) => (event: Event) => act(inputOf(event).value);
+
+export const pairsOf = (options: Options): (readonly [value: string, words: string])[] =>
+  Array.isArray(options)
+    ? options.map(
+        (option) => (Array.isArray(option) ? option : [option, option]) as [string, string],
+      )
+    : Object.entries(options as Record<string, string>);
+
+export const field = (label: string, control: unknown, title?: string): TemplateResult =>
+  html`<label class="labelled" title=${title ?? nothing}><span class="hint">${label}</span>${control}</label>`;
+
+export const fieldBeside = (label: string, control: unknown): TemplateResult =>
+  html`<label class="pair"><span>${label}</span>${control}</label>`;
+
+/** What an input whose `list` is `id` suggests. */
+export const datalist = (id: string, values: Iterable<string>): TemplateResult =>
+  html`<datalist id=${id}>${[...values].map((value) => html`<option value=${value}></option>`)}</datalist>`;
 
 /** It goes back to `value` when a choice was not taken up. */
 export function menu<Value extends string>(
   label: string,
   options: Options<Value>,
   value: string | undefined,
-  act: (value: Value) => unknown,
+  act: Act<Value>,
 ): TemplateResult {
-  const items = (Array.isArray(options) ? options : Object.entries(options)).map((option) => {
-    const [key, words] = Array.isArray(option) ? option : [option, option];
-    return html`<option value=${key} .selected=${live(key === value)}>${words}</option>`;
-  });
-  const change = ({ target }: Changed<HTMLSelectElement>) => act(target.value as Value);
-  return html`<select aria-label=${label} @change=${change}>${items}</select>`;
+  const items = pairsOf(options).map(
+    ([key, words]) => html`<option value=${key} .selected=${live(key === value)}>${words}</option>`,
+  );
+  return html`<select aria-label=${label} @change=${withText(act as Act<string>)}>${items}</select>`;
 }
 
 export const choice: typeof menu = (label, ...rest) => field(label, menu(label, ...rest));
 
-export function textField(
-  label: string,
-  value: string | undefined,
-  act: (value: string) => unknown,
-  placeholder = "",
-): TemplateResult {
-  const change = ({ target }: Changed<HTMLInputElement>) => act(target.value.trim());
-  return field(
-    label,
-    html`<input .value=${value?.replaceAll("\n", " ") ?? ""} placeholder=${placeholder} @change=${change} />`,
-  );
+export function textField(label: string, value: string | undefined, act: Act<string>, hint = "") {
+  const input = html`<input .value=${value?.replaceAll("\n", " ") ?? ""} placeholder=${hint}
+    @change=${withText((text) => act(text.trim()))} />`;
+  return field(label, input);
 }
 
-export function tick(
+/** `act` gets `undefined` for an empty box. */
+export function numberField(
   label: string,
-  isOn: boolean,
-  act: (isOn: boolean) => unknown,
+  value: number | undefined,
+  act: Act<number | undefined>,
+  { min, max, step, title }: { min: number; max?: number; step?: number | "any"; title?: string },
 ): TemplateResult {
-  const change = ({ target }: Changed<HTMLInputElement>) => act(target.checked);
-  return html`<label class="row"><input type="checkbox" .checked=${live(isOn)} @change=${change} /><span class="clipped">${label}</span></label>`;
+  const input = html`<input type="number" min=${min} max=${max ?? nothing} step=${step ?? nothing} .value=${String(value)}
+    @change=${withText((text) => act(text ? Number(text) : undefined))} />`;
+  return field(label, input, title);
 }
+
+export const tick = (label: string, isOn: boolean, act: Act<boolean>): TemplateResult =>
+  html`<label class="row"><input type="checkbox" .checked=${live(isOn)}
+    @change=${(event: Event) => act(inputOf(event).checked)} /><span class="clipped">${label}</span></label>`;

@@ -7,13 +7,15 @@ import chatIcon from "lucide-static/icons/message-square.svg?raw";
 import crossIcon from "lucide-static/icons/x.svg?raw";
 import { icon, iconButton, t } from "tabwire/ui";
 import { suggestionsFor } from "../chat/suggestions.ts";
-import { openDropped } from "../open/files.ts";
+import { droppedFiles } from "../open/bundles.ts";
+import { openFiles } from "../open/files.ts";
+import { panelView, tabs } from "../panels/tabs.ts";
 import { explain } from "../plain-words.ts";
 import type { Notice } from "../studio.ts";
 import { Panel } from "../widgets/panel.ts";
 import { topBar } from "./top-bar.ts";
 
-/** Below this width, the chat and the panels share one place. Keep it as in `studio.css`. */
+/** Below this width, the chat and the panels share one place. Keep it as in `window.css`. */
 const narrow = matchMedia("(max-width: 1020px)");
 /** Below this, they lie under the map, and with "map" for a tab they are folded away. */
 const phone = matchMedia("(max-width: 700px)");
@@ -24,20 +26,17 @@ export class StudioApp extends Panel {
   @state() private dragging = false;
 
   protected override firstUpdated(): void {
-    const drag = (): void => {
-      this.dragging = true;
-    };
-    addEventListener("dragenter", (event) => event.dataTransfer?.types.includes("Files") && drag());
+    const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files");
+    const drag = () => (this.dragging = true);
+    addEventListener("dragenter", (event) => hasFiles(event) && drag());
+    addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault());
     this.studio.onStage("dragging", drag);
-    addEventListener(
-      "dragover",
-      (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
-    );
     addEventListener("drop", (event) => {
       if (!event.dataTransfer?.files.length) return;
       event.preventDefault();
       this.dragging = false;
-      void openDropped(this.studio, event.dataTransfer);
+      const files = droppedFiles(event.dataTransfer);
+      void this.studio.attempt(async () => openFiles(this.studio, await files));
     });
     this.studio.addEventListener("show", (event) => {
       const { detail } = event as CustomEvent;
@@ -52,24 +51,20 @@ export class StudioApp extends Panel {
   protected override render(): TemplateResult {
     const { studio } = this;
     const { features } = studio;
-    const panels = features.flatMap((feature) => feature.panels ?? []);
+    const panels = tabs();
     const panel = panels.find(({ id }) => id === this.tab);
-    const leave = (): void => {
-      this.dragging = false;
-    };
-    const fold = (): void => {
-      this.tab = this.tab === "map" ? undefined : "map";
-    };
+    const leave = () => (this.dragging = false);
+    const fold = () => (this.tab = this.tab === "map" ? undefined : "map");
     this.classList.toggle("with-panel", panel !== undefined);
     this.classList.toggle("map-only", this.tab === "map");
     return html`
       ${topBar(studio)}
       <button class="quiet fold" aria-label=${t("Whole screen for the map")} aria-pressed=${this.tab === "map"} @click=${fold}>${icon(foldIcon)}</button>
-      <nav class="rail" aria-label=${t("Panels")}>
+      <nav class="stack rail" aria-label=${t("Panels")}>
         ${this.tabButton(undefined, t("Chat"), chatIcon)}
-        ${panels.map(({ id, label, icon }) => this.tabButton(id, label(), icon))}
+        ${panels.map(({ id, label, icon }) => this.tabButton(id, label, icon))}
       </nav>
-      ${panel ? html`<aside class="panel" aria-label=${panel.label()}>${panel.view(studio)}</aside>` : nothing}
+      ${panel ? html`<aside class="panel" aria-label=${panel.label}>${panelView(studio, panel.element)}</aside>` : nothing}
       <div class="over-map">
         ${features.map((feature) => feature.overMap?.(studio))}
         ${studio.failure ? html`<p class="failure" role="alert">${studio.failure}</p>` : nothing}
@@ -98,18 +93,20 @@ export class StudioApp extends Panel {
   }
 
   private tabButton(id: string | undefined, label: string, svg: string): TemplateResult {
-    const choose = (): void => {
-      this.tab = this.tab === id ? undefined : id;
-    };
+    const choose = () => (this.tab = this.tab === id ? undefined : id);
     return html`<button class="quiet ${id ? "" : "chat-tab"}" aria-pressed=${this.tab === id} @click=${choose}>${icon(svg)}<span class="name">${label}</span></button>`;
   }
 
   private notice(notice: Notice): TemplateResult {
     const { text, kind, progress, action } = notice;
-    return html`<div class="notice ${kind}" role=${kind === "error" ? "alert" : "status"}>
+    const act = (): void => {
+      if (action?.dismisses) this.studio.dismiss(notice);
+      void this.studio.attempt(() => action?.act());
+    };
+    return html`<div class="floating row notice ${kind}" role=${kind === "error" ? "alert" : "status"}>
       ${kind === "busy" ? html`<span class="spinner"></span>` : nothing}
       <p>${text}${progress ? ` ${Math.round(progress * 100)}%` : ""}</p>
-      ${action ? html`<button @click=${action.act}>${action.label}</button>` : nothing}
+      ${action ? html`<button @click=${act}>${action.label}</button>` : nothing}
       ${kind === "busy" ? nothing : iconButton(crossIcon, t("Dismiss"), () => this.studio.dismiss(notice))}
     </div>`;
   }

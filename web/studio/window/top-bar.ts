@@ -16,7 +16,7 @@ export function topBar(studio: Studio): TemplateResult {
     studio.changed();
     document.querySelector("tabwire-chat")?.requestUpdate();
   };
-  return html`<header class="top">
+  return html`<header class="row top">
     <h1><img src="assets/icon.svg" alt="" width="22" height="22" /><span>Tabwire</span></h1>
     ${studio.features.map((feature) => feature.barStart?.(studio))}
     <span class="gap"></span>

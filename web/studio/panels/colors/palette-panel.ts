@@ -4,9 +4,8 @@ import { html, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { equal } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
-import { editorOf } from "../../style-editor/editor.ts";
+import { EditorPanel } from "../../style-editor/editor.ts";
 import type { Binding } from "../../style-editor/fields/binding.ts";
-import { Panel } from "../../widgets/panel.ts";
 import "../../style-editor/fields/color-field.ts";
 import { type Change, presentValue } from "../../style-editor/changes.ts";
 import { canonical } from "../../style-editor/values/colors.ts";
@@ -21,16 +20,14 @@ interface Choice {
 }
 
 @customElement("palette-panel")
-export class PalettePanel extends Panel {
+export class PalettePanel extends EditorPanel {
   @state() private choice: Choice | undefined;
 
   protected override render(): TemplateResult {
-    const palette = paletteOf(editorOf(this.studio).style);
+    const palette = paletteOf(this.editor.style);
     const current = this.current(palette);
     const swatch = ([color, uses]: [string, Change[]]): TemplateResult => {
-      const choose = (): void => {
-        this.choice = { original: color, uses, tried: [] };
-      };
+      const choose = () => (this.choice = { original: color, uses, tried: [] });
       const label = t("{color}, uses: {count}", { color, count: uses.length });
       return html`<button class="tile" style="--color: ${color}" title=${label} aria-label=${label}
         aria-pressed=${color === current?.color} @click=${choose}></button>`;
@@ -45,7 +42,7 @@ export class PalettePanel extends Panel {
   private current(palette: Map<string, Change[]>): { choice: Choice; color: string } | undefined {
     const { choice } = this;
     if (!choice) return undefined;
-    const { style } = editorOf(this.studio);
+    const { style } = this.editor;
     const { original, uses, tried } = choice;
     const stands = (changes: Change[]): boolean =>
       changes.every((change) => equal(presentValue(style, change), change.value));
@@ -59,7 +56,7 @@ export class PalettePanel extends Panel {
   }
 
   private details(choice: Choice, color: string): TemplateResult {
-    const editor = editorOf(this.studio);
+    const { editor } = this;
     const { original, uses, tried } = choice;
     const binding: Binding = {
       label: t("Colour"),
@@ -80,10 +77,10 @@ export class PalettePanel extends Panel {
         if (layer !== undefined) editor.select([layer]);
         this.studio.show(layer === undefined ? "style" : "layers");
       };
-      return html`<button class="quiet" @click=${go}><span class="gap clipped">${layer ?? part}</span><span class="hint">${name}</span></button>`;
+      return html`<button class="quiet item" @click=${go}><span class="gap clipped">${layer ?? part}</span><span class="hint">${name}</span></button>`;
     };
     return html`<color-field unfolded .binding=${binding}></color-field>
       <h3>${t("Used by")}</h3>
-      <div class="uses">${uses.map(use)}</div>`;
+      <div class="items">${uses.map(use)}</div>`;
   }
 }

@@ -9,7 +9,7 @@ import { highlighted, iconButton, t } from "tabwire/ui";
 import { literal } from "../../code.ts";
 import { Panel } from "../../widgets/panel.ts";
 import { runAndNote } from "../recipes/current.ts";
-import { createEditor, draftOf } from "./editor.ts";
+import { createEditor, draftOf, setText } from "./editor.ts";
 
 const MOST_SHOWN = 30;
 
@@ -29,10 +29,7 @@ function outcome(report: Report): TemplateResult {
     ${value === null ? nothing : html`<pre class="script value" tabindex="0">${text}${truncated ? "…" : ""}</pre>`}
     ${lines("error", error ? [`${error.name}: ${error.message}${where}`, ...report.leftovers] : [])}
     ${lines("hint", rolledBack ? [t("Nothing was changed.")] : changes)}
-    ${lines(
-      "hint",
-      checks.map(({ label, ok }) => `${ok ? "✓" : "✗"} ${label}`),
-    )}
+    ${checks.map(({ label, ok }) => html`<p class="hint">${ok ? "✓" : "✗"} ${label}</p>`)}
     ${lines("problem", problems)}
     ${report.shown?.map((json) => html`<tabwire-exhibit .json=${json}></tabwire-exhibit>`)}
     ${pictures.map((picture) => html`<img src=${picture} alt=${t("Picture")} />`)}`;
@@ -45,7 +42,7 @@ const asJavaScript = (text: string): string =>
   QUERY.test(text) ? `await show(await datasets.sql(${literal(text)}));\nreturn;` : text;
 
 function write(code: string): void {
-  editor?.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert: code } });
+  if (editor) setText(editor, code);
   editor?.focus();
 }
 
@@ -53,9 +50,7 @@ function write(code: string): void {
 export class ConsolePanel extends Panel {
   protected override render(): TemplateResult {
     editor ??= createEditor(this.studio, t("Code"), () => void this.submit());
-    const [{ doc }, insert] = [editor.state, draftOf(this.studio)];
-    if (doc.toString() !== insert)
-      editor.dispatch({ changes: { from: 0, to: doc.length, insert } });
+    if (editor.state.doc.toString() !== draftOf(this.studio)) setText(editor, draftOf(this.studio));
     return html`
       ${editor.dom}
       <div class="row">

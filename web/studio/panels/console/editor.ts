@@ -43,6 +43,9 @@ function nameCompletion(studio: Studio): CompletionSource {
 /** The code that was typed in the open project and not yet run. */
 export const draftOf = (studio: Studio): string => String(projectsOf(studio).drafts?.console ?? "");
 
+export const setText = (view: EditorView, insert: string): void =>
+  view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } });
+
 export function createEditor(studio: Studio, label: string, onSubmit: () => void): EditorView {
   const sources = [scopeCompletion(studio), nameCompletion(studio), localCompletionSource];
   return new EditorView({

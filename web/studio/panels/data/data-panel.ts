@@ -1,6 +1,5 @@
 /** The open datasets, and the samples. */
 
-import { once } from "es-toolkit";
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
@@ -11,23 +10,17 @@ import type { DatasetInfo } from "tabwire/datasets";
 import { icon, iconButton, t } from "tabwire/ui";
 import samples from "../../../../sample_data/samples.json";
 import { openSample, pickFiles } from "../../open/files.ts";
-import { Panel } from "../../widgets/panel.ts";
-import "./data.css";
 import { askForPastedTable } from "../../open/paste-dialog.ts";
+import { Panel } from "../../widgets/panel.ts";
+import "../drawing/drawing-form.ts";
+import "../drawing/drawing-offer.ts";
 import { showTable } from "./dataset-view.ts";
 import { placesOf, sizeOf } from "./labels.ts";
-import { askAboutUnmatched } from "./unmatched.ts";
+import { unmatchedButton } from "./unmatched.ts";
 
 @customElement("data-panel")
 export class DataPanel extends Panel {
   private files: number | undefined;
-  private readonly loadForms = once(async () => {
-    await Promise.all([
-      import("../drawing/drawing-form.ts"),
-      import("../drawing/drawing-offer.ts"),
-    ]);
-    this.requestUpdate();
-  });
 
   /** A new file's card has what to do next. */
   protected override updated(): void {
@@ -38,6 +31,8 @@ export class DataPanel extends Panel {
 
   protected override render(): TemplateResult {
     const { studio } = this;
+    const sample = ({ file, title, credit }: (typeof samples)[number]) =>
+      html`<button class="quiet item" @click=${() => studio.attempt(() => openSample(studio, file))}><b>${t(title)}</b><span class="hint">${credit}</span></button>`;
     return html`
       ${repeat(
         this.listed(),
@@ -50,19 +45,7 @@ export class DataPanel extends Panel {
       <button @click=${() => pickFiles(studio, true)}>${t("Choose a folder")}</button>
       <button @click=${() => askForPastedTable(studio)}>${t("Paste a table")}</button>
       <h3>${t("Samples")}</h3>
-      <div class="samples">
-        ${samples
-          .filter(({ galleryOnly }) => !galleryOnly)
-          .map(
-            ({
-              file,
-              title,
-              credit,
-            }) => html`<button class="quiet" @click=${() => studio.attempt(() => openSample(studio, file))}>
-            <b>${t(title)}</b><span class="hint">${credit}</span>
-          </button>`,
-          )}
-      </div>`;
+      <div class="items samples">${samples.filter(({ galleryOnly }) => !galleryOnly).map(sample)}</div>`;
   }
 
   /** What a drawing has made for itself is told in its form. */
@@ -82,10 +65,6 @@ export class DataPanel extends Panel {
 
   private forms(dataset: DatasetInfo): unknown {
     const { studio } = this;
-    if (!customElements.get("drawing-form") || !customElements.get("drawing-offer")) {
-      void this.loadForms();
-      return nothing;
-    }
     const own = studio.drawings.filter((drawing) => drawing.dataset === dataset.id);
     const isDrawn = JSON.stringify(studio.style?.sources).includes(
       `/${encodeURIComponent(dataset.id)}`,
@@ -101,17 +80,17 @@ export class DataPanel extends Panel {
 
   private card(dataset: DatasetInfo): TemplateResult {
     const { studio } = this;
-    const { id, name, notes, outdated, unmatched } = dataset;
+    const { id, name, notes, outdated } = dataset;
     const label = t("Remove {name}", { name });
     const remove = () => studio.attempt(() => studio.edit(label, "removeDataset", id));
-    return html`<section class="dataset ${dataset.origin}" aria-label=${name}>
+    return html`<section class="card dataset ${dataset.origin}" aria-label=${name}>
       <div class="row"><b class="gap">${name}</b>${iconButton(trashIcon, label, remove)}</div>
       <p class="hint">${sizeOf(dataset)}</p>
       <p class="hint">${placesOf(dataset)}</p>
       ${outdated ? html`<p class="doubts">${t("Keeps the values from before a correction")}</p>` : nothing}
       <div class="row">
         <button @click=${() => showTable(studio, dataset)}>${icon(tableIcon)}${t("View table")}</button>
-        ${unmatched > 0 ? html`<button class="doubts" @click=${() => studio.attempt(() => askAboutUnmatched(studio, dataset))}>${t("Not matched: {count}", { count: unmatched })}</button>` : nothing}
+        ${unmatchedButton(studio, dataset)}
         ${notes.length > 0 ? html`<span class="doubts">${t("To check: {count}", { count: notes.length })}</span>` : nothing}
       </div>
       ${this.forms(dataset)}

@@ -44,7 +44,7 @@ export class DatasetView extends Panel {
     return html`
       ${
         guesses &&
-        html`<div class="read-options" role="group" aria-label=${t("How the file was read")}>
+        html`<div class="row ends read-options" role="group" aria-label=${t("How the file was read")}>
           ${readOptions(studio, dataset, guesses, change)}
           ${chosen ? html`<button @click=${() => this.reread(dataset, "rereadDataset", {})}>${t("Guess again")}</button>` : nothing}
         </div>`
@@ -54,7 +54,7 @@ export class DatasetView extends Panel {
       ${outdated.map((words) => html`<p class="doubts" role="alert">${words}</p>`)}
       ${notes.length > 0 ? html`<ul class="doubts" tabindex="0">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}
       ${captions.length > 0 ? html`<ul class="hint captions" tabindex="0" aria-label=${t("Titles, footnotes and flags")}>${captions.map((caption) => html`<li>${caption}</li>`)}</ul>` : nothing}
-      <table-view .studio=${studio} .table=${dataset} .retype=${guesses ? retype : undefined}></table-view>
+      <table-view class="card" .studio=${studio} .table=${dataset} .retype=${guesses ? retype : undefined}></table-view>
       <div class="row status" role="status">${this.status(dataset)}</div>`;
   }
 

@@ -4,7 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { DatasetInfo, ReadOptions } from "tabwire/datasets";
 import { t } from "tabwire/ui";
 import type { Studio } from "../../studio.ts";
-import { choice, type Options, tick } from "../../widgets/fields.ts";
+import { choice, numberField, type Options, tick } from "../../widgets/fields.ts";
 import "./crs-field.ts";
 
 export type Change = (options: ReadOptions) => void;
@@ -61,43 +61,23 @@ function locationFields(dataset: DatasetInfo, location: Location, place: (to: Lo
   }
 }
 
-export const separatorNames = () =>
-  new Map([
-    [",", t("Comma")],
-    [";", t("Semicolon")],
-    ["\t", t("Tab")],
-    ["|", t("Bar")],
-    [" ", t("Spaces")],
-    ["\x1f", t("No separator")],
-  ]);
-
-function lineField(
-  label: string,
-  title: string,
-  line: number,
-  set: (line: number | undefined) => void,
-) {
-  const change = ({ target }: { target: HTMLInputElement }) =>
-    set(target.value ? target.valueAsNumber : undefined);
-  return html`<label class="labelled" title=${title}><span class="hint">${label}</span>
-    <input type="number" min="0" .value=${String(line)} @change=${change}>
-  </label>`;
-}
+export const separatorNames = (): Record<string, string> => ({
+  ",": t("Comma"),
+  ";": t("Semicolon"),
+  "\t": t("Tab"),
+  "|": t("Bar"),
+  " ": t("Spaces"),
+  "\x1f": t("No separator"),
+});
 
 function layoutFields(guesses: Guesses, change: Change) {
-  const {
-    format,
-    encoding,
-    delimiter,
-    headerRow,
-    lastRow,
-    sheet,
-    sheets = [],
-    table,
-    tables,
-  } = guesses;
+  const { format, encoding, delimiter, sheet, sheets = [], table, tables } = guesses;
   const separators = separatorNames();
-  if (delimiter && !separators.has(delimiter)) separators.set(delimiter, delimiter);
+  if (delimiter) separators[delimiter] ??= delimiter;
+  const line = (option: "headerRow" | "lastRow", label: string, title: string) =>
+    guesses[option] === undefined
+      ? nothing
+      : numberField(label, guesses[option], (to) => change({ [option]: to }), { min: 0, title });
   const elsewhere = { table: undefined, headerRow: undefined, lastRow: undefined };
   const part = /^(xlsx?|ods|html)$/.test(format) ? t("Sheet") : t("Layer");
   const titles = tables?.map((title, at) => [String(at + 1), title] as const);
@@ -105,9 +85,9 @@ function layoutFields(guesses: Guesses, change: Change) {
     ${sheets.length > 1 ? choice(part, sheets, sheet, (to) => change({ ...elsewhere, sheet: to })) : nothing}
     ${titles && choice(t("Table"), titles, String(table), (to) => change({ ...elsewhere, table: Number(to) }))}
     ${encoding && choice(t("Encoding"), [...new Set([...ENCODINGS, encoding])], encoding, (to) => change({ encoding: to }))}
-    ${delimiter && choice(t("Separator"), [...separators], delimiter, (to) => change({ delimiter: to }))}
-    ${headerRow === undefined ? nothing : lineField(t("Header line"), t("0 if there is no header"), headerRow, (to) => change({ headerRow: to }))}
-    ${lastRow === undefined ? nothing : lineField(t("Last line"), t("The line of the last row"), lastRow, (to) => change({ lastRow: to }))}`;
+    ${delimiter && choice(t("Separator"), separators, delimiter, (to) => change({ delimiter: to }))}
+    ${line("headerRow", t("Header line"), t("0 if there is no header"))}
+    ${line("lastRow", t("Last line"), t("The line of the last row"))}`;
 }
 
 export function readOptions(

@@ -1,5 +1,6 @@
 /** Any number of rows and columns. Only the cells in view leave the stage and are drawn. */
 
+import { clamp } from "es-toolkit";
 import { html, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { Block, BlockRequest, DatasetInfo } from "tabwire/datasets";
@@ -8,7 +9,6 @@ import type { Studio } from "../../studio.ts";
 import { PlainElement } from "../../widgets/panel.ts";
 import { columnHead, type Head } from "./column-head.ts";
 import { shownCell } from "./labels.ts";
-import "./table.css";
 
 // In pixels, as in table.css.
 const ROW = 26;
@@ -70,11 +70,11 @@ export class TableView extends PlainElement {
     this.left = Math.floor(this.scrollLeft / COLUMN);
     if (this.scrollTop === this.placedAt) return;
     this.placedAt = this.scrollTop;
-    this.first = Math.round(Math.max(0, Math.min(1, this.scrollTop / this.travel)) * this.last);
+    this.first = Math.round(clamp(this.scrollTop / this.travel, 0, 1) * this.last);
   }
 
   private goTo(row: number): void {
-    this.first = Math.max(0, Math.min(this.last, row));
+    this.first = clamp(row, 0, this.last);
     this.scrollTop = (this.first / Math.max(1, this.last)) * this.travel;
     this.placedAt = this.scrollTop;
   }

@@ -19,13 +19,5 @@ function noteOf({ thinning, datasets }: Studio): string {
 }
 
 export function noteThinning(studio: Studio): void {
-  let shown = "";
-  const show = (): void => {
-    shown = noteOf(studio);
-    studio.call("showNote", shown).catch(() => {});
-  };
-  studio.addEventListener("change", () => {
-    if (noteOf(studio) !== shown) show();
-  });
-  studio.onStage("rebuilt", show);
+  studio.addEventListener("change", () => studio.sync("showNote", noteOf(studio)));
 }

@@ -7,10 +7,13 @@ import { call, literal } from "../../code.ts";
 import type { Studio } from "../../studio.ts";
 import { askInDialog } from "../../widgets/dialog.ts";
 
-export async function askAboutUnmatched(
-  studio: Studio,
-  { id, unmatched }: DatasetInfo,
-): Promise<void> {
+export function unmatchedButton(studio: Studio, dataset: DatasetInfo): unknown {
+  const ask = () => studio.attempt(() => askAboutUnmatched(studio, dataset));
+  const label = t("Not matched: {count}", { count: dataset.unmatched });
+  return dataset.unmatched > 0 ? html`<button class="doubts" @click=${ask}>${label}</button>` : "";
+}
+
+async function askAboutUnmatched(studio: Studio, { id, unmatched }: DatasetInfo): Promise<void> {
   const { source, keys } = await studio.call("unmatchedKeys", id);
   const rows = Object.entries(keys).map(([key, names]) => ({
     key,

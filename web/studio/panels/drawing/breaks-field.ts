@@ -28,10 +28,8 @@ export function breaksField(
   change: (breaks: number[]) => unknown,
 ): TemplateResult {
   const { place, step, low, high, valueAt } = scaleOf(spread);
-  const [start, width] = [
-    place(spread.min),
-    (place(spread.max) - place(spread.min)) / spread.bars.length,
-  ];
+  const start = place(spread.min);
+  const width = (place(spread.max) - start) / spread.bars.length;
   const tallest = Math.max(...spread.bars);
   const shareOf = (position: number): number => (100 * (position - low)) / (high - low);
   const bars = spread.bars.map((count, at) => {
@@ -51,13 +49,7 @@ export function breaksField(
       @input=${preview} @focus=${preview} @change=${(event: Event) => change(breaks.with(at, read(event)))} />`;
   };
   const typed = (text: string) =>
-    change(
-      text
-        .replaceAll("−", "-")
-        .split(/[\s,;]+/)
-        .filter(Boolean)
-        .map(Number),
-    );
+    change((text.replaceAll("−", "-").match(/[^\s,;]+/g) ?? []).map(Number));
   return html`<div class="breaks">
       <svg viewBox="0 0 100 40" preserveAspectRatio="none" aria-hidden="true">${bars}</svg>
       ${breaks.map(slider)}

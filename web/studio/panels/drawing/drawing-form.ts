@@ -8,9 +8,9 @@ import { until } from "lit/directives/until.js";
 import type { DatasetInfo, Drawing } from "tabwire/datasets";
 import { t } from "tabwire/ui";
 import { call } from "../../code.ts";
-import { choice, field } from "../../widgets/fields.ts";
+import { choice, field, withText } from "../../widgets/fields.ts";
 import { Panel } from "../../widgets/panel.ts";
-import { askAboutUnmatched } from "../data/unmatched.ts";
+import { unmatchedButton } from "../data/unmatched.ts";
 import { breaksField } from "./breaks-field.ts";
 import { draw } from "./draw.ts";
 import { filterFields } from "./filter-fields.ts";
@@ -33,6 +33,14 @@ const operationNames = () => ({
   min: t("Least"),
   max: t("Greatest"),
 });
+
+function colorField(color: unknown, set: (color: string) => unknown): TemplateResult {
+  const shown = /^#[\da-f]{6}$/i.test(String(color)) ? String(color) : "#0b6e99";
+  return field(
+    t("Its colour"),
+    html`<input type="color" .value=${shown} @change=${withText(set)} />`,
+  );
+}
 
 @customElement("drawing-form")
 export class DrawingForm extends Panel {
@@ -63,21 +71,15 @@ export class DrawingForm extends Panel {
       rows.columns.filter(({ type }) => types.includes(type)).map(({ name }) => name);
     const isGathered = chosen.op === "count";
     const color = chosen.kind === "bins" || isGathered ? options.color || "" : (chosen.color ?? "");
-    const column = (
-      label: string,
-      option: string,
-      value: string,
-      all: string[],
-      none: string,
-      more = {},
-    ) =>
-      choice(label, [["", none], ...all], value, (to) =>
-        change({ [option]: to || false, ...more }),
-      );
+    const setColumn =
+      (option: string, more = {}) =>
+      (to: string) =>
+        change({ [option]: to || false, ...more });
     // A column decides between categories and shades, so the kind is left to follow it.
     const freed = /^(categories|choropleth|points|symbols)$/.test(String(options.kind))
       ? { kind: null }
       : {};
+    const sameSize = chosen.size && !isGathered ? { size: chosen.size } : {};
     const setKind = (kind: string) =>
       change({
         kind,
@@ -89,36 +91,22 @@ export class DrawingForm extends Panel {
     const erase = () =>
       studio.run(t("Remove {name}", { name: drawing.id }), call("geo.erase", drawing.id));
     return html`
-      ${rows.unmatched > 0 ? html`<button class="doubts" @click=${() => studio.attempt(() => askAboutUnmatched(studio, rows))}>${t("Not matched: {count}", { count: rows.unmatched })}</button>` : nothing}
+      ${unmatchedButton(studio, rows)}
       ${choice(t("Kind of map"), kindNames(rows.geometry, chosen.kind === "flows"), chosen.kind, setKind)}
-      ${column(t("Colour by"), "color", color, names("number", "text", "boolean", "date"), isGathered ? t("Number of rows") : t("One colour"), { ...freed, ramp: null, ...(chosen.size && !isGathered && { size: chosen.size }) })}
-      ${chosen.kind === "bins" ? nothing : column(t("Size by"), "size", chosen.size ?? "", names("number"), t("One size"), freed)}
+      ${choice(t("Colour by"), [["", isGathered ? t("Number of rows") : t("One colour")], ...names("number", "text", "boolean", "date")], color, setColumn("color", { ...freed, ramp: null, ...sameSize }))}
+      ${chosen.kind === "bins" ? nothing : choice(t("Size by"), [["", t("One size")], ...names("number")], chosen.size ?? "", setColumn("size", freed))}
       ${chosen.shadesCounts ? html`<p class="doubts">${t("This looks like a count, so large areas stand out. A rate, or circles by size, is usually fairer.")}</p>` : nothing}
       ${chosen.hidden ? html`<p class="doubts">${t("Rows that are hidden by another in the same place: {count}", { count: chosen.hidden })}</p>` : nothing}
       ${chosen.op && !isGathered ? choice(t("Rows in one place"), operationNames(), chosen.op, (op) => change({ op })) : nothing}
       ${classes ? this.classFields(classes) : nothing}
-      ${chosen.color ? nothing : this.colorField()}
-      ${column(t("Label with"), "label", chosen.label ?? "", names("text", "number", "date"), t("No labels"))}
+      ${chosen.color ? nothing : colorField(options.color, (to) => change({ color: to, ...sameSize }))}
+      ${choice(t("Label with"), [["", t("No labels")], ...names("text", "number", "date")], chosen.label ?? "", setColumn("label"))}
       <details ?open=${Object.keys(chosen.filter ?? {}).length > 0}><summary>${t("Which rows")}</summary>${this.filter(table)}</details>
       ${chosen.join ? html`<details><summary>${t("Where they are")}</summary>${this.places(table)}</details>` : nothing}
       <div class="row">
         <button @click=${() => change({ fit: true })}>${t("Zoom to it")}</button>
         <button @click=${erase}>${t("Take off the map")}</button>
       </div>`;
-  }
-
-  private colorField(): TemplateResult {
-    const set = ({ target }: { target: HTMLInputElement }) =>
-      this.change({
-        color: target.value,
-        ...(this.drawing.chosen.size &&
-          this.drawing.chosen.op !== "count" && { size: this.drawing.chosen.size }),
-      });
-    const { color } = this.drawing.options;
-    return field(
-      t("Its colour"),
-      html`<input type="color" .value=${/^#[\da-f]{6}$/i.test(String(color)) ? String(color) : "#0b6e99"} @change=${set} />`,
-    );
   }
 
   private classFields(classes: NonNullable<Drawing["classes"]>): TemplateResult {
@@ -150,7 +138,7 @@ export class DrawingForm extends Panel {
       columns: table.columns,
       where: this.drawing.chosen.filter ?? {},
       added: this.added,
-      add: (column) => Object.assign(this, { added: column }),
+      add: (column) => (this.added = column),
       valuesOf: (column) => this.valuesOf(JSON.stringify([table.id, column, table.version])),
       change: (filter) => this.change({ filter }),
     });

@@ -7,7 +7,7 @@ import crossIcon from "lucide-static/icons/x.svg?raw";
 import type { DatasetInfo, Drawing } from "tabwire/datasets";
 import { dateText } from "tabwire/maps/style";
 import { iconButton, t } from "tabwire/ui";
-import { choice, field, tick } from "../../widgets/fields.ts";
+import { choice, field, tick, withText } from "../../widgets/fields.ts";
 
 type Where = NonNullable<Drawing["chosen"]["filter"]>;
 type Column = DatasetInfo["columns"][number];
@@ -34,14 +34,12 @@ function rangeFields(
       ? dateText(value, undefined, false)
       : String(value ?? "").replace(/T.*/, "");
   const end = (name: "min" | "max", label: string, limit: number | null) => {
-    const change = ({ target: { value } }: { target: HTMLInputElement }) => {
+    const change = withText((value) => {
       // The last day counts whole.
       const day = name === "max" ? `${value}T23:59:59.999Z` : value;
-      return set({
-        ...range,
-        [name]: value === "" ? undefined : type === "date" ? day : Number(value),
-      });
-    };
+      const limit = type === "date" ? day : Number(value);
+      return set({ ...range, [name]: value === "" ? undefined : limit });
+    });
     return field(
       label,
       html`<input type=${type === "date" ? "date" : "number"} step="any" placeholder=${shown(limit)} .value=${shown(range[name])} @change=${change} />`,
@@ -50,14 +48,8 @@ function rangeFields(
   return html`<div class=${type === "date" ? "" : "row"}>${end("min", t("At least"), min)}${end("max", t("At most"), max)}</div>`;
 }
 
-export function filterFields({
-  columns,
-  where,
-  added,
-  add,
-  valuesOf,
-  change,
-}: Filtering): TemplateResult {
+export function filterFields(filtering: Filtering): TemplateResult {
+  const { columns, where, added, add, valuesOf, change } = filtering;
   const used = columns.filter(({ name }) => name === added || Object.hasOwn(where, name));
   const condition = (column: Column): TemplateResult => {
     const { name, type } = column;

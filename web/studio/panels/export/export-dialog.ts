@@ -15,41 +15,54 @@ import { plainWords } from "../../plain-words.ts";
 import type { Studio } from "../../studio.ts";
 import { showDialog } from "../../widgets/dialog.ts";
 import { download } from "../../widgets/download.ts";
-import { choice, field } from "../../widgets/fields.ts";
+import { choice, field, numberField, withText } from "../../widgets/fields.ts";
 import { Panel } from "../../widgets/panel.ts";
 import { fileNameOf, htmlFile, inStage, styleFiles, titleOf } from "./files.ts";
 import type { VectorFormat } from "./vector.ts";
 
+/** In pixels, with the pixel ratio. */
 type Size = [width: number, height: number, ratio: number];
-
-function presets(): [label: string, size: Size][] {
-  const { clientWidth = 1200, clientHeight = 800 } = document.querySelector("main") ?? {};
-  return [
-    [t("As on the screen"), [clientWidth, clientHeight, 2]],
-    [t("Slide, 16:9"), [1280, 720, 1.5]],
-    [t("Square"), [900, 900, 2]],
-    [t("A4 at 300 dpi"), [1169, 827, 3]],
-    [t("US Letter at 300 dpi"), [1100, 850, 3]],
-    [t("A3 at 300 dpi"), [1240, 877, 4]],
-  ];
-}
-
 /** In millimetres. */
 type Paper = [width: number, height: number];
 
-const papers = (): [label: string, paper: Paper][] => [
-  [t("A4, landscape"), [297, 210]],
-  [t("A4, portrait"), [210, 297]],
-  [t("A3, landscape"), [420, 297]],
-  [t("US Letter, landscape"), [279.4, 215.9]],
-  [t("US Letter, portrait"), [215.9, 279.4]],
-  [t("One column wide"), [89, 89]],
-  [t("Two columns wide"), [183, 120]],
-];
+function screenSize(): Size {
+  const { clientWidth = 1200, clientHeight = 800 } = document.querySelector("main") ?? {};
+  return [clientWidth, clientHeight, 2];
+}
+
+const sizes = () => ({
+  [screenSize().join(" ")]: t("As on the screen"),
+  "1280 720 1.5": t("Slide, 16:9"),
+  "900 900 2": t("Square"),
+  "1169 827 3": t("A4 at 300 dpi"),
+  "1100 850 3": t("US Letter at 300 dpi"),
+  "1240 877 4": t("A3 at 300 dpi"),
+});
+
+const papers = () => ({
+  "297 210": t("A4, landscape"),
+  "210 297": t("A4, portrait"),
+  "420 297": t("A3, landscape"),
+  "279.4 215.9": t("US Letter, landscape"),
+  "215.9 279.4": t("US Letter, portrait"),
+  "89 89": t("One column wide"),
+  "183 120": t("Two columns wide"),
+});
+
+/** Each key of `presets` spells a list of numbers. */
+function presetField<T extends number[]>(
+  label: string,
+  presets: Record<string, string>,
+  now: T,
+  set: (to: T) => unknown,
+) {
+  presets[now.join(" ")] ??= t("Custom");
+  return choice(label, presets, now.join(" "), (key) => set(key.split(" ").map(Number) as T));
+}
 
 @customElement("export-form")
 class ExportForm extends Panel {
-  @state() private size: Size = presets()[0]?.[1] ?? [1200, 800, 2];
+  @state() private size: Size = screenSize();
   @state() private paper: Paper = [297, 210];
   @state() private contents: PictureOptions["contents"] = "all";
   @state() private address = "";
@@ -77,16 +90,10 @@ class ExportForm extends Panel {
 
   private picturePart(): TemplateResult {
     const [width, height, ratio] = this.size;
-    const number = (label: string, at: number, step: number) =>
-      field(
-        label,
-        html`<input type="number" min=${step} step=${step} .value=${String(this.size[at])}
-          @change=${({ target }: { target: HTMLInputElement }) => {
-            this.size = this.size.with(at, target.valueAsNumber || step) as Size;
-          }} />`,
-      );
-    const sizes = Object.fromEntries(presets().map(([label, size]) => [size.join(" "), label]));
-    sizes[this.size.join(" ")] ??= t("Custom");
+    const number = (label: string, at: number, step: number) => {
+      const set = (to?: number) => (this.size = this.size.with(at, to || step) as Size);
+      return numberField(label, this.size[at], set, { min: step, step });
+    };
     const parts = {
       all: t("Whole map"),
       basemap: t("Basemap alone"),
@@ -95,12 +102,8 @@ class ExportForm extends Panel {
     return html`<section class="stack">
       <h3>${t("Picture")}</h3>
       <div class="row">
-        ${choice(t("Size"), sizes, this.size.join(" "), (size) => {
-          this.size = size.split(" ").map(Number) as Size;
-        })}
-        ${choice(t("Contents"), parts, this.contents, (contents) => {
-          this.contents = contents;
-        })}
+        ${presetField(t("Size"), sizes(), this.size, (to) => (this.size = to))}
+        ${choice(t("Contents"), parts, this.contents, (to) => (this.contents = to))}
       </div>
       <div class="row">${number(t("Width"), 0, 1)}${number(t("Height"), 1, 1)}${number(t("Pixel ratio"), 2, 0.5)}</div>
       <div class="row">
@@ -113,16 +116,10 @@ class ExportForm extends Panel {
   }
 
   private vectorPart(): TemplateResult {
-    const side = (label: string, at: number) =>
-      field(
-        label,
-        html`<input type="number" min="30" max="1200" step="any" .value=${String(this.paper[at])}
-          @change=${({ target }: { target: HTMLInputElement }) => {
-            this.paper = this.paper.with(at, target.valueAsNumber || 0) as Paper;
-          }} />`,
-      );
-    const sizes = Object.fromEntries(papers().map(([label, paper]) => [paper.join(" "), label]));
-    sizes[this.paper.join(" ")] ??= t("Custom");
+    const side = (label: string, at: number) => {
+      const set = (to = 0) => (this.paper = this.paper.with(at, to) as Paper);
+      return numberField(label, this.paper[at], set, { min: 30, max: 1200, step: "any" });
+    };
     const save = (format: VectorFormat) => async () => {
       const [[width, height], { contents }] = [this.paper, this];
       const { vectorFiles } = await import("./vector.ts");
@@ -132,9 +129,7 @@ class ExportForm extends Panel {
     return html`<section class="stack">
       <h3>${t("Vector, for print and editing")}</h3>
       <div class="row">
-        ${choice(t("Paper"), sizes, this.paper.join(" "), (paper) => {
-          this.paper = paper.split(" ").map(Number) as Paper;
-        })}
+        ${presetField(t("Paper"), papers(), this.paper, (to) => (this.paper = to))}
       </div>
       <div class="row ends">
         ${side(t("Across, mm"), 0)}${side(t("Down, mm"), 1)}
@@ -162,9 +157,7 @@ class ExportForm extends Panel {
           ${field(
             t("The web folder that it will be in (optional)"),
             html`<input type="url" placeholder="https://example.com/maps/" .value=${this.address}
-              @input=${({ target }: { target: HTMLInputElement }) => {
-                this.address = target.value.trim();
-              }} />`,
+              @input=${withText((text) => (this.address = text.trim()))} />`,
           )}
           <button @click=${() => this.work((pace) => this.saveStyle(pace))}>${t("Save style")}</button>
         </div>
@@ -182,9 +175,7 @@ class ExportForm extends Panel {
     return html`<section class="stack">
       <h3>${t("Data")}</h3>
       <div class="row ends">
-        ${choice(t("Dataset"), ids, id, (table) => {
-          this.table = table;
-        })}
+        ${choice(t("Dataset"), ids, id, (to) => (this.table = to))}
         <button @click=${() => this.work(save("csv"))}>CSV</button>
         <button @click=${() => this.work(save("xlsx"))}>Excel</button>
         <button @click=${() => this.work(save("geojson"))}>GeoJSON</button>
@@ -193,13 +184,8 @@ class ExportForm extends Panel {
   }
 
   private async picture(): Promise<Blob> {
-    const [width, height, ratio] = this.size;
-    const made = await this.studio.call("exportPng", {
-      width,
-      height,
-      ratio,
-      contents: this.contents,
-    });
+    const [[width, height, ratio], { contents }] = [this.size, this];
+    const made = await this.studio.call("exportPng", { width, height, ratio, contents });
     this.working?.signal.throwIfAborted();
     return new Blob([checkedBlob(made)], { type: "image/png" });
   }
@@ -241,9 +227,7 @@ class ExportForm extends Panel {
     const pressed = document.activeElement;
     [this.working, this.progress, this.said] = [new AbortController(), 0, { lines: [] }];
     const { signal } = this.working;
-    const onProgress = (share: number): void => {
-      this.progress = share;
-    };
+    const onProgress = (share: number) => (this.progress = share);
     this.said = await task({ signal, onProgress }).then(
       (lines) => ({ lines }),
       (error) =>

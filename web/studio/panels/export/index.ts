@@ -4,11 +4,8 @@ import { html } from "lit";
 import exportIcon from "lucide-static/icons/download.svg?raw";
 import { icon, t } from "tabwire/ui";
 import type { Feature } from "../../studio.ts";
-import words from "./zh.json";
-import "./export.css";
 
 export const exporting: Feature = {
-  words,
   barEnd(studio) {
     const show = async () => (await import("./export-dialog.ts")).showExport(studio);
     return html`<button class="primary" aria-label=${t("Export")} @click=${() => studio.attempt(show)}>

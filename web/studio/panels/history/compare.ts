@@ -2,10 +2,11 @@
 
 import { html } from "lit";
 import { until } from "lit/directives/until.js";
+import compareIcon from "lucide-static/icons/columns-2.svg?raw";
 import type { State } from "tabwire";
 import type { MapSnapshot } from "tabwire/maplibre";
 import { dataUrlOf } from "tabwire/maps/style";
-import { t } from "tabwire/ui";
+import { iconButton, t } from "tabwire/ui";
 import { plainWords } from "../../plain-words.ts";
 import type { Studio } from "../../studio.ts";
 import { showDialog } from "../../widgets/dialog.ts";
@@ -28,7 +29,7 @@ function slide({ target }: Event): void {
   parentElement?.style.setProperty("--split", `${value}%`);
 }
 
-export function compare(studio: Studio, before: State, after: State): void {
+function compare(studio: Studio, before: State, after: State): void {
   const pictures = [aligned(before, after), after].map((state) => pictureOf(studio, state));
   const view = Promise.all(pictures).then(
     ([first, second]) => html`<div class="comparison">
@@ -41,4 +42,14 @@ export function compare(studio: Studio, before: State, after: State): void {
   );
   const waiting = html`<p class="row" role="status"><span class="spinner"></span>${t("Drawing both…")}</p>`;
   showDialog(t("Before and after"), () => until(view, waiting), "comparing");
+}
+
+export const compareButton = (studio: Studio, before: State, after: State): unknown =>
+  iconButton(compareIcon, t("Compare before and after"), () => compare(studio, before, after));
+
+/** Compares the map before a turn's first step with the map after its last, if it has any. */
+export function compareTurnButton(studio: Studio, turnId: string): unknown {
+  const steps = studio.session.history.steps.filter(({ turn }) => turn === turnId);
+  const [first, last] = [steps[0], steps.at(-1)];
+  return first && last && compareButton(studio, first.before, last.after);
 }

@@ -2,16 +2,15 @@
 
 import { html, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
-import compareIcon from "lucide-static/icons/columns-2.svg?raw";
 import startIcon from "lucide-static/icons/flag.svg?raw";
 import handIcon from "lucide-static/icons/hand.svg?raw";
 import modelIcon from "lucide-static/icons/sparkles.svg?raw";
 import agentIcon from "lucide-static/icons/terminal.svg?raw";
 import type { HistoryStep } from "tabwire";
-import { icon, iconButton, t } from "tabwire/ui";
+import { icon, t } from "tabwire/ui";
 import { plainChanges } from "../../plain-words.ts";
 import { Panel } from "../../widgets/panel.ts";
-import { compare } from "./compare.ts";
+import { compareButton } from "./compare.ts";
 import { lostWords } from "./notices.ts";
 
 /** By the id of each step in force, the effects that it has lost. */
@@ -59,7 +58,7 @@ export class HistoryPanel extends Panel {
       };
       return html`${this.branchesFrom(id, inForce)}<li class="row">
         ${this.entry(id, ICONS[by] ?? agentIcon, String(label), note.filter(Boolean).join(" · "), looks)}
-        ${iconButton(compareIcon, t("Compare before and after"), () => compare(studio, before, after))}
+        ${compareButton(studio, before, after)}
       </li>`;
     });
   }
@@ -70,7 +69,7 @@ export class HistoryPanel extends Panel {
       .filter(({ from }) => from === id)
       .map(
         ({ steps }) => html`<li><details class="branch">
-        <summary>${t("Branch ({count}): {label}", { label: String(steps.at(-1)?.label), count: steps.length })}</summary>
+        <summary class="hint clipped">${t("Branch ({count}): {label}", { label: String(steps.at(-1)?.label), count: steps.length })}</summary>
         <ol>${this.line(steps, inForce)}</ol>
       </details></li>`,
       );
@@ -84,7 +83,7 @@ export class HistoryPanel extends Panel {
     looks: Looks,
   ): TemplateResult {
     const { studio } = this;
-    return html`<button class="quiet gap ${looks.isUndone ? "undone" : ""}" aria-current=${looks.isCurrent} title=${looks.title ?? ""}
+    return html`<button class="quiet item gap ${looks.isUndone ? "undone" : ""}" aria-current=${looks.isCurrent} title=${looks.title ?? ""}
       @click=${() => studio.attempt(() => studio.session.goTo(id))}>
       ${icon(svg)}<span class="gap"><span class="what">${label}</span><span class="hint">${note}</span></span>
     </button>`;

@@ -1,18 +1,17 @@
-/** The dialogs that add a layer and a source. */
+/** The dialog that adds a layer. */
 
+import { findKey } from "es-toolkit";
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import { addressOf, datasetAddress, freeName } from "tabwire/maps/style";
+import { freeName } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { call, literal } from "../../code.ts";
-import { type Editor, editorOf } from "../../style-editor/editor.ts";
-import { inputOf } from "../../style-editor/fields/binding.ts";
-import { choice } from "../../style-editor/fields/controls.ts";
+import { type Editor, EditorPanel } from "../../style-editor/editor.ts";
 import { layerTypesFor } from "../../style-editor/spec.ts";
 import { takenName } from "../../style-editor/validation.ts";
 import { type Column, labelOf } from "../../style-editor/values/dates.ts";
-import { askInDialog, showDialog } from "../../widgets/dialog.ts";
-import { Panel } from "../../widgets/panel.ts";
+import { showDialog } from "../../widgets/dialog.ts";
+import { datalist, fieldBeside, menu, withText } from "../../widgets/fields.ts";
 
 const DATASET = "dataset:";
 const SOURCE = "source:";
@@ -32,28 +31,24 @@ function startingLook(type: string, columns: Column[]): object {
   return isColored ? { paint: { [`${type}-color`]: COLOR } } : {};
 }
 
-const labelled = (label: string, field: unknown): TemplateResult =>
-  html`<label class="pair"><span>${label}</span>${field}</label>`;
-
 @customElement("new-layer")
-export class NewLayer extends Panel {
+export class NewLayer extends EditorPanel {
   @property({ attribute: false }) close!: () => void;
   @state() private chosen: Partial<Record<"from" | "sourceLayer" | "type" | "name", string>> = {};
 
   protected override render(): TemplateResult {
-    const editor = editorOf(this.studio);
+    const { editor } = this;
     const { style } = editor;
     const { chosen } = this;
     const datasets = this.studio.datasets.filter(({ geometry }) => geometry);
-    const origins: [string, string][] = [
-      ...datasets.map(({ id, name }): [string, string] => [
-        DATASET + id,
-        t("Table {name}", { name: String(name) }),
-      ]),
-      ...Object.keys(style.sources).map((id): [string, string] => [SOURCE + id, id]),
-      ["", t("None, for a background")],
-    ];
-    const from = chosen.from ?? origins[0]?.[0] ?? "";
+    const origins = {
+      ...Object.fromEntries(
+        datasets.map(({ id, name }) => [DATASET + id, t("Table {name}", { name: String(name) })]),
+      ),
+      ...Object.fromEntries(Object.keys(style.sources).map((id) => [SOURCE + id, id])),
+      "": t("None, for a background"),
+    };
+    const from = chosen.from ?? Object.keys(origins)[0] ?? "";
     const dataset = datasets.find(({ id }) => from === DATASET + id);
     const source = from.startsWith(SOURCE) ? from.slice(SOURCE.length) : undefined;
     const kind = dataset ? "vector" : style.sources[source ?? ""]?.type;
@@ -67,13 +62,9 @@ export class NewLayer extends Panel {
       chosen.name ??
       freeName(`${stem}-${type}`, (id) => style.layers.some((layer) => layer.id === id));
     const isTaken = style.layers.some(({ id }) => id === name);
-    const bind = (key: keyof typeof chosen, label: string, value: unknown) => ({
-      label,
-      value,
-      set: (next: unknown) => {
-        this.chosen = { ...(key === "from" ? { name: chosen.name } : chosen), [key]: String(next) };
-      },
-    });
+    const set = (key: keyof typeof chosen) => (value: string) => {
+      this.chosen = { ...(key === "from" ? { name: chosen.name } : chosen), [key]: value };
+    };
 
     const write = (): string => {
       const names = Object.keys(Object(fields[sourceLayer ?? ""]));
@@ -85,9 +76,9 @@ export class NewLayer extends Panel {
         return call("map.addLayer", layer, ...bottom);
       };
       if (!dataset) return adding(source);
-      const address = datasetAddress(dataset.id);
-      const present = Object.keys(style.sources).find((id) =>
-        addressOf(style.sources[id]).startsWith(address),
+      const present = findKey(
+        style.sources,
+        (one) => this.studio.datasetOf(one)?.id === dataset.id,
       );
       if (present !== undefined) return adding(present);
       const id = freeName(dataset.id, (taken) => taken in style.sources);
@@ -98,14 +89,15 @@ export class NewLayer extends Panel {
       this.close();
       if (await editor.run(t("Add {name}", { name }), write)) editor.select([name]);
     };
-    const sourceLayerField = html`<input required list="source-layers" .value=${sourceLayer ?? ""}
-      @input=${(event: Event) => bind("sourceLayer", "", "").set(inputOf(event).value)} />
-      <datalist id="source-layers">${sourceLayers.map((one) => html`<option value=${one}></option>`)}</datalist>`;
+    const sourceLayerField = sourceLayers.includes(sourceLayer ?? "")
+      ? menu(t("Source layer"), sourceLayers, sourceLayer, set("sourceLayer"))
+      : html`<input required list="source-layers" .value=${sourceLayer ?? ""} @input=${withText(set("sourceLayer"))} />
+            ${datalist("source-layers", sourceLayers)}`;
     return html`<form class="stack" @submit=${submit}>
-      ${labelled(t("Source"), choice(bind("from", t("Source"), from), origins))}
-      ${kind === "vector" && !dataset ? labelled(t("Source layer"), sourceLayers.length > 0 ? choice(bind("sourceLayer", t("Source layer"), sourceLayer), sourceLayers) : sourceLayerField) : nothing}
-      ${labelled(t("Type"), choice(bind("type", t("Type"), type), types))}
-      ${labelled(t("Name"), html`<input required .value=${name} @input=${(event: Event) => bind("name", "", "").set(inputOf(event).value)} />`)}
+      ${fieldBeside(t("Source"), menu(t("Source"), origins, from, set("from")))}
+      ${kind === "vector" && !dataset ? fieldBeside(t("Source layer"), sourceLayerField) : nothing}
+      ${fieldBeside(t("Type"), menu(t("Type"), types, type, set("type")))}
+      ${fieldBeside(t("Name"), html`<input required .value=${name} @input=${withText(set("name"))} />`)}
       ${isTaken ? html`<p class="error hint" role="alert">${takenName(name)}</p>` : nothing}
       <button class="primary" ?disabled=${isTaken}>${t("Add")}</button>
     </form>`;
@@ -117,31 +109,4 @@ export function addLayer({ studio }: Editor): void {
     t("Add a layer"),
     (close) => html`<new-layer .studio=${studio} .close=${close}></new-layer>`,
   );
-}
-
-function sourceAt(type: string, given: string): object {
-  if (type === "geojson") return { type, data: given };
-  if (given.includes("{z}"))
-    return { type, tiles: [given], ...(type === "raster" && { tileSize: 256 }) };
-  return { type, url: /^https?:.*\.pmtiles($|\?)/i.test(given) ? `pmtiles://${given}` : given };
-}
-
-export function addSource(editor: Editor): void {
-  const types = ["vector", "raster", "raster-dem", "geojson"];
-  const checkName = (event: Event): void => {
-    const name = inputOf(event).value.trim();
-    const refusal = t("There is already a source named {name}. Choose another name.", { name });
-    inputOf(event).setCustomValidity(Object.hasOwn(editor.style.sources, name) ? refusal : "");
-  };
-  const fields = html`
-    ${labelled(t("Name"), html`<input name="name" required @input=${checkName} />`)}
-    ${labelled(t("Type"), html`<select name="type" aria-label=${t("Type")}>${types.map((type) => html`<option>${type}</option>`)}</select>`)}
-    ${labelled(t("Address"), html`<input name="address" required spellcheck="false" />`)}
-    <p class="hint">${t("The address of TileJSON, a .pmtiles file, GeoJSON, or a pattern for tiles.")}</p>
-    <button class="primary">${t("Add")}</button>`;
-  askInDialog(t("Add a source"), fields, (form) => {
-    const read = (key: string): string => String(form.get(key)).trim();
-    const code = call("map.addSource", read("name"), sourceAt(read("type"), read("address")));
-    return editor.run(t("Add {name}", { name: read("name") }), () => code);
-  });
 }

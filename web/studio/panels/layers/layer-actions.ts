@@ -5,14 +5,9 @@ import { freeName } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { call } from "../../code.ts";
 import { duplicateCode, isHidden, moveCode, nudgeCode } from "../../style-editor/changes.ts";
-import type { Editor } from "../../style-editor/editor.ts";
-import { takenName } from "../../style-editor/validation.ts";
+import { type Editor, idsOf, nameOf } from "../../style-editor/editor.ts";
 
-const idsOf = (layers: Layer[]): string[] => layers.map(({ id }) => id);
-
-const named = (layers: Layer[]) => ({
-  name: layers.length === 1 ? idsOf(layers).join() : t("{count} layers", { count: layers.length }),
-});
+const named = (layers: Layer[]) => ({ name: nameOf(layers) });
 
 export function toggleVisibility(editor: Editor, layers = editor.selected): void {
   if (layers.length === 0) return;
@@ -60,10 +55,4 @@ export function remove(editor: Editor): void {
   void editor.run(t("Delete {name}", named(layers)), () =>
     layers.map(({ id }) => call("map.removeLayer", id)).join("\n"),
   );
-}
-
-export function rename(editor: Editor, id: string, name: string): void {
-  if (name === "" || name === id) return;
-  if (idsOf(editor.style.layers).includes(name)) editor.studio.tell(takenName(name), "error");
-  else void editor.rename(id, name);
 }

@@ -25,7 +25,7 @@ const ICONS = new Map([
 ]);
 
 /** A layer's type as an icon, and its main colours as a swatch. */
-export function layerMark({ type, paint }: Layer): TemplateResult {
+export function layerIcon({ type, paint }: Layer): TemplateResult {
   const colors: string[] = [];
   mapColors(paint?.[`${type === "symbol" ? "text" : type}-color`], (color) => colors.push(color));
   const ramp = `linear-gradient(90deg, ${[colors[0], ...colors.slice(0, 8)].join()})`;

@@ -1,5 +1,6 @@
 /** The layers from the top down: to search, select, hide and reorder, by pointer or by keys. */
 
+import { compact, xor } from "es-toolkit";
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { classMap } from "lit/directives/class-map.js";
@@ -15,12 +16,13 @@ import alertIcon from "lucide-static/icons/triangle-alert.svg?raw";
 import { isDataLayer, type Layer } from "tabwire/maplibre";
 import { icon, iconButton, t } from "tabwire/ui";
 import { isHidden } from "../../style-editor/changes.ts";
-import { type Editor, editorOf } from "../../style-editor/editor.ts";
-import { inputOf } from "../../style-editor/fields/binding.ts";
-import { Panel } from "../../widgets/panel.ts";
+import { EditorPanel, idsOf } from "../../style-editor/editor.ts";
+import { withText } from "../../widgets/fields.ts";
 import { addLayer } from "./add-layer.ts";
 import { duplicate, moveTo, nudge, remove, toggleVisibility } from "./layer-actions.ts";
-import { layerMark } from "./layer-icon.ts";
+import { layerIcon } from "./layer-icon.ts";
+
+type Modifiers = Partial<Pick<MouseEvent, "shiftKey" | "ctrlKey" | "metaKey">>;
 
 interface Row {
   layer: Layer;
@@ -30,7 +32,7 @@ interface Row {
 }
 
 @customElement("layer-list")
-export class LayerList extends Panel {
+export class LayerList extends EditorPanel {
   @state() private search = "";
   /** The layer that the keys act from. */
   @state() private cursor: string | undefined;
@@ -39,10 +41,6 @@ export class LayerList extends Panel {
   private anchor: string | undefined;
   private isDragging = false;
   private revealed = "";
-
-  private get editor(): Editor {
-    return editorOf(this.studio);
-  }
 
   private rows(): Row[] {
     const { style } = this.editor;
@@ -93,12 +91,9 @@ export class LayerList extends Panel {
         ${members.map((row) => this.row(row, selected.has(row.layer)))}
       </div>`;
     };
-    const type = (event: Event): void => {
-      this.search = inputOf(event).value;
-    };
     return html`
       <div class="row">
-        <input type="search" class="gap" aria-label=${t("Search layers")} placeholder=${t("Search layers")} @input=${type} />
+        <input type="search" class="gap" aria-label=${t("Search layers")} placeholder=${t("Search layers")} @input=${withText((text) => (this.search = text))} />
         ${iconButton(plusIcon, t("Add a layer"), () => addLayer(editor))}
       </div>
       ${rows.length === 0 ? html`<p class="hint">${t("No layer matches.")}</p>` : nothing}
@@ -119,7 +114,6 @@ export class LayerList extends Panel {
     const hidden = isHidden(layer);
     const isBroken = this.studio.troubles.some((trouble) => trouble.layer === layer.id);
     const classes = {
-      layer: true,
       off: hidden,
       cursor: layer.id === this.cursor,
       "drop-above": drop?.index === index && drop.above,
@@ -130,7 +124,7 @@ export class LayerList extends Panel {
       toggleVisibility(editor, isSelected ? editor.selected : [layer]);
     };
     const start = (event: DragEvent): void => {
-      if (!isSelected) this.choose(layer.id, {});
+      if (!isSelected) this.choose(layer.id);
       event.dataTransfer?.setData("application/x-layer", layer.id);
       this.isDragging = true;
     };
@@ -149,26 +143,20 @@ export class LayerList extends Panel {
       [this.drop, this.isDragging] = [undefined, false];
     };
     const isTyped = editor.drafts.has(layer.id);
-    const label = [layer.id, hidden && t("hidden"), isBroken && t("broken")]
-      .filter(Boolean)
-      .join(", ");
-    return html`<div id="layer-${index}" class=${classMap(classes)} role="option" aria-selected=${isSelected} aria-label=${label}
+    const label = compact([layer.id, hidden && t("hidden"), isBroken && t("broken")]).join(", ");
+    return html`<div id="layer-${index}" class="row layer ${classMap(classes)}" role="option" aria-selected=${isSelected} aria-label=${label}
       draggable="true" @click=${(event: MouseEvent) => this.choose(layer.id, event)} @dblclick=${this.rename}
       @dragstart=${start} @dragenter=${over} @dragover=${over} @drop=${land} @dragend=${end}>
-      ${layerMark(layer)}<span class="gap clipped">${layer.id}</span>
+      ${layerIcon(layer)}<span class="gap clipped">${layer.id}</span>
       ${isTyped ? html`<span class="hint row" title=${t("Has JSON that is not applied yet")}>${icon(bracesIcon)}</span>` : nothing}
       ${isBroken ? html`<span class="error row">${icon(alertIcon)}</span>` : nothing}
       <span class="eye" title=${t("Show or hide")} @click=${toggle} @dblclick=${(event: Event) => event.stopPropagation()}>${icon(hidden ? hiddenIcon : eyeIcon)}</span>
     </div>`;
   }
 
-  private choose(
-    id: string,
-    keys: { shiftKey?: boolean; ctrlKey?: boolean; metaKey?: boolean },
-  ): void {
+  private choose(id: string, keys: Modifiers = {}): void {
     const { editor } = this;
     const shown = this.rows().map(({ layer }) => layer.id);
-    const now = editor.selected.map((layer) => layer.id);
     this.cursor = id;
     if (keys.shiftKey && this.anchor !== undefined && shown.includes(this.anchor)) {
       const ends = [shown.indexOf(this.anchor), shown.indexOf(id)];
@@ -176,8 +164,7 @@ export class LayerList extends Panel {
       return;
     }
     this.anchor = id;
-    if (!keys.ctrlKey && !keys.metaKey) editor.select([id]);
-    else editor.select(now.includes(id) ? now.filter((other) => other !== id) : [...now, id]);
+    editor.select(keys.ctrlKey || keys.metaKey ? xor(idsOf(editor.selected), [id]) : [id]);
   }
 
   private rename(): void {

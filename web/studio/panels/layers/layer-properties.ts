@@ -7,32 +7,28 @@ import bracesIcon from "lucide-static/icons/braces.svg?raw";
 import type { Layer, Style } from "tabwire/maplibre";
 import { iconButton, t } from "tabwire/ui";
 import { plainWords, refusalOf } from "../../plain-words.ts";
-import { type Editor, editorOf } from "../../style-editor/editor.ts";
-import { asText, inputOf } from "../../style-editor/fields/binding.ts";
-import { choice, numberBox } from "../../style-editor/fields/controls.ts";
-import { Panel } from "../../widgets/panel.ts";
+import { EditorPanel, idsOf } from "../../style-editor/editor.ts";
+import { asText } from "../../style-editor/fields/binding.ts";
+import { dropdown, numberBox } from "../../style-editor/fields/controls.ts";
+import { takenName } from "../../style-editor/validation.ts";
+import { inputOf } from "../../widgets/fields.ts";
 import "../../style-editor/fields/filter-field.ts";
 import "../../style-editor/fields/property-field.ts";
 import { layerKeyCode, replaceLayerCode } from "../../style-editor/changes.ts";
 import { isPrincipal, type Property, propertiesOf, valueIn } from "../../style-editor/spec.ts";
 import { checkReplacement, checkValue, zoomFault } from "../../style-editor/validation.ts";
-import { rename } from "./layer-actions.ts";
 
 @customElement("layer-properties")
-export class LayerProperties extends Panel {
+export class LayerProperties extends EditorPanel {
   @state() private asJson = false;
   @state() private showsAll = false;
   /** Once shown, a property stays, so that resetting it does not take the focus away. */
   private readonly shown = new Set<string>();
 
-  private get editor(): Editor {
-    return editorOf(this.studio);
-  }
-
   protected override willUpdate(): void {
     const { drafts, selected } = this.editor;
-    const ids = selected.map(({ id }) => id);
-    if (!this.hasUpdated) this.asJson = drafts.slot("layer", ...ids).get() !== undefined;
+    if (!this.hasUpdated)
+      this.asJson = drafts.slot("layer", ...idsOf(selected)).get() !== undefined;
   }
 
   protected override render(): unknown {
@@ -43,9 +39,7 @@ export class LayerProperties extends Panel {
       return html`<p class="hint">${t("Select layers of one type to change their properties together.")}</p>`;
     if (layers.length > 1) return this.properties(layers);
     const { editor } = this;
-    const toggle = (): void => {
-      this.asJson = !this.asJson;
-    };
+    const toggle = () => (this.asJson = !this.asJson);
     const faults = this.studio.troubles.filter((trouble) => trouble.layer === layer.id);
     const json = {
       label: t("The layer as JSON"),
@@ -70,7 +64,7 @@ export class LayerProperties extends Panel {
   private properties(layers: Layer[]): TemplateResult {
     const all = propertiesOf(layers[0]?.type ?? "");
     for (const property of all) {
-      const isTyped = this.editor.drafts.slot(property.name, ...layers.map(({ id }) => id)).get();
+      const isTyped = this.editor.drafts.slot(property.name, ...idsOf(layers)).get();
       const isSet = layers.some((layer) => valueIn(layer, property) !== undefined);
       if (isPrincipal(property) || isSet || isTyped) this.shown.add(property.name);
     }
@@ -88,9 +82,7 @@ export class LayerProperties extends Panel {
           html`<property-field .editor=${this.editor} .layers=${layers} .property=${property}></property-field>`,
       )}</section>`;
     };
-    const toggle = (): void => {
-      this.showsAll = !this.showsAll;
-    };
+    const toggle = () => (this.showsAll = !this.showsAll);
     return html`${section("paint", t("Paint"))}${section("layout", t("Layout"))}
       <button aria-expanded=${this.showsAll} @click=${toggle}>${this.showsAll ? t("Fewer properties") : t("All {count} properties", { count: all.length })}</button>`;
   }
@@ -114,8 +106,8 @@ export class LayerProperties extends Panel {
     const fields = editor.fieldsOf(source);
     return html`<section>
         <h3>${t("Source")}</h3>
-        <div class="pair"><span>${t("Source")}</span>${choice(bind("source", t("Source")), Object.keys(editor.style.sources))}</div>
-        ${kind === "vector" ? html`<div class="pair"><span>${t("Source layer")}</span>${choice(bind("source-layer", t("Source layer")), Object.keys(fields))}</div>` : nothing}
+        <div class="pair"><span>${t("Source")}</span>${dropdown(bind("source", t("Source")), Object.keys(editor.style.sources))}</div>
+        ${kind === "vector" ? html`<div class="pair"><span>${t("Source layer")}</span>${dropdown(bind("source-layer", t("Source layer")), Object.keys(fields))}</div>` : nothing}
         ${zooms}
       </section>
       ${kind === "vector" || kind === "geojson" ? html`<section><filter-field .editor=${editor} .layer=${layer} .columns=${editor.columnsOf(layer)}></filter-field></section>` : nothing}`;
@@ -126,8 +118,7 @@ export class LayerProperties extends Panel {
     const bare = { ...layer, minzoom: undefined, maxzoom: undefined };
     const [finding] = checkValue(this.editor.style, bare, [key], value);
     const reason = finding ? refusalOf(label, finding) : zoomFault({ ...layer, [key]: value });
-    if (reason) this.studio.tell(reason, "error");
-    return !reason;
+    return !reason || this.editor.refuse(reason);
   }
 
   private rename(id: string, input: HTMLInputElement): void {
@@ -135,8 +126,10 @@ export class LayerProperties extends Panel {
     const name = input.value.trim();
     // The form is made anew for the new name, which would drop the focus.
     if (document.activeElement === input) list?.focus();
-    rename(this.editor, id, name);
     input.value = id;
+    if (name === "" || name === id) return;
+    if (idsOf(this.editor.style.layers).includes(name)) this.editor.refuse(takenName(name));
+    else void this.editor.rename(id, name);
   }
 
   private async replace(id: string, next: Layer): Promise<boolean> {

@@ -5,18 +5,17 @@ import { html, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import { t } from "tabwire/ui";
-import { editorOf } from "../../style-editor/editor.ts";
-import { Panel } from "../../widgets/panel.ts";
+import { EditorPanel } from "../../style-editor/editor.ts";
 import "./layer-list.ts";
 import "./layer-properties.ts";
-import { troubleList } from "./problem-list.ts";
+import { problemList } from "./problem-list.ts";
 
 const [LEAST, MOST, STEP] = [20, 80, 5];
 /** The list's share of the panel's height in percent, while there is a form. It outlasts the panel. */
 let lastShare = 55;
 
 @customElement("layers-panel")
-export class LayersPanel extends Panel {
+export class LayersPanel extends EditorPanel {
   @state() private share = lastShare;
 
   private wasInList = false;
@@ -35,11 +34,10 @@ export class LayersPanel extends Panel {
   }
 
   protected override render(): TemplateResult {
-    const { studio } = this;
-    const editor = editorOf(studio);
+    const { studio, editor } = this;
     const ids = editor.selected.map(({ id }) => id).sort();
-    return html`${troubleList(editor)}
-      <layer-list style="--share: ${this.share}%" .studio=${studio}></layer-list>
+    return html`${problemList(editor)}
+      <layer-list class="stack" style="--share: ${this.share}%" .studio=${studio}></layer-list>
       ${
         ids.length > 0
           ? html`${this.divider()}${keyed(ids.join("\n"), html`<layer-properties .studio=${studio}></layer-properties>`)}`
@@ -48,9 +46,8 @@ export class LayersPanel extends Panel {
   }
 
   private divider(): TemplateResult {
-    const resize = (share: number): void => {
-      this.share = lastShare = Math.round(clamp(share, LEAST, MOST));
-    };
+    const resize = (share: number) =>
+      (this.share = lastShare = Math.round(clamp(share, LEAST, MOST)));
     const point = (event: PointerEvent): void => {
       const handle = event.currentTarget as HTMLElement;
       if (event.type === "pointerdown") handle.setPointerCapture(event.pointerId);

@@ -6,7 +6,7 @@ import type { Editor } from "../../style-editor/editor.ts";
 const MOST_SHOWN = 50;
 
 /** What in the style cannot be drawn or loaded, each with the way to where it is mended. */
-export function troubleList(editor: Editor): unknown {
+export function problemList(editor: Editor): unknown {
   const { studio } = editor;
   if (studio.troubles.length === 0) return nothing;
   const retry = () => studio.attempt(() => studio.edit(t("Load again"), "retryLoading"));
@@ -16,7 +16,7 @@ export function troubleList(editor: Editor): unknown {
       const { layer } = trouble;
       const mend = (): void =>
         typeof layer === "string" ? editor.select([layer]) : studio.show("style");
-      return html`<li><p>${plainWords(trouble)}</p><button @click=${mend}>${t("Mend")}</button></li>`;
+      return html`<li class="row"><p>${plainWords(trouble)}</p><button @click=${mend}>${t("Mend")}</button></li>`;
     })}</ul>
     ${studio.troubles.some(({ layer }) => layer === undefined) ? html`<button @click=${retry}>${t("Load again")}</button>` : nothing}
   </details>`;

@@ -1,5 +1,6 @@
 /** The fields for titles, notes and the scale bar. */
 
+import { round } from "es-toolkit";
 import { html, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import plusIcon from "lucide-static/icons/plus.svg?raw";
@@ -49,9 +50,7 @@ export function annotationFields(studio: Studio): TemplateResult {
     const { center = [0, 0], zoom = 0 } = studio.map?.camera ?? {};
     const near = (pixels: number): number[] => {
       const degrees = (pixels * 360) / (512 * 2 ** zoom);
-      return [center[0] - degrees, Math.min(85, center[1] + degrees / 2)].map((n) =>
-        Number(n.toFixed(5)),
-      );
+      return [round(center[0] - degrees, 5), round(Math.min(85, center[1] + degrees / 2), 5)];
     };
     const fields = {
       type,

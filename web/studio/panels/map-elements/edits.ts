@@ -1,18 +1,7 @@
 /** Hand edits, as the code that a person would write for them. No I/O. */
 
-import type { Style } from "tabwire/maplibre";
-import { ANNOTATION_RULES, KEY, type Settings, settingsOf } from "tabwire/maps/style";
-import { call, literal } from "../../code.ts";
-
-/** Lines of code on `style` that take a layer's legend options and tooltip along to its new id. */
-export function renamingLines(style: Style, id: string, name: string): string[] {
-  const settings = settingsOf(style);
-  return (["legends", "tooltips"] as const).flatMap((part) => {
-    if (name === id || !settings[part].some(({ layer }) => layer === id)) return [];
-    const own = `find((one) => one.layer === ${literal(id)})`;
-    return `style.metadata[${literal(KEY)}].${part}.${own}.layer = ${literal(name)};`;
-  });
-}
+import { ANNOTATION_RULES, type Settings } from "tabwire/maps/style";
+import { call } from "../../code.ts";
 
 /** The code for the stage's word that the person closed a saved popup. */
 export function closingCode(sent: unknown, { annotations }: Settings): string | undefined {

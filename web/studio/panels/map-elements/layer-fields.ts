@@ -3,7 +3,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { DatasetInfo } from "tabwire/datasets";
 import type { Layer } from "tabwire/maplibre";
-import { datasetAddress, holdsYears, settingsOf } from "tabwire/maps/style";
+import { holdsYears, settingsOf } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { call } from "../../code.ts";
 import type { Studio } from "../../studio.ts";
@@ -11,11 +11,6 @@ import { editorOf } from "../../style-editor/editor.ts";
 import { choice, field, textField, tick } from "../../widgets/fields.ts";
 
 const MOST_COLUMNS = 60;
-
-function datasetOf({ style, datasets }: Studio, { source = "" }: Layer): DatasetInfo | undefined {
-  const address = String(style?.sources[source]?.tiles?.[0]);
-  return datasets.find(({ id }) => address.startsWith(datasetAddress(id)));
-}
 
 function legendFields(studio: Studio, { id }: Layer): TemplateResult {
   const options = settingsOf(studio.style).legends.find(({ layer }) => layer === id);
@@ -62,18 +57,11 @@ function timeFields(studio: Studio, { id, source }: Layer, { columns }: DatasetI
   const own = timeline?.source === source ? timeline : undefined;
   const isYearly = (name: string) =>
     columns.some((one) => one.name === name && one.type !== "date");
-  const set = (column: string, length?: number | string) =>
-    studio.run(
-      t("Edit the time slider"),
-      column
-        ? call(
-            "timeline.set",
-            id,
-            column,
-            ...(length ? [{ [isYearly(column) ? "years" : "days"]: length }] : []),
-          )
-        : call("timeline.remove"),
-    );
+  const set = (column: string, length?: number | string) => {
+    const span = length ? [{ [isYearly(column) ? "years" : "days"]: length }] : [];
+    const code = column ? call("timeline.set", id, column, ...span) : call("timeline.remove");
+    return studio.run(t("Edit the time slider"), code);
+  };
   return html`<div class="row">
     ${choice(t("Time slider"), [["", t("None")], ...dates], own?.column ?? "", (column) => set(column, isYearly(column) ? own?.years : own?.days))}
     ${own ? textField(own.unit ? t("Years at once") : t("Days at once"), (own.years ?? own.days)?.toString(), (length) => set(own.column, Number(length) || length), t("All so far")) : nothing}
@@ -106,7 +94,7 @@ function iconField(studio: Studio, layer: Layer): unknown {
 }
 
 export function layerFields(studio: Studio, layer: Layer): TemplateResult {
-  const dataset = datasetOf(studio, layer);
+  const dataset = studio.datasetOf(studio.style?.sources[layer.source ?? ""]);
   return html`${legendFields(studio, layer)}
     ${dataset ? [tooltipFields(studio, layer, dataset), timeFields(studio, layer, dataset)] : nothing}
     ${iconField(studio, layer)}`;

@@ -1,13 +1,13 @@
 /** Titles, legend, tooltips, time and icons, by hand. */
 
-import { html, nothing, type TemplateResult } from "lit";
+import { html, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import { isDataLayer } from "tabwire/maplibre";
 import { numberText, settingsOf } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { call } from "../../code.ts";
-import { choice } from "../../widgets/fields.ts";
+import { choice, datalist } from "../../widgets/fields.ts";
 import { Panel } from "../../widgets/panel.ts";
 import { annotationFields } from "./annotation-fields.ts";
 import { layerFields } from "./layer-fields.ts";
@@ -16,7 +16,7 @@ import { projectionFields } from "./projection-fields.ts";
 const LOCALES = "en-US en-GB en-IN de de-CH es fr it nl pt-BR pt-PT ja zh-Hans".split(" ");
 
 @customElement("finish-panel")
-export class FinishPanel extends Panel {
+export class MapElementsPanel extends Panel {
   @state() private layer = "";
   @state() private icons: string[] = [];
 
@@ -32,27 +32,16 @@ export class FinishPanel extends Panel {
     const layers = style?.layers.filter((layer) => isDataLayer(layer, style)).reverse() ?? [];
     const layer = layers.find(({ id }) => id === this.layer) ?? layers[0];
     const icons = new Set([...Object.keys(studio.map?.images ?? {}), ...this.icons]);
-    const pick = (id: string): void => {
-      this.layer = id;
-    };
+    const ids = layers.map(({ id }) => id);
     return html`
       ${annotationFields(studio)}
       ${this.placeField()}
       ${this.localeField()}
       ${projectionFields(studio)}
       <hr />
-      ${
-        layer
-          ? choice(
-              t("Data layer"),
-              layers.map(({ id }) => id),
-              layer.id,
-              pick,
-            )
-          : nothing
-      }
+      ${layer && choice(t("Data layer"), ids, layer.id, (id) => (this.layer = id))}
       ${layer ? keyed(layer.id, layerFields(studio, layer)) : html`<p class="hint">${t("Once data is on the map, its legend, tooltip and time slider are set here.")}</p>`}
-      ${layer ? html`<datalist id="icon-names">${[...icons].map((name) => html`<option value=${name}></option>`)}</datalist>` : nothing}`;
+      ${layer && datalist("icon-names", icons)}`;
   }
 
   private localeField(): TemplateResult {

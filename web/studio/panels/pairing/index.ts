@@ -7,12 +7,11 @@ import type { Session } from "tabwire";
 import { icon, iconButton, t } from "tabwire/ui";
 import type { Feature } from "../../studio.ts";
 import { showDialog } from "../../widgets/dialog.ts";
-import words from "./zh.json";
 
 /** The relay serves only its own machine. */
 const isLocal = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(location.hostname);
 type Pairing = Session["pairing"];
-let line: Pairing | undefined;
+let hasStarted = false;
 
 function form(pairing: Pairing, close: () => void): TemplateResult {
   const submit = async (event: SubmitEvent): Promise<void> => {
@@ -35,8 +34,6 @@ function form(pairing: Pairing, close: () => void): TemplateResult {
 }
 
 export const pairing: Feature = {
-  words,
-
   start(studio) {
     if (!isLocal) return;
     const { pairing } = studio.session;
@@ -47,14 +44,13 @@ export const pairing: Feature = {
       if (state === "lost") studio.tell(t("The agent has left, so this tab is no longer paired."));
       studio.changed();
     });
-    line = pairing;
+    hasStarted = true;
     pairing.resume();
     studio.changed();
   },
 
-  barEnd() {
-    const pairing = line;
-    if (!pairing) return undefined;
+  barEnd({ session: { pairing } }) {
+    if (!hasStarted) return undefined;
     if (pairing.state === "off" || pairing.state === "lost") {
       const ask = () => showDialog(t("Pair an agent"), (close) => form(pairing, close));
       return html`<span class="roomy">${iconButton(plugIcon, t("Pair an agent"), ask)}</span>`;

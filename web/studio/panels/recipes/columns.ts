@@ -9,7 +9,7 @@ type Table = Pick<DatasetInfo, "options" | "guesses"> & {
 };
 
 /** Names that tables often give to the same thing. */
-const KIN = [
+const SYNONYMS = [
   "time date datetime timestamp day when datum zeit data fecha ora 时间 日期",
   "place location locality name where region ort lieu luogo localita zona lugar 地点 位置",
   "mag magnitude ml mw staerke starke 震级",
@@ -32,7 +32,7 @@ const wordsOf = (name: string): string[] =>
     .match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /** From 0, for names that have nothing in common, to 1. */
-function likeness(wanted: string, name: string): number {
+function similarity(wanted: string, name: string): number {
   const [ours, theirs] = [wordsOf(wanted), wordsOf(name)];
   const [one, other] = [ours.join(""), theirs.join("")];
   if (!one || !other) return 0;
@@ -41,8 +41,10 @@ function likeness(wanted: string, name: string): number {
   if (ours.every((word) => theirs.includes(word))) return 0.8 + brevity;
   if (other.startsWith(one) || (one.startsWith(other) && other.length > 2)) return 0.7 + brevity;
   if (distance(one, other) <= Math.min(one.length, other.length) / 4) return 0.6;
-  const isKin = KIN.some((kin) => kin.includes(one) && theirs.some((word) => kin.includes(word)));
-  return isKin ? 0.4 + brevity : 0;
+  const isSynonym = SYNONYMS.some(
+    (set) => set.includes(one) && theirs.some((word) => set.includes(word)),
+  );
+  return isSynonym ? 0.4 + brevity : 0;
 }
 
 /** Codes read as numbers still work as text does, but not the other way round. */
@@ -77,7 +79,7 @@ export function columnChoices(input: Input, table: Table): ColumnChoice[] {
     const known = aliases[name] ?? input.options?.aliases?.[name];
     return spare.flatMap((one) => {
       const isOnly = isRenamed && alike.length === 1 && alike[0] === one;
-      const score = one.name === known ? 2 : likeness(name, one.name) || (isOnly ? 0.1 : 0);
+      const score = one.name === known ? 2 : similarity(name, one.name) || (isOnly ? 0.1 : 0);
       const bonus = one.type === type ? 0.05 : 0;
       return score > 0 && serves(one.type, type)
         ? { name, own: one.name, score: score + bonus }

@@ -1,22 +1,13 @@
 /** Recipes: the code that made a map, to draw it again with no model. */
 
 import { html, nothing } from "lit";
-import galleryIcon from "lucide-static/icons/images.svg?raw";
 import { t } from "tabwire/ui";
 import type { Feature } from "../../studio.ts";
-import { lazyPanel } from "../../widgets/lazy-panel.ts";
 import { isRecipe, parseRecipe } from "./format.ts";
-import words from "./zh.json";
-import "./recipes.css";
 
 const MOST_MEGABYTES = 128;
 
-const load = () => import("./recipes-panel.ts");
-
 export const recipes: Feature = {
-  words,
-  panels: [lazyPanel("recipes", () => t("Recipes"), galleryIcon, "recipes-panel", load)],
-
   async open(studio, file) {
     const isOne = /\.recipe$/i.test(file.name) || isRecipe(await file.slice(0, 64).text());
     if (!isOne) return undefined;

@@ -1,6 +1,5 @@
 /** Runs a recipe's steps, each as a transaction. If one fails, all are taken back. No model takes part. */
 
-import { mapKeys } from "es-toolkit";
 import { nanoid } from "nanoid";
 import type { Report } from "tabwire";
 import type { DatasetInfo } from "tabwire/datasets";
@@ -15,8 +14,8 @@ import { columnChoices } from "./columns.ts";
 import { runAndNote } from "./current.ts";
 import { fittingCode, followsData, isElsewhere } from "./extent.ts";
 import type { Input, Recipe } from "./format.ts";
-import { type BoundInput, matched, misfit, savedIn } from "./inputs.ts";
-import { sampleBlob, sampleFor, twinsOf } from "./samples.ts";
+import { type BoundInput, misfit, savedIn } from "./inputs.ts";
+import { copiesOfSample, sampleBlob, sampleFor } from "./samples.ts";
 import { inWords } from "./translation.ts";
 
 /** How a recipe is to meet other tables than those that it was made from. */
@@ -49,7 +48,7 @@ export async function replacedSamples(
   const replaced: Input[] = [];
   for (const input of inputs.filter(sampleFor)) {
     const table = tables.get(input.id);
-    if (table && !(await twinsOf(studio, input)).includes(table)) replaced.push(input);
+    if (table && !(await copiesOfSample(studio, input)).includes(table)) replaced.push(input);
   }
   return replaced;
 }
@@ -68,11 +67,11 @@ class Replay {
     private readonly signal = projectsOf(studio).leaving,
   ) {}
 
-  async run(onStep: (index: number) => void): Promise<Replayed> {
+  async run(progress: (share: number) => void): Promise<Replayed> {
     const { session } = this.studio;
     await session.refresh();
     const saved = session.save();
-    const failure = await this.draw(onStep).catch((error) => toFact(error));
+    const failure = await this.draw(progress).catch((error) => toFact(error));
     if (failure === undefined) return this.result;
     if (this.signal.aborted) return { ...this.result, failure };
     const { steps, position } = saved.history;
@@ -86,7 +85,7 @@ class Replay {
   }
 
   /** Gives why it stopped, if it did. */
-  private async draw(onStep: (index: number) => void): Promise<Fact | undefined> {
+  private async draw(progress: (share: number) => void): Promise<Fact | undefined> {
     const { studio, turn, signal, result } = this;
     const replaced = await replacedSamples(studio, this.recipe, this.choices.tables);
     const recipe = withTexts(this.recipe, this.texts(replaced.length > 0));
@@ -102,25 +101,21 @@ class Replay {
       .sort((a, b) => a.step - b.step);
     if (fault) return this.stoppedAt(fault.step, fault.cause);
 
-    const strangers = bound.filter(({ input, table }) =>
+    const others = bound.filter(({ input, table }) =>
       sampleFor(input)
         ? replaced.includes(input)
         : table.guesses?.file !== (input.guesses?.file ?? ""),
     );
-    const hasMoved = strangers.some(
+    const otherIds = others.map(({ input }) => input.id);
+    const hasMoved = others.some(
       ({ input, table: { bounds } }) =>
         sampleFor(input) || (input.extent && bounds && isElsewhere(input.extent, bounds)),
     );
     let isViewWritten = true;
     for (const [index, { label, code, makes = [] }] of recipe.steps.entries()) {
-      onStep(index);
+      progress(index / recipe.steps.length);
       const [known, camera] = [this.drawn(), studio.map?.camera];
-      const report = await runAndNote(studio, {
-        code: this.withNewIds(code),
-        label: inWords(label),
-        turn,
-        signal,
-      });
+      const report = await this.runCode(this.withNewIds(code), inWords(label));
       result.steps.push({ step: index + 1, label, report });
       const [cause, line] = [errorOf(report), report.error?.line];
       if (cause)
@@ -131,11 +126,7 @@ class Replay {
       const movedView = !equal(camera, studio.map?.camera);
       if (movedView) isViewWritten = !followsData(code);
       const isDue = movedView || index === recipe.steps.length - 1;
-      if (isDue && isViewWritten && strangers.length > 0)
-        await this.follow(
-          strangers.map(({ input }) => input.id),
-          hasMoved,
-        );
+      if (isDue && isViewWritten && others.length > 0) await this.follow(otherIds, hasMoved);
     }
     return undefined;
   }
@@ -163,18 +154,16 @@ class Replay {
 
   /** Brings the data into view: what is drawn or, before anything is, one of `tables`. */
   private async follow(tables: string[], always: boolean): Promise<void> {
-    const { studio, turn, signal } = this;
-    const subject = await studio.call("subjectOfMap", tables);
+    const subject = await this.studio.call("subjectOfMap", tables);
     if (!subject || (subject.isInView && !always)) return;
     const label = t("Bring the data into view");
-    const { changes } = await runAndNote(studio, {
-      code: fittingCode(subject.id),
-      label,
-      turn,
-      signal,
-    });
+    const { changes } = await this.runCode(fittingCode(subject.id), label);
     const note = "The view follows the data, and not the recipe.";
     if (changes[0] && !this.result.notes.includes(note)) this.result.notes.push(note);
+  }
+
+  private runCode(code: string, label: string): Promise<Report> {
+    return runAndNote(this.studio, { code, label, turn: this.turn, signal: this.signal });
   }
 
   private async bind(): Promise<BoundInput[]> {
@@ -195,9 +184,9 @@ class Replay {
       const columns = Object.keys(input.columns).join(", ") || "any";
       throw factError("recipe-needs-table", { file: input.file, columns });
     }
-    const [twin] = await twinsOf(studio, input);
+    const [match] = await copiesOfSample(studio, input);
     const opening = { label: t("Open {name}", { name: file }), turn, signal };
-    return twin ?? (await studio.edit(opening, "openDataset", await sampleBlob(file), file)).id;
+    return match ?? (await studio.edit(opening, "openDataset", await sampleBlob(file), file)).id;
   }
 
   private drawn(): string[] {
@@ -222,46 +211,7 @@ export function replay(
   studio: Studio,
   recipe: Recipe,
   choices: Choices,
-  onStep: (index: number) => void = () => {},
+  progress: (share: number) => void = () => {},
 ): Promise<Replayed> {
-  return new Replay(studio, recipe, choices).run(onStep);
-}
-
-/** What a command line says: by the recipe's name for a column, and by an annotation's id. */
-export interface Given {
-  columns?: Record<string, string>;
-  texts?: Record<string, string>;
-}
-
-/** With nobody to ask, the open tables are matched to the inputs, and no column is guessed. */
-export async function replayAsGiven(studio: Studio, recipe: Recipe, given: Given = {}) {
-  const [columns, texts] = [Object.entries(given.columns ?? {}), Object.entries(given.texts ?? {})];
-  const refuseUnknown = (kind: string, pairs: [string, string][], known: string[]): void => {
-    const [name] = pairs.find(([name]) => !known.includes(name)) ?? [];
-    if (name !== undefined)
-      throw new Error(
-        `The recipe has no ${kind} "${name}". It has: ${known.join(", ") || "none"}.`,
-      );
-  };
-  refuseUnknown(
-    "column",
-    columns,
-    recipe.inputs.flatMap((input) => Object.keys(input.columns)),
-  );
-  refuseUnknown(
-    "written text",
-    texts,
-    writtenIn(recipe).map(({ id }) => id),
-  );
-  const aliasesOf = (input: Input) =>
-    Object.fromEntries(columns.filter(([name]) => Object.hasOwn(input.columns, name)));
-  const renamed = recipe.inputs.map((input) => ({
-    ...input,
-    columns: mapKeys(input.columns, (_, name) => aliasesOf(input)[name] ?? name),
-  }));
-  return replay(studio, recipe, {
-    tables: matched(renamed, tablesIn(await studio.call("listDatasets"))),
-    columns: new Map(recipe.inputs.map((input) => [input.id, aliasesOf(input)])),
-    texts: new Map(texts),
-  });
+  return new Replay(studio, recipe, choices).run(progress);
 }

@@ -2,7 +2,7 @@
 
 import { t } from "tabwire/ui";
 import { plainWords } from "../../plain-words.ts";
-import type { Notice, Studio } from "../../studio.ts";
+import type { Studio } from "../../studio.ts";
 import type { Recipe } from "./format.ts";
 import { type Choices, replay } from "./replay.ts";
 import { inWords } from "./translation.ts";
@@ -20,40 +20,22 @@ export async function runRecipe(
   isRunning = true;
   const { steps, position } = studio.session.history;
   const files = studio.datasets.filter(({ id }) => [...choices.tables.values()].includes(id));
-  const offer = (text: string, kind: Notice["kind"], label: string, act?: () => unknown): void => {
-    const accept = (): void => {
-      studio.dismiss(notice);
-      void studio.attempt(() => act?.());
-    };
-    const notice = studio.tell(text, kind, act && { label, act: accept });
-  };
   studio.dismissErrors();
   studio.show("map");
-  const busy = studio.tell(
-    t("Running the saved script “{name}”…", { name: inWords(recipe.title) }),
-    "busy",
-  );
-  await studio.attempt(async () => {
-    const { failure } = await replay(studio, recipe, choices, (index) => {
-      busy.progress = index / recipe.steps.length;
-      studio.changed();
-    });
-    if (failure)
-      return offer(
-        `${plainWords(failure)}\n${t("Nothing was changed.")}`,
-        "error",
-        t("Back to the recipe"),
-        retry,
-      );
+  const run = async (progress: (share: number) => void): Promise<void> => {
+    const { failure } = await replay(studio, recipe, choices, progress);
+    if (failure) {
+      const back = retry && { label: t("Back to the recipe"), act: retry, dismisses: true };
+      studio.tell(`${plainWords(failure)}\n${t("Nothing was changed.")}`, "error", back);
+      return;
+    }
     const names = files.map(({ name }) => name).join(", ");
-    const lines = [
-      t("A saved script drew this, with no model."),
-      names && t("Data: {names}", { names }),
-    ];
-    offer(lines.join("\n").trim(), "info", t("Undo"), () =>
-      studio.session.goTo(steps[position - 1]?.id ?? null),
-    );
-  });
-  studio.dismiss(busy);
+    const data = names && `\n${t("Data: {names}", { names })}`;
+    const act = () => studio.session.goTo(steps[position - 1]?.id ?? null);
+    const undo = { label: t("Undo"), act, dismisses: true };
+    studio.tell(t("A saved script drew this, with no model.") + data, "info", undo);
+  };
+  const busy = t("Running the saved script “{name}”…", { name: inWords(recipe.title) });
+  await studio.attempt(() => studio.whileBusy(busy, run));
   isRunning = false;
 }

@@ -18,14 +18,14 @@ export async function sampleBlob(file: string): Promise<Blob> {
 }
 
 /** The ids of the open tables that are this input's sample. A person's own may have its name. */
-export async function twinsOf({ session }: Studio, input: Input): Promise<string[]> {
+export async function copiesOfSample({ session }: Studio, input: Input): Promise<string[]> {
   const file = sampleFor(input);
   if (!file) return [];
   const sample = await sampleBlob(file);
-  const twins: string[] = [];
+  const copies: string[] = [];
   for (const { id, data } of savedIn(session.state?.datasets)) {
     if (data?.blob.size === sample.size && (await data.blob.text()) === (await sample.text()))
-      twins.push(id);
+      copies.push(id);
   }
-  return twins;
+  return copies;
 }

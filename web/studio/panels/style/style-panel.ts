@@ -14,15 +14,15 @@ import { addressOf, builtInStyle, LOOKS, type Look, ONLINE } from "tabwire/maps/
 import { icon, iconButton, t } from "tabwire/ui";
 import { pickFiles } from "../../open/files.ts";
 import { plainWords } from "../../plain-words.ts";
-import { editorOf } from "../../style-editor/editor.ts";
+import { EditorPanel } from "../../style-editor/editor.ts";
 import { asText } from "../../style-editor/fields/binding.ts";
 import { askInDialog, showDialog } from "../../widgets/dialog.ts";
-import { Panel } from "../../widgets/panel.ts";
+import { useBasemap } from "./basemap.ts";
 import "../../style-editor/fields/json-field.ts";
-import { openText, useBasemap } from "../../open/styles.ts";
+import { openText } from "../../open/styles.ts";
 import { removeSourceCode, replaceSourceCode } from "../../style-editor/changes.ts";
 import { checkSource, checkStyle, keepsData, newFindings } from "../../style-editor/validation.ts";
-import { addSource } from "../layers/add-layer.ts";
+import { addSource } from "./add-source.ts";
 
 function thumbnail(look: Look): TemplateResult {
   const { layers } = builtInStyle(look);
@@ -36,33 +36,26 @@ function thumbnail(look: Look): TemplateResult {
 }
 
 @customElement("style-panel")
-export class StylePanel extends Panel {
+export class StylePanel extends EditorPanel {
   /** The sources that are unfolded. Only their fields are asked for. */
   private readonly unfolded = new Set<string>();
 
   protected override render(): TemplateResult {
-    const { studio } = this;
-    const editor = editorOf(studio);
+    const { studio, editor } = this;
     const titles = { light: t("Light"), dark: t("Dark"), minimal: t("Minimal") };
     const use = (choice: string, title: string, url?: string) => () =>
       studio.attempt(() => useBasemap(studio, choice, title, url));
+    const builtIn = (look: Look) =>
+      html`<button aria-pressed=${editor.style.name === `Tabwire ${look}`} @click=${use(look, titles[look])}>${thumbnail(look)}${titles[look]}</button>`;
+    const online = (choose: () => unknown, title: string, by: string) =>
+      html`<button class="quiet item" ?disabled=${!navigator.onLine} @click=${choose}>${icon(globeIcon)}<span class="gap">${title}</span><span class="hint">${by}</span></button>`;
     return html`
       <h3>${t("Basemap")}</h3>
       <div class="looks">
-        ${LOOKS.map(
-          (look) =>
-            html`<button aria-pressed=${editor.style.name === `Tabwire ${look}`} @click=${use(look, titles[look])}>${thumbnail(look)}${titles[look]}</button>`,
-        )}
+        ${LOOKS.map(builtIn)}
       </div>
-      <div class="uses">
-        ${[...ONLINE].map(
-          ([
-            name,
-            { title, by, url },
-          ]) => html`<button class="quiet" ?disabled=${!navigator.onLine} @click=${use(name, title, url)}>
-            ${icon(globeIcon)}<span class="gap">${title}</span><span class="hint">${by}</span>
-          </button>`,
-        )}
+      <div class="items">
+        ${[...ONLINE].map(([name, { title, by, url }]) => online(use(name, title, url), title, by))}
       </div>
       <h3>${t("Your own style or tiles")}</h3>
       <div class="actions">
@@ -71,16 +64,12 @@ export class StylePanel extends Panel {
         <button @click=${this.editJson}>${icon(bracesIcon)}${t("Edit the style as JSON")}</button>
       </div>
       <div class="row"><h3 class="gap">${t("Sources")}</h3>${iconButton(plusIcon, t("Add a source"), () => addSource(editor))}</div>
-      ${repeat(
-        Object.keys(editor.style.sources),
-        (id) => id,
-        (id) => this.source(id),
-      )}`;
+      ${repeat(Object.keys(editor.style.sources), String, (id) => this.source(id))}`;
   }
 
   /** A source as it is edited: with the address of its GeoJSON, but never the GeoJSON itself. */
   private editable(id: string): Source {
-    const source = editorOf(this.studio).style.sources[id] as Source;
+    const source = this.editor.style.sources[id] as Source;
     if (source.type !== "geojson") return source;
     const { data, ...rest } = source;
     const given = this.studio.map?.data?.[id];
@@ -94,7 +83,7 @@ export class StylePanel extends Panel {
       this.unfolded[(target as HTMLDetailsElement).open ? "add" : "delete"](id);
       this.requestUpdate();
     };
-    return html`<details class="source" .open=${this.unfolded.has(id)} @toggle=${toggle}>
+    return html`<details class="card source" .open=${this.unfolded.has(id)} @toggle=${toggle}>
       <summary>
         <b>${id}</b> <span class="hint">${asText(source.type)}</span>
         <span class="hint clipped address">${addressOf(source)}</span>
@@ -105,7 +94,7 @@ export class StylePanel extends Panel {
   }
 
   private sourceDetails(id: string, source: Source): TemplateResult {
-    const editor = editorOf(this.studio);
+    const { editor } = this;
     const count = editor.style.layers.filter((layer) => layer.source === id).length;
     const binding = {
       label: t("The source {name} as JSON", { name: id }),
@@ -141,7 +130,7 @@ export class StylePanel extends Panel {
 
   private editJson(): void {
     const { studio } = this;
-    const { style, drafts } = editorOf(studio);
+    const { style, drafts } = this.editor;
     const sources = mapValues(style.sources, (_, id) => this.editable(id));
     const label = t("Edit the style as JSON");
     const value = { ...studio.style, sources };

@@ -1,3 +1,5 @@
+import { inputOf } from "../../widgets/fields.ts";
+
 /** A control's line to the value that it edits. */
 export interface Binding {
   /** The control's name for screen readers. */
@@ -9,20 +11,18 @@ export interface Binding {
   preview?(value: unknown): void;
 }
 
-export const inputOf = ({ target }: Event): HTMLInputElement => target as HTMLInputElement;
-
 /** Shows a value of the style as text, whatever it turns out to be. */
 export const asText = (value: unknown): string =>
   typeof value === "string" ? value : (JSON.stringify(value) ?? "");
 
-/** Puts `shown` back into a field whose entry came to nothing. `outcome` is what `set` gave. */
-export async function settle(
-  field: { value: string },
-  shown: string,
-  outcome: unknown,
-): Promise<void> {
-  const entered = field.value;
-  // An emptied field may stand for the value that it had, and then no change would fill it again.
-  const isVoid = entered.trim() === "" || (await outcome) === false;
-  if (isVoid && field.value === entered) field.value = shown;
+/** A listener that hands `enter` a field's text, and puts `shown` back if that comes to nothing. */
+export function entering(shown: string, enter: (text: string, field: HTMLInputElement) => unknown) {
+  return async (event: Event): Promise<void> => {
+    const field = inputOf(event);
+    const entered = field.value;
+    const outcome = enter(entered, field);
+    // An emptied field may stand for the value that it had, and then no change would fill it again.
+    const isVoid = entered.trim() === "" || (await outcome) === false;
+    if (isVoid && field.value === entered) field.value = shown;
+  };
 }

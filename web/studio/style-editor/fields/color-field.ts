@@ -1,14 +1,16 @@
 /** A colour: a swatch, its text, and a picker that unfolds beneath them. */
 
+import { clamp } from "es-toolkit";
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
 import { t } from "tabwire/ui";
+import { inputOf } from "../../widgets/fields.ts";
 import { PlainElement } from "../../widgets/panel.ts";
 import { canonical, fromHsva, type Hsva, toHsva } from "../values/colors.ts";
-import { asText, type Binding, inputOf, settle } from "./binding.ts";
+import { asText, type Binding, entering } from "./binding.ts";
 
-const share = (value: number): number => Math.max(0, Math.min(1, value));
+const share = (value: number): number => clamp(value, 0, 1);
 const ARROWS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -37,13 +39,11 @@ export class ColorField extends PlainElement {
     const { label, value } = this.binding;
     const color = this.dragging ? fromHsva(this.hsva) : canonical(value);
     const text = this.dragging ? (color ?? "") : asText(value);
-    const toggle = (): void => {
-      this.unfolded = !this.unfolded;
-    };
+    const toggle = () => (this.unfolded = !this.unfolded);
     return html`<div class="row">
       <button class="tile" style="--color: ${color ?? "transparent"}" aria-expanded=${this.unfolded}
         aria-label=${t("Pick {name}", { name: label })} @click=${toggle}></button>
-      <input class="gap mono" aria-label=${label} spellcheck="false" .value=${text} @change=${this.type} />
+      <input class="gap mono" aria-label=${label} spellcheck="false" .value=${text} @change=${entering(asText(value), (typed) => this.enter(typed))} />
     </div>
     ${this.refused ? html`<p class="error hint" role="alert">${t("“{text}” is no colour.", { text: this.refused })} ${t("Write a colour such as #3388ff, teal or rgba(0, 0, 0, 0.5).")}</p>` : nothing}
     ${this.unfolded ? this.picker() : nothing}`;
@@ -67,12 +67,11 @@ export class ColorField extends PlainElement {
     </div>`;
   }
 
-  private type(event: Event): void {
-    const input = inputOf(event);
-    const text = input.value.trim().replace(/^(?=([\da-f]{3}){1,2}$)/i, "#");
+  private enter(typed: string): unknown {
+    const text = typed.trim().replace(/^(?=([\da-f]{3}){1,2}$)/i, "#");
     const isColor = text === "" || canonical(text) !== undefined;
     this.refused = isColor ? undefined : text;
-    void settle(input, asText(this.binding.value), isColor && this.binding.set(text || undefined));
+    return isColor && this.binding.set(text || undefined);
   }
 
   private point(event: PointerEvent): void {

@@ -2,32 +2,28 @@
 
 import { html, type TemplateResult } from "lit";
 import { t } from "tabwire/ui";
+import { inputOf, type Options, pairsOf } from "../../widgets/fields.ts";
 import { type Property, rangeOf } from "../spec.ts";
 import { readValues, writeValues } from "../values/filters.ts";
-import { asText, type Binding, inputOf, settle } from "./binding.ts";
+import { asText, type Binding, entering } from "./binding.ts";
 import "./color-field.ts";
 
-/** Choices may be pairs of a value and its wording. A value that is none of them is still shown. */
-export function choice(
-  { label, value, set }: Binding,
-  choices: (string | [string, string])[],
-): TemplateResult {
+/** Unlike `menu`, it keeps a choice while that waits in the queue, and shows a value that is no option. */
+export function dropdown({ label, value, set }: Binding, options: Options): TemplateResult {
   const now = asText(value);
-  const pairs = choices.map((one) => (typeof one === "string" ? [one, one] : one));
+  const pairs = pairsOf(options);
   const all = pairs.some(([one]) => one === now) ? pairs : [[now, now], ...pairs];
-  const change = (event: Event) => settle(inputOf(event), now, set(inputOf(event).value));
-  return html`<select aria-label=${label} @change=${change}>
+  return html`<select aria-label=${label} @change=${entering(now, set)}>
     ${all.map(([one, words]) => html`<option value=${one} .selected=${one === now}>${words}</option>`)}
   </select>`;
 }
 
 export function numberBox({ label, value, set }: Binding, placeholder = ""): TemplateResult {
-  const change = (event: Event): unknown => {
-    const input = inputOf(event);
-    const number = input.value === "" ? undefined : input.valueAsNumber;
-    // What is no number at all reads as empty too, and must not reset the property.
-    return settle(input, asText(value), !input.validity.badInput && set(number));
-  };
+  // What is no number at all reads as empty too, and must not reset the property.
+  const change = entering(
+    asText(value),
+    (text, { validity }) => !validity.badInput && set(text === "" ? undefined : Number(text)),
+  );
   return html`<input type="number" step="any" aria-label=${label} placeholder=${placeholder} .value=${asText(value)} @change=${change} />`;
 }
 
@@ -56,8 +52,7 @@ function textBox({ label, value, set }: Binding, { type }: Property): TemplateRe
     return set(items.length === 1 && type !== "array" ? items[0] : items);
   };
   const text = Array.isArray(value) ? writeValues(value) : asText(value);
-  const change = (event: Event) => settle(inputOf(event), text, enter(inputOf(event).value));
-  return html`<input aria-label=${label} spellcheck="false" .value=${text} @change=${change} />`;
+  return html`<input aria-label=${label} spellcheck="false" .value=${text} @change=${entering(text, enter)} />`;
 }
 
 export function control(binding: Binding, property: Property): TemplateResult {
@@ -68,12 +63,12 @@ export function control(binding: Binding, property: Property): TemplateResult {
     case "number":
       return slider(binding, property);
     case "enum":
-      return choice(binding, Object.keys(property.values ?? {}));
+      return dropdown(binding, Object.keys(property.values ?? {}));
     case "boolean":
-      return choice({ ...binding, set: (text) => binding.set(text === "true") }, [
-        ["true", t("Yes")],
-        ["false", t("No")],
-      ]);
+      return dropdown(
+        { ...binding, set: (text) => binding.set(text === "true") },
+        { true: t("Yes"), false: t("No") },
+      );
     default:
       return textBox(binding, property);
   }

@@ -9,6 +9,7 @@ import type { Layer } from "tabwire/maplibre";
 import { withoutTime } from "tabwire/maps/style";
 import { icon, iconButton, t } from "tabwire/ui";
 import { call } from "../../code.ts";
+import { datalist, inputOf, type Options } from "../../widgets/fields.ts";
 import { PlainElement } from "../../widgets/panel.ts";
 import type { DraftSlot } from "../drafts.ts";
 import type { Editor } from "../editor.ts";
@@ -26,13 +27,13 @@ import {
   ruleOf,
   writeValues,
 } from "../values/filters.ts";
-import { asText, inputOf, settle } from "./binding.ts";
-import { choice } from "./controls.ts";
+import { asText, entering } from "./binding.ts";
+import { dropdown } from "./controls.ts";
 import "./json-field.ts";
 
 type SetValues = (values: unknown[]) => Promise<boolean>;
 
-function wordingOf(operator: string, isDate: boolean): [string, string] {
+function operatorNames(isDate: boolean): Options {
   const ofDates = {
     "<": t("is before"),
     "<=": t("is on or before"),
@@ -48,7 +49,7 @@ function wordingOf(operator: string, isDate: boolean): [string, string] {
     "!has": t("is missing"),
     ...(isDate && ofDates),
   };
-  return [operator, words[operator] ?? operator];
+  return OPERATORS.map((operator) => [operator, words[operator] ?? operator] as const);
 }
 
 @customElement("filter-field")
@@ -75,9 +76,7 @@ export class FilterField extends PlainElement {
     };
     const check = (next: unknown) =>
       next === null ? [] : checkValue(editor.style, layer, ["filter"], next);
-    const toggle = (): void => {
-      this.asJson = !this.asJson;
-    };
+    const toggle = () => (this.asJson = !this.asJson);
     return html`<div class="label">
         <h3 class="gap">${t("Filter")}</h3>
         ${iconButton(bracesIcon, t("Edit {name} as an expression", { name: t("Filter") }), toggle)}
@@ -111,14 +110,11 @@ export class FilterField extends PlainElement {
       this.revise((now) => ({
         clauses: [...now.clauses, ["has", this.columns[0]?.name ?? "name"]],
       }));
-    const joiners: [string, string][] = [
-      ["all", t("All of these rules")],
-      ["any", t("Any of these rules")],
-    ];
+    const joiners = { all: t("All of these rules"), any: t("Any of these rules") };
     return html`
-      ${clauses.length > 1 ? choice({ label: t("Rules to meet"), value: joiner, set: join }, joiners) : nothing}
+      ${clauses.length > 1 ? dropdown({ label: t("Rules to meet"), value: joiner, set: join }, joiners) : nothing}
       ${clauses.map((clause, index) => this.rule(clause, index))}
-      <datalist id="filter-fields">${["$type", ...this.columns.map(({ name }) => name)].map((name) => html`<option value=${name}></option>`)}</datalist>
+      ${datalist("filter-fields", ["$type", ...this.columns.map(({ name }) => name)])}
       <button class="quiet more" @click=${add}>${icon(plusIcon)}${t("Add a rule")}</button>`;
   }
 
@@ -142,20 +138,12 @@ export class FilterField extends PlainElement {
       set: (value: unknown) => set({ operator: String(value) }),
     };
     const isDate = this.dateColumn(rule.field) !== undefined;
-    const setField = (event: Event) =>
-      settle(
-        inputOf(event),
-        rule.field,
-        inputOf(event).value !== "" && set({ field: inputOf(event).value }),
-      );
+    const setField = entering(rule.field, (field) => field !== "" && set({ field }));
     const label = t("Value of rule {number}", names);
     const setValues = (values: unknown[]) => set({ values });
     return html`<div class="rule">
       <input list="filter-fields" aria-label=${t("Field of rule {number}", names)} spellcheck="false" .value=${rule.field} @change=${setField} />
-      ${choice(
-        operator,
-        OPERATORS.map((one) => wordingOf(one, isDate)),
-      )}${remove}
+      ${dropdown(operator, operatorNames(isDate))}${remove}
       ${rule.operator.endsWith("has") ? nothing : isDate ? this.dates(rule, label, setValues) : this.values(rule, label, setValues)}
     </div>`;
   }
@@ -172,8 +160,7 @@ export class FilterField extends PlainElement {
 
   private values({ operator, values }: Rule, label: string, set: SetValues): TemplateResult {
     const text = writeValues(values);
-    const change = (event: Event) =>
-      settle(inputOf(event), text, set(readValues(inputOf(event).value, operator.endsWith("in"))));
+    const change = entering(text, (typed) => set(readValues(typed, operator.endsWith("in"))));
     return html`<input class="whole" aria-label=${label} spellcheck="false" .value=${text} @change=${change} />`;
   }
 
@@ -181,17 +168,17 @@ export class FilterField extends PlainElement {
   private dates({ operator, values }: Rule, label: string, set: SetValues): TemplateResult {
     const text = values.map((value) => dateText(value, operator)).join(", ");
     const isDay = !operator.endsWith("in") && /^\d{4}-\d\d-\d\d$/.test(text);
-    const change = (event: Event): void => {
-      const input = inputOf(event);
-      // The calendar reports each digit of a year that is being typed.
-      if (isDay && !/^[1-9]/.test(input.value)) return;
-      const times = input.value.split(",").map((one) => timeOf(one, operator));
-      const isRead = !times.includes(undefined);
-      if (!isRead) this.editor.studio.tell(t("Write a date as 2024-05-31."), "error");
-      void settle(input, text, isRead && set(times));
-    };
+    // The calendar reports each digit of a year that is being typed.
+    const isUnfinished = (event: Event) => isDay && !/^[1-9]/.test(inputOf(event).value);
+    const enter = entering(text, (typed) => {
+      const times = typed.split(",").map((one) => timeOf(one, operator));
+      return times.includes(undefined)
+        ? this.editor.refuse(t("Write a date as 2024-05-31."))
+        : set(times);
+    });
+    const change = (event: Event) => isUnfinished(event) || enter(event);
     const leave = (event: Event): void => {
-      if (isDay && !/^[1-9]/.test(inputOf(event).value)) inputOf(event).value = text;
+      if (isUnfinished(event)) inputOf(event).value = text;
     };
     return html`<input class="whole" type=${isDay ? "date" : "text"} aria-label=${label} .value=${text} @change=${change} @blur=${leave} />`;
   }

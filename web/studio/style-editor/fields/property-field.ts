@@ -5,26 +5,38 @@ import { customElement, property, state } from "lit/decorators.js";
 import { until } from "lit/directives/until.js";
 import bracesIcon from "lucide-static/icons/braces.svg?raw";
 import stopsIcon from "lucide-static/icons/chart-spline.svg?raw";
+import plusIcon from "lucide-static/icons/plus.svg?raw";
 import resetIcon from "lucide-static/icons/rotate-ccw.svg?raw";
+import crossIcon from "lucide-static/icons/x.svg?raw";
 import type { Layer } from "tabwire/maplibre";
 import { equal } from "tabwire/maps/style";
-import { iconButton, t } from "tabwire/ui";
+import { icon, iconButton, t } from "tabwire/ui";
 import { refusalOf } from "../../plain-words.ts";
 import { PlainElement } from "../../widgets/panel.ts";
 import type { Change } from "../changes.ts";
 import type { DraftSlot } from "../drafts.ts";
-import type { Editor } from "../editor.ts";
+import { type Editor, idsOf, nameOf } from "../editor.ts";
 import { helpOn, type Property, valueIn } from "../spec.ts";
 import { checkValue, type Finding } from "../validation.ts";
 import { labelledBy, labelOf, withDates } from "../values/dates.ts";
-import { byZoom, isComputed, stopsOf, withEditedStops } from "../values/stops.ts";
+import {
+  byZoom,
+  isComputed,
+  type Stop,
+  type StopEdit,
+  stopEdits,
+  stopsOf,
+  withAnotherStop,
+  withEditedStops,
+} from "../values/stops.ts";
 import type { Binding } from "./binding.ts";
-import { choice, control } from "./controls.ts";
+import { control, dropdown, numberBox } from "./controls.ts";
 import "./json-field.ts";
-import { type Curves, stopRows } from "./stop-rows.ts";
 
 /** Gives a layer's new value from its present one. */
 type Revise = (value: unknown) => unknown;
+
+const HIGHEST_ZOOM = 24;
 
 @customElement("property-field")
 export class PropertyField extends PlainElement {
@@ -35,7 +47,7 @@ export class PropertyField extends PlainElement {
   @state() private help: Promise<string> | undefined;
 
   private get draft(): DraftSlot {
-    return this.editor.drafts.slot(this.property.name, ...this.layers.map(({ id }) => id));
+    return this.editor.drafts.slot(this.property.name, ...idsOf(this.layers));
   }
 
   protected override willUpdate(): void {
@@ -78,12 +90,8 @@ export class PropertyField extends PlainElement {
       this.revise((own = property.default) =>
         own === undefined || isComputed(own) ? own : byZoom(own, expression?.interpolated === true),
       );
-    const toggleHelp = (): void => {
-      this.help = this.help ? undefined : helpOn(layer.type, property);
-    };
-    const toggleJson = (): void => {
-      this.asJson = !this.asJson;
-    };
+    const toggleHelp = () => (this.help = this.help ? undefined : helpOn(layer.type, property));
+    const toggleJson = () => (this.asJson = !this.asJson);
     const labelling = {
       label: t("Label with"),
       value: column?.name ?? "",
@@ -102,12 +110,12 @@ export class PropertyField extends PlainElement {
         ${isSet ? iconButton(resetIcon, t("Reset {name}", { name }), () => binding.set(undefined)) : nothing}
       </div>
       ${this.help ? html`<p class="help hint" lang="en">${until(this.help)}</p>` : nothing}
-      ${columns.length > 0 ? choice(labelling, [["", t("Your own text")], ...columns.map((one) => one.name)]) : nothing}
+      ${columns.length > 0 ? dropdown(labelling, [["", t("Your own text")], ...columns.map((one) => one.name)]) : nothing}
       ${
         this.asJson || needsJson
           ? html`<json-field .binding=${binding} .draft=${this.draft} .check=${(next: unknown) => this.check(next)}></json-field>`
           : stops
-            ? stopRows(this.curves(), stops, property)
+            ? this.stopRows(stops)
             : isDate
               ? nothing
               : control(binding, property)
@@ -115,13 +123,40 @@ export class PropertyField extends PlainElement {
       ${flat > 0 && !this.asJson ? html`<p class="hint">${t("Layers without stops stay as they are: {count}", { count: flat })}</p>` : nothing}`;
   }
 
-  private curves(): Curves {
-    return {
-      edit: (change) => this.revise((own) => withEditedStops(own, change)),
-      preview: (change) => this.editor.preview(this.changes((own) => withEditedStops(own, change))),
-      accepts: (value) => this.accepts(value),
-      refuse: (reason) => this.refuse(reason),
+  /** Each selected layer has its own curve, so a row says what to change and not what all become. */
+  private stopRows(stops: Stop[]): unknown {
+    const { editor, property } = this;
+    const edit = (change: StopEdit) => this.revise((own) => withEditedStops(own, change));
+    const preview = (change: StopEdit) =>
+      editor.preview(this.changes((own) => withEditedStops(own, change)));
+    const move = (from: number, to: number): unknown => {
+      if (to < 0 || to > HIGHEST_ZOOM) return editor.refuse(t("A zoom is between 0 and 24."));
+      if (stops.some(([zoom]) => zoom === to))
+        return editor.refuse(t("There is already a stop at zoom {zoom}.", { zoom: to }));
+      return edit(stopEdits.zoom(from, to));
     };
+    const row = ([zoom, value]: Stop, index: number): unknown => {
+      const names = { name: property.name, number: index + 1 };
+      const output: Binding = {
+        label: t("{name}, stop {number}", names),
+        value,
+        set: (next) =>
+          next !== undefined && this.accepts(next) && edit(stopEdits.value(zoom, next)),
+        preview: (next) => preview(stopEdits.value(zoom, next)),
+      };
+      const input: Binding = {
+        label: t("Zoom of {name}, stop {number}", names),
+        value: zoom,
+        set: (next) => next !== undefined && move(Number(zoom), Number(next)),
+      };
+      return html`<div class="stop">
+        ${zoom === undefined ? html`<span class="hint">${t("At first")}</span>` : numberBox(input)}
+        ${control(output, property)}
+        ${iconButton(crossIcon, t("Remove stop {number} of {name}", names), () => edit(stopEdits.removal(zoom)))}
+      </div>`;
+    };
+    return html`<span class="hint" aria-hidden="true">${t("Zoom")}</span>${stops.map(row)}
+      <button class="quiet more" @click=${() => edit(withAnotherStop)}>${icon(plusIcon)}${t("Add a zoom stop")}</button>`;
   }
 
   private check(value: unknown): Finding[] {
@@ -132,12 +167,7 @@ export class PropertyField extends PlainElement {
 
   private accepts(value: unknown): boolean {
     const [finding] = this.check(value);
-    return !finding || this.refuse(refusalOf(this.property.name, finding));
-  }
-
-  private refuse(reason: string): false {
-    this.editor.studio.tell(reason, "error");
-    return false;
+    return !finding || this.editor.refuse(refusalOf(this.property.name, finding));
   }
 
   private changes(revise: Revise): Change[] {
@@ -148,10 +178,7 @@ export class PropertyField extends PlainElement {
   }
 
   private revise(revise: Revise): Promise<boolean> {
-    const { editor, layers, property } = this;
-    const ids = layers.map(({ id }) => id);
-    const layer = ids.length > 1 ? t("{count} layers", { count: ids.length }) : ids.join();
-    const label = t("Set {property} of {layer}", { property: property.name, layer });
-    return editor.change(label, this.changes(revise));
+    const words = { property: this.property.name, layer: nameOf(this.layers) };
+    return this.editor.change(t("Set {property} of {layer}", words), this.changes(revise));
   }
 }

@@ -1,10 +1,13 @@
 /** Values that vary with zoom, in each of the ways that a style can write them. No I/O. */
 
 import { expressions } from "@maplibre/maplibre-gl-style-spec";
+import { chunk } from "es-toolkit";
 import { isRecord } from "tabwire/maps/style";
 
 /** The first stop of a `step` has no zoom: it holds up to the second. */
 export type Stop = [zoom: number | undefined, value: unknown];
+
+export type StopEdit = (stops: Stop[]) => Stop[];
 
 export function isComputed(value: unknown): boolean {
   return isRecord(value) || (Array.isArray(value) && Object.hasOwn(expressions, String(value[0])));
@@ -15,9 +18,8 @@ const unquoted = (value: unknown): unknown =>
   Array.isArray(value) && value[0] === "literal" ? value[1] : value;
 const isZoom = (input: unknown): boolean => Array.isArray(input) && input[0] === "zoom";
 
-function pairs(items: unknown[]): unknown[] {
-  return items.flatMap((zoom, i) => (i % 2 === 0 ? [[zoom, unquoted(items[i + 1])]] : []));
-}
+const pairs = (items: unknown[]): unknown[] =>
+  chunk(items, 2).map(([zoom, output]) => [zoom, unquoted(output)]);
 
 /** The stops of a value that depends on the zoom alone. */
 export function stopsOf(value: unknown): Stop[] | undefined {
@@ -62,28 +64,25 @@ export function withAnotherStop(stops: Stop[]): Stop[] {
 
 /** One change to the stop at a zoom, as it applies to any curve. The other stops stay as they are. */
 export const stopEdits = {
-  value:
-    (zoom: Stop[0], output: unknown) =>
-    (stops: Stop[]): Stop[] => {
+  value(zoom: Stop[0], output: unknown): StopEdit {
+    return (stops) => {
       const others = stops.filter(([at]) => at !== zoom);
       // Only a `step` has a value before its first zoom.
       const lacksPlace = zoom === undefined && others.length === stops.length;
       return lacksPlace ? stops : [...others, [zoom, output]];
-    },
-  zoom:
-    (from: number, to: number) =>
-    (stops: Stop[]): Stop[] =>
-      stops.some(([at]) => at === to)
-        ? stops
-        : stops.map(([at, output]) => [at === from ? to : at, output]),
-  removal:
-    (zoom: Stop[0]) =>
-    (stops: Stop[]): Stop[] =>
-      stops.length > 1 ? stops.filter(([at]) => at !== zoom) : stops,
+    };
+  },
+  zoom(from: number, to: number): StopEdit {
+    const moved = ([at, output]: Stop): Stop => [at === from ? to : at, output];
+    return (stops) => (stops.some(([at]) => at === to) ? stops : stops.map(moved));
+  },
+  removal(zoom: Stop[0]): StopEdit {
+    return (stops) => (stops.length > 1 ? stops.filter(([at]) => at !== zoom) : stops);
+  },
 };
 
 /** `value` after an edit of its stops, if it has any. The last stop that is left is a constant. */
-export function withEditedStops(value: unknown, edit: (stops: Stop[]) => Stop[]): unknown {
+export function withEditedStops(value: unknown, edit: StopEdit): unknown {
   const stops = stopsOf(value);
   const edited = stops && edit(stops);
   if (!edited) return value;
