@@ -58,7 +58,7 @@ LOOKS = [
 ]
 
 
-def condition(dice, is_projected):
+def condition(dice):
     """A filter, and the same as a test of a row's number and a zoom."""
     at = dice.randrange(12)
     one, east = ROWS[at], dice.choice([0, 25])
@@ -73,7 +73,7 @@ def condition(dice, is_projected):
             (["!=", ["get", "kind"], one["kind"]], lambda row, _: row % 5 != at % 5),
             (["<=", ["get", "pay"], one["pay"]], lambda row, _: row <= at),
             ([">=", ["id"], at], lambda row, _: row >= at),
-            *[(["within", box], lambda row, _: ROWS[row]["lon"] < east)] * (not is_projected),
+            (["within", box], lambda row, _: ROWS[row]["lon"] < east),
             (
                 ["step", ["zoom"], ["<", ["id"], at], 5, ["==", ["get", "code"], "Code11x"]],
                 lambda row, zoom: row < at if zoom < 5 else row == 11,
@@ -94,7 +94,7 @@ class RandomMap:
         code = [VIEW, f'map.addSource("s", {source});', f'map.addSource("spare", {source});']
         self.layers = []
         for at, (look, columns) in enumerate([LOOKS[0], *dice.sample(LOOKS[1:], 2)]):
-            filters, tests = zip(*(condition(dice, is_projected) for _ in range(2)), strict=True)
+            filters, tests = zip(*(condition(dice) for _ in range(2)), strict=True)
             layer = {"id": f"l{at}", "type": "circle", "source": "s", "filter": ["all", *filters]}
             layer |= look | ({"source-layer": "data"} if is_table else {})
             tooltip = dice.choice([[], ["note"]])
@@ -211,7 +211,11 @@ def test_in_a_projection_a_page_holds_the_rows_that_within_lets_through(studio, 
       await map.once("idle");
       return map.queryRenderedFeatures({{layers: ["names"]}}).map(one => one.properties.name);""")
     html = page_of(studio)
-    assert held(page_text(html))[0] == set(shown) != set()
+    assert (
+        held(page_text(html))[0]
+        == set(shown)
+        == {row["name"] for row in ROWS if row["lon"] < 0 and row["lat"] < 30}
+    )
     assert_page_is_alike(studio, html, context, tmp_path)
 
 

@@ -213,6 +213,31 @@ def test_a_choropleth_gets_equal_areas_unless_a_projection_was_chosen(studio):
     assert drawn(states) is None
 
 
+@pytest.mark.parametrize("inline", [False, True])
+def test_within_and_distance_pick_the_same_rows_as_in_mercator(studio, inline):
+    places = [[10, 50], [11, 50], [10, 51.5], [20, 55], [-5, 40]]
+    points = [{"type": "Point", "coordinates": place} for place in places]
+    draw(studio, points, "circle", '"circle-radius": 3', inline=inline)
+    box = {"type": "Polygon", "coordinates": [[[5, 45], [25, 45], [25, 53], [5, 53], [5, 45]]]}
+    near = ["<", ["distance", points[0]], 140_000]
+
+    def shown(code):
+        return studio.value(f"""{code};
+          map.fitBounds([-10, 35, 25, 60], {{animate: false}});
+          await map.once("idle");
+          const all = map.queryRenderedFeatures({{layers: ["d"]}});
+          return [...new Set(all.map((one) => one.properties.n))].sort()""")
+
+    assert shown(f'map.setFilter("d", ["within", {json.dumps(box)}])') == [0, 1, 2]
+    assert shown('await geo.project("equal-earth", {center: 60})') == [0, 1, 2]
+    assert studio.value('return map.getFilter("d")') == ["within", box]
+    assert shown('await geo.project("mercator")') == [0, 1, 2]
+    assert shown(f'await geo.project("EPSG:3035"); map.setFilter("d", {json.dumps(near)})') == [
+        0,
+        1,
+    ]
+
+
 def test_what_cannot_be_projected_is_named_and_nothing_changes(studio):
     tiles = """map.addSource("photo", {type: "raster", tiles: ["tabwire://none/{z}/{x}/{y}"]});
       map.addLayer({id: "photo", type: "raster", source: "photo", minzoom: 20});"""

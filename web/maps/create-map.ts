@@ -4,6 +4,7 @@ import { Map as MapLibre, type MapOptions, NavigationControl, setWorkerUrl } fro
 import { isAboutWebGl } from "./adapter/maplibre-messages.ts";
 import { allowWholeWorld, wholeWorld } from "./adapter/whole-world.ts";
 import { factError } from "./codes.ts";
+import { checkInternals } from "./internals/start-up.ts";
 import { assetUrl, viaShell } from "./tiles/routes.ts";
 
 setWorkerUrl(assetUrl("maplibre-worker.cjs"));
@@ -27,6 +28,7 @@ export async function createMap(
     throw isAboutWebGl(error) ? factError("no-webgl") : error;
   }
   await map.once("style.load");
+  checkInternals(map);
   allowWholeWorld(map);
   return map;
 }

@@ -1,3 +1,5 @@
+import { factError } from "./codes.ts";
+
 export function dataUrlOf(blob: Blob): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
@@ -10,4 +12,10 @@ export function dataUrlOf(blob: Blob): Promise<string> {
 export async function base64Of(blob: Blob): Promise<string> {
   const url = await dataUrlOf(blob);
   return url.slice(url.indexOf(",") + 1);
+}
+
+export async function pngOf(canvas: HTMLCanvasElement): Promise<Blob> {
+  const blob = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));
+  if (!blob) throw factError("picture-no-memory");
+  return blob;
 }

@@ -6,8 +6,9 @@
 import { pickBy } from "es-toolkit";
 import type { FeatureIdentifier, Map as MapLibre } from "maplibre-gl";
 import type { Watcher } from "../../library/runtime/adapter.ts";
-import { equal, type Fields, keysOf } from "../../library/runtime/compare.ts";
+import { equal, type Fields } from "../../library/runtime/compare.ts";
 import { interceptCalls, observeCalls } from "../../library/runtime/intercept.ts";
+import { idsWithState } from "../internals/style.ts";
 import type { StyleDocument } from "./document.ts";
 import {
   changeState,
@@ -143,12 +144,10 @@ export class FeatureStates {
     return result;
   }
 
-  /** Without an id, all that have a state. MapLibre has no public way to list them. */
+  /** Without an id, all that have a state. */
   private targetsOf(target: FeatureIdentifier): FeatureIdentifier[] {
     if (target.id !== undefined) return [target];
-    const { state, stateChanges } = this.map.style.tileManagers[target.source]?._state ?? {};
-    const layer = target.sourceLayer ?? "_geojsonTileLayer";
-    return keysOf(state?.[layer], stateChanges?.[layer]).map((id) => ({ ...target, id }));
+    return idsWithState(this.map, target).map((id) => ({ ...target, id }));
   }
 
   /** A key that somebody else has changed since stays as it is. */

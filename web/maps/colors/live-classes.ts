@@ -9,6 +9,7 @@ import { columnOf } from "../../tables/columns/table.ts";
 import { tableOf } from "../../tables/dataset.ts";
 import type { Corrections, Remade } from "../../tables/lineage/corrections.ts";
 import { makingOf } from "../../tables/workspace.ts";
+import { layersWhere } from "../internals/style.ts";
 import { datasetIdOf } from "../tiles/url.ts";
 import { type Classes, distinct, finderIn, isFor, reclassed, rootIdsOf } from "./classes.ts";
 import { colorExpression } from "./expression.ts";
@@ -47,13 +48,12 @@ export class LiveClasses {
     const { map } = this;
     // A source that was just added does not know its address yet, but the style does.
     const sources = map.getStyle()?.sources ?? {};
-    return map.getLayersOrder().flatMap((layer) => {
-      const live = map.getLayer(layer);
-      const dataset = live?.source && datasetIdOf(sources[live.source]);
-      if (!live || !dataset) return [];
-      const paint = Object.entries<unknown>(live.serialize().paint ?? {});
-      return paint.map(([name, value]) => ({ layer, dataset, name, value }));
-    });
+    const datasetOf = ({ source = "" }) => datasetIdOf(sources[source]) ?? "";
+    return layersWhere(map, datasetOf).flatMap((layer) =>
+      Object.entries(layer.paint ?? {}).map(([name, value]) => {
+        return { layer: layer.id, dataset: datasetOf(layer), name, value };
+      }),
+    );
   }
 
   private keep(all: Classes[]): void {

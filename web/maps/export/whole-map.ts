@@ -31,7 +31,7 @@ export function wholeMap(
   read: Record<string, unknown> = {},
 ): WholeMap {
   const plane = planeOf(map);
-  const warp = plane && warpOf(plane).shape;
+  const warp = plane && warpOf(plane);
 
   function tableOf(id: string): Table | undefined {
     const source = style.sources[id];

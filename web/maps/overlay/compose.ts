@@ -1,7 +1,7 @@
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Style } from "../adapter/style.ts";
 import { markerPictures } from "../annotations/markers/pictures.ts";
-import { factError } from "../codes.ts";
+import { pngOf } from "../data-url.ts";
 import type { Facts } from "../legend/column-stats.ts";
 import { creditsOf, drawOverlay, loadFonts, wordsOf } from "./draw.ts";
 import { themeOf } from "./pen.ts";
@@ -28,7 +28,5 @@ export async function compose(
   context.drawImage(map.getCanvas(), 0, 0, width, height);
   context.scale(ratio, ratio);
   drawOverlay(context, sheet);
-  const blob = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));
-  if (!blob) throw factError("picture-no-memory");
-  return blob;
+  return pngOf(canvas);
 }

@@ -1,11 +1,7 @@
 /** Asks again for a tile that failed. MapLibre leaves a hole there for as long as it is in view. */
 
-import type { ErrorEvent, Map as MapLibre } from "maplibre-gl";
-
-interface Tile {
-  state: string;
-  tileID: { canonical: { x: number; y: number; z: number } };
-}
+import type { ErrorEvent, Map as MapLibre, Tile } from "maplibre-gl";
+import { reloadFailedTile } from "../internals/style.ts";
 
 const FIRST_WAIT_MS = 1000;
 const LONGEST_WAIT_MS = 60_000;
@@ -23,8 +19,7 @@ export function retryTiles(map: MapLibre, onMended: () => void): void {
     failures.set(tile, count + 1);
     // Only tiles in view are loaded again, so the tries end when the person looks elsewhere.
     const retry = (): void => {
-      if (tile.state === "errored" && map.getSource(sourceId) === source)
-        map.refreshTiles(sourceId, [tile.tileID.canonical]);
+      if (map.getSource(sourceId) === source) reloadFailedTile(map, sourceId, tile);
     };
     setTimeout(retry, Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** count));
   });

@@ -3,20 +3,17 @@
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Fact } from "../../library/runtime/facts.ts";
 import type { Catalog } from "../../tables/catalog.ts";
+import type { Layer } from "../adapter/style.ts";
 import { fact } from "../codes.ts";
+import { layersWhere } from "../internals/style.ts";
 import { cutterOf } from "./cutter.ts";
-import { type LayerUse, mentions, WEIGHT } from "./demand.ts";
+import { mentions, WEIGHT } from "./demand.ts";
 import { timesRows } from "./heat.ts";
 import { MAX_ZOOM } from "./tile.ts";
 import { datasetIdOf, parseTileUrl } from "./url.ts";
 import { type Warp, warped } from "./warp.ts";
 
-interface Use extends LayerUse {
-  id: string;
-  source: string;
-  minzoom?: number;
-  maxzoom?: number;
-}
+type Use = Layer & { source: string };
 
 /** @experimental How a dataset is drawn at the map's zoom, if not row for row. */
 export interface Thinning {
@@ -47,11 +44,10 @@ export class TileServer {
 
   layersOf(id: string): Use[] {
     const map = this.#map;
-    return (map.style ? map.getLayersOrder() : []).flatMap((name) => {
-      const layer = map.getLayer(name);
-      const draws = layer?.source && datasetIdOf(map.getSource(layer.source)) === id;
-      return draws ? [layer.serialize() as Use] : [];
-    });
+    return layersWhere(
+      map,
+      ({ source }) => source && datasetIdOf(map.getSource(source)) === id,
+    ) as Use[];
   }
 
   #plan(id: string) {

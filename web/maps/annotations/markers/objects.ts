@@ -1,9 +1,15 @@
-/** From a Marker or Popup of MapLibre's to an annotation, and back. It reads some private fields. */
+/** From a Marker or Popup of MapLibre's to an annotation, and back. */
 
-import { isNil, mapValues, memoize, omitBy, pick } from "es-toolkit";
+import { isNil, mapValues, memoize, omitBy } from "es-toolkit";
 import { type LngLat, type Map as MapLibre, Marker, Popup } from "maplibre-gl";
 import { equal } from "../../../library/runtime/compare.ts";
 import { validOptions } from "../../../library/runtime/options.ts";
+import {
+  contentOf,
+  copyOptions,
+  followsPointer,
+  hiddenOptionsOf,
+} from "../../internals/markers.ts";
 import { type Annotation, MARKER_RULES, type Pair, POPUP_RULES } from "../../overlay/settings.ts";
 import { copyOf, elementOf } from "./markup.ts";
 
@@ -59,8 +65,9 @@ const pinMarkup = memoize((options: string) =>
 );
 
 function popupOf(popup: Popup, defaults: object = {}): Annotation["popup"] {
-  if (!popup._content) return undefined;
-  const html = markupOf(popup._content, (copy) =>
+  const content = contentOf(popup);
+  if (!content) return undefined;
+  const html = markupOf(content, (copy) =>
     copy.querySelector(":scope > .maplibregl-popup-close-button")?.remove(),
   );
   const classes = [...(popup.getElement()?.classList ?? [])].filter((name) => !isMapLibres(name));
@@ -74,22 +81,17 @@ function popupOf(popup: Popup, defaults: object = {}): Annotation["popup"] {
 const pinsPopupOffset = memoize(() => new Marker().setPopup(new Popup()).getPopup().options.offset);
 
 function markerOf(marker: Marker): Reading {
-  const element = marker.getElement();
-  const html = markerMarkup(element, marker._defaultMarker);
-  // From the picture, since that is where code goes to recolour a pin.
-  const color = element.querySelector("svg > g > g:nth-child(2)")?.getAttribute("fill") ?? "";
-  const scale = Number(marker._scale);
-  const isPin = marker._defaultMarker && html === pinMarkup(JSON.stringify({ color, scale }));
+  const { hasPin, color, scale, ...hidden } = hiddenOptionsOf(marker);
+  const html = markerMarkup(marker.getElement(), hasPin);
+  const isPin = hasPin && html === pinMarkup(JSON.stringify({ color, scale }));
   const options = {
+    ...hidden,
     scale: isPin ? scale : undefined,
     rotation: Number(marker.getRotation()),
-    anchor: marker._anchor,
     offset: plain(marker.getOffset()),
     draggable: marker.isDraggable(),
     rotationAlignment: marker.getRotationAlignment(),
     pitchAlignment: marker.getPitchAlignment(),
-    opacity: Number(marker._opacity),
-    opacityWhenCovered: Number(marker._opacityWhenCovered),
   };
   const defaults = { ...MARKER_DEFAULTS, offset: isPin ? [0, -14] : [0, 0] };
   const bound = marker.getPopup();
@@ -107,7 +109,7 @@ function markerOf(marker: Marker): Reading {
 export function readingOf(object: MapObject): Reading | undefined {
   if (!object.getElement()?.isConnected || !object.getLngLat()) return undefined;
   if (object instanceof Marker) return markerOf(object);
-  if (object._trackPointer) return undefined;
+  if (followsPointer(object)) return undefined;
   return { type: "popup", at: pairOf(object.getLngLat()), popup: popupOf(object) };
 }
 
@@ -143,7 +145,10 @@ function updatePopup(popup: Popup, { html = "", ...options }: Partial<Annotation
   // Code may give a bare piece of markup, where a reading has the content's own <div>.
   const isWhole = model.localName === "div";
   content.append(...(isWhole ? model.childNodes : [model]));
-  restyle(popup.setDOMContent(content)._content, isWhole ? model : document.createElement("div"));
+  restyle(
+    contentOf(popup.setDOMContent(content)) as HTMLElement,
+    isWhole ? model : document.createElement("div"),
+  );
   return popup;
 }
 
@@ -168,11 +173,7 @@ export function update(map: MapLibre, object: MapObject, annotation: Annotation)
     restyle(element, wanted);
     element.replaceChildren(...wanted.childNodes);
   }
-  Object.assign(
-    object,
-    pick(model, ["_defaultMarker", "_scale", "_anchor", "_offset", "_draggable", "_rotation"]),
-    pick(model, ["_rotationAlignment", "_pitchAlignment", "_opacity", "_opacityWhenCovered"]),
-  );
+  copyOptions(model, object);
   // In the other order, MapLibre drops the key that opens the popup.
   object.addTo(map).setPopup(popup && updatePopup(object.getPopup() ?? new Popup(), popup));
   if (open) object.getPopup()?.setLngLat(at).addTo(map);

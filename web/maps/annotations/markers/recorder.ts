@@ -4,8 +4,10 @@ import { uniq } from "es-toolkit";
 import { Marker, Popup } from "maplibre-gl";
 import type { Watcher } from "../../../library/runtime/adapter.ts";
 import { equal } from "../../../library/runtime/compare.ts";
+import { observeCalls } from "../../../library/runtime/intercept.ts";
 import type { AdaptedMap } from "../../adapter/index.ts";
 import { fact } from "../../codes.ts";
+import { contentOf, isOnMap } from "../../internals/markers.ts";
 import {
   ANNOTATION_RULES,
   type Annotation,
@@ -156,7 +158,7 @@ export class MarkerRecorder {
 
   private cssFor(annotations: Annotation[], objects: MapObject[], saved: string[]): string[] {
     const markup = JSON.stringify(annotations);
-    const closed = objects.flatMap((object) => sheetsIn(popupIn(object)?._content));
+    const closed = objects.flatMap((object) => sheetsIn(contentOf(popupIn(object))));
     const sheets = uniq([...sheetsIn(document), ...closed]).filter(({ disabled }) => !disabled);
     const rules = new Map(sheets.map((sheet) => [sheet, rulesOf(sheet.textContent)]));
     const all = [...saved, ...[...rules.values()].flat()];
@@ -170,22 +172,15 @@ export class MarkerRecorder {
   }
 
   private observe(prototype: object, names: string[]): void {
-    const methods = prototype as Record<string, (...args: unknown[]) => unknown>;
     const note = (object: MapObject, isAdded: boolean): void => {
       const { recording, view, adapted } = this;
-      if (!recording || view.isBusy || object._map !== adapted.object) return;
+      if (!recording || view.isBusy || !isOnMap(object, adapted.object)) return;
       const isWork = adapted.isRunsCall();
       recording.touched.set(object, isWork || (recording.touched.get(object) ?? false));
       if (isWork && isAdded) recording.added.add(object);
     };
-    for (const name of names) {
-      const native = methods[name];
-      methods[name] = function (this: MapObject, ...args) {
-        const result = native?.apply(this, args);
-        note(this, name === "addTo");
-        return result;
-      };
-    }
+    for (const name of names)
+      observeCalls(prototype, name, (object) => note(object as MapObject, name === "addTo"));
   }
 
   /** What a hand does to a saved one becomes a step of its own. */

@@ -2,6 +2,7 @@
 
 import type { Map as MapLibre } from "maplibre-gl";
 import { equal } from "../../../library/runtime/compare.ts";
+import { keepOpen } from "../../internals/markers.ts";
 import { type Annotation, isElement, type Settings } from "../../overlay/settings.ts";
 import { rulesOf } from "./markup.ts";
 import { createObject, type MapObject, popupIn, update } from "./objects.ts";
@@ -69,8 +70,7 @@ export class MarkerView {
     if (this.known.size > REMEMBERED) this.known.delete(oldest);
     // One that is saved as open is part of the map, and no stray click or move takes it away.
     const popup = popupIn(object);
-    if (popup?.isOpen())
-      for (const type of ["click", "move"] as const) this.map.off(type, popup._onClose);
+    if (popup?.isOpen()) keepOpen(this.map, popup);
     this.onShow(shown);
   }
 

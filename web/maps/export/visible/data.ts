@@ -3,7 +3,7 @@
 import { range } from "es-toolkit";
 import type { Cell } from "../../../tables/columns/column.ts";
 import type { Rows } from "../../../tables/write/table.ts";
-import { featuresIn } from "./table.ts";
+import { featuresIn } from "../../geojson.ts";
 import type { VisibleSource } from "./visible-source.ts";
 
 export function visibleRows(source: VisibleSource): Rows {

@@ -106,14 +106,14 @@ function factsOf({ facts }: WholeMap, sourceOf: ReturnType<typeof sourcesOf>): F
 
 /** For legends and the slider, on the screen and in pictures. Rows are read only where one asks. */
 export function visibleOverlay(map: WholeMap): { style: Style; facts: Facts } {
-  const sourceOf = sourcesOf(map, { kind: "page" });
-  const layers = map.style.layers.map((layer) => {
+  const [{ style }, sourceOf] = [map, sourcesOf(map, { kind: "page" })];
+  const layers = style.layers.map((layer) => {
     const hides = (input: unknown, value: unknown): boolean =>
       isNode(input) && (sourceOf(layer.source ?? "")?.hides(input, value) ?? false);
     const { paint } = withoutHiddenLooks({ ...layer, layout: {} }, hides);
     return equal(paint, layer.paint) ? layer : { ...layer, paint };
   });
-  return { style: { ...map.style, layers }, facts: factsOf(map, sourceOf) };
+  return { style: { ...style, layers }, facts: factsOf(map, sourceOf) };
 }
 
 function pruneSettings(style: Style, sources: Map<string, VisibleSource>, hasSlider: boolean) {

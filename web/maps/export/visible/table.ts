@@ -5,6 +5,9 @@ import type { Feature, Geometry, Position } from "geojson";
 import type { DatasetInfo } from "../../../tables/files.ts";
 import type { Rows } from "../../../tables/write/table.ts";
 import type { Source } from "../../adapter/style.ts";
+import { featuresIn } from "../../geojson.ts";
+import { withWarpedShapes } from "../../projections/map/expressions.ts";
+import type { Warp } from "../../tiles/warp.ts";
 import { columnsIn, compiled, GEOMETRY, type State, uses } from "./expressions.ts";
 
 export interface Table {
@@ -22,8 +25,8 @@ export interface Table {
   cluster?: { row: number; names: string[] } | undefined;
   /** What a table of inline data was made from. */
   geoJson?: unknown;
-  /** Where a projection draws a shape, as `within` and `distance` see it. */
-  warp?: ((geometry: Geometry) => Geometry | null | undefined) | undefined;
+  /** Of a projection, in which `within` and `distance` go by where shapes are drawn. */
+  warp?: Warp | undefined;
 }
 
 /** What a thinned tile tells expressions. An export has every row, so it is 1. */
@@ -50,12 +53,6 @@ export function datasetTable(
     geometryAt: (row) => geometries?.at(row) ?? null,
     type: geometry && geometry !== "mixed" && located === length ? geometry : undefined,
   };
-}
-
-export function featuresIn(data: unknown): Feature[] {
-  const { type, features } = Object(data);
-  if (type === "FeatureCollection") return Array.isArray(features) ? features.map(Object) : [];
-  return [(type === "Feature" ? data : { geometry: data }) as Feature];
 }
 
 export function geoJsonTable(data: unknown, source: Source): Table {
@@ -127,7 +124,8 @@ function piecesOf(geometry: Geometry) {
  * those of a geometry collection. Undefined if the expression is not valid.
  */
 export function evaluator(table: Table, expression: unknown, state: State, type?: string) {
-  const evaluate = compiled(expression, state, type);
+  const { warp } = table;
+  const evaluate = compiled(warp ? withWarpedShapes(expression, warp) : expression, state, type);
   if (!evaluate) return undefined;
   const names = columnsIn(expression, [...table.columns.keys()], state);
   const columns = [...table.columns].filter(([name]) => names.includes(name));
@@ -142,7 +140,7 @@ export function evaluator(table: Table, expression: unknown, state: State, type?
     if (!isSpatial && !isTyped) return [evaluate(zoom, { id, properties }, TILE, own)];
     const geometry = isSpatial ? table.geometryAt(row) : null;
     const parts = geometry
-      ? partsOf(table.warp ? table.warp(geometry) : geometry).flatMap(piecesOf)
+      ? partsOf(warp ? warp.shape(geometry) : geometry).flatMap(piecesOf)
       : typesAt(table, row).map((type) => ({ type }));
     return parts.map((part) => evaluate(zoom, { id, properties, ...part }, TILE, own));
   };

@@ -2,18 +2,18 @@
 
 import {
   type AddProtocolAction,
-  addProjection,
   addProtocol,
+  type CRS,
   type Map as MapLibre,
   type RequestTransformFunction,
-  removeProjection,
 } from "maplibre-gl";
+import { forceProjection } from "../../internals/projection.ts";
 import type { Warp } from "../../tiles/warp.ts";
 import { createPlane } from "../plane/create.ts";
 import { type Plane, SIDE } from "../plane/plane.ts";
 import type { PlaneSpec } from "../stored.ts";
 import { basemapTiles, type LoadAsset } from "./basemap.ts";
-import { warpGeoJson } from "./geojson.ts";
+import { workerEdits } from "./geojson.ts";
 import { warpOf } from "./warp.ts";
 
 export { boundsInView, cameraFor } from "./camera.ts";
@@ -77,9 +77,9 @@ export async function prepare(spec: PlaneSpec, host: Host): Promise<Prepared> {
 
 export const nameOf = ({ id }: Prepared): string => `tabwire:${id}`;
 
-function register(prepared: Prepared): void {
+function crsOf(prepared: Prepared): CRS {
   const { plane } = prepared;
-  addProjection({
+  return {
     name: nameOf(prepared),
     tileMatrixSet: { origin: [0, 0], extentAtZoom0: SIDE },
     projection: {
@@ -89,7 +89,7 @@ function register(prepared: Prepared): void {
       },
       inverse: ([x = 0, y = 0]) => plane.inverse([x / SIDE, -y / SIDE]) ?? null,
     },
-  });
+  };
 }
 
 /**
@@ -97,7 +97,6 @@ function register(prepared: Prepared): void {
  * `projection` is left alone, so that it never holds a name that only this page knows.
  */
 export function enter(map: MapLibre, prepared: Prepared | undefined, host: Host): void {
-  const { style } = map;
   const pass = host.transformRequest ?? ((url: string) => ({ url }));
   map.setTransformRequest((url, type) => {
     const isOwn = prepared && type === "Tile" && /^tabwire:\/\/(basemap|dataset)\//.test(url);
@@ -105,14 +104,6 @@ export function enter(map: MapLibre, prepared: Prepared | undefined, host: Host)
       ? { url: url.replace("tabwire://", `projected://${prepared.id}/`) }
       : pass(url, type);
   });
-  for (const tiles of Object.values(style.tileManagers)) tiles.clearTiles();
-  if (prepared) register(prepared);
-  style.projection?.destroy();
-  style._setProjectionInternal(
-    prepared ? nameOf(prepared) : (style.getProjection()?.type ?? "mercator"),
-  );
-  // The map keeps it. Were it still registered, GeoJSON would be projected a second time.
-  if (prepared) removeProjection(nameOf(prepared));
-  warpGeoJson(map, prepared && { warp: prepared.warp, fetchJson: host.fetchJson });
-  map._update(true);
+  if (prepared) forceProjection(map, crsOf(prepared), workerEdits(prepared.warp, host.fetchJson));
+  else forceProjection(map);
 }

@@ -1,30 +1,12 @@
 /** Has GeoJSON sources drawn in a plane. MapLibre would move their positions, but cut no shape. */
 
 import type { Feature, GeoJSON, Geometry } from "geojson";
-import { GeoJSONSource, type GeoJSONSourceDiff, type Map as MapLibre } from "maplibre-gl";
+import type { GeoJSONSourceDiff } from "maplibre-gl";
+import type { WorkerEdits } from "../../internals/projection.ts";
 import type { Warp } from "../../tiles/warp.ts";
-
-/** What a source sends to MapLibre's worker. */
-interface Sent {
-  data?: GeoJSON;
-  dataDiff?: GeoJSONSourceDiff;
-  request?: unknown;
-}
-
-/** MapLibre has no public hook here. The browser tests draw through this one. */
-interface Internals {
-  map: MapLibre;
-  _data: { url?: string; geojson?: GeoJSON };
-  _getLoadGeoJSONParameters(this: Internals, update: unknown): Promise<Sent>;
-}
-
-export interface Warping {
-  warp: Warp;
-  fetchJson(url: string): Promise<unknown>;
-}
+import { withWarpedShapes } from "./expressions.ts";
 
 const NOTHING: Geometry = { type: "GeometryCollection", geometries: [] };
-const warpings = new WeakMap<MapLibre, Warping>();
 
 /** By source: how many features of its data are not drawn. */
 export const leftOut = new WeakMap<object, number>();
@@ -55,35 +37,13 @@ const movedDiff = (diff: GeoJSONSourceDiff, warp: Warp): GeoJSONSourceDiff => ({
   ),
 });
 
-const sources = GeoJSONSource.prototype as unknown as Internals;
-const native = sources._getLoadGeoJSONParameters;
-
-sources._getLoadGeoJSONParameters = async function (update) {
-  const sent = await native.call(this, update);
-  const warping = warpings.get(this.map);
-  if (!warping) return sent;
-  const { request, ...rest } = sent;
-  const { url } = this._data;
-  if (request && url !== undefined) {
-    rest.data = (await warping.fetchJson(url)) as GeoJSON;
-    if (this._data.url === url) this._data = { geojson: rest.data };
-  }
-  if (rest.data) {
-    const given = countShapes(rest.data);
-    rest.data = movedData(rest.data, warping.warp);
-    leftOut.set(this, given - countShapes(rest.data));
-  }
-  if (rest.dataDiff) rest.dataDiff = movedDiff(rest.dataDiff, warping.warp);
-  return rest;
-};
-
-/** Sends each source's data to the worker again. The style document does not hear of it. */
-export function warpGeoJson(map: MapLibre, warping: Warping | undefined): void {
-  if (warping) warpings.set(map, warping);
-  else warpings.delete(map);
-  for (const id of Object.keys(map.style.tileManagers)) {
-    const source = map.getSource(id);
-    if (source instanceof GeoJSONSource)
-      void GeoJSONSource.prototype.setData.call(source, source.serialize().data);
-  }
-}
+export const workerEdits = (warp: Warp, fetchJson: WorkerEdits["fetchJson"]): WorkerEdits => ({
+  fetchJson,
+  data(given, source) {
+    const data = movedData(given, warp);
+    leftOut.set(source, countShapes(given) - countShapes(data));
+    return data;
+  },
+  diff: (diff) => movedDiff(diff, warp),
+  layer: (layer) => withWarpedShapes(layer, warp),
+});

@@ -2,6 +2,7 @@
 
 import type { FitBoundsOptions, LngLatBoundsLike, Map as MapLibre } from "maplibre-gl";
 import type { Style } from "../../adapter/style.ts";
+import { projectionNameOf } from "../../internals/projection.ts";
 import type { Warp } from "../../tiles/warp.ts";
 import type { Plane } from "../plane/plane.ts";
 import { type PlaneSpec, planeSpecOf } from "../stored.ts";
@@ -62,7 +63,7 @@ export class Projector {
     const { map, engine } = this;
     this.wishes++;
     // Setting a style can take MapLibre out of the plane behind its back.
-    const isIn = !prepared || map.style.projection?.name === engine?.nameOf(prepared);
+    const isIn = !prepared || projectionNameOf(map) === engine?.nameOf(prepared);
     if (!engine || (prepared === this.current && isIn)) return false;
     this.current = prepared;
     engine.enter(map, prepared, this.host);

@@ -1,22 +1,14 @@
 /** Draws the icons that the map placed: a tinted one as its outline, and any other as a picture. */
 
 import { contours } from "d3-contour";
-import type { ImageAtlas } from "maplibre-gl";
+import type { Tile } from "maplibre-gl";
+import { iconOf } from "../../../internals/symbols.ts";
 import { type Mark, type Point, pathOf } from "../scene.ts";
 import type { DrawnLayer } from "./layer.ts";
-import type { Placed, Quad } from "./placed.ts";
+import type { Placed } from "./placed.ts";
 
 /** The alpha at which a distance field has its edge. */
 const EDGE = 0.75 * 255;
-
-function cropOf({ image }: ImageAtlas, [left, top, width, height]: Quad["source"]): ImageData {
-  const crop = new ImageData(width, height);
-  for (let row = 0; row < height; row++) {
-    const start = ((top + row) * image.width + left) * 4;
-    crop.data.set(image.data.subarray(start, start + width * 4), row * width * 4);
-  }
-  return crop;
-}
 
 function outlineOf({ data, width, height }: ImageData): string {
   const alphas = Array.from({ length: width * height }, (_, at) => data[at * 4 + 3] ?? 0);
@@ -32,12 +24,12 @@ function pngOf(crop: ImageData): string {
 }
 
 /** For the icons of one tile. */
-export function iconDrawer(layer: DrawnLayer, atlas: ImageAtlas, isTinted: boolean) {
+export function iconDrawer(layer: DrawnLayer, tile: Tile) {
   const made = new Map<string, string>();
-  return ({ feature, quads }: Placed): Mark[] =>
+  return ({ feature, quads, isTinted }: Placed): Mark[] =>
     quads.map(({ source, matrix }): Mark => {
       const drawn =
-        made.get(String(source)) ?? (isTinted ? outlineOf : pngOf)(cropOf(atlas, source));
+        made.get(String(source)) ?? (isTinted ? outlineOf : pngOf)(iconOf(tile, source));
       made.set(String(source), drawn);
       const [[a, b, c, d, e, f], [, , width, height]] = [matrix, source];
       if (!isTinted) {

@@ -8,6 +8,7 @@ import { insetPictures } from "../../../annotations/inset.ts";
 import { withInsetMap } from "../../../annotations/inset-picture.ts";
 import { markerPictures } from "../../../annotations/markers/pictures.ts";
 import { chartPictures } from "../../../charts/pictures.ts";
+import { withGlyphKeys } from "../../../internals/symbols.ts";
 import type { Facts } from "../../../legend/column-stats.ts";
 import { creditsOf, drawOverlay, loadFonts, type Sheet, wordsOf } from "../../../overlay/draw.ts";
 import { themeOf } from "../../../overlay/pen.ts";
@@ -17,7 +18,6 @@ import { onPage } from "../on-page.ts";
 import { boxPath, type Group, type Mark, type Matrix, type Scene } from "../scene.ts";
 import { chartMarks, rgbaOf } from "./chart.ts";
 import { addLayers } from "./layers.ts";
-import { withGlyphKeys } from "./placed.ts";
 import { recorder } from "./recorder.ts";
 
 /** `backdrop` is the style that gives its colour. Without one, what no layer covers is clear. */

@@ -6,10 +6,11 @@ import {
   latest,
   normalizePropertyExpression,
 } from "@maplibre/maplibre-gl-style-spec";
-import { GEOJSON_TILE_LAYER_NAME, type VectorTileFeatureLike } from "@maplibre/vt-pbf";
+import type { VectorTileFeatureLike } from "@maplibre/vt-pbf";
 import { memoize } from "es-toolkit";
-import type { Map as MapLibre, Tile } from "maplibre-gl";
+import type { Map as MapLibre, OverscaledTileID, Tile } from "maplibre-gl";
 import type { Layer } from "../../../adapter/style.ts";
+import { tilesOf } from "../../../internals/frame.ts";
 import { faded, type Matrix, type Point, type Rgba } from "../scene.ts";
 import { EXTENT, TileView } from "./view.ts";
 
@@ -22,6 +23,7 @@ export interface Feature {
 
 export interface LayerTile {
   tile: Tile;
+  id: OverscaledTileID;
   view: TileView;
   length: number;
   feature(index: number): Feature;
@@ -29,8 +31,14 @@ export interface LayerTile {
 
 const SPECIFICATION = latest as unknown as Record<string, Record<string, never>>;
 
-function featureOf(given: VectorTileFeatureLike): Feature {
-  const { id, type, properties, extent } = given;
+function featureOf({
+  feature: given,
+  id,
+}: {
+  feature: VectorTileFeatureLike;
+  id: Feature["id"];
+}): Feature {
+  const { type, properties, extent } = given;
   let geometry: Feature["geometry"] | undefined;
   const scaled = ({ x, y }: { x: number; y: number }) => ({
     x: (x * EXTENT) / extent,
@@ -89,30 +97,26 @@ export class DrawnLayer {
 
   tiles(): LayerTile[] {
     const { map, spec } = this;
-    const manager = map.style.tileManagers[spec.source ?? ""];
-    return (manager?.getVisibleCoordinates(spec.type === "symbol") ?? []).flatMap((id) => {
-      const tile = manager?.getTile(id);
-      const index = tile?.latestFeatureIndex;
-      const layers = index?.rawTileData ? index.loadVTLayers() : {};
-      const layer = layers[GEOJSON_TILE_LAYER_NAME] ?? layers[spec["source-layer"] ?? ""];
-      if (!tile || !index || !layer) return [];
-      const feature = (at: number): Feature => {
-        const given = layer.feature(at);
-        return Object.assign(featureOf(given), { id: index.getId(given, layer.name) });
+    return tilesOf(map, spec).map(({ tile, id, length, featureAt }) => {
+      return {
+        tile,
+        id,
+        length,
+        view: new TileView(map, id),
+        feature: (at) => featureOf(featureAt(at)),
       };
-      return { tile, view: new TileView(map, id), length: layer.length, feature };
     });
   }
 
   /** Those that pass the filter, in the order in which they are drawn. */
-  features({ tile: { tileID }, length, feature }: LayerTile): Feature[] {
+  features({ id, length, feature }: LayerTile): Feature[] {
     const { filter } = featureFilter(
       this.spec.filter as never,
       "filter",
       this.map.getGlobalState(),
     );
     const kept = Array.from({ length }, (_, at) => feature(at)).filter((one) =>
-      filter({ zoom: tileID.overscaledZ }, one as never, tileID.canonical),
+      filter({ zoom: id.overscaledZ }, one as never, id.canonical),
     );
     return this.spec.layout?.[`${this.spec.type}-sort-key`] === undefined
       ? kept

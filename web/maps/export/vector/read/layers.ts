@@ -3,13 +3,15 @@
 import { delay, sortBy } from "es-toolkit";
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Layer } from "../../../adapter/style.ts";
-import { factError } from "../../../codes.ts";
-import { dataUrlOf } from "../../../data-url.ts";
+import { dataUrlOf, pngOf } from "../../../data-url.ts";
+import { drawOnly, isRound } from "../../../internals/frame.ts";
+import { shownLayers } from "../../../internals/style.ts";
+import { glyphsOf } from "../../../internals/symbols.ts";
 import type { Group, Mark, Reason, Scene } from "../scene.ts";
 import { iconDrawer } from "./icons.ts";
 import { labelOf } from "./labels.ts";
 import { DrawnLayer } from "./layer.ts";
-import { glyphsOf, placedIn, type SymbolBucket } from "./placed.ts";
+import { placedIn } from "./placed.ts";
 import { shapesOf } from "./shapes.ts";
 
 /** Of embedded pictures: 300 dots to the inch, or as many as the canvas can hold. */
@@ -38,13 +40,11 @@ const blends = ({ type, paint }: Layer): boolean =>
 function symbolsOf(layer: DrawnLayer, scene: Scene): Mark[] {
   const tiles = layer.tiles();
   const icons = tiles.flatMap((tile) => {
-    const { imageAtlas, buckets } = tile.tile;
-    const isTinted = (buckets[layer.spec.id] as SymbolBucket | undefined)?.sdfIcons ?? false;
-    const draw = iconDrawer(layer, imageAtlas, isTinted);
+    const draw = iconDrawer(layer, tile.tile);
     return placedIn(layer, tile, "icon").map((placed) => ({ placed, marks: draw(placed) }));
   });
   const labels = tiles.flatMap((tile) => {
-    const glyphs = glyphsOf(tile);
+    const glyphs = glyphsOf(tile.tile);
     return placedIn(layer, tile, "text").map((placed) => {
       const [font = ""] = layer.value<string[]>("text-font", placed.feature);
       const isOwn = /^Noto Sans (Regular|Bold|Italic)$/.test(font);
@@ -73,47 +73,36 @@ function vectorsOf(layer: DrawnLayer, scene: Scene): Group {
 /** Reading from a graphics card that is still at work would block the page until it is done. */
 async function drawFrame(map: MapLibre): Promise<void> {
   map.redraw();
-  const gl = map.painter.context.gl as WebGL2RenderingContext;
+  const gl = map.getCanvas().getContext("webgl2") as WebGL2RenderingContext;
   const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
   gl.flush();
   while (fence && gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) await delay(10);
   gl.deleteSync(fence);
 }
 
-/** Has MapLibre draw these layers alone. The map must preserve its drawing buffer, and is of no other use after. */
-function photographer(map: MapLibre, { width, height }: Scene) {
-  const { painter } = map;
-  const [renderLayer, { drawFunctions }] = [painter.renderLayer.bind(painter), painter];
+/** Has MapLibre draw these layers alone. The map must preserve its drawing buffer. */
+async function photograph(
+  map: MapLibre,
+  name: string,
+  layers: Layer[],
+  hasSky: boolean,
+): Promise<Group> {
+  const { clientWidth: width, clientHeight: height } = map.getContainer();
   const ratio = Math.min(RATIO, Math.sqrt(MOST_PIXELS / (width * height)));
-  const skip = () => {};
-  return async (name: string, layers: Layer[], hasSky: boolean): Promise<Group> => {
-    if (map.getPixelRatio() !== ratio) map.setPixelRatio(ratio);
-    painter.renderLayer = (...given) => {
-      if (layers.some(({ id }) => id === given[2].id)) renderLayer(...given);
-    };
-    painter.drawFunctions = {
-      ...drawFunctions,
-      ...(!hasSky && { sky: skip, fog: skip, atmosphere: skip }),
-    };
-    await drawFrame(map);
-    const blob = await new Promise<Blob | null>((resolve) => map.getCanvas().toBlob(resolve));
-    if (!blob) throw factError("picture-no-memory");
-    const png = await dataUrlOf(blob);
-    const marks: Mark[] = [{ kind: "picture", png, matrix: [width, 0, 0, height, 0, 0] }];
-    return { kind: "group", name: `${name} (picture)`, marks };
-  };
+  if (map.getPixelRatio() !== ratio) map.setPixelRatio(ratio);
+  const drawAll = drawOnly(map, layers, hasSky);
+  await drawFrame(map);
+  const png = await dataUrlOf(await pngOf(map.getCanvas()).finally(drawAll));
+  const marks: Mark[] = [{ kind: "picture", png, matrix: [width, 0, 0, height, 0, 0] }];
+  return { kind: "group", name: `${name} (picture)`, marks };
 }
 
 export async function addLayers(scene: Scene, map: MapLibre): Promise<void> {
   await drawFrame(map);
-  const layers = map.getLayersOrder().flatMap((id) => {
-    const layer = map.style.getLayer(id);
-    return !layer || layer.isHidden(map.getZoom()) ? [] : (layer.serialize() as Layer);
-  });
-  const photograph = photographer(map, scene);
+  const layers = shownLayers(map);
   const picture = (name: string, reason: Reason, shown: Layer[], hasSky = false) => {
     scene.pictures.push({ name, reason });
-    return () => photograph(name, shown, hasSky);
+    return () => photograph(map, name, shown, hasSky);
   };
   // Terrain lifts every layer, and a blend mixes its layer with all below it.
   const isHilly = Boolean(map.getTerrain());
@@ -121,7 +110,7 @@ export async function addLayers(scene: Scene, map: MapLibre): Promise<void> {
   // The pictures are taken last, since that changes the map.
   const parts: (Group | (() => Promise<Group>))[] = [];
   for (const spec of layers) {
-    // The shell takes a stage that is silent for long to be stuck.
+    // A frame that is silent for long is taken to be stuck.
     await delay(0);
     const reason = reasonOf(spec);
     parts.push(
@@ -131,8 +120,7 @@ export async function addLayers(scene: Scene, map: MapLibre): Promise<void> {
   if (isHilly) parts.push(picture("terrain", "depth", fused, true));
   else if (fused.length > 0)
     parts.unshift(picture(fused.map(({ id }) => id).join(", "), "effect", fused));
-  const isRound = map._camera.projectedCamera.projection !== "mercator";
-  if (!isHilly && map.getSky() && (isRound || map.getPitch() > 0))
+  if (!isHilly && map.getSky() && (isRound(map) || map.getPitch() > 0))
     parts.push(picture("sky", "pixels", [], true));
   for (const part of parts) {
     const group = typeof part === "function" ? await part() : part;

@@ -1,6 +1,7 @@
 /** Takes a tile's geometry to the page, through the camera with which MapLibre drew the frame. */
 
 import type { Map as MapLibre, OverscaledTileID } from "maplibre-gl";
+import { cameraOf } from "../../../internals/frame.ts";
 import type { Point } from "../scene.ts";
 
 /** A tile's side, in its own units. */
@@ -62,19 +63,14 @@ export class TileView {
   /** Tile units to a pixel, at the middle of the map. */
   readonly unit: number;
   private readonly camera;
-  /** The plane of the globe's horizon. */
-  private readonly horizon: number[] | undefined;
   private readonly frame: Edge[];
 
   constructor(
     map: MapLibre,
     private readonly tile: OverscaledTileID,
   ) {
-    const given = map._camera.projectedCamera;
-    if (given.projection !== "globe") this.camera = given;
-    else this.camera = given.globeness > 0 ? given.verticalPerspective : given.mercator;
+    this.camera = cameraOf(map);
     const { width, height, worldSize } = this.camera;
-    if (this.camera.projection !== "mercator") this.horizon = [...this.camera.clippingPlane];
     this.unit = (EXTENT * 2 ** tile.canonical.z) / worldSize;
     const [across, down] = [1 + (2 * BLEED) / width, 1 + (2 * BLEED) / height];
     this.frame = [-1, 1].flatMap((sign): Edge[] => [
@@ -98,7 +94,7 @@ export class TileView {
 
   /** How much larger than `unit` says a thing is that lies flat on the globe here. */
   stretch([, y]: Point): number {
-    if (!this.horizon) return 1;
+    if (!this.camera.horizon) return 1;
     const { y: row, z } = this.tile.canonical;
     const secant = Math.cosh(Math.PI * (1 - (2 * (row + y / EXTENT)) / 2 ** z));
     return Math.cos((this.camera.center.lat * Math.PI) / 180) * secant;
@@ -106,7 +102,7 @@ export class TileView {
 
   rings(rings: Point[][]): Point[][] {
     const inTile = cutAll(rings, this.cell(0, 0, EXTENT), true);
-    const seen = this.horizon
+    const seen = this.camera.horizon
       ? this.onGlobe(inTile)
       : inTile.map((ring) => ring.map((vertex) => this.seen(this.inWorld(vertex))));
     return cutAll(seen, this.frame, true).map((ring) => ring.map((one) => this.onPage(one)));
@@ -141,12 +137,12 @@ export class TileView {
 
   private bent(path: Vertex[], isRing: boolean): Vertex[] {
     const degree = (EXTENT * 2 ** this.tile.canonical.z) / 360;
-    return this.horizon ? densified(path, degree, isRing) : path;
+    return this.camera.horizon ? densified(path, degree, isRing) : path;
   }
 
   /** What lies behind the globe is drawn up to the horizon, where it covers nothing. */
   private onGlobe(rings: Vertex[][]): Vertex[][] {
-    const [a = 0, b = 0, c = 0, d = 0] = this.horizon ?? [];
+    const [a = 0, b = 0, c = 0, d = 0] = this.camera.horizon ?? [];
     const length = Math.hypot(a, b, c);
     const [axis, level] = [[a / length, b / length, c / length], -d / length];
     const heightOf = (place: Vertex) =>
@@ -174,17 +170,18 @@ export class TileView {
     const { canonical, wrap } = this.tile;
     const east = (canonical.x + x / EXTENT) / 2 ** canonical.z + wrap;
     const south = (canonical.y + y / EXTENT) / 2 ** canonical.z;
-    if (!this.horizon) return [east * this.camera.worldSize, south * this.camera.worldSize, 0];
+    if (!this.camera.horizon)
+      return [east * this.camera.worldSize, south * this.camera.worldSize, 0];
     if (Math.abs(south - 0.5) > 0.5 - 1e-9) return [0, Math.sign(0.5 - south), 0];
     const [lon, lat] = [(2 * east + 1) * Math.PI, Math.atan(Math.sinh(Math.PI * (1 - 2 * south)))];
     return [Math.sin(lon) * Math.cos(lat), Math.sin(lat), Math.cos(lon) * Math.cos(lat)];
   }
 
   private seen([x = 0, y = 0, z = 0]: Vertex): Vertex {
-    const m = this.camera.modelViewProjectionMatrix;
+    const m = this.camera.matrix;
     const row = (at: number) =>
       (m[at] ?? 0) * x + (m[at + 4] ?? 0) * y + (m[at + 8] ?? 0) * z + (m[at + 12] ?? 0);
-    const [a = 0, b = 0, c = 0, d = 1] = this.horizon ?? [];
+    const [a = 0, b = 0, c = 0, d = 1] = this.camera.horizon ?? [];
     return [row(0), row(1), row(3), a * x + b * y + c * z + d];
   }
 
