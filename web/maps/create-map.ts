@@ -5,7 +5,7 @@ import { isAboutWebGl } from "./adapter/maplibre-messages.ts";
 import { allowWholeWorld, wholeWorld } from "./adapter/whole-world.ts";
 import { factError } from "./codes.ts";
 import { checkInternals } from "./internals/start-up.ts";
-import { assetUrl, viaShell } from "./tiles/routes.ts";
+import { assetUrl, viaFetch } from "./tiles/routes.ts";
 
 setWorkerUrl(assetUrl("maplibre-worker.cjs"));
 
@@ -19,7 +19,7 @@ export async function createMap(
     map = new MapLibre({
       container,
       style: { version: 8, sources: {}, layers: [] },
-      transformRequest: viaShell,
+      transformRequest: viaFetch,
       attributionControl: { compact: false },
       fadeDuration: 0,
       ...options,

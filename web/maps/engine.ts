@@ -6,7 +6,7 @@ import { maplibre } from "./adapter/index.ts";
 import { BASEMAP_FIELDS, builtInStyle, isBuiltIn } from "./basemap/looks.ts";
 import { createBasemap } from "./basemap/object.ts";
 import { createDatasets } from "./datasets/index.ts";
-import { finishDrawings } from "./drawing/finishing.ts";
+import { presentDrawings } from "./drawing/finishing.ts";
 import { exportActions } from "./export/actions.ts";
 import { withOverlay } from "./overlay/adapter.ts";
 import type { MapParts } from "./parts.ts";
@@ -44,7 +44,7 @@ export function createEngine(map: maplibregl.Map, notify: MapParts["notify"]) {
   const parts = { adapted, data, notify };
   const { basemap, actions } = createBasemap(parts);
   const overlay = withOverlay(parts);
-  const drawings: ReturnType<typeof finishDrawings> = finishDrawings(parts, overlay);
+  const drawings: ReturnType<typeof presentDrawings> = presentDrawings(parts, overlay);
   const { map: overlaid, ...others } = overlay.expose;
   return {
     ...parts,

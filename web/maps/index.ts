@@ -1,4 +1,4 @@
-/** `tabwire/maps`: all that the studio can do to a live map. It loads MapLibre. */
+/** `tabwire/maps`: all that can be done to a live map. It loads MapLibre. */
 
 export { createMainMap } from "./create-map.ts";
 export { createEngine, type Engine } from "./engine.ts";

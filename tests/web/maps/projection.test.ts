@@ -4,9 +4,10 @@ import { area, bboxPolygon } from "@turf/turf";
 import { feature } from "topojson-client";
 import atlas from "us-atlas/counties-10m.json";
 import { expect, test } from "vitest";
+import { positionsOf } from "../../../web/maps/geojson.ts";
 import { autoPlane, equalEarth } from "../../../web/maps/projections/plane/auto.ts";
 import { createPlane } from "../../../web/maps/projections/plane/create.ts";
-import { boxOf, positionsOf, SIDE, WORLD } from "../../../web/maps/projections/plane/plane.ts";
+import { boxOf, SIDE, WORLD } from "../../../web/maps/projections/plane/plane.ts";
 import { storedIn } from "../../../web/maps/projections/stored.ts";
 
 const box = (...bounds) => bboxPolygon(bounds).geometry;

@@ -4,13 +4,13 @@ import type { Map as MapLibre, StyleSpecification, StyleSwapOptions } from "mapl
 import { equal, isRecord } from "../../library/runtime/compare.ts";
 import { namedError } from "../../library/runtime/errors.ts";
 import type { Message } from "../../library/runtime/facts.ts";
-import { factError } from "../codes.ts";
 import { isAnotherBasemap, withDataLayers } from "./basemap.ts";
 import type { StyleDocument } from "./document.ts";
 import { unknownProjection } from "./faults.ts";
+import { override } from "./override.ts";
 import { type Group, misplacedKeys, unknownProperty } from "./properties.ts";
 import { assertStyle, type Layer, type Style } from "./style.ts";
-import { parseStyle } from "./style-file.ts";
+import { fetchStyle } from "./style-file.ts";
 
 type Method = (...args: unknown[]) => unknown;
 
@@ -88,9 +88,7 @@ export class Edits {
   private wrap(name: string, wrapper: (native: Method, ...args: unknown[]) => unknown): void {
     const methods = this.map as unknown as Record<string, Method>;
     const native = methods[name]?.bind(this.map);
-    if (!native) return;
-    const value: Method = (...args) => wrapper(native, ...args);
-    Object.defineProperty(methods, name, { value, configurable: true, writable: true });
+    if (native) override(methods, { [name]: (...args: unknown[]) => wrapper(native, ...args) });
   }
 
   private refuse(message: Message | undefined): MapLibre {
@@ -121,9 +119,7 @@ export class Edits {
 
   private async load(address: string, options?: StyleSwapOptions): Promise<void> {
     const { onLateRefusal } = this;
-    const response = await fetch(address);
-    if (!response.ok) throw factError("style-refused", { address, status: response.status });
-    const style = (await parseStyle(await response.blob())) as StyleSpecification;
+    const style = (await fetchStyle(address)) as StyleSpecification;
     if (this.inRun && onLateRefusal === this.onLateRefusal) this.map.setStyle(style, options);
   }
 

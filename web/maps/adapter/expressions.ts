@@ -16,24 +16,7 @@ export interface FieldUse {
 }
 
 const COMPARISONS = new Set(["==", "!=", "<", "<=", ">", ">="]);
-const ARITHMETIC = new Set([
-  "+",
-  "-",
-  "*",
-  "/",
-  "%",
-  "^",
-  "sqrt",
-  "ln",
-  "log10",
-  "log2",
-  "abs",
-  "round",
-  "floor",
-  "ceil",
-  "min",
-  "max",
-]);
+const ARITHMETIC = /^([-+*/%^]|sqrt|ln|log10|log2|abs|round|floor|ceil|min|max)$/;
 const LEGACY = new Set([...COMPARISONS, "in", "!in", "has", "!has"]);
 
 function typeOf(value: unknown): FieldType | undefined {
@@ -58,7 +41,7 @@ function needOf(node: unknown[], index: number): Need {
   }
   const isInput =
     index === (operator === "step" ? 1 : /^interpolate/.test(String(operator)) ? 2 : 0);
-  return isInput || ARITHMETIC.has(operator as string) ? { needs: "number" } : {};
+  return isInput || ARITHMETIC.test(String(operator)) ? { needs: "number" } : {};
 }
 
 function isLegacyFilter([operator, key, ...values]: unknown[]): boolean {

@@ -1,5 +1,6 @@
 /** What inline GeoJSON holds, and what is wrong with it. No I/O, and never a value from it. */
 
+import { DEPTHS } from "../../tables/columns/shape-list.ts";
 import type { FieldType } from "./expressions.ts";
 
 export interface SourceFacts {
@@ -23,15 +24,6 @@ interface Loose {
   properties?: Record<string, unknown> | null;
 }
 
-const DEPTHS: Record<string, number> = {
-  Point: 0,
-  MultiPoint: 1,
-  LineString: 1,
-  MultiLineString: 2,
-  Polygon: 2,
-  MultiPolygon: 3,
-};
-
 const FAULTS = {
   malformed:
     'are malformed: each needs {type: "Feature", properties, geometry: {type, coordinates}}, ' +
@@ -47,7 +39,7 @@ function featuresOf(data: Loose): Loose[] | undefined {
   if (data.type === "FeatureCollection")
     return Array.isArray(data.features) ? data.features : undefined;
   if (data.type === "Feature") return [data];
-  const isGeometry = data.type === "GeometryCollection" || String(data.type) in DEPTHS;
+  const isGeometry = data.type === "GeometryCollection" || DEPTHS.has(data.type);
   return isGeometry ? [{ geometry: data }] : undefined;
 }
 
@@ -78,7 +70,7 @@ class Survey {
   private geometry({ type, coordinates, geometries }: Loose): Fault | undefined {
     if (Array.isArray(geometries))
       return geometries.map((part) => this.geometry(Object(part))).find(Boolean);
-    const depth = DEPTHS[String(type)];
+    const depth = DEPTHS.get(type);
     if (depth === undefined) return "malformed";
     this.kinds.add(String(type).replace("Multi", ""));
     return this.positions(coordinates, depth);

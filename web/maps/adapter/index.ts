@@ -4,6 +4,7 @@ import type { Map as MapLibre } from "maplibre-gl";
 import { type Adapted, adapt, type Watcher } from "../../library/runtime/adapter.ts";
 import { SUMMARY } from "../../library/runtime/serialize.ts";
 import { fact } from "../codes.ts";
+import { captureMap } from "../data-url.ts";
 import { changesOf } from "./changes.ts";
 import { contextOf } from "./context.ts";
 import docs from "./docs.md?raw";
@@ -20,8 +21,7 @@ import { type Trouble, Troubles } from "./troubles.ts";
 import { isRunsCall, Watching } from "./watch.ts";
 
 export { withDataLayers } from "./basemap.ts";
-export { faultsOf, withoutForeignKeys } from "./faults.ts";
-export { savedStateOf, showSavedState, writeSavedState } from "./saved-state.ts";
+export { faultsOf } from "./faults.ts";
 export type { MapSnapshot } from "./snapshot.ts";
 export type { Layer, Source, Style } from "./style.ts";
 export { assertStyle, isDataLayer } from "./style.ts";
@@ -46,6 +46,8 @@ export interface AdaptedMap extends Adapted<MapLibre> {
    * no effects, since the app saves them.
    */
   saveAll(elements: () => Set<Element>): void;
+  /** @experimental The run in progress. */
+  currentRun(): Watcher | undefined;
   /** @experimental Whether the present call is a run's work, and not for a hover or a click. */
   isRunsCall(): boolean;
   /** @experimental After `saveAll`, whether the map may show feature state that is not saved. */
@@ -56,14 +58,9 @@ const PICTURE_PIXELS = 1024;
 const adaptedMaps = new WeakMap<MapLibre, AdaptedMap>();
 
 function picture(map: MapLibre): string {
-  const source = map.getCanvas();
-  const scale = Math.min(1, PICTURE_PIXELS / Math.max(source.width, source.height));
-  const canvas = document.createElement("canvas");
-  [canvas.width, canvas.height] = [source.width * scale, source.height * scale];
-  // The drawing buffer is only readable in the tick in which it was drawn.
-  map.redraw();
-  canvas.getContext("2d")?.drawImage(source, 0, 0, canvas.width, canvas.height);
-  return canvas.toDataURL("image/png");
+  const { width, height } = map.getCanvas();
+  const scale = Math.min(1, PICTURE_PIXELS / Math.max(width, height));
+  return captureMap(map, width * scale, height * scale).canvas.toDataURL();
 }
 
 function assertRecent(map: MapLibre): void {
@@ -166,6 +163,7 @@ function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap 
     saveAll(elements) {
       [states.isSaved, overlays.saved] = [true, elements];
     },
+    currentRun: () => running,
     isRunsCall: () => running !== undefined && isRunsCall(running),
     hasUnsavedState: () => states.unsaved.size > 0,
   };

@@ -1,8 +1,10 @@
 /** Finds labels that show as empty boxes, because no font on this device has their letters. */
 
+import { once } from "es-toolkit";
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Fact } from "../../library/runtime/facts.ts";
 import { fact } from "../codes.ts";
+import { createContext } from "../data-url.ts";
 import type { Layer } from "./style.ts";
 
 /** MapLibre draws these with the device's fonts even where the style has a server for glyphs. */
@@ -22,15 +24,13 @@ const RARE = /(?![\p{Script=Latin}\p{Script=Greek}\p{Script=Cyrillic}\p{Script=C
 const NO_LETTER = "\u{10FFFF}";
 const SIZE = 16;
 
+const contextOf = once(() => createContext(2 * SIZE, 2 * SIZE));
 /** By font and letter. */
 const pictures = new Map<string, string>();
-let context: CanvasRenderingContext2D | null | undefined;
 
 function pictureOf(letter: string, font: string): string {
-  const known = pictures.get(font + letter);
+  const [context, known] = [contextOf(), pictures.get(font + letter)];
   if (known !== undefined) return known;
-  context ??= document.createElement("canvas").getContext("2d", { willReadFrequently: true });
-  if (!context) return letter;
   context.clearRect(0, 0, 2 * SIZE, 2 * SIZE);
   context.font = font;
   context.fillText(letter, 0, SIZE);

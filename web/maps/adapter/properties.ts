@@ -1,6 +1,7 @@
 /** Which properties a layer takes, and where. No I/O. */
 
 import { latest } from "@maplibre/maplibre-gl-style-spec";
+import type { StylePropertySpecification } from "maplibre-gl";
 import type { Fact } from "../../library/runtime/facts.ts";
 import { nearest, suggestion } from "../../library/runtime/nearest.ts";
 import { fact } from "../codes.ts";
@@ -8,13 +9,10 @@ import type { Layer } from "./style.ts";
 
 export type Group = "paint" | "layout";
 
-export interface PropertySpec {
-  type: string;
-  default?: unknown;
-  values?: Record<string, unknown>;
-}
-
-export function propertiesOf(type: string, group: Group): Record<string, PropertySpec> {
+export function propertiesOf(
+  type: string,
+  group: Group,
+): Record<string, StylePropertySpecification> {
   return (latest as unknown as Record<string, never>)[`${group}_${type}`] ?? {};
 }
 

@@ -6,6 +6,7 @@ import { equal, type Fields, keysOf } from "../../library/runtime/compare.ts";
 import type { Fact } from "../../library/runtime/facts.ts";
 import { fact } from "../codes.ts";
 import type { Style } from "./style.ts";
+import { setMetadata } from "./style.ts";
 
 export const STATE_KEY = "tabwire:feature-state";
 
@@ -50,11 +51,12 @@ export function savedStateOf(style: Style): SavedState {
 
 /** Leaves no trace in a style that has nothing to keep. */
 export function writeSavedState(style: Style, state: SavedState): void {
-  const { [STATE_KEY]: _, ...others } = style.metadata ?? {};
   const sources = sound(state, style);
-  if (Object.keys(sources).length > 0) others[STATE_KEY] = { format: 1, sources };
-  if (Object.keys(others).length > 0) style.metadata = others;
-  else delete style.metadata;
+  setMetadata(
+    style,
+    STATE_KEY,
+    Object.keys(sources).length > 0 ? { format: 1, sources } : undefined,
+  );
 }
 
 /** Key by key, since MapLibre loses track of a whole removal beside other edits in one frame. */

@@ -19,3 +19,12 @@ export async function parseStyle(file: Blob): Promise<unknown> {
     throw factError("too-many-layers", { count: style.layers.length, most: MOST_LAYERS });
   return style;
 }
+
+export async function fetchStyle(address: string): Promise<unknown> {
+  const response = await fetch(address);
+  if (!response.ok) throw factError("style-refused", { address, status: response.status });
+  return parseStyle(await response.blob()).catch((error) => {
+    if (!(error instanceof SyntaxError)) throw error;
+    throw factError("style-not-json", { address });
+  });
+}

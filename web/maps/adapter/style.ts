@@ -55,3 +55,17 @@ export function isDataLayer(layer: Layer, { sources }: Pick<Style, "sources">): 
 }
 
 export const isHidden = (layer: Layer): boolean => layer.layout?.visibility === "none";
+
+/** The ids of the sources that the terrain, or a layer that is on, draws. */
+export function drawnSources({ layers, terrain }: Style): string[] {
+  const ids = layers.filter((layer) => !isHidden(layer)).map(({ source }) => source);
+  return [...new Set([...ids, Object(terrain).source])].filter((id) => id !== undefined);
+}
+
+/** Without a value, it takes the key away, and leaves no empty `metadata` behind. */
+export function setMetadata(style: Style, key: string, value?: unknown): Style {
+  const { [key]: _, ...others } = style.metadata ?? {};
+  style.metadata = value === undefined ? others : { ...others, [key]: value };
+  if (Object.keys(style.metadata).length === 0) delete style.metadata;
+  return style;
+}

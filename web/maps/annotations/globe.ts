@@ -1,12 +1,13 @@
 /** Draws the locator's globe. */
 
 import { geoDistance, geoOrthographic, geoPath } from "d3-geo";
-import type { FeatureCollection, Geometry, Position } from "geojson";
+import type { Position } from "geojson";
 import type { Map as MapLibre } from "maplibre-gl";
-import { LIGHT, type Pen } from "../overlay/pen.ts";
+import type { Pair } from "../geojson.ts";
+import { featuresIn } from "../geojson.ts";
+import { colorOr, LIGHT, type Pen } from "../overlay/pen.ts";
 import { boxOf } from "../projections/plane/plane.ts";
 import { onSphere, SEAM } from "../projections/plane/sphere.ts";
-import type { Pair } from "../projections/stored.ts";
 
 /** In degrees, about a pixel. The globe is drawn anew in each frame, so finer detail is dropped. */
 const DETAIL = 0.7;
@@ -22,10 +23,9 @@ function coarse(ring: Position[]): Position[] {
   });
 }
 
-function landOf(data: FeatureCollection | { geometry: Geometry }) {
-  const shapes = ("features" in data ? data.features : [data]).map(({ geometry }) => geometry);
-  const rings = shapes
-    .flatMap((shape) => (shape?.type === "MultiPolygon" ? shape.coordinates : []))
+function landOf(data: unknown) {
+  const rings = featuresIn(data)
+    .flatMap(({ geometry: shape }) => (shape?.type === "MultiPolygon" ? shape.coordinates : []))
     .map(([ring = []]) => coarse(ring));
   return onSphere(rings.filter(({ length }) => length > 5).map((ring) => [ring]));
 }
@@ -40,7 +40,7 @@ function edgeOf(map: MapLibre): Pair[] {
   });
 }
 
-export function globeOf(data: Parameters<typeof landOf>[0]) {
+export function globeOf(data: unknown) {
   const land = landOf(data);
   return (
     { context, theme }: Pen,
@@ -71,9 +71,7 @@ export function globeOf(data: Parameters<typeof landOf>[0]) {
     const edge = edgeOf(map);
     const [west, north, east, south] = boxOf(edge.map((place) => globe(place) ?? [x, y]));
     const isVast = edge.some((place) => geoDistance(place, center) > Math.PI / 2);
-    // A colour that is not valid leaves the one before it in force.
-    for (const ink of [theme.accent, color ?? theme.accent])
-      Object.assign(context, { strokeStyle: ink, fillStyle: ink });
+    context.strokeStyle = context.fillStyle = colorOr(color, theme.accent);
     if (isVast || Math.max(east - west, south - north) < 6) {
       context.beginPath();
       context.arc(x, y, 3, 0, 2 * Math.PI);

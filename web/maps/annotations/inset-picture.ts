@@ -1,13 +1,11 @@
-/** Draws an inset, on a small twin of the map that nobody sees. */
+/** Draws an inset, on a small map of its own. */
 
 import type { Map as MapLibre } from "maplibre-gl";
-import { maplibre } from "../adapter/index.ts";
 import type { MapSnapshot } from "../adapter/snapshot.ts";
-import { createMap } from "../create-map.ts";
-import { offerMaki } from "../icons/maki.ts";
+import { captureMap } from "../data-url.ts";
+import { withOffscreenMap } from "../offscreen-map.ts";
 import { themeOf } from "../overlay/pen.ts";
 import type { Annotation } from "../overlay/settings.ts";
-import { projected } from "../projections/adapter.ts";
 import { autoPlane } from "../projections/plane/auto.ts";
 import { eastward, WORLD } from "../projections/plane/plane.ts";
 import { planeSpecOf, withStored } from "../projections/stored.ts";
@@ -46,41 +44,18 @@ export async function withInsetMap<Result>(
     padding: { top: 0, right: 0, bottom: 0, left: 0 },
   };
 
-  const container = document.body.appendChild(document.createElement("div"));
-  container.style.cssText = `position:fixed;top:0;left:100%;width:${width}px;height:${height}px`;
-  container.inert = true;
-  const twin = await createMap(container, {
-    pixelRatio: RATIO,
-    canvasContextAttributes: { preserveDrawingBuffer: true },
-    attributionControl: false,
-  });
-  try {
-    offerMaki(twin);
-    const { adapter } = projected(maplibre(twin));
-    await adapter.restore?.({ ...snapshot, style, behaviour, camera });
+  const size = { width, height, ratio: RATIO };
+  return withOffscreenMap({ ...snapshot, style, behaviour, camera }, size, async (twin, settle) => {
     twin.fitBounds(bounds, { padding: 6, maxZoom: 17, animate: false });
-    await adapter.settle?.();
-    return await use(twin);
-  } finally {
-    twin.remove();
-    container.remove();
-  }
+    await settle();
+    return use(twin);
+  });
 }
 
 /** A PNG, as a data URL. */
 export function insetPicture(snapshot: MapSnapshot, inset: Annotation): Promise<string> {
-  const [width, height] = insetSize(inset);
-  return withInsetMap(snapshot, inset, (twin) => {
-    const canvas = Object.assign(document.createElement("canvas"), {
-      width: width * RATIO,
-      height: height * RATIO,
-    });
-    const context = canvas.getContext("2d");
-    if (context) context.fillStyle = themeOf(snapshot.style).backdrop;
-    context?.fillRect(0, 0, canvas.width, canvas.height);
-    // The drawing buffer is only readable in the tick in which it was drawn.
-    twin.redraw();
-    context?.drawImage(twin.getCanvas(), 0, 0, canvas.width, canvas.height);
-    return canvas.toDataURL();
-  });
+  const [[width, height], { backdrop }] = [insetSize(inset), themeOf(snapshot.style)];
+  return withInsetMap(snapshot, inset, (twin) =>
+    captureMap(twin, width * RATIO, height * RATIO, backdrop).canvas.toDataURL(),
+  );
 }

@@ -1,10 +1,13 @@
 /** The insets of this page's map, by annotation. Like charts, they are made before a canvas draws. */
 
+import { clamp } from "es-toolkit";
 import type { Map as MapLibre } from "maplibre-gl";
-import { type Box, type Pen, stack } from "../overlay/pen.ts";
+import { loadImage } from "../data-url.ts";
+import type { Pair } from "../geojson.ts";
+import { positionsOf } from "../geojson.ts";
+import { type Box, colorOr, type Pen, stack } from "../overlay/pen.ts";
 import type { Annotation } from "../overlay/settings.ts";
-import { boxShape, eastward, positionsOf } from "../projections/plane/plane.ts";
-import type { Pair } from "../projections/stored.ts";
+import { boxShape, eastward } from "../projections/plane/plane.ts";
 import { pointOf } from "./marks.ts";
 
 const SIZE = 170;
@@ -13,16 +16,14 @@ export const insetPictures = new Map<string, HTMLImageElement>();
 
 /** `address` is a PNG, as a data URL. */
 export async function loadInset(id: string, address: string): Promise<void> {
-  const image = Object.assign(new Image(), { src: address });
-  await image.decode();
-  insetPictures.set(id, image);
+  insetPictures.set(id, await loadImage(address));
 }
 
 /** In CSS pixels, in about the shape of what it shows. */
 export function insetSize({ bounds = [0, 0, 1, 1], width }: Annotation): Pair {
   const [west, south, east, north] = eastward(bounds);
   const across = (east - west) * Math.cos(((south + north) / 2) * (Math.PI / 180));
-  const shape = Math.max(0.5, Math.min(1.6, (north - south) / across || 1));
+  const shape = clamp((north - south) / across || 1, 0.5, 1.6);
   const wide = Math.round(width ?? SIZE / Math.max(1, shape));
   return [wide, Math.round(wide * shape)];
 }
@@ -41,8 +42,7 @@ export function insetBox(pen: Pen, annotation: Annotation, [across, down]: Pair)
     context.drawImage(image, x, y, width, height);
     context.beginPath();
     context.rect(x + 0.5, y + 0.5, width - 1, height - 1);
-    Object.assign(context, { strokeStyle: theme.muted, lineWidth: 1 });
-    context.strokeStyle = color ?? theme.muted;
+    Object.assign(context, { strokeStyle: colorOr(color, theme.muted), lineWidth: 1 });
     context.stroke();
   };
   const caption = text ? [pen.text(text, { size: 11.5, bold: true, color }, width, 2)] : [];
@@ -61,7 +61,7 @@ export function drawInsetFrame(pen: Pen, map: MapLibre, annotation: Annotation):
   context.beginPath();
   for (const point of points) context.lineTo(...point);
   context.closePath();
-  Object.assign(context, { strokeStyle: theme.ink, lineWidth: 1, lineJoin: "miter" });
-  context.strokeStyle = annotation.color ?? theme.ink;
+  const strokeStyle = colorOr(annotation.color, theme.ink);
+  Object.assign(context, { strokeStyle, lineWidth: 1, lineJoin: "miter" });
   context.stroke();
 }

@@ -1,10 +1,11 @@
 /** Draws what depends on where the map looks: markers, arrows and the scale bar. */
 
 import { LngLat, type Map as MapLibre } from "maplibre-gl";
+import type { Pair } from "../geojson.ts";
 import type { Locale } from "../locale/locale.ts";
 import { numberText, roundBelow } from "../locale/numbers.ts";
-import type { Box, Pen } from "../overlay/pen.ts";
-import type { Annotation, Pair } from "../overlay/settings.ts";
+import { type Box, colorOr, type Pen } from "../overlay/pen.ts";
+import type { Annotation } from "../overlay/settings.ts";
 
 const SCALE_ROOM = 110;
 
@@ -18,18 +19,13 @@ export function pointOf(map: MapLibre, [lng, lat]: Pair): Pair | undefined {
   return Number.isFinite(x + y) && !isHidden ? [x, y] : undefined;
 }
 
-function inked({ context, theme }: Pen, color: string): void {
-  Object.assign(context, { fillStyle: theme.ink, strokeStyle: theme.ink });
-  Object.assign(context, { fillStyle: color, strokeStyle: color });
-}
-
 export function drawMarker(pen: Pen, [x, y]: Pair, { color }: Annotation): void {
   const { context, theme } = pen;
   context.beginPath();
   context.arc(x, y - 15, 7.5, Math.PI * 0.83, Math.PI * 0.17);
   context.lineTo(x, y);
   context.closePath();
-  inked(pen, color ?? theme.accent);
+  context.fillStyle = colorOr(color, theme.accent);
   Object.assign(context, { strokeStyle: theme.halo, lineWidth: 3, lineJoin: "round" });
   context.stroke();
   context.fill();
@@ -58,8 +54,7 @@ export function drawArrow(pen: Pen, [x0, y0]: Pair, [x1, y1]: Pair, { color }: A
   Object.assign(context, { lineCap: "round", lineJoin: "round" });
   Object.assign(context, { strokeStyle: theme.halo, lineWidth: 3.4 });
   context.stroke();
-  inked(pen, color ?? theme.ink);
-  context.lineWidth = 1.3;
+  Object.assign(context, { strokeStyle: colorOr(color, theme.ink), lineWidth: 1.3 });
   context.stroke();
 }
 

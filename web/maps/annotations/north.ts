@@ -1,5 +1,6 @@
 import type { Map as MapLibre } from "maplibre-gl";
-import type { Box, Pen } from "../overlay/pen.ts";
+import { type Pair, rotated } from "../geojson.ts";
+import { type Box, colorOr, type Pen } from "../overlay/pen.ts";
 import type { Annotation } from "../overlay/settings.ts";
 
 const SIZE = 48;
@@ -10,19 +11,15 @@ export function northBox(pen: Pen, map: MapLibre, { color }: Annotation): Box {
   const { lng, lat } = map.getCenter();
   const step = 10 / 2 ** Math.max(4, map.getZoom());
   const [from, to] = [Math.max(-90, lat - step), Math.min(90, lat + step)];
-  const angle =
-    map
-      .project([lng, to])
-      .sub(map.project([lng, from]))
-      .angle() +
-    Math.PI / 2;
+  const north = map.project([lng, to]).sub(map.project([lng, from]));
+  const angle = north.angle() + Math.PI / 2;
   const letter = pen.text("N", { size: 12, bold: true, halo: true, color });
   const draw = (left: number, top: number): void => {
     const [x, y] = [left + SIZE / 2, top + SIZE / 2];
-    const turned = (across: number, up: number): [number, number] => [
-      x + across * Math.cos(angle) + up * Math.sin(angle),
-      y + across * Math.sin(angle) - up * Math.cos(angle),
-    ];
+    const turned = (across: number, up: number): Pair => {
+      const [dx, dy] = rotated([across, -up], angle);
+      return [x + dx, y + dy];
+    };
     context.beginPath();
     context.moveTo(...turned(0, 7));
     context.lineTo(...turned(7, -18));
@@ -30,9 +27,7 @@ export function northBox(pen: Pen, map: MapLibre, { color }: Annotation): Box {
     context.lineTo(...turned(-7, -18));
     context.closePath();
     Object.assign(context, { strokeStyle: theme.halo, lineWidth: 3, lineJoin: "round" });
-    // A colour that is not valid leaves the one before it in force.
-    context.fillStyle = theme.ink;
-    context.fillStyle = color ?? theme.ink;
+    context.fillStyle = colorOr(color, theme.ink);
     context.stroke();
     context.fill();
     const [letterX, letterY] = turned(0, 16);

@@ -1,6 +1,7 @@
 /** What was changed in a basemap since it came, and the same changes on another look. No I/O. */
 
-import { equal, isRecord } from "../../library/runtime/compare.ts";
+import { equal } from "../../library/runtime/compare.ts";
+import { merged } from "../adapter/merge.ts";
 import { isDataLayer, type Layer, type Style } from "../adapter/style.ts";
 import { allLayers, builtInStyle, LOOKS, type Look } from "./looks.ts";
 
@@ -34,17 +35,6 @@ export function originOf(style: Style, past: Style[]): Style {
   return origin;
 }
 
-/** `next`, with whatever `edited` has in the place of `base`. */
-function rebased(base: unknown, edited: unknown, next: unknown): unknown {
-  if (equal(base, edited)) return next;
-  if (!isRecord(base) || !isRecord(edited) || !isRecord(next)) return edited;
-  const entries = Object.keys({ ...base, ...edited }).map((key) => [
-    key,
-    rebased(base[key], edited[key], next[key]),
-  ]);
-  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
-}
-
 /** `style`, which began as the look `from`, as if the same had been done to the look `to`. */
 export function withLook(style: Style, from: Look, to: Look): Style {
   const [was, wanted] = [builtInStyle(from), builtInStyle(to)];
@@ -53,7 +43,7 @@ export function withLook(style: Style, from: Look, to: Look): Style {
     const base = isDataLayer(layer, style) ? undefined : find(bases, layer.id);
     if (!base) return layer;
     if (equal(base, layer) && !find(wanted.layers, layer.id)) return [];
-    return rebased(base, layer, find(nexts, layer.id)) as Layer;
+    return merged(base, find(nexts, layer.id), layer);
   });
   const indexOf = ({ id }: Layer): number => layers.findIndex((layer) => layer.id === id);
   const borders = wanted.layers.findIndex(({ id }) => id.endsWith("-borders"));

@@ -1,8 +1,8 @@
 /** Finds a source's source layers and their fields: from what it declares, and what has loaded. */
 
 import type { Source } from "../adapter/style.ts";
+import { addressOf } from "../adapter/style.ts";
 import type { MapParts } from "../parts.ts";
-import { addressOf } from "../style/addresses.ts";
 import type { Archives } from "../tiles/archives.ts";
 import { BASEMAP_FIELDS } from "./looks.ts";
 

@@ -1,6 +1,6 @@
 /** The `basemap` object that run code sees, and the opening of styles and tile files. */
 
-import { adapt, type Watcher } from "../../library/runtime/adapter.ts";
+import { adapt } from "../../library/runtime/adapter.ts";
 import type { Fact } from "../../library/runtime/facts.ts";
 import type { Trouble } from "../adapter/troubles.ts";
 import { fact } from "../codes.ts";
@@ -51,12 +51,12 @@ export function createBasemap(parts: MapParts) {
   const fonts = watchFonts(parts);
   const fields = (sourceId: string) => fieldsOf(sourceId, parts, archives);
 
-  let run: Watcher | undefined;
-
   async function use(choice: unknown, options?: UseOptions): Promise<void> {
     const lost = await basemaps.use(choice, options);
     if (lost.length === 0) return;
-    run?.problem(fact("basemap-edits-lost", { ids: JSON.stringify(lost.slice(0, 12)) }));
+    adapted
+      .currentRun()
+      ?.problem(fact("basemap-edits-lost", { ids: JSON.stringify(lost.slice(0, 12)) }));
   }
 
   const basemap = adapt<object, Snapshot>(
@@ -70,12 +70,6 @@ export function createBasemap(parts: MapParts) {
       restore({ brought, ...files }) {
         basemaps.brought = brought;
         basemaps.reload(archives.restore(files));
-      },
-      watch(watcher) {
-        run = watcher;
-        return () => {
-          run = undefined;
-        };
       },
       settle: () => basemaps.forgetRemoved(),
       changes: archiveChanges,

@@ -1,8 +1,7 @@
 /** Tells what came with an opened style from what the person has added since. No I/O. */
 
 import { pickBy } from "es-toolkit";
-import { isDataLayer, type Style } from "../adapter/style.ts";
-import { addressOf } from "../style/addresses.ts";
+import { addressOf, isDataLayer, type Style } from "../adapter/style.ts";
 
 export interface Brought {
   /** The ids of the sources of its data layers. */

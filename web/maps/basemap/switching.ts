@@ -5,12 +5,12 @@ import { LngLatBounds } from "maplibre-gl";
 import { equal } from "../../library/runtime/compare.ts";
 import { withDataLayers } from "../adapter/basemap.ts";
 import type { AdaptedMap } from "../adapter/index.ts";
-import { assertStyle, isDataLayer, type Source, type Style } from "../adapter/style.ts";
-import { parseStyle } from "../adapter/style-file.ts";
+import { addressOf, assertStyle, isDataLayer, type Source, type Style } from "../adapter/style.ts";
+import { fetchStyle } from "../adapter/style-file.ts";
 import { factError } from "../codes.ts";
 import { withBuiltIns } from "../export/style/stock-style.ts";
 import { guidesOf, withGuides } from "../projections/guides.ts";
-import { addressOf, withAbsoluteAddresses } from "../style/addresses.ts";
+import { withAbsoluteAddresses } from "../style/addresses.ts";
 import { styleOf } from "../style/live.ts";
 import type { Archives, Survey } from "../tiles/archives.ts";
 import { editedLayers, lookOf, withLook } from "./edits.ts";
@@ -91,12 +91,7 @@ export class Basemaps {
     if (/^pmtiles:|\.pmtiles($|\?)/i.test(choice)) {
       return void (await this.openTiles(`pmtiles://${address}`));
     }
-    const response = await fetch(address);
-    if (!response.ok) throw factError("style-refused", { address, status: response.status });
-    const style = await parseStyle(await response.blob()).catch((error) => {
-      if (!(error instanceof SyntaxError)) throw error;
-      throw factError("style-not-json", { address });
-    });
+    const style = await fetchStyle(address);
     assertStyle(style);
     this.swap(withAbsoluteAddresses(style, address));
   }

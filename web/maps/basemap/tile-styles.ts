@@ -3,7 +3,7 @@
 import { mapValues } from "es-toolkit";
 import { freeName } from "../../library/runtime/free-name.ts";
 import type { Layer, Source, Style } from "../adapter/style.ts";
-import { addressOf } from "../style/addresses.ts";
+import { addressOf } from "../adapter/style.ts";
 
 export interface Tileset {
   /** A `pmtiles://` address. */

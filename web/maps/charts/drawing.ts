@@ -2,6 +2,7 @@
 
 import { escapeRegExp } from "es-toolkit";
 import { isRecord } from "../../library/runtime/compare.ts";
+import { listed } from "../../tables/wording.ts";
 import { fact } from "../codes.ts";
 import type { Theme } from "../overlay/pen.ts";
 import type { MapParts } from "../parts.ts";
@@ -69,12 +70,11 @@ export async function drawChart(spec: Spec, datasets: Collection, theme: Theme) 
     rows,
     theme,
   );
-  const has = columns
-    .slice(0, 20)
-    .map((name) => JSON.stringify(name))
-    .join(", ");
   const missing = missingFields(spec, columns).map((name) =>
-    fact("chart-lacks-field", { name: JSON.stringify(name), columns: has || "none" }),
+    fact("chart-lacks-field", {
+      name: JSON.stringify(name),
+      columns: listed(columns, 20) || "none",
+    }),
   );
   return {
     svg,

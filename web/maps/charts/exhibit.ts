@@ -17,7 +17,3 @@ export interface ShownChart {
 }
 
 export type Exhibit = ShownTable | ShownChart;
-
-/** As a picture, an SVG can run no script and load nothing. */
-export const svgAddress = (svg: string): string =>
-  `data:image/svg+xml,${encodeURIComponent(svg.toWellFormed())}`;

@@ -1,6 +1,6 @@
 /** `charts` and `show`, as run code sees them. A chart on the map is an annotation with a spec. */
 
-import { adapt, type Watcher } from "../../library/runtime/adapter.ts";
+import { adapt } from "../../library/runtime/adapter.ts";
 import { messageOf } from "../../library/runtime/errors.ts";
 import type { Style } from "../adapter/style.ts";
 import { fact } from "../codes.ts";
@@ -27,7 +27,7 @@ export function createCharts(
   const [chartsDocs, showDocs] = docs.split("\n");
   const pending = new Set<Promise<unknown>>();
   const drawnFrom = new Map<string, string>();
-  let run: Watcher | undefined;
+  const { currentRun } = adapted;
 
   /** Code often forgets to await, so the run waits for these. */
   function tracked<Result>(work: Promise<Result>): Promise<Result> {
@@ -57,7 +57,7 @@ export function createCharts(
         await loadChart(id, (await drawChart(spec, datasets, themeOf(style))).svg);
       } catch (error) {
         chartPictures.delete(id);
-        run?.problem(fact("chart-failed", { id, cause: messageOf(error) }));
+        currentRun()?.problem(fact("chart-failed", { id, cause: messageOf(error) }));
       }
     }
   }
@@ -76,11 +76,11 @@ export function createCharts(
     given: unknown,
     options: Pick<Annotation, "place">,
   ): Promise<void> {
-    const [own, spec] = [run, plainSpec(given)];
+    const [own, spec] = [currentRun(), plainSpec(given)];
     const held = new Map(namedData(spec).map(({ name }) => [name, datasets.get(name)]));
     const style = styleOf(adapted.object);
     const { svg, problems } = await drawChart(spec, datasets, themeOf(style));
-    if (run !== own) return;
+    if (currentRun() !== own) return;
     release(id, spec);
     for (const [name, ds] of held) {
       const isLasting = data.files
@@ -90,7 +90,7 @@ export function createCharts(
       for (const part of namedData(spec)) if (part.name === name) part.name = lasting.id;
     }
     annotations.set(id, { ...options, type: "chart", spec });
-    for (const problem of problems) run?.problem(problem);
+    for (const problem of problems) currentRun()?.problem(problem);
     drawnFrom.set(id, keyOf(spec, style));
     await loadChart(id, svg);
   }
@@ -100,7 +100,9 @@ export function createCharts(
     const length = Math.min(MOST_ROWS, Math.floor(MOST_CELLS / types.length));
     const first = ds.length > length ? ds.filter((_, row) => row < length) : ds;
     if (first !== ds)
-      run?.problem(`show() kept the first ${length.toLocaleString("en")} rows, and says so.`);
+      currentRun()?.problem(
+        `show() kept the first ${length.toLocaleString("en")} rows, and says so.`,
+      );
     const short = (cell: ShownTable["columns"][number]["cells"][number]) =>
       typeof cell === "string" && cell.length > LONGEST_TEXT
         ? `${cell.slice(0, LONGEST_TEXT)}…`
@@ -119,7 +121,7 @@ export function createCharts(
   }
 
   async function show(given: unknown): Promise<string> {
-    const [own, what] = [run, await given];
+    const [own, what] = [currentRun(), await given];
     if (!own) throw new Error("show() works only during a run.");
     let exhibit: Exhibit;
     if (Array.isArray(what)) exhibit = rowsTable(what);
@@ -144,13 +146,7 @@ export function createCharts(
     },
   };
   const objects = { charts, show: (what: unknown) => tracked(show(what)) };
-  const watch = (watcher: Watcher) => {
-    run = watcher;
-    return () => {
-      run = undefined;
-      pending.clear();
-    };
-  };
+  const watch = () => () => pending.clear();
   const settle = async (): Promise<void> => void (await Promise.all(pending));
   const expose = {
     charts: adapt(charts, { docs: chartsDocs, stateless: true, watch, settle }),

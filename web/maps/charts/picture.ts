@@ -1,4 +1,4 @@
-/** A chart that has left the studio. It holds its picture, and none of the rows behind it. */
+/** A chart in an export. It holds its picture, and none of the rows behind it. */
 
 import purify from "dompurify";
 import type { Spec } from "./spec.ts";

@@ -1,14 +1,12 @@
 /** The charts of this page's map, by annotation. Like fonts, they are loaded before a canvas draws. */
 
+import { loadImage, svgAddress } from "../data-url.ts";
 import type { Box, Pen } from "../overlay/pen.ts";
-import { svgAddress } from "./exhibit.ts";
 
 export const chartPictures = new Map<string, { svg: string; image: HTMLImageElement }>();
 
 export async function loadChart(id: string, svg: string): Promise<void> {
-  const image = Object.assign(new Image(), { src: svgAddress(svg) });
-  await image.decode();
-  chartPictures.set(id, { svg, image });
+  chartPictures.set(id, { svg, image: await loadImage(svgAddress(svg)) });
 }
 
 /** It shrinks to leave room for the map. */

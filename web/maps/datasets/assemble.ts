@@ -33,7 +33,7 @@ import geoDocs from "./geo.txt?raw";
 export interface DatasetsOptions {
   /** Fetches a built file for joins, SQL or coordinate systems, such as `boundaries/countries.json`. */
   loadAsset(path: string): Promise<ArrayBuffer>;
-  /** @experimental Finishes what `geo.draw` has put in the style. By default, it moves the view. */
+  /** @experimental Called once `geo.draw` has put its layers in the style. By default, it moves the view. */
   present?(drawn: Drawn): Promise<void>;
 }
 

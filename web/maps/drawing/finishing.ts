@@ -1,4 +1,4 @@
-/** What the studio adds to `geo.draw`: a legend, tooltips, and a view that they do not cover. */
+/** What goes with a drawing's layers: a legend, tooltips, and a view that they do not cover. */
 
 import { isEqual } from "es-toolkit";
 import { builtInStyle, LOOKS } from "../basemap/looks.ts";
@@ -13,16 +13,16 @@ import { framing, wantsAuto } from "./projecting.ts";
 
 const COMPACT_FROM = 100_000;
 
-export function finishDrawings(
+export function presentDrawings(
   { adapted, data }: MapParts,
-  finish: ReturnType<typeof withOverlay>,
+  overlay: ReturnType<typeof withOverlay>,
 ) {
   const map = adapted.object;
   const geo = data.geo.object as Record<
     "draw" | "project",
     (name: string, options: object) => Promise<unknown>
   >;
-  const { legend, tooltips } = finish.objects;
+  const { legend, tooltips } = overlay.objects;
 
   /** The built-in names are pale, for bare land. Those that nobody has restyled must now read on any fill. */
   function strengthenLabels(): void {
@@ -56,7 +56,7 @@ export function finishDrawings(
     strengthenLabels();
     if (wantsAuto(styleOf(map), drawn)) await geo.project("auto", { bounds: view?.bounds });
     if (!view) return;
-    const sheet = { map, style: styleOf(map), facts: finish.tables.facts };
+    const sheet = { map, style: styleOf(map), facts: overlay.tables.facts };
     fitAround(sheet, { ...view, bounds: framing(map, view.bounds) });
   }
 

@@ -1,6 +1,7 @@
 /** Brings rows into the part of the map that the legend, titles and charts leave free. */
 
 import { maxBy } from "es-toolkit";
+import { createContext } from "../data-url.ts";
 import { drawOverlay, type Sheet } from "../overlay/draw.ts";
 import type { Drawn } from "./draw.ts";
 
@@ -23,8 +24,7 @@ export function fitAround(sheet: Sheet, { bounds, positions }: NonNullable<Drawn
   };
   let padding: Padding = { top: EDGE, right: EDGE, bottom: EDGE, left: EDGE };
   const best = zoomWith(padding);
-  const context = document.createElement("canvas").getContext("2d");
-  const boxes = context ? drawOverlay(context, sheet).filter(({ field }) => field === "place") : [];
+  const boxes = drawOverlay(createContext(), sheet).filter(({ field }) => field === "place");
   for (const { x, y, width: across, height: down } of boxes) {
     const isCovered = positions.some((position) => {
       const point = map.project(position);

@@ -1,10 +1,11 @@
 /** Chooses a drawing's projection, where the person has not. */
 
 import type { Map as MapLibre } from "maplibre-gl";
+import type { Bounds } from "../../tables/geometry/bounds.ts";
 import type { Style } from "../adapter/style.ts";
 import { builtInSourceOf } from "../projections/guides.ts";
 import { planeOf } from "../projections/map/projector.ts";
-import { type Bounds, isChosen, nameIn, unprojectable } from "../projections/stored.ts";
+import { isChosen, nameIn, unprojectable } from "../projections/stored.ts";
 import type { Drawn } from "./draw.ts";
 
 /** Shaded areas are read by their size, so they get equal areas. Bins are cut in Mercator. */

@@ -1,4 +1,4 @@
-/** The stage's half of exporting. */
+/** What an app can ask a live map to export. `tabwire/maps/export` makes files of the results. */
 
 import type { Pace } from "../../tables/write/pace.ts";
 import type { TableFormat } from "../../tables/write/table.ts";
@@ -18,7 +18,7 @@ export function exportActions(
     working = new AbortController();
     return { signal: working.signal, onProgress: (share) => notify("exporting", share) };
   };
-  const parts = async () => ({ map, pace: paced(), snapshot: await settled(), data, tables });
+  const parts = async () => ({ pace: paced(), snapshot: await settled(), tables });
   /** A picture draws no hidden row by itself, but its legend could tell of one. */
   const pictured = async () => {
     const snapshot = await settled();

@@ -1,7 +1,6 @@
 /** Gathers the files of each export. Loaded when the first is asked for. */
 
 import { mapValues, pick } from "es-toolkit";
-import type { Map as MapLibre } from "maplibre-gl";
 import { nanoid } from "nanoid";
 import { type Pace, partOf } from "../../tables/write/pace.ts";
 import {
@@ -23,7 +22,8 @@ import { withOwnAddresses } from "../basemap/tile-styles.ts";
 import { bareSvg, pictureSpec } from "../charts/picture.ts";
 import { chartPictures } from "../charts/pictures.ts";
 import type { Tables } from "../datasets/source-tables.ts";
-import { type Pair, settingsOf, writeSettings } from "../overlay/settings.ts";
+import type { Pair } from "../geojson.ts";
+import { settingsOf, writeSettings } from "../overlay/settings.ts";
 import type { MapParts } from "../parts.ts";
 import { nameIn, planeSpecOf } from "../projections/stored.ts";
 import { loadAsset } from "../tiles/routes.ts";
@@ -32,12 +32,9 @@ import { spriteFiles } from "./sprite.ts";
 import * as stock from "./style/stock-style.ts";
 import { visibleGeoJson, visibleRows } from "./visible/data.ts";
 import { type Medium, visibleMap } from "./visible/index.ts";
-import { wholeMap } from "./whole-map.ts";
 
 interface Parts {
-  map: MapLibre;
   snapshot: MapSnapshot;
-  data: MapParts["data"];
   tables: Tables;
   pace: Pace;
 }
@@ -46,7 +43,7 @@ const LARGEST_INLINE = 1_000_000;
 const MOST_PLAIN_ROWS = 20_000;
 
 export async function tableFile(
-  { files }: Parts["data"],
+  { files }: MapParts["data"],
   id: string,
   format: TableFormat,
   pace: Pace,
@@ -67,16 +64,12 @@ interface Keeper {
 }
 
 /** What the reader can get to see, with its datasets and inline data wherever `keep` puts them. */
-async function withData(
-  { map, snapshot, data, tables, pace }: Parts,
-  medium: Medium,
-  keep: Keeper,
-) {
+async function withData({ snapshot, tables, pace }: Parts, medium: Medium, keep: Keeper) {
   const read: Record<string, unknown> = {};
   for (const [id, given] of Object.entries(snapshot.data))
     if (typeof given !== "string") read[id] = JSON.parse(await given.blob.text());
   const sound = medium.kind === "page" ? stock.withoutFaults(snapshot.style) : snapshot.style;
-  const whole = wholeMap(map, data, tables, sound, snapshot.data, read);
+  const whole = tables.whole(sound, snapshot.data, read);
   const { style, sources, facts, state, images } = visibleMap(
     whole,
     medium,

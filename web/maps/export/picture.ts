@@ -6,12 +6,10 @@ import { maplibre } from "../adapter/index.ts";
 import type { MapSnapshot } from "../adapter/snapshot.ts";
 import { isDataLayer, type Style } from "../adapter/style.ts";
 import { fact, factError } from "../codes.ts";
-import { createMap } from "../create-map.ts";
-import { offerMaki } from "../icons/maki.ts";
 import type { Facts } from "../legend/column-stats.ts";
+import { withOffscreenMap } from "../offscreen-map.ts";
 import { compose } from "../overlay/compose.ts";
 import { KEY } from "../overlay/settings.ts";
-import { projected } from "../projections/adapter.ts";
 import { planeSpecOf, withStored } from "../projections/stored.ts";
 
 export interface PictureOptions {
@@ -38,7 +36,7 @@ function partOf(style: Style, contents: PictureOptions["contents"]): Style {
   return { ...part, layers, ...(contents === "data" && { sky: undefined }) };
 }
 
-function checkSize(map: MapLibre, width: number, height: number, ratio: number): void {
+function checkSize(map: MapLibre, { width, height, ratio }: ReturnType<typeof sizeOf>): void {
   if (!(width >= 16 && height >= 16 && ratio >= 0.25 && ratio <= 16))
     throw namedError("RangeError", fact("picture-too-small"));
   const gl = map.getCanvas().getContext("webgl2");
@@ -64,7 +62,8 @@ function sizeOf(map: MapLibre, options: PictureOptions) {
   const height = Math.round(options.height ?? clientHeight);
   const isSized = ({ width: across, height: down }: { width: number; height: number }): boolean =>
     across === Math.round(width * ratio) && down === Math.round(height * ratio);
-  return { width, height, ratio, contents, isSized, clientWidth, clientHeight };
+  const closer = Math.log2(Math.min(width / clientWidth, height / clientHeight));
+  return { width, height, ratio, contents, isSized, clientWidth, closer };
 }
 
 /** Draws a second map for `use`. At another size, it still shows all that the view shows now. */
@@ -74,43 +73,22 @@ export async function withTwin<Result>(
   options: PictureOptions,
   use: (twin: MapLibre, style: Style) => Promise<Result>,
 ): Promise<Result> {
-  const { width, height, ratio, contents, isSized, clientWidth, clientHeight } = sizeOf(
-    map,
-    options,
-  );
-  checkSize(map, width, height, ratio);
-
-  const container = document.body.appendChild(document.createElement("div"));
-  container.style.cssText = `position:fixed;top:0;left:100%;width:${width}px;height:${height}px`;
-  container.inert = true;
-  let twin: MapLibre | undefined;
-  try {
-    const size = { pixelRatio: ratio, maxCanvasSize: [16_384, 16_384] as [number, number] };
-    twin = await createMap(container, {
-      ...size,
-      canvasContextAttributes: { preserveDrawingBuffer: true },
-      attributionControl: false,
-    });
-    offerMaki(twin);
-    const { adapter } = projected(maplibre(twin));
-    const style = partOf(snapshot.style, contents);
-    const closer = Math.log2(Math.min(width / clientWidth, height / clientHeight));
-    const camera = { ...snapshot.camera, zoom: snapshot.camera.zoom + closer };
-    await adapter.restore?.({ ...snapshot, style, camera });
+  const size = sizeOf(map, options);
+  checkSize(map, size);
+  const style = partOf(snapshot.style, size.contents);
+  const camera = { ...snapshot.camera, zoom: snapshot.camera.zoom + size.closer };
+  return withOffscreenMap({ ...snapshot, style, camera }, size, async (twin, settle) => {
     let waits = 0;
-    do await adapter.settle?.();
+    do await settle();
     while (!twin.areTilesLoaded() && ++waits < MOST_WAITS);
     if (waits === MOST_WAITS) throw factError("tiles-late");
     const gl = twin.getCanvas().getContext("webgl2");
-    if (!gl || !isSized({ width: gl.drawingBufferWidth, height: gl.drawingBufferHeight }))
+    if (!gl || !size.isSized({ width: gl.drawingBufferWidth, height: gl.drawingBufferHeight }))
       throw namedError("RangeError", fact("picture-no-room"));
     const made = await use(twin, style);
     if (gl.isContextLost()) throw factError("picture-lost");
     return made;
-  } finally {
-    twin?.remove();
-    container.remove();
-  }
+  });
 }
 
 export async function picture(

@@ -2,9 +2,10 @@
 
 import type { Map as MapLibre } from "maplibre-gl";
 import { isDataLayer } from "../adapter/style.ts";
-import { svgAddress } from "../charts/exhibit.ts";
+import { fetchAsset } from "../assets.ts";
+import { recent } from "../cache.ts";
+import { loadImage, svgAddress } from "../data-url.ts";
 import { styleOf } from "../style/live.ts";
-import { loadAsset } from "../tiles/routes.ts";
 import { toDistanceField } from "./distance-field.ts";
 
 const RATIO = 4;
@@ -12,24 +13,14 @@ const ICON = 15 * RATIO;
 /** Room for a halo. */
 const BORDER = 3 * RATIO;
 
-let drawings: Promise<Map<string, string>> | undefined;
-
-function loadDrawings(): Promise<Map<string, string>> {
-  drawings ??= loadAsset("maki.json").then(
-    (bytes) => new Map(Object.entries<string>(JSON.parse(new TextDecoder().decode(bytes)))),
-    (error) => {
-      drawings = undefined;
-      throw error;
-    },
-  );
-  return drawings;
-}
+const files = recent<Promise<Record<string, string>>>();
 
 async function addIcon(map: MapLibre, name: string): Promise<void> {
-  const svg = (await loadDrawings()).get(name);
-  if (!svg) return;
-  const image = Object.assign(new Image(), { src: svgAddress(svg) });
-  await image.decode();
+  const icons = await files("maki.json", async () =>
+    new Response(await fetchAsset("maki.json")).json(),
+  );
+  if (!Object.hasOwn(icons, name)) return;
+  const image = await loadImage(svgAddress(icons[name] ?? ""));
   const size = ICON + 2 * BORDER;
   const context = new OffscreenCanvas(size, size).getContext("2d", { willReadFrequently: true });
   if (!context || map.hasImage(name)) return;

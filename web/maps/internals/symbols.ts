@@ -3,10 +3,10 @@
 import { range } from "es-toolkit";
 import type { GlyphPosition, GlyphPositions, Map as MapLibre, Tile } from "maplibre-gl";
 import { interceptCalls } from "../../library/runtime/intercept.ts";
+import type { Pair } from "../geojson.ts";
 import { checked, missing } from "./check.ts";
 
 type Bucket = Parameters<MapLibre["style"]["placement"]["updateBucketOpacities"]>[0];
-type Pair = [number, number];
 
 export interface Glyph extends GlyphPosition {
   letter: string;

@@ -124,15 +124,5 @@ export function legendBox(pen: Pen, legends: Legend[], room: number): Box {
     else groups.push([box]);
   }
   const columns = groups.map((group) => stack(group, 8));
-  return pen.card({
-    width: columns.reduce((sum, { width }) => sum + width + 16, -16),
-    height: Math.max(...columns.map(({ height }) => height)),
-    draw(x, y) {
-      let left = x;
-      for (const column of columns) {
-        column.draw(left, y);
-        left += column.width + 16;
-      }
-    },
-  });
+  return pen.card(stack(columns, 16, true));
 }

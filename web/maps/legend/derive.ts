@@ -1,6 +1,8 @@
 /** Legends, found by running the layers' own paint expressions on telling values. No I/O. */
 
 import { Color } from "@maplibre/maplibre-gl-style-spec";
+import { memoize } from "es-toolkit";
+import { cached } from "../../tables/columns/table.ts";
 import { isDataLayer, type Layer, type Style } from "../adapter/style.ts";
 import { type Locale, localeOf, wordIn } from "../locale/locale.ts";
 import { dateText, numberText } from "../locale/numbers.ts";
@@ -46,13 +48,8 @@ function faded(color: string, opacity: number): string {
 }
 
 /** Reading an expression compiles it, and legends are derived again at each change of zoom. */
-const readings = new WeakMap<Layer, Map<string, Reading | undefined>>();
-
-function readingOf(layer: Layer, property: string): Reading | undefined {
-  const known = readings.get(layer) ?? new Map();
-  if (!known.has(property)) readings.set(layer, known.set(property, read(layer, property)));
-  return known.get(property);
-}
+const readingsOf = cached((layer: Layer) => memoize((property: string) => read(layer, property)));
+const readingOf = (layer: Layer, property: string) => readingsOf(layer)(property);
 
 export interface Keys {
   legends: Legend[];

@@ -1,13 +1,10 @@
 /** Reads a paint expression: which column it depends on, and at which values it turns. */
 
-import {
-  convertFunction,
-  createExpression,
-  latest,
-  type StylePropertySpecification,
-} from "@maplibre/maplibre-gl-style-spec";
+import { convertFunction, createExpression } from "@maplibre/maplibre-gl-style-spec";
 import { isRecord } from "../../library/runtime/compare.ts";
+import { propertiesOf } from "../adapter/properties.ts";
 import type { Layer } from "../adapter/style.ts";
+import { isLabels, isNode, type Node, nodesIn } from "../style/expressions.ts";
 
 export interface Reading {
   expression: unknown;
@@ -26,22 +23,12 @@ export interface Reading {
   along(column: string, others: Record<string, unknown>): Reading;
 }
 
-type Node = unknown[];
-
-const isNode = (part: unknown): part is Node => Array.isArray(part) && part[0] !== "literal";
 const isRamp = ([operator]: Node): boolean => String(operator).startsWith("interpolate");
 const isGet = (node: Node): boolean =>
   (node[0] === "get" || node[0] === "has") && node.length === 2 && typeof node[1] === "string";
-const isLabels = (node: Node, at: number): boolean =>
-  node[0] === "match" && at > 1 && at % 2 === 0 && at < node.length - 1;
-
-function nodesOf(part: unknown): Node[] {
-  if (!isNode(part)) return [];
-  return [part, ...part.flatMap((child, at) => (isLabels(part, at) ? [] : nodesOf(child)))];
-}
 
 export function columnsOf(expression: unknown): string[] {
-  return [...new Set(nodesOf(expression).flatMap((node) => (isGet(node) ? String(node[1]) : [])))];
+  return [...new Set(nodesIn(expression).flatMap((node) => (isGet(node) ? String(node[1]) : [])))];
 }
 
 const UNDO: Record<string, (value: number) => number> = {
@@ -94,8 +81,8 @@ function inputOf(node: Node): unknown {
 
 /** Whether a scale runs over something that no row holds, such as a feature's state. */
 export const scalesState = (expression: unknown): boolean =>
-  nodesOf(expression).some((node) =>
-    nodesOf(inputOf(node)).some(([operator]) => operator === "feature-state" || operator === "id"),
+  nodesIn(expression).some((node) =>
+    nodesIn(inputOf(node)).some(([operator]) => operator === "feature-state" || operator === "id"),
   );
 
 /** The results of a `case`. None for any other expression. */
@@ -110,9 +97,9 @@ export function outputsOf(expression: unknown): unknown[] {
 function withFormulasNamed(expression: unknown): unknown {
   const hasData = (part: unknown): boolean => columnsOf(part).length > 0;
   const isPlain = (part: unknown) => columnsOf(part).length === 1 && solved(part, 1) !== undefined;
-  const inputs = nodesOf(expression).map(inputOf).filter(hasData);
+  const inputs = nodesIn(expression).map(inputOf).filter(hasData);
   // Which of two columns is larger, as in the winner of a vote, is a variable of its own.
-  const contests = nodesOf(inputs.length > 0 ? expression : []).filter(
+  const contests = nodesIn(inputs.length > 0 ? expression : []).filter(
     ([operator, left, right]) =>
       /^[<>]=?$/.test(String(operator)) && hasData(left) && hasData(right),
   );
@@ -135,7 +122,7 @@ function withFormulasNamed(expression: unknown): unknown {
 function marksOf(expression: unknown, column: string | undefined) {
   const marks = { breaks: [] as number[], stops: [] as number[], categories: [] as unknown[] };
   const isData = (part: unknown): boolean => columnsOf(part).includes(column ?? "");
-  for (const node of nodesOf(expression)) {
+  for (const node of nodesIn(expression)) {
     const [operator, left, right] = node;
     const input = inputOf(node);
     if (operator === "match" && isData(input)) {
@@ -163,14 +150,9 @@ function marksOf(expression: unknown, column: string | undefined) {
   };
 }
 
-function specOf({ type }: Layer, property: string): StylePropertySpecification | undefined {
-  const groups = latest as unknown as Record<string, Record<string, StylePropertySpecification>>;
-  return groups[`paint_${type}`]?.[property];
-}
-
 /** Undefined if the expression is not valid. `given` stands in for the layer's own value. */
 export function read(layer: Layer, property: string, given?: unknown): Reading | undefined {
-  const spec = specOf(layer, property);
+  const spec = propertiesOf(layer.type, "paint")[property];
   if (!spec) return undefined;
   let expression: unknown = given ?? layer.paint?.[property] ?? spec.default;
   try {

@@ -1,5 +1,6 @@
 /** Adds to a map's adapter all that is drawn over the map, and the objects that change it. */
 
+import { omit } from "es-toolkit";
 import { type Adapter, adapt } from "../../library/runtime/adapter.ts";
 import { equal } from "../../library/runtime/compare.ts";
 import type { MapSnapshot } from "../adapter/snapshot.ts";
@@ -8,11 +9,11 @@ import { MarkerRecorder } from "../annotations/markers/recorder.ts";
 import { builtInStyle } from "../basemap/looks.ts";
 import { createCharts } from "../charts/objects.ts";
 import { tablesOf } from "../datasets/source-tables.ts";
-import { rowsKeyOf } from "../export/whole-map.ts";
 import { offerMaki } from "../icons/maki.ts";
 import { problemsOf } from "../legend/problems.ts";
 import type { MapParts } from "../parts.ts";
 import { assetUrl } from "../tiles/routes.ts";
+import { SINCE, UNTIL } from "../timeline/time.ts";
 import { changesWith } from "./changes.ts";
 import { compose } from "./compose.ts";
 import docs from "./docs.txt?raw";
@@ -39,6 +40,12 @@ function contextOf({ style, images }: MapSnapshot): string {
   ].join("\n");
 }
 
+/** All beside the style and the datasets that decides which rows show. Moving the slider does not. */
+const rowsKeyOf = ({ data, behaviour }: MapSnapshot): unknown => ({
+  ...{ ...behaviour, data, isSliding: UNTIL in behaviour.globalState },
+  globalState: omit(behaviour.globalState, [SINCE, UNTIL]),
+});
+
 export function withOverlay(parts: MapParts) {
   const { adapted, data, notify } = parts;
   const map = adapted.object;
@@ -50,7 +57,6 @@ export function withOverlay(parts: MapParts) {
   const charts = createCharts(parts, objects);
   const insets = createInsets();
   let shown: { snapshot: MapSnapshot; datasets: unknown } | undefined;
-  let inRun = false;
   let visible = tables.visible(builtInStyle());
 
   /** Rides on the snapshots that are taken anyway, so that a run that changes nothing pays nothing. */
@@ -85,15 +91,14 @@ export function withOverlay(parts: MapParts) {
     settle() {
       if (overlay.slider.isPlaying()) overlay.slider.pause();
       // Code that sets a filter, or adds a layer, need not know of the slider.
-      if (inRun && settingsOf(shown?.snapshot.style).timeline) filterByTime(map, tables.facts);
+      if (adapted.currentRun() && settingsOf(shown?.snapshot.style).timeline)
+        filterByTime(map, tables.facts);
       return inner.settle();
     },
     watch(run) {
       const stop = inner.watch(run);
       const stopMarkers = markers.watch(run);
-      inRun = true;
       return () => {
-        inRun = false;
         stopMarkers();
         stop?.();
       };
@@ -123,10 +128,10 @@ export function withOverlay(parts: MapParts) {
   // A timer or a handler that a run left behind can change the paint between runs.
   let isStale = false;
   map.on("styledata", () => {
-    isStale ||= !inRun;
+    isStale ||= !adapted.currentRun();
   });
   map.on("idle", () => {
-    if (isStale && !inRun) void snapshot();
+    if (isStale && !adapted.currentRun()) void snapshot();
     isStale = false;
   });
 

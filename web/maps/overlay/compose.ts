@@ -1,10 +1,17 @@
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Style } from "../adapter/style.ts";
 import { markerPictures } from "../annotations/markers/pictures.ts";
-import { pngOf } from "../data-url.ts";
+import { captureMap, pngOf } from "../data-url.ts";
 import type { Facts } from "../legend/column-stats.ts";
-import { creditsOf, drawOverlay, loadFonts, wordsOf } from "./draw.ts";
+import { creditsOf, drawOverlay, loadFonts, type Sheet, wordsOf } from "./draw.ts";
 import { themeOf } from "./pen.ts";
+
+/** For a picture, with all loaded that its overlay draws. */
+export async function sheetOf(map: MapLibre, style: Style, facts: Facts): Promise<Sheet> {
+  const sheet = { map, style, facts, markers: await markerPictures(map, style) };
+  await loadFonts([...wordsOf(sheet), creditsOf(map, style)]);
+  return sheet;
+}
 
 /** A picture of a map as it is drawn now, with its overlay. */
 export async function compose(
@@ -13,20 +20,13 @@ export async function compose(
   facts: Facts,
   { ratio, isClear = false }: { ratio: number; isClear?: boolean },
 ): Promise<Blob> {
-  const sheet = { map, style, facts, markers: await markerPictures(map, style) };
-  await loadFonts([...wordsOf(sheet), creditsOf(map, style)]);
+  const sheet = await sheetOf(map, style, facts);
   const { clientWidth, clientHeight } = map.getContainer();
   const [width, height] = [Math.round(clientWidth * ratio), Math.round(clientHeight * ratio)];
-  const canvas = Object.assign(document.createElement("canvas"), { width, height });
-  const context = canvas.getContext("2d", { willReadFrequently: true });
-  if (!context || width * height === 0)
-    throw new Error("The map has no size, so it has no picture.");
-  context.fillStyle = map.getContainer().style.backgroundColor || themeOf(style).backdrop;
-  if (!isClear) context.fillRect(0, 0, width, height);
-  // The drawing buffer is only readable in the tick in which it was drawn.
-  map.redraw();
-  context.drawImage(map.getCanvas(), 0, 0, width, height);
+  if (width * height === 0) throw new Error("The map has no size, so it has no picture.");
+  const backdrop = map.getContainer().style.backgroundColor || themeOf(style).backdrop;
+  const context = captureMap(map, width, height, isClear ? undefined : backdrop);
   context.scale(ratio, ratio);
   drawOverlay(context, sheet);
-  return pngOf(canvas);
+  return pngOf(context.canvas);
 }

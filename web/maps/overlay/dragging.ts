@@ -3,11 +3,12 @@
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Style } from "../adapter/style.ts";
 import { pointOf } from "../annotations/marks.ts";
+import type { Pair } from "../geojson.ts";
 import { type Grip, MARGIN } from "./draw.ts";
 import type { LiveOverlay } from "./live.ts";
-import { type Pair, settingsOf, writeSettings } from "./settings.ts";
+import { settingsOf, writeSettings } from "./settings.ts";
 
-/** What the shell is told when something has been put down. */
+/** What the app is told when something has been put down. */
 export interface Move extends Pick<Grip, "ids" | "field"> {
   to: Pair;
 }

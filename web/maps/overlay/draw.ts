@@ -2,26 +2,21 @@
 
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Style } from "../adapter/style.ts";
+import { drawnSources } from "../adapter/style.ts";
 import { drawInsetFrame, insetBox } from "../annotations/inset.ts";
 import { locatorBox } from "../annotations/locator.ts";
 import { drawArrow, drawMarker, pointOf, scaleBox } from "../annotations/marks.ts";
 import { northBox } from "../annotations/north.ts";
 import { chartBox } from "../charts/pictures.ts";
+import type { Pair } from "../geojson.ts";
 import { legendBox } from "../legend/box.ts";
 import type { Facts } from "../legend/column-stats.ts";
 import { legendsOf } from "../legend/derive.ts";
 import type { Legend } from "../legend/legend.ts";
 import { localeOf } from "../locale/locale.ts";
-import { periodOf, spanOf } from "../timeline/time.ts";
+import { periodOf, timeSpanOf } from "../timeline/time.ts";
 import { type Box, FAMILY, Pen, stack, themeOf } from "./pen.ts";
-import {
-  type Annotation,
-  type Corner,
-  isElement,
-  type Pair,
-  type Place,
-  settingsOf,
-} from "./settings.ts";
+import { type Annotation, type Corner, isElement, type Place, settingsOf } from "./settings.ts";
 
 /** Something that a hand can move, and which field of what says where it is. */
 export interface Grip {
@@ -55,20 +50,13 @@ export const MARGIN = 12;
 const GAP = 8;
 
 /** What the sources that are drawn ask to be credited with, as plain text. */
-export function creditsOf(map: MapLibre, { layers, terrain }: Style): string {
-  const drawn = layers.filter(({ layout }) => layout?.visibility !== "none");
-  const ids = [...drawn.map(({ source }) => source), Object(terrain).source];
-  const markup = new Set(ids.map((id) => (id && map.getSource(id)?.attribution) || ""));
+export function creditsOf(map: MapLibre, style: Style): string {
+  const markup = new Set(drawnSources(style).map((id) => map.getSource(id)?.attribution ?? ""));
   // A parsed document is inert: it runs nothing and loads nothing.
   const texts = [...markup].map((html) =>
     new DOMParser().parseFromString(html, "text/html").body.textContent?.trim(),
   );
   return [...new Set(texts)].filter(Boolean).join(" | ");
-}
-
-export function timeSpanOf(style: Style, facts: Facts): Pair | undefined {
-  const { timeline } = settingsOf(style);
-  return timeline && spanOf(timeline, facts(timeline.source, timeline.column));
 }
 
 /** All the words of the overlay, for a screen reader and for choosing fonts. */

@@ -1,4 +1,4 @@
-/** Keeps the overlay, tooltips and time slider on a live map: the studio's, or an HTML file's. */
+/** Keeps the overlay, tooltips and time slider on a live map, in an app or in an exported page. */
 
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Style } from "../adapter/style.ts";
@@ -6,7 +6,8 @@ import { MarkerView } from "../annotations/markers/view.ts";
 import type { Facts } from "../legend/column-stats.ts";
 import { localeOf } from "../locale/locale.ts";
 import { TimeSlider } from "../timeline/slider.ts";
-import { drawOverlay, type Grip, loadFonts, timeSpanOf, wordsOf } from "./draw.ts";
+import { timeSpanOf } from "../timeline/time.ts";
+import { drawOverlay, type Grip, loadFonts, wordsOf } from "./draw.ts";
 import { themeOf } from "./pen.ts";
 import { settingsOf } from "./settings.ts";
 import { type CellReader, TooltipView } from "./tooltip.ts";

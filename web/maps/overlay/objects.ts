@@ -3,11 +3,12 @@
 import { pick } from "es-toolkit";
 import type { FilterSpecification, Map as MapLibre } from "maplibre-gl";
 import { isRecord } from "../../library/runtime/compare.ts";
+import { listed } from "../../tables/wording.ts";
 import type { Tables } from "../datasets/source-tables.ts";
 import type { Facts } from "../legend/column-stats.ts";
 import { legendsOf } from "../legend/derive.ts";
 import { setStyle, styleOf } from "../style/live.ts";
-import { holdsYears, SINCE, spanOf, stateAt, timedFilter, UNTIL } from "../timeline/time.ts";
+import { holdsYears, SINCE, stateAt, timedFilter, timeSpanOf, UNTIL } from "../timeline/time.ts";
 import {
   ANNOTATION_RULES,
   type Annotation,
@@ -25,11 +26,7 @@ import {
   writeSettings,
 } from "./settings.ts";
 
-const quoted = (names: string[]): string =>
-  names
-    .slice(0, 20)
-    .map((name) => JSON.stringify(name))
-    .join(", ") || "none";
+const quoted = (names: string[]): string => listed(names, 20) || "none";
 
 /** Puts `item` in the place of the one that `isOld`, or last. Without an item, it takes that away. */
 function replaced<T>(items: T[], isOld: (item: T) => boolean, item?: T): T[] {
@@ -44,7 +41,7 @@ function replaced<T>(items: T[], isOld: (item: T) => boolean, item?: T): T[] {
 export function filterByTime(map: MapLibre, facts: Facts): void {
   const style = styleOf(map);
   const { timeline } = settingsOf(style);
-  if (!timeline || !spanOf(timeline, facts(timeline.source, timeline.column))) {
+  if (!timeSpanOf(style, facts)) {
     for (const name of [SINCE, UNTIL]) map.setGlobalStateProperty(name, null);
   }
   for (const { id, source, filter } of style.layers) {

@@ -1,6 +1,7 @@
 /** Text and cards on a canvas, in the colours that suit the basemap. */
 
 import { Color } from "@maplibre/maplibre-gl-style-spec";
+import { sumBy } from "es-toolkit";
 import type { Style } from "../adapter/style.ts";
 
 export const FAMILY = "Tabwire Sans";
@@ -43,6 +44,10 @@ export function themeOf({ layers }: Style): Theme {
   return LIGHT;
 }
 
+/** A canvas passes over a colour that is not valid, and would go on in the one before. */
+export const colorOr = (color: string | undefined, otherwise: string): string =>
+  color && CSS.supports("color", color) ? color : otherwise;
+
 export interface Lettering {
   size: number;
   bold?: boolean;
@@ -69,7 +74,7 @@ export class Pen {
   /** Wraps at `room`, and ends with an ellipsis after `most` lines. */
   text(text: string, lettering: Lettering, room = Infinity, most = 12): Box {
     const { context, theme } = this;
-    const { size, bold, color = theme.ink, halo, align = "left" } = lettering;
+    const { size, bold, color, halo, align = "left" } = lettering;
     const font = `${bold ? 700 : 400} ${size}px "${FAMILY}", system-ui, sans-serif`;
     context.font = font;
     const lines = text.split("\n").flatMap((paragraph) => this.wrap(paragraph, room));
@@ -79,9 +84,7 @@ export class Pen {
     const draw = (x: number, y: number): void => {
       Object.assign(context, { font, textAlign: align, textBaseline: "alphabetic" });
       Object.assign(context, { strokeStyle: theme.halo, lineWidth: 3.5, lineJoin: "round" });
-      // A colour that is not valid leaves the one before it in force.
-      context.fillStyle = theme.ink;
-      context.fillStyle = color;
+      context.fillStyle = colorOr(color, theme.ink);
       const left = x + { left: 0, center: width / 2, right: width }[align];
       for (const [at, line] of lines.entries()) {
         const base = y + Math.round(leading * (at + 0.5) + size * 0.36);
@@ -137,19 +140,17 @@ export class Pen {
   }
 }
 
-export function stack(boxes: Box[], gap: number): Box {
-  return {
-    width: Math.max(0, ...boxes.map(({ width }) => width)),
-    height: Math.max(
-      0,
-      boxes.reduce((sum, { height }) => sum + height + gap, -gap),
-    ),
-    draw(x, y) {
-      let top = y;
-      for (const box of boxes) {
-        box.draw(x, top);
-        top += box.height + gap;
-      }
-    },
+/** One under the other, or side by side. */
+export function stack(boxes: Box[], gap: number, isAcross = false): Box {
+  const [along, other] = isAcross ? (["width", "height"] as const) : (["height", "width"] as const);
+  const length = Math.max(0, sumBy(boxes, (box) => box[along] + gap) - gap);
+  const breadth = Math.max(0, ...boxes.map((box) => box[other]));
+  const draw = (x: number, y: number): void => {
+    let at = 0;
+    for (const box of boxes) {
+      box.draw(isAcross ? x + at : x, isAcross ? y : y + at);
+      at += box[along] + gap;
+    }
   };
+  return { width: isAcross ? length : breadth, height: isAcross ? breadth : length, draw };
 }

@@ -17,7 +17,9 @@ import {
 } from "../../library/runtime/options.ts";
 import type { Bounds } from "../../tables/geometry/bounds.ts";
 import type { Style } from "../adapter/style.ts";
+import { setMetadata } from "../adapter/style.ts";
 import { factError } from "../codes.ts";
+import type { Pair } from "../geojson.ts";
 
 export const KEY = "tabwire:publish";
 
@@ -28,7 +30,6 @@ const LONGEST_MARKUP = 500_000;
 const MOST_ITEMS = 2000;
 const CORNERS = ["top-left", "top-right", "bottom-left", "bottom-right"] as const;
 
-export type Pair = [number, number];
 export type Corner = (typeof CORNERS)[number];
 /** A corner, or shares of the free room across and down, so that a box stays in any size of map. */
 export type Place = Corner | Pair;
@@ -219,7 +220,7 @@ export function settingsOf(style: Style | undefined): Settings {
 export function writeSettings(style: Style, { css, ...settings }: Settings): void {
   const hasElements = settings.annotations.some(isElement);
   const [format, parts] = hasElements ? [FORMAT, { ...settings, css }] : [1, settings];
-  const { [KEY]: stored, ...others } = style.metadata ?? {};
+  const stored = style.metadata?.[KEY];
   if (isRecord(stored) && Number(stored.format) > FORMAT) throw factError("overlay-newer");
   if (parts.annotations.length > MOST_ITEMS) {
     throw new RangeError(
@@ -227,7 +228,5 @@ export function writeSettings(style: Style, { css, ...settings }: Settings): voi
     );
   }
   const used = Object.entries(parts).filter(([, part]) => Object.keys(part ?? {}).length > 0);
-  if (used.length > 0) others[KEY] = { format, ...Object.fromEntries(used) };
-  if (Object.keys(others).length > 0) style.metadata = others;
-  else delete style.metadata;
+  setMetadata(style, KEY, used.length > 0 ? { format, ...Object.fromEntries(used) } : undefined);
 }

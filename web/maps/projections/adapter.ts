@@ -1,16 +1,17 @@
 /** Gives a map's adapter the projection that is in its style's metadata. */
 
 import type { Map as MapLibre, ProjectionSpecification } from "maplibre-gl";
-import type { Adapter, Watcher } from "../../library/runtime/adapter.ts";
+import type { Adapter } from "../../library/runtime/adapter.ts";
 import { equal } from "../../library/runtime/compare.ts";
 import { messageOf } from "../../library/runtime/errors.ts";
 import type { Fact } from "../../library/runtime/facts.ts";
 import type { AdaptedMap } from "../adapter/index.ts";
+import { override } from "../adapter/override.ts";
 import type { MapSnapshot } from "../adapter/snapshot.ts";
 import type { Style } from "../adapter/style.ts";
 import { fact, factError } from "../codes.ts";
 import { setStyle, styleOf } from "../style/live.ts";
-import { answer, loadAsset, viaShell } from "../tiles/routes.ts";
+import { answer, loadAsset, viaFetch } from "../tiles/routes.ts";
 import type { Host } from "./map/engine.ts";
 import { Projector } from "./map/projector.ts";
 import {
@@ -25,10 +26,10 @@ import {
 
 const host: Host = {
   loadAsset,
-  transformRequest: viaShell,
+  transformRequest: viaFetch,
   datasetTiles: answer,
   async fetchJson(address) {
-    const { url = "" } = (await viaShell(new URL(address, location.href).href)) ?? {};
+    const { url } = viaFetch(new URL(address, location.href).href);
     if (!url.startsWith("tabwire://")) return (await fetch(url)).json();
     const { data } = await answer({ url, type: "json" }, new AbortController());
     return data instanceof ArrayBuffer ? new Response(data).json() : data;
@@ -55,7 +56,7 @@ function changeOf(before: Style, after: Style): Fact[] {
 /** `map.setProjection` takes the map out of a plane, and `map.getProjection` names one. */
 function joinIn(map: MapLibre, projector: Projector): void {
   const [set, get] = [map.setProjection.bind(map), map.getProjection.bind(map)];
-  const methods = {
+  override(map, {
     setProjection(projection: ProjectionSpecification): MapLibre {
       const type = String(projection?.type);
       // No projection with a colon has been added here, so MapLibre would draw Mercator.
@@ -70,17 +71,14 @@ function joinIn(map: MapLibre, projector: Projector): void {
       return map;
     },
     getProjection: () => (projector.plane ? { type: nameIn(styleOf(map)) } : get()),
-  };
-  for (const [name, value] of Object.entries(methods))
-    Object.defineProperty(map, name, { value, configurable: true, writable: true });
+  });
 }
 
-/** Any map of the stage needs this to restore a snapshot: the main one, and each twin of it. */
+/** Any map needs this to restore a snapshot: the main one, and each that is drawn off the screen. */
 export function projected(plain: AdaptedMap): AdaptedMap & { projector: Projector } {
   const map = plain.object;
   const inner = plain.adapter as Required<Adapter<MapSnapshot>>;
   const projector = new Projector(map, host);
-  let run: Watcher | undefined;
   let failure: Fact | undefined;
   joinIn(map, projector);
 
@@ -88,7 +86,7 @@ export function projected(plain: AdaptedMap): AdaptedMap & { projector: Projecto
     failure = undefined;
     return projector.follow(style).catch((error) => {
       failure = fact("projection-failed", { cause: messageOf(error) });
-      run?.problem(failure);
+      plain.currentRun()?.problem(failure);
       return true;
     });
   }
@@ -112,14 +110,6 @@ export function projected(plain: AdaptedMap): AdaptedMap & { projector: Projecto
     async settle() {
       await adapter.snapshot();
       await inner.settle();
-    },
-    watch(watcher) {
-      const stop = inner.watch(watcher);
-      run = watcher;
-      return () => {
-        run = undefined;
-        stop?.();
-      };
     },
     async context() {
       const { style } = await inner.snapshot();

@@ -1,11 +1,14 @@
 /** Where the data on a map is. */
 
-import type { Feature, Geometry, Position } from "geojson";
+import type { Geometry, Position } from "geojson";
 import type { GeoJSONSource, Map as MapLibre } from "maplibre-gl";
-import { isDataLayer, type Style } from "../adapter/style.ts";
+import { asGeometry, placesFrom } from "../../tables/columns/geometry.ts";
+import type { Bounds } from "../../tables/geometry/bounds.ts";
+import { boundsOf } from "../../tables/geometry/bounds.ts";
+import { isDataLayer, isHidden, type Style } from "../adapter/style.ts";
 import type { Datasets } from "../datasets/assemble.ts";
-import { boxShape, positionsOf } from "./plane/plane.ts";
-import type { Bounds } from "./stored.ts";
+import { featuresIn, positionsOf } from "../geojson.ts";
+import { boxShape } from "./plane/plane.ts";
 
 export interface Extent {
   bounds: Bounds | undefined;
@@ -25,34 +28,20 @@ export function placeOf(shape: Geometry): Position {
   return longest[0] ?? [0, 0];
 }
 
+const boundsAround = (shapes: Geometry[]) => boundsOf(placesFrom(shapes)) ?? undefined;
+
 export function extentOf(map: MapLibre, style: Style, data: Datasets): Extent {
-  const geo = data.geo.object as { bounds(data: unknown): Bounds };
-  const boundsOf = (given: unknown): Bounds[] => {
-    try {
-      return [geo.bounds(given)];
-    } catch {
-      // None of it has a location.
-      return [];
-    }
-  };
-  const shown = style.layers.filter(
-    (layer) => isDataLayer(layer, style) && layer.layout?.visibility !== "none",
-  );
+  const shown = style.layers.filter((layer) => isDataLayer(layer, style) && !isHidden(layer));
   const parts = [...new Set(shown.map(({ source = "" }) => source))].map((id) => {
     const source = map.getSource<GeoJSONSource>(id);
     const dataset = data.describeSource(source)?.dataset;
-    if (dataset) {
-      const { bounds, shapes } = data.sample(dataset, MOST_ROWS);
-      return { boxes: bounds ? [bounds] : [], shapes };
-    }
-    const given = Object(source?.type === "geojson" && source.serialize().data);
-    const all: Geometry[] = (given.features ?? [given])
-      .map((one: Feature) => (one?.type === "Feature" ? one.geometry : one))
-      .filter((one: Geometry | null) => one?.type);
+    if (dataset) return data.sample(dataset, MOST_ROWS);
+    const given = source?.type === "geojson" ? featuresIn(source.serialize().data) : [];
+    const all = given.flatMap(({ geometry }) => asGeometry(geometry) ?? []);
     const stride = Math.ceil(all.length / MOST_ROWS);
-    return { boxes: boundsOf(all), shapes: all.filter((_, at) => at % stride === 0) };
+    return { bounds: boundsAround(all), shapes: all.filter((_, at) => at % stride === 0) };
   });
-  const boxes = parts.flatMap(({ boxes }) => boxes);
-  const [bounds] = boxes.length > 1 ? boundsOf(boxes.map(boxShape)) : boxes;
+  const boxes = parts.flatMap(({ bounds }) => (bounds ? [bounds] : []));
+  const bounds = boxes.length > 1 ? boundsAround(boxes.map(boxShape)) : boxes[0];
   return { bounds, shapes: parts.flatMap(({ shapes }) => shapes) };
 }

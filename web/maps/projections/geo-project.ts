@@ -1,8 +1,7 @@
-/** The stage's half of projections: the map that follows one, and `geo` with `project`. */
+/** Adds `project` to `geo`, and has the map follow it. */
 
 import { adapt, type Watcher } from "../../library/runtime/adapter.ts";
 import { equal } from "../../library/runtime/compare.ts";
-import type { Message } from "../../library/runtime/facts.ts";
 import type { AdaptedMap } from "../adapter/index.ts";
 import type { MapSnapshot } from "../adapter/snapshot.ts";
 import { fact } from "../codes.ts";
@@ -14,7 +13,6 @@ import { planeSpecOf } from "./stored.ts";
 export function withProjections(plain: AdaptedMap, data: Datasets) {
   const base = projected(plain);
   const adapted = { ...base, adapter: { ...base.adapter, inspect } };
-  let run: Watcher | undefined;
   let last: Promise<unknown> = Promise.resolve();
 
   /** Rows without a place are named when the projection or their source is new. */
@@ -35,15 +33,9 @@ export function withProjections(plain: AdaptedMap, data: Datasets) {
 
   /** Calls take turns, and the run waits for them, as code often forgets to await. */
   function project(name: unknown, options?: unknown): Promise<string> {
-    const own = run;
-    const parts = {
-      ...adapted,
-      data,
-      isCurrent: () => run === own,
-      problem: (said: Message) => own?.problem(said),
-    };
+    const run = base.currentRun();
     const work = last.then(async () =>
-      (await import("./project.ts")).project(parts, name, options),
+      (await import("./project.ts")).project({ adapted: base, data, run }, name, options),
     );
     last = work.catch(() => {});
     return work.then((result) => result);
@@ -56,14 +48,6 @@ export function withProjections(plain: AdaptedMap, data: Datasets) {
     async settle() {
       await inner.settle?.();
       await last;
-    },
-    watch(watcher) {
-      const stop = inner.watch?.(watcher);
-      run = watcher;
-      return () => {
-        run = undefined;
-        stop?.();
-      };
     },
   });
   return { adapted, geo };

@@ -1,11 +1,15 @@
 /** `geo.project`. All that can go wrong does so before the map is touched. */
 
+import { clamp } from "es-toolkit";
 import type { Map as MapLibre } from "maplibre-gl";
 import * as v from "valibot";
+import type { Watcher } from "../../library/runtime/adapter.ts";
 import { equal, isRecord } from "../../library/runtime/compare.ts";
 import { messageOf } from "../../library/runtime/errors.ts";
-import { type Message, toFact } from "../../library/runtime/facts.ts";
+import { toFact } from "../../library/runtime/facts.ts";
 import { checkOptions, flag, rule } from "../../library/runtime/options.ts";
+import type { Bounds } from "../../tables/geometry/bounds.ts";
+import type { AdaptedMap } from "../adapter/index.ts";
 import type { Style } from "../adapter/style.ts";
 import { fact, factError } from "../codes.ts";
 import type { Datasets } from "../datasets/assemble.ts";
@@ -19,7 +23,6 @@ import { autoPlane, equalEarth, PACIFIC } from "./plane/auto.ts";
 import { eastward, near, type Plane, WORLD } from "./plane/plane.ts";
 import {
   ALBERS_USA,
-  type Bounds,
   nameIn,
   type PlaneSpec,
   planeSpecOf,
@@ -28,12 +31,10 @@ import {
 } from "./stored.ts";
 
 interface Parts {
-  object: MapLibre;
-  projector: Projector;
+  adapted: AdaptedMap & { projector: Projector };
   data: Datasets;
-  /** False once the run that asked has ended. */
-  isCurrent(): boolean;
-  problem(message: Message): void;
+  /** The one that asked. Once it has ended, nothing is changed. */
+  run: Watcher | undefined;
 }
 
 const finite = v.pipe(v.number(), v.finite());
@@ -114,29 +115,28 @@ function viewOf(plane: Plane, { area }: PlaneSpec, bounds: Bounds | undefined): 
 function fit(map: MapLibre, [west, south, east, north]: Bounds, limit: number): void {
   const { clientWidth, clientHeight } = map.getContainer();
   const padding = Math.round(0.05 * Math.min(clientWidth, clientHeight));
-  const held = (lat: number): number => Math.max(-limit, Math.min(limit, lat));
+  const held = (lat: number): number => clamp(lat, -limit, limit);
   map.fitBounds([west, held(south), east, held(north)], { padding, maxZoom: 12, animate: false });
 }
 
-function guided(
-  style: Style,
-  usual: Guides,
-  options: Partial<Guides>,
-  problem: Parts["problem"],
-): Style {
+function guided(style: Style, usual: Guides, options: Partial<Guides>, run?: Watcher): Style {
   const { graticule = usual.graticule, outline = usual.outline } = options;
   if ((options.graticule || options.outline) && builtInSourceOf(style) === undefined)
-    problem(fact("guides-need-basemap"));
+    run?.problem(fact("guides-need-basemap"));
   return withGuides(style, { graticule, outline });
 }
 
 /** Gives the name of what is now in force. With options alone, it changes only the guides. */
-export async function project(parts: Parts, given: unknown, more: unknown = {}): Promise<string> {
-  const { object: map, projector, data, problem } = parts;
-  if (!parts.isCurrent()) return nameIn(styleOf(map));
+export async function project(
+  { adapted, data, run }: Parts,
+  given: unknown,
+  more: unknown = {},
+): Promise<string> {
+  const { object: map, projector } = adapted;
+  if (adapted.currentRun() !== run) return nameIn(styleOf(map));
   if (isRecord(given) && !("type" in given || "name" in given)) {
     const options = checkOptions("geo.project without a name", GUIDE_RULES, given);
-    setStyle(map, guided(styleOf(map), guidesOf(styleOf(map)), options, problem));
+    setStyle(map, guided(styleOf(map), guidesOf(styleOf(map)), options, run));
     return nameIn(styleOf(map));
   }
   const name = tidy(given);
@@ -153,7 +153,7 @@ export async function project(parts: Parts, given: unknown, more: unknown = {}):
       cause: messageOf(cause),
     });
   });
-  if (!parts.isCurrent()) return nameIn(styleOf(map));
+  if (adapted.currentRun() !== run) return nameIn(styleOf(map));
 
   const { projection: _, ...style } = styleOf(map);
   const [before, wasName] = [projector.plane, nameIn(styleOf(map))];
@@ -161,7 +161,7 @@ export async function project(parts: Parts, given: unknown, more: unknown = {}):
   const isWorld = prepared?.plane.kind === "world";
   const keepsGuides = isWorld === (before?.kind === "world");
   const usual = keepsGuides ? guidesOf(style) : { graticule: isWorld, outline: isWorld };
-  const next = guided(style, usual, options, problem);
+  const next = guided(style, usual, options, run);
   const { center: looking, zoom } = { center: map.getCenter(), zoom: map.getZoom() };
   if (name === "globe")
     setStyle(map, { ...withStored(next, undefined), projection: { type: "globe" } });

@@ -1,13 +1,12 @@
 /** A map's projection, as it is kept in the style's metadata. No I/O. */
 
 import { isRecord } from "../../library/runtime/compare.ts";
+import type { Bounds } from "../../tables/geometry/bounds.ts";
 import type { Style } from "../adapter/style.ts";
+import { drawnSources, setMetadata } from "../adapter/style.ts";
 
 export const KEY = "tabwire:projection";
 export const ALBERS_USA = "albers-usa";
-
-export type Pair = [number, number];
-export type Bounds = [west: number, south: number, east: number, north: number];
 
 /** All that it takes to draw a projection again, whatever a later list of codes says. */
 export interface PlaneSpec {
@@ -52,11 +51,8 @@ export function storedIn(style: Style | undefined): Stored | undefined {
   };
 }
 
-export function withStored(style: Style, stored: Stored | undefined): Style {
-  const { metadata: { [KEY]: _, ...others } = {}, ...rest } = style;
-  const metadata = stored ? { ...others, [KEY]: stored } : others;
-  return { ...rest, ...(Object.keys(metadata).length > 0 && { metadata }) };
-}
+export const withStored = (style: Style, stored: Stored | undefined): Style =>
+  setMetadata({ ...style }, KEY, stored);
 
 export const isRound = (style: Style | undefined): boolean =>
   (Object(style?.projection).type ?? "mercator") !== "mercator";
@@ -70,12 +66,11 @@ export const isChosen = (style: Style): boolean =>
   style.projection !== undefined || (storedIn(style)?.name ?? "auto") !== "auto";
 
 /** The drawn sources that come as tiles or pictures in Mercator, each with its kind. */
-export function unprojectable({ sources, layers, terrain }: Style): string[] {
-  const shown = layers.filter(({ layout }) => layout?.visibility !== "none");
-  const ids = new Set([...shown.map(({ source }) => source), Object(terrain).source]);
-  return Object.entries(sources).flatMap(([id, { type, tiles }]) => {
+export function unprojectable(style: Style): string[] {
+  const ids = drawnSources(style);
+  return Object.entries(style.sources).flatMap(([id, { type, tiles }]) => {
     const isOwn = type === "geojson" || /^tabwire:\/\/(basemap|dataset)\//.test(tiles?.[0] ?? "");
-    if (isOwn || !ids.has(id)) return [];
+    if (isOwn || !ids.includes(id)) return [];
     return `${JSON.stringify(id)} (${/^(image|video|canvas)$/.test(type) ? type : `${type} tiles`})`;
   });
 }

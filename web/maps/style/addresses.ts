@@ -4,15 +4,6 @@ import { mapValues } from "es-toolkit";
 import { isRecord } from "../../library/runtime/compare.ts";
 import type { Source, Style } from "../adapter/style.ts";
 
-export function addressOf(source: Source | undefined): string {
-  const address = source?.url ?? source?.tiles?.[0] ?? source?.data;
-  return typeof address === "string" ? address : "";
-}
-
-/** How the address of each of a dataset's sources starts. */
-export const datasetAddress = (id: string): string =>
-  `tabwire://dataset/${encodeURIComponent(id)}/`;
-
 function absolute(address: string, base: string): string {
   const [, scheme = "", rest = ""] = /^(pmtiles:\/\/)?(.*)$/s.exec(address) ?? [];
   if (rest === "" || URL.canParse(rest) || !URL.canParse(rest, base)) return address;

@@ -4,6 +4,7 @@ import { type AddProtocolAction, addProtocol } from "maplibre-gl";
 import { nanoid } from "nanoid";
 import { PMTiles, Protocol, TileType } from "pmtiles";
 import { isRecord } from "../../library/runtime/compare.ts";
+import type { Bounds } from "../../tables/geometry/bounds.ts";
 import type { Tileset } from "../basemap/tile-styles.ts";
 import { factError } from "../codes.ts";
 
@@ -16,7 +17,7 @@ export interface ArchivesSnapshot {
 
 export interface Survey extends Tileset {
   fields: Record<string, Record<string, string>>;
-  bounds: [number, number, number, number];
+  bounds: Bounds;
   minZoom: number;
 }
 

@@ -9,6 +9,7 @@ import { cached, geometryAt, type Places } from "../../tables/columns/table.ts";
 import { unwrapped } from "../../tables/geometry/bounds.ts";
 import { type Footprints, footprintsOf } from "../../tables/geometry/footprints.ts";
 import { mercatorX, mercatorY } from "../../tables/geometry/mercator.ts";
+import { mapPaths } from "../geojson.ts";
 import { EXTENT, type TileFeature } from "./encode.ts";
 import { speckZoomsOf } from "./specks.ts";
 import type { Sample } from "./thinning.ts";
@@ -33,30 +34,11 @@ export function* clipPoints({ left, top }: Footprints, sample: Sample, { z, x, y
   }
 }
 
-function continuous(geometry: Geometry): Geometry {
-  switch (geometry.type) {
-    case "LineString":
-      return { ...geometry, coordinates: unwrapped(geometry.coordinates) };
-    case "MultiLineString":
-    case "Polygon":
-      return { ...geometry, coordinates: geometry.coordinates.map(unwrapped) };
-    case "MultiPolygon":
-      return {
-        ...geometry,
-        coordinates: geometry.coordinates.map((rings) => rings.map(unwrapped)),
-      };
-    case "GeometryCollection":
-      return { ...geometry, geometries: geometry.geometries.map(continuous) };
-    default:
-      return geometry;
-  }
-}
-
 function collect(places: Places, rows: number[]): FeatureCollection {
   const features = rows.flatMap((row): Feature[] => {
     const geometry = geometryAt(places, row);
     if (!geometry) return [];
-    return [{ type: "Feature", geometry: continuous(geometry), properties: { row } }];
+    return [{ type: "Feature", geometry: mapPaths(geometry, unwrapped), properties: { row } }];
   });
   return { type: "FeatureCollection", features };
 }

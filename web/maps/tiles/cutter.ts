@@ -4,6 +4,7 @@ import type { Cell, Column } from "../../tables/columns/column.ts";
 import { kindOf } from "../../tables/columns/geometry.ts";
 import { cached, type Places, type Table } from "../../tables/columns/table.ts";
 import { footprintsOf } from "../../tables/geometry/footprints.ts";
+import { recent } from "../cache.ts";
 import { clipIndexed, clipPoints, clipSample, MARGIN } from "./clip.ts";
 import {
   ALL_ROWS,
@@ -29,19 +30,6 @@ const BUDGETS = { ...FEW, Polygon: 1_000_000, mixed: 250_000 };
 const CELL_BUDGET = 500_000;
 const MOST_FEATURES = 250_000;
 const LONG_TEXT = 300;
-
-/** Keeps the values that were asked for last. */
-function recent<Value>(most: number): (key: string, make: () => Value) => Value {
-  const values = new Map<string, Value>();
-  return (key, make) => {
-    const value = values.get(key) ?? make();
-    values.delete(key);
-    values.set(key, value);
-    const [oldest = ""] = values.keys();
-    if (values.size > most) values.delete(oldest);
-    return value;
-  };
-}
 
 const readsZoom = (json: string): boolean => json.includes('["zoom"]');
 

@@ -1,6 +1,6 @@
 /** Answers `tabwire://` addresses. A style names built-in things by them, never by the server. */
 
-import { addProtocol, type RequestTransformFunction } from "maplibre-gl";
+import { addProtocol } from "maplibre-gl";
 import { factError } from "../codes.ts";
 import type { Datasets } from "../datasets/assemble.ts";
 
@@ -35,8 +35,8 @@ export async function loadAsset(path: string): Promise<ArrayBuffer> {
   return (await read(assetUrl(path))).arrayBuffer();
 }
 
-/** Brings requests for other hosts to the page's `fetch`: workers have no way to the shell. */
-export const viaShell: RequestTransformFunction = (url) =>
+/** Brings requests for other hosts to the page's `fetch`: the app may have replaced it, and a worker has its own. */
+export const viaFetch = (url: string) =>
   /^https?:/i.test(url) ? { url: `tabwire://remote/${encodeURIComponent(url)}` } : { url };
 
 for (const folder of ["basemap", "fonts"]) {

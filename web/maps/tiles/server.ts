@@ -29,21 +29,18 @@ const weightOf = ({ paint }: Use): unknown => Object(paint)["heatmap-weight"];
 const markOf = (layer: Use): string => JSON.stringify([layer.id, layer.source, weightOf(layer)]);
 
 export class TileServer {
-  readonly #map: MapLibre;
-  readonly #catalog: Catalog;
-  readonly #report: (problem: Fact) => void;
   /** For each dataset, what the tiles that the map holds were cut for. */
   readonly #served = new Map<string, string>();
   #warp: Warp | undefined;
 
-  constructor(map: MapLibre, catalog: Catalog, report: (problem: Fact) => void) {
-    this.#map = map;
-    this.#catalog = catalog;
-    this.#report = report;
-  }
+  constructor(
+    private readonly map: MapLibre,
+    private readonly catalog: Catalog,
+    private readonly report: (problem: Fact) => void,
+  ) {}
 
   layersOf(id: string): Use[] {
-    const map = this.#map;
+    const { map } = this;
     return layersWhere(
       map,
       ({ source }) => source && datasetIdOf(map.getSource(source)) === id,
@@ -51,9 +48,9 @@ export class TileServer {
   }
 
   #plan(id: string) {
-    const entry = this.#catalog.find(id);
+    const entry = this.catalog.find(id);
     const layers = this.layersOf(id);
-    const state = layers.length > 0 ? this.#map.getGlobalState() : {};
+    const state = layers.length > 0 ? this.map.getGlobalState() : {};
     const demand = entry && cutterOf(entry.table).demand(layers, state);
     return { entry, layers, demand, signature: JSON.stringify([entry?.version, demand]) };
   }
@@ -77,14 +74,14 @@ export class TileServer {
       if (signature === served || layers.length === 0) continue;
       this.#served.set(id, signature);
       for (const source of new Set(layers.map(({ source }) => source)))
-        this.#map.refreshTiles(source);
+        this.map.refreshTiles(source);
     }
   }
 
   thinning(): Thinning[] {
-    return this.#catalog.list().flatMap(({ id, name, table }) => {
+    return this.catalog.list().flatMap(({ id, name, table }) => {
       if (!cutterOf(table).mayThin) return [];
-      const zoom = this.#map.getZoom();
+      const zoom = this.map.getZoom();
       const layers = this.layersOf(id).filter(
         ({ layout, minzoom = 0, maxzoom = Infinity }) =>
           Object(layout).visibility !== "none" && zoom >= minzoom && zoom < maxzoom,
@@ -93,7 +90,7 @@ export class TileServer {
       if (sampled.length === 0) return [];
       const cutter = cutterOf(warped(table, this.#warp));
       const z = Math.max(0, Math.min(MAX_ZOOM, Math.floor(zoom)));
-      const { filters } = cutter.demand(sampled, this.#map.getGlobalState());
+      const { filters } = cutter.demand(sampled, this.map.getGlobalState());
       const share = 1 / Math.max(...filters.map((filter) => cutter.stride(filter, z)));
       return share < 1 || cutter.merges(z) ? [{ id, name, share, merged: cutter.merges(z) }] : [];
     });
@@ -106,14 +103,14 @@ export class TileServer {
       for (const layer of this.#uncountedHeat().filter((one) => !known.has(markOf(one)))) {
         known.add(markOf(layer));
         const weight = timesRows(weightOf(layer));
-        if (weight) this.#map.setPaintProperty(layer.id, "heatmap-weight", weight as never);
-        else this.#report(fact("heat-unweighted", { layer: layer.id, weight: WEIGHT }));
+        if (weight) this.map.setPaintProperty(layer.id, "heatmap-weight", weight as never);
+        else this.report(fact("heat-unweighted", { layer: layer.id, weight: WEIGHT }));
       }
     };
   }
 
   #uncountedHeat(): Use[] {
-    return this.#catalog
+    return this.catalog
       .list()
       .filter(({ table }) => cutterOf(table).hasWeights)
       .flatMap(({ id }) => this.layersOf(id))

@@ -3,9 +3,12 @@ import { MAX_ZOOM, type TileId } from "./tile.ts";
 
 const ADDRESS = /^tabwire:\/\/dataset\/([^/]+)\/([^/]+)\/([^/]+)\/([^/]+)$/;
 
+/** How the address of each of a dataset's sources starts. */
+export const datasetAddress = (id: string): string =>
+  `tabwire://dataset/${encodeURIComponent(id)}/`;
+
 export function sourceFor(id: string): TileSource {
-  const tiles = [`tabwire://dataset/${encodeURIComponent(id)}/{z}/{x}/{y}`];
-  return { type: "vector", tiles, maxzoom: MAX_ZOOM };
+  return { type: "vector", tiles: [`${datasetAddress(id)}{z}/{x}/{y}`], maxzoom: MAX_ZOOM };
 }
 
 export function parseTileUrl(url: unknown): ({ id: string } & TileId) | undefined {

@@ -3,8 +3,9 @@
 import pauseIcon from "lucide-static/icons/pause.svg?raw";
 import playIcon from "lucide-static/icons/play.svg?raw";
 import type { Map as MapLibre } from "maplibre-gl";
+import type { Pair } from "../geojson.ts";
 import { type Locale, wordIn } from "../locale/locale.ts";
-import type { Pair, Timeline } from "../overlay/settings.ts";
+import type { Timeline } from "../overlay/settings.ts";
 import { momentText, periodOf, stateAt, UNTIL } from "./time.ts";
 
 const STEPS = 200;

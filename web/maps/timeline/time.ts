@@ -2,10 +2,13 @@
 
 import { convertFilter, type FilterSpecification } from "@maplibre/maplibre-gl-style-spec";
 import { equal } from "../../library/runtime/compare.ts";
-import type { ColumnFacts } from "../legend/column-stats.ts";
+import type { Style } from "../adapter/style.ts";
+import type { Pair } from "../geojson.ts";
+import type { ColumnFacts, Facts } from "../legend/column-stats.ts";
 import type { Locale } from "../locale/locale.ts";
 import { DAY, dateText } from "../locale/numbers.ts";
-import type { Pair, Timeline } from "../overlay/settings.ts";
+import type { Timeline } from "../overlay/settings.ts";
+import { settingsOf } from "../overlay/settings.ts";
 
 export const SINCE = "tabwire:since";
 export const UNTIL = "tabwire:until";
@@ -63,9 +66,11 @@ export function holdsYears(
 }
 
 /** The first and the last moment. Undefined if the column is gone, or is no longer of its kind. */
-export function spanOf({ unit }: Timeline, facts: ColumnFacts | undefined): Pair | undefined {
-  const { type, min, max } = facts ?? {};
-  if (type !== (unit ? "number" : "date")) return undefined;
+export function timeSpanOf(style: Style, facts: Facts): Pair | undefined {
+  const { timeline } = settingsOf(style);
+  if (!timeline) return undefined;
+  const { type, min, max } = facts(timeline.source, timeline.column) ?? {};
+  if (type !== (timeline.unit ? "number" : "date")) return undefined;
   return typeof min === "number" && typeof max === "number" ? [min, max] : undefined;
 }
 

@@ -5,6 +5,7 @@
 
 import createPurifier from "dompurify";
 import { once } from "es-toolkit";
+import { createContext } from "../../data-url.ts";
 
 const INLINE_PICTURE = /^data:image\//;
 const LINK = /^(https?:\/\/|mailto:|tel:)/i;
@@ -75,15 +76,14 @@ export const needsMore = (html: string): boolean =>
 const inert = once(() => document.implementation.createHTMLDocument());
 
 /** As a data URL, since neither a canvas nor a blob's address outlasts the page. */
-function pixelsOf(source: HTMLCanvasElement | HTMLImageElement): string {
-  const { width, height } =
+export function pixelsOf(source: HTMLCanvasElement | HTMLImageElement): string {
+  const context =
     source instanceof HTMLImageElement
-      ? { width: source.naturalWidth, height: source.naturalHeight }
-      : source;
-  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+      ? createContext(source.naturalWidth, source.naturalHeight)
+      : createContext(source.width, source.height);
   try {
-    canvas.getContext("2d")?.drawImage(source, 0, 0);
-    return canvas.toDataURL();
+    context.drawImage(source, 0, 0);
+    return context.canvas.toDataURL();
   } catch {
     return "";
   }

@@ -4,13 +4,14 @@ import { isNil, mapValues, memoize, omitBy } from "es-toolkit";
 import { type LngLat, type Map as MapLibre, Marker, Popup } from "maplibre-gl";
 import { equal } from "../../../library/runtime/compare.ts";
 import { validOptions } from "../../../library/runtime/options.ts";
+import type { Pair } from "../../geojson.ts";
 import {
   contentOf,
   copyOptions,
   followsPointer,
   hiddenOptionsOf,
 } from "../../internals/markers.ts";
-import { type Annotation, MARKER_RULES, type Pair, POPUP_RULES } from "../../overlay/settings.ts";
+import { type Annotation, MARKER_RULES, POPUP_RULES } from "../../overlay/settings.ts";
 import { copyOf, elementOf } from "./markup.ts";
 
 export type MapObject = Marker | Popup;

@@ -5,10 +5,11 @@
 
 import { type Map as MapLibre, Marker } from "maplibre-gl";
 import type { Style } from "../../adapter/style.ts";
+import { loadImage, svgAddress } from "../../data-url.ts";
 import { loadFonts, type MarkerPictures } from "../../overlay/draw.ts";
-import { FAMILY } from "../../overlay/pen.ts";
+import { colorOr, FAMILY } from "../../overlay/pen.ts";
 import { type Annotation, isElement, settingsOf } from "../../overlay/settings.ts";
-import { copyOf, rulesOf } from "./markup.ts";
+import { copyOf, pixelsOf, rulesOf } from "./markup.ts";
 import { createObject, PIN, popupIn, update } from "./objects.ts";
 
 /** Pixels of a picture to each CSS pixel: enough for print. */
@@ -110,9 +111,7 @@ function drawPin(context: CanvasRenderingContext2D, { color, marker }: Annotatio
   context.quadraticCurveTo(26.4, 20, 14.6, 34.4);
   context.quadraticCurveTo(13.5, 35.6, 12.4, 34.4);
   context.quadraticCurveTo(0.6, 20, 0.3, 13.5);
-  // A colour that is not valid leaves black in force, as on the map.
-  context.fillStyle = "#000";
-  context.fillStyle = color ?? PIN.color;
+  context.fillStyle = colorOr(color ?? PIN.color, "#000");
   context.fill();
   Object.assign(context, { strokeStyle: "rgba(0,0,0,0.25)", lineWidth: 0.8 }).stroke();
   disc(13.5, 13.5, 5.5, "#fff");
@@ -146,7 +145,7 @@ function reachOf(element: HTMLElement): number {
 }
 
 /** An element, with the room around it that it draws in, as an SVG image. */
-function svgOf(element: HTMLElement, css: string): { svg: string; box: DOMRect } {
+function svgOf(element: HTMLElement, css: string) {
   const origin = element.getBoundingClientRect();
   const range = document.createRange();
   range.selectNodeContents(element);
@@ -187,22 +186,11 @@ function svgOf(element: HTMLElement, css: string): { svg: string; box: DOMRect }
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width * ratio}" height="${height * ratio}">` +
     `<foreignObject width="100%" height="100%">${new XMLSerializer().serializeToString(page)}` +
     "</foreignObject></svg>";
-  return { svg, box: new DOMRect(x, y, width, height) };
+  return { svg, box: [x, y, width, height] as const };
 }
 
-async function loaded(src: string): Promise<HTMLImageElement> {
-  const image = Object.assign(new Image(), { src });
-  await image.decode();
-  return image;
-}
-
-async function rasterized(svg: string): Promise<HTMLImageElement> {
-  const image = await loaded(`data:image/svg+xml,${encodeURIComponent(svg.toWellFormed())}`);
-  const { width, height } = image;
-  const canvas = Object.assign(document.createElement("canvas"), { width, height });
-  canvas.getContext("2d")?.drawImage(image, 0, 0);
-  return loaded(canvas.toDataURL());
-}
+/** A PNG, since the writers of SVG and PDF take no other picture. */
+const rasterized = async (svg: string) => loadImage(pixelsOf(await loadImage(svgAddress(svg))));
 
 /** Those in view, measured in one go: no frame shows the copies. */
 function measure(map: MapLibre, annotations: Annotation[], css: string) {
@@ -263,15 +251,8 @@ export async function markerPictures(
         context.transform(matrix.a, matrix.b, matrix.c, matrix.d, matrix.e, matrix.f);
         context.globalAlpha = opacity;
         const image = picture && images.get(picture.svg);
-        if (!image) drawPin(context, annotation);
-        else
-          context.drawImage(
-            image,
-            picture.box.x,
-            picture.box.y,
-            picture.box.width,
-            picture.box.height,
-          );
+        if (image) context.drawImage(image, ...picture.box);
+        else drawPin(context, annotation);
         for (const line of lines) drawLine(context, line);
         context.restore();
       }

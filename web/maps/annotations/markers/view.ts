@@ -1,4 +1,4 @@
-/** Keeps the Markers and Popups of a live map as its annotations say: the studio's, or a page's. */
+/** Keeps the Markers and Popups of a live map as its annotations say, in an app or in an exported page. */
 
 import type { Map as MapLibre } from "maplibre-gl";
 import { equal } from "../../../library/runtime/compare.ts";

@@ -1,11 +1,11 @@
-/** What an exported HTML file holds: a zip of these, of the built files, and of the stage's files. */
+/** What an exported HTML file holds: a zip of these, of the built files, and of the map's own. */
 
 import type { Feature, FeatureCollection, Geometry, Position } from "geojson";
 import type { Cell } from "../../../tables/columns/column.ts";
 import type { MapSnapshot } from "../../adapter/snapshot.ts";
 import type { Style } from "../../adapter/style.ts";
+import type { Pair } from "../../geojson.ts";
 import type { ColumnFacts } from "../../legend/column-stats.ts";
-import type { Pair } from "../../overlay/settings.ts";
 
 export interface ExportedFile {
   path: string;
@@ -37,7 +37,7 @@ type Image = Omit<MapSnapshot["images"][string], "pixels">;
 export interface ExportedMap extends Pick<MapSnapshot, "camera" | "behaviour"> {
   format: 1;
   style: Style;
-  /** The size of the studio's map, whose view the page fits into its own. */
+  /** The size of the map that was exported, whose view the page fits into its own. */
   size: Pair;
   facts: [source: string, column: string, facts: ColumnFacts][];
   /** The SVG of each chart, by its id. */

@@ -5,7 +5,7 @@ import { PAYLOAD_ID } from "./format.ts";
 export interface HtmlParts {
   title: string;
   language?: string;
-  /** These two come from the build, and nothing from the stage is ever part of them. */
+  /** These two come from the build, and nothing from the map is ever part of them. */
   script: string;
   css: string;
   base64: string;

@@ -5,6 +5,7 @@ import { isRecord } from "../../../library/runtime/compare.ts";
 import { faultsOf, withoutForeignKeys } from "../../adapter/faults.ts";
 import type { MapSnapshot } from "../../adapter/snapshot.ts";
 import type { Layer, Style } from "../../adapter/style.ts";
+import { setMetadata } from "../../adapter/style.ts";
 import { builtInStyle, isBuiltIn } from "../../basemap/looks.ts";
 
 export interface StyleOptions {
@@ -66,11 +67,10 @@ function mapFonts(style: Style, change: (url: string) => string): void {
 
 /** An exported style, reading from the built-in basemap again in place of the files beside it. */
 export function withBuiltIns(given: Style): Style {
-  const { [CUT_FROM]: id, ...metadata } = given.metadata ?? {};
+  const id = given.metadata?.[CUT_FROM];
   const { basemap } = builtInStyle().sources;
   if (typeof id !== "string" || id in given.sources || !basemap) return given;
-  const style: Style = { ...given, metadata, sources: { [id]: basemap } };
-  if (Object.keys(metadata).length === 0) delete style.metadata;
+  const style = setMetadata({ ...given, sources: { [id]: basemap } }, CUT_FROM);
   const partOf = (source = ""): string | undefined => {
     const { data } = given.sources[source] ?? {};
     return typeof data === "string" ? BASEMAP_FILE.exec(data)?.[1] : undefined;

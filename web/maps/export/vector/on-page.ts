@@ -12,7 +12,7 @@ const times = ([a, b, c, d, e, f]: Matrix, [g, h, i, j, k, l]: Matrix): Matrix =
 const corners = (left: number, top: number, right: number, bottom: number): Point[] =>
   [left, right].flatMap((x) => [top, bottom].map((y): Point => [x, y]));
 
-/** Points around a path, from the commands that the stage writes. Undefined for any other. */
+/** Points around a path, from the commands that `read/` writes. Undefined for any other. */
 function hullOf({ d, stroke }: Path): Point[] | undefined {
   let [x, y, left, top, right, bottom] = [0, 0, Infinity, Infinity, -Infinity, -Infinity];
   const reach = (by: number): void => {

@@ -1,4 +1,4 @@
-/** A drawing as plain data, in CSS pixels. The stage makes it, and the shell writes it as a file. */
+/** A drawing as plain data, in CSS pixels. `read/` makes it of a map, and `write/` makes a file of it. */
 
 export type Point = [x: number, y: number];
 /** As in SVG: x′ = ax + cy + e, and y′ = bx + dy + f. */
@@ -104,7 +104,7 @@ export function* textsIn(marks: Mark[]): Generator<Text> {
   }
 }
 
-/** The shell trusts no scene: any other address could reach out of the file. */
+/** A scene may come from a frame in which code ran, and any other address could reach out of the file. */
 export function checkedPng(png: string): string {
   if (String(png).startsWith("data:image/png;base64,")) return png;
   throw new Error("The map sent a picture that is no PNG. Reload the page and try again.");

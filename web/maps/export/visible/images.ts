@@ -1,7 +1,7 @@
 /** Which of the images that were added to a map its layers can draw. No I/O. */
 
 import { isDataLayer, type Style } from "../../adapter/style.ts";
-import { isNode, looksOf, nodesIn, uses } from "./expressions.ts";
+import { isNode, looksOf, nodesIn, uses } from "../../style/expressions.ts";
 import type { VisibleSource } from "./visible-source.ts";
 
 export function imagesShown(style: Style, sources: Map<string, VisibleSource>, ids: string[]) {

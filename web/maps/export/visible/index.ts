@@ -1,20 +1,33 @@
 /**
  * Decides what the reader of a map can get to see. Every export holds that and no more, and the
- * studio's own legend and slider go by it too, so that an export looks like the map. No I/O.
+ * live legend and slider go by it too, so that an export looks like the map. No I/O.
  */
 
 import { mapValues, memoize, omit, pick, pickBy } from "es-toolkit";
 import { isEmpty } from "es-toolkit/compat";
 import { equal } from "../../../library/runtime/compare.ts";
 import { faultsOf } from "../../adapter/faults.ts";
-import { savedStateOf, writeSavedState } from "../../adapter/saved-state.ts";
+import { STATE_KEY, savedStateOf, writeSavedState } from "../../adapter/saved-state.ts";
 import type { MapSnapshot } from "../../adapter/snapshot.ts";
 import type { Layer, Style } from "../../adapter/style.ts";
 import { isBuiltIn } from "../../basemap/looks.ts";
+import { KEY as DRAWING } from "../../drawing/stored.ts";
 import type { Facts } from "../../legend/column-stats.ts";
-import { isHiddenMarker, settingsOf, writeSettings } from "../../overlay/settings.ts";
-import { spanOf } from "../../timeline/time.ts";
-import { compiled, isNode, LAST_ZOOM, type State, stateIn, stateRead } from "./expressions.ts";
+import {
+  isHiddenMarker,
+  settingsOf,
+  type Timeline,
+  writeSettings,
+} from "../../overlay/settings.ts";
+import {
+  compiled,
+  isNode,
+  LAST_ZOOM,
+  type State,
+  stateIn,
+  stateRead,
+} from "../../style/expressions.ts";
+import { timeSpanOf } from "../../timeline/time.ts";
 import { imagesShown } from "./images.ts";
 import type { Reader } from "./shown-rows.ts";
 import { stateIdOf, type Table } from "./table.ts";
@@ -34,9 +47,6 @@ export interface WholeMap {
  * on inline data as they came in a file of the person's, which they get back.
  */
 export type Medium = { kind: "page" } | { kind: "style"; opened: Layer[] };
-
-const DRAWING = "tabwire:draw";
-const STATE = "tabwire:feature-state";
 
 function isOn({ layout }: Layer, state: State): boolean {
   const { visibility } = layout ?? {};
@@ -60,13 +70,15 @@ function drawnFrom({ style, behaviour }: WholeMap, id: string): Layer[] {
   return layers.filter((layer) => !faults.some((fault) => fault.layer === layer));
 }
 
+const sliderOf = (style: Style, facts: Facts, { kind }: Medium) =>
+  kind === "page" && timeSpanOf(style, facts) ? settingsOf(style).timeline : undefined;
+
 function sourcesOf(map: WholeMap, medium: Medium): (id: string) => VisibleSource | undefined {
   const { style, behaviour, facts } = map;
-  const { timeline, tooltips } = settingsOf(style);
+  const { tooltips } = settingsOf(style);
   const isPage = medium.kind === "page";
-  const slides = isPage && timeline && spanOf(timeline, facts(timeline.source, timeline.column));
   const reader: Reader = {
-    ...{ state: behaviour.globalState, tooltips, slider: slides ? timeline : undefined },
+    ...{ state: behaviour.globalState, tooltips, slider: sliderOf(style, facts, medium) },
     ...(isPage ? pick(behaviour, ["minZoom", "maxZoom"]) : { minZoom: 0, maxZoom: LAST_ZOOM }),
   };
   return memoize((id: string) => {
@@ -116,7 +128,7 @@ export function visibleOverlay(map: WholeMap): { style: Style; facts: Facts } {
   return { style: { ...style, layers }, facts: factsOf(map, sourceOf) };
 }
 
-function pruneSettings(style: Style, sources: Map<string, VisibleSource>, hasSlider: boolean) {
+function pruneSettings(style: Style, sources: Map<string, VisibleSource>, timeline?: Timeline) {
   const settings = settingsOf(style);
   const layerOf = (id: string) => style.layers.find((layer) => layer.id === id);
   const kept = {
@@ -129,7 +141,7 @@ function pruneSettings(style: Style, sources: Map<string, VisibleSource>, hasSli
       if (!layer || !labels || !withheld) return layer ? options : [];
       return { ...options, labels: omit(labels, [...withheld]) };
     }),
-    timeline: hasSlider ? settings.timeline : undefined,
+    timeline,
   };
   if (!equal(kept, settings)) writeSettings(style, kept);
 }
@@ -144,7 +156,7 @@ function pruneFeatureState(style: Style, sources: Map<string, VisibleSource>): v
         sources.get(id)?.featureState() ?? mapValues(features, (one) => stateRead(looks, one)),
     );
   });
-  if (STATE in (style.metadata ?? {})) writeSavedState(style, kept);
+  if (STATE_KEY in (style.metadata ?? {})) writeSavedState(style, kept);
 }
 
 /** A drawing's options name its filter and its categories, and need a dataset that no export has. */
@@ -189,11 +201,7 @@ export function visibleMap(map: WholeMap, medium: Medium, images: string[] = [])
   });
 
   const facts = factsOf(map, sourceOf);
-  const { timeline } = settingsOf(whole);
-  const hasSlider = Boolean(
-    isPage && timeline && spanOf(timeline, facts(timeline.source, timeline.column)),
-  );
-  pruneSettings(style, sources, hasSlider);
+  pruneSettings(style, sources, sliderOf(whole, facts, medium));
   pruneFeatureState(style, sources);
   if (isPage && style.metadata)
     style.metadata = pickBy(style.metadata, (_, key) => String(key).startsWith("tabwire:"));

@@ -2,7 +2,7 @@
 
 import { chunk, mapValues, omitBy } from "es-toolkit";
 import { isRecord } from "../../../library/runtime/compare.ts";
-import { isLabels, isNode, type Node } from "./expressions.ts";
+import { isLabels, isNode, type Node } from "../../style/expressions.ts";
 
 /** Whether only hidden rows make the expression `input` come to `value`. */
 export type Hides = (input: unknown, value: unknown) => boolean;

@@ -2,9 +2,10 @@
 
 import { Color, convertFilter } from "@maplibre/maplibre-gl-style-spec";
 import { pick } from "es-toolkit";
+import { cached } from "../../../tables/columns/table.ts";
 import type { Layer } from "../../adapter/style.ts";
+import { recent } from "../../cache.ts";
 import type { Timeline, Tooltip } from "../../overlay/settings.ts";
-import { SINCE, UNTIL, withoutTime } from "../../timeline/time.ts";
 import {
   CAMERA,
   compiled,
@@ -17,7 +18,8 @@ import {
   stateIn,
   turnsOf,
   uses,
-} from "./expressions.ts";
+} from "../../style/expressions.ts";
+import { SINCE, UNTIL, withoutTime } from "../../timeline/time.ts";
 import { evaluator, type Table, typesAt } from "./table.ts";
 
 /** What the reader of a map can do with it. */
@@ -47,8 +49,8 @@ export interface Shown {
 }
 
 const REMEMBERED = 8;
-/** The studio's legend asks again after each edit of the style, and most leave the filters alone. */
-const known = new WeakMap<Table, Map<string, Uint32Array>>();
+/** The legend asks again after each edit of the style, and most leave the filters alone. */
+const zoomsIn = cached((_: Table) => recent<Uint32Array>(REMEMBERED));
 
 /** From `low` up to, but without, `high`. */
 const bits = (low: number, high: number): number => Math.max(0, 2 ** high - 2 ** low);
@@ -164,9 +166,7 @@ export function shownBy(layer: Layer, table: Table, reader: Reader): Shown {
   const ink = inkOf(layer, table, reader);
 
   const key = JSON.stringify([decided, ink, range, pick(state, stateIn([decided, ink]))]);
-  const recent = known.get(table) ?? new Map<string, Uint32Array>();
-  const found = recent.get(key) ?? zoomsOf(table, state, range, decided, ink);
-  known.set(table, new Map([...recent.set(key, found)].slice(-REMEMBERED)));
+  const found = zoomsIn(table)(key, () => zoomsOf(table, state, range, decided, ink));
   const reaches = reachOf(table, reader);
   const zooms = timed ? found.map((one, row) => (reaches(row) ? one : 0)) : found;
   return { zooms, range, conditions, open, ink, timed };

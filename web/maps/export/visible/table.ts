@@ -7,8 +7,9 @@ import type { Rows } from "../../../tables/write/table.ts";
 import type { Source } from "../../adapter/style.ts";
 import { featuresIn } from "../../geojson.ts";
 import { withWarpedShapes } from "../../projections/map/expressions.ts";
+import { columnsIn, compiled, GEOMETRY, type State, uses } from "../../style/expressions.ts";
+import { WEIGHT } from "../../tiles/demand.ts";
 import type { Warp } from "../../tiles/warp.ts";
-import { columnsIn, compiled, GEOMETRY, type State, uses } from "./expressions.ts";
 
 export interface Table {
   length: number;
@@ -29,13 +30,12 @@ export interface Table {
   warp?: Warp | undefined;
 }
 
-/** What a thinned tile tells expressions. An export has every row, so it is 1. */
-const WEIGHT = "_weight";
 const CLUSTER_CELLS = ["cluster", "cluster_id", "point_count", "point_count_abbreviated"];
 /** Shapes are measured in this tile, in whose units a step is under a centimetre. */
 const TILE = { z: 19, x: 0, y: 0 };
 const WORLD = 8192 * 2 ** TILE.z;
 
+/** An export has every row, so each stands for one. */
 export function withWeight(rows: Rows): Rows {
   if (rows.columns.some(({ name }) => name === WEIGHT)) return rows;
   const weight = { name: WEIGHT, type: "number", cells: { at: () => 1 } } as const;

@@ -6,7 +6,6 @@ import { freeName } from "../../../library/runtime/free-name.ts";
 import type { Cell } from "../../../tables/columns/column.ts";
 import type { Layer, Source } from "../../adapter/style.ts";
 import type { ColumnFacts } from "../../legend/column-stats.ts";
-import { SINCE, timedFilter, UNTIL } from "../../timeline/time.ts";
 import {
   columnsIn,
   GEOMETRY,
@@ -16,7 +15,8 @@ import {
   stateRead,
   turnsOf,
   uses,
-} from "./expressions.ts";
+} from "../../style/expressions.ts";
+import { SINCE, timedFilter, UNTIL } from "../../timeline/time.ts";
 import { literalsIn, withoutHidden } from "./literals.ts";
 import { isLive, type Reader, readsCluster, type Shown, shownBy } from "./shown-rows.ts";
 import { evaluator, stateIdOf, type Table, typesAt } from "./table.ts";

@@ -2,9 +2,11 @@
 
 import { GeoJSONVT } from "@maplibre/geojson-vt";
 import { fromGeojsonVt } from "@maplibre/vt-pbf";
-import type { Feature, FeatureCollection, GeoJSON, Geometry } from "geojson";
+import type { Feature, FeatureCollection, Geometry } from "geojson";
 import contents from "../../basemap/contents.json";
 import { BASEMAP_FIELDS } from "../../basemap/looks.ts";
+import { recent } from "../../cache.ts";
+import { featuresIn } from "../../geojson.ts";
 import type { Warp } from "../../tiles/warp.ts";
 import { boxShape, type Plane, WORLD } from "../plane/plane.ts";
 import { ofTheUsa } from "./usa-basemap.ts";
@@ -15,21 +17,13 @@ const OPTIONS = { maxZoom: contents.maxzoom, extent: 8192, tolerance: 4, buffer:
 /** The lowest `rank` of a city. Until that zoom the largest file is not needed. */
 const CITIES_FROM = 3;
 
-const files = new Map<string, Promise<Feature[]>>();
+const files = recent<Promise<Feature[]>>();
 
-function featuresIn(data: GeoJSON): Feature[] {
-  if (data.type === "FeatureCollection") return data.features.filter(({ geometry }) => geometry);
-  return [data.type === "Feature" ? data : { type: "Feature", geometry: data, properties: {} }];
-}
-
-function basemapLayer(name: string, load: LoadAsset): Promise<Feature[]> {
-  const read = async () =>
-    featuresIn(await new Response(await load(`basemap/${name}.geojson`)).json());
-  const features = files.get(name) ?? read();
-  files.set(name, features);
-  features.catch(() => files.delete(name));
-  return features;
-}
+const basemapLayer = (name: string, load: LoadAsset): Promise<Feature[]> =>
+  files(name, async () => {
+    const data = await new Response(await load(`basemap/${name}.geojson`)).json();
+    return featuresIn(data).filter(({ geometry }) => geometry);
+  });
 
 function edgeOf(sea: Geometry | null): Geometry | null {
   return sea?.type === "MultiPolygon"
@@ -38,22 +32,18 @@ function edgeOf(sea: Geometry | null): Geometry | null {
 }
 
 export function basemapTiles(plane: Plane, warp: Warp, load: LoadAsset) {
-  const indexes = new Map<string, GeoJSONVT>();
+  const indexes = recent<Promise<GeoJSONVT>>();
 
-  async function indexOf(name: string): Promise<GeoJSONVT> {
+  async function createIndex(name: string): Promise<GeoJSONVT> {
     const layer = (one: string) => basemapLayer(one, load);
     const given = await (plane.kind === "usa" ? ofTheUsa(name, layer) : layer(name));
-    const known = indexes.get(name);
-    if (known) return known;
     const features = given.flatMap((feature) => {
       const geometry =
         name === "outline" ? edgeOf(warp.shape(boxShape(WORLD))) : warp.shape(feature.geometry);
       return geometry ? { ...feature, geometry } : [];
     });
     const all: FeatureCollection = { type: "FeatureCollection", features };
-    const index = new GeoJSONVT(all, { ...OPTIONS, wrap: false });
-    indexes.set(name, index);
-    return index;
+    return new GeoJSONVT(all, { ...OPTIONS, wrap: false });
   }
 
   return async (z: number, x: number, y: number): Promise<ArrayBuffer> => {
@@ -62,7 +52,8 @@ export function basemapTiles(plane: Plane, warp: Warp, load: LoadAsset) {
     );
     const layers = await Promise.all(
       names.map(async (name) => {
-        const all = (await indexOf(name)).getTile(z, x, y)?.features ?? [];
+        const index = await indexes(name, () => createIndex(name));
+        const all = index.getTile(z, x, y)?.features ?? [];
         const isAllDue = name !== "cities" || z === contents.maxzoom;
         return [
           name,

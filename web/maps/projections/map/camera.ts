@@ -6,16 +6,13 @@ import {
   type LngLatBoundsLike,
   type Map as MapLibre,
 } from "maplibre-gl";
+import type { Bounds } from "../../../tables/geometry/bounds.ts";
+import type { Pair } from "../../geojson.ts";
+import { rotated } from "../../geojson.ts";
 import { boxOf, eastward, near, type Plane } from "../plane/plane.ts";
-import type { Bounds, Pair } from "../stored.ts";
 
 const TILE_PIXELS = 512;
 const SAMPLES = 16;
-
-function turned([x = 0, y = 0]: number[], degrees: number): Pair {
-  const [sine, cosine] = [Math.sin((degrees * Math.PI) / 180), Math.cos((degrees * Math.PI) / 180)];
-  return [x * cosine - y * sine, x * sine + y * cosine];
-}
 
 export function cameraFor(
   map: MapLibre,
@@ -35,7 +32,8 @@ export function cameraFor(
       'Those bounds are outside this projection. Choose another with geo.project("auto").',
     );
   }
-  const [left, top, right, bottom] = boxOf(span.map((position) => turned(position, -bearing)));
+  const angle = (bearing * Math.PI) / 180;
+  const [left, top, right, bottom] = boxOf(span.map((position) => rotated(position, -angle)));
   const own = map.getPadding();
   const pad = (side: keyof typeof own) =>
     typeof padding === "number" ? padding : (padding[side] ?? 0);
@@ -49,7 +47,7 @@ export function cameraFor(
   const [offsetX, offsetY] = Array.isArray(offset) ? offset : [offset.x, offset.y];
   const x = (left + right) / 2 - (offsetX + (pad("left") - pad("right")) / 2) / size;
   const y = (top + bottom) / 2 - (offsetY + (pad("top") - pad("bottom")) / 2) / size;
-  const center = plane.inverse(turned([x, y], bearing)) ?? [(west + east) / 2, (south + north) / 2];
+  const center = plane.inverse(rotated([x, y], angle)) ?? [(west + east) / 2, (south + north) / 2];
   return { center: { lng: center[0], lat: center[1] }, zoom, bearing };
 }
 

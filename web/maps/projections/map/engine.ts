@@ -7,6 +7,7 @@ import {
   type Map as MapLibre,
   type RequestTransformFunction,
 } from "maplibre-gl";
+import { recent } from "../../cache.ts";
 import { forceProjection } from "../../internals/projection.ts";
 import type { Warp } from "../../tiles/warp.ts";
 import { createPlane } from "../plane/create.ts";
@@ -41,7 +42,7 @@ export interface Prepared {
 const REMEMBERED = 4;
 /** Where `map.project` puts a place that the projection leaves out. */
 const FAR_OFF = [-1, -1];
-const recent = new Map<string, Prepared>();
+const planes = recent<Promise<Prepared>>(REMEMBERED);
 const byId = new Map<number, WeakRef<Prepared>>();
 
 // A tile's address names its plane, so that maps in different planes can share a page.
@@ -60,20 +61,15 @@ addProtocol("projected", async (request, abort) => {
 });
 
 /** The last few are kept with their tiles, so that undo and redo are quick. */
-export async function prepare(spec: PlaneSpec, host: Host): Promise<Prepared> {
-  const key = JSON.stringify([spec.definition, spec.shift, spec.area]);
-  const plane = recent.get(key)?.plane ?? (await createPlane(spec));
-  const warp = warpOf(plane);
-  const prepared = recent.get(key) ?? {
-    ...{ id: byId.size, plane, warp, host },
-    basemap: basemapTiles(plane, warp, host.loadAsset),
-  };
-  byId.set(prepared.id, new WeakRef(prepared));
-  recent.delete(key);
-  recent.set(key, prepared);
-  for (const old of [...recent.keys()].slice(0, -REMEMBERED)) recent.delete(old);
-  return prepared;
-}
+export const prepare = (spec: PlaneSpec, host: Host): Promise<Prepared> =>
+  planes(JSON.stringify([spec.definition, spec.shift, spec.area]), async () => {
+    const plane = await createPlane(spec);
+    const warp = warpOf(plane);
+    const basemap = basemapTiles(plane, warp, host.loadAsset);
+    const prepared = { id: byId.size, plane, warp, host, basemap };
+    byId.set(prepared.id, new WeakRef(prepared));
+    return prepared;
+  });
 
 export const nameOf = ({ id }: Prepared): string => `tabwire:${id}`;
 

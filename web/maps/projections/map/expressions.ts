@@ -2,9 +2,9 @@
 
 import { mapValues } from "es-toolkit";
 import { isRecord } from "../../../library/runtime/compare.ts";
-import { asGeometry, pathsOf } from "../../../tables/columns/geometry.ts";
+import { asGeometry } from "../../../tables/columns/geometry.ts";
 import { boundsOfPath } from "../../../tables/geometry/bounds.ts";
-import { featuresIn } from "../../geojson.ts";
+import { featuresIn, positionsOf } from "../../geojson.ts";
 import type { Warp } from "../../tiles/warp.ts";
 
 /** In metres: further than any two places are apart. */
@@ -23,7 +23,7 @@ function warpedTest(operator: string, given: unknown, warp: Warp): unknown {
   }
   // MapLibre takes a Mercator's stretch out of the distance, and the plane has none to take.
   const distances = shapes.map((shape) => {
-    const [, south, , north] = boundsOfPath(pathsOf(shape).flat());
+    const [, south, , north] = boundsOfPath(positionsOf(shape));
     return ["/", [operator, shape], Math.cos(((south + north) / 2) * (Math.PI / 180))];
   });
   return ["min", FAR, ...distances];

@@ -2,6 +2,7 @@
 
 import type { Feature, GeoJSON, Geometry } from "geojson";
 import type { GeoJSONSourceDiff } from "maplibre-gl";
+import { featuresIn } from "../../geojson.ts";
 import type { WorkerEdits } from "../../internals/projection.ts";
 import type { Warp } from "../../tiles/warp.ts";
 import { withWarpedShapes } from "./expressions.ts";
@@ -12,9 +13,7 @@ const NOTHING: Geometry = { type: "GeometryCollection", geometries: [] };
 export const leftOut = new WeakMap<object, number>();
 
 const countShapes = (data: GeoJSON): number =>
-  data.type === "FeatureCollection"
-    ? data.features.filter(({ geometry }) => geometry && geometry !== NOTHING).length
-    : Number((data.type === "Feature" ? data.geometry : data) !== NOTHING);
+  featuresIn(data).filter(({ geometry }) => geometry && geometry !== NOTHING).length;
 
 const moved = (geometry: Geometry | null, warp: Warp): Geometry =>
   (geometry && warp.shape(geometry)) ?? NOTHING;

@@ -1,6 +1,7 @@
-/** Keeps a map in the projection that its style asks for: the studio's map, or an HTML file's. */
+/** Keeps a map in the projection that its style asks for, in an app or in an exported page. */
 
-import type { FitBoundsOptions, LngLatBoundsLike, Map as MapLibre } from "maplibre-gl";
+import type { Map as MapLibre } from "maplibre-gl";
+import { override } from "../../adapter/override.ts";
 import type { Style } from "../../adapter/style.ts";
 import { projectionNameOf } from "../../internals/projection.ts";
 import type { Warp } from "../../tiles/warp.ts";
@@ -77,12 +78,12 @@ export class Projector {
       fitBounds: map.fitBounds.bind(map),
       getBounds: map.getBounds.bind(map),
     };
-    const steered: typeof native = {
+    override(map, {
       cameraForBounds: (bounds, options) =>
         this.plane
           ? this.engine?.cameraFor(map, this.plane, bounds, options)
           : native.cameraForBounds(bounds, options),
-      fitBounds: (bounds: LngLatBoundsLike, options: FitBoundsOptions = {}, data?: unknown) => {
+      fitBounds: (bounds, options = {}, data) => {
         if (!this.plane) return native.fitBounds(bounds, options, data);
         const { padding: _, offset: __, linear, ...motion } = options;
         const camera = map.cameraForBounds(bounds, options);
@@ -90,8 +91,6 @@ export class Projector {
       },
       getBounds: () =>
         (this.plane && this.engine?.boundsInView(map, this.plane)) ?? native.getBounds(),
-    };
-    for (const [name, value] of Object.entries(steered))
-      Object.defineProperty(map, name, { value, configurable: true, writable: true });
+    });
   }
 }

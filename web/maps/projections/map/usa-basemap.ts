@@ -2,7 +2,7 @@
 
 import { booleanPointInPolygon } from "@turf/boolean-point-in-polygon";
 import type { Feature, MultiPolygon, Position } from "geojson";
-import { positionsOf } from "../plane/plane.ts";
+import { positionsOf } from "../../geojson.ts";
 import { usaPlane } from "../plane/usa.ts";
 
 const COUNTRIES = /^(USA|PRI|VIR|US|PR|VI)$/;

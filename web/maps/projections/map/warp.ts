@@ -3,14 +3,14 @@
  * and latitude that Mercator would draw just where the plane does.
  */
 
-import type { Geometry, Position } from "geojson";
+import type { Position } from "geojson";
+import { latitudeAt, longitudeAt } from "../../../tables/geometry/mercator.ts";
+import { mapPaths } from "../../geojson.ts";
 import type { Warp } from "../../tiles/warp.ts";
 import type { Path } from "../plane/parts.ts";
 import type { Plane } from "../plane/plane.ts";
 
-function disguised([x = 0, y = 0]: Position): [number, number] {
-  return [(x - 0.5) * 360, (Math.atan(Math.sinh(Math.PI * (1 - 2 * y))) * 180) / Math.PI];
-}
+const disguised = ([x = 0, y = 0]: Position): Position => [longitudeAt(x), latitudeAt(y)];
 
 /** A side as long as the square would be taken for a leap over the antimeridian. */
 function disguisedPath(path: Path): Path {
@@ -23,23 +23,6 @@ function disguisedPath(path: Path): Path {
   return result;
 }
 
-function disguise(shape: Geometry): Geometry {
-  switch (shape.type) {
-    case "Point":
-      return { ...shape, coordinates: disguised(shape.coordinates) };
-    case "MultiPoint":
-      return { ...shape, coordinates: shape.coordinates.map(disguised) };
-    case "MultiLineString":
-      return { ...shape, coordinates: shape.coordinates.map(disguisedPath) };
-    case "MultiPolygon":
-      return { ...shape, coordinates: shape.coordinates.map((rings) => rings.map(disguisedPath)) };
-    case "GeometryCollection":
-      return { ...shape, geometries: shape.geometries.map(disguise) };
-    default:
-      return shape;
-  }
-}
-
 export function warpOf(plane: Plane): Warp {
   return {
     point(position) {
@@ -48,7 +31,7 @@ export function warpOf(plane: Plane): Warp {
     },
     shape(geometry) {
       const shape = plane.shape(geometry);
-      return shape && disguise(shape);
+      return shape && mapPaths(shape, disguisedPath);
     },
   };
 }

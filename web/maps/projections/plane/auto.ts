@@ -1,7 +1,8 @@
 /** Picks an equal-area projection for where the data is. No I/O. */
 
 import type { Position } from "geojson";
-import { ALBERS_USA, type Bounds, type PlaneSpec } from "../stored.ts";
+import type { Bounds } from "../../../tables/geometry/bounds.ts";
+import { ALBERS_USA, type PlaneSpec } from "../stored.ts";
 import { contains, near } from "./plane.ts";
 import { isInLower48, usaPlane } from "./usa.ts";
 

@@ -1,7 +1,7 @@
 /** Takes a geometry apart for projecting, and puts it together again. */
 
 import type { Geometry, Position } from "geojson";
-import type { Pair } from "../stored.ts";
+import type { Pair } from "../../geojson.ts";
 
 export type Path = Position[];
 

@@ -1,5 +1,6 @@
 import type { Geometry, Position } from "geojson";
-import type { Bounds, Pair } from "../stored.ts";
+import type { Bounds } from "../../../tables/geometry/bounds.ts";
+import type { Pair } from "../../geojson.ts";
 
 /** The side of the unit square in metres: the equator, so a zoom means what it does in Mercator. */
 export const SIDE = 40_075_016.686;
@@ -58,12 +59,4 @@ export function boxShape([west, south, east, north]: Bounds): Geometry {
   const lons = [0, 1, 2, 3, 4].map((step) => west + ((east - west) * step) / 4);
   const ring = [...lons.map((lon) => [lon, north]), ...lons.reverse().map((lon) => [lon, south])];
   return { type: "Polygon", coordinates: [[...ring, [west, north]]] };
-}
-
-export function positionsOf(geometry: Geometry | null): Position[] {
-  if (!geometry) return [];
-  if (geometry.type === "GeometryCollection") return geometry.geometries.flatMap(positionsOf);
-  const depth = { Point: 0, MultiPoint: 1, LineString: 1, MultiLineString: 2, Polygon: 2 };
-  const levels = geometry.type === "MultiPolygon" ? 3 : depth[geometry.type];
-  return [geometry.coordinates].flat(levels) as Position[];
 }

@@ -13,10 +13,12 @@ import {
 import { geoProject } from "d3-geo-projection";
 import { groupBy } from "es-toolkit";
 import type { Geometry, Position } from "geojson";
+import type { Bounds } from "../../../tables/geometry/bounds.ts";
 import type { CoordinateSystem } from "../../../tables/read/place/crs.ts";
-import type { Bounds, Pair } from "../stored.ts";
+import type { Pair } from "../../geojson.ts";
+import { positionsOf } from "../../geojson.ts";
 import { mapParts, type Path } from "./parts.ts";
-import { boxOf, boxShape, contains, near, type Plane, positionsOf, SIDE } from "./plane.ts";
+import { boxOf, boxShape, contains, near, type Plane, SIDE } from "./plane.ts";
 import { onSphere, SEAM } from "./sphere.ts";
 
 const RADIAN = 180 / Math.PI;

@@ -2,7 +2,8 @@
 
 import { geoConicEqualArea } from "d3-geo";
 import type { Position } from "geojson";
-import type { Bounds, Pair } from "../stored.ts";
+import type { Bounds } from "../../../tables/geometry/bounds.ts";
+import type { Pair } from "../../geojson.ts";
 import { mapParts, type Path } from "./parts.ts";
 import { boxOf, contains, near, type Plane } from "./plane.ts";
 

@@ -2,6 +2,7 @@
 
 import { contours } from "d3-contour";
 import type { Tile } from "maplibre-gl";
+import { createContext } from "../../../data-url.ts";
 import { iconOf } from "../../../internals/symbols.ts";
 import { type Mark, type Point, pathOf } from "../scene.ts";
 import type { DrawnLayer } from "./layer.ts";
@@ -17,10 +18,9 @@ function outlineOf({ data, width, height }: ImageData): string {
 }
 
 function pngOf(crop: ImageData): string {
-  const { width, height } = crop;
-  const canvas = Object.assign(document.createElement("canvas"), { width, height });
-  canvas.getContext("2d")?.putImageData(crop, 0, 0);
-  return canvas.toDataURL();
+  const context = createContext(crop.width, crop.height);
+  context.putImageData(crop, 0, 0);
+  return context.canvas.toDataURL();
 }
 
 /** For the icons of one tile. */

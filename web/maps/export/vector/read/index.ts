@@ -6,11 +6,11 @@ import type { MapSnapshot } from "../../../adapter/snapshot.ts";
 import type { Style } from "../../../adapter/style.ts";
 import { insetPictures } from "../../../annotations/inset.ts";
 import { withInsetMap } from "../../../annotations/inset-picture.ts";
-import { markerPictures } from "../../../annotations/markers/pictures.ts";
 import { chartPictures } from "../../../charts/pictures.ts";
 import { withGlyphKeys } from "../../../internals/symbols.ts";
 import type { Facts } from "../../../legend/column-stats.ts";
-import { creditsOf, drawOverlay, loadFonts, type Sheet, wordsOf } from "../../../overlay/draw.ts";
+import { sheetOf } from "../../../overlay/compose.ts";
+import { drawOverlay, type Sheet } from "../../../overlay/draw.ts";
 import { themeOf } from "../../../overlay/pen.ts";
 import { settingsOf } from "../../../overlay/settings.ts";
 import { type PictureOptions, withTwin } from "../../picture.ts";
@@ -73,8 +73,7 @@ export function sceneOf(
 ): Promise<Scene> {
   return withGlyphKeys(map, () =>
     withTwin(map, snapshot, { ...options, ratio: 1 }, async (twin, style) => {
-      const sheet = { map: twin, style, facts, markers: await markerPictures(twin, style) };
-      await loadFonts([...wordsOf(sheet), creditsOf(twin, style)]);
+      const sheet = await sheetOf(twin, style, facts);
       const scene = await mapScene(twin, options.contents === "data" ? undefined : style);
       const groups = overlayOf(sheet, await standIns(scene, snapshot, style));
       scene.groups.push(...onPage({ ...scene, groups }));

@@ -3,12 +3,12 @@
 import {
   type Color,
   featureFilter,
-  latest,
   normalizePropertyExpression,
 } from "@maplibre/maplibre-gl-style-spec";
 import type { VectorTileFeatureLike } from "@maplibre/vt-pbf";
 import { memoize } from "es-toolkit";
 import type { Map as MapLibre, OverscaledTileID, Tile } from "maplibre-gl";
+import { propertiesOf } from "../../../adapter/properties.ts";
 import type { Layer } from "../../../adapter/style.ts";
 import { tilesOf } from "../../../internals/frame.ts";
 import { faded, type Matrix, type Point, type Rgba } from "../scene.ts";
@@ -28,8 +28,6 @@ export interface LayerTile {
   length: number;
   feature(index: number): Feature;
 }
-
-const SPECIFICATION = latest as unknown as Record<string, Record<string, never>>;
 
 function featureOf({
   feature: given,
@@ -64,8 +62,8 @@ export class DrawnLayer {
 
   private readonly expression = memoize((name: string) => {
     const { spec, map } = this;
-    const part = SPECIFICATION[`paint_${spec.type}`]?.[name] ? "paint" : "layout";
-    const property = SPECIFICATION[`${part}_${spec.type}`]?.[name];
+    const part = name in propertiesOf(spec.type, "paint") ? "paint" : "layout";
+    const property = propertiesOf(spec.type, part)[name];
     const value = spec[part]?.[name] ?? Object(property).default;
     if (value === undefined || !property) return undefined;
     return normalizePropertyExpression(value, name, property, map.getGlobalState());

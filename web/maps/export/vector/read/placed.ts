@@ -3,6 +3,7 @@
  * does. The tests compare with its pixels.
  */
 
+import { rotated } from "../../../geojson.ts";
 import { symbolsIn } from "../../../internals/symbols.ts";
 import type { Matrix, Point } from "../scene.ts";
 import type { DrawnLayer, Feature, LayerTile } from "./layer.ts";
@@ -23,11 +24,6 @@ export interface Placed {
 
 /** The size at which glyphs are drawn into an atlas. */
 export const EM = 24;
-
-function turned([x, y]: Point, angle: number): Point {
-  const [sine, cosine] = [Math.sin(angle), Math.cos(angle)];
-  return [x * cosine - y * sine, x * sine + y * cosine];
-}
 
 export function placedIn(layer: DrawnLayer, tile: LayerTile, part: "text" | "icon"): Placed[] {
   const { map, spec } = layer;
@@ -58,9 +54,9 @@ export function placedIn(layer: DrawnLayer, tile: LayerTile, part: "text" | "ico
     // Flat labels are laid out in pixels on the ground, and others on the page.
     const bearing = turns ? 0 : (map.getBearing() * Math.PI) / 180;
     const onPage = ([x, y]: Point): Point =>
-      liesFlat ? view.point(turned([x * view.unit, y * view.unit], bearing)).at : [x, y];
+      liesFlat ? view.point(rotated([x * view.unit, y * view.unit], bearing)).at : [x, y];
     const home = liesFlat
-      ? turned([anchorX / view.unit, anchorY / view.unit], -bearing)
+      ? rotated([anchorX / view.unit, anchorY / view.unit], -bearing)
       : anchor.at;
 
     const quads: Quad[] = [];
@@ -71,7 +67,7 @@ export function placedIn(layer: DrawnLayer, tile: LayerTile, part: "text" | "ico
         const { offset, nudge, least } = corner(index);
         const along = (axis: 0 | 1) =>
           (offset[axis] * Math.max(least[axis], scale) + nudge[axis]) * stretch;
-        const [dx, dy] = turned([along(0), along(1)], angle);
+        const [dx, dy] = rotated([along(0), along(1)], angle);
         return onPage([x + dx, y + dy]);
       };
       const [[left, top], [right, bottom]] = [corner(0).source, corner(3).source];

@@ -1,5 +1,6 @@
 /** A canvas context that keeps what is drawn on it as marks, so that the overlay has one drawing. */
 
+import { createContext } from "../../../data-url.ts";
 import type { Gradient, Mark, Point, Rgba, Stroke, Text } from "../scene.ts";
 import { boxPath, faded, rounded } from "../scene.ts";
 import { matrixOf, rgbaOf } from "./chart.ts";
@@ -15,7 +16,7 @@ export function recorder(
   add: (mark: Mark) => void,
   images: Map<HTMLImageElement, Mark[]>,
 ): CanvasRenderingContext2D {
-  const context = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
+  const context = createContext();
   const gradients = new Map<unknown, Gradient>();
   const createGradient = context.createLinearGradient.bind(context);
   let d = "";

@@ -3,12 +3,12 @@
 import {
   convertFunction,
   createExpression,
-  latest,
   type StylePropertySpecification,
 } from "@maplibre/maplibre-gl-style-spec";
 import { pick, range, uniq } from "es-toolkit";
-import { isRecord } from "../../../library/runtime/compare.ts";
-import type { Layer } from "../../adapter/style.ts";
+import { isRecord } from "../../library/runtime/compare.ts";
+import { propertiesOf } from "../adapter/properties.ts";
+import type { Layer } from "../adapter/style.ts";
 
 export type Node = unknown[];
 export type State = Record<string, unknown>;
@@ -89,12 +89,10 @@ export function turnsOf(expression: unknown): number[] {
   return uniq([0, ...near.filter((zoom) => zoom > 0 && zoom <= LAST_ZOOM)]).sort((a, b) => a - b);
 }
 
-const SPECS = latest as unknown as Record<string, Record<string, StylePropertySpecification>>;
-
 /** A layer's paint or layout, with functions and `{tokens}` written as expressions. */
 export function looksOf(layer: Layer, group: "paint" | "layout"): Record<string, unknown> {
   const entries = Object.entries(layer[group] ?? {}).map(([name, value]) => {
-    const spec = SPECS[`${group}_${layer.type}`]?.[name];
+    const spec = propertiesOf(layer.type, group)[name];
     if (spec && isRecord(value)) return [name, convertFunction(value, spec)];
     if (!Object(spec).tokens || typeof value !== "string") return [name, value];
     const pieces = value.split(/\{([^{}]+)\}/).map((text, at) => (at % 2 ? ["get", text] : text));
