@@ -2,10 +2,10 @@
 
 import { Map as MapLibre, type MapOptions, NavigationControl, setWorkerUrl } from "maplibre-gl";
 import { isAboutWebGl } from "./adapter/maplibre-messages.ts";
-import { allowWholeWorld, wholeWorld } from "./adapter/whole-world.ts";
 import { factError } from "./codes.ts";
 import { checkInternals } from "./internals/start-up.ts";
-import { assetUrl, viaFetch } from "./tiles/routes.ts";
+import { assetUrl, viaFetch } from "./tiles/protocol.ts";
+import { allowWholeWorld, wholeWorld } from "./whole-world.ts";
 
 setWorkerUrl(assetUrl("maplibre-worker.cjs"));
 

@@ -3,16 +3,16 @@
 import * as maplibregl from "maplibre-gl";
 import { adapt } from "../library/runtime/adapter.ts";
 import { maplibre } from "./adapter/index.ts";
-import { BASEMAP_FIELDS, builtInStyle, isBuiltIn } from "./basemap/looks.ts";
+import { BASEMAP_FIELDS, builtInStyle, isBuiltIn } from "./basemap/built-in.ts";
 import { createBasemap } from "./basemap/object.ts";
 import { createDatasets } from "./datasets/index.ts";
-import { presentDrawings } from "./drawing/finishing.ts";
+import { presentDrawings } from "./drawing/presentation.ts";
 import { exportActions } from "./export/actions.ts";
 import { withOverlay } from "./overlay/adapter.ts";
 import type { MapParts } from "./parts.ts";
 import { withProjections } from "./projections/geo-project.ts";
+import { loadAsset, pathOf, route } from "./tiles/protocol.ts";
 import { retryTiles } from "./tiles/retry.ts";
-import { loadAsset, pathOf, route } from "./tiles/routes.ts";
 import "./map.css";
 
 /**

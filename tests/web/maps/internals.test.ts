@@ -9,7 +9,7 @@ const INTERNAL = new RegExp(
   [
     // A private member, also by its name in quotes. The one of `pdf` is PDFKit's.
     /(?<!pdf)\._[a-zA-Z]|(?<!= |freeName\()"_(?!blank)[a-z]/,
-    /\b(map|twin)\.(style|painter|transform)\b|\b(painter|dispatcher)\b[.,]/,
+    /\bmap\.(style|painter|transform)\b|\b(painter|dispatcher)\b[.,]/,
     /\b(tileManagers|latestFeatureIndex|imageAtlas|collisionBoxArray|\w+Vertex(Buffer|Array))\b/,
     /\.buckets\b|layer\??\.(serialize|isHidden)\(/,
   ]

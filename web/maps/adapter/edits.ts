@@ -4,7 +4,7 @@ import type { Map as MapLibre, StyleSpecification, StyleSwapOptions } from "mapl
 import { equal, isRecord } from "../../library/runtime/compare.ts";
 import { namedError } from "../../library/runtime/errors.ts";
 import type { Message } from "../../library/runtime/facts.ts";
-import { isAnotherBasemap, withDataLayers } from "./basemap.ts";
+import { isAnotherBasemap, withDataLayers } from "./data-layers.ts";
 import type { StyleDocument } from "./document.ts";
 import { unknownProjection } from "./faults.ts";
 import { override } from "./override.ts";

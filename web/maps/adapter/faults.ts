@@ -24,6 +24,12 @@ export function unknownProjection(projection: unknown): Fact | undefined {
   return fact("projection-foreign", { name: JSON.stringify(type) });
 }
 
+/**
+ * What MapLibre would refuse in a style, each with the layer, source or root key at fault.
+ *
+ * @example
+ * for (const { message } of faultsOf(style)) console.warn(message);
+ */
 export function faultsOf({ light, sky, terrain, projection, ...rest }: Style): Fault[] {
   // The validator's messages do not say which of these they are about, so each is tried alone.
   const unnamed = Object.entries({ light, sky, terrain, projection }).flatMap(([root, value]) =>

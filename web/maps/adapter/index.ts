@@ -4,7 +4,7 @@ import type { Map as MapLibre } from "maplibre-gl";
 import { type Adapted, adapt, type Watcher } from "../../library/runtime/adapter.ts";
 import { SUMMARY } from "../../library/runtime/serialize.ts";
 import { fact } from "../codes.ts";
-import { captureMap } from "../data-url.ts";
+import { captureMap } from "../images.ts";
 import { changesOf } from "./changes.ts";
 import { contextOf } from "./context.ts";
 import docs from "./docs.md?raw";
@@ -13,14 +13,14 @@ import { Edits } from "./edits.ts";
 import { FeatureStates } from "./feature-state.ts";
 import { inspect } from "./inspect.ts";
 import { warningProblems } from "./maplibre-messages.ts";
-import { Overlays } from "./overlays.ts";
+import { MarkerEffects } from "./marker-effects.ts";
 import { Settling } from "./settle.ts";
 import { type MapSnapshot, Snapshots } from "./snapshot.ts";
 import { type DescribeSource, Sources } from "./sources.ts";
 import { type Trouble, Troubles } from "./troubles.ts";
 import { isRunsCall, Watching } from "./watch.ts";
 
-export { withDataLayers } from "./basemap.ts";
+export { withDataLayers } from "./data-layers.ts";
 export { faultsOf } from "./faults.ts";
 export type { MapSnapshot } from "./snapshot.ts";
 export type { Layer, Source, Style } from "./style.ts";
@@ -75,7 +75,12 @@ function assertRecent(map: MapLibre): void {
   );
 }
 
-/** Gives a map rollback, undo, change reports and hints. One map has one adapter. */
+/**
+ * Gives a map of MapLibre 5.24 or 6 rollback, undo, change reports and hints. One map has one adapter.
+ *
+ * @example
+ * connect({ expose: { map: maplibre(map) } });
+ */
 export function maplibre(map: MapLibre, options: MapLibreOptions = {}): AdaptedMap {
   assertRecent(map);
   const adapted = adaptedMaps.get(map) ?? create(map, options);
@@ -90,9 +95,9 @@ function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap 
   const sources = new Sources(map, document, describeSource);
   const settling = new Settling(map, document);
   const troubles = new Troubles(map, document, edits, sources);
-  const overlays = new Overlays(map);
+  const markers = new MarkerEffects(map);
   const states = new FeatureStates(map, document);
-  const watching = new Watching(map, document, edits, overlays);
+  const watching = new Watching(map, document, edits, markers);
   let running: Watcher | undefined;
   let code = "";
   const warnings = new Set<string>();
@@ -161,7 +166,7 @@ function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap 
     troubles: () => troubles.all(),
     warn: (message) => void (running && warnings.add(message)),
     saveAll(elements) {
-      [states.isSaved, overlays.saved] = [true, elements];
+      [states.isSaved, markers.saved] = [true, elements];
     },
     currentRun: () => running,
     isRunsCall: () => running !== undefined && isRunsCall(running),

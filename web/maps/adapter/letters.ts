@@ -4,7 +4,7 @@ import { once } from "es-toolkit";
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Fact } from "../../library/runtime/facts.ts";
 import { fact } from "../codes.ts";
-import { createContext } from "../data-url.ts";
+import { createContext } from "../images.ts";
 import type { Layer } from "./style.ts";
 
 /** MapLibre draws these with the device's fonts even where the style has a server for glyphs. */

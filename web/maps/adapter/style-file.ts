@@ -7,7 +7,12 @@ const MOST_MEGABYTES = 100;
 const MOST_LAYERS = 5000;
 const BOUNDS = { depth: 500, containers: 5_000_000, members: 5_000_000 };
 
-/** @experimental Throws a SyntaxError if it is no JSON, and another error if it is past a limit. */
+/**
+ * @experimental Throws a SyntaxError if it is no JSON, and another error if it is past a limit.
+ *
+ * @example
+ * maplibre(map).open(await parseStyle(file));
+ */
 export async function parseStyle(file: Blob): Promise<unknown> {
   const megabytes = Math.ceil(file.size / 2 ** 20);
   if (megabytes > MOST_MEGABYTES)

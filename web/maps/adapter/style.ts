@@ -31,7 +31,13 @@ export interface Style extends Fields {
   metadata?: Fields;
 }
 
-/** Throws unless `value` has enough of a style's shape to be kept and mended. */
+/**
+ * Throws unless `value` has enough of a style's shape to be kept and mended.
+ *
+ * @example
+ * const style: unknown = await response.json();
+ * assertStyle(style);
+ */
 export function assertStyle(value: unknown): asserts value is Style {
   if (!isRecord(value) || !Array.isArray(value.layers) || !isRecord(value.sources)) {
     throw new TypeError('A style is an object with "version": 8, "sources" and "layers".');
@@ -47,7 +53,12 @@ export function addressOf(source: Source | undefined): string {
   return typeof address === "string" ? address : "";
 }
 
-/** Whether a layer shows the person's data, as opposed to being part of the basemap. */
+/**
+ * Whether a layer shows the person's data, as opposed to being part of the basemap.
+ *
+ * @example
+ * const basemap = style.layers.filter((layer) => !isDataLayer(layer, style));
+ */
 export function isDataLayer(layer: Layer, { sources }: Pick<Style, "sources">): boolean {
   if (layer.metadata?.["maputnik:role"] === "overlay") return true;
   const source = layer.source === undefined ? undefined : sources[layer.source];

@@ -13,7 +13,7 @@ import type { StyleDocument } from "./document.ts";
 import type { Edits } from "./edits.ts";
 import { isAboutSourceLayer, refusalOf } from "./maplibre-messages.ts";
 
-import type { Overlays } from "./overlays.ts";
+import type { MarkerEffects } from "./marker-effects.ts";
 
 export type MapError = ErrorEvent & { sourceId?: string };
 
@@ -41,7 +41,7 @@ export class Watching {
     private readonly map: MapLibre,
     private readonly document: StyleDocument,
     private readonly edits: Edits,
-    private readonly overlays: Overlays,
+    private readonly markers: MarkerEffects,
   ) {
     map.on("style.load", () => this.styleLoads++);
     map.on("error", (event: MapError) => this.current && this.hear(event, this.current));
@@ -70,7 +70,7 @@ export class Watching {
     const { map, edits } = this;
     const { sources, sprite } = this.document.outline();
     const known = new Set(Object.keys(sources).map((id) => map.getSource(id)));
-    const stopOverlays = this.overlays.watch(run);
+    const stopMarkers = this.markers.watch(run);
     this.current = { run, sources: known, sprite, reported: new Set() };
     edits.inRun = true;
     edits.onLateRefusal = run.fail;
@@ -78,7 +78,7 @@ export class Watching {
       this.current = undefined;
       edits.inRun = false;
       if (map.isMoving()) run.effect("a move of the camera", () => map.stop());
-      stopOverlays();
+      stopMarkers();
     };
   }
 

@@ -3,7 +3,7 @@
 import { equal } from "../../library/runtime/compare.ts";
 import { merged } from "../adapter/merge.ts";
 import { isDataLayer, type Layer, type Style } from "../adapter/style.ts";
-import { allLayers, builtInStyle, LOOKS, type Look } from "./looks.ts";
+import { allLayers, builtInStyle, LOOKS, type Look } from "./built-in.ts";
 
 export const lookOf = ({ name }: Style): Look | undefined =>
   LOOKS.find((look) => name === `Tabwire ${look}`);

@@ -3,8 +3,8 @@
 import type { Source } from "../adapter/style.ts";
 import { addressOf } from "../adapter/style.ts";
 import type { MapParts } from "../parts.ts";
-import type { Archives } from "../tiles/archives.ts";
-import { BASEMAP_FIELDS } from "./looks.ts";
+import type { Archives } from "../tiles/pmtiles.ts";
+import { BASEMAP_FIELDS } from "./built-in.ts";
 
 /** The type of each field, by source layer. GeoJSON has one source layer, named "". */
 export type Fields = Record<string, Record<string, string>>;

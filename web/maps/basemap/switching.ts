@@ -3,7 +3,7 @@
 import { omitBy } from "es-toolkit";
 import { LngLatBounds } from "maplibre-gl";
 import { equal } from "../../library/runtime/compare.ts";
-import { withDataLayers } from "../adapter/basemap.ts";
+import { withDataLayers } from "../adapter/data-layers.ts";
 import type { AdaptedMap } from "../adapter/index.ts";
 import { addressOf, assertStyle, isDataLayer, type Source, type Style } from "../adapter/style.ts";
 import { fetchStyle } from "../adapter/style-file.ts";
@@ -12,9 +12,9 @@ import { withBuiltIns } from "../export/style/stock-style.ts";
 import { guidesOf, withGuides } from "../projections/guides.ts";
 import { withAbsoluteAddresses } from "../style/addresses.ts";
 import { styleOf } from "../style/live.ts";
-import type { Archives, Survey } from "../tiles/archives.ts";
+import type { Archives, Survey } from "../tiles/pmtiles.ts";
+import { builtInStyle, LOOKS } from "./built-in.ts";
 import { editedLayers, lookOf, withLook } from "./edits.ts";
-import { builtInStyle, LOOKS } from "./looks.ts";
 import { ONLINE } from "./online.ts";
 import { type Brought, broughtBy, withoutBrought } from "./opened-style.ts";
 import {
@@ -25,7 +25,7 @@ import {
   pointedAt,
   sourcesFitting,
   withStandIns,
-} from "./tile-styles.ts";
+} from "./pmtiles-styles.ts";
 
 /** A source that was pointed at an archive. */
 export interface Repointing {

@@ -60,7 +60,7 @@ function rowsFor(spec: Spec, datasets: Collection): Record<string, Record<string
 
 export async function drawChart(spec: Spec, datasets: Collection, theme: Theme) {
   refuseAddresses(spec);
-  const picture = spec.usermeta && (await import("./picture.ts")).pictureIn(spec);
+  const picture = spec.usermeta && (await import("./exported.ts")).pictureIn(spec);
   if (typeof picture === "string") return { svg: picture, problems: [] };
   const rows = rowsFor(spec, datasets);
   const columns = Object.keys(rows).flatMap((name) => datasets.get(name).data.columns);

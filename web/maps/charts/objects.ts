@@ -9,10 +9,10 @@ import { LIGHT, themeOf } from "../overlay/pen.ts";
 import { type Annotation, settingsOf } from "../overlay/settings.ts";
 import type { MapParts } from "../parts.ts";
 import { styleOf } from "../style/live.ts";
+import { chartPictures, loadChart } from "./box.ts";
 import docs from "./docs.txt?raw";
 import { drawChart, isDataset, plainSpec } from "./drawing.ts";
 import type { Exhibit, ShownTable } from "./exhibit.ts";
-import { chartPictures, loadChart } from "./pictures.ts";
 import { namedData, type Spec } from "./spec.ts";
 
 const MOST_CELLS = 100_000;

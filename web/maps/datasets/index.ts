@@ -15,9 +15,25 @@ export type { Thinning } from "../tiles/server.ts";
 export type { Warp } from "../tiles/warp.ts";
 export type { Datasets, DatasetsSnapshot } from "./assemble.ts";
 
-/** @experimental The conversions that files are read with. It loads proj4. */
+/**
+ * @experimental The conversions that files are read with. It loads proj4.
+ *
+ * @example
+ * const { systemFrom } = await coordinateSystems();
+ * const [x, y] = systemFrom("+proj=utm +zone=32 +datum=WGS84").project(9, 48);
+ */
 export const coordinateSystems = () => import("../../tables/read/place/crs.ts");
 
+/**
+ * Gives a map tables: `datasets` and `geo` for run code, `files` for the app, and their tiles.
+ *
+ * @example
+ * const loadAsset = async (path) => (await fetch(`/assets/${path}`)).arrayBuffer();
+ * const { datasets, geo, tiles, files, describeSource } = createDatasets(map, { loadAsset });
+ * addProtocol("tabwire", tiles);
+ * connect({ expose: { datasets, geo, map: maplibre(map, { describeSource }) } });
+ * await files.open(file, file.name);
+ */
 export function createDatasets(map: MapLibre, options: DatasetsOptions): Datasets {
   // The reader loads when the first file does.
   const reader = async () =>

@@ -8,7 +8,7 @@ import type { MapSnapshot } from "../adapter/snapshot.ts";
 import type { Style } from "../adapter/style.ts";
 import { visibleOverlay, type WholeMap } from "../export/visible/index.ts";
 import { datasetTable, geoJsonTable, type Table, withWeight } from "../export/visible/table.ts";
-import type { ColumnFacts, Facts } from "../legend/column-stats.ts";
+import type { ColumnFacts, Facts } from "../legend/column-facts.ts";
 import type { CellReader } from "../overlay/tooltip.ts";
 import type { MapParts } from "../parts.ts";
 import { planeOf } from "../projections/map/projector.ts";

@@ -1,7 +1,7 @@
 /** Brings rows into the part of the map that the legend, titles and charts leave free. */
 
 import { maxBy } from "es-toolkit";
-import { createContext } from "../data-url.ts";
+import { createContext } from "../images.ts";
 import { drawOverlay, type Sheet } from "../overlay/draw.ts";
 import type { Drawn } from "./draw.ts";
 

@@ -6,7 +6,7 @@ import { maplibre } from "../adapter/index.ts";
 import type { MapSnapshot } from "../adapter/snapshot.ts";
 import { isDataLayer, type Style } from "../adapter/style.ts";
 import { fact, factError } from "../codes.ts";
-import type { Facts } from "../legend/column-stats.ts";
+import type { Facts } from "../legend/column-facts.ts";
 import { withOffscreenMap } from "../offscreen-map.ts";
 import { compose } from "../overlay/compose.ts";
 import { KEY } from "../overlay/settings.ts";
@@ -67,25 +67,25 @@ function sizeOf(map: MapLibre, options: PictureOptions) {
 }
 
 /** Draws a second map for `use`. At another size, it still shows all that the view shows now. */
-export async function withTwin<Result>(
+export async function withMapCopy<Result>(
   map: MapLibre,
   snapshot: MapSnapshot,
   options: PictureOptions,
-  use: (twin: MapLibre, style: Style) => Promise<Result>,
+  use: (copy: MapLibre, style: Style) => Promise<Result>,
 ): Promise<Result> {
   const size = sizeOf(map, options);
   checkSize(map, size);
   const style = partOf(snapshot.style, size.contents);
   const camera = { ...snapshot.camera, zoom: snapshot.camera.zoom + size.closer };
-  return withOffscreenMap({ ...snapshot, style, camera }, size, async (twin, settle) => {
+  return withOffscreenMap({ ...snapshot, style, camera }, size, async (copy, settle) => {
     let waits = 0;
     do await settle();
-    while (!twin.areTilesLoaded() && ++waits < MOST_WAITS);
+    while (!copy.areTilesLoaded() && ++waits < MOST_WAITS);
     if (waits === MOST_WAITS) throw factError("tiles-late");
-    const gl = twin.getCanvas().getContext("webgl2");
+    const gl = copy.getCanvas().getContext("webgl2");
     if (!gl || !size.isSized({ width: gl.drawingBufferWidth, height: gl.drawingBufferHeight }))
       throw namedError("RangeError", fact("picture-no-room"));
-    const made = await use(twin, style);
+    const made = await use(copy, style);
     if (gl.isContextLost()) throw factError("picture-lost");
     return made;
   });
@@ -102,7 +102,7 @@ export async function picture(
   if (isAsSaved && width === clientWidth && isSized(map.getCanvas())) {
     return compose(map, snapshot.style, facts, { ratio });
   }
-  return withTwin(map, snapshot, options, (twin, style) =>
-    compose(twin, style, facts, { ratio, isClear: contents === "data" }),
+  return withMapCopy(map, snapshot, options, (copy, style) =>
+    compose(copy, style, facts, { ratio, isClear: contents === "data" }),
   );
 }

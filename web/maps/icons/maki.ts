@@ -4,7 +4,7 @@ import type { Map as MapLibre } from "maplibre-gl";
 import { isDataLayer } from "../adapter/style.ts";
 import { fetchAsset } from "../assets.ts";
 import { recent } from "../cache.ts";
-import { loadImage, svgAddress } from "../data-url.ts";
+import { loadImage, svgAddress } from "../images.ts";
 import { styleOf } from "../style/live.ts";
 import { toDistanceField } from "./distance-field.ts";
 

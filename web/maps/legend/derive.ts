@@ -7,11 +7,11 @@ import { isDataLayer, type Layer, type Style } from "../adapter/style.ts";
 import { type Locale, localeOf, wordIn } from "../locale/locale.ts";
 import { dateText, numberText } from "../locale/numbers.ts";
 import { type LegendOptions, settingsOf } from "../overlay/settings.ts";
-import type { Facts } from "./column-stats.ts";
+import type { Facts } from "./column-facts.ts";
+import { reworded } from "./custom-labels.ts";
 import { columnsOf, formulaOf, outputsOf, type Reading, read } from "./expression.ts";
 import { gridOf } from "./grid.ts";
 import type { Body, Legend, Row } from "./legend.ts";
-import { reworded } from "./reworded.ts";
 import {
   type Context,
   colorAt,

@@ -3,7 +3,7 @@
 import type { Fact } from "../../library/runtime/facts.ts";
 import type { Style } from "../adapter/style.ts";
 import { fact } from "../codes.ts";
-import type { Facts } from "./column-stats.ts";
+import type { Facts } from "./column-facts.ts";
 import { keyedLayers } from "./derive.ts";
 import { columnsOf, scalesState } from "./expression.ts";
 import { MOST_ROWS } from "./legend.ts";

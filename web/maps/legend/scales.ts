@@ -2,7 +2,7 @@
 
 import type { Word } from "../locale/locale.ts";
 import { roundBelow } from "../locale/numbers.ts";
-import type { ColumnFacts } from "./column-stats.ts";
+import type { ColumnFacts } from "./column-facts.ts";
 import type { Reading } from "./expression.ts";
 import type { Body } from "./legend.ts";
 

@@ -1,8 +1,8 @@
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Style } from "../adapter/style.ts";
 import { markerPictures } from "../annotations/markers/pictures.ts";
-import { captureMap, pngOf } from "../data-url.ts";
-import type { Facts } from "../legend/column-stats.ts";
+import { captureMap, pngOf } from "../images.ts";
+import type { Facts } from "../legend/column-facts.ts";
 import { creditsOf, drawOverlay, loadFonts, type Sheet, wordsOf } from "./draw.ts";
 import { themeOf } from "./pen.ts";
 

@@ -4,12 +4,12 @@ import type { Map as MapLibre } from "maplibre-gl";
 import type { Style } from "../adapter/style.ts";
 import { pointOf } from "../annotations/marks.ts";
 import type { Pair } from "../geojson.ts";
-import { type Grip, MARGIN } from "./draw.ts";
+import { type Handle, MARGIN } from "./draw.ts";
 import type { LiveOverlay } from "./live.ts";
 import { settingsOf, writeSettings } from "./settings.ts";
 
 /** What the app is told when something has been put down. */
-export interface Move extends Pick<Grip, "ids" | "field"> {
+export interface Move extends Pick<Handle, "ids" | "field"> {
   to: Pair;
 }
 
@@ -20,17 +20,17 @@ const KEYS: Record<string, Pair> = {
   ArrowDown: [0, 10],
 };
 
-function moveOf(map: MapLibre, style: Style, grip: Grip, [dx, dy]: Pair): Move {
-  const { ids, field } = grip;
+function moveOf(map: MapLibre, style: Style, handle: Handle, [dx, dy]: Pair): Move {
+  const { ids, field } = handle;
   if (field === "place") {
     const { clientWidth, clientHeight } = map.getContainer();
     const share = (at: number, room: number): number =>
       Number(Math.max(0, Math.min(1, (at - MARGIN) / Math.max(1, room - 2 * MARGIN))).toFixed(3));
-    const across = share(grip.x + dx, clientWidth - grip.width);
-    return { ids, field, to: [across, share(grip.y + dy, clientHeight - grip.height)] };
+    const across = share(handle.x + dx, clientWidth - handle.width);
+    return { ids, field, to: [across, share(handle.y + dy, clientHeight - handle.height)] };
   }
   const was = settingsOf(style).annotations.find(({ id }) => id === ids[0])?.[field];
-  const [x, y] = (was && pointOf(map, was)) ?? [grip.x, grip.y];
+  const [x, y] = (was && pointOf(map, was)) ?? [handle.x, handle.y];
   const { lng, lat } = map.unproject([x + dx, y + dy]).wrap();
   return { ids, field, to: [Number(lng.toFixed(5)), Number(lat.toFixed(5))] };
 }
@@ -45,22 +45,22 @@ function preview(style: Style, { ids, field, to }: Move): Style {
   return moved;
 }
 
-export function offerGrips(
+export function addDragHandles(
   map: MapLibre,
   overlay: LiveOverlay,
   current: () => Style,
   onMove: (move: Move) => void,
 ): void {
-  let grips: Grip[] = [];
+  let handles: Handle[] = [];
   const buttons: HTMLElement[] = [];
 
-  function drag(button: HTMLElement, grip: Grip, start: PointerEvent): void {
+  function drag(button: HTMLElement, handle: Handle, start: PointerEvent): void {
     const dragging = new AbortController();
     let move: Move | undefined;
     const follow = ({ clientX, clientY }: PointerEvent): void => {
       const shift: Pair = [clientX - start.clientX, clientY - start.clientY];
       if (!move && Math.hypot(...shift) < 3) return;
-      move = moveOf(map, current(), grip, shift);
+      move = moveOf(map, current(), handle, shift);
       overlay.draw(preview(current(), move));
     };
     const drop = (): void => {
@@ -75,10 +75,10 @@ export function offerGrips(
   function createButton(index: number): HTMLElement {
     const button = Object.assign(document.createElement("button"), { className: "tabwire-grip" });
     button.addEventListener("pointerdown", (event) => {
-      if (grips[index] && event.button === 0) drag(button, grips[index], event);
+      if (handles[index] && event.button === 0) drag(button, handles[index], event);
     });
     button.addEventListener("keydown", ({ key }) => {
-      if (grips[index] && KEYS[key]) onMove(moveOf(map, current(), grips[index], KEYS[key]));
+      if (handles[index] && KEYS[key]) onMove(moveOf(map, current(), handles[index], KEYS[key]));
     });
     // The map under it goes on zooming.
     button.addEventListener(
@@ -91,9 +91,9 @@ export function offerGrips(
   }
 
   overlay.onDraw = (drawn) => {
-    grips = drawn;
-    for (const button of buttons.splice(grips.length)) button.remove();
-    for (const [index, { ids, field, x, y, width, height }] of grips.entries()) {
+    handles = drawn;
+    for (const button of buttons.splice(handles.length)) button.remove();
+    for (const [index, { ids, field, x, y, width, height }] of handles.entries()) {
       const button = buttons[index] ?? createButton(index);
       buttons[index] = button;
       button.ariaLabel = `Move ${ids.join(", ") || "legend"}${field === "from" ? " (tail)" : ""}`;

@@ -3,14 +3,14 @@
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Style } from "../adapter/style.ts";
 import { drawnSources } from "../adapter/style.ts";
-import { drawInsetFrame, insetBox } from "../annotations/inset.ts";
+import { drawInsetFrame, insetBox } from "../annotations/insets/box.ts";
 import { locatorBox } from "../annotations/locator.ts";
 import { drawArrow, drawMarker, pointOf, scaleBox } from "../annotations/marks.ts";
-import { northBox } from "../annotations/north.ts";
-import { chartBox } from "../charts/pictures.ts";
+import { northBox } from "../annotations/north-arrow.ts";
+import { chartBox } from "../charts/box.ts";
 import type { Pair } from "../geojson.ts";
 import { legendBox } from "../legend/box.ts";
-import type { Facts } from "../legend/column-stats.ts";
+import type { Facts } from "../legend/column-facts.ts";
 import { legendsOf } from "../legend/derive.ts";
 import type { Legend } from "../legend/legend.ts";
 import { localeOf } from "../locale/locale.ts";
@@ -19,7 +19,7 @@ import { type Box, FAMILY, Pen, stack, themeOf } from "./pen.ts";
 import { type Annotation, type Corner, isElement, type Place, settingsOf } from "./settings.ts";
 
 /** Something that a hand can move, and which field of what says where it is. */
-export interface Grip {
+export interface Handle {
   /** The annotations that move together. None for the legend. */
   ids: string[];
   field: "place" | "at" | "from";
@@ -95,12 +95,12 @@ function textBox(pen: Pen, { type, text = "", color }: Annotation, width: number
 }
 
 /** Draws an annotation that belongs to a place on the earth. */
-function drawPinned(pen: Pen, map: MapLibre, annotation: Annotation, width: number): Grip[] {
+function drawPinned(pen: Pen, map: MapLibre, annotation: Annotation, width: number): Handle[] {
   const { id, type, text, color } = annotation;
   const at = annotation.at && pointOf(map, annotation.at);
   const from = annotation.from && pointOf(map, annotation.from);
   if (!at) return [];
-  const grip = (field: Grip["field"], [x, y]: Pair, across = 22, down = across): Grip => ({
+  const handle = (field: Handle["field"], [x, y]: Pair, across = 22, down = across): Handle => ({
     ...{ ids: [id], field, width: across, height: down },
     ...{ x: x - across / 2, y: y - down / 2 },
   });
@@ -112,7 +112,7 @@ function drawPinned(pen: Pen, map: MapLibre, annotation: Annotation, width: numb
     const box = label("left");
     const isCramped = at[0] + 12 + box.width > width;
     box.draw(isCramped ? at[0] - 12 - box.width : at[0] + 12, at[1] - 15 - box.height / 2);
-    return [grip("at", [at[0], at[1] - 11], 22, 28)];
+    return [handle("at", [at[0], at[1] - 11], 22, 28)];
   }
   if (type === "arrow") {
     if (!from) return [];
@@ -124,11 +124,11 @@ function drawPinned(pen: Pen, map: MapLibre, annotation: Annotation, width: numb
     const left = from[0] + side * 5 + ((side - 1) * box.width) / 2;
     const top = from[1] - box.height / 2 + (side === 0 ? Math.sign(dy) * (box.height / 2 + 3) : 0);
     box.draw(Math.round(left), Math.round(top));
-    return [grip("at", at), grip("from", from)];
+    return [handle("at", at), handle("from", from)];
   }
   const box = type === "note" ? label("center") : pen.card(textBox(pen, annotation, width));
   box.draw(Math.round(at[0] - box.width / 2), Math.round(at[1] - box.height / 2));
-  return [grip("at", at, box.width, box.height)];
+  return [handle("at", at, box.width, box.height)];
 }
 
 interface Placed {
@@ -188,14 +188,14 @@ export function drawOverlay(
   context: CanvasRenderingContext2D,
   sheet: Sheet,
   begin?: (name: string) => void,
-): Grip[] {
+): Handle[] {
   const { map, style, controls } = sheet;
   const { clientWidth: width, clientHeight: height } = map.getContainer();
   const pen = new Pen(context, themeOf(style));
   sheet.markers?.drawMarkers(context);
   for (const one of settingsOf(style).annotations)
     if (one.type === "inset") drawInsetFrame(pen, map, one);
-  const grips = settingsOf(style).annotations.flatMap((annotation) =>
+  const handles = settingsOf(style).annotations.flatMap((annotation) =>
     annotation.type === "scale" || isElement(annotation)
       ? []
       : drawPinned(pen, map, annotation, width),
@@ -229,9 +229,9 @@ export function drawOverlay(
     [x, y] = [Math.round(x + MARGIN), Math.round(y + MARGIN)];
     begin?.(ids ? (ids[0] ?? "legend") : "period");
     box.draw(x, y);
-    if (ids) grips.push({ ids, field: "place", x, y, width: box.width, height: box.height });
+    if (ids) handles.push({ ids, field: "place", x, y, width: box.width, height: box.height });
   }
   begin?.("popups");
   sheet.markers?.drawPopups(context);
-  return grips;
+  return handles;
 }

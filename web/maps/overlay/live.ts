@@ -3,11 +3,11 @@
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Style } from "../adapter/style.ts";
 import { MarkerView } from "../annotations/markers/view.ts";
-import type { Facts } from "../legend/column-stats.ts";
+import type { Facts } from "../legend/column-facts.ts";
 import { localeOf } from "../locale/locale.ts";
 import { TimeSlider } from "../timeline/slider.ts";
 import { timeSpanOf } from "../timeline/time.ts";
-import { drawOverlay, type Grip, loadFonts, wordsOf } from "./draw.ts";
+import { drawOverlay, type Handle, loadFonts, wordsOf } from "./draw.ts";
 import { themeOf } from "./pen.ts";
 import { settingsOf } from "./settings.ts";
 import { type CellReader, TooltipView } from "./tooltip.ts";
@@ -17,7 +17,7 @@ export class LiveOverlay {
   readonly element = Object.assign(document.createElement("div"), { className: "tabwire-overlay" });
   readonly slider: TimeSlider;
   readonly markers: MarkerView;
-  onDraw: (grips: Grip[]) => void = () => {};
+  onDraw: (handles: Handle[]) => void = () => {};
   onTimeChosen: () => void = () => {};
   private readonly canvas = document.createElement("canvas");
   /** What the canvas says, for those who cannot see it. */
@@ -88,10 +88,10 @@ export class LiveOverlay {
     if (!context) return;
     context.reset();
     context.scale(devicePixelRatio, devicePixelRatio);
-    const grips = drawOverlay(context, { map, style, facts, controls });
+    const handles = drawOverlay(context, { map, style, facts, controls });
     // An empty canvas would still cost the compositor a layer in every frame.
-    canvas.hidden = grips.length === 0;
-    this.onDraw(grips);
+    canvas.hidden = handles.length === 0;
+    this.onDraw(handles);
   }
 
   private say(): string[] {

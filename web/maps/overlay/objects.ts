@@ -5,7 +5,7 @@ import type { FilterSpecification, Map as MapLibre } from "maplibre-gl";
 import { isRecord } from "../../library/runtime/compare.ts";
 import { listed } from "../../tables/wording.ts";
 import type { Tables } from "../datasets/source-tables.ts";
-import type { Facts } from "../legend/column-stats.ts";
+import type { Facts } from "../legend/column-facts.ts";
 import { legendsOf } from "../legend/derive.ts";
 import { setStyle, styleOf } from "../style/live.ts";
 import { holdsYears, SINCE, stateAt, timedFilter, timeSpanOf, UNTIL } from "../timeline/time.ts";

@@ -1,7 +1,7 @@
 /** Shows the chosen columns of the feature under the pointer, only ever as text. */
 
 import type { MapGeoJSONFeature, Map as MapLibre, MapMouseEvent } from "maplibre-gl";
-import type { Facts } from "../legend/column-stats.ts";
+import type { Facts } from "../legend/column-facts.ts";
 import type { Locale } from "../locale/locale.ts";
 import { dateText, numberText } from "../locale/numbers.ts";
 import type { Tooltip } from "./settings.ts";

@@ -11,8 +11,8 @@ import type { MapSnapshot } from "../adapter/snapshot.ts";
 import type { Style } from "../adapter/style.ts";
 import { fact, factError } from "../codes.ts";
 import { setStyle, styleOf } from "../style/live.ts";
-import { answer, loadAsset, viaFetch } from "../tiles/routes.ts";
-import type { Host } from "./map/engine.ts";
+import { answer, loadAsset, viaFetch } from "../tiles/protocol.ts";
+import type { Host } from "./map/enter.ts";
 import { Projector } from "./map/projector.ts";
 import {
   isRound,

@@ -1,7 +1,7 @@
 /** The graticule and the outline of the world, as layers of the built-in basemap. No I/O. */
 
 import type { Layer, Style } from "../adapter/style.ts";
-import { isBuiltIn } from "../basemap/looks.ts";
+import { isBuiltIn } from "../basemap/built-in.ts";
 
 export const GUIDES = ["graticule", "outline"] as const;
 export type Guides = Record<(typeof GUIDES)[number], boolean>;

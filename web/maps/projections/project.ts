@@ -15,7 +15,7 @@ import { fact, factError } from "../codes.ts";
 import type { Datasets } from "../datasets/assemble.ts";
 import { coordinateSystems } from "../datasets/index.ts";
 import { setStyle, styleOf } from "../style/live.ts";
-import { loadAsset } from "../tiles/routes.ts";
+import { loadAsset } from "../tiles/protocol.ts";
 import { type Extent, extentOf, placeOf } from "./extent.ts";
 import { builtInSourceOf, type Guides, guidesOf, withGuides } from "./guides.ts";
 import type { Projector } from "./map/projector.ts";

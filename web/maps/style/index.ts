@@ -5,13 +5,13 @@ export { freeName } from "../../library/runtime/free-name.ts";
 export type { Bounds } from "../../tables/geometry/bounds.ts";
 export { addressOf } from "../adapter/style.ts";
 export { fetchAsset } from "../assets.ts";
+export { builtInStyle, LOOKS, type Look } from "../basemap/built-in.ts";
 export { editedLayers, lookOf, originOf } from "../basemap/edits.ts";
 export type { Fields } from "../basemap/fields.ts";
-export { builtInStyle, LOOKS, type Look } from "../basemap/looks.ts";
 export { ONLINE } from "../basemap/online.ts";
 export type { Repointing } from "../basemap/switching.ts";
 export type { Exhibit, ShownChart, ShownTable } from "../charts/exhibit.ts";
-export { base64Of, dataUrlOf, svgAddress } from "../data-url.ts";
+export { base64Of, dataUrlOf, svgAddress } from "../images.ts";
 export { DAY, dateText, numberText, roundBelow } from "../locale/numbers.ts";
 export {
   ANNOTATION_RULES,

@@ -11,7 +11,7 @@ import { type Footprints, footprintsOf } from "../../tables/geometry/footprints.
 import { mercatorX, mercatorY } from "../../tables/geometry/mercator.ts";
 import { mapPaths } from "../geojson.ts";
 import { EXTENT, type TileFeature } from "./encode.ts";
-import { speckZoomsOf } from "./specks.ts";
+import { speckZoomsOf } from "./subpixel.ts";
 import type { Sample } from "./thinning.ts";
 import { MAX_ZOOM, type TileId } from "./tile.ts";
 

@@ -17,8 +17,8 @@ import {
 } from "./demand.ts";
 import { encodeTile, type TileFeature } from "./encode.ts";
 import { heatOf, withAllHeat } from "./heat.ts";
-import { notableRows } from "./notable.ts";
-import { boxedSpecks, mergedSpecks, speckZoomsOf } from "./specks.ts";
+import { notableRows } from "./outliers.ts";
+import { boxedSpecks, mergedSpecks, speckZoomsOf } from "./subpixel.ts";
 import { Group, sampleTile } from "./thinning.ts";
 import { MAX_ZOOM, type TileId } from "./tile.ts";
 

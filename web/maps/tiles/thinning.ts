@@ -5,7 +5,7 @@
 
 import type { Places } from "../../tables/columns/table.ts";
 import { type Footprints, footprintsOf } from "../../tables/geometry/footprints.ts";
-import { type Choice, speckZoomsOf } from "./specks.ts";
+import { type Choice, speckZoomsOf } from "./subpixel.ts";
 import { lot, PATCHES, patchAt, type TileId } from "./tile.ts";
 
 /** The rows that pass one filter. Each filter gets its own rate, so rare rows stay whole. */

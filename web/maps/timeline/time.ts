@@ -4,7 +4,7 @@ import { convertFilter, type FilterSpecification } from "@maplibre/maplibre-gl-s
 import { equal } from "../../library/runtime/compare.ts";
 import type { Style } from "../adapter/style.ts";
 import type { Pair } from "../geojson.ts";
-import type { ColumnFacts, Facts } from "../legend/column-stats.ts";
+import type { ColumnFacts, Facts } from "../legend/column-facts.ts";
 import type { Locale } from "../locale/locale.ts";
 import { DAY, dateText } from "../locale/numbers.ts";
 import type { Timeline } from "../overlay/settings.ts";

@@ -59,6 +59,12 @@ export function withRoots(making: Making, change: (root: Root) => Root): Making 
   return { ...making, of: inner(making.of), other: inner(making.other) };
 }
 
+/**
+ * @experimental The listed datasets that something was made from.
+ *
+ * @example
+ * const ids = saved.making ? rootsOf(saved.making).map(({ id }) => id) : [];
+ */
 export function rootsOf(making: Making): Root[] {
   const roots: Root[] = [];
   withRoots(making, (root) => {

@@ -1,7 +1,7 @@
 import { validateStyleMin } from "@maplibre/maplibre-gl-style-spec";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
-import { BASEMAP_FIELDS, builtInStyle } from "../../../../web/maps/basemap/looks.ts";
+import { BASEMAP_FIELDS, builtInStyle } from "../../../../web/maps/basemap/built-in.ts";
 import { htmlText } from "../../../../web/maps/export/html/text.ts";
 import {
   withBuiltIns,

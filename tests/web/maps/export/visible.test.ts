@@ -9,7 +9,7 @@ import { range } from "es-toolkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { openedLayers } from "../../../../web/maps/export/style/opened.ts";
-import { onPage } from "../../../../web/maps/export/vector/on-page.ts";
+import { culled } from "../../../../web/maps/export/vector/cull.ts";
 import { boxPath, circlePath } from "../../../../web/maps/export/vector/scene.ts";
 import { visibleGeoJson, visibleRows } from "../../../../web/maps/export/visible/data.ts";
 import { visibleMap, visibleOverlay } from "../../../../web/maps/export/visible/index.ts";
@@ -383,5 +383,5 @@ test("a drawing keeps no mark that is clear or off the page", () => {
     { kind: "group", matrix: [1, 0, 0, 1, 0, 200], marks: shown },
   ];
   const groups = [[...hidden, ...shown], hidden].map((marks) => ({ kind: "group", marks }));
-  expect(onPage({ width: 100, height: 100, groups })).toEqual([{ kind: "group", marks: shown }]);
+  expect(culled({ width: 100, height: 100, groups })).toEqual([{ kind: "group", marks: shown }]);
 });

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { builtInStyle } from "../../../../web/maps/basemap/looks.ts";
+import { builtInStyle } from "../../../../web/maps/basemap/built-in.ts";
 import { withTexts, writtenIn } from "../../../../web/studio/panels/recipes/annotation-texts.ts";
 import { columnChoices } from "../../../../web/studio/panels/recipes/columns.ts";
 import { parseRecipe, recipeText } from "../../../../web/studio/panels/recipes/format.ts";

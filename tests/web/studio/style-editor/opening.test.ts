@@ -5,7 +5,7 @@ import {
   sourcesFitting,
   withOwnAddresses,
   withStandIns,
-} from "../../../../web/maps/basemap/tile-styles.ts";
+} from "../../../../web/maps/basemap/pmtiles-styles.ts";
 import { withAbsoluteAddresses } from "../../../../web/maps/style/addresses.ts";
 import { isArchive, readStyle } from "../../../../web/studio/open/sniff.ts";
 

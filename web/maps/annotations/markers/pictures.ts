@@ -5,12 +5,12 @@
 
 import { type Map as MapLibre, Marker } from "maplibre-gl";
 import type { Style } from "../../adapter/style.ts";
-import { loadImage, svgAddress } from "../../data-url.ts";
+import { loadImage, svgAddress } from "../../images.ts";
 import { loadFonts, type MarkerPictures } from "../../overlay/draw.ts";
 import { colorOr, FAMILY } from "../../overlay/pen.ts";
 import { type Annotation, isElement, settingsOf } from "../../overlay/settings.ts";
-import { copyOf, pixelsOf, rulesOf } from "./markup.ts";
-import { createObject, PIN, popupIn, update } from "./objects.ts";
+import { createObject, PIN, popupIn, update } from "./convert.ts";
+import { copyOf, pixelsOf, rulesOf } from "./sanitize.ts";
 
 /** Pixels of a picture to each CSS pixel: enough for print. */
 const RATIO = 4;

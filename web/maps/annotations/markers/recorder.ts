@@ -17,8 +17,8 @@ import {
 } from "../../overlay/settings.ts";
 import type { MapParts } from "../../parts.ts";
 import { setStyle, styleOf } from "../../style/live.ts";
-import { needsMore, rulesFor, rulesOf } from "./markup.ts";
-import { cleaned, type MapObject, pairOf, popupIn, type Reading, readingOf } from "./objects.ts";
+import { cleaned, type MapObject, pairOf, popupIn, type Reading, readingOf } from "./convert.ts";
+import { needsMore, rulesFor, rulesOf } from "./sanitize.ts";
 import type { MarkerView, Shown } from "./view.ts";
 
 interface Recording {

@@ -4,8 +4,8 @@ import type { Map as MapLibre } from "maplibre-gl";
 import { equal } from "../../../library/runtime/compare.ts";
 import { keepOpen } from "../../internals/markers.ts";
 import { type Annotation, isElement, type Settings } from "../../overlay/settings.ts";
-import { rulesOf } from "./markup.ts";
-import { createObject, type MapObject, popupIn, update } from "./objects.ts";
+import { createObject, type MapObject, popupIn, update } from "./convert.ts";
+import { rulesOf } from "./sanitize.ts";
 
 const REMEMBERED = 10_000;
 

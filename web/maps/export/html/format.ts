@@ -5,7 +5,7 @@ import type { Cell } from "../../../tables/columns/column.ts";
 import type { MapSnapshot } from "../../adapter/snapshot.ts";
 import type { Style } from "../../adapter/style.ts";
 import type { Pair } from "../../geojson.ts";
-import type { ColumnFacts } from "../../legend/column-stats.ts";
+import type { ColumnFacts } from "../../legend/column-facts.ts";
 
 export interface ExportedFile {
   path: string;

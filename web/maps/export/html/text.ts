@@ -1,5 +1,6 @@
 /** The text of an exported HTML file. No I/O. */
 
+import { escape as escaped } from "es-toolkit";
 import { PAYLOAD_ID } from "./format.ts";
 
 export interface HtmlParts {
@@ -13,9 +14,6 @@ export interface HtmlParts {
   hosts: string[];
   nonce: string;
 }
-
-const escaped = (text: string): string =>
-  text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 function policyOf({ hosts, nonce }: HtmlParts): string {
   const remote = hosts

@@ -3,7 +3,7 @@
 import type { State } from "../../../library/runtime/scope.ts";
 import type { MapSnapshot } from "../../adapter/snapshot.ts";
 import type { Layer } from "../../adapter/style.ts";
-import { isBuiltIn } from "../../basemap/looks.ts";
+import { isBuiltIn } from "../../basemap/built-in.ts";
 
 type Step = { code?: string; before: State; after: State };
 

@@ -6,7 +6,7 @@ import { faultsOf, withoutForeignKeys } from "../../adapter/faults.ts";
 import type { MapSnapshot } from "../../adapter/snapshot.ts";
 import type { Layer, Style } from "../../adapter/style.ts";
 import { setMetadata } from "../../adapter/style.ts";
-import { builtInStyle, isBuiltIn } from "../../basemap/looks.ts";
+import { builtInStyle, isBuiltIn } from "../../basemap/built-in.ts";
 
 export interface StyleOptions {
   /** The folder on the web that the files will be in. Without it, addresses are relative. */

@@ -10,9 +10,9 @@ import { faultsOf } from "../../adapter/faults.ts";
 import { STATE_KEY, savedStateOf, writeSavedState } from "../../adapter/saved-state.ts";
 import type { MapSnapshot } from "../../adapter/snapshot.ts";
 import type { Layer, Style } from "../../adapter/style.ts";
-import { isBuiltIn } from "../../basemap/looks.ts";
+import { isBuiltIn } from "../../basemap/built-in.ts";
 import { KEY as DRAWING } from "../../drawing/stored.ts";
-import type { Facts } from "../../legend/column-stats.ts";
+import type { Facts } from "../../legend/column-facts.ts";
 import {
   isHiddenMarker,
   settingsOf,

@@ -5,7 +5,7 @@ import { isRecord } from "../../../library/runtime/compare.ts";
 import { freeName } from "../../../library/runtime/free-name.ts";
 import type { Cell } from "../../../tables/columns/column.ts";
 import type { Layer, Source } from "../../adapter/style.ts";
-import type { ColumnFacts } from "../../legend/column-stats.ts";
+import type { ColumnFacts } from "../../legend/column-facts.ts";
 import {
   columnsIn,
   GEOMETRY,

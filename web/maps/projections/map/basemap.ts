@@ -3,8 +3,8 @@
 import { GeoJSONVT } from "@maplibre/geojson-vt";
 import { fromGeojsonVt } from "@maplibre/vt-pbf";
 import type { Feature, FeatureCollection, Geometry } from "geojson";
+import { BASEMAP_FIELDS } from "../../basemap/built-in.ts";
 import contents from "../../basemap/contents.json";
-import { BASEMAP_FIELDS } from "../../basemap/looks.ts";
 import { recent } from "../../cache.ts";
 import { featuresIn } from "../../geojson.ts";
 import type { Warp } from "../../tiles/warp.ts";

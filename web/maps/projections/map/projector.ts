@@ -7,7 +7,7 @@ import { projectionNameOf } from "../../internals/projection.ts";
 import type { Warp } from "../../tiles/warp.ts";
 import type { Plane } from "../plane/plane.ts";
 import { type PlaneSpec, planeSpecOf } from "../stored.ts";
-import type * as Engine from "./engine.ts";
+import type * as Engine from "./enter.ts";
 
 const projectors = new WeakMap<MapLibre, Projector>();
 
@@ -43,7 +43,7 @@ export class Projector {
 
   /** Throws if the projection cannot be drawn. The map is not touched. */
   async prepare(spec: PlaneSpec): Promise<Engine.Prepared> {
-    this.engine ??= await import("./engine.ts");
+    this.engine ??= await import("./enter.ts");
     return this.engine.prepare(spec, this.host);
   }
 

@@ -2,11 +2,11 @@
 
 import { contours } from "d3-contour";
 import type { Tile } from "maplibre-gl";
-import { createContext } from "../../../data-url.ts";
+import { createContext } from "../../../images.ts";
 import { iconOf } from "../../../internals/symbols.ts";
 import { type Mark, type Point, pathOf } from "../scene.ts";
 import type { DrawnLayer } from "./layer.ts";
-import type { Placed } from "./placed.ts";
+import type { Placed } from "./symbols.ts";
 
 /** The alpha at which a distance field has its edge. */
 const EDGE = 0.75 * 255;

@@ -4,21 +4,21 @@ import { union, unionBy } from "es-toolkit";
 import type { Map as MapLibre } from "maplibre-gl";
 import type { MapSnapshot } from "../../../adapter/snapshot.ts";
 import type { Style } from "../../../adapter/style.ts";
-import { insetPictures } from "../../../annotations/inset.ts";
-import { withInsetMap } from "../../../annotations/inset-picture.ts";
-import { chartPictures } from "../../../charts/pictures.ts";
+import { insetPictures } from "../../../annotations/insets/box.ts";
+import { withInsetMap } from "../../../annotations/insets/render.ts";
+import { chartPictures } from "../../../charts/box.ts";
 import { withGlyphKeys } from "../../../internals/symbols.ts";
-import type { Facts } from "../../../legend/column-stats.ts";
+import type { Facts } from "../../../legend/column-facts.ts";
 import { sheetOf } from "../../../overlay/compose.ts";
 import { drawOverlay, type Sheet } from "../../../overlay/draw.ts";
 import { themeOf } from "../../../overlay/pen.ts";
 import { settingsOf } from "../../../overlay/settings.ts";
-import { type PictureOptions, withTwin } from "../../picture.ts";
-import { onPage } from "../on-page.ts";
+import { type PictureOptions, withMapCopy } from "../../picture.ts";
+import { culled } from "../cull.ts";
 import { boxPath, type Group, type Mark, type Matrix, type Scene } from "../scene.ts";
+import { recorder } from "./canvas.ts";
 import { chartMarks, rgbaOf } from "./chart.ts";
 import { addLayers } from "./layers.ts";
-import { recorder } from "./recorder.ts";
 
 /** `backdrop` is the style that gives its colour. Without one, what no layer covers is clear. */
 async function mapScene(map: MapLibre, backdrop: Style | undefined): Promise<Scene> {
@@ -29,7 +29,7 @@ async function mapScene(map: MapLibre, backdrop: Style | undefined): Promise<Sce
     scene.groups.push({ kind: "group", name: "backdrop", marks: [{ kind: "path", d, fill }] });
   }
   await addLayers(scene, map);
-  return { ...scene, groups: onPage(scene) };
+  return { ...scene, groups: culled(scene) };
 }
 
 /** What to draw in place of each image of the overlay: the charts and the insets. */
@@ -39,7 +39,7 @@ async function standIns(scene: Scene, snapshot: MapSnapshot, style: Style) {
     const [chart, image] = [chartPictures.get(annotation.id), insetPictures.get(annotation.id)];
     if (chart) marks.set(chart.image, chartMarks(chart.svg));
     if (!image) continue;
-    const inset = await withInsetMap(snapshot, annotation, (twin) => mapScene(twin, style));
+    const inset = await withInsetMap(snapshot, annotation, (copy) => mapScene(copy, style));
     const [clip, scale] = [boxPath(0, 0, inset.width, inset.height), image.width / inset.width];
     const matrix: Matrix = [scale, 0, 0, scale, 0, 0];
     marks.set(image, [{ kind: "group", matrix, clip, marks: inset.groups }]);
@@ -72,11 +72,11 @@ export function sceneOf(
   options: PictureOptions,
 ): Promise<Scene> {
   return withGlyphKeys(map, () =>
-    withTwin(map, snapshot, { ...options, ratio: 1 }, async (twin, style) => {
-      const sheet = await sheetOf(twin, style, facts);
-      const scene = await mapScene(twin, options.contents === "data" ? undefined : style);
+    withMapCopy(map, snapshot, { ...options, ratio: 1 }, async (copy, style) => {
+      const sheet = await sheetOf(copy, style, facts);
+      const scene = await mapScene(copy, options.contents === "data" ? undefined : style);
       const groups = overlayOf(sheet, await standIns(scene, snapshot, style));
-      scene.groups.push(...onPage({ ...scene, groups }));
+      scene.groups.push(...culled({ ...scene, groups }));
       return scene;
     }),
   );

@@ -4,7 +4,7 @@ import type { Formatted } from "@maplibre/maplibre-gl-style-spec";
 import type { Glyph } from "../../../internals/symbols.ts";
 import { faded, type Mark, type Matrix, type Rgba, type Text } from "../scene.ts";
 import type { DrawnLayer } from "./layer.ts";
-import { EM, type Placed, type Quad } from "./placed.ts";
+import { EM, type Placed, type Quad } from "./symbols.ts";
 
 /** From the corner of a glyph's rectangle to its ink; and from the top of a line to its baseline. */
 const [BORDER, ASCENT] = [4, 27];

@@ -12,7 +12,7 @@ import { propertiesOf } from "../../../adapter/properties.ts";
 import type { Layer } from "../../../adapter/style.ts";
 import { tilesOf } from "../../../internals/frame.ts";
 import { faded, type Matrix, type Point, type Rgba } from "../scene.ts";
-import { EXTENT, TileView } from "./view.ts";
+import { EXTENT, TileView } from "./tile-view.ts";
 
 export interface Feature {
   id: number | string | undefined;

@@ -3,7 +3,7 @@
 import { delay, sortBy } from "es-toolkit";
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Layer } from "../../../adapter/style.ts";
-import { dataUrlOf, pngOf } from "../../../data-url.ts";
+import { dataUrlOf, pngOf } from "../../../images.ts";
 import { drawOnly, isRound } from "../../../internals/frame.ts";
 import { shownLayers } from "../../../internals/style.ts";
 import { glyphsOf } from "../../../internals/symbols.ts";
@@ -11,8 +11,8 @@ import type { Group, Mark, Reason, Scene } from "../scene.ts";
 import { iconDrawer } from "./icons.ts";
 import { labelOf } from "./labels.ts";
 import { DrawnLayer } from "./layer.ts";
-import { placedIn } from "./placed.ts";
 import { shapesOf } from "./shapes.ts";
+import { placedIn } from "./symbols.ts";
 
 /** Of embedded pictures: 300 dots to the inch, or as many as the canvas can hold. */
 const RATIO = 3;

@@ -3,7 +3,7 @@
 import { isEqual, mean, range } from "es-toolkit";
 import { circlePath, type Path, type Point, pathOf, type Stroke } from "../scene.ts";
 import { type DrawnLayer, type Feature, pathsOf } from "./layer.ts";
-import { EXTENT, TileView } from "./view.ts";
+import { EXTENT, TileView } from "./tile-view.ts";
 
 /** A fill's outline is one pixel of the device. This is about that, in print. */
 const HAIRLINE = 0.4;

@@ -1,7 +1,7 @@
 /** Writes a scene as SVG. Every value is escaped, and every element and attribute is named here. */
 
 import { escape as escaped } from "es-toolkit";
-import { base64Of } from "../../../data-url.ts";
+import { base64Of } from "../../../images.ts";
 import type { Page } from "../page.ts";
 import type {
   Gradient,

@@ -1,15 +1,15 @@
 /** Draws an inset, on a small map of its own. */
 
 import type { Map as MapLibre } from "maplibre-gl";
-import type { MapSnapshot } from "../adapter/snapshot.ts";
-import { captureMap } from "../data-url.ts";
-import { withOffscreenMap } from "../offscreen-map.ts";
-import { themeOf } from "../overlay/pen.ts";
-import type { Annotation } from "../overlay/settings.ts";
-import { autoPlane } from "../projections/plane/auto.ts";
-import { eastward, WORLD } from "../projections/plane/plane.ts";
-import { planeSpecOf, withStored } from "../projections/stored.ts";
-import { insetSize } from "./inset.ts";
+import type { MapSnapshot } from "../../adapter/snapshot.ts";
+import { captureMap } from "../../images.ts";
+import { withOffscreenMap } from "../../offscreen-map.ts";
+import { themeOf } from "../../overlay/pen.ts";
+import type { Annotation } from "../../overlay/settings.ts";
+import { autoPlane } from "../../projections/plane/auto.ts";
+import { eastward, WORLD } from "../../projections/plane/plane.ts";
+import { planeSpecOf, withStored } from "../../projections/stored.ts";
+import { insetSize } from "./box.ts";
 
 /** Enough for print, since the same picture goes into every PNG. */
 const RATIO = 4;
@@ -19,7 +19,7 @@ const SMALL = 8;
 export async function withInsetMap<Result>(
   snapshot: MapSnapshot,
   inset: Annotation,
-  use: (twin: MapLibre) => Result | Promise<Result>,
+  use: (copy: MapLibre) => Result | Promise<Result>,
 ): Promise<Result> {
   const bounds = eastward(inset.bounds ?? WORLD);
   const [width, height] = insetSize(inset);
@@ -45,17 +45,17 @@ export async function withInsetMap<Result>(
   };
 
   const size = { width, height, ratio: RATIO };
-  return withOffscreenMap({ ...snapshot, style, behaviour, camera }, size, async (twin, settle) => {
-    twin.fitBounds(bounds, { padding: 6, maxZoom: 17, animate: false });
+  return withOffscreenMap({ ...snapshot, style, behaviour, camera }, size, async (copy, settle) => {
+    copy.fitBounds(bounds, { padding: 6, maxZoom: 17, animate: false });
     await settle();
-    return use(twin);
+    return use(copy);
   });
 }
 
 /** A PNG, as a data URL. */
 export function insetPicture(snapshot: MapSnapshot, inset: Annotation): Promise<string> {
   const [[width, height], { backdrop }] = [insetSize(inset), themeOf(snapshot.style)];
-  return withInsetMap(snapshot, inset, (twin) =>
-    captureMap(twin, width * RATIO, height * RATIO, backdrop).canvas.toDataURL(),
+  return withInsetMap(snapshot, inset, (copy) =>
+    captureMap(copy, width * RATIO, height * RATIO, backdrop).canvas.toDataURL(),
   );
 }

@@ -43,7 +43,7 @@ function hullOf({ d, stroke }: Path): Point[] | undefined {
   return corners(left - half, top - half, right + half, bottom + half);
 }
 
-export function onPage({ width, height, groups }: Scene): Group[] {
+export function culled({ width, height, groups }: Scene): Group[] {
   const touches = (points: Point[] | undefined, [a, b, c, d, e, f]: Matrix): boolean => {
     const xs = points?.map(([x, y]) => a * x + c * y + e) ?? [];
     const ys = points?.map(([x, y]) => b * x + d * y + f) ?? [];

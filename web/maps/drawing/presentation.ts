@@ -1,7 +1,7 @@
 /** What goes with a drawing's layers: a legend, tooltips, and a view that they do not cover. */
 
 import { isEqual } from "es-toolkit";
-import { builtInStyle, LOOKS } from "../basemap/looks.ts";
+import { builtInStyle, LOOKS } from "../basemap/built-in.ts";
 import type { withOverlay } from "../overlay/adapter.ts";
 import { themeOf } from "../overlay/pen.ts";
 import { settingsOf } from "../overlay/settings.ts";

@@ -1,12 +1,12 @@
 /** Keeps the picture of each inset, and the locator's globe, ready for the overlay. */
 
-import type { Fact } from "../../library/runtime/facts.ts";
-import type { MapSnapshot } from "../adapter/snapshot.ts";
-import { fact } from "../codes.ts";
-import { KEY, settingsOf } from "../overlay/settings.ts";
-import { loadAsset } from "../tiles/routes.ts";
-import { insetPictures, insetSize, loadInset } from "./inset.ts";
-import { loadLocator } from "./locator.ts";
+import type { Fact } from "../../../library/runtime/facts.ts";
+import type { MapSnapshot } from "../../adapter/snapshot.ts";
+import { fact } from "../../codes.ts";
+import { KEY, settingsOf } from "../../overlay/settings.ts";
+import { loadAsset } from "../../tiles/protocol.ts";
+import { loadLocator } from "../locator.ts";
+import { insetPictures, insetSize, loadInset } from "./box.ts";
 
 export function createInsets() {
   const drawnFrom = new Map<string, { key: string; datasets: unknown }>();
@@ -39,7 +39,7 @@ export function createInsets() {
       drawnFrom.set(id, { key, datasets });
       hasChanged = true;
       insetPictures.delete(id);
-      await loadInset(id, await (await import("./inset-picture.ts")).insetPicture(snapshot, inset));
+      await loadInset(id, await (await import("./render.ts")).insetPicture(snapshot, inset));
     }
     return hasChanged;
   }

@@ -2,13 +2,13 @@
 
 import { clamp } from "es-toolkit";
 import type { Map as MapLibre } from "maplibre-gl";
-import { loadImage } from "../data-url.ts";
-import type { Pair } from "../geojson.ts";
-import { positionsOf } from "../geojson.ts";
-import { type Box, colorOr, type Pen, stack } from "../overlay/pen.ts";
-import type { Annotation } from "../overlay/settings.ts";
-import { boxShape, eastward } from "../projections/plane/plane.ts";
-import { pointOf } from "./marks.ts";
+import type { Pair } from "../../geojson.ts";
+import { positionsOf } from "../../geojson.ts";
+import { loadImage } from "../../images.ts";
+import { type Box, colorOr, type Pen, stack } from "../../overlay/pen.ts";
+import type { Annotation } from "../../overlay/settings.ts";
+import { boxShape, eastward } from "../../projections/plane/plane.ts";
+import { pointOf } from "../marks.ts";
 
 const SIZE = 170;
 

@@ -5,7 +5,7 @@
 
 import createPurifier from "dompurify";
 import { once } from "es-toolkit";
-import { createContext } from "../../data-url.ts";
+import { createContext } from "../../images.ts";
 
 const INLINE_PICTURE = /^data:image\//;
 const LINK = /^(https?:\/\/|mailto:|tel:)/i;

@@ -5,7 +5,7 @@ import { nanoid } from "nanoid";
 import { PMTiles, Protocol, TileType } from "pmtiles";
 import { isRecord } from "../../library/runtime/compare.ts";
 import type { Bounds } from "../../tables/geometry/bounds.ts";
-import type { Tileset } from "../basemap/tile-styles.ts";
+import type { Tileset } from "../basemap/pmtiles-styles.ts";
 import { factError } from "../codes.ts";
 
 /** Projects store this, so a change to its shape needs a new `format` and a migration. */

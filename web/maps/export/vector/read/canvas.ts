@@ -1,6 +1,6 @@
 /** A canvas context that keeps what is drawn on it as marks, so that the overlay has one drawing. */
 
-import { createContext } from "../../../data-url.ts";
+import { createContext } from "../../../images.ts";
 import type { Gradient, Mark, Point, Rgba, Stroke, Text } from "../scene.ts";
 import { boxPath, faded, rounded } from "../scene.ts";
 import { matrixOf, rgbaOf } from "./chart.ts";

@@ -17,7 +17,7 @@ function switchFor(element: Element, parent: Element | null) {
   };
 }
 
-export class Overlays {
+export class MarkerEffects {
   /** The elements of those that the app saves by itself. */
   saved: (() => Set<Element>) | undefined;
   private readonly collections: HTMLCollection[];

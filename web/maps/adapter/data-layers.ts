@@ -40,7 +40,13 @@ function placeIn({ layers, sources }: Style, above: Layer[], current: Style): nu
   return above.some(({ type }) => type === "symbol") ? labels : layers.length;
 }
 
-/** `basemap` with the data layers and Tabwire metadata of `current`. Data under borders or labels stays so. */
+/**
+ * `basemap` with the data layers and Tabwire metadata of `current`. Data that lay under borders or
+ * labels stays under them.
+ *
+ * @example
+ * map.setStyle(withDataLayers(darkStyle, map.getStyle()));
+ */
 export function withDataLayers(basemap: Style, current: Style): Style {
   const sources = { ...basemap.sources };
   const taken = new Set(basemap.layers.map(({ id }) => id));

@@ -12,7 +12,7 @@ import {
   hiddenOptionsOf,
 } from "../../internals/markers.ts";
 import { type Annotation, MARKER_RULES, POPUP_RULES } from "../../overlay/settings.ts";
-import { copyOf, elementOf } from "./markup.ts";
+import { copyOf, elementOf } from "./sanitize.ts";
 
 export type MapObject = Marker | Popup;
 /** Its markup is as the page has it, and not yet cleaned. */

@@ -1,6 +1,6 @@
 /** The charts of this page's map, by annotation. Like fonts, they are loaded before a canvas draws. */
 
-import { loadImage, svgAddress } from "../data-url.ts";
+import { loadImage, svgAddress } from "../images.ts";
 import type { Box, Pen } from "../overlay/pen.ts";
 
 export const chartPictures = new Map<string, { svg: string; image: HTMLImageElement }>();
