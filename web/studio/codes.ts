@@ -25,6 +25,7 @@ export const { codes, fact, factError } = declareCodes({
     "The recipe needs a table like {file} (columns: {columns}). Open one first.",
   ],
   "recipe-stopped": 'Stopped at step {at} of {count}, "{label}": {cause}',
+  "recipe-undone": "{cause}\nNothing was changed.",
   "at-line": "{cause} (line {line})",
   "input-closed": 'The dataset "{id}" is no longer open.',
   "input-lacks-column": '{table} has no column "{name}". It has {columns}.',

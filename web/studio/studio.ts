@@ -3,7 +3,7 @@
 import { debounce, isEqual } from "es-toolkit";
 import type { EditOptions } from "tabwire";
 import type { DatasetInfo, Drawing, Thinning } from "tabwire/datasets";
-import { errorOf, factOf } from "tabwire/facts";
+import { errorOf, factOf, type Message, messageOf, toFact } from "tabwire/facts";
 import type { MapSnapshot, Source, Style, Trouble } from "tabwire/maplibre";
 import { addressOf, datasetAddress } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
@@ -34,7 +34,8 @@ export interface Feature {
 }
 
 export interface Notice {
-  text: string;
+  /** A fact or an error is worded as it is shown, so that it follows a change of language. */
+  text: Message;
   kind: "info" | "error" | "busy";
   /** From 0 to 1. */
   progress?: number;
@@ -158,16 +159,17 @@ export class Studio extends EventTarget {
   /** Makes a hand edit by running code, and shows what went wrong, if anything did. */
   async run(label: string, code: string): Promise<boolean> {
     const report = await this.session.run(code, label);
-    const { error, problems, facts } = report;
-    if (error) this.tell(plainWords(errorOf(report)), "error");
-    else if (problems[0]) this.tell(plainWords(factOf(problems[0], facts)));
+    const [error, [problem]] = [errorOf(report), report.problems];
+    if (error) this.tell(error, "error");
+    else if (problem) this.tell(factOf(problem, report.facts));
     return !error;
   }
 
   /** Shows a notice. A busy one stays until it is dismissed, and an error until the next edit or prompt. */
-  tell(text: string, kind: Notice["kind"] = "info", action?: Notice["action"]): Notice {
+  tell(text: Message, kind: Notice["kind"] = "info", action?: Notice["action"]): Notice {
     const notice = { text, kind, action, ...(kind === "error" && { madeAt: this.progress() }) };
-    this.notices = [...this.notices.filter((other) => other.text !== text).slice(-4), notice];
+    const others = this.notices.filter((other) => messageOf(other.text) !== messageOf(text));
+    this.notices = [...others.slice(-4), notice];
     if (kind === "info") setTimeout(() => this.dismiss(notice), INFO_MS);
     this.changed();
     return notice;
@@ -219,7 +221,7 @@ export class Studio extends EventTarget {
     try {
       await work();
     } catch (error) {
-      this.tell(plainWords(error), "error");
+      this.tell(toFact(error), "error");
     }
   }
 

@@ -94,7 +94,7 @@ function offerReadOptions(studio: Studio, bundle: Bundle, refusal: Error): void 
     });
   // With no header, every line is a row, which gets past any guess at the layout.
   const isLayout = refusal.name === "LayoutError";
-  studio.tell(plainWords(refusal), "error", {
+  studio.tell(refusal, "error", {
     label: isLayout ? t("Open anyway") : t("Try with options"),
     act: () =>
       isLayout ? open({ headerRow: 0 }) : askHowToRead(bundle.name, plainWords(refusal), open),

@@ -10,7 +10,7 @@ import { suggestionsFor } from "../chat/suggestions.ts";
 import { droppedFiles } from "../open/bundles.ts";
 import { openFiles } from "../open/files.ts";
 import { panelView, tabs } from "../panels/tabs.ts";
-import { explain } from "../plain-words.ts";
+import { explain, plainWords } from "../plain-words.ts";
 import type { Notice } from "../studio.ts";
 import { Panel } from "../widgets/panel.ts";
 import { topBar } from "./top-bar.ts";
@@ -105,7 +105,7 @@ export class StudioApp extends Panel {
     };
     return html`<div class="floating row notice ${kind}" role=${kind === "error" ? "alert" : "status"}>
       ${kind === "busy" ? html`<span class="spinner"></span>` : nothing}
-      <p>${text}${progress ? ` ${Math.round(progress * 100)}%` : ""}</p>
+      <p>${plainWords(text)}${progress ? ` ${Math.round(progress * 100)}%` : ""}</p>
       ${action ? html`<button @click=${act}>${action.label}</button>` : nothing}
       ${kind === "busy" ? nothing : iconButton(crossIcon, t("Dismiss"), () => this.studio.dismiss(notice))}
     </div>`;

@@ -4,14 +4,13 @@ import type { DatasetInfo } from "tabwire/datasets";
 import { errorOf } from "tabwire/facts";
 import { t } from "tabwire/ui";
 import { literal } from "../../code.ts";
-import { plainWords } from "../../plain-words.ts";
 import type { Studio } from "../../studio.ts";
 
 /** The panel shows what did not match, so only an error is told. */
 export async function draw(studio: Studio, label: string, dataset: string, options?: object) {
   const given = [`datasets.get(${literal(dataset)})`, ...(options ? [literal(options)] : [])];
   const error = errorOf(await studio.session.run(`await geo.draw(${given.join(", ")});`, label));
-  if (error) studio.tell(plainWords(error), "error");
+  if (error) studio.tell(error, "error");
   studio.changed();
 }
 

@@ -102,7 +102,7 @@ class RecipeView extends Panel {
             </div>`
           : nothing
       }
-      ${studio.notices.map(({ kind, text, madeAt }) => (kind === "error" && madeAt ? html`<p class="error">${text}</p>` : nothing))}
+      ${studio.notices.map(({ kind, text, madeAt }) => (kind === "error" && madeAt ? html`<p class="error">${plainWords(text)}</p>` : nothing))}
       ${recipe.inputs.map((input) => this.columnFields(input))}
       ${this.textFields()}
       <div class="actions">

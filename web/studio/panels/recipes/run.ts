@@ -1,7 +1,7 @@
 /** Runs a recipe for a person: with progress, and a notice of how it ended. */
 
 import { t } from "tabwire/ui";
-import { plainWords } from "../../plain-words.ts";
+import { fact } from "../../codes.ts";
 import type { Studio } from "../../studio.ts";
 import type { Recipe } from "./format.ts";
 import { type Choices, replay } from "./replay.ts";
@@ -26,7 +26,7 @@ export async function runRecipe(
     const { failure } = await replay(studio, recipe, choices, progress);
     if (failure) {
       const back = retry && { label: t("Back to the recipe"), act: retry, dismisses: true };
-      studio.tell(`${plainWords(failure)}\n${t("Nothing was changed.")}`, "error", back);
+      studio.tell(fact("recipe-undone", { cause: failure }), "error", back);
       return;
     }
     const names = files.map(({ name }) => name).join(", ");
