@@ -31,7 +31,11 @@ const types = { noEmit: false, declaration: true, emitDeclarationOnly: true, out
 const config = {
   extends: resolve("tsconfig.json"),
   compilerOptions: { ...types, rootDir: resolve("web") },
-  include: [resolve("web/imports.d.ts"), ...targets.filter(({ types }) => types).map(sourceOf)],
+  include: [
+    resolve("web/imports.d.ts"),
+    resolve("web/maps/**/*.d.ts"),
+    ...targets.filter(({ types }) => types).map(sourceOf),
+  ],
 };
 await writeFile(project, JSON.stringify(config));
 npm("exec", "--", "tsc", "--project", project);

@@ -12,7 +12,7 @@ import { planeSpecOf } from "./stored.ts";
 
 export function withProjections(plain: AdaptedMap, data: Datasets) {
   const base = projected(plain);
-  const adapted = { ...base, adapter: { ...base.adapter, inspect } };
+  const adapted: AdaptedMap = { ...base, adapter: { ...base.adapter, inspect } };
   let last: Promise<unknown> = Promise.resolve();
 
   /** Rows without a place are named when the projection or their source is new. */
