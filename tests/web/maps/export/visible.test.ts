@@ -247,18 +247,41 @@ test("a clustered point counts by its place alone, unless the source's own filte
   expect(features.map(({ properties }) => properties.year)).toEqual([2002, 2003]);
 });
 
-test("a row that is painted clear is hidden, unless it has a tooltip", async () => {
-  const rows = ROWS.slice(0, 2);
-  for (const paint of [
-    { "circle-opacity": ["match", get("kind"), "Kind0x", 0, 1] },
-    { "circle-color": ["match", get("kind"), "Kind1x", "red", "transparent"] },
+test("a row that is painted clear is hidden, unless its whole layer is there for a tooltip", async () => {
+  const options = {
+    rows: ROWS.slice(1, 3),
+    settings: { tooltips: [{ layer: "l0", columns: ["note"] }] },
+  };
+  const opacity = ["match", get("kind"), "Kind2x", 0, 1];
+  for (const layer of [
+    { paint: { "circle-opacity": opacity } },
+    { paint: { "circle-color": ["match", get("kind"), "Kind1x", "red", "transparent"] } },
+    { type: "symbol", layout: { "text-field": "{name}" }, paint: { "text-opacity": opacity } },
+    { type: "symbol", layout: { "icon-image": "dot" }, paint: { "icon-opacity": opacity } },
   ]) {
-    const { features, text } = await exported(mapOf([{ paint }], { rows }));
-    expect([features.map(lonOf), text.includes("Kind0x")]).toEqual([[1.5], false]);
-    const settings = { tooltips: [{ layer: "l0", columns: ["note"] }] };
-    expect((await exported(mapOf([{ paint }], { rows, settings }))).features).toHaveLength(2);
+    const { features, text } = await exported(mapOf([layer], options));
+    expect([features.map(lonOf), /2x/.test(text)]).toEqual([[1.5], false]);
   }
+  const clear = { paint: { "circle-opacity": 0 } };
+  const drawn = { ...clear, metadata: { "tabwire:draw": {} } };
+  expect((await exported(mapOf([clear], options))).features).toHaveLength(2);
+  expect((await exported(mapOf([drawn], options))).features).toHaveLength(0);
 });
+
+test.each([false, true])(
+  "a label keeps only the text that it shows (dataset: %s)",
+  async (isDataset) => {
+    const some = ["case", [">=", ["coalesce", get("pay"), 0], 7110], get("name"), ""];
+    const field = ["step", ["zoom"], some, 8, ["slice", get("code"), 0, 2]];
+    const layers = [{}, { type: "symbol", layout: { "text-field": field } }];
+    const { style, features, text } = await exported(mapOf(layers, { isDataset }));
+    const label = createExpression(style.layers[1].layout["text-field"], "label").value;
+    const at = (zoom) => features.map((feature) => label.evaluate({ zoom }, feature));
+    expect(at(0)).toEqual([...Array(10).fill(""), "Name10x", "Name11x"]);
+    expect(at(8)).toEqual(Array(12).fill("Co"));
+    expect(text).not.toMatch(/Name\dx|Code|71\d\d/);
+  },
+);
 
 test.each([
   ["a broken layer", { paint: { "circle-radius": "wide" } }],

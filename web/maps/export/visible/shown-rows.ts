@@ -5,6 +5,7 @@ import { pick } from "es-toolkit";
 import { cached } from "../../../tables/columns/table.ts";
 import type { Layer } from "../../adapter/style.ts";
 import { recent } from "../../cache.ts";
+import { KEY as DRAWING } from "../../drawing/stored.ts";
 import type { Timeline, Tooltip } from "../../overlay/settings.ts";
 import {
   CAMERA,
@@ -20,6 +21,7 @@ import {
   uses,
 } from "../../style/expressions.ts";
 import { SINCE, UNTIL, withoutTime } from "../../timeline/time.ts";
+import { SELECTIVE } from "./labels.ts";
 import { evaluator, type Table, typesAt } from "./table.ts";
 
 /** What the reader of a map can do with it. */
@@ -84,24 +86,34 @@ function cutsShapes(condition: unknown, table: Table, state: State): boolean {
 
 function inkOf(layer: Layer, table: Table, reader: Reader): unknown {
   const { type } = layer;
-  const paint = looksOf(layer, "paint");
-  const answers = reader.tooltips.some((tooltip) => tooltip.layer === layer.id);
-  // A clear symbol still pushes others aside.
-  if (answers || !/^(fill|line|circle)$/.test(type)) return undefined;
-  const steady = (name: string): unknown =>
-    isLive(paint[name], table, reader) || uses(paint[name], "zoom", "line-progress")
-      ? 1
-      : paint[name];
+  if (!/^(fill|line|circle|symbol)$/.test(type)) return undefined;
+  const looks = { ...looksOf(layer, "paint"), ...looksOf(layer, "layout") };
+  const steady = (name: string): unknown => {
+    const look = looks[name];
+    const varies = uses(look, "zoom", "line-progress") || readsCluster(look, table);
+    return varies || isLive(look, table, reader) ? 1 : look;
+  };
   const isClear = (part: unknown): boolean =>
     Array.isArray(part)
       ? part.some(isClear)
       : typeof part === "string" && Color.parse(part)?.a === 0;
-  const [color, opacity] = [steady(`${type}-color`), steady(`${type}-opacity`) ?? 1];
-  const isOverpainted = Object.keys(paint).some((name) => /pattern|gradient|outline/.test(name));
+  const mark = type === "symbol" ? "text" : type;
+  const [color, opacity] = [steady(`${mark}-color`), steady(`${mark}-opacity`) ?? 1];
+  const isOverpainted = Object.keys(looks).some((name) =>
+    /pattern|gradient|outline|halo/.test(name),
+  );
   const alpha = isClear(color) && !isOverpainted ? ["at", 3, ["to-rgba", color]] : 1;
-  if (alpha === 1 && typeof opacity === "number" && opacity > 0) return undefined;
+  const icon = looks["icon-image"] === undefined ? 0 : (steady("icon-opacity") ?? 1);
+  const text = type === "symbol" ? (steady("text-field") ?? "") : 1;
+  const isSolid = (amount: unknown): boolean => typeof amount === "number" && amount > 0;
+  const mayBeBlank = text === "" || uses(text, ...SELECTIVE);
+  if (isSolid(icon) || (alpha === 1 && isSolid(opacity) && !mayBeBlank)) return undefined;
   const ring = ["*", steady("circle-stroke-width") ?? 0, steady("circle-stroke-opacity") ?? 1];
-  return ["+", ["*", alpha, opacity], ring];
+  const ink = ["+", ["*", alpha, opacity, ["length", ["to-string", text]]], ring, icon];
+  // A layer that somebody made clear for all rows, and gave a tooltip, is there to be pointed at.
+  const answers = reader.tooltips.some((tooltip) => tooltip.layer === layer.id);
+  const isTarget = answers && !(DRAWING in Object(layer.metadata));
+  return isTarget && !uses(ink, "get", "has", "id", "feature-state") ? undefined : ink;
 }
 
 /** With a window of years, no position of the slider shows a row that has no year. */

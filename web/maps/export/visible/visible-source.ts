@@ -9,6 +9,7 @@ import type { ColumnFacts } from "../../legend/column-facts.ts";
 import {
   columnsIn,
   GEOMETRY,
+  isNode,
   LAST_ZOOM,
   looksOf,
   type State,
@@ -17,6 +18,7 @@ import {
   uses,
 } from "../../style/expressions.ts";
 import { SINCE, timedFilter, UNTIL } from "../../timeline/time.ts";
+import { withStoredParts } from "./labels.ts";
 import { literalsIn, withoutHidden } from "./literals.ts";
 import { isLive, type Reader, readsCluster, type Shown, shownBy } from "./shown-rows.ts";
 import { evaluator, stateIdOf, type Table, typesAt } from "./table.ts";
@@ -28,6 +30,7 @@ interface Use extends Shown {
   /** The columns that it needs of the rows that it shows, and those of them that it paints by. */
   columns: string[];
   painted: string[];
+  layout: Layer["layout"];
 }
 
 /** Rows that the same layers show, at the same zooms. */
@@ -61,6 +64,8 @@ export class VisibleSource {
   readonly withheld = new Set<string>();
   /** The column that says which layers show a row, once a filter has been replaced by it. */
   private marker: string | undefined;
+  /** The columns that hold labels which were worked out. */
+  private readonly labels = new Map<string, (row: number) => unknown>();
   private readonly uses: Use[];
   private readonly groups: Group[];
   private readonly groupOf: Uint32Array;
@@ -120,7 +125,7 @@ export class VisibleSource {
   /** The columns that some row keeps, each without its hidden cells. Ask for the layers first. */
   columns(): [name: string, cellAt: (row: number) => unknown][] {
     const { marker, groups, groupOf } = this;
-    const own = [...this.table.columns]
+    const own = [...this.table.columns, ...this.labels]
       .filter(([name]) => groups.some(({ columns }) => columns.has(name)))
       .map(([name, cellAt]): [string, typeof cellAt] => {
         const holds = this.rowsWhere(({ columns }) => columns.has(name));
@@ -199,7 +204,10 @@ export class VisibleSource {
   layerFor(layer: Layer): Layer {
     if (this.untouched.includes(layer)) return layer;
     const use = this.uses.find((one) => one.layer === layer);
-    const { paint, layout } = withoutHiddenLooks(layer, this.hides);
+    const { paint, layout } = withoutHiddenLooks(
+      { ...layer, layout: (use ?? layer).layout },
+      this.hides,
+    );
     const filter = use ? this.filterFor(use) : layer.filter;
     return omitBy({ ...layer, filter, paint, layout }, isUndefined) as Layer;
   }
@@ -221,7 +229,7 @@ export class VisibleSource {
   private columnsIn(expression: unknown): string[] {
     const { state, slider } = this.reader;
     const fixed = slider ? omit(state, [SINCE, UNTIL]) : state;
-    return columnsIn(expression, [...this.table.columns.keys()], fixed);
+    return columnsIn(expression, [...this.table.columns.keys(), ...this.labels.keys()], fixed);
   }
 
   private rowsWhere(test: (group: Group) => boolean): (row: number) => boolean {
@@ -232,13 +240,28 @@ export class VisibleSource {
   private useOf(layer: Layer): Use {
     const shown = shownBy(layer, this.table, this.reader);
     const painted = this.columnsIn(Object.values(looksOf(layer, "paint")));
+    const layout = this.layoutOf(layer);
     const columns = [
       ...painted,
-      ...this.columnsIn([Object.values(looksOf(layer, "layout")), shown.open]),
+      ...this.columnsIn([Object.values(looksOf({ ...layer, layout }, "layout")), shown.open]),
       ...(this.reader.tooltips.find((tooltip) => tooltip.layer === layer.id)?.columns ?? []),
       ...(shown.timed === undefined ? [] : [shown.timed]),
     ];
-    return { ...shown, layer, columns, painted };
+    return { ...shown, layer, columns, painted, layout };
+  }
+
+  private layoutOf(layer: Layer): Layer["layout"] {
+    const { table, labels } = this;
+    const field = layer.layout?.["text-field"];
+    if (!isNode(field) || this.untouched.includes(layer)) return layer.layout;
+    const stored = (part: unknown[]): unknown => {
+      const evaluate = evaluator(table, part, this.reader.state);
+      if (!evaluate || table.cluster || this.columnsIn(part).length === 0) return part;
+      const name = freeName("_label", (it) => table.columns.has(it) || labels.has(it));
+      labels.set(name, (row) => evaluate(row)[0] ?? undefined);
+      return ["get", name];
+    };
+    return { ...layer.layout, "text-field": withStoredParts(field, stored) };
   }
 
   private readonly hiddenResults = memoize((json: string): Set<unknown> => {
