@@ -1,6 +1,6 @@
 import { gzipSync, strToU8, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import { datasetsBench, open, openAll } from "./bench.ts";
+import { datasetsBench, host, open, openAll } from "./bench.ts";
 import * as make from "./gis-files.ts";
 
 /** Two places in degrees and in the British National Grid, as PROJ 9 converts them. */
@@ -231,4 +231,11 @@ test.each([
   ['{"k":["FR","DE"],"v":[1,2]}', { k: "FR", v: 1 }],
 ])("the JSON %s is a table", async (text, first) => {
   expect((await open(text)).ds.objects()).toEqual([first, expect.anything()]);
+});
+
+test("a Shapefile's parts are zipped to the bytes that earlier recipes know them by", async () => {
+  const files = Object.entries(PARTS).map(([name, part]) => ({ name, blob: new Blob([part]) }));
+  const zip = await (await host.load("archive")).pack(files);
+  const released = zipSync(PARTS, { level: 0, mtime: "2000-01-01T12:00" });
+  expect(new Uint8Array(await zip.arrayBuffer())).toEqual(released);
 });

@@ -2,8 +2,8 @@
 
 import { sumBy } from "es-toolkit";
 import type { Pace } from "../../tables/write/pace.ts";
+import { type ZipInput, zipOf } from "../../tables/zip.ts";
 import type { ExportedFile } from "./html/format.ts";
-import { BlobReader, BlobWriter, ZipWriter } from "./zip.ts";
 
 export function checkedBlob(sent: unknown): Blob {
   if (sent instanceof Blob) return sent;
@@ -38,13 +38,13 @@ async function entryOf({ blob, isGzipped }: ExportedFile) {
 
 export async function zipped(files: ExportedFile[], pace: Pace = {}): Promise<Blob> {
   const total = sumBy(files, ({ blob }) => blob.size);
-  const zip = new ZipWriter(new BlobWriter("application/zip"), { signal: pace.signal });
+  const inputs: ZipInput[] = [];
   let done = 0;
   for (const file of files) {
-    const { data, ...options } = await entryOf(file);
-    const onprogress = (bytes: number) => void pace.onProgress?.((done + bytes) / total);
-    await zip.add(file.path, new BlobReader(data), { ...options, onprogress });
+    const [{ data, ...options }, before] = [await entryOf(file), done];
+    const onprogress = (bytes: number) => void pace.onProgress?.((before + bytes) / total);
+    inputs.push([file.path, data, { ...options, onprogress }]);
     done += data.size;
   }
-  return zip.close();
+  return zipOf(inputs, { signal: pace.signal });
 }

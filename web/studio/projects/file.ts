@@ -1,15 +1,7 @@
 /** A project as one file: a zip archive of `project.json` and `parts/`. */
 
 import { sum } from "es-toolkit";
-import {
-  BlobReader,
-  BlobWriter,
-  type FileEntry,
-  TextReader,
-  TextWriter,
-  ZipReader,
-  ZipWriter,
-} from "tabwire/maps/export";
+import { entriesOf, unzipped, type ZipEntry, zipOf } from "tabwire/maps/export";
 import { fact } from "../codes.ts";
 import { assertReadable, type Packed, type Parts, TooLargeError } from "./project.ts";
 
@@ -23,18 +15,15 @@ const TEXT_KEY = /(?<=")json-[^"]+/g;
 const BLOB_KEY = /(?<=")blob-[^"]+/g;
 
 /** Past a limit, the file is not compressed: one that unpacks to no more than its size always opens. */
-export async function writeProjectFile({ head, parts }: Packed, most = MOST_BYTES): Promise<Blob> {
-  const sizes = [...parts.values()].map((part) => new Blob([part]).size);
+export function writeProjectFile({ head, parts }: Packed, most = MOST_BYTES): Promise<Blob> {
+  const files = [...parts].map(([key, part]): [string, Blob] => [
+    FOLDER + key,
+    typeof part === "string" ? new Blob([part]) : part,
+  ]);
+  const sizes = files.map(([, { size }]) => size);
   const isLarge = sum(sizes) > most || sizes.some((size) => size > MOST_TEXT_BYTES);
-  const zip = new ZipWriter(new BlobWriter("application/zip"), isLarge ? { level: 0 } : {});
-  await zip.add(HEAD, new TextReader(JSON.stringify(head, null, 1)));
-  for (const [key, part] of parts) {
-    await zip.add(
-      FOLDER + key,
-      typeof part === "string" ? new TextReader(part) : new BlobReader(part),
-    );
-  }
-  return zip.close();
+  files.unshift([HEAD, new Blob([JSON.stringify(head, null, 1)])]);
+  return zipOf(files, isLarge ? { level: 0 } : {});
 }
 
 function checkSize(bytes: number, most: number, file: Blob): void {
@@ -42,22 +31,21 @@ function checkSize(bytes: number, most: number, file: Blob): void {
     throw Object.assign(new TooLargeError(), fact("project-too-large", { size: most / MB }));
 }
 
-function textOf(entry: FileEntry, file: Blob): Promise<string> {
+async function textOf(entry: ZipEntry, file: Blob): Promise<string> {
   checkSize(entry.uncompressedSize, MOST_TEXT_BYTES, file);
-  return entry.getData(new TextWriter());
+  return (await unzipped(entry)).text();
 }
 
 /** Unpacks only the parts that the project refers to. */
 export async function readProjectFile(file: Blob, most = MOST_BYTES): Promise<Packed> {
-  const listed = await new ZipReader(new BlobReader(file), { checkSignature: true }).getEntries();
-  const entries = new Map(listed.flatMap((one) => (one.directory ? [] : [[one.filename, one]])));
+  const entries = await entriesOf(file);
   const headEntry = entries.get(HEAD);
   const headText = headEntry ? await textOf(headEntry, file) : "null";
   const head = JSON.parse(headText);
   assertReadable(head);
 
   let bytes = 0;
-  const namedIn = (texts: Iterable<string>, pattern: RegExp): [string, FileEntry][] => {
+  const namedIn = (texts: Iterable<string>, pattern: RegExp): [string, ZipEntry][] => {
     const keys = new Set([...texts].flatMap((text) => text.match(pattern) ?? []));
     return [...keys].flatMap((key) => {
       const entry = entries.get(FOLDER + key);
@@ -71,6 +59,6 @@ export async function readProjectFile(file: Blob, most = MOST_BYTES): Promise<Pa
     texts.set(key, await textOf(entry, file));
   const parts: Parts = new Map(texts);
   for (const [key, entry] of namedIn(texts.values(), BLOB_KEY))
-    parts.set(key, await entry.getData(new BlobWriter()));
+    parts.set(key, await unzipped(entry));
   return { head, parts };
 }

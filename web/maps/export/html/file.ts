@@ -1,8 +1,8 @@
 /** Makes one HTML file of a map's contents, the viewer and the built files that those need. */
 
 import { sumBy } from "es-toolkit";
-import { zipSync } from "fflate";
 import { nanoid } from "nanoid";
+import { type ZipInput, zipOf } from "../../../tables/zip.ts";
 import type { Style } from "../../adapter/style.ts";
 import { hasLocator, LAND } from "../../annotations/locator.ts";
 import { fetchAsset } from "../../assets.ts";
@@ -27,16 +27,15 @@ export interface PageOptions {
 /** A browser cannot hold much more than this as the text of one element. */
 const LARGEST_HTML = 300e6;
 
-/** For a page's hundreds of small files, a stream for each would take seconds. */
+/** Of files with one path, the last counts. */
 async function zippedAtOnce(files: ExportedFile[]): Promise<Blob> {
-  const read = async ({ path, blob }: ExportedFile) => [
+  const read = async ([path, blob]: [string, Blob]): Promise<ZipInput> => [
     path,
-    [
-      new Uint8Array(await blob.arrayBuffer()),
-      { level: /\.(gz|woff2|pmtiles)$/.test(path) ? 0 : 4 },
-    ],
+    new Uint8Array(await blob.arrayBuffer()),
+    /\.(gz|woff2|pmtiles)$/.test(path) ? { level: 0 } : {},
   ];
-  return new Blob([zipSync(Object.fromEntries(await Promise.all(files.map(read))))]);
+  const blobs = new Map(files.map(({ path, blob }) => [path, blob]));
+  return zipOf(await Promise.all([...blobs].map(read)), { extendedTimestamp: false });
 }
 
 function builtPaths(sources: string, style: Style): string[] {

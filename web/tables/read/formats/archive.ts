@@ -1,73 +1,63 @@
 /** Zip and gzip archives. */
 
-import { Gunzip, unzipSync, zipSync } from "fflate";
+import { sumBy } from "es-toolkit";
 import { factError } from "../../codes.ts";
+import { entriesOf, unzipped, zipOf } from "../../zip.ts";
 import { checkSize, LIMITS, megabytes } from "../limits.ts";
 import type { NamedBlob } from "../options.ts";
-import { bytesOf, damaged, parsing } from "../source.ts";
+import { parsing } from "../source.ts";
 
 const WORKBOOK = /^(xl\/workbook\.(xml|bin)|content\.xml)$/;
-const STEP = 2 ** 16;
+const HIDDEN = /(^|\/)(__MACOSX\/|\.[^/.])/;
 
 function checkUnpacked(bytes: number, limit: number): void {
   if (bytes <= limit) return;
   throw factError("archive-too-large", { most: megabytes(limit) });
 }
 
-async function gunzip(name: string, bytes: Uint8Array): Promise<NamedBlob> {
+async function gunzip(blob: Blob): Promise<Blob> {
   // The size at the file's end is a quick answer, but only the count is a sure one.
-  const stated =
-    bytes.length > 18 ? new DataView(bytes.buffer).getUint32(bytes.length - 4, true) : 0;
-  if (stated <= bytes.length * 1032) checkUnpacked(stated, LIMITS.archiveBytes);
+  const [stated = 0] = blob.size > 18 ? new Uint32Array(await blob.slice(-4).arrayBuffer()) : [];
+  if (stated <= blob.size * 1032) checkUnpacked(stated, LIMITS.archiveBytes);
+  const stream = blob.stream().pipeThrough(new DecompressionStream("gzip")).getReader();
   const chunks: Blob[] = [];
-  let size = 0;
-  const stream = new Gunzip((chunk) => {
-    size += chunk.length;
-    chunks.push(new Blob([chunk as BlobPart]));
-  });
-  for (let at = 0; at < bytes.length; at += STEP) {
-    await parsing("archive", () =>
-      stream.push(bytes.subarray(at, at + STEP), at + STEP >= bytes.length),
-    );
+  for (let size = 0; ; ) {
+    const { value } = await parsing("archive", () => stream.read());
+    if (!value) return new Blob(chunks);
+    size += value.length;
     checkUnpacked(size, LIMITS.archiveBytes);
+    chunks.push(new Blob([value]));
   }
-  return { name: name.replace(/^.*\/|\.gz$/gi, ""), blob: new Blob(chunks) };
 }
 
 /** Its files, by their paths inside it. Undefined for a workbook, which is a zip too. */
 export async function unpack({ name, blob }: NamedBlob): Promise<NamedBlob[] | undefined> {
   checkSize(blob.size, LIMITS.archiveBytes, "an archive");
-  const bytes = await bytesOf(blob);
-  if (bytes[0] === 0x1f) return [await gunzip(name, bytes)];
-  const sizes = new Map<string, number>();
-  let total = 0;
-  await parsing("archive or workbook", () =>
-    unzipSync(bytes, {
-      filter({ name, originalSize }) {
-        sizes.set(name, originalSize);
-        total += originalSize;
-        return false;
-      },
-    }),
-  );
-  const isWorkbook = [...sizes.keys()].some((path) => WORKBOOK.test(path));
+  if ((await blob.slice(0, 1).text()) === "\x1f")
+    return [{ name: name.replace(/^.*\/|\.gz$/gi, ""), blob: await gunzip(blob) }];
+  const entries = await parsing("archive or workbook", () => entriesOf(blob));
+  const isWorkbook = [...entries.keys()].some((path) => WORKBOOK.test(path));
+  const total = sumBy([...entries.values()], (entry) => entry.uncompressedSize);
   checkUnpacked(total, isWorkbook ? LIMITS.unpackedWorkbookBytes : LIMITS.archiveBytes);
   if (isWorkbook) return undefined;
-  if (sizes.has("[Content_Types].xml")) throw factError("is-document");
-  if ((bytes[6] ?? 0) & 1) throw factError("archive-locked");
-  const filter = ({ name }: { name: string }) => !/\/$|(^|\/)(__MACOSX\/|\.[^/.])/.test(name);
-  const files = await parsing("archive", () => unzipSync(bytes, { filter }));
-  return Object.entries(files).map(([path, contents]) => {
-    if (contents.length !== sizes.get(path)) throw damaged("archive");
-    return { name: path.replaceAll("\\", "/"), blob: new Blob([contents as BlobPart]) };
-  });
+  if (entries.has("[Content_Types].xml")) throw factError("is-document");
+  const files: NamedBlob[] = [];
+  for (const [path, entry] of entries) {
+    if (entry.encrypted) throw factError("archive-locked");
+    if (HIDDEN.test(path)) continue;
+    const blob = await parsing("archive", () => unzipped(entry));
+    files.push({ name: path.replaceAll("\\", "/"), blob });
+  }
+  return files;
 }
 
-/** The same files always give the same bytes. */
-export async function pack(files: NamedBlob[]): Promise<Blob> {
-  const entries = await Promise.all(
-    files.map(async ({ name, blob }) => [name, await bytesOf(blob)]),
+/** Recipes know a file by its bytes, so the same files must give the same ones in every release. */
+export const pack = (files: NamedBlob[]): Promise<Blob> =>
+  zipOf(
+    files.map(({ name, blob }) => [name, blob]),
+    {
+      ...{ level: 0, lastModDate: new Date(2000, 0, 1, 12), extendedTimestamp: false },
+      ...{ version: 20, versionMadeBy: 20, msDosCompatible: true, externalFileAttributes: 0 },
+      ...{ dataDescriptor: false, useUnicodeFileNames: false },
+    },
   );
-  const zip = zipSync(Object.fromEntries(entries), { level: 0, mtime: "2000-01-01T12:00" });
-  return new Blob([zip as BlobPart]);
-}

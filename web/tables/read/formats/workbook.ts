@@ -115,9 +115,9 @@ function rankOf(name: string, sheet: Sheet, isHidden: boolean, takesAny?: boolea
   return tests.reduce((rank, passes) => rank * 2 + Number(passes), 0);
 }
 
-function workbookIn(bytes: Uint8Array, only: string | undefined) {
+async function workbookIn(bytes: Uint8Array, only: string | undefined) {
   try {
-    const { file, isExcel } = repaired(bytes);
+    const { file, isExcel } = await repaired(bytes);
     // Stubs show the formulas that have no result. Other formats would make one for each empty cell.
     const wanted = { cellNF: true, cellText: false, cellHTML: false, sheetStubs: isExcel };
     return parse(file, {
@@ -132,7 +132,7 @@ function workbookIn(bytes: Uint8Array, only: string | undefined) {
 
 export async function read({ blob, options, notes, onProgress }: Request): Promise<Source> {
   const bytes = await bytesOf(blob);
-  const book = workbookIn(bytes, options.sheet);
+  const book = await workbookIn(bytes, options.sheet);
   onProgress(0.7);
   const epoch = book.Workbook?.WBProps?.date1904 ? DAYS_1900_TO_1904 : 0;
   const all = book.SheetNames.flatMap((name, at) => {

@@ -1,8 +1,8 @@
 /** The script of an exported HTML file. All that it shows comes from the zip in that file. */
 
-import { gunzipSync, strFromU8, unzipSync } from "fflate";
 import * as maplibregl from "maplibre-gl";
 import { PMTiles, Protocol } from "pmtiles";
+import { entriesOf } from "../../../../tables/zip.ts";
 import { savedStateOf, showSavedState } from "../../../adapter/saved-state.ts";
 import { loadInset } from "../../../annotations/insets/box.ts";
 import { loadLocator } from "../../../annotations/locator.ts";
@@ -15,21 +15,30 @@ import "../../../map.css";
 
 const container = document.getElementById("map") as HTMLElement;
 
-function unpack(): Map<string, Uint8Array<ArrayBuffer>> {
+type Files = Map<string, Uint8Array<ArrayBuffer>>;
+
+/** `files` are unpacked at once. The rows and the basemap's hundreds of tiles wait until they are drawn. */
+async function unpack() {
   const text = atob(document.getElementById(PAYLOAD_ID)?.textContent ?? "");
-  const bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
-  return new Map(Object.entries(unzipSync(bytes)));
+  const entries = await entriesOf(new Uint8Array(text.length).map((_, at) => text.charCodeAt(at)));
+  const loadAsset = async (path: string) =>
+    (await entries.get(path)?.arrayBuffer()) ?? new ArrayBuffer(0);
+  const files: Files = new Map();
+  for (const path of entries.keys())
+    if (!/^basemap\/|\.gz$/.test(path)) files.set(path, new Uint8Array(await loadAsset(path)));
+  return { files, loadAsset };
 }
 
-function jsonOf(address: string, bytes: Uint8Array): object {
-  if (!address.endsWith(ROWS)) return JSON.parse(strFromU8(bytes));
-  return geoJsonOf(JSON.parse(strFromU8(gunzipSync(bytes))));
+async function jsonOf(address: string, bytes: ArrayBuffer): Promise<object> {
+  if (!address.endsWith(ROWS)) return new Response(bytes).json();
+  const rows = new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"));
+  return geoJsonOf(await new Response(rows).json());
 }
 
-function serve(files: ReturnType<typeof unpack>): void {
+function serve(files: Files, loadAsset: (path: string) => Promise<ArrayBuffer>): void {
   maplibregl.addProtocol("tabwire", async ({ url, type }) => {
-    const bytes = files.get(url.slice("tabwire://".length)) ?? new Uint8Array();
-    return { data: type === "json" ? jsonOf(url, bytes) : bytes.slice().buffer };
+    const bytes = await loadAsset(url.slice("tabwire://".length));
+    return { data: type === "json" ? await jsonOf(url, bytes) : bytes };
   });
   const archives = new Protocol({ metadata: true });
   maplibregl.addProtocol("pmtiles", archives.tile);
@@ -43,17 +52,16 @@ function serve(files: ReturnType<typeof unpack>): void {
 }
 
 async function show(): Promise<void> {
-  const files = unpack();
+  const { files, loadAsset } = await unpack();
   const read = (path: string) => files.get(path) ?? new Uint8Array();
   const addressOf = (path: string, type = ""): string =>
     URL.createObjectURL(new Blob([read(path)], { type }));
   const { style, camera, behaviour, size, facts, images, charts, insets }: ExportedMap = JSON.parse(
-    strFromU8(read("map.json")),
+    new TextDecoder().decode(read("map.json")),
   );
-  serve(files);
+  serve(files, loadAsset);
   await Promise.all(charts.map((chart) => loadChart(...chart)));
   await Promise.all(insets.map((inset) => loadInset(...inset)));
-  const loadAsset = (path: string) => new Response(read(path)).arrayBuffer();
   await loadLocator(style, loadAsset);
   declareFonts(addressOf);
   // MapLibre goes by the ending to start a classic worker, the only kind that a file on disk may.
@@ -82,7 +90,7 @@ async function show(): Promise<void> {
     loadAsset,
     fetchJson: async (url) =>
       url.startsWith("tabwire://")
-        ? jsonOf(url, read(url.slice("tabwire://".length)))
+        ? jsonOf(url, await loadAsset(url.slice("tabwire://".length)))
         : (await fetch(url)).json(),
   }).follow(style);
   // Only now is the projection known, and a flat map would not look as far north as a globe.
