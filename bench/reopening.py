@@ -22,6 +22,9 @@ from .reading import OPEN, served
 ROOT = Path(__file__).parents[1]
 TO_WORKBOOK = """const {readFile, writeFile} = require("@e965/xlsx");
 writeFile(readFile(process.argv[1], {dense: true}), process.argv[2], {compression: true});"""
+FINISH = """if (!map.getLayer("rows")) throw new Error("The project did not come back.");
+map.triggerRepaint();
+await map.once("idle");"""
 
 
 def new_tab(context: BrowserContext, url: str) -> Page:
@@ -45,7 +48,9 @@ def stored(browser: Browser, url: str, table: Path | None) -> BrowserContext:
         if table:
             choose(page, table)
             page.evaluate(OPEN)
-        run(page, DRAW if table else "map.setZoom(1)")
+        run(page, DRAW if table else 'map.addLayer({id: "rows", type: "background"})')
+        # Until the bar is drawn again, it still says that the step before is saved.
+        page.wait_for_timeout(3000)
         page.get_by_text("Saved", exact=True).wait_for()
     return context
 
@@ -59,7 +64,7 @@ def reopening(browser: Browser, context: BrowserContext, url: str) -> float:
 
     before = spent()
     with new_tab(context, url) as page:
-        run(page, "map.triggerRepaint(); await map.once('idle')")
+        run(page, FINISH)
         return sum(seconds - before.get(pid, 0) for pid, seconds in spent().items())
 
 

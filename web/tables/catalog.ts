@@ -4,7 +4,7 @@ import type { Asset } from "../library/runtime/adapter.ts";
 import { freeName } from "../library/runtime/free-name.ts";
 import { packTable, unpackTable } from "./columns/packed.ts";
 import type { Table } from "./columns/table.ts";
-import type { Making } from "./lineage/making.ts";
+import type { Lineage } from "./lineage/lineage.ts";
 import type { Guesses, ReadOptions } from "./read/options.ts";
 import type { Reader } from "./read/reader.ts";
 import { type Contents, withTable } from "./stored.ts";
@@ -24,10 +24,10 @@ export interface Entry {
   readonly captions?: readonly string[] | undefined;
   readonly file?: { data: Asset; options: ReadOptions; guesses: Guesses };
   /** Worked out when first asked for, since most derived datasets are never kept. */
-  readonly making?: (() => Making) | undefined;
+  readonly lineage?: (() => Lineage) | undefined;
   /** Why it could not follow a correction of what it was made from. */
   readonly outdated?: string | undefined;
-  /** How many keys a join in its making has left out. */
+  /** How many keys a join in its lineage has left out. */
   readonly unmatched?: number | undefined;
   /** What the person has said that keys of its rows stand for, in any join. */
   readonly settled?: Readonly<Record<string, string>> | undefined;
@@ -36,8 +36,9 @@ export interface Entry {
 }
 
 /** An entry in a snapshot. */
-export interface Saved extends Omit<Entry, keyof Contents | "file" | "making">, Contents {
-  making?: Making | undefined;
+export interface Saved extends Omit<Entry, keyof Contents | "file" | "lineage">, Contents {
+  /** Its lineage, under the key that projects store. */
+  making?: Lineage | undefined;
 }
 
 export interface Snapshot {
@@ -52,7 +53,6 @@ export class Catalog {
   readonly #saved = new WeakMap<Entry, Saved>();
   /** Lets undo and redo skip decoding, without keeping every dataset of the history alive. */
   readonly #decoded = new Map<string, WeakRef<Entry>>();
-  #lastDropped: Entry[] = [];
 
   constructor(read: Reader, onChange: () => void) {
     this.#read = read;
@@ -82,20 +82,18 @@ export class Catalog {
   }
 
   #replaceAll(entries: Map<string, Entry>, snapshot?: Snapshot): void {
-    const dropped = this.list().filter((entry) => entries.get(entry.id) !== entry);
-    if (dropped.length > 0) this.#lastDropped = dropped;
-    for (const entry of dropped) this.#decoded.set(entry.version, new WeakRef(entry));
+    for (const entry of this.list()) this.#decoded.set(entry.version, new WeakRef(entry));
     this.#entries = entries;
     this.#snapshot = snapshot;
     this.#onChange();
   }
 
   #save(entry: Entry): Saved {
-    const { table, file, making, ...rest } = entry;
+    const { table, file, lineage, ...rest } = entry;
     const saved = this.#saved.get(entry) ?? {
       ...{ ...rest, ...file, rows: table.length },
       table: packTable(table),
-      making: making?.(),
+      making: lineage?.(),
     };
     this.#saved.set(entry, saved);
     return saved;
@@ -108,13 +106,14 @@ export class Catalog {
 
   async #revive(stored: Saved): Promise<Entry> {
     const { id, version } = stored;
-    const decoded = [this.find(id), ...this.#lastDropped, this.#decoded.get(version)?.deref()];
-    const known = decoded.find((one) => one?.version === version && one.id === id);
+    const known = [this.find(id), this.#decoded.get(version)?.deref()].find(
+      (one) => one?.version === version && one.id === id,
+    );
     if (known) return known;
     const saved = await withTable(stored, this.#read);
     const { rows, table, data, options, guesses, notes = [], making, ...rest } = saved;
     const entry = {
-      ...{ ...rest, notes, making: making && (() => making) },
+      ...{ ...rest, notes, lineage: making && (() => making) },
       ...(data && options && guesses && { file: { data, options, guesses } }),
       table: await unpackTable(table),
     };

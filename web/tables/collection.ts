@@ -12,7 +12,7 @@ import { columnFrom, gather, rowsIn } from "./columns/objects.ts";
 import { cached, type Table, toFeatures } from "./columns/table.ts";
 import { Dataset, entryOf, tableOf } from "./dataset.ts";
 import { idFor } from "./ids.ts";
-import { type Making, rootsOf } from "./lineage/making.ts";
+import { type Lineage, rootsOf } from "./lineage/lineage.ts";
 import { checkShape } from "./read/limits.ts";
 import type { Location, ReadOptions } from "./read/options.ts";
 import { READ_RULES } from "./read/options.ts";
@@ -21,7 +21,7 @@ import { parseDate } from "./read/values/dates.ts";
 import { fits, scanDates } from "./read/values/scan.ts";
 import { queried, tablesIn } from "./sql/query.ts";
 import { counted, quoted } from "./wording.ts";
-import { makingOf, type Workspace } from "./workspace.ts";
+import { lineageOf, type Workspace } from "./workspace.ts";
 
 export type Mapping =
   | { type: "Point"; coordinates: [lon: string, lat: string] }
@@ -47,8 +47,7 @@ function tableFrom(data: unknown, notes: string[]): Table {
   const columns = [...values].map(([name, list]) => withDates(columnFrom(name, list)));
   // The code may go on to change its own geometries. Points are copied into columns anyway.
   const copies = geometries?.map((one) => (one?.type === "Point" ? one : structuredClone(one)));
-  const { places } = locate(columns, length, { geometries: copies, namesOnly: true }, notes);
-  return { length, columns, places };
+  return { length, columns, places: locate(columns, length, notes, copies) };
 }
 
 function locationOf(mapping: Mapping): Location {
@@ -84,9 +83,9 @@ export function createCollection(
     });
   }
 
-  function makingFor(data: unknown): Making | undefined {
-    if (data instanceof Dataset) return makingOf(entryOf(data));
-    const roots = [...workspace.justRead].flatMap((entry) => rootsOf(makingOf(entry)));
+  function lineageFor(data: unknown): Lineage | undefined {
+    if (data instanceof Dataset) return lineageOf(entryOf(data));
+    const roots = [...workspace.justRead].flatMap((entry) => rootsOf(lineageOf(entry)));
     const from = uniqBy(roots, ({ id }) => id).filter(({ file }) => file);
     return from.length > 0 ? { how: "code", from } : undefined;
   }
@@ -101,21 +100,11 @@ export function createCollection(
       const table = tableFrom(data, notes);
       const id = catalog.freeId(idFor(name));
       for (const note of notes) workspace.problem(fact("table-note", { id: quoted(id), note }));
-      const made = makingFor(data);
+      const made = lineageFor(data);
       const unmatched = data instanceof Dataset ? entryOf(data).unmatched : undefined;
-      const making = made && (() => made);
-      return open(
-        catalog.put({
-          id,
-          name,
-          origin: "added",
-          version: nanoid(),
-          table,
-          notes: [],
-          making,
-          unmatched,
-        }),
-      );
+      const lineage = made && (() => made);
+      const entry = { id, name, version: nanoid(), table, notes: [], lineage, unmatched };
+      return open(catalog.put({ ...entry, origin: "added" }));
     },
 
     async sql(text: string): Promise<Dataset> {

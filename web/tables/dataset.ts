@@ -19,10 +19,10 @@ import docs from "./dataset.txt?raw";
 import { joinTables, type Outcome, type Side } from "./join/join.ts";
 import { type Asked, checkedJoin, type Other, otherNamed, shapesOf, sideOf } from "./join/sides.ts";
 import { storedTest } from "./lineage/filters.ts";
-import { type Making, rootsOf } from "./lineage/making.ts";
+import { type Lineage, type LineageStep, rootsOf } from "./lineage/lineage.ts";
 import { type Row, rowViews } from "./row-view.ts";
 import { summaryOf } from "./summary.ts";
-import { makingOf, type TileSource, type Workspace } from "./workspace.ts";
+import { lineageOf, type TileSource, type Workspace } from "./workspace.ts";
 
 export interface Provenance {
   outcome?: Outcome;
@@ -46,6 +46,23 @@ export function entryOf(ds: unknown): Entry {
 
 export const otherOf = (workspace: Workspace, other: Dataset | string): Other =>
   typeof other === "string" ? otherNamed(workspace, other) : entryOf(other);
+
+/** Another dataset, or built-in places, as a lineage names them. */
+export const lineageOfOther = (other: Other) =>
+  typeof other === "string" ? other : lineageOf(other);
+
+/** The dataset that one step makes of `ds`. */
+export function derived(
+  workspace: Workspace,
+  ds: Dataset,
+  table: Table,
+  step: LineageStep,
+): Dataset {
+  const lineage = () => ({ ...step, of: lineageOf(entryOf(ds)) });
+  const [name, unmatched] =
+    step.how === "draw" ? [step.step.step, entryOf(ds).unmatched] : [step.how];
+  return new Dataset(workspace, workspace.derive(ds.id, name, table, lineage, unmatched));
+}
 
 function arrayOf<Item>(length: number, itemAt: (index: number) => Item): Item[] {
   const items = new Array<Item>(length);
@@ -130,7 +147,7 @@ export class Dataset {
       takeRows(table, rows),
       () => ({
         how: "filter",
-        of: makingOf(this.#entry),
+        of: lineageOf(this.#entry),
         test: storedTest(keep, table, rows, read),
       }),
       this.#entry.unmatched,
@@ -165,14 +182,14 @@ export class Dataset {
     const { table, problem, warning, ...provenance } = asked.by
       ? await ds.#joinByPlace(id, theirs, asked, asked.by)
       : await ds.#joinByKeys(id, theirs, asked);
-    const making = (): Making => ({
+    const lineage = (): Lineage => ({
       how: "join",
-      of: makingOf(ds.#entry),
-      other: typeof theirs === "string" ? theirs : makingOf(theirs),
+      of: lineageOf(ds.#entry),
+      other: lineageOfOther(theirs),
       options: asked,
     });
     const unmatched = provenance.outcome.unmatched.filter((key) => key !== null).length;
-    const entry = workspace.derive(ds.id, "join", table, making, unmatched || ds.#entry.unmatched);
+    const entry = workspace.derive(ds.id, "join", table, lineage, unmatched || ds.#entry.unmatched);
     return {
       joined: new Dataset(workspace, entry, provenance),
       problems: [warning, problem].filter((one) => one !== undefined),
@@ -197,7 +214,7 @@ export class Dataset {
 
   #sources(): Entry[] {
     const own = this.#workspace.catalog.find(this.id);
-    const roots = own && !own.making ? [own] : rootsOf(makingOf(this.#entry));
+    const roots = own && !own.lineage ? [own] : rootsOf(lineageOf(this.#entry));
     return roots.flatMap(({ id }) => this.#workspace.catalog.find(id) ?? []);
   }
 

@@ -14,7 +14,7 @@ import { tableOf } from "./dataset.ts";
 import { type Bounds, boundsOf } from "./geometry/bounds.ts";
 import { idFor } from "./ids.ts";
 import type { Corrections } from "./lineage/corrections.ts";
-import { rootsOf } from "./lineage/making.ts";
+import { rootsOf } from "./lineage/lineage.ts";
 import type { Guesses, NamedBlob, Reading, ReadOptions } from "./read/options.ts";
 import { parseSystems, SYSTEMS_ASSET, type Systems, searchSystems } from "./read/place/systems.ts";
 import type { ReadControls, Reader } from "./read/reader.ts";
@@ -46,7 +46,7 @@ export interface DatasetInfo {
   captions: string[];
   /** Why it could not follow a correction of the file that it was made from. */
   outdated: string | null;
-  /** How many keys a join in its making has left out. */
+  /** How many keys a join in its lineage has left out. */
   unmatched: number;
 }
 
@@ -73,33 +73,20 @@ export interface Block {
 const LONGEST_SHOWN_TEXT = 300;
 
 const infoOf = cached(
-  ({
-    id,
-    name,
-    origin,
-    version,
-    table,
-    file,
-    notes,
-    captions = [],
-    outdated,
-    unmatched = 0,
-  }: Entry): DatasetInfo => {
-    return {
-      ...{ id, name, origin, version },
-      rows: table.length,
-      columns: table.columns.map((one) => ({ name: one.name, type: one.type, ...rangeOf(one) })),
-      geometry: kindOf(table.places),
-      located: countLocated(table),
-      bounds: boundsOf(table.places),
-      guesses: file?.guesses ?? null,
-      options: file?.options ?? {},
-      notes: [...notes],
-      captions: [...captions],
-      outdated: outdated ?? null,
-      unmatched,
-    };
-  },
+  ({ id, name, origin, version, table, file, ...entry }: Entry): DatasetInfo => ({
+    ...{ id, name, origin, version },
+    rows: table.length,
+    columns: table.columns.map((one) => ({ name: one.name, type: one.type, ...rangeOf(one) })),
+    geometry: kindOf(table.places),
+    located: countLocated(table),
+    bounds: boundsOf(table.places),
+    guesses: file?.guesses ?? null,
+    options: file?.options ?? {},
+    notes: [...entry.notes],
+    captions: [...(entry.captions ?? [])],
+    outdated: entry.outdated ?? null,
+    unmatched: entry.unmatched ?? 0,
+  }),
 );
 
 function shortened(cell: Cell): Cell {
@@ -147,20 +134,18 @@ export function createFiles(
     return entry;
   }
 
-  async function read(
-    name: string,
-    data: Asset,
-    options: ReadOptions,
-    controls: ReadControls = {},
-    part = {},
-  ) {
+  async function read(name: string, blob: Blob, options: ReadOptions, controls: ReadControls = {}) {
     try {
-      const reading = await reader.one(data.blob, { ...options, ...part }, controls);
-      return contentOf(data, options, reading);
+      return await reader.one(blob, options, controls);
     } catch (cause) {
       if (!(cause instanceof Error) || cause.name === "AbortError") throw cause;
       throw namedError(cause.name, fact("unreadable", { name, cause }));
     }
+  }
+
+  function add(name: string, data: Asset, options: ReadOptions, reading: Reading): DatasetInfo {
+    const id = catalog.freeId(idFor(name));
+    return infoOf(catalog.put({ id, name, origin: "file", ...contentOf(data, options, reading) }));
   }
 
   function orderOf(column: Column, descending: boolean): Uint32Array {
@@ -174,9 +159,12 @@ export function createFiles(
     list: (): DatasetInfo[] => catalog.list().map(infoOf),
 
     async open(blob: Blob, name: string, options: ReadOptions = {}, controls?: ReadControls) {
-      const content = await read(name, { asset: nanoid(), blob }, options, controls);
-      const id = catalog.freeId(idFor(name));
-      return infoOf(catalog.put({ id, name, origin: "file", ...content }));
+      return add(
+        name,
+        { asset: nanoid(), blob },
+        options,
+        await read(name, blob, options, controls),
+      );
     },
 
     /** Opens every table of some files. A name with slashes is a path, as in a folder. */
@@ -190,10 +178,7 @@ export function createFiles(
           const standsAlone = result.files.length === 1 && !/^Table \d+$/.test(title ?? "");
           const isTitle = guesses.table !== undefined || guesses.format === "html";
           const prefix = standsAlone && isTitle ? "" : `${idFor(file.name)}/`;
-          const name = title === undefined ? file.name : prefix + title;
-          const id = catalog.freeId(idFor(name));
-          const content = contentOf(data, options, reading);
-          return infoOf(catalog.put({ id, name, origin: "file", ...content }));
+          return add(title === undefined ? file.name : prefix + title, data, options, reading);
         });
       });
       return { opened, skipped: result.skipped };
@@ -209,9 +194,10 @@ export function createFiles(
     async reread(id: string, options: ReadOptions, controls?: ReadControls) {
       const entry = entryOf(id);
       if (!entry.file) throw new Error(`"${id}" was made by code, so there is no file to read.`);
-      const part = partOf(entry.file, options);
-      const content = await read(entry.name, entry.file.data, options, controls, part);
-      return infoOf(catalog.put({ ...entry, ...content }));
+      const { data } = entry.file;
+      const asked = { ...options, ...partOf(entry.file, options) };
+      const reading = await read(entry.name, data.blob, asked, controls);
+      return infoOf(catalog.put({ ...entry, ...contentOf(data, options, reading) }));
     },
 
     /** @experimental A dataset from an earlier release's snapshot, with its columns stored. */
@@ -249,10 +235,10 @@ export function createFiles(
 
     /** The keys that its join left out, each with the names that it may have meant, and whose keys they are. */
     async unmatched(id: string) {
-      const making = entryOf(id).making?.();
+      const lineage = entryOf(id).lineage?.();
       return {
-        source: making && rootsOf(making)[0]?.id,
-        keys: await corrections.unmatched(making),
+        source: lineage && rootsOf(lineage)[0]?.id,
+        keys: await corrections.unmatched(lineage),
       };
     },
 

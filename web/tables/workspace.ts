@@ -7,16 +7,16 @@ import type { Message } from "../library/runtime/facts.ts";
 import type { Catalog, Entry } from "./catalog.ts";
 import type { Table } from "./columns/table.ts";
 import type { Atlases } from "./join/atlas.ts";
-import type { Making } from "./lineage/making.ts";
+import type { Lineage } from "./lineage/lineage.ts";
 import type { Engine } from "./sql/engine.ts";
 
 /** What stays the same through a dataset's corrections. */
-export const lineOf = ({ file, firstVersion }: Entry) => file?.data.asset ?? firstVersion;
+export const sourceIdOf = ({ file, firstVersion }: Entry) => file?.data.asset ?? firstVersion;
 
-/** How to refer to a dataset in the making of another. */
-export function makingOf(entry: Entry): Making {
-  const [{ id, version }, own] = [entry, entry.making?.()];
-  return own && own.how !== "code" ? own : { how: "listed", id, version, file: lineOf(entry) };
+/** How to refer to a dataset in another's lineage. */
+export function lineageOf(entry: Entry): Lineage {
+  const [{ id, version }, own] = [entry, entry.lineage?.()];
+  return own && own.how !== "code" ? own : { how: "listed", id, version, file: sourceIdOf(entry) };
 }
 
 export interface TileSource {
@@ -92,7 +92,7 @@ export class Workspace {
     parentId: string,
     how: string,
     table: Table,
-    making: () => Making,
+    lineage: () => Lineage,
     unmatched?: number,
   ): Entry {
     const [root] = parentId.split("~");
@@ -102,7 +102,7 @@ export class Workspace {
     const entry: Entry = {
       ...{ id, name: id, version: nanoid(), table, notes: [] },
       origin: "drawn",
-      making: once(making),
+      lineage: once(lineage),
       unmatched,
     };
     this.#derived.set(id, new WeakRef(entry));

@@ -125,7 +125,8 @@ test.each<[string, object]>([
   const whole = { ...project(noSteps), state: empty };
   expect(withoutRemoved(whole)).toBe(whole);
   const { head, parts } = pack(withoutRemoved({ ...whole, ...more }));
-  expect([...parts.keys()]).toEqual([head.state]);
+  expect([...parts.keys()]).not.toContain("blob-secret");
+  expect([head.steps, head.branches, head.dropped]).toEqual([[], undefined, undefined]);
 });
 
 test("a table whose file holds a removed one is exported as its own rows alone", async () => {

@@ -1,13 +1,13 @@
 /** Remembers which colour expressions in the style came from `geo.colors`, and from what. */
 
 import { Color } from "@maplibre/maplibre-gl-style-spec";
-import { type Making, rootsOf } from "../../tables/lineage/making.ts";
+import { type Lineage, rootsOf } from "../../tables/lineage/lineage.ts";
 import type { Coloring } from "./expression.ts";
 
 export interface Classes {
   /** New each time that they are worked out. */
   id: string;
-  of: Making;
+  of: Lineage;
   column: string;
   coloring: Coloring;
   expression: unknown[];
@@ -65,7 +65,7 @@ export function finderIn(values: unknown[]): (classes: Pick<Classes, "expression
   return ({ expression }) => outlines.has(outlineOf(expression));
 }
 
-export const rootIdsOf = (making: Making): string[] => rootsOf(making).map(({ id }) => id);
+export const rootIdsOf = (lineage: Lineage): string[] => rootsOf(lineage).map(({ id }) => id);
 
 /** Of those with the same limits and files, which cannot be told apart in the style, the last. */
 export const distinct = (all: Classes[]): Classes[] => [

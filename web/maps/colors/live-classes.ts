@@ -8,7 +8,7 @@ import type { Catalog } from "../../tables/catalog.ts";
 import { columnOf } from "../../tables/columns/table.ts";
 import { tableOf } from "../../tables/dataset.ts";
 import type { Corrections, Remade } from "../../tables/lineage/corrections.ts";
-import { makingOf } from "../../tables/workspace.ts";
+import { lineageOf } from "../../tables/workspace.ts";
 import { layersWhere } from "../internals/style.ts";
 import { datasetIdOf } from "../tiles/url.ts";
 import { type Classes, distinct, finderIn, isFor, reclassed, rootIdsOf } from "./classes.ts";
@@ -76,7 +76,7 @@ export class LiveClasses {
     }
     for (const { layer, dataset, name, value } of this.paints()) {
       const entry = this.catalog.find(dataset);
-      if (entry && !isFor(rootIdsOf(makingOf(entry)), classes, this.all ?? [])) continue;
+      if (entry && !isFor(rootIdsOf(lineageOf(entry)), classes, this.all ?? [])) continue;
       const painted = reclassed(value, classes.expression, next.expression);
       if (!equal(painted, value)) this.map.setPaintProperty(layer, name as never, painted as never);
     }

@@ -14,7 +14,7 @@ import { binned, placesOf } from "../../tables/geometry/arguments.ts";
 import type { Bounds } from "../../tables/geometry/bounds.ts";
 import { overlays } from "../../tables/geometry/overlay.ts";
 import type { BinOptions } from "../../tables/options.ts";
-import { makingOf, type Workspace } from "../../tables/workspace.ts";
+import { lineageOf, type Workspace } from "../../tables/workspace.ts";
 import { COLOR_RULES, type Coloring, colorExpression } from "../colors/expression.ts";
 import type { LiveClasses } from "../colors/live-classes.ts";
 import type { Parts } from "../drawing/draw.ts";
@@ -65,7 +65,7 @@ export function createGeo(
       const expression = colorExpression(columnOf(tableOf(ds), column), coloring, report);
       const stored = () => ({
         id: nanoid(),
-        of: makingOf(entryOf(ds)),
+        of: lineageOf(entryOf(ds)),
         column: String(column),
         coloring,
         expression,

@@ -6,7 +6,7 @@ import { assemble, type Datasets, type DatasetsOptions } from "./assemble.ts";
 export type { Saved as SavedDataset } from "../../tables/catalog.ts";
 export type { Cell, ColumnType } from "../../tables/columns/column.ts";
 export type { Block, BlockRequest, DatasetInfo } from "../../tables/files.ts";
-export { rootsOf } from "../../tables/lineage/making.ts";
+export { rootsOf } from "../../tables/lineage/lineage.ts";
 export { FORMAT_1_OPTIONS, type ReadOptions } from "../../tables/read/options.ts";
 export type { CoordinateSystem } from "../../tables/read/place/crs.ts";
 export type { Drawn } from "../drawing/draw.ts";

@@ -11,7 +11,7 @@ import {
   text,
 } from "../../library/runtime/options.ts";
 import { isObject } from "../../tables/columns/objects.ts";
-import type { Where } from "../../tables/lineage/making.ts";
+import type { Where } from "../../tables/lineage/lineage.ts";
 import { columns, op } from "../../tables/options.ts";
 import { COLOR_RULES } from "../colors/expression.ts";
 

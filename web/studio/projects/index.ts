@@ -8,7 +8,7 @@ import type { Feature } from "../studio.ts";
 import { showDialog } from "../widgets/dialog.ts";
 import { whyBackUp } from "./messages.ts";
 import "./project-list.ts";
-import type { Talk } from "./project.ts";
+import type { SavedConversation } from "./project.ts";
 import { type Projects, projectsOf } from "./projects.ts";
 import "./projects.css";
 
@@ -29,7 +29,7 @@ function backupOffer(all: Projects): unknown {
   return html`<button class="quiet roomy back-up" aria-label=${t("Back up")} title=${whyBackUp()} @click=${() => all.backUp()}>${icon(shieldIcon)}<span class="name">${t("Back up")}</span></button>`;
 }
 
-function titleOf({ turns }: Talk): string {
+function titleOf({ turns }: SavedConversation): string {
   const prompt = turns[0]?.entries[0];
   return prompt?.kind === "prompt" ? prompt.text.slice(0, 60) : t("New conversation");
 }

@@ -8,14 +8,14 @@ import { historyOfFormat1 } from "./migration.ts";
 /** Of the head and of all in the parts. A change needs a step in `migration.ts`, and a new fixture. */
 export const FORMAT = 3;
 
-export interface Talk {
+export interface SavedConversation {
   id: string;
   turns: Turn[];
 }
 
 export interface Project extends SavedWork {
   name: string;
-  conversations: Talk[];
+  conversations: SavedConversation[];
   /** The id of the open conversation. */
   current: string;
 }

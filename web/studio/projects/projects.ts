@@ -14,8 +14,8 @@ import {
   type Packed,
   pack,
   refuseWaitingCalls,
+  type SavedConversation,
   storeTables,
-  type Talk,
   unpack,
 } from "./project.ts";
 import { type Saved, Saver } from "./saver.ts";
@@ -39,7 +39,7 @@ export class Projects {
   /** Whether there is stored work that the browser may evict when it is short of space. */
   isEvictable = false;
   drafts: Listing["drafts"];
-  private conversations: Talk[] = [{ id: this.current, turns: [] }];
+  private conversations: SavedConversation[] = [{ id: this.current, turns: [] }];
   private blank: State = {};
   private warning: Notice | undefined;
   private overtaken: Notice | undefined;
@@ -83,7 +83,7 @@ export class Projects {
   }
 
   /** The open conversation's turns live in the session. */
-  talks(): Talk[] {
+  talks(): SavedConversation[] {
     const turns = [...this.studio.session.conversation.turns];
     return this.conversations.map((talk) => (talk.id === this.current ? { ...talk, turns } : talk));
   }

@@ -15,8 +15,8 @@ const isAmong = (tables: SavedDataset[], one: SavedDataset): boolean =>
   tables.some((table) => table.id === one.id && sourceOf(table) === sourceOf(one));
 
 /** Whether it was made from these tables alone, and so tells nothing that they do not. */
-function isMadeFrom(tables: SavedDataset[], making: SavedDataset["making"]): boolean {
-  const roots = making ? rootsOf(making) : [];
+function isMadeFrom(tables: SavedDataset[], lineage: SavedDataset["making"]): boolean {
+  const roots = lineage ? rootsOf(lineage) : [];
   const isOpen = ({ id, file }: (typeof roots)[number]) =>
     tables.some((table) => table.id === id && (!file || sourceOf(table) === file));
   return roots.length > 0 && roots.every(isOpen);

@@ -25,6 +25,12 @@ export function pathsOf(geometry: Geometry): Position[][] {
   }
 }
 
+export function polygonsOf(shape: Geometry | null): Position[][][] {
+  if (shape?.type === "GeometryCollection") return shape.geometries.flatMap(polygonsOf);
+  if (shape?.type === "Polygon") return [shape.coordinates];
+  return shape?.type === "MultiPolygon" ? shape.coordinates : [];
+}
+
 function isNested(value: unknown, depth: number): boolean {
   if (!Array.isArray(value) || value.length === 0) return false;
   if (depth === 0) return Number.isFinite(value[0]) && Number.isFinite(value[1]);

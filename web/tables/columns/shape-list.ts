@@ -125,6 +125,3 @@ export const identityAt = (list: ShapeList, row: number): unknown =>
 export function* eachShape(list: ShapeList): Generator<Geometry | null> {
   for (let row = 0; row < list.length; row++) yield shapeAt(list, row);
 }
-
-export const buffersIn = (list: ShapeList): (Int32Array | Float64Array)[] =>
-  isPacked(list) ? list.blocks.flatMap(({ starts, numbers }) => [starts, numbers]) : [];

@@ -3,7 +3,14 @@ import type { Feature, FeatureCollection, Geometry } from "geojson";
 import { suggestion } from "../../library/runtime/nearest.ts";
 import { factError } from "../codes.ts";
 import { greatCircle } from "../geometry/arc.ts";
-import { type Cell, type Column, cellAt, takeCells, takeNumbers } from "./column.ts";
+import {
+  type Cell,
+  type Column,
+  cellAt,
+  freeColumnName,
+  takeCells,
+  takeNumbers,
+} from "./column.ts";
 import { isPacked, type ShapeList, shapeAt, typeAt } from "./shape-list.ts";
 
 /** A row with NaN for either coordinate has no location. */
@@ -53,6 +60,10 @@ export function numbersOf(table: Table, name: unknown): Float64Array {
     numeric: numeric.slice(0, 12).join(", ") || "none",
   });
 }
+
+/** The points of a table's rows, or both ends of its flows. */
+export const pointsIn = (places: Places | null): Points[] =>
+  places?.kind === "flows" ? [places.from, places.to] : places?.kind === "points" ? [places] : [];
 
 export function isLocated(places: Places, row: number): boolean {
   if (places.kind === "shapes") return typeAt(places.shapes, row) !== undefined;
@@ -118,6 +129,18 @@ export function takeRows(table: Table, rows: Uint32Array): Table {
     columns: table.columns.map((column) => takeCells(column, rows)),
     places: takePlaces(table.places, rows),
   };
+}
+
+/** With one more column of numbers, named `wanted` or, if that is taken, `wanted_2`. */
+export function withNumbers(table: Table, wanted: string, values: Float64Array): Table {
+  const name = freeColumnName(wanted, new Set(table.columns.map((column) => column.name)));
+  return { ...table, columns: [...table.columns, { name, type: "number", values }] };
+}
+
+/** With a row for each group of rows, and the group's size as `count`. */
+export function tableOfGroups(groups: number[][], columns: Column[], places: Places | null): Table {
+  const counts = Float64Array.from(groups, ({ length }) => length);
+  return withNumbers({ length: groups.length, columns, places }, "count", counts);
 }
 
 export function rowsWhere(length: number, keep: (row: number) => unknown): Uint32Array {

@@ -5,10 +5,9 @@ import { fact } from "../codes.ts";
 import { asGeometry, placesFrom } from "../columns/geometry.ts";
 import { isObject, rowsIn } from "../columns/objects.ts";
 import { numbersOf, type Places } from "../columns/table.ts";
-import { Dataset, entryOf, tableOf } from "../dataset.ts";
-import type { Making } from "../lineage/making.ts";
+import { Dataset, derived, tableOf } from "../dataset.ts";
 import { BIN_RULES } from "../options.ts";
-import { makingOf, type Workspace } from "../workspace.ts";
+import type { Workspace } from "../workspace.ts";
 import { binPlaces } from "./bin.ts";
 import { type Bounds, boundsOf } from "./bounds.ts";
 import { EQUATOR_KM } from "./mercator.ts";
@@ -44,6 +43,5 @@ export function binned(workspace: Workspace, ds: Dataset, options: unknown, zoom
   if (km === undefined && cells.length < 4 && table.length > 20) {
     workspace.problem(fact("few-cells"));
   }
-  const making = (): Making => ({ how: "bin", of: makingOf(entryOf(ds)), options: asked, zoom });
-  return new Dataset(workspace, workspace.derive(ds.id, "bin", cells, making));
+  return derived(workspace, ds, cells, { how: "bin", options: asked, zoom });
 }

@@ -1,6 +1,6 @@
 import { pathsOf } from "../columns/geometry.ts";
 import { eachShape, isPacked } from "../columns/shape-list.ts";
-import { cached, isLocated, type Places, type Points } from "../columns/table.ts";
+import { cached, isLocated, type Places, type Points, pointsIn } from "../columns/table.ts";
 
 export type Bounds = [west: number, south: number, east: number, north: number];
 
@@ -74,10 +74,8 @@ const measure = cached((places: Places): Extent => {
     for (const shape of isPacked(shapes) ? eachShape(shapes) : new Set(shapes)) {
       for (const path of shape ? pathsOf(shape) : []) extent.add(...boundsOfPath(path));
     }
-  } else {
-    const ends = places.kind === "flows" ? [places.from, places.to] : [places];
-    for (const points of ends) extent.addPoints(points, places);
   }
+  for (const points of pointsIn(places)) extent.addPoints(points, places);
   return extent;
 });
 

@@ -2,9 +2,8 @@
 
 import { pointOnFeature } from "@turf/turf";
 import { fact } from "../codes.ts";
-import { type Column, freeColumnName } from "../columns/column.ts";
 import { placesFrom } from "../columns/geometry.ts";
-import { geometryAt, type Points, type Table } from "../columns/table.ts";
+import { geometryAt, type Points, type Table, withNumbers } from "../columns/table.ts";
 import { type Outcome, paired } from "../join/join.ts";
 import { counted } from "../wording.ts";
 import { OPERATIONS } from "./bin.ts";
@@ -38,11 +37,6 @@ function forEachPoint(table: Table, visit: (row: number, lon: number, lat: numbe
   }
 }
 
-function withNumbers(table: Table, wanted: string, values: Float64Array): Table {
-  const name = freeColumnName(wanted, new Set(table.columns.map((column) => column.name)));
-  return { ...table, columns: [...table.columns, { name, type: "number", values } as Column] };
-}
-
 export function joinByPlace(
   table: Table,
   other: { id: string; table: Table },
@@ -63,13 +57,8 @@ export function joinByPlace(
     ours[matched] = row;
     theirs[matched++] = found;
   });
-  let joined: Table = paired(
-    table,
-    other,
-    ours.subarray(0, matched),
-    theirs.subarray(0, matched),
-    prefix,
-  );
+  const [left, right] = [ours.subarray(0, matched), theirs.subarray(0, matched)];
+  let joined: Table = paired(table, other, left, right, prefix);
   if (nearestTo) joined = withNumbers(joined, `${prefix}distance_km`, distances.slice(0, matched));
   const outside = table.length - matched;
   const doubts = [

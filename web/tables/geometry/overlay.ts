@@ -1,14 +1,13 @@
-/** `geo.count`, `geo.buffer` and `geo.dissolve`, which give datasets that remember their making. */
+/** `geo.count`, `geo.buffer` and `geo.dissolve`, which give datasets that remember their lineage. */
 
 import { checkOptions } from "../../library/runtime/options.ts";
 import { fact } from "../codes.ts";
 import { numbersOf, type Table } from "../columns/table.ts";
-import { Dataset, entryOf, otherOf } from "../dataset.ts";
+import { type Dataset, derived, entryOf, lineageOfOther, otherOf } from "../dataset.ts";
 import { shapesOf } from "../join/sides.ts";
-import type { Making } from "../lineage/making.ts";
 import { COUNT_RULES, type CountOptions } from "../options.ts";
 import { counted } from "../wording.ts";
-import { makingOf, type Workspace } from "../workspace.ts";
+import type { Workspace } from "../workspace.ts";
 
 function located(ds: Dataset): Table {
   const { table } = entryOf(ds);
@@ -18,12 +17,6 @@ function located(ds: Dataset): Table {
 }
 
 export function overlays(workspace: Workspace) {
-  const made = (ds: Dataset, how: string, table: Table, making: (of: Making) => Making) =>
-    new Dataset(
-      workspace,
-      workspace.derive(ds.id, how, table, () => making(makingOf(entryOf(ds)))),
-    );
-
   return {
     async count(
       points: Dataset,
@@ -38,37 +31,25 @@ export function overlays(workspace: Workspace) {
       const id = typeof other === "string" ? other : other.id;
       const { countIn } = await import("./by-place.ts");
       const values = value === undefined ? undefined : numbersOf(table, value);
-      const result = countIn(
-        table,
-        { id, table: await shapesOf(workspace, other, country) },
-        values,
-        op,
-      );
+      const shapes = await shapesOf(workspace, other, country);
+      const result = countIn(table, { id, table: shapes }, values, op);
       if (result.outside > 0)
         workspace.problem(
           fact("rows-outside", { rows: counted(result.outside, "row"), count: result.outside }),
         );
-      return made(points, "count", result.table, (of) => ({
-        how: "count",
-        of,
-        options: asked,
-        other: typeof other === "string" ? other : makingOf(other),
-      }));
+      const step = { how: "count", options: asked, other: lineageOfOther(other) } as const;
+      return derived(workspace, points, result.table, step);
     },
 
     async buffer(ds: Dataset, km: number): Promise<Dataset> {
       const { buffered } = await import("./reshape.ts");
-      return made(ds, "buffer", buffered(located(ds), km), (of) => ({ how: "buffer", of, km }));
+      return derived(workspace, ds, buffered(located(ds), km), { how: "buffer", km });
     },
 
     async dissolve(ds: Dataset, columns: string | string[] = []): Promise<Dataset> {
       const by = [columns].flat().map(String);
       const { dissolved } = await import("./reshape.ts");
-      return made(ds, "dissolve", dissolved(located(ds), by), (of) => ({
-        how: "dissolve",
-        of,
-        by,
-      }));
+      return derived(workspace, ds, dissolved(located(ds), by), { how: "dissolve", by });
     },
   };
 }

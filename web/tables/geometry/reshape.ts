@@ -2,11 +2,11 @@
 
 import { buffer, circle, feature, featureCollection, union } from "@turf/turf";
 import type { Geometry, MultiPolygon } from "geojson";
-import { freeColumnName, takeCells } from "../columns/column.ts";
-import { columnOf, geometryAt, type Table } from "../columns/table.ts";
+import { takeCells } from "../columns/column.ts";
+import { polygonsOf } from "../columns/geometry.ts";
+import { columnOf, geometryAt, type Table, tableOfGroups } from "../columns/table.ts";
 import { addTo } from "../join/atlas.ts";
 import { keyAt } from "../join/match.ts";
-import { polygonsOf } from "./within.ts";
 
 const MOST_BUFFERS = 100_000;
 
@@ -45,15 +45,6 @@ export function dissolved(table: Table, by: string[]): Table {
   if (!shapes.some(Boolean))
     throw new Error("geo.dissolve merges areas, and this dataset has none.");
   const firsts = Uint32Array.from(groups, ([row = 0]) => row);
-  const name = freeColumnName("count", new Set(by));
-  const count = {
-    name,
-    type: "number",
-    values: Float64Array.from(groups, ({ length }) => length),
-  } as const;
-  return {
-    length: groups.length,
-    columns: [...columns.map((column) => takeCells(column, firsts)), count],
-    places: { kind: "shapes", shapes },
-  };
+  const keys = columns.map((column) => takeCells(column, firsts));
+  return tableOfGroups(groups, keys, { kind: "shapes", shapes });
 }

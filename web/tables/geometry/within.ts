@@ -1,7 +1,8 @@
 /** Finds the area that holds a point. Edges are straight in degrees, as GeoJSON's are. */
 
 import Flatbush from "flatbush";
-import type { Geometry, Position } from "geojson";
+import type { Position } from "geojson";
+import { polygonsOf } from "../columns/geometry.ts";
 import { eachShape } from "../columns/shape-list.ts";
 import { cached, type Places } from "../columns/table.ts";
 import { boundsOfPath, unwrapped } from "./bounds.ts";
@@ -13,12 +14,6 @@ interface Part {
   bandsPerDegree: number;
   /** Four numbers for each edge. */
   bands: number[][];
-}
-
-export function polygonsOf(shape: Geometry | null): Position[][][] {
-  if (shape?.type === "GeometryCollection") return shape.geometries.flatMap(polygonsOf);
-  if (shape?.type === "Polygon") return [shape.coordinates];
-  return shape?.type === "MultiPolygon" ? shape.coordinates : [];
 }
 
 function partOf(row: number, rings: Position[][]): Part {

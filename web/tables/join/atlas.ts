@@ -164,19 +164,16 @@ export function lookUp(
 }
 
 export class Atlases {
-  readonly #loadAsset: (path: string) => Promise<ArrayBuffer>;
   readonly #loaded = new Map<AtlasName, Atlas>();
 
-  constructor(loadAsset: (path: string) => Promise<ArrayBuffer>) {
-    this.#loadAsset = loadAsset;
-  }
+  constructor(private readonly loadAsset: (path: string) => Promise<ArrayBuffer>) {}
 
   loaded(name: AtlasName): Atlas | undefined {
     return this.#loaded.get(name);
   }
 
   async read<File>(name: string): Promise<File> {
-    return JSON.parse(new TextDecoder().decode(await this.#loadAsset(`boundaries/${name}.json`)));
+    return JSON.parse(new TextDecoder().decode(await this.loadAsset(`boundaries/${name}.json`)));
   }
 
   /** The ISO code of the country with this name or code. */
@@ -189,11 +186,8 @@ export class Atlases {
   }
 
   async load(name: AtlasName): Promise<Atlas> {
-    let atlas = this.#loaded.get(name);
-    if (!atlas) {
-      atlas = indexAtlas(await this.read(name));
-      this.#loaded.set(name, atlas);
-    }
+    const atlas = this.#loaded.get(name) ?? indexAtlas(await this.read(name));
+    this.#loaded.set(name, atlas);
     return atlas;
   }
 }

@@ -8,9 +8,9 @@ import { binned } from "../geometry/arguments.ts";
 import { overlays } from "../geometry/overlay.ts";
 import { queried } from "../sql/query.ts";
 import { listed, quoted } from "../wording.ts";
-import { lineOf, type Workspace } from "../workspace.ts";
+import { sourceIdOf, type Workspace } from "../workspace.ts";
 import { keepFor } from "./filters.ts";
-import { type Making, type Root, rootsOf, withRoots } from "./making.ts";
+import { type Lineage, type Root, rootsOf, withRoots } from "./lineage.ts";
 
 /** The datasets that one pass has made again, so that none is made twice. */
 export type Remade = Map<string, Promise<Dataset>>;
@@ -25,88 +25,92 @@ export class Corrections {
   async catchUp(remade: Remade): Promise<void> {
     const { catalog } = this.workspace;
     for (const entry of catalog.list()) {
-      const making = entry.making?.();
-      if (making && this.isBehind(making)) catalog.put(await this.renewed(entry, making, remade));
+      const lineage = entry.lineage?.();
+      if (lineage && this.isBehind(lineage))
+        catalog.put(await this.renewed(entry, lineage, remade));
     }
   }
 
   /** For the last join by keys that a dataset went through: each key left out, and names like it. */
-  async unmatched(making: Making | undefined): Promise<Record<string, string[]>> {
-    if (!making || !("of" in making)) return {};
-    const left = making.how === "join" ? (await this.remake(making, new Map())).nearest() : {};
-    return Object.keys(left).length > 0 ? left : this.unmatched(making.of);
+  async unmatched(lineage: Lineage | undefined): Promise<Record<string, string[]>> {
+    if (!lineage || !("of" in lineage)) return {};
+    const left = lineage.how === "join" ? (await this.remake(lineage, new Map())).nearest() : {};
+    return Object.keys(left).length > 0 ? left : this.unmatched(lineage.of);
   }
 
   private entryFor({ id, version, file }: Root): Entry | undefined {
     const entry = this.workspace.catalog.find(id);
     const isIt = file
-      ? entry && lineOf(entry) === file
+      ? entry && sourceIdOf(entry) === file
       : [entry?.version, entry?.firstVersion].includes(version);
     return isIt ? entry : undefined;
   }
 
-  private corrected(making: Making): Root[] {
-    return rootsOf(making).filter(
+  private corrected(lineage: Lineage): Root[] {
+    return rootsOf(lineage).filter(
       (root) => (this.entryFor(root)?.version ?? root.version) !== root.version,
     );
   }
 
-  isBehind(making: Making): boolean {
-    return this.corrected(making).length > 0;
+  isBehind(lineage: Lineage): boolean {
+    return this.corrected(lineage).length > 0;
   }
 
-  upToDate(making: Making): Making {
-    return withRoots(making, (root) => ({
+  upToDate(lineage: Lineage): Lineage {
+    return withRoots(lineage, (root) => ({
       ...root,
       version: this.entryFor(root)?.version ?? root.version,
     }));
   }
 
-  private async renewed(entry: Entry, making: Making, remade: Remade) {
-    const current = this.upToDate(making);
-    const next = { ...entry, version: nanoid(), making: () => current };
+  private async renewed(entry: Entry, lineage: Lineage, remade: Remade) {
+    const current = this.upToDate(lineage);
+    const next = { ...entry, version: nanoid(), lineage: () => current };
     try {
-      const { table, unmatched } = entryOf(await this.remake(making, remade));
+      const { table, unmatched } = entryOf(await this.remake(lineage, remade));
       return { ...next, table, unmatched, outdated: undefined };
     } catch (error) {
-      const files = listed([...new Set(this.corrected(making).map(({ id }) => id))]);
+      const files = listed([...new Set(this.corrected(lineage).map(({ id }) => id))]);
       const outdated = `${quoted(entry.id)} keeps the values from before ${files} was corrected. ${messageOf(error)} Ask for it again.`;
       return { ...next, outdated };
     }
   }
 
   /** A join is made once, however many filters and classes go back to it. */
-  remake(making: Making, remade: Remade): Promise<Dataset> {
-    const key = JSON.stringify(making);
-    const dataset = remade.get(key) ?? this.make(making, (part) => this.remake(part, remade));
+  remake(lineage: Lineage, remade: Remade): Promise<Dataset> {
+    const key = JSON.stringify(lineage);
+    const dataset = remade.get(key) ?? this.make(lineage, (part) => this.remake(part, remade));
     remade.set(key, dataset);
     return dataset;
   }
 
-  private async make(making: Making, remake: (part: Making) => Promise<Dataset>): Promise<Dataset> {
-    if (making.how === "code") throw new Error("Code worked out its rows.");
-    if (making.how === "listed") {
-      const entry = this.entryFor(making);
-      if (!entry) throw new Error(`${quoted(making.id)} is no longer open.`);
+  private async make(
+    lineage: Lineage,
+    remake: (part: Lineage) => Promise<Dataset>,
+  ): Promise<Dataset> {
+    if (lineage.how === "code") throw new Error("Code worked out its rows.");
+    if (lineage.how === "listed") {
+      const entry = this.entryFor(lineage);
+      if (!entry) throw new Error(`${quoted(lineage.id)} is no longer open.`);
       return new Dataset(this.workspace, entry);
     }
-    if (making.how === "sql") {
-      const tables = (await Promise.all(making.from.map(remake))).map(entryOf);
+    if (lineage.how === "sql") {
+      const tables = (await Promise.all(lineage.from.map(remake))).map(entryOf);
       return queried(
         this.workspace,
-        making.text,
-        new Map(tables.map((one, at) => [making.names[at] ?? "", one])),
+        lineage.text,
+        new Map(tables.map((one, at) => [lineage.names[at] ?? "", one])),
       );
     }
-    const [of, geo] = [await remake(making.of), overlays(this.workspace)];
-    if (making.how === "draw")
-      return (await import("./steps.ts")).afterStep(this.workspace, of, making.step);
-    if (making.how === "buffer") return geo.buffer(of, making.km);
-    if (making.how === "dissolve") return geo.dissolve(of, making.by);
-    if (making.how === "filter") return of.filter(await keepFor(making.test, tableOf(of)));
-    if (making.how === "bin") return binned(this.workspace, of, making.options, making.zoom);
-    const other = typeof making.other === "string" ? making.other : await remake(making.other);
-    if (making.how === "count") return geo.count(of, other, making.options);
-    return of.join(other, making.options);
+    const [of, geo] = [await remake(lineage.of), overlays(this.workspace)];
+    if (lineage.how === "draw")
+      return (await import("./steps.ts")).afterStep(this.workspace, of, lineage.step);
+    if (lineage.how === "buffer") return geo.buffer(of, lineage.km);
+    if (lineage.how === "dissolve") return geo.dissolve(of, lineage.by);
+    if (lineage.how === "filter") return of.filter(await keepFor(lineage.test, tableOf(of)));
+    if (lineage.how === "bin") return binned(this.workspace, of, lineage.options, lineage.zoom);
+    const other = typeof lineage.other === "string" ? lineage.other : await remake(lineage.other);
+    if (lineage.how === "count") return geo.count(of, other, lineage.options);
+    return of.join(other, lineage.options);
   }
 }

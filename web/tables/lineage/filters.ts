@@ -6,7 +6,7 @@ import type { Table } from "../columns/table.ts";
 import { footprintsOf } from "../geometry/footprints.ts";
 import type { Row } from "../row-view.ts";
 import { listed } from "../wording.ts";
-import type { Verdict } from "./making.ts";
+import type { KeptRows } from "./lineage.ts";
 import { predicateOf } from "./predicate.ts";
 
 export type Keep = (row: Row, index: number) => unknown;
@@ -44,7 +44,7 @@ export function storedTest(keep: Keep, table: Table, rows: Uint32Array, read: Se
 }
 
 /** Throws if the rows that the filter would keep of this table cannot be known. */
-export async function keepFor(test: string | Verdict, table: Table): Promise<Keep> {
+export async function keepFor(test: string | KeptRows, table: Table): Promise<Keep> {
   if (typeof test === "string") {
     const predicate = predicateOf(test);
     if (predicate) return predicate;

@@ -1,34 +1,30 @@
-/** The tables that a drawing makes for itself. Each is a step of a `Making`, so it follows corrections. */
+/** The tables that a drawing makes for itself. Each is a step of a `Lineage`, so it follows corrections. */
 
 import { countBy, maxBy } from "es-toolkit";
 import type { Geometry } from "geojson";
 import polylabel from "polylabel";
-import {
-  type Cell,
-  type Column,
-  cellAt,
-  freeColumnName,
-  packTexts,
-  takeCells,
-} from "../columns/column.ts";
-import { pathsOf, placesFrom, wrapLongitude } from "../columns/geometry.ts";
+import { type Cell, type Column, cellAt, packTexts, takeCells } from "../columns/column.ts";
+import { pathsOf, placesFrom, polygonsOf, wrapLongitude } from "../columns/geometry.ts";
 import { identityAt } from "../columns/shape-list.ts";
 import {
   columnOf,
   geometryAt,
   isLocated,
   numbersOf,
+  pointsIn,
   rowsWhere,
   type Table,
+  tableOfGroups,
   takePlaces,
   takeRows,
+  withNumbers,
 } from "../columns/table.ts";
-import { Dataset, entryOf } from "../dataset.ts";
+import { type Dataset, derived, tableOf } from "../dataset.ts";
 import { OPERATIONS } from "../geometry/bin.ts";
 import { boundsOfPath, unwrapped } from "../geometry/bounds.ts";
 import { addTo } from "../join/atlas.ts";
-import { makingOf, type Workspace } from "../workspace.ts";
-import type { Step, Where } from "./making.ts";
+import type { Workspace } from "../workspace.ts";
+import type { Step, Where } from "./lineage.ts";
 
 export const ROOM = "_room";
 export const DAY = "_day";
@@ -82,8 +78,8 @@ export function groupsOf({ places, length }: Table): number[][] {
       if (!shapes.has(shape)) shapes.set(shape, row);
       addTo(groups, String(shapes.get(shape)), row);
     } else {
-      const ends = places.kind === "flows" ? [places.from, places.to] : [places];
-      addTo(groups, ends.map(({ lon, lat }) => `${lon[row]} ${lat[row]}`).join(), row);
+      const ends = pointsIn(places).map(({ lon, lat }) => `${lon[row]} ${lat[row]}`);
+      addTo(groups, ends.join(), row);
     }
   }
   return [...groups.values()];
@@ -104,12 +100,10 @@ function gathered(table: Table, names: string[], op: keyof typeof OPERATIONS): T
       const known = groups.map((rows) =>
         rows.map((row) => column.values[row] ?? NaN).filter((it) => !Number.isNaN(it)),
       );
-      return [
-        {
-          ...column,
-          values: Float64Array.from(known, (own) => (own.length > 0 ? OPERATIONS[op](own) : NaN)),
-        },
-      ];
+      const values = Float64Array.from(known, (own) =>
+        own.length > 0 ? OPERATIONS[op](own) : NaN,
+      );
+      return [{ ...column, values }];
     }
     const commonest = (rows: number[]): number => {
       const counts = countBy(rows, (row) => `=${cellAt(column, row)}`);
@@ -117,20 +111,12 @@ function gathered(table: Table, names: string[], op: keyof typeof OPERATIONS): T
     };
     return [takeCells(column, Uint32Array.from(groups, commonest))];
   });
-  const name = freeColumnName("count", new Set(columns.map((column) => column.name)));
-  columns.push({ name, type: "number", values: Float64Array.from(groups, ({ length }) => length) });
-  return { length: groups.length, columns, places: takePlaces(table.places, firsts) };
+  return tableOfGroups(groups, columns, takePlaces(table.places, firsts));
 }
 
 /** The point furthest inside the largest part, and how many degrees it is from the edge. */
 function centerOf(shape: Geometry): [lon: number, lat: number, room: number] {
-  const parts =
-    shape.type === "Polygon"
-      ? [shape.coordinates]
-      : shape.type === "MultiPolygon"
-        ? shape.coordinates
-        : [];
-  const boxed = parts.map((rings) => {
+  const boxed = polygonsOf(shape).map((rings) => {
     const [west, south, east, north] = boundsOfPath(rings[0] ?? []);
     const squeeze = Math.max(0.05, Math.cos(((south + north) / 2) * (Math.PI / 180)));
     return { rings, squeeze, size: (east - west) * squeeze * (north - south) };
@@ -154,19 +140,12 @@ function centers(table: Table): Table {
     const shape = geometryAt(table.places, row);
     return shape && centerOf(shape);
   });
-  const room = {
-    name: ROOM,
-    type: "number",
-    values: Float64Array.from(found, (it) => it?.[2] ?? NaN),
-  } as const;
+  const rooms = Float64Array.from(found, (it) => it?.[2] ?? NaN);
   const points = found.map(
     (it): Geometry | null => it && { type: "Point", coordinates: it.slice(0, 2) },
   );
-  return {
-    ...table,
-    columns: [...table.columns.filter(({ name }) => name !== ROOM), room],
-    places: placesFrom(points),
-  };
+  const columns = table.columns.filter(({ name }) => name !== ROOM);
+  return withNumbers({ ...table, columns, places: placesFrom(points) }, ROOM, rooms);
 }
 
 /** With a column of dates as text too, since a label would show their milliseconds. */
@@ -184,10 +163,5 @@ function stepped(table: Table, step: Step): Table {
 }
 
 export function afterStep(workspace: Workspace, ds: Dataset, step: Step): Dataset {
-  const entry = entryOf(ds);
-  const making = () => ({ how: "draw" as const, of: makingOf(entry), step });
-  return new Dataset(
-    workspace,
-    workspace.derive(ds.id, step.step, stepped(entry.table, step), making, entry.unmatched),
-  );
+  return derived(workspace, ds, stepped(tableOf(ds), step), { how: "draw", step });
 }

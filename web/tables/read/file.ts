@@ -5,9 +5,10 @@ import { freeName } from "../../library/runtime/free-name.ts";
 import { factError } from "../codes.ts";
 import type { Table } from "../columns/table.ts";
 import { counted, listed, quoted } from "../wording.ts";
+import { guessEncoding } from "./encoding.ts";
 import { openSource } from "./formats/open.ts";
 import type { Host } from "./modules.ts";
-import type { Guesses, Precedent, Progress, Reading, ReadOptions } from "./options.ts";
+import type { Guesses, PriorGuesses, Progress, Reading, ReadOptions } from "./options.ts";
 import type { ReadControls } from "./reader.ts";
 import { bytesOf } from "./source.ts";
 import { candidatesIn, readTable } from "./table.ts";
@@ -43,7 +44,7 @@ function withAliases(table: Table, aliases: Record<string, string> = {}): Table 
 
 interface Job {
   options: ReadOptions;
-  like?: Precedent | undefined;
+  like?: PriorGuesses | undefined;
   onProgress: Progress;
   /** Read only the largest table. */
   single?: boolean;
@@ -56,9 +57,12 @@ export async function readTables(host: Host, blob: Blob, job: Job): Promise<Read
   const pinned = like?.file === file ? like : undefined;
   const options = { ...defined(job.options), ...(pinned && defined(pick(pinned, PINNED))) };
   const notes: string[] = [];
-  const source = await openSource(host, blob, options, notes, (share) =>
-    onProgress(share * PARSING_SHARE),
-  );
+  const source = await openSource(host, {
+    ...{ blob, options, notes },
+    onProgress: (share) => onProgress(share * PARSING_SHARE),
+    encodingOf: async (text) =>
+      options.encoding ?? guessEncoding(host, text, notes, options.usualEncoding),
+  });
   const { parts, ...common } = source;
   const names = source.sheets ?? [];
   if (options.sheet !== undefined && !names.includes(options.sheet) && names.length > 0)

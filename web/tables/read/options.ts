@@ -165,7 +165,7 @@ export interface Guesses extends Omit<ReadOptions, "types"> {
 }
 
 /** An earlier reading. Of the same file it is obeyed; of another it settles what is in doubt. */
-export type Precedent = Partial<Guesses>;
+export type PriorGuesses = Partial<Guesses>;
 
 export interface Reading {
   table: Table;

@@ -2,11 +2,10 @@ import { expose, transfer } from "comlink";
 import { memoize } from "es-toolkit";
 import { namedError, rethrow, toSentError } from "../../library/runtime/errors.ts";
 import { fact } from "../codes.ts";
-import { buffersIn } from "../columns/shape-list.ts";
 import { readFile } from "./file.ts";
 import { readAll } from "./files.ts";
 import type { Host, Modules } from "./modules.ts";
-import type { NamedBlob, Precedent, Progress, Reading, ReadOptions } from "./options.ts";
+import type { NamedBlob, PriorGuesses, Progress, ReadOptions } from "./options.ts";
 
 /** What the page does for the worker. */
 export interface Page {
@@ -15,16 +14,13 @@ export interface Page {
   onProgress: Progress;
 }
 
-function buffersOf(readings: Reading[]): ArrayBuffer[] {
-  const arrays = readings.flatMap(({ table: { columns, places } }) => {
-    const ends = places?.kind === "flows" ? [places.from, places.to] : [places];
-    return [
-      ...columns.map((column) => (column.type === "text" ? column.ends : column.values)),
-      ...ends.flatMap((end) => (end?.kind === "points" ? [end.lon, end.lat] : [])),
-      ...(places?.kind === "shapes" ? buffersIn(places.shapes) : []),
-    ];
-  });
-  return [...new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer))];
+/** Every buffer in a table, so that none is copied on its way to the page. */
+function buffersIn(value: unknown, found = new Set<ArrayBufferLike>()): Set<ArrayBufferLike> {
+  if (ArrayBuffer.isView(value)) return found.add(value.buffer);
+  // Shapes that are not packed hold no buffer.
+  if (typeof value === "object" && value !== null && !("coordinates" in value))
+    for (const inner of Object.values(value)) buffersIn(inner, found);
+  return found;
 }
 
 function hostOf(page: Page): Host {
@@ -49,14 +45,14 @@ function explain(error: unknown): never {
 }
 
 const work = {
-  async one(page: Page, blob: Blob, options: ReadOptions, like?: Precedent) {
+  async one(page: Page, blob: Blob, options: ReadOptions, like?: PriorGuesses) {
     const controls = { like, onProgress: progressOf(page) };
     const reading = await readFile(hostOf(page), blob, options, controls).catch(explain);
-    return transfer(reading, buffersOf([reading]));
+    return transfer(reading, [...buffersIn(reading)]);
   },
   async all(page: Page, files: NamedBlob[], options: ReadOptions) {
     const read = await readAll(hostOf(page), files, options, progressOf(page)).catch(explain);
-    return transfer(read, buffersOf(read.files.flatMap(({ readings }) => readings)));
+    return transfer(read, [...buffersIn(read)]);
   },
 };
 

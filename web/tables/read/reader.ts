@@ -1,12 +1,12 @@
 /** The reader as the datasets see it, whichever thread it runs on. */
 
 import type { Fact } from "../../library/runtime/facts.ts";
-import type { NamedBlob, Precedent, Progress, Reading, ReadOptions } from "./options.ts";
+import type { NamedBlob, PriorGuesses, Progress, Reading, ReadOptions } from "./options.ts";
 
 export interface ReadControls {
   onProgress?: Progress | undefined;
   signal?: AbortSignal | undefined;
-  like?: Precedent | undefined;
+  like?: PriorGuesses | undefined;
 }
 
 /** A file, or one from an archive, with its tables. */

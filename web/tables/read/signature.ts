@@ -33,10 +33,6 @@ function startsWith(bytes: Uint8Array, start: string): boolean {
   return [...start].every((character, at) => bytes[at] === character.charCodeAt(0));
 }
 
-export function isZip(head: Uint8Array): boolean {
-  return startsWith(head, "PK\x03\x04");
-}
-
 /** Undefined for what may be text. Throws for what is known to hold no table. */
 export function binaryKindOf(head: Uint8Array) {
   const refused = REFUSED.find(([start]) => startsWith(head, start));

@@ -11,7 +11,7 @@ import type { Host } from "./modules.ts";
 import {
   type Extent,
   NO_DELIMITER,
-  type Precedent,
+  type PriorGuesses,
   type Progress,
   type ReadOptions,
 } from "./options.ts";
@@ -26,7 +26,7 @@ export type Candidate = { rows: number; title: string | undefined } & (
   | { part: SheetPart; extent: Extent; notes: string[]; table?: number; tables?: string[] }
 );
 
-export function candidatesIn(part: Part, options: ReadOptions, pinned?: Precedent): Candidate[] {
+export function candidatesIn(part: Part, options: ReadOptions, pinned?: PriorGuesses): Candidate[] {
   if (!("sheet" in part))
     return part.length > 0 ? [{ part, rows: part.length, title: part.name }] : [];
   const { sheet } = part;
@@ -78,8 +78,8 @@ function columnsOf({ length, values, declaresTypes }: Layer, retyped: (name: str
 
 interface Context {
   options: ReadOptions;
-  pinned: Precedent | undefined;
-  like: Precedent | undefined;
+  pinned: PriorGuesses | undefined;
+  like: PriorGuesses | undefined;
   delimiter: string | undefined;
   notes: string[];
   /** No other table is taken from its sheet. */

@@ -50,27 +50,20 @@ function numbers(data: Float64Array): Vector {
 
 function texts(column: TextColumn): Vector {
   const { text, ends } = column;
-  const data = new TextEncoder().encode(text);
+  const encoder = new TextEncoder();
+  let data = encoder.encode(text);
   const valueOffsets = new Int32Array(ends.length + 1);
   if (data.length === text.length) valueOffsets.set(ends, 1);
   else {
     // Cell by cell, since half of a surrogate pair at the end of one must not join the next.
-    const [encoder, room] = [new TextEncoder(), new Uint8Array(text.length * 3)];
-    let end = 0;
-    for (let row = 0; row < ends.length; row++) {
-      end += encoder.encodeInto(textAt(column, row), room.subarray(end)).written;
+    data = new Uint8Array(text.length * 3);
+    for (let row = 0, end = 0; row < ends.length; row++) {
+      end += encoder.encodeInto(textAt(column, row), data.subarray(end)).written;
       valueOffsets[row + 1] = end;
     }
-    return textVector(valueOffsets, room.subarray(0, end));
+    data = data.subarray(0, valueOffsets.at(-1));
   }
-  return textVector(valueOffsets, data);
-}
-
-function textVector(valueOffsets: Int32Array, data: Uint8Array): Vector {
-  const valid = validity(
-    valueOffsets.length - 1,
-    (row) => valueOffsets[row] !== valueOffsets[row + 1],
-  );
+  const valid = validity(ends.length, (row) => valueOffsets[row] !== valueOffsets[row + 1]);
   return makeVector(makeData({ type: new Utf8(), ...valid, valueOffsets, data }));
 }
 
@@ -162,5 +155,5 @@ export function fromArrow(
   const shapes = described.flatMap(({ type }, at) => (kindOf(type) === "shape" ? at : []));
   const shape = shapes.find((at) => described[at]?.name === "geometry") ?? shapes[0];
   if (shape !== undefined) return { length, columns, places: placesOf(doublesAt(shape), tables) };
-  return { length, columns, places: locate(columns, length, { namesOnly: true }, []).places };
+  return { length, columns, places: locate(columns, length, []) };
 }

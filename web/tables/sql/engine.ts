@@ -37,10 +37,7 @@ export class Engine {
 
   /** A query cannot be asked to stop, so its worker is ended. */
   interrupt(): void {
-    if (this.#pending > 0) this.#reset();
-  }
-
-  #reset(): void {
+    if (this.#pending === 0) return;
     this.#stop.abort();
     this.#stop = new AbortController();
     [this.#database, this.#queue, this.#pending] = [undefined, Promise.resolve(), 0];

@@ -5,7 +5,7 @@ import { messageOf, namedError } from "../../library/runtime/errors.ts";
 import { suggest } from "../../library/runtime/nearest.ts";
 import type { Entry } from "../catalog.ts";
 import { Dataset } from "../dataset.ts";
-import { makingOf, type Workspace } from "../workspace.ts";
+import { lineageOf, type Workspace } from "../workspace.ts";
 
 const CHANGES = /^\s*(create|insert|update|delete|drop|alter|copy|set|install|load|attach)\b/i;
 
@@ -60,11 +60,7 @@ export async function queried(
     .use((database) => database.query(select, given))
     .catch((error) => Promise.reject(explained(error, workspace, tables)));
   const names = [...tables.keys()];
-  const making = () => ({
-    how: "sql" as const,
-    from: [...tables.values()].map(makingOf),
-    names,
-    text,
-  });
-  return new Dataset(workspace, workspace.derive(names[0] ?? "query", "sql", table, making));
+  const from = [...tables.values()];
+  const lineage = () => ({ how: "sql" as const, from: from.map(lineageOf), names, text });
+  return new Dataset(workspace, workspace.derive(names[0] ?? "query", "sql", table, lineage));
 }

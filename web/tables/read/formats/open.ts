@@ -1,10 +1,9 @@
 /** Hands a file to the reader of its format. */
 
 import { factError } from "../../codes.ts";
-import { guessEncoding, textOf } from "../encoding.ts";
+import { textOf } from "../encoding.ts";
 import { checkElements, checkSize, LIMITS } from "../limits.ts";
 import type { Host } from "../modules.ts";
-import type { Progress, ReadOptions } from "../options.ts";
 import { binaryKindOf, markupKindOf } from "../signature.ts";
 import { bytesOf, decoderFor, type Request, type Source } from "../source.ts";
 import { readDelimited } from "./delimited.ts";
@@ -39,11 +38,11 @@ async function openArchive(host: Host, request: Request, isInner: boolean): Prom
   const parts = shapefileIn(members);
   if (parts) return (await host.load("shapefile")).read(parts, request);
   const [only, another] = members.filter(({ name }) => !/\.(png|jpe?g|gif)$/i.test(name));
-  if (only && !another && !isInner) return open(host, { ...request, blob: only.blob }, true);
+  if (only && !another && !isInner) return openSource(host, { ...request, blob: only.blob }, true);
   throw factError("archive-mixed");
 }
 
-async function open(host: Host, request: Request, isInner = false): Promise<Source> {
+export async function openSource(host: Host, request: Request, isInner = false): Promise<Source> {
   const { blob } = request;
   if (blob.size === 0) throw factError("file-empty");
   const kind = binaryKindOf(await bytesOf(blob.slice(0, 32)));
@@ -52,16 +51,4 @@ async function open(host: Host, request: Request, isInner = false): Promise<Sour
   if (kind === "shp") throw factError("shapefile-part");
   checkSize(blob.size, LIMITS.gisBytes, "a file of this format");
   return (await host.load(kind)).read(request);
-}
-
-export function openSource(
-  host: Host,
-  blob: Blob,
-  options: ReadOptions,
-  notes: string[],
-  onProgress: Progress,
-): Promise<Source> {
-  const encodingOf = async (text: Blob) =>
-    options.encoding ?? guessEncoding(host, text, notes, options.usualEncoding);
-  return open(host, { blob, options, notes, onProgress, encodingOf });
 }

@@ -76,7 +76,7 @@ function headerLines(sheet: Sheet, block: Block, headerRow: number): number[] {
 }
 
 /** The header's line, with the one above it only if that tells all repeated names apart. */
-function plainHeaderLines(sheet: Sheet, _: Block, headerRow: number): number[] {
+function plainHeaderLines(sheet: Sheet, headerRow: number): number[] {
   if (headerRow === 0) return [];
   const [above, own] = [
     sheet.lineAt(sheet.rowAt(headerRow - 1)),
@@ -159,7 +159,9 @@ export function extentOf(
   }
   const { left, right } = block;
   const { headerRow, secondRow } = guessHeading(sheet, block, options);
-  const header = (options.wholeSheet ? plainHeaderLines : headerLines)(sheet, block, headerRow);
+  const header = options.wholeSheet
+    ? plainHeaderLines(sheet, headerRow)
+    : headerLines(sheet, block, headerRow);
   let from = headerRow > 0 ? sheet.rowAt(headerRow) + 1 : block.from;
   if (headerRow > 0 && from < block.to && isUnits(sheet.lineAt(from, left, right).cells)) from++;
   else if (secondRow) {

@@ -4,7 +4,7 @@ import { DELIMITERS } from "../options.ts";
 import { parseDate } from "../values/dates.ts";
 import { isMissingWord } from "../values/missing.ts";
 import { parseNumber } from "../values/numbers.ts";
-import { RecordSplitter } from "./records.ts";
+import { type RawRecord, RecordSplitter } from "./records.ts";
 
 export interface Line {
   line: number;
@@ -26,20 +26,11 @@ export function isUnits(cells: string[]): boolean {
   );
 }
 
-export function sampleLines(
-  head: Uint8Array,
-  whole: boolean,
-  delimiter: string,
-  quotes = true,
-): Line[] {
+export function sampleLines(head: Uint8Array, whole: boolean, delimiter: string, quotes = true) {
   const lines: Line[] = [];
-  const splitter = new RecordSplitter(
-    delimiter,
-    (record) => {
-      if (lines.length < SAMPLED_LINES) lines.push({ line: record.line, cells: record.texts() });
-    },
-    quotes,
-  );
+  const keep = (record: RawRecord) =>
+    lines.length < SAMPLED_LINES && lines.push({ line: record.line, cells: record.texts() });
+  const splitter = new RecordSplitter(delimiter, keep, quotes);
   const step = 2 ** 16;
   for (let at = 0; at < head.length && lines.length < SAMPLED_LINES; at += step) {
     splitter.push(head.subarray(at, at + step), whole && at + step >= head.length);
@@ -233,14 +224,8 @@ function secondHeaderRow(lines: Line[], headerRow: number): number | undefined {
   return words.size > 1 || (isNameless && cells.length > columns.length) ? next.line : undefined;
 }
 
-export interface Heading {
-  /** The header's line, or 0 if there is none. */
-  headerRow: number;
-  /** A line under it that is no row either. */
-  secondRow?: number | undefined;
-}
-
-export function headingOf(lines: Line[], chosen: number | undefined): Heading {
+/** The header's line, or 0 if there is none, and a line under it that is no row either. */
+export function headingOf(lines: Line[], chosen: number | undefined) {
   const headerRow = chosen ?? guessHeaderRow(lines);
   return { headerRow, secondRow: headerRow > 0 ? secondHeaderRow(lines, headerRow) : undefined };
 }

@@ -24,12 +24,10 @@ export class RawRecord {
   /** The line on which it starts, from 1. */
   line = 1;
 
-  text(field: number): string {
-    return decoder.decode(this.bytes.subarray(this.starts[field], this.ends[field]));
-  }
-
   texts(): string[] {
-    return Array.from({ length: this.count }, (_, field) => this.text(field));
+    return Array.from({ length: this.count }, (_, field) =>
+      decoder.decode(this.bytes.subarray(this.starts[field], this.ends[field])),
+    );
   }
 
   /** Fills the record from cells that are already apart, as a workbook's are. */

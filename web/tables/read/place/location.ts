@@ -19,13 +19,20 @@ export const NAME_THE_CRS =
 const GEOMETRY = /^\s*(SRID=\d+;|(MULTI)?(POINT|LINESTRING|POLYGON)\b|GEOMETRYCOLLECTION|\{)/i;
 const PLACE_NAME = /coord|koord|lat|loc|pos|geo|gps|point|коорд|坐标|座標|经纬|位置|좌표/i;
 
-export function degreesOf(columns: Columns, name: string): Float64Array {
+function degreesOf(columns: Columns, name: string): Float64Array {
   const column = columnOf({ columns }, name);
   return column.type === "text" ? scanDegrees(column, true).values : column.values;
 }
 
-function pointsOf(columns: Columns, { lon, lat }: ColumnPair): Points {
-  return pointsFrom(degreesOf(columns, lon), degreesOf(columns, lat));
+type Convert = (x: number, y: number) => [number, number];
+
+function pointsOf(columns: Columns, pair: ColumnPair, convert?: Convert): Points {
+  const [x, y] = [degreesOf(columns, pair.lon), degreesOf(columns, pair.lat)];
+  if (!convert) return pointsFrom(x, y);
+  const [lon, lat] = [x.slice(), y.slice()];
+  for (let row = 0; row < lon.length; row++)
+    [lon[row], lat[row]] = convert(x[row] ?? NaN, y[row] ?? NaN);
+  return pointsFrom(lon, lat);
 }
 
 export function parseGeometry(cell: string): Geometry | null {
@@ -40,13 +47,12 @@ export function parseGeometry(cell: string): Geometry | null {
   }
 }
 
-/** The places that a location names. */
-export function placesAt(columns: Columns, location: Location): Places | null {
-  if (location.kind === "point") return pointsOf(columns, location);
-  if (location.kind === "flow") {
-    const [from, to] = [pointsOf(columns, location.from), pointsOf(columns, location.to)];
-    return { kind: "flows", from, to };
-  }
+/** The places that a location names. `convert` brings two columns of another system to degrees. */
+export function placesAt(columns: Columns, location: Location, convert?: Convert): Places | null {
+  const at = (pair: ColumnPair) => pointsOf(columns, pair, convert);
+  if (location.kind === "point") return at(location);
+  if (location.kind === "flow")
+    return { kind: "flows", from: at(location.from), to: at(location.to) };
   if (location.kind !== "cell") return null;
   const column = columnOf({ columns }, location.column);
   if (column.type !== "text") throw factError("no-geometry", { column: quoted(column.name) });
@@ -97,6 +103,8 @@ function confirm(columns: Columns, pair: NamedPair, notes: string[]): NamedPair[
   return [];
 }
 
+export const bare = ({ lon, lat }: ColumnPair): ColumnPair => ({ lon, lat });
+
 function byNames(columns: Columns, named: NamedPair[], notes: string[]): Location | undefined {
   const remarks = new Map<NamedPair | undefined, string[]>();
   const pairs = named.flatMap((pair) => {
@@ -108,7 +116,6 @@ function byNames(columns: Columns, named: NamedPair[], notes: string[]): Locatio
   const [first, second] = pairs;
   notes.push(...(remarks.get(first ?? named[0]) ?? []));
   if (!first) return undefined;
-  const bare = ({ lon, lat }: ColumnPair) => ({ lon, lat });
   const [from, to] = originAndDestination(pairs) ?? [];
   if (from && to) {
     notes.push(...(remarks.get(first === from ? to : from) ?? []));
@@ -184,8 +191,13 @@ function byRange(columns: Columns, notes: string[]): Location | undefined {
   return { kind: "point", lon: lon.name, lat: lat.name };
 }
 
-export function guessLocation(columns: Columns, notes: string[], clues: Clues): Location {
-  const { namesOnly, pairs = pairsIn(columns) } = clues;
+/** With `namesOnly`, it does not guess from the range of numbers alone. */
+export function guessLocation(
+  columns: Columns,
+  pairs: NamedPair[],
+  notes: string[],
+  namesOnly = false,
+): Location {
   const texts = columns.filter((column) => column.type === "text");
   const firstOf = (guess: (column: TextColumn) => Location | undefined) =>
     texts.reduce<Location | undefined>((found, column) => found ?? guess(column), undefined);
@@ -197,32 +209,23 @@ export function guessLocation(columns: Columns, notes: string[], clues: Clues): 
   );
 }
 
-export interface Clues {
-  chosen?: Location | undefined;
-  /** Geometries that came with the rows. */
-  geometries?: (Geometry | null)[] | null | undefined;
-  /** Do not guess from the range of numbers alone. */
-  namesOnly?: boolean;
-  /** The columns that are named like coordinates. */
-  pairs?: NamedPair[];
-}
+export const PROJECTED = `The geometries hold projected or swapped coordinates, not longitude, latitude. ${NAME_THE_CRS}`;
 
-export function locate(columns: Columns, length: number, clues: Clues, notes: string[]) {
-  const { chosen, geometries } = clues;
-  const location: Location =
-    chosen ?? (geometries ? { kind: "features" } : guessLocation(columns, notes, clues));
-  const given = location.kind === "features" ? geometries : undefined;
-  const places = given ? placesFrom(given) : placesAt(columns, location);
+/** The places of rows that came from code or a query, with these `geometries` or in their columns. */
+export function locate(
+  columns: Columns,
+  length: number,
+  notes: string[],
+  geometries?: (Geometry | null)[],
+) {
+  const location = geometries ? undefined : guessLocation(columns, pairsIn(columns), notes, true);
+  const places = location ? placesAt(columns, location) : placesFrom(geometries ?? []);
   const located = countLocated({ columns, length, places });
   if (places && located === 0) {
-    const parsed = given ? given.some(Boolean) : location.kind === "cell" && !chosen;
-    notes.push(
-      parsed
-        ? `The geometries hold projected or swapped coordinates, not longitude, latitude. ${NAME_THE_CRS}`
-        : "No row has a usable location, so nothing can be drawn.",
-    );
+    const parsed = geometries ? geometries.some(Boolean) : location?.kind === "cell";
+    notes.push(parsed ? PROJECTED : "No row has a usable location, so nothing can be drawn.");
   } else if (places && located < length) {
     notes.push(`No usable location in ${counted(length - located, "row")}: kept, but not drawn.`);
   }
-  return { location, places: located > 0 ? places : null };
+  return located > 0 ? places : null;
 }

@@ -3,26 +3,20 @@
 import type { Geometry, Position } from "geojson";
 import { factError } from "../../codes.ts";
 import { type Column, textAt } from "../../columns/column.ts";
-import {
-  asGeometry,
-  compacted,
-  isOnEarth,
-  onEarth,
-  pathsOf,
-  pointsFrom,
-} from "../../columns/geometry.ts";
+import { asGeometry, compacted, isOnEarth, onEarth, pathsOf } from "../../columns/geometry.ts";
 import { eachShape, type ShapeList, ShapeWriter } from "../../columns/shape-list.ts";
-import { columnOf, countLocated, type Places } from "../../columns/table.ts";
+import { columnOf, countLocated } from "../../columns/table.ts";
 import { counted, quoted } from "../../wording.ts";
 import type { Host } from "../modules.ts";
-import type { ColumnPair, Location, ReadOptions } from "../options.ts";
+import type { Location, ReadOptions } from "../options.ts";
 import type { Layer } from "../source.ts";
 import { Converter } from "./converter.ts";
 import { isGridPair, originAndDestination, pairsIn } from "./coordinate-names.ts";
 import {
-  degreesOf,
+  bare,
   guessLocation,
   NAME_THE_CRS,
+  PROJECTED,
   parseGeometry,
   placesAt,
   sampleOf,
@@ -52,7 +46,6 @@ function guess({ columns, layer, options, notes }: Rows): Location {
   });
   if (hex) return { kind: "cell", column: hex.name };
   const pairs = pairsIn(columns, options);
-  const bare = ({ lon, lat }: ColumnPair) => ({ lon, lat });
   if (options.crs) {
     // The system is meant for the columns that are not in degrees already.
     const plane = pairs.filter((pair) => pair.plane);
@@ -62,7 +55,11 @@ function guess({ columns, layer, options, notes }: Rows): Location {
         ? { kind: "flow", from: bare(from), to: bare(to) }
         : { kind: "point", ...bare(from) };
   }
-  const found = guessLocation(columns, notes, { pairs: pairs.filter((pair) => !isGridPair(pair)) });
+  const found = guessLocation(
+    columns,
+    pairs.filter((pair) => !isGridPair(pair)),
+    notes,
+  );
   const grid = pairs.find(isGridPair);
   if (found.kind === "none" && options.crs) {
     notes.push("No columns are named like coordinates. Choose them as the location.");
@@ -135,9 +132,7 @@ async function shapesOf(raw: Iterable<Raw>, converter: Converter, { options, not
     shapes.add(moved && isOnEarth(moved) ? moved : null);
   }
   if (outside > present / 2) {
-    notes.push(
-      `The geometries hold projected or swapped coordinates, not longitude, latitude. ${NAME_THE_CRS}`,
-    );
+    notes.push(PROJECTED);
     return undefined;
   }
   if (namesNone) {
@@ -146,25 +141,14 @@ async function shapesOf(raw: Iterable<Raw>, converter: Converter, { options, not
   return compacted(shapes.finish());
 }
 
-/** Undefined if there are none, and a note has said why. */
+/** Nothing if there are none, and a note has said why. */
 async function placesOf(host: Host, rows: Rows, location: Location, converter: Converter) {
   const { columns, options } = rows;
   const raw = await rawOf(host, rows, location);
   if (raw) return shapesOf(raw, converter, rows);
   const convert = options.crs && (await converter.from(options.crs));
-  if (!convert) return placesAt(columns, location) ?? undefined;
-  const pointsOf = (pair: ColumnPair) => {
-    const [lon, lat] = [degreesOf(columns, pair.lon).slice(), degreesOf(columns, pair.lat).slice()];
-    for (let row = 0; row < lon.length; row++) {
-      [lon[row], lat[row]] = convert(lon[row] ?? NaN, lat[row] ?? NaN);
-    }
-    return pointsFrom(lon, lat);
-  };
-  if (location.kind === "point") return pointsOf(location);
-  if (location.kind === "flow") {
-    return { kind: "flows", from: pointsOf(location.from), to: pointsOf(location.to) } as Places;
-  }
-  if (location.kind !== "cell") return undefined;
+  if (!convert || location.kind !== "cell")
+    return placesAt(columns, location, convert || undefined);
   throw factError("crs-needs-columns");
 }
 

@@ -9,7 +9,7 @@ import { isIndented } from "./text.ts";
 
 export type Convention = Decimal | DateOrder;
 
-export interface Verdict {
+export interface TypeGuess {
   /** Two, if they fit equally well and give other values. The rest of the file must decide. */
   attempts: [Attempt, Attempt?];
   /** The convention that only this column's cells allow. */
@@ -18,7 +18,7 @@ export interface Verdict {
   nearly?: Attempt | undefined;
 }
 
-export interface Clues {
+export interface Hints {
   name: string;
   options: ReadOptions;
   isCoordinate: boolean;
@@ -39,7 +39,7 @@ const valuesOf = (column: Column): Float64Array =>
   column.type === "text" ? new Float64Array() : column.values;
 
 /** The better of two ways to read a column, or both if neither is. */
-function contest<Way extends Convention>(ways: Way[], read: (way: Way) => Attempt): Verdict {
+function bestOf<Way extends Convention>(ways: Way[], read: (way: Way) => Attempt): TypeGuess {
   const [first, second] = ways.map(read) as [Attempt, Attempt?];
   if (!second) return { attempts: [first] };
   if (first.scan.read > second.scan.read) return { attempts: [first], shows: ways[0] };
@@ -94,7 +94,7 @@ function countOf(values: Float64Array, least: number, most: number) {
   return within(1e11, 1e13) ? "milliseconds" : undefined;
 }
 
-export function judge(cells: Texts, { name, options, isCoordinate, exact }: Clues): Verdict {
+export function guessType(cells: Texts, { name, options, isCoordinate, exact }: Hints): TypeGuess {
   const chosen = Object.hasOwn(options.types ?? {}, name) ? options.types?.[name] : undefined;
   const forced = chosen !== undefined;
   const read = (how: Omit<ColumnReading, "name">, force = forced) =>
@@ -113,54 +113,54 @@ export function judge(cells: Texts, { name, options, isCoordinate, exact }: Clue
   }
 
   const misses: Attempt[] = [];
-  const accepted = (verdict: Verdict) => {
-    misses.push(verdict.attempts[0]);
-    return forced || fits(verdict.attempts[0].scan) ? verdict : undefined;
+  const accepted = (guess: TypeGuess) => {
+    misses.push(guess.attempts[0]);
+    return forced || fits(guess.attempts[0].scan) ? guess : undefined;
   };
   const numbers = (force: boolean, form?: "bottom-coded") => {
     const given = exact ? "." : options.decimal;
     const ways: Decimal[] = given ? [given] : /[.,]/.test(cells.text) ? [".", ","] : ["."];
-    return contest(ways, (decimal) =>
+    return bestOf(ways, (decimal) =>
       read({ type: "number", decimal, ...(form && { form }) }, force),
     );
   };
-  const asCount = ({ how }: Attempt, form: ColumnReading["form"]): Verdict | undefined =>
+  const asCount = ({ how }: Attempt, form: ColumnReading["form"]): TypeGuess | undefined =>
     form && { attempts: [read({ type: "date", decimal: how.decimal ?? ".", form })] };
   const isCompact =
     chosen === "date" || (COMPACT_DATE_NAME.test(name) && /^\d{8}/.test(cells.text));
 
-  const tries: Record<Exclude<ColumnType, "text">, () => Verdict | undefined> = {
+  const tries: Record<Exclude<ColumnType, "text">, () => TypeGuess | undefined> = {
     number() {
-      const verdict = numbers(forced);
-      const [best] = verdict.attempts;
+      const guess = numbers(forced);
+      const [best] = guess.attempts;
       if (!forced && (areCodes(cells, best) || areLabels(best))) return undefined;
-      if (!accepted(verdict)) return undefined;
+      if (!accepted(guess)) return undefined;
       if (!options.literal && isBottomCoded(best)) return numbers(forced, "bottom-coded");
-      if (options.plainCells) return verdict;
+      if (options.plainCells) return guess;
       // Up to 2064, from 1954, or from 2000 under a vaguer name. Other counts of time stay numbers, unless a date is asked for.
       const isDate = !forced && best.marks.units.size === 0 && DATE_NAME.test(wordsOf(name));
       const isSerial =
         isDate &&
         countOf(valuesOf(best.column), /date|dob|born/i.test(name) ? 20_000 : 36_526, 60_000) ===
           "serial";
-      return isSerial ? asCount(best, "serial") : verdict;
+      return isSerial ? asCount(best, "serial") : guess;
     },
     date() {
       const ways: DateOrder[] = options.dateOrder
         ? [options.dateOrder]
         : ["day-first", "month-first"];
       const form = isCompact && { form: "compact" as const };
-      const verdict = contest(ways, (dateOrder) => read({ type: "date", dateOrder, ...form }));
-      if (!forced || verdict.attempts[0].scan.read > 0) return accepted(verdict);
+      const guess = bestOf(ways, (dateOrder) => read({ type: "date", dateOrder, ...form }));
+      if (!forced || guess.attempts[0].scan.read > 0) return accepted(guess);
       const [counts] = numbers(true).attempts;
-      return asCount(counts, countOf(valuesOf(counts.column), 3000, 100_000)) ?? verdict;
+      return asCount(counts, countOf(valuesOf(counts.column), 3000, 100_000)) ?? guess;
     },
     boolean: () => accepted({ attempts: [read({ type: "boolean" })] }),
   };
   const order = isCompact ? [tries.date, tries.number] : Object.values(tries);
   for (const attempt of chosen ? [tries[chosen]] : order) {
-    const verdict = attempt?.();
-    if (verdict) return verdict;
+    const guess = attempt?.();
+    if (guess) return guess;
   }
   const nearly = misses.find(({ scan }) => !scan.abandoned && scan.read > 2 * scan.misfits);
   return {

@@ -2,10 +2,10 @@
 
 import type { Column, Texts } from "../../columns/column.ts";
 import { counted, listed, quoted } from "../../wording.ts";
-import type { ColumnReading, Decimal, Precedent, Progress, ReadOptions } from "../options.ts";
+import type { ColumnReading, Decimal, PriorGuesses, Progress, ReadOptions } from "../options.ts";
 import type { RawColumn } from "../source.ts";
 import { type Attempt, Marks, readColumn } from "./column.ts";
-import { type Convention, judge, type Verdict, wordsOf } from "./guess.ts";
+import { type Convention, guessType, type TypeGuess, wordsOf } from "./guess.ts";
 import { noDataIn } from "./no-data.ts";
 import { AS_WRITTEN, flagsOf, notesOn, staysText } from "./remarks.ts";
 
@@ -14,7 +14,7 @@ export interface Typing {
   /** How these very columns were read before. */
   pinned?: ColumnReading[] | undefined;
   /** How another file of the same kind was. */
-  like?: Precedent | undefined;
+  like?: PriorGuesses | undefined;
   delimiter?: string | undefined;
   /** The columns of degrees, in which 48,137 is never forty-eight thousand, and of any coordinates. */
   degrees: Set<string>;
@@ -33,7 +33,7 @@ const DOUBTS: Record<Convention, string> = {
 const COUNT_NAME = /\b(n|count|number|total|pop|population|people|income|reports|cases|votes)\b/;
 const ISO_DAY = /^\d{4}-\d\d-\d\d/;
 
-interface Judged extends Verdict {
+interface ColumnGuess extends TypeGuess {
   /** The start of its cells, end to end. */
   start: string;
 }
@@ -41,7 +41,7 @@ interface Judged extends Verdict {
 const wayOf = ({ how }: Attempt) =>
   (how.type === "date" ? how.dateOrder : how.decimal) as Convention;
 
-function verdictOn(raw: RawColumn | Column, typing: Typing): Judged {
+function guessFor(raw: RawColumn | Column, typing: Typing): ColumnGuess {
   const { name } = raw;
   if ("type" in raw) {
     const scan = { read: 0, misfits: 0, firstMisfit: 0, abandoned: false };
@@ -59,8 +59,8 @@ function verdictOn(raw: RawColumn | Column, typing: Typing): Judged {
   const isText = (raw.declaredText && !isCoordinate && !ISO_DAY.test(start)) || wasText;
   const { options } = typing;
   const types = isText ? { [name]: "text" as const, ...options.types } : (options.types ?? {});
-  const clues = { name, options: { ...options, types }, isCoordinate, exact: raw.exact === true };
-  return { ...judge(cells, clues), start };
+  const hints = { name, options: { ...options, types }, isCoordinate, exact: raw.exact === true };
+  return { ...guessType(cells, hints), start };
 }
 
 /**
@@ -91,7 +91,7 @@ function markOf(attempts: Attempt[], delimiter: string | undefined): Decimal | u
 }
 
 /** Chooses between two readings, by what the other columns show, and says if that left a doubt. */
-function settle({ attempts, start }: Judged, shown: Set<unknown>, typing: Typing) {
+function settle({ attempts, start }: ColumnGuess, shown: Set<unknown>, typing: Typing) {
   const both = attempts as Attempt[];
   const { delimiter, like } = typing;
   const isDate = attempts[0].how.type === "date";
@@ -143,17 +143,17 @@ function withoutCodes({ how, column }: Attempt, typing: Typing): ColumnReading {
 
 export function typeColumns(raw: (RawColumn | Column)[], typing: Typing) {
   const { options, notes, captions } = typing;
-  const verdicts = raw.map((column, at) => {
+  const guesses = raw.map((column, at) => {
     typing.onProgress(at / raw.length);
-    return verdictOn(column, typing);
+    return guessFor(column, typing);
   });
-  const shown = new Set(verdicts.map(({ shows }) => shows));
+  const shown = new Set(guesses.map(({ shows }) => shows));
   const doubted = new Map<Convention, string[]>();
   const taken = new Set<unknown>();
-  const attempts = verdicts.map((verdict) => {
-    if (verdict.nearly) notes.push(staysText(verdict.nearly));
-    if (!verdict.attempts[1]) return verdict.attempts[0];
-    const { attempt, isDoubted } = settle(verdict, shown, typing);
+  const attempts = guesses.map((guess) => {
+    if (guess.nearly) notes.push(staysText(guess.nearly));
+    if (!guess.attempts[1]) return guess.attempts[0];
+    const { attempt, isDoubted } = settle(guess, shown, typing);
     const way = wayOf(attempt);
     taken.add(way);
     if (isDoubted) doubted.set(way, [...(doubted.get(way) ?? []), attempt.how.name]);
@@ -168,7 +168,7 @@ export function typeColumns(raw: (RawColumn | Column)[], typing: Typing) {
   const readings = attempts.map((attempt, at) => {
     const { dateOrder, ...how } = withoutCodes(attempt, typing);
     // An order that no cell needed would mislead a recipe about the next file's dates.
-    const { shows, attempts: [, rival] = [] } = verdicts[at] ?? {};
+    const { shows, attempts: [, rival] = [] } = guesses[at] ?? {};
     const matters = shows || rival || options.dateOrder || typing.pinned;
     return dateOrder && matters ? { ...how, dateOrder } : how;
   });

@@ -13,7 +13,7 @@ export interface Root {
 }
 
 /** What a filter kept, for one whose function cannot be stored. */
-export interface Verdict {
+export interface KeptRows {
   rows: Asset;
   /** The columns that the function read, and a digest of what they held. */
   read: string[];
@@ -34,29 +34,32 @@ export type Step =
   | { step: "days"; column: string }
   | { step: "centers" };
 
-export type Making =
+/** What makes one dataset of another. A string for `other` names built-in boundaries. */
+export type LineageStep =
+  | { how: "filter"; test: string | KeptRows }
+  | { how: "join"; other: Lineage | string; options: JoinOptions }
+  | { how: "bin"; options: BinOptions; zoom: number }
+  | { how: "count"; other: Lineage | string; options: CountOptions }
+  | { how: "draw"; step: Step }
+  | { how: "buffer"; km: number }
+  | { how: "dissolve"; by: string[] };
+
+export type Lineage =
   | Root
-  | { how: "filter"; of: Making; test: string | Verdict }
-  /** A string names built-in boundaries. */
-  | { how: "join"; of: Making; other: Making | string; options: JoinOptions }
-  | { how: "bin"; of: Making; options: BinOptions; zoom: number }
-  | { how: "count"; of: Making; other: Making | string; options: CountOptions }
-  | { how: "draw"; of: Making; step: Step }
-  | { how: "buffer"; of: Making; km: number }
-  | { how: "dissolve"; of: Making; by: string[] }
+  | (LineageStep & { of: Lineage })
   /** `names` are those of the tables in `from`, as the query has them. */
-  | { how: "sql"; from: Making[]; names: string[]; text: string }
+  | { how: "sql"; from: Lineage[]; names: string[]; text: string }
   /** Rows that code worked out in a run that read these. It cannot be done again from here. */
-  | { how: "code"; from: Making[] };
+  | { how: "code"; from: Lineage[] };
 
 /** With `change` applied to each of its roots. */
-export function withRoots(making: Making, change: (root: Root) => Root): Making {
-  const inner = (part: Making): Making => withRoots(part, change);
-  if (making.how === "listed") return change(making);
-  if ("from" in making) return { ...making, from: making.from.map(inner) };
-  if (!("other" in making) || typeof making.other === "string")
-    return { ...making, of: inner(making.of) };
-  return { ...making, of: inner(making.of), other: inner(making.other) };
+export function withRoots(lineage: Lineage, change: (root: Root) => Root): Lineage {
+  const inner = (part: Lineage): Lineage => withRoots(part, change);
+  if (lineage.how === "listed") return change(lineage);
+  if ("from" in lineage) return { ...lineage, from: lineage.from.map(inner) };
+  if (!("other" in lineage) || typeof lineage.other === "string")
+    return { ...lineage, of: inner(lineage.of) };
+  return { ...lineage, of: inner(lineage.of), other: inner(lineage.other) };
 }
 
 /**
@@ -65,9 +68,9 @@ export function withRoots(making: Making, change: (root: Root) => Root): Making 
  * @example
  * const ids = saved.making ? rootsOf(saved.making).map(({ id }) => id) : [];
  */
-export function rootsOf(making: Making): Root[] {
+export function rootsOf(lineage: Lineage): Root[] {
   const roots: Root[] = [];
-  withRoots(making, (root) => {
+  withRoots(lineage, (root) => {
     roots.push(root);
     return root;
   });
