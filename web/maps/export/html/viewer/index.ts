@@ -1,8 +1,9 @@
 /** The script of an exported HTML file. All that it shows comes from the zip in that file. */
 
+// Less than half the size of all the library, which `tables/zip.ts` would bring into every page.
+import { ZipReader } from "@zip.js/zip.js/lib/zip-core-reader.js";
 import * as maplibregl from "maplibre-gl";
 import { PMTiles, Protocol } from "pmtiles";
-import { entriesOf } from "../../../../tables/zip.ts";
 import { savedStateOf, showSavedState } from "../../../adapter/saved-state.ts";
 import { loadInset } from "../../../annotations/insets/box.ts";
 import { loadLocator } from "../../../annotations/locator.ts";
@@ -20,7 +21,9 @@ type Files = Map<string, Uint8Array<ArrayBuffer>>;
 /** `files` are unpacked at once. The rows and the basemap's hundreds of tiles wait until they are drawn. */
 async function unpack() {
   const text = atob(document.getElementById(PAYLOAD_ID)?.textContent ?? "");
-  const entries = await entriesOf(new Uint8Array(text.length).map((_, at) => text.charCodeAt(at)));
+  const zip = new Blob([new Uint8Array(text.length).map((_, at) => text.charCodeAt(at))]);
+  const listed = await new ZipReader(zip.stream(), { useWebWorkers: false }).getEntries();
+  const entries = new Map(listed.flatMap((one) => (one.directory ? [] : [[one.filename, one]])));
   const loadAsset = async (path: string) =>
     (await entries.get(path)?.arrayBuffer()) ?? new ArrayBuffer(0);
   const files: Files = new Map();
