@@ -291,9 +291,10 @@ def test_hidden_markers_and_the_state_of_hidden_rows_stay_behind(studio, context
       map.setFilter("dots", ["!=", ["get", "name"], "Alpha"]);
       map.setFeatureState(scratch.dot(0), {{picked: "secret"}});
       map.setFeatureState(scratch.dot(1), {{unread: "secret"}});
-      for (const [text, display] of [["public", ""], ["secret", "none"]]) {{
-        new maplibregl.Marker().setLngLat([0, 0]).setPopup(new maplibregl.Popup().setText(text))
-          .addTo(map).getElement().style.display = display;
+      document.head.insertAdjacentHTML("beforeend", "<style>.off {{display: none}}</style>");
+      for (const [text, className] of [["public", "on"], ["secret", "off"]]) {{
+        new maplibregl.Marker({{className}}).setLngLat([0, 0])
+          .setPopup(new maplibregl.Popup().setText(text)).addTo(map);
       }}""")
     [style, *_] = studio.page.evaluate("studio.style('style.json')")
     page = opened_page(context, tmp_path, exported(studio, "Save HTML"), studio.pixels().size)

@@ -22,6 +22,8 @@ def export(studio, with_removed=False):
 
 def test_a_removed_table_is_in_no_step_turn_or_join(fresh, provider):
     fresh.open("towns.csv", TOWNS)
+    fresh.open("wrong.csv", "a\nZanzibar\n")
+    fresh.shell("session.undo()")
     provider.script(says("Two towns."))
     fresh.say("what is there")
     expect(fresh.chat.locator(".prose")).to_have_text(["Two towns."])

@@ -11,19 +11,22 @@ const contents = () => import("./contents.ts");
 
 export function exportActions(
   { adapted: { object: map }, data, notify }: MapParts,
-  { tables, settled }: ReturnType<typeof withOverlay>,
+  { tables, settled, withoutHiddenMarkers }: ReturnType<typeof withOverlay>,
 ) {
   let working = new AbortController();
   const paced = (): Pace => {
     working = new AbortController();
     return { signal: working.signal, onProgress: (share) => notify("exporting", share) };
   };
-  const parts = async () => ({ pace: paced(), snapshot: await settled(), tables });
+  const parts = async () => ({
+    pace: paced(),
+    snapshot: withoutHiddenMarkers(await settled()),
+    tables,
+  });
   /** A picture draws no hidden row by itself, but its legend could tell of one. */
   const pictured = async () => {
     const snapshot = await settled();
-    const { style, facts } = tables.visible(snapshot.style, snapshot.data);
-    return [map, { ...snapshot, style }, facts] as const;
+    return [map, snapshot, tables.visible(snapshot.style, snapshot.data)] as const;
   };
   return {
     cancelExport: () => working.abort(),

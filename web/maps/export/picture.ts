@@ -25,7 +25,10 @@ const MOST_PIXELS = 120e6;
 /** Each gives up on a silent host after some seconds. */
 const MOST_WAITS = 10;
 
-function partOf(style: Style, contents: PictureOptions["contents"]): Style {
+/** What the legend and the annotations are drawn from. Its style names no hidden row. */
+export type Visible = { style: Style; facts: Facts };
+
+export function partOf(style: Style, contents: PictureOptions["contents"]): Style {
   if (contents === "all") return style;
   const layers = style.layers.filter((one) => isDataLayer(one, style) === (contents === "data"));
   const metadata = { ...style.metadata, [KEY]: { format: 1, legend: { hidden: true } } };
@@ -71,7 +74,7 @@ export async function withMapCopy<Result>(
   map: MapLibre,
   snapshot: MapSnapshot,
   options: PictureOptions,
-  use: (copy: MapLibre, style: Style) => Promise<Result>,
+  use: (copy: MapLibre) => Promise<Result>,
 ): Promise<Result> {
   const size = sizeOf(map, options);
   checkSize(map, size);
@@ -85,7 +88,7 @@ export async function withMapCopy<Result>(
     const gl = copy.getCanvas().getContext("webgl2");
     if (!gl || !size.isSized({ width: gl.drawingBufferWidth, height: gl.drawingBufferHeight }))
       throw namedError("RangeError", fact("picture-no-room"));
-    const made = await use(copy, style);
+    const made = await use(copy);
     if (gl.isContextLost()) throw factError("picture-lost");
     return made;
   });
@@ -94,15 +97,15 @@ export async function withMapCopy<Result>(
 export async function picture(
   map: MapLibre,
   snapshot: MapSnapshot,
-  facts: Facts,
+  { style, facts }: Visible,
   options: PictureOptions,
 ): Promise<Blob> {
   const { width, ratio, contents, isSized, clientWidth } = sizeOf(map, options);
   const isAsSaved = contents === "all" && !maplibre(map).hasUnsavedState();
   if (isAsSaved && width === clientWidth && isSized(map.getCanvas())) {
-    return compose(map, snapshot.style, facts, { ratio });
+    return compose(map, style, facts, { ratio });
   }
-  return withMapCopy(map, snapshot, options, (copy, style) =>
-    compose(copy, style, facts, { ratio, isClear: contents === "data" }),
+  return withMapCopy(map, snapshot, options, (copy) =>
+    compose(copy, partOf(style, contents), facts, { ratio, isClear: contents === "data" }),
   );
 }

@@ -21,7 +21,7 @@ import { addDragHandles } from "./dragging.ts";
 import { declareFonts } from "./fonts.ts";
 import { LiveOverlay } from "./live.ts";
 import { createObjects, filterByTime } from "./objects.ts";
-import { settingsOf } from "./settings.ts";
+import { settingsOf, writeSettings } from "./settings.ts";
 
 const SCREENSHOT_PIXELS = 1024;
 
@@ -153,5 +153,19 @@ export function withOverlay(parts: MapParts) {
       if (shown) await overlay.show(visible.style);
     },
   };
-  return { expose, actions, objects, tables, settled };
+
+  /** The page is asked, since any rule of a style sheet may hide one. */
+  function withoutHiddenMarkers(whole: MapSnapshot): MapSnapshot {
+    const settings = settingsOf(whole.style);
+    const annotations = settings.annotations.filter(({ id, open, marker }) => {
+      const element = overlay.markers.shown.get(id)?.object.getElement();
+      const isSeen = element?.checkVisibility({ visibilityProperty: true }) ?? true;
+      return open || (isSeen && marker?.opacity !== 0);
+    });
+    if (annotations.length === settings.annotations.length) return whole;
+    const style = structuredClone(whole.style);
+    writeSettings(style, { ...settings, annotations });
+    return { ...whole, style };
+  }
+  return { expose, actions, objects, tables, settled, withoutHiddenMarkers };
 }

@@ -170,12 +170,6 @@ export type Timeline = Having<typeof TIMELINE_RULES, "source" | "column">;
 export const isElement = ({ type }: Annotation): boolean =>
   type === "html-marker" || type === "popup";
 
-/** Code filters its Markers by hiding their elements. */
-export const isHiddenMarker = ({ html = "", marker, open }: Annotation): boolean =>
-  !open &&
-  (marker?.opacity === 0 ||
-    /^<[^>]* (hidden=|style="([^"]*; )?(display: none|visibility: hidden))/.test(html));
-
 /** Styles store this, so a change to its shape needs a new `format` and a migration. */
 export interface Settings {
   annotations: Annotation[];

@@ -77,10 +77,12 @@ export function withoutRemoved(project: Project): Project {
   const steps = [history, ...(history.branches ?? [])].flatMap((line) => line.steps);
   // The model is told of each table by its id in quotes, also of one that came in mid-turn.
   const mentions = [...new Set(removed.map(({ id }) => JSON.stringify(`"${id}"`).slice(1, -1)))];
+  // A note that a table came and went between turns holds only its name and its number of rows.
+  const withoutNotes = (key: string, value: unknown) => (key === "notes" ? undefined : value);
   const met = ({ id, state, entries }: Turn): boolean =>
     holdsRemoved(state) ||
     steps.some((step) => step.turn === id && holdsRemoved(step.after)) ||
-    mentions.some((mention) => JSON.stringify(entries).includes(mention));
+    mentions.some((mention) => JSON.stringify(entries, withoutNotes).includes(mention));
   const applied = new Set(history.steps.slice(0, history.position));
   const undone = steps.flatMap((step) => (applied.has(step) ? (step.undoes ?? []) : step.id));
   return {

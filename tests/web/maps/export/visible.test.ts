@@ -257,6 +257,8 @@ test("a row that is painted clear is hidden, unless its whole layer is there for
     { paint: { "circle-opacity": opacity } },
     { paint: { "circle-color": ["match", get("kind"), "Kind1x", "red", "transparent"] } },
     { type: "symbol", layout: { "text-field": "{name}" }, paint: { "text-opacity": opacity } },
+    { type: "symbol", layout: { "text-field": "{name}", "text-size": opacity } },
+    { paint: { "circle-radius": opacity } },
     { type: "symbol", layout: { "icon-image": "dot" }, paint: { "icon-opacity": opacity } },
   ]) {
     const { features, text } = await exported(mapOf([layer], options));
@@ -282,6 +284,15 @@ test.each([false, true])(
     expect(text).not.toMatch(/Name\dx|Code|71\d\d/);
   },
 );
+
+test("a clear label beside its icon, and a legend's words for no row, stay behind", async () => {
+  const layout = { "icon-image": "dot", "text-field": "{name}" };
+  const paint = { "text-opacity": ["match", get("year"), 2002, 1, 0] };
+  const settings = { legends: [{ layer: "l0", labels: { Gone: "Secret" } }] };
+  const map = mapOf([{ type: "symbol", layout, paint }], { rows: ROWS.slice(1, 3), settings });
+  const { features, text } = await exported(map);
+  expect([features.length, text.match(/Name\d|Gone|Secret/g)]).toEqual([2, ["Name1"]]);
+});
 
 test.each([
   ["a broken layer", { paint: { "circle-radius": "wide" } }],

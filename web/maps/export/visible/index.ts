@@ -3,7 +3,7 @@
  * live legend and slider go by it too, so that an export looks like the map. No I/O.
  */
 
-import { mapValues, memoize, omit, pick, pickBy } from "es-toolkit";
+import { mapValues, memoize, omit, once, pick, pickBy, range } from "es-toolkit";
 import { isEmpty } from "es-toolkit/compat";
 import { equal } from "../../../library/runtime/compare.ts";
 import { faultsOf } from "../../adapter/faults.ts";
@@ -13,12 +13,8 @@ import type { Layer, Style } from "../../adapter/style.ts";
 import { isBuiltIn } from "../../basemap/built-in.ts";
 import { KEY as DRAWING } from "../../drawing/stored.ts";
 import type { Facts } from "../../legend/column-facts.ts";
-import {
-  isHiddenMarker,
-  settingsOf,
-  type Timeline,
-  writeSettings,
-} from "../../overlay/settings.ts";
+import { legendsOf } from "../../legend/derive.ts";
+import { settingsOf, type Timeline, writeSettings } from "../../overlay/settings.ts";
 import {
   compiled,
   isNode,
@@ -128,18 +124,26 @@ export function visibleOverlay(map: WholeMap): { style: Style; facts: Facts } {
   return { style: { ...style, layers }, facts: factsOf(map, sourceOf) };
 }
 
-function pruneSettings(style: Style, sources: Map<string, VisibleSource>, timeline?: Timeline) {
+function pruneSettings(
+  style: Style,
+  sources: Map<string, VisibleSource>,
+  facts: Facts,
+  timeline?: Timeline,
+) {
   const settings = settingsOf(style);
   const layerOf = (id: string) => style.layers.find((layer) => layer.id === id);
+  const worded = once(() =>
+    JSON.stringify(range(LAST_ZOOM).map((zoom) => legendsOf(style, zoom, facts))),
+  );
   const kept = {
     ...settings,
-    annotations: settings.annotations.filter((one) => !isHiddenMarker(one)),
     tooltips: settings.tooltips.filter(({ layer }) => layerOf(layer)),
     legends: settings.legends.flatMap((options) => {
       const [layer, { labels }] = [layerOf(options.layer), options];
       const withheld = sources.get(layer?.source ?? "")?.withheld;
       if (!layer || !labels || !withheld) return layer ? options : [];
-      return { ...options, labels: omit(labels, [...withheld]) };
+      const shown = pickBy(labels, (label) => worded().includes(JSON.stringify(label)));
+      return { ...options, labels: omit(shown as typeof labels, [...withheld]) };
     }),
     timeline,
   };
@@ -201,7 +205,7 @@ export function visibleMap(map: WholeMap, medium: Medium, images: string[] = [])
   });
 
   const facts = factsOf(map, sourceOf);
-  pruneSettings(style, sources, sliderOf(whole, facts, medium));
+  pruneSettings(style, sources, facts, sliderOf(whole, facts, medium));
   pruneFeatureState(style, sources);
   if (isPage && style.metadata)
     style.metadata = pickBy(style.metadata, (_, key) => String(key).startsWith("tabwire:"));

@@ -16,9 +16,9 @@ export const SELECTIVE = [
 /** These need the map, or give no plain value. */
 const OF_THE_MAP = ["zoom", "global-state", "var", "format", "image", "collator", ...CAMERA];
 
-/** `field`, with each largest selective part that needs only the row replaced by `stored(part)`. */
+/** `field`, with each largest part that needs only the row replaced by `stored(part)`. */
 export function withStoredParts(field: unknown, stored: (part: unknown[]) => unknown): unknown {
-  if (!isNode(field) || !uses(field, ...SELECTIVE)) return field;
+  if (!isNode(field)) return field;
   if (!uses(field, ...OF_THE_MAP)) return stored(field);
   return field.map((part, at) => (isLabels(field, at) ? part : withStoredParts(part, stored)));
 }

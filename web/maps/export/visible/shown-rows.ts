@@ -84,32 +84,55 @@ function cutsShapes(condition: unknown, table: Table, state: State): boolean {
   return table.cluster !== undefined;
 }
 
-function inkOf(layer: Layer, table: Table, reader: Reader): unknown {
-  const { type } = layer;
-  if (!/^(fill|line|circle|symbol)$/.test(type)) return undefined;
+const isClear = (part: unknown): boolean =>
+  Array.isArray(part) ? part.some(isClear) : typeof part === "string" && Color.parse(part)?.a === 0;
+
+/** Whether an opacity, a size or a width is 0, or chooses 0 for some rows. */
+const mayBeZero = (amount: unknown): boolean =>
+  amount === 0 || (Array.isArray(amount) && (amount[0] === "get" || amount.some(mayBeZero)));
+
+/**
+ * For each part of a layer's mark, such as a symbol's icon and its text, the factors of which any
+ * one makes it invisible by being 0. Factors that cannot be 0, or that the reader changes, are left out.
+ */
+export function partsOf(layer: Layer, table: Table, reader: Reader): Record<string, unknown[]> {
   const looks = { ...looksOf(layer, "paint"), ...looksOf(layer, "layout") };
   const steady = (name: string): unknown => {
     const look = looks[name];
     const varies = uses(look, "zoom", "line-progress") || readsCluster(look, table);
-    return varies || isLive(look, table, reader) ? 1 : look;
+    return varies || isLive(look, table, reader) ? undefined : look;
   };
-  const isClear = (part: unknown): boolean =>
-    Array.isArray(part)
-      ? part.some(isClear)
-      : typeof part === "string" && Color.parse(part)?.a === 0;
-  const mark = type === "symbol" ? "text" : type;
-  const [color, opacity] = [steady(`${mark}-color`), steady(`${mark}-opacity`) ?? 1];
   const isOverpainted = Object.keys(looks).some((name) =>
     /pattern|gradient|outline|halo/.test(name),
   );
-  const alpha = isClear(color) && !isOverpainted ? ["at", 3, ["to-rgba", color]] : 1;
-  const icon = looks["icon-image"] === undefined ? 0 : (steady("icon-opacity") ?? 1);
-  const text = type === "symbol" ? (steady("text-field") ?? "") : 1;
-  const isSolid = (amount: unknown): boolean => typeof amount === "number" && amount > 0;
-  const mayBeBlank = text === "" || uses(text, ...SELECTIVE);
-  if (isSolid(icon) || (alpha === 1 && isSolid(opacity) && !mayBeBlank)) return undefined;
-  const ring = ["*", steady("circle-stroke-width") ?? 0, steady("circle-stroke-opacity") ?? 1];
-  const ink = ["+", ["*", alpha, opacity, ["length", ["to-string", text]]], ring, icon];
+  const factors = (mark: string, size = ""): unknown[] => {
+    const [color, opacity] = [steady(`${mark}-color`), steady(`${mark}-opacity`)];
+    return [
+      ...(isNode(opacity) || opacity === 0 ? [opacity] : []),
+      ...[steady(`${mark}-${size}`)].filter(mayBeZero),
+      ...(isClear(color) && !isOverpainted ? [["at", 3, ["to-rgba", color]]] : []),
+    ];
+  };
+  const text = steady("text-field");
+  const length = uses(text, ...SELECTIVE) ? [["length", ["to-string", text]]] : [];
+  const has = (name: string): boolean => looks[name] !== undefined;
+  if (layer.type === "symbol") {
+    return {
+      ...(has("icon-image") && { icon: factors("icon", "size") }),
+      ...(has("text-field") && { text: [...factors("text", "size"), ...length] }),
+    };
+  }
+  if (layer.type === "circle") {
+    const ring = has("circle-stroke-width") && { ring: factors("circle-stroke", "width") };
+    return { disc: factors("circle", "radius"), ...ring };
+  }
+  return { all: /^(fill|line)$/.test(layer.type) ? factors(layer.type, "width") : [] };
+}
+
+function inkOf(layer: Layer, table: Table, reader: Reader): unknown {
+  const parts = Object.values(partsOf(layer, table, reader));
+  if (parts.some((factors) => factors.length === 0)) return undefined;
+  const ink = ["+", 0, 0, ...parts.map((factors) => ["*", 1, ...factors])];
   // A layer that somebody made clear for all rows, and gave a tooltip, is there to be pointed at.
   const answers = reader.tooltips.some((tooltip) => tooltip.layer === layer.id);
   const isTarget = answers && !(DRAWING in Object(layer.metadata));

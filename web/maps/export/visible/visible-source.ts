@@ -18,9 +18,9 @@ import {
   uses,
 } from "../../style/expressions.ts";
 import { SINCE, timedFilter, UNTIL } from "../../timeline/time.ts";
-import { withStoredParts } from "./labels.ts";
+import { SELECTIVE, withStoredParts } from "./labels.ts";
 import { literalsIn, withoutHidden } from "./literals.ts";
-import { isLive, type Reader, readsCluster, type Shown, shownBy } from "./shown-rows.ts";
+import { isLive, partsOf, type Reader, readsCluster, type Shown, shownBy } from "./shown-rows.ts";
 import { evaluator, stateIdOf, type Table, typesAt } from "./table.ts";
 
 const MOST_VALUES = 100;
@@ -252,13 +252,18 @@ export class VisibleSource {
 
   private layoutOf(layer: Layer): Layer["layout"] {
     const { table, labels } = this;
-    const field = layer.layout?.["text-field"];
-    if (!isNode(field) || this.untouched.includes(layer)) return layer.layout;
+    const field = looksOf(layer, "layout")["text-field"];
+    if (!isNode(field) || table.cluster || this.untouched.includes(layer)) return layer.layout;
+    const { text = [] } = partsOf(layer, table, this.reader);
+    if (text.length === 0 && !uses(field, ...SELECTIVE)) return layer.layout;
+    const inkAt = evaluator(table, ["*", 1, 1, ...text], this.reader.state);
     const stored = (part: unknown[]): unknown => {
       const evaluate = evaluator(table, part, this.reader.state);
-      if (!evaluate || table.cluster || this.columnsIn(part).length === 0) return part;
+      if (!evaluate || this.columnsIn(part).length === 0) return part;
       const name = freeName("_label", (it) => table.columns.has(it) || labels.has(it));
-      labels.set(name, (row) => evaluate(row)[0] ?? undefined);
+      labels.set(name, (row) =>
+        inkAt?.(row)[0] === 0 ? undefined : (evaluate(row)[0] ?? undefined),
+      );
       return ["get", name];
     };
     return { ...layer.layout, "text-field": withStoredParts(field, stored) };

@@ -8,12 +8,11 @@ import { insetPictures } from "../../../annotations/insets/box.ts";
 import { withInsetMap } from "../../../annotations/insets/render.ts";
 import { chartPictures } from "../../../charts/box.ts";
 import { withGlyphKeys } from "../../../internals/symbols.ts";
-import type { Facts } from "../../../legend/column-facts.ts";
 import { sheetOf } from "../../../overlay/compose.ts";
 import { drawOverlay, type Sheet } from "../../../overlay/draw.ts";
 import { themeOf } from "../../../overlay/pen.ts";
 import { settingsOf } from "../../../overlay/settings.ts";
-import { type PictureOptions, withMapCopy } from "../../picture.ts";
+import { type PictureOptions, partOf, type Visible, withMapCopy } from "../../picture.ts";
 import { culled } from "../cull.ts";
 import { boxPath, type Group, type Mark, type Matrix, type Scene } from "../scene.ts";
 import { recorder } from "./canvas.ts";
@@ -68,11 +67,12 @@ function overlayOf(sheet: Sheet, images: Map<HTMLImageElement, Mark[]>): Group[]
 export function sceneOf(
   map: MapLibre,
   snapshot: MapSnapshot,
-  facts: Facts,
+  { facts, ...visible }: Visible,
   options: PictureOptions,
 ): Promise<Scene> {
+  const style = partOf(visible.style, options.contents ?? "all");
   return withGlyphKeys(map, () =>
-    withMapCopy(map, snapshot, { ...options, ratio: 1 }, async (copy, style) => {
+    withMapCopy(map, snapshot, { ...options, ratio: 1 }, async (copy) => {
       const sheet = await sheetOf(copy, style, facts);
       const scene = await mapScene(copy, options.contents === "data" ? undefined : style);
       const groups = overlayOf(sheet, await standIns(scene, snapshot, style));
