@@ -1,15 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 .PHONY: dashboard drawing package run test test-all lint setup nginx engines web format protocol lock
 
 run: web
 	$(BIN)/tabwire serve $(ARGS)
 
+# Chromium's headless shell has no window to build, so it opens a page in 40% of the time.
 test: lint setup
 	npm test
-	$(PYTEST) -m "not slow" $(ARGS)
+	TABWIRE_BROWSER="$${TABWIRE_BROWSER:-$$(command -v chromium-headless-shell)}" \
+		$(PYTEST) -m "not slow" $(ARGS)
 
 test-all: nginx engines lint setup
 	npm test
@@ -34,6 +36,9 @@ package: web
 
 setup: web
 	@$(BIN)/python scripts/install_browser.py
+	@command -v chromium-headless-shell >/dev/null || \
+		{ [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null && apt-get update -qq && \
+			apt-get install -y -qq chromium-headless-shell; } || true
 
 nginx:
 	@PATH="$$PATH:/usr/sbin"; { command -v nginx && command -v openssl; } >/dev/null || \

@@ -12,6 +12,8 @@ from tabwire.commands.site import build_site
 from tests.support.provider import Provider
 from tests.support.server import Server
 
+pytest_plugins = ["tests.support.scheduling"]
+
 
 def pytest_configure() -> None:
     """No test may find the developer's own key, provider or limits."""
@@ -20,11 +22,6 @@ def pytest_configure() -> None:
             r"OPENAI_|ANTHROPIC_|TABWIRE_(?!BROWSER)|.*_(API_KEY|BASE_URL|CUSTOM_HEADERS)$", name
         ):
             del os.environ[name]
-
-
-def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
-    """The longest files go first, so that neither process is left to finish one alone."""
-    items.sort(key=lambda item: item.path.parent.name not in {"deploy", "suite"})
 
 
 @pytest.fixture

@@ -60,7 +60,7 @@ def test_a_sealed_frame_asks_nothing(page):
 def test_a_host_without_cors_runs_a_classic_script_and_is_told_of_a_module(page, kind):
     app = FastAPI()
     app.mount("/tabwire", Bridge())
-    script = 'import(`${location.origin}/tabwire/tabwire.js`).then(t=>t.stage({expose:{a:[7]}}))'
+    script = "import(`${location.origin}/tabwire/tabwire.js`).then(t=>t.stage({expose:{a:[7]}}))"
     app.get("/s.js")(lambda: Response(script, media_type="text/javascript"))
     app.get("/stage.html")(lambda: HTMLResponse(f'<script type="{kind}" src="s.js"></script>'))
     app.get("/")(lambda: HTMLResponse(PAGE.format(bridge="/tabwire")))

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.studio import VIEWPORT, count
+from tests.support.studio import VIEWPORT, count, reached
 
 SAMPLES = Path(__file__).parents[2] / "sample_data"
 
@@ -165,7 +165,7 @@ def test_cancelling_and_a_cut_off_file_leave_the_open_work_untouched(studio):
 def test_a_table_that_was_taken_for_prose_can_be_opened_anyway(studio):
     studio.pick("said.csv", "remark\nThe road was closed today.\nWater came up to the door.\n")
     expect(studio.page.get_by_role("alert")).to_contain_text("running text")
-    studio.page.get_by_role("button", name="Open anyway").click()
+    reached(studio.page.get_by_role("button", name="Open anyway")).click()
     dialog = studio.page.get_by_role("dialog")
     expect(cells(dialog, 0)).to_have_text(["remark"])
     studio.value("datasets.add('copy', datasets.get('said').objects())")

@@ -17,7 +17,7 @@ from tests.support.editor import (
 )
 from tests.support.provider import runs, says
 from tests.support.server import eventually
-from tests.support.studio import count, picture
+from tests.support.studio import count, picture, reached
 
 WATER = "return map.getPaintProperty('water', 'fill-color')"
 
@@ -95,7 +95,7 @@ def test_a_table_gets_a_layer_that_is_set_apart_and_can_be_clicked(studio):
     studio.value("""const style = map.getStyle();
         style.sources.wells.promoteId = "lat";
         map.setStyle(style)""")
-    button(card, "Clear the selection").click()
+    reached(button(card, "Clear the selection")).click()
     studio.page.locator("main iframe").click()
     expect(card.locator("dd").first).to_have_text("Secret Well")
 

@@ -22,7 +22,7 @@ from tests.support.editor import (
     style_over,
     troubles,
 )
-from tests.support.studio import VIEWPORT
+from tests.support.studio import VIEWPORT, reached
 
 WELLS = "name,lon,lat,dug,kind\nOld,0,28,2019-12-31,a\nNew,30,5,2021-03-04,b\nNone,-30,5,,b\n"
 DRAW = """map.addSource("wells", datasets.get("wells").source());
@@ -228,7 +228,7 @@ def test_an_address_that_hangs_shows_work_and_can_be_cancelled(studio, site, nam
     with steps(studio, 0):
         open_text(studio, f"{site.url}/{name}")
         expect(notices(studio)).to_contain_text(f"Loading {name}…")
-        button(notices(studio), "Cancel").click()
+        reached(button(notices(studio), "Cancel")).click()
         expect(notices(studio)).to_have_text("")
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.studio import reached
+
 ROOT = Path(__file__).parents[2]
 LONDON = pytest.approx([-0.1277, 51.5074], abs=1e-4)
 FIRST_POINTS = """return Object.fromEntries(
@@ -81,7 +83,7 @@ def test_the_table_view_takes_a_system_keeps_footnotes_and_saves_a_workbook(stud
 
 def test_a_refused_file_is_tried_again_with_options(studio):
     studio.pick("pipes.csv", 'size,n\n"12 inch,1\n6 inch,2\n')
-    studio.page.get_by_role("button", name="Try with options").click()
+    reached(studio.page.get_by_role("button", name="Try with options")).click()
     studio.page.get_by_label("Quotation marks are plain text").check()
     studio.page.get_by_role("button", name="Try again").click()
     expect(studio.page.get_by_role("dialog").get_by_role("status")).to_contain_text("2 rows")

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from tests.support.projects import contents, exported, projects, saved
 from tests.support.provider import runs, says
-from tests.support.studio import VIEWPORT, Studio
+from tests.support.studio import VIEWPORT, Studio, reached
 
 FIXTURES = Path(__file__).parent / "fixtures"
 TOWNS = "name,lon,lat\nSète,3.7,43.4\nOslo,10.7,59.9\n"
@@ -110,7 +110,7 @@ def test_a_project_outlasts_a_reload_and_travels_as_one_file(fresh, provider, si
     ]:
         fresh.pick("bad.tabwire", file)
         expect(page.locator(".notice.error")).to_contain_text(words)
-        page.locator(".notice.error").get_by_role("button", name="Dismiss").click()
+        reached(page.locator(".notice.error").get_by_role("button", name="Dismiss")).click()
         assert fresh.value("datasets.get('towns').length") == 2
 
     dialog = projects(fresh)
@@ -165,7 +165,7 @@ def test_two_tabs_know_of_each_other_and_never_overwrite_each_other(fresh, conte
     fresh.idle()
     saved(fresh)
     expect(other.page.locator(".saving")).to_have_text("Changed in another tab")
-    other.page.get_by_role("button", name="Show the latest").click()
+    reached(other.page.get_by_role("button", name="Show the latest")).click()
     expect(other.chat.locator(".prose")).to_have_text(["Red."])
 
     other.value(PAINT("green"))

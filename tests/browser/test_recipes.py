@@ -10,7 +10,7 @@ from tests.support.finished import DRAW, PLACES, draw_places, stage
 from tests.support.processes import ROOT, TABWIRE, finished
 from tests.support.provider import runs, says
 from tests.support.server import eventually
-from tests.support.studio import VIEWPORT, count, picture
+from tests.support.studio import VIEWPORT, count, picture, reached
 
 GALLERY = sorted((ROOT / "web/studio/panels/recipes/gallery").glob("*.recipe"))
 JUNE = "lat,lon,v,name\n45,0,12,Echo\n45,20,13,Foxtrot\n"
@@ -145,7 +145,7 @@ def test_a_gallery_map_is_drawn_from_a_table_of_ones_own(studio):
     eventually(lambda: whole_map(studio) == before)
     expect(stage(studio).get_by_role("slider")).to_have_attribute("aria-valuetext", "≤ 2024-02-15")
 
-    page.get_by_role("button", name="Back to the recipe").click()
+    reached(page.get_by_role("button", name="Back to the recipe")).click()
     open_in_dialog(studio, "terremoti.csv", ITALY)
     expect(dialog.get_by_label("Column for depth")).to_have_value("Profondità (km)")
     dialog.get_by_label("Source line").fill("Fonte: INGV")

@@ -91,8 +91,10 @@ def test_browser_objects_read_sensibly(studio):
     assert "moveLayer(" in studio.value("describe(map, 'layer')")
 
 
-def test_a_run_finishes_in_a_hidden_tab(browser, server, tmp_path):
+def test_a_run_finishes_in_a_hidden_tab(browser, server, tmp_path, monkeypatch):
     """By raw CDP, because Playwright makes every page it is attached to visible."""
+    if "headless-shell" in os.environ.get("TABWIRE_BROWSER", ""):
+        monkeypatch.delenv("TABWIRE_BROWSER")  # It has no tabs to hide.
     flags = ["--headless", "--remote-debugging-port=0", f"--user-data-dir={tmp_path}", *ARGUMENTS]
     flags += ["--disable-background-networking", "--disable-component-update", "--no-first-run"]
     flags += ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []

@@ -5,6 +5,8 @@ import zipfile
 
 from playwright.sync_api import expect
 
+from tests.support.studio import reached
+
 
 def saved(studio):
     studio.shell("session.conversation.persist()")
@@ -18,7 +20,7 @@ def projects(studio):
 
 def exported(page, button):
     with page.expect_download() as download:
-        button.click()
+        reached(button).click()
     return download.value.path().read_bytes()
 
 

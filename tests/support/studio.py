@@ -4,7 +4,7 @@ import base64
 import io
 
 from PIL import Image
-from playwright.sync_api import Locator, expect
+from playwright.sync_api import expect
 
 from tests.support.server import eventually
 
@@ -22,21 +22,30 @@ _FILE_INPUT = """() =>
   document.head.appendChild(Object.assign(document.createElement("input"), {type: "file"}))"""
 
 
-def _once_the_mouse_gets_there(action):
-    """The browser routes the mouse by its last drawn frame. So just after a dialog or a notice
-    has appeared over the stage, a click on it can go to the stage, unseen by Playwright."""
-
-    def act(self, *arguments, **options):
-        if self.evaluate("(element) => Boolean(element.closest('dialog, .over-map'))"):
-            arrived = "(element) => (element.closest('label') ?? element).matches(':hover')"
-            eventually(lambda: self.hover() or self.evaluate(arrived))
-        return action(self, *arguments, **options)
-
-    return act
+def reached(locator):
+    """Gives it back once the mouse gets there. The browser routes the mouse by its last drawn
+    frame, so a click on what has just appeared over the stage can go to the stage instead."""
+    arrived = "(element) => element.matches(':hover')"
+    eventually(lambda: locator.hover() or locator.evaluate(arrived))
+    return locator
 
 
-for _name in ("click", "check", "uncheck", "dblclick"):
-    setattr(Locator, _name, _once_the_mouse_gets_there(getattr(Locator, _name)))
+def _reach_new_dialogs(page):
+    mark = "(dialog) => dialog.matches(':hover') && (dialog.dataset.reached = 'yes')"
+    unreached = "dialog[open]:not([data-reached])"
+
+    def arrives():
+        for dialog in page.query_selector_all("dialog[open]")[-1:]:
+            if box := dialog.bounding_box():
+                page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 4)
+                return dialog.evaluate(mark)
+        return True
+
+    page.add_locator_handler(
+        page.locator("dialog[open]").last.and_(page.locator(unreached)),
+        lambda: eventually(arrives),
+        no_wait_after=True,
+    )
 
 
 class Studio:
@@ -46,6 +55,7 @@ class Studio:
         self.errors = []
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: self.errors.append(error))
+        _reach_new_dialogs(page)
         page.goto(server.url + path)
         self.wait()
 

@@ -12,6 +12,8 @@ ARGUMENTS = [
     "--enable-unsafe-swiftshader",
     # Putting the page together through that software too would take twice the CPU time.
     "--disable-gpu-compositing",
+    # A hung frame must not take its page along. Only the headless shell needs to be told.
+    "--site-per-process",
 ]
 
 _NAMES = (
