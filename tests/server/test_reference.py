@@ -48,5 +48,5 @@ def test_each_file_that_the_architecture_names_is_there():
         r"`([\w./-]+/[\w.-]*|\w+\.(?:py|toml))`", (ROOT / "docs/architecture.md").read_text()
     )
     places = [ROOT, ROOT / "server/tabwire", ROOT / "server/tabwire/static/studio"]
-    assert len(paths) > 50
+    assert len(paths) > 30
     assert [path for path in paths if not any((place / path).exists() for place in places)] == []

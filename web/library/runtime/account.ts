@@ -14,9 +14,9 @@ export class Account {
   /** Why the object cannot be rolled back in this run, though its adapter should see to that. */
   fault: unknown;
   /** Why the last snapshot could not be taken, though an earlier one could. */
-  lapse: unknown;
-  /** Whether a lapse may hide changes that are not the run's. */
-  isBlurred = false;
+  snapshotError: unknown;
+  /** Whether somebody else could edit while no snapshot could be taken. */
+  mayHideOthersEdits = false;
   /** Whether its snapshots have to be waited for. */
   isSlow = false;
   /** What the adapter's `begin` gave, from then until the step is closed. */
@@ -73,26 +73,26 @@ export class Account {
     this.marks = this.marks.then(async () => {
       try {
         await this.enter(span, await taking, byRun || this.isExclusive);
-        [this.lapse, this.isBlurred] = [undefined, false];
+        [this.snapshotError, this.mayHideOthersEdits] = [undefined, false];
       } catch (error) {
-        this.isBlurred ||= !this.isExclusive && !byRun && this.lapse === undefined;
-        this.lapse = error;
+        this.mayHideOthersEdits ||= !this.isExclusive && !byRun && this.snapshotError === undefined;
+        this.snapshotError = error;
       }
     });
     return this.marks;
   }
 
-  /** A lapse that began before the code's end has lasted through a wait. */
+  /** A snapshot that was failing before the code's end has been failing through a wait. */
   endCode(): void {
     this.marks = this.marks.then(() => {
-      this.isBlurred ||= this.lapse !== undefined;
+      this.mayHideOthersEdits ||= this.snapshotError !== undefined;
     });
   }
 
   /** The object as it would be now without the run. */
   withoutRun(hadInput: boolean): unknown {
     const { start, now } = this.span ?? {};
-    if (!this.isShared) return this.own.length > 0 || this.lapse ? start : now;
+    if (!this.isShared) return this.own.length > 0 || this.snapshotError ? start : now;
     const { name, viewKeys } = this.exposed;
     const undone = this.own.reduceRight(
       (present, { from, to }) => merge(name, [to, from, present]).value,
@@ -121,31 +121,34 @@ export class Account {
       return exposed.canRollBack;
     }
     if (!span || !exposed.isRestorable) return false;
-    if (this.isBlurred || (this.lapse && hadInput && !this.isExclusive)) throw this.lapse;
+    if (this.mayHideOthersEdits || (this.snapshotError && hadInput && !this.isExclusive))
+      throw this.snapshotError;
     const wanted = this.hasSwapped && !this.isShared ? span.start : this.withoutRun(hadInput);
-    if (!this.lapse && !this.hasSwapped && equal(wanted, span.now)) return false;
+    if (!this.snapshotError && !this.hasSwapped && equal(wanted, span.now)) return false;
     await exposed.call("restore", (adapter) => adapter.restore?.(wanted));
     return true;
   }
 
   /** Looks whether the object is as it was before the run, and words what is not. */
-  async remainder(wasRestored: boolean): Promise<{ line: string; isInVain: boolean } | undefined> {
+  async remainder(
+    wasRestored: boolean,
+  ): Promise<{ line: string; hadNoEffect: boolean } | undefined> {
     const { exposed, span } = this;
     if (!span || !exposed.canRollBack || this.isExclusive) return undefined;
     const now = wasRestored ? await exposed.snapshot() : span.now;
     if (!(await differ(span.start, now))) return undefined;
     const what = bounded(this.changes(span.start, now).map(messageOf), 3, 120).join("; ");
-    const isInVain = !this.isShared && !(await differ(span.now, now));
+    const hadNoEffect = !this.isShared && !(await differ(span.now, now));
     const line = this.isShared
       ? `"${exposed.name}" also changed while the run waited. That may be the person's work, so it stays`
       : `"${exposed.name}" is not as it was before the run`;
-    return { line: what ? `${line}: ${what}` : line, isInVain };
+    return { line: what ? `${line}: ${what}` : line, hadNoEffect };
   }
 
   private async enter(span: { now: unknown }, now: unknown, byRun: boolean): Promise<void> {
     const from = span.now;
     // Without a snapshot at the last border, two stretches have run together.
-    const isMixed = this.lapse !== undefined && !this.isExclusive;
+    const isMixed = this.snapshotError !== undefined && !this.isExclusive;
     if (await differ(from, now)) {
       const last = this.isLastOwn ? this.own.at(-1) : undefined;
       this.isLastOwn = byRun && !isMixed;

@@ -5,7 +5,7 @@ import type { Message } from "./facts.ts";
 type Awaitable<T> = T | Promise<T>;
 
 /** How an effect returns on redo. With this, the effect alone makes a run a step of the history. */
-export interface Comeback {
+export interface RedoHooks {
   restore(): void;
   /** For one that can end by itself, as a timer does. */
   isPresent?(): boolean;
@@ -21,7 +21,7 @@ export interface Watcher {
    * Names an effect that snapshots do not cover. If the run fails or is undone, `remove` is
    * called; without one, a failed run's report lists the effect as left over.
    */
-  effect(name: string, remove?: () => void, comeback?: Comeback): void;
+  effect(name: string, remove?: () => void, redo?: RedoHooks): void;
   /** Whether what happens right now is the run's doing, and not the person's or a peer's. */
   isActing(): boolean;
   /** @experimental Gives the chat a `<tabwire-exhibit>` with this `json`. The app defines that element. */

@@ -1,6 +1,6 @@
 /** What runs leave beside their snapshots, such as markers and timers. It comes and goes with them. */
 
-import type { Comeback } from "./adapter.ts";
+import type { RedoHooks } from "./adapter.ts";
 import { messageOf } from "./errors.ts";
 import { SCRIPT } from "./instrument.ts";
 
@@ -9,7 +9,7 @@ const REMEMBERED_RUNS = 200;
 /** A handler may open a popup at each click. Beyond this many, those that have closed are forgotten. */
 const MANY = 100;
 
-interface Effect extends Partial<Comeback> {
+interface Effect extends Partial<RedoHooks> {
   name: string;
   remove?: (() => void) | undefined;
 }
@@ -21,9 +21,9 @@ export class Effects {
   private all: Effect[] = [];
 
   // An arrow function, because adapters may take it off the watcher.
-  readonly effect = (name: string, remove?: () => void, comeback?: Comeback): void => {
+  readonly effect = (name: string, remove?: () => void, redo?: RedoHooks): void => {
     if (this.all.length % MANY === MANY - 1) this.all = this.all.filter(isThere);
-    this.all.push({ name, remove, ...comeback });
+    this.all.push({ name, remove, ...redo });
   };
 
   /** Those that are there now, and that undo and redo can treat like all else. */

@@ -209,10 +209,10 @@ export class Transaction implements Watcher {
     const lines = new Map<Account, Message[]>();
     const meanwhile: Message[] = [];
     for (const account of this.accounts) {
-      const { exposed, span, lapse } = account;
+      const { exposed, span, snapshotError } = account;
       const { name, lastGood } = exposed;
-      if (lapse && !account.isBlurred) throw lapse;
-      if (lapse) this.blame(exposed, lapse);
+      if (snapshotError && !account.mayHideOthersEdits) throw snapshotError;
+      if (snapshotError) this.blame(exposed, snapshotError);
       if (lastGood) step.before[name] = step.after[name] = lastGood.snapshot;
       if (!span) continue;
       const before = account.withoutRun(this.attribution.inputs > 0);
@@ -296,8 +296,8 @@ export class Transaction implements Watcher {
       await trying(account, async () => {
         const remainder = await account.remainder(restored.has(account));
         if (remainder) left.push(remainder.line);
-        if (remainder?.isInVain) restored.delete(account);
-        failed ||= remainder?.isInVain ?? false;
+        if (remainder?.hadNoEffect) restored.delete(account);
+        failed ||= remainder?.hadNoEffect ?? false;
       });
     }
 
