@@ -1,7 +1,7 @@
 /** Values on their way to the server and back. What JSON lacks has a key that starts with `$`. */
 
 import { Buffer } from "buffer/index.js";
-import { SUMMARY } from "../library/runtime/serialize.ts";
+import { SUMMARY } from "../library/runtime/describe/serialize.ts";
 import { closureOf } from "./closures.ts";
 import { Failure, type Reference, Remote } from "./remote.ts";
 import { portable, writtenSource } from "./source.ts";

@@ -5,9 +5,9 @@
 
 import { JestAsymmetricMatchers, JestChaiExpect, JestExtend } from "@vitest/expect";
 import * as chai from "chai";
+import { preview } from "../library/runtime/describe/serialize.ts";
 import { messageOf, namedError } from "../library/runtime/errors.ts";
 import { clip } from "../library/runtime/report.ts";
-import { preview } from "../library/runtime/serialize.ts";
 import { callbacks, numberOf } from "./encoding.ts";
 import { isOf, Remote } from "./remote.ts";
 

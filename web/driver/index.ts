@@ -5,10 +5,10 @@
 
 import { Buffer } from "buffer/index.js";
 import { adapt, type Watcher } from "../library/runtime/adapter.ts";
-import { Logs } from "../library/runtime/logs.ts";
+import { SUMMARY } from "../library/runtime/describe/serialize.ts";
+import { Logs } from "../library/runtime/execution/logs.ts";
 import { toSentReport } from "../library/runtime/report.ts";
 import { Runtime } from "../library/runtime/runtime.ts";
-import { SUMMARY } from "../library/runtime/serialize.ts";
 import { keep } from "./closures.ts";
 import { Connection } from "./connection.ts";
 import { asClosure, callbacks, Encoded, encode, scopeOf } from "./encoding.ts";

@@ -2,7 +2,7 @@
 
 import { type AnyNode, type Node, type Program, parse, parseExpressionAt } from "acorn";
 import { ancestor } from "acorn-walk";
-import { sourceOf } from "../library/runtime/instrument.ts";
+import { sourceOf } from "../library/runtime/execution/instrument.ts";
 
 interface Outline {
   /** The variables that it uses and does not declare. */

@@ -130,7 +130,7 @@ test.each([
 });
 
 test("refuses a file past the size limit without reading it", async () => {
-  const { readFile } = await import("../../../web/tables/read/file.ts");
+  const { readFile } = await import("../../../web/tables/read/one-file.ts");
   const huge = Object.defineProperty(new Blob(["a,b\n1,2"]), "size", { value: 2 ** 31 });
   await expect(readFile(host, huge)).rejects.toThrow(
     "2,048 MB, and the limit for a table is 1,024 MB",

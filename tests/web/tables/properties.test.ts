@@ -5,8 +5,8 @@ import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { lengthOf } from "../../../web/tables/columns/column.ts";
 import { packTable, unpackTable } from "../../../web/tables/columns/packed.ts";
-import { readFile } from "../../../web/tables/read/file.ts";
 import { RecordSplitter } from "../../../web/tables/read/layout/records.ts";
+import { readFile } from "../../../web/tables/read/one-file.ts";
 import { parseBare } from "../../../web/tables/read/values/numbers.ts";
 import { host, open, sample } from "./bench.ts";
 

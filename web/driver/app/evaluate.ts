@@ -1,12 +1,12 @@
 /** `page.evaluate` inside the app: a transaction where it uses exposed objects, else a plain call. */
 
 import type { Session } from "../../library/client/session.ts";
-import { describe } from "../../library/runtime/describe.ts";
+import { describe } from "../../library/runtime/describe/describe.ts";
+import { serialize } from "../../library/runtime/describe/serialize.ts";
 import { toRunError } from "../../library/runtime/errors.ts";
-import { Logs } from "../../library/runtime/logs.ts";
-import { loadParser } from "../../library/runtime/parser.ts";
+import { Logs } from "../../library/runtime/execution/logs.ts";
+import { loadParser } from "../../library/runtime/execution/parser.ts";
 import { emptyReport, type Report } from "../../library/runtime/report.ts";
-import { serialize } from "../../library/runtime/serialize.ts";
 import { isBrowserGlobal } from "./fingerprint.ts";
 import { watched } from "./watch.ts";
 

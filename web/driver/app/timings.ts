@@ -1,6 +1,6 @@
 /** A summary of the browser's own performance entries. Times are in milliseconds. */
 
-import { serialize } from "../../library/runtime/serialize.ts";
+import { serialize } from "../../library/runtime/describe/serialize.ts";
 
 const MOST = 10;
 

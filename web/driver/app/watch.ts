@@ -1,6 +1,6 @@
 /** Notices a script that sets state. It stops shortcuts; code that sets out to evade it can. */
 
-import { observeCalls } from "../../library/runtime/intercept.ts";
+import { observeCalls } from "../../library/runtime/effects/intercept.ts";
 import { fingerprint, roots } from "./fingerprint.ts";
 
 type Tell = (what: string) => void;

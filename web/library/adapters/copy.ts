@@ -1,7 +1,7 @@
 /** Cloneable copies of an app's data, which remember the objects and classes that they came from. */
 
 import { equal } from "../runtime/compare.ts";
-import { origins } from "../runtime/identity.ts";
+import { origins } from "../runtime/undo/identity.ts";
 import { referenceTo } from "./references.ts";
 
 export type Fields = Record<string, unknown>;

@@ -2,8 +2,8 @@
 
 import { type Adapted, type Adapter, adapt, type Watcher } from "../runtime/adapter.ts";
 import { type Fields, fieldsOf, hasFields, snapshotsOf } from "./copy.ts";
-import { refill } from "./refill.ts";
-import { unseenIn } from "./unseen.ts";
+import { unseenIn } from "./hidden-state.ts";
+import { refill } from "./restore-in-place.ts";
 
 /** The object's own methods are in no snapshot, so a run that replaces one is watched for. */
 function watchMethods(object: Fields, run: Watcher): () => void {

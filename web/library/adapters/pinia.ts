@@ -2,10 +2,10 @@
 
 import { type Adapted, type Adapter, adapt } from "../runtime/adapter.ts";
 import { equal } from "../runtime/compare.ts";
-import { describe } from "../runtime/describe.ts";
+import { describe } from "../runtime/describe/describe.ts";
 import { copyOf, snapshotsOf } from "./copy.ts";
-import { refill } from "./refill.ts";
-import { unseenIn } from "./unseen.ts";
+import { unseenIn } from "./hidden-state.ts";
+import { refill } from "./restore-in-place.ts";
 
 export interface PiniaStore {
   $id: string;

@@ -1,8 +1,8 @@
 /** Cloneable stand-ins for what cannot be copied, such as a function, a DOM node or a WeakMap. */
 
 import { nanoid } from "nanoid";
-import { originOf, origins, REFERENCE } from "../runtime/identity.ts";
-import { classOf } from "../runtime/serialize.ts";
+import { classOf } from "../runtime/describe/serialize.ts";
+import { originOf, origins, REFERENCE } from "../runtime/undo/identity.ts";
 
 type Reference = { [REFERENCE]: string };
 

@@ -2,10 +2,10 @@
 
 import { type Adapted, type Adapter, adapt } from "../runtime/adapter.ts";
 import { equal, isRecord } from "../runtime/compare.ts";
-import { describe } from "../runtime/describe.ts";
+import { describe } from "../runtime/describe/describe.ts";
 import { snapshotsOf } from "./copy.ts";
-import { revived } from "./refill.ts";
-import { unseenIn } from "./unseen.ts";
+import { unseenIn } from "./hidden-state.ts";
+import { revived } from "./restore-in-place.ts";
 
 const RESTORE = "tabwire/restore";
 /** The `set` and `get` that Zustand hands to actions, also as a minifier names them. */

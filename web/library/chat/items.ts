@@ -12,7 +12,7 @@ export function wordsOf({ message, translations }: Omit<Failure, "code">): strin
   return translations?.[language()] ?? message;
 }
 
-function textOf(parts: unknown): string {
+function joinedText(parts: unknown): string {
   if (!Array.isArray(parts)) return typeof parts === "string" ? parts : "";
   return parts
     .map((part) => part?.text ?? part?.refusal ?? "")
@@ -40,9 +40,12 @@ export function partsOf({ entries }: Turn): Part[] {
     if (entry.kind !== "response") continue;
     unanswered = [];
     for (const item of entry.items) {
-      if (item.type === "message") parts.push({ kind: "text", text: textOf(item.content) });
+      if (item.type === "message") parts.push({ kind: "text", text: joinedText(item.content) });
       if (item.type === "reasoning")
-        parts.push({ kind: "reasoning", text: textOf(item.summary) || textOf(item.content) });
+        parts.push({
+          kind: "reasoning",
+          text: joinedText(item.summary) || joinedText(item.content),
+        });
       if (item.type === "function_call") {
         const part = { kind: "code" as const, text: codeOf(item.arguments), callId: item.call_id };
         unanswered.push(part);

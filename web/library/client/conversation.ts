@@ -15,7 +15,6 @@ import { failedReport } from "../runtime/report.ts";
 import { Observable } from "./observable.ts";
 import type { Questions } from "./questions.ts";
 import type { Queue } from "./queue.ts";
-import { Reviser } from "./reviser.ts";
 import type { Runner } from "./runner.ts";
 import type { Socket } from "./socket.ts";
 import {
@@ -29,6 +28,7 @@ import {
   stepIdOf,
   type Turn,
 } from "./transcript.ts";
+import { Reviser } from "./undo-turns.ts";
 
 export type TurnMessage = Extract<ServerMessage, { turn: string }> | Run;
 

@@ -4,8 +4,8 @@
  */
 
 import type { Fact } from "../runtime/facts.ts";
-import type { Crossing } from "../runtime/moves.ts";
 import type { Transition } from "../runtime/transaction.ts";
+import type { Crossing } from "../runtime/undo/undo-redo.ts";
 
 export interface HistoryStep extends Transition {
   id: string;

@@ -3,11 +3,11 @@
 import { nanoid } from "nanoid";
 import { fact } from "../runtime/codes.ts";
 import { messageOf, nameOf, toSentError } from "../runtime/errors.ts";
-import type { Move, Moved } from "../runtime/moves.ts";
+import { stoppedError } from "../runtime/execution/stop.ts";
 import { bounded, clip, factOf, failedReport } from "../runtime/report.ts";
 import type { Outcome, RuntimeLink, Work } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
-import { stoppedError } from "../runtime/stop.ts";
+import type { Move, Moved } from "../runtime/undo/undo-redo.ts";
 
 import {
   atPosition,
@@ -22,7 +22,7 @@ import {
 } from "./history.ts";
 import { withinBounds } from "./history-bound.ts";
 import { Observable } from "./observable.ts";
-import { planFor, type Revision } from "./revision.ts";
+import { planFor, type Revision } from "./undo-plan.ts";
 
 export interface Order extends Pick<HistoryStep, "by" | "turn" | "spared"> {
   work: Work;

@@ -2,7 +2,7 @@
 
 import { nanoid } from "nanoid";
 import type { Models, Run, ServerMessage, Welcome } from "../protocol.generated.ts";
-import { loadParser } from "../runtime/parser.ts";
+import { loadParser } from "../runtime/execution/parser.ts";
 import { clip, errorOf, type Report } from "../runtime/report.ts";
 import { type Overview, Runtime } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";

@@ -7,8 +7,8 @@ import {
   type ServerMessage,
   type Welcome,
 } from "../protocol.generated.ts";
+import { ownSockets } from "../runtime/effects/requests-and-storage.ts";
 import { messageOf } from "../runtime/errors.ts";
-import { ownSockets } from "../runtime/outside.ts";
 import { toSentReport } from "../runtime/report.ts";
 import { after } from "../runtime/timers.ts";
 import { Observable } from "./observable.ts";

@@ -1,6 +1,6 @@
+import { preview } from "./describe/serialize.ts";
 import { type Fact, type Message, toFact } from "./facts.ts";
 import { clip, type RunError } from "./report.ts";
-import { preview } from "./serialize.ts";
 
 /** `new Function` puts two lines above the body; the wrapper shares the code's first line. */
 const HEADER_LINES = 2;

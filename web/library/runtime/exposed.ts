@@ -1,10 +1,10 @@
 /** One object in scope, and the calls to its adapter, each of which names it if it throws. */
 
 import type { Adapter } from "./adapter.ts";
-import { differences } from "./differences.ts";
 import { messageOf, namedError } from "./errors.ts";
 import type { Message } from "./facts.ts";
 import { clip } from "./report.ts";
+import { differences } from "./undo/differences.ts";
 
 export class Exposed {
   /** Fixed when first asked for, so that requests keep one prefix for caching. */

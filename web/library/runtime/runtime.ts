@@ -1,20 +1,20 @@
 /** Runs code against the exposed objects. It knows no map, socket or UI. */
 
 import type { ServerFunction } from "../protocol.generated.ts";
-import { execute } from "./execute.ts";
-import { Clock, Guard } from "./guard.ts";
-import { hintFor } from "./hints.ts";
-import { type Instrumented, instrument, SCRIPT } from "./instrument.ts";
-import { type Move, type Moved, Moves } from "./moves.ts";
-import { loadParser } from "./parser.ts";
-import { Reach, ScratchWords } from "./reach.ts";
+import { serialize } from "./describe/serialize.ts";
+import { Reach, ScratchWords } from "./effects/mentioned-objects.ts";
+import { SideEffects } from "./effects/side-effects.ts";
+import { execute } from "./execution/execute.ts";
+import { Clock, Guard } from "./execution/guard.ts";
+import { hintFor } from "./execution/hints.ts";
+import { type Instrumented, instrument, SCRIPT } from "./execution/instrument.ts";
+import { loadParser } from "./execution/parser.ts";
+import { Stop } from "./execution/stop.ts";
 import type { Report } from "./report.ts";
 import { Scope, type State } from "./scope.ts";
-import { serialize } from "./serialize.ts";
 import { type PrepareCall, SERVER, serverFunctions } from "./server-functions.ts";
-import { SideEffects } from "./side-effects.ts";
-import { Stop } from "./stop.ts";
 import { Transaction, type Transition } from "./transaction.ts";
+import { type Move, type Moved, Moves } from "./undo/undo-redo.ts";
 
 /** One of the app's own functions, called by its UI. Run code does not see these. */
 export type Action = (...args: never[]) => unknown;

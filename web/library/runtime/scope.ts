@@ -1,12 +1,12 @@
 /** The exposed objects, and their adapters taken together. */
 
 import { type Adapter, isAdapted, type Watcher } from "./adapter.ts";
-import { describe } from "./describe.ts";
-import { lookUp, withoutPreamble } from "./docs.ts";
+import { describe } from "./describe/describe.ts";
+import { lookUp, withoutPreamble } from "./describe/docs.ts";
+import { preview } from "./describe/serialize.ts";
 import { messageOf } from "./errors.ts";
 import { Exposed } from "./exposed.ts";
 import { clip } from "./report.ts";
-import { preview } from "./serialize.ts";
 
 /** Each exposed object's snapshot, by its name. */
 export type State = Record<string, unknown>;

@@ -1,24 +1,24 @@
 /** Open an account for each object, do the work, settle, then keep all that it did or none. */
 
 import { uniqBy } from "es-toolkit";
-import { Account } from "./account.ts";
 import type { Watcher } from "./adapter.ts";
-import { Attribution } from "./attribution.ts";
 import { fact } from "./codes.ts";
 import { differ } from "./compare.ts";
+import type { Reach } from "./effects/mentioned-objects.ts";
+import { watchOutside, watchStorage } from "./effects/requests-and-storage.ts";
+import { watchTimers } from "./effects/run-timers.ts";
+import { Effects } from "./effects/side-effects.ts";
+import { watchBody, watchConsole, watchListeners, watchUncaught } from "./effects/watch-page.ts";
 import { isThrownIn, messageOf, toRunError } from "./errors.ts";
+import { type Stop, stoppedError } from "./execution/stop.ts";
 import type { Exposed } from "./exposed.ts";
 import { type Fact, type Message, toFact } from "./facts.ts";
-import type { AppStep } from "./moves.ts";
-import { watchOutside, watchStorage } from "./outside.ts";
-import type { Reach } from "./reach.ts";
 import { bounded, clip, emptyReport, LONGEST_SHOWN, MOST_SHOWN, type Report } from "./report.ts";
-import { watchTimers } from "./run-timers.ts";
 import type { Scope, State } from "./scope.ts";
-import { Effects } from "./side-effects.ts";
-import { type Stop, stoppedError } from "./stop.ts";
 import { after } from "./timers.ts";
-import { watchBody, watchConsole, watchListeners, watchUncaught } from "./watch-page.ts";
+import { Attribution } from "./undo/attribution.ts";
+import { Account } from "./undo/object-changes.ts";
+import type { AppStep } from "./undo/undo-redo.ts";
 
 /** No adapter may hold a run for longer, whatever it waits for. */
 const SETTLE_SECONDS = 30;

@@ -3,8 +3,8 @@
 import { Color } from "@maplibre/maplibre-gl-style-spec";
 import { groupBy, mapValues, maxBy, omit } from "es-toolkit";
 import { equal, isRecord, keysOf } from "../../library/runtime/compare.ts";
-import { differences, endsOf, fromTo } from "../../library/runtime/differences.ts";
 import type { Fact } from "../../library/runtime/facts.ts";
+import { differences, endsOf, fromTo } from "../../library/runtime/undo/differences.ts";
 import { type codes, fact } from "../codes.ts";
 import { STATE_KEY, stateChanges } from "./saved-state.ts";
 import type { Camera, MapSnapshot } from "./snapshot.ts";

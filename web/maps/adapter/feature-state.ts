@@ -7,7 +7,7 @@ import { pickBy } from "es-toolkit";
 import type { FeatureIdentifier, Map as MapLibre } from "maplibre-gl";
 import type { Watcher } from "../../library/runtime/adapter.ts";
 import { equal, type Fields } from "../../library/runtime/compare.ts";
-import { interceptCalls, observeCalls } from "../../library/runtime/intercept.ts";
+import { interceptCalls, observeCalls } from "../../library/runtime/effects/intercept.ts";
 import { idsWithState } from "../internals/style.ts";
 import type { StyleDocument } from "./document.ts";
 import {

@@ -3,7 +3,7 @@
 import type { Map as MapLibre, StyleImageMetadata } from "maplibre-gl";
 import { nanoid } from "nanoid";
 import type { Asset } from "../../library/runtime/adapter.ts";
-import { observeCalls } from "../../library/runtime/intercept.ts";
+import { observeCalls } from "../../library/runtime/effects/intercept.ts";
 
 export interface KeptImage {
   width: number;

@@ -2,7 +2,7 @@
 
 import type { Map as MapLibre } from "maplibre-gl";
 import { type Adapted, adapt, type Watcher } from "../../library/runtime/adapter.ts";
-import { SUMMARY } from "../../library/runtime/serialize.ts";
+import { SUMMARY } from "../../library/runtime/describe/serialize.ts";
 import { fact } from "../codes.ts";
 import { captureMap } from "../images.ts";
 import { changesOf } from "./changes.ts";

@@ -4,7 +4,7 @@ import { mapValues } from "es-toolkit";
 import type { GeoJSONSource, Map as MapLibre } from "maplibre-gl";
 import { nanoid } from "nanoid";
 import type { Asset } from "../../library/runtime/adapter.ts";
-import { observeCalls } from "../../library/runtime/intercept.ts";
+import { observeCalls } from "../../library/runtime/effects/intercept.ts";
 import type { Source, Style } from "./style.ts";
 
 /** Stands for a source's data wherever the data itself is not needed. */

@@ -2,8 +2,8 @@
 
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Watcher } from "../../library/runtime/adapter.ts";
-import { observeCalls } from "../../library/runtime/intercept.ts";
-import { ownerOfCall } from "../../library/runtime/side-effects.ts";
+import { observeCalls } from "../../library/runtime/effects/intercept.ts";
+import { ownerOfCall } from "../../library/runtime/effects/side-effects.ts";
 
 type Owner = Pick<Watcher, "effect">;
 

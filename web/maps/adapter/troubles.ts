@@ -1,8 +1,8 @@
 /** What stands in a map's style and does not draw or load. */
 
 import type { Map as MapLibre } from "maplibre-gl";
+import { observeCalls } from "../../library/runtime/effects/intercept.ts";
 import { type Fact, toFact } from "../../library/runtime/facts.ts";
-import { observeCalls } from "../../library/runtime/intercept.ts";
 import { nearest, suggestion } from "../../library/runtime/nearest.ts";
 import { fact } from "../codes.ts";
 import type { StyleDocument } from "./document.ts";

@@ -3,11 +3,11 @@
 import type { ErrorEvent, Map as MapLibre } from "maplibre-gl";
 import type { Watcher } from "../../library/runtime/adapter.ts";
 import { equal } from "../../library/runtime/compare.ts";
+import { observeCalls } from "../../library/runtime/effects/intercept.ts";
+import { ownerOfCall } from "../../library/runtime/effects/side-effects.ts";
 import { namedError } from "../../library/runtime/errors.ts";
+import { isRunCode } from "../../library/runtime/execution/instrument.ts";
 import { toFact } from "../../library/runtime/facts.ts";
-import { isRunCode } from "../../library/runtime/instrument.ts";
-import { observeCalls } from "../../library/runtime/intercept.ts";
-import { ownerOfCall } from "../../library/runtime/side-effects.ts";
 import { fact } from "../codes.ts";
 import type { StyleDocument } from "./document.ts";
 import type { Edits } from "./edits.ts";

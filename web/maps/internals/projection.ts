@@ -10,7 +10,7 @@ import {
   type Map as MapLibre,
   removeProjection,
 } from "maplibre-gl";
-import { interceptCalls } from "../../library/runtime/intercept.ts";
+import { interceptCalls } from "../../library/runtime/effects/intercept.ts";
 import type { Layer } from "../adapter/style.ts";
 import { checked } from "./check.ts";
 

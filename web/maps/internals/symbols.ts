@@ -2,7 +2,7 @@
 
 import { range } from "es-toolkit";
 import type { GlyphPosition, GlyphPositions, Map as MapLibre, Tile } from "maplibre-gl";
-import { interceptCalls } from "../../library/runtime/intercept.ts";
+import { interceptCalls } from "../../library/runtime/effects/intercept.ts";
 import type { Pair } from "../geojson.ts";
 import { checked, missing } from "./check.ts";
 

@@ -2,7 +2,7 @@
 
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Style } from "../adapter/style.ts";
-import { pointOf } from "../annotations/marks.ts";
+import { pointOf } from "../annotations/pins-and-arrows.ts";
 import type { Pair } from "../geojson.ts";
 import { type Handle, MARGIN } from "./draw.ts";
 import type { LiveOverlay } from "./live.ts";

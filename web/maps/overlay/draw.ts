@@ -1,12 +1,12 @@
 /** Lays out and draws all that lies over a map: the same on screen, in pictures and in HTML. */
 
 import type { Map as MapLibre } from "maplibre-gl";
-import type { Style } from "../adapter/style.ts";
-import { drawnSources } from "../adapter/style.ts";
+import { drawnSources, type Style } from "../adapter/style.ts";
 import { drawInsetFrame, insetBox } from "../annotations/insets/box.ts";
 import { locatorBox } from "../annotations/locator.ts";
-import { drawArrow, drawMarker, pointOf, scaleBox } from "../annotations/marks.ts";
 import { northBox } from "../annotations/north-arrow.ts";
+import { drawArrow, drawMarker, pointOf } from "../annotations/pins-and-arrows.ts";
+import { scaleBox } from "../annotations/scale-bar.ts";
 import { chartBox } from "../charts/box.ts";
 import type { Pair } from "../geojson.ts";
 import { legendBox } from "../legend/box.ts";

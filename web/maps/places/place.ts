@@ -1,7 +1,8 @@
 import { geometryAt, objectAt } from "../../tables/columns/table.ts";
 import type { LonLat } from "../../tables/geometry/arc.ts";
 import type { Bounds } from "../../tables/geometry/bounds.ts";
-import { type Atlas, lookUp, placeKey } from "../../tables/join/atlas.ts";
+import { type Atlas, lookUp } from "../../tables/join/atlas.ts";
+import { placeKey } from "../../tables/join/place-names.ts";
 import { factError } from "../codes.ts";
 import CONTINENTS from "./continents.json";
 import { mainLandOf } from "./main-land.ts";

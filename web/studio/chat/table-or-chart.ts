@@ -34,7 +34,7 @@ function parsed(json: string): Exhibit | undefined {
   }
 }
 
-function textOf(cell: Cell | undefined, type: string): string {
+function cellText(cell: Cell | undefined, type: string): string {
   if (typeof cell !== "number") return String(cell ?? "");
   if (type === "date") return new Date(cell).toJSON()?.replace(/T00:00:00\.000Z|\.000Z/, "") ?? "";
   // A year or a code has no thousands.
@@ -106,7 +106,7 @@ export class TableOrChart extends LitElement {
         : t("Rows: {count}", { count: table.rows });
     return html`<div class="rows" tabindex="0"><table>
         <thead><tr>${columns.map(heading)}</tr></thead>
-        <tbody>${order.slice(0, this.drawn).map((row) => html`<tr>${columns.map(({ cells, type }) => html`<td class=${type === "number" ? "number" : ""}>${textOf(cells[row], type)}</td>`)}</tr>`)}</tbody>
+        <tbody>${order.slice(0, this.drawn).map((row) => html`<tr>${columns.map(({ cells, type }) => html`<td class=${type === "number" ? "number" : ""}>${cellText(cells[row], type)}</td>`)}</tr>`)}</tbody>
       </table>${order.length > this.drawn ? html`<button @click=${more}>${t("Show more rows")}</button>` : nothing}</div>
       <footer><span>${size}</span><button @click=${() => this.saveTable(table, order)}>${t("Save as CSV")}</button></footer>`;
   }

@@ -31,7 +31,7 @@ function checkSize(bytes: number, most: number, file: Blob): void {
     throw Object.assign(new TooLargeError(), fact("project-too-large", { size: most / MB }));
 }
 
-async function textOf(entry: ZipEntry, file: Blob): Promise<string> {
+async function readEntry(entry: ZipEntry, file: Blob): Promise<string> {
   checkSize(entry.uncompressedSize, MOST_TEXT_BYTES, file);
   return (await unzipped(entry)).text();
 }
@@ -40,7 +40,7 @@ async function textOf(entry: ZipEntry, file: Blob): Promise<string> {
 export async function readProjectFile(file: Blob, most = MOST_BYTES): Promise<Packed> {
   const entries = await entriesOf(file);
   const headEntry = entries.get(HEAD);
-  const headText = headEntry ? await textOf(headEntry, file) : "null";
+  const headText = headEntry ? await readEntry(headEntry, file) : "null";
   const head = JSON.parse(headText);
   assertReadable(head);
 
@@ -56,7 +56,7 @@ export async function readProjectFile(file: Blob, most = MOST_BYTES): Promise<Pa
   };
   const texts = new Map<string, string>();
   for (const [key, entry] of namedIn([headText], TEXT_KEY))
-    texts.set(key, await textOf(entry, file));
+    texts.set(key, await readEntry(entry, file));
   const parts: Parts = new Map(texts);
   for (const [key, entry] of namedIn(texts.values(), BLOB_KEY))
     parts.set(key, await unzipped(entry));

@@ -2,7 +2,7 @@
 
 import type { Layer, Style } from "tabwire/maplibre";
 import { KEY, settingsOf } from "tabwire/maps/style";
-import { call, literal, restyling } from "../code.ts";
+import { call, literal, restyling } from "../edit-code.ts";
 
 /** One property's new value. `undefined` unsets it. */
 export type Change = { name: string; value: unknown } & (

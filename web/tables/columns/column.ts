@@ -35,13 +35,13 @@ export function textAt(texts: Texts, row: number): string {
   return texts.text.slice(startOf(texts, row), texts.ends[row]);
 }
 
-export function packTexts(length: number, textOf: (row: number) => string): Texts {
+export function packTexts(length: number, valueText: (row: number) => string): Texts {
   const ends = new Uint32Array(length);
   const blocks: string[] = [];
   let block: string[] = [];
   let end = 0;
   for (let row = 0; row < length; row++) {
-    const text = textOf(row);
+    const text = valueText(row);
     end += text.length;
     ends[row] = end;
     // Joining in blocks lets the small strings die young.

@@ -61,7 +61,7 @@ export function gather(rows: readonly unknown[], onColumn: (count: number) => vo
   return { length: rows.length, values, geometries };
 }
 
-export function textOf(value: unknown): string {
+export function valueText(value: unknown): string {
   if (value === null || value === undefined || Number.isNaN(value)) return "";
   if (value instanceof Date) return Number.isNaN(value.getTime()) ? "" : value.toISOString();
   return typeof value === "object" ? JSON.stringify(value) : String(value);
@@ -80,7 +80,7 @@ export function columnFrom(name: string, values: readonly unknown[]): Column {
   for (const value of values) if (!isMissing(value)) types.add(typeOf(value));
   const [type = "text"] = types;
   if (type === "text" || types.size > 1) {
-    return { name, type: "text", ...packTexts(values.length, (row) => textOf(values[row])) };
+    return { name, type: "text", ...packTexts(values.length, (row) => valueText(values[row])) };
   }
   const numbers = new Float64Array(values.length).map((_, row) => {
     const number = isMissing(values[row]) ? NaN : Number(values[row]);

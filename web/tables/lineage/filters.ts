@@ -1,7 +1,7 @@
 /** Keeps a filter so that it can be applied to the corrected table, also after a reload. */
 
 import { nanoid } from "nanoid";
-import { sourceOf } from "../../library/runtime/instrument.ts";
+import { sourceOf } from "../../library/runtime/execution/instrument.ts";
 import type { Table } from "../columns/table.ts";
 import { footprintsOf } from "../geometry/footprints.ts";
 import type { Row } from "../row-view.ts";

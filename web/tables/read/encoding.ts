@@ -53,7 +53,7 @@ export async function guessEncoding(host: Host, blob: Blob, notes: string[], usu
   return best;
 }
 
-export async function textOf(blob: Blob, encoding: string): Promise<string> {
+export async function decodeText(blob: Blob, encoding: string): Promise<string> {
   return decoderFor(encoding).decode(await blob.arrayBuffer());
 }
 

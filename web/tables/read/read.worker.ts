@@ -2,9 +2,9 @@ import { expose, transfer } from "comlink";
 import { memoize } from "es-toolkit";
 import { namedError, rethrow, toSentError } from "../../library/runtime/errors.ts";
 import { fact } from "../codes.ts";
-import { readFile } from "./file.ts";
-import { readAll } from "./files.ts";
+import { readAll } from "./many-files.ts";
 import type { Host, Modules } from "./modules.ts";
+import { readFile } from "./one-file.ts";
 import type { NamedBlob, PriorGuesses, Progress, ReadOptions } from "./options.ts";
 
 /** What the page does for the worker. */

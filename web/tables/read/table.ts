@@ -2,7 +2,7 @@
 
 import { factError } from "../codes.ts";
 import { type Column, packTexts } from "../columns/column.ts";
-import { columnFrom, textOf } from "../columns/objects.ts";
+import { columnFrom, valueText } from "../columns/objects.ts";
 import { blocksOf } from "./layout/blocks.ts";
 import { cutOut, titleOf } from "./layout/cut-out.ts";
 import { extentOf } from "./layout/extent.ts";
@@ -69,7 +69,7 @@ function columnsOf({ length, values, declaresTypes }: Layer, retyped: (name: str
     if (strings.length === 0 && !retyped(name)) return columnFrom(name, list);
     return {
       name,
-      take: () => packTexts(length, (row) => textOf(list[row])),
+      take: () => packTexts(length, (row) => valueText(list[row])),
       exact: !strings.some((text) => text.includes(",")),
       declaredText: declaresTypes === true && strings.length > 0,
     };

@@ -10,8 +10,8 @@ import {
 import { withinBounds } from "../../../../web/library/client/history-bound.ts";
 import { Queue } from "../../../../web/library/client/queue.ts";
 import { adapt, type Watcher } from "../../../../web/library/runtime/adapter.ts";
-import { replayed } from "../../../../web/library/runtime/replay.ts";
 import { Runtime } from "../../../../web/library/runtime/runtime.ts";
+import { replayed } from "../../../../web/library/runtime/undo/exclusive.ts";
 
 /** An app whose every step adds one item, and one effect that shows as long as it is on. */
 function app(exclusive: boolean) {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { adaptData } from "../../../../web/library/adapters/data.ts";
-import { differences } from "../../../../web/library/runtime/differences.ts";
-import { merge } from "../../../../web/library/runtime/merge.ts";
+import { differences } from "../../../../web/library/runtime/undo/differences.ts";
+import { merge } from "../../../../web/library/runtime/undo/merge.ts";
 
 const rows = (...names) => names.map((name) => ({ name, n: 0, m: 0 }));
 

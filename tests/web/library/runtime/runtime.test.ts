@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { adapt } from "../../../../web/library/runtime/adapter.ts";
-import { instrument, sourceOf } from "../../../../web/library/runtime/instrument.ts";
-import { loadParser } from "../../../../web/library/runtime/parser.ts";
+import { instrument, sourceOf } from "../../../../web/library/runtime/execution/instrument.ts";
+import { loadParser } from "../../../../web/library/runtime/execution/parser.ts";
 import { Runtime } from "../../../../web/library/runtime/runtime.ts";
 
 await loadParser();

@@ -3,14 +3,14 @@
 import type { ServerFunction } from "../../protocol.generated.ts";
 import { fact } from "../../runtime/codes.ts";
 import { namedError, toSentError } from "../../runtime/errors.ts";
-import { timeoutError } from "../../runtime/guard.ts";
-import type { Move, Moved } from "../../runtime/moves.ts";
+import { timeoutError } from "../../runtime/execution/guard.ts";
+import { stoppedError } from "../../runtime/execution/stop.ts";
 import { errorOf, failedReport } from "../../runtime/report.ts";
 import type { Job, Outcome, Overview, Restoration, RuntimeLink } from "../../runtime/runtime.ts";
 import type { State } from "../../runtime/scope.ts";
 import type { PrepareCall } from "../../runtime/server-functions.ts";
-import { stoppedError } from "../../runtime/stop.ts";
 import { after } from "../../runtime/timers.ts";
+import type { Move, Moved } from "../../runtime/undo/undo-redo.ts";
 import { FrameLoader, type FrameOptions } from "./frame-loader.ts";
 import type { Hosts } from "./hosts.ts";
 import { Rpc } from "./rpc.ts";

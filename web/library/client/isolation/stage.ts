@@ -1,12 +1,12 @@
 /** The inside of the isolated mode: a runtime in a sandboxed frame, answering its shell. */
 
 import type { ServerFunction } from "../../protocol.generated.ts";
-import { keepFramesComing } from "../../runtime/frames.ts";
-import { watchBuiltIns } from "../../runtime/intact.ts";
-import type { Move } from "../../runtime/moves.ts";
-import { loadParser } from "../../runtime/parser.ts";
+import { keepFramesComing } from "../../runtime/execution/animation-frames.ts";
+import { watchBuiltIns } from "../../runtime/execution/damage-check.ts";
+import { loadParser } from "../../runtime/execution/parser.ts";
 import { failedReport } from "../../runtime/report.ts";
 import { type Action, type Job, type Restoration, Runtime } from "../../runtime/runtime.ts";
+import type { Move } from "../../runtime/undo/undo-redo.ts";
 import { contain, isSealed } from "./containment.ts";
 import type { Fetched } from "./hosts.ts";
 import { Rpc, STAGE_HELLO } from "./rpc.ts";

@@ -2,8 +2,8 @@
 
 import { MAX_CONTEXT_CHARS, MAX_DOCS_CHARS } from "../../protocol.generated.ts";
 import { type Fields, isRecord } from "../../runtime/compare.ts";
+import { serialize } from "../../runtime/describe/serialize.ts";
 import { type Fact, toFact } from "../../runtime/facts.ts";
-import type { Moved } from "../../runtime/moves.ts";
 import {
   clip,
   LONGEST_SHOWN,
@@ -14,8 +14,8 @@ import {
 } from "../../runtime/report.ts";
 import type { Outcome, Overview } from "../../runtime/runtime.ts";
 import type { State } from "../../runtime/scope.ts";
-import { serialize } from "../../runtime/serialize.ts";
 import type { Transition } from "../../runtime/transaction.ts";
+import type { Moved } from "../../runtime/undo/undo-redo.ts";
 
 const fields = (value: unknown): Fields => (isRecord(value) ? value : {});
 const list = (value: unknown, most: number): unknown[] =>

@@ -8,7 +8,7 @@ import { loadImage } from "../../images.ts";
 import { type Box, colorOr, type Pen, stack } from "../../overlay/pen.ts";
 import type { Annotation } from "../../overlay/settings.ts";
 import { boxShape, eastward } from "../../projections/plane/plane.ts";
-import { pointOf } from "../marks.ts";
+import { pointOf } from "../pins-and-arrows.ts";
 
 const SIZE = 170;
 

@@ -4,7 +4,7 @@ import { uniq } from "es-toolkit";
 import { Marker, Popup } from "maplibre-gl";
 import type { Watcher } from "../../../library/runtime/adapter.ts";
 import { equal } from "../../../library/runtime/compare.ts";
-import { observeCalls } from "../../../library/runtime/intercept.ts";
+import { observeCalls } from "../../../library/runtime/effects/intercept.ts";
 import type { AdaptedMap } from "../../adapter/index.ts";
 import { fact } from "../../codes.ts";
 import { contentOf, isOnMap } from "../../internals/markers.ts";
@@ -32,7 +32,7 @@ interface Recording {
 }
 
 const sheetsIn = (root: ParentNode | undefined) => [...(root?.querySelectorAll("style") ?? [])];
-const textOf = (sheets: Element[]): string => sheets.map((one) => one.textContent).join("\n");
+const cssOf = (sheets: Element[]): string => sheets.map((one) => one.textContent).join("\n");
 
 /** Only what differs between the readings, so that a popup that the person opened is not saved. */
 function withChanges(saved: Partial<Annotation>, before: Reading | undefined, after: Reading) {
@@ -73,7 +73,7 @@ export class MarkerRecorder {
   watch(run: Watcher): () => void {
     const { view } = this;
     const readings = new Map(this.saved().map((object) => [object, readingOf(object)]));
-    const sheets = textOf(sheetsIn(document));
+    const sheets = cssOf(sheetsIn(document));
     const recording = { run, readings, added: new Set<MapObject>(), touched: new Map(), sheets };
     [this.recording, view.isEditing] = [recording, true];
     return () => {
@@ -116,7 +116,7 @@ export class MarkerRecorder {
       const isNews = ids.has(object) ? this.hasChanged(recording, object, now) : now;
       return isNews ? { object, now } : [];
     });
-    const sheets = textOf(sheetsIn(document));
+    const sheets = cssOf(sheetsIn(document));
     if (changes.length === 0 && sheets === recording.sheets) return;
 
     const style = styleOf(adapted.object);

@@ -6,7 +6,7 @@ import { customElement } from "lit/decorators.js";
 import againIcon from "lucide-static/icons/corner-left-up.svg?raw";
 import type { Report } from "tabwire";
 import { highlighted, iconButton, t } from "tabwire/ui";
-import { literal } from "../../code.ts";
+import { literal } from "../../edit-code.ts";
 import { Panel } from "../../widgets/panel.ts";
 import { runAndNote } from "../recipes/current.ts";
 import { createEditor, draftOf, setText } from "./editor.ts";

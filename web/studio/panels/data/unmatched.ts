@@ -3,7 +3,7 @@
 import { html } from "lit";
 import type { DatasetInfo } from "tabwire/datasets";
 import { t } from "tabwire/ui";
-import { call, literal } from "../../code.ts";
+import { call, literal } from "../../edit-code.ts";
 import type { Studio } from "../../studio.ts";
 import { askInDialog } from "../../widgets/dialog.ts";
 

@@ -3,7 +3,7 @@
 import type { DatasetInfo } from "tabwire/datasets";
 import { errorOf } from "tabwire/facts";
 import { t } from "tabwire/ui";
-import { literal } from "../../code.ts";
+import { literal } from "../../edit-code.ts";
 import type { Studio } from "../../studio.ts";
 
 /** The panel shows what did not match, so only an error is told. */

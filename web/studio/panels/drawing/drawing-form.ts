@@ -7,7 +7,7 @@ import { styleMap } from "lit/directives/style-map.js";
 import { until } from "lit/directives/until.js";
 import type { DatasetInfo, Drawing } from "tabwire/datasets";
 import { t } from "tabwire/ui";
-import { call } from "../../code.ts";
+import { call } from "../../edit-code.ts";
 import { choice, field, withText } from "../../widgets/fields.ts";
 import { Panel } from "../../widgets/panel.ts";
 import { unmatchedButton } from "../data/unmatched.ts";

@@ -5,7 +5,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { freeName } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
-import { call, literal } from "../../code.ts";
+import { call, literal } from "../../edit-code.ts";
 import { type Editor, EditorPanel } from "../../style-editor/editor.ts";
 import { layerTypesFor } from "../../style-editor/spec.ts";
 import { takenName } from "../../style-editor/validation.ts";

@@ -3,7 +3,7 @@
 import type { Layer, Style } from "tabwire/maplibre";
 import { freeName } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
-import { call } from "../../code.ts";
+import { call } from "../../edit-code.ts";
 import { duplicateCode, isHidden, moveCode, nudgeCode } from "../../style-editor/changes.ts";
 import { type Editor, idsOf, nameOf } from "../../style-editor/editor.ts";
 

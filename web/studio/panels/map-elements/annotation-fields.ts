@@ -7,7 +7,7 @@ import plusIcon from "lucide-static/icons/plus.svg?raw";
 import trashIcon from "lucide-static/icons/trash-2.svg?raw";
 import { type Annotation, freeName, settingsOf } from "tabwire/maps/style";
 import { icon, iconButton, t } from "tabwire/ui";
-import { call, literal } from "../../code.ts";
+import { call, literal } from "../../edit-code.ts";
 import type { Studio } from "../../studio.ts";
 import { editorOf } from "../../style-editor/editor.ts";
 import { choice, field, textField, tick } from "../../widgets/fields.ts";

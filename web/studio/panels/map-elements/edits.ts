@@ -1,7 +1,7 @@
 /** Hand edits, as the code that a person would write for them. No I/O. */
 
 import { ANNOTATION_RULES, type Settings } from "tabwire/maps/style";
-import { call } from "../../code.ts";
+import { call } from "../../edit-code.ts";
 
 /** The code for the stage's word that the person closed a saved popup. */
 export function closingCode(sent: unknown, { annotations }: Settings): string | undefined {

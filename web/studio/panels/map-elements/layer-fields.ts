@@ -5,7 +5,7 @@ import type { DatasetInfo } from "tabwire/datasets";
 import type { Layer } from "tabwire/maplibre";
 import { holdsYears, settingsOf } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
-import { call } from "../../code.ts";
+import { call } from "../../edit-code.ts";
 import type { Studio } from "../../studio.ts";
 import { editorOf } from "../../style-editor/editor.ts";
 import { choice, field, textField, tick } from "../../widgets/fields.ts";

@@ -6,7 +6,7 @@ import { keyed } from "lit/directives/keyed.js";
 import { isDataLayer } from "tabwire/maplibre";
 import { numberText, settingsOf } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
-import { call } from "../../code.ts";
+import { call } from "../../edit-code.ts";
 import { choice, datalist } from "../../widgets/fields.ts";
 import { Panel } from "../../widgets/panel.ts";
 import { annotationFields } from "./annotation-fields.ts";

@@ -11,7 +11,7 @@ import {
   storedIn,
 } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
-import { call } from "../../code.ts";
+import { call } from "../../edit-code.ts";
 import type { Studio } from "../../studio.ts";
 import { choice, textField, tick } from "../../widgets/fields.ts";
 

@@ -3,7 +3,7 @@
 import { mapValues } from "es-toolkit";
 import type { MapSnapshot } from "tabwire/maplibre";
 import { equal } from "tabwire/maps/style";
-import { literal, restyling } from "../../code.ts";
+import { literal, restyling } from "../../edit-code.ts";
 
 /** For `depth` levels, an object that both have is changed key by key, and not replaced. */
 function assignments(target: string, before: object, after: object, depth = 0): string[] {

@@ -2,7 +2,7 @@
 
 import { html } from "lit";
 import { t } from "tabwire/ui";
-import { call } from "../../code.ts";
+import { call } from "../../edit-code.ts";
 import type { Editor } from "../../style-editor/editor.ts";
 import { askInDialog } from "../../widgets/dialog.ts";
 import { fieldBeside, inputOf } from "../../widgets/fields.ts";

@@ -2,7 +2,7 @@
 
 import { errorOf } from "tabwire/facts";
 import { t } from "tabwire/ui";
-import { call } from "../../code.ts";
+import { call } from "../../edit-code.ts";
 import { editsIn, fetched, isBuiltIn, loading } from "../../open/styles.ts";
 import type { Studio } from "../../studio.ts";
 import { askToChoose } from "../../widgets/dialog.ts";

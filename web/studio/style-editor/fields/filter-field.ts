@@ -8,7 +8,7 @@ import crossIcon from "lucide-static/icons/x.svg?raw";
 import type { Layer } from "tabwire/maplibre";
 import { withoutTime } from "tabwire/maps/style";
 import { icon, iconButton, t } from "tabwire/ui";
-import { call } from "../../code.ts";
+import { call } from "../../edit-code.ts";
 import { datalist, inputOf, type Options } from "../../widgets/fields.ts";
 import { PlainElement } from "../../widgets/panel.ts";
 import type { DraftSlot } from "../drafts.ts";

@@ -25,7 +25,7 @@ function shownText(node: Node): string {
   return /^(br|p|div|li)$/.test(node.name) ? ` ${text} ` : text;
 }
 
-const textOf = (node: Node) => shownText(node).replace(/\s+/g, " ").trim();
+const cellText = (node: Node) => shownText(node).replace(/\s+/g, " ").trim();
 
 function sheetOf(table: Element): Sheet {
   const sheet = new Sheet();
@@ -43,7 +43,7 @@ function sheetOf(table: Element): Sheet {
       row.children,
     )) {
       while ((covered[field] ?? 0) >= line) field++;
-      cells[field] = textOf(cell);
+      cells[field] = cellText(cell);
       const last = at + span(cell.attribs.rowspan, rows.length);
       if (last > line) sheet.merges.push({ field, first: line, last });
       for (let left = span(cell.attribs.colspan, 1000); left > 0; left--) covered[field++] = last;
@@ -60,13 +60,13 @@ export function read(text: string): Source {
     ({ name }) => /^(h\d|table)$/.test(name),
     parseDocument(text).children,
   )) {
-    if (element.name !== "table") heading = textOf(element);
+    if (element.name !== "table") heading = cellText(element);
     // A table that holds another lays out the page.
     else if (DomUtils.getElementsByTagName("table", element.children).length === 0) {
       const sheet = sheetOf(element);
       if (sheet.rows < 2 || sheet.buffers.length < 2) continue;
       const [caption] = DomUtils.getElementsByTagName("caption", element);
-      const title = ((caption && textOf(caption)) || heading).slice(0, 80);
+      const title = ((caption && cellText(caption)) || heading).slice(0, 80);
       const isFree = title && parts.every(({ name }) => name !== title);
       parts.push({ name: isFree ? title : `${title || "Table"} ${parts.length + 1}`, sheet });
       if (parts.length > LIMITS.tables) break;

@@ -3,7 +3,7 @@
 import { feature } from "topojson-client";
 import { checkJson } from "../../../library/runtime/json-bounds.ts";
 import { factError } from "../../codes.ts";
-import { isObject, rowsIn, textOf } from "../../columns/objects.ts";
+import { isObject, rowsIn, valueText } from "../../columns/objects.ts";
 import { Sheet } from "../layout/sheet.ts";
 import { LIMITS } from "../limits.ts";
 import { damaged, type Part, type Source } from "../source.ts";
@@ -70,7 +70,7 @@ export function readJson(text: string): Source {
       for (const [field, cell] of row.entries()) {
         if (typeof cell === "string" && /\d,\d/.test(cell)) typedIn.add(field);
       }
-      sheet.addCells(row.map(textOf), at + 1);
+      sheet.addCells(row.map(valueText), at + 1);
     }
     sheet.stored = { typedIn, uncomputed: new Set() };
     part = { sheet };

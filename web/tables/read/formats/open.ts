@@ -1,7 +1,7 @@
 /** Hands a file to the reader of its format. */
 
 import { factError } from "../../codes.ts";
-import { textOf } from "../encoding.ts";
+import { decodeText } from "../encoding.ts";
 import { checkElements, checkSize, LIMITS } from "../limits.ts";
 import type { Host } from "../modules.ts";
 import { binaryKindOf, markupKindOf } from "../signature.ts";
@@ -26,7 +26,7 @@ async function openText(host: Host, request: Request): Promise<Source> {
   }
   checkSize(blob.size, LIMITS.jsonBytes, markup ? "XML or a web page" : "JSON");
   if (markup === "workbook") return (await host.load(markup)).read(request);
-  const text = await textOf(blob, encoding);
+  const text = await decodeText(blob, encoding);
   if (markup) checkElements(text);
   return { ...(markup ? (await host.load(markup)).read(text, request) : readJson(text)), encoding };
 }

@@ -3,7 +3,7 @@
 import { range } from "es-toolkit";
 import { LIMITS } from "../limits.ts";
 import { withoutMarks } from "../values/marks.ts";
-import { isMissingWord } from "../values/missing.ts";
+import { isMissingWord } from "../values/missing-words.ts";
 import { withoutZone } from "../values/zones.ts";
 import { extent, filled, isSeries, isValue, type Line, mode, valueColumnsOf } from "./heading.ts";
 import type { Sheet } from "./sheet.ts";

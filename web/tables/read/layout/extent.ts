@@ -3,7 +3,7 @@
 import { range } from "es-toolkit";
 import { factError } from "../../codes.ts";
 import type { Extent, ReadOptions } from "../options.ts";
-import { isMissingWord } from "../values/missing.ts";
+import { isMissingWord } from "../values/missing-words.ts";
 import { type Block, FOOTNOTE, plainLines, stretchesOf } from "./blocks.ts";
 import { isRepeated, namesOf } from "./column-names.ts";
 import {

@@ -2,7 +2,7 @@
 
 import { DELIMITERS } from "../options.ts";
 import { parseDate } from "../values/dates.ts";
-import { isMissingWord } from "../values/missing.ts";
+import { isMissingWord } from "../values/missing-words.ts";
 import { parseNumber } from "../values/numbers.ts";
 import { type RawRecord, RecordSplitter } from "./records.ts";
 

@@ -4,7 +4,7 @@ import { startOf, type Texts } from "../../columns/column.ts";
 import type { Decimal } from "../options.ts";
 import { parseIso } from "./dates.ts";
 import { parseDegrees } from "./degrees.ts";
-import { isMissingWord } from "./missing.ts";
+import { isMissingWord } from "./missing-words.ts";
 import { parseBare } from "./numbers.ts";
 
 export interface Scan {

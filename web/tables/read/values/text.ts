@@ -1,7 +1,7 @@
 /** Columns that stay text. */
 
 import { type Column, packTexts, type Texts, textAt } from "../../columns/column.ts";
-import { MISSING_TEXTS } from "./missing.ts";
+import { MISSING_TEXTS } from "./missing-words.ts";
 
 export function asText(name: string, cells: Texts): Column {
   const { text, ends } = cells;

@@ -6,7 +6,7 @@ import type { ColumnReading, Decimal, PriorGuesses, Progress, ReadOptions } from
 import type { RawColumn } from "../source.ts";
 import { type Attempt, Marks, readColumn } from "./column.ts";
 import { type Convention, guessType, type TypeGuess, wordsOf } from "./guess.ts";
-import { noDataIn } from "./no-data.ts";
+import { noDataIn } from "./missing-numbers.ts";
 import { AS_WRITTEN, flagsOf, notesOn, staysText } from "./remarks.ts";
 
 export interface Typing {

@@ -50,7 +50,7 @@ function asRead(letters: string[]): string {
 }
 
 /** Set from its middle, so that it stays in place in a font of another width. */
-function textOf(line: Letter[], spacing: number): Text[] {
+function textRuns(line: Letter[], spacing: number): Text[] {
   const [first] = line;
   if (!first) return [];
   let end = 0;
@@ -98,7 +98,7 @@ export function labelOf(
     return glyph && isOnPage(quad, layer) ? { glyph, frame: frameOf(quad, glyph), color } : [];
   });
   const spacing = layer.value("text-letter-spacing", feature);
-  const texts = linesOf(letters).flatMap((line) => textOf(line, spacing));
+  const texts = linesOf(letters).flatMap((line) => textRuns(line, spacing));
   const halo = layer.color("text-halo", feature, "text-opacity");
   const reach = halo[3] > 0 ? layer.value("text-halo-width", feature) : 0;
   // A glyph has room for a halo of a quarter of an em.

@@ -1,7 +1,7 @@
 /** The person's Stop, as one run hears it. */
 
-import { fact } from "./codes.ts";
-import { namedError } from "./errors.ts";
+import { fact } from "../codes.ts";
+import { namedError } from "../errors.ts";
 
 export function stoppedError(): Error {
   return namedError("StoppedError", fact("stopped"));

@@ -1,8 +1,8 @@
 /** The next step for code that mistook an exposed object. */
 
 import { distance } from "fastest-levenshtein";
-import { membersOf } from "./describe.ts";
-import { nearest } from "./nearest.ts";
+import { membersOf } from "../describe/describe.ts";
+import { nearest } from "../nearest.ts";
 
 const INVENTED = /^([\w$]+)\.([\w$]+) is not a function$/;
 const REDECLARED = /^Cannot access '([\w$]+)' before initialization$/;

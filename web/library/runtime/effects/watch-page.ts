@@ -1,9 +1,9 @@
 /** Notices what run code does to the page: listeners, elements and errors. */
 
-import type { Watcher } from "./adapter.ts";
+import type { Watcher } from "../adapter.ts";
+import { preview } from "../describe/serialize.ts";
 import { observeCalls } from "./intercept.ts";
 import { isByRunCode } from "./run-timers.ts";
-import { preview } from "./serialize.ts";
 import { type Effects, ownerOfCall } from "./side-effects.ts";
 
 /** The app may have added these itself, so they are named and not removed. */

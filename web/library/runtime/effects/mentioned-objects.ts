@@ -1,7 +1,7 @@
 /** Judges by its words which objects a piece of code may have used. */
 
-import { messageOf } from "./errors.ts";
-import type { Exposed } from "./exposed.ts";
+import { messageOf } from "../errors.ts";
+import type { Exposed } from "../exposed.ts";
 
 export const wordsOf = (code: string): Set<string> => new Set(code.match(/[\p{ID_Continue}$]+/gu));
 

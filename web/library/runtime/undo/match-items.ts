@@ -1,6 +1,6 @@
 /** Finds which items of one list are which items of another. */
 
-import { equal, isRecord, keysOf } from "./compare.ts";
+import { equal, isRecord, keysOf } from "../compare.ts";
 import { originOf } from "./identity.ts";
 
 /** How far from its expected place an edited item is looked for. */
@@ -19,7 +19,7 @@ export function likeness(a: unknown, b: unknown): number {
   return agreed.length / (keys.length || 1);
 }
 
-function textOf(item: unknown): string | undefined {
+function contentKey(item: unknown): string | undefined {
   try {
     return JSON.stringify([item], (_, part) =>
       part instanceof Map || part instanceof Set ? [...part] : part,
@@ -146,7 +146,7 @@ export function align(a: unknown[], b: unknown[]): number[] {
     () => alignment.byKey(originOf),
     () => alignment.byKey(idOf),
     () => alignment.byPlace(),
-    () => alignment.byKey(textOf),
+    () => alignment.byKey(contentKey),
     () => alignment.byGap(0.5),
     () => alignment.byLikeness(),
     () => alignment.byGap(0),

@@ -1,6 +1,6 @@
 /** Works out how to take some steps back, and bring others back, around all the rest. No I/O. */
 
-import type { Move } from "../runtime/moves.ts";
+import type { Move } from "../runtime/undo/undo-redo.ts";
 import {
   atPosition,
   type History,

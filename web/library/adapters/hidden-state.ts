@@ -1,9 +1,9 @@
 /** Finds the members by which code may have changed state that is in none of an object's fields. */
 
 import type { AnyNode } from "acorn";
-import { sourceOf } from "../runtime/instrument.ts";
-import { parser } from "../runtime/parser.ts";
-import { wordsOf } from "../runtime/reach.ts";
+import { wordsOf } from "../runtime/effects/mentioned-objects.ts";
+import { sourceOf } from "../runtime/execution/instrument.ts";
+import { parser } from "../runtime/execution/parser.ts";
 import { hasFields } from "./copy.ts";
 import { isKeptByReference } from "./references.ts";
 

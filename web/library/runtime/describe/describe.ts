@@ -1,6 +1,6 @@
 /** Lists an object's members and their shapes. It calls no getter and shows no data. */
 
-import { clip } from "./report.ts";
+import { clip } from "../report.ts";
 import { classOf } from "./serialize.ts";
 import { signature } from "./signature.ts";
 

@@ -1,12 +1,12 @@
 /** Runs one piece of code to its end, its deadline or its Stop. It restores nothing. */
 
+import { namedError } from "../errors.ts";
+import { after } from "../timers.ts";
 import { builtins, type RunHooks } from "./builtins.ts";
-import { namedError } from "./errors.ts";
 import { Budget, type Clock, type Guard, timeoutError } from "./guard.ts";
 import { type Instrumented, isRunCode } from "./instrument.ts";
 import { Logs } from "./logs.ts";
 import { type Stop, stoppedError } from "./stop.ts";
-import { after } from "./timers.ts";
 
 export interface Execution extends RunHooks {
   code: Instrumented;

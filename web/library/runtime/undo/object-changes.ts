@@ -1,14 +1,14 @@
 /** What one run did to one object, kept apart from what others did meanwhile, and the way back. */
 
 import { pick } from "es-toolkit";
-import type { Watcher } from "./adapter.ts";
-import { differ, equal, type Fields } from "./compare.ts";
-import { messageOf } from "./errors.ts";
-import { type Exposed, isPending } from "./exposed.ts";
-import type { Message } from "./facts.ts";
+import type { Watcher } from "../adapter.ts";
+import { differ, equal, type Fields } from "../compare.ts";
+import { messageOf } from "../errors.ts";
+import { type Exposed, isPending } from "../exposed.ts";
+import type { Message } from "../facts.ts";
+import { bounded } from "../report.ts";
 import { originOf } from "./identity.ts";
 import { merge } from "./merge.ts";
-import { bounded } from "./report.ts";
 
 export class Account {
   /** Why the object cannot be rolled back in this run, though its adapter should see to that. */

@@ -7,9 +7,9 @@
  * waits, and what changes then may be anybody's. The accounts take a snapshot at each border.
  */
 
-import type { Account } from "./account.ts";
-import { isRunCode } from "./instrument.ts";
-import { interceptCalls, observeCalls } from "./intercept.ts";
+import { interceptCalls, observeCalls } from "../effects/intercept.ts";
+import { isRunCode } from "../execution/instrument.ts";
+import type { Account } from "./object-changes.ts";
 
 /** The end of a task cannot be seen, so a stretch ends after this many microtasks in a row. */
 const HOPS = 100;

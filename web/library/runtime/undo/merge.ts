@@ -1,10 +1,10 @@
 /** Makes the change from one snapshot to another in a third, which has had edits of its own. */
 
-import { align, idOf, inOrder, likeness } from "./align.ts";
-import { isAsset } from "./blobs.ts";
-import { equal, isRecord } from "./compare.ts";
+import { isAsset } from "../blobs.ts";
+import { equal, isRecord } from "../compare.ts";
 import { fromTo, isPrimitive } from "./differences.ts";
 import { isReference, originOf, origins } from "./identity.ts";
+import { align, idOf, inOrder, likeness } from "./match-items.ts";
 
 export interface Merged {
   value: unknown;

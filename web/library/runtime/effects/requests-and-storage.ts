@@ -1,8 +1,8 @@
 /** Notices what a run does beyond the page's objects, which nothing can take back. */
 
-import type { Watcher } from "./adapter.ts";
+import type { Watcher } from "../adapter.ts";
+import { clip } from "../report.ts";
 import { observeCalls } from "./intercept.ts";
-import { clip } from "./report.ts";
 
 /** What Tabwire itself sends during a run is not the run's. */
 export const ownSockets = new WeakSet<object>();

@@ -3,7 +3,7 @@
  * is undone they are held and not cleared, so that the ids that the code has kept stay good.
  */
 
-import { isRunCode, SCRIPT, standIns } from "./instrument.ts";
+import { isRunCode, SCRIPT, standIns } from "../execution/instrument.ts";
 import { interceptCalls, observeCalls } from "./intercept.ts";
 import { type Effects, ownerOfCall } from "./side-effects.ts";
 

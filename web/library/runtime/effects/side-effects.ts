@@ -1,8 +1,8 @@
 /** What runs leave beside their snapshots, such as markers and timers. It comes and goes with them. */
 
-import type { RedoHooks } from "./adapter.ts";
-import { messageOf } from "./errors.ts";
-import { SCRIPT } from "./instrument.ts";
+import type { RedoHooks } from "../adapter.ts";
+import { messageOf } from "../errors.ts";
+import { SCRIPT } from "../execution/instrument.ts";
 
 /** For how many steps that left nothing in sight a late callback can still be stopped. */
 const REMEMBERED_RUNS = 200;

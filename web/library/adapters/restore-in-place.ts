@@ -1,7 +1,7 @@
 /** Turns a copy back into the app's data. */
 
 import { equal } from "../runtime/compare.ts";
-import { isReference, originOf } from "../runtime/identity.ts";
+import { isReference, originOf } from "../runtime/undo/identity.ts";
 import {
   CLASS,
   copyOf,

@@ -1,9 +1,9 @@
 /** The names that are in scope in every app. */
 
-import { fact } from "./codes.ts";
-import { namedError } from "./errors.ts";
-import { clip, MOST_CHECKS, MOST_PICTURES, type Report } from "./report.ts";
-import type { Scope } from "./scope.ts";
+import { fact } from "../codes.ts";
+import { namedError } from "../errors.ts";
+import { clip, MOST_CHECKS, MOST_PICTURES, type Report } from "../report.ts";
+import type { Scope } from "../scope.ts";
 
 export interface RunHooks {
   scope: Scope;

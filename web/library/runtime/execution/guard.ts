@@ -1,8 +1,8 @@
 /** What instrumented code calls to learn whether it may go on. */
 
-import type { Attribution } from "./attribution.ts";
-import { fact } from "./codes.ts";
-import { namedError } from "./errors.ts";
+import { fact } from "../codes.ts";
+import { namedError } from "../errors.ts";
+import type { Attribution } from "../undo/attribution.ts";
 import { GUARD, type Instrumented } from "./instrument.ts";
 
 /** A loop that turns slow overruns by at most this many rounds. Slow loops are asked each round. */

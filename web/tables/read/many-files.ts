@@ -5,10 +5,10 @@ import { namedError } from "../../library/runtime/errors.ts";
 import { toFact } from "../../library/runtime/facts.ts";
 import { fact, factError } from "../codes.ts";
 import { listed } from "../wording.ts";
-import { readTables } from "./file.ts";
 import { stemOf } from "./formats/shapefile-parts.ts";
 import { checkSize, LIMITS } from "./limits.ts";
 import type { Host } from "./modules.ts";
+import { readTables } from "./one-file.ts";
 import type { NamedBlob, Progress, ReadOptions } from "./options.ts";
 import type { FilesRead } from "./reader.ts";
 

@@ -1,7 +1,7 @@
 /** Rewrites run code so that it can be interrupted. Text is only inserted, so lines stay put. */
 
 import type { AnyNode, Program } from "acorn";
-import { CodeSyntaxError } from "./errors.ts";
+import { CodeSyntaxError } from "../errors.ts";
 import { parser } from "./parser.ts";
 
 /** The name of the guard in the rewritten code. */

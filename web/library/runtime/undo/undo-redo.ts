@@ -1,12 +1,12 @@
 /** Undo and redo: makes steps' changes, or their opposites, in the app as it is now. */
 
 import { omit, pick } from "es-toolkit";
-import { differ, equal } from "./compare.ts";
-import type { Exposed } from "./exposed.ts";
+import { differ, equal } from "../compare.ts";
+import type { Exposed } from "../exposed.ts";
+import { bounded } from "../report.ts";
+import type { Scope, State } from "../scope.ts";
+import { replayed } from "./exclusive.ts";
 import { merge } from "./merge.ts";
-import { replayed } from "./replay.ts";
-import { bounded } from "./report.ts";
-import type { Scope, State } from "./scope.ts";
 
 /** As many steps as the history holds. */
 const REMEMBERED_STEPS = 500;

@@ -1,9 +1,9 @@
 /** A function's parameters by name alone: a default value or a comment may hold a secret. */
 
 import type { AnyNode, Function as FunctionNode, ObjectExpression, Property } from "acorn";
-import { sourceOf } from "./instrument.ts";
-import { parser } from "./parser.ts";
-import { clip } from "./report.ts";
+import { sourceOf } from "../execution/instrument.ts";
+import { parser } from "../execution/parser.ts";
+import { clip } from "../report.ts";
 
 /** A wrapper gives under this key the function whose parameters it takes. */
 const WRAPPED = Symbol.for("tabwire.wrapped");

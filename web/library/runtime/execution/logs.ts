@@ -1,4 +1,4 @@
-import { preview } from "./serialize.ts";
+import { preview } from "../describe/serialize.ts";
 
 const MOST_LINES = 40;
 const LINE_LENGTH = 500;

@@ -1,11 +1,11 @@
 /** Words how two snapshots differ. */
 
-import { align, inOrder } from "./align.ts";
-import { fact } from "./codes.ts";
-import { equal, isRecord, keysOf } from "./compare.ts";
-import type { Fact } from "./facts.ts";
+import { fact } from "../codes.ts";
+import { equal, isRecord, keysOf } from "../compare.ts";
+import { preview } from "../describe/serialize.ts";
+import type { Fact } from "../facts.ts";
 import { isReference, REFERENCE } from "./identity.ts";
-import { preview } from "./serialize.ts";
+import { align, inOrder } from "./match-items.ts";
 
 const SHOWN = 90;
 const DEEPEST = 8;

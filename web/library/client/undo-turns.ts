@@ -4,8 +4,8 @@ import { clip } from "../runtime/report.ts";
 import { type HistoryStep, idsOf, indexOf, isUndone } from "./history.ts";
 import type { Later, Questions } from "./questions.ts";
 import { newsOf, type Queue } from "./queue.ts";
-import { since } from "./revision.ts";
 import { type Prompt, promptOf, stepIdOf, type Turn, type Version } from "./transcript.ts";
+import { since } from "./undo-plan.ts";
 
 /** What this needs of the conversation, which owns it. */
 interface Conversation {

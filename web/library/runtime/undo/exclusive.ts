@@ -4,9 +4,9 @@
  */
 
 import { pickBy } from "es-toolkit";
-import { idOf, inOrder } from "./align.ts";
-import { isAsset } from "./blobs.ts";
-import { equal, type Fields, isRecord, keysOf } from "./compare.ts";
+import { isAsset } from "../blobs.ts";
+import { equal, type Fields, isRecord, keysOf } from "../compare.ts";
+import { idOf, inOrder } from "./match-items.ts";
 
 const isFields = (part: unknown): part is Fields => isRecord(part) && !isAsset(part);
 const isKeyed = (part: unknown): part is Fields[] =>

@@ -1,6 +1,6 @@
 /** Turns any value into JSON that keeps its meaning, cut by its structure to fit a size. */
 
-import { clip, type Json } from "./report.ts";
+import { clip, type Json } from "../report.ts";
 
 /** An object with a method under this key is shown by that method's result. */
 export const SUMMARY = Symbol.for("tabwire.summary");
