@@ -186,6 +186,7 @@ def test_maplibre_5_works_and_an_older_one_is_told_so(tab, page):
         const {maplibre} = await import("/tabwire/maplibre.js");
         const layers = ["a", "b"].map((id) => ({id, type: "background"}));
         const container = document.body.appendChild(document.createElement("div"));
+        container.style.cssText = "width: 300px; height: 200px";
         window.map = new maplibregl.Map({container, style: {version: 8, sources: {}, layers}});
         try { session.expose("map", maplibre(map)) } catch (error) { return String(error) }
     }"""
