@@ -97,7 +97,8 @@ function standIns({ layers, raster }: Tileset, source: string): Layer[] {
   );
 }
 
-export const isBasemap = ({ layers }: Tileset): boolean => layers.length > MOST_OVERLAY_LAYERS;
+export const isBasemap = ({ layers }: Pick<Tileset, "layers">): boolean =>
+  layers.length > MOST_OVERLAY_LAYERS;
 
 /** `style` with plain layers that show all that the archive holds. */
 export function withStandIns(style: Style, tileset: Tileset, asData = !isBasemap(tileset)): Style {

@@ -7,6 +7,7 @@ import { isRecord } from "../../library/runtime/compare.ts";
 import type { Bounds } from "../../tables/geometry/bounds.ts";
 import type { Tileset } from "../basemap/pmtiles-styles.ts";
 import { factError } from "../codes.ts";
+import { archiveIn } from "./archive-file.ts";
 
 /** Projects store this, so a change to its shape needs a new `format` and a migration. */
 export interface ArchivesSnapshot {
@@ -23,13 +24,6 @@ export interface Survey extends Tileset {
 
 const SCHEME = "pmtiles://";
 const isRemote = (key: string): boolean => /^https?:\/\//i.test(key);
-
-function archiveIn(blob: Blob, key: string): PMTiles {
-  const getBytes = async (offset: number, length: number) => ({
-    data: await blob.slice(offset, offset + length).arrayBuffer(),
-  });
-  return new PMTiles({ getKey: () => key, getBytes });
-}
 
 async function surveyOf(archive: PMTiles, url: string): Promise<Survey> {
   const { tileType, minLon, minLat, maxLon, maxLat, minZoom } = await archive.getHeader();

@@ -32,7 +32,7 @@ async function zippedAtOnce(files: ExportedFile[]): Promise<Blob> {
   const read = async ([path, blob]: [string, Blob]): Promise<ZipInput> => [
     path,
     new Uint8Array(await blob.arrayBuffer()),
-    /\.(gz|woff2|pmtiles)$/.test(path) ? { level: 0 } : {},
+    /\.(gz|woff2)$/.test(path) ? { level: 0 } : {},
   ];
   const blobs = new Map(files.map(({ path, blob }) => [path, blob]));
   return zipOf(await Promise.all([...blobs].map(read)), { extendedTimestamp: false });
@@ -70,8 +70,11 @@ export async function packPage(made: ExportedFile[], options: PageOptions) {
   ]);
   const archives = Object.entries(options.archives)
     .filter(([name]) => addresses.includes(`pmtiles://${name}`))
-    .map(([name, { blob }]) => ({ path: ARCHIVES + name, blob }));
-  const own = checkedFiles([...made, ...archives]);
+    .map(async ([name, { blob }]) => {
+      const { visibleArchive } = await import("../visible/archive.ts");
+      return { path: ARCHIVES + name, blob: await visibleArchive(name, blob, style) };
+    });
+  const own = checkedFiles([...made, ...(await Promise.all(archives))]);
   if (sumBy(own, ({ blob }) => blob.size) > LARGEST_HTML) throw factError("page-too-large");
   const [script = "", css = ""] = await Promise.all(
     ["viewer.js", "viewer.css"].map(async (path) => (await built(path)).blob.text()),

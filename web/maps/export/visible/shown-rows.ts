@@ -57,7 +57,7 @@ const zoomsIn = cached((_: Table) => recent<Uint32Array>(REMEMBERED));
 /** From `low` up to, but without, `high`. */
 const bits = (low: number, high: number): number => Math.max(0, 2 ** high - 2 ** low);
 
-const conjunctsOf = (filter: unknown): unknown[] =>
+export const conjunctsOf = (filter: unknown): unknown[] =>
   isNode(filter) && filter[0] === "all" ? filter.slice(1).flatMap(conjunctsOf) : [filter];
 
 /**
