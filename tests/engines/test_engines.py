@@ -2,8 +2,10 @@
 
 import io
 import zipfile
+from contextlib import suppress
 
 import pytest
+from selenium.common import WebDriverException
 from selenium.webdriver import Keys
 
 from tests.browser.test_main_job import DROP, GREEN_SQUARES, SITES
@@ -133,9 +135,14 @@ def test_code_reaches_nothing_of_the_shell(tab, server):
 
 
 def contacted(tab, attempts, run, bare):
+    def is_open():
+        # The last attempt may still be taking the tab elsewhere.
+        with suppress(WebDriverException):
+            tab.driver.get(bare)
+            return tab.evaluate("window.drawn ?? Boolean(window.early)")
+
     def run_bare(code):
-        tab.driver.get(bare)
-        tab.until("window.drawn ?? Boolean(window.early)")
+        eventually(is_open)
         tab.evaluate("void window.eval(argument)", code)
 
     with attempted(HINTS | attempts, run, run_bare, MISSING[tab.driver.name]) as targets:
