@@ -291,7 +291,12 @@ def test_hidden_markers_and_the_state_of_hidden_rows_stay_behind(studio, context
       map.setFilter("dots", ["!=", ["get", "name"], "Alpha"]);
       map.setFeatureState(scratch.dot(0), {{picked: "secret"}});
       map.setFeatureState(scratch.dot(1), {{unread: "secret"}});
-      document.head.insertAdjacentHTML("beforeend", "<style>.off {{display: none}}</style>");
+      document.head.insertAdjacentHTML("beforeend",
+        "<style>.off, .tip {{display: none}} .pin:hover .tip {{display: block}}</style>");
+      const element = Object.assign(document.createElement("div"), {{className: "pin"}});
+      element.innerHTML = 'X<i class="off">secret</i><i class="tip">hovered</i>';
+      new maplibregl.Marker({{element}}).setLngLat([0, 0])
+        .setPopup(new maplibregl.Popup().setHTML("opened<i hidden>secret</i>")).addTo(map);
       for (const [text, className] of [["public", "on"], ["secret", "off"]]) {{
         new maplibregl.Marker({{className}}).setLngLat([0, 0])
           .setPopup(new maplibregl.Popup().setText(text)).addTo(map);
@@ -300,7 +305,8 @@ def test_hidden_markers_and_the_state_of_hidden_rows_stay_behind(studio, context
     page = opened_page(context, tmp_path, exported(studio, "Save HTML"), studio.pixels().size)
     with zipfile.ZipFile(io.BytesIO(base64.b64decode(page.text_content("#contents")))) as archive:
         for text in (archive.read("map.json"), base64.b64decode(style["base64"])):
-            assert (b"public" in text, b"secret" in text) == (True, False)
+            words = (b"public", b"hovered", b"opened", b"secret")
+            assert [word in text for word in words] == [True, True, True, False]
     drawn = picture(page.screenshot())
     assert [drawn.getpixel(at) for at in on_screen(studio)[1:]] == [RED, BLUE, BLUE]
 

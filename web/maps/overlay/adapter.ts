@@ -6,6 +6,7 @@ import { equal } from "../../library/runtime/compare.ts";
 import type { MapSnapshot } from "../adapter/snapshot.ts";
 import { createInsets } from "../annotations/insets/refresh.ts";
 import { MarkerRecorder } from "../annotations/markers/recorder.ts";
+import { withoutUnseenWords } from "../annotations/markers/unseen.ts";
 import { builtInStyle } from "../basemap/built-in.ts";
 import { createCharts } from "../charts/objects.ts";
 import { tablesOf } from "../datasets/source-tables.ts";
@@ -157,12 +158,13 @@ export function withOverlay(parts: MapParts) {
   /** The page is asked, since any rule of a style sheet may hide one. */
   function withoutHiddenMarkers(whole: MapSnapshot): MapSnapshot {
     const settings = settingsOf(whole.style);
-    const annotations = settings.annotations.filter(({ id, open, marker }) => {
+    const seen = settings.annotations.filter(({ id, open, marker }) => {
       const element = overlay.markers.shown.get(id)?.object.getElement();
       const isSeen = element?.checkVisibility({ visibilityProperty: true }) ?? true;
       return open || (isSeen && marker?.opacity !== 0);
     });
-    if (annotations.length === settings.annotations.length) return whole;
+    const annotations = withoutUnseenWords(seen, settings.css ?? [], map.getCanvasContainer());
+    if (equal(annotations, settings.annotations)) return whole;
     const style = structuredClone(whole.style);
     writeSettings(style, { ...settings, annotations });
     return { ...whole, style };

@@ -259,6 +259,15 @@ test("a row that is painted clear is hidden, unless its whole layer is there for
     { type: "symbol", layout: { "text-field": "{name}" }, paint: { "text-opacity": opacity } },
     { type: "symbol", layout: { "text-field": "{name}", "text-size": opacity } },
     { paint: { "circle-radius": opacity } },
+    { paint: { "circle-opacity": ["interpolate", ["linear"], ["zoom"], 2, 0, 3, opacity] } },
+    { maxzoom: 7, paint: { "circle-radius": ["step", ["zoom"], opacity, 7, 5] } },
+    { type: "heatmap", paint: { "heatmap-weight": opacity } },
+    {
+      ...{ type: "symbol", maxzoom: 7 },
+      layout: {
+        "text-field": ["step", ["zoom"], ["match", get("kind"), "Kind1x", "A", ""], 9, get("name")],
+      },
+    },
     { type: "symbol", layout: { "icon-image": "dot" }, paint: { "icon-opacity": opacity } },
   ]) {
     const { features, text } = await exported(mapOf([layer], options));
@@ -284,6 +293,16 @@ test.each([false, true])(
     expect(text).not.toMatch(/Name\dx|Code|71\d\d/);
   },
 );
+
+test("a row stays if a zoom within reach brings it out", async () => {
+  const some = ["match", get("kind"), "Kind2x", 0, 1];
+  for (const layer of [
+    { paint: { "circle-opacity": ["interpolate", ["linear"], ["zoom"], 2, some, 9, 1] } },
+    { maxzoom: 7, paint: { "circle-radius": ["step", ["zoom"], some, 6, 5] } },
+    { minzoom: 3, paint: { "circle-radius": ["step", ["zoom"], 5, 4, some] } },
+  ])
+    expect((await exported(mapOf([layer]))).features).toHaveLength(ROWS.length);
+});
 
 test("a clear label beside its icon, and a legend's words for no row, stay behind", async () => {
   const layout = { "icon-image": "dot", "text-field": "{name}" };

@@ -1,7 +1,7 @@
 /** At which zooms one layer draws each row of its source. No I/O. */
 
 import { Color, convertFilter } from "@maplibre/maplibre-gl-style-spec";
-import { pick } from "es-toolkit";
+import { chunk, identity, pick } from "es-toolkit";
 import { cached } from "../../../tables/columns/table.ts";
 import type { Layer } from "../../adapter/style.ts";
 import { recent } from "../../cache.ts";
@@ -91,30 +91,67 @@ const isClear = (part: unknown): boolean =>
 const mayBeZero = (amount: unknown): boolean =>
   amount === 0 || (Array.isArray(amount) && (amount[0] === "get" || amount.some(mayBeZero)));
 
+/** The bits of the zooms at which a layer is on. It is off at its own `maxzoom`, unlike the map. */
+function rangeOf({ minzoom = 0, maxzoom = Infinity }: Layer, reader: Reader): number {
+  const low = Math.max(0, minzoom, reader.minZoom);
+  const high = Math.min(Math.ceil(maxzoom), Math.floor(reader.maxZoom) + 1, LAST_ZOOM + 1);
+  return low <= reader.maxZoom && low < maxzoom ? bits(Math.floor(low), high) : 0;
+}
+
+/** A look of a layer's, without the steps by zoom that the layer never reaches. */
+export function inReach(look: unknown, layer: Layer, reader: Reader): unknown {
+  if (!isNode(look) || look[0] !== "step" || !uses(look[1], "zoom")) return look;
+  const steps = chunk([0, ...look.slice(2)], 2).filter(([from], at, all) => {
+    const until = Math.min(Math.ceil(Number(all[at + 1]?.[0] ?? Infinity)), LAST_ZOOM + 1);
+    return rangeOf(layer, reader) & bits(Math.floor(Math.max(0, Number(from))), until);
+  });
+  return steps.length > 1 ? ["step", look[1], ...steps.flat().slice(1)] : (steps[0]?.[1] ?? look);
+}
+
+/** What a look is at each of its stops by zoom. Between them, it is 0 only if it is at both. */
+function stopsOf(look: unknown): unknown[] {
+  if (!isNode(look)) return [look];
+  const input = look[0] === "step" ? 1 : /^interpolate/.test(String(look[0])) ? 2 : undefined;
+  if (!input || !uses(look[input], "zoom")) return [look];
+  return look.filter((_, at) => at >= 2 * input && at % 2 === 0);
+}
+
 /**
  * For each part of a layer's mark, such as a symbol's icon and its text, the factors of which any
  * one makes it invisible by being 0. Factors that cannot be 0, or that the reader changes, are left out.
  */
 export function partsOf(layer: Layer, table: Table, reader: Reader): Record<string, unknown[]> {
   const looks = { ...looksOf(layer, "paint"), ...looksOf(layer, "layout") };
-  const steady = (name: string): unknown => {
-    const look = looks[name];
-    const varies = uses(look, "zoom", "line-progress") || readsCluster(look, table);
-    return varies || isLive(look, table, reader) ? undefined : look;
+  /** The most that `amount` makes of a look at any zoom, if each of its stops may come to 0. */
+  const factor = (
+    name: string,
+    mayVanish: (stop: unknown) => boolean,
+    amount = identity<unknown>,
+  ) => {
+    const stops = stopsOf(inReach(looks[name], layer, reader));
+    const varies = (stop: unknown) =>
+      uses(stop, "zoom", "line-progress") ||
+      readsCluster(stop, table) ||
+      isLive(stop, table, reader);
+    return stops.every(mayVanish) && !stops.some(varies) ? [["max", ...stops.map(amount)]] : [];
   };
   const isOverpainted = Object.keys(looks).some((name) =>
     /pattern|gradient|outline|halo/.test(name),
   );
-  const factors = (mark: string, size = ""): unknown[] => {
-    const [color, opacity] = [steady(`${mark}-color`), steady(`${mark}-opacity`)];
-    return [
-      ...(isNode(opacity) || opacity === 0 ? [opacity] : []),
-      ...[steady(`${mark}-${size}`)].filter(mayBeZero),
-      ...(isClear(color) && !isOverpainted ? [["at", 3, ["to-rgba", color]]] : []),
-    ];
-  };
-  const text = steady("text-field");
-  const length = uses(text, ...SELECTIVE) ? [["length", ["to-string", text]]] : [];
+  const factors = (mark: string, size = ""): unknown[] => [
+    ...factor(`${mark}-opacity`, (opacity) => isNode(opacity) || opacity === 0),
+    ...factor(`${mark}-${size}`, mayBeZero),
+    ...factor(
+      `${mark}-color`,
+      (color) => isClear(color) && !isOverpainted,
+      (color) => ["at", 3, ["to-rgba", color]],
+    ),
+  ];
+  const length = factor(
+    "text-field",
+    (text) => text === "" || uses(text, ...SELECTIVE),
+    (text) => ["length", ["to-string", text]],
+  );
   const has = (name: string): boolean => looks[name] !== undefined;
   if (layer.type === "symbol") {
     return {
@@ -126,6 +163,7 @@ export function partsOf(layer: Layer, table: Table, reader: Reader): Record<stri
     const ring = has("circle-stroke-width") && { ring: factors("circle-stroke", "width") };
     return { disc: factors("circle", "radius"), ...ring };
   }
+  if (layer.type === "heatmap") return { all: factor("heatmap-weight", mayBeZero) };
   return { all: /^(fill|line)$/.test(layer.type) ? factors(layer.type, "width") : [] };
 }
 
@@ -190,11 +228,7 @@ export function shownBy(layer: Layer, table: Table, reader: Reader): Shown {
     (one) => unknown.includes(one) || readsCluster(one, table) || cutsShapes(one, table, state),
   );
 
-  // A layer is off at its own `maxzoom`, but the map can be at its own.
-  const low = Math.max(0, layer.minzoom ?? 0, reader.minZoom);
-  const high = Math.min(Math.ceil(layer.maxzoom ?? Infinity), Math.floor(reader.maxZoom) + 1);
-  const isInReach = low <= reader.maxZoom && low < (layer.maxzoom ?? Infinity);
-  const range = isInReach ? bits(Math.floor(low), Math.min(high, LAST_ZOOM + 1)) : 0;
+  const range = rangeOf(layer, reader);
   const decided = conditions.filter((one) => !unknown.includes(one));
   if (/^(fill|line)/.test(layer.type) && (table.type ?? "Point") === "Point")
     decided.push(["!=", ["geometry-type"], "Point"]);

@@ -20,7 +20,15 @@ import {
 import { SINCE, timedFilter, UNTIL } from "../../timeline/time.ts";
 import { SELECTIVE, withStoredParts } from "./labels.ts";
 import { literalsIn, withoutHidden } from "./literals.ts";
-import { isLive, partsOf, type Reader, readsCluster, type Shown, shownBy } from "./shown-rows.ts";
+import {
+  inReach,
+  isLive,
+  partsOf,
+  type Reader,
+  readsCluster,
+  type Shown,
+  shownBy,
+} from "./shown-rows.ts";
 import { evaluator, stateIdOf, type Table, typesAt } from "./table.ts";
 
 const MOST_VALUES = 100;
@@ -266,7 +274,10 @@ export class VisibleSource {
       );
       return ["get", name];
     };
-    return { ...layer.layout, "text-field": withStoredParts(field, stored) };
+    return {
+      ...layer.layout,
+      "text-field": withStoredParts(inReach(field, layer, this.reader), stored),
+    };
   }
 
   private readonly hiddenResults = memoize((json: string): Set<unknown> => {
