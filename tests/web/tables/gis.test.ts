@@ -78,6 +78,12 @@ test.each(Object.entries(FILES))("%s is refused when it is cut off", async (name
   }
 });
 
+test("a gzip file of several members opens whole", async () => {
+  const members = ["name,n\nA,1\n", "B,2\n"].flatMap((text) => [...gzipSync(strToU8(text))]);
+  const { tables } = await openAll({ "t.csv.gz": new Uint8Array(members) });
+  expect(tables[0].ds.length).toBe(2);
+});
+
 describe("a Shapefile", () => {
   const without = (part: string) =>
     Object.fromEntries(Object.entries(PARTS).filter(([name]) => name !== part));

@@ -1,6 +1,7 @@
 /** Zip and gzip archives. */
 
 import { sumBy } from "es-toolkit";
+import { Gunzip } from "fflate";
 import { factError } from "../../codes.ts";
 import { entriesOf, unzipped, zipOf } from "../../zip.ts";
 import { checkSize, LIMITS, megabytes } from "../limits.ts";
@@ -8,6 +9,8 @@ import type { NamedBlob } from "../options.ts";
 import { parsing } from "../source.ts";
 
 const WORKBOOK = /^(xl\/workbook\.(xml|bin)|content\.xml)$/;
+/** These many bytes unpack to at most 270 MB. */
+const STEP = 2 ** 18;
 const HIDDEN = /(^|\/)(__MACOSX\/|\.[^/.])/;
 
 function checkUnpacked(bytes: number, limit: number): void {
@@ -19,15 +22,19 @@ async function gunzip(blob: Blob): Promise<Blob> {
   // The size at the file's end is a quick answer, but only the count is a sure one.
   const [stated = 0] = blob.size > 18 ? new Uint32Array(await blob.slice(-4).arrayBuffer()) : [];
   if (stated <= blob.size * 1032) checkUnpacked(stated, LIMITS.archiveBytes);
-  const stream = blob.stream().pipeThrough(new DecompressionStream("gzip")).getReader();
   const chunks: Blob[] = [];
-  for (let size = 0; ; ) {
-    const { value } = await parsing("archive", () => stream.read());
-    if (!value) return new Blob(chunks);
-    size += value.length;
+  let size = 0;
+  // Browsers refuse a file of several members, which bgzip and `cat` make.
+  const stream = new Gunzip((chunk) => {
+    size += chunk.length;
+    chunks.push(new Blob([chunk as BlobPart]));
+  });
+  for (let at = 0; at < blob.size; at += STEP) {
+    const bytes = new Uint8Array(await blob.slice(at, at + STEP).arrayBuffer());
+    await parsing("archive", () => stream.push(bytes, at + STEP >= blob.size));
     checkUnpacked(size, LIMITS.archiveBytes);
-    chunks.push(new Blob([value]));
   }
+  return new Blob(chunks);
 }
 
 /** Its files, by their paths inside it. Undefined for a workbook, which is a zip too. */
