@@ -5,7 +5,7 @@ import {
   createExpression,
   type StylePropertySpecification,
 } from "@maplibre/maplibre-gl-style-spec";
-import { pick, range, uniq } from "es-toolkit";
+import { chunk, mapValues, pick, range, uniq } from "es-toolkit";
 import { isRecord } from "../../library/runtime/compare.ts";
 import { propertiesOf } from "../adapter/properties.ts";
 import type { Layer } from "../adapter/style.ts";
@@ -30,6 +30,18 @@ export function nodesIn(part: unknown): Node[] {
 
 export const uses = (expression: unknown, ...operators: string[]): boolean =>
   nodesIn(expression).some(([operator]) => operators.includes(operator as string));
+
+/** The same expression, with each variable of a `let` written out where it is read. */
+export function inlined(part: unknown, bound = new Map<unknown, unknown>()): unknown {
+  if (isRecord(part) && !("type" in part)) return mapValues(part, (one) => inlined(one, bound));
+  if (!isNode(part)) return part;
+  if (part[0] === "var") return bound.has(part[1]) ? bound.get(part[1]) : part;
+  if (part[0] !== "let")
+    return part.map((one, at) => (isLabels(part, at) ? one : inlined(one, bound)));
+  const inner = new Map(bound);
+  for (const [name, value] of chunk(part.slice(1, -1), 2)) inner.set(name, inlined(value, bound));
+  return inlined(part.at(-1), inner);
+}
 
 export const stateIn = (expression: unknown): string[] =>
   nodesIn(expression).flatMap(([operator, key]) => (operator === "global-state" ? `${key}` : []));

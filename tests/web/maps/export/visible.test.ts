@@ -282,8 +282,9 @@ test("a row that is painted clear is hidden, unless its whole layer is there for
 test.each([false, true])(
   "a label keeps only the text that it shows (dataset: %s)",
   async (isDataset) => {
-    const some = ["case", [">=", ["coalesce", get("pay"), 0], 7110], get("name"), ""];
-    const field = ["step", ["zoom"], some, 8, ["slice", get("code"), 0, 2]];
+    const some = ["case", [">=", ["var", "pay"], 7110], get("name"), ""];
+    const byZoom = ["step", ["zoom"], some, 8, ["slice", get("code"), 0, 2]];
+    const field = ["let", "pay", ["coalesce", get("pay"), 0], byZoom];
     const layers = [{}, { type: "symbol", layout: { "text-field": field } }];
     const { style, features, text } = await exported(mapOf(layers, { isDataset }));
     const label = createExpression(style.layers[1].layout["text-field"], "label").value;

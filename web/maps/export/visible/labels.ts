@@ -14,7 +14,7 @@ export const SELECTIVE = [
   "ceil",
 ];
 /** These need the map, or give no plain value. */
-const OF_THE_MAP = ["zoom", "global-state", "var", "format", "image", "collator", ...CAMERA];
+const OF_THE_MAP = ["zoom", "global-state", "format", "image", "collator", ...CAMERA];
 
 /** `field`, with each largest part that needs only the row replaced by `stored(part)`. */
 export function withStoredParts(field: unknown, stored: (part: unknown[]) => unknown): unknown {

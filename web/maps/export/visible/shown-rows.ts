@@ -11,6 +11,7 @@ import {
   CAMERA,
   compiled,
   GEOMETRY,
+  inlined,
   isNode,
   LAST_ZOOM,
   looksOf,
@@ -98,8 +99,9 @@ function rangeOf({ minzoom = 0, maxzoom = Infinity }: Layer, reader: Reader): nu
   return low <= reader.maxZoom && low < maxzoom ? bits(Math.floor(low), high) : 0;
 }
 
-/** A look of a layer's, without the steps by zoom that the layer never reaches. */
-export function inReach(look: unknown, layer: Layer, reader: Reader): unknown {
+/** A look of a layer's, without variables or the steps by zoom that the layer never reaches. */
+export function inReach(written: unknown, layer: Layer, reader: Reader): unknown {
+  const look = inlined(written);
   if (!isNode(look) || look[0] !== "step" || !uses(look[1], "zoom")) return look;
   const steps = chunk([0, ...look.slice(2)], 2).filter(([from], at, all) => {
     const until = Math.min(Math.ceil(Number(all[at + 1]?.[0] ?? Infinity)), LAST_ZOOM + 1);
