@@ -119,6 +119,7 @@ def test_a_project_outlasts_a_reload_and_travels_as_one_file(fresh, provider, si
     dialog.get_by_label("Name", exact=True).fill("First")
     page.keyboard.press("Enter")
     dialog.get_by_role("button", name="Duplicate First").click()
+    expect(dialog.locator(".project b")).to_have_text(["Untitled map", "First", "First (copy)"])
     dialog.get_by_role("button", name="Delete First", exact=True).click()
     expect(dialog.locator(".project b")).to_have_text(["Untitled map", "First (copy)"])
     dialog.locator(".project", has_text="First (copy)").click()

@@ -1,7 +1,9 @@
 /** The stored projects, with what can be done to each. */
 
+import { sortBy } from "es-toolkit";
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
+import { repeat } from "lit/directives/repeat.js";
 import copyIcon from "lucide-static/icons/copy.svg?raw";
 import downloadIcon from "lucide-static/icons/download.svg?raw";
 import pencilIcon from "lucide-static/icons/pencil.svg?raw";
@@ -26,6 +28,12 @@ const firstClickOnly = {
     event.preventDefault();
   },
 };
+
+/** New rows go last, so that a copy which arrives late moves no button from under the pointer. */
+function inOrderOf(shown: Row[], rows: Row[]): Row[] {
+  const places = new Map(shown.map(({ id }, at) => [id, at]));
+  return sortBy(rows, [({ id }) => places.get(id) ?? shown.length]);
+}
 
 const timeOf = (epoch: number): string =>
   new Date(epoch).toLocaleString(document.documentElement.lang, {
@@ -58,7 +66,12 @@ export class ProjectList extends Panel {
     const unsaved =
       saver && !this.listings.some(({ id }) => id === saver.id) ? [{ id: saver.id, name }] : [];
     const items = <T extends Row>(rows: T[], entry: (row: T) => TemplateResult) =>
-      html`<ul @click=${firstClickOnly}>${rows.map((row) => html`<li class="row">${this.editing?.id === row.id ? this.form(row) : entry(row)}</li>`)}</ul>`;
+      html`<ul @click=${firstClickOnly}>${repeat(
+        rows,
+        ({ id }) => id,
+        (row) =>
+          html`<li class="row">${this.editing?.id === row.id ? this.form(row) : entry(row)}</li>`,
+      )}</ul>`;
     const trash = html`<section aria-label=${t("Trash")}>
       <b>${t("Trash")}</b>
       <p class="hint">${t("A project stays here for {count} days.", { count: TRASH_DAYS })}</p>
@@ -85,7 +98,8 @@ export class ProjectList extends Panel {
     try {
       await work();
       const { database } = this.projects;
-      [this.listings, this.trash] = await Promise.all([database.list(), database.list("trash")]);
+      const [listings, trash] = await Promise.all([database.list(), database.list("trash")]);
+      [this.listings, this.trash] = [inOrderOf(this.listings, listings), trash];
     } catch (error) {
       this.trouble = plainWords(error);
     }

@@ -172,9 +172,9 @@ export class Projects {
     });
   }
 
-  async duplicate(id: string): Promise<void> {
-    await this.saver?.flush();
-    await this.move(async () => {
+  duplicate(id: string): Promise<void> {
+    return this.move(async () => {
+      await this.saver?.flush();
       const taken = await this.database.list();
       await this.rewrite(id, ({ name }) => ({ id: nanoid(), name: copyName(name, taken) }));
     });
