@@ -241,6 +241,9 @@ export const { codes, fact, factError } = declareCodes({
   "no-property": 'The {type} layer "{layer}" has no {group} property "{name}". {hint}',
   "other-group": "It is a {group} property.",
 
+  // What a mark stands for
+  "mark-row": "Each mark is one row.",
+
   // Errors of drawings
   "places-unknown": [
     'No column holds coordinates or known places. Add {join, on, country}, where join is "countries", "regions", "postcodes", "cities", "airports", "us-states", "us-counties" or a located dataset. The columns are {columns}.',

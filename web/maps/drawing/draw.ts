@@ -25,8 +25,7 @@ import {
   type Part,
 } from "./layers.ts";
 import { amended, type Chosen, DRAW_RULES, type DrawOptions } from "./options.ts";
-import { type Plan, planFor } from "./plan.ts";
-import { located } from "./rows.ts";
+import { planned } from "./plan.ts";
 import { drawingsIn, erase, storedIn } from "./stored.ts";
 import type { View } from "./view.ts";
 
@@ -104,24 +103,6 @@ function carriedOver(options: DrawOptions, { columns, places }: Table): DrawOpti
   return omit(options, [...gone, ...keys, "filter", "tooltip", "breaks", "title"]);
 }
 
-function hintsFor({ all, chosen, view }: Plan, options: DrawOptions): string[] {
-  const unlocated = all.length - countLocated(tableOf(all));
-  return [
-    chosen.shadesCounts &&
-      `"${chosen.color}" looks like a count, so large or populous areas will stand out. A rate is usually fairer, or use {kind: "symbols"}.`,
-    chosen.op &&
-      chosen.kind !== "bins" &&
-      `Several rows share a place, so the map shows their ${chosen.op}. Change that with op or filter.`,
-    chosen.filter &&
-      !options.filter &&
-      "Each place has several periods, so the last one is shown. Change that with filter.",
-    chosen.hidden &&
-      `${counted(chosen.hidden, "row")} cannot be seen under another in the same place. Check their keys, or give op.`,
-    unlocated > 0 && `${counted(unlocated, "row")} without a location cannot be drawn.`,
-    view.leavesOutStrays && "A few far rows, under 2%, lie outside the view.",
-  ].filter((hint) => typeof hint === "string");
-}
-
 /** Shapes that were drawn only because their file was opened give way to the table that is joined to them. */
 function eraseBackdrop(style: StyleSpecification, { join, kind }: Chosen): void {
   const backdrop = drawingsIn(style).find(
@@ -136,7 +117,6 @@ export async function draw(
   ds: Dataset,
   given: unknown,
 ) {
-  const stillRuns = workspace.guard();
   const entry = entryOf(ds);
   const { id = ds.id.replace(/~.*/, ""), fit } = amended({}, given);
   const earlier = drawingsIn(map.getStyle()).find((drawing) => drawing.id === id);
@@ -149,10 +129,7 @@ export async function draw(
   const asksNoJoin = !["join", "on", "country"].some((name) => name in Object(given));
   const found =
     isSame && asksNoJoin ? pick(earlier.chosen, ["join", "on", "to", "country", "from"]) : {};
-  const place = await located(workspace, ds, { ...options, ...found });
-  stillRuns();
-
-  const plan = planFor(workspace, ds, place, options);
+  const plan = await planned(workspace, ds, { ...options, ...found });
   const { view } = plan;
   const { label = "" } = plan.chosen;
   const isDated = label && columnOf(tableOf(plan.rows), label).type === "date";
@@ -199,7 +176,7 @@ export async function draw(
     view: (fit ?? isElsewhere) ? view : undefined,
   });
 
-  const [{ unmatched, assumed }, lost] = [place, ds.length - place.rows.length];
+  const { unmatched, assumed, lost, hints } = plan;
   if (lost > 0)
     workspace.problem(fact("rows-unplaced", { rows: counted(lost, "row"), count: lost }));
   const some = (keys: Cell[]): Cell[] => keys.slice(0, MOST_KEYS);
@@ -214,6 +191,6 @@ export async function draw(
     ...{ drawn: countLocated(tableOf(plan.all)), unmatched: some(unmatched) },
     ...(unmatched.length > MOST_KEYS && { unmatchedCount: unmatched.length }),
     ...(assumed.length > 0 && { assumed: some(assumed) }),
-    hints: hintsFor(plan, options),
+    hints,
   };
 }

@@ -2,6 +2,7 @@
 
 import { Color } from "@maplibre/maplibre-gl-style-spec";
 import { upperFirst } from "es-toolkit";
+import type { Fact } from "../../library/runtime/facts.ts";
 import type { Column } from "../../tables/columns/column.ts";
 import { kindOf } from "../../tables/columns/geometry.ts";
 import { rangeOf } from "../../tables/columns/stats.ts";
@@ -11,8 +12,9 @@ import { binned } from "../../tables/geometry/arguments.ts";
 import { binPlaces } from "../../tables/geometry/bin.ts";
 import { EQUATOR_KM } from "../../tables/geometry/mercator.ts";
 import { afterStep, groupsOf } from "../../tables/lineage/steps.ts";
+import { counted } from "../../tables/wording.ts";
 import type { Workspace } from "../../tables/workspace.ts";
-import { factError } from "../codes.ts";
+import { fact, factError } from "../codes.ts";
 import {
   categoryAmong,
   isAmount,
@@ -23,7 +25,7 @@ import {
   titleOf,
 } from "./columns.ts";
 import type { Chosen, DrawOptions, Kind } from "./options.ts";
-import type { Located } from "./rows.ts";
+import { type Located, located } from "./rows.ts";
 import { type View, viewOf } from "./view.ts";
 
 const FEWEST_TO_BIN = 8000;
@@ -36,11 +38,22 @@ const POSSIBLE: Record<string, Kind[]> = {
   mixed: ["categories", "choropleth", "symbols", "points"],
 };
 
-export interface Plan {
-  /** All the located rows that pass the filter, and what is drawn of them. */
+export interface Plan extends Pick<Located, "unmatched" | "assumed"> {
+  /** All the located rows that pass the filter, and what is drawn of them: a row for each mark. */
   all: Dataset;
   rows: Dataset;
+  /** The column of `rows` with the name of the place that each was matched to. */
+  place: string | undefined;
+  /** The areas that have no row. */
+  absent: Dataset | undefined;
+  /** How many rows found no place. */
+  lost: number;
   chosen: Chosen;
+  /** The options about places, rows and columns that give this plan again, with nothing guessed. */
+  resolved: DrawOptions;
+  /** What a mark stands for. */
+  meaning: Fact;
+  hints: string[];
   view: View;
 }
 
@@ -123,12 +136,7 @@ function latestOf(table: Table): DrawOptions["filter"] {
   };
 }
 
-export function planFor(
-  workspace: Workspace,
-  ds: Dataset,
-  place: Located,
-  options: DrawOptions,
-): Plan {
+function planFor(workspace: Workspace, ds: Dataset, place: Located, options: DrawOptions) {
   const sharesPlaces =
     place.placing !== undefined ||
     ds.matched !== undefined ||
@@ -231,4 +239,53 @@ export function planFor(
     shadesCounts: (kind === "choropleth" && isCounts) || undefined,
   };
   return { all, rows, chosen, view };
+}
+
+function hintsFor(
+  { all, chosen, view }: ReturnType<typeof planFor>,
+  options: DrawOptions,
+): string[] {
+  const unlocated = all.length - countLocated(tableOf(all));
+  return [
+    chosen.shadesCounts &&
+      `"${chosen.color}" looks like a count, so large or populous areas will stand out. A rate is usually fairer, or use {kind: "symbols"}.`,
+    chosen.op &&
+      chosen.kind !== "bins" &&
+      `Several rows share a place, so the map shows their ${chosen.op}. Change that with op or filter.`,
+    chosen.filter &&
+      !options.filter &&
+      "Each place has several periods, so the last one is shown. Change that with filter.",
+    chosen.hidden &&
+      `${counted(chosen.hidden, "row")} cannot be seen under another in the same place. Check their keys, or give op.`,
+    unlocated > 0 && `${counted(unlocated, "row")} without a location cannot be drawn.`,
+    view.leavesOutStrays && "A few far rows, under 2%, lie outside the view.",
+  ].filter((hint) => typeof hint === "string");
+}
+
+/** Throws an error with `choices` where the table can be read in several ways. */
+export async function planned(
+  workspace: Workspace,
+  ds: Dataset,
+  options: DrawOptions,
+): Promise<Plan> {
+  const stillRuns = workspace.guard();
+  const found = await located(workspace, ds, options);
+  stillRuns();
+  const plan = planFor(workspace, ds, found, options);
+  const { kind, filter, op } = plan.chosen;
+  const { color = options.color ?? false, size = options.size ?? false } =
+    op === "count" ? {} : plan.chosen;
+  const added = tableOf(found.rows).columns.slice(tableOf(ds).columns.length);
+  const name = nameAmong(found.placing ? added : tableOf(ds).columns)?.name;
+  return {
+    ...plan,
+    place: tableOf(plan.rows).columns.find((it) => it.name === name)?.name,
+    absent: undefined,
+    lost: ds.length - found.rows.length,
+    unmatched: found.unmatched,
+    assumed: found.assumed,
+    resolved: JSON.parse(JSON.stringify({ ...found.placing, kind, color, size, filter, op })),
+    meaning: fact("mark-row"),
+    hints: hintsFor(plan, options),
+  };
 }
