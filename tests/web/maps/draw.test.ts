@@ -101,3 +101,15 @@ test("a date is labelled as its day", async () => {
   const [, [, name]] = layers.get("table-label").layout["text-field"];
   expect(rows.column(name)).toEqual(["2024-05-31", null]);
 });
+
+test("geo.shown has the place, value and colour of each mark that passes the layer's filter", async () => {
+  const { geo, layers } = await drawn("iso,rate\nPER,3\nCHL,\nBOL,9\nXXX,1", { breaks: [5] });
+  const marks = async () => (await geo.shown("table")).data.rows;
+  expect(await marks()).toEqual([
+    ["Peru", 3, "rgba(254,228,191,1)"],
+    ["Chile", null, "rgba(200,200,200,1)"],
+    ["Bolivia", 9, "rgba(127,0,0,1)"],
+  ]);
+  layers.get("table").filter = ["==", ["get", "iso"], "BOL"];
+  expect(await marks()).toHaveLength(1);
+});

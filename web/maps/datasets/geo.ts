@@ -89,6 +89,11 @@ export function createGeo(
       return result.then((drawn) => drawn);
     },
 
+    async shown(id: string): Promise<Dataset> {
+      await drawing;
+      return (await import("../drawing/shown.ts")).shown(workspace, map, id);
+    },
+
     erase(id: string): void {
       const style = map.getStyle();
       const ids = drawingsIn(style).map((drawing) => drawing.id);

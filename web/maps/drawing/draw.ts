@@ -159,7 +159,7 @@ export async function draw(
   eraseBackdrop(style, chosen);
   const layers = arrange(
     style,
-    { id, main: { dataset, rows: all, options, chosen } },
+    { id, main: { dataset, rows: all, options, chosen, place: plan.place } },
     parts,
     ({ isCentered }) => (isCentered ? centers : rows).source(),
   );

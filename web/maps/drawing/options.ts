@@ -33,6 +33,8 @@ export const DRAW_RULES = {
     'like {year: 2020, kind: ["a", "b"], mag: {min: 5}}. Or draw ds.filter(…)',
     v.custom<Where>(isObject),
   ),
+  /** The column that the slider moves through. */
+  time: rule("a column of dates or years, or false", v.union([v.string(), none])),
   /** What becomes of the values of rows in one place or bin. */
   op,
   tooltip: {

@@ -15,7 +15,7 @@ export interface Stored {
   /** The layer as it was made, by which later edits are told apart and kept. */
   made: Pick<LayerSpecification, "paint" | "layout">;
   /** On the main layer alone. */
-  main?: { dataset: string; rows: string; options: DrawOptions; chosen: Chosen };
+  main?: { dataset: string; rows: string; options: DrawOptions; chosen: Chosen; place?: string };
 }
 
 /** Any code or file can write metadata, so a layer with anything else there is no drawing's. */
