@@ -122,7 +122,7 @@ def test_both_maps_by_keyboard_and_undo(studio, width):
 def test_the_card_asks_for_what_is_missing(studio):
     page = studio.page
     studio.pick("both.csv", "code,n\nCA,1.5\nDE,2\nIN,3\nCO,9\n")
-    page.get_by_role("button", name="US states: code").click()
+    page.get_by_label("The rows are").select_option("us-states")
     expect(legend(studio)).to_contain_text("N;")
     assert "Delaware" in rendered(studio, "both", "name")
 

@@ -242,6 +242,7 @@ export const { codes, fact, factError } = declareCodes({
   "other-group": "It is a {group} property.",
 
   // What a mark stands for
+  "mark-within": "Each area stands for the points that lie in it.",
   "mark-row": "Each mark is one row.",
 
   // Errors of drawings
@@ -256,6 +257,11 @@ export const { codes, fact, factError } = declareCodes({
   "no-place": [
     "No continent, country, region or city of 5,000 people is called {name}. Try its English or local spelling, or give coordinates yourself.",
     "No place called {name} is known. Try its English or local spelling.",
+  ],
+  "not-time": '"{column}" holds neither dates nor years, so the slider cannot move through it.',
+  "drawing-failed": [
+    'The drawing "{id}" is off the map, as its data no longer allow it. {cause}',
+    "“{id}” is off the map, as its data no longer allow it. {cause}",
   ],
   "none-located": "No row has a location.",
   "none-pass": "No located row passes the filter.",

@@ -65,7 +65,6 @@ export function createEngine(map: maplibregl.Map, notify: MapParts["notify"]) {
       ...overlay.actions,
       ...exportActions(parts, overlay),
     },
-    redraw: drawings.redraw,
   };
 }
 

@@ -1,6 +1,7 @@
 /** Which datasets there are, and their snapshots. */
 
 import type { Asset } from "../library/runtime/adapter.ts";
+import { equal } from "../library/runtime/compare.ts";
 import { freeName } from "../library/runtime/free-name.ts";
 import { packTable, unpackTable } from "./columns/packed.ts";
 import type { Table } from "./columns/table.ts";
@@ -126,7 +127,10 @@ export class Catalog {
     if (snapshot.datasets === this.#snapshot?.datasets) return;
     const entries = new Map<string, Entry>();
     for (const saved of snapshot.datasets) entries.set(saved.id, await this.#revive(saved));
-    const isCurrent = snapshot.datasets.every(({ table }) => table);
+    // Undo mixes the fields of states, and a version that is known here stands whole.
+    const isCurrent = snapshot.datasets.every(
+      (saved) => saved.table && equal(saved.options, entries.get(saved.id)?.file?.options),
+    );
     this.#replaceAll(entries, isCurrent ? { datasets: snapshot.datasets } : undefined);
   }
 }

@@ -16,6 +16,18 @@ export const choice = (wording: Fact, options: object): Choice => ({
   wording,
 });
 
-/** An error that has `choices`. */
-export const question = (asked: Fact, choices: Choice[]): Error =>
-  Object.assign(new Error(asked.message), asked, { name: "ChoiceError", choices });
+/**
+ * An error that has `choices`. Only its message reaches a model, and only its parameters cross the
+ * frame to the studio's buttons, so both hold them too.
+ */
+export function question(asked: Fact, choices: Choice[]): Error {
+  const listed = choices.map(({ label, options }) => JSON.stringify({ label, options }));
+  const message = `${asked.message} Call again with the options of one of error.choices: [${listed}]`;
+  const params = { ...asked.params, choices: choices.map((one) => JSON.stringify(one)) };
+  return Object.assign(new Error(message), asked, {
+    name: "ChoiceError",
+    message,
+    params,
+    choices,
+  });
+}

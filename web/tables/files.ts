@@ -48,6 +48,8 @@ export interface DatasetInfo {
   outdated: string | null;
   /** How many keys a join in its lineage has left out. */
   unmatched: number;
+  /** What the person has said that its keys stand for. */
+  settled: Record<string, string>;
 }
 
 export interface Sort {
@@ -86,6 +88,7 @@ const infoOf = cached(
     captions: [...(entry.captions ?? [])],
     outdated: entry.outdated ?? null,
     unmatched: entry.unmatched ?? 0,
+    settled: { ...entry.settled },
   }),
 );
 

@@ -59,14 +59,25 @@ export function sample(name: string): string {
 export function datasetsBench() {
   const sources: Record<string, unknown> = {};
   const layers = new Map<string, { source: string }>();
+  const state: Record<string, unknown> = { least: 998 };
+  let metadata: unknown;
   const map = {
     style: {},
     on: vi.fn(),
     refreshTiles: vi.fn(),
     getZoom: () => 2,
-    getGlobalState: () => ({ least: 998 }),
-    getStyle: () => ({ sources: { ...sources }, layers: [...layers.values()] }),
-    setStyle(style: { sources: object; layers: { id: string; source: string }[] }) {
+    getGlobalState: () => state,
+    setGlobalStateProperty: (name: string, value: unknown) =>
+      Object.assign(state, { [name]: value }),
+    getStyle: () =>
+      structuredClone({ sources, layers: [...layers.values()], ...(metadata && { metadata }) }),
+    setStyle(given: {
+      sources: object;
+      layers: { id: string; source: string }[];
+      metadata?: object;
+    }) {
+      const style = structuredClone(given);
+      metadata = style.metadata;
       for (const id of Object.keys(sources)) delete sources[id];
       Object.assign(sources, style.sources);
       layers.clear();
@@ -77,8 +88,10 @@ export function datasetsBench() {
     getLayersOrder: () => [...layers.keys()],
     getLayer: (id: string) => ({ ...layers.get(id), serialize: () => layers.get(id) }),
     setPaintProperty(id: string, name: string, value: unknown) {
-      Object.assign(layers.get(id) ?? {}, { paint: { [name]: value } });
+      const layer = Object(layers.get(id));
+      layer.paint = { ...layer.paint, [name]: value };
     },
+    setFilter: (id: string, filter: unknown) => Object.assign(layers.get(id) ?? {}, { filter }),
     removeLayer: (id: string) => layers.delete(id),
     removeSource: (id: string) => delete sources[id],
   };
@@ -96,6 +109,7 @@ export function datasetsBench() {
 
   return {
     ...{ map, sources, layers, read, problems, startRun },
+    parts,
     files: parts.files,
     describeSource: parts.describeSource,
     datasets: parts.datasets.object,

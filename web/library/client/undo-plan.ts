@@ -42,7 +42,7 @@ export function planFor(history: History, { undoes, redoes }: Revision) {
 
   // Later edits are lifted off and laid on again, so that they win where both changed one value.
   const start = Math.min(...[...going, ...coming].map(({ at }) => at));
-  const isLifted = (step: HistoryStep) => going.includes(step) || (!step.spared && step.at > start);
+  const isLifted = (step: HistoryStep) => going.includes(step) || step.at > start;
   const lifted = [...inForce.values()].filter(isLifted);
   const laid = [...lifted.filter((step) => !going.includes(step)), ...coming];
   const move: Move = {

@@ -76,11 +76,7 @@ function propertyChanges(before: Layer, after: Layer, code: string): LayerChange
     const { from, to } = endsOf(show(a[name]), show(b[name]));
     return { kind: kindOf(name, b[name]), what: `${name}: ${from} → ${to}`, to };
   });
-  // A drawing's record of its layer would say each change of paint again, stop by stop.
-  const [old, now] = [before, after].map(({ metadata = {} }) =>
-    lines.length > 0 ? omit(Object(metadata), ["tabwire:draw"]) : metadata,
-  );
-  const others = maskedDifferences("metadata", old, now, code);
+  const others = maskedDifferences("metadata", before.metadata ?? {}, after.metadata ?? {}, code);
   return [
     ...lines,
     ...others.map(({ message }) => ({ kind: "layers-restyled" as const, what: message })),
@@ -161,7 +157,9 @@ export function changesOf(before: MapSnapshot, after: MapSnapshot, code: string)
   const sourcesOf = ({ style, data }: MapSnapshot) =>
     mapValues(style.sources, (source, id) => [source, data[id]]);
   const rootOf = ({ style: { layers, sources, metadata, ...root } }: MapSnapshot) => root;
-  const metadataOf = ({ style }: MapSnapshot) => omit(style.metadata ?? {}, [STATE_KEY]);
+  // A drawing's specification would say each change of its layers again.
+  const metadataOf = ({ style }: MapSnapshot) =>
+    omit(style.metadata ?? {}, [STATE_KEY, "tabwire:drawings"]);
   return [
     ...cameraChanges(before.camera, after.camera),
     ...keyedChanges("source", sourcesOf(before), sourcesOf(after)),

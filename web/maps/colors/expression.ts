@@ -34,7 +34,7 @@ export const COLOR_RULES = {
 
 export type Coloring = Options<typeof COLOR_RULES>;
 
-const MISSING = "#c8c8c8";
+export const MISSING = "#c8c8c8";
 const OTHER = "#7f7f7f";
 
 /** Half of the classes for each side, with a break at the middle. An odd one goes to the commoner side. */

@@ -18,8 +18,9 @@ import type { Classes } from "../colors/classes.ts";
 import { LiveClasses } from "../colors/live-classes.ts";
 import type { Drawn } from "../drawing/draw.ts";
 import { createDrawings, type Drawings } from "../drawing/drawings.ts";
-import { drawingsIn } from "../drawing/stored.ts";
+import { specificationsIn } from "../drawing/stored.ts";
 import { viewOf } from "../drawing/view.ts";
+import { styleOf } from "../style/live.ts";
 import { cutterOf } from "../tiles/cutter.ts";
 import { WEIGHT } from "../tiles/demand.ts";
 import { LAYER } from "../tiles/encode.ts";
@@ -76,7 +77,7 @@ const FIELD_TYPES = {
 
 export function assemble(map: MapLibre, options: DatasetsOptions, read: Reader): Datasets {
   const fit = async ({ view }: Drawn) =>
-    void (view && map.fitBounds(view.bounds, { padding: 24, maxZoom: 12, animate: false }));
+    void (view && map.fitBounds(view.bounds, { padding: 24, maxZoom: 16, animate: false }));
   const { loadAsset, present = fit } = options;
   const catalog = new Catalog(read, () => tiles.refresh());
   const workspace: Workspace = new Workspace(
@@ -92,8 +93,12 @@ export function assemble(map: MapLibre, options: DatasetsOptions, read: Reader):
   const corrections = new Corrections(workspace);
   const classes = new LiveClasses(map, catalog, corrections);
   const tiles: TileServer = new TileServer(map, catalog, (problem) => workspace.problem(problem));
-  const { geo, prepare, drawn, watch } = createGeo(workspace, map, classes, present, (id) =>
-    collection.get(id),
+  const { geo, prepare, drawn, catchUp, watch } = createGeo(
+    workspace,
+    map,
+    classes,
+    present,
+    (id) => collection.get(id),
   );
   const files = createFiles(catalog, { read, loadAsset, onRemove: undraw, corrections });
   const collection = createCollection(workspace, files.reread);
@@ -104,12 +109,14 @@ export function assemble(map: MapLibre, options: DatasetsOptions, read: Reader):
 
   /** Each new try at a filter or a bin leaves the last one behind, and those are let go. */
   function dropUndrawn(): void {
-    const style = workspace.justDrawn.size > 0 ? map.getStyle() : undefined;
+    const style = workspace.justDrawn.size > 0 ? styleOf(map) : undefined;
     if (!style) return;
     const kept = new Set([
       ...workspace.justDrawn,
       ...Object.values(style.sources).map(datasetIdOf),
-      ...drawingsIn(style).flatMap(({ dataset, rows }) => [dataset, rows]),
+      ...Object.values(specificationsIn(style)).flatMap(({ computed }) =>
+        Object.keys(computed?.versions ?? {}),
+      ),
     ]);
     for (const { id, origin } of catalog.list()) {
       if (origin === "drawn" && !kept.has(id)) catalog.remove(id);
@@ -117,8 +124,8 @@ export function assemble(map: MapLibre, options: DatasetsOptions, read: Reader):
   }
 
   function undraw(id: string): void {
-    for (const drawing of drawingsIn(map.getStyle()))
-      if (drawing.dataset === id) geo.erase(drawing.id);
+    for (const [name, { dataset }] of Object.entries(specificationsIn(styleOf(map))))
+      if (dataset === id) geo.erase(name);
     for (const layer of tiles.layersOf(id)) map.removeLayer(layer.id);
     for (const [name, source] of Object.entries(map.getStyle()?.sources ?? {})) {
       if (datasetIdOf(source) === id) map.removeSource(name);
@@ -126,8 +133,8 @@ export function assemble(map: MapLibre, options: DatasetsOptions, read: Reader):
   }
 
   function drawingsNow(): string {
-    const all = drawingsIn(map.getStyle()).map(
-      ({ id, chosen }) => `${JSON.stringify(id)} as ${chosen.kind}`,
+    const all = Object.entries(specificationsIn(styleOf(map))).flatMap(([id, { computed }]) =>
+      computed?.shows ? `${JSON.stringify(id)} as ${computed.shows.chosen.kind}` : [],
     );
     return all.length > 0 ? `Drawn, and changed by calling geo.draw again: ${all.join(", ")}` : "";
   }
@@ -168,12 +175,15 @@ export function assemble(map: MapLibre, options: DatasetsOptions, read: Reader):
       },
       async settle() {
         await drawn();
+        classes.adopt();
+        const [remade, classed] = [new Map(), classes.all];
+        await corrections.catchUp(remade);
+        await catchUp();
+        await classes.catchUp(remade);
+        // Classes that were put on a drawing's layer by hand are among its edits.
+        if (classed !== classes.all) await catchUp();
         dropUndrawn();
         countHeat?.();
-        classes.adopt();
-        const remade = new Map();
-        await corrections.catchUp(remade);
-        await classes.catchUp(remade);
       },
       watch(run) {
         const stop = workspace.watch(run);

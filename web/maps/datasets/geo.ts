@@ -17,20 +17,29 @@ import type { BinOptions } from "../../tables/options.ts";
 import { lineageOf, type Workspace } from "../../tables/workspace.ts";
 import { COLOR_RULES, type Coloring, colorExpression } from "../colors/expression.ts";
 import type { LiveClasses } from "../colors/live-classes.ts";
-import type { Parts } from "../drawing/draw.ts";
-import { drawingsIn, erase } from "../drawing/stored.ts";
+import type { Host } from "../drawing/draw.ts";
+import { erase, noteEdits, restyle } from "../drawing/live.ts";
+import { migrateDrawings } from "../drawing/migration.ts";
+import { amended } from "../drawing/options.ts";
+import { type Specifications, specificationsIn, tagOf } from "../drawing/stored.ts";
 import { findPlace, PLACE_SETS, type Place } from "../places/place.ts";
+import { setStyle, styleOf } from "../style/live.ts";
+
+type Drawings = typeof import("../drawing/draw.ts");
 
 export function createGeo(
   workspace: Workspace,
   map: MapLibre,
   classes: LiveClasses,
-  present: Parts["present"],
+  present: Host["present"],
   get: (id: string) => Dataset,
 ) {
   const { atlases } = workspace;
   let turf: typeof import("./turf.ts") | undefined;
   let drawing: Promise<unknown> = Promise.resolve();
+  const host: Host = { workspace, map, present, expected: new Map() };
+  let known: Specifications = {};
+  let isRun = false;
   const unprepared = (member: string) =>
     new Error(`geo.${member} loads when the code names it. Write geo.${member} in full.`);
 
@@ -40,6 +49,12 @@ export function createGeo(
       if (!atlas) throw unprepared("place");
       return atlas;
     });
+
+  function checked(id: string): string {
+    const ids = Object.keys(specificationsIn(styleOf(map)));
+    if (ids.includes(id)) return id;
+    throw new Error(`There is no drawing "${id}". ${suggest(String(id), ids)}`);
+  }
 
   function positionOf(end: unknown): LonLat {
     let position = end;
@@ -53,6 +68,33 @@ export function createGeo(
       return [wrapLongitude(lon), lat];
     }
     throw new Error("Each end of an arc must be [longitude, latitude], a point or a geo.place().");
+  }
+
+  /**
+   * One at a time, as each builds on the style that the last has left. Where a drawing's layers
+   * differ from its specification, that is a hand edit, unless an undo has just mixed two states.
+   */
+  function inTurn<Result>(work: (drawings: Drawings) => Result, isRestored = false) {
+    const stillRuns = workspace.guard();
+    const result = drawing.then(async () => {
+      const drawings = await import("../drawing/draw.ts");
+      stillRuns();
+      if (!isRestored) restyle(map, (style) => noteEdits(style, known));
+      await drawings.catchUp(host, isRestored);
+      return work(drawings);
+    });
+    drawing = result.catch(() => {});
+    return result.then((done) => done);
+  }
+
+  /** Brings the map in step with the specifications, and those with the data. */
+  async function catchUp(): Promise<void> {
+    const style = styleOf(map);
+    const isTagged = style?.layers.some((layer) => tagOf(layer).id !== undefined);
+    if (!isTagged && Object.keys(specificationsIn(style)).length === 0) return;
+    if (migrateDrawings(style, (id) => workspace.catalog.find(id)?.version)) setStyle(map, style);
+    await inTurn(() => {}, !isRun);
+    known = specificationsIn(styleOf(map));
   }
 
   const geo = {
@@ -74,34 +116,19 @@ export function createGeo(
       return structuredClone(expression);
     },
 
-    draw(ds: Dataset | string, options: unknown = {}) {
-      const stillRuns = workspace.guard();
-      const work = async () => {
+    draw: (ds: Dataset | string, options: unknown = {}) =>
+      inTurn(async ({ draw }) => {
         const rows = await ds;
-        const { draw } = await import("../drawing/draw.ts");
-        stillRuns();
-        const parts: Parts = { workspace, map, colors: geo.colors, present };
-        return draw(parts, typeof rows === "string" ? get(rows) : rows, options);
-      };
-      // One at a time, as each builds on the style that the last has left.
-      const result = drawing.then(work);
-      drawing = result.catch(() => {});
-      return result.then((drawn) => drawn);
+        return draw(host, typeof rows === "string" ? get(rows) : rows, options);
+      }),
+
+    /** For the rest of the run, these take the place of what `geo.draw` would guess for a drawing. */
+    expect(id: string, options: unknown): void {
+      host.expected.set(id, amended({}, options));
     },
 
-    async shown(id: string): Promise<Dataset> {
-      await drawing;
-      return (await import("../drawing/shown.ts")).shown(workspace, map, id);
-    },
-
-    erase(id: string): void {
-      const style = map.getStyle();
-      const ids = drawingsIn(style).map((drawing) => drawing.id);
-      if (!ids.includes(id))
-        throw new Error(`There is no drawing "${id}". ${suggest(String(id), ids)}`);
-      erase(style, id);
-      map.setStyle(style);
-    },
+    shown: (id: string) => inTurn(({ shown }) => shown(workspace, map, checked(id))),
+    erase: (id: string): void => erase(map, checked(id)),
 
     ...overlays(workspace),
     arc: (a: unknown, b: unknown) => greatCircle(positionOf(a), positionOf(b)),
@@ -125,8 +152,12 @@ export function createGeo(
 
   /** Code often forgets to await a drawing, so its run does. The next run waits for none of them. */
   const drawn = async (): Promise<void> => void (await drawing);
-  const watch = () => (): void => {
-    drawing = Promise.resolve();
-  };
-  return { geo, prepare, drawn, watch };
+  function watch(): () => void {
+    isRun = true;
+    return () => {
+      [isRun, drawing] = [false, Promise.resolve()];
+      host.expected.clear();
+    };
+  }
+  return { geo, prepare, drawn, catchUp, watch };
 }

@@ -1,196 +1,194 @@
-/** `geo.draw`: locates a table, plans its map, and puts that in the style. Loaded when first used. */
+/** Changes the specifications, and keeps the map in step with them. Loaded when first needed. */
 
 import { Color } from "@maplibre/maplibre-gl-style-spec";
-import { omit, pick } from "es-toolkit";
-import type { Map as MapLibre, StyleSpecification } from "maplibre-gl";
+import { omit } from "es-toolkit";
+import type { Map as MapLibre } from "maplibre-gl";
+import { equal } from "../../library/runtime/compare.ts";
+import { toFact } from "../../library/runtime/facts.ts";
 import { validOptions } from "../../library/runtime/options.ts";
-import type { Cell, Column } from "../../tables/columns/column.ts";
-import { kindOf } from "../../tables/columns/geometry.ts";
-import { quantileOf, rangeOf, sortedValues } from "../../tables/columns/stats.ts";
-import { columnOf, countLocated, type Table } from "../../tables/columns/table.ts";
-import { type Dataset, entryOf, tableOf } from "../../tables/dataset.ts";
-import { afterStep, DAY } from "../../tables/lineage/steps.ts";
+import { countLocated, type Table } from "../../tables/columns/table.ts";
+import { Dataset, tableOf } from "../../tables/dataset.ts";
 import { counted } from "../../tables/wording.ts";
 import type { Workspace } from "../../tables/workspace.ts";
 import { fact } from "../codes.ts";
-import { breaksIn, type Coloring } from "../colors/expression.ts";
+import { breaksIn } from "../colors/expression.ts";
+import { styleOf } from "../style/live.ts";
+import { arrange } from "./arrange.ts";
+import { compute, versionsOf } from "./compute.ts";
+import { editsAfterCall, editsForNewData, withoutWording } from "./edits.ts";
+import { noteEdits, restyle } from "./live.ts";
 import {
-  areaParts,
-  arrange,
-  circlePart,
-  isUntouched,
-  type Look,
-  labelPart,
-  linePart,
-  type Part,
-} from "./layers.ts";
-import { amended, type Chosen, DRAW_RULES, type DrawOptions } from "./options.ts";
-import { planned } from "./plan.ts";
-import { drawingsIn, erase, storedIn } from "./stored.ts";
+  amended,
+  type Chosen,
+  DRAW_RULES,
+  type DrawOptions,
+  PLACING,
+  stillResolved,
+  withColumns,
+} from "./options.ts";
+import {
+  type Computed,
+  layerOf,
+  restated,
+  type Specification,
+  specificationsIn,
+} from "./stored.ts";
 import type { View } from "./view.ts";
 
-const PLAIN = "#0b6e99";
+export { shown } from "./shown.ts";
+
 const MOST_KEYS = 30;
 
-/** For the app to add a legend and tooltips, and to move the view. */
+/** For the app to choose a projection, and to move the view. */
 export interface Drawn {
   layer: string;
   chosen: Chosen;
-  /** Of the same drawing before this call. */
-  earlier: { layer: string; chosen: Chosen } | undefined;
-  largest: number;
+  isFirst: boolean;
   /** Left out where the view should stay. */
   view: View | undefined;
 }
 
-export interface Parts {
+export interface Host {
   workspace: Workspace;
   map: MapLibre;
-  colors(ds: Dataset, column: string, options: Coloring): unknown[];
   present(drawn: Drawn): Promise<void>;
+  /** By drawing: what `geo.expect` has said in this run. */
+  expected: Map<string, DrawOptions>;
 }
 
-function coloringFor(column: Column, { kind }: Chosen, options: DrawOptions): Coloring {
-  const asked = pick(options, ["method", "classes", "breaks", "middle", "ramp", "reverse"]);
-  if (column.type === "text" || column.type === "boolean") return pick(asked, ["ramp", "reverse"]);
-  const sorted = sortedValues(column.values);
-  const isSigned = quantileOf(sorted, 0.05) < 0 && quantileOf(sorted, 0.95) > 0;
-  const plain = kind === "choropleth" || kind === "bins" ? "orrd" : "ylorrd";
-  // Not red and blue, whose pale blue is that of the sea.
-  const ramp = asked.ramp ?? (isSigned || asked.middle !== undefined ? "puor" : plain);
-  return { method: column.type === "date" ? "equal" : "round", ...asked, ramp };
+const isBehind = (workspace: Workspace, { versions }: Computed): boolean =>
+  !equal(versions, versionsOf(workspace, Object.keys(versions)));
+
+/** The table's columns that its legend tells of. */
+function subjectOf({ shows, asked }: Partial<Computed> = {}): DrawOptions {
+  const { color, size } = shows?.chosen ?? {};
+  return { color: color && (asked?.color || color), size };
 }
 
-function partsFor(
-  table: Table,
-  { kind, label }: Chosen,
-  look: Look,
-  style: StyleSpecification,
-): Part[] {
-  const geometry = kindOf(table.places);
-  const isMarks = kind === "points" || kind === "symbols" || geometry === "Point";
-  const only = (type: string, part: Part): Part => ({
-    ...part,
-    filter: ["in", type, ["geometry-type"]],
+/** Another header line or encoding gives the same columns other names. */
+function renamed(options: DrawOptions, olds: string[], { columns }: Table): DrawOptions {
+  const names = columns.map(({ name }) => name);
+  return withColumns(options, (name) => {
+    const other = names.length === olds.length && names[olds.indexOf(name)];
+    return other && !names.includes(name) && !olds.includes(other) ? other : name;
   });
-  let parts: Part[];
-  if (isMarks) parts = [{ ...circlePart(look), isCentered: geometry !== "Point" }];
-  else if (geometry === "LineString") parts = [linePart(look, kind === "flows")];
-  else parts = areaParts(look, kind === "bins");
-  if (!isMarks && geometry === "mixed")
-    parts = [
-      ...parts.map((part) => only("Polygon", part)),
-      only("LineString", linePart(look, false)),
-      only("Point", circlePart(look)),
-    ];
-  if (!label) return parts;
-  const on = geometry === "Point" ? "point" : geometry === "LineString" ? "line" : "area";
-  const text = columnOf(table, columnOf(table, label).type === "date" ? DAY : label);
-  return [...parts, labelPart(text, on, look, style)];
 }
 
-/** Without what was said of other columns, when another table takes the drawing over. */
-function carriedOver(options: DrawOptions, { columns, places }: Table): DrawOptions {
-  const isGone = (name: unknown) =>
-    typeof name === "string" && !columns.some((it) => it.name === name);
-  const gone = (["color", "size", "label"] as const).filter(
-    (name) => isGone(options[name]) && !(name === "color" && Color.parse(String(options.color))),
-  );
-  const keys =
-    places || options.on?.some(isGone)
-      ? (["join", "on", "to", "from", "country", "kind"] as const)
-      : [];
-  return omit(options, [...gone, ...keys, "filter", "tooltip", "breaks", "title"]);
+/** After a correction all is proposed anew, and the old choices serve where that would ask. */
+async function recomputed(host: Host, id: string, ds: Dataset, specification: Specification) {
+  const { workspace, map } = host;
+  const old = specification.computed;
+  const follow = (options: DrawOptions) => renamed(options, old?.columns ?? [], tableOf(ds));
+  const asked = follow(validOptions(DRAW_RULES, specification.asked));
+  const kept = old ? follow(stillResolved(old.resolved, old.asked, specification.asked)) : {};
+  const using = async (kept: DrawOptions) =>
+    (await compute(workspace, styleOf(map), { id, ds, asked, kept })).computed;
+  if (!old || !isBehind(workspace, old)) return using(kept);
+  return using({}).catch((error) => using(kept).catch(() => Promise.reject(error)));
 }
 
-/** Shapes that were drawn only because their file was opened give way to the table that is joined to them. */
-function eraseBackdrop(style: StyleSpecification, { join, kind }: Chosen): void {
-  const backdrop = drawingsIn(style).find(
-    ({ dataset, options }) => dataset === join && Object.keys(options).length === 0,
-  );
-  const layers = style.layers.filter((layer) => backdrop && storedIn(layer)?.id === backdrop.id);
-  if (backdrop && kind !== "symbols" && layers.every(isUntouched)) erase(style, backdrop.id);
+/** Computes each drawing again whose options or data have changed, and puts all in the style. */
+export async function catchUp(host: Host, isRestored: boolean): Promise<void> {
+  const { workspace, map } = host;
+  for (const [id, specification] of Object.entries(specificationsIn(styleOf(map)))) {
+    const { dataset, computed: old } = specification;
+    const entry = workspace.catalog.find(dataset);
+    if (!entry || specification.changes.length === 0) {
+      restyle(map, (style) => arrange(style, id));
+      continue;
+    }
+    let next = specification;
+    const isAskedAnew = !equal(old?.asked, specification.asked);
+    if (!old || isAskedAnew || isBehind(workspace, old)) {
+      const ds = new Dataset(workspace, entry);
+      const computed = await recomputed(host, id, ds, specification).catch((cause): Computed => {
+        if (!isRestored && isAskedAnew) throw cause;
+        workspace.problem(fact("drawing-failed", { id, cause: toFact(cause) }));
+        const { asked } = specification;
+        const { resolved = {}, columns = [] } = old ?? {};
+        const versions = versionsOf(workspace, [dataset, resolved.join, asked.within]);
+        return { asked, versions, columns, resolved, parts: [], problem: toFact(cause) };
+      });
+      let edits = old ? editsForNewData(specification.edits, old, computed) : specification.edits;
+      const subject = renamed(subjectOf(old), old?.columns ?? [], entry.table);
+      if (!isRestored && old?.shows && computed.shows && !equal(subject, subjectOf(computed)))
+        edits = withoutWording(edits);
+      next = { ...specification, asked: computed.asked, edits, computed };
+    }
+    restyle(map, (style) => arrange(style, id, next));
+  }
 }
 
-export async function draw(
-  { workspace, map, colors, present }: Parts,
-  ds: Dataset,
-  given: unknown,
-) {
-  const entry = entryOf(ds);
-  const { id = ds.id.replace(/~.*/, ""), fit } = amended({}, given);
-  const earlier = drawingsIn(map.getStyle()).find((drawing) => drawing.id === id);
-  const isSame = earlier?.dataset === ds.id;
-  const remembered = validOptions(DRAW_RULES, earlier?.options);
-  const options = omit(amended(isSame ? remembered : carriedOver(remembered, entry.table), given), [
-    "id",
-    "fit",
+/** Without what was said of other columns, for another table or one that no longer has them. */
+function carriedOver({ dataset, asked }: Specification, ds: Dataset): DrawOptions {
+  const { columns, places } = tableOf(ds);
+  const has = (name: string) => columns.some((it) => it.name === name) || Color.parse(name);
+  const kept = withColumns(asked, (name) => (has(name) ? name : undefined));
+  const isElsewhere = places || dataset === ds.id || !equal(kept.on, asked.on);
+  return omit(kept, [
+    ...(isElsewhere ? ([...PLACING, "kind"] as const) : []),
+    ...(dataset === ds.id ? [] : (["filter"] as const)),
+    ...(["within", "tooltip", "breaks", "title"] as const),
   ]);
-  const asksNoJoin = !["join", "on", "country"].some((name) => name in Object(given));
-  const found =
-    isSame && asksNoJoin ? pick(earlier.chosen, ["join", "on", "to", "country", "from"]) : {};
-  const plan = await planned(workspace, ds, { ...options, ...found });
-  const { view } = plan;
-  const { label = "" } = plan.chosen;
-  const isDated = label && columnOf(tableOf(plan.rows), label).type === "date";
-  const rows = isDated
-    ? afterStep(workspace, plan.rows, { step: "days", column: label })
-    : plan.rows;
-  const table = tableOf(rows);
-  const [colorColumn, sizeColumn] = [plan.chosen.color, plan.chosen.size].map((name) =>
-    name === undefined ? name : columnOf(table, name),
-  );
-  const coloring = colorColumn && coloringFor(colorColumn, plan.chosen, options);
-  const color = colorColumn
-    ? colors(rows, colorColumn.name, coloring ?? {})
-    : options.color || PLAIN;
-  const size = sizeColumn ?? (typeof options.size === "number" ? options.size : undefined);
-  const chosen: Chosen = JSON.parse(JSON.stringify({ ...plan.chosen, ramp: coloring?.ramp }));
+}
 
-  const style = map.getStyle();
-  const parts = partsFor(table, chosen, { rows: table.length, color, colorColumn, size }, style);
-  const centers = parts.some(({ isCentered }) => isCentered)
-    ? afterStep(workspace, rows, { step: "centers" })
-    : rows;
-  const [dataset, all] = [ds, plan.all].map((it) => workspace.list(entryOf(it))) as [
-    string,
-    string,
-  ];
-  eraseBackdrop(style, chosen);
-  const layers = arrange(
-    style,
-    { id, main: { dataset, rows: all, options, chosen, place: plan.place } },
-    parts,
-    ({ isCentered }) => (isCentered ? centers : rows).source(),
-  );
-  map.setStyle(style);
+export async function draw(host: Host, ds: Dataset, given: unknown) {
+  const { workspace, map, present, expected } = host;
+  const stillRuns = workspace.guard();
+  const { id = ds.id.replace(/~.*/, ""), fit, ...changes } = amended({}, given);
+  const earlier = specificationsIn(styleOf(map))[id];
+  const old = earlier?.computed;
+  const isSame = earlier?.dataset === ds.id && old?.shows !== undefined;
+  const before = isSame ? earlier.asked : earlier && carriedOver(earlier, ds);
+  const asked = omit(amended(validOptions(DRAW_RULES, before), given), ["id", "fit"]);
+  const { filter, ...others } = expected.get(id) ?? {};
+  const kept: DrawOptions = {
+    ...(isSame && stillResolved(old.resolved, old.asked, asked)),
+    ...omit(others, Object.keys(asked) as never[]),
+  };
+  if (filter) kept.filter = { ...filter, ...asked.filter };
+  const { dataset, plan, computed } = await compute(workspace, styleOf(map), {
+    id,
+    ds,
+    asked,
+    kept,
+  });
+  stillRuns();
 
-  const [layer = id] = layers;
-  const ends = [colorColumn, sizeColumn].flatMap((it) =>
-    it?.type === "number" ? [rangeOf(it).min, rangeOf(it).max] : [],
-  );
-  const isElsewhere = !isSame || chosen.join !== earlier.chosen.join;
-  await present({
-    ...{ layer, chosen, largest: Math.max(...ends.map((end) => Math.abs(end ?? 0)), 0) },
-    earlier: earlier && { layer: earlier.layer.id, chosen: earlier.chosen },
-    view: (fit ?? isElsewhere) ? view : undefined,
+  const { chosen } = computed.shows ?? plan;
+  restyle(map, (style) => {
+    noteEdits(style);
+    const all = specificationsIn(style);
+    // Shapes that were drawn only because their file was opened give way to a table on them.
+    for (const [other, one] of Object.entries(all)) {
+      const isBackdrop = equal([one.asked, one.edits], [{}, {}]) && chosen.kind !== "symbols";
+      if (isBackdrop && [chosen.join, asked.within].includes(one.dataset)) arrange(style, other);
+    }
+    let { edits = {} } = all[id] ?? {};
+    if (old) edits = editsAfterCall(edits, old, computed, changes);
+    if (!equal(subjectOf(old), subjectOf(computed))) edits = withoutWording(edits);
+    arrange(style, id, restated(all[id], { dataset, asked, edits, computed }));
   });
 
-  const { unmatched, assumed, lost, hints } = plan;
+  const style = styleOf(map);
+  const layers = computed.parts.flatMap(({ part }) => layerOf(style, id, part)?.id ?? []);
+  const isElsewhere = !isSame || chosen.join !== old.shows?.chosen.join;
+  const view = (fit ?? isElsewhere) ? plan.view : undefined;
+  await present({ layer: layers[0] ?? id, chosen, isFirst: !earlier, view });
+
+  const { unmatched, assumed, lost, hints, meaning } = plan;
   if (lost > 0)
     workspace.problem(fact("rows-unplaced", { rows: counted(lost, "row"), count: lost }));
-  const some = (keys: Cell[]): Cell[] => keys.slice(0, MOST_KEYS);
-  const breaks = breaksIn(color);
+  const [main] = computed.parts;
+  const breaks = breaksIn(main?.values[`paint.${main.values.type}-color`]);
   return {
-    ...{
-      id,
-      layers,
-      ...omit(chosen, ["shadesCounts", "hidden", "sizeTitle"]),
-      ...(breaks && { breaks }),
-    },
-    ...{ drawn: countLocated(tableOf(plan.all)), unmatched: some(unmatched) },
+    ...{ id, layers, meaning: meaning.message },
+    ...omit(chosen, ["shadesCounts", "hidden", "sizeTitle"]),
+    ...(breaks && { breaks }),
+    ...{ drawn: countLocated(tableOf(plan.all)), unmatched: unmatched.slice(0, MOST_KEYS) },
     ...(unmatched.length > MOST_KEYS && { unmatchedCount: unmatched.length }),
-    ...(assumed.length > 0 && { assumed: some(assumed) }),
+    ...(assumed.length > 0 && { assumed: assumed.slice(0, MOST_KEYS) }),
+    ...(plan.absent && { noData: plan.absent.length }),
     hints,
   };
 }

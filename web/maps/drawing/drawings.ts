@@ -1,6 +1,7 @@
 /** The drawings on a map, as a form needs them. Results are structured-cloneable. */
 
 import type { Map as MapLibre } from "maplibre-gl";
+import type { Fact } from "../../library/runtime/facts.ts";
 import type { Column } from "../../tables/columns/column.ts";
 import { firstFrom, frequencies, sortedValues } from "../../tables/columns/stats.ts";
 import { cached, columnOf } from "../../tables/columns/table.ts";
@@ -8,9 +9,10 @@ import type { Workspace } from "../../tables/workspace.ts";
 import { isSkewed, isWhole } from "../colors/breaks.ts";
 import { breaksIn } from "../colors/expression.ts";
 import { RAMP_NAMES, rampColors } from "../colors/ramps.ts";
-import { datasetIdOf } from "../tiles/url.ts";
-import type { Chosen, DrawOptions } from "./options.ts";
-import { drawingsIn } from "./stored.ts";
+import { columnsOf } from "../legend/expression.ts";
+import { styleOf } from "../style/live.ts";
+import type { DrawOptions } from "./options.ts";
+import { mainLayerOf, type Shows, specificationsIn } from "./stored.ts";
 
 const BARS = 36;
 const MOST_VALUES = 200;
@@ -25,11 +27,12 @@ export interface Spread {
 
 export interface Drawing {
   id: string;
-  /** The ids of the dataset that was given, and of its located rows. */
   dataset: string;
-  rows: string;
   options: DrawOptions;
-  chosen: Chosen;
+  /** These two are left out while it has no marks on the map. */
+  layer?: string;
+  shows?: Shows;
+  problem?: Fact | undefined;
   /** Of the colours as they are now, also after an edit. */
   classes?: { breaks: number[]; colors: string[]; spread: Spread } | undefined;
 }
@@ -57,22 +60,21 @@ export function createDrawings(workspace: Workspace, map: MapLibre) {
   const { catalog } = workspace;
   return {
     list(): Drawing[] {
-      const style = map.getStyle();
-      return drawingsIn(style).map(({ layer, ...drawing }) => {
+      const style = styleOf(map);
+      return Object.entries(specificationsIn(style)).map(([id, specification]) => {
+        const { dataset, asked: options, computed } = specification;
+        const { shows, problem, parts = [] } = computed ?? {};
+        const layer = mainLayerOf(style, id, specification);
+        if (!layer || !shows) return { id, dataset, options, problem };
+        const drawing = { id, dataset, options, layer: layer.id, shows };
         const color = Object(layer.paint)[`${layer.type}-color`];
-        const drawn = catalog.find(datasetIdOf(style.sources[Object(layer).source]) ?? "");
-        const column = drawn?.table.columns.find(({ name }) => name === drawing.chosen.color);
+        const { columns } = catalog.find(parts[0]?.dataset ?? "")?.table ?? {};
+        const column = columns?.find(({ name }) => name === columnsOf(color)[0]);
         const [breaks, spread] = [breaksIn(color), column && spreadOf(column)];
         if (!breaks || !spread) return drawing;
         const colors = color[2].filter((_: unknown, at: number) => at > 0 && at % 2 === 0);
         return { ...drawing, classes: { breaks, colors, spread } };
       });
-    },
-
-    /** The ways to place a table that has no coordinates: one if that is clear. */
-    async placings(id: string) {
-      const entry = catalog.find(id);
-      return entry ? (await import("../places/locate.ts")).placingsFor(workspace, entry) : [];
     },
 
     /** The commonest cells of a column of text. */

@@ -7,7 +7,9 @@ import type { Drawn } from "./draw.ts";
 
 const EDGE = 22;
 const GAP = 10;
-const NEAREST_ZOOM = 11;
+/** Near enough for a few streets. A single place has no size to fit, and is shown with its town. */
+const NEAREST_ZOOM = 16;
+const PLACE_ZOOM = 11;
 /** A view that would lose more zoom than this keeps its size, and the box lies on some rows. */
 const DEAREST = 1;
 
@@ -16,10 +18,11 @@ type Padding = Record<"top" | "right" | "bottom" | "left", number>;
 export function fitAround(sheet: Sheet, { bounds, positions }: NonNullable<Drawn["view"]>): void {
   const { map } = sheet;
   const { clientWidth: width, clientHeight: height } = map.getContainer();
+  const maxZoom = bounds[0] === bounds[2] && bounds[1] === bounds[3] ? PLACE_ZOOM : NEAREST_ZOOM;
   const zoomWith = (padding: Padding): number => {
     const [across, down] = [padding.left + padding.right, padding.top + padding.bottom];
     if (across > width * 0.7 || down > height * 0.7) return -Infinity;
-    map.fitBounds(bounds, { padding, maxZoom: NEAREST_ZOOM, animate: false });
+    map.fitBounds(bounds, { padding, maxZoom, animate: false });
     return map.getZoom();
   };
   let padding: Padding = { top: EDGE, right: EDGE, bottom: EDGE, left: EDGE };

@@ -1,20 +1,22 @@
-/** The layers of a drawing, and their place in a style. No I/O. */
+/** How the layers of a drawing look. No I/O. */
 
 import { clamp } from "es-toolkit";
-import type { LayerSpecification, StyleSpecification } from "maplibre-gl";
-import { equal } from "../../library/runtime/compare.ts";
-import { freeName } from "../../library/runtime/free-name.ts";
 import type { Column } from "../../tables/columns/column.ts";
+import { kindOf } from "../../tables/columns/geometry.ts";
 import { rangeOf, statsOf } from "../../tables/columns/stats.ts";
+import type { Table } from "../../tables/columns/table.ts";
 import { ROOM } from "../../tables/lineage/steps.ts";
-import { erase, KEY, type Stored, storedIn } from "./stored.ts";
+import type { Style } from "../adapter/style.ts";
+import { MISSING } from "../colors/expression.ts";
+import type { Kind } from "./options.ts";
+import type { Part } from "./stored.ts";
 
 type Properties = Record<string, unknown>;
 
 /** A layer before it has its id and source. */
-export interface Part {
-  part: "fill" | "outline" | "line" | "circle" | "label";
-  type: LayerSpecification["type"];
+export interface Design {
+  part: Part["part"];
+  type: string;
   /** Whether it draws one point for each row, in place of the row's shape. */
   isCentered?: boolean;
   filter?: unknown;
@@ -22,12 +24,13 @@ export interface Part {
   layout?: Properties;
 }
 
-export interface Look {
+interface Look {
   rows: number;
   /** A colour, or an expression that gives one. */
   color: unknown;
   colorColumn: Column | undefined;
   size: Column | number | undefined;
+  label: Column | undefined;
 }
 
 const INK = "#1c2027";
@@ -41,8 +44,8 @@ function magnitudeOf(column: Column): [expression: unknown, largest: number] {
   return [(min ?? 0) < 0 ? ["abs", numberIn(column)] : numberIn(column), largest];
 }
 
-export function areaParts({ rows, color }: Look, isBins: boolean): Part[] {
-  const fill: Part = {
+function areaParts({ rows, color }: Look, isBins: boolean): Design[] {
+  const fill: Design = {
     part: "fill",
     type: "fill",
     paint: { "fill-color": color, "fill-opacity": typeof color === "string" ? 0.55 : 1 },
@@ -52,7 +55,7 @@ export function areaParts({ rows, color }: Look, isBins: boolean): Part[] {
   return [fill, { part: "outline", type: "line", paint, layout: { "line-join": "round" } }];
 }
 
-export function linePart({ rows, color, colorColumn, size }: Look, isFlows: boolean): Part {
+function linePart({ rows, color, colorColumn, size }: Look, isFlows: boolean): Design {
   // Flows cross and gather, so the more there are, the fainter each must be.
   const opacity = isFlows ? short(clamp(5 / Math.sqrt(rows), 0.05, 0.7)) : 0.9;
   const paint: Properties = {
@@ -91,7 +94,7 @@ function radiusFor(column: Column, rows: number): unknown {
   ];
 }
 
-export function circlePart({ rows, color, colorColumn, size }: Look): Part {
+function circlePart({ rows, color, colorColumn, size }: Look): Design {
   const isSized = typeof size === "object";
   const radius = isSized
     ? radiusFor(size, rows)
@@ -118,12 +121,12 @@ export function circlePart({ rows, color, colorColumn, size }: Look): Part {
 }
 
 /** Dark on a pale halo, which reads on any fill. */
-export function labelPart(
+function labelPart(
   column: Column,
   on: "area" | "point" | "line",
   { size }: Look,
-  style: StyleSpecification,
-): Part {
+  style: Style,
+): Design {
   const value = ["get", column.name];
   const isQuantity = column.type === "number" && !/year|id\b|code/i.test(column.name);
   const number = ["number-format", value, { locale: "en", "max-fraction-digits": 2 }];
@@ -153,85 +156,28 @@ export function labelPart(
   return { part: "label", type: "symbol", isCentered: on === "area", paint, layout };
 }
 
-/** Fills go under lakes, borders and labels; marks under labels alone; a drawing's labels on top. */
-function placeFor({ part }: Part, layers: LayerSpecification[]): number {
-  const isAbove = (layer: LayerSpecification): boolean => {
-    const name = `${layer.id} ${Object(layer)["source-layer"]}`;
-    if (part === "label") return false;
-    if (layer.type === "symbol" && layer.layout?.["text-field"]) return true;
-    if (part !== "fill" && part !== "outline") return false;
-    const isMark = /^(line|circle)$/.test(storedIn(layer)?.part ?? "");
-    return (
-      isMark ||
-      name === "lakes lakes" ||
-      (layer.type === "line" && /border|boundar|admin/i.test(name))
-    );
-  };
-  const at = layers.findIndex(isAbove);
-  return at < 0 ? layers.length : at;
-}
-
-/** `made`, with each edit since `before` that the new options do not overrule. */
-function withEdits(
-  made: Properties = {},
-  before: Properties = {},
-  now: Properties = {},
-): Properties {
-  const names = Object.keys({ ...made, ...now });
-  const entries = names.map((name) => [
-    name,
-    equal(made[name], before[name]) ? now[name] : made[name],
-  ]);
-  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
-}
-
-export const isUntouched = (layer: LayerSpecification): boolean => {
-  const { paint = {}, layout = {} } = storedIn(layer)?.made ?? {};
-  return equal([paint, layout], [layer.paint ?? {}, layer.layout ?? {}]);
+export const NO_DATA: Omit<Design, "part"> = {
+  type: "fill",
+  paint: { "fill-color": MISSING, "fill-outline-color": "rgba(255,255,255,0.8)" },
 };
 
-/** Puts the parts into `style`, each in the place of the drawing's earlier one. Gives their ids. */
-export function arrange(
-  style: StyleSpecification,
-  { id, main }: Pick<Stored, "id" | "main">,
-  parts: Part[],
-  sourceFor: (part: Part) => StyleSpecification["sources"][string],
-): string[] {
-  const [before, oldSources] = [style.layers, style.sources];
-  const olds = before.filter(
-    (layer) =>
-      storedIn(layer)?.id === id && parts.some(({ part }) => part === storedIn(layer)?.part),
-  );
-  const isTaken = (name: string) => [...style.layers, ...olds].some((layer) => layer.id === name);
-  erase(style, id);
-  const sourceIds = new Map<string, string>();
-  return parts.map((part, at) => {
-    const source = sourceFor(part);
-    const suffix = part.isCentered ? "-centers" : "";
-    const sourceId =
-      sourceIds.get(suffix) ??
-      freeName(id + suffix, (it) => it in style.sources && !equal(oldSources[it], source));
-    sourceIds.set(suffix, sourceId);
-    style.sources[sourceId] = source;
-
-    const old = olds.find((layer) => storedIn(layer)?.part === part.part);
-    const [was, made] = [
-      old && storedIn(old)?.made,
-      { paint: part.paint, layout: part.layout ?? {} },
-    ];
-    const stored = { format: 1, id, part: part.part, made, ...(at === 0 && { main }) };
-    const layer = {
-      ...old,
-      id: old?.id ?? freeName(at === 0 ? id : `${id}-${part.part}`, isTaken),
-      ...{ type: part.type, source: sourceId, "source-layer": "data" },
-      ...(part.filter !== undefined && { filter: part.filter }),
-      metadata: { ...Object(old?.metadata), [KEY]: stored },
-      paint: old ? withEdits(made.paint, was?.paint, old.paint) : made.paint,
-      layout: old ? withEdits(made.layout, was?.layout, old.layout) : made.layout,
-    } as LayerSpecification;
-    const next = old && before.slice(before.indexOf(old)).find((it) => style.layers.includes(it));
-    const oldPlace = next ? style.layers.indexOf(next) : style.layers.length;
-    style.layers.splice(old ? oldPlace : placeFor(part, style.layers), 0, layer);
-    return layer.id;
+export function designsFor({ places }: Table, kind: Kind, look: Look, style: Style): Design[] {
+  const geometry = kindOf(places);
+  const isMarks = kind === "points" || kind === "symbols" || geometry === "Point";
+  const only = (type: string, design: Design): Design => ({
+    ...design,
+    filter: ["in", type, ["geometry-type"]],
   });
+  let designs: Design[];
+  if (isMarks) designs = [{ ...circlePart(look), isCentered: geometry !== "Point" }];
+  else if (geometry === "LineString") designs = [linePart(look, kind === "flows")];
+  else designs = areaParts(look, kind === "bins");
+  if (!isMarks && geometry === "mixed")
+    designs = [
+      ...designs.map((design) => only("Polygon", design)),
+      only("LineString", linePart(look, false)),
+      only("Point", circlePart(look)),
+    ];
+  const on = geometry === "Point" ? "point" : geometry === "LineString" ? "line" : "area";
+  return look.label ? [...designs, labelPart(look.label, on, look, style)] : designs;
 }

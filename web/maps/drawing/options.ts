@@ -1,7 +1,8 @@
 /** The options of `geo.draw`, and what it chooses. */
 
-import { mapKeys, omit } from "es-toolkit";
+import { mapKeys, omit, pick } from "es-toolkit";
 import * as v from "valibot";
+import { equal, keysOf } from "../../library/runtime/compare.ts";
 import {
   checkOptions,
   flag,
@@ -43,6 +44,8 @@ export const DRAW_RULES = {
   },
   join: rule('a dataset, or a name such as "countries"', v.string()),
   ...{ on: columns, to: columns, country: text },
+  /** The areas in which the points are counted. */
+  within: rule('a dataset of areas, or a name such as "countries"', v.string()),
   from: rule("the column that a flow starts from", v.string()),
 };
 
@@ -90,12 +93,44 @@ const RESETS: Partial<Record<keyof DrawOptions, (keyof DrawOptions)[]>> = {
 
 export function amended(old: DrawOptions, given: unknown): DrawOptions {
   const named = isObject(given) ? mapKeys(given, (_, key) => SYNONYMS[key] ?? key) : undefined;
-  if (isObject(named?.join)) named.join = named.join.id;
+  for (const name of ["join", "within"]) if (isObject(named?.[name])) named[name] = named[name].id;
   const changes = checkOptions("geo.draw", DRAW_RULES, named);
   const options: Record<string, unknown> = { ...old };
   for (const name of Object.keys(DRAW_RULES) as (keyof DrawOptions)[]) {
     if (named?.[name] === undefined || named[name] === old[name]) continue;
     for (const one of [name, ...(RESETS[name] ?? [])]) options[one] = changes[one];
   }
+  // One chosen period would leave the slider nothing to move through.
+  if (changes.time && changes.time !== old.time && !isObject(Object(options.filter)[changes.time]))
+    options.filter &&= omit(Object(options.filter), [changes.time]);
   return JSON.parse(JSON.stringify(options));
+}
+
+export const PLACING = ["join", "on", "to", "country", "from"] as const;
+/** These change how the marks look, and not what they are. */
+const LOOKS = [...Object.keys(COLOR_RULES), "title", "label", "tooltip"];
+
+/** The choices that were `resolved` for the options `old` and still hold for `now`. */
+export function stillResolved(resolved: DrawOptions, old: DrawOptions, now: DrawOptions) {
+  const names = keysOf(old, now) as (keyof DrawOptions)[];
+  const changed = names.filter((name) => !equal(old[name], now[name]));
+  if (PLACING.some((name) => changed.includes(name))) return {};
+  if (changed.some((name) => !LOOKS.includes(name))) return pick(resolved, PLACING);
+  return omit(resolved, [...changed, ...changed.flatMap((name) => RESETS[name] ?? [])]);
+}
+
+const NAMING = ["color", "size", "label", "time", "weight", "from", "on", "tooltip"];
+
+/** With `rename` applied to each name of a column. An option goes where that gives nothing. */
+export function withColumns(options: DrawOptions, rename: (name: string) => string | undefined) {
+  const entries = Object.entries(options).flatMap(([option, value]) => {
+    if (option === "filter") {
+      const tests = Object.entries(value).map(([name, test]) => [rename(name), test]);
+      return [[option, Object.fromEntries(tests.filter(([name]) => name !== undefined))]];
+    }
+    if (!NAMING.includes(option)) return [[option, value]];
+    const names = [value].flat().map((it) => (typeof it === "string" ? rename(it) : it));
+    return names.includes(undefined) ? [] : [[option, Array.isArray(value) ? names : names[0]]];
+  });
+  return Object.fromEntries(entries) as DrawOptions;
 }

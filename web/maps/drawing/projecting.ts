@@ -9,7 +9,7 @@ import { isChosen, nameIn, unprojectable } from "../projections/stored.ts";
 import type { Drawn } from "./draw.ts";
 
 /** Shaded areas are read by their size, so they get equal areas. Bins are cut in Mercator. */
-export function wantsAuto(style: Style, { layer, chosen, earlier, view }: Drawn): boolean {
+export function wantsAuto(style: Style, { layer, chosen, isFirst, view }: Drawn): boolean {
   if (isChosen(style) || builtInSourceOf(style) === undefined || unprojectable(style)[0])
     return false;
   // What was picked for other rows may have no place for these.
@@ -17,7 +17,7 @@ export function wantsAuto(style: Style, { layer, chosen, earlier, view }: Drawn)
   const isFill = style.layers.some(({ id, type }) => id === layer && type === "fill");
   const isShaded = isFill && chosen.kind !== "bins" && chosen.color !== undefined;
   // It moves the view, which a first call with `fit: false` forbids.
-  return isShaded && (view ?? earlier) !== undefined;
+  return isShaded && (view !== undefined || !isFirst);
 }
 
 /** A map of the world, or of the United States with its insets, is shown whole. */

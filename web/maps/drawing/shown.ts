@@ -6,21 +6,20 @@ import { type Column, cellAt, packTexts, takeCells } from "../../tables/columns/
 import { columnOf, geometryAt, rowsWhere, takePlaces } from "../../tables/columns/table.ts";
 import { Dataset } from "../../tables/dataset.ts";
 import { lineageOf, type Workspace } from "../../tables/workspace.ts";
-import type { Layer } from "../adapter/style.ts";
 import { columnsIn, compiled } from "../style/expressions.ts";
-import { datasetIdOf } from "../tiles/url.ts";
-import { drawingsIn, storedIn } from "./stored.ts";
+import { styleOf } from "../style/live.ts";
+import { specificationsIn, tagOf } from "./stored.ts";
 
 export function shown(workspace: Workspace, map: MapLibre, id: string): Dataset {
-  const [style, state, zoom] = [map.getStyle(), map.getGlobalState(), map.getZoom()];
-  const drawing = drawingsIn(style).find((it) => it.id === id);
-  const source = style.sources[Object(drawing?.layer).source];
-  const entry = workspace.catalog.find(datasetIdOf(source) ?? "");
-  if (!drawing || !entry) throw new Error(`The drawing "${id}" is not on the map.`);
+  const [style, state, zoom] = [styleOf(map), map.getGlobalState(), map.getZoom()];
+  const specification = specificationsIn(style)[id];
+  const { shows, parts: [main] = [], problem } = specification?.computed ?? {};
+  const entry = workspace.catalog.find(main?.dataset ?? "");
+  if (!shows || !entry)
+    throw new Error(`The drawing "${id}" is not on the map. ${problem?.message ?? ""}`.trim());
   const { table } = entry;
-  const layers = (style.layers as Layer[]).filter((layer) => {
-    const stored = storedIn(layer as never);
-    const isMark = stored?.id === id && /^(fill|line|circle)$/.test(stored.part);
+  const layers = style.layers.filter((layer) => {
+    const isMark = tagOf(layer).id === id && /^(fill|line|circle)$/.test(`${tagOf(layer).part}`);
     return isMark && layer.layout?.visibility !== "none";
   });
   const paints = layers.map((layer) => layer.paint?.[`${layer.type}-color`] ?? "#000000");
@@ -44,11 +43,11 @@ export function shown(workspace: Workspace, map: MapLibre, id: string): Dataset 
     from === undefined
       ? { name, type: "text", ...packTexts(rows.length, () => "") }
       : { ...takeCells(columnOf(table, from), rows), name };
-  const [painted = drawing.chosen.size] = columnsIn(paints, names, state);
+  const [painted = shows.chosen.size] = columnsIn(paints, names, state);
   const marks = {
     length: rows.length,
     columns: [
-      taken("place", drawing.place),
+      taken("place", shows.place),
       taken("value", painted),
       { name: "color", type: "text", ...packTexts(rows.length, (at) => colors[at] ?? "") } as const,
     ],

@@ -1,45 +1,113 @@
-/** What a drawing keeps in the metadata of its layers. */
+/** A drawing's specification, as the style's metadata keeps it. No I/O. */
 
-import { isString, omit } from "es-toolkit";
-import type { LayerSpecification, StyleSpecification } from "maplibre-gl";
-import { isObject } from "../../tables/columns/objects.ts";
+import { isString, mapValues } from "es-toolkit";
+import { nanoid } from "nanoid";
+import { equal, type Fields, isRecord } from "../../library/runtime/compare.ts";
+import type { Fact } from "../../library/runtime/facts.ts";
+import { type Layer, type Style, setMetadata } from "../adapter/style.ts";
+import { parsedOrNothing } from "../style/json.ts";
 import type { Chosen, DrawOptions } from "./options.ts";
 
-export const KEY = "tabwire:draw";
+/** In the style's metadata. A change to what it holds needs a new format and a migration. */
+export const KEY = "tabwire:drawings";
+export const FORMAT = 2;
+/** In a layer's metadata: the drawing that it belongs to, and as which part. */
+export const TAG = "tabwire:draw";
 
-/** On each layer of a drawing. A change to its shape needs a new `format` and a migration. */
-export interface Stored {
-  format: 1;
-  id: string;
-  part: string;
-  /** The layer as it was made, by which later edits are told apart and kept. */
-  made: Pick<LayerSpecification, "paint" | "layout">;
-  /** On the main layer alone. */
-  main?: { dataset: string; rows: string; options: DrawOptions; chosen: Chosen; place?: string };
+/** The first of a drawing's parts is its main one. */
+export interface Part {
+  /** `absent` are the areas without a row, and `gaps` those without one in some period. */
+  part: "fill" | "outline" | "line" | "circle" | "label" | "absent" | "gaps";
+  dataset: string;
+  /** The layer with its legend, tooltip and slider, by keys such as "id" and "legend.title". */
+  values: Fields;
 }
 
-/** Any code or file can write metadata, so a layer with anything else there is no drawing's. */
-export function storedIn({ metadata }: LayerSpecification): Stored | undefined {
-  const stored = Object(metadata)[KEY];
-  const isSound = stored?.format === 1 && isString(stored.id) && isObject(stored.made);
-  const { dataset, options, chosen } = Object(stored?.main);
-  const isMain = isString(dataset) && isObject(options) && isObject(chosen);
-  return isSound && (isMain || !stored.main) ? stored : undefined;
+/** What follows from the options and the data. */
+export interface Computed {
+  /** The options, the versions of the datasets and the columns that it followed from. */
+  asked: DrawOptions;
+  versions: Record<string, string | null>;
+  columns: string[];
+  /** The choices that the options left open. With them, nothing is guessed. */
+  resolved: DrawOptions;
+  parts: Part[];
+  /** One of these two: what it shows, or why the data no longer allow it. */
+  shows?: Shows;
+  problem?: Fact;
 }
 
-export function drawingsIn(style: StyleSpecification | undefined) {
-  return (style?.layers ?? []).flatMap((layer) => {
-    const stored = storedIn(layer);
-    return stored?.main ? [{ id: stored.id, layer, ...stored.main }] : [];
+export interface Shows {
+  chosen: Chosen;
+  /** The id of its located rows, and the column of its marks that names their places. */
+  rows: string;
+  place?: string | undefined;
+  meaning?: Fact;
+  /** How many areas have no row. */
+  absent?: number;
+}
+
+export interface Specification {
+  dataset: string;
+  asked: DrawOptions;
+  /** What was changed by hand, by keys such as "fill paint.fill-opacity". Null takes a value away. */
+  edits: Fields;
+  computed?: Computed | undefined;
+  /**
+   * An item for each of the latest changes to `asked` or `edits`. Undo takes a step's item along, so
+   * the drawing lasts for as long as one of them is in force, even without the step that made it.
+   */
+  changes: { id: string }[];
+}
+
+export type Specifications = Record<string, Specification>;
+
+const MOST_CHANGES = 50;
+
+/** `old` with `next` in its place, which counts as a change if it states anything else. */
+export function restated(old: Specification | undefined, next: Omit<Specification, "changes">) {
+  const stated = (one: typeof next) => [one.dataset, one.asked, one.edits];
+  const isSame = old && equal(stated(old), stated(next));
+  const changes = [...(old?.changes ?? []), ...(isSame ? [] : [{ id: nanoid(6) }])];
+  return { ...next, changes: changes.slice(-MOST_CHANGES) };
+}
+
+/** Any code or file can write metadata, so whatever has the wrong shape is passed over. */
+export function specificationsIn(style: Style | undefined): Specifications {
+  const { format, drawings } = Object(style?.metadata?.[KEY]);
+  const all = Object.entries(format === FORMAT && isRecord(drawings) ? drawings : {});
+  const entries = all.flatMap(([id, stored]) => {
+    const { dataset, asked, edits, changes, computed: text } = Object(stored);
+    const computed = Object(parsedOrNothing(String(text)));
+    const isSound = [computed.asked, computed.versions, computed.resolved].every(isRecord);
+    const specification = {
+      ...{ dataset, asked: isRecord(asked) ? asked : {}, edits: isRecord(edits) ? edits : {} },
+      ...(isSound && Array.isArray(computed.parts) && { computed }),
+      changes: Array.isArray(changes) ? changes : [],
+    };
+    return isString(dataset) ? [[id, specification]] : [];
   });
+  return Object.fromEntries(entries);
 }
 
-/** Takes a drawing out of `style`, with the sources that nothing else reads. */
-export function erase(style: StyleSpecification, id: string): void {
-  const isOwn = (layer: LayerSpecification): boolean => storedIn(layer)?.id === id;
-  const sources = style.layers.filter(isOwn).map((layer): string => Object(layer).source);
-  style.layers = style.layers.filter((layer) => !isOwn(layer));
-  const isUnread = (source: string) =>
-    !style.layers.some((layer) => Object(layer).source === source);
-  style.sources = omit(style.sources, sources.filter(isUnread));
+/** `computed` is kept as one text, since undo mixes the fields of states, and it must stay whole. */
+export function writeSpecifications(style: Style, all: Specifications): void {
+  if (Number(Object(style.metadata?.[KEY]).format) > FORMAT) return;
+  const drawings = mapValues(all, (one) => ({ ...one, computed: JSON.stringify(one.computed) }));
+  setMetadata(style, KEY, Object.keys(all).length > 0 ? { format: FORMAT, drawings } : undefined);
 }
+
+export const tagOf = ({ metadata }: Layer): { id?: string; part?: Part["part"] } =>
+  Object(metadata?.[TAG]);
+
+export const isNoData = (part: unknown): boolean => part === "absent" || part === "gaps";
+
+/** A copy of a layer has its tag too, so the one with the expected id comes first. */
+export function layerOf(style: Style, id: string, part: string, wanted?: unknown) {
+  const tagged = style.layers.filter((it) => tagOf(it).id === id && tagOf(it).part === part);
+  return tagged.find((layer) => layer.id === wanted) ?? tagged[0];
+}
+
+/** The layer that shows a drawing's marks, unless it has none. */
+export const mainLayerOf = (style: Style, id: string, { computed }: Specification) =>
+  layerOf(style, id, computed?.parts[0]?.part ?? "");

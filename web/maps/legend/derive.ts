@@ -1,9 +1,9 @@
 /** Legends, found by running the layers' own paint expressions on telling values. No I/O. */
 
 import { Color } from "@maplibre/maplibre-gl-style-spec";
-import { memoize } from "es-toolkit";
+import { memoize, uniq } from "es-toolkit";
 import { cached } from "../../tables/columns/table.ts";
-import { isDataLayer, type Layer, type Style } from "../adapter/style.ts";
+import { isDataLayer, isHidden, type Layer, type Style } from "../adapter/style.ts";
 import { type Locale, localeOf, wordIn } from "../locale/locale.ts";
 import { dateText, numberText } from "../locale/numbers.ts";
 import { type LegendOptions, settingsOf } from "../overlay/settings.ts";
@@ -63,6 +63,7 @@ function keysOf(
   zoom: number,
   facts: Facts,
   locale: Locale,
+  absent: Layer | undefined,
 ): Keys {
   const kind = Object.hasOwn(PROPERTIES, layer.type) ? PROPERTIES[layer.type] : undefined;
   const isLettering = layer.type === "symbol" && !layer.layout?.["icon-image"];
@@ -111,8 +112,11 @@ function keysOf(
   } else if (color.column !== undefined) {
     const body = colorBody(color, contextOf(color));
     const isKeyed = body.ramp || body.rows.length > 0;
-    if (isKeyed && hasGaps(color))
-      body.rows.push({ label: word("No data"), color: colorAt(color, undefined, zoom) });
+    const gaps = [hasGaps(color) && color, absent && readingOf(absent, "fill-color")];
+    for (const gap of uniq(
+      gaps.flatMap((it) => (isKeyed && it ? colorAt(it, undefined, zoom) : [])),
+    ))
+      body.rows.push({ label: word("No data"), color: gap });
     add(
       heading(color.column),
       { ...body, rows: [...body.rows, ...branches] },
@@ -169,8 +173,9 @@ export function keyedLayers(style: Style, zoom: number, facts: Facts) {
     const { minzoom = 0, maxzoom = Infinity, layout } = layer;
     const shows = layout?.visibility !== "none" && (zoom >= minzoom || !minzoom) && zoom < maxzoom;
     if (!shows || options?.hidden || !(options || isDataLayer(layer, style))) return [];
+    const absent = style.layers.find((it) => it.id === options?.noData && !isHidden(it));
     const keysIn = (one: Locale): Keys =>
-      keysOf(layer, options ?? { layer: layer.id }, zoom, facts, one);
+      keysOf(layer, options ?? { layer: layer.id }, zoom, facts, one, absent);
     const { legends, explained } = keysIn(locale);
     const labels = options?.labels;
     if (!labels) return { layer, options, legends, explained };

@@ -4,7 +4,9 @@ import { pick } from "es-toolkit";
 import type { FilterSpecification, Map as MapLibre } from "maplibre-gl";
 import { isRecord } from "../../library/runtime/compare.ts";
 import { listed } from "../../tables/wording.ts";
+import type { Layer } from "../adapter/style.ts";
 import type { Tables } from "../datasets/source-tables.ts";
+import { tagOf } from "../drawing/stored.ts";
 import type { Facts } from "../legend/column-facts.ts";
 import { legendsOf } from "../legend/derive.ts";
 import { setStyle, styleOf } from "../style/live.ts";
@@ -44,8 +46,14 @@ export function filterByTime(map: MapLibre, facts: Facts): void {
   if (!timeSpanOf(style, facts)) {
     for (const name of [SINCE, UNTIL]) map.setGlobalStateProperty(name, null);
   }
-  for (const { id, source, filter } of style.layers) {
-    const wanted = timedFilter(filter, source === timeline?.source ? timeline?.column : undefined);
+  const timed = style.layers.filter(({ source }) => source && source === timeline?.source);
+  // A drawing's labels have a source of their own.
+  const isItsLabel = (layer: Layer): boolean =>
+    tagOf(layer).part === "label" && timed.some((it) => tagOf(it).id === tagOf(layer).id);
+  for (const layer of style.layers) {
+    const { id, filter } = layer;
+    const column = timed.includes(layer) || isItsLabel(layer) ? timeline?.column : undefined;
+    const wanted = timedFilter(filter, column);
     if (JSON.stringify(wanted) !== JSON.stringify(filter) && map.getLayer(id)) {
       map.setFilter(id, wanted as FilterSpecification);
     }

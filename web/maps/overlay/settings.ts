@@ -133,6 +133,8 @@ export const LAYER_LEGEND_RULES = {
   sizeTitle: text,
   /** False leaves the key to sizes out. */
   sizes: flag,
+  /** The layer of the areas that have no row, whose colour the key then explains. */
+  noData: text,
   /** Other words for rows, by the words that they would have. */
   labels: rule(
     'an object such as {"No data": "Not reported"}',
@@ -156,6 +158,8 @@ export const TIMELINE_RULES = {
   unit: oneOf(["year"]),
   /** As `days`, for such a column. */
   years: rule("a whole number above 0", v.pipe(finite, v.integer(), v.gtValue(0))),
+  /** The only moments at which it stops, each showing just its own rows. */
+  periods: rule("rising numbers", v.pipe(v.array(finite), v.nonEmpty())),
 };
 
 type Having<Of extends Rules, Name extends keyof Of> = Options<Of> &

@@ -7,6 +7,7 @@ import type { Bounds } from "../../tables/geometry/bounds.ts";
 import { boundsOf } from "../../tables/geometry/bounds.ts";
 import { isDataLayer, isHidden, type Style } from "../adapter/style.ts";
 import type { Datasets } from "../datasets/assemble.ts";
+import { isNoData, tagOf } from "../drawing/stored.ts";
 import { featuresIn, positionsOf } from "../geojson.ts";
 import { boxShape } from "./plane/plane.ts";
 
@@ -31,7 +32,9 @@ export function placeOf(shape: Geometry): Position {
 const boundsAround = (shapes: Geometry[]) => boundsOf(placesFrom(shapes)) ?? undefined;
 
 export function extentOf(map: MapLibre, style: Style, data: Datasets): Extent {
-  const shown = style.layers.filter((layer) => isDataLayer(layer, style) && !isHidden(layer));
+  const shown = style.layers.filter(
+    (layer) => isDataLayer(layer, style) && !isHidden(layer) && !isNoData(tagOf(layer).part),
+  );
   const parts = [...new Set(shown.map(({ source = "" }) => source))].map((id) => {
     const source = map.getSource<GeoJSONSource>(id);
     const dataset = data.describeSource(source)?.dataset;

@@ -43,8 +43,9 @@ export class TimeSlider {
     this.shown = timeline && span && { timeline, span };
     this.locale = locale;
     this.steps = timeline?.unit && span ? span[1] - span[0] : STEPS;
+    if (timeline?.periods) this.steps = timeline.periods.length - 1;
     // A window of years is for rows that repeat each year, and all at once would hide each other.
-    this.range.max = String(this.steps + (timeline?.years ? 0 : 1));
+    this.range.max = String(this.steps + (timeline?.years || timeline?.periods ? 0 : 1));
     this.element.hidden = !this.shown;
     this.dress();
     if (!this.shown && this.playing) this.pause();
@@ -61,6 +62,7 @@ export class TimeSlider {
     const until = state[UNTIL];
     const share = typeof until === "number" ? (until - first) / (last - first || 1) : undefined;
     this.range.valueAsNumber = share === undefined ? steps + 1 : Math.round(share * steps);
+    if (timeline.periods) this.range.valueAsNumber = timeline.periods.indexOf(until);
     const whole = span.map((time) => momentText(timeline, time, locale, false)).join(" – ");
     this.label.textContent = periodOf(timeline, state, span, locale) || whole;
     this.range.ariaValueText = this.label.textContent;
@@ -98,10 +100,13 @@ export class TimeSlider {
 
   private goTo(step: number): void {
     if (!this.shown) return;
-    const [first, last] = this.shown.span;
-    const time =
-      step > this.steps ? null : Math.round(first + ((last - first) * step) / (this.steps || 1));
-    for (const [name, value] of Object.entries(stateAt(this.shown.timeline, time))) {
+    const {
+      timeline,
+      span: [first, last],
+    } = this.shown;
+    const even = Math.round(first + ((last - first) * step) / (this.steps || 1));
+    const time = step > this.steps ? null : (timeline.periods?.[step] ?? even);
+    for (const [name, value] of Object.entries(stateAt(timeline, time))) {
       this.map.setGlobalStateProperty(name, value);
     }
     this.follow();

@@ -74,11 +74,13 @@ export function timeSpanOf(style: Style, facts: Facts): Pair | undefined {
   return typeof min === "number" && typeof max === "number" ? [min, max] : undefined;
 }
 
-/** The global state that shows the rows up to `time`, or all of them. */
+/** The global state that shows the rows up to `time`, or all of them. With periods, it shows one. */
 export function stateAt(
-  { days, years }: Timeline,
+  { days, years, periods }: Timeline,
   time: number | null,
 ): Record<string, number | null> {
+  const period = periods?.findLast((one) => one <= (time ?? Infinity)) ?? periods?.[0];
+  if (period !== undefined) return { [SINCE]: period, [UNTIL]: period };
   const reach = years ? years - 1 : days && days * DAY;
   return { [SINCE]: time !== null && reach !== undefined ? time - reach : null, [UNTIL]: time };
 }

@@ -4,7 +4,7 @@ import type { ReadOptions } from "tabwire/datasets";
 import { fetchAsset } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { showTable } from "../panels/data/dataset-view.ts";
-import { drawIfClear } from "../panels/drawing/draw.ts";
+import { drawDropped } from "../panels/drawing/draw.ts";
 import { plainWords } from "../plain-words.ts";
 import { projectsOf } from "../projects/projects.ts";
 import type { FileNote } from "../projects/unsaved-files.ts";
@@ -76,7 +76,7 @@ export async function openBundle(
   });
   if (Array.isArray(read)) return read;
   const { opened = [], skipped = [] } = read ?? {};
-  if (draws && opened[0] && opened.length === 1) await drawIfClear(studio, opened[0]);
+  if (draws && opened[0] && opened.length === 1) await drawDropped(studio, opened[0]);
   return [
     ...skipped.map(plainWords),
     ...opened.flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`)),

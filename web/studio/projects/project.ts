@@ -3,6 +3,8 @@
 import { nanoid } from "nanoid";
 import type { HistoryStep, SavedWork, State, Turn } from "tabwire";
 import type { SavedDataset } from "tabwire/datasets";
+import type { MapSnapshot } from "tabwire/maplibre";
+import { migrateDrawings } from "tabwire/maps/style";
 import { historyOfFormat1 } from "./migration.ts";
 
 /** Of the head and of all in the parts. A change needs a step in `migration.ts`, and a new fixture. */
@@ -99,6 +101,16 @@ export async function storeTables(
     }
   }
   return hasChanged;
+}
+
+/** As `storeTables`, for drawings of format 1. Undo needs them in the same format in every state. */
+export function storeDrawings(project: Project): boolean {
+  const changed = statesOf(project).filter((state) => {
+    const versionOf = (id: string) => tablesIn(state).find((it) => it.id === id)?.version;
+    return migrateDrawings((state.map as MapSnapshot).style, versionOf);
+  });
+  for (const state of changed) known.delete(state);
+  return changed.length > 0;
 }
 
 /** Answers the calls that a turn's last response left waiting: going on with it would run them. */

@@ -15,6 +15,7 @@ import {
   pack,
   refuseWaitingCalls,
   type SavedConversation,
+  storeDrawings,
   storeTables,
   unpack,
 } from "./project.ts";
@@ -263,7 +264,7 @@ export class Projects {
   private async upToDate(packed: Packed) {
     const project = unpack(packed);
     const isMigrated = await storeTables(project, (it) => this.studio.call("migrateDataset", it));
-    return { project, isMigrated };
+    return { project, isMigrated: storeDrawings(project) || isMigrated };
   }
 
   private async rewrite(

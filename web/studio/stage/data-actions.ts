@@ -6,7 +6,7 @@ import { carriedOver, changesLayout, withChange } from "./corrections.ts";
 
 const namesOf = ({ columns }: DatasetInfo): string[] => columns.map(({ name }) => name);
 
-export function dataActions({ data: { files }, notify, redraw }: Engine) {
+export function dataActions({ data: { files }, notify }: Engine) {
   let reading = new AbortController();
   const controls = () => {
     reading = new AbortController();
@@ -31,11 +31,7 @@ export function dataActions({ data: { files }, notify, redraw }: Engine) {
       files.openAll(brought, options, controls()),
     searchCrs: files.searchCrs,
     rereadDataset: (id: string, options: ReadOptions) => files.reread(id, options, controls()),
-    async correctDataset(id: string, change: ReadOptions) {
-      const dataset = await corrected(id, change);
-      await redraw(id);
-      return dataset;
-    },
+    correctDataset: corrected,
     datasetBlock: files.block,
     datasetHistogram: files.histogram,
     unmatchedKeys: files.unmatched,

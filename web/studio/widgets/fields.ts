@@ -14,6 +14,12 @@ export const inputOf = ({ target }: Event): HTMLInputElement => target as HTMLIn
 /** A listener that hands `act` the text of its control. */
 export const withText = (act: Act<string>) => (event: Event) => act(inputOf(event).value);
 
+/** As `withText`. Where `act` gives false, the text was refused, and `value` comes back. */
+export const withTextOr = (value: string, act: Act<string>) => async (event: Event) => {
+  const input = inputOf(event);
+  if ((await act(input.value)) === false) input.value = value;
+};
+
 export const pairsOf = (options: Options): (readonly [value: string, words: string])[] =>
   Array.isArray(options)
     ? options.map(
@@ -47,8 +53,9 @@ export function menu<Value extends string>(
 export const choice: typeof menu = (label, ...rest) => field(label, menu(label, ...rest));
 
 export function textField(label: string, value: string | undefined, act: Act<string>, hint = "") {
-  const input = html`<input .value=${value?.replaceAll("\n", " ") ?? ""} placeholder=${hint}
-    @change=${withText((text) => act(text.trim()))} />`;
+  const shown = value?.replaceAll("\n", " ") ?? "";
+  const input = html`<input .value=${shown} placeholder=${hint}
+    @change=${withTextOr(shown, (text) => act(text.trim()))} />`;
   return field(label, input);
 }
 
@@ -60,7 +67,7 @@ export function numberField(
   { min, max, step, title }: { min: number; max?: number; step?: number | "any"; title?: string },
 ): TemplateResult {
   const input = html`<input type="number" min=${min} max=${max ?? nothing} step=${step ?? nothing} .value=${String(value)}
-    @change=${withText((text) => act(text ? Number(text) : undefined))} />`;
+    @change=${withTextOr(String(value), (text) => act(text ? Number(text) : undefined))} />`;
   return field(label, input, title);
 }
 

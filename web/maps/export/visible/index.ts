@@ -9,9 +9,9 @@ import { equal } from "../../../library/runtime/compare.ts";
 import { faultsOf } from "../../adapter/faults.ts";
 import { STATE_KEY, savedStateOf, writeSavedState } from "../../adapter/saved-state.ts";
 import type { MapSnapshot } from "../../adapter/snapshot.ts";
-import type { Layer, Style } from "../../adapter/style.ts";
+import { type Layer, type Style, setMetadata } from "../../adapter/style.ts";
 import { isBuiltIn } from "../../basemap/built-in.ts";
-import { KEY as DRAWING } from "../../drawing/stored.ts";
+import { TAG as DRAWING, KEY as DRAWINGS } from "../../drawing/stored.ts";
 import type { Facts } from "../../legend/column-facts.ts";
 import { legendsOf } from "../../legend/derive.ts";
 import { settingsOf, type Timeline, writeSettings } from "../../overlay/settings.ts";
@@ -163,7 +163,6 @@ function pruneFeatureState(style: Style, sources: Map<string, VisibleSource>): v
   if (STATE_KEY in (style.metadata ?? {})) writeSavedState(style, kept);
 }
 
-/** A drawing's options name its filter and its categories, and need a dataset that no export has. */
 function withoutNotes({ metadata, ...layer }: Layer, { kind }: Medium): Layer {
   const kept =
     kind === "page" ? pick(metadata ?? {}, ["maputnik:role"]) : omit(metadata ?? {}, [DRAWING]);
@@ -207,6 +206,8 @@ export function visibleMap(map: WholeMap, medium: Medium, images: string[] = [])
   const facts = factsOf(map, sourceOf);
   pruneSettings(style, sources, facts, sliderOf(whole, facts, medium));
   pruneFeatureState(style, sources);
+  // A specification names its filter and its categories, and needs a dataset that no export has.
+  if (DRAWINGS in (style.metadata ?? {})) setMetadata(style, DRAWINGS);
   if (isPage && style.metadata)
     style.metadata = pickBy(style.metadata, (_, key) => String(key).startsWith("tabwire:"));
   const read = stateIn([

@@ -5,7 +5,7 @@ import { chunk, identity, pick } from "es-toolkit";
 import { cached } from "../../../tables/columns/table.ts";
 import type { Layer } from "../../adapter/style.ts";
 import { recent } from "../../cache.ts";
-import { KEY as DRAWING } from "../../drawing/stored.ts";
+import { TAG as DRAWING } from "../../drawing/stored.ts";
 import type { Timeline, Tooltip } from "../../overlay/settings.ts";
 import {
   CAMERA,
@@ -179,10 +179,10 @@ function inkOf(layer: Layer, table: Table, reader: Reader): unknown {
   return isTarget && !uses(ink, "get", "has", "id", "feature-state") ? undefined : ink;
 }
 
-/** With a window of years, no position of the slider shows a row that has no year. */
+/** With periods or a window of years, no position of the slider shows a row that has no year. */
 function reachOf(table: Table, { slider, state }: Reader): (row: number) => boolean {
-  if (!slider?.years || typeof state[UNTIL] !== "number") return () => true;
-  const [yearAt, years] = [table.columns.get(slider.column), slider.years];
+  if (!(slider?.years || slider?.periods) || typeof state[UNTIL] !== "number") return () => true;
+  const [yearAt, years = 1] = [table.columns.get(slider.column), slider.years];
   return (row) => (years > 1 ? Number.isFinite : Number.isInteger)(yearAt?.(row));
 }
 

@@ -6,7 +6,8 @@ import { repeat } from "lit/directives/repeat.js";
 import tableIcon from "lucide-static/icons/table-2.svg?raw";
 import trashIcon from "lucide-static/icons/trash-2.svg?raw";
 import uploadIcon from "lucide-static/icons/upload.svg?raw";
-import type { DatasetInfo } from "tabwire/datasets";
+import type { DatasetInfo, Drawing } from "tabwire/datasets";
+import { tagOf } from "tabwire/maps/style";
 import { icon, iconButton, t } from "tabwire/ui";
 import samples from "../../../../sample_data/samples.json";
 import { openSample, pickFiles } from "../../open/files.ts";
@@ -16,7 +17,7 @@ import "../drawing/drawing-form.ts";
 import "../drawing/drawing-offer.ts";
 import { showTable } from "./dataset-view.ts";
 import { placesOf, sizeOf } from "./labels.ts";
-import { unmatchedButton } from "./unmatched.ts";
+import { settledButton, unmatchedButton } from "./unmatched.ts";
 
 @customElement("data-panel")
 export class DataPanel extends Panel {
@@ -52,7 +53,7 @@ export class DataPanel extends Panel {
   private listed(): DatasetInfo[] {
     const { datasets, drawings, style } = this.studio;
     const sources = style?.layers
-      .filter(({ metadata }) => !Object(metadata)["tabwire:draw"])
+      .filter((layer) => tagOf(layer).id === undefined)
       .map(({ source }) => style.sources[source ?? ""]);
     const read = JSON.stringify([...new Set(sources)]);
     return datasets.filter(
@@ -66,15 +67,16 @@ export class DataPanel extends Panel {
   private forms(dataset: DatasetInfo): unknown {
     const { studio } = this;
     const own = studio.drawings.filter((drawing) => drawing.dataset === dataset.id);
-    const isDrawn = JSON.stringify(studio.style?.sources).includes(
-      `/${encodeURIComponent(dataset.id)}`,
-    );
-    if (own.length === 0 && !isDrawn)
-      return html`<drawing-offer .studio=${studio} .table=${dataset}></drawing-offer>`;
+    const offer = (drawing?: Drawing) =>
+      html`<drawing-offer .studio=${studio} .table=${dataset} .drawing=${drawing}></drawing-offer>`;
+    if (own.length === 0) return dataset.origin === "drawn" ? nothing : offer();
     return repeat(
       own,
       ({ id }) => id,
-      (drawing) => html`<drawing-form .studio=${studio} .drawing=${drawing}></drawing-form>`,
+      (drawing) =>
+        drawing.shows
+          ? html`<drawing-form .studio=${studio} .drawing=${drawing}></drawing-form>`
+          : offer(drawing),
     );
   }
 
@@ -91,6 +93,7 @@ export class DataPanel extends Panel {
       <div class="row">
         <button @click=${() => showTable(studio, dataset)}>${icon(tableIcon)}${t("View table")}</button>
         ${unmatchedButton(studio, dataset)}
+        ${settledButton(studio, dataset)}
         ${notes.length > 0 ? html`<span class="doubts">${t("To check: {count}", { count: notes.length })}</span>` : nothing}
       </div>
       ${this.forms(dataset)}

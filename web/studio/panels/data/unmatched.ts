@@ -13,6 +13,32 @@ export function unmatchedButton(studio: Studio, dataset: DatasetInfo): unknown {
   return dataset.unmatched > 0 ? html`<button class="doubts" @click=${ask}>${label}</button>` : "";
 }
 
+const settle = (studio: Studio, id: string, keys: [string, string | null][]) =>
+  keys.length > 0 &&
+  studio.run(
+    t("Match keys by hand"),
+    call(`datasets.get(${literal(id)}).settle`, Object.fromEntries(keys)),
+  );
+
+/** Shows what the person has said before, for them to change it or take it back. */
+export function settledButton(studio: Studio, { id, settled }: DatasetInfo): unknown {
+  const all = Object.entries(settled);
+  const fields = html`
+    <p class="hint">${t("Change what a key stands for, or empty its field to take that back.")}</p>
+    <div class="unmatched">${all.map(([key, name], at) => html`<label>${key}<input name="key-${at}" autocomplete="off" value=${name} /></label>`)}</div>
+    <div class="actions"><button class="primary">${t("Match them")}</button></div>`;
+  const ask = () =>
+    askInDialog(t("Match keys by hand"), fields, (form) => {
+      const changed = all.flatMap(([key, name], at): [string, string | null][] => {
+        const meant = String(form.get(`key-${at}`)).trim();
+        return meant === name ? [] : [[key, meant || null]];
+      });
+      void settle(studio, id, changed);
+    });
+  const label = t("Matched by hand: {count}", { count: all.length });
+  return all.length > 0 ? html`<button @click=${ask}>${label}</button>` : "";
+}
+
 async function askAboutUnmatched(studio: Studio, { id, unmatched }: DatasetInfo): Promise<void> {
   const { source, keys } = await studio.call("unmatchedKeys", id);
   const rows = Object.entries(keys).map(([key, names]) => ({
@@ -33,12 +59,8 @@ async function askAboutUnmatched(studio: Studio, { id, unmatched }: DatasetInfo)
     <div class="actions"><button class="primary">${t("Match them")}</button></div>`;
   askInDialog(t("Keys that did not match"), fields, (form) => {
     const chosen = rows
-      .map(({ key }, at) => [key, String(form.get(`key-${at}`)).trim()])
+      .map(({ key }, at): [string, string] => [key, String(form.get(`key-${at}`)).trim()])
       .filter(([, name]) => name);
-    if (chosen.length === 0) return;
-    void studio.run(
-      t("Match keys by hand"),
-      call(`datasets.get(${literal(String(source))}).settle`, Object.fromEntries(chosen)),
-    );
+    void settle(studio, String(source), chosen);
   });
 }

@@ -6,6 +6,7 @@ import type { Drawing } from "tabwire/datasets";
 import { numberText, roundBelow } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { textField } from "../../widgets/fields.ts";
+import { typedNumbers } from "./typed-numbers.ts";
 
 type Classes = NonNullable<Drawing["classes"]>;
 
@@ -25,7 +26,8 @@ function scaleOf({ min, max, isLogarithmic, isWhole }: Classes["spread"]) {
 
 export function breaksField(
   { breaks, colors, spread }: Classes,
-  change: (breaks: number[]) => unknown,
+  /** Text that holds no numbers goes on as it is, to be refused. */
+  change: (breaks: number[] | string | null) => unknown,
 ): TemplateResult {
   const { place, step, low, high, valueAt } = scaleOf(spread);
   const start = place(spread.min);
@@ -49,7 +51,7 @@ export function breaksField(
       @input=${preview} @focus=${preview} @change=${(event: Event) => change(breaks.with(at, read(event)))} />`;
   };
   const typed = (text: string) =>
-    change((text.replaceAll("−", "-").match(/[^\s,;]+/g) ?? []).map(Number));
+    change(text ? (typedNumbers(text, spread.min, spread.max) ?? text) : null);
   return html`<div class="breaks">
       <svg viewBox="0 0 100 40" preserveAspectRatio="none" aria-hidden="true">${bars}</svg>
       ${breaks.map(slider)}

@@ -1,26 +1,55 @@
-/** The panel's hand edits, each of which is one call of `geo.draw`. */
+/** The panel's hand edits, each of which is one call of `geo.draw`, and the questions that it asks. */
 
+import { html, nothing } from "lit";
 import type { DatasetInfo } from "tabwire/datasets";
-import { errorOf } from "tabwire/facts";
+import { errorOf, type Fact, toFact } from "tabwire/facts";
+import { parsedOrNothing } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { literal } from "../../edit-code.ts";
+import { plainWords } from "../../plain-words.ts";
 import type { Studio } from "../../studio.ts";
 
-/** The panel shows what did not match, so only an error is told. */
-export async function draw(studio: Studio, label: string, dataset: string, options?: object) {
-  const given = [`datasets.get(${literal(dataset)})`, ...(options ? [literal(options)] : [])];
-  const error = errorOf(await studio.session.run(`await geo.draw(${given.join(", ")});`, label));
-  if (error) studio.tell(error, "error");
+/** Why a call drew nothing, with the options that an answer adds to. */
+export interface Refusal {
+  cause: Fact;
+  options: object;
+}
+
+/** Gives the refusal, if there is one. The panel shows what did not match, so no problem is told. */
+export async function draw(studio: Studio, label: string, dataset: string, options: object = {}) {
+  const given = Object.keys(options).length > 0 ? `, ${literal(options)}` : "";
+  const code = `await geo.draw(datasets.get(${literal(dataset)})${given});`;
+  const error = errorOf(await studio.session.run(code, label));
+  return error ? ({ cause: toFact(error), options } satisfies Refusal) : undefined;
+}
+
+/** By the version of a table, why it was not drawn. Its card shows that. */
+export const refusals = new Map<string, Refusal>();
+
+export async function drawFirst(studio: Studio, table: DatasetInfo, options?: object) {
+  const refusal = await draw(studio, t("Draw {name}", { name: table.name }), table.id, options);
+  if (refusal) refusals.set(table.version, refusal);
+  else refusals.delete(table.version);
   studio.changed();
 }
 
-export const drawFirst = (studio: Studio, { id, name }: DatasetInfo, options?: object) =>
-  draw(studio, t("Draw {name}", { name }), id, options);
-
 /** A file that is opened from a dialog is for that dialog, as a recipe's table is. */
-export async function drawIfClear(studio: Studio, table: DatasetInfo): Promise<void> {
+export async function drawDropped(studio: Studio, table: DatasetInfo): Promise<void> {
   if (document.querySelector("dialog[open]")) return;
-  const isClear = table.located > 0 || (await studio.call("placings", table.id)).length === 1;
-  if (isClear) await drawFirst(studio, table);
+  await drawFirst(studio, table);
   studio.show("data");
+}
+
+export const choicesOf = ({ params }: Fact): { wording?: unknown; options?: object }[] =>
+  [params?.choices ?? []].flat().map((text) => Object(parsedOrNothing(String(text))));
+
+/** The cause, with a button for each of its choices. */
+export function questionView({ cause, options }: Refusal, answer: (options: object) => unknown) {
+  const buttons = choicesOf(cause).map(
+    (choice) =>
+      html`<button @click=${() => answer({ ...options, ...choice.options })}>${plainWords(choice.wording)}</button>`,
+  );
+  return html`<div class="choices" role="group" aria-label=${plainWords(cause)}>
+    <p role="status">${plainWords(cause)}</p>${buttons.length > 0 ? buttons : nothing}
+  </div>`;
 }

@@ -6,15 +6,20 @@ import { customElement, property, state } from "lit/decorators.js";
 import { styleMap } from "lit/directives/style-map.js";
 import { until } from "lit/directives/until.js";
 import type { DatasetInfo, Drawing } from "tabwire/datasets";
+import { holdsYears } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { call } from "../../edit-code.ts";
+import { plainWords } from "../../plain-words.ts";
+import type { Studio } from "../../studio.ts";
 import { choice, field, withText } from "../../widgets/fields.ts";
 import { Panel } from "../../widgets/panel.ts";
 import { unmatchedButton } from "../data/unmatched.ts";
 import { breaksField } from "./breaks-field.ts";
-import { draw } from "./draw.ts";
+import { choicesOf, draw, questionView, type Refusal } from "./draw.ts";
 import { filterFields } from "./filter-fields.ts";
-import { lacksCountry, type Placing, placeFields } from "./place-fields.ts";
+import { areaNames, lacksCountry, type Placing, placeFields } from "./place-fields.ts";
+
+type Shown = Drawing & Required<Pick<Drawing, "shows">>;
 
 const kindNames = (geometry: DatasetInfo["geometry"], isFlows: boolean): Record<string, string> => {
   if (geometry === "LineString") return isFlows ? { flows: t("Flows") } : { lines: t("Lines") };
@@ -42,9 +47,14 @@ function colorField(color: unknown, set: (color: string) => unknown): TemplateRe
   );
 }
 
+export const eraseButton = (studio: Studio, { id }: Drawing): TemplateResult =>
+  html`<button @click=${() => studio.run(t("Remove {name}", { name: id }), call("geo.erase", id))}>${t("Take off the map")}</button>`;
+
 @customElement("drawing-form")
 export class DrawingForm extends Panel {
-  @property({ attribute: false }) drawing!: Drawing;
+  @property({ attribute: false }) drawing!: Shown;
+  /** What a change has left open, and the options at that time. */
+  @state() private question: [Refusal, string] | undefined;
   @state() private added: string | undefined;
   /** A choice of places that still needs its country or column. */
   @state() private placing: Placing | undefined;
@@ -54,23 +64,33 @@ export class DrawingForm extends Panel {
     return this.studio.call("columnValues", id, column);
   });
 
-  private readonly change = (options: Record<string, unknown>): Promise<void> => {
-    const { id, dataset } = this.drawing;
+  private readonly change = async (options: object): Promise<boolean> => {
+    const { studio, drawing } = this;
+    const { id, dataset } = drawing;
     const named = id === dataset.replace(/~.*/, "") ? options : { id, ...options };
-    return draw(this.studio, t("Change the drawing of {name}", { name: id }), dataset, named);
+    const label = t("Change the drawing of {name}", { name: id });
+    const refusal = await draw(studio, label, dataset, named);
+    const asks = refusal && choicesOf(refusal.cause).length > 0;
+    this.question = asks ? [refusal, JSON.stringify(drawing.options)] : undefined;
+    if (refusal && !asks) studio.tell(refusal.cause, "error");
+    studio.changed();
+    return !refusal;
   };
 
   protected override render(): unknown {
     const { studio, drawing, change } = this;
-    const { chosen, options, classes } = drawing;
-    const [table, rows] = [drawing.dataset, drawing.rows].map((id) =>
+    const { options, classes, shows } = drawing;
+    const { chosen, meaning, absent } = shows;
+    const [table, rows] = [drawing.dataset, shows.rows].map((id) =>
       studio.datasets.find((it) => it.id === id),
     );
     if (!table || !rows) return nothing;
+    const [question, askedAt] = this.question ?? [];
     const names = (...types: string[]) =>
       rows.columns.filter(({ type }) => types.includes(type)).map(({ name }) => name);
     const isGathered = chosen.op === "count";
-    const color = chosen.kind === "bins" || isGathered ? options.color || "" : (chosen.color ?? "");
+    const isPooled = chosen.kind === "bins" || options.within !== undefined;
+    const color = isPooled || isGathered ? options.color || "" : (chosen.color ?? "");
     const setColumn =
       (option: string, more = {}) =>
       (to: string) =>
@@ -79,7 +99,7 @@ export class DrawingForm extends Panel {
     const freed = /^(categories|choropleth|points|symbols)$/.test(String(options.kind))
       ? { kind: null }
       : {};
-    const sameSize = chosen.size && !isGathered ? { size: chosen.size } : {};
+    const sameSize = chosen.size && !isGathered && !isPooled ? { size: chosen.size } : {};
     const setKind = (kind: string) =>
       change({
         kind,
@@ -88,30 +108,42 @@ export class DrawingForm extends Panel {
           color: null,
         }),
       });
-    const erase = () =>
-      studio.run(t("Remove {name}", { name: drawing.id }), call("geo.erase", drawing.id));
+    const kinds = options.within
+      ? { choropleth: t("Shaded areas"), symbols: t("Circles by size") }
+      : kindNames(rows.geometry, chosen.kind === "flows");
+    const setAreas = (within: string) =>
+      change({ within: within || null, kind: null, label: null });
+    const times = table.columns.filter((it) => it.type === "date" || holdsYears(it.name, it));
     return html`
+      ${meaning ? html`<p>${plainWords(meaning)}</p>` : nothing}
+      ${absent ? html`<p class="hint">${t("Areas with no data: {count}", { count: absent })}</p>` : nothing}
       ${unmatchedButton(studio, rows)}
-      ${choice(t("Kind of map"), kindNames(rows.geometry, chosen.kind === "flows"), chosen.kind, setKind)}
+      ${question && askedAt === JSON.stringify(options) ? questionView(question, change) : nothing}
+      ${choice<string>(t("Kind of map"), kinds, chosen.kind, setKind)}
+      ${rows.geometry === "Point" ? choice<string>(t("Count in areas"), { "": t("No"), ...areaNames(studio.datasets) }, options.within ?? "", setAreas) : nothing}
       ${choice(t("Colour by"), [["", isGathered ? t("Number of rows") : t("One colour")], ...names("number", "text", "boolean", "date")], color, setColumn("color", { ...freed, ramp: null, ...sameSize }))}
-      ${chosen.kind === "bins" ? nothing : choice(t("Size by"), [["", t("One size")], ...names("number")], chosen.size ?? "", setColumn("size", freed))}
+      ${isPooled ? nothing : choice(t("Size by"), [["", t("One size")], ...names("number")], chosen.size ?? "", setColumn("size", freed))}
       ${chosen.shadesCounts ? html`<p class="doubts">${t("This looks like a count, so large areas stand out. A rate, or circles by size, is usually fairer.")}</p>` : nothing}
       ${chosen.hidden ? html`<p class="doubts">${t("Rows that are hidden by another in the same place: {count}", { count: chosen.hidden })}</p>` : nothing}
       ${chosen.op && !isGathered ? choice(t("Rows in one place"), operationNames(), chosen.op, (op) => change({ op })) : nothing}
       ${classes ? this.classFields(classes) : nothing}
       ${chosen.color ? nothing : colorField(options.color, (to) => change({ color: to, ...sameSize }))}
-      ${choice(t("Label with"), [["", t("No labels")], ...names("text", "number", "date")], chosen.label ?? "", setColumn("label"))}
+      ${isPooled ? nothing : choice(t("Label with"), [["", t("No labels")], ...names("text", "number", "date")], chosen.label ?? "", setColumn("label"))}
+      ${times.length > 0 && !isPooled ? choice(t("Time slider"), [["", t("None")], ...times.map(({ name }) => name)], options.time || "", (time) => change({ time: time || null })) : nothing}
       <details ?open=${Object.keys(chosen.filter ?? {}).length > 0}><summary>${t("Which rows")}</summary>${this.filter(table)}</details>
       ${chosen.join ? html`<details><summary>${t("Where they are")}</summary>${this.places(table)}</details>` : nothing}
       <div class="row">
         <button @click=${() => change({ fit: true })}>${t("Zoom to it")}</button>
-        <button @click=${erase}>${t("Take off the map")}</button>
+        ${eraseButton(studio, drawing)}
       </div>`;
   }
 
   private classFields(classes: NonNullable<Drawing["classes"]>): TemplateResult {
     const { change } = this;
-    const { chosen, options } = this.drawing;
+    const {
+      shows: { chosen },
+      options,
+    } = this.drawing;
     const methods = {
       round: t("Round steps"),
       quantile: t("Equal counts"),
@@ -136,7 +168,7 @@ export class DrawingForm extends Panel {
   private filter(table: DatasetInfo): TemplateResult {
     return filterFields({
       columns: table.columns,
-      where: this.drawing.chosen.filter ?? {},
+      where: this.drawing.shows.chosen.filter ?? {},
       added: this.added,
       add: (column) => (this.added = column),
       valuesOf: (column) => this.valuesOf(JSON.stringify([table.id, column, table.version])),
@@ -145,13 +177,19 @@ export class DrawingForm extends Panel {
   }
 
   private places(table: DatasetInfo): TemplateResult {
-    const place = async (placing: Placing): Promise<void> => {
+    const place = async (placing: Placing): Promise<boolean> => {
       this.placing = placing;
-      if (lacksCountry(placing)) return;
-      const before = this.drawing;
-      await this.change({ ...placing });
-      if (this.drawing !== before) this.placing = undefined;
+      if (lacksCountry(placing)) return true;
+      const isPlaced = await this.change(placing);
+      // The fields must not name other places than those on the map.
+      this.placing = undefined;
+      return isPlaced;
     };
-    return placeFields(table, this.studio.datasets, this.placing ?? this.drawing.chosen, place);
+    return placeFields(
+      table,
+      this.studio.datasets,
+      this.placing ?? this.drawing.shows.chosen,
+      place,
+    );
   }
 }

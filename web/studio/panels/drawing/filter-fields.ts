@@ -7,9 +7,9 @@ import crossIcon from "lucide-static/icons/x.svg?raw";
 import type { DatasetInfo, Drawing } from "tabwire/datasets";
 import { dateText } from "tabwire/maps/style";
 import { iconButton, t } from "tabwire/ui";
-import { choice, field, tick, withText } from "../../widgets/fields.ts";
+import { choice, field, tick, withTextOr } from "../../widgets/fields.ts";
 
-type Where = NonNullable<Drawing["chosen"]["filter"]>;
+type Where = NonNullable<Drawing["options"]["filter"]>;
 type Column = DatasetInfo["columns"][number];
 
 export interface Filtering {
@@ -34,7 +34,7 @@ function rangeFields(
       ? dateText(value, undefined, false)
       : String(value ?? "").replace(/T.*/, "");
   const end = (name: "min" | "max", label: string, limit: number | null) => {
-    const change = withText((value) => {
+    const change = withTextOr(shown(range[name]), (value) => {
       // The last day counts whole.
       const day = name === "max" ? `${value}T23:59:59.999Z` : value;
       const limit = type === "date" ? day : Number(value);

@@ -1,13 +1,14 @@
 /** The fields that say where a table's rows are. */
 
+import { pick } from "es-toolkit";
 import { html, nothing, type TemplateResult } from "lit";
 import type { DatasetInfo, Drawing } from "tabwire/datasets";
 import { t } from "tabwire/ui";
 import { choice, textField } from "../../widgets/fields.ts";
 
-export type Placing = Pick<Drawing["chosen"], "join" | "on" | "country" | "from">;
+export type Placing = Pick<Drawing["options"], "join" | "on" | "country" | "from">;
 
-export const placeNames = (): Record<string, string> => ({
+const placeNames = (): Record<string, string> => ({
   countries: t("Countries"),
   regions: t("States and provinces"),
   postcodes: t("Postcodes"),
@@ -16,6 +17,17 @@ export const placeNames = (): Record<string, string> => ({
   "us-states": t("US states"),
   "us-counties": t("US counties"),
 });
+
+/** The areas that points can be counted in. */
+export function areaNames(datasets: DatasetInfo[]): Record<string, string> {
+  const own = datasets.filter(
+    ({ geometry, origin }) => geometry === "Polygon" && origin !== "drawn",
+  );
+  return {
+    ...pick(placeNames(), ["countries", "regions", "us-states", "us-counties"]),
+    ...Object.fromEntries(own.map(({ id, name }) => [id, name])),
+  };
+}
 
 export function placeFields(
   table: DatasetInfo,

@@ -64,7 +64,7 @@ function timeFields(studio: Studio, { id, source }: Layer, { columns }: DatasetI
   };
   return html`<div class="row">
     ${choice(t("Time slider"), [["", t("None")], ...dates], own?.column ?? "", (column) => set(column, isYearly(column) ? own?.years : own?.days))}
-    ${own ? textField(own.unit ? t("Years at once") : t("Days at once"), (own.years ?? own.days)?.toString(), (length) => set(own.column, Number(length) || length), t("All so far")) : nothing}
+    ${own ? textField(own.unit ? t("Years at once") : t("Days at once"), (own.years ?? own.days)?.toString(), (length) => set(own.column, Number(length) || length), own.periods ? "1" : t("All so far")) : nothing}
   </div>`;
 }
 

@@ -3,8 +3,8 @@
 import { html, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
-import { isDataLayer } from "tabwire/maplibre";
-import { numberText, settingsOf } from "tabwire/maps/style";
+import { isDataLayer, type Layer } from "tabwire/maplibre";
+import { numberText, settingsOf, tagOf } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { call } from "../../edit-code.ts";
 import { choice, datalist } from "../../widgets/fields.ts";
@@ -30,7 +30,10 @@ export class MapElementsPanel extends Panel {
     const { studio } = this;
     const { style } = studio;
     const layers = style?.layers.filter((layer) => isDataLayer(layer, style)).reverse() ?? [];
-    const layer = layers.find(({ id }) => id === this.layer) ?? layers[0];
+    // A drawing's legend, tooltip and slider are those of its marks, not of its outlines or labels.
+    const isMain = (it: Layer) =>
+      !tagOf(it).id || studio.drawings.some((one) => one.layer === it.id);
+    const layer = layers.find(({ id }) => id === this.layer) ?? layers.find(isMain) ?? layers[0];
     const icons = new Set([...Object.keys(studio.map?.images ?? {}), ...this.icons]);
     const ids = layers.map(({ id }) => id);
     return html`

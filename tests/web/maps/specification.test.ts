@@ -1,0 +1,194 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { indexOf } from "../../../web/library/client/history.ts";
+import { drawingBench } from "./drawing-bench.ts";
+
+const square = (x: number) => `"POLYGON((${x} 0,${x + 1} 0,${x + 1} 1,${x} 1,${x} 0))"`;
+const SHOPS = [
+  "shop,wkt,sales,staff,kind",
+  ...["1,500", "4,250", "2,750", "9,100", "6,300", ""].map(
+    (sales, at) => `S${at},${square(2 * at)},"${sales}",${17 + ((at * 37) % 50)},${"ab"[at % 2]}`,
+  ),
+].join("\n");
+const WARDS = `ward,wkt\nNorth,${square(0)}\nSouth,${square(2)}\nWest,${square(4)}`;
+const draw = (options: object = {}, id = "table") =>
+  `await geo.draw("${id}", ${JSON.stringify(options)});`;
+
+async function opened(text: BlobPart = SHOPS, options = {}) {
+  const bench = drawingBench();
+  await bench.open(text, options);
+  return bench;
+}
+
+const valuesOf = async (bench: ReturnType<typeof drawingBench>, id?: string) =>
+  (await bench.marks(id)).map(([, value]) => value);
+
+test("undoing the second of three calls leaves the first one's column in the third one's colours", async () => {
+  const bench = await opened();
+  await bench.run(draw({ color: "sales" }));
+  const second = await bench.run(draw({ color: "staff" }));
+  await bench.run(draw({ ramp: "blues" }));
+  await bench.undo(second);
+  const fresh = await opened();
+  await fresh.run(draw({ color: "sales", ramp: "blues" }));
+  expect([await bench.marks(), bench.titles()]).toEqual([await fresh.marks(), ["Sales"]]);
+});
+
+test("a layer that is painted by another column loses the old heading", async () => {
+  const bench = await opened();
+  await bench.run(draw({ color: "sales" }));
+  await bench.run(
+    'map.setPaintProperty("table", "fill-color", geo.colors(datasets.get("table"), "staff"))',
+  );
+  expect(bench.titles()).toEqual(["staff"]);
+  await bench.run(draw({ color: "sales" }));
+  expect([bench.titles(), (await valuesOf(bench))[0]]).toEqual([["Sales"], 1500]);
+});
+
+test("sizes, joins and column names follow a correction, and so do classes recoloured by hand", async () => {
+  const bench = await opened(WARDS);
+  const latin = Buffer.from('ward;Größe\nNorth;"1,500"\nSouth;"4,000"\nWest;"2,250"', "utf8");
+  await bench.open(latin, { encoding: "windows-1252", decimal: "." }, "votes.csv");
+  const [, garbled] = bench.datasets.get("votes").data.columns;
+  await bench.run(draw({ color: garbled, join: "table", on: "ward", classes: 2 }, "votes"));
+  await bench.run(`const color = map.getLayer("votes").paint["fill-color"];
+    map.setPaintProperty("votes", "fill-color", color.with(2, color[2].with(2, "#00ff00")));`);
+  await bench.run('await datasets.reread("votes", {encoding: "utf-8", decimal: ","})');
+  expect([bench.titles(), await valuesOf(bench, "votes")]).toEqual([["Größe"], [1.5, 4, 2.25]]);
+  const colors = (await bench.marks("votes")).map(([, , color]) => color);
+  expect([colors[0], new Set(colors).size]).toEqual(["rgba(0,255,0,1)", 2]);
+});
+
+test("a person's correction outlasts the undoing of an earlier reading", async () => {
+  const bench = await opened();
+  const turn = await bench.run(
+    `await datasets.reread("table", {types: {staff: "text"}}); ${draw()}`,
+  );
+  await bench.run('await datasets.reread("table", {decimal: ","})', true);
+  await bench.undo(turn);
+  for (const one of [bench, await bench.reloaded()]) {
+    expect(one.datasets.get("table").column("sales")[0]).toBe(1.5);
+    expect(one.files.list()[0].options).toEqual({ types: { staff: "text" }, decimal: "," });
+    expect(one.map.getStyle().layers).toEqual([]);
+  }
+});
+
+test("an edit that is kept holds on to its drawing", async () => {
+  const bench = await opened();
+  const turn = await bench.run(draw({ color: "staff", ramp: "blues" }));
+  const edit = await bench.run('map.setPaintProperty("table", "fill-opacity", 0.3)');
+  await bench.undo(turn);
+  expect(bench.specification().asked).toEqual({});
+  const retry = await bench.run(draw({ color: "kind" }));
+  expect(bench.layers.get("table").paint["fill-opacity"]).toBe(0.3);
+  await bench.undo(edit, retry);
+  expect([bench.layers.size, bench.sources]).toEqual([0, {}]);
+});
+
+test("a copy of a layer is the person's own, and a deleted layer comes back with a call", async () => {
+  const bench = await opened();
+  await bench.run(draw({ color: "sales" }));
+  await bench.run(`const style = map.getStyle();
+    style.layers.unshift({...style.layers[0], id: "copy"});
+    map.setStyle(style);`);
+  const { paint } = bench.layers.get("copy");
+  await bench.run(draw({ ramp: "greens" }));
+  expect(bench.layers.get("copy").paint).toEqual(paint);
+  expect(bench.layers.get("table").paint).not.toEqual(paint);
+
+  await bench.run('map.removeLayer("table")');
+  expect(bench.parts.drawings.list()[0].shows).toBeUndefined();
+  await bench.run(draw());
+  expect([...bench.layers.keys()].sort()).toEqual(["copy", "table", "table-outline"]);
+});
+
+test("a drawing whose shapes are removed says so, and returns with them", async () => {
+  const bench = await opened(WARDS);
+  await bench.open("ward,turnout\nSouth,40.5\nNorth,61", {}, "votes.csv");
+  await bench.run(draw({ join: "table", on: "ward" }, "votes"));
+  const removal = await bench.run('files.remove("table")');
+  expect([bench.layers.size, bench.parts.drawings.list()[0].problem?.message]).toEqual([
+    0,
+    expect.stringContaining("table"),
+  ]);
+  await bench.undo(removal);
+  expect(await valuesOf(bench, "votes")).toEqual([40.5, 61]);
+});
+
+const pick = <Value>(...values: Value[]) => fc.constantFrom(...values);
+const call = fc.oneof(
+  fc.record({ color: pick<unknown>("sales", "staff", "kind", "#336699", null) }),
+  fc.record({ size: pick<unknown>("sales", "staff", null) }),
+  fc.record({ ramp: pick("blues", "greens", null) }),
+  fc.record({ classes: pick(2, 3, null) }),
+  fc.record({ label: pick<unknown>("shop", false) }),
+  fc.record({ filter: pick<unknown>({ kind: "a" }, { staff: { min: 20 } }, null) }),
+);
+const MAIN = 'const [main] = map.getStyle().layers.filter(({id}) => id === "table"); if (main)';
+const doing = fc.oneof(
+  { weight: 4, arbitrary: call.map((options) => draw(options)) },
+  pick(0.3, 0.6).map(
+    (to) => `${MAIN} map.setPaintProperty("table", main.type + "-opacity", ${to})`,
+  ),
+  pick("Mine", null).map((to) => `${MAIN} legend.set("table", ${JSON.stringify({ unit: to })})`),
+  pick(",", ".").map((to) => `await datasets.reread("table", {decimal: "${to}"})`),
+  pick("back", "forth", "reload", 'if (map.getStyle().layers[0]) geo.erase("table")'),
+  { weight: 3, arbitrary: fc.nat() },
+);
+
+/** The limits of a class, from its label. */
+function holds(label: string, value: unknown): boolean {
+  if (typeof value !== "number") return label === (value ?? "No data");
+  const [low = NaN, high = low] = (label.replaceAll(",", "").match(/[\d.]+/g) ?? []).map(Number);
+  if (label.startsWith("<")) return value < low;
+  return label.startsWith("≥") ? value >= low : value === low || (value > low && value < high);
+}
+
+async function expectTrueToSpecification(bench: ReturnType<typeof drawingBench>) {
+  const specification = bench.specification();
+  if (!specification) return expect(bench.layers.size).toBe(0);
+  const { asked, edits, computed } = specification;
+  const fresh = await opened(SHOPS, bench.files.list().find(({ id }) => id === "table").options);
+  await fresh.run(draw({ ...asked, ...computed.resolved }));
+  const { type } = fresh.layers.get("table");
+  const [opacity, unit] = [edits[`${type} paint.${type}-opacity`], edits[`${type} legend.unit`]];
+  if (opacity) fresh.map.setPaintProperty("table", `${type}-opacity`, opacity);
+  if (unit) fresh.legend.set("table", { unit });
+  const seen = async (one: typeof bench) => ({
+    layers: Object.fromEntries([...one.layers].map(([id, { source, ...look }]) => [id, look])),
+    sources: Object.keys(one.sources).length,
+    tooltips: one.map.getStyle().metadata["tabwire:publish"].tooltips,
+    ...{ marks: await one.marks(), legend: one.legend.get() },
+  });
+  const now = await seen(bench);
+  expect(now).toEqual(await seen(fresh));
+
+  const { color } = computed.shows.chosen;
+  if (!color) return;
+  if (/^(sales|staff|kind)$/.test(asked.color)) expect(color).toBe(asked.color);
+  const [{ title, rows }] = now.legend;
+  expect(title.toLowerCase()).toContain(color);
+  for (const [, value, painted] of now.marks)
+    expect(rows.filter(({ label }) => holds(label, value)).map((row) => row.color)).toEqual([
+      painted,
+    ]);
+}
+
+test("after any edits, undos, corrections and reloads, the map is its specification", async () => {
+  const property = fc.asyncProperty(
+    fc.array(doing, { minLength: 6, maxLength: 14 }),
+    async (all) => {
+      let bench = await opened();
+      for (const one of all) {
+        const steps = [...indexOf(bench.queue.history).inForce.keys()];
+        if (typeof one === "number") await bench.undo(steps[one % steps.length] ?? "");
+        else if (one === "reload") bench = await bench.reloaded();
+        else if (one === "back" || one === "forth")
+          await bench.queue.goTo(({ position }) => position + (one === "back" ? -1 : 1));
+        else await bench.run(one, one.includes("reread"));
+        await expectTrueToSpecification(bench);
+      }
+    },
+  );
+  await fc.assert(property, { seed: 29, numRuns: Number(process.env.RUNS ?? 25) });
+});

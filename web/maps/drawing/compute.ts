@@ -1,0 +1,130 @@
+/** Works out all that a drawing shows from its options and the data. */
+
+import { pick, uniq } from "es-toolkit";
+import { equal } from "../../library/runtime/compare.ts";
+import type { Column } from "../../tables/columns/column.ts";
+import { quantileOf, rangeOf, sortedValues } from "../../tables/columns/stats.ts";
+import { columnOf, type Table } from "../../tables/columns/table.ts";
+import { type Dataset, entryOf, tableOf } from "../../tables/dataset.ts";
+import { afterStep, DAY, groupsOf } from "../../tables/lineage/steps.ts";
+import type { Workspace } from "../../tables/workspace.ts";
+import type { Style } from "../adapter/style.ts";
+import { factError } from "../codes.ts";
+import { type Coloring, colorExpression } from "../colors/expression.ts";
+import { holdsYears } from "../timeline/time.ts";
+import { flat } from "./edits.ts";
+import { designsFor, NO_DATA } from "./layers.ts";
+import type { Chosen, DrawOptions } from "./options.ts";
+import { planned } from "./plan.ts";
+import type { Computed, Part } from "./stored.ts";
+import { plannedWithin } from "./within.ts";
+
+const PLAIN = "#0b6e99";
+const COMPACT_FROM = 100_000;
+const MOST_PERIODS = 2000;
+
+function coloringFor(column: Column, { kind }: Chosen, options: DrawOptions): Coloring {
+  const asked = pick(options, ["method", "classes", "breaks", "middle", "ramp", "reverse"]);
+  if (column.type === "text" || column.type === "boolean") return pick(asked, ["ramp", "reverse"]);
+  const sorted = sortedValues(column.values);
+  const isSigned = quantileOf(sorted, 0.05) < 0 && quantileOf(sorted, 0.95) > 0;
+  const plain = kind === "choropleth" || kind === "bins" ? "orrd" : "ylorrd";
+  // Not red and blue, whose pale blue is that of the sea.
+  const ramp = asked.ramp ?? (isSigned || asked.middle !== undefined ? "puor" : plain);
+  return { method: column.type === "date" ? "equal" : "round", ...asked, ramp };
+}
+
+/** Events add up over time. Rows that return to the same places show one period at a time. */
+function sliderFor(table: Table, name: string) {
+  const column = columnOf(table, name);
+  const isYearly = holdsYears(name, { type: column.type, ...rangeOf(column) });
+  if (column.type === "text" || (column.type !== "date" && !isYearly))
+    throw factError("not-time", { column: name });
+  const [periods, places] = [uniq([...sortedValues(column.values)]), groupsOf(table).length];
+  const repeats = places < table.length * 0.8 && periods.length <= MOST_PERIODS;
+  return {
+    time: { column: name, ...(isYearly && { unit: "year" }), ...(repeats && { periods }) },
+    hasGaps: repeats && table.length < places * periods.length,
+  };
+}
+
+/** A table that was made just so before keeps its id, and so its tiles. */
+function listed(workspace: Workspace, ds: Dataset): string {
+  const [entry, all] = [entryOf(ds), workspace.catalog.list()];
+  const isTwin = ({ origin, outdated, lineage }: typeof entry): boolean =>
+    origin === "drawn" && !outdated && equal(lineage?.(), entry.lineage?.());
+  const isNew = entry.origin === "drawn" && !all.includes(entry);
+  return workspace.list((isNew && all.find(isTwin)) || entry);
+}
+
+export const versionsOf = ({ catalog }: Workspace, ids: (string | undefined)[]) =>
+  Object.fromEntries(ids.flatMap((id) => (id ? [[id, catalog.find(id)?.version ?? null]] : [])));
+
+/** `kept` are earlier choices that are not to be made anew. It throws where `planned` does. */
+export async function compute(
+  workspace: Workspace,
+  style: Style,
+  { id, ds, asked, kept }: { id: string; ds: Dataset; asked: DrawOptions; kept: DrawOptions },
+) {
+  const options = { ...asked, ...kept };
+  const plan = await (options.within ? plannedWithin : planned)(workspace, ds, options);
+  const { label, kind, title, sizeTitle, tooltip } = plan.chosen;
+  const isDated = label && columnOf(tableOf(plan.rows), label).type === "date";
+  const rows = isDated
+    ? afterStep(workspace, plan.rows, { step: "days", column: label })
+    : plan.rows;
+  const table = tableOf(rows);
+  const [colorColumn, sizeColumn, labelColumn] = [
+    plan.chosen.color,
+    plan.chosen.size,
+    isDated ? DAY : label,
+  ].map((name) => (name === undefined ? name : columnOf(table, name)));
+  const coloring = colorColumn && coloringFor(colorColumn, plan.chosen, options);
+  const color = colorColumn
+    ? colorExpression(colorColumn, coloring ?? {}, (note) => workspace.problem(note))
+    : options.color || PLAIN;
+  const size = sizeColumn ?? (typeof options.size === "number" ? options.size : undefined);
+  const look = { rows: table.length, color, colorColumn, size, label: labelColumn };
+  const designs = designsFor(table, kind, look, style);
+  const slider = options.time ? sliderFor(table, options.time) : undefined;
+  const ends = [colorColumn, sizeColumn].flatMap((it) =>
+    it?.type === "number" ? [rangeOf(it).min, rangeOf(it).max] : [],
+  );
+  const isLarge = ends.some((end) => Math.abs(end ?? 0) >= COMPACT_FROM);
+  const legend = { title, sizeTitle, format: isLarge ? "compact" : undefined };
+
+  // Nothing is listed before this, so a refusal leaves no table behind.
+  const [dataset, all] = [workspace.list(entryOf(ds)), listed(workspace, plan.all)];
+  const centers = designs.some(({ isCentered }) => isCentered)
+    ? afterStep(workspace, rows, { step: "centers" })
+    : rows;
+  const isShaded = designs[0]?.part === "fill" && colorColumn !== undefined;
+  const absent = isShaded && plan.absent?.length ? plan.absent : undefined;
+  const gaps =
+    isShaded && slider?.hasGaps
+      ? afterStep(workspace, rows, { step: "gather", columns: [], op: "count" })
+      : undefined;
+  const parts = [
+    ...designs.map(({ isCentered, ...design }) => ({ ...design, of: isCentered ? centers : rows })),
+    ...(absent ? [{ ...NO_DATA, part: "absent" as const, of: absent }] : []),
+    ...(gaps ? [{ ...NO_DATA, part: "gaps" as const, of: gaps }] : []),
+  ].map(({ part, of, paint, layout, ...rest }, at): Part => {
+    const dataset = listed(workspace, of);
+    // For its note on rows that the tiles leave out.
+    workspace.sourceOf(dataset, tableOf(of));
+    const main = at === 0 && { ...flat({ legend, time: slider?.time }), tooltip };
+    const values = { id: at === 0 ? id : `${id}-${part}`, ...rest, ...flat({ paint, layout }) };
+    return { part, dataset, values: { ...values, ...main } };
+  });
+  const chosen = { ...plan.chosen, ramp: coloring?.ramp };
+  const read = [dataset, chosen.join, options.within, all, ...parts.map((it) => it.dataset)];
+  const computed: Computed = {
+    asked,
+    versions: versionsOf(workspace, read),
+    columns: tableOf(ds).columns.map(({ name }) => name),
+    resolved: { ...kept, ...plan.resolved },
+    parts,
+    shows: { chosen, rows: all, place: plan.place, meaning: plan.meaning, absent: absent?.length },
+  };
+  return { dataset, plan, computed: JSON.parse(JSON.stringify(computed)) as Computed };
+}
