@@ -1,6 +1,8 @@
 """What `page` adds to Playwright, what it withholds, and what it keeps of the first release."""
 
 import json
+import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -132,7 +134,7 @@ def test_a_path_names_a_file_inside_out(agent, folder):
     assert (folder / "out/shots/a.jpg").read_bytes()[:2] == b"\xff\xd8"
     assert (folder / "out/a.pdf").read_bytes()[:4] == b"%PDF"
     assert "Pear,3" in (folder / "out/prices.csv").read_text()
-    for path in ("../a.png", str(folder / "a.png"), "link/private.txt", ".git/config", "."):
+    for path in ("../a.png", "link/private.txt", ".git/config", "."):
         assert "--out" in agent.error(f"await page.screenshot({{ path: {path!r} }})")["message"]
     assert sorted(file.name for file in folder.iterdir()) == ["out", "private.txt"]
 
@@ -142,9 +144,9 @@ def test_a_path_names_a_file_inside_out(agent, folder):
     [
         ("page.addScriptTag({ path: 'private.txt' })", "`content`"),
         ("page.addInitScript({ path: 'private.txt' })", "`content`"),
-        ("context.storageState({ path: 'state.json' })", "`scratch`"),
-        ("context.setStorageState('private.txt')", "Pass the object"),
-        ("browser.newContext({ storageState: 'private.txt' })", "Pass the object"),
+        ("context.storageState({ path: '../state.json' })", "--out"),
+        ("context.setStorageState('private.txt')", "--profile"),
+        ("browser.newContext({ storageState: '../private.txt' })", "--out"),
         ("browser.newContext({ proxy: { server: page.url() } })", "--only-host"),
         ("browser.newContext({ record_har_path: 'a.har' })", "no option"),
         ("browser.newPage({ recordHarPath: 'a.har' })", "withheld"),
@@ -152,13 +154,13 @@ def test_a_path_names_a_file_inside_out(agent, folder):
         ("page.request.get('file:///private.txt')", "Only http"),
         ("page.mainFrame().goto('file:///private.txt')", "Only http"),
         ("page.routeFromHAR('private.txt')", "page.route"),
-        ("context.newCDPSession(page)", "page.emulate"),
-        ("context.tracing.start()", "page.trace"),
+        ("context.newCDPSession(page)", "cssRules()"),
+        ("context.tracing.startHar('a.har')", "page.requests"),
         ("browser.browserType().launch()", "newContext"),
         ("browser.close()", "Leave it out"),
         ("context.close()", "Leave it out"),
         ("page.pause()", "page.snapshot"),
-        ("expect(page).toHaveScreenshot()", "page.screenshot"),
+        ("expect(page).toHaveScreenshot('link/a.png')", "--out"),
         ("require('fs')", "createReadStream"),
         ("test('a', () => {})", "body of a test"),
         ("page.lighthouse({ device: 'watch' })", "mobile or desktop"),
@@ -166,6 +168,53 @@ def test_a_path_names_a_file_inside_out(agent, folder):
 )
 def test_what_is_withheld_says_what_to_write_instead(shared, code, instead):
     assert instead in shared.error(f"await {code}")["message"]
+
+
+def test_a_device_a_storage_state_and_a_trace(agent, app, folder):
+    assert agent.value(f"""
+        await context.tracing.start({{ screenshots: true, snapshots: true }});
+        await page.goto("/login.txt");
+        await context.tracing.stop({{ path: "trace.zip" }});
+        await context.storageState({{ path: "auth/state.json" }});
+        await page.screenshot({{ path: "{folder}/absolute.png" }});
+        const options = {{ ...devices["Pixel 7"], storageState: "auth/state.json" }};
+        const phone = await browser.newPage(options);
+        await phone.goto("{app.url}/faults.html");
+        const seen = await phone.evaluate(() => [screen.width, document.cookie.length]);
+        await phone.context().close();
+        return seen;
+    """) == [412, len("csrf=open-secret-1")]
+    assert (folder / "out/absolute.png").exists() and not (folder / "absolute.png").exists()
+    with zipfile.ZipFile(folder / "out/trace.zip") as trace:
+        written = b"".join(map(trace.read, trace.namelist()))
+    written += (folder / "out/auth/state.json").read_bytes()
+    assert b"login.txt" in written and b'"sid"' in written and b"-secret" not in written
+
+
+def test_a_screenshot_is_compared_with_the_first(agent, folder):
+    same = "await expect(page.locator('h1')).toHaveScreenshot('title.png');"
+    assert "out/title.png" in agent.error(same)["message"]
+    agent.read(same)
+    changed = agent.error(f"await page.locator('h1').evaluate((it) => it.append('!')); {same}")
+    assert "pixels" in changed["message"] and (folder / "out/title-diff.png").exists()
+
+
+def test_css_rules_come_in_the_cascades_order_with_what_each_wins(agent):
+    rules = agent.value("""
+        const frame = page.frame("notes");
+        await frame.addStyleTag({ content: `@layer a, b;
+          #banner { color: red; top: 1px } h1 { color: blue; left: 1px !important }
+          @layer b { h1 { right: 2px !important } } @layer a { h1 { right: 1px !important } }` });
+        await frame.locator("h1").evaluate((it) => void (it.style.left = "2px"));
+        return frame.locator("h1").cssRules();
+    """)
+    assert [(rule.get("selector"), rule.get("within"), rule["wins"]) for rule in rules] == [
+        ("h1", ["@layer a"], ["right"]),
+        ("h1", ["@layer b"], []),
+        ("h1", None, ["left"]),
+        ("#banner", None, ["color", "top"]),
+        (None, None, []),
+    ]
 
 
 def test_a_route_cannot_answer_with_a_file(agent):
@@ -236,10 +285,16 @@ def test_one_call_names_a_leak_and_what_retains_it(agent):
 
 
 @pytest.mark.slow
-def test_lighthouse_says_how_to_get_it(app, chromium, tmp_path):
-    bare = {"PATH": "/usr/bin:/bin", "TABWIRE_BROWSER": chromium}
+def test_lighthouse_says_how_to_get_it_and_is_then_found(app, chromium, tmp_path):
+    prefix = tmp_path / "global"
+    bare = {"TABWIRE_BROWSER": chromium, "npm_config_prefix": str(prefix)}
+    bare["PATH"] = f"{Path(shutil.which('npm')).parent}:/usr/bin:/bin"
     with Client("--url", f"{app.url}/leak.html", cwd=tmp_path, env=bare) as agent:
         assert "npm install" in agent.error("await page.lighthouse()")["message"]
+        entry = prefix / "lib/node_modules/lighthouse/core/index.js"
+        entry.parent.mkdir(parents=True)
+        entry.write_text("throw new Error('It was found.')")
+        assert "It was found." in agent.error("await page.lighthouse()")["message"]
 
 
 @pytest.mark.slow

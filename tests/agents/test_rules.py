@@ -24,7 +24,8 @@ SET = Step("script", "await page.evaluate()", touched=["the DOM"])
 
 
 def check(label="a", *, held=True, untouched=False, reads=True):
-    return Step("check", "await check()", finding=Finding(label, "", held, "", reads, untouched))
+    finding = Finding(label, "", held, "", reads, untouched, question=label)
+    return Step("check", "await check()", finding=finding)
 
 
 @pytest.mark.parametrize(
@@ -65,7 +66,9 @@ def test_the_manuals_example_is_a_valid_file():
     [
         ([CLICK, check()], "passed"),
         ([check(untouched=True), CLICK, check("b")], "passed"),
-        ([CLICK, check(held=False), CLICK, check()], "passed"),
+        ([CLICK, check(held=False), MET, check()], "passed"),
+        ([CLICK, check(held=False), CLICK, check()], "failed"),
+        ([CLICK, check(held=False), Step("revisit", "await page.reload()"), check()], "failed"),
         ([CLICK, check(), SET], "passed"),
         ([CLICK, MET, CLICK, check(untouched=True)], "passed"),
         ([CLICK, check(untouched=True), CLICK, MET], "passed"),
@@ -101,6 +104,14 @@ def test_a_claim_about_an_action(steps, outcome):
 )
 def test_a_claim_about_the_page_as_loaded(steps, outcome):
     assert decide(Claim("a", as_loaded=True), steps, None, Commit()).outcome == outcome
+
+
+@pytest.mark.parametrize(("script", "outcome"), [("a()", "failed"), (None, "blocked")])
+def test_another_question_under_the_same_label_clears_no_failure(script, outcome):
+    reworded = check()
+    reworded.finding.question = "weaker"
+    steps = [CLICK, check(held=False), reworded]
+    assert decide(Claim("a", script=script), steps, None, Commit()).outcome == outcome
 
 
 @pytest.mark.parametrize(("name", "outcome"), [("PageError", "failed"), ("SyntaxError", "blocked")])

@@ -8,7 +8,8 @@ from xml.etree import ElementTree
 import pytest
 
 from tabwire.browser.redaction import Redactor
-from tabwire.verify.traces import Trace, TraceError
+from tabwire.browser.traces import Trace, TraceError
+from tests.agents.fixture_app import FixtureApp
 from tests.agents.test_secrets import SIGN_IN, written
 from tests.support.processes import ROOT, TABWIRE, finished
 
@@ -135,6 +136,32 @@ def test_tests_that_go_elsewhere_do_not_pass(suite, app, server):
     result, report, outcomes = suite(ASKS, server.url, baseURL=app.url)
     assert (outcomes, result.returncode) == (["blocked"], 2)
     assert f"never visited {server.url}" in report["blocked"]
+
+
+@pytest.mark.slow
+def test_a_hook_that_visits_the_app_does_not_vouch_for_its_test(suite, app):
+    other = FixtureApp()
+    app.files["/link.html"] = f"<a href={other.url}/leak.html>Out</a>".encode()
+    there, shown = f'"{other.url}/shop.html"', 'await expect(page.locator("body")).toBeVisible();'
+    bodies = {
+        f"await page.goto({there}); {shown}": "blocked",
+        f'await page.goto({there}); await page.click("h1")': "blocked",
+        f'await page.goto({there}); const it = await page.title(); expect(it).toContain("shop");'
+        f'await page.goto("/link.html"); {shown}': "blocked",
+        f"await expect(await request.get({there})).toBeOK()": "blocked",
+        f'await page.click("a"); {shown}': "blocked",
+        'await page.click("a"); await expect(page).toHaveURL(/leak/)': "passed",
+        f"await request.get({there}); {shown}": "passed",
+    }
+    tests = 'test.beforeEach(({ page }) => page.goto("/link.html"));' + "".join(
+        f'\ntest("{number}", async ({{ page, request }}) => {{ {body} }});'
+        for number, body in enumerate(bodies)
+    )
+    try:
+        result, _, outcomes = suite(tests, app.url)
+    finally:
+        other.close()
+    assert outcomes == list(bodies.values()), result.stdout
 
 
 @pytest.mark.slow

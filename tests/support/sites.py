@@ -36,6 +36,8 @@ class Site(ThreadingHTTPServer):
         self.redirects = {}
         self.failures = {}
         """By path, the statuses that its next requests get."""
+        self.statuses = {}
+        """By path, the status that comes with its contents."""
         self.more_headers = {}
         """Pairs of name and value, by path."""
         self.requests = []
@@ -98,7 +100,7 @@ class _Handler(BaseHTTPRequestHandler):
             start, end = int(asked[1]), min(int(asked[2]), len(body) - 1)
             headers["Content-Range"] = f"bytes {start}-{end}/{len(body)}"
             status, body = 206, body[start : end + 1]
-        self.send_response(status)
+        self.send_response(self.server.statuses.get(path, status))
         headers |= {"Access-Control-Allow-Origin": "*", "Content-Length": str(len(body))}
         more = self.server.more_headers.get(path, [])
         for name, value in [*(it for it in headers.items() if it[0] not in dict(more)), *more]:

@@ -61,7 +61,7 @@ function mismatch(value: unknown, { matcher, args, not }: Use): string | undefin
   if (!isPlainMatcher(matcher)) {
     throw new TypeError(
       `expect(${preview(value, 60)}) has no ${matcher}. For an element, pass a locator and no ` +
-        "await. Snapshots in files are withheld: use toEqual or toMatchAriaSnapshot(text).",
+        "await. In place of toMatchSnapshot, use toEqual, toHaveScreenshot or toMatchAriaSnapshot.",
     );
   }
   const assertion = not ? chai.expect(value).not : chai.expect(value);
@@ -109,6 +109,8 @@ async function retry(
 export class Expectations {
   /** Within `toPass`, what is false is tried again, and so is not yet a failure. */
   tentative = 0;
+  /** What was last false in the present try of a `toPass`, even if the code caught it. */
+  private caught: string | undefined;
   private readonly optionsOf = new WeakMap<object, Options>();
 
   constructor(private readonly context: Context) {}
@@ -155,7 +157,11 @@ export class Expectations {
     }
     const { message, soft, timeout } = options;
     const how = { matcher, not, message, soft, timeout, tentative: this.tentative > 0 };
-    return this.context.track(value._call("expect", how, ...args));
+    const asked = value._call("expect", how, ...args);
+    asked.catch((error) => {
+      this.caught = messageOf(error);
+    });
+    return this.context.track(asked);
   }
 
   private async settled(given: unknown, use: Use, options: Options): Promise<void> {
@@ -182,12 +188,15 @@ export class Expectations {
   private async pass(block: () => unknown, use: Use, options: Options): Promise<void> {
     const { timeout = PASS_MS, intervals }: Options = Object(use.args[0]);
     const attempt = async () => {
+      this.caught = undefined;
       const [threw, error] = await outcomeOf(block, "rejects");
       if (use.not) return threw ? undefined : "it passed";
-      return threw ? messageOf(error) : undefined;
+      return threw ? messageOf(error) : this.caught;
     };
+    const outer = this.caught;
     this.tentative++;
     const wrong = await retry(attempt, timeout, intervals);
+    this.caught = outer;
     this.tentative = Math.max(0, this.tentative - 1);
     // The assertions inside are the evidence of a pass.
     if (wrong !== undefined) this.conclude(wrong, [], use, options);
@@ -207,6 +216,7 @@ export class Expectations {
     const said = {
       ...{ code, message, soft, tentative, held: wrong === undefined },
       seen: wrong ?? preview(value, 500),
+      wanted: preview(use.args, 500),
       derived: Boolean(site?.derived) && !isOpaque,
       received: value instanceof Remote ? [] : sendable(value),
     };
@@ -214,7 +224,8 @@ export class Expectations {
     const done = (): void => void callbacks.delete(numberOf(again));
     this.context.page()._call("expected", said, again).then(done, done);
     if (wrong !== undefined && (!soft || tentative)) {
-      throw namedError("ExpectError", `${message ?? code} is false. Seen: ${wrong}`);
+      this.caught = `${message ?? code} is false. Seen: ${wrong}`;
+      throw namedError("ExpectError", this.caught);
     }
   }
 }

@@ -25,7 +25,7 @@ export function addHints({ error, problems }: Report, code: string): void {
     );
   }
   if (!error) return;
-  if (/^(test|chromium|firefox|webkit|devices) is not defined$/.test(error.message)) {
+  if (/^(test|chromium|firefox|webkit) is not defined$/.test(error.message)) {
     error.message +=
       ". Write only the body of a test: page, context, browser, request and expect are in scope.";
   } else if (/^(fs|path|process|__dirname) is not defined$/.test(error.message)) {

@@ -25,10 +25,13 @@ globalThis.requestAnimationFrame = (callback) =>
 globalThis.cancelAnimationFrame = (id) => clearTimeout(id);
 
 const runtime = new Runtime();
+const devices = {};
 let run: Watcher | undefined;
 let logs = new Logs();
 /** The objects that a check's source refers to. */
 let needed: Remote[] = [];
+/** By its place in the code, what gives the address of each `goto` that the run has yet to reach. */
+const planned = new Map<number, () => unknown>();
 
 const page = (): Remote => Remote.at({ $chain: [], type: "Page", tab: 0 });
 const context = (): Remote => page()._value("context") as Remote;
@@ -38,7 +41,8 @@ const expectations = new Expectations({ page, track });
 const expect = expectations.make();
 
 const methods = {
-  start(docs: string, surface: Surface) {
+  start(docs: string, surface: Surface, known: object) {
+    Object.assign(devices, known);
     defineClasses(surface, ownMembers({ tabs, track }), connection);
     const watch = (watcher: Watcher): undefined => {
       run = watcher;
@@ -58,6 +62,15 @@ const methods = {
     return how === "call" ? encode(result ?? null) : Boolean(result);
   },
   scopeOf: (number: number) => scopeOf(callbacks.get(number)),
+  destinations: () =>
+    [...planned.values()].flatMap((address) => {
+      try {
+        return [String(address())];
+      } catch {
+        // It needs a variable that has no value yet.
+        return [];
+      }
+    }),
   outline,
 };
 
@@ -67,6 +80,7 @@ const connection: Connection = new Connection(
   async (order, needs) => {
     needed = (needs ?? []) as Remote[];
     logs = new Logs();
+    planned.clear();
     expectations.tentative = 0;
     const code = rewrite(order.code);
     const { report } = await runtime.run({ id: "run", code, seconds: order.timeout ?? 30 });
@@ -118,12 +132,12 @@ const asHandle = (value: unknown): unknown =>
   typeof Object(value).jsonValue === "function" ? value : { jsonValue: async () => value };
 
 function require(name: string): object {
-  if (/^(@playwright\/test|playwright)/.test(name)) return { expect };
+  if (/^(@playwright\/test|playwright)/.test(name)) return { expect, devices };
   throw new TypeError(NO_NODE);
 }
 
-const support = { keep, asHandle, site: expectations.site.bind(expectations) };
-Object.assign(globalThis, { Buffer, require, $validated, $remote, [SUPPORT]: support });
+const support = { keep, asHandle, planned, site: expectations.site.bind(expectations) };
+Object.assign(globalThis, { Buffer, devices, require, $validated, $remote, [SUPPORT]: support });
 for (const [name, get] of Object.entries({
   context,
   browser: () => context()._value("browser"),

@@ -4,6 +4,7 @@
  *
  * - A function tells which of the run's variables it uses, so that a check can take them along.
  * - An `expect` tells its own source, and whether what it is given is a constant.
+ * - A block tells where its `goto` calls will lead, so that `verify` can look there before input.
  * - `jsonValue()` also works on the plain value that `waitForFunction` gives.
  */
 
@@ -13,7 +14,7 @@ import MagicString from "magic-string";
 import { ALWAYS_SENT } from "./closures.ts";
 import { marked, parseCode, undeclared } from "./source.ts";
 
-/** The global that holds `keep`, `site` and `asHandle`. */
+/** The global that holds what the inserted code calls. */
 export const SUPPORT = "$tabwireDriver";
 
 const LANGUAGE = /^(Math|JSON|Number|String|Boolean|Array|Object|Date|undefined|NaN|Infinity)$/;
@@ -64,6 +65,15 @@ function assertionAround(ancestors: AnyNode[]): { value?: AnyNode; whole: AnyNod
   return whole && calls.length > 1 ? { value: first?.arguments[0], whole } : undefined;
 }
 
+/** Whether it can be worked out early, and twice, with no effect. */
+function isPure(root: AnyNode): boolean {
+  let pure = true;
+  full(root, ({ type }) => {
+    pure &&= /^(Identifier|Literal|Template\w+|(Binary|Member|New)Expression)$/.test(type);
+  });
+  return pure;
+}
+
 export function rewrite(written: string): string {
   const code = written.replace(FENCED, "$1$2").replace(IMPORT, "");
   const program = parseCode(code);
@@ -99,8 +109,17 @@ export function rewrite(written: string): string {
       around(node, `${SUPPORT}.site(`, `,${source},${!!value && isDerived(namesIn(value))})`);
     } else if (node.type === "CallExpression" && node.callee.type === "MemberExpression") {
       const { object, property } = node.callee;
-      const isRead = code.slice(property.start, property.end) === "jsonValue";
-      if (isRead && object.type !== "Super") around(object, `${SUPPORT}.asHandle((`, "))");
+      const [method, [target]] = [code.slice(property.start, property.end), node.arguments];
+      if (method === "jsonValue" && object.type !== "Super") {
+        around(object, `${SUPPORT}.asHandle((`, "))");
+      } else if (method === "goto" && target && isPure(target)) {
+        const block = ancestors.findLast(({ type }) => /^(Program|BlockStatement)$/.test(type));
+        const [first] = (block as Program).body;
+        if (!first || first.end >= node.end) return;
+        const plan = `${SUPPORT}.planned.set(${node.start},()=>${code.slice(target.start, target.end)});`;
+        text.appendLeft(first.start, marked(plan.replaceAll("\n", " ")));
+        around(target, `(${SUPPORT}.planned.delete(${node.start}),`, ")");
+      }
     }
   });
   return text.toString();

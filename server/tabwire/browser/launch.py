@@ -20,7 +20,7 @@ _Started = TypeVar("_Started", Browser, BrowserContext)
 
 class Launcher:
     def __init__(self, playwright: Playwright, only_hosts: Sequence[str], stack: AsyncExitStack):
-        self.requests = playwright.request
+        self.playwright = playwright
         self._chromium = chromium = playwright.chromium
         self._stack = stack
         proxy = {"proxy": stack.enter_context(blocking_proxy(only_hosts))} if only_hosts else {}

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from jinja2 import Environment, PackageLoader
 
-from .traces import Json
+from ..browser.traces import Json
 
 _PAGES = Environment(loader=PackageLoader("tabwire.verify", "."), autoescape=True)
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -1,8 +1,19 @@
 """What was done to the app and seen in it. Only the Python side writes here."""
 
+import re
 from dataclasses import dataclass, field
 
 from ..browser.driver.assertions.result import AssertionResult
+
+ABOUT_ADDRESS = re.compile(r"toHaveURL\(|\.url\(\)|\blocation\.|\.(pathname|href)\b")
+
+
+@dataclass(frozen=True)
+class Place:
+    url: str
+    status: int = 200
+    asked: str | None = None
+    """The address that was asked for, if the visit was sent here in its place."""
 
 
 @dataclass
@@ -12,6 +23,8 @@ class Finding(AssertionResult):
     reads_page: bool
     held_untouched: bool | None = None
     """Whether it also held on the copy that got no input. None where there is no such copy."""
+    question: str = ""
+    """Two assertions share it only if one is a retry of the other."""
 
 
 @dataclass
@@ -29,3 +42,6 @@ class Step:
     """Whether it met something that input had brought about, and that the untouched copy lacks."""
     repeats: bool = True
     """Whether `code` can stand alone. It cannot if it needs the run's variables or functions."""
+    place: Place | None = None
+    elsewhere: str = ""
+    """The origin that it rests on, if that is not the app's."""

@@ -3,23 +3,21 @@
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from html.parser import HTMLParser
 from pathlib import Path
-from urllib.parse import urlsplit
-
-import httpx2
 
 from ..browser.redaction import Redactor
+from ..browser.traces import Json, TraceError
 from ..errors import CannotRunError
 from .claims import Claim
+from .origins import origin, reach
 from .project import Project
-from .traces import Json, Trace, TraceError, plain
-from .verdict import DOWN, Commit, Outcome, Result, Verdict, Verification, with_mocks
+from .traces import TestTrace, plain
+from .verdict import Commit, Outcome, Result, Verdict, Verification, with_mocks
 
-_ASKING_SECONDS = 30
-_MOST_REDIRECTS = 5
-_PAGE_BYTES = 500_000
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_ADVICE = (
+    "Use relative addresses, and leave baseURL out of the config or set it from "
+    "process.env.BASE_URL."
+)
 _SAYS_NOTHING_OF_THE_APP = ("ReferenceError", "Error: browserType.launch", "browserType.launch")
 
 
@@ -27,7 +25,7 @@ _SAYS_NOTHING_OF_THE_APP = ("ReferenceError", "Error: browserType.launch", "brow
 class _Test:
     claim: Claim
     report: Json
-    trace: Trace | None = None
+    trace: TestTrace | None = None
     """Of its last try. One that was skipped or could not start has none."""
     trace_error: TraceError | None = None
 
@@ -36,7 +34,7 @@ class _Test:
         try:
             for result in self.report["results"]:
                 files = [a.get("path") for a in result["attachments"] if a["name"] == "trace"]
-                self.trace = Trace(Path(files[0]), redactor) if files and files[0] else None
+                self.trace = TestTrace(Path(files[0]), redactor) if files and files[0] else None
                 if not self.trace and result["status"] == "passed":
                     raise TraceError("none was written")
         except TraceError as error:
@@ -44,7 +42,7 @@ class _Test:
 
     @property
     def origins(self) -> set[str]:
-        return set(map(_origin, self.trace.addresses)) if self.trace else set()
+        return set(map(origin, self.trace.addresses)) if self.trace else set()
 
 
 def verify_suite(
@@ -56,16 +54,16 @@ def verify_suite(
 ) -> None:
     """Adds a result for each test. Raises CannotRunError if none can start."""
     url = verification.url
-    if found := _ask(url, redactor):
+    if found := reach(url, redactor):
         verification.commit = Commit(verification.commit.expected, found.strip()[:64])
     with tempfile.TemporaryDirectory(prefix="tabwire-") as scratch:
         report = project.run(url, Path(scratch), seconds, options)
         tests = list(_tests(report, []))
         for test in tests:
             test.read_traces(redactor)
-        visited = {origin for test in tests for origin in test.origins}
+        visited = {place for test in tests for place in test.origins}
         for test in tests:
-            verdict = _judge(test, verification, was_visited=_origin(url) in visited)
+            verdict = _judge(test, verification, was_visited=origin(url) in visited)
             verification.results.append(_result(test, verdict))
     has_run = any(r.verdict.outcome != "not tested" for r in verification.results)
     if errors := report.get("errors"):
@@ -73,7 +71,7 @@ def verify_suite(
     if broken := next((test for test in tests if test.trace_error), None):
         raise CannotRunError(f"{broken.claim.text}: {broken.trace_error}")
     started = [r for r in verification.results if "browserType.launch" not in r.verdict.reason]
-    if has_run and started and _origin(url) not in visited:
+    if has_run and started and origin(url) not in visited:
         raise CannotRunError(_elsewhere("The tests", url, visited))
 
 
@@ -97,8 +95,10 @@ def _judge(judged: _Test, verification: Verification, *, was_visited: bool) -> V
     if not was_visited:
         return Verdict("blocked")
     # A test that asks for nothing may share its page with an earlier one.
-    if (origins := judged.origins) and _origin(verification.url) not in origins:
+    if (origins := judged.origins) and origin(verification.url) not in origins:
         return Verdict("blocked", _elsewhere("This test", verification.url, origins))
+    if away := judged.trace and judged.trace.elsewhere(origin(verification.url)):
+        return Verdict("blocked", f"This test rests on {away}, not on the app at --url. {_ADVICE}")
     if commit.status == "mismatched":
         return Verdict("blocked", commit.mismatch_message)
     flaky = f"It is flaky: it took {len(test['results'])} tries."
@@ -146,57 +146,6 @@ def _message(error: Json) -> str:
     return " ".join(" ".join(line for line in told if line[0] != "|").split())[:1000]
 
 
-def _origin(url: str) -> str:
-    address = urlsplit(url)
-    host = "localhost" if address.hostname in _LOOPBACK else address.hostname
-    return f"{address.scheme}://{host}:{address.port or (443 if address.scheme == 'https' else 80)}"
-
-
 def _elsewhere(who: str, url: str, origins: set[str]) -> str:
     went = f", but went to {', '.join(sorted(origins)[:3])}" if origins else ""
-    return (
-        f"{who} never visited {url}{went}. Use relative addresses, and leave baseURL out of the "
-        "config or set it from process.env.BASE_URL."
-    )
-
-
-def _ask(url: str, redactor: Redactor) -> str | None:
-    """Gives the commit, if the app tells it. Raises CannotRunError if the app is not there."""
-    # Only whether it answers matters here, and a development server signs its own certificate.
-    is_local = urlsplit(url).hostname in _LOOPBACK
-    client = httpx2.Client(verify=False, trust_env=not is_local, timeout=_ASKING_SECONDS)
-    try:
-        with client:
-            request = client.build_request("GET", url, headers={"accept": "text/html, */*"})
-            for _ in range(_MOST_REDIRECTS):
-                response = client.send(request, stream=True)
-                redactor.headers(response.headers)
-                if response.status_code in DOWN:
-                    status = response.status_code
-                    raise CannotRunError(f"{url} answered {status}. Start the app, or check --url.")
-                onward = response.next_request
-                if not onward or _origin(str(onward.url)) != _origin(url):
-                    break
-                request = onward
-            return response.headers.get("x-commit-sha") or _commit_in(response)
-    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-        cause = str(error) or type(error).__name__
-        raise CannotRunError(
-            f"Cannot reach {url} ({cause}). Start the app, or check --url."
-        ) from None
-
-
-def _commit_in(response: httpx2.Response) -> str | None:
-    found: list[str | None] = []
-
-    class Reader(HTMLParser):
-        def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-            if tag == "meta" and ("name", "commit-sha") in attrs:
-                found.append(dict(attrs).get("content"))
-
-    reader = Reader()
-    for text in response.iter_text() if "html" in response.headers.get("content-type", "") else ():
-        reader.feed(text)
-        if found or response.num_bytes_downloaded > _PAGE_BYTES:
-            break
-    return found[0] if found else None
+    return f"{who} never visited {url}{went}. {_ADVICE}"

@@ -1,20 +1,25 @@
 """Decides outcomes. Nothing that a model or a script says is an input here, only what it did."""
 
+import re
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 from ..protocol import RunError
 from .claims import Claim
-from .steps import Finding, Step
+from .steps import ABOUT_ADDRESS, Finding, Place, Step
 
 Outcome = Literal["passed", "failed", "blocked", "not tested"]
 OUTCOMES: tuple[Outcome, ...] = ("passed", "failed", "blocked", "not tested")
 
-DOWN = (502, 503, 504)
-"""What a proxy answers for an app that is not running."""
-
+_ABOUT_ABSENCE = re.compile(r"\.not\.|toBeHidden|toHaveCount\(0|=> *!")
+_AFTER_GOTO = (
+    " The copy may also have seen the input's effect after the goto. Click a link in its place, or "
+    "first check the app's answer to the input."
+)
 _SHORTEST_SHA = 7
+_CHANGES = ("input", "arrange", "revisit")
 
 
 @dataclass(frozen=True)
@@ -84,17 +89,23 @@ class Verification:
 
 def decide(claim: Claim, steps: list[Step], error: RunError | None, commit: Commit) -> Verdict:
     """`error` is what ended a script early. A model may go on after one, so it has none."""
-    findings = [step.finding for step in steps if step.finding]
-    for index, finding in enumerate(findings):
-        later = findings[index + 1 :]
-        if not finding.held and not any(f.held and f.label == finding.label for f in later):
-            return Verdict("failed", f"{_named(finding)} is false. Seen: {finding.seen}")
+    for index, step in enumerate(steps):
+        if (false := step.finding) and not false.held:
+            # Once the page has been changed, the same words ask something else.
+            later = takewhile(lambda it: it.kind not in _CHANGES, steps[index + 1 :])
+            true = [it.finding for it in later if it.finding and it.finding.held]
+            if any(false.question == it.question for it in true):
+                continue
+            reason = f"{_named(false)} is false. Seen: {false.seen}"
+            if not claim.script and any(false.label == it.label for it in true):
+                return Verdict("blocked", f"{reason}. The model then changed the check.")
+            return Verdict("failed", reason)
     if error:
         place = f" at line {error.line}" if error.line else ""
         reason = f"The script stopped{place}: {error.name}: {error.message}"
         # Any other error is the script's own, and says nothing of the app.
         return Verdict("failed" if error.name == "PageError" else "blocked", reason)
-    if lack := _lack_of_proof(claim, steps):
+    if lack := _wrong_place(claim, steps) or _lack_of_proof(claim, steps):
         return Verdict("blocked", lack)
     if commit.status == "mismatched":
         return Verdict("blocked", commit.mismatch_message)
@@ -113,6 +124,43 @@ def with_mocks(verdict: Verdict, mocks: list[str]) -> Verdict:
 
 def _named(finding: Finding) -> str:
     return finding.label if finding.label == finding.source[:200] else f'"{finding.label}"'
+
+
+def _wrong_place(claim: Claim, steps: list[Step]) -> str | None:
+    if away := next((step for step in steps if step.elsewhere), None):
+        return (
+            f"Evidence counts only from the app at --url, and this rests on {away.elsewhere}: "
+            f"{away.code[:200]}. Use relative addresses, and leave other sites to setup."
+        )
+    made = [step for step in steps if step.finding and step.finding.held]
+    # Input may rightly lead through any page, so then only the last assertion is in question.
+    for place in (step.place for step in (made if claim.as_loaded else made[-1:]) if step.place):
+        is_error = place.status == 404 or place.status >= (400 if claim.as_loaded else 500)
+        if is_error and not any(_names_status(step.code, place) for step in made):
+            return (
+                f"The check was made on {place.url}, which answered {place.status}. If that page "
+                f"is meant, assert it: expect((await page.reload()).status()).toBe({place.status})."
+            )
+        if claim.as_loaded and place.asked and not any(_names_page(s.code, place) for s in made):
+            return (
+                f"The check was made on {place.url}, not on {place.asked}. Log in with setup, or "
+                "if that page is meant, give it as the path or assert it with toHaveURL."
+            )
+    return None
+
+
+def _names_status(code: str, place: Place) -> bool:
+    words = r"\b404\b|not found" if place.status == 404 else rf"\b{place.status}\b"
+    return bool(re.search(words, code, re.IGNORECASE)) and not _ABOUT_ABSENCE.search(code)
+
+
+def _names_page(code: str, place: Place) -> bool:
+    """By a word of its address that the one asked for lacks, such as "login"."""
+    here = urlsplit(place.url)
+    words = set(re.findall(r"[\w-]+", f"{here.path} {here.fragment.partition('?')[0]}"))
+    telling = words - set(re.findall(r"[\w-]+", place.asked or ""))
+    asserted = set(re.findall(r"[\w-]+", code)) - {"page"}
+    return bool(ABOUT_ADDRESS.search(code) and (telling & asserted or not telling))
 
 
 def _proof(steps: list[Step]) -> Step | None:
@@ -155,16 +203,17 @@ def _lack_of_proof(claim: Claim, steps: list[Step]) -> str | None:
             "The checks are constants: none looks at the page. Pass check() a function that does, "
             "or expect() a locator."
         )
-    had_input = any(step.kind == "input" and not step.error for step in before)
+    after_input = list(dropwhile(lambda step: step.kind != "input" or step.error, before))
     if claim.as_loaded:
-        return "The claim is about the page as loaded, but it got input." if had_input else None
-    if not had_input:
+        return "The claim is about the page as loaded, but it got input." if after_input else None
+    if not after_input:
         return "No real input came before the checks. If none is meant, set as_loaded = true."
     if not _proof(steps):
         return (
             "All that the script saw also holds on an untouched copy of the page, so the input "
-            "proved nothing. Check what the input changes, and remove any data that an earlier run "
-            "left. If the claim is that nothing changes, also give input that does change "
-            "something, and check that."
+            "proved nothing. What was typed, and where that left the focus, is no response of the "
+            "app. Check what the app changes, and remove any data that an earlier run left. If the "
+            "claim is that nothing changes, also give input that does change something, and check "
+            "that." + (_AFTER_GOTO if any(".goto(" in step.code for step in after_input) else "")
         )
     return None

@@ -2,32 +2,34 @@
 
 import asyncio
 import json
-import tempfile
 from collections.abc import Callable
 from contextlib import AsyncExitStack, aclosing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from time import monotonic
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
 from playwright.async_api import Error
 
 from ..browser.driver.calls.errors import PageError
 from ..browser.driver.conversation import Conversation
 from ..browser.driver.driver import Driver
+from ..browser.driver.methods.captures import redacted_trace
 from ..browser.driver.session.app import App
 from ..browser.driver.session.browsers import Browsers
 from ..browser.driver.session.logins import copy_logins
 from ..browser.driver.session.setup import Setup
 from ..browser.redaction import Redactor
+from ..browser.traces import TraceError
 from ..errors import CannotRunError, PageClosedError
 from ..llm.model import Model
 from ..protocol import Responded, Run, RunError, RunResult, TurnEnd
 from .claims import Claim
+from .origins import DOWN, origin, reach
 from .recording.driver import RecordingDriver
+from .recording.places import PlacedDriver, Places, page_of
 from .recording.untouched_copy import UntouchedCopy
-from .traces import Trace, TraceError
-from .verdict import DOWN, Commit, Result, Verdict, Verification, decide, with_mocks
+from .verdict import Commit, Result, Verdict, Verification, decide, with_mocks
 
 _SENTENCE, _AS_LOADED = (
     Path(__file__).with_name(name).read_text(encoding="utf-8").strip()
@@ -92,20 +94,20 @@ class Verifier:
     async def _execute(self, result: Result, stack: AsyncExitStack) -> Verdict:
         claim = result.claim
         # The copy loads before any input, or it would show what that has saved on the server.
-        app = await self._visit(claim, stack)
+        app, places = await self._visit(claim, stack)
         untouched = None
         if not claim.as_loaded:
             loaded = monotonic()
-            untouched = UntouchedCopy(
-                app, await self._visit(claim, stack), lag=monotonic() - loaded
-            )
+            copy, _ = await self._visit(claim, stack)
+            untouched = UntouchedCopy(app, copy, lag=monotonic() - loaded)
         await self._note_commit(app)
         await app.settle(_QUIET_SECONDS)
 
-        driver = RecordingDriver(app, untouched)
+        driver = RecordingDriver(app, places, untouched)
         result.steps = driver.steps
         stack.push_async_callback(driver.close)
         await app.tabs[0].context.tracing.start(title=claim.text, screenshots=True)
+        app.trace_copies = []
         stack.push_async_callback(self._gather, app, result)
 
         error: RunError | None = None
@@ -116,37 +118,52 @@ class Verifier:
             await self._ask(self.model, driver, result)
         return with_mocks(decide(claim, driver.steps, error, self.verification.commit), app.mocks)
 
-    async def _visit(self, claim: Claim, stack: AsyncExitStack) -> App:
+    async def _visit(self, claim: Claim, stack: AsyncExitStack) -> tuple[App, Places]:
         app = App(self.browsers, self.setup, self.redactor, urljoin(self.setup.url, claim.path))
         stack.push_async_callback(app.close)
-        await app.open()
-        if app.first_response and (status := app.first_response.status) in DOWN:
-            raise CannotRunError(f"{app.url} answered {status}. Start the app, or check --url.")
+        failure = None
+        try:
+            await app.open()
+        except CannotRunError as error:
+            failure = str(error).removesuffix(" Start the app, or check --url.")
+        status = next(reversed(app.log.statuses.values()), 0) if failure else 0
+        status = app.first_response.status if app.first_response else status
+        if failure or status in DOWN:
+            # One page that will not load stops the others only if the app itself is gone.
+            await asyncio.to_thread(reach, self.setup.url, self.redactor)
+            raise BlockedError(f"{app.url} answered {status}." if status >= 400 else failure)
+        places = Places(app)
         if claim.setup.strip():
-            await self._set_up(app, claim, stack)
-        return app
+            await self._set_up(app, places, claim, stack)
+        return app, places
 
-    async def _set_up(self, app: App, claim: Claim, stack: AsyncExitStack) -> None:
-        def is_elsewhere() -> bool:
-            return _path_of(app.tabs[0].url) != _path_of(app.url)
+    async def _set_up(self, app: App, places: Places, claim: Claim, stack: AsyncExitStack) -> None:
+        async def has_left_path() -> bool:
+            # An app may send a visitor on from script, after it has loaded.
+            await app.settle(_QUIET_SECONDS)
+            return bool(claim.path) and page_of(app.tabs[0].url) != page_of(app.url)
 
-        # An app may send a visitor to its login page from script, after it has loaded.
-        await app.settle(_QUIET_SECONDS)
-        was_sent_away = bool(claim.path) and is_elsewhere()
-        driver = Driver(app)
+        was_sent_away = await has_left_path()
+        driver = PlacedDriver(app, places)
         # It stays, to answer for the routes that the setup makes.
         stack.push_async_callback(driver.close)
         report = await driver.run(claim.setup)
-        if report.ok and was_sent_away and is_elsewhere():
-            report = await driver.run(f"await page.goto({json.dumps(app.url)})")
+        if report.ok and await has_left_path():
+            places.ask(app.tabs[0], app.url)
+            if was_sent_away or places.has_navigated:
+                report = await driver.run(f"await page.goto({json.dumps(app.url)})")
+        places.seen_elsewhere = ""
         if report.error:
             raise BlockedError(f"The setup failed: {report.error.message}")
 
     async def _note_commit(self, app: App) -> None:
         known = self.verification.commit
-        found = app.first_response and app.first_response.headers.get("x-commit-sha")
-        with suppress(Error, PageError):
-            found = found or await app.tab(0).evaluate(_COMMIT_IN_PAGE)
+        first, tab, found = app.first_response, app.tabs[0], None
+        if first and origin(first.url) == origin(app.url):
+            found = first.headers.get("x-commit-sha")
+        if not found and origin(tab.url) == origin(app.url):
+            with suppress(Error):
+                found = await tab.evaluate(_COMMIT_IN_PAGE)
         # One page from another commit is enough to put the rest in doubt.
         if found and known.status != "mismatched":
             self.verification.commit = Commit(known.expected, str(found).strip()[:64])
@@ -187,18 +204,11 @@ class Verifier:
         await app.learn_secrets()
         result.console, result.network = app.log.messages(), list(app.log.requests)
         try:
-            with tempfile.TemporaryDirectory() as folder:
-                await app.tabs[0].context.tracing.stop(path=Path(folder, "trace.zip"))
-                trace = Trace(Path(folder, "trace.zip"), self.redactor)
-                result.trace = trace.redacted()
+            result.trace = await redacted_trace(app, app.tabs[0].context.tracing.stop)
+            for file in app.trace_copies or ():
+                file.write_bytes(result.trace)
         except (Error, TraceError) as error:
             cause = str(error if isinstance(error, TraceError) else TraceError(error))
             result.problems = [*result.problems, cause]
             if result.verdict.outcome == "passed":
                 result.verdict = Verdict("blocked", cause)
-
-
-def _path_of(url: str) -> tuple[str, str]:
-    """Some apps keep their path after the #."""
-    address = urlsplit(url)
-    return address.path.rstrip("/"), address.fragment

@@ -1,6 +1,6 @@
 /** Put into every frame of a driven app before its own scripts. It does nothing until called. */
 
-import { cssRules, styles } from "./css.ts";
+import { echo, listenForEcho, look, showEcho } from "./echo.ts";
 import { docs, evaluate, HOOK, stop } from "./evaluate.ts";
 import { fields } from "./fields.ts";
 import { timings } from "./timings.ts";
@@ -23,10 +23,12 @@ if (!Object.hasOwn(globalThis, Symbol.for(HOOK))) {
     drawn,
     watched,
     docs,
-    styles,
-    cssRules,
     timings,
     fields,
+    echo,
+    showEcho,
+    look,
   });
+  listenForEcho();
   Object.defineProperty(globalThis, Symbol.for(HOOK), { value });
 }

@@ -1,9 +1,10 @@
 """A driver that keeps each call as a step, and has the untouched copy keep pace with them."""
 
 import asyncio
+import re
 from contextlib import suppress
+from itertools import takewhile
 from typing import Any
-from urllib.parse import urlsplit
 
 from playwright.async_api import Error
 
@@ -15,19 +16,23 @@ from tabwire.browser.driver.methods.action import Action
 from tabwire.browser.driver.methods.effects import subject_type
 from tabwire.browser.driver.session.app import App, Evaluation
 
+from ..origins import origin
 from ..steps import Finding, Step
 from . import findings
-from .kinds import Kind, kind_of
+from .kinds import Kind, kind_of, moves_focus
+from .places import Places
 from .untouched_copy import UntouchedCopy
 
 _OWN_CODE = ("document", "script", "stylesheet")
+_TIMEOUT = re.compile(r"(, )?\{timeout: \d+\}")
 _TAKES_A_SCRIPT = ("assert", "evaluate", "evaluateAll", "waitForFunction")
 
 
 class RecordingDriver(Driver):
-    def __init__(self, app: App, untouched: UntouchedCopy | None) -> None:
+    def __init__(self, app: App, places: Places, untouched: UntouchedCopy | None) -> None:
         super().__init__(app)
         self.steps: list[Step] = []
+        self._places = places
         self._untouched = untouched
         self._has_acted = False
         app.watches_scripts = True
@@ -43,7 +48,9 @@ class RecordingDriver(Driver):
         # A dialog's listener is recorded as the answer that it gives.
         if action.call.method in ("on", "once", "off") and action.call.argument(0) == "dialog":
             return await super()._execute(action)
-        kind = kind_of(action)
+        self._places.note(action)
+        # The order of the focus is the page's as it loads. The app need not respond to show it.
+        kind = "arrange" if not self._untouched and moves_focus(action.call) else kind_of(action)
         step = Step(kind, "", "It was cut off.")
         is_kept = kind != "check" or not action.call.is_tentative
         try:
@@ -69,13 +76,15 @@ class RecordingDriver(Driver):
             self.steps.append(step)
         if kind == "set":
             step.kind, step.touched = "script", [f"{call.method}()"]
-        if kind == "input" and self._untouched:
-            self._untouched.note_input()
         step.code = (await action.portable()).written(handles.code_for)
         numbers = [found.get("handle") for found in tagged([call.reference, call.args], "$chain")]
         step.repeats = all(handles.path_to(handles.get(n)) for n in numbers if n) and (
             call.method in _TAKES_A_SCRIPT or not any(tagged(call.args, "$source"))
         )
+        if kind == "input":
+            self._places.locate(action, step)
+            if self._untouched:
+                await self._untouched.before_input(await self._realm.ask("destinations"))
 
     async def _perform_step(self, action: Action, kind: Kind, step: Step) -> Any:
         result = None
@@ -115,20 +124,32 @@ class RecordingDriver(Driver):
         untouched.is_proven |= step.responded
 
     async def _find(self, action: Action, step: Step) -> Finding:
-        untouched = self._untouched
+        untouched, question = self._untouched, self._question(action.call, step)
         if action.call.method == "assert":
             finding = await findings.of_check(action, self._checks, untouched, step.touched)
         else:
             finding = await findings.of_expect(action, untouched)
         if finding.counts(action.call):
-            step.finding = finding
+            step.finding, finding.question = finding, question
+            self._places.locate(action, step)
             if untouched:
-                untouched.weigh(finding, action.call)
+                await untouched.weigh(finding, action.call)
             # Assertions about values come in rows, with the page as it was.
             if step.code.startswith("await ") or not finding.held:
                 with suppress(Error, PageError):
                     step.picture = await self.app.tab(0).screenshot(type="jpeg", caret="initial")
         return finding
+
+    def _question(self, call: PageCall, step: Step) -> str:
+        """The code of an `expect` of a plain value tells neither what it got nor what it wants."""
+        if call.method != "expected":
+            return _TIMEOUT.sub("", step.code)
+        earlier = [it for it in reversed(self.steps) if it is not step]
+        since = list(takewhile(lambda it: it.kind != "check", earlier))
+        readings = [it.code for it in since if it.kind in ("read", "script")]
+        said = call.args[0]
+        # With nothing done since the last assertion, another value is another item of a list.
+        return str([step.code, said["wanted"], readings[:1] if since else said["seen"]])
 
     async def _answer(self, action: Action) -> Any:
         if subject_type(action) == "Route" and action.call.method != "fetch":
@@ -140,7 +161,7 @@ class RecordingDriver(Driver):
         if self._untouched:
             self._untouched.routes.note(action)
         request = action.subject.request
-        is_own = urlsplit(request.url)[:2] == urlsplit(self.app.url)[:2]
+        is_own = origin(request.url) == origin(self.app.url)
         replaces = action.call.method == "fulfill" or "url" in (action.call.argument(0) or ())
         if replaces and is_own and request.resource_type in _OWN_CODE:
             code = f"await route.{action.call.method}(…) // for {request.url[:200]}"

@@ -27,7 +27,7 @@ async def of_check(
     reads_page, on_copy = False, None
 
     async def holds_on_copy(script: Script, args: list[Any]) -> bool | None:
-        report = await copy.runner.evaluate(script, args) if copy else None
+        report = await copy.evaluate(script, args) if copy else None
         if not report or (report.error and report.error.name == "NotOnCopyError"):
             return None
         return is_true(report.value)
@@ -38,7 +38,7 @@ async def of_check(
         nonlocal reads_page, on_copy
         reads_page = bool(set(script.names) - _LANGUAGE)
         on_copy = on_copy or await holds_on_copy(script, args)
-        if copy and held and on_copy is False:
+        if copy and held and on_copy is False and copy.has_input:
             await copy.catch_up()
             on_copy = await holds_on_copy(script, args)
 
@@ -61,7 +61,7 @@ async def of_expect(action: Action, copy: UntouchedCopy | None) -> Finding:
             on_copy = await copy.would_pass(action.decoded(said["received"]), action.value(1))
     elif copy and type_of(action.subject) != "APIResponse":
         on_copy = await copy.holds(action)
-        if result.held and on_copy is False:
+        if result.held and on_copy is False and copy.has_input:
             await copy.catch_up()
             on_copy = await copy.holds(action)
     return Finding(**vars(result), reads_page=reads_page, held_untouched=on_copy)

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from tabwire.browser.driver.calls.page_call import PageCall
 from tabwire.browser.driver.methods.action import Action
 from tabwire.browser.driver.methods.effects import effect_of, subject_type
 
@@ -20,6 +21,11 @@ _CHANGES: dict[Kind, str] = {
 }
 _KINDS = {name: kind for kind, names in _CHANGES.items() for name in names.split()}
 _BY_TYPE: dict[str, Kind] = {"Clock": "arrange", "WebStorage": "set"}
+
+
+def moves_focus(call: PageCall) -> bool:
+    is_tab = call.method == "press" and call.argument(0) in ("Tab", "Shift+Tab")
+    return is_tab or call.method == "focus"
 
 
 def kind_of(action: Action) -> Kind:

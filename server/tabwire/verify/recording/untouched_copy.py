@@ -1,6 +1,7 @@
 """A second visit to the app, which is given all that the first is, except its input.
 
-What the first visit shows after input, and this one does not, is what the input brought about.
+It does get the browser's echo of that input. What the first visit shows after input, and this one
+does not, is then the app's response.
 """
 
 import asyncio
@@ -19,14 +20,17 @@ from tabwire.browser.driver.assertions.check import CheckRunner, lacks_element
 from tabwire.browser.driver.assertions.expect import mismatch
 from tabwire.browser.driver.calls.api import type_of
 from tabwire.browser.driver.calls.errors import PageError
-from tabwire.browser.driver.calls.page_call import PageCall, ref_in
+from tabwire.browser.driver.calls.page_call import PageCall, Script, ref_in
 from tabwire.browser.driver.methods.action import Action, Callback
 from tabwire.browser.driver.methods.dispatch import perform
-from tabwire.browser.driver.methods.effects import subject_type
+from tabwire.browser.driver.methods.effects import effect_of, subject_type
 from tabwire.browser.driver.methods.scripts import is_true
-from tabwire.browser.driver.session.app import App, Evaluation
+from tabwire.browser.driver.session.app import HOOK, App, Evaluation
+from tabwire.protocol import Report
 
+from ..origins import origin
 from ..steps import Finding
+from .earlier_pages import EarlierPages
 from .route_replay import RouteReplay
 
 _TIMEOUT_MS = 500
@@ -39,6 +43,15 @@ _WHOLE_PAGE = ("snapshot", "content", "ariaSnapshot", "ariaSnapshotJSON")
 _LOGS = ("console", "consoleMessages", "pageErrors", "requests", "dialogs")
 _NOT_OF_THE_PAGE = ("APIRequestContext", "APIResponse", "Request", "Response")
 _NONDETERMINISTIC = re.compile(r"\b(Date|performance|random|crypto)\b")
+# What input changes with no help from the app, and the copy cannot be given.
+_BROWSERS_OWN = re.compile(
+    r":hover|:active|:focus-visible|:user-|getSelection|selection(Start|End)|userActivation|\.files"
+    r"|scroll(X|Y|Top|Left)|page[XY]Offset|toBeInViewport|[bB]ounding|toHaveScreenshot"
+)
+_TEXTS = re.compile(r'"([^"]{4,})"|/([^/]{4,})/')
+_LOOK = f"{HOOK}?.look() ?? ['', '']"
+_LEAVES_ANSWERS = ("goto", "reload", "setViewportSize", "emulateMedia")
+_ECHO_SECONDS = 5
 _MISSING = object()
 
 
@@ -71,22 +84,39 @@ class UntouchedCopy:
         """Those that differed between the visits before any input, such as a random id."""
         self._requests_before = 0
         self._has_new_mock = False
+        self._earlier = EarlierPages(copy)
+        self._earlier.is_faithful = not app.mocks
+        self._page_before = self._text_before = self._text_on_copy = ""
         copy.handles.borrow = self._counterpart
         copy.set_timeout(_TIMEOUT_MS)
 
-    def note_input(self) -> None:
+    async def before_input(self, destinations: list[str]) -> None:
+        """`destinations` are the addresses that the script has yet to open."""
+        for target in () if self.is_proven else destinations:
+            with suppress(PageError, ValueError):
+                await self._earlier.keep(self._app.resolve(self._app.tabs[0], target))
         if not self.has_input:
+            await self._never(self._looks_alike)
             self._requests_before = len(self._copy.log.requests)
         self.has_input = True
+
+    async def _looks_alike(self) -> bool:
+        self._page_before, self._text_before = await self._app.tabs[0].evaluate(_LOOK)
+        _, self._text_on_copy = await self._copy.tabs[0].evaluate(_LOOK)
+        return bool(self._text_before == self._text_on_copy)
+
+    async def evaluate(self, script: Script, args: list[Any]) -> Report:
+        await self._show_echo()
+        return await self.runner.evaluate(script, args)
 
     async def repeat(self, action: Action, result: Any) -> Any:
         """Whatever a script, an address or a mock brings about by itself then shows on both."""
         call, copy, began = action.call, self._copy, monotonic()
         self._has_new_mock |= subject_type(action) == "Clock"
+        if effect_of(action) == "change" and call.method not in _LEAVES_ANSWERS:
+            self._earlier.is_faithful = False
         with suppress(PageError, Error):
             mirrored = await self._mirror(action)
-            if call.method == "waitForFunction":
-                mirrored.call = mirrored.call.changed(method="evaluate")
             if call.method == "goto":
                 self._requests_before = 0
                 # Like a reload, this would show the copy what the input has saved on the server.
@@ -97,6 +127,8 @@ class UntouchedCopy:
                 )
                 if is_same and self.has_input and not await self._is_stale():
                     return None
+                if subject_type(action) == "Page" and target and target != "about:blank":
+                    await self._earlier.prepare(mirrored)
             answer = await perform(mirrored, self.routes.operations.get(call.method))
             if call.method in ("goto", "newTab", "newContext"):
                 self._loaded(began)
@@ -133,7 +165,7 @@ class UntouchedCopy:
             may_be_off = action.call.method in ("hover", "dragTo")
             return bool(await target.is_visible() and (may_be_off or await target.is_enabled()))
 
-        return await self._never(is_there)
+        return await self._never(is_there) and await self._is_telling(action.call)
 
     async def would_still_wait(self, action: Action, result: Any) -> bool:
         """Whether a wait that has ended would still go on at the copy."""
@@ -150,7 +182,6 @@ class UntouchedCopy:
         async def ends() -> bool:
             mirrored = await self._mirror(action)
             if method == "waitForFunction":
-                mirrored.call = mirrored.call.changed(method="evaluate")
                 return is_true((await perform(mirrored)).report.value)
             at = 0 if method == "waitFor" else 1
             options = {**(mirrored.call.argument(at) or {}), "timeout": 100}
@@ -158,7 +189,7 @@ class UntouchedCopy:
             await perform(mirrored)
             return True
 
-        return not self._has_random_value(action.call) and await self._never(ends)
+        return await self._never(ends) and await self._is_telling(action.call)
 
     async def holds(self, action: Action) -> bool | None:
         """Whether an `expect` holds on the copy. None if that cannot be known."""
@@ -171,23 +202,32 @@ class UntouchedCopy:
 
     async def catch_up(self) -> None:
         """What the app does by itself, the copy does a little later."""
-        if self.has_input and not self.is_proven:
+        if not self.is_proven:
             await asyncio.sleep(min(self._lag, _LONGEST_LAG))
             await self._copy.settle()
 
-    def weigh(self, finding: Finding, call: PageCall) -> None:
+    async def weigh(self, finding: Finding, call: PageCall) -> None:
         """A difference by chance proves nothing, and a false finding voids an earlier proof."""
         if not finding.held:
             self.is_proven = False
-        elif finding.held_untouched is False and self._has_random_value(call):
+        elif finding.held_untouched is False and not await self._is_telling(call):
             finding.held_untouched = None
         elif self.has_input and finding.reads_page:
             self.is_proven |= finding.held_untouched is False
 
-    def _has_random_value(self, call: PageCall) -> bool:
-        """Whether the call holds a value that would differ on the copy with no input at all."""
-        text = call.written()
-        return any(value in text for value in self._random_values)
+    async def _is_telling(self, call: PageCall) -> bool:
+        """Whether a difference at this call can only be the app's response."""
+        code, ours, theirs = call.written(), self._text_before, self._text_on_copy
+        # The visits can differ before any input, as when a setup's work succeeds only once.
+        texts = ("".join(found) for found in _TEXTS.findall(code))
+        if any(text in ours and text not in theirs for text in texts):
+            return False
+        if any(value in code for value in self._random_values):
+            return False
+        if ours != theirs or _BROWSERS_OWN.search(code):
+            with suppress(Error):
+                return bool((await self._app.tabs[0].evaluate(_LOOK))[0] != self._page_before)
+        return True
 
     async def compare(self, action: Action, result: Any, on_copy: Any = None) -> None:
         """Notes what the copy gives for a reading. A script has been run there already."""
@@ -213,7 +253,8 @@ class UntouchedCopy:
                 return
         is_whole_page = method in _WHOLE_PAGE or (method in _LOGS and not action.call.args)
         if self.has_input:
-            self._readings.append(_Reading(value, on_copy, is_whole_page))
+            is_telling = on_copy == value or await self._is_telling(action.call)
+            self._readings.append(_Reading(value, on_copy if is_telling else value, is_whole_page))
         elif on_copy not in (value, _MISSING) and len(text := str(value).strip()) > 3:
             self._random_values.add(text)
 
@@ -302,7 +343,21 @@ class UntouchedCopy:
         call = await action.portable()
         if call.chain and ref_in(call.chain[0]):
             raise NotOnCopyError("The untouched copy has no such id.")
+        await self._show_echo()
+        if call.method == "waitForFunction":
+            call = call.changed(method="evaluate")
         return Action(self._copy, call, action.callback)
+
+    async def _show_echo(self) -> None:
+        tabs = zip(self._app.tabs, self._copy.tabs, strict=False) if self.has_input else ()
+        pairs = [pair for ours, its in tabs for pair in zip(ours.frames, its.frames, strict=False)]
+        for frame, on_copy in pairs:
+            # A frame that has not loaded would be waited for.
+            if frame.url and origin(frame.url) == origin(on_copy.url):
+                with suppress(Error, TimeoutError):
+                    async with asyncio.timeout(_ECHO_SECONDS):
+                        echo = await frame.evaluate(f"{HOOK}?.echo()")
+                        await on_copy.evaluate(f"(it) => it && {HOOK}?.showEcho(it)", echo)
 
     def _counterpart(self, number: int) -> Any:
         subject, app, copy = self._app.handles.get(number), self._app, self._copy

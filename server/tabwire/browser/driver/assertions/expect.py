@@ -11,6 +11,7 @@ from ..calls.locators import in_javascript
 from ..methods.action import Action
 from ..methods.dispatch import perform
 from ..methods.navigation import url_matches
+from . import screenshot
 from .result import AssertionResult
 
 _TIMEOUT_MS = 5000
@@ -36,6 +37,8 @@ async def mismatch(action: Action, *, at_once: bool = False) -> str:
 async def _match(action: Action, at_once: bool) -> str:
     how, *args = action.call.args
     name, is_negated = str(how["matcher"]), bool(how["not"])
+    if name == "toHaveScreenshot":
+        return await screenshot.compare(action, how.get("timeout", _TIMEOUT_MS), at_once=at_once)
     assertions = expect(action.subject)
     known = members(type_of(assertions))
     if name not in known:

@@ -21,7 +21,7 @@ TYPES = (
     *("Keyboard", "Mouse", "Touchscreen", "Clock", "WebStorage", "WebMCP", "Credentials"),
     *("Browser", "BrowserContext", "APIRequestContext", "APIResponse", "Request", "Response"),
     *("Route", "WebSocket", "WebSocketRoute", "Dialog", "Download", "FileChooser"),
-    *("ConsoleMessage", "WebError", "Disposable"),
+    *("ConsoleMessage", "WebError", "Disposable", "Tracing"),
 )
 """Run code is never handed an object of any other class."""
 

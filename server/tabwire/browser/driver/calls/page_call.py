@@ -19,7 +19,7 @@ CodeFor = Callable[[Json], str]
 REF = re.compile(r"(?:\[?ref=|aria-ref=|@)?((?:f\d+)?e\d+)\]?")
 PARTS = (
     *("keyboard", "mouse", "touchscreen", "clock", "request"),
-    *("localStorage", "sessionStorage", "webmcp", "credentials"),
+    *("localStorage", "sessionStorage", "webmcp", "credentials", "tracing"),
 )
 """The members that JavaScript reads without calling them."""
 

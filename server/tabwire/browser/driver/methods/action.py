@@ -99,7 +99,7 @@ class Action:
                 keywords[place.name] = value
             elif type(value) is dict:
                 for option, item in value.items():
-                    if f"{{{option}}}" in WITHHELD and option not in ("path", "storageState"):
+                    if f"{{{option}}}" in WITHHELD and option != "path":
                         raise refusal(option)
                     if option.lower() not in names:
                         raise ValueError(f'it has no option "{option}"')
@@ -108,7 +108,7 @@ class Action:
                 raise ValueError(f"argument {index + 1} is one too many")
         for name, value in keywords.items():
             if name != files and _names_a_file(parameters[name], value):
-                raise refusal("storageState" if name == "storage_state" else "path")
+                raise refusal("path")
         return keywords
 
     def decoded(self, value: Any) -> Any:

@@ -2,12 +2,16 @@
 
 import asyncio
 import json
+import tempfile
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from tabwire.browser.traces import Trace, TraceError
+
 from ..calls.errors import PageError
-from ..session.app import HOOK
+from ..session.app import HOOK, App
 from .action import Action
 
 _LARGEST_READ = 20_000_000
@@ -64,6 +68,28 @@ async def read_download(action: Action) -> bytes:
         return file.read_bytes()
 
     return await asyncio.to_thread(read, await action.subject.path())
+
+
+async def tracing(action: Action) -> None:
+    """Playwright's own, with its file redacted."""
+    app, options = action.app, action.bound(action.method, files="path")
+    file = app.setup.named_file(options["path"]) if options.get("path") else None
+    if app.trace_copies is not None and action.subject is app.tabs[0].context.tracing:
+        app.trace_copies += [file] if file else []
+    elif file:
+        try:
+            file.write_bytes(await redacted_trace(app, action.method))
+        except TraceError as error:
+            raise PageError(str(error)) from None
+    else:
+        await action.method(**options)
+
+
+async def redacted_trace(app: App, stop: Callable[..., Awaitable[None]]) -> bytes:
+    await app.learn_secrets()
+    with tempfile.TemporaryDirectory() as folder:
+        await stop(path=Path(folder, "trace.zip"))
+        return Trace(Path(folder, "trace.zip"), app.redactor).redacted()
 
 
 async def start_video(action: Action) -> None:

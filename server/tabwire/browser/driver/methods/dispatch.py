@@ -15,7 +15,18 @@ from ..calls.handles import UNDEFINED
 from ..calls.page_call import Json, PageCall
 from ..sandbox.realm import Host
 from ..session.app import App
-from . import captures, heap, inputs, lighthouse, logpoints, navigation, readings, requests, scripts
+from . import (
+    captures,
+    css,
+    heap,
+    inputs,
+    lighthouse,
+    logpoints,
+    navigation,
+    readings,
+    requests,
+    scripts,
+)
 from .action import Action
 
 PAGE_DOCS = Path(__file__).with_name("page.txt").read_text(encoding="utf-8").strip()
@@ -45,7 +56,8 @@ _ADDED: dict[str, dict[str, Operation]] = {
         "emulate": navigation.emulate,
         **_each("newTab newContext", navigation.open_tab),
     },
-    "Locator": {**_SHARED, **_each("styles cssRules", readings.css)},
+    "Locator": {**_SHARED, "styles": css.styles, "cssRules": css.rules},
+    "Tracing": _each("start startChunk stop stopChunk", captures.tracing),
     "ElementHandle": _each("$eval $$eval", scripts.evaluate_within),
     "Download": {"createReadStream": captures.read_download},
     "Browser": {"newContext": navigation.new_context, "newPage": navigation.new_page},
@@ -76,6 +88,7 @@ _REPLACED: dict[str, Operation] = {
     **_each("cookies storageState", readings.logins),
     **_each("screenshot pdf", captures.screenshot),
     **_each("saveAs path", captures.save_download),
+    "setStorageState": navigation.set_storage_state,
     "connectToServer": requests.connect_to_server,
 }
 """For each class of Playwright's that has a method of the name."""
@@ -89,7 +102,8 @@ _FOR_AN_ATTACHED_CONTEXT = {"cookies", "storageState", "addCookies", "newPage", 
 def host_for(
     app: App, handle: Callable[[PageCall], Awaitable[Any]], outlasts_run: Callable[[PageCall], bool]
 ) -> Host:
-    return Host(PAGE_DOCS, _surface(), handle, outlasts_run, app.handles.packed)
+    start = [PAGE_DOCS, _surface(), app.browsers.devices]
+    return Host(start, handle, outlasts_run, app.handles.packed)
 
 
 @cache
@@ -98,7 +112,7 @@ def _surface() -> Json:
 
     def of(kind: str) -> Json:
         names = [key.rpartition(".")[2] for key in WITHHELD if not re.match(r"\{|to[A-Z]", key)]
-        may_be_asked = kind in ("Page", "BrowserContext", "Browser")
+        may_be_asked = kind in ("Page", "BrowserContext", "Browser", "Tracing")
         refused = {name: withheld(kind, name) for name in names if may_be_asked}
         return {
             **{name: ["withheld", reason] for name, reason in refused.items() if reason},
@@ -145,7 +159,7 @@ def _protect_attached_context(action: Action) -> None:
     awaits_tab = call.method == "waitForEvent" and call.argument(0) == "page"
     is_harmless = call.method in _FOR_AN_ATTACHED_CONTEXT or awaits_tab
     clears = action.subject is kept.request and call.method in ("clearCookies", "dispose")
-    is_shared = action.subject in (kept.clock, kept.credentials)
+    is_shared = action.subject in (kept.clock, kept.credentials, kept.tracing)
     if clears or is_shared or (action.subject is kept and not is_harmless):
         raise PageError(
             f"{call.method} is withheld with --attach: it would reach the person's own tabs. Call "

@@ -32,6 +32,7 @@ _EFFECTS = {name: effect for effect, names in _BY_NAME.items() for name in names
 _BY_TYPE: dict[str, Effect] = {
     **dict.fromkeys(("Request", "Response", "APIResponse"), "read"),
     **dict.fromkeys(("Route", "WebSocketRoute", "Dialog"), "answer"),
+    "Tracing": "capture",
 }
 
 

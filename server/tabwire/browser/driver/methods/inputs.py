@@ -2,6 +2,7 @@
 
 import asyncio
 import mimetypes
+from pathlib import Path
 from typing import Any
 
 from playwright.async_api import FilePayload, Keyboard, Locator
@@ -110,6 +111,8 @@ def _file(app: App, file: Any) -> FilePayload:
     else:
         known = [*app.setup.uploads, *app.setup.written]
         path = next((p for p in known if file in (p.name, str(p))), None)
+        # An absolute path that was saved to stands for a file in --out.
+        path = path or next((p for p in app.setup.written if p.name == Path(file).name), None)
         if not path:
             offered = ", ".join(p.name for p in app.setup.uploads) or "none"
             raise PageError(

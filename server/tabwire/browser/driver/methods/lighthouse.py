@@ -7,6 +7,7 @@ import asyncio
 import json
 import os
 import shutil
+import subprocess
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -41,7 +42,7 @@ async def audit(action: Action) -> Json:
     app, options = action.app, _options(action.value(0) or {})
     if not is_web_address(url := action.tab.url):
         raise PageError("Lighthouse needs an http or https page. Call page.goto() first.")
-    job = {**options, "url": url, "package": str(_package())}
+    job = {**options, "url": url, "package": str(await asyncio.to_thread(_package))}
     if options["mode"] == "snapshot":
         report = await _run(action.tab, job)
     else:
@@ -128,19 +129,20 @@ def _options(given: Json) -> Json:
 
 
 def _package() -> Path:
-    """The project's own, or else the one whose command is on the PATH."""
+    """The project's own, or else a global one. A client may start us with few folders on PATH."""
     places = [folder / "node_modules/lighthouse" for folder in (Path.cwd(), *Path.cwd().parents)]
     if command := shutil.which("lighthouse"):
-        places += [
-            *Path(command).resolve().parents,
-            Path(command).parent / "node_modules/lighthouse",
-        ]
+        places += Path(command).resolve().parents
+    with suppress(OSError, subprocess.SubprocessError):
+        asked = [shutil.which("npm") or "npm", "root", "--global"]
+        root = subprocess.check_output(asked, stdin=subprocess.DEVNULL, text=True, timeout=30)
+        places.append(Path(root.strip(), "lighthouse"))
     for place in places:
         if place.name == "lighthouse" and (place / "core/index.js").is_file():
             return place
     raise PageError(
         "Lighthouse is not installed. Ask the person to run: npm install --global lighthouse "
-        "(or --save-dev, in the folder where Tabwire runs). page.audit() and page.trace() need "
+        f"(or --save-dev, in {Path.cwd()}), and call again. page.audit() and page.trace() need "
         "no install."
     )
 

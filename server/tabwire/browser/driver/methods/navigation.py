@@ -47,11 +47,20 @@ async def open_tab(action: Action) -> Tab:
 
 
 async def new_context(action: Action) -> BrowserContext:
-    options = action.bound(action.subject.new_context)
+    options = action.bound(action.subject.new_context, files="storage_state")
+    # A device names the browser that it has, which Playwright too leaves to the caller.
+    options.pop("default_browser_type", None)
+    if isinstance(name := options.get("storage_state"), str):
+        options["storage_state"] = action.app.setup.load_state(name)
     if others := options.keys() - _CONTEXT_OPTIONS:
         raise ValueError(f"the option {others.pop()} is not offered")
     action.app.redactor.learn_password((options.get("http_credentials") or {}).get("password", ""))
     return await action.app.new_context(**options)
+
+
+async def set_storage_state(action: Action) -> None:
+    state = action.value(0)
+    await action.method(action.app.setup.load_state(state) if isinstance(state, str) else state)
 
 
 async def new_page(action: Action) -> Tab:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from ..calls.handles import LoggedRequest
 from ..calls.page_call import ref_in
 from ..session.activity_log import Entry
-from ..session.app import HOOK, built
+from ..session.app import built
 from .action import Action
 
 _Entry = TypeVar("_Entry", bound=Entry)
@@ -55,18 +55,12 @@ async def select(action: Action) -> Any:
     return await action.method(**options)
 
 
-async def css(action: Action) -> Any:
-    args = action.call.args
-    names = [name for given in args for name in (given if type(given) is list else [given])]
-    return await action.subject.evaluate(
-        f"(it, names) => {HOOK}.{action.call.method}(it, names)", names
-    )
-
-
 async def logins(action: Action) -> Any:
     """`cookies` and `storageState`. A kept profile also has those of other sites, which stay."""
     app = action.app
-    found = await action.method(**action.options())
+    options = action.bound(action.method, files="path")
+    name = options.pop("path", None)
+    found = await action.method(**options)
     cookies = found if isinstance(found, list) else found["cookies"]
     if (kept := app.browsers.kept) and action.subject in (kept, kept.request):
         visited = app.visited(kept)
@@ -81,6 +75,8 @@ async def logins(action: Action) -> Any:
     for cookie in cookies:
         app.redactor.learn_cookie(cookie["name"], cookie["value"])
     app.redactor.scan(found)
+    if name:
+        app.setup.save_state(name, found, app.redactor)
     return found
 
 

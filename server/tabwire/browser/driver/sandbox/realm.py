@@ -26,8 +26,8 @@ _AFTER_RESET = "`scratch` is empty again; the app is as it was left."
 class Host:
     """What stands behind a realm's `page`."""
 
-    docs: str
-    surface: Json
+    start: list[Any]
+    """The arguments of the realm's `start`."""
     handle: Callable[[PageCall], Awaitable[Any]]
     outlasts_run: Callable[[PageCall], bool]
     packed: Callable[[Any], Json]
@@ -71,7 +71,7 @@ class Realm:
             self._reading = asyncio.create_task(self._read(self._socket))
             self.generation += 1
             if host := self._host:
-                await self.ask("start", host.docs, host.surface)
+                await self.ask("start", *host.start)
 
     async def close(self) -> None:
         page, reading = self._page, self._reading

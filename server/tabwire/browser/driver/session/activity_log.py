@@ -50,6 +50,8 @@ class ActivityLog:
         self.dialogs: deque[Entry] = deque(maxlen=_KEPT)
         self.problems: deque[str] = deque(maxlen=_KEPT)
         """Those that no report has told yet."""
+        self.statuses: dict[str, int] = {}
+        """Of the last answer for each address that was loaded as a page."""
         self.takes_downloads: Callable[[], bool] = lambda: False
         self._redactor = redactor
         self._only_hosts = only_hosts
@@ -138,6 +140,8 @@ class ActivityLog:
         if not (entry := self._open.get(response.request)):
             return
         entry.response, entry["status"] = response, response.status
+        if entry["type"] == "document":
+            self.statuses[response.url] = response.status
         if response.status >= 400:
             self.problems.append(f"{entry['method']} {entry['url']} answered {response.status}")
         self._readings.start(self._read_headers(response, entry))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin
 
@@ -75,6 +76,8 @@ class App:
         self.answer_dialog: Callable[[Dialog], Awaitable[None]] | None = None
         self.recordings: dict[str, Any] = {}
         """The video or trace in progress, the logpoints and the heap snapshots."""
+        self.trace_copies: list[Path] | None = None
+        """While `verify` traces the first context, the files that code wants that trace in."""
         self.first_response: Response | None = None
         self._own_contexts: list[BrowserContext] = []
         self._clients: dict[BrowserContext, APIRequestContext] = {}
@@ -111,7 +114,7 @@ class App:
     async def direct_client(self, context: BrowserContext) -> APIRequestContext:
         """It takes no proxy, so its caller must keep to the allowed hosts."""
         if context not in self._clients:
-            self._clients[context] = await self.browsers.requests.new_context()
+            self._clients[context] = await self.browsers.playwright.request.new_context()
         return self._clients[context]
 
     async def new_context(self, **options: Any) -> BrowserContext:

@@ -5,12 +5,13 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from playwright.async_api import APIRequest, Browser, BrowserContext
+from playwright.async_api import Browser, BrowserContext, Playwright
 
 from tabwire.browser.launch import launcher
 from tabwire.errors import CannotRunError
 from tabwire.static_files import NOT_BUILT, STATIC
 
+from ..calls.page_call import camel
 from ..sandbox.realm import Realm
 from ..sandbox.server import RealmServer, serve_realms
 from .logins import keep_session_cookies
@@ -25,10 +26,15 @@ class Browsers:
     kept: BrowserContext | None
     """The named profile, or that of the attached browser."""
     options: dict[str, Any]
-    requests: APIRequest
+    playwright: Playwright
     realms: RealmServer
     parser: Realm
     """Only ever reads source. No code runs in it, so its answers can be trusted."""
+
+    @property
+    def devices(self) -> dict[str, Any]:
+        named = self.playwright.devices.items()
+        return {name: {camel(key): it for key, it in device.items()} for name, device in named}
 
     async def new_context(self, **options: Any) -> BrowserContext:
         return await self.app.new_context(**{**self.options, **options})
@@ -57,4 +63,4 @@ async def open_browsers(setup: Setup) -> AsyncIterator[Browsers]:
         realms = await stack.enter_async_context(serve_realms(hidden))
         parser = Realm(realms)
         stack.push_async_callback(parser.close)
-        yield Browsers(app, hidden, kept, launch.context_options, launch.requests, realms, parser)
+        yield Browsers(app, hidden, kept, launch.context_options, launch.playwright, realms, parser)

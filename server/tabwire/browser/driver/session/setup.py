@@ -1,5 +1,6 @@
 """What to drive, and in which browser."""
 
+import json
 import os
 import re
 import tempfile
@@ -7,9 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from tabwire.browser.allowed_hosts import admits, host_rule
+from tabwire.browser.redaction import MARK, Redactor
 from tabwire.errors import CannotRunError
 
 from ..calls.errors import PageError
@@ -31,6 +34,8 @@ class Setup:
     out: Path | None = None
     written: list[Path] = field(default_factory=list)
     """The files that run code has had made."""
+    states: dict[Path, Any] = field(default_factory=dict)
+    """The storage states that were saved, with the secrets that their files lack."""
 
     def __post_init__(self) -> None:
         self.only_hosts = [host_rule(host) for host in self.only_hosts]
@@ -64,18 +69,42 @@ class Setup:
         return self.written[-1]
 
     def named_file(self, name: str) -> Path:
-        """Raises PageError for a name that leads out of the folder, also by way of a link."""
+        path = self.path_of(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self.written.append(path)
+        return path
+
+    def path_of(self, name: str) -> Path:
+        """Of an absolute path elsewhere, only the last part is used.
+
+        Raises PageError for another name that leads out of the folder, also by way of a link.
+        """
         folder = self._out_folder()
         path = (folder / name).resolve()
+        if Path(name).is_absolute() and not path.is_relative_to(folder):
+            path = (folder / Path(name).name).resolve()
         is_inside = path.is_relative_to(folder) and path != folder
         if not is_inside or any(part[0] == "." for part in path.relative_to(folder).parts):
             raise PageError(
                 f'The path "{name[:200]}" is withheld: it must name a file inside --out ({folder}) '
                 f'that is not hidden. Write it like "{path.name.lstrip(".")[:100] or "a.png"}".'
             )
-        path.parent.mkdir(parents=True, exist_ok=True)
-        self.written.append(path)
         return path
+
+    def save_state(self, name: str, state: Any, redactor: Redactor) -> None:
+        file = self.named_file(name)
+        self.states[file] = state
+        cookies = [{**cookie, "value": MARK} for cookie in state["cookies"]]
+        file.write_text(json.dumps(redactor.json({**state, "cookies": cookies})), encoding="utf-8")
+
+    def load_state(self, name: str) -> Any:
+        if (file := self.path_of(name)) not in self.states:
+            raise PageError(
+                f'No storage state was saved as "{name[:200]}" since Tabwire started, and files '
+                "hold no secrets. Call context.storageState({path}) first, or use --profile.",
+                "TypeError",
+            )
+        return self.states[file]
 
     def _out_folder(self) -> Path:
         self.out = self.out or Path(tempfile.mkdtemp(prefix="tabwire-"))

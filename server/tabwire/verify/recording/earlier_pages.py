@@ -1,0 +1,79 @@
+"""Keeps the pages that a script will open after its input, as the server gave them before it.
+
+The untouched copy is shown these, or it would see what the input has saved on the server.
+"""
+
+from contextlib import suppress
+from typing import Any
+
+from playwright.async_api import Error, Request, Response, Route
+
+from tabwire.browser.driver.methods.action import Action
+from tabwire.browser.driver.session.app import App
+from tabwire.errors import CannotRunError
+
+from ..origins import origin
+
+_Answers = dict[tuple[str, str, bytes | None], dict[str, Any]]
+
+_QUIET_SECONDS = 0.5
+_DATA = ("document", "xhr", "fetch")
+
+
+class EarlierPages:
+    def __init__(self, copy: App) -> None:
+        self.is_faithful = True
+        """Whether a new visit with the copy's logins is answered as the copy would be."""
+        self._copy = copy
+        self._pages: dict[str, tuple[str, _Answers]] = {}
+        """By the address to be opened: where that led, and the answers that made the page."""
+        self._shown: _Answers = {}
+
+    async def keep(self, url: str) -> None:
+        copy = self._copy
+        if url in self._pages or origin(url) != origin(copy.url) or not self.is_faithful:
+            return
+        visit, answers = App(copy.browsers, copy.setup, copy.redactor, url), _Answers()
+        try:
+            logins = await copy.tabs[0].context.storage_state(indexed_db=True)
+            with suppress(CannotRunError):
+                await visit.open(await visit.new_context(storage_state=logins))
+                await visit.settle(_QUIET_SECONDS)
+            for entry in list(visit.log.requests):
+                if entry.response and entry["type"] in _DATA and "ms" in entry:
+                    answers |= await _kept(entry.response)
+        finally:
+            await visit.close()
+        # Playwright routes no request that follows a redirect.
+        first = visit.first_response
+        self._pages[url] = (first.url if first and first.request.redirected_from else url), answers
+
+    async def prepare(self, goto: Action) -> None:
+        """Each page is shown once, since one `goto` can change what the next one gets."""
+        tab, (target, *options) = goto.tab, goto.call.args
+        kept = self._pages.pop(self._copy.resolve(tab, target), None)
+        await tab.unroute("**/*", self._answer)
+        if kept and self.is_faithful:
+            url, self._shown = kept
+            goto.call = goto.call.changed(args=[url, *options])
+            await tab.route("**/*", self._answer)
+
+    async def _answer(self, route: Route) -> None:
+        answer = self._shown.get(_key(route.request))
+        with suppress(Error):
+            await (route.fulfill(**answer) if answer else route.fallback())
+
+
+async def _kept(response: Response) -> _Answers:
+    """A refusal may be this visit's alone, so the copy must ask for itself."""
+    with suppress(Error):
+        if response.ok or response.status == 404:
+            is_empty = response.headers.get("content-length") == "0"
+            answer = {"status": response.status, "headers": response.headers}
+            body = b"" if is_empty else await response.body()
+            return {_key(response.request): {**answer, "body": body}}
+    return {}
+
+
+def _key(request: Request) -> tuple[str, str, bytes | None]:
+    return request.method, request.url, request.post_data_buffer

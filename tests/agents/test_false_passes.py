@@ -1,0 +1,256 @@
+"""Ways to a pass that proves nothing, each beside an honest check that looks like it."""
+
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from tabwire.verify.claims import Claim
+from tests.support.sites import Site
+
+FORM = """<!doctype html><title>Form</title><h1>Form</h1>
+<label>Name <input name=name></label> <label><input type=checkbox> Gift</label>
+<label><input type=radio name=r checked> One</label> <label><input type=radio name=r> Two</label>
+<select><option>Small<option>Large</select> <div contenteditable>.</div> <input type=file>
+<button type=button>Save</button> <output></output> <p style="margin-top: 2000px">The end</p>"""
+LIVE = """<script>const [name, save] = document.querySelectorAll("[name=name], button");
+name.value = localStorage.name ?? "";
+save.onclick = () => { localStorage.name = name.value; %s }</script>"""
+FETCHED = """<!doctype html><h1>Notes</h1><ul></ul><script src=/fetched.js></script>"""
+FILES = {
+    "/dead.html": FORM,
+    "/busy.html": FORM + LIVE % "save.before(document.createElement('progress'))",
+    "/quiet.html": FORM + LIVE % "",
+    "/upper.html": FORM + LIVE % "name.value = name.value.toUpperCase()",
+    "/back.html": FORM + LIVE % "name.focus()",
+    "/login.html": "<h1>Log in</h1>",
+    "/guarded.html": "<script>location.hash = '/login'</script>",
+    "/wide.html": "<body style='margin: 0'><p style='width: 400px'>Wide</p>",
+    # The request is synchronous, so that the note is saved by the time that the click ends.
+    "/add.html": """<input><button onclick="const it = new XMLHttpRequest();
+        it.open('POST', '/save?note=' + this.previousSibling.value, false); it.send()"
+        >Save</button><a href=/crash.html>On</a>""",
+    "/crash.html": "<h1>Server error</h1>",
+    "/missing.html": "<h1>Nothing here</h1>",
+    "/fetched.html": FETCHED,
+    "/fetched.js": "fetch('/list.html').then((it) => it.text()).then((it) => {"
+    " document.querySelector('ul').innerHTML = it })",
+    "/save": "ok",
+}
+
+
+class Notes(Site):
+    def __init__(self):
+        super().__init__()
+        self.files |= {path: text.encode() for path, text in FILES.items()}
+        self.redirects |= {"/users.html": "/login.html?next=/users.html", "/list": "/list.html"}
+        self.redirects["/loop"] = "/loop"
+        self.more_headers["/save"] = [("Content-Type", "text/plain")]
+        self.statuses |= {"/crash.html": 500, "/missing.html": 404, "/down": 503}
+
+    def contents(self, path):
+        saves = [parse_qs(urlsplit(url).query) for url, _ in self.requests if url[:6] == "/save?"]
+        if path == "/once.html":
+            is_first = sum(url == path for url, _ in self.requests) == 1
+            return f"<h1>Once</h1>{'<p class=done>Created</p>' * is_first}".encode()
+        if path == "/list.html":
+            notes = ["Old", *(note for query in saves for note in query.get("note", []))]
+            return "".join(f"<li>{note}</li>" for note in notes).encode()
+        return super().contents(path)
+
+
+@pytest.fixture
+def sites():
+    app, other = Notes(), Notes()
+    app.redirects["/away"] = f"{other.url}/upper.html"
+    app.files["/link.html"] = f"<a href={other.url}/upper.html>Out</a>".encode()
+    yield app, other
+    app.close()
+    other.close()
+
+
+FITS = "await check('fits', () => document.documentElement.scrollWidth <= innerWidth);"
+NAME, SAVE = "page.getByLabel('Name')", "page.getByRole('button', { name: 'Save' })"
+ENTER = f"await {NAME}.fill('ada'); await {SAVE}.click();"
+UPPER = f"{ENTER} await expect({NAME}).toHaveValue('ADA');"
+ECHO = "blocked: no response of the app"
+WIDTHS = """for (const width of [320, 1280]) {{
+    await page.setViewportSize({{ width, height: 600 }});
+    const wide = await page.evaluate(() => document.documentElement.scrollWidth);
+    {} }}"""
+CAUGHT = "try { expect(wide).toBeLessThanOrEqual(width) } catch {}"
+
+
+def loaded(path, script, outcome, setup=""):
+    return Claim("", script=script, path=path, as_loaded=True, setup=setup), outcome
+
+
+def acted(path, script, outcome, setup=""):
+    return Claim("", script=script, path=path, setup=setup), outcome
+
+
+def saved(note, then, wanted=None):
+    return f"""await page.fill("input", "{note}");
+        await page.click("button"); {then};
+        await expect(page.getByText("{wanted or note}").first()).toBeVisible()"""
+
+
+# Of each group, the first is the plainest case.
+GROUPS = {
+    "another page": [
+        loaded("/users.html", FITS, "blocked: /login.html?next=/users.html, not on"),
+        loaded("/missing.html", FITS, "blocked: /missing.html, which answered 404"),
+        loaded("/guarded.html", FITS, "blocked: #/login"),
+        loaded("/dead.html", f"await page.goto('/users.html'); {FITS}", "blocked: /login.html"),
+        loaded("/users.html", FITS, "blocked: /login.html", setup="await page.click('h1')"),
+        loaded("/users.html", f"await expect(page).toHaveURL(/users/); {FITS}", "blocked: not on"),
+        loaded("/users.html", f"await expect(page).toHaveURL(/login/); {FITS}", "passed"),
+        loaded("/login.html", FITS, "passed"),
+        loaded("/missing.html", "expect((await page.reload()).status()).toBe(404)", "passed"),
+        loaded(
+            "/wide.html",
+            "await expect(page.getByText('Wide')).toBeVisible()",
+            "passed",
+            setup="await page.goto('/login.html')",
+        ),
+        acted(
+            "/add.html",
+            "await page.click('a'); await expect(page.locator('input')).toBeHidden()",
+            "blocked: answered 500",
+        ),
+    ],
+    "an echo": [
+        acted("/dead.html", f"{ENTER} await expect({NAME}).toHaveValue('ada')", ECHO),
+        acted("/dead.html", f"{ENTER} await expect({SAVE}).toBeFocused()", ECHO),
+        acted("/busy.html", f"{ENTER} expect(await {NAME}.inputValue()).toBe('ada')", ECHO),
+        acted(
+            "/dead.html",
+            """await page.getByLabel("Gift").check(); await page.getByLabel("Two").check();
+            await page.selectOption("select", "Large"); await page.fill("div", "Hello");
+            await page.setInputFiles("[type=file]", { name: "a.txt", buffer: "a" });
+            await page.hover("h1"); await page.locator("h1:hover").waitFor();
+            await page.keyboard.press("Tab"); await page.scroll(0, 3000);
+            await expect(page.locator("input:checked")).toHaveCount(2);
+            await expect(page.getByLabel("One")).not.toBeChecked();
+            await check("large", () => document.querySelector("select").value === "Large");
+            await expect(page.getByText("Hello")).toBeVisible();
+            await expect(page.locator("[type=file]")).toHaveValue(/a.txt/);
+            await expect(page.locator(":focus")).toHaveCount(1);
+            await expect(page.getByText("The end")).toBeInViewport();""",
+            ECHO,
+        ),
+        acted("/upper.html", UPPER, "passed"),
+        acted("/back.html", f"{ENTER} await expect({NAME}).toBeFocused()", "passed"),
+        acted(
+            "/quiet.html",
+            f"""{ENTER} await expect({NAME}).toHaveValue('ada');
+            await page.reload(); await expect({NAME}).toHaveValue('ada')""",
+            "passed",
+        ),
+        loaded(
+            "/dead.html",
+            f"await page.keyboard.press('Tab'); await expect({NAME}).toBeFocused()",
+            "passed",
+        ),
+        acted(
+            "/once.html",
+            "await page.click('h1'); await expect(page.locator('.done')).toBeVisible()",
+            "blocked: untouched",
+        ),
+    ],
+    "another origin": [
+        acted("/dead.html", f"await page.goto('OTHER/upper.html'); {UPPER}", "blocked: rests on"),
+        acted("/away", UPPER, "blocked: rests on"),
+        acted("/link.html", f"await page.click('a'); {UPPER}", "blocked: rests on"),
+        loaded("/dead.html", "await expect(await request.get('OTHER/save')).toBeOK()", "blocked"),
+        loaded("/dead.html", f"await page.goto('about:blank'); {FITS}", "blocked: about:blank"),
+        acted(
+            "/upper.html",
+            f"""{UPPER} const tab = await page.newTab('OTHER/login.html');
+            const text = await tab.innerText('h1'); await tab.close();
+            expect(text).toBe('Log in')""",
+            "blocked: rests on",
+        ),
+        acted("/link.html", "await page.click('a'); await expect(page).toHaveURL(/upp/)", "passed"),
+        acted("/upper.html", UPPER, "passed", setup="await page.goto('OTHER/login.html')"),
+    ],
+    "a failure that is caught": [
+        loaded("/wide.html", WIDTHS.format(CAUGHT), "failed: 400"),
+        loaded("/wide.html", WIDTHS.format("expect.soft(wide <= width).toBe(true)"), "failed"),
+        loaded(
+            "/wide.html",
+            f"await expect(async () => {{ {WIDTHS.format(CAUGHT)} }}).toPass({{ timeout: 1 }})",
+            "failed",
+        ),
+        loaded(
+            "/dead.html",
+            """for (const tag of ["table", "h1"])
+              try { expect(await page.locator(tag).count()).toBe(1) } catch {}""",
+            "failed",
+        ),
+        loaded(
+            "/dead.html",
+            """for (const text of await page.locator("option").allInnerTexts())
+              try { expect(text).toBe("Large") } catch {}""",
+            "failed",
+        ),
+        loaded(
+            "/dead.html",
+            """for (const _ of [1, 2]) try {
+              expect(await (await request.get("/flaky")).text()).toBe("up") } catch {}""",
+            "passed",
+        ),
+    ],
+    "a page that will not load": [
+        loaded("/none", FITS, "blocked: /none answered 404"),
+        loaded("/login.html", FITS, "passed"),
+        loaded("/down", FITS, "blocked: /down answered 503"),
+        loaded("/loop", FITS, "blocked: TOO_MANY_REDIRECTS"),
+        loaded("/login.html", FITS, "passed"),
+    ],
+    "a save that is seen elsewhere": [
+        acted("/add.html", saved("Fig", "await page.goto('/list.html')"), "passed"),
+        acted("/add.html", saved("Nut", "await page.goto('/list.html')", "Old"), "blocked"),
+        acted("/add.html", "const it = '/list';" + saved("Yam", "await page.goto(it)"), "passed"),
+        acted("/add.html", saved("Kale", "await page.goto('/fetched.html')"), "passed"),
+        acted("/add.html", saved("Pea", "await page.goto('/fetched.html')", "Old"), "blocked"),
+        acted(
+            "/add.html",
+            saved("Oat", "await page.goto('/save?note=Leek'); await page.goto('/list')", "Leek"),
+            "blocked: untouched",
+        ),
+    ],
+}
+
+
+def judged(verify, sites, cases):
+    app, other = sites
+    app.files["/flaky"], app.failures["/flaky"] = b"up", [500]
+    claims = [
+        Claim(
+            f"Check {number}",
+            script=claim.script.replace("OTHER", other.url),
+            setup=claim.setup.replace("OTHER", other.url),
+            path=claim.path,
+            as_loaded=claim.as_loaded,
+        )
+        for number, (claim, _) in enumerate(cases)
+    ]
+    _, report = verify(claims, f"{app.url}/login.html")
+    wrong = [
+        f"{check['claim']} should be {wanted}, but {check['outcome']}: {check['reason']}"
+        for check, (_, wanted) in zip(report["checks"], cases, strict=True)
+        for outcome, _, words in [wanted.partition(": ")]
+        if check["outcome"] != outcome or words not in check["reason"]
+    ]
+    assert not wrong, "\n".join(wrong)
+    assert not report["blocked"]
+
+
+def test_the_plainest_of_each(verify, sites):
+    judged(verify, sites, [cases[0] for cases in GROUPS.values()])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("group", GROUPS)
+def test_their_relatives(verify, sites, group):
+    judged(verify, sites, GROUPS[group][1:])

@@ -1,0 +1,142 @@
+/**
+ * The browser's own echo of input: what was entered in each field, and where that left the focus.
+ * `verify` gives the untouched copy the same, so that only the app's response tells the two apart.
+ */
+
+import { roots } from "./fingerprint.ts";
+
+type Field = HTMLInputElement;
+
+interface Entry {
+  value?: string;
+  checked?: boolean;
+  selected?: boolean[];
+  files?: string[];
+  text?: string;
+}
+
+/** An element is named by its likeness, and by its place among those that share that. */
+type Name = [tag: string, likeness: string, index: number];
+
+interface Echo {
+  entries: [Name, Entry][];
+  /** Null if the input took the focus away, and missing if it did not move it. */
+  focus?: Name | null;
+}
+
+const entered = new WeakMap<Element, Entry>();
+let focused: WeakRef<HTMLElement> | null | undefined;
+let isShowing = false;
+let shown = "";
+const undos: (() => void)[] = [];
+
+const all = (selector: string): HTMLElement[] =>
+  roots().flatMap((root) => [...root.querySelectorAll<HTMLElement>(selector)]);
+
+function likeness(element: HTMLElement): string {
+  const marks = ["type", "name", "aria-label", "placeholder"].map((it) => element.getAttribute(it));
+  const isField = element.isContentEditable || element.matches("textarea, select");
+  return [...marks, isField ? "" : element.textContent.slice(0, 40)].join();
+}
+
+const alike = (tag: string, like: string) => all(tag).filter((it) => likeness(it) === like);
+const named = ([tag, like, index]: Name) => alike(tag, like)[index];
+
+function nameOf(element: HTMLElement): Name {
+  const [tag, like] = [CSS.escape(element.localName), likeness(element)];
+  return [tag, like, alike(tag, like).indexOf(element)];
+}
+
+function entryOf(element: HTMLElement): Entry {
+  const { type, value, checked, files } = element as Field;
+  if (element.isContentEditable) return { text: element.textContent };
+  if (element instanceof HTMLSelectElement) {
+    return { selected: [...element.options].map((option) => option.selected) };
+  }
+  if (files) return { files: [...files].map((file) => file.name) };
+  return type === "checkbox" || type === "radio" ? { checked } : { value };
+}
+
+/** No event tells the app of it. Gives what takes it back. */
+function enter(element: HTMLElement, { text, selected, files, ...plain }: Entry): () => void {
+  if (text !== undefined) {
+    // An editor observes its own element, and might save what it finds there.
+    const standIn = Object.assign(element.cloneNode() as HTMLElement, { textContent: text });
+    element.replaceWith(standIn);
+    return () => standIn.replaceWith(element);
+  }
+  const before = entryOf(element);
+  Object.assign(element, plain);
+  selected?.forEach((is, at) => {
+    Reflect.set((element as HTMLSelectElement).options[at] ?? {}, "selected", is);
+  });
+  if (files) {
+    const chosen = new DataTransfer();
+    for (const name of files) chosen.items.add(new File([], name));
+    (element as Field).files = chosen.files;
+  }
+  return () => enter(element, before);
+}
+
+function focus(element: Element | null | undefined): () => void {
+  const before = document.activeElement as HTMLElement | null;
+  before?.blur();
+  (element as HTMLElement | undefined)?.focus({ preventScroll: true });
+  return () => focus(before);
+}
+
+function hear(event: Event): void {
+  if (isShowing) event.stopImmediatePropagation();
+  // A script of the app's has an address, and one that set off the event is on the stack.
+  if (isShowing || String(new Error().stack).includes("://")) return;
+  const target = event.composedPath()[0] as Field;
+  if (event.type === "focusin") focused = new WeakRef(target);
+  if (event.type === "focusout") focused = null;
+  if (event.type !== "input") return;
+  const group = target.type === "radio" ? alike("input", likeness(target)) : [];
+  for (const field of [...group, target]) entered.set(field, entryOf(field));
+}
+
+/** It must come before the app's own listeners. */
+export function listenForEcho(): void {
+  for (const type of ["input", "focus", "blur", "focusin", "focusout"]) {
+    addEventListener(type, hear, true);
+  }
+}
+
+/** As JSON. An element that the app has replaced since then echoes nothing. */
+export function echo(): string {
+  const fields = all("input, textarea, select, [contenteditable]").filter((it) => entered.has(it));
+  const target = focused?.deref();
+  return JSON.stringify({
+    entries: fields.map((field) => [nameOf(field), entered.get(field)]),
+    focus: target?.isConnected ? nameOf(target) : focused && undefined,
+  });
+}
+
+/** The address and the markup, less what was typed into that; and the text that shows. */
+export function look(): [string, string] {
+  const typed = all("[contenteditable]").map((it) => it.outerHTML);
+  const html = typed.reduce((rest, it) => rest.replace(it, ""), document.documentElement.outerHTML);
+  // Playwright leaves an empty style on each field when it hides the caret for a picture.
+  // biome-ignore lint/performance/useDomNodeTextContent: scripts and hidden text are not wanted
+  return [location.href + html.replaceAll(' style=""', ""), document.body?.innerText ?? ""];
+}
+
+/** Takes the place of the echo that was shown before. */
+export function showEcho(json: string): void {
+  if (json === shown) return;
+  shown = json;
+  const given: Echo = JSON.parse(json);
+  isShowing = true;
+  try {
+    for (const undo of undos.splice(0).reverse()) undo();
+    for (const [name, entry] of given.entries) {
+      const field = named(name);
+      if (field) undos.push(enter(field, entry));
+    }
+    if (given.focus !== undefined) undos.push(focus(given.focus && named(given.focus)));
+  } finally {
+    isShowing = false;
+  }
+}
