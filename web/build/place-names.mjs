@@ -7,35 +7,38 @@ export const COUNTRY_KEYS = {
   BOL: "Bolivia (Plurinational State of)",
   BRN: "Brunei",
   CIV: "Ivory Coast",
-  COD: "ZAR|Congo, Dem. Rep.|DR Congo|DRC|Congo-Kinshasa|Zaire",
-  COG: "Congo, Rep.|Congo-Brazzaville",
+  COD: "ZAR|Congo, Dem. Rep.|Democratic Republic of Congo|Dem. Rep. Congo|DR Congo|Congo DR|DRC|Congo-Kinshasa|Zaire",
+  COG: "Congo, Rep.|Rep. of Congo|Congo-Brazzaville",
   CPV: "Cabo Verde|Cape Verde",
   CYN: "Northern Cyprus",
   CZE: "Czechia|Czech Republic",
   EGY: "Egypt, Arab Rep.",
   FLK: "Falkland Islands|Falkland Islands (Islas Malvinas)",
-  FSM: "Micronesia|Micronesia, Fed. Sts.",
+  FSM: "Micronesia|Micronesia (country)|Micronesia, Fed. Sts.",
   GBR: "UK|Britain|United Kingdom of Great Britain and Northern Ireland",
   GRC: "EL",
-  HKG: "Hong Kong SAR|Hong Kong SAR, China|China, Hong Kong SAR",
+  HKG: "Hong Kong, China|Hong Kong SAR|Hong Kong SAR, China|China, Hong Kong SAR",
   IRN: "Iran|Iran, Islamic Rep.|Iran (Islamic Republic of)",
   KGZ: "Kyrgyz Republic",
+  KNA: "St. Kitts",
   KOR: "Korea|Korea, Rep.|Republic of Korea",
   LAO: "Laos|Lao PDR",
-  MAC: "Macau|Macao SAR|Macao SAR, China|China, Macao SAR",
-  MAF: "Saint Martin",
+  MAC: "Macau|Macao, China|Macao SAR|Macao SAR, China|China, Macao SAR",
+  MAF: "Saint Martin|Saint Martin (French part)",
   MDA: "Moldova|Republic of Moldova",
   MKD: "Macedonia|North Macedonia|Macedonia, FYR",
   MMR: "Burma|Myanmar (Burma)",
   NLD: "Holland|Netherlands (Kingdom of the)",
-  PRK: "Korea, Dem. People's Rep.|Democratic People's Republic of Korea",
-  PSE: "WBG|Palestine|West Bank and Gaza|Palestinian Territories",
+  PRK: "Korea, Dem. People's Rep.|Korea, Dem. Rep.|DPR Korea|Democratic People's Republic of Korea",
+  PSE: "WBG|Palestine|West Bank and Gaza|Palestinian Territories|Occupied Palestinian Territory",
   ROU: "ROM",
   SVK: "Slovak Republic",
   SWZ: "Swaziland|Eswatini",
-  SXM: "Sint Maarten",
+  SXM: "Sint Maarten|St. Maarten|Sint Maarten (Dutch part)",
   SYR: "Syria",
-  TLS: "TMP|East Timor",
+  TCA: "Turks and Caicos",
+  TLS: "TMP|East Timor|Timor",
+  TWN: "China, Taiwan Province of|Chinese Taipei",
   TUR: "Turkey|Türkiye",
   VAT: "Vatican|Vatican City|Holy See",
   VEN: "Venezuela, RB|Venezuela (Bolivarian Republic of)",
@@ -44,6 +47,43 @@ export const COUNTRY_KEYS = {
   XKX: "XKK|KSV|KOS",
   YEM: "Yemen, Rep.",
 };
+
+/** Where a table has such a row, the one under the country's plain name is a total of more. */
+export const MAINLANDS = {
+  CHN: "China, mainland|Mainland China|中国大陆",
+  FRA: "Metropolitan France|France métropolitaine",
+};
+
+/** Each with the country whose shape holds it, and a box round it. */
+export const TERRITORIES = {
+  BES: ["NLD", -70, 11, -62, 19],
+  GLP: ["FRA", -62, 15.5, -60, 17],
+  GUF: ["FRA", -55, 2, -51, 6],
+  MTQ: ["FRA", -62, 14, -60, 15],
+  MYT: ["FRA", 44, -14, 46, -12],
+  REU: ["FRA", 55, -22, 56, -20],
+  SJM: ["NOR", -10, 74, 35, 81],
+};
+
+/** Countries that have changed their regions since Natural Earth drew them, by today's ISO 3166-2. */
+export const REDRAWN =
+  `AF AZ BD BI BS BW CD CI DZ ET GH GL ID IQ KE KG KH KP KZ LA LB LR LU LV LY MA ME ML MM MR NA NO
+  NP OM PA PG QA SD SI SL SO TD TM TN TZ VN YE`.split(/\s+/);
+
+/** Natural Earth gives Altai Krai the names of the Altai Republic. */
+export const REGION_NAMES = {
+  "RU-ALT": [["Altay"], ["Altai Krai"], ["Altayskiy Kray", "Алтайский край"], []],
+};
+
+/** As newspapers shorten them, and other names. */
+export const STATE_NAMES = Object.fromEntries(
+  `AL:Ala AZ:Ariz AR:Ark CA:Calif CO:Colo CT:Conn DE:Del DC:Washington_DC FL:Fla IL:Ill IN:Ind
+  KS:Kan|Kans MA:Mass MI:Mich MN:Minn MS:Miss MP:Northern_Marianas|Northern_Mariana_Islands
+  MT:Mont NE:Neb|Nebr NV:Nev OK:Okla OR:Ore TN:Tenn TX:Tex
+  VI:Virgin_Islands|US_Virgin_Islands WA:Wash WV:W_Va WI:Wis|Wisc WY:Wyo`
+    .split(/\s+/)
+    .map((state) => state.replaceAll("_", " ").split(":")),
+);
 
 /** GeoNames has one name a city, at times the English one and at times the local one. */
 export const CITY_NAMES = {
@@ -117,5 +157,9 @@ export const STATE_CODES = Object.fromEntries(
     .map((state) => [state.slice(0, 2), state.slice(2)]),
 );
 
-/** Counties that were renamed and renumbered within the same borders: the old code by the new. */
-export const FORMER_COUNTIES = { "02158": "02270", 12086: "12025", 46102: "46113" };
+/** Counties that were renamed and renumbered within the same borders: the old code and name by the new code. */
+export const FORMER_COUNTIES = {
+  "02158": ["02270", "Wade Hampton"],
+  12086: ["12025", "Dade"],
+  46102: ["46113", "Shannon"],
+};

@@ -1,8 +1,13 @@
 /** Unpacks the regions and postcodes that `scripts/places` has derived. */
 
-import { mkdir, readFile, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { readFile } from "node:fs/promises";
 import { gunzipSync } from "node:zlib";
+import { bbox, booleanPointInPolygon } from "@turf/turf";
+import { groupBy } from "es-toolkit";
+import { REDRAWN, REGION_NAMES } from "./place-names.mjs";
+
+/** In degrees. Borders and coasts are simplified, so a town near one counts as on both sides. */
+const NEAR = 0.04;
 
 async function derived(name) {
   return JSON.parse(gunzipSync(await readFile(new URL(`places/${name}.json.gz`, import.meta.url))));
@@ -16,29 +21,72 @@ function ringOf(steps) {
   });
 }
 
+/** Gives the ids of those of a country's regions that hold a position, or nearly do. */
+export function regionsAround(entries) {
+  const areas = entries.map(({ id, within, geometry }) => ({
+    id,
+    within,
+    shape: { ...geometry, bbox: bbox(geometry) },
+  }));
+  const byCountry = groupBy(areas, ({ within }) => within[0]);
+  return (country, [lon, lat], near = NEAR) => {
+    const probes = [
+      [lon, lat],
+      [lon - near, lat],
+      [lon + near, lat],
+      [lon, lat - near],
+      [lon, lat + near],
+    ];
+    const holds = ({
+      shape,
+      shape: {
+        bbox: [west, south, east, north],
+      },
+    }) =>
+      lon > west - near &&
+      lon < east + near &&
+      lat > south - near &&
+      lat < north + near &&
+      probes.some((probe) => booleanPointInPolygon(probe, shape));
+    return (byCountry[country] ?? []).filter(holds).map(({ id }) => id);
+  };
+}
+
 /** As an `AtlasFile`. `namesOf` gives the names and codes of a country. */
 export async function regions(namesOf) {
   const all = await derived("regions");
-  const entries = all.map(({ country, level, code, former, names, centre, polygons }) => ({
+  const entries = all.map(({ country, level, code, former, names, centre, polygons }, at) => ({
+    id: at.toString(36),
     cells: [names[0][0], code, country, ...centre],
-    keys: [code ? [code] : [], ...names, former ? [former] : [], code ? [code.slice(3)] : []],
+    keys: [
+      code ? [code] : [],
+      ...(REGION_NAMES[code] ?? names),
+      former ? [former] : [],
+      code ? [code.slice(3)] : [],
+    ],
     within: [country],
     level,
+    ...(REDRAWN.includes(country) && { redrawn: true }),
     geometry: { type: "MultiPolygon", coordinates: polygons.map((rings) => rings.map(ringOf)) },
   }));
+  const around = regionsAround(entries.filter(({ level }) => level === 1));
+  for (const { level, within, cells } of entries)
+    if (level === 2) within.push(...around(within[0], cells.slice(3), 0));
   return {
     columns: ["name", "code", "country", "lon", "lat"],
     kinds: ["code", "name", "english", "other", "translation", "former", "short"],
-    regions: Object.fromEntries(all.map(({ country }) => [country, namesOf(country)])),
+    regions: Object.fromEntries([
+      ...all.map(({ country }) => [country, namesOf(country)]),
+      ...entries.flatMap(({ id, keys, within }) =>
+        within[0] === "US" ? [] : [[id, keys.toSpliced(4, 1).flat()]],
+      ),
+    ]),
     entries,
   };
 }
 
-/** Writes `postcodes/<country>.json`, and `postcodes/index.json` with the countries. */
-export async function writePostcodes(boundaries) {
-  const [folder, all] = [join(boundaries, "postcodes"), await derived("postcodes")];
-  await mkdir(folder, { recursive: true });
-  for (const [name, value] of Object.entries({ ...all, index: Object.keys(all) })) {
-    await writeFile(join(folder, `${name}.json`), JSON.stringify(value));
-  }
+/** The files of `postcodes/` by their names: one for each country, and an index of those. */
+export async function postcodes() {
+  const all = await derived("postcodes");
+  return { ...all, index: Object.keys(all) };
 }

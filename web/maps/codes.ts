@@ -241,19 +241,49 @@ export const { codes, fact, factError } = declareCodes({
   "no-property": 'The {type} layer "{layer}" has no {group} property "{name}". {hint}',
   "other-group": "It is a {group} property.",
 
-  // What a mark stands for
+  // What a mark stands for. These are in the result of `geo.draw`, so they may name a cell.
+  meaning: "Each mark is {what}, {where}.",
+  "meaning-hidden":
+    "Each mark is {what}, {where}; rows that share a spot with an earlier one: {count}.",
+  "mark-row": "one row",
+  "mark-slice": "the row with {slice}",
+  "mark-count": "the number of {rows}",
+  "mark-sum": "the sum of {column} over {rows}",
+  "mark-mean": "the plain mean of {column} over {rows}",
+  "mark-weighted": "the mean of {column} over {rows}, weighted by {weight}",
+  "mark-median": "the median of {column} over {rows}",
+  "mark-min": "the least {column} of {rows}",
+  "mark-max": "the greatest {column} of {rows}",
+  "mark-commonest": "the commonest {column} of {rows}",
+  "rows-all": "its rows",
+  "rows-of-slice": "its rows with {slice}",
+  "at-own": "at its own location",
+  "at-bin": "in one hexagon",
+  "at-route": "drawn from {from} to {column}",
+  "at-place": "on the place that {column} names",
+  "at-postcodes": "placed at the centre of the postcode in {column}",
+  "at-cities": "placed at the centre of the town in {column}",
+  "at-airports": "placed at the airport in {column}",
   "mark-within": "Each area stands for the points that lie in it.",
-  "mark-row": "Each mark is one row.",
 
   // Errors of drawings
   "places-unknown": [
     'No column holds coordinates or known places. Add {join, on, country}, where join is "countries", "regions", "postcodes", "cities", "airports", "us-states", "us-counties" or a located dataset. The columns are {columns}.',
     "No column holds coordinates or known places.",
   ],
-  "places-ambiguous": [
-    "The rows could be placed in several ways. Add one of {ways}.",
-    "The rows could be placed in several ways. Choose one.",
-  ],
+  "places-doubtful":
+    "The cells of {column} fit more than one kind of place, or may be no places. Choose what they are.",
+  "shapes-missing":
+    "There are no built-in shapes for the places in {column}. Open a file of their shapes, and the table is joined to that.",
+  "finer-shapes-missing":
+    "There are no built-in shapes for the places in {column}. Open a file of their shapes, or choose what to show of the larger places.",
+  "rows-share-places": "Several rows share each place. Choose what to show of them.",
+  "rows-share-bins": "Several rows fall in each hexagon. Choose what to show of them.",
+  "choose-weighted": "The mean of {column}, weighted by {weight}",
+  "choose-sum": "The sum of {column}",
+  "choose-mean": "The plain mean of {column}",
+  "choose-commonest": "The commonest of {column}",
+  "choose-count": "The number of rows",
   "no-place": [
     "No continent, country, region or city of 5,000 people is called {name}. Try its English or local spelling, or give coordinates yourself.",
     "No place called {name} is known. Try its English or local spelling.",

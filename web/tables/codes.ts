@@ -21,7 +21,7 @@ export const { codes, fact, factError } = declareCodes({
   "derived-table-removed": ["dataset {id} {verb}", "Removed a table made from {name}."],
 
   // Problems
-  "join-doubts": ['Joining {pairing} of "{other}" {doubts}.', "{doubts}"],
+  "join-doubts": ['Joining {pairing} to "{other}" {doubts}.', "{doubts}"],
   "doubt-and-doubt": ["{first}; it {second}", "{first} {second}"],
   "rows-unmatched": [
     "left out {rows}; .unmatched lists their {keys}, and .nearest() names like them",
@@ -57,6 +57,21 @@ export const { codes, fact, factError } = declareCodes({
   ],
   "table-note": ["Dataset {id}: {note}", "{id}: {note}"],
 
+  // Choices
+  "choose-places": "{column} names {list} ({percent}% match)",
+  "choose-old-places": "{column} names {list} as they were before ({percent}% match)",
+  "list-countries": "countries",
+  "list-ioc": "countries, by their Olympic codes",
+  "list-fips": "countries, by their FIPS codes",
+  "list-us-states": "US states",
+  "list-us-counties": "US counties",
+  "list-regions": "regions of several countries",
+  "list-regions-of": "the regions of {country}",
+  "list-cities": "cities and towns",
+  "list-airports": "airports",
+  "list-postcodes": "the postcodes of {country}",
+  "list-dataset": "the rows of “{id}”, by {to}",
+
   // Errors of tables and joins
   "no-dataset": 'There is no dataset "{name}". {hint}',
   "no-column": "There is no column {name}. {hint}",
@@ -70,18 +85,9 @@ export const { codes, fact, factError } = declareCodes({
       `No column matches "${p.other}". Name one with {on}: ${p.columns}.${p.hint}`,
     "No column matches “{other}”. Choose the one that names the places.",
   ],
-  "keys-rival": [
-    "Joining {best} matches as well as {rival}, with other results. Choose with {on, to}.",
-    "Several columns could name the places. Choose one.",
-  ],
-  "no-region-column": [
-    "No column names regions{of}. Give {on, country}. There are {columns}.",
-    "No column names regions. Choose a column and a country.",
-  ],
-  "regions-rival": [
-    'These regions could be those of {countries}. Say which, as in {country: "{first}"}.',
-    "These regions could be those of {countries}. Choose the country.",
-  ],
+  "keys-rival": "The rows could be placed in several ways. Choose one.",
+  "regions-redrawn":
+    "The built-in shapes of {list} are from before they were redrawn, and the table may be of the new ones. Open a file of today's shapes.",
   "no-country": 'No one country is called {name}. Give its ISO code, such as "DE".',
   "postcodes-misjoined": [
     'Postcodes are no keys of "{other}", though some look like them. Use await ds.join("postcodes", {country: "US"}), and then by: "within" for the area of each.',

@@ -16,8 +16,8 @@ import {
   takeRows,
 } from "./columns/table.ts";
 import docs from "./dataset.txt?raw";
-import { joinTables, type Outcome, type Side } from "./join/join.ts";
-import { type Asked, checkedJoin, type Other, otherNamed, shapesOf, sideOf } from "./join/sides.ts";
+import { type Geometry, joinTables, type Outcome, readingFor } from "./join/join.ts";
+import { type Asked, checkedJoin, type Other, otherNamed, shapesOf } from "./join/sides.ts";
 import { storedTest } from "./lineage/filters.ts";
 import { type Lineage, type LineageStep, rootsOf } from "./lineage/lineage.ts";
 import { type Row, rowViews } from "./row-view.ts";
@@ -196,6 +196,9 @@ export class Dataset {
     };
   }
 
+  /** What a join took the rows' places from. */
+  static placedBy = (ds: Dataset): string | undefined => ds.#placedBy;
+
   /** For each key that this join left out, the names that it may have meant. */
   nearest(): Record<string, string[]> {
     return this.#nearest?.() ?? {};
@@ -235,17 +238,13 @@ export class Dataset {
 
   async #joinByKeys(id: string, other: Other, { on, to, country, prefix }: Asked) {
     const ours = this.#entry.table;
-    let geometry: Side["geometry"] = ours.places && typeof other !== "string" ? "ours" : "theirs";
+    let geometry: Geometry = ours.places && typeof other !== "string" ? "ours" : "theirs";
     if (id === this.#placedBy && ours.places?.kind === "points") geometry = "flow";
-    const side = {
-      id,
-      geometry,
-      ...(await sideOf(this.#workspace, ours, other, { on, to, country })),
-    };
+    const reading = await readingFor(this.#workspace, ours, other, { on, to, country });
     const settled = Object.fromEntries(
       this.#sources().flatMap((one) => Object.entries(one.settled ?? {})),
     );
-    const { sharesShapes, ...joined } = joinTables(ours, side, { on, prefix, settled });
+    const { sharesShapes, ...joined } = joinTables(ours, reading, { geometry, prefix, settled });
     const hides = sharesShapes && geometry === "theirs" && joined.table.places?.kind === "shapes";
     const warning = hides ? fact("shapes-shared", { id }) : undefined;
     return { ...joined, warning, placedBy: geometry === "ours" ? this.#placedBy : id };

@@ -20,10 +20,7 @@ test.each([
   [lines("lon,lat", 9000, (at) => spot(at % 500)), { kind: "bins", color: "count" }],
   ["land,rate\nBayern,2\nHessen,3\nBremen,9", { join: "regions", kind: "choropleth" }],
   ["zip,v\n10001,1.5\n94103,2", { join: "postcodes", kind: "points" }],
-  [
-    "city,state,v\nParis,TX,1\nPortland,ME,3\nSalem,OR,2",
-    { join: "cities", on: ["city", "state"] },
-  ],
+  ["city,state,v\nParis,TX,1\nPortland,ME,3\nSalem,OR,2", { join: "cities", drawn: 3 }],
   ["county,state,v\nAdams,CO,1\nAdams,OH,3\nKern,CA,2", { join: "us-counties", drawn: 3 }],
   ["name,v\nGeorgia,1\nTexas,3\nOhio,2", { join: "us-states" }],
   ["to,from,n\nJFK,LHR,5\nLHR,NRT,9\nCDG,JFK,1", { kind: "flows", from: "from", on: ["to"] }],
@@ -33,14 +30,14 @@ test.each([
   expect((await drawn(text)).result).toMatchObject(wanted);
 });
 
-test("rows of one place are counted or summed, and counts get a hint", async () => {
+test("rows of one place are summed or counted when asked, and counts get a hint", async () => {
   const text = "country,sales\nPeru,3\nPeru,4\nChile,2\nChile,\nChile,8";
-  const { result, rows, geo, ds } = await drawn(text);
+  const { result, rows, geo, ds } = await drawn(text, { op: "sum" });
   expect([rows.column("sales"), rows.column("count")]).toEqual([
     [7, 10],
     [2, 3],
   ]);
-  expect(result.hints.join()).toMatch(/looks like a count.*their sum/);
+  expect(result.hints.join()).toMatch(/looks like a count/);
   expect(await geo.draw(ds, { color: false })).toMatchObject({ color: "count", op: "count" });
 });
 

@@ -1,10 +1,8 @@
 /** The datasets without a browser: read on this thread, against a map that only keeps a style. */
 
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { VectorTile } from "@mapbox/vector-tile";
-import { once } from "es-toolkit";
+import { memoize, once } from "es-toolkit";
 import type { Map as MapLibre } from "maplibre-gl";
 import { PbfReader } from "pbf";
 import { vi } from "vitest";
@@ -18,20 +16,14 @@ import type { ReadOptions } from "../../../web/tables/read/options.ts";
 import { SYSTEMS_ASSET } from "../../../web/tables/read/place/systems.ts";
 import type { Reader } from "../../../web/tables/read/reader.ts";
 
-let boundaries: Promise<Map<string, ArrayBuffer>> | undefined;
+const postcodes = once(async () => (await import("../../../web/build/places.mjs")).postcodes());
 
-async function build() {
-  const { buildBoundaries } = await import("../../../web/build/boundaries.mjs");
-  const folder = mkdtempSync(join(tmpdir(), "boundaries-"));
-  await buildBoundaries(folder);
-  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) =>
-    path.endsWith(".json"),
-  );
-  const bytes = (path: string) => new Uint8Array(readFileSync(join(folder, path))).buffer;
-  const files = new Map(paths.map((path) => [path, bytes(path)]));
-  rmSync(folder, { recursive: true });
-  return files;
-}
+const boundaries = memoize(async (path: string) => {
+  const { ATLASES } = await import("../../../web/build/boundaries.mjs");
+  const [name, country] = path.split("/");
+  const file = country ? (await postcodes())[country] : await ATLASES[name]();
+  return new TextEncoder().encode(JSON.stringify(file)).buffer;
+});
 
 const systems = once(async () => {
   const { coordinateSystems } = await import("../../../web/build/coordinate-systems.mjs");
@@ -47,8 +39,7 @@ export const host: Host = {
     ),
   async loadAsset(path) {
     if (path === SYSTEMS_ASSET) return systems();
-    boundaries ??= build();
-    return (await boundaries).get(path);
+    return boundaries(path.replace(/^boundaries\/|\.json$/g, ""));
   },
 };
 

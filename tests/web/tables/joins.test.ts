@@ -20,10 +20,8 @@ test.each([
 });
 
 test("a name that fits two countries joins to neither", async () => {
-  const joined = await keyed("Congo", "Korea, South", "Congo, Dem. Rep.", "World").join(
-    "countries",
-  );
-  expect(joined.column("iso3")).toEqual(["KOR", "COD"]);
+  const joined = await keyed("Congo", "Korea, South", "Peru", "World").join("countries");
+  expect(joined.column("iso3")).toEqual(["KOR", "PER"]);
   expect(joined).toMatchObject({ unmatched: ["Congo", "World"], ambiguous: ["Congo"] });
   expect(problems.at(-1)).toMatch(/left out 2 rows.*several matches for 1 key/);
 });
@@ -35,7 +33,9 @@ test("the key column is found among measures that happen to be codes", async () 
 
 test("two columns that match equally well need a choice", async () => {
   const { ds } = await open("from,to\nFRA,ESP\nITA,DEU");
-  await expect(ds.join("countries")).rejects.toThrow("Choose with {on, to}");
+  const { choices } = await ds.join("countries").catch((error) => error);
+  expect(choices.map(({ options }) => options)).toEqual([{ on: ["from"] }, { on: ["to"] }]);
+  expect((await ds.join("countries", choices[1].options)).column("iso2")).toEqual(["ES", "DE"]);
 });
 
 test("counties join by code, by name and state, or by two codes", async () => {

@@ -50,7 +50,10 @@ test.each([
 });
 
 test("a true tie asks for the country", async () => {
-  await expect(keyed(["Punjab"]).join("regions")).rejects.toThrow(/"IN", "PK".*country/);
+  const { choices } = await keyed(["Punjab"])
+    .join("regions")
+    .catch((error) => error);
+  expect(choices.map(({ options }) => options.country).sort()).toEqual(["IN", "PK"]);
   expect((await keyed(["Punjab"]).join("regions", { country: "India" })).column("code")).toEqual([
     "IN-PB",
   ]);

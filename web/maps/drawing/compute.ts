@@ -3,10 +3,11 @@
 import { pick, uniq } from "es-toolkit";
 import { equal } from "../../library/runtime/compare.ts";
 import type { Column } from "../../tables/columns/column.ts";
+import { groupsByPlace } from "../../tables/columns/groups.ts";
 import { quantileOf, rangeOf, sortedValues } from "../../tables/columns/stats.ts";
 import { columnOf, type Table } from "../../tables/columns/table.ts";
 import { type Dataset, entryOf, tableOf } from "../../tables/dataset.ts";
-import { afterStep, DAY, groupsOf } from "../../tables/lineage/steps.ts";
+import { afterStep, DAY } from "../../tables/lineage/steps.ts";
 import type { Workspace } from "../../tables/workspace.ts";
 import type { Style } from "../adapter/style.ts";
 import { factError } from "../codes.ts";
@@ -40,7 +41,10 @@ function sliderFor(table: Table, name: string) {
   const isYearly = holdsYears(name, { type: column.type, ...rangeOf(column) });
   if (column.type === "text" || (column.type !== "date" && !isYearly))
     throw factError("not-time", { column: name });
-  const [periods, places] = [uniq([...sortedValues(column.values)]), groupsOf(table).length];
+  const [periods, places] = [
+    uniq([...sortedValues(column.values)]),
+    table.places ? groupsByPlace(table.places).firsts.length : 0,
+  ];
   const repeats = places < table.length * 0.8 && periods.length <= MOST_PERIODS;
   return {
     time: { column: name, ...(isYearly && { unit: "year" }), ...(repeats && { periods }) },

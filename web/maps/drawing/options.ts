@@ -38,6 +38,7 @@ export const DRAW_RULES = {
   time: rule("a column of dates or years, or false", v.union([v.string(), none])),
   /** What becomes of the values of rows in one place or bin. */
   op,
+  weight: rule("the column by which a mean is weighted", v.string()),
   tooltip: {
     wants: `${columns.wants}, or false`,
     read: (given: unknown) => given !== false && columns.read(given),
@@ -65,12 +66,13 @@ export interface Chosen extends Partial<Placing> {
   ramp?: string | string[] | undefined;
   filter?: Where | undefined;
   op?: DrawOptions["op"] | undefined;
+  weight?: string | undefined;
   title: string;
   sizeTitle?: string | undefined;
   tooltip: string[];
   /** Whether areas are shaded by counts, which mostly shows how large they are. */
   shadesCounts?: boolean | undefined;
-  /** How many rows lie under another. So few are more likely a mistake than parts of a sum. */
+  /** How many points lie under another. */
   hidden?: number | undefined;
 }
 

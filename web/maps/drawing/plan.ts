@@ -1,42 +1,37 @@
-/** Chooses the map that a cartographer would make first of some located rows. */
+/** From a table and what was asked to the marks of its map: the places, then the rows, then the columns. */
 
-import { Color } from "@maplibre/maplibre-gl-style-spec";
 import { upperFirst } from "es-toolkit";
 import type { Fact } from "../../library/runtime/facts.ts";
-import type { Column } from "../../tables/columns/column.ts";
+import { choice, question } from "../../tables/choices.ts";
+import type { Cell, Column } from "../../tables/columns/column.ts";
 import { kindOf } from "../../tables/columns/geometry.ts";
-import { rangeOf } from "../../tables/columns/stats.ts";
-import { columnOf, countLocated, numbersOf, type Table } from "../../tables/columns/table.ts";
-import { type Dataset, entryOf, tableOf } from "../../tables/dataset.ts";
+import { combined, groupsByPlace, groupsOf } from "../../tables/columns/groups.ts";
+import { columnOf, countLocated, type Places } from "../../tables/columns/table.ts";
+import { Dataset, entryOf, tableOf } from "../../tables/dataset.ts";
 import { binned } from "../../tables/geometry/arguments.ts";
-import { binPlaces } from "../../tables/geometry/bin.ts";
-import { EQUATOR_KM } from "../../tables/geometry/mercator.ts";
-import { afterStep, groupsOf } from "../../tables/lineage/steps.ts";
-import { counted } from "../../tables/wording.ts";
+import { absentFrom } from "../../tables/join/absent.ts";
+import { otherNamed } from "../../tables/join/sides.ts";
+import type { Where } from "../../tables/lineage/lineage.ts";
+import { afterStep } from "../../tables/lineage/steps.ts";
+import { counted, quoted } from "../../tables/wording.ts";
 import type { Workspace } from "../../tables/workspace.ts";
 import { fact, factError } from "../codes.ts";
+import type { Chosen, DrawOptions } from "./options.ts";
 import {
-  categoryAmong,
-  isAmount,
-  isTelling,
-  measureAmong,
-  nameAmong,
-  periodAmong,
-  titleOf,
-} from "./columns.ts";
-import type { Chosen, DrawOptions, Kind } from "./options.ts";
-import { type Located, located } from "./rows.ts";
+  askedChannels,
+  binKm,
+  channelsOf,
+  checkKind,
+  hideEachOther,
+  kindFor,
+} from "./propose/channels.ts";
+import { isAmount, measuresAmong, nameAmong, titleOf } from "./propose/columns.ts";
+import { type Marks, marksOf, type Subject, weightFor } from "./propose/marks.ts";
+import { periodsOf, seriesOf, timeOf } from "./propose/periods.ts";
+import { type Located, located } from "./propose/places.ts";
+import { differing, repeatsIn } from "./propose/rows.ts";
+import { meaningOf, tooltipFor } from "./propose/words.ts";
 import { type View, viewOf } from "./view.ts";
-
-const FEWEST_TO_BIN = 8000;
-const MOST_TOOLTIP_COLUMNS = 5;
-
-const POSSIBLE: Record<string, Kind[]> = {
-  Point: ["points", "symbols", "categories", "bins"],
-  LineString: ["lines", "flows", "categories"],
-  Polygon: ["choropleth", "categories", "symbols", "points"],
-  mixed: ["categories", "choropleth", "symbols", "points"],
-};
 
 export interface Plan extends Pick<Located, "unmatched" | "assumed"> {
   /** All the located rows that pass the filter, and what is drawn of them: a row for each mark. */
@@ -57,206 +52,166 @@ export interface Plan extends Pick<Located, "unmatched" | "assumed"> {
   view: View;
 }
 
-/** Those of the table itself, without what only says where a row is. */
-function ownColumns(ds: Dataset, { rows, placing }: Located): Column[] {
-  const where = JSON.stringify([entryOf(ds).file?.guesses.location, placing?.on, placing?.from]);
-  const own = tableOf(rows).columns.slice(0, tableOf(ds).columns.length);
-  return own.filter(({ name }) => !where.includes(JSON.stringify(name)));
-}
+/** The marks of some rows, and what they show. `value` is the table's column that this comes from. */
+type Drawn = Pick<Chosen, "kind" | "color" | "size" | "op" | "title"> & {
+  rows: Dataset;
+  value?: string | undefined;
+};
 
-function hideEachOther(table: Table, { bounds: [west, south, east, north] }: View): boolean {
-  const count = countLocated(table);
-  if (!table.places || count < FEWEST_TO_BIN) return false;
-  const width = Math.max(east - west, north - south, 1e-4) / 360 / 200;
-  return (
-    binPlaces(table.places, { shape: "square", width, values: undefined, op: "count" }).length <
-    count / 3
-  );
-}
+const plain = <Data>(data: Data): Data => JSON.parse(JSON.stringify(data));
 
-function binKm({ bounds: [west, south, east, north] }: View): number {
-  const squeeze = Math.cos(((south + north) / 2) * (Math.PI / 180));
-  return Number(
-    (
-      ((Math.max((east - west) * squeeze, north - south, 1e-3) / 360) * EQUATOR_KM) /
-      48
-    ).toPrecision(1),
-  );
-}
+const written = ({ type }: Column, cell: Cell): Cell =>
+  type === "date" && cell !== null
+    ? new Date(Number(cell)).toJSON().replace("T00:00:00.000Z", "")
+    : cell;
 
-/** Which columns give colour and size: those asked for, or else the most telling one. */
-function channelsOf(table: Table, own: Column[], options: DrawOptions) {
-  const { color, size, kind } = options;
-  const isColumn =
-    typeof color === "string" &&
-    (table.columns.some(({ name }) => name === color) || !Color.parse(color));
-  let colorColumn = isColumn ? columnOf(table, color) : undefined;
-  let sizeColumn = typeof size === "string" ? columnOf(table, size) : undefined;
-  if (sizeColumn) numbersOf(table, size);
-  const geometry = kindOf(table.places);
-  const [measure, category] = [measureAmong(own, table.length), categoryAmong(own, table.length)];
-  const isSizeFree = size === undefined && geometry !== "mixed";
-  if (kind === "symbols" && isSizeFree)
-    sizeColumn = colorColumn?.type === "number" ? colorColumn : measure;
-  else if (color === undefined && kind === "categories") colorColumn = category ?? nameAmong(own);
-  else if (color === undefined && !sizeColumn) {
-    const isMark = geometry !== "Polygon" && kind !== "points";
-    if (measure && isMark && isSizeFree && isAmount(measure, titleOf(measure, table)))
-      sizeColumn = measure;
-    else colorColumn = measure ?? category;
-  }
-  if (color === undefined && sizeColumn && (rangeOf(sizeColumn).min ?? 0) < 0)
-    colorColumn = sizeColumn;
-  return { color: colorColumn?.name, size: sizeColumn?.name };
-}
-
-function kindFor(table: Table, color: string | undefined, size: string | undefined): Kind {
-  const geometry = kindOf(table.places);
-  if (geometry === "LineString") return table.places?.kind === "flows" ? "flows" : "lines";
-  if (size) return "symbols";
-  const type = color && columnOf(table, color).type;
-  if (type === "text" || type === "boolean") return "categories";
-  return geometry === "Point" ? "points" : "choropleth";
-}
-
-/** A table in long form has a row for each place and year, and the last year is the one to show. */
-function latestOf(table: Table): DrawOptions["filter"] {
-  const period = periodAmong(table.columns);
-  const groups = period ? groupsOf(table) : [];
-  if (!period || groups.length === countLocated(table)) return undefined;
-  const [values, { max }] = [numbersOf(table, period.name), rangeOf(period)];
-  const isLong = groups.every(
-    (rows) => new Set(rows.map((row) => values[row])).size === rows.length,
-  );
-  const latest = groups.filter((rows) => rows.some((row) => values[row] === max));
-  if (max === null || !isLong || latest.length < groups.length / 2) return undefined;
+function subjectOf(ds: Dataset, found: Located, rows: Dataset, options: DrawOptions): Subject {
+  const { placing } = found;
+  const table = tableOf(rows);
+  const { lon, lat, column, from, to } = Object(entryOf(ds).file?.guesses.location);
+  const where = [
+    lon,
+    lat,
+    column,
+    from?.lon,
+    from?.lat,
+    to?.lon,
+    to?.lat,
+    placing?.on,
+    placing?.from,
+    options.time,
+  ].flat();
+  const added = tableOf(found.rows)
+    .columns.slice(tableOf(ds).columns.length)
+    .map(({ name }) => name);
+  const own = table.columns.filter(({ name }) => !added.includes(name));
+  const columns = own.filter(({ name }) => !where.includes(name));
+  const { color, size } = askedChannels(table, options);
+  const periods = options.time ? [groupsOf(columnOf(table, options.time))] : [];
   return {
-    [period.name]:
-      period.type === "date" ? new Date(max).toJSON().replace("T00:00:00.000Z", "") : max,
+    ...{ located: found, columns, options, measures: measuresAmong(columns, own) },
+    places: combined(groupsByPlace(table.places as Places), ...periods),
+    asked: table.columns.find(({ name }) => name === (size ?? color)),
+    isFree: !placing && !Dataset.placedBy(ds) && kindOf(table.places) !== "Polygon",
   };
 }
 
-function planFor(workspace: Workspace, ds: Dataset, place: Located, options: DrawOptions) {
-  const sharesPlaces =
-    place.placing !== undefined ||
-    ds.matched !== undefined ||
-    kindOf(tableOf(ds).places) === "Polygon";
-  const filter = options.filter ?? (sharesPlaces ? latestOf(tableOf(place.rows)) : undefined);
-  const isFiltered = filter && Object.keys(filter).length > 0;
-  const all = isFiltered
-    ? afterStep(workspace, place.rows, { step: "where", where: filter })
-    : place.rows;
-  let [rows, table] = [all, tableOf(all)];
-  const view = viewOf(table);
-  if (!view) throw factError(isFiltered ? "none-pass" : "none-located");
-  const geometry = kindOf(table.places) ?? "mixed";
-  if (options.kind && !POSSIBLE[geometry]?.includes(options.kind)) {
-    const hint =
-      geometry === "Point"
-        ? " To shade areas by the points in them, draw await geo.count(ds, areas)."
-        : "";
-    throw factError("kind-impossible", {
-      possible: [...(POSSIBLE[geometry] ?? [])],
-      kind: options.kind,
-      hint,
-    });
-  }
-
-  const own = ownColumns(ds, { ...place, rows: all });
-  let { color, size } = channelsOf(table, own, options);
-  const isOpen =
-    ![options.kind, options.size, options.label].some(Boolean) &&
-    kindFor(table, options.color ? color : undefined, undefined) === "points";
-  const isBins = options.kind === "bins" || (isOpen && !sharesPlaces && hideEachOther(table, view));
-  let kind = isBins ? "bins" : kindFor(table, color, size);
-  if (geometry !== "LineString" && /^(points|symbols)$/.test(options.kind ?? ""))
-    kind = size ? "symbols" : "points";
-  const shown = columnOf(table, color ?? size ?? table.columns[0]?.name ?? "");
-  let title =
-    (color ?? size)
-      ? titleOf(shown, table)
-      : upperFirst(ds.name.replace(/\.\w+$|~.*/, "").replace(/[-_]+/g, " "));
-  let isCounts = Boolean(color) && isAmount(shown, title);
-  let op: Chosen["op"];
-  const repeats = sharesPlaces ? countLocated(table) - groupsOf(table).length : 0;
-
-  if (isBins) {
-    const value = options.color ? color : undefined;
-    const km = binKm(view);
-    op = value ? (options.op ?? (isCounts ? "sum" : "mean")) : "count";
-    rows = binned(
-      workspace,
-      all,
-      JSON.parse(JSON.stringify({ shape: "hexagon", km, value, op })),
-      0,
-    );
-    [color, size, title] = [
-      value ? "value" : "count",
-      undefined,
-      value ? `${title} (${op})` : "Count",
-    ];
-  } else if (repeats > 0 && (options.op || repeats > table.length / 20)) {
-    const columns = [color, size].filter((name) => name !== undefined);
-    const isCounted =
-      (!options.color && !options.size && shown.type !== "number") || columns.length === 0;
-    op = isCounted ? "count" : (options.op ?? (isAmount(shown, title) ? "sum" : "mean"));
-    rows = afterStep(workspace, all, { step: "gather", columns: isCounted ? [] : columns, op });
-    const count = tableOf(rows).columns.at(-1)?.name;
-    if (isCounted) {
-      [color, size] =
-        geometry === "Polygon" && !/^(points|symbols)$/.test(kind)
-          ? [count, undefined]
-          : [undefined, count];
-      [kind, title, isCounts] = [kindFor(tableOf(rows), color, size), "Count", true];
-    } else if (shown.type === "number") title += ` (${op})`;
-  }
-  table = tableOf(rows);
-  if (isFiltered && !options.filter) title += `, ${Object.values(filter)}`;
-
-  const has = (name: string | undefined): name is string =>
-    table.columns.some((it) => it.name === name);
-  const label = options.label ? columnOf(table, options.label).name : undefined;
-  const ends = place.placing?.from
-    ? [place.placing.from, ...(place.placing.on ?? [])]
-    : [nameAmong(table.columns)?.name];
-  const telling = [
-    ...ends,
-    label,
-    color,
-    size,
-    "count",
-    ...own.filter(isTelling).map(({ name }) => name),
+/** Where `time` is no column, the years that the table has as columns become one. */
+function withPeriods(
+  workspace: Workspace,
+  rows: Dataset,
+  options: DrawOptions,
+): [Dataset, DrawOptions] {
+  const { time, color, size } = options;
+  const { columns } = tableOf(rows);
+  if (!time || columns.some(({ name }) => name === time)) return [rows, options];
+  const nameOf = (column: Column) => seriesOf(column)?.match(/\p{L}{3}.*\p{L}/u)?.[0] ?? "value";
+  const isAsked = (it: Column) =>
+    seriesOf(it) !== undefined &&
+    [color, size].some((name) => name === it.name || name === nameOf(it));
+  const shown = columns.find(isAsked) ?? measuresAmong([...columns], columns)[0];
+  const periods = shown ? periodsOf(shown, columns) : [];
+  if (!shown || periods.length < 2) return [rows, options];
+  const [years, value] = [
+    Object.fromEntries(periods.map(({ name }) => [name, timeOf(name)])),
+    nameOf(shown),
   ];
-  const tooltip =
-    options.tooltip === undefined
-      ? [...new Set(telling.filter(has))].slice(0, MOST_TOOLTIP_COLUMNS)
-      : options.tooltip || [];
-  const chosen: Chosen = {
-    ...{ kind, color, size, label, op, filter, title: options.title ?? title, ...place.placing },
-    sizeTitle: color && size && size !== color ? titleOf(columnOf(table, size), table) : undefined,
-    tooltip: tooltip.map((name) => columnOf(table, name).name),
-    hidden: (!op && repeats) || undefined,
-    shadesCounts: (kind === "choropleth" && isCounts) || undefined,
+  const renamed = {
+    ...options,
+    ...(color === shown.name && { color: value }),
+    ...(size === shown.name && { size: value }),
   };
-  return { all, rows, chosen, view };
+  return [afterStep(workspace, rows, { step: "periods", years, time, value }), renamed];
+}
+
+function bins(workspace: Workspace, all: Dataset, view: View, { asked, options }: Subject): Drawn {
+  const { op = asked ? undefined : "count" } = options;
+  const value = op === "count" ? undefined : asked?.name;
+  const column = quoted(value ?? "");
+  if (!op)
+    throw question(fact("rows-share-bins"), [
+      choice(fact("choose-mean", { column }), { op: "mean" }),
+      choice(fact("choose-sum", { column }), { op: "sum" }),
+    ]);
+  const rows = binned(workspace, all, plain({ shape: "hexagon", km: binKm(view), value, op }), 0);
+  const title = asked && value ? `${titleOf(asked, tableOf(all))} (${op})` : "Count";
+  return { rows, kind: "bins", color: value ? "value" : "count", op, title, value };
+}
+
+function marks(
+  workspace: Workspace,
+  all: Dataset,
+  subject: Subject,
+  { slice, gather }: Marks,
+): Drawn {
+  const { options, places } = subject;
+  const table = tableOf(all);
+  const isLeft = (column: Column) =>
+    subject.columns.some((it) => it.name === column.name && !slice.has(it));
+  const varies = (column: Column) => slice.size === 0 || differing(places, column) > 0;
+  const measures = subject.measures.filter(isLeft);
+  const measure = table.columns.find(
+    ({ name }) => name === (measures.find(varies) ?? measures[0])?.name,
+  );
+  const channels = channelsOf(table, table.columns.filter(isLeft), measure, options);
+  const columns = [channels.color, channels.size].filter((name) => name !== undefined);
+  const op = gather?.op && columns.length === 0 ? "count" : gather?.op;
+  const isGathered = op || (gather && repeatsIn(groupsByPlace(table.places as Places)) > 0);
+  const step = {
+    ...gather,
+    op,
+    columns: op === "count" ? [] : columns,
+    by: options.time || undefined,
+    weight: (op === "mean" && options.weight) || undefined,
+  };
+  const rows = isGathered ? afterStep(workspace, all, plain({ step: "gather", ...step })) : all;
+  if (op === "count") {
+    const name = tableOf(rows).columns.at(-1)?.name;
+    const isArea =
+      kindOf(table.places) === "Polygon" && options.kind !== "points" && options.kind !== "symbols";
+    const count = { color: isArea ? name : undefined, size: isArea ? undefined : name };
+    return {
+      rows,
+      op,
+      ...count,
+      kind: kindFor(tableOf(rows), count, options.kind),
+      title: "Count",
+    };
+  }
+  const shown = table.columns.find(({ name }) => name === columns[0]);
+  const title = shown
+    ? titleOf(shown, table) + (op && shown.type === "number" ? ` (${op})` : "")
+    : "";
+  return { rows, op, ...channels, kind: kindFor(table, channels, options.kind), title };
 }
 
 function hintsFor(
-  { all, chosen, view }: ReturnType<typeof planFor>,
-  options: DrawOptions,
+  subject: Subject,
+  { all, chosen, view }: Pick<Plan, "all" | "chosen" | "view">,
+  { slice, gather }: Marks,
 ): string[] {
-  const unlocated = all.length - countLocated(tableOf(all));
+  const table = tableOf(all);
+  const unlocated = all.length - countLocated(table);
+  const shown = table.columns.find(({ name }) => name === (chosen.color ?? chosen.size));
+  const weight = shown && chosen.op === "mean" && !chosen.weight && weightFor(subject, shown);
+  const isInDoubt =
+    shown &&
+    gather &&
+    !chosen.op &&
+    !subject.options.time &&
+    differing(groupsByPlace(table.places as Places), shown) > 0;
   return [
     chosen.shadesCounts &&
       `"${chosen.color}" looks like a count, so large or populous areas will stand out. A rate is usually fairer, or use {kind: "symbols"}.`,
-    chosen.op &&
-      chosen.kind !== "bins" &&
-      `Several rows share a place, so the map shows their ${chosen.op}. Change that with op or filter.`,
-    chosen.filter &&
-      !options.filter &&
-      "Each place has several periods, so the last one is shown. Change that with filter.",
-    chosen.hidden &&
-      `${counted(chosen.hidden, "row")} cannot be seen under another in the same place. Check their keys, or give op.`,
+    slice.size > 0 &&
+      "Each place has several rows, so one slice is shown. Change that with filter, or give time or op.",
+    chosen.op === "count" &&
+      !subject.options.op &&
+      "Rows share places, so they are counted. Give color and op for a column of theirs.",
+    weight &&
+      `Each row counts the same in this mean. For a rate, add {weight: ${quoted(weight.name)}}.`,
+    isInDoubt &&
+      "A few places have rows that disagree, and are shown without a value. Check their keys, or give op.",
     unlocated > 0 && `${counted(unlocated, "row")} without a location cannot be drawn.`,
     view.leavesOutStrays && "A few far rows, under 2%, lie outside the view.",
   ].filter((hint) => typeof hint === "string");
@@ -266,26 +221,89 @@ function hintsFor(
 export async function planned(
   workspace: Workspace,
   ds: Dataset,
-  options: DrawOptions,
+  asked: DrawOptions,
 ): Promise<Plan> {
   const stillRuns = workspace.guard();
-  const found = await located(workspace, ds, options);
+  const found = await located(workspace, ds, asked);
   stillRuns();
-  const plan = planFor(workspace, ds, found, options);
-  const { kind, filter, op } = plan.chosen;
-  const { color = options.color ?? false, size = options.size ?? false } =
-    op === "count" ? {} : plan.chosen;
+  const passing = (rows: Dataset, where: Where = {}) =>
+    Object.keys(where).length > 0 ? afterStep(workspace, rows, { step: "where", where }) : rows;
+  const [long, options] = withPeriods(workspace, found.rows, asked);
+  const given = passing(long, options.filter);
+  if (countLocated(tableOf(given)) === 0)
+    throw factError(options.filter ? "none-pass" : "none-located");
+  checkKind(tableOf(given), options.kind);
+
+  const subject = subjectOf(ds, found, given, options);
+  const decided =
+    options.kind === "bins"
+      ? marksOf({ ...subject, options: { ...options, op: undefined } })
+      : marksOf(subject);
+  const slice = [...decided.slice].map(
+    ([column, cell]) => [column.name, written(column, cell)] as const,
+  );
+  const all = passing(given, Object.fromEntries(slice));
+  const view = viewOf(tableOf(all));
+  if (!view) throw factError("none-pass");
+  const isOpen =
+    subject.isFree &&
+    kindOf(tableOf(all).places) === "Point" &&
+    ![options.kind, options.size, options.label, options.time, subject.asked].some(Boolean);
+  const isBins = options.kind === "bins" || (isOpen && hideEachOther(tableOf(all), view));
+  const { rows, value, ...drawn } = isBins
+    ? bins(workspace, all, view, subject)
+    : marks(workspace, all, subject, decided);
+
+  const table = tableOf(rows);
+  const { kind, color, size, op } = drawn;
+  const filter =
+    slice.length > 0 ? { ...options.filter, ...Object.fromEntries(slice) } : options.filter;
+  const picked = Object.entries(filter ?? {}).filter(([, cell]) => typeof cell !== "object");
+  const name = drawn.title || upperFirst(ds.name.replace(/\.\w+$|~.*/, "").replace(/[-_]+/g, " "));
+  const cells = picked
+    .map(([column, cell]) =>
+      /^(.{1,3}|true|false)$/.test(String(cell)) ? `${column} ${cell}` : String(cell),
+    )
+    .filter((cell) => !name.startsWith(cell));
+  const settled = {
+    ...{ ...drawn, filter, ...found.placing, title: options.title ?? [name, ...cells].join(", ") },
+    weight: (op === "mean" && !isBins && options.weight) || undefined,
+    label: options.label ? columnOf(table, options.label).name : undefined,
+    sizeTitle: color && size && size !== color ? titleOf(columnOf(table, size), table) : undefined,
+    hidden: (rows === all && slice.length === 0 && repeatsIn(subject.places)) || undefined,
+    shadesCounts:
+      (kind === "choropleth" &&
+        op !== "count" &&
+        color !== undefined &&
+        isAmount(columnOf(table, color), name)) ||
+      undefined,
+  };
+  const chosen: Chosen = {
+    ...settled,
+    tooltip: tooltipFor(table, subject.columns, settled, options.tooltip),
+  };
+
+  const join = found.placing?.join ?? Dataset.placedBy(ds);
+  const absent =
+    join && kind !== "symbols" && kind !== "points"
+      ? await absentFrom(workspace, all, otherNamed(workspace, join))
+      : undefined;
   const added = tableOf(found.rows).columns.slice(tableOf(ds).columns.length);
-  const name = nameAmong(found.placing ? added : tableOf(ds).columns)?.name;
+  const place = nameAmong(found.placing ? added : tableOf(ds).columns)?.name;
+  const channels = op === "count" ? {} : isBins ? { color: value } : { color, size };
+  const constant = (given: DrawOptions["size"]) =>
+    op === "count" && subject.asked ? false : (given ?? false);
   return {
-    ...plan,
-    place: tableOf(plan.rows).columns.find((it) => it.name === name)?.name,
-    absent: undefined,
+    ...{ all, rows, chosen, view, unmatched: found.unmatched, assumed: found.assumed },
+    place: table.columns.find((it) => it.name === place)?.name,
+    absent: absent?.length ? absent : undefined,
     lost: ds.length - found.rows.length,
-    unmatched: found.unmatched,
-    assumed: found.assumed,
-    resolved: JSON.parse(JSON.stringify({ ...found.placing, kind, color, size, filter, op })),
-    meaning: fact("mark-row"),
-    hints: hintsFor(plan, options),
+    resolved: plain({
+      ...{ ...found.placing, kind, filter, op, weight: chosen.weight },
+      color: channels.color ?? (constant(options.color) as string | false),
+      size: channels.size ?? constant(options.size),
+    }),
+    meaning: meaningOf(chosen, picked.map((pair) => pair.join(": ")).join(", "), value),
+    hints: hintsFor(subject, { all, chosen, view }, decided),
   };
 }

@@ -6,7 +6,7 @@ import { takeCells } from "../columns/column.ts";
 import { polygonsOf } from "../columns/geometry.ts";
 import { columnOf, geometryAt, type Table, tableOfGroups } from "../columns/table.ts";
 import { addTo } from "../join/atlas.ts";
-import { keyAt } from "../join/match.ts";
+import { keyAt } from "../join/lists.ts";
 
 const MOST_BUFFERS = 100_000;
 
@@ -33,7 +33,8 @@ export function buffered(table: Table, km: number): Table {
 export function dissolved(table: Table, by: string[]): Table {
   const columns = by.map((name) => columnOf(table, name));
   const byKey = new Map<string, number[]>();
-  for (let row = 0; row < table.length; row++) addTo(byKey, keyAt(columns, row), row);
+  for (let row = 0; row < table.length; row++)
+    addTo(byKey, JSON.stringify(keyAt(columns, row)), row);
   const groups = [...byKey.values()];
   const shapes = groups.map((group): Geometry | null => {
     const polygons = group.flatMap((row) => polygonsOf(geometryAt(table.places, row)));

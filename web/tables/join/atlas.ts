@@ -1,10 +1,11 @@
 /** The built-in boundaries and cities, indexed by every name and code that they go by. */
 
+import { once } from "es-toolkit";
 import type { Geometry } from "geojson";
 import { factError } from "../codes.ts";
 import { placesFrom } from "../columns/geometry.ts";
 import { columnFrom } from "../columns/objects.ts";
-import { objectAt, type Table } from "../columns/table.ts";
+import { cached, objectAt, type Table } from "../columns/table.ts";
 import { quoted, withoutFootnotes } from "../wording.ts";
 import { bareKey, placeKey } from "./place-names.ts";
 
@@ -27,14 +28,20 @@ export interface AtlasFile {
   regions: Record<string, string[]>;
   entries: {
     cells: (string | number | null)[];
-    /** For each kind, the keys. */
-    keys: string[][];
+    /** For each kind, the keys. Left out where the first cell is the only one. */
+    keys?: string[][];
+    /** The regions that it is in, the largest first. */
     within?: string[];
-    population?: number;
-    /** Of a region: 1, or 2 for a part of one. */
+    /** 2 for a part of another entry. */
     level?: number;
-    /** Of a county that is no more. */
+    /** Of a county that is no more, and of one that has replaced it. */
     replaced?: boolean;
+    added?: boolean;
+    /** Of a region whose country has changed its regions since. */
+    redrawn?: boolean;
+    /** Of a territory: its country's entry, and which polygons of that are its own. */
+    partOf?: number;
+    parts?: number[];
     /** Left out for a point, which is at its `lon` and `lat`. */
     geometry?: Geometry;
   }[];
@@ -46,7 +53,8 @@ export interface Atlas {
   table: Table;
   entries: AtlasFile["entries"];
   keys: Map<string, Index>;
-  regions: Map<string, string[]>;
+  regions(): Map<string, string[]>;
+  populations: Float64Array | undefined;
 }
 
 export function addTo<Value>(index: Map<string, Value[]>, key: string, value: Value): void {
@@ -58,9 +66,18 @@ export function addTo<Value>(index: Map<string, Value[]>, key: string, value: Va
 function bareIndex(kinds: string[], entries: AtlasFile["entries"]): Index {
   const index: Index = new Map();
   const named = ["name", "english", "other", "translation"].map((kind) => kinds.indexOf(kind));
-  entries.forEach(({ keys }, row) => {
+  entries.forEach(({ keys = [] }, row) => {
     for (const name of named.flatMap((at) => keys[at] ?? [])) addTo(index, bareKey(name), row);
   });
+  index.delete("");
+  return index;
+}
+
+function indexRegions(regions: AtlasFile["regions"]): Map<string, string[]> {
+  const index = new Map<string, string[]>();
+  for (const [region, names] of Object.entries(regions))
+    for (const name of names)
+      for (const key of [placeKey(name), bareKey(name)]) addTo(index, key, region);
   index.delete("");
   return index;
 }
@@ -69,16 +86,14 @@ function indexAtlas({ columns, kinds, regions, entries }: AtlasFile): Atlas {
   const keys = kinds.map((kind, at): [string, Index] => {
     const index: Index = new Map();
     entries.forEach((entry, row) => {
-      for (const key of entry.keys[at] ?? []) addTo(index, placeKey(key), row);
+      for (const key of entry.keys?.[at] ?? (entry.keys ? [] : [String(entry.cells[0])]))
+        addTo(index, placeKey(key), row);
     });
     index.delete("");
     return [kind, index];
   });
   if (kinds.includes("english")) keys.push(["bare", bareIndex(kinds, entries)]);
-  const regionIndex = new Map<string, string[]>();
-  for (const [region, names] of Object.entries(regions)) {
-    for (const name of names) addTo(regionIndex, placeKey(name), region);
-  }
+
   const position = ["lon", "lat"].map((name) => columns.indexOf(name));
   const geometries = entries.map(
     ({ geometry, cells }): Geometry =>
@@ -90,15 +105,34 @@ function indexAtlas({ columns, kinds, regions, entries }: AtlasFile): Atlas {
     columns: columns.map((name, at) => columnFrom(name, cellsOf(at))),
     places: placesFrom(geometries),
   };
-  return { table, entries, keys: new Map(keys), regions: regionIndex };
+  const counts = table.columns.find(({ name }) => name === "population");
+  const populations = counts?.type === "number" ? counts.values : undefined;
+  return {
+    table,
+    entries,
+    keys: new Map(keys),
+    regions: once(() => indexRegions(regions)),
+    populations,
+  };
 }
+
+/** The ids of the regions with this name or code. */
+export const regionsCalled = ({ regions }: Atlas, name: string): string[] =>
+  regions().get(placeKey(name)) ?? regions().get(bareKey(withoutCode(name))) ?? [];
+
+/** Statistical offices put a number before or after a name, as in "04 Almería". */
+const withoutCode = (name: string): string =>
+  name.replace(/^\d+[\s.:-]+(?=\p{L})|(?<=\p{L})\s*\(\d+\w?\)$/u, "");
 
 /** The ways to read a key: whole, as "Korea, South" turned round, or as "Paris, Texas". */
 function readingsOf([name = "", ...regions]: string[]): [name: string, regions: string[]][] {
-  const parts = name.split(/[,()]/).filter((part) => part.trim());
-  if (parts.length < 2) return [[name, regions]];
+  const parts = withoutCode(name)
+    .split(/[,()]/)
+    .filter((part) => part.trim());
+  if (parts.length < 2 && parts[0] === name) return [[name, regions]];
   return [
     [name, regions],
+    [withoutCode(name), regions],
     [parts.toReversed().join(" "), regions],
     [parts[0] ?? "", [...parts.slice(1), ...regions]],
   ];
@@ -111,12 +145,13 @@ export function lookUp(
   parts: string[],
   isWanted = (_: number) => true,
 ): number[] {
+  if (!kinds.some((kind) => atlas.keys.has(kind))) return [];
   for (const [name, regions] of readingsOf(parts.map(withoutFootnotes))) {
     const key = placeKey(name);
-    const wanted = regions.filter(Boolean).map((region) => atlas.regions.get(placeKey(region)));
+    const wanted = regions.filter(Boolean).map((region) => regionsCalled(atlas, region));
     const isWithin = (row: number) =>
       isWanted(row) &&
-      wanted.every((ids) => ids?.some((id) => atlas.entries[row]?.within?.includes(id)));
+      wanted.every((ids) => ids.some((id) => atlas.entries[row]?.within?.includes(id)));
     for (const kind of kinds) {
       const rows = atlas.keys
         .get(kind)
@@ -127,14 +162,18 @@ export function lookUp(
   }
   // A second spelling may follow, as in "Bolzano/Bozen". If it means another place, both count.
   const [name = "", ...regions] = parts;
+  if (!/[[/]/.test(name)) return [];
   const spellings =
-    withoutFootnotes(name)
+    withoutCode(withoutFootnotes(name))
       .match(/^([^[\]/]{4,})[[/]([^[\]/]{4,})\]?$/)
       ?.slice(1) ?? [];
   return [
     ...new Set(spellings.flatMap((one) => lookUp(atlas, kinds, [one, ...regions], isWanted))),
   ];
 }
+
+const parsed = (bytes: ArrayBuffer) => JSON.parse(new TextDecoder().decode(bytes));
+const atlasIn = cached((bytes: ArrayBuffer) => indexAtlas(parsed(bytes)));
 
 export class Atlases {
   readonly #loaded = new Map<AtlasName, Atlas>();
@@ -146,7 +185,7 @@ export class Atlases {
   }
 
   async read<File>(name: string): Promise<File> {
-    return JSON.parse(new TextDecoder().decode(await this.loadAsset(`boundaries/${name}.json`)));
+    return parsed(await this.loadAsset(`boundaries/${name}.json`));
   }
 
   /** The ISO code of the country with this name or code. */
@@ -159,7 +198,8 @@ export class Atlases {
   }
 
   async load(name: AtlasName): Promise<Atlas> {
-    const atlas = this.#loaded.get(name) ?? indexAtlas(await this.read(name));
+    const atlas =
+      this.#loaded.get(name) ?? atlasIn(await this.loadAsset(`boundaries/${name}.json`));
     this.#loaded.set(name, atlas);
     return atlas;
   }

@@ -1,10 +1,28 @@
+/** Joins a table by its keys, once it is known how to read them. */
+
+import { omit } from "es-toolkit";
+import type { MultiPolygon } from "geojson";
+import { question } from "../choices.ts";
 import { fact, factError } from "../codes.ts";
 import { type Cell, cellAt, freeColumnName, takeCells } from "../columns/column.ts";
-import { type Places, type Table, takePlaces, takeRows } from "../columns/table.ts";
-import { counted, listed, quoted } from "../wording.ts";
-import { choosePairing, JOINT, keyAt, type Pairing, type Target } from "./match.ts";
+import { combined, type Groups, groupsOf } from "../columns/groups.ts";
+import {
+  columnOf,
+  type Places,
+  rowsWhere,
+  type Table,
+  takePlaces,
+  takeRows,
+} from "../columns/table.ts";
+import { says } from "../headers.ts";
+import { counted, listed } from "../wording.ts";
+import type { Workspace } from "../workspace.ts";
+import { choicesOf, doubtfulAmong, finestOf, nameOfList } from "./choose.ts";
+import type { PlaceList } from "./lists.ts";
+import { matchRows, type Reading } from "./match.ts";
 import { nearestKeys } from "./nearest-keys.ts";
-import { postcodesError } from "./postcodes.ts";
+import { type Keys, readingsAs, sampleOf } from "./readings.ts";
+import type { Other } from "./sides.ts";
 
 export interface Outcome {
   /** How many rows matched. */
@@ -13,60 +31,114 @@ export interface Outcome {
   unmatched: Cell[];
   /** Those of `unmatched` that matched several. */
   ambiguous: Cell[];
-  /** Keys that were taken for a city ten times the size of its namesakes. */
+  /** Keys that were taken for a city far larger than its namesakes. */
   assumed: Cell[];
 }
 
-export interface Side {
-  id: string;
-  table: Table;
-  targets: Target[];
-  /** Whose geometry the result gets. "flow" draws from each row's point to the other side's. */
-  geometry: "ours" | "theirs" | "flow";
-  /** Our key columns, where the side has had to find them itself. */
-  on?: string[] | undefined;
-  /** Those of our columns that cannot be its key, whatever they match. */
-  isMisleading?: ((column: string) => boolean) | undefined;
-}
+/** Whose geometry the result gets. "flow" draws from each row's point to the other side's. */
+export type Geometry = "ours" | "theirs" | "flow";
 
 /** For a key that matches no one row, the key that the person has said it stands for. */
 export type Settled = Readonly<Record<string, string>>;
 
-function matchRows(table: Table, { columns, target }: Pairing, settled: Settled) {
-  const outcome: Outcome = { matched: 0, unmatched: [], ambiguous: [], assumed: [] };
-  const ours = new Uint32Array(table.length);
-  const theirs = new Uint32Array(table.length);
-  const decided = new Map<string, number>();
-  const decide = (key: string, row: number) => {
-    const [only] = columns;
-    const shown = only && columns.length === 1 ? cellAt(only, row) : key.replaceAll(JOINT, ", ");
-    let rows = key.replaceAll(JOINT, "") ? target.lenient(key.split(JOINT)) : [];
-    const meant = Object.hasOwn(settled, String(shown)) && settled[String(shown)];
-    if (meant && rows.length !== 1) rows = target.lenient([meant]);
-    const found = rows.length > 1 ? target.dominant?.(rows) : rows[0];
-    if (found === undefined) outcome.unmatched.push(shown);
-    if (rows.length > 1) (found === undefined ? outcome.ambiguous : outcome.assumed).push(shown);
-    decided.set(key, found ?? -1);
-    return found ?? -1;
-  };
-  for (let row = 0; row < table.length; row++) {
-    const key = keyAt(columns, row);
-    const found = decided.get(key) ?? decide(key, row);
-    if (found < 0) continue;
-    ours[outcome.matched] = row;
-    theirs[outcome.matched++] = found;
+/** The caller has named the list, which is evidence enough for keys that nothing refutes. */
+export async function readingFor(
+  workspace: Workspace,
+  table: Table,
+  other: Other,
+  asked: Keys,
+): Promise<Reading> {
+  const [id, names] = [
+    typeof other === "string" ? other : other.id,
+    table.columns.map(({ name }) => name),
+  ];
+  if (asked.country && other !== "regions" && other !== "postcodes")
+    throw new Error(
+      'country is an option for "regions" and "postcodes". Give a column of countries in on.',
+    );
+  const all = await readingsAs(workspace, sampleOf(table), other, asked);
+  const isTold = asked.on && asked.country;
+  const possible = all.filter(
+    (it) => it.share > 0 && (asked.on || !it.isRefuted) && (isTold || !it.isOutdated),
+  );
+  const best = Math.max(...possible.map(({ share }) => share));
+  const sure = possible.filter(({ isSure }) => isSure);
+  const [first = asked.on && (isTold || other !== "regions") ? all[0] : undefined, ...rivals] =
+    finestOf(sure.length > 0 ? sure : possible.filter(({ share }) => share >= best * 0.9), names);
+  const ask = (asking: Parameters<typeof question>[0], readings: typeof all) =>
+    question(
+      asking,
+      choicesOf(readings).map((it) => ({ ...it, options: omit(it.options, ["join"]) })),
+    );
+  const outdated = doubtfulAmong(all).find(({ isOutdated, share }) => isOutdated && share > best);
+  if (outdated && !isTold)
+    throw ask(fact("regions-redrawn", { list: nameOfList(outdated.list) }), [outdated]);
+  if (first && rivals.length > 0) throw ask(fact("keys-rival"), [first, ...rivals]);
+  if (first) {
+    const witnesses = first.witnesses.map((it) => ({
+      ...it,
+      column: columnOf(table, it.column.name),
+    }));
+    return { list: first.list, key: first.key.map(({ name }) => columnOf(table, name)), witnesses };
   }
-  const { matched } = outcome;
-  return { outcome, ours: ours.subarray(0, matched), theirs: theirs.subarray(0, matched) };
+  if (other === "postcodes" && !asked.country) throw factError("postcodes-need-country");
+  if ((asked.on ?? names).some((name) => says({ name }, "postcode")) && typeof other === "string")
+    throw factError("postcodes-misjoined", { other });
+  const hint =
+    id === "countries" ? ' If the rows are parts of a country, join them to "regions".' : "";
+  throw factError("no-key-column", { other: id, columns: listed(names, 12), hint });
 }
 
-function placesFor(side: Side, ours: Places | null, rows: Uint32Array): Places | null {
-  if (side.geometry === "ours") return ours;
-  const theirs = takePlaces(side.table.places, rows);
-  if (side.geometry === "flow" && ours?.kind === "points" && theirs?.kind === "points") {
-    return { kind: "flows", from: ours, to: theirs };
-  }
-  return theirs;
+function matchTable(table: Table, reading: Reading, settled: Settled) {
+  const { list, key, witnesses } = reading;
+  const columns = [...key, ...witnesses.map(({ column }) => column)];
+  const { ids, firsts } = combined(...(columns.map(groupsOf) as [Groups]));
+  const [unmatched, ambiguous, assumed] = [new Set<Cell>(), new Set<Cell>(), new Set<Cell>()];
+  const places = matchRows(reading, firsts).map((match, at) => {
+    const shown =
+      key[0] && key.length === 1 ? cellAt(key[0], firsts[at] ?? 0) : match.key.join(", ");
+    const meant = Object.hasOwn(settled, String(shown)) && settled[String(shown)];
+    const { rows } = meant && match.rows.length !== 1 ? list.find([meant]) : match;
+    if (rows.length !== 1) unmatched.add(shown);
+    if (rows.length > 1) ambiguous.add(shown);
+    if (match.isAssumed) assumed.add(shown);
+    return rows.length === 1 ? rows[0] : undefined;
+  });
+  const ours = rowsWhere(table.length, (row) => places[ids[row] ?? 0] !== undefined);
+  const theirs = ours.map((row) => places[ids[row] ?? 0] ?? 0);
+  const outcome: Outcome = {
+    matched: ours.length,
+    unmatched: [...unmatched],
+    ambiguous: [...ambiguous],
+    assumed: [...assumed],
+  };
+  return { outcome, ours, theirs };
+}
+
+/** The list's places. A territory that has a row of its own is cut from its country. */
+function shapesFor({ table: { places }, atlas }: PlaceList, rows: Uint32Array): Places | null {
+  const territories = [...new Set(rows)]
+    .flatMap((row) => atlas?.entries[row] ?? [])
+    .filter(({ parts }) => parts);
+  if (!atlas || territories.length === 0) return takePlaces(places, rows);
+  const shapes = atlas.entries.map(({ geometry }, row): MultiPolygon => {
+    const gone = territories.flatMap(({ partOf, parts = [] }) => (partOf === row ? parts : []));
+    const { coordinates } = geometry as MultiPolygon;
+    return { type: "MultiPolygon", coordinates: coordinates.filter((_, at) => !gone.includes(at)) };
+  });
+  return takePlaces({ kind: "shapes", shapes }, rows);
+}
+
+function placesFor(
+  list: PlaceList,
+  geometry: Geometry,
+  ours: Places | null,
+  rows: Uint32Array,
+): Places | null {
+  if (geometry === "ours") return ours;
+  const theirs = shapesFor(list, rows);
+  const isFlow = geometry === "flow" && ours?.kind === "points" && theirs?.kind === "points";
+  return isFlow ? { kind: "flows", from: ours, to: theirs } : theirs;
 }
 
 /** These reach the model unasked, so they count keys and quote none. */
@@ -86,7 +158,7 @@ function doubtsOf({ matched, unmatched, ambiguous, assumed }: Outcome, length: n
 /** The rows `ours` of `table`, each with the columns of its row in `theirs`. */
 export function paired(
   table: Table,
-  side: Pick<Side, "table">,
+  side: { table: Table },
   ours: Uint32Array,
   theirs: Uint32Array,
   prefix = "",
@@ -103,38 +175,19 @@ export function paired(
 
 export function joinTables(
   table: Table,
-  side: Side,
-  {
-    on = side.on,
-    prefix,
-    settled,
-  }: { on?: string[] | undefined; prefix: string; settled: Settled },
+  reading: Reading,
+  { geometry, prefix, settled }: { geometry: Geometry; prefix: string; settled: Settled },
 ) {
-  const columns = table.columns.filter(({ name }) => on || !side.isMisleading?.(name));
-  const choice = choosePairing({ ...table, columns }, on, side.targets);
-  if (!choice && columns.length < table.columns.length) throw postcodesError(side.id);
-  if (!choice) {
-    const names = table.columns.map(({ name }) => name);
-    const hint =
-      side.id === "countries" ? ' If the rows are parts of a country, join them to "regions".' : "";
-    throw factError("no-key-column", { other: side.id, columns: listed(names, 12), hint });
-  }
-  const describe = ({ columns, target }: Pairing) =>
-    `${listed(columns.map(({ name }) => name))} to ${quoted(target.name)}`;
-  if (choice.rival)
-    throw factError("keys-rival", { best: describe(choice.best), rival: describe(choice.rival) });
-  const { outcome, ours, theirs } = matchRows(table, choice.best, settled);
-  const left = paired(table, side, ours, theirs, prefix);
-  const joined: Table = { ...left, places: placesFor(side, left.places, theirs) };
-  const nearest = () => nearestKeys(outcome.unmatched, choice.best.target, side.table.length);
+  const { list, key } = reading;
+  const { outcome, ours, theirs } = matchTable(table, reading, settled);
+  const left = paired(table, list, ours, theirs, prefix);
   const doubts = doubtsOf(outcome, table.length);
-  const problem =
-    doubts && fact("join-doubts", { pairing: describe(choice.best), other: side.id, doubts });
+  const [on, other] = [key.map(({ name }) => name), list.placing.join];
   return {
-    table: joined,
+    table: { ...left, places: placesFor(list, geometry, left.places, theirs) } satisfies Table,
     outcome,
-    problem,
+    problem: doubts && fact("join-doubts", { pairing: listed(on), other, doubts }),
     sharesShapes: new Set(theirs).size < theirs.length,
-    nearest,
+    nearest: () => nearestKeys(outcome.unmatched, list),
   };
 }

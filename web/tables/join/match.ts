@@ -1,192 +1,133 @@
-/** Decides which row of the other side each key means. */
+/** Decides which place of a list each key means, in the light of the row's other cells and the other keys. */
 
-import { suggest } from "../../library/runtime/nearest.ts";
-import { type Column, cellAt } from "../columns/column.ts";
-import { columnOf, objectAt, type Table } from "../columns/table.ts";
+import { countBy, groupBy, median, minBy } from "es-toolkit";
+import type { Column } from "../columns/column.ts";
 import { folded } from "../wording.ts";
-import { type Atlas, addTo, lookUp } from "./atlas.ts";
+import { type Check, type Found, JOINT, keyAt, type PlaceList } from "./lists.ts";
 
-/** One way to look keys up: a column of a dataset, or a kind of key of an atlas. */
-export interface Target {
-  name: string;
-  /** The rows that a key is, strictly, of this kind. */
-  strict(parts: string[]): number[];
-  /** The same, with other kinds to fall back on, as real columns mix codes and names. */
-  lenient(parts: string[]): number[];
-  /** The one candidate that dwarfs all others, if there is one. */
-  dominant?(rows: number[]): number | undefined;
-  /** A key that means this row alone, for a person to choose. */
-  label(row: number): string;
-  /** What else the row goes by, which a misspelt key may be nearer to. */
-  names?(row: number): string[];
+/** A column that names the same place as the key does, or a larger one round it. */
+export interface Witness extends Check {
+  column: Column;
 }
 
-export const JOINT = "\x1f";
-const DOMINANCE = 10;
-const SAMPLED_KEYS = 2000;
-
-export function keyAt(columns: Column[], row: number): string {
-  return columns.map((column) => cellAt(column, row) ?? "").join(JOINT);
+export interface Reading {
+  list: PlaceList;
+  key: Column[];
+  witnesses: Witness[];
 }
 
-/** Two key columns may come in either order: a county then its state, or the reverse. */
-export function atlasTargets(atlas: Atlas, on: string[] | undefined, to: string[] | undefined) {
-  const targets = targetsByKind(atlas, to);
-  if (on?.length !== 2 || to) return targets;
-  const reversed = targets.map(
-    (target): Target => ({
-      ...target,
-      name: `${target.name}, in the reverse order`,
-      strict: (parts) => target.strict(parts.toReversed()),
-      lenient: (parts) => target.lenient(parts.toReversed()),
-    }),
-  );
-  return [...targets, ...reversed];
+export interface Match extends Found {
+  key: string[];
+  /** Whether another cell of its row agrees. */
+  isConfirmed: boolean;
+  /** Whether it was taken for the largest of several cities. */
+  isAssumed?: boolean;
 }
 
-export function labelIn({ table }: Atlas, row: number): string {
-  const { name, state, country } = objectAt(table, row);
-  return [name, state ?? country].filter(Boolean).join(", ");
+/** Smaller towns have so many namesakes that one counts only where its region is known. */
+const SMALLEST_CITY = 5000;
+const LARGE_CITY = 100_000;
+
+/** A number or a few letters, which fit some list by chance. */
+export const isCode = (cell: string): boolean =>
+  /^(\d+\w?|[A-Za-z]{1,2}|[A-Z]{2}\d\w{0,2})$/.test(cell);
+
+function resembles(cell: string, names: string[]): boolean {
+  const known = folded(names.join("|"));
+  const runs = folded(cell).matchAll(/(?=(\p{sc=Han}{2}|\p{L}{4}))/gu);
+  return [...runs].some(([, run = ""]) => known.includes(run) && !"county|district".includes(run));
 }
 
-function targetsByKind(atlas: Atlas, to: string[] | undefined): Target[] {
-  const kinds = [...atlas.keys.keys()];
-  const [wanted] = to ?? [];
-  if (wanted !== undefined && !kinds.includes(wanted)) {
-    throw new Error(`"${wanted}" is no kind of key here. ${suggest(wanted, kinds)} Or omit "to".`);
-  }
-  const population = (row = -1) => atlas.entries[row]?.population ?? 0;
-  return (wanted === undefined ? kinds : [wanted]).map((kind) => ({
-    name: kind,
-    strict: (parts) => lookUp(atlas, [kind], parts),
-    lenient(parts) {
-      const [key = ""] = parts;
-      // A stray number or a short unknown code must not pass for a name in some language.
-      const fallbacks = kinds.filter((other) => {
-        if (/^\d+$/.test(key)) return false;
-        return other !== "translation" || !/^[A-Za-z]{1,3}$/.test(key);
-      });
-      return lookUp(
-        atlas,
-        kind === "translation" ? [...fallbacks, kind] : [kind, ...fallbacks],
-        parts,
-      );
-    },
-    label: (row) => labelIn(atlas, row),
-    dominant(rows) {
-      const [first, second] = rows.toSorted((a, b) => population(b) - population(a));
-      return population(first) > DOMINANCE * population(second) ? first : undefined;
-    },
-  }));
-}
-
-function looseKey(key: string): string {
-  const plain = /^[ -~]*$/.test(key) ? key.toLowerCase() : folded(key);
-  return plain
-    .split(JOINT)
-    .map((part) =>
-      part
-        .trim()
-        .replace(/\s+/g, " ")
-        .replace(/^0+(?=\d+$)/, ""),
-    )
-    .join(JOINT);
-}
-
-function columnsTarget(table: Table, columns: Column[]): Target {
-  let index: Map<string, number[]> | undefined;
-  const find = (parts: string[]) => {
-    if (!index) {
-      index = new Map();
-      for (let row = 0; row < table.length; row++) addTo(index, looseKey(keyAt(columns, row)), row);
-    }
-    const key = (parts.length < columns.length ? parts.join().split(", ") : parts).join(JOINT);
-    const rows = index.get(looseKey(key)) ?? [];
-    const exact = rows.length > 1 ? rows.filter((row) => keyAt(columns, row) === key) : rows;
-    return exact.length > 0 ? exact : rows;
-  };
-  const label = (row: number) => keyAt(columns, row).replaceAll(JOINT, ", ");
-  return { name: columns.map(({ name }) => name).join(", "), strict: find, lenient: find, label };
-}
-
-function mayBeKey(column: Column): boolean {
-  if (column.type === "text") return column.text.length > 0;
-  return column.type === "number" && !column.values.some((value) => value % 1);
-}
-
-export function tableTargets(table: Table, on: string[] | undefined, to: string[] | undefined) {
-  const shared = on?.every((name) => table.columns.some((column) => column.name === name));
-  const names = to ?? (shared || (on && on.length > 1) ? on : undefined);
-  if (on && names && on.length !== names.length) {
-    throw new Error('"on" and "to" must name the same number of columns.');
-  }
-  return keySets(table, names).map((columns) => columnsTarget(table, columns));
-}
-
-export function sampleKeys(columns: Column[], length: number): string[][] {
-  const keys = new Set<string>();
-  const step = Math.ceil(length / (SAMPLED_KEYS * 10));
-  for (let row = 0; row < length; row += step) keys.add(keyAt(columns, row));
-  keys.delete("");
-  const every = Math.ceil(keys.size / SAMPLED_KEYS);
-  return [...keys].filter((_, at) => at % every === 0).map((key) => key.split(JOINT));
-}
-
-/** The columns that `on` names, or else each that could be a key. */
-export function keySets(table: Table, on: string[] | undefined): Column[][] {
-  if (on) return [on.map((name) => columnOf(table, name))];
-  return table.columns.filter(mayBeKey).map((column) => [column]);
-}
-
-export interface Pairing {
-  columns: Column[];
-  target: Target;
-}
-
-const KEY_NAME =
-  /fips|geoid|iso|m49|code|key|\b(id|fp|no|nr)\b|(state|county)fp|country|state|county|zip|post|plz/;
-const MEASURE_NAME =
-  /\b(rank|count|total|sum|number|num|n|pop|population|score|rate|size|area|per)\b/;
-
-/** Any small whole numbers match some numeric code, so their column's name must say they are one. */
-function isKeyByName({ name, type }: Column, target: Target): boolean {
-  const words = name
-    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
-    .replaceAll("_", " ")
-    .toLowerCase();
-  const isSame = name.toLowerCase() === target.name.toLowerCase();
-  return type !== "number" || isSame || (KEY_NAME.test(words) && !MEASURE_NAME.test(words));
-}
-
-/**
- * The key column and the kind of key under which most keys match, with a runner-up that matches
- * as well and means something else.
- */
-export function choosePairing(table: Table, on: string[] | undefined, targets: Target[]) {
-  const sets = keySets(table, on);
-  const scored = sets.flatMap((columns) => {
-    const keys = sampleKeys(columns, table.length);
-    const allowed = targets.filter((target) => on || isKeyByName(columns[0] as Column, target));
-    return allowed.map((target) => {
-      const found = keys.map((key) => target.strict(key));
-      const hits = found.reduce((sum, { length }) => sum + (length > 1 ? 0.6 : length), 0);
-      const share = hits / Math.max(1, keys.length);
-      const score = share * (1 + Math.log10(1 + hits) / 10);
-      return { columns, target, score };
+function matchRow({ list, key: columns, witnesses }: Reading, row: number): Match {
+  const key = keyAt(columns, row);
+  const said = witnesses
+    .map((it) => ({ ...it, cell: keyAt([it.column], row).join() }))
+    .filter(({ cell }) => cell);
+  const allows = (place: number) =>
+    said.every(({ role, fits, cell }) => {
+      const verdict = fits(cell, place);
+      if (verdict !== undefined) return verdict;
+      // An unknown name says nothing against a name, but a bare code needs one that is at least alike.
+      const needsName = role === "name" && isCode(key.join("")) && !isCode(cell);
+      return !needsName || resembles(cell, list.names(place));
     });
-  });
-  const [best, ...others] = scored.sort((a, b) => b.score - a.score);
-  if (!best || (best.score === 0 && !on)) return undefined;
-  const meaning = ({ columns, target }: Pairing, row: number) =>
-    target.lenient(keyAt(columns, row).split(JOINT));
-  const rows = Array.from({ length: Math.min(table.length, 200) }, (_, row) => row);
-  const rival = others.find((other) => {
-    if (other.score <= best.score * 0.95) return false;
-    const clashes = rows.filter((row) => {
-      const [ours, theirs] = [meaning(best, row), meaning(other, row)];
-      return ours.length === 1 && theirs.length === 1 && ours[0] !== theirs[0];
-    });
-    return clashes.length > rows.length / 4;
-  });
-  return { best, rival };
+  const found = key.some(Boolean) ? list.find(key, allows) : { rows: [], fit: 0 };
+  const isConfirmed = found.rows.some((place) => said.some(({ fits, cell }) => fits(cell, place)));
+  return { ...found, key, isConfirmed };
+}
+
+/** The one place that is far larger than its namesakes. In a list of large cities, less is far. */
+function largest(rows: number[], sizeOf: (row: number) => number, typical = 0): number[] {
+  const [first, second] = rows.toSorted((a, b) => sizeOf(b) - sizeOf(a));
+  if (first === undefined || second === undefined) return rows;
+  const factor = sizeOf(second) < typical / 5 ? 3 : 10;
+  return sizeOf(first) > factor * sizeOf(second) ? [first] : rows;
+}
+
+/** Without a column of regions, the keys that are clear say where the others are. */
+function amongNamesakes({ atlas }: PlaceList, matches: Match[]): void {
+  const sizeOf = (row: number): number => atlas?.populations?.[row] ?? Infinity;
+  const within = (row: number): string[] => atlas?.entries[row]?.within ?? [];
+  const open = matches.filter(({ isConfirmed, key }) => !isConfirmed && !/[,(]/.test(key.join()));
+  const known = ({ rows }: Match) => rows.filter((row) => sizeOf(row) >= SMALLEST_CITY);
+  const clear = open
+    .map((it) => largest(known(it), sizeOf))
+    .filter(({ length }) => length === 1)
+    .flat();
+  const counts = Object.entries(countBy(clear.flatMap(within), (id) => id)).reverse();
+  const [home] =
+    minBy(
+      counts.filter(([, count]) => count >= Math.max(3, clear.length * 0.75)),
+      ([, count]) => count,
+    ) ?? [];
+  const isHome = (row: number): boolean => within(row).includes(home ?? "");
+  const typical = clear.length >= 3 ? median(clear.map(sizeOf)) : 0;
+  const isLargeAbroad = (row: number): boolean => !isHome(row) && sizeOf(row) >= LARGE_CITY;
+  const isDomestic =
+    open.length >= 8 && !open.some(({ rows }) => !rows.some(isHome) && rows.some(isLargeAbroad));
+  for (const match of open) {
+    const [near, far] = [match.rows.filter(isHome), largest(known(match), sizeOf)];
+    const rivals =
+      far.length === 1 && !(isDomestic && near.length > 0) ? far.filter(isLargeAbroad) : [];
+    if (!home) match.rows = known(match);
+    else if (near.length > 0 && rivals.length > 0) match.rows = [...near, ...rivals];
+    else match.rows = near.length > 0 ? near : match.rows.filter(isLargeAbroad);
+    match.isConfirmed = near.length > 0;
+    if (near.length > 0 && rivals.length > 0) match.fit = Infinity;
+  }
+  for (const match of matches.filter(({ rows, fit }) => rows.length > 1 && fit < Infinity)) {
+    match.rows = largest(match.rows, sizeOf, typical);
+    match.isAssumed = match.rows.length === 1;
+  }
+}
+
+/** "Congo" beside "DR Congo" is the other one. */
+function byElimination(matches: Match[]): void {
+  const taken = new Set(matches.flatMap(({ rows }) => (rows.length === 1 ? rows : [])));
+  for (const match of matches.filter(({ rows }) => rows.length > 1)) {
+    const free = match.rows.filter((row) => !taken.has(row));
+    if (free.length === 1) match.rows = free;
+    else if (match.usual !== undefined) match.rows = [match.usual];
+  }
+}
+
+/** Where different keys claim one place, only those that fit it best keep it. */
+function settleClaims(matches: Match[]): void {
+  const rank = ({ fit, isConfirmed }: Match): number => fit * 2 + Number(!isConfirmed);
+  const single = matches.filter(({ rows }) => rows.length === 1);
+  for (const claims of Object.values(groupBy(single, ({ rows }) => rows[0] ?? 0))) {
+    const best = minBy(claims, rank) as Match;
+    const isOther = ({ key }: Match) => key.join(JOINT) !== best.key.join(JOINT);
+    for (const claim of claims) if (rank(claim) > rank(best) && isOther(claim)) claim.rows = [];
+  }
+}
+
+/** A match for each of these rows. One with several `rows` is ambiguous. */
+export function matchRows(reading: Reading, rows: number[]): Match[] {
+  const { list } = reading;
+  const matches = rows.map((row) => matchRow(reading, row));
+  if (/^(cities|us-counties)$/.test(list.placing.join) && list.atlas) amongNamesakes(list, matches);
+  if (list.atlas && !list.atlas.populations) byElimination(matches);
+  if (list.atlas) settleClaims(matches);
+  return matches;
 }

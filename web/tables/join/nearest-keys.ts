@@ -4,21 +4,23 @@ import { range, uniq } from "es-toolkit";
 import { distance } from "fastest-levenshtein";
 import type { Cell } from "../columns/column.ts";
 import { folded } from "../wording.ts";
-import type { Target } from "./match.ts";
+import type { PlaceList } from "./lists.ts";
 
 const MOST_KEYS = 200;
 const MOST_NAMES = 5;
 /** Each key is compared with each of these. */
 const MOST_COMPARED = 200_000;
 
-export function nearestKeys(keys: Cell[], target: Target, rows: number): Record<string, string[]> {
-  const known = range(Math.min(rows, MOST_COMPARED)).flatMap((row) => {
-    const label = target.label(row);
-    const names = label ? [label.split(", ")[0] ?? "", ...(target.names?.(row) ?? [])] : [];
+export function nearestKeys(keys: Cell[], list: PlaceList): Record<string, string[]> {
+  const known = range(Math.min(list.table.length, MOST_COMPARED)).flatMap((row) => {
+    const label = list.label(row);
+    const names = label
+      ? [label.split(", ")[0] ?? "", ...(list.atlas ? list.names(row).slice(0, 8) : [])]
+      : [];
     return names.map((name) => ({ label, name: folded(name) }));
   });
   const namesFor = (key: string): string[] => {
-    const namesakes = target.lenient([key]).map((row) => target.label(row));
+    const namesakes = list.find([key]).rows.map(list.label);
     if (namesakes.length > 0) return [...new Set(namesakes)];
     const wanted = folded(key.split(", ")[0] ?? "");
     const costOf = (name: string): number => {

@@ -17,14 +17,14 @@ export function placeKey(name: string): string {
 
 /** Words that only say what kind of region it is, or join it to its name. */
 const REGION_WORDS = new RegExp(
-  `\\b(${`provinc\\w+|region\\w*|state|estado|etat|depart\\w+|county|district|distrito|prefecture|oblast\\w*|
+  `(?<![\\p{L}\\d])(${`provinc\\w+|region\\w*|state|estado|etat|depart\\w+|county|district|distrito|prefecture|oblast\\w*|
   kra[ijy]|respublika|republic|governorate|muhafazat|voivodeship|wojewodztwo|canton|kanton|sheng|shi|
   zizhiqu|autonomous|autonoma|comunidad|tinh|lan|maakond|apskritis|zupanija|megye|wilaya|division|
-  parish|municipality|ken|fu|de|del|di|du|des|la|le|al|el|of|the`.replace(
+  parish|municipality|city|ciudad|область|край|республика|город|ken|fu|de|del|di|du|des|la|le|al|el|of|the`.replace(
     /\s/g,
     "",
-  )})\\b|[省市県府州]$`,
-  "g",
+  )})(?![\\p{L}\\d])|[省市県府州]$`,
+  "gu",
 );
 
 /** A region's name without those words, as "Aichi" for "Aichi Prefecture". */

@@ -1,10 +1,10 @@
 /** The points of one country's postcodes. */
 
-import { factError } from "../codes.ts";
-import { packTexts } from "../columns/column.ts";
+import { memoize } from "es-toolkit";
+import { type Column, packTexts } from "../columns/column.ts";
 import type { Table } from "../columns/table.ts";
-import type { Atlases } from "./atlas.ts";
-import type { Target } from "./match.ts";
+import { type Atlases, lookUp } from "./atlas.ts";
+import { EXACT, type PlaceList } from "./lists.ts";
 
 /** A file of `boundaries/postcodes/`. Positions are in thousandths of a degree from the one before. */
 interface PostcodesFile {
@@ -13,10 +13,20 @@ interface PostcodesFile {
   lat: number[];
 }
 
-export const isPostcodeColumn = (name: string): boolean =>
-  /(^|[^a-z])(zip\d?|zcta\d?|plz|cep)([^a-z]|$)|(zip|post(al)?)[ _-]?code|code.postal/i.test(name);
+/** Where a name for postcodes is in use. */
+const USED_IN: [name: RegExp, countries: string[]][] = [
+  [/zip|zcta/i, ["US"]],
+  [/plz|leitzahl/i, ["DE", "AT", "CH"]],
+  [/cep/i, ["BR"]],
+  [/pin/i, ["IN"]],
+  [/郵便/, ["JP"]],
+  [/code.postal/i, ["FR", "BE"]],
+  [/digo.postal/i, ["ES", "MX"]],
+  [/post/i, ["GB", "CA", "NL", "AU"]],
+];
 
-export const postcodesError = (other: string): Error => factError("postcodes-misjoined", { other });
+export const likelyCountries = ([column]: Column[]): string[] =>
+  USED_IN.find(([name]) => name.test(column?.name ?? ""))?.[1] ?? [];
 
 /** Where the open data has only the start of each code, this finds it in a whole one. */
 const STARTS: Record<string, RegExp> = {
@@ -45,9 +55,12 @@ function degrees(steps: number[]): Float64Array {
   });
 }
 
-export async function postcodesOf(atlases: Atlases, country: string) {
-  if (!(await atlases.read<string[]>("postcodes/index")).includes(country))
-    throw factError("no-postcodes", { country });
+/** Nothing for a country whose postcodes are not open. */
+export async function postcodeList(
+  atlases: Atlases,
+  country: string,
+): Promise<PlaceList | undefined> {
+  if (!(await atlases.read<string[]>("postcodes/index")).includes(country)) return undefined;
   const file = await atlases.read<PostcodesFile>(`postcodes/${country}`);
   const [{ codes }, lon, lat] = [file, degrees(file.lon), degrees(file.lat)];
   const table: Table = {
@@ -60,12 +73,19 @@ export async function postcodesOf(atlases: Atlases, country: string) {
     places: { kind: "points", lon, lat },
   };
   const rows = new Map(codes.map((code, row) => [keyOf(code, country), [row]]));
-  const find = ([code = ""]: string[]) => rows.get(keyOf(code, country)) ?? [];
-  const target: Target = {
-    name: "postcode",
-    strict: find,
-    lenient: find,
-    label: (row) => codes[row] ?? "",
+  const countries = await atlases.load("countries");
+  const isThere = (cell: string): boolean | undefined => {
+    const [row] = lookUp(countries, ["name", "translation", "iso3"], [cell]);
+    return row === undefined ? undefined : countries.entries[row]?.cells[1] === country;
   };
-  return { table, targets: [target] };
+  return {
+    placing: { join: "postcodes", country },
+    ...{ table, size: codes.length, checks: [{ role: "region", fits: memoize(isThere) }] },
+    find: ([code = ""], isWanted = () => true) => ({
+      rows: rows.get(keyOf(code, country))?.filter(isWanted) ?? [],
+      fit: EXACT,
+    }),
+    label: (row) => codes[row] ?? "",
+    names: () => [],
+  };
 }

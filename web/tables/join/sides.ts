@@ -9,10 +9,7 @@ import { rowsWhere, type Table, takeRows } from "../columns/table.ts";
 import { JOIN_RULES, type JoinOptions } from "../options.ts";
 import type { Workspace } from "../workspace.ts";
 import { ATLAS_NAMES } from "./atlas.ts";
-import type { Side } from "./join.ts";
-import { atlasTargets, tableTargets } from "./match.ts";
-import { isPostcodeColumn, postcodesError, postcodesOf } from "./postcodes.ts";
-import { regionsFor } from "./regions.ts";
+import { postcodeList } from "./postcodes.ts";
 
 const BUILT_IN = [...ATLAS_NAMES, "postcodes"] as const;
 type BuiltIn = (typeof BUILT_IN)[number];
@@ -28,12 +25,6 @@ export function checkedJoin(options: unknown): Asked {
   return { ...pickBy({ on, to, country, by }, Boolean), prefix };
 }
 
-interface Keys {
-  on: string[] | undefined;
-  to: string[] | undefined;
-  country: string | undefined;
-}
-
 /** A dataset of the person's that has taken one of the newer names keeps it. */
 export function otherNamed({ catalog }: Workspace, name: string): Other {
   const builtIn = BUILT_IN.find((one) => one === name);
@@ -46,35 +37,6 @@ export function otherNamed({ catalog }: Workspace, name: string): Other {
   throw new Error(`There is nothing called "${name}" to join to. ${suggest(name, known)}`);
 }
 
-export async function sideOf(
-  { atlases }: Workspace,
-  table: Table,
-  other: Other,
-  { on, to, country }: Keys,
-): Promise<Omit<Side, "id" | "geometry">> {
-  if (country && other !== "regions" && other !== "postcodes") {
-    throw new Error(
-      'country is an option for "regions" and "postcodes". Give a column of countries in on.',
-    );
-  }
-  if (typeof other !== "string")
-    return { table: other.table, targets: tableTargets(other.table, on, to) };
-  const code = country && (await atlases.countryCode(country));
-  if (other === "regions") return regionsFor(await atlases.load(other), table, on, code);
-  if (other === "postcodes") {
-    const named = on ?? table.columns.map(({ name }) => name).filter(isPostcodeColumn);
-    if (!code && !named.some((name) => /zip|zcta/i.test(name))) throw needsCountry();
-    return { ...(await postcodesOf(atlases, code ?? "US")), on: named.length === 1 ? named : on };
-  }
-  if (!to && on?.slice(0, 1).some(isPostcodeColumn)) throw postcodesError(other);
-  const atlas = await atlases.load(other);
-  return {
-    table: atlas.table,
-    targets: atlasTargets(atlas, on, to),
-    isMisleading: isPostcodeColumn,
-  };
-}
-
 /** For a join by place, where no two built-in shapes may lie on one another. */
 export async function shapesOf(
   { atlases }: Workspace,
@@ -84,8 +46,10 @@ export async function shapesOf(
   if (typeof other !== "string") return other.table;
   const code = country && (await atlases.countryCode(country));
   if (other === "postcodes") {
-    if (!code) throw needsCountry();
-    return (await postcodesOf(atlases, code)).table;
+    if (!code) throw factError("postcodes-need-country");
+    const list = await postcodeList(atlases, code);
+    if (!list) throw factError("no-postcodes", { country: code });
+    return list.table;
   }
   const { table, entries } = await atlases.load(other);
   const isWanted = (row: number): boolean => {
@@ -96,5 +60,3 @@ export async function shapesOf(
   const rows = rowsWhere(table.length, isWanted);
   return rows.length === table.length ? table : takeRows(table, rows);
 }
-
-const needsCountry = (): Error => factError("postcodes-need-country");

@@ -3,7 +3,7 @@
 import { nanoid } from "nanoid";
 import { messageOf } from "../../library/runtime/errors.ts";
 import type { Entry } from "../catalog.ts";
-import { Dataset, entryOf, tableOf } from "../dataset.ts";
+import { Dataset, entryOf, otherOf, tableOf } from "../dataset.ts";
 import { binned } from "../geometry/arguments.ts";
 import { overlays } from "../geometry/overlay.ts";
 import { queried } from "../sql/query.ts";
@@ -111,6 +111,12 @@ export class Corrections {
     if (lineage.how === "bin") return binned(this.workspace, of, lineage.options, lineage.zoom);
     const other = typeof lineage.other === "string" ? lineage.other : await remake(lineage.other);
     if (lineage.how === "count") return geo.count(of, other, lineage.options);
+    if (lineage.how === "absent")
+      return (await import("../join/absent.ts")).absentFrom(
+        this.workspace,
+        of,
+        otherOf(this.workspace, other),
+      );
     return of.join(other, lineage.options);
   }
 }

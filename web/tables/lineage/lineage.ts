@@ -20,17 +20,28 @@ export interface KeptRows {
   digest: string;
 }
 
-type Value = string | number | boolean;
+type Value = string | number | boolean | null;
 /** For each column, the value, values or range that a row must have. */
 export type Where = Record<
   string,
   Value | Value[] | { min?: number | string; max?: number | string }
 >;
 
+export interface Gather {
+  columns: string[];
+  op?: Operation | undefined;
+  weight?: string;
+  /** A column whose cells keep the rows of one place apart. */
+  by?: string;
+  /** For some columns, the cell that marks a total of the other rows. */
+  totals?: Record<string, Value>;
+}
+
 /** What a drawing does to its rows. */
 export type Step =
   | { step: "where"; where: Where }
-  | { step: "gather"; columns: string[]; op: Operation }
+  | ({ step: "gather" } & Gather)
+  | { step: "periods"; years: Record<string, number>; time: string; value: string }
   | { step: "days"; column: string }
   | { step: "centers" };
 
@@ -40,6 +51,7 @@ export type LineageStep =
   | { how: "join"; other: Lineage | string; options: JoinOptions }
   | { how: "bin"; options: BinOptions; zoom: number }
   | { how: "count"; other: Lineage | string; options: CountOptions }
+  | { how: "absent"; other: Lineage | string }
   | { how: "draw"; step: Step }
   | { how: "buffer"; km: number }
   | { how: "dissolve"; by: string[] };

@@ -1,29 +1,23 @@
 /** The tables that a drawing makes for itself. Each is a step of a `Lineage`, so it follows corrections. */
 
-import { countBy, maxBy } from "es-toolkit";
+import { maxBy } from "es-toolkit";
 import type { Geometry } from "geojson";
 import polylabel from "polylabel";
-import { type Cell, type Column, cellAt, packTexts, takeCells } from "../columns/column.ts";
+import { type Cell, type Column, cellAt, packTexts } from "../columns/column.ts";
 import { pathsOf, placesFrom, polygonsOf, wrapLongitude } from "../columns/geometry.ts";
-import { identityAt } from "../columns/shape-list.ts";
 import {
   columnOf,
   geometryAt,
-  isLocated,
   numbersOf,
-  pointsIn,
   rowsWhere,
   type Table,
-  tableOfGroups,
-  takePlaces,
   takeRows,
   withNumbers,
 } from "../columns/table.ts";
 import { type Dataset, derived, tableOf } from "../dataset.ts";
-import { OPERATIONS } from "../geometry/bin.ts";
 import { boundsOfPath, unwrapped } from "../geometry/bounds.ts";
-import { addTo } from "../join/atlas.ts";
 import type { Workspace } from "../workspace.ts";
+import { gathered } from "./gather.ts";
 import type { Step, Where } from "./lineage.ts";
 
 export const ROOM = "_room";
@@ -31,6 +25,7 @@ export const DAY = "_day";
 
 function testFor(column: Column, wanted: Where[string]): (cell: Cell) => boolean {
   const typed = (value: unknown): unknown => {
+    if (value === null) return null;
     if (column.type === "text" || column.type === "boolean") return String(value);
     const number =
       column.type === "date" && typeof value === "string" ? Date.parse(value) : Number(value);
@@ -42,7 +37,7 @@ function testFor(column: Column, wanted: Where[string]): (cell: Cell) => boolean
   };
   if (typeof wanted !== "object" || wanted === null || Array.isArray(wanted)) {
     const values = new Set([wanted].flat().map(typed));
-    return (cell) => cell !== null && values.has(typed(cell));
+    return (cell) => values.has(typed(cell));
   }
   if (column.type === "text" || Object.keys(wanted).some((key) => key !== "min" && key !== "max"))
     throw new Error(
@@ -67,51 +62,24 @@ function filtered(table: Table, where: Where): Table {
   );
 }
 
-/** The rows of each place. A join gives those that share one the very same shape. */
-export function groupsOf({ places, length }: Table): number[][] {
-  const groups = new Map<string, number[]>();
-  const shapes = new Map<unknown, number>();
-  for (let row = 0; places && row < length; row++) {
-    if (!isLocated(places, row)) continue;
-    if (places.kind === "shapes") {
-      const shape = identityAt(places.shapes, row);
-      if (!shapes.has(shape)) shapes.set(shape, row);
-      addTo(groups, String(shapes.get(shape)), row);
-    } else {
-      const ends = pointsIn(places).map(({ lon, lat }) => `${lon[row]} ${lat[row]}`);
-      addTo(groups, ends.join(), row);
-    }
-  }
-  return [...groups.values()];
-}
-
-/** One row for each place, with its `count`: `op` of the named numbers, and the commonest of the named texts. */
-function gathered(table: Table, names: string[], op: keyof typeof OPERATIONS): Table {
-  const groups = groupsOf(table);
-  const firsts = Uint32Array.from(groups, ([row = 0]) => row);
-  const columns = table.columns.flatMap((column): Column[] => {
-    if (!names.includes(column.name)) {
-      const isShared = groups.every((rows) =>
-        rows.every((row) => cellAt(column, row) === cellAt(column, rows[0] ?? 0)),
-      );
-      return isShared ? [takeCells(column, firsts)] : [];
-    }
-    if (column.type === "number") {
-      const known = groups.map((rows) =>
-        rows.map((row) => column.values[row] ?? NaN).filter((it) => !Number.isNaN(it)),
-      );
-      const values = Float64Array.from(known, (own) =>
-        own.length > 0 ? OPERATIONS[op](own) : NaN,
-      );
-      return [{ ...column, values }];
-    }
-    const commonest = (rows: number[]): number => {
-      const counts = countBy(rows, (row) => `=${cellAt(column, row)}`);
-      return maxBy(rows, (row) => counts[`=${cellAt(column, row)}`] ?? 0) ?? 0;
-    };
-    return [takeCells(column, Uint32Array.from(groups, commonest))];
-  });
-  return tableOfGroups(groups, columns, takePlaces(table.places, firsts));
+/** A row for each row and period, from a column for each period. */
+function unpivoted(table: Table, { years, time, value }: Step & { step: "periods" }): Table {
+  const [names, { length }] = [Object.keys(years), table];
+  const rows = Uint32Array.from({ length: length * names.length }, (_, at) => at % length);
+  const columns = table.columns.filter(({ name }) => !names.includes(name) && name !== value);
+  const [sources, times] = [names.map((name) => numbersOf(table, name)), Object.values(years)];
+  const long = (cellAt: (period: number, row: number) => number | undefined) =>
+    Float64Array.from(rows, (row, at) => cellAt(Math.floor(at / length), row) ?? NaN);
+  const timed = withNumbers(
+    takeRows({ ...table, columns }, rows),
+    time,
+    long((period) => times[period]),
+  );
+  return withNumbers(
+    timed,
+    value,
+    long((period, row) => sources[period]?.[row]),
+  );
 }
 
 /** The point furthest inside the largest part, and how many degrees it is from the edge. */
@@ -159,7 +127,8 @@ function withDays(table: Table, name: string): Table {
 function stepped(table: Table, step: Step): Table {
   if (step.step === "where") return filtered(table, step.where);
   if (step.step === "days") return withDays(table, step.column);
-  return step.step === "gather" ? gathered(table, step.columns, step.op) : centers(table);
+  if (step.step === "periods") return unpivoted(table, step);
+  return step.step === "gather" ? gathered(table, step) : centers(table);
 }
 
 export function afterStep(workspace: Workspace, ds: Dataset, step: Step): Dataset {

@@ -170,7 +170,7 @@ function byPairCell(column: TextColumn, notes: string[]): Location | undefined {
   return { kind: "cell", column: name, order };
 }
 
-/** The only two columns of precise numbers, side by side and within range, whatever their names. */
+/** The only two columns of precise numbers, side by side and within range, with names such as "column_2". */
 function byRange(columns: Columns, notes: string[]): Location | undefined {
   const precise = columns.flatMap((column, at) => {
     if (column.type !== "number" || column.unit) return [];
@@ -182,9 +182,12 @@ function byRange(columns: Columns, notes: string[]): Location | undefined {
   const [a, b] = precise;
   if (!a || !b || precise.length > 2 || b.at !== a.at + 1) return undefined;
   const [lat, lon] = a.most > 90 ? [b, a] : [a, b];
-  if (lat.most > 90 || /rate|ratio|per|share|mean|score|index|price|%/i.test(a.name + b.name)) {
+  // A column with a name of its own says that it is something else.
+  if (
+    lat.most > 90 ||
+    ![a, b].every(({ name }) => /^(\p{L}|\p{L}+[ _]?\d+)$/u.test(name) && !/\d{4}/.test(name))
+  )
     return undefined;
-  }
   notes.push(
     `By their range alone, ${quoted(lon.name)} was taken as longitude and ${quoted(lat.name)} as latitude.`,
   );

@@ -1,0 +1,121 @@
+/** Which of a table's columns a map should show, judged by their names and values. */
+
+import { maxBy, upperFirst } from "es-toolkit";
+import {
+  type Column,
+  cellAt,
+  lengthOf,
+  type NumericColumn,
+} from "../../../tables/columns/column.ts";
+import { frequencies, rangeOf, sortedValues } from "../../../tables/columns/stats.ts";
+import type { Table } from "../../../tables/columns/table.ts";
+import { isTerm, says } from "../../../tables/headers.ts";
+import { PLACE_TOPICS } from "../../../tables/join/evidence.ts";
+import { isSkewed, isWhole } from "../../colors/breaks.ts";
+import { filledIn, lastFilled, periodsOf, seriesOf } from "./periods.ts";
+
+const MOST_CATEGORIES = 8;
+
+/** A column that is called by nothing but its period. */
+const isBarePeriod = (column: Column): boolean =>
+  /^\W*(\p{L}|yr)?\W*$/iu.test(seriesOf(column) ?? "no");
+
+/** Whether its values add up, as people do and temperatures do not. */
+export function isAmount(column: Column, name = column.name): boolean {
+  if (column.type !== "number" || (rangeOf(column).min ?? -1) < 0) return false;
+  if (says({ name }, "rate") || column.unit === "%") return false;
+  const sorted = sortedValues(column.values);
+  return says({ name }, "count") || (isWhole(sorted) && isSkewed(sorted));
+}
+
+/** By its name, it says which row this is, or where or when, and not how much. */
+function isLabel(column: Column): boolean {
+  if (isBarePeriod(column)) return false;
+  if (says(column, "position") || /^.?id$/i.test(column.name)) return true;
+  const isWhole = column.type !== "number" || !column.values.some((value) => value % 1);
+  const isPlain = isTerm(column.name, "identifier", "period", ...PLACE_TOPICS);
+  return (
+    isWhole &&
+    (isPlain ||
+      (says(column, "identifier", "period") &&
+        !says(column, "count", "value") &&
+        !/\bindex/i.test(column.name)))
+  );
+}
+
+/** Worth a line of a tooltip. */
+export const isTelling = (column: Column): boolean =>
+  !isBarePeriod(column) && !says(column, "identifier", "position", "indicator");
+
+/** Whole numbers that only number the rows, or that another cell of the row spells out, as "NY-12" does 12. */
+function isSerial(column: NumericColumn, others: readonly Column[]): boolean {
+  const values = [...column.values.subarray(0, 200)];
+  if (!values.every(Number.isInteger) || says(column, "count", "rate", "value")) return false;
+  const { min, max } = rangeOf(column);
+  const isDense = Number(max) - Number(min) < column.values.length * (values.length > 30 ? 2 : 1);
+  if (values.length > 5 && isDense && new Set(values).size === values.length) return true;
+  const spells = (text: Column) =>
+    values.every((value, row) =>
+      String(cellAt(text, row)).match(/\d+/g)?.map(Number).includes(value),
+    );
+  return others.some((it) => it.type === "text" && spells(it));
+}
+
+/** The columns that measure something, the likeliest first. An identifier is never among them. */
+export function measuresAmong(columns: Column[], all: readonly Column[]): Column[] {
+  const firstText = all.findIndex(({ type }) => type === "text");
+  const measures = columns.filter((column) => {
+    if (column.type !== "number" || filledIn(column) === 0 || isLabel(column)) return false;
+    const { min, max } = rangeOf(column);
+    return (
+      (min !== max || filledIn(column) < 3) && (isBarePeriod(column) || !isSerial(column, all))
+    );
+  });
+  const fullest = Math.max(...measures.map(filledIn));
+  const rank = (column: Column): number =>
+    [
+      filledIn(column) >= fullest / 2,
+      isBarePeriod(column),
+      says(column, "value"),
+      says(column, "rate"),
+      says(column, "count"),
+      // Codes mostly stand before the names, and measures after them.
+      all.indexOf(column) > firstText,
+    ].reduce((sum, holds) => sum * 2 + Number(holds), 0);
+  const best = maxBy(measures, rank);
+  const latest = best && (lastFilled(periodsOf(best, measures), filledIn) ?? best);
+  return latest ? [latest, ...measures.filter((it) => it !== latest)] : [];
+}
+
+/** A few kinds, of which none is nearly all. */
+export function categoryAmong(columns: Column[]): Column | undefined {
+  return columns.find((column) => {
+    const rows = lengthOf(column);
+    if (column.type === "boolean") return rangeOf(column).min !== rangeOf(column).max;
+    if (column.type !== "text" || rangeOf(column).missing > rows / 4) return false;
+    const counts = frequencies(column, Math.floor(rows / 20_000) | 1).map(([, count]) => count);
+    const all = counts.reduce((sum, count) => sum + count, 0);
+    return (
+      counts.length <= Math.min(MOST_CATEGORIES, all * 0.75) && (counts[0] ?? all) < all * 0.97
+    );
+  });
+}
+
+export function nameAmong(columns: readonly Column[]): Column | undefined {
+  const texts = columns.filter(({ type }) => type === "text");
+  return (
+    texts.find(({ name }) => /^name$/i.test(name)) ??
+    texts.find((it) => says(it, "name")) ??
+    texts[0]
+  );
+}
+
+/** A column called "2016" or "Value" says little, but such tables name their indicator in every row. */
+export function titleOf(column: Column, { columns }: Table): string {
+  const isBare = isBarePeriod(column);
+  const indicator =
+    (isBare || says(column, "value")) && columns.find(({ name }) => isTerm(name, "indicator"));
+  const [first, second] = indicator && indicator.type === "text" ? frequencies(indicator) : [];
+  if (first && !second) return isBare ? `${first[0]}, ${column.name}` : first[0];
+  return upperFirst(column.name.replaceAll("_", " "));
+}

@@ -1,0 +1,55 @@
+/** Periods, whether a table has them in a column or as its columns. */
+
+import { sortBy } from "es-toolkit";
+import { type Cell, type Column, cellAt, lengthOf } from "../../../tables/columns/column.ts";
+import { groupsOf } from "../../../tables/columns/groups.ts";
+import { rangeOf } from "../../../tables/columns/stats.ts";
+import { says } from "../../../tables/headers.ts";
+
+const YEAR = /(?<!\d)(1[89]|2[01])\d\d(?!\d)/;
+const US_DAY = /^(\d\d?)\/(\d\d?)\/(\d\d|\d{4})$/;
+
+/** A period's numbers with the year first, by which to order "Q1 2021" after "Q4 2020". */
+function partsOf(text: string): number[] | undefined {
+  const [, month, day, short] = US_DAY.exec(text) ?? [];
+  if (short) return [Number(short.padStart(4, "20")), Number(month), Number(day)];
+  const [year] = YEAR.exec(text) ?? [];
+  return year ? [year, ...(text.replace(year, " ").match(/\d+/g) ?? [])].map(Number) : undefined;
+}
+
+/** Larger for a later period. Words such as "March" are all alike. */
+export const timeOf = (cell: Cell): number =>
+  typeof cell === "string"
+    ? (partsOf(cell) ?? []).reduce((sum, part, at) => sum + part / 100 ** at, 0)
+    : Number(cell ?? -Infinity);
+
+export function isPeriod(column: Column): boolean {
+  if (column.type === "date") return true;
+  const cells = groupsOf(column)
+    .firsts.slice(0, 50)
+    .map((row) => cellAt(column, row))
+    .filter((cell) => cell !== null);
+  if (column.type === "number" && !cells.every(Number.isInteger)) return false;
+  const isDated =
+    cells.length > 1 && cells.every((cell) => YEAR.test(String(cell)) && String(cell).length < 30);
+  return isDated || (says(column, "period") && !says(column, "count", "rate"));
+}
+
+/** For a column whose name has a period, the rest of that name: "pop_" for "pop_2020". */
+export const seriesOf = ({ name, type }: Column): string | undefined =>
+  type === "number" && partsOf(name) ? name.replace(/\d+/g, "") : undefined;
+
+/** The columns that hold the same thing as this one for other periods, the earliest first. */
+export function periodsOf(column: Column, columns: readonly Column[]): Column[] {
+  const series = seriesOf(column);
+  const same = columns.filter((it) => series !== undefined && seriesOf(it) === series);
+  return sortBy(same, [({ name }) => timeOf(name)]);
+}
+
+/** The last of these that has values: at least half as many as the fullest. */
+export function lastFilled<Item>(items: Item[], filled: (item: Item) => number): Item | undefined {
+  const most = items.reduce((most, item) => Math.max(most, filled(item)), 0);
+  return items.findLast((item) => filled(item) >= most / 2);
+}
+
+export const filledIn = (column: Column): number => lengthOf(column) - rangeOf(column).missing;

@@ -1,0 +1,176 @@
+/** Finds what one row is, where several share a place: a period, a category, a total of others. */
+
+import { maxBy, sortBy, sumBy } from "es-toolkit";
+import { type Cell, type Column, cellAt } from "../../../tables/columns/column.ts";
+import {
+  combined,
+  type Groups,
+  groupsOf,
+  rowsOfGroups,
+  sizesOf,
+} from "../../../tables/columns/groups.ts";
+import { rowsWhere } from "../../../tables/columns/table.ts";
+import { isTerm, says } from "../../../tables/headers.ts";
+import { PLACE_TOPICS } from "../../../tables/join/evidence.ts";
+import { isPeriod, lastFilled, timeOf } from "./periods.ts";
+
+const MOST_DIMENSIONS = 8;
+
+const pairsIn = (groups: Groups): number =>
+  sizesOf(groups).reduce((sum, size) => sum + (size * (size - 1)) / 2, 0);
+
+/** How many rows lie under another. */
+export const repeatsIn = ({ ids, firsts }: Groups): number => ids.length - firsts.length;
+
+/** The share of the places whose rows have several cells in this column. */
+export function differing(places: Groups, column: Column): number {
+  const seen = new Set<number>();
+  const again = new Set<number>();
+  for (const row of combined(places, groupsOf(column)).firsts) {
+    const place = places.ids[row] ?? 0;
+    if (cellAt(column, row) !== null) (seen.has(place) ? again : seen).add(place);
+  }
+  return again.size / places.firsts.length;
+}
+
+/** Whether its cells come again from place to place, as years do, and unlike the names of districts. */
+function recurs(places: Groups, column: Column): boolean {
+  const own = groupsOf(column);
+  return places.firsts.length === 1
+    ? isPeriod(column)
+    : combined(places, own).firsts.length >= own.firsts.length * 1.3;
+}
+
+/** Numbers tell rows apart where they are periods or codes, or all come equally often, as ages do. */
+function mayBeDimension(column: Column, isMeasure: boolean): boolean {
+  if (column.type !== "number" || !isMeasure || isPeriod(column)) return true;
+  const sizes = sizesOf(groupsOf(column));
+  return says(column, "category") && sizes.length * 2 <= column.values.length;
+}
+
+/** Whether so many rows are told apart by design. Enough columns tell any events apart by chance. */
+function isGrid(places: Groups, dimensions: Column[]): boolean {
+  const kinds = combined(...(dimensions.map(groupsOf) as [Groups]));
+  const [rows, cells] = [places.ids.length, combined(places, kinds)];
+  if (repeatsIn(cells) > rows * 0.02) return false;
+  const byChance = (pairsIn(places) * pairsIn(kinds)) / ((rows * (rows - 1)) / 2);
+  // A slice of a thin grid would leave most places out.
+  const fullest = sizesOf(kinds).reduce((most, size) => Math.max(most, size));
+  if (fullest < places.firsts.length * (dimensions.every(isPeriod) ? 0.1 : 0.3)) return false;
+  const isFull = rows >= places.firsts.length * kinds.firsts.length * 0.7;
+  return isFull || (byChance >= 5 && pairsIn(cells) <= byChance / 5);
+}
+
+/** The fewest columns that, with the place, tell every row apart. None for a list of events or things. */
+export function dimensionsOf(places: Groups, columns: Column[], measures: Column[]): Column[] {
+  const possible = columns.filter(
+    (it) => mayBeDimension(it, measures.includes(it)) && recurs(places, it),
+  );
+  // Of a code and its label, the label reads better.
+  const ordered = sortBy(possible, [
+    (it) => Number(!isPeriod(it)),
+    (it) => -String(cellAt(it, 0)).length,
+  ]);
+  let [cells, found] = [places, [] as Column[]];
+  while (repeatsIn(cells) > 0 && found.length < MOST_DIMENSIONS) {
+    const tried = ordered.map((column) => ({ column, cells: combined(cells, groupsOf(column)) }));
+    const next = maxBy(tried, (it) => it.cells.firsts.length);
+    if (!next || next.cells.firsts.length <= cells.firsts.length * 1.02) break;
+    [cells, found] = [next.cells, [...found, next.column]];
+  }
+  const without = (column: Column) =>
+    combined(places, ...found.filter((it) => it !== column).map(groupsOf));
+  for (const column of found.toReversed())
+    if (without(column).firsts.length === cells.firsts.length)
+      found = found.filter((it) => it !== column);
+  return found.length > 0 && isGrid(places, found) ? found : [];
+}
+
+/** The row of the cell whose value is the sum of the others', nearly wherever there are two others. */
+function totalByArithmetic(column: Column, sets: Groups, values: Float64Array): number | undefined {
+  const { ids } = groupsOf(column);
+  const valueAt = (row: number): number => values[row] ?? NaN;
+  const judged = rowsOfGroups(sets)
+    .slice(0, 2000)
+    .filter((rows) => rows.length > 2 && sumBy(rows, valueAt) > 0);
+  const totals = judged.flatMap((rows) => {
+    const top = maxBy(rows, valueAt) ?? 0;
+    return Math.abs(sumBy(rows, valueAt) - 2 * valueAt(top)) <= valueAt(top) * 0.005 ? [top] : [];
+  });
+  const [first = 0] = totals;
+  const agreeing = totals.filter((row) => ids[row] === ids[first]).length;
+  return agreeing > 0 && agreeing >= judged.length * 0.8 ? first : undefined;
+}
+
+/** For each column that has one, the cell that marks a total of its other cells. */
+export function totalsOf(
+  places: Groups,
+  columns: Column[],
+  dimensions: Column[],
+  measure: Column | undefined,
+): Map<Column, Cell> {
+  const totals = columns.flatMap((column): [Column, Cell][] => {
+    const { firsts } = groupsOf(column);
+    if (
+      isPeriod(column) ||
+      combined(places, groupsOf(column)).firsts.length === places.firsts.length
+    )
+      return [];
+    const cells =
+      column.type === "text" ? firsts.slice(0, 2000).map((row) => cellAt(column, row)) : [];
+    const labels = cells.filter(
+      (cell) =>
+        cell !== null &&
+        (dimensions.includes(column) || String(cell).length > 2) &&
+        isTerm(String(cell), "total"),
+    );
+    const [label] = sortBy(
+      labels.map((cell) => ({ cell })),
+      [({ cell }) => String(cell).length],
+    );
+    // Among indicators, "Total deaths" is one like the others, but "Total" alone is their total.
+    if (label && (dimensions.includes(column) || !String(label.cell).includes(" ")))
+      return [[column, label.cell]];
+    if (cells.includes(null) && says(column, ...PLACE_TOPICS)) return [[column, null]];
+    if (!dimensions.includes(column) || measure?.type !== "number") return [];
+    const sets = combined(places, ...dimensions.filter((it) => it !== column).map(groupsOf));
+    const row = totalByArithmetic(column, sets, measure.values);
+    return row === undefined ? [] : [[column, cellAt(column, row)]];
+  });
+  return new Map(totals);
+}
+
+/** One cell of each dimension: its total, or the latest period that has values, or the fullest category. */
+export function sliceOf(
+  dimensions: Column[],
+  totals: Map<Column, Cell>,
+  shown: Column | undefined,
+  length: number,
+): Map<Column, Cell> {
+  let rows = rowsWhere(length, (row) => !shown || cellAt(shown, row) !== null);
+  const slice = new Map<Column, Cell>();
+  const turn = (column: Column): number => (totals.has(column) ? 0 : isPeriod(column) ? 1 : 2);
+  // A year comes before its months.
+  const era = (column: Column): number => -(isPeriod(column) ? timeOf(cellAt(column, 0)) : 0);
+  for (const column of sortBy(dimensions, [turn, era])) {
+    const { ids, firsts } = groupsOf(column);
+    const counts = new Uint32Array(firsts.length);
+    for (const row of rows) counts[ids[row] ?? 0] = (counts[ids[row] ?? 0] ?? 0) + 1;
+    const cells = firsts.map((row, id) => ({
+      id,
+      cell: cellAt(column, row),
+      count: counts[id] ?? 0,
+    }));
+    const total = totals.has(column)
+      ? cells.find(({ cell, count }) => count > 0 && cell === totals.get(column))
+      : undefined;
+    const chosen =
+      total ??
+      (isPeriod(column)
+        ? lastFilled(sortBy(cells, [({ cell }) => timeOf(cell)]), ({ count }) => count)
+        : maxBy(cells, ({ count }) => count));
+    slice.set(column, chosen?.cell ?? null);
+    rows = rows.filter((row) => ids[row] === chosen?.id);
+  }
+  return slice;
+}

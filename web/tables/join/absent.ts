@@ -1,0 +1,55 @@
+/** The areas that a joined table has no row for. */
+
+import { cellAt } from "../columns/column.ts";
+import { kindOf } from "../columns/geometry.ts";
+import { groupsByPlace } from "../columns/groups.ts";
+import { rowsWhere, type Table, takeRows } from "../columns/table.ts";
+import { type Dataset, derived, lineageOfOther, tableOf } from "../dataset.ts";
+import type { Workspace } from "../workspace.ts";
+import type { Atlas } from "./atlas.ts";
+import type { Other } from "./sides.ts";
+
+/** The last columns of a joined table, which are those of the other side. */
+function columnsFrom({ columns }: Table, other: Table): Table["columns"] | undefined {
+  const last = columns.slice(-other.columns.length);
+  const isTheirs = other.columns.every(({ name }, at) => last[at]?.name.includes(name));
+  return isTheirs ? last : undefined;
+}
+
+/** Those of the same level, in the same countries or states, and of the same age as the ones that are there. */
+function besides({ entries }: Atlas, other: Other, present: number[]): (row: number) => boolean {
+  const groupOf = (row: number): string => `${entries[row]?.within?.[0]} ${entries[row]?.level}`;
+  const groups = new Set(present.map(groupOf));
+  const isOld = present.some((row) => entries[row]?.replaced);
+  return (row) => {
+    const { replaced, added, parts, cells } = entries[row] ?? {};
+    const isTerritory = parts || (other === "us-states" && Number(cells?.[2]) > 56);
+    return groups.has(groupOf(row)) && !isTerritory && !(isOld ? added : replaced);
+  };
+}
+
+async function absentRows({ atlases }: Workspace, ours: Table, other: Other): Promise<Table> {
+  const none = { length: 0, columns: [], places: null };
+  if (other === "postcodes" || !ours.places || kindOf(ours.places) !== "Polygon") return none;
+  const atlas = typeof other === "string" ? await atlases.load(other) : undefined;
+  const theirs: Table = atlas?.table ?? Object(other).table;
+  const taken = columnsFrom(ours, theirs);
+  if (!taken) return none;
+  const keyAt = (columns: Table["columns"], row: number) =>
+    JSON.stringify(columns.map((it) => cellAt(it, row)));
+  const keys = new Set(groupsByPlace(ours.places).firsts.map((row) => keyAt(taken, row)));
+  const present = new Set(rowsWhere(theirs.length, (row) => keys.has(keyAt(theirs.columns, row))));
+  const isBeside = atlas && besides(atlas, other, [...present]);
+  const rows = rowsWhere(theirs.length, (row) => !present.has(row) && (isBeside?.(row) ?? true));
+  return takeRows(theirs, rows);
+}
+
+/** `ds` is a join to `other`, or some rows of one. */
+export async function absentFrom(
+  workspace: Workspace,
+  ds: Dataset,
+  other: Other,
+): Promise<Dataset> {
+  const rows = await absentRows(workspace, tableOf(ds), other);
+  return derived(workspace, ds, rows, { how: "absent", other: lineageOfOther(other) });
+}

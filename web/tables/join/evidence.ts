@@ -1,0 +1,268 @@
+/** Weighs one reading of a table: that this column names places of this list. */
+
+import { maxBy, sumBy } from "es-toolkit";
+import type { Column } from "../columns/column.ts";
+import { combined, type Groups, groupsOf, sizesOf } from "../columns/groups.ts";
+import { rangeOf } from "../columns/stats.ts";
+import type { Table } from "../columns/table.ts";
+import { isTerm, says, type Topic } from "../headers.ts";
+import { keyAt, mayBeKey, type PlaceList, RIVAL_CODES } from "./lists.ts";
+import { isCode, type Match, matchRows, type Reading, type Witness } from "./match.ts";
+import { placeKey } from "./place-names.ts";
+
+const SAMPLED_KEYS = 300;
+/** So many different codes do not all fit a list by chance. */
+const MANY_CODES = 10;
+
+export interface Weighed extends Reading {
+  /** Of the different keys: how many there are, and the share that means one place. */
+  keys: number;
+  share: number;
+  /** The share of the rows that have a key. */
+  filled: number;
+  /** The place of each sampled key, where it has one. */
+  places: (number | undefined)[];
+  /** How the readings of one column rank. */
+  score: number;
+  /** Whether it may be drawn unasked. */
+  isSure: boolean;
+  /** Whether another column speaks against it, or its keys are numbers that call themselves no code. */
+  isRefuted: boolean;
+  /** Whether it is likely enough to be offered. */
+  isPossible: boolean;
+  /** Whether the list's shapes are older than the keys seem to be. */
+  isOutdated: boolean;
+}
+
+const TOPICS: Record<string, Topic[]> = {
+  countries: ["country"],
+  "us-states": ["region"],
+  regions: ["region", "county"],
+  "us-counties": ["county"],
+  cities: ["city"],
+  airports: ["airport"],
+  postcodes: ["postcode"],
+};
+
+export const PLACE_TOPICS: Topic[] = ["country", "region", "district", "city", "postcode"];
+
+const shareOf = <Item>(items: Item[], test: (item: Item) => unknown): number =>
+  items.filter(test).length / Math.max(1, items.length);
+
+const groupsOfKey = (key: Column[]): Groups => combined(...(key.map(groupsOf) as [Groups]));
+
+/** Whether each key has one cell of this column, and the other way round, or nearly. */
+function isTwin(key: Groups, column: Column): boolean {
+  const [own, both] = [groupsOf(column), combined(key, groupsOf(column))];
+  return (
+    Math.max(key.firsts.length, own.firsts.length) >= both.firsts.length * 0.9 &&
+    own.firsts.length >= key.firsts.length * 0.5
+  );
+}
+
+/** Whether the key's name says that it is of this list. For numbers it must name the very codes. */
+function isNamed({ list, key: [column] }: Reading, isNumbers: boolean): boolean {
+  const { join, to: [kind = ""] = [] } = list.placing;
+  if (!column) return false;
+  if (!list.atlas && join !== "postcodes")
+    return placeKey(column.name) === placeKey(kind) && !(isNumbers && isTerm(kind, "identifier"));
+  if (join === "countries" && says(column, "fips", "ioc"))
+    return RIVAL_CODES.includes(kind) && says(column, kind as Topic);
+  if (!isNumbers || join === "postcodes") return says(column, ...(TOPICS[join] ?? []));
+  if (join === "countries") return says(column, "iso");
+  return (
+    join.startsWith("us-") &&
+    says(column, "fips") &&
+    !says(column, join === "us-states" ? "county" : "region")
+  );
+}
+
+/** The other columns that agree with the key, and whether one that should agree does not. */
+function witnessesOf(list: PlaceList, table: Table, key: Column[], rows: number[]) {
+  const found = rows
+    .map((row) => ({ row, places: list.find(keyAt(key, row)).rows }))
+    .filter(({ places }) => places.length > 0);
+  const isOtherEnd = (column: Column) =>
+    key.some(
+      (it) =>
+        (says(it, "start") && says(column, "end")) || (says(it, "end") && says(column, "start")),
+    );
+  const others =
+    found.length > 0
+      ? table.columns.filter((it) => !key.includes(it) && mayBeKey(it) && !isOtherEnd(it))
+      : [];
+  const tried = others.flatMap((column) => {
+    const said = found
+      .map((it) => ({ ...it, cell: keyAt([column], it.row).join() }))
+      .filter(({ cell }) => cell);
+    const isCodes = shareOf(said, ({ cell }) => isCode(cell)) > 0.5;
+    if (
+      said.length < found.length / 3 ||
+      (column.type !== "text" && !says(column, "identifier", ...PLACE_TOPICS))
+    )
+      return [];
+    const checks = list.checks.map((check) => {
+      const share = shareOf(said, ({ cell, places }) => places.some((it) => check.fits(cell, it)));
+      const isKnown =
+        shareOf(said, ({ cell, places: [it = 0] }) => check.fits(cell, it) !== undefined) >= 0.8;
+      // Codes of two lists overlap in part, so a column of them must agree nearly always.
+      const least =
+        column.type !== "text" || (check.role === "name" && (isCodes || !list.atlas)) ? 0.8 : 0.5;
+      const agrees =
+        share >= least &&
+        (check.role === "region" || !list.atlas || isTwin(groupsOfKey(key), column));
+      const objects =
+        check.role === "region" &&
+        isKnown &&
+        share < 0.5 &&
+        column.type === "text" &&
+        (!isCodes || says(column, "country", "region"));
+      return { ...check, column, share, agrees, objects };
+    });
+    return [
+      maxBy(
+        checks.filter(({ agrees }) => agrees),
+        ({ share }) => share,
+      ) ?? checks,
+    ].flat();
+  });
+  const agreeing = tried.filter(({ agrees }) => agrees);
+  const best = Math.max(...agreeing.map(({ role, share }) => (role === "region" ? share : 0)));
+  const witnesses: Witness[] = agreeing.filter(
+    ({ role, share }) => role === "name" || share >= best * 0.9,
+  );
+  return {
+    witnesses,
+    isContradicted: witnesses.length === 0 && tried.some(({ objects }) => objects),
+  };
+}
+
+/** Whether the numbers after these fit as well, as they do where a list is simply numbered through. */
+const fitsAnyNumbers = ({ find }: PlaceList, matches: Match[]): boolean =>
+  shareOf(matches, ({ key }) => find([String(Number(key[0]) + 1)]).rows.length > 0) > 0.5;
+
+/** Any small numbers and any two letters are somebody's codes, so they need more than a fit. */
+function judgeCodes(
+  reading: Reading,
+  table: Table,
+  matches: Match[],
+  share: number,
+  covered: number,
+) {
+  const { list, key, witnesses } = reading;
+  const isNumbers = shareOf(matches, ({ key }) => /^\d/.test(key.join())) > 0.5;
+  const isLetters = shareOf(matches, ({ key }) => /^\D+$/.test(key.join())) > 0.5;
+  const isMany =
+    matches.length >= MANY_CODES &&
+    share >= 0.9 &&
+    (isLetters || (isNumbers && !fitsAnyNumbers(list, matches)));
+  const hasName = witnesses.some(({ role, column }) => role === "name" && column.type === "text");
+  const isUnconfirmed = table.columns.some(
+    (it) =>
+      it.type === "text" &&
+      !key.includes(it) &&
+      says(it, "name", ...PLACE_TOPICS) &&
+      isTwin(groupsOfKey(key), it) &&
+      !witnesses.some(({ column }) => column === it),
+  );
+  const named = isNamed(reading, isNumbers) && (isNumbers || isLetters || !list.atlas);
+  const isMeasure = key.some(
+    (it) =>
+      it.type === "number" &&
+      !named &&
+      (!says(it, "identifier", ...PLACE_TOPICS) || says(it, "count", "rate")),
+  );
+  const isRefuted =
+    !hasName && (isMeasure || (!isLetters && !isMany && isUnconfirmed && Boolean(list.atlas)));
+  const isAboutPlaces = key.some((it) => says(it, "fips", "ioc", ...PLACE_TOPICS));
+  const isPossible =
+    share >= 0.6 &&
+    (isLetters
+      ? matches.some(({ key }) => key.join().length > 1) && (isAboutPlaces || matches.length >= 3)
+      : named || covered >= 0.8);
+  return {
+    named,
+    isRefuted,
+    isPossible,
+    isSure: hasName ? share >= 0.5 : isMany || (named && share >= 0.8),
+  };
+}
+
+function judgeNames(reading: Reading, matches: Match[], share: number) {
+  const { list, key } = reading;
+  const named = isNamed(reading, false);
+  const isLetters = shareOf(matches, ({ key }) => /^[A-Z]{3}$/.test(key.join())) > 0.5;
+  let isSure = share >= (isLetters ? 0.75 : 0.6);
+  if (list.placing.join === "cities" && !named) {
+    // Most words are some town's name, and a district is often called after one.
+    const isClear = ({ rows: [row = -1], isConfirmed }: Match) =>
+      isConfirmed || (list.atlas?.populations?.[row] ?? 0) >= 50_000;
+    isSure =
+      shareOf(matches, (it) => it.rows.length === 1 && isClear(it)) >= 0.75 &&
+      !key.some((it) => says(it, "district"));
+  }
+  // Three letters are often some airport's code.
+  if (list.placing.join === "airports" && !key.some((it) => says(it, "airport", "start", "end")))
+    isSure &&= matches.length >= MANY_CODES;
+  const isBearings =
+    Boolean(list.atlas) && shareOf(matches, ({ key }) => isTerm(key.join(), "compass")) > 0.5;
+  const isTelling = !isBearings || matches.some((it) => it.isConfirmed);
+  const isPossible = key.some((it) => says(it, "name", ...PLACE_TOPICS))
+    ? share >= 0.2
+    : share >= 0.45 && matches.length >= 3;
+  return {
+    named,
+    isRefuted: false,
+    isPossible: isPossible && isTelling,
+    isSure: isSure && isTelling,
+  };
+}
+
+export function weigh(list: PlaceList, table: Table, key: Column[]): Weighed {
+  const isPlace = (cell: string) =>
+    cell !== "" && (cell.length < 3 || !isTerm(cell, "total", "nowhere"));
+  const groups = groupsOfKey(key);
+  const { firsts } = groups;
+  const step = Math.ceil(firsts.length / SAMPLED_KEYS);
+  const rows = firsts.filter((row, at) => at % step === 0 && isPlace(keyAt(key, row).join("")));
+  const { witnesses, isContradicted } = witnessesOf(list, table, key, rows);
+  const reading = { list, key, witnesses };
+  const matches = matchRows(reading, rows);
+  const places = matches.map(({ rows }) => (rows.length === 1 ? rows[0] : undefined));
+  const share = shareOf(places, (place) => place !== undefined);
+  const isCodes = shareOf(matches, ({ key }) => isCode(key[0] ?? "")) > 0.5;
+
+  const covered = Math.min(
+    1,
+    (new Set(places.filter((it) => it !== undefined)).size * step) / list.size,
+  );
+  // Under a name that says what they are, a long tail of odd keys weighs no more than its rows.
+  const sizes = sizesOf(groups);
+  const rowsIn = (some: number[]) => sumBy(some, (row) => sizes[groups.ids[row] ?? 0] ?? 0);
+  const rowShare = rowsIn(rows.filter((_, at) => places[at] !== undefined)) / rowsIn(rows);
+  const fit = rowShare > share && isNamed(reading, false) ? rowShare : share;
+  const judged = isCodes
+    ? judgeCodes(reading, table, matches, share, covered)
+    : judgeNames(reading, matches, fit);
+  const isOutdated =
+    places.some((place) => list.atlas?.entries[place ?? -1]?.redrawn) &&
+    list.placing.country !== undefined &&
+    (share < 0.98 || covered < 0.85);
+  const isRefuted = isContradicted || judged.isRefuted;
+  const isRival =
+    RIVAL_CODES.includes(list.placing.to?.[0] ?? "") && list.placing.join === "countries";
+  const bonuses = [
+    [judged.named, 0.25],
+    [witnesses.some(({ column }) => column.type === "text"), 0.1],
+    [!list.atlas, 0.15],
+    [isRival, -0.07],
+  ] as const;
+  return {
+    ...{ ...reading, share, places, isRefuted, isOutdated, keys: rows.length * step },
+    filled: 1 - rangeOf(key[0] as Column).missing / table.length,
+    score:
+      share * (1 + 0.15 * covered + sumBy(bonuses, ([applies, bonus]) => (applies ? bonus : 0))),
+    isPossible: (judged.isPossible || judged.isSure) && !isRefuted,
+    isSure: judged.isSure && !isRefuted && !isOutdated,
+  };
+}
