@@ -28,6 +28,22 @@ test.each(released)(
   },
 );
 
+// The first release read each of these rightly. The library alone misreads the first four.
+test.each([
+  ["windows-1251", "Омск"],
+  ["gb18030", "丽水"],
+  ["big5", "花蓮"],
+  ["windows-1250", "Łomża"],
+  ["macintosh", "Genève"],
+  ["utf-16le", "Łódź"],
+  ["utf-8", "Łódź"],
+])("format 1 stored no encoding, and gets %s back from a lone %s", async (encoding, name) => {
+  const { adapter, datasets } = datasetsBench();
+  const text = `name,lat,lon\n${name},24.43,54.45\n${"Harbour,24.5,54.38\n".repeat(30)}`;
+  await adapter.restore(savedInFormat1(encode(text, encoding), {}, 31));
+  expect(datasets.get("t").column("name")[0]).toBe(name);
+});
+
 test("it keeps it through later saves and corrections, until the person has it guessed again", async () => {
   const [first, second] = [datasetsBench(), datasetsBench()];
   await first.adapter.restore(savedInFormat1("well,depth\nA,12\nB,-999"));

@@ -28,21 +28,31 @@ async function sampleOf(blob: Blob): Promise<Uint8Array> {
   return Uint8Array.from(cells.replace(NUMBERS, "\n"), (cell) => cell.charCodeAt(0));
 }
 
-/** At most one in four of its characters beyond ASCII is damaged. */
-function isMostlyUtf8(sample: Uint8Array): boolean {
-  const beyond = new TextDecoder().decode(sample).match(/\P{ASCII}/gu) ?? [];
-  const damaged = beyond.filter((character) => character === "\ufffd");
-  return beyond.length > 0 && damaged.length <= beyond.length / 4;
+/** The first chunk that is no UTF-8, from its first whole line. */
+async function firstInvalid(blob: Blob): Promise<Uint8Array | undefined> {
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  for (let start = 0; start < blob.size; start += CHUNK) {
+    const bytes = await bytesOf(blob.slice(start, start + CHUNK));
+    try {
+      decoder.decode(bytes, { stream: start + CHUNK < blob.size });
+    } catch {
+      return start === 0 ? bytes : bytes.subarray(bytes.indexOf(10) + 1);
+    }
+  }
+  return undefined;
 }
 
-export async function guessEncoding(host: Host, blob: Blob, notes: string[], usual?: string) {
-  const [{ encodingsOf }, sample] = await Promise.all([host.load("charset"), sampleOf(blob)]);
-  if (usual && isMostlyUtf8(sample)) return "utf-8";
-  const ranked = encodingsOf(sample);
+export async function guessEncoding(host: Host, blob: Blob, notes: string[], isFormat1 = false) {
+  const [charset, sample] = await Promise.all([host.load("charset"), sampleOf(blob)]);
+  const ranked = charset.encodingsOf(sample);
+  const best = ranked[0]?.label ?? "utf-8";
+  if (isFormat1 && !best.startsWith("utf-16")) {
+    const invalid = await firstInvalid(blob);
+    return invalid ? charset.encodingInFormat1(invalid, charset.encodingsOf) : "utf-8";
+  }
   const close = ranked.filter(
     ({ confidence }) => confidence >= (ranked[0]?.confidence ?? 0) * CLOSE,
   );
-  const best = (close.find(({ label }) => label === usual) ?? close[0])?.label ?? "utf-8";
   const textIn = (label: string) => decoderFor(label).decode(sample);
   const rival = close.find(({ label }) => textIn(label) !== textIn(best));
   if (rival) {

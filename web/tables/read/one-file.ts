@@ -61,7 +61,7 @@ export async function readTables(host: Host, blob: Blob, job: Job): Promise<Read
     ...{ blob, options, notes },
     onProgress: (share) => onProgress(share * PARSING_SHARE),
     encodingOf: async (text) =>
-      options.encoding ?? guessEncoding(host, text, notes, options.usualEncoding),
+      options.encoding ?? guessEncoding(host, text, notes, options.format1Encoding),
   });
   const { parts, ...common } = source;
   const names = source.sheets ?? [];

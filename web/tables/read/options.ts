@@ -81,8 +81,8 @@ export interface ReadOptions extends Options<typeof READ_RULES> {
   plainCells?: boolean;
   /** Takes all of the first sheet that holds rows for one table, under a header of one line. */
   wholeSheet?: boolean;
-  /** Without `encoding`: the one that wins a close call, unless the text is mostly UTF-8. */
-  usualEncoding?: string;
+  /** Without `encoding`: guesses it as format 1 did. */
+  format1Encoding?: boolean;
   /** More names for columns, as a recipe needs them: the file's own name by each new one. */
   aliases?: Record<string, string>;
 }
@@ -92,7 +92,7 @@ export const FORMAT_1_OPTIONS = {
   literal: true,
   plainCells: true,
   wholeSheet: true,
-  usualEncoding: "windows-1252",
+  format1Encoding: true,
 };
 
 /** Where a table lies in its sheet, by lines from 1. */

@@ -2,6 +2,8 @@
 
 import { chardet } from "jschardet";
 
+export { encodingInFormat1 } from "./charset-format-1.ts";
+
 /** The library's names, and the browser's. Those that browsers cannot decode are not offered. */
 const LABELS: Record<string, string> = {
   ascii: "utf-8",
