@@ -11,11 +11,14 @@ import { chinese } from "../../web/maps/facts.ts";
 import { codes as ofStudio } from "../../web/studio/codes.ts";
 import studioWords from "../../web/studio/zh.json";
 import { codes as ofTables } from "../../web/tables/codes.ts";
+import { codes as ofFiles } from "../../web/tables/read/notes.ts";
 
-const ALL = [ofRuntime, ofTables, ofMaps, ofStudio].flatMap(Object.entries).map(([code, words]) => {
-  const [model, person] = typeof words === "string" ? [words, words] : words;
-  return { code, model, person, chinese: { ...chinese, ...studioWords }[person] };
-});
+const ALL = [ofRuntime, ofTables, ofFiles, ofMaps, ofStudio]
+  .flatMap(Object.entries)
+  .map(([code, words]) => {
+    const [model, person] = typeof words === "string" ? [words, words] : words;
+    return { code, model, person, chinese: { ...chinese, ...studioWords }[person] };
+  });
 const codesWhere = (isWrong) => ALL.filter(isWrong).map(({ code }) => code);
 
 describe("every code", () => {

@@ -2,6 +2,7 @@
 
 import type { Asset } from "../library/runtime/adapter.ts";
 import { equal } from "../library/runtime/compare.ts";
+import type { Message } from "../library/runtime/facts.ts";
 import { freeName } from "../library/runtime/free-name.ts";
 import { packTable, unpackTable } from "./columns/packed.ts";
 import type { Table } from "./columns/table.ts";
@@ -20,7 +21,7 @@ export interface Entry {
   /** Differs whenever the rows may. */
   readonly version: string;
   readonly table: Table;
-  readonly notes: readonly string[];
+  readonly notes: readonly Message[];
   /** The file's own titles, footnotes and flags. They quote cells, so the model must ask for them. */
   readonly captions?: readonly string[] | undefined;
   readonly file?: { data: Asset; options: ReadOptions; guesses: Guesses };

@@ -3,6 +3,7 @@
 import { uniqBy } from "es-toolkit";
 import type { FeatureCollection } from "geojson";
 import { nanoid } from "nanoid";
+import type { Message } from "../library/runtime/facts.ts";
 import { suggestion } from "../library/runtime/nearest.ts";
 import { checkOptions } from "../library/runtime/options.ts";
 import type { Entry } from "./catalog.ts";
@@ -17,7 +18,7 @@ import { checkShape } from "./read/limits.ts";
 import type { Location, ReadOptions } from "./read/options.ts";
 import { READ_RULES } from "./read/options.ts";
 import { locate, placesAt } from "./read/place/location.ts";
-import { parseDate } from "./read/values/dates.ts";
+import { parseTime } from "./read/values/dates.ts";
 import { fits, scanDates } from "./read/values/scan.ts";
 import { queried, tablesIn } from "./sql/query.ts";
 import { counted, quoted } from "./wording.ts";
@@ -32,12 +33,14 @@ const ISO = /^\d{4}-\d\d(-\d\d([T ]\d\d:.*)?)?$/;
 /** Dates written in ISO 8601 become dates, as they do in a file. */
 function withDates(column: Column): Column {
   if (column.type !== "text" || !/^\d{4}-/.test(column.text)) return column;
-  const parse = (cell: string) => (ISO.test(cell) ? parseDate(cell, "day-first") : undefined);
-  const scan = scanDates(column, parse, false);
-  return fits(scan) ? { name: column.name, type: "date", values: scan.values } : column;
+  const parse = (cell: string) => (ISO.test(cell) ? parseTime(cell, "day-first") : undefined);
+  const { values, offsets, ...scan } = scanDates(column, parse, false, true);
+  return fits(scan)
+    ? { name: column.name, type: "date", values, ...(offsets && { offsets }) }
+    : column;
 }
 
-function tableFrom(data: unknown, notes: string[]): Table {
+function tableFrom(data: unknown, notes: Message[]): Table {
   if (data instanceof Dataset || data instanceof Promise) return tableOf(data);
   const rows = rowsIn(data);
   if (!rows) {
@@ -64,7 +67,7 @@ function locationOf(mapping: Mapping): Location {
 
 export function createCollection(
   workspace: Workspace,
-  readAgain: (id: string, options: ReadOptions) => Promise<{ notes: string[] }>,
+  readAgain: (id: string, options: ReadOptions) => Promise<{ doubts: Message[] }>,
 ) {
   const { catalog } = workspace;
   const open = cached((entry: Entry) => new Dataset(workspace, entry));
@@ -96,7 +99,7 @@ export function createCollection(
 
     add(name: string, data: unknown): Dataset {
       if (typeof name !== "string") throw new Error("datasets.add(name, data) takes a name first.");
-      const notes: string[] = [];
+      const notes: Message[] = [];
       const table = tableFrom(data, notes);
       const id = catalog.freeId(idFor(name));
       for (const note of notes) workspace.problem(fact("table-note", { id: quoted(id), note }));
@@ -119,8 +122,8 @@ export function createCollection(
       const { id } = get(typeof ds === "string" ? ds : entryOf(ds).id);
       const before = catalog.find(id)?.file?.options;
       const types = options.types && { types: { ...before?.types, ...options.types } };
-      const { notes } = await readAgain(id, { ...before, ...options, ...types });
-      for (const note of notes) workspace.problem(fact("table-note", { id: quoted(id), note }));
+      const { doubts } = await readAgain(id, { ...before, ...options, ...types });
+      for (const note of doubts) workspace.problem(fact("table-note", { id: quoted(id), note }));
       return get(id);
     },
 

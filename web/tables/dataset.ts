@@ -2,6 +2,7 @@
 
 import { once } from "es-toolkit";
 import { nanoid } from "nanoid";
+import { messageOf } from "../library/runtime/errors.ts";
 import type { Entry } from "./catalog.ts";
 import { fact } from "./codes.ts";
 import { type Cell, cellAt } from "./columns/column.ts";
@@ -10,6 +11,7 @@ import { type Stats, statsOf } from "./columns/stats.ts";
 import {
   columnOf,
   copyGeometryAt,
+  inUtc,
   objectAt,
   rowsWhere,
   type Table,
@@ -99,7 +101,7 @@ export class Dataset {
     const { columns, length } = this.#read();
     return this.#workspace.copyFor(this, () => {
       const rows = once(() =>
-        arrayOf(length, (row) => columns.map((column) => cellAt(column, row))),
+        arrayOf(length, (row) => columns.map((column) => cellAt(inUtc(column), row))),
       );
       return {
         columns: columns.map(({ name }) => name),
@@ -112,11 +114,11 @@ export class Dataset {
 
   /** How its file was read, then the file's own titles, footnotes and flags. */
   get notes(): string[] {
-    return [...this.#entry.notes, ...(this.#entry.captions ?? [])];
+    return [...this.#entry.notes.map(messageOf), ...(this.#entry.captions ?? [])];
   }
 
   column(name: string): Cell[] {
-    const column = columnOf(this.#read(), name);
+    const column = inUtc(columnOf(this.#read(), name));
     return arrayOf(this.length, (row) => cellAt(column, row));
   }
 
@@ -130,7 +132,7 @@ export class Dataset {
   }
 
   stats(name: string): Stats {
-    return structuredClone(statsOf(columnOf(this.#entry.table, name)));
+    return structuredClone(statsOf(inUtc(columnOf(this.#entry.table, name))));
   }
 
   filter(keep: (row: Row, index: number) => unknown): Dataset {

@@ -2,13 +2,14 @@
 
 import { nanoid } from "nanoid";
 import type { Asset } from "../library/runtime/adapter.ts";
-import { namedError } from "../library/runtime/errors.ts";
+import { messageOf, namedError } from "../library/runtime/errors.ts";
+import { type Fact, toFact } from "../library/runtime/facts.ts";
 import type { Catalog, Entry, Origin, Saved } from "./catalog.ts";
 import { fact, factError } from "./codes.ts";
-import { type Cell, type Column, type ColumnType, cellAt } from "./columns/column.ts";
+import { type Bound, type Cell, type Column, type ColumnType, shownAt } from "./columns/column.ts";
 import { type GeometryKind, kindOf } from "./columns/geometry.ts";
 import { orderBy } from "./columns/order.ts";
-import { histogramOf, type Range, rangeOf } from "./columns/stats.ts";
+import { boundsIn, histogramOf, type Range, rangeOf } from "./columns/stats.ts";
 import { cached, columnOf, countLocated, geometryAt } from "./columns/table.ts";
 import { tableOf } from "./dataset.ts";
 import { type Bounds, boundsOf } from "./geometry/bounds.ts";
@@ -23,6 +24,8 @@ import { withTable } from "./stored.ts";
 export interface ColumnInfo extends Range {
   name: string;
   type: ColumnType;
+  /** Its different open-ended values, such as `<5`, each with its count. */
+  bounds: (Bound & { count: number })[];
 }
 
 export interface DatasetInfo {
@@ -42,6 +45,8 @@ export interface DatasetInfo {
   guesses: Guesses | null;
   options: ReadOptions;
   notes: string[];
+  /** The same notes, to be worded for the person. */
+  doubts: Fact[];
   /** The file's own titles, footnotes and flags. */
   captions: string[];
   /** Why it could not follow a correction of the file that it was made from. */
@@ -78,13 +83,19 @@ const infoOf = cached(
   ({ id, name, origin, version, table, file, ...entry }: Entry): DatasetInfo => ({
     ...{ id, name, origin, version },
     rows: table.length,
-    columns: table.columns.map((one) => ({ name: one.name, type: one.type, ...rangeOf(one) })),
+    columns: table.columns.map((one) => ({
+      name: one.name,
+      type: one.type,
+      ...rangeOf(one),
+      bounds: boundsIn(one),
+    })),
     geometry: kindOf(table.places),
     located: countLocated(table),
     bounds: boundsOf(table.places),
     guesses: file?.guesses ?? null,
     options: file?.options ?? {},
-    notes: [...entry.notes],
+    notes: entry.notes.map(messageOf),
+    doubts: entry.notes.map((note) => toFact(note)),
     captions: [...(entry.captions ?? [])],
     outdated: entry.outdated ?? null,
     unmatched: entry.unmatched ?? 0,
@@ -219,7 +230,7 @@ export function createFiles(
       const length = Math.max(0, Math.min(end, table.length) - first);
       const numbers = Array.from({ length }, (_, at) => order?.[first + at] ?? first + at);
       const columns = table.columns.slice(left, right);
-      const cells = numbers.map((row) => columns.map((column) => shortened(cellAt(column, row))));
+      const cells = numbers.map((row) => columns.map((column) => shortened(shownAt(column, row))));
       return { numbers, cells };
     },
 
@@ -230,7 +241,8 @@ export function createFiles(
         length,
         columns: columns.map((column) => {
           const { name, type } = column;
-          return { name, type, cells: { at: (row: number) => cellAt(column, row) } };
+          const offsets = column.type === "date" ? column.offsets : undefined;
+          return { name, type, offsets, cells: { at: (row: number) => shownAt(column, row) } };
         }),
         geometries: places ? { at: (row: number) => geometryAt(places, row) } : undefined,
       };

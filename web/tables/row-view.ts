@@ -1,5 +1,5 @@
 import { type Cell, type Column, cellAt } from "./columns/column.ts";
-import { columnOf, copyGeometryAt, type Table } from "./columns/table.ts";
+import { columnOf, copyGeometryAt, inUtc, type Table } from "./columns/table.ts";
 
 export type Row = Record<string | number, Cell>;
 
@@ -9,7 +9,7 @@ export type Row = Record<string | number, Cell>;
  * `read` collects the names of the columns that were asked for.
  */
 export function rowViews(table: Table, read: Set<string>): (row: number) => Row {
-  const { columns, places } = table;
+  const [columns, { places }] = [table.columns.map(inUtc), table];
   const named = new Map<string | symbol, Column>(columns.map((column) => [column.name, column]));
   const reachable = new Map([...columns.map((one, at) => [`${at}`, one] as const), ...named]);
   const cellOf = (column: Column, row: number): Cell => {

@@ -1,10 +1,11 @@
 /** How a snapshot holds a dataset's contents, and how those of earlier releases are brought up to date. */
 
 import type { Asset } from "../library/runtime/adapter.ts";
+import type { Message } from "../library/runtime/facts.ts";
 import { packTable } from "./columns/packed.ts";
+import { note } from "./read/notes.ts";
 import { FORMAT_1_OPTIONS, type Guesses, type ReadOptions } from "./read/options.ts";
 import type { Reader } from "./read/reader.ts";
-import { counted } from "./wording.ts";
 
 export interface Contents {
   rows: number;
@@ -14,7 +15,7 @@ export interface Contents {
   data?: Asset | undefined;
   options?: ReadOptions;
   guesses?: Guesses;
-  notes?: readonly string[];
+  notes?: readonly Message[];
   captions?: readonly string[];
 }
 
@@ -34,8 +35,7 @@ export async function withTable<Saved extends Contents>(
   const reading = await read.one(data.blob, options, { like });
   const { guesses, captions, table: found } = reading;
   const notes = [...(saved.notes ?? reading.notes)];
-  if (found.length !== saved.rows)
-    notes.unshift(`It had ${counted(saved.rows, "row")} when it was saved. Check its last line.`);
+  if (found.length !== saved.rows) notes.unshift(note("rows-differ", { count: saved.rows }));
   return {
     ...saved,
     options,

@@ -1,12 +1,13 @@
 /** Datasets in words. All of it reaches the model unasked, so none of it quotes a cell. */
 
 import { equal } from "../library/runtime/compare.ts";
+import { messageOf } from "../library/runtime/errors.ts";
 import type { Fact } from "../library/runtime/facts.ts";
 import type { Entry, Snapshot } from "./catalog.ts";
 import { fact } from "./codes.ts";
 import type { Column } from "./columns/column.ts";
 import { kindOf } from "./columns/geometry.ts";
-import { rangeOf } from "./columns/stats.ts";
+import { countBounds, rangeOf } from "./columns/stats.ts";
 import { cached } from "./columns/table.ts";
 import { boundsOf } from "./geometry/bounds.ts";
 import { counted, listed, quoted } from "./wording.ts";
@@ -28,6 +29,12 @@ function columnSummary(column: Column): string {
     parts.push(`${shown(min, column.type)}..${shown(max, column.type)}`);
   }
   if (column.type === "number" && column.unit) parts.push(column.unit);
+  if (column.type === "date" && column.offsets)
+    parts.push(
+      `(local time in SQL and expressions; UTC in code and in SQL's ${quoted(`${column.name}_utc`)})`,
+    );
+  const bounds = countBounds(column);
+  if (bounds > 0) parts.push(`(${bounds} open-ended, null in code and SQL)`);
   if (missing > 0) parts.push(`(${missing} missing)`);
   return parts.join(" ");
 }
@@ -49,7 +56,7 @@ export const summaryOf = cached((entry: Entry): string => {
           `…${hidden} more in ds.data.columns…`,
           ...columns.slice(-LAST_COLUMNS).map(columnSummary),
         ];
-  const notes = entry.notes.slice(0, MOST_NOTES).map((note) => `Note: ${note}`);
+  const notes = entry.notes.slice(0, MOST_NOTES).map((note) => `Note: ${messageOf(note)}`);
   if (entry.notes.length > MOST_NOTES) notes.push(`${entry.notes.length - MOST_NOTES} more notes.`);
   if (entry.captions?.length) notes.push("ds.notes has its titles, units, footnotes or flags.");
   if (entry.outdated) notes.push(`Note: ${entry.outdated}`);

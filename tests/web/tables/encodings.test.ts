@@ -82,5 +82,5 @@ test("a byte that does not fit the encoding is counted, and shifts no cell", asy
   const file = new Blob(["a,b\nKöln,x", Uint8Array.of(0xff, 0x80), "\nSète,Zürich"]);
   const { ds, notes } = await open(file, { encoding: "utf-8" });
   expect(ds.column("b")).toEqual(["x\ufffd\ufffd", "Zürich"]);
-  expect(notes).toContain("2 damaged characters");
+  expect(notes).toMatch(/Damaged characters in "b".*: 2/);
 });

@@ -40,7 +40,7 @@ test("short rows are padded, and long ones lose nothing", async () => {
     [3, 4, 5, 6],
     [7, 8, 9, null],
   ]);
-  expect(notes).toMatch(/Fewer cells.*1 row[\s\S]*More cells.*1 row/);
+  expect(notes).toMatch(/fewer cells.*: 1[\s\S]*more cells.*: 1/);
 });
 
 test("every column gets a name of its own", async () => {

@@ -21,7 +21,7 @@ const FORMS: ((n: number, row: number, locale: string) => Written)[] = [
   (n, _, locale) => [decimals(n, locale), n / 100],
   (n, row, locale) => [decimals(n, locale) + ["", " p", "*", " (r)"][row % 4], n / 100],
   (n, row) => (row % 3 === 1 ? [["-9999", "-666666666", ": c", "n/a"][n % 4], null] : [`${n}`, n]),
-  (n, row) => [["", "<", ""][row % 3] + n + ["", "", "+"][row % 3], n],
+  (n, row) => [["", "<", ""][row % 3] + n + ["", "", "+"][row % 3], row % 3 ? null : n],
   (n) => [`${n} km`, n],
   (n, row) => (row % 2 ? [`$${n}K`, n * 1e3] : [`$${n}M`, n * 1e6]),
   (n, row, locale) => [

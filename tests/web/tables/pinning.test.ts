@@ -59,7 +59,7 @@ test("it keeps it through later saves and corrections, until the person has it g
 test("it says so if the rows are not as many as were saved", async () => {
   const { adapter, datasets } = datasetsBench();
   await adapter.restore(savedInFormat1("k,v\nA,1\nB,2", {}, 3));
-  expect(datasets.get("t").notes).toEqual([expect.stringContaining("had 3 rows")]);
+  expect(datasets.get("t").notes).toEqual([expect.stringContaining("when it was saved: 3")]);
 });
 
 test("in format 2, what is stored decides, not what the reader would guess", async () => {

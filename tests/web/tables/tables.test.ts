@@ -15,14 +15,14 @@ async function column(cells: string, name = "v", options = {}) {
 describe("values", () => {
   test.each([
     ["52000|-666666666|48000", [52000, null, 48000], /"no data" \(-666666666\)/],
-    ["12|-999|18|-999", [12, null, 18, null], /2 cells with a code/],
+    ["12|-999|18|-999", [12, null, 18, null], /taken as missing: 2/],
     ["0.5|-9999.0|-99|3", [0.5, null, null, 3], /code for "no data"/],
     ["-12|-999999999|4", [-12, null, 4], /code for "no data"/],
     ["-3|-9999|4", [-3, -9999, 4], /may mean "no data". It is kept/],
     ["3|9999|4", [3, 9999, 4], /may mean "no data". It is kept/],
-    ["1939-|1975", [1939, 1975], /1 open-ended value/],
-    ["250,000+|61,000|2,500-", [250000, 61000, 2500], /2 open-ended values/],
-    ["<0.5|3|≥ 10|100 or more", [0.5, 3, 10, 100], /3 open-ended values/],
+    ["1939-|1975", [null, 1975], /minus was taken for "or less"/],
+    ["250,000+|61,000|2,500-", [null, 61000, null], /Open-ended.*: 2/],
+    ["<0.5|3|≥ 10|100 or more", [null, 3, null, null], /Open-ended.*: 3/],
     ["300K|1.2M|950", [300e3, 1.2e6, 950], /thousands, millions/],
   ])("%s is read with a note", async (cells, values, note) => {
     expect(await column(cells)).toMatchObject({ values, notes: expect.stringMatching(note) });
@@ -86,7 +86,7 @@ describe("values", () => {
     ["1 July 2024 9:00 AM CEST", "2024-07-01T07:00Z", ""],
     ["2024-07-01 09:00 Europe/London", "2024-07-01T08:00Z", ""],
     ["2024-07-01 09:00 ET", "2024-07-01T13:00Z", ""],
-    ["2024-03-01 09:00 IST", "2024-03-01T03:30Z", expect.stringContaining("India, not Ireland")],
+    ["2024-03-01 09:00 IST", "2024-03-01T03:30Z", expect.stringContaining("taken for UTC+5.5")],
   ])("%s is %s", async (cell, iso, notes) => {
     expect(await column(cell)).toMatchObject({ values: [Date.parse(iso)], notes });
   });

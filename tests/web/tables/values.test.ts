@@ -56,14 +56,14 @@ test("a day that does not exist is no date", async () => {
 test("the last row can decide a column's type, and the reason is given", async () => {
   const { values, notes } = await read([...Array(20_000).fill("1.50"), "B12"]);
   expect([values[0], values.at(-1)]).toEqual(["1.50", "B12"]);
-  expect(notes).toMatch(/stays text.*1 cell.*row 20001/);
+  expect(notes).toMatch(/stayed text.*: 1, the first in row 20001/);
 });
 
 test("an ambiguous number is named, and can be read the other way", async () => {
   const text = 'k,v\nA,"1,234"';
   const guessed = await open(text);
   expect(guessed.ds.column("v")).toEqual([1234]);
-  expect(guessed.notes).toMatch(/Ambiguous in "v": the point was taken/);
+  expect(guessed.notes).toMatch(/^Ambiguous in "v": 1,234 was taken to be over a thousand.$/);
   const chosen = await open(text, { decimal: "," });
   expect(chosen.ds.column("v")).toEqual([1.234]);
   expect(chosen.notes).toBe("");
@@ -84,5 +84,5 @@ test("an ambiguous date is named, and can be read the other way", async () => {
 test("a chosen type counts the cells that it loses", async () => {
   const { ds, notes } = await open("k,v\nA,1\nB,few", { types: { v: "number" } });
   expect(ds.column("v")).toEqual([1, null]);
-  expect(notes).toContain("1 cell with no number");
+  expect(notes).toContain("taken as missing: 1");
 });

@@ -2,6 +2,8 @@
 
 import { escapeRegExp } from "es-toolkit";
 import { isRecord } from "../../library/runtime/compare.ts";
+import { cellAt } from "../../tables/columns/column.ts";
+import { tableOf } from "../../tables/dataset.ts";
 import { listed } from "../../tables/wording.ts";
 import { fact } from "../codes.ts";
 import type { Theme } from "../overlay/pen.ts";
@@ -48,11 +50,9 @@ function rowsFor(spec: Spec, datasets: Collection): Record<string, Record<string
         `A chart takes up to ${MOST_ROWS.toLocaleString("en")} rows. Aggregate "${name}" with datasets.sql first.`,
       );
     }
-    const columns = ds.data.columns
-      .filter(isUsed)
-      .map((column) => [column, ds.column(column)] as const);
+    const columns = tableOf(ds).columns.filter((column) => isUsed(column.name));
     const rowAt = (_: unknown, row: number) =>
-      Object.fromEntries(columns.map(([column, cells]) => [column, cells[row]]));
+      Object.fromEntries(columns.map((column) => [column.name, cellAt(column, row)]));
     return [name, Array.from({ length: ds.length }, rowAt)];
   });
   return Object.fromEntries(entries);

@@ -5,7 +5,7 @@ import {
   type FilterSpecification,
   featureFilter,
 } from "@maplibre/maplibre-gl-style-spec";
-import { type Cell, cellAt } from "../../tables/columns/column.ts";
+import { type Cell, shownAt } from "../../tables/columns/column.ts";
 import { kindOf } from "../../tables/columns/geometry.ts";
 import type { Table } from "../../tables/columns/table.ts";
 
@@ -108,7 +108,7 @@ export function propertiesFor(table: Table, json: string): (row: number) => Reco
   return (row) => {
     const properties: Record<string, Cell> = {};
     for (const column of columns) {
-      const cell = cellAt(column, row);
+      const cell = shownAt(column, row);
       if (cell !== null) properties[column.name] = cell;
     }
     return properties;

@@ -4,7 +4,7 @@
  */
 
 import { PbfWriter } from "pbf";
-import { type Column, cellAt } from "../../tables/columns/column.ts";
+import { type Column, shownAt } from "../../tables/columns/column.ts";
 
 export const LAYER = "data";
 export const EXTENT = 8192;
@@ -80,7 +80,7 @@ export function encodeTile(
     for (const feature of features) {
       tags.length = 0;
       let key = 0;
-      for (const column of columns) tag(key++, cellAt(column, feature.row), pbf);
+      for (const column of columns) tag(key++, shownAt(column, feature.row), pbf);
       if (weightKey) tag(key, feature.weight, pbf);
       pbf.writeMessage(2, writeFeature, feature);
     }

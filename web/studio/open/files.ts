@@ -77,10 +77,13 @@ export async function openBundle(
   if (Array.isArray(read)) return read;
   const { opened = [], skipped = [] } = read ?? {};
   if (draws && opened[0] && opened.length === 1) await drawDropped(studio, opened[0]);
-  return [
-    ...skipped.map(plainWords),
-    ...opened.flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`)),
-  ];
+  const namesByNote = new Map<string, string[]>();
+  for (const { name, doubts } of opened) {
+    for (const note of doubts.map(plainWords))
+      namesByNote.set(note, [...(namesByNote.get(note) ?? []), name]);
+  }
+  const notes = [...namesByNote].map(([note, names]) => `${names.join(", ")}: ${note}`);
+  return [...skipped.map(plainWords), ...notes];
 }
 
 /** Reads a refused file in another way, and shows the table, whose fields can do the rest. */

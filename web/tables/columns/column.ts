@@ -5,7 +5,7 @@ import { freeName } from "../../library/runtime/free-name.ts";
 export type ColumnType = "number" | "date" | "boolean" | "text";
 export type Cell = number | string | boolean | null;
 
-/** Many strings as one, with the offset at which each ends. An empty one is a missing cell. */
+/** Many strings as one, with the offset at which each ends. */
 export interface Texts {
   readonly text: string;
   readonly ends: Uint32Array;
@@ -14,15 +14,31 @@ export interface Texts {
 export interface TextColumn extends Texts {
   readonly name: string;
   readonly type: "text";
+  /** A cell with no text is missing, unless its row has 1 here. */
+  readonly empty?: Float64Array;
 }
 
-/** NaN is a missing cell. Dates are UTC epoch milliseconds, and booleans are 0 or 1. */
+/** A value that is known only to lie on one side of a limit, as `<5` or `250,000+`. */
+export interface Bound {
+  text: string;
+  side: "<" | "<=" | ">" | ">=";
+  limit: number;
+}
+
+/**
+ * NaN is a cell with no number, and booleans are 0 or 1. A date is the time on the clock where it
+ * was written, in milliseconds since 1970: read as UTC, it gives the local day in every zone.
+ */
 export interface NumericColumn {
   readonly name: string;
   readonly type: "number" | "date" | "boolean";
   readonly values: Float64Array;
   /** The percent or currency sign that the cells carried. */
   readonly unit?: string;
+  /** Its different bounds, and each row's index among them. Such a row's value is NaN. */
+  readonly bounds?: { readonly list: readonly Bound[]; readonly indexes: Float64Array };
+  /** How many milliseconds each row's clock is ahead of UTC. */
+  readonly offsets?: Float64Array;
 }
 
 export type Column = TextColumn | NumericColumn;
@@ -53,8 +69,45 @@ export function packTexts(length: number, valueText: (row: number) => string): T
   return { text: [...blocks, block.join("")].join(""), ends };
 }
 
+/** Null is a missing cell, and `""` an empty text. */
+export function textColumn(name: string, length: number, at: (row: number) => string | null) {
+  let empty: Float64Array | undefined;
+  const texts = packTexts(length, (row) => {
+    const text = at(row);
+    if (text === "") {
+      empty ??= new Float64Array(length);
+      empty[row] = 1;
+    }
+    return text ?? "";
+  });
+  return { name, type: "text", ...texts, ...(empty && { empty }) } satisfies TextColumn;
+}
+
+/** With these rows' values replaced by bounds, in place: the column must not yet be anyone's. */
+export function withBounds(column: NumericColumn, rows: Iterable<[number, Bound]>): NumericColumn {
+  const list: Bound[] = [];
+  const known = new Map<string, number>();
+  const indexes = new Float64Array(column.values.length).fill(NaN);
+  for (const [row, bound] of rows) {
+    if (!known.has(bound.text)) known.set(bound.text, list.push(bound) - 1);
+    indexes[row] = known.get(bound.text) ?? NaN;
+    column.values[row] = NaN;
+  }
+  return list.length > 0 ? { ...column, bounds: { list, indexes } } : column;
+}
+
+export function boundAt(column: Column, row: number): Bound | undefined {
+  return column.type === "number"
+    ? column.bounds?.list[column.bounds.indexes[row] ?? NaN]
+    : undefined;
+}
+
+/** The cell for a reader's eyes, in which a bound is its text. To count with, use `cellAt`. */
+export const shownAt = (column: Column, row: number): Cell =>
+  cellAt(column, row) ?? boundAt(column, row)?.text ?? null;
+
 export function cellAt(column: Column, row: number): Cell {
-  if (column.type === "text") return textAt(column, row) || null;
+  if (column.type === "text") return textAt(column, row) || (column.empty?.[row] ? "" : null);
   const value = column.values[row] ?? NaN;
   if (Number.isNaN(value)) return null;
   return column.type === "boolean" ? value !== 0 : value;
@@ -71,8 +124,20 @@ export function takeNumbers(values: Float64Array, rows: Uint32Array): Float64Arr
 }
 
 export function takeCells(column: Column, rows: Uint32Array): Column {
-  if (column.type !== "text") return { ...column, values: takeNumbers(column.values, rows) };
-  return { ...column, ...packTexts(rows.length, (at) => textAt(column, rows[at] ?? 0)) };
+  if (column.type === "text") {
+    return textColumn(
+      column.name,
+      rows.length,
+      (at) => cellAt(column, rows[at] ?? 0) as string | null,
+    );
+  }
+  const { values, bounds, offsets } = column;
+  return {
+    ...column,
+    values: takeNumbers(values, rows),
+    ...(bounds && { bounds: { ...bounds, indexes: takeNumbers(bounds.indexes, rows) } }),
+    ...(offsets && { offsets: takeNumbers(offsets, rows) }),
+  };
 }
 
 /** `name`, or the first of `name_2`, `name_3`… that is not taken. */

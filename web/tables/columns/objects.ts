@@ -1,7 +1,7 @@
 /** Tables from JavaScript values: what code hands to `datasets.add`, and what JSON files hold. */
 
 import type { Geometry } from "geojson";
-import { type Column, packTexts } from "./column.ts";
+import { type Column, textColumn } from "./column.ts";
 import { asGeometry } from "./geometry.ts";
 
 export interface Gathered {
@@ -80,7 +80,9 @@ export function columnFrom(name: string, values: readonly unknown[]): Column {
   for (const value of values) if (!isMissing(value)) types.add(typeOf(value));
   const [type = "text"] = types;
   if (type === "text" || types.size > 1) {
-    return { name, type: "text", ...packTexts(values.length, (row) => valueText(values[row])) };
+    return textColumn(name, values.length, (row) =>
+      values[row] === "" ? "" : valueText(values[row]) || null,
+    );
   }
   const numbers = new Float64Array(values.length).map((_, row) => {
     const number = isMissing(values[row]) ? NaN : Number(values[row]);

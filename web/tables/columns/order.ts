@@ -1,6 +1,6 @@
 /** Sorts millions of rows on the page's own thread, so without a comparison function. */
 
-import { type Column, lengthOf, startOf, type TextColumn, textAt } from "./column.ts";
+import { boundAt, type Column, lengthOf, startOf, type TextColumn, textAt } from "./column.ts";
 import { firstFrom, sortedValues } from "./stats.ts";
 
 /** Beyond this many different texts, collation would hold the page for seconds. */
@@ -64,10 +64,16 @@ export function orderBy(column: Column, descending: boolean): Uint32Array {
     else sortByCodes(column, rows, directed);
     return rows;
   }
-  const sorted = sortedValues(column.values);
+  const limits =
+    column.bounds && column.values.map((value, row) => boundAt(column, row)?.limit ?? value);
+  const sorted = sortedValues(limits ?? column.values);
   sortByKey(rows, (row) => {
-    const value = column.values[row] ?? NaN;
-    return Number.isNaN(value) ? LAST : directed(firstFrom(sorted, value));
+    const bound = boundAt(column, row);
+    const value = bound?.limit ?? column.values[row] ?? NaN;
+    if (Number.isNaN(value)) return LAST;
+    // A bound stands right before or after the rows that equal its limit.
+    const step = !bound ? 1 : bound.side.startsWith("<") ? 0 : 2;
+    return directed(3 * firstFrom(sorted, value) + step);
   });
   return rows;
 }

@@ -1,8 +1,18 @@
+import { sumBy } from "es-toolkit";
 import { sum as compensatedSum, quantileSorted } from "simple-statistics";
-import { type Column, lengthOf, startOf, type TextColumn, textAt } from "./column.ts";
+import {
+  type Bound,
+  boundAt,
+  type Column,
+  lengthOf,
+  startOf,
+  type TextColumn,
+  textAt,
+} from "./column.ts";
 import { cached } from "./table.ts";
 
 export interface Range {
+  /** Cells with neither a value nor a bound. */
   missing: number;
   min: number | null;
   max: number | null;
@@ -12,7 +22,7 @@ export const rangeOf = cached((column: Column): Range => {
   let missing = 0;
   if (column.type === "text") {
     for (let row = 0; row < column.ends.length; row++) {
-      if (column.ends[row] === startOf(column, row)) missing++;
+      if (column.ends[row] === startOf(column, row) && !column.empty?.[row]) missing++;
     }
     return { missing, min: null, max: null };
   }
@@ -21,12 +31,26 @@ export const rangeOf = cached((column: Column): Range => {
   let max = -Infinity;
   for (let row = 0; row < values.length; row++) {
     const value = values[row] ?? NaN;
-    if (Number.isNaN(value)) missing++;
+    if (Number.isNaN(value) && !boundAt(column, row)) missing++;
     if (value < min) min = value;
     if (value > max) max = value;
   }
   return min > max ? { missing, min: null, max: null } : { missing, min, max };
 });
+
+/** The bounds that a column's rows hold, each with their count, from the least limit up. */
+export const boundsIn = cached((column: Column): (Bound & { count: number })[] => {
+  if (column.type !== "number" || !column.bounds) return [];
+  const counted = column.bounds.list.map((bound) => ({ ...bound, count: 0 }));
+  for (const index of column.bounds.indexes) {
+    const bound = counted[index];
+    if (bound) bound.count++;
+  }
+  return counted.filter(({ count }) => count > 0).sort((a, b) => a.limit - b.limit);
+});
+
+export const countBounds = (column: Column): number =>
+  sumBy(boundsIn(column), ({ count }) => count);
 
 export function sortedValues(values: Float64Array): Float64Array {
   const sorted = values.slice().sort();
@@ -55,15 +79,17 @@ export function frequencies(column: TextColumn, step = 1): [string, number][] {
   const counts = new Map<string, number>();
   for (let row = 0; row < column.ends.length; row += step) {
     const text = textAt(column, row);
-    if (text) counts.set(text, (counts.get(text) ?? 0) + 1);
+    if (text || column.empty?.[row]) counts.set(text, (counts.get(text) ?? 0) + 1);
   }
   return [...counts].sort((a, b) => b[1] - a[1]);
 }
 
 export interface Stats extends Range {
   type: Column["type"];
-  /** Cells that are not missing. */
+  /** Cells that have a value. No other enters a statistic. */
   count: number;
+  /** Each bound's text with its count, if there are any. */
+  bounds?: [string, number][];
   distinct: number;
   sum: number | null;
   mean: number | null;
@@ -76,8 +102,16 @@ export interface Stats extends Range {
 
 export const statsOf = cached((column: Column): Stats => {
   const range = rangeOf(column);
-  const count = lengthOf(column) - range.missing;
-  const basics = { type: column.type, count, ...range, sum: null, mean: null };
+  const count = lengthOf(column) - range.missing - countBounds(column);
+  const bounds = boundsIn(column).map(({ text, count }): [string, number] => [text, count]);
+  const basics = {
+    type: column.type,
+    count,
+    ...range,
+    ...(bounds[0] && { bounds }),
+    sum: null,
+    mean: null,
+  };
   if (column.type === "text") {
     const counts = frequencies(column);
     return { ...basics, distinct: counts.length, top: counts.slice(0, 10) };

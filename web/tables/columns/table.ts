@@ -94,8 +94,15 @@ export function copyGeometryAt(places: Places | null, row: number): Geometry | n
   return places?.kind === "shapes" ? structuredClone(geometry) : geometry;
 }
 
+/** As code gets a column: its times are the true moments, whatever their clocks read. */
+export const inUtc = cached((column: Column): Column => {
+  if (column.type !== "date" || !column.offsets) return column;
+  const { name, type, values, offsets } = column;
+  return { name, type, values: values.map((clock, row) => clock - (offsets[row] ?? 0)) };
+});
+
 export function objectAt({ columns }: Table, row: number): Record<string, Cell> {
-  return Object.fromEntries(columns.map((column) => [column.name, cellAt(column, row)]));
+  return Object.fromEntries(columns.map((column) => [column.name, cellAt(inUtc(column), row)]));
 }
 
 /** The located rows as features, each with its row number for an id. */

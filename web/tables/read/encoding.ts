@@ -1,7 +1,8 @@
 /** From bytes to text: in the encoding that the person chose, or that the library finds. */
 
 import type { Host } from "./modules.ts";
-import { bytesOf, decoderFor } from "./source.ts";
+import { note } from "./notes.ts";
+import { bytesOf, decoderFor, type Request } from "./source.ts";
 
 const CHUNK = 2 ** 21;
 const SAMPLE = 2 ** 16;
@@ -28,6 +29,13 @@ async function sampleOf(blob: Blob): Promise<Uint8Array> {
   return Uint8Array.from(cells.replace(NUMBERS, "\n"), (cell) => cell.charCodeAt(0));
 }
 
+/** At most one in four of its characters beyond ASCII is damaged. */
+function isMostlyUtf8(sample: Uint8Array): boolean {
+  const beyond = new TextDecoder().decode(sample).match(/\P{ASCII}/gu) ?? [];
+  const damaged = beyond.filter((character) => character === "\ufffd");
+  return beyond.length > 0 && damaged.length <= beyond.length / 4;
+}
+
 /** The first chunk that is no UTF-8, from its first whole line. */
 async function firstInvalid(blob: Blob): Promise<Uint8Array | undefined> {
   const decoder = new TextDecoder("utf-8", { fatal: true });
@@ -42,24 +50,39 @@ async function firstInvalid(blob: Blob): Promise<Uint8Array | undefined> {
   return undefined;
 }
 
-export async function guessEncoding(host: Host, blob: Blob, notes: string[], isFormat1 = false) {
-  const [charset, sample] = await Promise.all([host.load("charset"), sampleOf(blob)]);
-  const ranked = charset.encodingsOf(sample);
-  const best = ranked[0]?.label ?? "utf-8";
-  if (isFormat1 && !best.startsWith("utf-16")) {
+/** By its mark, or by the zero bytes of its separators and digits, which the library can miss. */
+function utf16In(head: Uint8Array): string | undefined {
+  const zerosFrom = (first: number) => head.filter((byte, at) => !byte && at % 2 === first).length;
+  const [even, odd, least] = [zerosFrom(0), zerosFrom(1), Math.max(1, head.length / 40)];
+  if (head[0] === 0xfe && head[1] === 0xff) return "utf-16be";
+  if ((head[0] === 0xff && head[1] === 0xfe) || odd > Math.max(least, 4 * even)) return "utf-16le";
+  return even > Math.max(least, 4 * odd) ? "utf-16be" : undefined;
+}
+
+/** `usual` wins a close call. */
+export async function guessEncoding(
+  host: Host,
+  blob: Blob,
+  { notes, options }: Pick<Request, "notes" | "options">,
+  usual?: string,
+) {
+  const evident = utf16In(await bytesOf(blob.slice(0, 8192)));
+  if (evident) return evident;
+  const { encodingsOf, encodingInFormat1 } = await host.load("charset");
+  if (options.format1Encoding) {
     const invalid = await firstInvalid(blob);
-    return invalid ? charset.encodingInFormat1(invalid, charset.encodingsOf) : "utf-8";
+    return invalid ? encodingInFormat1(invalid, encodingsOf) : "utf-8";
   }
+  const sample = await sampleOf(blob);
+  if (usual && isMostlyUtf8(sample)) return "utf-8";
+  const ranked = encodingsOf(sample);
   const close = ranked.filter(
     ({ confidence }) => confidence >= (ranked[0]?.confidence ?? 0) * CLOSE,
   );
+  const best = (close.find(({ label }) => label === usual) ?? close[0])?.label ?? "utf-8";
   const textIn = (label: string) => decoderFor(label).decode(sample);
   const rival = close.find(({ label }) => textIn(label) !== textIn(best));
-  if (rival) {
-    notes.push(
-      `The encoding was taken to be ${best}; it could also be ${rival.label}. Check the accents.`,
-    );
-  }
+  if (rival) notes.push(note("encoding-doubted", { best, rival: rival.label }));
   return best;
 }
 

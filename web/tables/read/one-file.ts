@@ -1,13 +1,15 @@
 /** From the bytes of a file to its tables. The content decides, never the name. */
 
 import { maxBy, omitBy, pick } from "es-toolkit";
+import type { Message } from "../../library/runtime/facts.ts";
 import { freeName } from "../../library/runtime/free-name.ts";
 import { factError } from "../codes.ts";
 import type { Table } from "../columns/table.ts";
-import { counted, listed, quoted } from "../wording.ts";
+import { listed, quoted } from "../wording.ts";
 import { guessEncoding } from "./encoding.ts";
 import { openSource } from "./formats/open.ts";
 import type { Host } from "./modules.ts";
+import { note } from "./notes.ts";
 import type { Guesses, PriorGuesses, Progress, Reading, ReadOptions } from "./options.ts";
 import type { ReadControls } from "./reader.ts";
 import { bytesOf } from "./source.ts";
@@ -56,12 +58,12 @@ export async function readTables(host: Host, blob: Blob, job: Job): Promise<Read
   const file = await fingerprintOf(blob);
   const pinned = like?.file === file ? like : undefined;
   const options = { ...defined(job.options), ...(pinned && defined(pick(pinned, PINNED))) };
-  const notes: string[] = [];
+  const notes: Message[] = [];
   const source = await openSource(host, {
     ...{ blob, options, notes },
     onProgress: (share) => onProgress(share * PARSING_SHARE),
-    encodingOf: async (text) =>
-      options.encoding ?? guessEncoding(host, text, notes, options.format1Encoding),
+    encodingOf: async (text, usual) =>
+      options.encoding ?? guessEncoding(host, text, { notes, options }, usual),
   });
   const { parts, ...common } = source;
   const names = source.sheets ?? [];
@@ -72,8 +74,9 @@ export async function readTables(host: Host, blob: Blob, job: Job): Promise<Read
   const largest = maxBy(candidates, ({ rows }) => rows);
   if (!largest) throw factError("no-rows");
   if (job.single && candidates.length > 1) {
-    const title = largest.title ? quoted(largest.title) : "the largest";
-    notes.push(`Of ${counted(candidates.length, "table")}, ${title} was read.`);
+    notes.push(
+      note("table-chosen", { count: candidates.length, title: quoted(largest.title ?? "") }),
+    );
     candidates = [largest];
   }
 

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import type { Message } from "../../library/runtime/facts.ts";
 import { flag, type Options, oneOf, rule, text } from "../../library/runtime/options.ts";
 import type { ColumnType } from "../columns/column.ts";
 import type { Table } from "../columns/table.ts";
@@ -126,6 +127,8 @@ export interface ColumnReading {
     | "indented";
   /** It was read with `plainCells`. */
   plain?: boolean;
+  /** Bounds stay bounds, and times keep their clock. Without it they are limits, and in UTC. */
+  asWritten?: boolean;
   /** Values that stand for "no data". */
   noData?: number[];
 }
@@ -171,7 +174,7 @@ export interface Reading {
   table: Table;
   guesses: Guesses;
   /** Doubtful guesses, and what was left out. They go to the model, so they quote no cell. */
-  notes: string[];
+  notes: Message[];
   /** The file's own words around the table: titles, units, footnotes and flags. */
   captions: string[];
   /** What tells it from the file's other tables. */

@@ -1,5 +1,6 @@
 /** What a format's reader is given, and what it hands back: cells, before any guess at their meaning. */
 
+import type { Message } from "../../library/runtime/facts.ts";
 import { factError } from "../codes.ts";
 import type { Texts } from "../columns/column.ts";
 import type { ShapeList } from "../columns/shape-list.ts";
@@ -9,10 +10,10 @@ import type { Format, Progress, ReadOptions } from "./options.ts";
 export interface Request {
   blob: Blob;
   options: ReadOptions;
-  notes: string[];
+  notes: Message[];
   onProgress: Progress;
   /** The label of the encoding that the person chose, or else of the one that this text has. */
-  encodingOf(text: Blob): Promise<string>;
+  encodingOf(text: Blob, usual?: string): Promise<string>;
 }
 
 /** Lines of cells, in which the tables are still to be found. */

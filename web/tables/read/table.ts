@@ -1,5 +1,6 @@
 /** From a part of a file to a table: its extent, then each column's type, then its places. */
 
+import type { Message } from "../../library/runtime/facts.ts";
 import { factError } from "../codes.ts";
 import { type Column, packTexts } from "../columns/column.ts";
 import { columnFrom, valueText } from "../columns/objects.ts";
@@ -8,6 +9,7 @@ import { cutOut, titleOf } from "./layout/cut-out.ts";
 import { extentOf } from "./layout/extent.ts";
 import { checkNames, checkShape } from "./limits.ts";
 import type { Host } from "./modules.ts";
+import { note } from "./notes.ts";
 import {
   type Extent,
   NO_DELIMITER,
@@ -23,7 +25,7 @@ import { typeColumns } from "./values/types.ts";
 /** A table that was found, and is not yet read. */
 export type Candidate = { rows: number; title: string | undefined } & (
   | { part: Layer }
-  | { part: SheetPart; extent: Extent; notes: string[]; table?: number; tables?: string[] }
+  | { part: SheetPart; extent: Extent; notes: Message[]; table?: number; tables?: string[] }
 );
 
 export function candidatesIn(part: Part, options: ReadOptions, pinned?: PriorGuesses): Candidate[] {
@@ -48,7 +50,7 @@ export function candidatesIn(part: Part, options: ReadOptions, pinned?: PriorGue
     );
   }
   const found = blocks.map((block, at) => {
-    const notes: string[] = [];
+    const notes: Message[] = [];
     const extent = extentOf(sheet, block, (only ?? at) === at ? options : {}, notes);
     const title = titleOf(sheet, extent);
     return { part, extent, notes, rows: block.to - block.from, title };
@@ -81,7 +83,7 @@ interface Context {
   pinned: PriorGuesses | undefined;
   like: PriorGuesses | undefined;
   delimiter: string | undefined;
-  notes: string[];
+  notes: Message[];
   /** No other table is taken from its sheet. */
   last: boolean;
   onProgress: Progress;
@@ -121,7 +123,7 @@ export async function readTable(host: Host, candidate: Candidate, context: Conte
   });
   const { places, ...located } = await placeRows(host, { columns, length, layer, options, notes });
   if (context.delimiter === NO_DELIMITER && !places) {
-    notes.push("No separator was found, so each line is one cell. Is this file a table?");
+    notes.push(note("no-separator"));
   }
   const guesses = {
     sheet: candidate.part.name,

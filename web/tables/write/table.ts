@@ -13,7 +13,13 @@ interface ByRow<Item> {
 
 export interface Rows {
   length: number;
-  columns: { name: string; type: ColumnType; cells: ByRow<Cell> }[];
+  columns: {
+    name: string;
+    type: ColumnType;
+    cells: ByRow<Cell>;
+    /** Of times: how many milliseconds each clock is ahead of UTC. */
+    offsets?: ByRow<number> | undefined;
+  }[];
   /** Left out when the table has no locations, or its columns already say them. */
   geometries?: ByRow<Geometry | null> | undefined;
   /** Of a map's features, where they are not the rows' numbers. */
@@ -58,9 +64,13 @@ function streamOf(head: string, blocks: AsyncIterator<string>, tail: string): Te
 export const blobOf = (text: Text): Promise<Blob> => new Response(text).blob();
 export const gzipped = (text: Text) => blobOf(text.pipeThrough(new CompressionStream("gzip")));
 
-function forPeople(cell: Cell | undefined, type: ColumnType): Cell {
-  if (type !== "date" || typeof cell !== "number") return cell ?? null;
-  return new Date(cell).toISOString().replace("T00:00:00.000Z", "");
+function forPeople({ cells, type, offsets }: Rows["columns"][number], row: number): Cell {
+  const [cell = null, offset] = [cells.at(row), offsets?.at(row)];
+  if (type !== "date" || typeof cell !== "number") return cell;
+  const iso = new Date(cell).toISOString();
+  if (!offset) return iso.replace("T00:00:00.000Z", "");
+  const zone = new Date(Math.abs(offset)).toISOString().slice(11, 16);
+  return iso.replace(/(\.000)?Z$/, `${offset < 0 ? "-" : "+"}${zone}`);
 }
 
 /** A spreadsheet runs text that starts like a formula, unless an apostrophe comes first. */
@@ -81,7 +91,7 @@ export function toCsv(rows: Rows, pace: Pace = {}): Promise<Blob> {
   const { length, columns, geometries } = rows;
   const names = headerOf(rows);
   const lineAt = (row: number): string => {
-    const cells = columns.map(({ cells, type }) => forPeople(cells.at(row), type));
+    const cells = columns.map((column) => forPeople(column, row));
     const geometry = geometries?.at(row);
     if (geometries) cells.push(geometry ? geoJSONToWkt(geometry) : null);
     return cells.map(csvField).join(",") || '""';
@@ -98,7 +108,7 @@ function collection(length: number, featureAt: LineAt, pace: Pace): Text {
 
 export function toGeoJson({ length, columns, geometries }: Rows, pace: Pace = {}): Promise<Blob> {
   const featureAt = (row: number): string => {
-    const cells = columns.map(({ name, cells, type }) => [name, forPeople(cells.at(row), type)]);
+    const cells = columns.map((column) => [column.name, forPeople(column, row)]);
     const properties = Object.fromEntries(cells);
     return JSON.stringify({ type: "Feature", geometry: geometries?.at(row) ?? null, properties });
   };

@@ -32,7 +32,7 @@ export class DatasetView extends Panel {
     const { studio } = this;
     const dataset = studio.datasets.find(({ id }) => id === this.datasetId);
     if (!dataset) return html`<p class="hint">${t("This dataset is no longer open.")}</p>`;
-    const { options, notes, captions } = dataset;
+    const { options, doubts, captions } = dataset;
     const guesses =
       dataset.guesses && Object.assign({}, dataset.guesses, ...this.pending.map((it) => it.change));
     const change = (more: ReadOptions) => this.reread(dataset, "correctDataset", more);
@@ -52,7 +52,7 @@ export class DatasetView extends Panel {
       ${options.plainCells ? html`<p class="hint">${t("This table is read as it was when an earlier version saved it. Guess again reads it by today's rules.")}</p>` : nothing}
       ${this.failure ? html`<p class="error" role="alert">${this.failure}</p>` : nothing}
       ${outdated.map((words) => html`<p class="doubts" role="alert">${words}</p>`)}
-      ${notes.length > 0 ? html`<ul class="doubts" tabindex="0">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}
+      ${doubts.length > 0 ? html`<ul class="doubts" tabindex="0">${doubts.map((note) => html`<li>${plainWords(note)}</li>`)}</ul>` : nothing}
       ${captions.length > 0 ? html`<ul class="hint captions" tabindex="0" aria-label=${t("Titles, footnotes and flags")}>${captions.map((caption) => html`<li>${caption}</li>`)}</ul>` : nothing}
       <table-view class="card" .studio=${studio} .table=${dataset} .retype=${guesses ? retype : undefined}></table-view>
       <div class="row status" role="status">${this.status(dataset)}</div>`;

@@ -3,8 +3,9 @@
 import { type CellObject, read as parse, SSF, utils, type WorkSheet } from "@e965/xlsx";
 import { maxBy } from "es-toolkit";
 import { factError } from "../../codes.ts";
-import { counted, quoted } from "../../wording.ts";
+import { quoted } from "../../wording.ts";
 import { Sheet } from "../layout/sheet.ts";
+import { note } from "../notes.ts";
 import type { Format } from "../options.ts";
 import { bytesOf, damaged, type Request, type Source } from "../source.ts";
 import { DAY, SERIAL_EPOCH } from "../values/column.ts";
@@ -150,7 +151,7 @@ export async function read({ blob, options, notes, onProgress }: Request): Promi
     rankOf(name, sheet, isHidden, options.wholeSheet),
   );
   if (best && all.filter(({ sheet }) => sheet.rows > 0).length > 1) {
-    notes.push(`Of ${counted(all.length, "sheet")}, ${quoted(best.name)} was read.`);
+    notes.push(note("sheet-chosen", { count: all.length, name: quoted(best.name) }));
   }
   const format: Format = book.bookType === "ods" ? "ods" : bytes[0] === 0x50 ? "xlsx" : "xls";
   return { format, parts: best ? [best] : [], sheets: book.SheetNames };

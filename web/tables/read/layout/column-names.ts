@@ -1,7 +1,9 @@
 /** Gives each column of a file a name of its own, from the header and the lines above it. */
 
+import type { Message } from "../../../library/runtime/facts.ts";
 import { freeColumnName } from "../../columns/column.ts";
 import { listed } from "../../wording.ts";
+import { note } from "../notes.ts";
 
 export function tidied(names: string[]): string[] {
   return names.map((name) => name.replace(/\s+/g, " ").trim());
@@ -22,7 +24,7 @@ export const isRepeated = (name: string, names: string[]): boolean =>
   name !== "" && names.indexOf(name) !== names.lastIndexOf(name);
 
 /** `filled` tells which columns have any text. An empty one with no name gets none, and is left out. */
-export function columnNames(header: string[][], filled: boolean[], notes: string[]) {
+export function columnNames(header: string[][], filled: boolean[], notes: Message[]) {
   const given = header.length > 0 ? namesOf(header) : [];
   const taken = new Set(given);
   const seen = new Set<string>();
@@ -39,6 +41,6 @@ export function columnNames(header: string[][], filled: boolean[], notes: string
     seen.add(name);
     return name;
   });
-  if (renamed.length > 0) notes.push(`Repeated column names became ${listed(renamed)}.`);
+  if (renamed.length > 0) notes.push(note("names-repeated", { columns: listed(renamed) }));
   return names;
 }

@@ -2,10 +2,12 @@
 
 import { range, uniq } from "es-toolkit";
 import { namedError } from "../../../library/runtime/errors.ts";
+import type { Message } from "../../../library/runtime/facts.ts";
 import { fact } from "../../codes.ts";
 import { packTexts, type Texts, textAt } from "../../columns/column.ts";
-import { counted, listed } from "../../wording.ts";
+import { listed } from "../../wording.ts";
 import { checkNames } from "../limits.ts";
+import { note } from "../notes.ts";
 import { type Extent, LAYOUT_ERROR, type ReadOptions } from "../options.ts";
 import type { RawColumn } from "../source.ts";
 import { columnNames, tidied } from "./column-names.ts";
@@ -48,7 +50,7 @@ function unmerged(sheet: Sheet, field: number, from: number, cells: Texts): Text
   return packTexts(cells.ends.length, (row) => textAt(cells, tops.get(row) ?? row));
 }
 
-function noteRaggedRows(sheet: Sheet, header: number, from: number, to: number, notes: string[]) {
+function noteRaggedRows(sheet: Sheet, header: number, from: number, to: number, notes: Message[]) {
   const named = sheet.counts[header] ?? Infinity;
   if (named === Infinity) return;
   // A separator at the end of the header alone makes no row short.
@@ -66,14 +68,9 @@ function noteRaggedRows(sheet: Sheet, header: number, from: number, to: number, 
     short === 1 &&
     (sheet.counts.at(-1) ?? 0) < least
   ) {
-    notes.push("The last row is incomplete: the file may be cut off. If so, download it again.");
-  } else if (short > 0) notes.push(`Fewer cells than the header in ${counted(short, "row")}.`);
-  if (long > 0) {
-    notes.push(
-      `More cells than the header in ${counted(long, "row")}. They are kept in extra columns; ` +
-        "a separator inside a cell may have shifted them.",
-    );
-  }
+    notes.push(note("last-row-cut"));
+  } else if (short > 0) notes.push(note("rows-short", { count: short }));
+  if (long > 0) notes.push(note("rows-long", { count: long }));
 }
 
 /** The line of text right above a table's header, or above its first row. */
@@ -103,7 +100,7 @@ export function cutOut(
   extent: Extent,
   last: boolean,
   options: ReadOptions,
-  notes: string[],
+  notes: Message[],
 ) {
   const { left = 0, right } = extent;
   const [from, to] = [sheet.rowAt(extent.firstRow), sheet.rowAt(extent.lastRow + 1)];
@@ -116,8 +113,7 @@ export function cutOut(
   }
   const length = to - from - dropped.size;
   if (length <= 0) throw namedError(LAYOUT_ERROR, fact("header-only"));
-  if (repeats.length > 0)
-    notes.push(`Left out ${counted(repeats.length, "repeat")} of the header.`);
+  if (repeats.length > 0) notes.push(note("header-repeated", { count: repeats.length }));
   const rows = extent.header.map((line) => sheet.rowAt(line));
   if (rows.length > 0) noteRaggedRows(sheet, rows.at(-1) ?? 0, from, to, notes);
 
@@ -126,12 +122,8 @@ export function cutOut(
   const isFilled = buffers.map((buffer) => buffer.sizeOf(from, to) > 0);
   const names = columnNames(header, isFilled, notes);
   const uncomputed = names.filter((name, at) => name && sheet.stored?.uncomputed.has(left + at));
-  if (uncomputed.length > 0) {
-    notes.push(
-      `The formulas in ${listed(uncomputed as string[])} have no stored results, so they read as ` +
-        "empty or 0. Open the file in a spreadsheet, save it there, and open it again.",
-    );
-  }
+  if (uncomputed[0])
+    notes.push(note("formulas-uncomputed", { columns: listed(uncomputed as string[]) }));
   const kept = dropped.size > 0 && range(to - from).filter((row) => !dropped.has(from + row));
   const raw = buffers.flatMap((buffer, at): RawColumn | [] => {
     const name = names[at];

@@ -1,7 +1,9 @@
 /** Finds, in a block, the lines of the header and the first and last row. */
 
 import { range } from "es-toolkit";
+import type { Message } from "../../../library/runtime/facts.ts";
 import { factError } from "../../codes.ts";
+import { note } from "../notes.ts";
 import type { Extent, ReadOptions } from "../options.ts";
 import { isMissingWord } from "../values/missing-words.ts";
 import { type Block, FOOTNOTE, plainLines, stretchesOf } from "./blocks.ts";
@@ -151,7 +153,7 @@ export function extentOf(
   sheet: Sheet,
   block: Block,
   options: ReadOptions,
-  notes: string[],
+  notes: Message[],
 ): Extent {
   for (const line of [options.headerRow ?? 0, options.lastRow ?? 0]) {
     if (Number.isInteger(line) && line >= 0) continue;
@@ -166,10 +168,7 @@ export function extentOf(
   if (headerRow > 0 && from < block.to && isUnits(sheet.lineAt(from, left, right).cells)) from++;
   else if (secondRow) {
     from = sheet.rowAt(secondRow) + 1;
-    notes.push(
-      `Left out line ${secondRow}, taken for a second header as it has words above numbers. ` +
-        "Choose it as the header line to name the columns by it.",
-    );
+    notes.push(note("second-header", { line: String(secondRow) }));
   }
   const body = { ...block, from };
   let to = from;
@@ -179,10 +178,10 @@ export function extentOf(
 
   const width = extent(sheet.lineAt(Math.max(0, from - 1), left, right));
   const above = range(block.from, Math.max(block.from, sheet.rowAt(header[0] ?? 0)));
-  if (headerRow === 0) notes.push("No header is read, so the columns are numbered.");
+  if (headerRow === 0) notes.push(note("no-header"));
   else if (options.headerRow === undefined && width > 1) {
     if (above.some((row) => extent(sheet.lineAt(row, left, right)) >= width)) {
-      notes.push(`Line ${headerRow} was taken as the header; the lines above it are no rows.`);
+      notes.push(note("header-lower", { line: String(headerRow) }));
     }
   }
   const below = plainLines(sheet, { ...block, from: to }, LONGEST_FOOTER * 5);
@@ -195,10 +194,7 @@ export function extentOf(
     !options.lastRow &&
     below.some((line) => mayBeRow(line) && !FOOTNOTE.test(line.cells[0] ?? ""))
   ) {
-    notes.push(
-      `What follows line ${lastRow} was taken for totals or footnotes, not rows. ` +
-        "Choose a later last line to read it too.",
-    );
+    notes.push(note("footer", { line: String(lastRow) }));
   }
   const isBeside = left > 0 || right < sheet.buffers.length;
   return {

@@ -1,7 +1,7 @@
 /** Guesses the separator and the header's line from the first records of a file. */
 
 import { DELIMITERS } from "../options.ts";
-import { parseDate } from "../values/dates.ts";
+import { parseTime } from "../values/dates.ts";
 import { isMissingWord } from "../values/missing-words.ts";
 import { parseNumber } from "../values/numbers.ts";
 import { type RawRecord, RecordSplitter } from "./records.ts";
@@ -54,7 +54,7 @@ export function mode(values: number[]): number {
 }
 
 function isDate(cell: string): boolean {
-  return (parseDate(cell, "day-first") ?? parseDate(cell, "month-first")) !== undefined;
+  return (parseTime(cell, "day-first") ?? parseTime(cell, "month-first")) !== undefined;
 }
 
 export function isValue(cell: string): boolean {

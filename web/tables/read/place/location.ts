@@ -2,6 +2,7 @@
 
 import { wktToGeoJSON } from "betterknown";
 import type { Geometry } from "geojson";
+import type { Message } from "../../../library/runtime/facts.ts";
 import { factError } from "../../codes.ts";
 import { type Column, type TextColumn, textAt } from "../../columns/column.ts";
 import { asGeometry, onEarth, placesFrom, pointsFrom } from "../../columns/geometry.ts";
@@ -71,7 +72,7 @@ export function placesAt(columns: Columns, location: Location, convert?: Convert
 }
 
 /** Checks a named pair against the range of its values. */
-function confirm(columns: Columns, pair: NamedPair, notes: string[]): NamedPair[] {
+function confirm(columns: Columns, pair: NamedPair, notes: Message[]): NamedPair[] {
   const [lon, lat] = [degreesOf(columns, pair.lon), degreesOf(columns, pair.lat)];
   let [present, straight, swapped, large, zeros] = [0, 0, 0, 0, 0];
   for (let row = 0; row < lon.length; row++) {
@@ -105,7 +106,7 @@ function confirm(columns: Columns, pair: NamedPair, notes: string[]): NamedPair[
 
 export const bare = ({ lon, lat }: ColumnPair): ColumnPair => ({ lon, lat });
 
-function byNames(columns: Columns, named: NamedPair[], notes: string[]): Location | undefined {
+function byNames(columns: Columns, named: NamedPair[], notes: Message[]): Location | undefined {
   const remarks = new Map<NamedPair | undefined, string[]>();
   const pairs = named.flatMap((pair) => {
     const said: string[] = [];
@@ -148,7 +149,7 @@ function byGeometryCell(column: TextColumn): Location | undefined {
     : undefined;
 }
 
-function byPairCell(column: TextColumn, notes: string[]): Location | undefined {
+function byPairCell(column: TextColumn, notes: Message[]): Location | undefined {
   const { name } = column;
   const sample = sampleOf(column);
   // Without a telling name, "3, 4" is more likely a list than a place.
@@ -171,7 +172,7 @@ function byPairCell(column: TextColumn, notes: string[]): Location | undefined {
 }
 
 /** The only two columns of precise numbers, side by side and within range, with names such as "column_2". */
-function byRange(columns: Columns, notes: string[]): Location | undefined {
+function byRange(columns: Columns, notes: Message[]): Location | undefined {
   const precise = columns.flatMap((column, at) => {
     if (column.type !== "number" || column.unit) return [];
     const sample = column.values.subarray(0, 2000).filter((value) => !Number.isNaN(value));
@@ -198,7 +199,7 @@ function byRange(columns: Columns, notes: string[]): Location | undefined {
 export function guessLocation(
   columns: Columns,
   pairs: NamedPair[],
-  notes: string[],
+  notes: Message[],
   namesOnly = false,
 ): Location {
   const texts = columns.filter((column) => column.type === "text");
@@ -218,7 +219,7 @@ export const PROJECTED = `The geometries hold projected or swapped coordinates, 
 export function locate(
   columns: Columns,
   length: number,
-  notes: string[],
+  notes: Message[],
   geometries?: (Geometry | null)[],
 ) {
   const location = geometries ? undefined : guessLocation(columns, pairsIn(columns), notes, true);

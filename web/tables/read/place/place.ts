@@ -1,6 +1,7 @@
 /** Gives a file's rows their places, converted to degrees if they are in another system. */
 
 import type { Geometry, Position } from "geojson";
+import type { Message } from "../../../library/runtime/facts.ts";
 import { factError } from "../../codes.ts";
 import { type Column, textAt } from "../../columns/column.ts";
 import { asGeometry, compacted, isOnEarth, onEarth, pathsOf } from "../../columns/geometry.ts";
@@ -27,7 +28,7 @@ interface Rows {
   length: number;
   layer: Layer | undefined;
   options: ReadOptions;
-  notes: string[];
+  notes: Message[];
 }
 
 /** A geometry as the file has it, with the system that it names itself. */

@@ -1,8 +1,8 @@
 /** Reads a column's cells in one given way, and tells what it met. Nothing is guessed here. */
 
-import type { Column, Texts } from "../../columns/column.ts";
+import type { Bound, Column, Texts } from "../../columns/column.ts";
 import type { ColumnReading } from "../options.ts";
-import { parseCompactDate, parseDate } from "./dates.ts";
+import { parseCompactDate, parseTime, type Time } from "./dates.ts";
 import { parseDegrees } from "./degrees.ts";
 import { type Marked, parseMarked } from "./marks.ts";
 import { parseNumber, plainSigns } from "./numbers.ts";
@@ -19,8 +19,9 @@ export class Marks {
   readonly flags = new Map<string, number[]>();
   /** The sizes of the numbers that end in a minus. */
   readonly trailing: number[] = [];
-  /** How many cells are bounds, have any mark, and start with a needless zero. */
-  bounds = 0;
+  /** The bounds, each with its row. Until the column's type is settled, its value is the limit. */
+  readonly bounds: [number, Bound][] = [];
+  /** How many cells have any mark, and start with a needless zero. */
   marked = 0;
   zeroLed = 0;
   widestZeroLed = 0;
@@ -47,7 +48,7 @@ function scanNumbers(cells: Texts, how: ColumnReading, marks: Marks, forced: boo
   const slow = (cell: string, row: number) => {
     const read: Marked | undefined = (plain ? parseNumber : parseMarked)(cell, decimal);
     if (!read) return undefined;
-    const { value, unit, flag, magnitude, isBound } = read;
+    const { value, unit, flag, magnitude } = read;
     if (flag) marks.flags.get(flag)?.push(row) ?? marks.flags.set(flag, [row]);
     if (value === undefined) return null;
     if (read.isCode) {
@@ -58,12 +59,15 @@ function scanNumbers(cells: Texts, how: ColumnReading, marks: Marks, forced: boo
     }
     if (unit) marks.units.add(unit);
     if (magnitude) marks.magnitudes.add(magnitude);
-    if (isBound !== undefined) marks.marked++;
+    if (read.isMarked) marks.marked++;
     const isTrailing = value < 0 && /\d ?-$/.test(plainSigns(cell));
     if (isTrailing) marks.trailing.push(-value);
     const isBottom = isTrailing && form === "bottom-coded";
-    if (isBound || isBottom) marks.bounds++;
-    return isBottom ? -value : value;
+    const [limit, side] = isBottom ? [-value, "<=" as const] : [value, read.side];
+    // Exports have a decimal point, beside which a decimal comma would be misread.
+    const text = decimal === "," && /\d[.,]\d/.test(cell) ? `${side}${limit}` : cell.trim();
+    if (side) marks.bounds.push([row, { text, side, limit }]);
+    return limit;
   };
   return scanDecimals(cells, decimal, slow, forced);
 }
@@ -83,10 +87,12 @@ function scanTimes(cells: Texts, how: ColumnReading, marks: Marks, forced: boole
     const scan = scanNumbers(cells, how, new Marks(), forced);
     return { ...scan, values: scan.values.map(TO_TIME[form]) };
   }
-  const parse = (cell: string) =>
-    (how.plain ? parseDate(cell, dateOrder) : parseZoned(cell, dateOrder, marks.zones)) ??
-    (form === "compact" ? parseCompactDate(cell) : undefined);
-  return scanDates(cells, parse, forced);
+  const parse = (cell: string): Time | undefined => {
+    const clock = form === "compact" && /^\d{8}$/.test(cell) ? parseCompactDate(cell) : undefined;
+    if (clock !== undefined) return { clock, offset: 0 };
+    return how.plain ? parseTime(cell, dateOrder) : parseZoned(cell, dateOrder, marks.zones);
+  };
+  return scanDates(cells, parse, forced, how.asWritten === true);
 }
 
 /** Unless it is `forced`, it gives up early on a column that is clearly something else. */
@@ -99,12 +105,17 @@ export function readColumn(cells: Texts, how: ColumnReading, forced: boolean): A
     return { how, column, marks, scan: { read: 0, misfits: 0, firstMisfit: 0, abandoned: false } };
   }
   const scanners = { number: scanNumbers, date: scanTimes };
-  const { values, ...scan } =
+  const { values, offsets, ...scan } =
     type === "boolean"
       ? scanBooleans(cells, forced)
       : form === "degrees"
         ? scanDegrees(cells, forced, plain ? parseDegrees : parseSignedDegrees)
         : scanners[type](cells, how, marks, forced);
   const [unit] = marks.units.size === 1 ? marks.units : [];
-  return { how, column: { name, type, values, ...(unit && { unit }) }, scan, marks };
+  return {
+    how,
+    column: { name, type, values, ...(unit && { unit }), ...(offsets && { offsets }) },
+    scan,
+    marks,
+  };
 }

@@ -1,8 +1,14 @@
-/** Dates in their usual spellings, as UTC epoch milliseconds. A time without a zone is UTC. */
+/** Dates and times in their usual spellings. */
 
 import { once } from "es-toolkit";
 import { folded, withoutFootnotes } from "../../wording.ts";
 import type { DateOrder } from "../options.ts";
+
+/** In milliseconds: what the clock read, since 1970, and how far it was ahead of UTC. */
+export interface Time {
+  clock: number;
+  offset: number;
+}
 
 const LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl", "ru"];
 const monthsByName = once(() => {
@@ -95,21 +101,22 @@ function parseDay(text: string, order: DateOrder): number {
   return dayOf(yearOf(parts[3]), monthOf(parts[2]), Number(parts[1] ?? 1));
 }
 
-export function parseDate(cell: string, order: DateOrder): number | undefined {
+export function parseTime(cell: string, order: DateOrder): Time | undefined {
   if (cell.length > 64 || !/\d\d/.test(cell)) return undefined;
   const text = withoutFootnotes(cell.trim()).replace(/\s+/g, " ").replace(WEEKDAY, "");
   const time = TIME.exec(text);
-  let value = parseDay(time ? text.slice(0, time.index) : text, order);
+  let offset = 0;
+  let clock = parseDay(time ? text.slice(0, time.index) : text, order);
   if (time) {
     const [, hours, minutes, seconds = "0", half, sign, zoneHours = 0, zoneMinutes = 0] = time;
     const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
-    const zone = clockOf(Number(zoneHours), Number(zoneMinutes), 0) * (sign === "-" ? -1 : 1);
-    value += clockOf(hour, Number(minutes), Number(seconds.replace(",", "."))) - zone;
+    offset = clockOf(Number(zoneHours), Number(zoneMinutes), 0) * (sign === "-" ? -1 : 1);
+    clock += clockOf(hour, Number(minutes), Number(seconds.replace(",", ".")));
   }
-  return Number.isNaN(value) ? undefined : value;
+  return Number.isNaN(clock + offset) ? undefined : { clock, offset };
 }
 
 /** 20240131, which is a date only where the column's name or the person says so. */
 export function parseCompactDate(cell: string): number | undefined {
-  return parseDate(cell.replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3"), "day-first");
+  return parseTime(cell.replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3"), "day-first")?.clock;
 }

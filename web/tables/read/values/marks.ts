@@ -1,5 +1,6 @@
 /** What statistical tables write beside a number: flags, bounds, units and magnitudes. */
 
+import type { Bound } from "../../columns/column.ts";
 import type { Decimal } from "../options.ts";
 import { parseNumber, plainSigns, type Written } from "./numbers.ts";
 
@@ -27,12 +28,20 @@ const FLAG_AFTER =
 const FLAG_BEFORE = /^(?:[*†‡~≈]+|ca?\.|approx\.) ?/;
 const FLAG_ALONE = /^(?:(?::|\.\.+|-) ?([a-z]{1,3})|(\([A-Za-z]{1,2}\)|\[[a-z]{1,3}\]|[†‡]))$/;
 const BOUND =
-  /^(?:[<>≤≥]=?|under|over|less than|more than) ?|\+$| (?:or|and) (?:more|less|over|under|later|earlier)$/i;
+  /^(?:[<>≤≥]=?|under|over|below|above|(?:less|fewer|more|greater) than) ?|\+$| (?:or|and) (?:more|less|fewer|over|under|above|below|later|earlier)$/i;
+
+function sideOf(words: string | undefined): Bound["side"] | undefined {
+  if (words === undefined) return undefined;
+  const direction = /[<≤]|under|less|fewer|below|earlier/i.test(words) ? "<" : ">";
+  return /[=≤≥+]|^(or|and) /i.test(words) ? `${direction}=` : direction;
+}
 
 export interface Marked extends Partial<Written> {
   flag?: string | undefined;
-  /** The true value lies beyond this one. */
-  isBound?: boolean;
+  /** On which side of this value the true one lies, if it is a bound. */
+  side?: Bound["side"] | undefined;
+  /** It is more than a plain number. */
+  isMarked?: boolean;
   /** The word or letter that multiplied it. */
   magnitude?: string;
 }
@@ -52,14 +61,14 @@ export function parseMarked(cell: string, decimal: Decimal): Marked | undefined 
     return found?.trim();
   };
   const flag = strip(FLAG_BEFORE) ?? (UNIT.test(text) ? undefined : strip(FLAG_AFTER));
-  const isBound = strip(BOUND) !== undefined;
+  const side = sideOf(strip(BOUND));
   const word = MAGNITUDE.exec(text)?.[1] ?? "";
   // A lone m is metres, and a lone b a house's letter, unless they follow money.
   const power = /^[mb]$/.test(word) && !/\p{Sc}/u.test(text) ? undefined : POWERS.get(word);
   const unit = power ? void strip(MAGNITUDE) : strip(UNIT);
   const number = parseNumber(text, decimal);
   if (!number) return undefined;
-  const marked = { ...number, unit: unit ?? number.unit, flag, isBound };
+  const marked = { ...number, unit: unit ?? number.unit, flag, side, isMarked: true };
   if (!power) return marked;
   return {
     ...marked,
@@ -74,12 +83,10 @@ export function parseMarked(cell: string, decimal: Decimal): Marked | undefined 
  */
 export function withoutMarks(cells: string[]): string[] {
   const parsed = cells.map((cell) => parseMarked(cell, ".") ?? parseMarked(cell, ","));
-  const bands = cells.filter(
-    (cell, at) => parsed[at]?.isBound || /^\d+ ?(-|–|to) ?\d+$/.test(cell),
-  );
+  const bands = cells.filter((cell, at) => parsed[at]?.side || /^\d+ ?(-|–|to) ?\d+$/.test(cell));
   return cells.map((cell, at) => {
-    const { value, flag, isBound } = parsed[at] ?? {};
+    const { value, flag, side, isMarked } = parsed[at] ?? {};
     if (value === undefined) return flag ? "-" : cell;
-    return isBound === undefined || (isBound && bands.length > 1) ? cell : String(value);
+    return !isMarked || (side && bands.length > 1) ? cell : String(value);
   });
 }

@@ -1,54 +1,59 @@
-/** What the person should know of a column, once it is read. */
+/** What the person should know of a table's columns. One cause gets one note, whatever it touches. */
 
-import { counted, quoted } from "../../wording.ts";
+import { groupBy, minBy, sumBy, uniq } from "es-toolkit";
+import type { Fact } from "../../../library/runtime/facts.ts";
+import { listed, quoted } from "../../wording.ts";
+import { type codes, note } from "../notes.ts";
 import type { Attempt } from "./column.ts";
-import { AMBIGUOUS_ZONES } from "./zones.ts";
+import { AMBIGUOUS_ZONES, offsetText } from "./zones.ts";
 
-const NOUNS = { number: "number", date: "date", boolean: "truth value", text: "text" };
 const LISTED_ROWS = 50;
-export const AS_WRITTEN = 'To keep them, choose "Numbers as written".';
 
-function misfitsOf({ scan, how }: Attempt): string {
-  const noun = how.form === "degrees" ? "coordinate" : NOUNS[how.type];
-  return `${counted(scan.misfits, "cell")} with no ${noun} (the first in row ${scan.firstMisfit})`;
+/** Of one column. Those with the same code and the same `params` make one note. */
+export interface Remark {
+  code: keyof typeof codes;
+  column: string;
+  params?: Record<string, string>;
+  count?: number;
+  /** The first that it concerns, from 1. */
+  row?: number;
 }
 
-export function staysText(nearly: Attempt): string {
-  return (
-    `${quoted(nearly.how.name)} stays text: it has ${misfitsOf(nearly)}. ` +
-    "Changing its type makes those missing."
-  );
+export function notesOf(remarks: Remark[]): Fact[] {
+  const groups = groupBy(remarks, ({ code, params }) => JSON.stringify([code, params]));
+  return Object.values(groups).map((alike) => {
+    const { code, params } = alike[0] as Remark;
+    const columns = listed(uniq(alike.map(({ column }) => column)));
+    const count = sumBy(alike, (one) => one.count ?? 0);
+    const row = String(minBy(alike, (one) => one.row ?? 0)?.row ?? 0);
+    return note(code as "misfits", { ...params, columns, count, row });
+  });
 }
 
-export function notesOn(attempt: Attempt): string[] {
+export const misfitsOf = (code: Remark["code"], { how, scan }: Attempt): Remark => ({
+  code,
+  column: how.name,
+  count: scan.misfits,
+  row: scan.firstMisfit,
+});
+
+export function remarksOn(attempt: Attempt): Remark[] {
   const { how, column, scan, marks } = attempt;
-  const notes: string[] = [];
-  if (scan.misfits > 0) notes.push(`has ${misfitsOf(attempt)}, taken as missing.`);
-  if (marks.units.size > 1) notes.push("mixes units or currencies; none was converted.");
-  if (marks.bounds > 0) {
-    const way =
-      how.form === "bottom-coded"
-        ? ' If a final minus is a sign, choose "Numbers as written".'
-        : "";
-    notes.push(
-      `has ${counted(marks.bounds, "open-ended value")}, such as "or more", each read as its limit.${way}`,
-    );
-  }
-  if (marks.magnitudes.size > 0 && marks.units.size === 0) {
-    notes.push("has letters or words that were read as thousands, millions or the like.");
-  }
-  if (how.form === "serial") {
-    notes.push("was read as a spreadsheet's count of days. If it is no date, change its type.");
-  }
+  const remarks = scan.misfits > 0 ? [misfitsOf("misfits", attempt)] : [];
+  const add = (code: Remark["code"], more?: Partial<Remark>) =>
+    remarks.push({ code, column: how.name, ...more });
+  if (marks.units.size > 1) add("units-mixed");
+  if (how.asWritten && marks.bounds.length > 0) add("bounds", { count: marks.bounds.length });
+  if (how.form === "bottom-coded") add("bottom-coded");
+  if (marks.magnitudes.size > 0 && marks.units.size === 0) add("magnitudes");
+  if (how.form === "serial") add("serial-days");
   for (const zone of marks.zones) {
-    const meaning = AMBIGUOUS_ZONES[zone];
-    if (meaning) notes.push(`has the time zone ${zone}, which was taken for ${meaning}.`);
+    if (AMBIGUOUS_ZONES.has(zone))
+      add("zone-doubted", { params: { zone, offset: offsetText(zone) } });
   }
-  if (column.type === "text" && column.text.includes("\ufffd")) {
-    const count = counted(column.text.split("\ufffd").length - 1, "damaged character");
-    notes.push(`has ${count}, shown as \ufffd. Try another encoding.`);
-  }
-  return notes.map((note) => `${quoted(how.name)} ${note}`);
+  const damaged = column.type === "text" && column.text.match(/\ufffd/g)?.length;
+  if (damaged) add("characters-damaged", { count: damaged });
+  return remarks;
 }
 
 /** These quote cells, so they go with the file's own words, not with the notes. */

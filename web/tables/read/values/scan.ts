@@ -2,13 +2,15 @@
 
 import { startOf, type Texts } from "../../columns/column.ts";
 import type { Decimal } from "../options.ts";
-import { parseIso } from "./dates.ts";
+import { parseIso, type Time } from "./dates.ts";
 import { parseDegrees } from "./degrees.ts";
 import { isMissingWord } from "./missing-words.ts";
 import { parseBare } from "./numbers.ts";
 
 export interface Scan {
   values: Float64Array;
+  /** Of times, if any clock is not at UTC. */
+  offsets?: Float64Array | undefined;
   read: number;
   misfits: number;
   /** The first row that did not fit, from 1. */
@@ -62,16 +64,29 @@ export function scanDegrees(cells: Texts, forced: boolean, parse: Slow = parseDe
   return scanDecimals(cells, cells.text.includes(".") ? "." : ",", parse, forced);
 }
 
-export function scanDates(cells: Texts, parse: Slow, forced: boolean): Scan {
+/** The values are each cell's own clock if they are `local`, and otherwise in UTC. */
+export function scanDates(
+  cells: Texts,
+  parse: (cell: string) => Time | undefined,
+  forced: boolean,
+  local: boolean,
+): Scan {
   // Dates repeat, and parsing one is slow.
-  const known = new Map<string, ReturnType<Slow>>();
+  const known = new Map<string, Time | undefined>();
+  let offsets: Float64Array | undefined;
   const slow = (cell: string, row: number) => {
-    if (known.has(cell)) return known.get(cell);
-    const value = parse(cell, row);
-    if (known.size < 50_000) known.set(cell, value);
-    return value;
+    const time = known.has(cell) ? known.get(cell) : parse(cell);
+    if (known.size < 50_000) known.set(cell, time);
+    if (!time?.offset) return time?.clock;
+    if (!local) return time.clock - time.offset;
+    offsets ??= new Float64Array(cells.ends.length);
+    offsets[row] = time.offset;
+    return time.clock;
   };
-  return scan(cells, parseIso, slow, forced);
+  const scanned = scan(cells, parseIso, slow, forced);
+  // Midnights with an offset are how many programs write plain days.
+  const areDays = offsets && !scanned.values.some((clock) => clock % 86_400_000);
+  return areDays ? scanned : { ...scanned, offsets };
 }
 
 const TRUTHS = new Map(

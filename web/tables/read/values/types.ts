@@ -1,13 +1,13 @@
 /** Gives each column of a table its type, and says where that took a guess. */
 
-import type { Column, Texts } from "../../columns/column.ts";
-import { counted, listed, quoted } from "../../wording.ts";
+import type { Message } from "../../../library/runtime/facts.ts";
+import { type Column, type Texts, withBounds } from "../../columns/column.ts";
 import type { ColumnReading, Decimal, PriorGuesses, Progress, ReadOptions } from "../options.ts";
 import type { RawColumn } from "../source.ts";
 import { type Attempt, Marks, readColumn } from "./column.ts";
 import { type Convention, guessType, type TypeGuess, wordsOf } from "./guess.ts";
 import { noDataIn } from "./missing-numbers.ts";
-import { AS_WRITTEN, flagsOf, notesOn, staysText } from "./remarks.ts";
+import { flagsOf, misfitsOf, notesOf, type Remark, remarksOn } from "./remarks.ts";
 
 export interface Typing {
   options: ReadOptions;
@@ -19,23 +19,19 @@ export interface Typing {
   /** The columns of degrees, in which 48,137 is never forty-eight thousand, and of any coordinates. */
   degrees: Set<string>;
   coordinates: Set<string>;
-  notes: string[];
+  notes: Message[];
   captions: string[];
   onProgress: Progress;
 }
 
-const DOUBTS: Record<Convention, string> = {
-  ".": "the point was taken as the decimal mark, so 1,234 is over a thousand and 1.234 is not",
-  ",": "the comma was taken as the decimal mark, so 1.234 is over a thousand and 1,234 is not",
-  "day-first": "the day was taken to come first, so 03/04 is 3 April",
-  "month-first": "the month was taken to come first, so 03/04 is March 4",
-};
 const COUNT_NAME = /\b(n|count|number|total|pop|population|people|income|reports|cases|votes)\b/;
 const ISO_DAY = /^\d{4}-\d\d-\d\d/;
 
 interface ColumnGuess extends TypeGuess {
   /** The start of its cells, end to end. */
   start: string;
+  /** The first point or comma that has three digits after it. */
+  mark?: string | undefined;
 }
 
 const wayOf = ({ how }: Attempt) =>
@@ -60,7 +56,8 @@ function guessFor(raw: RawColumn | Column, typing: Typing): ColumnGuess {
   const { options } = typing;
   const types = isText ? { [name]: "text" as const, ...options.types } : (options.types ?? {});
   const hints = { name, options: { ...options, types }, isCoordinate, exact: raw.exact === true };
-  return { ...guessType(cells, hints), start };
+  const guess = guessType(cells, hints);
+  return { ...guess, start, mark: guess.attempts[1] && /[.,](?=\d{3})/.exec(cells.text)?.[0] };
 }
 
 /**
@@ -113,8 +110,19 @@ function settle({ attempts, start }: ColumnGuess, shown: Set<unknown>, typing: T
   return { attempt, isDoubted };
 }
 
+/** Speaks of the mark that the cells have, which is the decimal one or else groups thousands. */
+function doubtOn(attempt: Attempt, { mark }: ColumnGuess): Remark {
+  const [way, column] = [wayOf(attempt), attempt.how.name];
+  if (way === "day-first" || way === "month-first") return { code: way, column };
+  return {
+    code: way === mark ? "mark-is-decimal" : "mark-groups",
+    column,
+    params: { mark: mark ?? way },
+  };
+}
+
 /** Makes the codes for "no data" missing, in place: the column is not yet anyone's. */
-function withoutCodes({ how, column }: Attempt, typing: Typing): ColumnReading {
+function withoutCodes({ how, column }: Attempt, typing: Typing, remarks: Remark[]): ColumnReading {
   const { name } = how;
   if (column.type !== "number" || typing.coordinates.has(name)) return how;
   const pinned = typing.pinned?.find((one) => one.name === name);
@@ -122,11 +130,7 @@ function withoutCodes({ how, column }: Attempt, typing: Typing): ColumnReading {
     pinned || typing.options.literal
       ? { codes: pinned?.noData ?? [], suspect: false }
       : noDataIn(column.values);
-  if (suspect) {
-    typing.notes.push(
-      `${quoted(name)} has a far-out run of nines, which may mean "no data". It is kept.`,
-    );
-  }
+  if (suspect) remarks.push({ code: "far-out-nines", column: name });
   if (codes.length === 0) return how;
   let count = 0;
   column.values.forEach((value, row) => {
@@ -134,10 +138,7 @@ function withoutCodes({ how, column }: Attempt, typing: Typing): ColumnReading {
     column.values[row] = NaN;
     count++;
   });
-  typing.notes.push(
-    `${quoted(name)} has ${counted(count, "cell")} with a code for "no data" (${codes.join(", ")}), ` +
-      `taken as missing. ${AS_WRITTEN}`,
-  );
+  remarks.push({ code: "no-data-codes", column: name, count, params: { codes: codes.join(", ") } });
   return { ...how, noData: codes };
 }
 
@@ -148,32 +149,35 @@ export function typeColumns(raw: (RawColumn | Column)[], typing: Typing) {
     return guessFor(column, typing);
   });
   const shown = new Set(guesses.map(({ shows }) => shows));
-  const doubted = new Map<Convention, string[]>();
+  const remarks: Remark[] = [];
   const taken = new Set<unknown>();
   const attempts = guesses.map((guess) => {
-    if (guess.nearly) notes.push(staysText(guess.nearly));
+    if (guess.nearly) remarks.push(misfitsOf("stays-text", guess.nearly));
     if (!guess.attempts[1]) return guess.attempts[0];
     const { attempt, isDoubted } = settle(guess, shown, typing);
-    const way = wayOf(attempt);
-    taken.add(way);
-    if (isDoubted) doubted.set(way, [...(doubted.get(way) ?? []), attempt.how.name]);
+    taken.add(wayOf(attempt));
+    if (isDoubted) remarks.push(doubtOn(attempt, guess));
     return attempt;
   });
-  for (const [way, names] of doubted) notes.push(`Ambiguous in ${listed(names)}: ${DOUBTS[way]}.`);
-  notes.push(...attempts.flatMap(notesOn));
+  remarks.push(...attempts.flatMap(remarksOn));
   captions.push(...attempts.flatMap(flagsOf));
 
   const among = <Way extends Convention>(...ways: Way[]) =>
     ways.find((way) => taken.has(way)) ?? ways.find((way) => shown.has(way));
   const readings = attempts.map((attempt, at) => {
-    const { dateOrder, ...how } = withoutCodes(attempt, typing);
+    const { dateOrder, ...how } = withoutCodes(attempt, typing, remarks);
     // An order that no cell needed would mislead a recipe about the next file's dates.
     const { shows, attempts: [, rival] = [] } = guesses[at] ?? {};
     const matters = shows || rival || options.dateOrder || typing.pinned;
     return dateOrder && matters ? { ...how, dateOrder } : how;
   });
+  notes.push(...notesOf(remarks));
   return {
-    columns: attempts.map(({ column }) => column),
+    columns: attempts.map(({ how, column, marks }) =>
+      how.asWritten && column.type === "number" && marks.bounds[0]
+        ? withBounds(column, marks.bounds)
+        : column,
+    ),
     readings,
     decimal: options.decimal ?? among(".", ",") ?? ".",
     dateOrder: options.dateOrder ?? among("day-first", "month-first"),

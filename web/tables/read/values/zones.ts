@@ -2,7 +2,7 @@
 
 import { memoize } from "es-toolkit";
 import type { DateOrder } from "../options.ts";
-import { parseDate } from "./dates.ts";
+import { parseTime, type Time } from "./dates.ts";
 
 /** Hours ahead of UTC. A name with several meanings has its commonest. */
 const OFFSETS: Record<string, number> = {
@@ -14,14 +14,11 @@ const OFFSETS: Record<string, number> = {
   ...{ NZST: 12, NZDT: 13 },
 };
 
-/** What a name with several meanings was taken for. */
-export const AMBIGUOUS_ZONES: Record<string, string> = {
-  IST: "India, not Ireland or Israel",
-  CST: "the central United States, not China or Cuba",
-  BST: "Britain, not Bangladesh",
-  AST: "Atlantic Canada, not Arabia",
-  GST: "the Gulf, not South Georgia",
-};
+export const AMBIGUOUS_ZONES = new Set(["IST", "CST", "BST", "AST", "GST"]);
+
+/** As in +5.5 or -6. */
+export const offsetText = (zone: string): string =>
+  (OFFSETS[zone] ?? 0).toLocaleString("en", { signDisplay: "always" });
 
 /** These follow daylight saving time. */
 const REGIONS: Record<string, string> = {
@@ -43,7 +40,7 @@ const formatIn = memoize((timeZone: string) => {
   }
 });
 
-function fromLocal(local: number, zone: string): number | undefined {
+function offsetOfClock(local: number, zone: string): number | undefined {
   const format = zone.includes("/") ? formatIn(zone) : undefined;
   if (!format) return undefined;
   const offsetAt = (time: number) => {
@@ -51,20 +48,21 @@ function fromLocal(local: number, zone: string): number | undefined {
       /GMT([-+])(\d\d):(\d\d)/.exec(format.format(time)) ?? [];
     return (Number(hours) + Number(minutes) / 60) * HOUR * (sign === "-" ? -1 : 1);
   };
-  return local - offsetAt(local - offsetAt(local));
+  return offsetAt(local - offsetAt(local));
 }
 
 export const withoutZone = (cell: string): string =>
   cell.length < 80 ? cell.replace(ZONE, "") : cell;
 
 /** Adds the name of the cell's zone, if it has one, to `zones`. */
-export function parseZoned(cell: string, order: DateOrder, zones: Set<string>): number | undefined {
-  const unzoned = parseDate(cell, order);
+export function parseZoned(cell: string, order: DateOrder, zones: Set<string>): Time | undefined {
+  const unzoned = parseTime(cell, order);
   const found = unzoned === undefined && cell.length < 80 && ZONE.exec(cell);
   if (!found) return unzoned;
-  const [local, zone = ""] = [parseDate(cell.slice(0, found.index), order), found[1]];
-  if (local === undefined) return undefined;
+  const [clock, zone = ""] = [parseTime(cell.slice(0, found.index), order)?.clock, found[1]];
+  if (clock === undefined) return undefined;
   zones.add(zone);
   const hours = OFFSETS[zone];
-  return hours === undefined ? fromLocal(local, REGIONS[zone] ?? zone) : local - hours * HOUR;
+  const offset = hours === undefined ? offsetOfClock(clock, REGIONS[zone] ?? zone) : hours * HOUR;
+  return offset === undefined ? undefined : { clock, offset };
 }
