@@ -29,9 +29,10 @@ declare module "sql.js/dist/sql-wasm-inline.js" {
   export default function start(): Promise<{ Database: typeof Database }>;
 }
 
-declare module "shpjs" {
-  export function parseShp(shp: ArrayBuffer): unknown[];
-  export function parseDbf(dbf: ArrayBuffer, encoding: string): Record<string, string>[];
+/** The letters of code pages, by names such as "cp850". */
+declare module "iconv-lite/encodings/sbcs-data-generated.js" {
+  const pages: Record<string, { chars?: string } | undefined>;
+  export default pages;
 }
 
 /** Set by the build: false in the npm package, whose address says nothing of the bridge. */

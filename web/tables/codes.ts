@@ -43,6 +43,10 @@ export const { codes, fact, factError } = declareCodes({
     'Several rows joined to the same shape of "{id}" and will hide each other. Filter or aggregate to one row for each.',
     "Several rows share a place, and hide each other.",
   ],
+  "rows-cross": [
+    'The shapes of {rows} cross several areas of "{other}". Each went whole to the area that holds most of it.',
+    "Rows that cross several areas, and went to the one that holds most of each: {count}.",
+  ],
   "rows-outside": [
     "geo.count found {rows} in no area, or with no location.",
     "Rows in no area, or with no location: {count}.",
@@ -127,6 +131,7 @@ export const { codes, fact, factError } = declareCodes({
   "is-picture": "It is a {format} picture, not a table.",
   "is-tiff": "It is a TIFF picture or raster. Only tables and vector data can be opened.",
   "is-raster": "It holds only pictures or rasters. Only tables and vector data can be opened.",
+  "is-multipatch": "It holds 3D solids (MultiPatch). Export their footprints as polygons.",
   "is-pdf": "It is a PDF document, not a table. Copy the table from it, and paste that.",
   "is-document": "It is a document, not a workbook. Copy the table from it, and paste that.",
   "is-web-page": "It is a web page with no table. If it is a download, fetch the raw file instead.",

@@ -233,7 +233,6 @@ export class Dataset {
     const table = await shapesOf(this.#workspace, other, country);
     return {
       ...joinByPlace(this.#entry.table, { id, table }, by, prefix),
-      warning: undefined,
       placedBy: this.#placedBy,
     };
   }

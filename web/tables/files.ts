@@ -17,7 +17,7 @@ import { idFor } from "./ids.ts";
 import type { Corrections } from "./lineage/corrections.ts";
 import { rootsOf } from "./lineage/lineage.ts";
 import type { Guesses, NamedBlob, Reading, ReadOptions } from "./read/options.ts";
-import { parseSystems, SYSTEMS_ASSET, type Systems, searchSystems } from "./read/place/systems.ts";
+import { searchSystems } from "./read/place/systems.ts";
 import type { ReadControls, Reader } from "./read/reader.ts";
 import { withTable } from "./stored.ts";
 
@@ -139,7 +139,7 @@ export function createFiles(
   catalog: Catalog,
   { read: reader, loadAsset, onRemove, corrections }: Parts,
 ) {
-  let systems: Systems | undefined;
+  const assets = { loadAsset };
   let sorted: { column: WeakRef<Column>; descending: boolean; rows: Uint32Array } | undefined;
 
   function entryOf(id: string): Entry {
@@ -199,10 +199,7 @@ export function createFiles(
     },
 
     /** The coordinate systems whose code, name or region has these words. */
-    async searchCrs(words: string) {
-      systems ??= parseSystems(await loadAsset(SYSTEMS_ASSET));
-      return searchSystems(systems, words, 30);
-    },
+    searchCrs: (words: string) => searchSystems(assets, words, 30),
 
     /** Reads a dataset's file again. The options replace those chosen before. */
     async reread(id: string, options: ReadOptions, controls?: ReadControls) {

@@ -1,7 +1,10 @@
-import { bbox } from "@turf/turf";
+import { bbox, booleanPointInPolygon, distance, point, polygon } from "@turf/turf";
 import Flatbush from "flatbush";
 import type { Feature, Point } from "geojson";
 import { expect, test } from "vitest";
+import { maskOf } from "../../../web/maps/tiles/demand.ts";
+import { warped } from "../../../web/maps/tiles/warp.ts";
+import { placesFrom } from "../../../web/tables/columns/geometry.ts";
 import { datasetsBench } from "../tables/bench.ts";
 
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
@@ -276,4 +279,37 @@ test("a filter that works out its column's name keeps its rows", async () => {
   const { ds, draw, tile } = await crowd();
   draw(ds, { filter: [">", ["get", ["downcase", "V"]], 998] });
   expect(valuesOf(await tile(ds.id, 0, 0, 0), "v").filter((v) => v > 998)).toHaveLength(240);
+});
+
+const TRIANGLE = polygon([
+  [
+    [-95, 15],
+    [-92, 15],
+    [-95, 18],
+    [-95, 15],
+  ],
+]);
+
+test.each([
+  ["within", ["within", TRIANGLE], (at: number[]) => booleanPointInPolygon(at, TRIANGLE)],
+  [
+    "distance",
+    ["all", ["<", ["distance", point([-90, 20])], 150_000], [">=", ["get", "v"], 500]],
+    (at: number[], v: number) => distance(at, [-90, 20]) < 150 && v >= 500,
+  ],
+])("a filter with %s loses none of its rows to thinning", async (_, filter, passes) => {
+  const { ds, draw, tile } = await crowd();
+  draw(ds, { filter });
+  const wanted = ds.data.rows.flatMap(([lon, lat, v], id) => (passes([lon, lat], v) ? id : []));
+  const drawn = new Set((await tile(ds.id, 0, 0, 0)).map(({ id }) => id));
+  // A long edge bends a little between degrees and Mercator.
+  expect(wanted.filter((id) => drawn.has(id)).length / wanted.length).toBeGreaterThan(0.99);
+  expect(drawn.size).toBeLessThan(wanted.length * 1.3);
+});
+
+test("in a projection, such a filter goes by where the rows truly are", () => {
+  const places = placesFrom([point([-94, 16]).geometry, point([-104, 16]).geometry]);
+  const warp = { point: ([x, y]: number[]) => [x + 10, y], shape: () => null };
+  const table = warped({ length: 2, columns: [], places }, warp);
+  expect(maskOf(table, JSON.stringify(["within", TRIANGLE]), 0)).toEqual(Uint8Array.of(1, 0));
 });

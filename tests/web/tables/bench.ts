@@ -13,7 +13,6 @@ import { readAll } from "../../../web/tables/read/many-files.ts";
 import type { Host } from "../../../web/tables/read/modules.ts";
 import { readFile } from "../../../web/tables/read/one-file.ts";
 import type { ReadOptions } from "../../../web/tables/read/options.ts";
-import { SYSTEMS_ASSET } from "../../../web/tables/read/place/systems.ts";
 import type { Reader } from "../../../web/tables/read/reader.ts";
 
 const postcodes = once(async () => (await import("../../../web/build/places.mjs")).postcodes());
@@ -27,18 +26,13 @@ const boundaries = memoize(async (path: string) => {
 
 const systems = once(async () => {
   const { coordinateSystems } = await import("../../../web/build/coordinate-systems.mjs");
-  return new TextEncoder().encode(JSON.stringify(await coordinateSystems())).buffer;
+  return coordinateSystems(1);
 });
 
-const OUTSIDE_FORMATS = { crs: "place/crs" };
-
 export const host: Host = {
-  load: (name) =>
-    import(
-      /* @vite-ignore */ `../../../web/tables/read/${OUTSIDE_FORMATS[name] ?? `formats/${name}`}.ts`
-    ),
+  load: (name) => import(/* @vite-ignore */ `../../../web/tables/read/formats/${name}.ts`),
   async loadAsset(path) {
-    if (path === SYSTEMS_ASSET) return systems();
+    if (path.startsWith("proj/")) return (await systems()).get(path);
     return boundaries(path.replace(/^boundaries\/|\.json$/g, ""));
   },
 };

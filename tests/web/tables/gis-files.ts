@@ -16,6 +16,15 @@ function wkb([x, y]: number[]): Buffer {
   return bytes;
 }
 
+const words = (...values: number[]) => Buffer.from(Int32Array.from(values).buffer);
+const doubles = (values: number[]) => Buffer.from(Float64Array.from(values).buffer);
+
+/** Of positions, or of the WKB of its parts. */
+export function wkbOf(type: number, items: (number[] | Buffer)[]): Buffer {
+  const parts = items.map((item) => (Array.isArray(item) ? doubles(item) : item));
+  return Buffer.concat([Buffer.of(1), words(type, items.length), ...parts]);
+}
+
 export function geoJson(points: Points) {
   const features = points.map((coordinates, at) => ({
     type: "Feature" as const,
@@ -25,18 +34,32 @@ export function geoJson(points: Points) {
   return { type: "FeatureCollection" as const, features };
 }
 
-export function shp(points: Points): Buffer {
-  const bytes = Buffer.alloc(100 + 28 * points.length);
+function shpFrom(type: number, records: Buffer[]): Buffer {
+  const framed = records.flatMap((one, at) => [words(at + 1, one.length / 2).swap32(), one]);
+  const bytes = Buffer.concat([Buffer.alloc(100), ...framed]);
   bytes.writeInt32BE(9994, 0);
   bytes.writeInt32BE(bytes.length / 2, 24);
-  bytes.writeInt32LE(1000, 28);
-  bytes.writeInt32LE(1, 32);
-  points.forEach((point, at) => {
-    bytes.writeInt32BE(at + 1, 100 + 28 * at);
-    bytes.writeInt32BE(10, 104 + 28 * at);
-    wkb(point).copy(bytes, 108 + 28 * at, 1);
-  });
+  words(1000, type).copy(bytes, 28);
   return bytes;
+}
+
+export const shp = (points: Points): Buffer =>
+  shpFrom(
+    1,
+    points.map((point) => wkb(point).subarray(1)),
+  );
+
+/** Polygons (5), or sets of points with heights (18). Each row is a list of paths. */
+export function shpOf(type: 5 | 18, rows: number[][][][]): Buffer {
+  const records = rows.map((paths) => {
+    const all = paths.flat();
+    const starts = paths.map((_, at) => paths.slice(0, at).flat().length);
+    const counts = type === 5 ? words(paths.length, all.length, ...starts) : words(all.length);
+    const heights = type === 5 ? [] : [0, 0, ...all.map(([, , z]) => z)];
+    const numbers = doubles([...all.flatMap((one) => one.slice(0, 2)), ...heights]);
+    return Buffer.concat([words(type), Buffer.alloc(32), counts, numbers]);
+  });
+  return shpFrom(type, records);
 }
 
 /** A row is its mark of deletion, and 8 characters each of a name, a code and a day. */
@@ -55,18 +78,24 @@ export function dbf(rows = [" Oslo    47      20240314", " Tromsø  55          
   return Buffer.concat([head, encode(rows.join(""), "windows-1252")]);
 }
 
-export async function geoPackage(points: Points, code: number, layers = ["towns"]) {
+export async function geoPackage(
+  points: Points | Buffer[],
+  code: number,
+  layers = ["towns"],
+  definition = "undefined",
+) {
   const database = new (await initSqlite()).Database();
   database.run(`CREATE TABLE gpkg_contents (table_name, data_type);
     CREATE TABLE gpkg_geometry_columns (table_name, column_name, srs_id);
     CREATE TABLE gpkg_spatial_ref_sys (srs_id, organization, organization_coordsys_id, definition);
-    INSERT INTO gpkg_spatial_ref_sys VALUES (1, 'epsg', ${code}, 'undefined')`);
+    INSERT INTO gpkg_spatial_ref_sys VALUES (1, 'epsg', ${code}, '${definition}')`);
   for (const layer of layers) {
     database.run(`CREATE TABLE ${layer} (geom, name TEXT);
       INSERT INTO gpkg_contents VALUES ('${layer}', 'features');
       INSERT INTO gpkg_geometry_columns VALUES ('${layer}', 'geom', 1)`);
     points.forEach((point, at) => {
-      const geometry = Buffer.concat([Buffer.from("GP\0\x01\0\0\0\0"), wkb(point)]);
+      const shape = Array.isArray(point) ? wkb(point) : point;
+      const geometry = Buffer.concat([Buffer.from("GP\0\x01\0\0\0\0"), shape]);
       database.run(`INSERT INTO ${layer} VALUES (?, ?)`, [geometry, NAMES[at]]);
     });
   }

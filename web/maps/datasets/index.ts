@@ -8,21 +8,21 @@ export type { Cell, ColumnType } from "../../tables/columns/column.ts";
 export type { Block, BlockRequest, DatasetInfo } from "../../tables/files.ts";
 export { rootsOf } from "../../tables/lineage/lineage.ts";
 export { FORMAT_1_OPTIONS, type ReadOptions } from "../../tables/read/options.ts";
-export type { CoordinateSystem } from "../../tables/read/place/crs.ts";
 export type { Drawn } from "../drawing/draw.ts";
 export type { Drawing } from "../drawing/drawings.ts";
+export type { CoordinateSystem } from "../projections/plane/system.ts";
 export type { Thinning } from "../tiles/server.ts";
 export type { Warp } from "../tiles/warp.ts";
 export type { Datasets, DatasetsSnapshot } from "./assemble.ts";
 
 /**
- * @experimental The conversions that files are read with. It loads proj4.
+ * @experimental The formulas that maps are projected with. It loads proj4.
  *
  * @example
  * const { systemFrom } = await coordinateSystems();
  * const [x, y] = systemFrom("+proj=utm +zone=32 +datum=WGS84").project(9, 48);
  */
-export const coordinateSystems = () => import("../../tables/read/place/crs.ts");
+export const coordinateSystems = () => import("../projections/plane/system.ts");
 
 /**
  * Gives a map tables: `datasets` and `geo` for run code, `files` for the app, and their tiles.

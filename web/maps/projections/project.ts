@@ -13,7 +13,6 @@ import type { AdaptedMap } from "../adapter/index.ts";
 import type { Style } from "../adapter/style.ts";
 import { fact, factError } from "../codes.ts";
 import type { Datasets } from "../datasets/assemble.ts";
-import { coordinateSystems } from "../datasets/index.ts";
 import { setStyle, styleOf } from "../style/live.ts";
 import { loadAsset } from "../tiles/protocol.ts";
 import { type Extent, extentOf, placeOf } from "./extent.ts";
@@ -67,18 +66,13 @@ function tidy(given: unknown): string {
 }
 
 async function systemSpec(name: string, extent: Extent): Promise<PlaneSpec> {
-  const { lookUp, parseSystems, SYSTEMS_ASSET } = await coordinateSystems();
-  const systems = parseSystems(await loadAsset(SYSTEMS_ASSET));
+  const { projStringOf } = await import("../../tables/read/place/crs.ts");
   try {
-    const { definition, shift, area } = lookUp(name, systems);
+    const { definition, area } = await projStringOf({ loadAsset }, name);
     const [west, south, east, north] = area ?? extent.bounds ?? WORLD;
     // A PROJ string does not say where it is meant for. The data does, unless it is everywhere.
     const isKnown = area || east - west < 90;
-    return {
-      definition,
-      shift,
-      area: isKnown ? eastward([west, south, east, north]) : undefined,
-    };
+    return { definition, area: isKnown ? eastward([west, south, east, north]) : undefined };
   } catch (cause) {
     throw factError("projection-unknown", { names: NAMES, cause: toFact(cause) });
   }

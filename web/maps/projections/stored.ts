@@ -12,7 +12,7 @@ export const ALBERS_USA = "albers-usa";
 export interface PlaneSpec {
   /** A PROJ string, WKT, or "albers-usa". */
   definition: string;
-  /** From its datum to WGS 84, where the definition does not say. */
+  /** From its datum to WGS 84. Only styles from before 0.2 have it outside the definition. */
   shift?: number[] | undefined;
   /** Where it is meant to be used. */
   area?: Bounds | undefined;

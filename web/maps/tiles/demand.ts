@@ -7,7 +7,9 @@ import {
 } from "@maplibre/maplibre-gl-style-spec";
 import { type Cell, shownAt } from "../../tables/columns/column.ts";
 import { kindOf } from "../../tables/columns/geometry.ts";
-import type { Table } from "../../tables/columns/table.ts";
+import { geometryAt, type Table } from "../../tables/columns/table.ts";
+import { GUESSES, withoutPlaceTerms } from "./place-terms.ts";
+import { unwarped } from "./warp.ts";
 
 export interface LayerUse {
   type: string;
@@ -41,8 +43,7 @@ export const ALL_ROWS = "null";
 export const WEIGHT = "_weight";
 
 /** A filter that reads more than the row cannot be decided ahead of drawing. */
-const NOT_OF_THE_ROW =
-  /\["(feature-state|within|distance|pitch|bearing|distance-from-camera)"[,\]]/;
+const NOT_OF_THE_ROW = /\["(feature-state|pitch|bearing|distance-from-camera)"[,\]]/;
 
 export function mentions(json: string, name: string): boolean {
   const literal = JSON.stringify(name);
@@ -120,17 +121,26 @@ export function maskOf(table: Table, json: string, zoom: number): Uint8Array | u
   const type = kindOf(table.places);
   if (json === ALL_ROWS || type === null) return undefined;
   if (type === "mixed" && /geometry-type|\$type/.test(json)) return undefined;
+  const { expression, terms } = withoutPlaceTerms(json);
   let filter: FeatureFilter["filter"];
   try {
-    ({ filter } = featureFilter(JSON.parse(json) as FilterSpecification, "filter"));
+    ({ filter } = featureFilter(expression as FilterSpecification, "filter"));
   } catch {
     // A global state of the wrong type, which the map reports itself.
     return undefined;
   }
   const propertiesAt = propertiesFor(table, json);
-  const globals = { zoom };
+  const [globals, { places }] = [{ zoom }, unwarped(table)];
   return new Uint8Array(table.length).map((_, id) => {
     const properties = propertiesAt(id);
-    return Number(filter(globals, { type: type === "mixed" ? "Unknown" : type, id, properties }));
+    const feature = { type: type === "mixed" ? ("Unknown" as const) : type, id, properties };
+    const shape = terms.length > 0 && geometryAt(places, id);
+    if (!shape) return Number(filter(globals, feature));
+    const values = terms.map(({ valuesFor }) => valuesFor(shape));
+    const passes = (guess: number) => {
+      for (const [at, { key }] of terms.entries()) properties[key] = values[at]?.[guess] ?? null;
+      return filter(globals, feature);
+    };
+    return Number(GUESSES.some(passes));
   });
 }

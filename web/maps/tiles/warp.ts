@@ -30,11 +30,19 @@ function movedPlaces(places: Places, length: number, warp: Warp): Places {
   return { kind: "shapes", shapes };
 }
 
+const originals = new WeakMap<Table, Table>();
+
 const movedBy = cached((warp: Warp) =>
-  cached(({ length, columns, places }: Table): Table => {
-    return { length, columns, places: places && movedPlaces(places, length, warp) };
+  cached((table: Table): Table => {
+    const { length, columns, places } = table;
+    const moved = { length, columns, places: places && movedPlaces(places, length, warp) };
+    originals.set(moved, table);
+    return moved;
   }),
 );
 
 export const warped = (table: Table, warp: Warp | undefined): Table =>
   warp ? movedBy(warp)(table) : table;
+
+/** With its true places, which are those that a filter speaks of. */
+export const unwarped = (table: Table): Table => originals.get(table) ?? table;

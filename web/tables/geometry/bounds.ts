@@ -1,3 +1,4 @@
+import type { Geometry } from "geojson";
 import { pathsOf } from "../columns/geometry.ts";
 import { eachShape, isPacked } from "../columns/shape-list.ts";
 import { cached, isLocated, type Places, type Points, pointsIn } from "../columns/table.ts";
@@ -66,6 +67,16 @@ export function boundsOfPath(path: number[][]): Bounds {
   }
   return bounds;
 }
+
+const united = (one: Bounds, other: Bounds): Bounds => [
+  Math.min(one[0], other[0]),
+  Math.min(one[1], other[1]),
+  Math.max(one[2], other[2]),
+  Math.max(one[3], other[3]),
+];
+
+export const boundsOfShape = (shape: Geometry): Bounds =>
+  pathsOf(shape).map(boundsOfPath).reduce(united, boundsOfPath([]));
 
 const measure = cached((places: Places): Extent => {
   const extent = new Extent();

@@ -1,91 +1,113 @@
 /** Joins and counts by where rows are. Loaded when first used. */
 
-import { pointOnFeature } from "@turf/turf";
 import { fact } from "../codes.ts";
-import { placesFrom } from "../columns/geometry.ts";
-import { geometryAt, type Points, type Table, withNumbers } from "../columns/table.ts";
+import { geometryAt, type Table, withNumbers } from "../columns/table.ts";
 import { type Outcome, paired } from "../join/join.ts";
 import { counted } from "../wording.ts";
 import { OPERATIONS } from "./bin.ts";
 import { nearestFinder } from "./nearest.ts";
 import { areaFinder } from "./within.ts";
 
-/** A line or an area stands at one point on it, near its middle. */
-function pointsOf({ places, length }: Table): Points {
-  if (!places) throw new Error("This dataset has no locations. Join it by a name or a code first.");
-  if (places.kind === "points") return places;
-  const points = Array.from({ length }, (_, row) => {
-    const shape = geometryAt(places, row);
-    return shape && pointOnFeature(shape).geometry;
-  });
-  return placesFrom(points) as Points;
+interface Other {
+  id: string;
+  table: Table;
 }
 
-function areasIn({ places }: Table, id: string) {
-  const find = places && areaFinder(places);
-  if (find) return find;
-  throw new Error(
-    `"${id}" has no areas. Write points.join(areas, {by: "within"}), or geo.count(points, areas).`,
-  );
+/** Two drawings of one border never quite agree, so a share this small is no crossing. */
+const SLIVER = 0.02;
+
+function placesOf({ places }: Table) {
+  if (places) return places;
+  throw new Error("This dataset has no locations. Join it by a name or a code first.");
 }
 
-function forEachPoint(table: Table, visit: (row: number, lon: number, lat: number) => void): void {
-  const { lon, lat } = pointsOf(table);
-  for (let row = 0; row < table.length; row++) {
-    const [x = NaN, y = NaN] = [lon[row], lat[row]];
-    if (!Number.isNaN(x + y)) visit(row, x, y);
-  }
-}
-
-export function joinByPlace(
+/**
+ * Visits each row that lies in some areas, with the share of it that the first holds. A line or an
+ * area lies in the one that holds most of it, unless most of it is in none.
+ */
+function forEachInside(
   table: Table,
-  other: { id: string; table: Table },
-  by: "within" | "nearest",
-  prefix: string,
+  other: Other,
+  visit: (row: number, areas: number[], share: number) => void,
 ) {
+  const [places, areas] = [placesOf(table), other.table.places && areaFinder(other.table.places)];
+  if (!areas) {
+    throw new Error(
+      `"${other.id}" has no areas. Write points.join(areas, {by: "within"}), or geo.count(points, areas).`,
+    );
+  }
+  let crossing = 0;
+  for (let row = 0; row < table.length; row++) {
+    const shape = geometryAt(places, row);
+    if (shape?.type === "Point") {
+      const found = areas.at(...(shape.coordinates as [number, number]));
+      if (found.length > 0) visit(row, found, 1);
+    } else if (shape) {
+      const { shares, outside } = areas.sharesOf(shape);
+      const most = shares[0]?.[1];
+      if (most === undefined || outside > 0.5) continue;
+      // Only areas that overlap can each hold more than half.
+      const found = shares.filter(([, share], at) => at === 0 || share > 0.5).map(([area]) => area);
+      if (most < 1 - outside - SLIVER) crossing++;
+      visit(row, found, most);
+    }
+  }
+  const rows = counted(crossing, "row");
+  return crossing > 0 ? fact("rows-cross", { other: other.id, rows, count: crossing }) : undefined;
+}
+
+export function joinByPlace(table: Table, other: Other, by: "within" | "nearest", prefix: string) {
   const [ours, theirs] = [new Uint32Array(table.length), new Uint32Array(table.length)];
-  const distances = new Float64Array(by === "nearest" ? table.length : 0);
-  const areasAt = by === "within" ? areasIn(other.table, other.id) : undefined;
-  const nearestTo = by === "nearest" ? nearestFinder(other.table) : undefined;
-  if (!areasAt && !nearestTo) throw new Error(`No row of "${other.id}" has a location.`);
+  const measures = new Float64Array(table.length);
+  const places = placesOf(table);
   let [matched, overlaps] = [0, 0];
-  forEachPoint(table, (row, lon, lat) => {
-    const [found, second] = areasAt?.(lon, lat) ?? nearestTo?.(lon, lat) ?? [];
-    if (found === undefined) return;
-    if (nearestTo) distances[matched] = second ?? NaN;
-    else if (second !== undefined) overlaps++;
-    ours[matched] = row;
-    theirs[matched++] = found;
-  });
+  function match(row: number, found: number, measure: number): void {
+    [ours[matched], theirs[matched], measures[matched]] = [row, found, measure];
+    matched++;
+  }
+  let warning: ReturnType<typeof forEachInside>;
+  if (by === "within") {
+    warning = forEachInside(table, other, (row, [found = 0, second], share) => {
+      if (second !== undefined) overlaps++;
+      match(row, found, share);
+    });
+  } else {
+    const nearestTo = nearestFinder(other.table);
+    if (!nearestTo) throw new Error(`No row of "${other.id}" has a location.`);
+    for (let row = 0; row < table.length; row++) {
+      const shape = geometryAt(places, row);
+      if (shape) match(row, ...nearestTo(shape));
+    }
+  }
   const [left, right] = [ours.subarray(0, matched), theirs.subarray(0, matched)];
   let joined: Table = paired(table, other, left, right, prefix);
-  if (nearestTo) joined = withNumbers(joined, `${prefix}distance_km`, distances.slice(0, matched));
+  const measure = by === "nearest" ? "distance_km" : places.kind !== "points" && "share_within";
+  if (measure) joined = withNumbers(joined, prefix + measure, measures.slice(0, matched));
   const outside = table.length - matched;
+  const where = places.kind === "points" ? "in no area" : "mostly in no area";
   const doubts = [
-    outside > 0 && `left out ${counted(outside, "row")} in no area, or with no location`,
+    outside > 0 && `left out ${counted(outside, "row")} ${where}, or with no location`,
     overlaps > 0 && `took the first of several areas for ${counted(overlaps, "row")}`,
   ].filter(Boolean);
   const counts = { other: other.id, outside, overlaps, doubts: doubts.join(", and ") };
   const problem = doubts[0] ? fact("place-join-doubts", counts) : undefined;
   const outcome: Outcome = { matched, unmatched: [], ambiguous: [], assumed: [] };
-  return { table: joined, outcome, problem };
+  return { table: joined, outcome, problem, warning };
 }
 
 /** `areas` with a `count` for each, and a `value` if `values` are given. A point counts in each area that holds it. */
 export function countIn(
   points: Table,
-  areas: { id: string; table: Table },
+  areas: Other,
   values: Float64Array | undefined,
   op: keyof typeof OPERATIONS,
 ) {
-  const areasAt = areasIn(areas.table, areas.id);
   const counts = new Float64Array(areas.table.length);
   const gathered = Array.from(counts, (): number[] => []);
   let inside = 0;
-  forEachPoint(points, (row, lon, lat) => {
-    const found = areasAt(lon, lat);
+  const warning = forEachInside(points, areas, (row, found) => {
     const value = values?.[row] ?? NaN;
-    if (found.length > 0) inside++;
+    inside++;
     for (const area of found) {
       counts[area] = (counts[area] ?? 0) + 1;
       if (!Number.isNaN(value)) gathered[area]?.push(value);
@@ -99,5 +121,6 @@ export function countIn(
   return {
     table: values ? withNumbers(table, "value", results) : table,
     outside: points.length - inside,
+    warning,
   };
 }

@@ -1,6 +1,5 @@
-import { pathsOf } from "../columns/geometry.ts";
 import { cached, geometryAt, type Places } from "../columns/table.ts";
-import { type Bounds, boundsOfPath } from "./bounds.ts";
+import { boundsOfShape } from "./bounds.ts";
 import { mercatorX, mercatorY } from "./mercator.ts";
 
 /** Each row's box on the unit square. A row without a location has NaN for `left`. */
@@ -10,13 +9,6 @@ export interface Footprints {
   right: Float64Array;
   bottom: Float64Array;
 }
-
-const united = (one: Bounds, other: Bounds): Bounds => [
-  Math.min(one[0], other[0]),
-  Math.min(one[1], other[1]),
-  Math.max(one[2], other[2]),
-  Math.max(one[3], other[3]),
-];
 
 export const footprintsOf = cached((places: Places): Footprints => {
   const start = places.kind === "flows" ? places.from : places;
@@ -36,9 +28,8 @@ export const footprintsOf = cached((places: Places): Footprints => {
   const bottom = new Float64Array(length);
   for (let row = 0; row < length; row++) {
     const geometry = geometryAt(places, row);
-    const paths = geometry ? pathsOf(geometry) : [];
-    if (paths.length === 0) continue;
-    const [west, south, east, north] = paths.map(boundsOfPath).reduce(united);
+    if (!geometry) continue;
+    const [west, south, east, north] = boundsOfShape(geometry);
     left[row] = mercatorX(west);
     right[row] = mercatorX(east);
     top[row] = mercatorY(north);

@@ -37,6 +37,7 @@ export function overlays(workspace: Workspace) {
         workspace.problem(
           fact("rows-outside", { rows: counted(result.outside, "row"), count: result.outside }),
         );
+      if (result.warning) workspace.problem(result.warning);
       const step = { how: "count", options: asked, other: lineageOfOther(other) } as const;
       return derived(workspace, points, result.table, step);
     },

@@ -1,11 +1,12 @@
-/** Finds the area that holds a point. Edges are straight in degrees, as GeoJSON's are. */
+/** Finds the areas that hold a point or a shape. Edges are straight in degrees, as GeoJSON's are. */
 
 import Flatbush from "flatbush";
-import type { Position } from "geojson";
-import { polygonsOf } from "../columns/geometry.ts";
+import type { Geometry, Position } from "geojson";
+import { pathsOf, polygonsOf, wrapLongitude } from "../columns/geometry.ts";
 import { eachShape } from "../columns/shape-list.ts";
 import { cached, type Places } from "../columns/table.ts";
-import { boundsOfPath, unwrapped } from "./bounds.ts";
+import { type Bounds, boundsOfPath, boundsOfShape, unwrapped } from "./bounds.ts";
+import { samplesOf } from "./samples.ts";
 
 /** One polygon's edges, filed by the bands of latitude that they reach into. */
 interface Part {
@@ -54,7 +55,25 @@ function holds({ bounds, bandsPerDegree, bands }: Part, x: number, y: number): b
   return isInside;
 }
 
-/** The rows whose areas hold a position, in their order. Nothing if `places` has no areas. */
+/** Whether one of its edges may pass through the box. */
+function mayCross({ bounds, bandsPerDegree, bands }: Part, box: Bounds): boolean {
+  const [west, south, east, north] = box;
+  const bandAt = (y: number) => Math.max(0, Math.floor((y - (bounds[1] ?? 0)) * bandsPerDegree));
+  return bands.slice(bandAt(south), bandAt(north) + 1).some((edges) => {
+    for (let at = 0; at < edges.length; at += 4) {
+      const [x1 = 0, x2 = 0] = [edges[at], edges[at + 2]];
+      if (Math.max(x1, x2) < west || Math.min(x1, x2) > east) continue;
+      const [y1 = 0, y2 = 0] = [edges[at + 1], edges[at + 3]];
+      if (Math.max(y1, y2) >= south && Math.min(y1, y2) <= north) return true;
+    }
+    return false;
+  });
+}
+
+/** How much of a shape lies in an area, from 0 to 1. */
+export type Share = [row: number, share: number];
+
+/** Nothing if `places` has no areas. */
 export const areaFinder = cached((places: Places) => {
   const shapes = places.kind === "shapes" ? [...eachShape(places.shapes)] : [];
   const parts = shapes.flatMap((shape, row) =>
@@ -68,7 +87,9 @@ export const areaFinder = cached((places: Places) => {
     index.add(west, south, east, north);
   index.finish();
   const turns = [0, ...(index.maxX >= 180 ? [360] : []), ...(index.minX <= -180 ? [-360] : [])];
-  return (lon: number, lat: number): number[] => {
+
+  /** The rows whose areas hold a position, in their order. */
+  function at(lon: number, lat: number): number[] {
     const rows: number[] = [];
     for (const turn of turns) {
       for (const at of index.search(lon + turn, lat, lon + turn, lat)) {
@@ -77,5 +98,29 @@ export const areaFinder = cached((places: Places) => {
       }
     }
     return rows.length > 1 ? rows.sort((a, b) => a - b) : rows;
-  };
+  }
+
+  const isNearEdge = ([west, south, east, north]: Bounds) =>
+    [0, 360, -360].some((turn) => {
+      const box: Bounds = [west + turn, south, east + turn, north];
+      return index.search(...box).some((at) => parts[at] && mayCross(parts[at], box));
+    });
+
+  /** The areas that hold some of a shape, those with the most first, and the share that is in none. */
+  function sharesOf(shape: Geometry): { shares: Share[]; outside: number } {
+    const [x = 0, y = 0] = pathsOf(shape)[0]?.[0] ?? [];
+    const samples = isNearEdge(boundsOfShape(shape)) ? samplesOf(shape) : [[wrapLongitude(x), y]];
+    const counts = new Map<number, number>();
+    let outside = 0;
+    for (const [lon = 0, lat = 0] of samples) {
+      const rows = at(lon, lat);
+      if (rows.length === 0) outside++;
+      for (const row of rows) counts.set(row, (counts.get(row) ?? 0) + 1);
+    }
+    const shares = [...counts].map(([row, count]): Share => [row, count / samples.length]);
+    shares.sort((a, b) => b[1] - a[1] || a[0] - b[0]);
+    return { shares, outside: outside / samples.length };
+  }
+
+  return { at, sharesOf };
 });

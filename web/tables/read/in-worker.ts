@@ -13,7 +13,6 @@ const script = URL.createObjectURL(new Blob([source], { type: "text/javascript" 
 const SCRIPTS: Record<keyof Modules, () => Promise<{ default: string }>> = {
   archive: () => import("./formats/archive.ts?script"),
   charset: () => import("./formats/charset.ts?script"),
-  crs: () => import("./place/crs.ts?script"),
   flatgeobuf: () => import("./formats/flatgeobuf.ts?script"),
   geopackage: () => import("./formats/geopackage.ts?script"),
   html: () => import("./formats/html.ts?script"),

@@ -3,7 +3,6 @@
 export interface Modules {
   archive: typeof import("./formats/archive.ts");
   charset: typeof import("./formats/charset.ts");
-  crs: typeof import("./place/crs.ts");
   flatgeobuf: typeof import("./formats/flatgeobuf.ts");
   geopackage: typeof import("./formats/geopackage.ts");
   html: typeof import("./formats/html.ts");

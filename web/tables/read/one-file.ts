@@ -60,7 +60,7 @@ export async function readTables(host: Host, blob: Blob, job: Job): Promise<Read
   const options = { ...defined(job.options), ...(pinned && defined(pick(pinned, PINNED))) };
   const notes: Message[] = [];
   const source = await openSource(host, {
-    ...{ blob, options, notes },
+    ...{ blob, options, notes, pinned: pinned?.columns },
     onProgress: (share) => onProgress(share * PARSING_SHARE),
     encodingOf: async (text, usual) =>
       options.encoding ?? guessEncoding(host, text, { notes, options }, usual),

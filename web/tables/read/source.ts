@@ -5,11 +5,13 @@ import { factError } from "../codes.ts";
 import type { Texts } from "../columns/column.ts";
 import type { ShapeList } from "../columns/shape-list.ts";
 import type { Sheet } from "./layout/sheet.ts";
-import type { Format, Progress, ReadOptions } from "./options.ts";
+import type { ColumnReading, Format, Progress, ReadOptions } from "./options.ts";
 
 export interface Request {
   blob: Blob;
   options: ReadOptions;
+  /** How this very file's columns were read before. */
+  pinned?: ColumnReading[] | undefined;
   notes: Message[];
   onProgress: Progress;
   /** The label of the encoding that the person chose, or else of the one that this text has. */
@@ -30,6 +32,8 @@ export interface Layer {
   geometries?: ShapeList | null;
   /** A code, WKT or PROJJSON. Null if the format should name one, and this file does not. */
   crs?: string | null | undefined;
+  /** What the file says that the code in `crs` stands for. */
+  definition?: string | undefined;
   /** The format says which columns are text, so digits in them are codes. */
   declaresTypes?: boolean;
 }

@@ -1,13 +1,12 @@
-import type { CoordinateSystem } from "../../../tables/read/place/crs.ts";
-import { coordinateSystems } from "../../datasets/index.ts";
 import { ALBERS_USA, type PlaneSpec } from "../stored.ts";
 import type { Plane } from "./plane.ts";
 import { singlePlane } from "./single.ts";
+import type { CoordinateSystem } from "./system.ts";
 import { usaPlane } from "./usa.ts";
 
 export async function createPlane({ definition, shift, area }: PlaneSpec): Promise<Plane> {
   if (definition === ALBERS_USA) return usaPlane;
-  const { systemFrom } = await coordinateSystems();
+  const { systemFrom } = await import("./system.ts");
   let system: CoordinateSystem;
   try {
     system = systemFrom(definition, shift);

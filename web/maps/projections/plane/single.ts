@@ -14,12 +14,12 @@ import { geoProject } from "d3-geo-projection";
 import { groupBy } from "es-toolkit";
 import type { Geometry, Position } from "geojson";
 import type { Bounds } from "../../../tables/geometry/bounds.ts";
-import type { CoordinateSystem } from "../../../tables/read/place/crs.ts";
 import type { Pair } from "../../geojson.ts";
 import { positionsOf } from "../../geojson.ts";
 import { mapParts, type Path } from "./parts.ts";
 import { boxOf, boxShape, contains, near, type Plane, SIDE } from "./plane.ts";
 import { onSphere, SEAM } from "./sphere.ts";
+import type { CoordinateSystem } from "./system.ts";
 
 const RADIAN = 180 / Math.PI;
 const WORLDS = /^(eqearth|robin|moll|sinu|eck6|eqc|mill|cea|merc|vandg|longlat)$/;

@@ -9,6 +9,7 @@ import { fromWkb } from "./wkb.ts";
 
 /** By the kind of envelope, which lies between a geometry's first 8 bytes and its WKB. */
 const ENVELOPE_BYTES = [0, 32, 48, 48, 64];
+const WKT = /^\s*(PROJ|GEO[GD]|COMP|BOUND)\w*\s*\[/;
 
 const identifier = (name: string) => `"${name.replaceAll('"', '""')}"`;
 
@@ -20,7 +21,10 @@ function geometryOf(cell: unknown) {
 function layerIn(database: Database, name: string, isGeoPackage: boolean): Layer {
   const rowsOf = (sql: string) => database.exec(sql, [name])[0]?.values ?? [];
   const types = new Map(
-    rowsOf("SELECT name, upper(type) FROM pragma_table_info(?)") as [string, string][],
+    rowsOf("SELECT name, upper(type) FROM pragma_table_xinfo(?) WHERE hidden != 1") as [
+      string,
+      string,
+    ][],
   );
   const values = new Map([...types.keys()].map((column) => [column, [] as unknown[]]));
   const lists = [...values.values()];
@@ -33,8 +37,9 @@ function layerIn(database: Database, name: string, isGeoPackage: boolean): Layer
     for (const [at, cell] of statement.get(null, { useBigInt: true }).entries())
       lists[at]?.push(cell);
   }
-  const [[column, authority, code, definition] = []] = isGeoPackage
-    ? rowsOf(`SELECT column_name, upper(organization), organization_coordsys_id, definition
+  // A system that old WKT cannot express is in a further column, which not every file has.
+  const [[column, authority, code, ...rest] = []] = isGeoPackage
+    ? rowsOf(`SELECT column_name, upper(organization), organization_coordsys_id, gpkg_spatial_ref_sys.*
         FROM gpkg_geometry_columns LEFT JOIN gpkg_spatial_ref_sys USING (srs_id) WHERE table_name = ?`)
     : [];
   const shapes = [...values.keys()].find(
@@ -49,12 +54,11 @@ function layerIn(database: Database, name: string, isGeoPackage: boolean): Layer
       list.map((cell) => (isTruth && cell !== null ? Boolean(cell) : plainValue(cell))),
     );
   }
-  const written =
-    /^\s*(PROJ|GEO[GD]|COMP)/.test(String(definition)) && Number(code) > 0
-      ? String(definition)
-      : null;
-  const crs = authority === "EPSG" ? `EPSG:${code}` : written;
-  return { name, length, values, geometries, crs, declaresTypes: true };
+  const definition = rest.map(String).find((text) => Number(code) > 0 && WKT.test(text));
+  const crs = /^(EPSG|ESRI)$/.test(String(authority))
+    ? `${authority}:${code}`
+    : (definition ?? null);
+  return { name, length, values, geometries, crs, definition, declaresTypes: true };
 }
 
 export async function read({ blob, options, notes, onProgress }: Request): Promise<Source> {

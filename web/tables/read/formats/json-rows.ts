@@ -10,9 +10,9 @@ export function looksLikeJson(start: string): boolean {
 
 /** Puts integers of 16 digits and more in quotes, before parsing rounds them. */
 function keepLongIds(json: string): string {
-  if (!/[:,[]\s*\d{16}/.test(json)) return json;
+  if (!/[:,[]\s*-?\d{16}/.test(json)) return json;
   return json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.e+-]*/gi, (token) =>
-    /^\d{16,}$/.test(token) ? `"${token}"` : token,
+    /^-?\d{16,}$/.test(token) ? `"${token}"` : token,
   );
 }
 

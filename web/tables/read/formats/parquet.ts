@@ -1,6 +1,6 @@
 /** Parquet, and GeoParquet with its geometries as WKB or in GeoArrow's nested form. */
 
-import { parquetMetadata, parquetReadObjects, parquetSchema } from "hyparquet";
+import { parquetMetadata, parquetReadObjects, parquetSchema, type SchemaElement } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { asGeometry } from "../../columns/geometry.ts";
 import { checkShape } from "../limits.ts";
@@ -12,22 +12,82 @@ const NESTED = ["Point", "LineString", "Polygon", "MultiPoint", "MultiLineString
 
 interface Geo {
   primary_column?: string;
-  columns?: Record<string, { encoding?: string; crs?: unknown }>;
+  columns?: Record<
+    string,
+    { encoding?: string; crs?: unknown; covering?: { bbox?: { xmin?: string[] } } }
+  >;
 }
 
-const positionsIn = (value: unknown): unknown =>
-  Array.isArray(value) ? value.map(positionsIn) : [Object(value).x, Object(value).y];
+const DECIMALS = { MILLIS: 3, MICROS: 6, NANOS: 9 };
+const strictly = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+function positionsIn(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(positionsIn);
+  const { x, y, z } = Object(value);
+  return z === undefined ? [x, y] : [x, y, z];
+}
 
 /** An identifier is the surer, as it finds the datum's shift too. None at all means degrees. */
-function crsOf(crs: unknown): Layer["crs"] {
+function systemOf(crs: unknown): Pick<Layer, "crs" | "definition"> {
   if (typeof crs === "string")
-    return crs.startsWith("{") ? crsOf(JSON.parse(crs)) : crs.replace(/^srid:/, "EPSG:");
-  if (!crs) return crs === null ? null : undefined;
-  const { authority, code } = Object(Object(crs).id);
-  return /^(EPSG|OGC|ESRI)$/.test(authority) ? `${authority}:${code}` : JSON.stringify(crs);
+    return crs[0] === "{" ? systemOf(JSON.parse(crs)) : { crs: crs.replace(/^srid:/, "EPSG:") };
+  if (!crs) return { crs: crs === null ? null : undefined };
+  const [{ authority, code }, definition] = [Object(Object(crs).id), JSON.stringify(crs)];
+  const isKnown = /^(EPSG|OGC|ESRI)$/.test(authority);
+  return { crs: isKnown ? `${authority}:${code}` : definition, definition };
 }
 
-export async function read({ blob, onProgress }: Request): Promise<Source> {
+/** Old files do not say which of their bytes are text. */
+function textOrValue(cell: unknown): unknown {
+  try {
+    return cell instanceof Uint8Array ? strictly.decode(cell) : plainValue(cell);
+  } catch {
+    return plainValue(cell);
+  }
+}
+
+/** The digits of `whole`, with the last `scale` of them after a point. */
+function withPoint(whole: bigint, scale: number): string {
+  const digits = String(whole < 0 ? -whole : whole).padStart(scale + 1, "0");
+  const point = digits.length - scale;
+  return `${whole < 0 ? "-" : ""}${digits.slice(0, point)}${scale ? "." : ""}${digits.slice(point)}`;
+}
+
+/** A number, or text if that would lose a digit. */
+function decimalOf(cell: number | bigint | Uint8Array, scale: number): number | string {
+  const whole =
+    cell instanceof Uint8Array
+      ? BigInt.asIntN(
+          8 * cell.length,
+          cell.reduce((sum, byte) => sum * 256n + BigInt(byte), 0n),
+        )
+      : BigInt(cell);
+  const text = withPoint(whole, scale);
+  const digits = String(whole).replace(/^-|0+$/g, "");
+  const isKept = digits.length <= 15 || String(Number(text)).replace(/^[-0.]+|\./g, "") === digits;
+  return isKept && Math.abs(Number(text)) <= Number.MAX_SAFE_INTEGER ? Number(text) : text;
+}
+
+function timeOf(cell: number | bigint, scale: number): string {
+  const [seconds, fraction] = withPoint(BigInt(cell), scale).split(".");
+  const clock = new Date(Number(seconds) * 1000).toISOString().slice(11, 19);
+  return `${clock}.${fraction}`.replace(/\.?0*$/, "");
+}
+
+/** How a column's cells become values. It takes decimals away from the library, which rounds them. */
+function claim(field: SchemaElement, pinned: Request["pinned"]): (cell: never) => unknown {
+  const { converted_type: old, logical_type: type, scale = 0 } = field;
+  if (old === "DECIMAL" || type?.type === "DECIMAL") {
+    delete field.converted_type;
+    return (cell) => decimalOf(cell, type?.type === "DECIMAL" ? type.scale : scale);
+  }
+  const unit = type?.type === "TIME" ? type.unit : /^TIME_(\w+)/.exec(old ?? "")?.[1];
+  // A project from before 0.2 has its times as the numbers that the file stores.
+  const wasNumber = pinned?.some(({ name, type }) => name === field.name && type === "number");
+  return unit && !wasNumber ? (cell) => timeOf(cell, DECIMALS[unit as "MILLIS"]) : textOrValue;
+}
+
+export async function read({ blob, pinned, onProgress }: Request): Promise<Source> {
   const what = "Parquet file";
   const { buffer: file } = await bytesOf(blob);
   const metadata = await parsing(what, () => parquetMetadata(file));
@@ -38,22 +98,32 @@ export async function read({ blob, onProgress }: Request): Promise<Source> {
   const geo: Geo = await parsing(what, () => JSON.parse(described ?? "{}"));
   const native = fields.find(({ logical_type }) => /^GEO/.test(logical_type?.type ?? ""));
   const shapes = geo.primary_column ?? native?.name;
-  const { encoding = "WKB", crs } = geo.columns?.[shapes ?? ""] ?? Object(native?.logical_type);
+  const {
+    encoding = "WKB",
+    crs,
+    covering,
+  } = geo.columns?.[shapes ?? ""] ?? Object(native?.logical_type);
   const type = NESTED.find((one) => one.toLowerCase() === encoding);
 
   const parsers = { geometryFromBytes: fromWkb, geographyFromBytes: fromWkb };
-  const values = new Map(fields.map(({ name }) => [name, [] as unknown[]]));
+  // The box of each shape is an index, and no data.
+  const columns = fields
+    .filter(({ name }) => name !== covering?.bbox?.xmin?.[0])
+    .map((field) => ({ name: field.name, toValue: claim(field, pinned), list: [] as unknown[] }));
   let rowStart = 0;
   for (const group of metadata.row_groups) {
     const rowEnd = rowStart + Number(group.num_rows);
-    const request = { file, metadata, compressors, rowStart, rowEnd, parsers };
+    const request = { file, metadata, compressors, rowStart, rowEnd, parsers, utf8: false };
     for (const row of await parsing(what, () => parquetReadObjects(request as never))) {
-      for (const [name, list] of values)
-        list.push(name === shapes ? row[name] : plainValue(row[name]));
+      for (const { name, toValue, list } of columns) {
+        const cell = row[name] ?? null;
+        list.push(name === shapes || cell === null ? cell : toValue(cell as never));
+      }
     }
     rowStart = rowEnd;
     onProgress(rowEnd / length);
   }
+  const values = new Map(columns.map(({ name, list }) => [name, list]));
   const geometries = values
     .get(shapes ?? "")
     ?.map((cell) => asGeometry(type && cell ? { type, coordinates: positionsIn(cell) } : cell));
@@ -62,7 +132,7 @@ export async function read({ blob, onProgress }: Request): Promise<Source> {
     length,
     values,
     geometries: geometries ?? null,
-    crs: crsOf(crs),
+    ...systemOf(crs),
     declaresTypes: true,
   };
   return { format: "parquet", parts: [layer] };

@@ -2,7 +2,7 @@
 
 import type { NamedBlob } from "../options.ts";
 
-export type ShapefileParts = Partial<Record<"shp" | "dbf" | "prj" | "cpg", Blob>>;
+export type ShapefileParts = Partial<Record<"shp" | "shx" | "dbf" | "prj" | "cpg", Blob>>;
 
 const PART = /\.(shp|dbf|prj|cpg|shx|sbn|sbx|qix|qpj|qmd|shp\.xml)$/i;
 

@@ -1,116 +1,95 @@
 /** A Shapefile: shapes in the .shp, their rows in the .dbf, their coordinate system in the .prj. */
 
-import { parseDbf, parseShp } from "shpjs";
+import type { Geometry, Position } from "geojson";
 import { factError } from "../../codes.ts";
-import { asGeometry } from "../../columns/geometry.ts";
+import { ShapeWriter } from "../../columns/shape-list.ts";
 import { counted } from "../../wording.ts";
-import { bytesOf, damaged, decoderFor, parsing, type Request, type Source } from "../source.ts";
-import { parseCompactDate } from "../values/dates.ts";
-import { layerOf, plainValue } from "./layer.ts";
+import { damaged, parsing, type Request, type Source } from "../source.ts";
+import { readDbf } from "./dbf.ts";
+import { polygonsFrom } from "./rings.ts";
 import type { ShapefileParts } from "./shapefile-parts.ts";
+import { shapeFrom, shapeOfParts, TYPES } from "./simple-features.ts";
 
-const DELETED = 0x2a;
-const TEXT = 0x43;
-const CODE_PAGES: Record<string, string> = {
-  ...{ 65001: "utf-8", 932: "shift_jis", 936: "gb18030", 949: "euc-kr", 950: "big5" },
-  ...{ 866: "ibm866", 874: "windows-874", 88591: "windows-1252", 88592: "iso-8859-2" },
-};
+const HEADER = 100;
+/** Each has a type 10 higher with heights, and one 20 higher with measures alone. */
+const [POINT, LINES, POLYGONS, POINTS] = [1, 3, 5, 8];
+const MULTIPATCH = 31;
 
-const numberIn = (text: string) =>
-  /^-?\d{16,}$/.test(text) ? plainValue(BigInt(text)) : Number(text);
+function shapeIn(record: DataView): Geometry | null {
+  const word = (at: number) => record.getUint32(at, true);
+  const double = (at: number) => record.getFloat64(at, true);
+  const type = record.byteLength < 4 ? 0 : word(0);
+  const [kind, hasHeights] = [type % 10, type > 10 && type < 20];
+  if (type === 0) return null;
+  if (kind === POINT)
+    return shapeFrom(TYPES.point, [[(hasHeights ? [4, 12, 20] : [4, 12]).map(double)]]);
 
-/** By a column's kind. */
-const VALUES: Record<string, (text: string) => unknown> = {
-  N: numberIn,
-  F: numberIn,
-  L: (text) => (/[ynft]/i.test(text) ? /[yt]/i.test(text) : null),
-  D: (text) => new Date(parseCompactDate(text) ?? NaN),
-};
-
-/** The label of what a .cpg names, such as "UTF-8" or "ANSI 1252", if a browser knows it. */
-function declaredEncoding(cpg: string): string | undefined {
-  const page = /^(?:ANSI|OEM|CP)? ?(\d+)$/i.exec(cpg)?.[1];
-  try {
-    return new TextDecoder(page ? (CODE_PAGES[page] ?? `windows-${page}`) : cpg).encoding;
-  } catch {
-    return undefined;
-  }
+  const parts = kind === POINTS ? 0 : word(36);
+  const [count, start] = kind === POINTS ? [word(36), 40] : [word(40), 44 + 4 * parts];
+  const heights = start + 16 * count + 16;
+  if (heights - 16 > record.byteLength) throw new RangeError("The record ends early.");
+  const positions = Array.from({ length: count }, (_, at): Position => {
+    const [x, y] = [double(start + 16 * at), double(start + 16 * at + 8)];
+    return hasHeights ? [x, y, double(heights + 8 * at)] : [x, y];
+  });
+  if (kind === POINTS) return shapeFrom(TYPES.points, [positions]);
+  const paths = Array.from({ length: parts }, (_, at) =>
+    positions.slice(word(44 + 4 * at), at + 1 < parts ? word(48 + 4 * at) : count),
+  );
+  if (kind === LINES) return shapeFrom(parts > 1 ? TYPES.lines : TYPES.line, paths);
+  if (kind !== POLYGONS) throw new RangeError("There is no such type.");
+  const polygons = polygonsFrom(paths).map((rings) => shapeFrom(TYPES.polygon, rings));
+  return polygons.length > 1 ? shapeOfParts(TYPES.polygons, polygons) : (polygons[0] ?? null);
 }
 
-async function rowsOf(dbf: Blob, cpg: Blob | undefined, request: Request) {
-  const bytes = await bytesOf(dbf);
-  if (bytes.length < 65) throw damaged(".dbf");
-  const view = new DataView(bytes.buffer);
-  const [count, start, size] = [
-    view.getUint32(4, true),
-    view.getUint16(8, true),
-    view.getUint16(10, true),
-  ];
-  if (start < 65 || size === 0 || start + count * size > bytes.length) throw damaged(".dbf");
-  const encoding =
-    request.options.encoding ??
-    (cpg && declaredEncoding((await cpg.text()).trim())) ??
-    (await request.encodingOf(dbf.slice(start, start + count * size)));
-  const label = decoderFor(encoding).encoding;
-  // The library rounds long integers, puts days in the local zone and takes "unknown" for false,
-  // so it is told that every column is text.
-  const kinds: string[] = [];
-  let end = 32;
-  for (; end < start - 1 && bytes[end] !== 13; end += 32) {
-    kinds.push(String.fromCharCode(bytes[end + 11] ?? 0));
-    bytes[end + 11] = TEXT;
+/** Where each record starts. Only the index knows that of a file that was edited in place. */
+async function startsIn(shp: DataView, shx: Blob | undefined, rows: number): Promise<number[]> {
+  if (shx && shx.size === HEADER + 8 * rows) {
+    const index = new DataView(await shx.arrayBuffer());
+    return Array.from({ length: rows }, (_, row) => index.getUint32(HEADER + 8 * row) * 2);
   }
-  // It also expects the rows right after the list of columns, where FoxPro leaves room.
-  bytes.copyWithin(end + 1, start);
-  const parsed = await parsing(".dbf", () => parseDbf(bytes.buffer, label));
-  const nameAt = (field: number) => {
-    const name = bytes.subarray(32 + field * 32, 43 + field * 32);
-    return decoderFor(label).decode(name).replaceAll("\0", "").trim();
-  };
-  const fields = kinds.map((kind, field) => ({
-    name: nameAt(field),
-    value: VALUES[kind] ?? String,
-  }));
-  if (new Set(fields.map(({ name }) => name)).size < fields.length) {
-    request.notes.push(
-      "Some columns share a name, and only the last of each is read. Export it with other names.",
-    );
-  }
-  const rows = parsed.map((row) => {
-    const cells = fields.map(({ name, value }) => [name, row[name] ? value(row[name]) : null]);
-    return { type: "Feature", properties: Object.fromEntries(cells) };
-  });
-  return { rows, encoding, isKept: (row: number) => bytes[end + 1 + row * size] !== DELETED };
+  const [starts, end] = [[] as number[], shp.getUint32(24) * 2];
+  for (let at = HEADER; at + 8 <= end; at += 8 + shp.getUint32(at + 4) * 2) starts.push(at);
+  return starts;
 }
 
 export async function read(
-  { shp, dbf, prj, cpg }: ShapefileParts,
+  { shp, shx, dbf, prj, cpg }: ShapefileParts,
   request: Request,
 ): Promise<Source> {
   if (!dbf) {
     const missing = shp ? ".dbf, which holds its columns" : ".shp and its .dbf";
     throw factError("shapefile-lacks", { parts: missing });
   }
-  const { rows, encoding, isKept } = await rowsOf(dbf, cpg, request);
+  const { values, count, kept, encoding } = await readDbf(dbf, cpg, request);
   request.onProgress(0.5);
-  const layer = { ...layerOf(rows.filter((_, row) => isKept(row))), declaresTypes: true };
+  const layer = { length: kept.length, values, declaresTypes: true };
   if (!shp) {
     request.notes.push(
       "Only the table was read. For its shapes, open it together with its .shp and .prj.",
     );
     return { format: "shapefile", parts: [layer], encoding };
   }
-  const { buffer } = await bytesOf(shp);
-  const view = new DataView(buffer);
-  if (shp.size < 100 || view.getUint32(0) !== 9994 || view.getUint32(24) * 2 > shp.size)
+  const view = new DataView(await shp.arrayBuffer());
+  if (shp.size < HEADER || view.getUint32(0) !== 9994 || view.getUint32(24) * 2 > shp.size)
     throw damaged(".shp");
-  const shapes = await parsing(".shp", () => parseShp(buffer));
-  if (shapes.length !== rows.length)
+  if (view.getUint32(32, true) === MULTIPATCH) throw factError("is-multipatch");
+  const starts = await startsIn(view, shx, count);
+  if (starts.length !== count)
     throw factError("shapefile-mismatch", {
-      shapes: counted(shapes.length, "shape"),
-      rows: counted(rows.length, "row"),
+      shapes: counted(starts.length, "shape"),
+      rows: counted(count, "row"),
     });
-  const geometries = shapes.filter((_, row) => isKept(row)).map(asGeometry);
+  const shapes = new ShapeWriter();
+  await parsing(".shp", () => {
+    for (const row of kept) {
+      // An index has 0 for a shape that was never written.
+      const at = starts[row] ?? 0;
+      shapes.add(
+        at ? shapeIn(new DataView(view.buffer, at + 8, view.getUint32(at + 4) * 2)) : null,
+      );
+    }
+  });
   const crs = (await prj?.text())?.trim() || null;
-  return { format: "shapefile", parts: [{ ...layer, geometries, crs }], encoding };
+  return { format: "shapefile", parts: [{ ...layer, geometries: shapes.finish(), crs }], encoding };
 }

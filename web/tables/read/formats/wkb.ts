@@ -1,36 +1,54 @@
 /** Geometry as databases write it: WKB, and the extended form of PostGIS. */
 
-import type { Geometry } from "geojson";
-import WKB from "ol/format/WKB.js";
-import type GeometryCollection from "ol/geom/GeometryCollection.js";
-import type SimpleGeometry from "ol/geom/SimpleGeometry.js";
-import { asGeometry } from "../../columns/geometry.ts";
+import type { Geometry, Position } from "geojson";
+import { shapeFrom, shapeOfParts, TYPES } from "./simple-features.ts";
 
-const format = new WKB();
-const HAS_SRID = 0x2000_0000;
+const [HAS_Z, HAS_M, HAS_SRID] = [0x8000_0000, 0x4000_0000, 0x2000_0000];
 
-function plain(geometry: ReturnType<WKB["readGeometry"]>): unknown {
-  const type = geometry?.getType();
-  if (!type) return null;
-  return type === "GeometryCollection"
-    ? { type, geometries: (geometry as GeometryCollection).getGeometries().map(plain) }
-    : { type, coordinates: (geometry as SimpleGeometry).getCoordinates() };
-}
-
-/** Null for what is empty, damaged, or a curve, which maps cannot draw. */
-export function fromWkb(bytes: Uint8Array): Geometry | null {
+function parse(bytes: Uint8Array): { geometry: Geometry | null; srid: number } {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  let [at, srid] = [0, 0];
+  const skip = (size: number) => {
+    at += size;
+    return at - size;
+  };
+  function next(): Geometry | null {
+    const isLittle = view.getUint8(skip(1)) === 1;
+    const word = () => view.getUint32(skip(4), isLittle);
+    const double = () => view.getFloat64(skip(8), isLittle);
+    const list = <Item>(item: () => Item): Item[] => {
+      const items = [];
+      for (let left = word(); left > 0; left--) items.push(item());
+      return items;
+    };
+    const flags = word();
+    if (flags & HAS_SRID) srid = word();
+    // ISO adds 1000 for heights, and 2000 for measures.
+    const [type, extra] = [(flags & 0xffff) % 1000, Math.floor((flags & 0xffff) / 1000)];
+    const position = (): Position => {
+      const found = [double(), double()];
+      if (flags & HAS_Z || extra & 1) found.push(double());
+      if (flags & HAS_M || extra & 2) skip(8);
+      return found;
+    };
+    if (type === TYPES.point) return shapeFrom(type, [[position()]]);
+    if (type === TYPES.line || type === TYPES.arcs) return shapeFrom(type, [list(position)]);
+    if (type !== TYPES.polygon && type !== TYPES.triangle) return shapeOfParts(type, list(next));
+    const rings = list(() => list(position));
+    return shapeFrom(type, rings);
+  }
   try {
-    return asGeometry(plain(format.readGeometry(bytes)));
+    return { geometry: next(), srid };
   } catch {
-    return null;
+    return { geometry: null, srid: 0 };
   }
 }
 
+/** Null for what is empty or damaged. */
+export const fromWkb = (bytes: Uint8Array): Geometry | null => parse(bytes).geometry;
+
 export function fromHex(hex: string): { geometry: Geometry | null; crs: string | undefined } {
   const pairs = hex.replace(/^(\\x|0x)/, "").match(/../g) ?? [];
-  const bytes = Uint8Array.from(pairs, (pair) => Number.parseInt(pair, 16));
-  const geometry = fromWkb(bytes);
-  const word = (at: number) => new DataView(bytes.buffer).getUint32(at, bytes[0] === 1);
-  const code = geometry && word(1) & HAS_SRID && word(5);
-  return { geometry, crs: code ? `EPSG:${code}` : undefined };
+  const { geometry, srid } = parse(Uint8Array.from(pairs, (pair) => Number.parseInt(pair, 16)));
+  return { geometry, crs: srid ? `EPSG:${srid}` : undefined };
 }

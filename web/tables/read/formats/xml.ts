@@ -2,12 +2,13 @@
 
 import { type Folder, gpx, kmlWithFolders, type Root } from "@tmcw/togeojson";
 import { DOMParser } from "@xmldom/xmldom";
-import { groupBy, mapValues, omitBy } from "es-toolkit";
+import { groupBy, mapKeys, mapValues, omitBy } from "es-toolkit";
 import type { Feature, Geometry } from "geojson";
 import { factError } from "../../codes.ts";
 import { counted } from "../../wording.ts";
 import { damaged, type Request, type Source } from "../source.ts";
 import { layerOf } from "./layer.ts";
+import { shapeOfParts, TYPES } from "./simple-features.ts";
 
 type Placemark = Feature<Geometry | null>;
 
@@ -15,12 +16,18 @@ type Placemark = Feature<Geometry | null>;
 const NO_COLUMN =
   /^(style(Url|Hash|MapHash)|(icon|label|stroke|fill)-.*|stroke|fill|_gpxType|coordinateProperties)$/;
 const GPX_LAYERS: Record<string, string> = { trk: "tracks", rte: "routes" };
+/** Marks the names of a file's own data, which the library puts among those of its styles. */
+const OWN = "data:";
 
 function tidied({ geometry, properties }: Placemark, more: object = {}) {
   const { timespan, ...rest } = properties ?? {};
   const kept = omitBy({ ...rest, ...timespan }, (_, name) => NO_COLUMN.test(String(name)));
   const cells = mapValues(kept, (cell) => (cell?.["@type"] === "html" ? cell.value : cell));
-  return { type: "Feature", geometry, properties: { ...more, ...cells } };
+  const named = mapKeys(cells, (_, name) => String(name).replace(OWN, ""));
+  // KML has one element for several shapes, whether of one kind or not.
+  const parts = geometry?.type === "GeometryCollection" && geometry.geometries;
+  const shape = parts ? shapeOfParts(TYPES.polygons, parts) : geometry;
+  return { type: "Feature", geometry: shape, properties: { ...more, ...named } };
 }
 
 function placemarksIn({ children }: Root | Folder, path: string[]): [Placemark, string][] {
@@ -28,6 +35,18 @@ function placemarksIn({ children }: Root | Folder, path: string[]): [Placemark, 
     child.type === "folder"
       ? placemarksIn(child, [...path, String(child.meta.name ?? "")])
       : [[child, path.join(" / ")]],
+  );
+}
+
+/** The library knows elements only without a prefix, and positions only without spaces in them. */
+function plain(text: string): string {
+  const own = /xmlns:(\w+)=["'][^"']*(?:\/kml\/[\d.]+|\/GPX\/1\/\d)["']|<(\w+):(?:kml|gpx)\b/g;
+  const prefixes = [...text.matchAll(own)].map(([, declared, root]) => declared ?? root);
+  const bare = prefixes[0]
+    ? text.replace(new RegExp(`(</?)(${prefixes.join("|")}):`, "g"), "$1")
+    : text;
+  return bare.replace(/<coordinates>[^<]*/g, (list) =>
+    list.replace(/\s+/g, " ").replace(/ ?, ?/g, ","),
   );
 }
 
@@ -45,14 +64,15 @@ function parse(text: string) {
 
 export function read(text: string, { notes }: Request): Source {
   if (!/<\/(\w+:)?(kml|gpx)>/.test(text.slice(-4096))) throw damaged("XML");
-  const document = parse(text);
+  const document = parse(plain(text));
   if (document.documentElement?.localName === "gpx") {
-    // The library leaves out a track that is too short to draw, but its row is kept like any other.
-    const short = [...document.getElementsByTagName("trk")]
-      .filter((track) => track.getElementsByTagName("trkpt").length < 2)
-      .map((track): Placemark => {
-        const name = track.getElementsByTagName("name")[0]?.textContent;
-        return { type: "Feature", geometry: null, properties: { _gpxType: "trk", name } };
+    // The library leaves out a line that is too short to draw, but its row is kept like any other.
+    const short = Object.keys(GPX_LAYERS)
+      .flatMap((tag) => [...document.getElementsByTagName(tag)])
+      .filter((line) => line.getElementsByTagName(`${line.tagName}pt`).length < 2)
+      .map((line): Placemark => {
+        const name = line.getElementsByTagName("name")[0]?.textContent;
+        return { type: "Feature", geometry: null, properties: { _gpxType: line.tagName, name } };
       });
     const layers = groupBy(
       [...gpx(document).features, ...short],
@@ -63,6 +83,14 @@ export function read(text: string, { notes }: Request): Source {
       name,
     }));
     return { format: "gpx", parts, sheets: Object.keys(layers) };
+  }
+  for (const tag of ["Data", "SimpleData", "SimpleField"]) {
+    for (const element of [...document.getElementsByTagName(tag)]) {
+      element.setAttribute("name", OWN + (element.getAttribute("name") ?? ""));
+      // The library takes an empty number for 0, and rounds a long one.
+      if (tag === "SimpleField" && element.getAttribute("type") !== "bool")
+        element.setAttribute("type", "string");
+    }
   }
   const all = placemarksIn(kmlWithFolders(document), []);
   const placemarks = all.filter(([{ properties }]) => !properties?.["@geometry-type"]);

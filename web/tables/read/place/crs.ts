@@ -1,126 +1,162 @@
-/** Converts coordinates to longitude and latitude in WGS 84. */
+/** Converts coordinates to longitude and latitude in WGS 84, as PROJ does. */
 
-import proj4 from "proj4";
 import { factError } from "../../codes.ts";
-import { type Area, datumKey, findSystem, type Systems, searchSystems } from "./systems.ts";
+import { type Assets, type Proj, projFor } from "./proj.ts";
+import { codeIn, findSystem, searchSystems } from "./systems.ts";
 
-export { parseSystems, SYSTEMS_ASSET } from "./systems.ts";
+/** West, south, east and north. */
+export type Area = [number, number, number, number];
 
 export interface Conversion {
-  name: string;
   /** NaN where the system has no such place. */
   convert(x: number, y: number): [number, number];
-  isProjected: boolean;
-  /** Where the system is meant to be used, if that is known. */
-  area: Area | null;
-  /** Where its datum's shift to WGS 84 is good to about 10 m: everywhere, or in an area, or nowhere. */
-  exact: boolean | Area;
+  /** Whether its datum is WGS 84 for a map's purposes, or has a shift to it for that place. */
+  isShiftKnownAt(lon: number, lat: number): boolean;
 }
 
-const CONTIGUOUS_STATES: Area = [-125, 24, -66, 50];
+/** Of PROJ's `PJ_TYPE`. */
+const TYPES = { geographic: 12, projected: 15, compound: 16, bound: 19 };
+/** Of PROJ's other enumerations. */
+const [DISCARD_IF_MISSING, PARTIAL_INTERSECTION, NEVER] = [1, 1, 2];
+const [WKT1_GDAL, PROJ_4, EQUIVALENT] = [4, 1, 2];
+const WITHOUT_GRIDS = {
+  grid_availability_use: [DISCARD_IF_MISSING],
+  spatial_criterion: [PARTIAL_INTERSECTION],
+};
 const WGS84_RADIUS = 6_378_137;
+const WRITTEN_OUT = /^(\+|\{|[A-Z_]+\s*\[)/i;
 
-function unknown(systems: Systems, text: string): Error {
-  const near = searchSystems(systems, text, 6).map(({ code, name }) => `${code} (${name})`);
-  const name = JSON.stringify(text.slice(0, 60));
-  return near[0] ? factError("crs-ambiguous", { name, near }) : factError("crs-unknown", { name });
+/** Only a code or a definition goes to PROJ, which would take any other words for the nearest name. */
+async function create(assets: Assets, { call, context }: Proj, text: string): Promise<number> {
+  const from = (one: string | undefined) => (one ? call("create", context, one) : 0);
+  if (WRITTEN_OUT.test(text)) return from(text[0] === "+" ? `${text} +type=crs` : text);
+  const code = codeIn(text);
+  // Files and people give Esri's numbers as EPSG's, and the other way round.
+  const other = code?.replace(/^\w+/, (authority) => (authority === "EPSG" ? "ESRI" : "EPSG"));
+  const known = from(code) || from(other);
+  if (known) return known;
+  const system = await findSystem(assets, text);
+  return from(system?.definition ?? system?.code);
 }
 
-/** A system's formulas. Each gives NaN where the system has no such place. */
-export interface CoordinateSystem {
-  /** To longitude and latitude. */
-  convert(x: number, y: number): [number, number];
-  /** From longitude and latitude, always to east and north. */
-  project(lon: number, lat: number): [number, number];
-  /** The way back from `project`. */
-  unproject(x: number, y: number): [number, number];
-  /** As PROJ calls it, such as "tmerc". */
-  method: string;
-  /** Its central meridian, and the latitude that it is made for. */
-  origin: [number, number];
-  /** In one of its units. */
-  metres: number;
-  /** Whether its datum is WGS 84 for a map's purposes, or has a known shift to it. */
-  isExact: boolean;
+function horizontalPart(proj: Proj, crs: number): number {
+  const { call, context } = proj;
+  return call("get_type", crs) === TYPES.compound
+    ? horizontalPart(proj, call("crs_get_sub_crs", context, crs, 0))
+    : call("crs_demote_to_2D", context, 0, crs);
 }
 
-const DEGREES = 180 / Math.PI;
-
-function orNowhere(convert: (position: number[]) => number[]) {
-  return (a: number, b: number): [number, number] => {
-    try {
-      const [first = NaN, second = NaN] = convert([a, b]);
-      return [first, second];
-    } catch {
-      return [NaN, NaN];
-    }
-  };
+function codeOf({ call, text }: Proj, crs: number): string | undefined {
+  const authority = text(call("get_id_auth_name", crs, 0));
+  return authority ? `${authority}:${text(call("get_id_code", crs, 0))}` : undefined;
 }
 
-/** `shift` is from its datum to WGS 84. Throws what proj4 throws. */
-export function systemFrom(definition: string, shift?: number[]): CoordinateSystem {
-  proj4.defs("source", definition[0] === "{" ? JSON.parse(definition) : definition);
-  const parsed = proj4.defs("source");
-  // proj4 does not find the pole in Esri's name for this projection.
-  const polar = parsed.projName === "Stereographic_North_Pole" && {
-    projName: "stere",
-    lat0: Math.PI / 2,
-    lat_ts: parsed.lat1,
-  };
-  const countsWestward = /\+axis=[ws]/.test(definition);
-  const source = new proj4.Proj({
-    ...parsed,
-    ...polar,
-    ...(shift && { datum_params: [...shift] }),
-  } as never);
-  const converter = proj4(source, new proj4.Proj("EPSG:4326"));
-  const { a = 0, b, datum_params: shifted, projName, names, to_meter: unit } = Object(source);
-  const { long0, longc, lat0, lat1, lat2, from_greenwich: prime } = Object(source);
-  const method =
-    projName === "longlat"
-      ? projName
-      : (names.findLast((name: string) => /^[a-z\d]+$/.test(name)) ?? projName);
-  const isCone = /^(aea|lcc|eqdc)$/.test(method) && lat1 !== undefined;
+/** The database's entry for a definition, if it has one, and whether they mean the same, or even say so. */
+function identify(proj: Proj, crs: number) {
+  const { call, context, text, integerAt, outputs } = proj;
+  const matches = call("identify", context, crs, 0, 0, outputs[0]);
+  const confidence = call("list_get_count", matches) && integerAt(integerAt(outputs[0]));
+  if (confidence >= 90)
+    return { entry: call("list_get", context, matches, 0), isSame: true, isExact: true };
+  const code = codeOf(proj, crs);
+  const entry = code ? call("create", context, code) : 0;
+  // Old WKT cannot say all, such as that Krovak counts south and west.
+  const written =
+    entry && call("create", context, text(call("as_wkt", context, entry, WKT1_GDAL, 0)));
   return {
-    convert: orNowhere((position) => converter.forward(position, countsWestward)),
-    project: orNowhere((position) => converter.inverse(position)),
-    unproject: orNowhere((position) => converter.forward(position)),
-    method,
-    origin: [
-      ((longc || long0 || 0) + (prime || 0)) * DEGREES,
-      (isCone ? (lat1 + (lat2 ?? lat1)) / 2 : lat0 || 0) * DEGREES,
-    ],
-    metres: method === "longlat" ? WGS84_RADIUS / DEGREES : (unit ?? 1),
-    isExact: Boolean(shifted) || Math.abs(a - WGS84_RADIUS) < 3 || a === b,
+    entry,
+    isSame: Boolean(written && call("is_equivalent_to", written, crs, EQUIVALENT)),
+    isExact: false,
   };
 }
 
-/** What a code, a name or a definition stands for. */
-export function lookUp(crs: string, systems: Systems) {
-  const text = crs.trim();
-  const isWrittenOut = /^(\+|\{|[A-Z_]+\s*\[)/.test(text);
-  const system = isWrittenOut ? undefined : findSystem(systems, text);
-  if (!isWrittenOut && !system) throw unknown(systems, text);
-  const [code, title, , area = null, definition = text, ownDatum] = system ?? [];
-  const name = code
-    ? `${title} (${code})`
-    : (/"(?:name": ?")?([^"$]+)"[,\]]/.exec(text)?.[1] ?? text).slice(0, 80);
-  const datum = datumKey(
-    ownDatum || (/DATUM\["([^"]+)"|\+datum=(\w+)/.exec(definition)?.slice(1).join("") ?? ""),
-  );
-  // A .prj names its datum, but seldom says how that lies to WGS 84.
-  const shift = /towgs84|nadgrids=@null/i.test(definition) ? undefined : systems.shifts[datum];
-  return { name, definition, shift, area, datum };
+const unconvertible = (name: string) =>
+  factError("crs-unconvertible", { name: JSON.stringify(name.slice(0, 80)) });
+
+/** `meanings` has two if a definition differs from the code that it gives itself, the likelier first. */
+async function lookUp(assets: Assets, given: string, definition?: string) {
+  const proj = await projFor(assets);
+  const { call, context, text, outputs, doubles } = proj;
+  const words = given.trim();
+  const found =
+    (await create(assets, proj, words)) || (definition && (await create(assets, proj, definition)));
+  if (!found && WRITTEN_OUT.test(words))
+    throw unconvertible(/"(?:name": ?")?([^"$]+)"[,\]]/.exec(words)?.[1] ?? words);
+  if (!found) {
+    const name = JSON.stringify(words.slice(0, 60));
+    const near = (await searchSystems(assets, words, 6)).map((one) => `${one.code} (${one.name})`);
+    throw near[0] ? factError("crs-ambiguous", { name, near }) : factError("crs-unknown", { name });
+  }
+  const own = horizontalPart(proj, found);
+  // A bound system is one that brings its own shift to WGS 84.
+  const isBound = call("get_type", own) === TYPES.bound;
+  const written = isBound ? call("get_source_crs", context, own) : own;
+  const { entry, isSame, isExact } = identify(proj, written);
+  const named = isSame ? entry : written;
+  const title = text(call("get_name", named)).replace(/^unknown$/, () => words);
+  const code = codeOf(proj, named);
+  const name = title.slice(0, 80) + (code ? ` (${code})` : "");
+  const type = call("get_type", named);
+  if (type !== TYPES.projected && type !== TYPES.geographic) throw unconvertible(name);
+  const hasArea = call("get_area_of_use", context, entry || written, ...outputs, 0);
+  const area = hasArea && doubles()[0] !== -1000 ? (doubles() as Area) : undefined;
+  const both = isSame && !(isBound && isExact) ? [entry, own] : [own, entry];
+  const meanings = (isExact ? both.slice(0, 1) : both.filter(Boolean)) as [number, ...number[]];
+  return { proj, meanings, name, area, isProjected: type === TYPES.projected };
 }
 
-export function conversionFrom(crs: string, systems: Systems): Conversion {
-  const { name, definition, shift, area, datum } = lookUp(crs, systems);
-  try {
-    const { convert, method, isExact } = systemFrom(definition, shift);
-    const isNad27 = /^(northamerican(datum)?1927|nad27)$/.test(datum);
-    const exact = isNad27 ? CONTIGUOUS_STATES : isExact;
-    return { name, convert, isProjected: method !== "longlat", area, exact };
-  } catch (cause) {
-    throw Object.assign(factError("crs-unconvertible", { name: JSON.stringify(name) }), { cause });
-  }
+/** The operations to WGS 84 that need no grid, the best first, under these settings of PROJ's. */
+function operationsFrom({ call, context }: Proj, crs: number, settings: Record<string, number[]>) {
+  const search = call("create_operation_factory_context", context, 0);
+  for (const [name, values] of Object.entries({ ...WITHOUT_GRIDS, ...settings }))
+    call(`operation_factory_context_set_${name}`, context, search, ...values);
+  return call("create_operations", context, crs, call("create", context, "EPSG:4326"), search);
+}
+
+function isShiftKnown(proj: Proj, crs: number, lon: number, lat: number): boolean {
+  const { call, context, outputs, doubles } = proj;
+  const ellipsoid = call("get_ellipsoid", context, crs);
+  call("ellipsoid_get_parameters", context, ellipsoid, outputs[0], outputs[1], 0, 0);
+  const [major = 0, minor] = doubles();
+  if (Math.abs(major - WGS84_RADIUS) < 3 || major === minor || Number.isNaN(lon)) return true;
+  const settings = { area_of_interest: [lon, lat, lon, lat], allow_ballpark_transformations: [0] };
+  return call("list_get_count", operationsFrom(proj, crs, settings)) > 0;
+}
+
+function conversionFrom(proj: Proj, crs: number, name: string): Conversion {
+  const { call, context } = proj;
+  // This build gives up on all routes if it cannot follow one, as for the frames of ITRF.
+  const direct = () => operationsFrom(proj, crs, { allow_use_intermediate_crs: [NEVER] });
+  const found =
+    call("create_crs_to_crs_from_pj", context, crs, call("create", context, "EPSG:4326"), 0, 0) ||
+    call("list_get", context, direct(), 0);
+  const operation = found && call("normalize_for_visualization", context, found);
+  if (!operation) throw unconvertible(name);
+  return {
+    convert: (x, y) => proj.transform(operation, x, y),
+    isShiftKnownAt: (lon, lat) => isShiftKnown(proj, crs, lon, lat),
+  };
+}
+
+/** `given` is a code, a name, a PROJ string, WKT or PROJJSON. Axes come in the order that GDAL writes. */
+export async function conversionsFrom(assets: Assets, given: string, definition?: string) {
+  const { proj, meanings, ...system } = await lookUp(assets, given, definition);
+  const conversions = meanings.map((crs) => conversionFrom(proj, crs, system.name));
+  return { ...system, conversions: conversions as [Conversion, ...Conversion[]] };
+}
+
+/** For drawing a map in that system. PROJ loads only for what is not such a string already. */
+export async function projStringOf(assets: Assets, given: string) {
+  if (given[0] === "+") return { definition: given, area: undefined };
+  const {
+    proj,
+    meanings: [crs],
+    name,
+    area,
+  } = await lookUp(assets, given);
+  const { call, context, text } = proj;
+  const bound = call("crs_create_bound_crs_to_WGS84", context, crs, 0);
+  const definition = text(call("as_proj_string", context, bound || crs, PROJ_4, 0));
+  if (!definition) throw unconvertible(name);
+  return { definition, area };
 }

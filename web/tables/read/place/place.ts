@@ -105,7 +105,7 @@ function mapped(geometry: Geometry, move: (position: Position) => Position): Geo
   return asGeometry({ type: geometry.type, coordinates: walk(geometry.coordinates) });
 }
 
-async function shapesOf(raw: Iterable<Raw>, converter: Converter, { options, notes }: Rows) {
+async function shapesOf(raw: Iterable<Raw>, converter: Converter, { layer, options, notes }: Rows) {
   const shapes = new ShapeWriter();
   let namesNone: boolean | undefined;
   const conversions = new Map<Raw["crs"], Awaited<ReturnType<Converter["from"]>>>();
@@ -115,7 +115,10 @@ async function shapesOf(raw: Iterable<Raw>, converter: Converter, { options, not
     namesNone ??= crs === null;
     if (crs && !conversions.has(crs)) {
       try {
-        conversions.set(crs, await converter.from(crs));
+        conversions.set(
+          crs,
+          await converter.from(crs, options.crs ? undefined : layer?.definition),
+        );
       } catch (error) {
         if (options.crs || !(error instanceof Error)) throw error;
         notes.push(`Its shapes are not drawn. ${error.message}`);

@@ -1,26 +1,7 @@
 /** The coordinate systems that are known by code and by name. */
 
 import { folded } from "../../wording.ts";
-
-export const SYSTEMS_ASSET = "boundaries/coordinate-systems.json";
-
-/** West, south, east and north. */
-export type Area = [number, number, number, number];
-
-/** The file that `web/build/coordinate-systems.mjs` writes. */
-export interface Systems {
-  /** `definition` is a PROJ string or WKT. `datum` is its name in Esri's WKT. */
-  systems: [
-    code: string,
-    name: string,
-    region: string,
-    area: Area | null,
-    definition: string,
-    datum: string,
-  ][];
-  /** From a datum to WGS 84, by `datumKey`. */
-  shifts: Record<string, number[]>;
-}
+import { type Assets, unpackAsset } from "./proj.ts";
 
 export interface SystemName {
   code: string;
@@ -28,10 +9,31 @@ export interface SystemName {
   region: string;
 }
 
-export const datumKey = (name: string): string => name.toLowerCase().replace(/^d_|[^a-z\d]/g, "");
+/** The name is Esri's. */
+interface System extends SystemName {
+  /** PROJ's name for it. */
+  alias?: string;
+  /** WKT, for the few that are newer than PROJ's database. */
+  definition?: string;
+}
 
-export function parseSystems(bytes: ArrayBuffer): Systems {
-  return JSON.parse(new TextDecoder().decode(bytes));
+const wordsIn = (text: string): string[] =>
+  folded(text)
+    .replace(/\b(wgs|nad|etrs|ed|osgb|gda|rgf) ?(?:19)?(\d\d)\b/g, "$1$2")
+    .match(/[\p{L}\d]+/gu) ?? [];
+
+const indexed = (system: System) => ({
+  system,
+  named: wordsIn(system.name),
+  aliased: wordsIn(system.alias ?? ""),
+  placed: wordsIn(`${system.region} ${system.code}`),
+});
+const loaded = new WeakMap<Assets, ReturnType<typeof indexed>[]>();
+
+async function systemsIn(assets: Assets) {
+  if (!loaded.has(assets))
+    loaded.set(assets, (await (await unpackAsset(assets, "names")).json()).map(indexed));
+  return loaded.get(assets) ?? [];
 }
 
 /** "EPSG:27700" from 27700, "epsg:27700", or a URN or address that ends in it. */
@@ -42,38 +44,31 @@ export function codeIn(text: string): string | undefined {
   return number && `${authority.toUpperCase()}:${number}`;
 }
 
-const wordsIn = (text: string): string[] =>
-  folded(text)
-    .replace(/\b(wgs|nad|etrs|ed|osgb|gda|rgf) ?(?:19)?(\d\d)\b/g, "$1$2")
-    .match(/[\p{L}\d]+/gu) ?? [];
-
 /** Those whose code, name or region has all the words; the ones named just so come first. */
-export function searchSystems({ systems }: Systems, text: string, most: number): SystemName[] {
+export async function searchSystems(assets: Assets, text: string, most: number) {
   const wanted = wordsIn(text);
   const code = codeIn(text.trim());
-  const scored = systems.flatMap(([own, name, region]) => {
-    if (own === code) return { code: own, name, region, score: -1000 };
-    const [named, placed] = [wordsIn(`${name}`), wordsIn(`${region} ${own}`)];
-    const within = (words: string[]) => (word: string) => words.some((one) => one.startsWith(word));
-    const missing = wanted.filter((word) => !within(named)(word));
+  const within = (words: string[]) => (word: string) => words.some((one) => one.startsWith(word));
+  const scored = (await systemsIn(assets)).flatMap(({ system, named, aliased, placed }) => {
+    if (system.code === code) return { system, score: -1000 };
+    const missing = wanted.filter((word) => !within(named)(word) && !within(aliased)(word));
     if (wanted.length === 0 || !missing.every(within(placed))) return [];
-    const score = missing.length * 10 + named.length + (own.startsWith("EPSG") ? 0 : 3);
-    return { code: own, name, region, score };
+    const score = missing.length * 10 + named.length + (system.code.startsWith("EPSG") ? 0 : 3);
+    return { system, score };
   });
   return scored
     .sort((a, b) => a.score - b.score)
     .slice(0, most)
-    .map(({ code, name, region }) => ({ code, name, region }));
+    .map(({ system: { code, name, region } }): SystemName => ({ code, name, region }));
 }
 
 /** The system with just this code or name. Nothing less will do, as a near one is simply elsewhere. */
-export function findSystem({ systems }: Systems, text: string) {
-  const code = codeIn(text);
-  if (code) {
-    const number = code.slice(code.indexOf(":"));
-    return systems.find(([own]) => own === code) ?? systems.find(([own]) => own.endsWith(number));
-  }
-  const words = String(wordsIn(text));
-  const named = systems.filter(([, name]) => String(wordsIn(name)) === words);
-  return named.length === 1 ? named[0] : undefined;
+export async function findSystem(assets: Assets, text: string): Promise<System | undefined> {
+  const [systems, code, words] = [await systemsIn(assets), codeIn(text), String(wordsIn(text))];
+  if (code) return systems.find(({ system }) => system.code.slice(4) === code.slice(4))?.system;
+  const named = systems.filter(({ named }) => String(named) === words);
+  const [only, another] = named[0]
+    ? named
+    : systems.filter(({ aliased }) => String(aliased) === words);
+  return another || !words ? undefined : only?.system;
 }
