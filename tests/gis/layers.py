@@ -13,7 +13,7 @@ WORDS = {
     "central": ["Łódź", "Plzeň", "Győr", "Košice", "Gdańsk"],
     "cyrillic": ["Москва", "Пермь", "Ёлкино", "Нижний Новгород"],
     "greek": ["Αθήνα", "Πάτρα", "Λάρισα"],
-    "turkish": ["İzmir", "Şanlıurfa", "Muğla"],
+    "turkish": ["İzmir", "Eskişehir", "Muğla"],
     "baltic": ["Šiauliai", "Rīga", "Pärnu"],
     "hebrew": ["חיפה", "תל אביב"],
     "arabic": ["القاهرة", "بغداد"],

@@ -155,8 +155,15 @@ export async function projStringOf(assets: Assets, given: string) {
     area,
   } = await lookUp(assets, given);
   const { call, context, text } = proj;
-  const bound = call("crs_create_bound_crs_to_WGS84", context, crs, 0);
-  const definition = text(call("as_proj_string", context, bound || crs, PROJ_4, 0));
+  const shifts = operationsFrom(proj, call("crs_get_geodetic_crs", context, crs), {});
+  const [wgs84, shift] = [
+    call("create", context, "EPSG:4326"),
+    call("list_get", context, shifts, 0),
+  ];
+  const isBound = call("get_type", crs) === TYPES.bound;
+  const bound = isBound ? 0 : call("crs_create_bound_crs", context, crs, wgs84, shift);
+  const stringOf = (one: number) => one && text(call("as_proj_string", context, one, PROJ_4, 0));
+  const definition = stringOf(bound) || stringOf(crs);
   if (!definition) throw unconvertible(name);
   return { definition, area };
 }
