@@ -124,7 +124,9 @@ export async function readDbf(dbf: Blob, cpg: Blob | undefined, request: Request
     (await undeclaredEncoding(bytes[29] ?? 0, accented(), request));
   const decode = decoderOf(encoding);
   const named = fields.map((field) => ({ ...field, name: decode(field.label).trim() }));
-  const [known, others] = partition(named, ({ kind }) => kind in VALUES);
+  // A project from before 0.2 has the others as text.
+  const wasRead = (name: string) => request.pinned?.some((column) => column.name === name) === true;
+  const [known, others] = partition(named, ({ name, kind }) => kind in VALUES || wasRead(name));
   if (others.length > 0) {
     const names = listed(others.map(({ name }) => name));
     request.notes.push(`Left out the memo or binary columns ${names}. Export them as text.`);
@@ -132,7 +134,7 @@ export async function readDbf(dbf: Blob, cpg: Blob | undefined, request: Request
   const lists = known.map(({ kind, from, to }) =>
     kept.map((row) => {
       const text = decode(cell(row, from, to)).trim();
-      return text ? VALUES[kind]?.(text) : null;
+      return text ? (VALUES[kind] ?? String)(text) : null;
     }),
   );
   return { values: byName(known, lists), count, kept, encoding };

@@ -106,10 +106,11 @@ export async function read({ blob, pinned, onProgress }: Request): Promise<Sourc
   const type = NESTED.find((one) => one.toLowerCase() === encoding);
 
   const parsers = { geometryFromBytes: fromWkb, geographyFromBytes: fromWkb };
-  // The box of each shape is an index, and no data.
-  const columns = fields
-    .filter(({ name }) => name !== covering?.bbox?.xmin?.[0])
-    .map((field) => ({ name: field.name, toValue: claim(field, pinned), list: [] as unknown[] }));
+  const columns = fields.map((field) => ({
+    name: field.name,
+    toValue: claim(field, pinned),
+    list: [] as unknown[],
+  }));
   let rowStart = 0;
   for (const group of metadata.row_groups) {
     const rowEnd = rowStart + Number(group.num_rows);
