@@ -12,10 +12,7 @@ const NESTED = ["Point", "LineString", "Polygon", "MultiPoint", "MultiLineString
 
 interface Geo {
   primary_column?: string;
-  columns?: Record<
-    string,
-    { encoding?: string; crs?: unknown; covering?: { bbox?: { xmin?: string[] } } }
-  >;
+  columns?: Record<string, { encoding?: string; crs?: unknown }>;
 }
 
 const DECIMALS = { MILLIS: 3, MICROS: 6, NANOS: 9 };
@@ -98,11 +95,7 @@ export async function read({ blob, pinned, onProgress }: Request): Promise<Sourc
   const geo: Geo = await parsing(what, () => JSON.parse(described ?? "{}"));
   const native = fields.find(({ logical_type }) => /^GEO/.test(logical_type?.type ?? ""));
   const shapes = geo.primary_column ?? native?.name;
-  const {
-    encoding = "WKB",
-    crs,
-    covering,
-  } = geo.columns?.[shapes ?? ""] ?? Object(native?.logical_type);
+  const { encoding = "WKB", crs } = geo.columns?.[shapes ?? ""] ?? Object(native?.logical_type);
   const type = NESTED.find((one) => one.toLowerCase() === encoding);
 
   const parsers = { geometryFromBytes: fromWkb, geographyFromBytes: fromWkb };
