@@ -3,7 +3,7 @@
 import { footprintsOf } from "../geometry/footprints.ts";
 import { type Column, cellAt, lengthOf } from "./column.ts";
 import { identityAt } from "./shape-list.ts";
-import { cached, geometryAt, isLocated, type Places, pointsIn } from "./table.ts";
+import { cached, geometryAt, isLocated, type Places, pointsIn, takePlaces } from "./table.ts";
 
 export interface Groups {
   /** For each row its group. They are numbered in the order in which they first appear. */
@@ -34,13 +34,31 @@ export const groupsOf = cached((column: Column) =>
   groupsBy(lengthOf(column), (row) => cellAt(column, row)),
 );
 
+const pairsWith = cached((a: Groups) =>
+  cached((b: Groups): Groups => {
+    const [{ length }, width] = [a.ids, b.firsts.length];
+    if (a.firsts.length === length || width === 1) return a;
+    if (width === length) return b;
+    const keyAt = (row: number): number => (a.ids[row] ?? 0) * width + (b.ids[row] ?? 0);
+    if (a.firsts.length * width > length * 4) return groupsBy(length, keyAt);
+    // An array is several times quicker than a Map, where it is not much larger than the table.
+    const [known, ids, firsts] = [
+      new Uint32Array(a.firsts.length * width),
+      new Uint32Array(length),
+      [] as number[],
+    ];
+    for (let row = 0; row < length; row++) {
+      const key = keyAt(row);
+      known[key] ||= firsts.push(row);
+      ids[row] = (known[key] ?? 0) - 1;
+    }
+    return { ids, firsts };
+  }),
+);
+
 /** The rows that are alike in all of these ways. */
 export const combined = (first: Groups, ...others: Groups[]): Groups =>
-  others.reduce(
-    (a, b) =>
-      groupsBy(a.ids.length, (row) => (a.ids[row] ?? 0) * b.firsts.length + (b.ids[row] ?? 0)),
-    first,
-  );
+  others.reduce((a, b) => pairsWith(a)(b), first);
 
 export const sizesOf = ({ ids, firsts }: Groups): Uint32Array => {
   const sizes = new Uint32Array(firsts.length);
@@ -58,11 +76,14 @@ export function rowsOfGroups({ ids, firsts }: Groups): number[][] {
 
 function sameShapes(places: Places & { kind: "shapes" }): Groups {
   const { length } = places.shapes;
-  const { left, top, right, bottom } = footprintsOf(places);
+
   const shared = groupsBy(length, (row) => identityAt(places.shapes, row) ?? -row - 1);
+  const distinct =
+    shared.firsts.length < length ? takePlaces(places, Uint32Array.from(shared.firsts)) : places;
+  const { left, top, right, bottom } = footprintsOf(distinct ?? places);
   // Only shapes with the same box are worth comparing in full.
-  const boxes = shared.firsts.map((row) =>
-    [left, top, right, bottom].reduce((sum, edge) => sum * 7 + (edge[row] ?? 0), 0),
+  const boxes = shared.firsts.map((_, at) =>
+    [left, top, right, bottom].reduce((sum, edge) => sum * 7 + (edge[at] ?? 0), 0),
   );
   const rivals = groupsBy(boxes.length, (at) => boxes[at]);
   const sizes = rowsOfGroups(rivals).map((rows) => rows.length);
