@@ -70,8 +70,10 @@ export const REDRAWN =
   `AF AZ BD BI BS BW CD CI DZ ET GH GL ID IQ KE KG KH KP KZ LA LB LR LU LV LY MA ME ML MM MR NA NO
   NP OM PA PG QA SD SI SL SO TD TM TN TZ VN YE`.split(/\s+/);
 
-/** Natural Earth gives Altai Krai the names of the Altai Republic. */
+/** In place of those that Natural Earth misspells, or has from another region. */
 export const REGION_NAMES = {
+  "IT-KR": [["Crotone"], [], [], []],
+  "IT-OR": [["Oristano"], [], [], []],
   "RU-ALT": [["Altay"], ["Altai Krai"], ["Altayskiy Kray", "Алтайский край"], []],
 };
 
@@ -93,6 +95,7 @@ export const CITY_NAMES = {
   "Beijing, CN": "Peking|北京",
   "Belgrade, RS": "Beograd",
   "Bengaluru, IN": "Bangalore",
+  "Bogotá, CO": "Bogotá D.C.",
   "Brussels, BE": "Bruxelles|Brussel",
   "Bucharest, RO": "București",
   "Cairo, EG": "القاهرة",

@@ -31,6 +31,11 @@ describe("places", () => {
       "Albacete 1.5, Ávila 2.5, Badajoz 3.5",
     ],
     [
+      "a number beside the names",
+      "Bundesland,BundeslandId,v | Hamburg,02,1.5 | Hessen,06,2.5 | Bayern,09,3.5",
+      "Hamburg 1.5, Hessen 2.5, Bayern 3.5",
+    ],
+    [
       "a name that refutes its code",
       "fips,name,v | 06037,Los Angeles County,1.5 | 06059,Orange County,2.5 | 02016,District 16,3.5",
       "Los Angeles 1.5, Orange 2.5",
@@ -166,6 +171,21 @@ describe("rows and columns", () => {
       "stations by year",
       "name,lat,lon,year,v | a,1,2,2020,1.5 | a,1,2,2021,2.5 | b,3,4,2020,3.5 | b,3,4,2021,4.5",
       "a 2.5, b 4.5",
+    ],
+    [
+      "the last day of the last month of the last year",
+      "year,month,day,country,v | 2020,12,31,Peru,1.5 | 2021,1,2,Peru,2.5 | 2020,12,31,Chile,3.5 | 2021,1,2,Chile,4.5",
+      "Peru 2.5, Chile 4.5",
+    ],
+    [
+      "postcodes with one centre",
+      "zip,v | 10004,1.5 | 10041,2.5 | 10271,3.5",
+      "10004 1.5, 10041 2.5, 10271 3.5",
+    ],
+    [
+      "a repeated name is no later period",
+      "country,2020,2020,2020 | Peru,9,4,5 | Chile,3,1,2",
+      "Peru 9, Chile 3",
     ],
     ["an identifier", "codigo,country,nr | 71,Peru,5 | 92,Chile,8", "Peru null, Chile null"],
   ])("%s", async (_, rows, marks) => expect((await drawn(rows)).marks).toBe(marks));

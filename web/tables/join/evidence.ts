@@ -116,7 +116,7 @@ function witnessesOf(list: PlaceList, table: Table, key: Column[], rows: number[
         isKnown &&
         share < 0.5 &&
         column.type === "text" &&
-        (!isCodes || says(column, "country", "region"));
+        (!isCodes || (says(column, "country", "region") && !/^\d/.test(said[0]?.cell ?? "")));
       return { ...check, column, share, agrees, objects };
     });
     return [
@@ -179,7 +179,7 @@ function judgeCodes(
     share >= 0.6 &&
     (isLetters
       ? matches.some(({ key }) => key.join().length > 1) && (isAboutPlaces || matches.length >= 3)
-      : named || covered >= 0.8);
+      : named || (covered >= 0.85 && matches.length >= 40));
   return {
     named,
     isRefuted,
@@ -209,7 +209,8 @@ function judgeNames(reading: Reading, matches: Match[], share: number) {
   const isTelling = !isBearings || matches.some((it) => it.isConfirmed);
   const isPossible = key.some((it) => says(it, "name", ...PLACE_TOPICS))
     ? share >= 0.2
-    : share >= 0.45 && matches.length >= 3;
+    : shareOf(matches, ({ rows, key }) => rows.length === 1 && !isCode(key.join())) >= 0.45 &&
+      matches.length >= 3;
   return {
     named,
     isRefuted: false,

@@ -27,6 +27,7 @@ export interface Match extends Found {
 /** Smaller towns have so many namesakes that one counts only where its region is known. */
 const SMALLEST_CITY = 5000;
 const LARGE_CITY = 100_000;
+const UNCOUNTED = 10_000;
 
 /** A number or a few letters, which fit some list by chance. */
 export const isCode = (cell: string): boolean =>
@@ -57,7 +58,8 @@ function matchRow({ list, key: columns, witnesses }: Reading, row: number): Matc
 }
 
 /** The one place that is far larger than its namesakes. In a list of large cities, less is far. */
-function largest(rows: number[], sizeOf: (row: number) => number, typical = 0): number[] {
+function largest(rows: number[], peopleIn: (row: number) => number, typical = 0): number[] {
+  const sizeOf = (row: number): number => peopleIn(row) || UNCOUNTED;
   const [first, second] = rows.toSorted((a, b) => sizeOf(b) - sizeOf(a));
   if (first === undefined || second === undefined) return rows;
   const factor = sizeOf(second) < typical / 5 ? 3 : 10;
@@ -82,7 +84,10 @@ function amongNamesakes({ atlas }: PlaceList, matches: Match[]): void {
     ) ?? [];
   const isHome = (row: number): boolean => within(row).includes(home ?? "");
   const typical = clear.length >= 3 ? median(clear.map(sizeOf)) : 0;
-  const isLargeAbroad = (row: number): boolean => !isHome(row) && sizeOf(row) >= LARGE_CITY;
+  // In a long list of one country's towns, a stray match abroad is a namesake of one that we lack.
+  const isLong = clear.length >= 50 && clear.filter(isHome).length >= clear.length * 0.9;
+  const isLargeAbroad = (row: number): boolean =>
+    !isHome(row) && sizeOf(row) >= LARGE_CITY && !(isLong && atlas?.populations);
   const isDomestic =
     open.length >= 8 && !open.some(({ rows }) => !rows.some(isHome) && rows.some(isLargeAbroad));
   for (const match of open) {

@@ -62,9 +62,12 @@ function computed(
  */
 export function gathered(table: Table, step: Gather): Table {
   const { places, length } = table;
-  const { op, by } = step;
+  const { op, by = [] } = step;
   if (!places) return table;
-  const spots = combined(groupsByPlace(places), ...(by ? [groupsOf(columnOf(table, by))] : []));
+  const spots = combined(
+    groupsByPlace(places),
+    ...by.map((name) => groupsOf(columnOf(table, name))),
+  );
   const groups = rowsOfGroups(spots).filter(([row = 0]) => isLocated(places, row));
   const columns = table.columns.flatMap((column): Column[] => {
     const { name, type } = column;

@@ -31,8 +31,8 @@ export interface Gather {
   columns: string[];
   op?: Operation | undefined;
   weight?: string;
-  /** A column whose cells keep the rows of one place apart. */
-  by?: string;
+  /** Columns whose cells keep the rows at one spot apart. */
+  by?: string[];
   /** For some columns, the cell that marks a total of the other rows. */
   totals?: Record<string, Value>;
 }

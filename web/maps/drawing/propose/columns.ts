@@ -6,6 +6,7 @@ import {
   cellAt,
   lengthOf,
   type NumericColumn,
+  type TextColumn,
 } from "../../../tables/columns/column.ts";
 import { frequencies, rangeOf, sortedValues } from "../../../tables/columns/stats.ts";
 import type { Table } from "../../../tables/columns/table.ts";
@@ -61,11 +62,21 @@ function isSerial(column: NumericColumn, others: readonly Column[]): boolean {
   return others.some((it) => it.type === "text" && spells(it));
 }
 
+/** A second column of one name, such as "2020_2". What tells it from the first is not in its name. */
+const isRepeat = ({ name }: Column, all: readonly Column[]): boolean =>
+  /\d_\d+$/.test(name) && all.some((it) => it.name === name.replace(/_\d+$/, ""));
+
 /** The columns that measure something, the likeliest first. An identifier is never among them. */
 export function measuresAmong(columns: Column[], all: readonly Column[]): Column[] {
   const firstText = all.findIndex(({ type }) => type === "text");
   const measures = columns.filter((column) => {
-    if (column.type !== "number" || filledIn(column) === 0 || isLabel(column)) return false;
+    if (
+      column.type !== "number" ||
+      filledIn(column) === 0 ||
+      isLabel(column) ||
+      isRepeat(column, all)
+    )
+      return false;
     const { min, max } = rangeOf(column);
     return (
       (min !== max || filledIn(column) < 3) && (isBarePeriod(column) || !isSerial(column, all))
@@ -75,10 +86,11 @@ export function measuresAmong(columns: Column[], all: readonly Column[]): Column
   const rank = (column: Column): number =>
     [
       filledIn(column) >= fullest / 2,
+      !says(column, "incomparable"),
       isBarePeriod(column),
       says(column, "value"),
       says(column, "rate"),
-      says(column, "count"),
+      says(column, "count") || /^number$/i.test(column.name),
       // Codes mostly stand before the names, and measures after them.
       all.indexOf(column) > firstText,
     ].reduce((sum, holds) => sum * 2 + Number(holds), 0);
@@ -102,10 +114,14 @@ export function categoryAmong(columns: Column[]): Column | undefined {
 }
 
 export function nameAmong(columns: readonly Column[]): Column | undefined {
-  const texts = columns.filter(({ type }) => type === "text");
+  const texts = columns.filter((it) => it.type === "text");
+  const named = texts.filter((it) => says(it, "name"));
+  const variety = (it: TextColumn): number =>
+    frequencies(it, Math.floor(lengthOf(it) / 500) | 1).length;
+  const most = Math.max(...named.map(variety));
   return (
     texts.find(({ name }) => /^name$/i.test(name)) ??
-    texts.find((it) => says(it, "name")) ??
+    named.find((it) => variety(it) >= most * 0.7) ??
     texts[0]
   );
 }

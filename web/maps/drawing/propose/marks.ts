@@ -12,26 +12,11 @@ import { fact } from "../../codes.ts";
 import type { DrawOptions } from "../options.ts";
 import { isAmount } from "./columns.ts";
 import { isPeriod } from "./periods.ts";
-import type { Located } from "./places.ts";
-import { differing, dimensionsOf, repeatsIn, sliceOf, totalsOf } from "./rows.ts";
+import { differing, dimensionsOf, isRegular, repeatsIn, sliceOf, totalsOf } from "./rows.ts";
+import type { Subject } from "./subject.ts";
 
 /** So few places with rows that disagree are a slip in the table, and are shown without a value. */
 const FEW = 0.1;
-
-export interface Subject {
-  located: Located;
-  /** The rows that would be drawn on top of each other. */
-  places: Groups;
-  /** The table's own columns, without those that say where a row is. */
-  columns: Column[];
-  /** Those that measure something, the likeliest first. */
-  measures: Column[];
-  /** The column that was asked for, if one was. */
-  asked: Column | undefined;
-  /** Whether the rows are points of their own, and not matched to anything. */
-  isFree: boolean;
-  options: DrawOptions;
-}
 
 export interface Marks {
   /** The cells that a row must have to be shown. */
@@ -80,7 +65,7 @@ function ask(subject: Subject, shown: Column | undefined, finer: Column | undefi
           of({ op: "mean", weight: weight.name }),
         )
       : [],
-    shown && (isWhole || isAmount(shown))
+    shown && (isWhole || isAmount(shown) || says(shown, "count"))
       ? choice(fact("choose-sum", { column }), of({ op: "sum" }))
       : [],
     shown?.type === "number" ? choice(fact("choose-mean", { column }), of({ op: "mean" })) : [],
@@ -101,62 +86,73 @@ function ask(subject: Subject, shown: Column | undefined, finer: Column | undefi
 const areEvents = ({ columns, places }: Subject): boolean =>
   columns.some((it) => isPeriod(it) && differing(places, it) > FEW);
 
+/** What the rows of one place are: told apart by `dimensions`, some of them totals. */
+function analysed({ places, columns, measures, asked, options }: Subject) {
+  const others = columns.filter((it) => it !== asked);
+  const dimensions = options.op === "count" ? [] : dimensionsOf(places, others, measures);
+  const left = measures.filter((it) => !dimensions.includes(it));
+  const shown = asked ?? left.find((it) => differing(places, it) > 0) ?? left[0];
+  const totals = totalsOf(places, columns, dimensions, shown);
+  const labels = Object.fromEntries([...totals].map(([{ name }, cell]) => [name, cell]));
+  return { dimensions, shown, totals, labels };
+}
+
+type Analysis = ReturnType<typeof analysed>;
+
+/** The columns by which one row of each place can be picked, if there are such. */
+function slicersOf(
+  subject: Subject,
+  { dimensions, totals }: Analysis,
+  finer: Column | undefined,
+): Column[] {
+  const { places } = subject;
+  if (!finer) return dimensions;
+  if (totals.has(finer) && coversAll(places, finer, totals.get(finer) ?? null))
+    return [...new Set([finer, ...periodsIn(subject, dimensions), ...dimensions])];
+  // One district must not stand for its state.
+  return totals.has(finer) || differing(places, finer) > FEW ? [] : dimensions;
+}
+
+/** Whether the rows hold figures about their places, so that to count them would mean nothing. */
+function isStatistic(
+  subject: Subject,
+  { dimensions, shown }: Analysis,
+  finer: Column | undefined,
+): boolean {
+  if (!shown) return false;
+  if (isRegular(subject.places)) return true;
+  const isFigure = says(shown, "count", "value") && differing(subject.places, shown) > FEW;
+  const isDated = dimensions.length > 0 || periodsIn(subject, dimensions).length > 0;
+  return (finer !== undefined || isFigure) && (isDated || !areEvents(subject));
+}
+
 export function marksOf(subject: Subject): Marks {
-  const { places, columns, measures, asked, isFree, options } = subject;
-  const { op, filter = {}, kind, label } = options;
-  const length = places.ids.length;
-  const isCrowded = repeatsIn(places) > length / 3;
+  const { places, columns, asked, isFree, options } = subject;
+  const { filter = {}, kind, label } = options;
+  // In bins, `op` is about the rows of a hexagon.
+  const op = kind === "bins" ? undefined : options.op;
+  const isCrowded = repeatsIn(places) > places.ids.length / 3;
   const each = { slice: new Map() };
   if (!op && (repeatsIn(places) === 0 || (isFree && !isCrowded))) return each;
 
-  const found =
-    op === "count"
-      ? []
-      : dimensionsOf(
-          places,
-          columns.filter((it) => it !== asked),
-          measures,
-        );
-  const shown =
-    asked ??
-    measures.find((it) => !found.includes(it) && differing(places, it) > 0) ??
-    measures.find((it) => !found.includes(it));
-  const totals = totalsOf(places, columns, found, shown);
-  const labels = Object.fromEntries([...totals].map(([{ name }, cell]) => [name, cell]));
+  const analysis = analysed(subject);
+  const { dimensions, shown, totals, labels } = analysis;
   if (op) {
     // Periods are put together only where the filter names them.
-    const periods = periodsIn(subject, found).filter(({ name }) => !(name in filter));
-    return {
-      slice: op === "count" ? new Map() : sliceOf(periods, totals, shown, length),
-      gather: { op, totals: labels },
-    };
+    const periods =
+      op === "count" ? [] : periodsIn(subject, dimensions).filter(({ name }) => !(name in filter));
+    return { slice: sliceOf(periods, totals, shown, places), gather: { op, totals: labels } };
   }
-
-  const hasOwnRow = (column: Column): boolean =>
-    totals.has(column) && coversAll(places, column, totals.get(column) ?? null);
   const finer = isFree ? undefined : finerPlaces(subject);
-  const whole = finer && hasOwnRow(finer) ? [finer] : [];
-  const dimensions = [
-    ...new Set([...whole, ...(whole.length > 0 ? periodsIn(subject, found) : []), ...found]),
-  ];
-  const isSplit =
-    finer && whole.length === 0 && (differing(places, finer) > FEW || totals.has(finer));
-  if (dimensions.length > 0 && !isSplit && (shown || !isFree))
-    return { slice: sliceOf(dimensions, totals, shown, length), gather: {} };
+  const slicers = slicersOf(subject, analysis, finer);
+  if (slicers.length > 0 && (shown || !isFree))
+    return { slice: sliceOf(slicers, totals, shown, places), gather: {} };
 
   const count = { ...each, gather: { op: "count", totals: labels } } as const;
-  if (isFree) return asked || kind || label || options.color ? each : count;
-  const isSettled = shown && differing(places, shown) <= FEW;
-  if (
-    asked
-      ? isSettled
-      : isSettled && !(isCrowded && columns.some((it) => differing(places, it) > FEW))
-  )
-    return { ...each, gather: {} };
-  const isStatistic =
-    (finer || (shown && says(shown, "count", "value") && !isSettled)) &&
-    (found.length > 0 || !areEvents(subject) || periodsIn(subject, found).length > 0);
-  if (asked || places.firsts.length === 1 || (shown && isStatistic))
+  if (isFree || kind === "bins") return asked || kind || label || options.color ? each : count;
+  const areThings = !asked && isCrowded && columns.some((it) => differing(places, it) > FEW);
+  if (shown && differing(places, shown) <= FEW && !areThings) return { ...each, gather: {} };
+  if (asked || places.firsts.length === 1 || isStatistic(subject, analysis, finer))
     throw ask(subject, shown, finer);
   return count;
 }

@@ -35,6 +35,13 @@ export function isPeriod(column: Column): boolean {
   return isDated || (says(column, "period") && !says(column, "count", "rate"));
 }
 
+/** How many there are of it in a year, as 12 for months. Nothing for a period that has its year in it. */
+export function cycleOf(column: Column): number {
+  const times = groupsOf(column).firsts.map((row) => timeOf(cellAt(column, row)));
+  const last = times.reduce((last, time) => Math.max(last, time), 0);
+  return last > 1000 ? 0 : last || 12;
+}
+
 /** For a column whose name has a period, the rest of that name: "pop_" for "pop_2020". */
 export const seriesOf = ({ name, type }: Column): string | undefined =>
   type === "number" && partsOf(name) ? name.replace(/\d+/g, "") : undefined;

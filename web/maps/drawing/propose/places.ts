@@ -50,21 +50,22 @@ function flowAmong(readings: Weighed[], order: string[]): Placing | undefined {
 }
 
 /** Why nothing can be drawn, with the readings that fit in part. */
-function unplaced(columns: readonly Column[], doubtful: Weighed[]): Error {
-  const choices = choicesOf(doubtful);
-  const [first] = doubtful;
-  if (first?.isOutdated)
-    return question(tableFact("regions-redrawn", { list: nameOfList(first.list) }), choices);
-  if (first && first.share >= 0.8)
-    return question(fact("places-doubtful", { column: listed(placingOf(first).on) }), choices);
+function unplaced(columns: readonly Column[], all: Weighed[]): Error {
   const named = columns.filter(
     (it) =>
       (it.type === "text" || says(it, "identifier")) &&
       says(it, ...PLACE_TOPICS) &&
       groupsOf(it).firsts.length > 1,
   );
-  const column =
-    maxBy(named, (it) => groupsOf(it).firsts.length + Number(it.type === "text")) ?? first?.key[0];
+  const finest = maxBy(named, (it) => groupsOf(it).firsts.length * (it.type === "text" ? 2 : 1));
+  // A doubt about a larger place is beside the point.
+  const doubtful = all.filter(({ keys }) => !finest || keys >= groupsOf(finest).firsts.length / 2);
+  const [choices, [first]] = [choicesOf(doubtful), doubtful];
+  if (first?.isOutdated)
+    return question(tableFact("regions-redrawn", { list: nameOfList(first.list) }), choices);
+  if (first && first.share >= 0.8)
+    return question(fact("places-doubtful", { column: listed(placingOf(first).on) }), choices);
+  const column = finest ?? first?.key[0];
   if (column) return question(fact("shapes-missing", { column: quoted(column.name) }), choices);
   return question(
     fact("places-unknown", {

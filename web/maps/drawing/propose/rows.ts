@@ -1,6 +1,6 @@
 /** Finds what one row is, where several share a place: a period, a category, a total of others. */
 
-import { maxBy, sortBy, sumBy } from "es-toolkit";
+import { maxBy, median, sortBy, sumBy } from "es-toolkit";
 import { type Cell, type Column, cellAt } from "../../../tables/columns/column.ts";
 import {
   combined,
@@ -12,7 +12,7 @@ import {
 import { rowsWhere } from "../../../tables/columns/table.ts";
 import { isTerm, says } from "../../../tables/headers.ts";
 import { PLACE_TOPICS } from "../../../tables/join/evidence.ts";
-import { isPeriod, lastFilled, timeOf } from "./periods.ts";
+import { cycleOf, isPeriod, lastFilled, timeOf } from "./periods.ts";
 
 const MOST_DIMENSIONS = 8;
 
@@ -31,6 +31,17 @@ export function differing(places: Groups, column: Column): number {
     if (cellAt(column, row) !== null) (seen.has(place) ? again : seen).add(place);
   }
   return again.size / places.firsts.length;
+}
+
+/** Whether most places have just as many rows as each other, as they never have of events. */
+export function isRegular(places: Groups): boolean {
+  const sizes = [...sizesOf(places)];
+  const usual = median(sizes);
+  return (
+    sizes.length >= 5 &&
+    usual > 1 &&
+    sizes.filter((size) => size === usual).length >= sizes.length * 0.6
+  );
 }
 
 /** Whether its cells come again from place to place, as years do, and unlike the names of districts. */
@@ -83,7 +94,12 @@ export function dimensionsOf(places: Groups, columns: Column[], measures: Column
   for (const column of found.toReversed())
     if (without(column).firsts.length === cells.firsts.length)
       found = found.filter((it) => it !== column);
-  return found.length > 0 && isGrid(places, found) ? found : [];
+  if (found.length === 0 || !isGrid(places, found)) return [];
+  // Months and days may tell the rows apart, but only their year says which is the latest.
+  const year =
+    found.some((it) => isPeriod(it) && cycleOf(it)) &&
+    ordered.find((it) => isPeriod(it) && !cycleOf(it));
+  return year ? [...new Set([year, ...found])] : found;
 }
 
 /** The row of the cell whose value is the sum of the others', nearly wherever there are two others. */
@@ -145,17 +161,22 @@ export function sliceOf(
   dimensions: Column[],
   totals: Map<Column, Cell>,
   shown: Column | undefined,
-  length: number,
+  places: Groups,
 ): Map<Column, Cell> {
-  let rows = rowsWhere(length, (row) => !shown || cellAt(shown, row) !== null);
+  let rows = rowsWhere(places.ids.length, (row) => !shown || cellAt(shown, row) !== null);
   const slice = new Map<Column, Cell>();
   const turn = (column: Column): number => (totals.has(column) ? 0 : isPeriod(column) ? 1 : 2);
   // A year comes before its months.
-  const era = (column: Column): number => -(isPeriod(column) ? timeOf(cellAt(column, 0)) : 0);
+  const era = (column: Column): number => (isPeriod(column) ? cycleOf(column) : 0);
   for (const column of sortBy(dimensions, [turn, era])) {
     const { ids, firsts } = groupsOf(column);
     const counts = new Uint32Array(firsts.length);
-    for (const row of rows) counts[ids[row] ?? 0] = (counts[ids[row] ?? 0] ?? 0) + 1;
+    const [pairs, seen] = [combined(places, groupsOf(column)).ids, new Set<number>()];
+    for (const row of rows) {
+      const [id = 0, pair = 0] = [ids[row], pairs[row]];
+      if (!seen.has(pair)) counts[id] = (counts[id] ?? 0) + 1;
+      seen.add(pair);
+    }
     const cells = firsts.map((row, id) => ({
       id,
       cell: cellAt(column, row),

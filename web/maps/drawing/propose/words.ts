@@ -1,14 +1,31 @@
-/** What a drawing says of itself: its sentence, its tooltip, and hints for the model. */
+/** What a drawing says of itself: its title, its sentence, its tooltip, and hints for the model. */
 
 import type { Fact } from "../../../library/runtime/facts.ts";
 import type { Column } from "../../../tables/columns/column.ts";
-import { columnOf, type Table } from "../../../tables/columns/table.ts";
-import { listed, quoted } from "../../../tables/wording.ts";
+import { columnOf, countLocated, type Table } from "../../../tables/columns/table.ts";
+import { type Dataset, tableOf } from "../../../tables/dataset.ts";
+import type { Where } from "../../../tables/lineage/lineage.ts";
+import { counted, listed, quoted } from "../../../tables/wording.ts";
 import { fact } from "../../codes.ts";
 import type { Chosen, DrawOptions } from "../options.ts";
+import type { View } from "../view.ts";
 import { isTelling, nameAmong } from "./columns.ts";
+import { type Marks, weightFor } from "./marks.ts";
+import { differing } from "./rows.ts";
+import { placesIn, type Subject } from "./subject.ts";
 
 const MOST_TOOLTIP_COLUMNS = 5;
+
+const picksOf = (filter: Where = {}) =>
+  Object.entries(filter).filter(([, cell]) => typeof cell !== "object");
+
+/** With the slice that shows. A cell such as "T" or 9 says little without its column. */
+export function titleWith(name: string, filter: Where | undefined): string {
+  const cells = picksOf(filter).map(([column, cell]) =>
+    /^(.{1,3}|true|false)$/.test(`${cell}`) ? `${column} ${cell}` : `${cell}`,
+  );
+  return [name, ...cells.filter((cell) => !name.startsWith(cell))].join(", ");
+}
 
 export function tooltipFor(
   table: Table,
@@ -56,9 +73,40 @@ function whereOf({ join, on = [], from, kind }: Chosen): Fact {
   return join ? fact("at-place", { column }) : fact("at-own");
 }
 
-/** `slice` is the rows that were picked, in words. `value` is the column that bins are made of. */
-export function meaningOf(chosen: Chosen, slice: string, value?: string): Fact {
+/** `value` is the column that bins are made of. */
+export function meaningOf(chosen: Chosen, value?: string): Fact {
+  const slice = picksOf(chosen.filter)
+    .map((pick) => pick.join(": "))
+    .join(", ");
   const parts = { what: whatOf(chosen, slice, value), where: whereOf(chosen) };
   if (!chosen.hidden) return fact("meaning", parts);
   return fact("meaning-hidden", { ...parts, count: chosen.hidden });
+}
+
+export function hintsFor(
+  subject: Subject,
+  { all, chosen, view }: { all: Dataset; chosen: Chosen; view: View },
+  { slice, gather }: Marks,
+): string[] {
+  const table = tableOf(all);
+  const unlocated = all.length - countLocated(table);
+  const shown = table.columns.find(({ name }) => name === (chosen.color ?? chosen.size));
+  const weight = shown && chosen.op === "mean" && !chosen.weight && weightFor(subject, shown);
+  const isInDoubt =
+    shown && gather && !chosen.op && differing(placesIn(table, subject.apart), shown) > 0;
+  return [
+    chosen.shadesCounts &&
+      `"${chosen.color}" looks like a count, so large or populous areas will stand out. A rate is usually fairer, or use {kind: "symbols"}.`,
+    slice.size > 0 &&
+      "Each place has several rows, so one slice is shown. Change that with filter, or give time or op.",
+    chosen.op === "count" &&
+      !subject.options.op &&
+      "Rows share places, so they are counted. Give color and op for a column of theirs.",
+    weight &&
+      `Each row counts the same in this mean. For a rate, add {weight: ${quoted(weight.name)}}.`,
+    isInDoubt &&
+      "A few places have rows that disagree, and are shown without a value. Check their keys, or give op.",
+    unlocated > 0 && `${counted(unlocated, "row")} without a location cannot be drawn.`,
+    view.leavesOutStrays && "A few far rows, under 2%, lie outside the view.",
+  ].filter((hint) => typeof hint === "string");
 }
