@@ -2,6 +2,7 @@
 
 import { openAsBlob, readFileSync } from "node:fs";
 import { basename } from "node:path";
+import { messageOf } from "../../web/library/runtime/errors.ts";
 import { cellAt } from "../../web/tables/columns/column.ts";
 import { geometryAt } from "../../web/tables/columns/table.ts";
 import { readAll } from "../../web/tables/read/many-files.ts";
@@ -21,7 +22,7 @@ function described({ table: { length, columns, places }, notes, guesses }: Readi
   const each = (value: (row: number) => unknown) => Array.from({ length }, (_, row) => value(row));
   return {
     layer: guesses.sheet,
-    notes,
+    notes: notes.map(messageOf),
     types: Object.fromEntries(columns.map(({ name, type }) => [name, type])),
     columns: Object.fromEntries(columns.map((one) => [one.name, each((row) => cellAt(one, row))])),
     shapes: each((row) => geometryAt(places, row)),

@@ -187,6 +187,17 @@ describe("KML", () => {
   });
 });
 
+test("a GPX waypoint keeps its height, and its row if it has no place", async () => {
+  const text = `<gpx xmlns:own="urn:own"><wpt lon="7" lat="8"><ele>412</ele><src>Survey</src>
+    <extensions><own:depth>3</own:depth></extensions></wpt><wpt><src>Hearsay</src></wpt></gpx>`;
+  const { columns, rows } = (await open(text)).ds.data;
+  expect(columns).toEqual(["ele", "src", "own_depth"]);
+  expect(rows).toEqual([
+    [412, "Survey", 3],
+    [null, "Hearsay", null],
+  ]);
+});
+
 describe("Parquet", () => {
   const leaf = { repetition_type: "REQUIRED" } as const;
   const decimal = { ...leaf, converted_type: "DECIMAL", precision: 38, scale: 2 } as const;

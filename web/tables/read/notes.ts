@@ -49,4 +49,40 @@ export const { codes, fact: note } = declareCodes({
     'Cells in {columns} with a code for "no data" ({codes}), taken as missing: {count}. To keep them, choose "Numbers as written".',
   "far-out-nines":
     'There is a far-out run of nines in {columns}, which may mean "no data". It is kept.',
+  "table-only": "Only the table was read. For its shapes, open it together with its .shp and .prj.",
+  "memos-left-out": "Left out the memo or binary columns {columns}. Export them as text.",
+  "rasters-left-out": "Its pictures or rasters are left out.",
+  "overlays-left-out": [
+    "Left out {items}: pictures laid over the map, or links to other files.",
+    "Pictures laid over the map, or links to other files, which are left out: {count}.",
+  ],
+  "no-coordinate-columns": "No columns are named like coordinates. Choose them as the location.",
+  "columns-taken": "{lon} was taken as longitude and {lat} as latitude.",
+  "columns-by-range": "By their range alone, {lon} was taken as longitude and {lat} as latitude.",
+  "columns-swapped":
+    "{lon} and {lat} were swapped, since the one named as latitude goes beyond 90°.",
+  "columns-out-of-range":
+    "{lon} and {lat} are outside the range of longitude and latitude, so they are not drawn.",
+  "columns-projected":
+    "{lon} and {lat} hold projected coordinates, such as UTM metres, not degrees. They are not drawn: name their coordinate system (CRS), such as EPSG:27700, in the table view.",
+  "shapes-projected":
+    "The geometries hold projected or swapped coordinates, not longitude, latitude. They are not drawn: name their coordinate system (CRS), such as EPSG:27700, in the table view.",
+  "latitude-first": "Ambiguous in {column}: the latitude was taken to come first.",
+  "longitude-first": "Ambiguous in {column}: the longitude was taken to come first.",
+  "at-zero": '{count} rows lie at 0, 0, which often means "unknown".',
+  "some-unlocated": [
+    "No usable location in {rows}: kept, but not drawn.",
+    "Rows with no usable location, which are kept but not drawn: {count}.",
+  ],
+  "no-usable-location": "No row has a usable location, so nothing can be drawn.",
+  "none-in-degrees":
+    "No row has a usable location, so nothing can be drawn. If they are projected, name their coordinate system (CRS), such as EPSG:27700, in the table view.",
+  "shapes-not-drawn": "Its shapes are not drawn. {cause}",
+  "degrees-assumed": "The file names no coordinate system, so its numbers were taken for degrees.",
+  "look-like-degrees":
+    "The coordinates look like degrees, not {name}. If so, name EPSG:4326 as their system.",
+  "outside-system":
+    "The places lie outside the area of {name}. Check the system, and which column is east.",
+  "no-datum-shift":
+    "No exact shift from the datum of {name} is known, so places may be some hundred metres off.",
 });

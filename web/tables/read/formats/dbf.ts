@@ -4,6 +4,7 @@ import { partition } from "es-toolkit";
 import dosPages from "iconv-lite/encodings/sbcs-data-generated.js";
 import { listed } from "../../wording.ts";
 import { checkShape } from "../limits.ts";
+import { note } from "../notes.ts";
 import { bytesOf, damaged, decoderFor, type Request } from "../source.ts";
 import { parseCompactDate } from "../values/dates.ts";
 import { byName, plainValue } from "./layer.ts";
@@ -128,8 +129,8 @@ export async function readDbf(dbf: Blob, cpg: Blob | undefined, request: Request
   const wasRead = (name: string) => request.pinned?.some((column) => column.name === name) === true;
   const [known, others] = partition(named, ({ name, kind }) => kind in VALUES || wasRead(name));
   if (others.length > 0) {
-    const names = listed(others.map(({ name }) => name));
-    request.notes.push(`Left out the memo or binary columns ${names}. Export them as text.`);
+    const columns = listed(others.map(({ name }) => name));
+    request.notes.push(note("memos-left-out", { columns }));
   }
   const lists = known.map(({ kind, from, to }) =>
     kept.map((row) => {

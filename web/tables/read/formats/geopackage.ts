@@ -3,6 +3,7 @@
 import initSqlite, { type Database } from "sql.js/dist/sql-wasm-inline.js";
 import { factError } from "../../codes.ts";
 import { checkShape } from "../limits.ts";
+import { note } from "../notes.ts";
 import { bytesOf, damaged, type Layer, parsing, type Request, type Source } from "../source.ts";
 import { plainValue } from "./layer.ts";
 import { fromWkb } from "./wkb.ts";
@@ -83,7 +84,7 @@ export async function read({ blob, options, notes, onProgress }: Request): Promi
     (await namesFrom(`${contents} NOT IN ('features', 'attributes')`)).length > 0
   ) {
     if (sheets.length === 0) throw factError("is-raster");
-    notes.push("Its pictures or rasters are left out.");
+    notes.push(note("rasters-left-out"));
   }
   const parts: Layer[] = [];
   for (const name of sheets.filter((one) => one === (options.sheet ?? one))) {

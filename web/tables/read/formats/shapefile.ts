@@ -4,6 +4,7 @@ import type { Geometry, Position } from "geojson";
 import { factError } from "../../codes.ts";
 import { ShapeWriter } from "../../columns/shape-list.ts";
 import { counted } from "../../wording.ts";
+import { note } from "../notes.ts";
 import { damaged, parsing, type Request, type Source } from "../source.ts";
 import { readDbf } from "./dbf.ts";
 import { polygonsFrom } from "./rings.ts";
@@ -65,9 +66,7 @@ export async function read(
   request.onProgress(0.5);
   const layer = { length: kept.length, values, declaresTypes: true };
   if (!shp) {
-    request.notes.push(
-      "Only the table was read. For its shapes, open it together with its .shp and .prj.",
-    );
+    request.notes.push(note("table-only"));
     return { format: "shapefile", parts: [layer], encoding };
   }
   const view = new DataView(await shp.arrayBuffer());

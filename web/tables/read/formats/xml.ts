@@ -1,12 +1,14 @@
 /** KML and GPX, which are always in degrees. */
 
-import { type Folder, gpx, kmlWithFolders, type Root } from "@tmcw/togeojson";
+import { type Folder, kmlWithFolders, type Root } from "@tmcw/togeojson";
 import { DOMParser } from "@xmldom/xmldom";
-import { groupBy, mapKeys, mapValues, omitBy } from "es-toolkit";
+import { mapKeys, mapValues, omitBy } from "es-toolkit";
 import type { Feature, Geometry } from "geojson";
 import { factError } from "../../codes.ts";
 import { counted } from "../../wording.ts";
+import { note } from "../notes.ts";
 import { damaged, type Request, type Source } from "../source.ts";
+import { readGpx } from "./gpx.ts";
 import { layerOf } from "./layer.ts";
 import { shapeOfParts, TYPES } from "./simple-features.ts";
 
@@ -14,12 +16,11 @@ type Placemark = Feature<Geometry | null>;
 
 /** How another program drew it, and what belongs to single points of a line. */
 const NO_COLUMN =
-  /^(style(Url|Hash|MapHash)|(icon|label|stroke|fill)-.*|stroke|fill|_gpxType|coordinateProperties)$/;
-const GPX_LAYERS: Record<string, string> = { trk: "tracks", rte: "routes" };
+  /^(style(Url|Hash|MapHash)|(icon|label|stroke|fill)-.*|stroke|fill|coordinateProperties)$/;
 /** Marks the names of a file's own data, which the library puts among those of its styles. */
 const OWN = "data:";
 
-function tidied({ geometry, properties }: Placemark, more: object = {}) {
+function tidied({ geometry, properties }: Placemark, more: object) {
   const { timespan, ...rest } = properties ?? {};
   const kept = omitBy({ ...rest, ...timespan }, (_, name) => NO_COLUMN.test(String(name)));
   const cells = mapValues(kept, (cell) => (cell?.["@type"] === "html" ? cell.value : cell));
@@ -65,25 +66,7 @@ function parse(text: string) {
 export function read(text: string, { notes }: Request): Source {
   if (!/<\/(\w+:)?(kml|gpx)>/.test(text.slice(-4096))) throw damaged("XML");
   const document = parse(plain(text));
-  if (document.documentElement?.localName === "gpx") {
-    // The library leaves out a line that is too short to draw, but its row is kept like any other.
-    const short = Object.keys(GPX_LAYERS)
-      .flatMap((tag) => [...document.getElementsByTagName(tag)])
-      .filter((line) => line.getElementsByTagName(`${line.tagName}pt`).length < 2)
-      .map((line): Placemark => {
-        const name = line.getElementsByTagName("name")[0]?.textContent;
-        return { type: "Feature", geometry: null, properties: { _gpxType: line.tagName, name } };
-      });
-    const layers = groupBy(
-      [...gpx(document).features, ...short],
-      (one) => GPX_LAYERS[one.properties?._gpxType] ?? "waypoints",
-    );
-    const parts = Object.entries(layers).map(([name, features]) => ({
-      ...layerOf(features.map((feature) => tidied(feature))),
-      name,
-    }));
-    return { format: "gpx", parts, sheets: Object.keys(layers) };
-  }
+  if (document.documentElement?.localName === "gpx") return readGpx(document.documentElement);
   for (const tag of ["Data", "SimpleData", "SimpleField"]) {
     for (const element of [...document.getElementsByTagName(tag)]) {
       element.setAttribute("name", OWN + (element.getAttribute("name") ?? ""));
@@ -98,9 +81,7 @@ export function read(text: string, { notes }: Request): Source {
   if (placemarks.length === 0 && links > 0) throw factError("links-only");
   const left = links + document.getElementsByTagName("GroundOverlay").length;
   if (left > 0)
-    notes.push(
-      `Left out ${counted(left, "item")}: pictures laid over the map, or links to other files.`,
-    );
+    notes.push(note("overlays-left-out", { items: counted(left, "item"), count: left }));
   const rows = placemarks.map(([placemark, folder]) => tidied(placemark, folder ? { folder } : {}));
   return { format: "kml", parts: [layerOf(rows)] };
 }

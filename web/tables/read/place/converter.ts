@@ -1,6 +1,8 @@
 /** Converts one table's positions, and watches for signs that their system is the wrong one. */
 
+import type { Fact } from "../../../library/runtime/facts.ts";
 import type { Host } from "../modules.ts";
+import { note } from "../notes.ts";
 import { type Area, type Conversion, conversionsFrom } from "./crs.ts";
 import { codeIn } from "./systems.ts";
 
@@ -51,23 +53,11 @@ export class Converter {
     };
   }
 
-  doubts(): string[] {
-    const { all, small, astray } = this.#counts;
+  doubts(): Fact[] {
+    const [{ all, small, astray }, { name = "" }] = [this.#counts, this];
     if (all === 0) return [];
-    if (small === all) {
-      return [
-        `The coordinates look like degrees, not ${this.name}. If so, name EPSG:4326 as their system.`,
-      ];
-    }
-    if (astray > all / 2) {
-      return [
-        `The places lie outside the area of ${this.name}. Check the system, and which column is east.`,
-      ];
-    }
-    return this.#isRough
-      ? [
-          `No exact shift from the datum of ${this.name} is known, so places may be some hundred metres off.`,
-        ]
-      : [];
+    if (small === all) return [note("look-like-degrees", { name })];
+    if (astray > all / 2) return [note("outside-system", { name })];
+    return this.#isRough ? [note("no-datum-shift", { name })] : [];
   }
 }

@@ -8,6 +8,7 @@ import { type Column, type TextColumn, textAt } from "../../columns/column.ts";
 import { asGeometry, onEarth, placesFrom, pointsFrom } from "../../columns/geometry.ts";
 import { columnOf, countLocated, type Places, type Points } from "../../columns/table.ts";
 import { counted, quoted } from "../../wording.ts";
+import { note } from "../notes.ts";
 import type { ColumnPair, Location } from "../options.ts";
 import { parsePair } from "../values/degrees.ts";
 import { scanDegrees } from "../values/scan.ts";
@@ -15,8 +16,6 @@ import { type NamedPair, originAndDestination, pairsIn } from "./coordinate-name
 
 type Columns = readonly Column[];
 
-export const NAME_THE_CRS =
-  "They are not drawn: name their coordinate system (CRS), such as EPSG:27700, in the table view.";
 const GEOMETRY = /^\s*(SRID=\d+;|(MULTI)?(POINT|LINESTRING|POLYGON)\b|GEOMETRYCOLLECTION|\{)/i;
 const PLACE_NAME = /coord|koord|lat|loc|pos|geo|gps|point|коорд|坐标|座標|经纬|位置|좌표/i;
 
@@ -71,6 +70,8 @@ export function placesAt(columns: Columns, location: Location, convert?: Convert
   );
 }
 
+export const namesOf = ({ lon, lat }: ColumnPair) => ({ lon: quoted(lon), lat: quoted(lat) });
+
 /** Checks a named pair against the range of its values. */
 function confirm(columns: Columns, pair: NamedPair, notes: Message[]): NamedPair[] {
   const [lon, lat] = [degreesOf(columns, pair.lon), degreesOf(columns, pair.lat)];
@@ -85,31 +86,27 @@ function confirm(columns: Columns, pair: NamedPair, notes: Message[]): NamedPair
     if (onEarth(y, x) && Math.abs(y) <= 180) swapped++;
     if (Math.abs(x) > 1000 || Math.abs(y) > 1000) large++;
   }
-  const names = `${quoted(pair.lon)} and ${quoted(pair.lat)}`;
+  const names = namesOf(pair);
   if (present === 0) return [];
   if (swapped === present && straight < present * 0.7) {
-    notes.push(`${names} were swapped, since the one named as latitude goes beyond 90°.`);
+    notes.push(note("columns-swapped", names));
     return [{ ...pair, lon: pair.lat, lat: pair.lon }];
   }
   // Zeros stand in for missing coordinates of any kind, so they do not show these to be degrees.
   if (straight - zeros >= (present - zeros) * (pair.plane ? 0.9 : 0.1)) {
-    if (zeros > 1) notes.push(`${counted(zeros, "row")} lie at 0, 0, which often means "unknown".`);
+    if (zeros > 1) notes.push(note("at-zero", { count: zeros }));
     return [pair];
   }
-  notes.push(
-    large > present / 2
-      ? `${names} hold projected coordinates, such as UTM metres, not degrees. ${NAME_THE_CRS}`
-      : `${names} are outside the range of longitude and latitude, so they are not drawn.`,
-  );
+  notes.push(note(large > present / 2 ? "columns-projected" : "columns-out-of-range", names));
   return [];
 }
 
 export const bare = ({ lon, lat }: ColumnPair): ColumnPair => ({ lon, lat });
 
 function byNames(columns: Columns, named: NamedPair[], notes: Message[]): Location | undefined {
-  const remarks = new Map<NamedPair | undefined, string[]>();
+  const remarks = new Map<NamedPair | undefined, Message[]>();
   const pairs = named.flatMap((pair) => {
-    const said: string[] = [];
+    const said: Message[] = [];
     const confirmed = confirm(columns, pair, said);
     remarks.set(confirmed[0] ?? pair, said);
     return confirmed;
@@ -123,7 +120,7 @@ function byNames(columns: Columns, named: NamedPair[], notes: Message[]): Locati
     return { kind: "flow", from: bare(from), to: bare(to) };
   }
   if (first.plane || (second && !second.plane)) {
-    notes.push(`${quoted(first.lon)} was taken as longitude and ${quoted(first.lat)} as latitude.`);
+    notes.push(note("columns-taken", namesOf(first)));
   }
   return { kind: "point", ...bare(first) };
 }
@@ -164,8 +161,9 @@ function byPairCell(column: TextColumn, notes: Message[]): Location | undefined 
     if (/(lon|lng).*lat|x.?y|经纬/i.test(name)) order = "lon-lat";
     else if (!/lat.*(lon|lng)/i.test(name)) {
       if (sample[0]?.startsWith("[")) order = "lon-lat";
-      const axis = order === "lat-lon" ? "latitude" : "longitude";
-      notes.push(`Ambiguous in ${quoted(name)}: the ${axis} was taken to come first.`);
+      notes.push(
+        note(order === "lat-lon" ? "latitude-first" : "longitude-first", { column: quoted(name) }),
+      );
     }
   }
   return { kind: "cell", column: name, order };
@@ -189,10 +187,9 @@ function byRange(columns: Columns, notes: Message[]): Location | undefined {
     ![a, b].every(({ name }) => /^(\p{L}|\p{L}+[ _]?\d+)$/u.test(name) && !/\d{4}/.test(name))
   )
     return undefined;
-  notes.push(
-    `By their range alone, ${quoted(lon.name)} was taken as longitude and ${quoted(lat.name)} as latitude.`,
-  );
-  return { kind: "point", lon: lon.name, lat: lat.name };
+  const pair = { lon: lon.name, lat: lat.name };
+  notes.push(note("columns-by-range", namesOf(pair)));
+  return { kind: "point", ...pair };
 }
 
 /** With `namesOnly`, it does not guess from the range of numbers alone. */
@@ -213,7 +210,8 @@ export function guessLocation(
   );
 }
 
-export const PROJECTED = `The geometries hold projected or swapped coordinates, not longitude, latitude. ${NAME_THE_CRS}`;
+export const unlocated = (count: number) =>
+  note("some-unlocated", { count, rows: counted(count, "row") });
 
 /** The places of rows that came from code or a query, with these `geometries` or in their columns. */
 export function locate(
@@ -227,9 +225,9 @@ export function locate(
   const located = countLocated({ columns, length, places });
   if (places && located === 0) {
     const parsed = geometries ? geometries.some(Boolean) : location?.kind === "cell";
-    notes.push(parsed ? PROJECTED : "No row has a usable location, so nothing can be drawn.");
+    notes.push(note(parsed ? "shapes-projected" : "no-usable-location"));
   } else if (places && located < length) {
-    notes.push(`No usable location in ${counted(length - located, "row")}: kept, but not drawn.`);
+    notes.push(unlocated(length - located));
   }
   return located > 0 ? places : null;
 }

@@ -1,14 +1,14 @@
 /** Gives a file's rows their places, converted to degrees if they are in another system. */
 
 import type { Geometry, Position } from "geojson";
-import type { Message } from "../../../library/runtime/facts.ts";
+import { type Message, toFact } from "../../../library/runtime/facts.ts";
 import { factError } from "../../codes.ts";
 import { type Column, textAt } from "../../columns/column.ts";
 import { asGeometry, compacted, isOnEarth, onEarth, pathsOf } from "../../columns/geometry.ts";
 import { eachShape, type ShapeList, ShapeWriter } from "../../columns/shape-list.ts";
 import { columnOf, countLocated } from "../../columns/table.ts";
-import { counted, quoted } from "../../wording.ts";
 import type { Host } from "../modules.ts";
+import { note } from "../notes.ts";
 import type { Location, ReadOptions } from "../options.ts";
 import type { Layer } from "../source.ts";
 import { Converter } from "./converter.ts";
@@ -16,11 +16,11 @@ import { isGridPair, originAndDestination, pairsIn } from "./coordinate-names.ts
 import {
   bare,
   guessLocation,
-  NAME_THE_CRS,
-  PROJECTED,
+  namesOf,
   parseGeometry,
   placesAt,
   sampleOf,
+  unlocated,
 } from "./location.ts";
 
 interface Rows {
@@ -63,11 +63,9 @@ function guess({ columns, layer, options, notes }: Rows): Location {
   );
   const grid = pairs.find(isGridPair);
   if (found.kind === "none" && options.crs) {
-    notes.push("No columns are named like coordinates. Choose them as the location.");
+    notes.push(note("no-coordinate-columns"));
   } else if (found.kind === "none" && grid) {
-    notes.push(
-      `${quoted(grid.lon)} and ${quoted(grid.lat)} hold projected coordinates. ${NAME_THE_CRS}`,
-    );
+    notes.push(note("columns-projected", namesOf(grid)));
   }
   return found;
 }
@@ -121,7 +119,7 @@ async function shapesOf(raw: Iterable<Raw>, converter: Converter, { layer, optio
         );
       } catch (error) {
         if (options.crs || !(error instanceof Error)) throw error;
-        notes.push(`Its shapes are not drawn. ${error.message}`);
+        notes.push(note("shapes-not-drawn", { cause: toFact(error) }));
         return undefined;
       }
     }
@@ -136,12 +134,10 @@ async function shapesOf(raw: Iterable<Raw>, converter: Converter, { layer, optio
     shapes.add(moved && isOnEarth(moved) ? moved : null);
   }
   if (outside > present / 2) {
-    notes.push(PROJECTED);
+    notes.push(note("shapes-projected"));
     return undefined;
   }
-  if (namesNone) {
-    notes.push("The file names no coordinate system, so its numbers were taken for degrees.");
-  }
+  if (namesNone) notes.push(note("degrees-assumed"));
   return compacted(shapes.finish());
 }
 
@@ -162,14 +158,9 @@ export async function placeRows(host: Host, rows: Rows) {
   const converter = new Converter(host);
   const places = await placesOf(host, rows, location, converter);
   const located = places ? countLocated({ columns, length, places }) : 0;
-  if (places && located === 0) {
-    const advice = options.crs
-      ? ""
-      : ` If they are projected, ${NAME_THE_CRS.replace(/^.*?: /, "")}`;
-    notes.push(`No row has a usable location, so nothing can be drawn.${advice}`);
-  } else if (places && located < length) {
-    notes.push(`No usable location in ${counted(length - located, "row")}: kept, but not drawn.`);
-  }
+  if (places && located === 0)
+    notes.push(note(options.crs ? "no-usable-location" : "none-in-degrees"));
+  else if (places && located < length) notes.push(unlocated(length - located));
   notes.push(...converter.doubts());
   return {
     location,
