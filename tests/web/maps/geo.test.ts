@@ -1,5 +1,5 @@
 import { validateStyleMin } from "@maplibre/maplibre-gl-style-spec";
-import { booleanPointInPolygon, distance, length } from "@turf/turf";
+import { area, booleanPointInPolygon, distance, length } from "@turf/turf";
 import type { Polygon } from "geojson";
 import { expect, test } from "vitest";
 import { mercatorX, mercatorY } from "../../../web/tables/geometry/mercator.ts";
@@ -20,16 +20,27 @@ test.each(["square", "hexagon"])("%s bins hold every row once", (shape) => {
   expect(cells.stats("value").sum).toBeCloseTo(quakes.stats("mag").sum ?? 0, 6);
 });
 
-test.each(["square", "hexagon"])("a %s is regular on screen and lies on its rows", (shape) => {
-  for (let lon = 0; lon < 3; lon += 0.13) {
-    const lat = 65 + lon * 1.7;
-    const [cell] = geo.bin(datasets.add("one", [{ lon, lat }]), { shape, km: 40 }).objects();
-    const polygon = cell?.geometry as Polygon;
-    expect(booleanPointInPolygon([lon, lat], polygon)).toBe(true);
-    const ring = (polygon.coordinates[0] ?? []).map(([x, y]) => [mercatorX(x), mercatorY(y)]);
-    const sides = ring.slice(1).map(([x, y], at) => Math.hypot(x - ring[at][0], y - ring[at][1]));
-    expect(Math.max(...sides) / Math.min(...sides)).toBeCloseTo(1, 6);
-  }
+test.each(["square", "hexagon"])(
+  "a %s is regular at its middle latitude, and lies on its rows",
+  (shape) => {
+    for (let lon = 0; lon < 3; lon += 0.13) {
+      const lat = 65 + lon * 1.7;
+      const [cell] = geo.bin(datasets.add("one", [{ lon, lat }]), { shape, km: 40 }).objects();
+      const polygon = cell?.geometry as Polygon;
+      expect(booleanPointInPolygon([lon, lat], polygon)).toBe(true);
+      const ring = (polygon.coordinates[0] ?? []).map(([x, y]) => [mercatorX(x), mercatorY(y)]);
+      const sides = ring.slice(1).map(([x, y], at) => Math.hypot(x - ring[at][0], y - ring[at][1]));
+      expect(Math.max(...sides) / Math.min(...sides)).toBeCloseTo(1, 1);
+    }
+  },
+);
+
+test.each(["square", "hexagon"])("each %s covers as much ground as any other", (shape) => {
+  const rows = [5, 20, 35, 50, 65].map((lat) => ({ lon: 10, lat }));
+  const cells = geo.bin(datasets.add("north", rows), { shape, km: 100 }).objects();
+  const areas = cells.map(({ geometry }) => area(geometry as Polygon) / 1e10);
+  for (const one of areas) expect(one).toBeCloseTo(shape === "square" ? 1 : 0.866, 1);
+  expect(Math.max(...areas) / Math.min(...areas)).toBeCloseTo(1, 2);
 });
 
 test("a hexagon spans the antimeridian", () => {

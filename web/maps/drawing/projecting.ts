@@ -8,14 +8,14 @@ import { planeOf } from "../projections/map/projector.ts";
 import { isChosen, nameIn, unprojectable } from "../projections/stored.ts";
 import type { Drawn } from "./draw.ts";
 
-/** Shaded areas are read by their size, so they get equal areas. Bins are cut in Mercator. */
+/** Shaded areas are read by their size, so they get equal areas. */
 export function wantsAuto(style: Style, { layer, chosen, isFirst, view }: Drawn): boolean {
   if (isChosen(style) || builtInSourceOf(style) === undefined || unprojectable(style)[0])
     return false;
   // What was picked for other rows may have no place for these.
   if (nameIn(style) === "auto") return view !== undefined;
   const isFill = style.layers.some(({ id, type }) => id === layer && type === "fill");
-  const isShaded = isFill && chosen.kind !== "bins" && chosen.color !== undefined;
+  const isShaded = isFill && chosen.color !== undefined;
   // It moves the view, which a first call with `fit: false` forbids.
   return isShaded && (view !== undefined || !isFirst);
 }

@@ -1,11 +1,12 @@
-/** Counts rows in squares or hexagons that are regular on the map, not on the ground. */
+/** Counts rows in squares or hexagons of equal area. They are regular at the rows' middle latitude. */
 
-import { mean, sum } from "es-toolkit";
+import { clamp, mean, sum } from "es-toolkit";
 import type { Polygon } from "geojson";
 import { max, median, min } from "simple-statistics";
 import { factError } from "../codes.ts";
 import type { Places, Table } from "../columns/table.ts";
 import type { Operation } from "../options.ts";
+import { boundsOf } from "./bounds.ts";
 import { footprintsOf } from "./footprints.ts";
 import { latitudeAt, longitudeAt } from "./mercator.ts";
 
@@ -29,6 +30,7 @@ export interface Binning {
   op: keyof typeof OPERATIONS;
 }
 
+const RADIANS = Math.PI / 180;
 const MOST_CELLS = 250_000;
 
 interface Lattice {
@@ -80,12 +82,19 @@ export function binPlaces(places: Places, { shape, width, values, op }: Binning)
   // A whole number of cells round the world, so that they meet at the antimeridian.
   const around = Math.max(2, Math.min(2 ** 26, Math.round(1 / width)));
   const lattice = (shape === "square" ? squares : hexagons)(1 / around);
+  // Lambert's cylindrical equal-area projection, with y growing southwards as Mercator's does.
+  const [, south = 0, , north = 0] = boundsOf(places) ?? [];
+  const middle = clamp((south + north) / 2, -85, 85) * RADIANS;
+  const stretch = -1 / (2 * Math.PI * Math.cos(middle) ** 2);
+  const yAt = (lat: number): number => Math.sin(lat * RADIANS) * stretch;
+  const latAt = (y: number): number => Math.asin(clamp(y / stretch, -1, 1)) / RADIANS;
   const { left, top, right, bottom } = footprintsOf(places);
   const cells = new Map<number, { count: number; values: number[] }>();
   for (let row = 0; row < left.length; row++) {
     const x = ((left[row] ?? NaN) + (right[row] ?? NaN)) / 2;
     if (Number.isNaN(x)) continue;
-    const [column, line] = lattice.cellAt(x, ((top[row] ?? 0) + (bottom[row] ?? 0)) / 2);
+    const lat = latitudeAt(((top[row] ?? 0) + (bottom[row] ?? 0)) / 2);
+    const [column, line] = lattice.cellAt(x, yAt(lat));
     const key = line * around + ((column + around) % around);
     let cell = cells.get(key);
     if (!cell) {
@@ -98,11 +107,12 @@ export function binPlaces(places: Places, { shape, width, values, op }: Binning)
     if (!Number.isNaN(value)) cell.values.push(value);
   }
   const shapes = [...cells.keys()].map((key): Polygon => {
-    const corners = lattice.corners(key % around, Math.floor(key / around));
+    const line = Math.floor(key / around);
+    const corners = lattice.corners(key - line * around, line);
     const ring = [...corners, ...corners.slice(0, 1)];
     return {
       type: "Polygon",
-      coordinates: [ring.map(([x, y]) => [longitudeAt(x), latitudeAt(y)])],
+      coordinates: [ring.map(([x, y]) => [longitudeAt(x), latAt(y)])],
     };
   });
   const counts = Float64Array.from(cells.values(), ({ count }) => count);
