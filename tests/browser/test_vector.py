@@ -147,6 +147,20 @@ def test_labels_are_where_the_map_put_them_and_text_stays_text(studio, view):
     assert {pypdfium2.raw.FPDFFont_GetIsEmbedded(font) for font in fonts} == {1}
 
 
+@pytest.mark.slow
+def test_a_latin_letter_in_a_hebrew_label_stays_on_the_left(studio):
+    studio.open("gates.csv", "name,lat,lon\nשער B,32.0,34.9\n")
+    studio.value("await geo.draw('gates', {label: 'name'})")
+    made = Exports(studio, 600, 400)
+    page = studio.page.context.new_page()
+    page.set_content(made.svg.decode())
+    latin, hebrew = page.locator("text", has_text="שער").last.evaluate(
+        "(it) => ['B', 'ש'].map((one) => it.getExtentOfChar(it.textContent.indexOf(one)).x)"
+    )
+    page.close()
+    assert latin < hebrew
+
+
 def test_the_dialog_saves_a_column_and_names_text_that_has_no_font(studio):
     studio.value('annotations.set("title", {type: "title", text: "שלום"})')
     studio.page.get_by_role("button", name="Export", exact=True).click()

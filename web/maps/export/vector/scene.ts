@@ -37,6 +37,8 @@ export interface Text {
   face: "regular" | "bold" | "italic";
   anchor: "start" | "middle" | "end";
   spacing?: number;
+  /** Says that the line starts on the right, which decides where its Latin letters and digits go. */
+  isRightToLeft?: boolean;
   color: Rgba;
   /** Makes this the halo of a text that follows: a stroke of this width, and no words of its own. */
   halo?: number;

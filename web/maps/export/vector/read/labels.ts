@@ -69,7 +69,8 @@ function textRuns(line: Letter[], spacing: number): Text[] {
   const face = /bold|black/i.test(font) ? "bold" : /italic/i.test(font) ? "italic" : "regular";
   const [matrix, size] = [[a, b, c, d, e, f] as Matrix, EM * scale];
   const setting = { matrix, size, face, anchor: "middle", spacing: spacing * size } as const;
-  return [{ kind: "text", text, color: first.color, ...setting }];
+  const isRightToLeft = RIGHT_TO_LEFT.test(text);
+  return [{ kind: "text", text, color: first.color, ...setting, isRightToLeft }];
 }
 
 /** A label that runs off the page keeps only the letters that show. */

@@ -69,7 +69,7 @@ export class Typesetter {
   }
 
   /** The browser draws the line in this machine's fonts, and the PDF says what it reads. */
-  private paint({ text, size, face, anchor, color, halo }: Text): void {
+  private paint({ text, size, face, anchor, color, halo, isRightToLeft }: Text): void {
     const canvas = document.createElement("canvas");
     const context = canvas.getContext("2d") as CanvasRenderingContext2D;
     const font = `${face === "regular" ? "" : face} ${size}px "Noto Sans", sans-serif`;
@@ -80,6 +80,7 @@ export class Typesetter {
     const ink = `rgb(${color.slice(0, 3).map((part) => part * 255)})`;
     Object.assign(context, { font, fillStyle: ink, strokeStyle: ink });
     Object.assign(context, { lineWidth: halo ?? 0, lineJoin: "round" });
+    Object.assign(context, { direction: isRightToLeft ? "rtl" : "ltr", textAlign: "left" });
     context.scale(RATIO, RATIO);
     context[halo ? "strokeText" : "fillText"](text, size, 1.5 * size);
     this.pdf.markContent("Span", halo ? {} : { actual: text });

@@ -89,7 +89,8 @@ class Writer {
     return element("g", attributes, `\n${marks.map((mark) => this.write(mark)).join("")}`);
   }
 
-  private text({ text, matrix, size, face, anchor, spacing, color, halo }: Text): string {
+  private text(mark: Text): string {
+    const { text, matrix, size, face, anchor, spacing, color, halo } = mark;
     const paint = halo
       ? { fill: "none", ...stroked({ color, width: halo, join: "round" }), "aria-hidden": "true" }
       : inked(color, "fill", "fill-opacity");
@@ -101,7 +102,9 @@ class Writer {
       "text-anchor": anchor !== "start" && anchor,
       "letter-spacing": spacing ? rounded(spacing) : undefined,
     };
-    return element("text", { ...attributes, ...paint }, safe(text));
+    // Unicode's embedding marks, since not every program heeds the `direction` attribute.
+    const line = mark.isRightToLeft ? `\u202b${text}\u202c` : text;
+    return element("text", { ...attributes, ...paint }, safe(line));
   }
 
   private picture({ png, matrix, opacity = 1 }: Picture): string {
