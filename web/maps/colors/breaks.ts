@@ -3,6 +3,7 @@
 import { range } from "es-toolkit";
 import { ckmeans } from "simple-statistics";
 import { firstFrom, quantileOf } from "../../tables/columns/stats.ts";
+import { roundBelow } from "../locale/numbers.ts";
 
 const NATURAL_SAMPLE = 4000;
 /** The leading digits of round numbers, the roundest first. */
@@ -73,6 +74,19 @@ function roundBreaks(sorted: Float64Array, classes: number | undefined, middle?:
   );
 }
 
+/** Where many values are zero, "none" is a class of its own, and no class is spent on a gap. */
+function breaksAboveZero(sorted: Float64Array, classes: number | undefined): number[] | undefined {
+  const zeros = firstFrom(sorted, Number.MIN_VALUE);
+  const rest = sorted.subarray(zeros);
+  if (sorted[0] !== 0 || zeros < Math.max(2, sorted.length / 10) || !rest[0] || classes === 1)
+    return undefined;
+  const first = isWhole(rest) ? 1 : roundBelow(rest[0]);
+  const others = classes === 2 ? [] : breaksOf(rest, "round", classes && classes - 1);
+  const holdsRows = (limit: number, at: number) =>
+    firstFrom(rest, limit) < firstFrom(rest, others[at + 1] ?? Infinity);
+  return [first, ...(classes ? others : others.filter(holdsRows))];
+}
+
 function naturalBreaks(sorted: Float64Array, classes: number): number[] {
   const size = Math.min(sorted.length, NATURAL_SAMPLE);
   const step = (sorted.length - 1) / Math.max(1, size - 1);
@@ -101,7 +115,12 @@ function quantileBreaks(sorted: Float64Array, classes: number): number[] {
 }
 
 /** Where each class after the first begins. Ties in the data can leave fewer than asked for. */
-export function breaksOf(sorted: Float64Array, method: string, classes?: number, middle?: number) {
+export function breaksOf(
+  sorted: Float64Array,
+  method: string,
+  classes?: number,
+  middle?: number,
+): number[] {
   const [min = 0, max = 0, count, whole] = [
     sorted[0],
     sorted.at(-1),
@@ -109,7 +128,8 @@ export function breaksOf(sorted: Float64Array, method: string, classes?: number,
     isWhole(sorted),
   ];
   let breaks: number[];
-  if (method === "round") breaks = roundBreaks(sorted, classes, middle);
+  if (method === "round")
+    breaks = breaksAboveZero(sorted, classes) ?? roundBreaks(sorted, classes, middle);
   else if (method === "equal") breaks = equalBreaks(min, max, count, whole ? 0.06 : 0);
   else breaks = (method === "natural" ? naturalBreaks : quantileBreaks)(sorted, count);
   if (whole) breaks = breaks.map(Math.ceil);

@@ -82,14 +82,19 @@ function blend(colors: string[], count: number): string[] {
   });
 }
 
-function categoriesOf(column: Column): string[] {
+export function categoriesOf(column: Column): string[] {
   if (column.type === "text") return frequencies(column).map(([text]) => text);
   const values = [...new Set(sortedValues(column.values))];
   return values.map((value) => String(column.type === "boolean" ? value !== 0 : value));
 }
 
-export function colorExpression(column: Column, coloring: Coloring, report: (note: Fact) => void) {
-  const { ramp, reverse, missing = MISSING } = coloring;
+/** Categories in `order` lie along the ramp, and any others are dark grey. */
+export function colorExpression(
+  column: Column,
+  coloring: Coloring & { order?: string[] },
+  report: (note: Fact) => void,
+) {
+  const { ramp, reverse, missing = MISSING, order } = coloring;
   const categorical = column.type === "text" || column.type === "boolean";
   const method = coloring.method ?? (categorical ? "categories" : "quantile");
   const isSpeltOut = Array.isArray(ramp) && ramp.length > 3;
@@ -104,9 +109,9 @@ export function colorExpression(column: Column, coloring: Coloring, report: (not
   if (method === "categories") {
     const all = categoriesOf(column);
     const given = Array.isArray(ramp) ? ramp : CATEGORY_COLORS;
-    const shown = all.slice(0, classes ?? given.length);
+    const shown = order ?? all.slice(0, classes ?? given.length);
     if (shown.length === 0) throw factError("column-empty", { column: column.name });
-    if (shown.length < all.length)
+    if (shown.length < all.length && !order)
       report(
         fact("categories-grey", {
           column: column.name,
@@ -114,10 +119,12 @@ export function colorExpression(column: Column, coloring: Coloring, report: (not
           shown: shown.length,
         }),
       );
-    const enough = typeof ramp !== "string" && shown.length <= given.length;
+    const enough = !order && typeof ramp !== "string" && shown.length <= given.length;
     const colors = colorsFor(shown.length, enough ? given.slice(0, shown.length) : (ramp ?? given));
     const cases = shown.flatMap((category, at) => [category, colors[at]]);
-    const match = ["match", ["to-string", value], ...cases, OTHER];
+    const unordered = order ? all.filter((it) => !order.includes(it)) : [];
+    const rest = unordered.flatMap((category) => [category, OTHER]);
+    const match = ["match", ["to-string", value], ...cases, ...rest, OTHER];
     return ["case", ["==", value, null], missing, match];
   }
 

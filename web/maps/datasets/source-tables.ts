@@ -23,6 +23,8 @@ const datasetTables = new WeakMap<DatasetInfo, { plane: unknown; table: Table }>
 const isRemote = (data: unknown): boolean =>
   typeof data === "string" && !/^(data|blob):/i.test(data);
 
+const isWholeOrNull = (cell: unknown): boolean => cell === null || Number.isInteger(cell);
+
 export function tablesOf(map: MapLibre, data: MapParts["data"]) {
   const known = new WeakMap<object, ColumnFacts>();
 
@@ -31,9 +33,11 @@ export function tablesOf(map: MapLibre, data: MapParts["data"]) {
     return data.files.list().find((info) => info.id === id);
   }
 
+  const cellsOf = (id: string, column: string) => data.datasets.object.get(id).column(column);
+
   function fewValues(id: string, column: string): ColumnFacts["values"] {
     const values = new Set<string | number | boolean>();
-    for (const cell of data.datasets.object.get(id).column(column)) {
+    for (const cell of cellsOf(id, column)) {
       if (cell !== null && values.add(cell).size > MOST_VALUES) return undefined;
     }
     return [...values];
@@ -45,8 +49,12 @@ export function tablesOf(map: MapLibre, data: MapParts["data"]) {
     if (!dataset || !column) return undefined;
     const { type, min, max, missing } = column;
     const values = once(() => fewValues(dataset.id, name));
+    const isWhole = once(() => type === "number" && cellsOf(dataset.id, name).every(isWholeOrNull));
     const found = known.get(column) ?? {
       ...{ type, min, max, missing },
+      get isWhole() {
+        return isWhole();
+      },
       get values() {
         return values();
       },

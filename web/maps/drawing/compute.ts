@@ -11,7 +11,9 @@ import { afterStep, DAY } from "../../tables/lineage/steps.ts";
 import type { Workspace } from "../../tables/workspace.ts";
 import type { Style } from "../adapter/style.ts";
 import { factError } from "../codes.ts";
-import { type Coloring, colorExpression } from "../colors/expression.ts";
+import { isWhole } from "../colors/breaks.ts";
+import { type Coloring, categoriesOf, colorExpression } from "../colors/expression.ts";
+import { inOrder } from "../colors/order.ts";
 import { holdsYears } from "../timeline/time.ts";
 import { flat } from "./edits.ts";
 import { designsFor, NO_DATA } from "./layers.ts";
@@ -23,16 +25,30 @@ import { plannedWithin } from "./within.ts";
 const PLAIN = "#0b6e99";
 const COMPACT_FROM = 100_000;
 const MOST_PERIODS = 2000;
+const MOST_KINDS = 10;
+/** The names of columns whose numbers only stand for kinds. */
+const NUMBERED =
+  /(^|[\W_])(cluster|class|category|type|kind|group|zone|label|segment|klasse|typ|gruppe|classe|groupe|clase|tipo|grupo|categor[ií]a|catégorie)([\W_]?(id|no|nr|number|code))?$|[类组]别?$|类型$/i;
 
-function coloringFor(column: Column, { kind }: Chosen, options: DrawOptions): Coloring {
+function coloringFor(column: Column, { kind }: Chosen, options: DrawOptions) {
   const asked = pick(options, ["method", "classes", "breaks", "middle", "ramp", "reverse"]);
-  if (column.type === "text" || column.type === "boolean") return pick(asked, ["ramp", "reverse"]);
+  const plain = /^(points|symbols|lines|flows)$/.test(kind) ? "ylorrd" : "orrd";
+  const hues: Coloring = { method: "categories", ...pick(asked, ["ramp", "reverse"]) };
+  if (column.type === "boolean") return hues;
+  if (column.type === "text") {
+    const labels = categoriesOf(column);
+    const order = labels.length <= MOST_KINDS ? inOrder(labels) : undefined;
+    return order ? { ...hues, ramp: asked.ramp ?? plain, order } : hues;
+  }
   const sorted = sortedValues(column.values);
+  const isClassed = [asked.method, asked.classes, asked.breaks, asked.middle].some(Boolean);
+  const isKinds =
+    NUMBERED.test(column.name) && isWhole(sorted) && new Set(sorted).size <= MOST_KINDS;
+  if (!isClassed && (isKinds || kind === "categories")) return hues;
   const isSigned = quantileOf(sorted, 0.05) < 0 && quantileOf(sorted, 0.95) > 0;
-  const plain = kind === "choropleth" || kind === "bins" ? "orrd" : "ylorrd";
   // Not red and blue, whose pale blue is that of the sea.
   const ramp = asked.ramp ?? (isSigned || asked.middle !== undefined ? "puor" : plain);
-  return { method: column.type === "date" ? "equal" : "round", ...asked, ramp };
+  return { method: column.type === "date" ? "equal" : "round", ...asked, ramp } as Coloring;
 }
 
 /** Events add up over time. Rows that return to the same places show one period at a time. */

@@ -7,6 +7,8 @@ export interface ColumnFacts {
   min: number | null;
   max: number | null;
   missing: number;
+  /** Without it, every class is named by its limits. */
+  isWhole?: boolean | undefined;
   /** Its different values, unless there are many. */
   values?: Cell[] | undefined;
 }

@@ -174,12 +174,17 @@ export function keyedLayers(style: Style, zoom: number, facts: Facts) {
     const shows = layout?.visibility !== "none" && (zoom >= minzoom || !minzoom) && zoom < maxzoom;
     if (!shows || options?.hidden || !(options || isDataLayer(layer, style))) return [];
     const absent = style.layers.find((it) => it.id === options?.noData && !isHidden(it));
-    const keysIn = (one: Locale): Keys =>
-      keysOf(layer, options ?? { layer: layer.id }, zoom, facts, one, absent);
+    const keysIn = (one: Locale, known = facts): Keys =>
+      keysOf(layer, options ?? { layer: layer.id }, zoom, known, one, absent);
     const { legends, explained } = keysIn(locale);
     const labels = options?.labels;
     if (!labels) return { layer, options, legends, explained };
-    const plain = locale ? keysIn(undefined).legends : legends;
+    // A class of one value is also known by its limits, as in "< 1".
+    const byLimits: Facts = (...names) => {
+      const known = facts(...names);
+      return known && { ...known, isWhole: undefined };
+    };
+    const plain = keysIn(undefined, byLimits).legends;
     const worded = legends.map((legend, at) => reworded(legend, plain[at] ?? legend, labels));
     return { layer, options, legends: worded, explained };
   });

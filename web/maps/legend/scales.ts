@@ -26,8 +26,21 @@ export const shares = (count: number): number[] =>
 export const colorAt = (reading: Reading, value: unknown, zoom: number): string =>
   String(reading.at(value, zoom));
 
+/** The one value that the class from `low` up to `high` can hold, if the column leaves it no other. */
+function onlyValue(facts: ColumnFacts | undefined, low = -Infinity, high = Infinity) {
+  if (facts?.isWhole === undefined) return undefined;
+  const [least, most] = [Math.max(low, facts.min ?? -Infinity), facts.max ?? Infinity];
+  const [first, last] = [Math.ceil(least), Math.min(Math.ceil(high) - 1, most)];
+  if (first === last && facts.isWhole) return first;
+  const isAbove = (value: unknown): boolean => value === 0 || Number(value) >= high;
+  return least === 0 && low < 0 && facts.values?.every(isAbove) ? 0 : undefined;
+}
+
 /** A value inside each class, with the class in words. */
-function classesOf(reading: Reading, { zoom, say }: Context): { value: number; label: string }[] {
+function classesOf(
+  reading: Reading,
+  { zoom, say, facts }: Context,
+): { value: number; label: string }[] {
   const { breaks } = reading;
   const inside = (at: number): number => {
     const [low, high] = [breaks[at - 1], breaks[at]];
@@ -42,7 +55,9 @@ function classesOf(reading: Reading, { zoom, say }: Context): { value: number; l
     let label = `${say(low ?? 0)} – ${say(high ?? 0)}`;
     if (low === undefined) label = `${opens(at) ? "<" : "≤"} ${say(high ?? 0)}`;
     else if (high === undefined) label = `${opens(at - 1) ? "≥" : ">"} ${say(low)}`;
-    return { value: inside(at), label };
+    const isFromBelow = (low === undefined || opens(at - 1)) && (high === undefined || opens(at));
+    const only = isFromBelow ? onlyValue(facts, low, high) : undefined;
+    return { value: inside(at), label: only === undefined ? label : say(only) };
   });
 }
 

@@ -180,6 +180,7 @@ export class VisibleSource {
     }
     return {
       ...{ type: whole.type, min: min <= max ? min : null, max: min <= max ? max : null, missing },
+      isWhole: whole.isWhole,
       values: values.size > MOST_VALUES ? undefined : [...values],
     };
   };
