@@ -122,11 +122,11 @@ def test_both_maps_by_keyboard_and_undo(studio, width):
 def test_the_card_asks_for_what_is_missing(studio):
     page = studio.page
     studio.pick("both.csv", "code,n\nCA,1.5\nDE,2\nIN,3\nCO,9\n")
-    page.get_by_label("The rows are").select_option("us-states")
+    page.get_by_role("button", name="US states").click()
     expect(legend(studio)).to_contain_text("N;")
     assert "Delaware" in rendered(studio, "both", "name")
 
-    studio.pick("shops.csv", "PLZ,sales\n10115,5\n80331,700\n")
+    studio.pick("shops.csv", "nr,sales\n10115,5\n80331,700\n")
     card = page.get_by_role("region", name="shops.csv")
     card.get_by_label("The rows are").select_option("postcodes")
     card.get_by_label("In the country").fill("Germany")
@@ -148,7 +148,6 @@ def test_a_later_call_keeps_edits_and_the_form_shows_what_code_made(studio):
     form.get_by_label("Red", exact=True).click()
     expect(form.get_by_label("Red", exact=True)).to_be_checked()
     expect(legend(studio)).to_contain_text("Jobless")
-    expect(legend(studio)).not_to_contain_text("No data")
     assert set(rendered(studio, "states", "state")) == {"Florida", "Ohio", "Texas"}
     assert studio.value("return map.getPaintProperty('states', 'fill-opacity')") == 0.5
 

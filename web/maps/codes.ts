@@ -259,12 +259,12 @@ export const { codes, fact, factError } = declareCodes({
   "rows-of-slice": "its rows with {slice}",
   "at-own": "at its own location",
   "at-bin": "in one hexagon",
+  "at-area": "in one area",
   "at-route": "drawn from {from} to {column}",
   "at-place": "on the place that {column} names",
   "at-postcodes": "placed at the centre of the postcode in {column}",
   "at-cities": "placed at the centre of the town in {column}",
   "at-airports": "placed at the airport in {column}",
-  "mark-within": "Each area stands for the points that lie in it.",
 
   // Errors of drawings
   "places-unknown": [
@@ -278,7 +278,7 @@ export const { codes, fact, factError } = declareCodes({
   "finer-shapes-missing":
     "The built-in shapes do not fit the places in {column}. Open a file of their shapes, or choose what to show of the larger places.",
   "rows-share-places": "Several rows share each place. Choose what to show of them.",
-  "rows-share-bins": "Several rows fall in each hexagon. Choose what to show of them.",
+  "rows-share-bins": "Several rows fall in each hexagon or area. Choose what to show of them.",
   "choose-weighted": "The mean of {column}, weighted by {weight}",
   "choose-sum": "The sum of {column}",
   "choose-mean": "The plain mean of {column}",

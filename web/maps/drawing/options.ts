@@ -93,6 +93,11 @@ const RESETS: Partial<Record<keyof DrawOptions, (keyof DrawOptions)[]>> = {
   join: ["on", "to", "country", "from"],
 };
 
+function isOnePeriod(wanted: Where[string] | undefined): boolean {
+  const ends = isObject(wanted) ? [wanted.min, wanted.max] : [wanted].flat();
+  return wanted !== undefined && new Set(ends.map((end) => String(end).slice(0, 10))).size === 1;
+}
+
 export function amended(old: DrawOptions, given: unknown): DrawOptions {
   const named = isObject(given) ? mapKeys(given, (_, key) => SYNONYMS[key] ?? key) : undefined;
   for (const name of ["join", "within"]) if (isObject(named?.[name])) named[name] = named[name].id;
@@ -103,8 +108,9 @@ export function amended(old: DrawOptions, given: unknown): DrawOptions {
     for (const one of [name, ...(RESETS[name] ?? [])]) options[one] = changes[one];
   }
   // One chosen period would leave the slider nothing to move through.
-  if (changes.time && changes.time !== old.time && !isObject(Object(options.filter)[changes.time]))
-    options.filter &&= omit(Object(options.filter), [changes.time]);
+  const { time } = changes;
+  if (time && time !== old.time && isOnePeriod(Object(options.filter)[time]))
+    options.filter = omit(Object(options.filter), [time]);
   return JSON.parse(JSON.stringify(options));
 }
 

@@ -32,6 +32,6 @@ export async function plannedWithin(
     ...pick(points, ["all", "lost", "unmatched", "assumed"]),
     chosen: { ...plan.chosen, ...pick(points.chosen, PLACING), op, filter },
     resolved: pick(points.resolved, [...PLACING, "op", "filter"]),
-    meaning: fact("mark-within"),
+    meaning: fact("meaning", { what: points.meaning.params?.what ?? "", where: fact("at-area") }),
   };
 }

@@ -36,8 +36,8 @@ export async function drawFirst(studio: Studio, table: DatasetInfo, options?: ob
 /** A file that is opened from a dialog is for that dialog, as a recipe's table is. */
 export async function drawDropped(studio: Studio, table: DatasetInfo): Promise<void> {
   if (document.querySelector("dialog[open]")) return;
-  await drawFirst(studio, table);
   studio.show("data");
+  await drawFirst(studio, table);
 }
 
 export const choicesOf = ({ params }: Fact): { wording?: unknown; options?: object }[] =>

@@ -32,12 +32,20 @@ const kindNames = (geometry: DatasetInfo["geometry"], isFlows: boolean): Record<
 };
 
 const operationNames = () => ({
+  count: t("Number of rows"),
   sum: t("Sum"),
   mean: t("Mean"),
   median: t("Median"),
   min: t("Least"),
   max: t("Greatest"),
 });
+
+/** Its columns of dates or years. Years that are columns themselves are drawn as one called "year". */
+function timesIn({ columns }: DatasetInfo): string[] {
+  const own = columns.filter((it) => it.type === "date" || holdsYears(it.name, it));
+  const isWide = columns.filter(({ name }) => /(1[89]|20)\d\d/.test(name)).length > 1;
+  return own.length === 0 && isWide ? ["year"] : own.map(({ name }) => name);
+}
 
 function colorField(color: unknown, set: (color: string) => unknown): TemplateResult {
   const shown = /^#[\da-f]{6}$/i.test(String(color)) ? String(color) : "#0b6e99";
@@ -95,6 +103,9 @@ export class DrawingForm extends Panel {
       (option: string, more = {}) =>
       (to: string) =>
         change({ [option]: to || false, ...more });
+    const operations = { ...(isPooled ? {} : { "": t("Not combined") }), ...operationNames() };
+    // What suits one column's values, such as a sum, is wrong for another's.
+    const anew = options.op ? { op: null, weight: null } : {};
     // A column decides between categories and shades, so the kind is left to follow it.
     const freed = /^(categories|choropleth|points|symbols)$/.test(String(options.kind))
       ? { kind: null }
@@ -113,7 +124,7 @@ export class DrawingForm extends Panel {
       : kindNames(rows.geometry, chosen.kind === "flows");
     const setAreas = (within: string) =>
       change({ within: within || null, kind: null, label: null });
-    const times = table.columns.filter((it) => it.type === "date" || holdsYears(it.name, it));
+    const times = timesIn(table);
     return html`
       ${meaning ? html`<p>${plainWords(meaning)}</p>` : nothing}
       ${absent ? html`<p class="hint">${t("Areas with no data: {count}", { count: absent })}</p>` : nothing}
@@ -121,15 +132,15 @@ export class DrawingForm extends Panel {
       ${question && askedAt === JSON.stringify(options) ? questionView(question, change) : nothing}
       ${choice<string>(t("Kind of map"), kinds, chosen.kind, setKind)}
       ${rows.geometry === "Point" ? choice<string>(t("Count in areas"), { "": t("No"), ...areaNames(studio.datasets) }, options.within ?? "", setAreas) : nothing}
-      ${choice(t("Colour by"), [["", isGathered ? t("Number of rows") : t("One colour")], ...names("number", "text", "boolean", "date")], color, setColumn("color", { ...freed, ramp: null, ...sameSize }))}
-      ${isPooled ? nothing : choice(t("Size by"), [["", t("One size")], ...names("number")], chosen.size ?? "", setColumn("size", freed))}
+      ${choice(t("Colour by"), [["", isGathered ? t("Number of rows") : t("One colour")], ...names("number", "text", "boolean", "date")], color, setColumn("color", { ...freed, ...anew, ramp: null, ...sameSize }))}
+      ${isPooled ? nothing : choice(t("Size by"), [["", t("One size")], ...names("number")], chosen.size ?? "", setColumn("size", { ...freed, ...anew }))}
       ${chosen.shadesCounts ? html`<p class="doubts">${t("This looks like a count, so large areas stand out. A rate, or circles by size, is usually fairer.")}</p>` : nothing}
-      ${chosen.hidden ? html`<p class="doubts">${t("Rows that are hidden by another in the same place: {count}", { count: chosen.hidden })}</p>` : nothing}
-      ${chosen.op && !isGathered ? choice(t("Rows in one place"), operationNames(), chosen.op, (op) => change({ op })) : nothing}
+      ${chosen.op || chosen.filter ? choice<string>(t("Rows in one place"), operations, chosen.op ?? "", (op) => change({ op: op || null })) : nothing}
+      ${chosen.op === "mean" && !isPooled ? choice(t("Weighted by"), [["", t("None")], ...names("number")], chosen.weight ?? "", (weight) => change({ weight: weight || null })) : nothing}
       ${classes ? this.classFields(classes) : nothing}
       ${chosen.color ? nothing : colorField(options.color, (to) => change({ color: to, ...sameSize }))}
       ${isPooled ? nothing : choice(t("Label with"), [["", t("No labels")], ...names("text", "number", "date")], chosen.label ?? "", setColumn("label"))}
-      ${times.length > 0 && !isPooled ? choice(t("Time slider"), [["", t("None")], ...times.map(({ name }) => name)], options.time || "", (time) => change({ time: time || null })) : nothing}
+      ${times.length > 0 && !isPooled ? choice(t("Time slider"), [["", t("None")], ...times], options.time || "", (time) => change({ time: time || null })) : nothing}
       <details ?open=${Object.keys(chosen.filter ?? {}).length > 0}><summary>${t("Which rows")}</summary>${this.filter(table)}</details>
       ${chosen.join ? html`<details><summary>${t("Where they are")}</summary>${this.places(table)}</details>` : nothing}
       <div class="row">

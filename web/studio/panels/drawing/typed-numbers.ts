@@ -1,6 +1,7 @@
 /** Reads a list of numbers as a person types it, in either convention. No I/O. */
 
-const SEPARATORS = [/;/, /,\s+/, /\s+/, /$^/, /,/];
+const WHOLE = /$^/;
+const SEPARATORS = [/;/, /,\s+/, /\s+/, WHOLE, /,/];
 /** With a decimal point, then with a decimal comma. Digits are grouped in threes, or as in India. */
 const CONVENTIONS = [
   {
@@ -13,12 +14,13 @@ const CONVENTIONS = [
 /** Of several readings, the first that lies between `min` and `max`. Nothing if there is none. */
 export function typedNumbers(text: string, min: number, max: number): number[] | undefined {
   const typed = text.replaceAll("−", "-").replaceAll("，", ", ").replaceAll("；", ";");
-  const readings = SEPARATORS.flatMap((separator) => {
-    if (separator.source !== "$^" && !separator.test(typed)) return [];
-    const words = typed.split(separator).flatMap((word) => word.trim().replace(/,$/, "") || []);
-    return CONVENTIONS.filter(({ form }) => words.every((word) => form.test(word))).map(
-      ({ group }) => words.map((word) => Number(word.replace(group, "").replace(",", "."))),
-    );
-  }).filter((numbers) => numbers.every(Number.isFinite));
+  const splits = SEPARATORS.filter((it) => it === WHOLE || it.test(typed)).map((separator) =>
+    typed.split(separator).flatMap((word) => word.trim().replace(/,$/, "") || []),
+  );
+  const readings = CONVENTIONS.flatMap(({ form, group }) =>
+    splits
+      .filter((words) => words.every((word) => form.test(word)))
+      .map((words) => words.map((word) => Number(word.replace(group, "").replace(",", ".")))),
+  ).filter((numbers) => numbers.every(Number.isFinite));
   return readings.find((all) => all.every((one) => one >= min && one <= max)) ?? readings[0];
 }
