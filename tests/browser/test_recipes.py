@@ -156,7 +156,7 @@ def test_a_gallery_map_is_drawn_from_a_table_of_ones_own(studio):
     assert sorted(set(studio.value(f"return {drawn}"))) == [3.1, 4.2, 6]
     assert studio.value("return map.getZoom()") > 4
     said = stage(studio).locator(".words").text_content()
-    assert "Fonte: INGV" in said and "3 seismic events" in said
+    assert "Fonte: INGV" in said and "3 events" in said
     assert "U.S." not in said and "A week" not in said
 
 

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { indexOf } from "../../../web/library/client/history.ts";
+import { recorded } from "../../../web/studio/panels/recipes/record.ts";
 import { drawingBench } from "./drawing-bench.ts";
 
 const square = (x: number) => `"POLYGON((${x} 0,${x + 1} 0,${x + 1} 1,${x} 1,${x} 0))"`;
@@ -113,6 +114,94 @@ test("a drawing whose shapes are removed says so, and returns with them", async 
   ]);
   await bench.undo(removal);
   expect(await valuesOf(bench, "votes")).toEqual([40.5, 61]);
+});
+
+const YEARS =
+  "ward,year,rate\nNorth,2000,1\nSouth,2000,2\nNorth,2010,3\nNorth,2020,5\nSouth,2020,6";
+
+test.each([draw({ time: "year" }, "votes"), 'timeline.set("votes", "year")'])(
+  "after %s the slider stops at each period, and without it the last one shows",
+  async (code) => {
+    const bench = await opened(WARDS);
+    await bench.open(YEARS, {}, "votes.csv");
+    await bench.run(draw({ label: "rate" }, "votes"));
+    await bench.run(code);
+    expect(await valuesOf(bench, "votes")).toEqual([5, 6]);
+    await bench.run("timeline.show(2004)");
+    expect(await valuesOf(bench, "votes")).toEqual([1, 2]);
+    expect(bench.layers.get("votes-label").filter).toEqual(bench.layers.get("votes").filter);
+    expect(bench.layers.has("votes-gaps")).toBe(true);
+    await bench.run("timeline.remove()");
+    expect([await valuesOf(bench, "votes"), bench.titles()]).toEqual([[5, 6], ["Rate, 2020"]]);
+  },
+);
+
+test("areas with no row are counted, and look like a missing value in the legend and on the map", async () => {
+  const bench = await opened(WARDS);
+  await bench.open("ward,turnout\nSouth,40.5\nNorth,61", {}, "votes.csv");
+  expect(await bench.geo.draw("votes")).toMatchObject({ noData: 1 });
+  expect(bench.layers.get("votes-absent").paint["fill-color"]).toBe("#c8c8c8");
+  expect(bench.legend.get()[0].rows.at(-1)).toEqual({
+    label: "No data",
+    color: "rgba(200,200,200,1)",
+  });
+});
+
+test("a question reaches the report with its choices, and an answer draws", async () => {
+  const bench = await opened(WARDS);
+  await bench.open("ward,cases\nNorth,4\nNorth,9\nSouth,2\nSouth,5", {}, "votes.csv");
+  const error = await bench.run(draw({ color: "cases" }, "votes")).catch((thrown) => thrown);
+  const { options } = JSON.parse(error.params.choices[0]);
+  expect(error.message).toContain(JSON.stringify(options));
+  await bench.run(draw({ color: "cases", ...options }, "votes"));
+  expect(await valuesOf(bench, "votes")).toEqual([13, 7]);
+});
+
+test("points are counted in areas, after the filter", async () => {
+  const bench = await opened(WARDS);
+  await bench.open("lon,lat,n\n0.8,0.1,1\n0.9,0.2,2\n2.9,0.1,4\n0.7,0.1,8", {}, "trees.csv");
+  await bench.run(draw({ within: "table", filter: { n: { max: 4 } } }, "trees"));
+  const marks = await bench.marks("trees");
+  expect(marks.map((row) => row.slice(0, 2))).toEqual([
+    ["North", 2],
+    ["South", 1],
+    ["West", 0],
+  ]);
+  await bench.run(draw({ color: "n", op: "sum" }, "trees"));
+  expect(await valuesOf(bench, "trees")).toEqual([3, 4, 0]);
+});
+
+test("a recipe states what was guessed, so another table gets the same column or an error", async () => {
+  const bench = await opened(WARDS);
+  await bench.open("ward,turnout\nSouth,40.5\nNorth,61", {}, "votes.csv");
+  await bench.run(draw({}, "votes"));
+  const state = ({ map, datasets }) => ({
+    datasets,
+    map: { style: map, data: {}, images: {}, camera: {} },
+  });
+  const steps = bench.queue.history.steps.map((it) => ({
+    ...it,
+    before: state(it.before),
+    after: state(it.after),
+  }));
+  const recipe = recorded({
+    steps,
+    now: steps[0].after,
+    sequences: [],
+    datasets: bench.files.list(),
+  });
+  expect(recipe.inputs.map(({ id, columns }) => [id, Object.keys(columns)])).toEqual([
+    ["table", ["ward"]],
+    ["votes", ["ward", "turnout"]],
+  ]);
+  const replayed = async (text: string) => {
+    const next = await opened(WARDS);
+    await next.open(text, {}, "votes.csv");
+    await next.run(recipe.steps.find(({ code }) => code.includes("geo.draw")).code);
+    return valuesOf(next, "votes");
+  };
+  expect(await replayed("ward,rate,turnout\nSouth,0.1,7\nNorth,0.2,8")).toEqual([7, 8]);
+  await expect(replayed("ward,rate\nSouth,0.1\nNorth,0.2")).rejects.toThrow("turnout");
 });
 
 const pick = <Value>(...values: Value[]) => fc.constantFrom(...values);

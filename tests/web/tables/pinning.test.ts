@@ -95,7 +95,7 @@ test("the mark of a file, which projects store, stays the same", async () => {
 async function asInput(text: BlobPart, guesses: unknown, format = 2) {
   const inputs = [{ id: "t", file: "t.csv", columns: {}, guesses }];
   const written = recipeText({ title: "", inputs, gaps: [], steps: [{ label: "a", code: "" }] });
-  const [input] = parseRecipe(written.replace("recipe 2", `recipe ${format}`)).inputs;
+  const [input] = parseRecipe(written.replace("recipe 3", `recipe ${format}`)).inputs;
   const { open, files, datasets } = datasetsBench();
   const again = rereading({ ...input, dataset: "table" }, (await open(text)).info);
   if (again) await files.reread("table", again.options, { like: again.like });

@@ -57,7 +57,12 @@ export function migrateDrawings(style: Style, versionOf: (id: string) => string 
     const computed = {
       ...{ asked, parts, columns: [], shows: { chosen, rows } },
       versions: Object.fromEntries(ids.map((one) => [one, versionOf(one) ?? null])),
-      resolved: { ...pick(chosen, [...PLACING, "kind", "title", "tooltip"]), color, size, breaks },
+      resolved: {
+        ...pick(chosen, [...PLACING, "op", "kind", "title", "tooltip"]),
+        color,
+        size,
+        breaks,
+      },
     };
     const specification = JSON.parse(JSON.stringify({ dataset, asked, edits: {}, computed }));
     arrange(style, id, { ...withEditsIn(style, id, specification), changes: [{ id: "old" }] });

@@ -4,6 +4,8 @@ import type { Cell, ColumnType } from "../../tables/columns/column.ts";
 
 export interface ColumnFacts {
   type: ColumnType;
+  /** The name in its file, where a recipe knows it by another. */
+  ownName?: string | undefined;
   min: number | null;
   max: number | null;
   missing: number;

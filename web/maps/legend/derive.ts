@@ -92,8 +92,9 @@ function keysOf(
   };
   const withUnit = (name: string): string =>
     options.unit ? `${name} (${options.unit})`.trim() : name;
-  const heading = (name: string, later = name): string =>
-    legends.length === 0 ? withUnit(options.title ?? name) : later;
+  const named = (column: string): string => facts(layer.source ?? "", column)?.ownName ?? column;
+  const heading = (name: string, later = named(name)): string =>
+    legends.length === 0 ? withUnit(options.title ?? named(name)) : later;
 
   const hasBranches = columnsOf(whole.expression).length > 1;
   const scales = hasBranches
@@ -142,7 +143,7 @@ function keysOf(
       color: isAlike ? colorAt(color, value, zoom) : GREY,
       size: Number(size.at(value, zoom)),
     }));
-    const later = options.sizeTitle ?? (size.column === color.column ? "" : size.column);
+    const later = options.sizeTitle ?? (size.column === color.column ? "" : named(size.column));
     add(heading(size.column, later), { rows }, kind.size);
   }
   if (

@@ -65,10 +65,10 @@ export class TooltipView {
     const part = (tag: string, textContent: string): HTMLElement =>
       Object.assign(document.createElement(tag), { textContent });
     const parts = columns.flatMap((column) => {
-      const isDate = this.facts(feature.source, column)?.type === "date";
+      const { type, ownName = column } = this.facts(feature.source, column) ?? {};
       return [
-        part("dt", column),
-        part("dd", cellText(this.cellOf(feature, column), isDate, this.locale)),
+        part("dt", ownName),
+        part("dd", cellText(this.cellOf(feature, column), type === "date", this.locale)),
       ];
     });
     element.replaceChildren(...parts);

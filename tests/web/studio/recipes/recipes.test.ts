@@ -2,7 +2,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { builtInStyle } from "../../../../web/maps/basemap/built-in.ts";
-import { withTexts, writtenIn } from "../../../../web/studio/panels/recipes/annotation-texts.ts";
+import {
+  hasFigures,
+  withTexts,
+  writtenIn,
+} from "../../../../web/studio/panels/recipes/annotation-texts.ts";
 import { columnChoices } from "../../../../web/studio/panels/recipes/columns.ts";
 import { parseRecipe, recipeText } from "../../../../web/studio/panels/recipes/format.ts";
 import {
@@ -50,7 +54,7 @@ test("any code survives being saved, even lines that look like the format's own"
 
 test("a damaged or newer recipe is refused with its cause", () => {
   expect(() => parseRecipe("a,b")).toThrow("no recipe");
-  expect(() => parseRecipe("//: tabwire recipe 3\n//: step a")).toThrow("up to format 2 only");
+  expect(() => parseRecipe("//: tabwire recipe 4\n//: step a")).toThrow("up to format 3 only");
   expect(() => parseRecipe("//: tabwire recipe 1\n//: input {\n//: step a")).toThrow("Line 2");
   expect(() => parseRecipe("//: tabwire recipe 1\nsteal()\n//: step a")).toThrow("before any");
 });
@@ -144,6 +148,23 @@ test("written titles are found, and are replaced or left out with the code still
   };
   expect(drawn({ t: '"); steal("', s: "" })).toEqual({ t: '"); steal("', n: "7 rows" });
   expect(drawn({ t: "", s: "Me" })).toEqual({ n: "7 rows", s: "Me" });
+});
+
+test("texts with figures are told from those that name a thing or a unit, and headings count too", () => {
+  const notes = ["Ohio leads with 5.6%", "PM2.5 per 100,000, aged 65+", "COVID-19", "共120人"];
+  const code = [
+    ...notes.map((text, at) => `annotations.set("n${at}", {type: "note", text: "${text}"});`),
+    'annotations.set("s", {type: "source", text: "Insee (CC BY 4.0)"});',
+    'legend.set("rates", {title: "Rate, May 2024", unit: "%", format: "0"});',
+  ].join("\n");
+  const recipe = { steps: [{ code }] };
+  const stale = writtenIn(recipe)
+    .filter(hasFigures)
+    .map(({ id }) => id);
+  expect(stale).toEqual(["n0", "n3", "legend-rates"]);
+  expect(withTexts(recipe, new Map(stale.map((id) => [id, ""]))).steps[0].code).toContain(
+    '{title: null, unit: null, format: "0"}',
+  );
 });
 
 test("a missing column is laid to the first step that names it", () => {

@@ -180,7 +180,7 @@ export class VisibleSource {
     }
     return {
       ...{ type: whole.type, min: min <= max ? min : null, max: min <= max ? max : null, missing },
-      isWhole: whole.isWhole,
+      ...{ isWhole: whole.isWhole, ownName: whole.ownName },
       values: values.size > MOST_VALUES ? undefined : [...values],
     };
   };

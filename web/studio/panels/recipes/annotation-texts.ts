@@ -1,10 +1,10 @@
-/** Finds the titles and credits that a recipe spells out, and puts others in their place. No I/O. */
+/** Finds the titles, notes, credits and legend headings that a recipe spells out, and puts others in their place. No I/O. */
 
 import { type CallExpression, type Expression, type Node, parse } from "acorn";
 import { ancestor } from "acorn-walk";
 import type { Recipe } from "./format.ts";
 
-/** An annotation whose text tells of the table that the recipe was made from. */
+/** An annotation, or with the type "legend" a heading, that tells of the table that the recipe was made from. */
 export interface Written {
   id: string;
   type: string;
@@ -18,9 +18,19 @@ interface Call {
   node: Node;
   type: string | undefined;
   text: Expression | undefined;
+  /** Of a heading: the unit and the other words that go with it. */
+  others?: Expression[];
 }
 
-const YEAR = /(?<!\d)(1[89]|20)\d\d(?!\d)/;
+export const YEAR = /(?<!\d)(1[89]|20)\d\d(?!\d)/;
+/** Numbers that name a thing or a unit, as in "PM2.5", "65+" and "per 100,000", are no figures. */
+const NO_FIGURE =
+  /\p{sc=Latin}-?\d[\d.]*|\d+\+|(\b(per|pro|je|pour|por|cada|top|aged) |每)[\d., ]+/giu;
+
+/** Whether it states what only its own table bears out. A source line's numbers are its credit's. */
+export const hasFigures = ({ type, text }: Written): boolean =>
+  type !== "source" &&
+  (YEAR.test(text) || (type !== "legend" && /\d/.test(text.replace(NO_FIGURE, ""))));
 
 const stringOf = (node: Node | undefined): string | undefined => {
   const { type, value } = Object(node);
@@ -29,7 +39,11 @@ const stringOf = (node: Node | undefined): string | undefined => {
 
 function optionOf({ arguments: [, options] }: CallExpression, name: string) {
   for (const part of options?.type === "ObjectExpression" ? options.properties : []) {
-    if (part.type === "Property" && (Object(part.key).name ?? stringOf(part.key)) === name)
+    if (
+      part.type === "Property" &&
+      !part.shorthand &&
+      (Object(part.key).name ?? stringOf(part.key)) === name
+    )
       return part.value;
   }
   return undefined;
@@ -44,6 +58,13 @@ function callsIn(code: string): Call[] {
       CallExpression(call, _, path) {
         const id = stringOf(call.arguments[0]);
         const callee = code.slice(call.callee.start, call.callee.end);
+        const title = /^(legend\.set|geo\.draw)$/.test(callee) && optionOf(call, "title");
+        if (title) {
+          const [, first] = /["'](.*?)["']/.exec(code.slice(call.start, title.start)) ?? [];
+          const others = ["unit", "sizeTitle", "labels"].flatMap((it) => optionOf(call, it) ?? []);
+          const name = stringOf(optionOf(call, "id")) ?? first ?? "drawing";
+          calls.push({ id: `legend-${name}`, node: title, type: "legend", text: title, others });
+        }
         if (id === undefined || !/^annotations\.(set|remove)$/.test(callee)) return;
         const [owner, parent] = path.slice(-3);
         const isLine = parent?.type === "ExpressionStatement" && owner?.type === "Program";
@@ -78,19 +99,22 @@ export function writtenIn({ steps }: Recipe): Written[] {
   return [...found].flatMap(([id, { type, text }]) => (type && text ? { id, type, text } : []));
 }
 
-/** `texts` go by an annotation's id. An empty one leaves the annotation out. */
+/** `texts` go by their ids. An empty one leaves an annotation out, and a legend to its column's name. */
 export function withTexts(recipe: Recipe, texts: ReadonlyMap<string, string>): Recipe {
   const steps = recipe.steps.map((step) => {
     let { code } = step;
-    let limit = Infinity;
-    for (const { id, node, text } of callsIn(code).reverse()) {
+    const fillings = callsIn(code).flatMap(({ id, node, text, others }): [Node, string][] => {
       const wanted = texts.get(id);
-      const part = wanted ? text : node;
-      if (wanted === undefined || !part || part.end > limit) continue;
-      const isLine = part.type === "ExpressionStatement";
-      const filling = wanted ? JSON.stringify(wanted) : isLine ? "" : "undefined";
+      if (wanted) return text ? [[text, JSON.stringify(wanted)]] : [];
+      if (wanted === undefined) return [];
+      if (others) return [node, ...others].map((part) => [part, "null"]);
+      return [[node, node.type === "ExpressionStatement" ? "" : "undefined"]];
+    });
+    let limit = Infinity;
+    for (const [part, filling] of fillings.sort(([a], [b]) => b.start - a.start)) {
+      if (part.end > limit) continue;
       const rest = code.slice(part.end);
-      code = code.slice(0, part.start) + filling + (isLine ? rest.replace(/^\n/, "") : rest);
+      code = code.slice(0, part.start) + filling + (filling ? rest : rest.replace(/^\n/, ""));
       limit = part.start;
     }
     return { ...step, code };

@@ -44,7 +44,8 @@ export interface Recipe {
   steps: RecipeStep[];
 }
 
-const FORMAT = 2;
+/** Format 3 added `geo.expect` to what the steps may call. */
+const FORMAT = 3;
 const HEAD = "//: tabwire recipe ";
 
 export const isRecipe = (start: string): boolean => start.trimStart().startsWith(HEAD);
@@ -80,7 +81,7 @@ export function parseRecipe(text: string): Recipe {
   if (!isRecipe(text)) throw factError("not-a-recipe", { head: HEAD + FORMAT });
   const [head = "", ...lines] = text.trimStart().split(/\r?\n/);
   const format = Number(head.slice(HEAD.length));
-  if (format !== 1 && format !== FORMAT) throw factError("recipe-newer", { format: FORMAT });
+  if (![1, 2, FORMAT].includes(format)) throw factError("recipe-newer", { format: FORMAT });
   const recipe: Recipe = { title: "Recipe", inputs: [], gaps: [], steps: [] };
   for (const [index, line] of lines.entries()) {
     const at = { line: String(index + 2) };

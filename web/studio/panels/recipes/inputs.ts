@@ -85,6 +85,12 @@ export function proposed(inputs: Input[], tables: Table[]): Map<string, string> 
   return chosen;
 }
 
+/** Whether it is not the file that the recipe was made from. Without a digest, its name has to tell. */
+export const isOtherFile = (
+  { file, guesses }: Input,
+  table: Pick<DatasetInfo, "name" | "guesses">,
+) => (guesses?.file ? table.guesses?.file !== guesses.file : table.name !== file);
+
 /** Why `table` cannot be this input, with the index of the first step that it would spoil. */
 export function misfit({ steps }: Recipe, input: Input, table: Table) {
   const firstNaming = (word: string): number =>

@@ -14,13 +14,13 @@ import { download } from "../../widgets/download.ts";
 import { choice, field } from "../../widgets/fields.ts";
 import { Panel } from "../../widgets/panel.ts";
 import { fileNameOf } from "../export/files.ts";
-import { type Written, withTexts, writtenIn } from "./annotation-texts.ts";
+import { hasFigures, type Written, withTexts, writtenIn } from "./annotation-texts.ts";
 import { columnChoices } from "./columns.ts";
 import { type Input, type Recipe, recipeText } from "./format.ts";
-import { proposed, savedIn } from "./inputs.ts";
+import { isOtherFile, proposed, savedIn } from "./inputs.ts";
 import { type Choices, replacedSamples, tablesIn } from "./replay.ts";
 import { runRecipe } from "./run.ts";
-import { sampleFor } from "./samples.ts";
+import { mayReplace, sampleFor } from "./samples.ts";
 import { inWords } from "./translation.ts";
 
 type Origin = "gallery" | "file" | "history";
@@ -61,6 +61,9 @@ class RecipeView extends Panel {
     const unsaid = recipe.inputs.filter((input) => !sampleFor(input) && !picked.has(input.id));
     const free = open.filter(({ id }) => ![...picked.values()].includes(id));
     const all = [...proposed(unsaid, free), ...picked];
+    const [first] = recipe.inputs;
+    const own = first && !picked.has(first.id) && free.findLast((it) => mayReplace(first, it));
+    if (own) all.push([first.id, own.id]);
     this.tables = new Map(all.filter(([, table]) => this.earlier.includes(table)));
 
     const seen = JSON.stringify([...this.tables]);
@@ -124,7 +127,7 @@ class RecipeView extends Panel {
       const chosen = this.columnsOf(input).filter(({ value }) => value);
       return [input.id, Object.fromEntries(chosen.map(({ name, value }) => [name, value]))];
     });
-    const left = this.replacesSample ? this.written : [];
+    const left = this.replacesSample ? this.written : this.asked().filter(hasFigures);
     const said = [...this.texts].filter(([id]) => this.asked().some((one) => one.id === id));
     const texts = new Map([...left.map(({ id }): [string, string] => [id, ""]), ...said]);
     return { tables: this.tables, columns: new Map(columns), texts };
@@ -184,12 +187,15 @@ class RecipeView extends Panel {
 
   /** None while each table is the very file that the recipe was made from. */
   private asked(): Written[] {
-    const isOther = (input: Input): boolean =>
-      !sampleFor(input) && this.tableOf(input)?.guesses?.file !== (input.guesses?.file ?? "");
-    const isDue =
-      this.replacesSample ||
-      ((this.origin !== "history" || this.picked.size > 0) && this.recipe.inputs.some(isOther));
-    return isDue ? this.written.filter(({ type }) => /^(title|subtitle|source)$/.test(type)) : [];
+    const isOther = (input: Input, table = this.tableOf(input)): boolean =>
+      !sampleFor(input) && table !== undefined && isOtherFile(input, table);
+    if (!this.replacesSample && !this.recipe.inputs.some((input) => isOther(input))) return [];
+    const isPrompted = this.replacesSample || this.origin !== "history" || this.picked.size > 0;
+    return this.written.filter(
+      (one) =>
+        (/^(title|subtitle|source)$/.test(one.type) && isPrompted) ||
+        (this.replacesSample ? one.type === "legend" : hasFigures(one)),
+    );
   }
 
   private textFields(): unknown {
@@ -199,19 +205,24 @@ class RecipeView extends Panel {
       title: t("Title"),
       subtitle: t("Subtitle"),
       source: t("Source line"),
+      legend: t("Legend title"),
     };
     const heading = this.replacesSample
       ? t("The sample's words do not fit your table. Write your own; what stays empty is left out.")
-      : t("These words were written for another table. Check their dates and sources.");
+      : t(
+          "These words were written for another table. Those with figures are left out, unless you write them anew.",
+        );
     return html`<fieldset class="asked texts">
       <legend>${heading}</legend>
-      ${asked.map(({ id, type, text }) => {
-        const value = this.texts.get(id) ?? (this.replacesSample ? "" : text.replaceAll("\n", " "));
+      ${asked.map((one) => {
+        const { id, type, text } = one;
+        const isUntrue = this.replacesSample || hasFigures(one);
+        const value = this.texts.get(id) ?? (isUntrue ? "" : text.replaceAll("\n", " "));
         const write = ({ target }: { target: HTMLInputElement }) =>
           this.say(this.texts, id, target.value);
         return field(
-          labels[type] ?? type,
-          html`<input maxlength="2000" .value=${live(value)} @input=${write} />`,
+          labels[type] ?? t("Note"),
+          html`<input maxlength="2000" placeholder=${this.replacesSample ? "" : text} .value=${live(value)} @input=${write} />`,
         );
       })}
     </fieldset>`;

@@ -10,6 +10,7 @@ import { currentRecipe } from "./current.ts";
 import { GALLERY } from "./gallery.ts";
 import { showRecipe } from "./recipe-dialog.ts";
 import { runRecipe } from "./run.ts";
+import { mayReplace } from "./samples.ts";
 
 @customElement("recipes-panel")
 export class RecipesPanel extends Panel {
@@ -30,8 +31,13 @@ export class RecipesPanel extends Panel {
       <div class="gallery">
         ${GALLERY.map(({ name, recipe }) => {
           const words = { name: t(recipe.title) };
+          const isForOwn = studio.datasets.some(
+            (it) => recipe.inputs[0] && mayReplace(recipe.inputs[0], it),
+          );
+          const run = () =>
+            isForOwn ? showRecipe(studio, recipe, "gallery") : runRecipe(studio, recipe);
           return html`<div>
-            <button class="quiet picture" aria-label=${t("Run {name}", words)} @click=${() => runRecipe(studio, recipe)}>
+            <button class="quiet picture" aria-label=${t("Run {name}", words)} @click=${run}>
               <img src="assets/gallery/${name}.webp" alt="" loading="lazy" />
             </button>
             <div class="row">

@@ -1,11 +1,14 @@
 /** Makes a recipe of the history that is in force. No I/O. */
 
+import { omit, omitBy } from "es-toolkit";
 import type { HistoryStep, Report, State } from "tabwire";
 import type { DatasetInfo } from "tabwire/datasets";
 import type { Fact } from "tabwire/facts";
 import type { MapSnapshot } from "tabwire/maplibre";
-import { type Bounds, builtInStyle } from "tabwire/maps/style";
+import { type Bounds, builtInStyle, equal, specificationsIn } from "tabwire/maps/style";
 import { fact } from "../../codes.ts";
+import { call } from "../../edit-code.ts";
+import { YEAR } from "./annotation-texts.ts";
 import type { Input, Recipe, RecipeStep } from "./format.ts";
 import { names, savedIn } from "./inputs.ts";
 import { isLink, styleCode } from "./style-code.ts";
@@ -139,6 +142,27 @@ function inputsOf(steps: RecipeStep[], { datasets }: Work): Input[] {
   }));
 }
 
+/**
+ * States what a step's drawings guessed, so that another table gets the same map or an error. The
+ * period is left open, since a newer table has a later one.
+ */
+function withChoices({ code = "", before, after }: Past): string {
+  const olds = specificationsIn(mapOf(before).style);
+  const lines = Object.entries(specificationsIn(mapOf(after).style)).flatMap(([id, drawing]) => {
+    const { asked, computed } = drawing;
+    const isKnown = code.includes(`geo.expect(${JSON.stringify(id)}`);
+    if (!computed || isKnown || equal(computed.resolved, olds[id]?.computed?.resolved)) return [];
+    const { filter = {}, ...resolved } = omit(computed.resolved, ["title", "tooltip", "breaks"]);
+    const guessed = omitBy(resolved, (_, name) => name in asked && name !== "op");
+    const slice = omitBy(
+      filter,
+      (cell, name) => name in { ...asked.filter } || YEAR.test(`${cell}`),
+    );
+    return call("geo.expect", id, { ...guessed, filter: equal(slice, {}) ? undefined : slice });
+  });
+  return [...lines, code].join("\n");
+}
+
 function viewStep({ camera }: MapSnapshot): RecipeStep {
   const { center, zoom, bearing, pitch } = camera;
   const short = (_: string, value: unknown) =>
@@ -169,7 +193,8 @@ export function recorded(work: Work): Recipe {
     if (step.code !== known) steps.push(step);
     known = step.code;
   };
-  for (const [index, { label, code, before, after }] of past.entries()) {
+  for (const [index, step] of past.entries()) {
+    const { label, code, before, after } = step;
     steps.push(...(asides[index] ?? []));
     // A recipe's input is read with the correction from the start, and its classes follow from that.
     if (code === undefined && corrects(before, after)) continue;
@@ -185,7 +210,7 @@ export function recorded(work: Work): Recipe {
     const isNamedLater = past
       .slice(index + 1)
       .some((later) => makes.some((id) => later.code?.includes(id)));
-    steps.push({ label, code, ...(isNamedLater && { makes }) });
+    steps.push({ label, code: withChoices(step), ...(isNamedLater && { makes }) });
     const view = viewStep(mapOf(after)).code;
     if (view !== viewStep(mapOf(before)).code) known = view;
   }

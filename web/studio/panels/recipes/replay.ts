@@ -9,12 +9,12 @@ import { t } from "tabwire/ui";
 import { fact, factError } from "../../codes.ts";
 import { projectsOf } from "../../projects/projects.ts";
 import type { Studio } from "../../studio.ts";
-import { withTexts, writtenIn } from "./annotation-texts.ts";
+import { hasFigures, withTexts, writtenIn } from "./annotation-texts.ts";
 import { columnChoices } from "./columns.ts";
 import { runAndNote } from "./current.ts";
 import { fittingCode, followsData, isElsewhere } from "./extent.ts";
 import type { Input, Recipe } from "./format.ts";
-import { type BoundInput, misfit, savedIn } from "./inputs.ts";
+import { type BoundInput, isOtherFile, misfit, savedIn } from "./inputs.ts";
 import { copiesOfSample, sampleBlob, sampleFor } from "./samples.ts";
 import { inWords } from "./translation.ts";
 
@@ -53,6 +53,15 @@ export async function replacedSamples(
   return replaced;
 }
 
+const stemOf = (id: string): string => id.replace(/\d+$/, "");
+
+/** The axes of a sample's chart are named after the columns that take its place. */
+function withOwnAxes(code: string, [input]: Input[], { columns }: Choices): string {
+  const titled = (_: string, head: string, field: string) =>
+    head + JSON.stringify(columns?.get(input?.id ?? "")?.[field] ?? field);
+  return input ? code.replace(/(field: "(\w+)"[^{}]*title: )"[^"]*"/g, titled) : code;
+}
+
 class Replay {
   /** Shared by all of its steps, so that undoing a turn takes back the whole recipe. */
   private readonly turn = `recipe-${nanoid()}`;
@@ -88,12 +97,15 @@ class Replay {
   private async draw(progress: (share: number) => void): Promise<Fact | undefined> {
     const { studio, turn, signal, result } = this;
     const replaced = await replacedSamples(studio, this.recipe, this.choices.tables);
-    const recipe = withTexts(this.recipe, this.texts(replaced.length > 0));
     const bindings = await this.bind();
-    const start = { label: t("Start “{name}”", { name: inWords(recipe.title) }), turn, signal };
+    const start = {
+      label: t("Start “{name}”", { name: inWords(this.recipe.title) }),
+      turn,
+      signal,
+    };
     await studio.edit(start, "startRecipe", bindings, !studio.headless);
     const tables = await studio.call("listDatasets");
-    const bound = recipe.inputs.flatMap((input) =>
+    const bound = this.recipe.inputs.flatMap((input) =>
       tables.flatMap((table) => (table.id === input.id ? { input, table } : [])),
     );
     const [fault] = bound
@@ -106,6 +118,8 @@ class Replay {
         ? replaced.includes(input)
         : table.guesses?.file !== (input.guesses?.file ?? ""),
     );
+    const isNewData = others.some(({ input, table }) => isOtherFile(input, table));
+    const recipe = withTexts(this.recipe, this.texts(replaced.length > 0, isNewData));
     const otherIds = others.map(({ input }) => input.id);
     const hasMoved = others.some(
       ({ input, table: { bounds } }) =>
@@ -115,13 +129,18 @@ class Replay {
     for (const [index, { label, code, makes = [] }] of recipe.steps.entries()) {
       progress(index / recipe.steps.length);
       const [known, camera] = [this.drawn(), studio.map?.camera];
-      const report = await this.runCode(this.withNewIds(code), inWords(label));
+      const report = await this.runCode(
+        this.withNewIds(withOwnAxes(code, replaced, this.choices)),
+        inWords(label),
+      );
       result.steps.push({ step: index + 1, label, report });
       const [cause, line] = [errorOf(report), report.error?.line];
       if (cause)
         return this.stoppedAt(index, line ? fact("at-line", { cause, line: String(line) }) : cause);
       const made = this.drawn().filter((id) => !known.includes(id));
-      for (const [at, id] of makes.entries()) this.renamed.set(id, made[at] ?? id);
+      // A drawing keeps a table that it would only make again.
+      const kept = (id: string) => known.findLast((one) => stemOf(one) === stemOf(id));
+      for (const [at, id] of makes.entries()) this.renamed.set(id, made[at] ?? kept(id) ?? id);
 
       const movedView = !equal(camera, studio.map?.camera);
       if (movedView) isViewWritten = !followsData(code);
@@ -131,13 +150,16 @@ class Replay {
     return undefined;
   }
 
-  /** A sample's titles and credits are untrue of any other table, so those not given are left out. */
-  private texts(isForSample: boolean): Map<string, string> {
+  /** All that is written of a sample is untrue of another table, and so are any table's figures. */
+  private texts(isForSample: boolean, isNewData: boolean): Map<string, string> {
     const given = this.choices.texts ?? new Map();
-    const left = isForSample ? writtenIn(this.recipe).filter(({ id }) => !given.has(id)) : [];
+    const left = writtenIn(this.recipe).filter(
+      (one) => !given.has(one.id) && (isForSample || (isNewData && hasFigures(one))),
+    );
+    const subject = isForSample ? "the sample" : "another table";
     for (const { id, text } of left)
       this.result.notes.push(
-        `Left out "${id}", which tells of the sample: ${JSON.stringify(text)}`,
+        `Left out "${id}", which tells of ${subject}: ${JSON.stringify(text)}`,
       );
     return new Map([...left.map(({ id }): [string, string] => [id, ""]), ...given]);
   }

@@ -1,13 +1,28 @@
 /** The samples that stand in for a recipe's inputs. */
 
+import type { DatasetInfo } from "tabwire/datasets";
 import { fetchAsset } from "tabwire/maps/style";
 import samples from "../../../../sample_data/samples.json";
 import type { Studio } from "../../studio.ts";
+import { columnChoices } from "./columns.ts";
 import type { Input } from "./format.ts";
 import { savedIn } from "./inputs.ts";
 
 export const sampleFor = ({ sample, file }: Input): string | undefined =>
   sample ? samples.find((candidate) => candidate.file === file)?.file : undefined;
+
+/** Whether a table of the person's own has, or seems to have, at least half of a sample's columns. */
+export function mayReplace(input: Input, table: DatasetInfo): boolean {
+  const lacking = columnChoices(input, table);
+  return (
+    sampleFor(input) !== undefined &&
+    table.origin === "file" &&
+    !samples.some(({ file }) => file === table.name) &&
+    (!input.located || table.geometry !== null) &&
+    lacking.every(({ candidates }) => candidates.length > 0) &&
+    lacking.filter(({ guess }) => !guess).length <= Object.keys(input.columns).length / 2
+  );
+}
 
 const blobs = new Map<string, Blob>();
 

@@ -1,8 +1,8 @@
 /** Code that does to a style what one of the studio's own actions did. No I/O. */
 
-import { mapValues } from "es-toolkit";
+import { mapValues, omit } from "es-toolkit";
 import type { MapSnapshot } from "tabwire/maplibre";
-import { equal } from "tabwire/maps/style";
+import { DRAWINGS, equal } from "tabwire/maps/style";
 import { literal, restyling } from "../../edit-code.ts";
 
 /** For `depth` levels, an object that both have is changed key by key, and not replaced. */
@@ -29,10 +29,17 @@ const sourcesOf = ({ style, data }: Drawn): object =>
 
 /** What did not change is not spelt out, so colours that were computed from data stay computed. */
 export function styleCode(before: Drawn, after: Drawn): string | undefined {
-  const { layers: olds, sources: _, ...oldRoot } = before.style;
-  const { layers: news, sources: __, ...newRoot } = after.style;
+  const { layers: olds, sources: _, metadata: oldNotes = {}, ...oldRoot } = before.style;
+  const { layers: news, sources: __, metadata: newNotes = {}, ...newRoot } = after.style;
+  // A drawing notes for itself what is done to its layers.
+  const notes = assignments(
+    "style.metadata",
+    omit(oldNotes, [DRAWINGS]),
+    omit(newNotes, [DRAWINGS]),
+  );
   const lines = [
     ...assignments("style", oldRoot, newRoot),
+    ...(notes.length > 0 ? ["style.metadata ??= {};", ...notes] : []),
     // Replacing a source would drop its inline data, which is not in a snapshot's style.
     ...assignments("style.sources", sourcesOf(before), sourcesOf(after), 1),
   ];
