@@ -64,6 +64,7 @@ SILENT = {
 }
 
 SOUND = [
+    "add({paint: {'circle-opacity': 0}}); tooltips.set('dots', ['mag'])",
     "add({paint: {'circle-radius': ['coalesce', ['get', 'mag'], 1]}}, 'city-dots')",
     "add({...inline, type: 'heatmap'})",
     "add({type: 'symbol', layout: {'text-field': '{kind}', 'text-font': ['Noto Sans Bold']}})",

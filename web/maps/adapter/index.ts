@@ -152,7 +152,7 @@ function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap 
     screenshot: () => picture(map),
     changes: (before, after) => changesOf(before, after, code),
     inspect(before, after, run) {
-      const found = inspect(map, sources, before, after, troubles.missingImages);
+      const found = inspect(map, sources, before, after, troubles.missingImages, settling.idle);
       for (const problem of [
         ...found,
         ...warningProblems(warnings, before.style, after.style, found),

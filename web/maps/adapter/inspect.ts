@@ -10,7 +10,7 @@ import { type FieldUse, fieldUsesOf } from "./expressions.ts";
 import { missingLetters } from "./letters.ts";
 import type { MapSnapshot } from "./snapshot.ts";
 import type { Sources } from "./sources.ts";
-import { isDataLayer, isHidden, type Layer } from "./style.ts";
+import { isDataLayer, isHidden, type Layer, type Style } from "./style.ts";
 import { coverOf, isOpaque, whyBlank } from "./visibility.ts";
 
 /** More new layers than this are a new basemap, of which most are blank at any one zoom. */
@@ -81,12 +81,18 @@ function imageProblems(
   });
 }
 
+function hasTooltip({ metadata }: Style, { id }: Layer): boolean {
+  const { tooltips } = Object(metadata?.["tabwire:publish"]);
+  return Array.isArray(tooltips) && tooltips.some((tooltip) => tooltip?.layer === id);
+}
+
 export function inspect(
   map: MapLibre,
   sources: Sources,
   before: MapSnapshot,
   after: MapSnapshot,
   missingImages: Set<string>,
+  arePlaced: boolean,
 ): Fact[] {
   const problems: Fact[] = [];
   const refilled = new Set(
@@ -131,8 +137,9 @@ export function inspect(
     if (found.length === 0 && !isHidden(layer) && !unsound.has(source) && isLoaded) {
       const refiltered = isData && !equal(old?.filter, layer.filter);
       const hasTiles = !source || map.isSourceLoaded(source);
+      const known = { arePlaced, hasTooltip: hasTooltip(after.style, layer) };
       const blank =
-        (refed || refiltered) && hasTiles && whyBlank(map, layer, sources.facts(source));
+        (refed || refiltered) && hasTiles && whyBlank(map, layer, sources.facts(source), known);
       const above = layers.slice(index + 1);
       const isLaidOver = (other: Layer): boolean =>
         isOpaque(other) && (isData ? isPlaced(other) : moved.has(other.id));

@@ -13,7 +13,8 @@ const POLL_MS = 50;
 const LONGEST_MS = 25_000;
 
 export class Settling {
-  private idle = false;
+  /** Until then, new labels may have yet to be placed. */
+  idle = false;
   /** Sources that were waited for in vain. They are not waited for again until they have loaded. */
   private readonly stalled = new Set<string>();
 

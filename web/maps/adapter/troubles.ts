@@ -5,6 +5,7 @@ import { observeCalls } from "../../library/runtime/effects/intercept.ts";
 import { type Fact, toFact } from "../../library/runtime/facts.ts";
 import { nearest, suggestion } from "../../library/runtime/nearest.ts";
 import { fact } from "../codes.ts";
+import { tileOf } from "../internals/style.ts";
 import type { StyleDocument } from "./document.ts";
 import type { Edits } from "./edits.ts";
 import { fieldUsesOf } from "./expressions.ts";
@@ -22,8 +23,6 @@ export interface Trouble extends Fact {
 
 const assetsOf = ({ sprite, glyphs }: Record<string, unknown>): string =>
   JSON.stringify([sprite, glyphs]);
-
-const tileOf = (event: object): string | undefined => Object(event).tile?.tileID.canonical.key;
 
 function troubleOf({ path, root, layer, source, foreign, ...said }: Fault): Trouble {
   const part = { layer: layer?.id, source };

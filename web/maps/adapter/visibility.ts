@@ -52,7 +52,12 @@ function isOutOfView(
   );
 }
 
-function plainCause(layer: Layer, facts: SourceFacts | undefined): Fact | undefined {
+/** A layer with a tooltip may be clear on purpose, to be pointed at. */
+function plainCause(
+  layer: Layer,
+  facts: SourceFacts | undefined,
+  hasTooltip: boolean,
+): Fact | undefined {
   const { id, type, paint = {}, layout = {} } = layer;
   const geometry = facts?.geometry;
   if (geometry === "Point" && /^(fill|line)/.test(type))
@@ -60,7 +65,7 @@ function plainCause(layer: Layer, facts: SourceFacts | undefined): Fact | undefi
   if (type === "symbol" && !layout["text-field"] && !layout["icon-image"])
     return fact("blank-symbol", { layer: id });
   const zero = [`${type}-opacity`, "line-width", "circle-radius"].find((name) => paint[name] === 0);
-  return zero && !paint["circle-stroke-width"]
+  return zero && !(hasTooltip && zero.endsWith("opacity")) && !paint["circle-stroke-width"]
     ? fact("blank-zero", { layer: id, name: zero })
     : undefined;
 }
@@ -69,9 +74,10 @@ export function whyBlank(
   map: MapLibre,
   layer: Layer,
   facts: SourceFacts | undefined,
+  { arePlaced, hasTooltip }: { arePlaced: boolean; hasTooltip: boolean },
 ): Fact | undefined {
   const about = { layer: layer.id };
-  const cause = plainCause(layer, facts);
+  const cause = plainCause(layer, facts, hasTooltip);
   if (cause || !QUERYABLE.has(layer.type)) return cause;
   const zoom = map.getZoom();
   if (!inZoomRange(layer, zoom)) return fact("blank-zoom", { ...about, zoom: zoom.toFixed(1) });
@@ -79,6 +85,8 @@ export function whyBlank(
     const bounds = facts.bounds.map((edge) => Number(edge.toFixed(2)));
     return fact("blank-elsewhere", { ...about, bounds: JSON.stringify(bounds) });
   }
+  // MapLibre places no new label until the last ones have faded in.
+  if (layer.type === "symbol" && !arePlaced) return undefined;
   for (const cell of cellsOf(map)) {
     if (map.queryRenderedFeatures(cell, { layers: [layer.id] }).length > 0) return undefined;
   }

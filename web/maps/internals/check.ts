@@ -21,7 +21,7 @@ const MEMBERS = {
   StyleLayer: "serialize isHidden",
   TileManager: "clearTiles getTile getVisibleCoordinates",
   SourceFeatureState: "state stateChanges",
-  Tile: "state tileID.canonical",
+  Tile: "state tileID.canonical.key",
   FeatureIndex: "loadVTLayers getId",
   Actor: "sendAsync",
   SymbolBucket: "symbolInstances hasTextData text icon",

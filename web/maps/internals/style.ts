@@ -31,3 +31,9 @@ export function idsWithState(map: MapLibre, { source, sourceLayer }: FeatureIden
 export function reloadFailedTile(map: MapLibre, source: string, tile: Tile): void {
   if (checked("Tile", tile).state === "errored") map.refreshTiles(source, [tile.tileID.canonical]);
 }
+
+/** A key for the tile that an event is about, if any. */
+export function tileOf(event: object): string | undefined {
+  const { tile } = event as { tile?: Tile };
+  return tile && checked("Tile", tile).tileID.canonical.key;
+}
