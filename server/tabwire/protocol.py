@@ -74,7 +74,7 @@ class Report(Filled):
     """Whether `value` was cut. The whole of it is in `scratch.last`."""
     ms: int | float = 0
     leftovers: list[str] = []
-    """What a failed run did that could not be undone."""
+    """What stays of a failed run, or what a successful one did that cannot be undone."""
     checks: list[Check] = []
     pictures: list[Picture] = []
     """Data URLs from `screenshot()`."""

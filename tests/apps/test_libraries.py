@@ -10,6 +10,7 @@ from tabwire import Bridge
 from tests.support.apps import WAIT, Tab, served, snippets
 from tests.support.libraries import app_in, build, glue
 from tests.support.processes import ROOT
+from tests.support.trials import BUTTON
 
 # By library: its row in the guide's table, and two edits.
 LIBRARIES = {
@@ -94,7 +95,8 @@ def test_a_failure_a_change_and_an_undo_as_the_library_sees_them(tab, name):
 
     # An edit during a run that fails, and then an undo.
     tab.start(f"{first}; {WAIT}; {second}; throw 1")
-    tab.js("void edit()")
+    tab.page.evaluate(BUTTON)
+    tab.page.click("#mine")
     assert "stays" in tab.finish()["leftovers"][0]
     edited = tab.js("read()")
     tab.reload()
@@ -159,7 +161,7 @@ def test_typing_is_a_step_of_its_own_and_survives_inside_the_runs_text(tab, page
 def test_a_pinia_store_is_described_as_code_meets_it(tab):
     docs = tab.js("session.overview()")["docs"]
     assert "items: {name: string, price: number}[]\n  note: string\n  total: (getter)" in docs
-    assert docs.index("add(…)") < docs.index("items:") < docs.index("$patch(")
+    assert docs.index("items:") < docs.index("add(…)") < docs.index("$patch(")
     assert tab.run("cart.order(); throw 1")["leftovers"] == ['a change to the Pinia store "log"']
 
 
@@ -169,7 +171,7 @@ def test_a_grid_that_was_taken_for_data_is_not_said_to_be_rolled_back(tab):
         session.expose("grid", adaptData(api)) })""")
     report = tab.run("grid.applyTransaction({add: [{name: 'new', price: 7}]}); throw 1")
     assert len(tab.js("read()")) == 4
-    assert not report["rolledBack"] and "applyTransaction" in report["leftovers"][0]
+    assert report["leftovers"] == ["a change on the page that no snapshot holds"]
 
 
 @pytest.mark.parametrize("name", ["react"])
@@ -223,3 +225,23 @@ def test_maplibre_5_works_and_an_older_one_is_told_so(tab, page):
     assert (tab.js(states), tab.js(markers)) == ([apps, {"b": "later"}], 0)
     tab.js("session.redo()")
     assert (tab.js(states), tab.js(markers)) == ([{}, {"a": "run's", "b": "later"}], 1)
+
+
+@pytest.mark.parametrize("name", ["pinia"])
+def test_a_label_that_is_still_fading_in_is_not_said_to_be_blank(tab, page):
+    page.add_script_tag(url="/modules/maplibre-gl-5/dist/maplibre-gl.js")
+    tab.js("""import("/tabwire/maplibre.js").then(async ({maplibre}) => {
+        const container = document.body.appendChild(document.createElement("div"));
+        container.style.cssText = "width: 300px; height: 200px";
+        const sources = {s: {type: "geojson", data: {type: "Point", coordinates: [0, 0]}}};
+        const layers = [{id: "dot", type: "circle", source: "s"}];
+        const style = {version: 8, sources, layers};
+        const map = new maplibregl.Map({container, style, fadeDuration: 60000});
+        await map.once("load");
+        map.addImage("box", new ImageData(9, 9));
+        session.expose("map", maplibre(map));
+    })""")
+    layout = "{'icon-image': 'box', 'icon-allow-overlap': true}"
+    for name in "ab":
+        code = f"map.addLayer({{id: '{name}', type: 'symbol', source: 's', layout: {layout}}})"
+        assert tab.run(code)["problems"] == []

@@ -24,7 +24,7 @@ window.sheet = {
     await new Promise((done) => setTimeout(done, 5));
     this.title = await (await fetch("/title")).json();
   },
-  later() { setTimeout(() => this.rename("late"), 1e6) },
+  later() { setTimeout(() => this.rename("late"), 100) },
   warn() { console.error("No column", {id: "x"}) },
 };
 input.oninput = () => { sheet.note = input.value };
@@ -38,7 +38,7 @@ def url():
     app = FastAPI()
     app.mount("/tabwire", Bridge())
     app.get("/", response_class=HTMLResponse)(lambda: APP)
-    app.get("/title")(lambda: "loaded")
+    app.api_route("/title", methods=["GET", "PUT"])(lambda: "loaded")
     with served(app) as (url, _):
         yield url
 
@@ -52,22 +52,95 @@ def outcome(report):
     return report["rolledBack"], report["leftovers"]
 
 
-def test_state_in_a_closure_or_a_private_field_is_not_said_to_be_rolled_back(tab):
-    for thing, code in [
-        ("(() => { let n = 0; return {add() { n++ }} })()", "thing.add()"),
-        ("new class { #n = 0; add() { this.#n++ } }", "thing.add()"),
-        ("new class { #n = 0; set add(n) { this.#n = n } }", "thing.add = 1"),
-        ("{parts: [new class { #n = 0; add() { this.#n++ } }]}", "thing.parts[0].add()"),
-        ("((all) => ({add() { all.push(1) }, go() { this.add() }}))([])", "thing.go()"),
-        ("((all) => ({add: all.push.bind(all)}))([])", "thing.add(1)"),
-        ("{add: new WeakMap()}", "thing.add.set(thing, 1)"),
+ON_PAGE = "a change on the page that no snapshot holds"
+ON_CANVAS = "a change on a canvas that no snapshot holds"
+IN_GETTERS = 'a change to what the getters of "thing" give, which no snapshot holds'
+
+
+def test_state_that_no_snapshot_holds_is_seen_by_the_second_witness(tab):
+    tab.js("void document.body.append(window.canvas = document.createElement('canvas'))")
+    for thing, seen in [
+        ("{add() { document.body.append('!') }}", ON_PAGE),
+        ("{add() { document.querySelector('input').value += '!' }}", ON_PAGE),
+        ("((x) => ({add() { canvas.getContext('2d').fillRect(x += 20, 0, 9, 9) }}))(0)", ON_CANVAS),
+        ("new class { #n = 0; get n() { return this.#n } add() { this.#n++ } }", IN_GETTERS),
+        ("((n) => ({add() { localStorage.n = ++n }}))(0)", 'a write to "n" in localStorage'),
     ]:
         tab.js(f"void session.expose('thing', adaptData({thing}))")
-        rolled_back, [leftover] = outcome(tab.run(f"{code}; throw 1"))
-        assert not rolled_back and '"thing"' in leftover and "add" in leftover, thing
-    tab.run("scratch.kept = thing")
-    assert not tab.run("scratch.kept.add.delete({}); throw 1")["rolledBack"]
-    assert outcome(tab.run("sheet.rename('b'); throw 1")) == (True, [])
+        assert tab.run("thing.add()")["leftovers"] == [f"Cannot be undone: {seen}"]
+        assert tab.run("thing.add(); throw 1")["leftovers"] == [seen]
+        assert tab.run("thing.add(); sheet.title = 'b'")["leftovers"] == []
+        assert tab.js("session.undo()") == {"leftovers": [seen]}
+        assert outcome(tab.run("thing; sheet.rename('c'); throw 1")) == (True, [])
+
+
+def test_a_clock_on_the_page_is_no_change(tab, page):
+    tab.js("""{
+        const clock = document.body.appendChild(document.createElement("p"));
+        window.tick = () => { clock.textContent = window.ticks = (window.ticks ?? 0) + 1 };
+        setInterval(tick, 150) }""")
+    page.wait_for_function("window.ticks > 4")
+    assert tab.run("tick(); sheet.title")["leftovers"] == []
+
+
+def test_a_snapshot_of_live_data_is_found_out_and_copied(tab):
+    adapter = "{snapshot: () => ({rows: sheet.rows}), restore: (it) => Object.assign(sheet, it)}"
+    tab.js(f"void session.expose('sheet', adapt(sheet, {adapter}))")
+    report = tab.run("sheet.rows[0].n = 7")
+    assert report["changes"] == ["sheet.rows[0].n: 0 → 7"] and "live data" in report["problems"][0]
+    assert outcome(tab.run("sheet.rows.pop(); throw 1")) == (True, [])
+    tab.js("session.undo()")
+    assert tab.js("[sheet.rows.length, sheet.rows[0].n]") == [40, 0]
+
+
+@pytest.mark.parametrize("member", ["persist", "settle"])
+def test_a_failed_state_is_never_saved_by_tabwire(tab, page, member):
+    saved = []
+    page.on("request", lambda it: it.method == "PUT" and saved.append(it.post_data))
+    tab.js(f"""sheet.save = () => fetch("/title", {{method: "PUT", body: sheet.title}});
+        void session.expose("sheet", adaptData(sheet, {{{member}: sheet.save}}))""")
+    assert outcome(tab.run("sheet.title = 'failed'; throw 1")) == (True, [])
+    # The app's own request is replaced by the one that saves the restored state.
+    assert outcome(tab.run("sheet.title = 'own'; await sheet.save(); throw 1")) == (True, [])
+    tab.run("sheet.title = 'kept'")
+    assert tab.js("session.undo()") == {"leftovers": []}
+    assert saved == ["a", "own", "a", "kept", "a"]
+    if member == "settle":
+        return
+    tab.run("sheet.title")
+    tab.run("sheet.title; throw 1")
+    page.get_by_role("textbox", name="Message").wait_for()
+    tab.js("session.runner.approval = 'after'")
+    for title, choice in [("discarded", "Discard"), ("tried", "Keep")]:
+        tab.js(f"""void (window.running = session.runForAgent("sheet.title = '{title}'"))""")
+        page.get_by_role("button", name=choice).click()
+        tab.js("running")
+    assert saved[5:] == ["a", "tried"]
+
+
+def test_a_peers_edit_stays_however_it_comes(tab):
+    for arrival in [
+        """window.here = new BroadcastChannel("peers");
+           here.onmessage = ({data}) => done(data);
+           new BroadcastChannel("peers").postMessage("loaded")""",
+        "fetch('/title').then((answer) => answer.json()).then(done)",
+        """const poll = new XMLHttpRequest(); poll.open("GET", "/title"); poll.send();
+           poll.onload = () => done(JSON.parse(poll.response))""",
+    ]:
+        tab.js("sheet.note = ''")
+        tab.start(f"sheet.title = 'b'; {WAIT}; sheet.rows.pop(); throw 1")
+        tab.js(f"new Promise((done) => {{ {arrival} }}).then((note) => {{ sheet.note = note }})")
+        assert "sheet.note:  → loaded" in tab.finish()["leftovers"][0]
+        assert tab.js("[sheet.title, sheet.note, sheet.rows.length]") == ["a", "loaded", 40]
+
+
+def test_a_card_names_items_and_folds_counters(tab, page):
+    tab.js("sheet.nextId = 1")
+    code = "sheet.rows.shift(); sheet.rows[1].n = 9; sheet.nextId++"
+    report = page.evaluate("(code) => session.runForAgent(code)", code)
+    assert "row " not in str(report["changes"]).replace("rows", "")
+    shown = page.locator(".changes li").filter(visible=True)
+    expect(shown).to_have_text(["sheet.rows: removed “row 0”", "sheet.rows “row 2”.n: 2 → 9"])
 
 
 def test_functions_and_nodes_are_kept_by_reference(tab):
@@ -97,7 +170,7 @@ def test_a_broken_adapter_costs_only_its_own_object(tab, member):
         assert '"other" stays' in tab.run("other.n = 1; throw 1")["leftovers"][0]
 
 
-def test_a_run_that_breaks_the_snapshot_is_taken_back_unless_that_could_cost_an_edit(tab):
+def test_a_run_that_breaks_the_snapshot_is_taken_back_unless_that_could_cost_an_edit(tab, page):
     tab.js(
         """void session.expose("sheet", adapt(sheet, {
           snapshot: () => ({title: sheet.title.trim(), note: sheet.note}),
@@ -108,7 +181,7 @@ def test_a_run_that_breaks_the_snapshot_is_taken_back_unless_that_could_cost_an_
     for code in ("sheet.title = null", "sheet.title = null; throw 1"):
         assert outcome(tab.run(code)) == (True, []) and tab.js("sheet.title") == "a"
     tab.start(f"sheet.title = null; {WAIT}")
-    tab.js("sheet.note = 'mine'")
+    page.get_by_label("Note").fill("mine")
     assert not tab.finish()["rolledBack"] and tab.js("sheet.note") == "mine"
 
 
@@ -117,12 +190,12 @@ def test_a_restore_that_does_nothing_is_found_out(tab, page):
         "void session.expose('sheet', adapt(sheet, {snapshot: () => sheet.title, restore() {}}))"
     )
     report = tab.run("sheet.title = 'b'; throw 1")
-    assert outcome(report) == (False, ['"sheet" is not as it was before the run: sheet: a → b'])
+    assert outcome(report) == (False, ['"sheet" is not as it should be: sheet: a → b'])
     page.get_by_role("textbox", name="Message").wait_for()
     tab.js("session.runner.approval = 'after'")
     tab.js("""void (window.running = session.runForAgent("sheet.title = 'c'"))""")
     page.get_by_role("button", name="Discard").click()
-    assert "restore() changed nothing" in tab.js("running")["leftovers"][0]
+    assert "sheet: b → c" in tab.js("running")["leftovers"][0]
 
 
 @pytest.mark.parametrize(
@@ -140,7 +213,8 @@ def test_what_the_app_does_for_the_run_later_is_the_runs(tab):
     assert outcome(tab.run("await sheet.load(); throw 1")) == (True, [])
     assert tab.js("sheet.title") == "a"
     assert tab.run("await sheet.load()")["changes"] == ["sheet.title: a → loaded"]
-    assert "may yet change" in tab.run("sheet.later(); throw 1")["leftovers"][0]
+    assert outcome(tab.run("sheet.later(); throw 1")) == (True, [])
+    assert tab.run("sheet.later()")["changes"] == ["sheet.title: loaded → late"]
 
 
 def test_a_failed_run_that_changed_nothing_restores_nothing(tab):

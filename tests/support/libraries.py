@@ -25,6 +25,9 @@ WORDS = {
 
 
 def glue(name):
+    """Nothing for an app that connects by itself."""
+    if name not in WORDS:
+        return ""
     [snippet] = [text for text in snippets("js") if WORDS[name] in text]
     return snippet
 

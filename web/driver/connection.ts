@@ -1,7 +1,7 @@
 /** The driver page's socket. Each side calls the other, and an answer carries its call's id. */
 
 import type { Report, Run } from "../library/protocol.generated.ts";
-import { ownSockets } from "../library/runtime/effects/requests-and-storage.ts";
+import { ownSockets } from "../library/runtime/effects/intercept.ts";
 import { messageOf } from "../library/runtime/errors.ts";
 import { decode, encode } from "./encoding.ts";
 import { isOf, type Reference, type Remote } from "./remote.ts";

@@ -24,8 +24,8 @@ globalThis.requestAnimationFrame = (callback) =>
   window.setTimeout(() => callback(performance.now()), 16);
 globalThis.cancelAnimationFrame = (id) => clearTimeout(id);
 
-const runtime = new Runtime();
 const devices = {};
+const runtime = new Runtime({ checksRuns: false });
 let run: Watcher | undefined;
 let logs = new Logs();
 /** The objects that a check's source refers to. */

@@ -138,7 +138,7 @@ export interface Report {
   truncated: boolean;
   ms: number;
   /**
-   * What a failed run did that could not be undone.
+   * What stays of a failed run, or what a successful one did that cannot be undone.
    */
   leftovers: string[];
   checks: Check[];

@@ -16,5 +16,11 @@ Object.assign(window, {
     api.forEachNodeAfterFilterAndSort(({ data }) => shown.push({ ...data }));
     return shown;
   },
+  edits: [
+    "grid.applyTransaction({add: [{name: 'new', price: $n}]})",
+    "grid.applyTransactionAsync({update: [{name: 'late $n', price: 1}]})",
+    "grid.applyColumnState({state: [{colId: 'price', sort: ['asc', 'desc', null][$i]}]})",
+    "grid.getRowNode('0').setDataValue('name', 'n$n')",
+  ],
   edit: () => api.getRowNode("2").setDataValue("name", "MINE"),
 });

@@ -1,7 +1,8 @@
 /** Bundles the entries in a folder, with Tabwire's source and the real libraries. */
 
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { compile } from "svelte/compiler";
 import { bundle } from "../../../web/build/bundle.mjs";
 
 const [folder] = process.argv.slice(2);
@@ -14,10 +15,15 @@ const asAnApp = {
         ? undefined
         : plugin.resolve(path, { kind, resolveDir: resolve("web"), pluginData: true }),
     );
+    plugin.onLoad({ filter: /\.svelte$/ }, ({ path }) => ({
+      contents: compile(readFileSync(path, "utf8"), { filename: path }).js.code,
+    }));
   },
 };
 await bundle(
-  readdirSync(folder).map((name) => `${folder}/${name}`),
+  readdirSync(folder)
+    .filter((name) => /\.jsx?$/.test(name))
+    .map((name) => `${folder}/${name}`),
   `${folder}/dist`,
   {
     plugins: [asAnApp],

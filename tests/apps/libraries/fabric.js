@@ -14,5 +14,10 @@ function hears(object) {
 Object.assign(window, {
   canvas,
   read: () => [canvas.toObject(), canvas.getObjects().map(hears)],
+  edits: [
+    "canvas.item(0).set({fill: '#$n', left: $i * 20})",
+    "canvas.add((await canvas.item(1).clone()).set({top: $n % 99}))",
+    "canvas.backgroundColor = '#$n'",
+  ],
   edit: () => text.set({ text: "MINE" }),
 });

@@ -15,5 +15,6 @@ Object.assign(window, {
   useCart,
   log: useLog(),
   read: () => JSON.parse(JSON.stringify([cart.items, cart.total, cart.note])),
+  edits: ["cart.add('jam', $n)", "cart.items.pop()", "cart.items[0].price = $n"],
   edit: () => cart.$patch({ note: "MINE" }),
 });

@@ -15,6 +15,11 @@ const view = new EditorView(document.body, { state });
 Object.assign(window, {
   view,
   read: () => view.state.doc.toJSON(),
+  edits: [
+    "view.dispatch(view.state.tr.insertText('w$n', 1))",
+    "view.dispatch(view.state.tr.addMark(1, 2 + $i, view.state.schema.mark('em')))",
+    "view.dispatch(view.state.tr.split(2))",
+  ],
   edit: () => view.dispatch(view.state.tr.insertText("MINE", 3)),
   ownUndo: () => undo(view.state, view.dispatch),
   ownRedo: () => redo(view.state, view.dispatch),

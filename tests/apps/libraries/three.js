@@ -11,5 +11,10 @@ Object.assign(window, {
     scene.updateMatrixWorld();
     return scene.toJSON();
   },
+  edits: [
+    "scene.children[$i].translateX($n)",
+    "scene.children[0].material.color.set('#$n')",
+    "scene.add(scene.children[0].clone())",
+  ],
   edit: () => Object.assign(last, { name: "MINE" }),
 });

@@ -11,6 +11,11 @@ const editor = new Editor({
 Object.assign(window, {
   editor,
   read: () => editor.getHTML(),
+  edits: [
+    "editor.commands.insertContentAt(1, 'w$n')",
+    "editor.chain().setTextSelection({from: 1, to: 3}).toggleBold().run()",
+    "editor.chain().setTextSelection(2).toggleHeading({level: 2}).run()",
+  ],
   edit: () => editor.commands.insertContentAt(3, "MINE"),
   ownUndo: () => editor.commands.undo(),
   ownRedo: () => editor.commands.redo(),

@@ -20,12 +20,73 @@ export const prototypeOf = (copy: Fields): object =>
 export const hasFields = (value: unknown): value is Fields =>
   Object.prototype.toString.call(value) === "[object Object]";
 
-/** An object's own fields. One with only a getter is derived from others, and is not state. */
+const hasMethods = (value: object, ...names: PropertyKey[]): boolean =>
+  names.every((name) => typeof Reflect.get(value, name) === "function");
+
+/** Which collection it is, or behaves like, as the observable ones of MobX do. */
+export function kindOf(value: object): typeof Array | typeof Map | typeof Set | undefined {
+  if (Array.isArray(value)) return Array;
+  if (!(Symbol.iterator in value && hasMethods(value, "has", "delete", "clear"))) return undefined;
+  if (hasMethods(value, "get", "set")) return Map;
+  return hasMethods(value, "add") ? Set : undefined;
+}
+
+const accessors = new WeakMap<object, [key: string, hasSetter: boolean][]>();
+
+/** Those of a prototype and of the classes that it extends. */
+function accessorsIn(prototype: object | null): [string, boolean][] {
+  if (!prototype || prototype === Object.prototype) return [];
+  const known = accessors.get(prototype) ?? [
+    ...Object.entries(Object.getOwnPropertyDescriptors(prototype))
+      .filter(([, { get }]) => get)
+      .map(([key, { set }]): [string, boolean] => [key, Boolean(set)]),
+    ...accessorsIn(Object.getPrototypeOf(prototype)),
+  ];
+  accessors.set(prototype, known);
+  return known;
+}
+
+/** Whether it gives something that it keeps, and does not throw or make it anew each time. */
+function isKept(object: object, key: string): boolean {
+  try {
+    return Object.is(Reflect.get(object, key), Reflect.get(object, key));
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * An object's own fields, then its class's accessors that stand for no such field, as for a private
+ * one. What has only a getter cannot be restored.
+ */
 export function fieldsOf(object: object): string[] {
-  return Object.keys(object).filter((key) => {
+  const own = Object.keys(object).filter((key) => {
     const member = Object.getOwnPropertyDescriptor(object, key);
     return !member?.get || member.set;
   });
+  const inherited = accessorsIn(Object.getPrototypeOf(object)).filter(
+    ([key, hasSetter]) => hasSetter && !Object.hasOwn(object, `_${key}`) && isKept(object, key),
+  );
+  return inherited.length > 0 ? [...new Set([...own, ...inherited.map(([key]) => key)])] : own;
+}
+
+/** Copies of what the other getters give, which is all that shows of a closure or a private field. */
+export function readGetters(root: object): unknown[] {
+  const parts = new Map<object, object>();
+  copyOf(root, parts);
+  const values: unknown[] = [];
+  for (const part of [...parts.keys()].filter((it) => hasFields(it) && !kindOf(it))) {
+    const fields = fieldsOf(part);
+    const inherited = accessorsIn(Object.getPrototypeOf(part)).map(([key]) => key);
+    for (const key of [...Object.keys(part), ...inherited]) {
+      if (fields.includes(key)) continue;
+      try {
+        const [value, again] = [0, 1].map(() => copyOf([Reflect.get(part, key)]));
+        if (equal(value, again)) values.push(value);
+      } catch {}
+    }
+  }
+  return values;
 }
 
 /** Only the exposed object may have methods of its own: it is never made anew, as its parts may be. */
@@ -80,26 +141,28 @@ export function copyOf(root: unknown, copies = new Map<object, object>()): unkno
     const value = part as object;
     if (typeof value === "function") return referenceTo(value);
     if (copies.has(value)) return copies.get(value);
+    const kind = kindOf(value);
     if (Array.isArray(value)) {
       const copy = note(value, [] as unknown[]);
       for (const item of value) copy.push(take(item));
       return copy;
     }
-    if (value instanceof Map) {
+    if (kind === Map) {
       const copy = note(value, new Map());
-      for (const [key, item] of value) copy.set(take(key), take(item));
+      for (const [key, item] of value as Map<unknown, unknown>) copy.set(take(key), take(item));
       return copy;
     }
-    if (value instanceof Set) {
+    if (kind === Set) {
       const copy = note(value, new Set());
-      for (const item of value) copy.add(take(item));
+      for (const item of value as Set<unknown>) copy.add(take(item));
       return copy;
     }
     if (!hasFields(value)) return note(value, cloneOf(value) ?? referenceTo(value));
     const name = classOf(value);
     const keys = value === root ? rootFieldsOf(value) : fieldsOf(value);
     // With only private fields, any two would pass for equal.
-    if (keys.length === 0 && value !== root && secretive.has(name)) return referenceTo(value);
+    if (keys.length === 0 && value !== root && secretive.has(name))
+      return note(value, referenceTo(value));
     const copy = note(value, {} as Fields);
     if (name !== undefined) copy[CLASS] = name;
     for (const key of keys) put(copy, key, take(value[key]));

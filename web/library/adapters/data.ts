@@ -1,8 +1,7 @@
 /** A ready adapter for an object that keeps its state in its own fields. */
 
 import { type Adapted, type Adapter, adapt, type Watcher } from "../runtime/adapter.ts";
-import { type Fields, fieldsOf, hasFields, snapshotsOf } from "./copy.ts";
-import { unseenIn } from "./hidden-state.ts";
+import { type Fields, fieldsOf, hasFields, kindOf, readGetters, snapshotsOf } from "./copy.ts";
 import { refill } from "./restore-in-place.ts";
 
 /** The object's own methods are in no snapshot, so a run that replaces one is watched for. */
@@ -28,11 +27,11 @@ function watchMethods(object: Fields, run: Watcher): () => void {
 
 /**
  * Gives rollback, undo and changes to an object, array, Map or Set that holds data and instances.
- * Pass `settle` to redraw: it is called after each run, rollback and undo.
+ * Pass `settle` to redraw, and `persist` to save.
  * @example connect({ expose: { sheet: adaptData(sheet, { settle: redraw }) } });
  */
 export function adaptData<T extends object>(object: T, more: Adapter<Fields> = {}): Adapted<T> {
-  if (!hasFields(object) && ![Array, Map, Set].some((kind) => object instanceof kind)) {
+  if (!hasFields(object) && !kindOf(object)) {
     throw new TypeError(
       "adaptData() takes an object, an array, a Map or a Set. For anything else, use adapt().",
     );
@@ -47,7 +46,7 @@ export function adaptData<T extends object>(object: T, more: Adapter<Fields> = {
       hasMetClasses = true;
       refill(object, wanted);
     },
-    unseen: (code) => (more.snapshot ? [] : unseenIn(object, code)),
+    observe: () => (more.snapshot ? undefined : readGetters(object)),
     ...more,
     watch(run) {
       const stops = [watchMethods(object as Fields, run), more.watch?.(run)];

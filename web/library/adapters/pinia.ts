@@ -1,10 +1,10 @@
 /** The adapter for a Pinia store. It imports nothing of Pinia or of Vue. */
 
 import { type Adapted, type Adapter, adapt } from "../runtime/adapter.ts";
+import { fact } from "../runtime/codes.ts";
 import { equal } from "../runtime/compare.ts";
 import { describe } from "../runtime/describe/describe.ts";
 import { copyOf, snapshotsOf } from "./copy.ts";
-import { unseenIn } from "./hidden-state.ts";
 import { refill } from "./restore-in-place.ts";
 
 export interface PiniaStore {
@@ -37,7 +37,6 @@ export function adaptPinia<T extends PiniaStore>(store: T, more: Adapter = {}): 
     snapshot: snapshotsOf(() => store.$state),
     // One patch, so that subscribers hear of it once.
     restore: (wanted) => store.$patch((state) => refill(state, wanted as object)),
-    unseen: (code) => unseenIn(store.$state, code),
     ...more,
     // An action often changes other stores.
     watch(run) {
@@ -48,7 +47,7 @@ export function adaptPinia<T extends PiniaStore>(store: T, more: Adapter = {}): 
       return () => {
         stop?.();
         for (const { id, state, before } of others)
-          if (!equal(before, copyOf(state))) run.effect(`a change to the Pinia store "${id}"`);
+          if (!equal(before, copyOf(state))) run.effect(fact("store-changed", { name: id }));
       };
     },
   });

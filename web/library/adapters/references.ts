@@ -24,8 +24,6 @@ export function referenceTo(value: object): Reference {
   return reference;
 }
 
-export const isKeptByReference = (value: object): boolean => references.has(value);
-
 /** Nothing, if the stand-in comes from an earlier life of the page. */
 export const referentOf = (reference: Reference): object | undefined =>
   originOf(reference) ?? referents.get(reference[REFERENCE])?.deref();

@@ -68,19 +68,20 @@ class Refill {
   fill(target: object, copy: object, keysOf: (object: object) => string[]): void {
     this.made.set(copy, target);
     this.taken.add(target);
-    if (target instanceof Map && copy instanceof Map) {
+    if (copy instanceof Map) {
+      const map = target as Map<unknown, unknown>;
       const pairs = [...copy].map(([key, item]) => [
         this.value(key),
-        this.value(item, target.get(key)),
+        this.value(item, map.get(key)),
       ]);
-      if (identical(pairs.flat(), [...target].flat())) return;
-      target.clear();
-      for (const [key, item] of pairs) target.set(key, item);
-    } else if (target instanceof Set && copy instanceof Set) {
-      const items = [...copy].map((item) => this.value(item));
-      if (identical(items, [...target])) return;
-      target.clear();
-      for (const item of items) target.add(item);
+      if (identical(pairs.flat(), [...map].flat())) return;
+      map.clear();
+      for (const [key, item] of pairs) map.set(key, item);
+    } else if (copy instanceof Set) {
+      const [set, items] = [target as Set<unknown>, [...copy].map((item) => this.value(item))];
+      if (identical(items, [...set])) return;
+      set.clear();
+      for (const item of items) set.add(item);
     } else {
       if (Array.isArray(target) && Array.isArray(copy) && target.length !== copy.length)
         target.length = copy.length;
@@ -93,10 +94,13 @@ class Refill {
     const keys = Object.keys(copy).filter((key) => key !== CLASS);
     // From the first key that is out of place, all are set again, which brings back their order.
     const stray = had.findIndex((key, index) => key !== keys[index]);
-    for (const key of stray < 0 ? [] : had.slice(stray)) Reflect.deleteProperty(target, key);
+    // An accessor is only assigned to, since the field that came back would not be observed.
+    const stays = (key: string) => key in copy && Object.getOwnPropertyDescriptor(target, key)?.set;
+    for (const key of stray < 0 ? [] : had.slice(stray))
+      if (!stays(key)) Reflect.deleteProperty(target, key);
     for (const key of keys) {
       const value = this.value(copy[key], present.get(key));
-      if (!Object.hasOwn(target, key) || !Object.is(target[key], value)) put(target, key, value);
+      if (!Object.is(target[key], value) || !(key in target)) put(target, key, value);
     }
   }
 }

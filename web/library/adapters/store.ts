@@ -4,12 +4,9 @@ import { type Adapted, type Adapter, adapt } from "../runtime/adapter.ts";
 import { equal, isRecord } from "../runtime/compare.ts";
 import { describe } from "../runtime/describe/describe.ts";
 import { snapshotsOf } from "./copy.ts";
-import { unseenIn } from "./hidden-state.ts";
 import { revived } from "./restore-in-place.ts";
 
 const RESTORE = "tabwire/restore";
-/** The `set` and `get` that Zustand hands to actions, also as a minifier names them. */
-const ACCESSOR = /^(set|get|[\w$]{1,2})$/;
 
 export interface Store {
   getState(): unknown;
@@ -46,7 +43,6 @@ export function adaptStore<T extends Store>(store: T, more: Adapter = {}): Adapt
       return `A store. Read it with getState(), and change it only through ${how}. Its state:\n${describe(store.getState(), 1500)}`;
     },
     snapshot: present,
-    unseen: (code) => unseenIn(store.getState(), code, (name) => ACCESSOR.test(name)),
     restore(wanted) {
       if (wanted === present()) return;
       const [now, data] = [store.getState(), revived(wanted)];

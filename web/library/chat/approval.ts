@@ -4,7 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Question } from "../client/questions.ts";
 import { highlighted } from "../controls/highlight.ts";
 import { t } from "../controls/words.ts";
-import { changeList, list } from "./report-lists.ts";
+import { changeList, inWords, list } from "./report-lists.ts";
 
 export type RunQuestion = Question & { kind: "run" | "keep" };
 
@@ -33,7 +33,9 @@ export function approvalView(question: RunQuestion, said?: string): TemplateResu
       isTrial
         ? list(
             "problems",
-            question.lasting.map((what) => t("Discarding cannot take this back: {what}", { what })),
+            question.lasting.map((what) =>
+              t("Discarding cannot take this back: {what}", { what: inWords(what) }),
+            ),
           )
         : nothing
     }

@@ -14,8 +14,9 @@ import type { Report } from "../client/transcript.ts";
 import { highlighted } from "../controls/highlight.ts";
 import { icon, iconButton } from "../controls/icon.ts";
 import { t } from "../controls/words.ts";
+import { factOf } from "../runtime/report.ts";
 import { approvalView, type RunQuestion } from "./approval.ts";
-import { changeList, list } from "./report-lists.ts";
+import { changeList, inWords, list } from "./report-lists.ts";
 
 /** A report in the app's own words. The report as the model got it is then folded away. */
 export type Explain = (report: Report) => { changes: string[]; problems: string[]; error?: string };
@@ -46,7 +47,12 @@ function valueText({ value }: Report): string {
     : JSON.stringify(value, null, 1);
 }
 
-const leftOver = (what: string): string => t("Left over: {what}", { what });
+function leftOver({ leftovers, facts }: Pick<Report, "leftovers" | "facts">): string[] {
+  return leftovers.map((line) => {
+    const [said, what] = [factOf(line, facts), inWords(factOf(line, facts))];
+    return said.code === "lasting" ? what : t("Left over: {what}", { what });
+  });
+}
 
 /** `errorClass` differs for the folded copy, so that a card has one error. */
 function exact(report: Report, errorClass: string): TemplateResult {
@@ -68,10 +74,10 @@ function explained({ changes, problems, error }: ReturnType<Explain>): TemplateR
 }
 
 function outcome(report: Report, explain: Explain | undefined): TemplateResult {
-  const { leftovers, checks, pictures } = report;
+  const { checks, pictures } = report;
   return html`
     ${explain ? explained(explain(report)) : exact(report, "error")}
-    ${list("problems", leftovers.map(leftOver))}
+    ${list("problems", leftOver(report))}
     ${list(
       "checks",
       checks.map(({ label, ok }) => `${ok ? "✓" : "✗"} ${label}`),
@@ -80,9 +86,13 @@ function outcome(report: Report, explain: Explain | undefined): TemplateResult {
     ${pictures.filter(isPicture).map((src) => html`<img src=${src} alt=${t("Screenshot")} />`)}`;
 }
 
-function heading({ report, status, busy }: RunView, undone: boolean): unknown[] {
+function heading(
+  { report, status, busy }: RunView,
+  undone: boolean,
+  isPartial: boolean,
+): unknown[] {
   if (!report) return [busy ? html`<span class="spinner"></span>` : icon(warningIcon), status];
-  if (undone) return [icon(undoIcon), t("Undone")];
+  if (undone) return [icon(undoIcon), isPartial ? t("Partly undone") : t("Undone")];
   if (report.error?.name === "RejectedError")
     return [icon(crossIcon), report.rolledBack ? t("Discarded") : t("Rejected")];
   if (!report.ok && !report.rolledBack) return [icon(crossIcon), t("Failed")];
@@ -93,7 +103,7 @@ function heading({ report, status, busy }: RunView, undone: boolean): unknown[] 
       isWhole ? t("Failed, and rolled back") : t("Failed, and partly rolled back"),
     ];
   }
-  return report.problems.length > 0
+  return report.problems.length + report.leftovers.length > 0
     ? [icon(warningIcon), t("Ran, with warnings")]
     : [icon(checkIcon), t("Ran")];
 }
@@ -123,22 +133,23 @@ export function runCard(
       ? "undone"
       : !report.ok
         ? "failed"
-        : report.problems.length
+        : report.problems.length + report.leftovers.length
           ? "warned"
           : "ok";
   const { reviser } = conversation;
   const isMovable = step && (!undone || history.steps.includes(step));
   const move = () => step && attempt(undone ? reviser.redo([step]) : reviser.undo([step]));
   const lost = step && !undone ? queue.lostOf(step) : [];
+  const left = queue.lastMove?.step === id ? leftOver(queue.lastMove) : [];
   const remarks = [
     ...lost.map((what) =>
       t("Not saved, so gone since the page was loaded again: {what}", { what }),
     ),
-    ...(queue.lastMove?.step === id ? queue.lastMove.leftovers : []).map(leftOver),
+    ...left,
   ];
   return html`<section class="run ${state}">
     <header>
-      <span class="state">${heading(run, undone)}</span>
+      <span class="state">${heading(run, undone, left.length > 0)}</span>
       ${report ? html`<span class="time">${t("{ms} ms", { ms: report.ms })}</span>` : nothing}
       ${isMovable ? iconButton(undone ? redoIcon : undoIcon, undone ? t("Redo this run") : t("Undo this run"), singly(move)) : nothing}
     </header>

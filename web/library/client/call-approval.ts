@@ -32,7 +32,7 @@ export class CallApproval {
     if (await answer) return;
     throw namedError(
       "NotAllowedError",
-      `The person rejected ${callEffect(name)}, so it was not made. Ask what they want instead.`,
+      `The person rejected ${callEffect(name).message}, so it was not made. Ask what they want instead.`,
     );
   }
 }

@@ -43,6 +43,9 @@ export interface EditOptions {
 
 export type AgentOptions = { timeout?: number; signal?: AbortSignal };
 
+/** What an undo or a redo could not put back. */
+export type Moved = { leftovers: string[] };
+
 export interface PublicHosts extends Pick<Hosts, "asks" | "allow" | "reset" | "fetch"> {
   readonly allowed: ReadonlySet<string>;
 }
@@ -90,10 +93,10 @@ export interface PublicSession {
   runForAgent(code: string, options?: AgentOptions): Promise<Report>;
   /** What the model is told of the objects in scope. */
   overview(): Promise<Overview>;
-  undo(extent?: "step" | "turn"): Promise<void>;
-  redo(extent?: "step" | "turn"): Promise<void>;
+  undo(extent?: "step" | "turn"): Promise<Moved>;
+  redo(extent?: "step" | "turn"): Promise<Moved>;
   /** Undoes and redoes until this step, on whichever branch, is the last applied. With `null`, none is. */
-  goTo(stepId: string | null): Promise<void>;
+  goTo(stepId: string | null): Promise<Moved>;
   /** Puts the app in another state until `look` resolves. That makes no step. */
   peek<T>(state: State, look: () => Promise<T>): Promise<T>;
   /** Starts `task` after the runs and edits before it, and holds back those after it. */

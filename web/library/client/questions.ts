@@ -1,4 +1,5 @@
-import type { Fact } from "../runtime/facts.ts";
+import { messageOf } from "../runtime/errors.ts";
+import type { Fact, Message } from "../runtime/facts.ts";
 import { bounded } from "../runtime/report.ts";
 import { Observable } from "./observable.ts";
 
@@ -24,7 +25,14 @@ export type Subject =
   /** May this function of the server's be called? Each of `given` is a parameter with its value. */
   | { kind: "call"; name: string; summary: string; given: string[] }
   /** Shall what this code did stay? The `lasting` part stays either way. */
-  | { kind: "keep"; id: string; code: string; changes: string[]; facts?: Fact[]; lasting: string[] }
+  | {
+      kind: "keep";
+      id: string;
+      code: string;
+      changes: string[];
+      facts?: Fact[];
+      lasting: Message[];
+    }
   /** May an undo or a redo overwrite these edits? With no, it goes ahead around them. */
   | { kind: "conflict"; conflicts: string[] }
   /** May this address be loaded? */
@@ -41,7 +49,7 @@ function wordsFor(subject: Subject): string {
     case "call":
       return [`Call ${subject.name}?`, subject.summary, ...subject.given].join("\n");
     case "keep": {
-      const lasting = subject.lasting.map((what) => `Stays either way: ${what}`);
+      const lasting = subject.lasting.map((what) => `Stays either way: ${messageOf(what)}`);
       return `Keep these changes?\n\n${listed([...lasting, ...subject.changes])}`;
     }
     case "conflict":

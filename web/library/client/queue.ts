@@ -2,9 +2,10 @@
 
 import { nanoid } from "nanoid";
 import { fact } from "../runtime/codes.ts";
-import { messageOf, nameOf, toSentError } from "../runtime/errors.ts";
+import { nameOf, toSentError } from "../runtime/errors.ts";
 import { stoppedError } from "../runtime/execution/stop.ts";
-import { bounded, clip, factOf, failedReport } from "../runtime/report.ts";
+import { type Fact, type Message, toFact } from "../runtime/facts.ts";
+import { bounded, clip, factOf, failedReport, linesOf } from "../runtime/report.ts";
 import type { Outcome, RuntimeLink, Work } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
 import type { Move, Moved } from "../runtime/undo/undo-redo.ts";
@@ -45,6 +46,7 @@ export interface SavedWork {
 }
 
 const MOST_NEWS = 30;
+const MOST_LEFTOVERS = 20;
 
 function labelOf(changes: string[]): string {
   const [first = "A change"] = changes;
@@ -70,7 +72,7 @@ export class Queue extends Observable {
   state: State | undefined;
   news: SavedWork["news"] = [];
   /** The last step that an undo or a redo crossed, and what that move left. */
-  lastMove: { step: string | undefined; leftovers: string[] } | undefined;
+  lastMove: { step: string | undefined; leftovers: string[]; facts: Fact[] } | undefined;
   /** The app as it was when undo began, with any edits that it made outside the queue. */
   private resumption: { step: string; state: State } | undefined;
   /** The steps whose effects the runtime has, on or off. */
@@ -102,6 +104,10 @@ export class Queue extends Observable {
         const outcome = await this.link.run({ ...work, id, trial: keeps !== undefined });
         const isAtStake = outcome.step || outcome.lasting?.length;
         if (keeps && isAtStake && !(await keeps(outcome))) return await this.discard(id, outcome);
+        if (keeps) {
+          const { report } = outcome;
+          report.problems.push(...linesOf(report, await this.link.persist(), 4));
+        }
         if (outcome.step) {
           const { changes, facts } = outcome.report;
           const code = "code" in work ? work.code : undefined;
@@ -127,14 +133,16 @@ export class Queue extends Observable {
   }
 
   /** `target` is worked out when the move's turn comes, so that quick presses add up. */
-  async goTo(target: (history: History) => History | number): Promise<void> {
-    await this.withConsent((overwrite) => {
-      const place = target(this.history);
-      return this.travel(
-        typeof place === "number" ? atPosition(this.history, place) : place,
-        overwrite,
-      );
+  async goTo(target: (history: History) => History | number): Promise<{ leftovers: string[] }> {
+    let leftovers: Message[] = [];
+    await this.withConsent(async (overwrite) => {
+      const found = target(this.history);
+      const place = typeof found === "number" ? atPosition(this.history, found) : found;
+      const moved = await this.travel(place, overwrite);
+      leftovers = moved?.leftovers ?? [];
+      return moved;
     });
+    return { leftovers: linesOf({}, leftovers, MOST_LEFTOVERS) };
   }
 
   /**
@@ -242,17 +250,18 @@ export class Queue extends Observable {
     const crossings = undoing([{ before: {}, after: {}, ...step, id }]);
     const move: Move = { crossings, state: step?.before ?? {}, off: [id], overwrite: "keep" };
     const discarded = { ...failedReport("RejectedError", fact("discarded")), ms: report.ms };
+    const unsure = report.changes
+      .map((line) => factOf(line, report.facts))
+      .filter(({ code }) => code === "meanwhile");
+    let left: Message[];
     try {
-      const moved = await this.link.move(move);
-      const unsure = report.changes.filter(
-        (line) => factOf(line, report.facts).code === "meanwhile",
-      );
-      const leftovers = bounded([...new Set([...lasting, ...moved.leftovers, ...unsure])], 20, 560);
-      return { report: { ...discarded, rolledBack: true, leftovers } };
-    } catch (error) {
-      const leftovers = [`The rollback failed. ${messageOf(error)}`, ...lasting];
-      return { report: { ...discarded, leftovers } };
+      left = [...(await this.link.move(move)).leftovers, ...unsure];
+      discarded.rolledBack = true;
+    } catch (cause) {
+      left = [fact("rollback-failed", { cause: toFact(cause) }), ...lasting];
     }
+    discarded.leftovers = linesOf(discarded, left, MOST_LEFTOVERS);
+    return { report: discarded };
   }
 
   private async travel(place: History, overwrite: Move["overwrite"]): Promise<Moved | undefined> {
@@ -295,10 +304,12 @@ export class Queue extends Observable {
     this.changed();
   }
 
-  private noteLeftovers(crossings: Move["crossings"], { leftovers }: Moved): void {
+  private noteLeftovers(crossings: Move["crossings"], moved: Moved): void {
+    const kept = { step: crossings.at(-1)?.id, facts: [] };
+    const leftovers = linesOf(kept, moved.leftovers, MOST_LEFTOVERS);
     if (leftovers.length > 0)
       this.tell(`Left over: ${wordsFor({ label: "", changes: leftovers })}`);
-    this.lastMove = { step: crossings.at(-1)?.id, leftovers };
+    this.lastMove = { ...kept, leftovers };
   }
 
   private tellOfMove(next: History): void {

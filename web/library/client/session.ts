@@ -16,7 +16,7 @@ import { Hosts } from "./isolation/hosts.ts";
 import { checkSessionOptions, type SessionOptions } from "./options.ts";
 import { Pairing } from "./pairing.ts";
 import { type Choices, Preferences, toSettings } from "./preferences.ts";
-import type { AgentOptions, Connection, EditOptions, PublicSession } from "./public.ts";
+import type { AgentOptions, Connection, EditOptions, Moved, PublicSession } from "./public.ts";
 import { Questions } from "./questions.ts";
 import { type Order, Queue, type SavedWork } from "./queue.ts";
 import { type AgentRun, Runner } from "./runner.ts";
@@ -202,17 +202,17 @@ export class Session implements PublicSession {
     return this.queue.peek(state, look);
   }
 
-  goTo(stepId: string | null): Promise<void> {
+  goTo(stepId: string | null): Promise<Moved> {
     return this.queue.goTo((history) => justAfter(history, stepId));
   }
 
-  undo(extent: "step" | "turn" = "step"): Promise<void> {
+  undo(extent: "step" | "turn" = "step"): Promise<Moved> {
     return this.queue.goTo((history) =>
       extent === "turn" ? acrossTurn(history, -1) : history.position - 1,
     );
   }
 
-  redo(extent: "step" | "turn" = "step"): Promise<void> {
+  redo(extent: "step" | "turn" = "step"): Promise<Moved> {
     return this.queue.goTo((history) =>
       extent === "turn" ? acrossTurn(history, 1) : history.position + 1,
     );

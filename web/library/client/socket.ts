@@ -7,7 +7,7 @@ import {
   type ServerMessage,
   type Welcome,
 } from "../protocol.generated.ts";
-import { ownSockets } from "../runtime/effects/requests-and-storage.ts";
+import { ownSockets } from "../runtime/effects/intercept.ts";
 import { messageOf } from "../runtime/errors.ts";
 import { toSentReport } from "../runtime/report.ts";
 import { after } from "../runtime/timers.ts";

@@ -21,8 +21,8 @@ export interface Watcher {
    * Names an effect that snapshots do not cover. If the run fails or is undone, `remove` is
    * called; without one, a failed run's report lists the effect as left over.
    */
-  effect(name: string, remove?: () => void, redo?: RedoHooks): void;
-  /** Whether what happens right now is the run's doing, and not the person's or a peer's. */
+  effect(name: Message, remove?: () => void, redo?: RedoHooks): void;
+  /** Whether what happens right now is the run's doing, and cannot be the person's or a peer's. */
   isActing(): boolean;
   /** @experimental Gives the chat a `<tabwire-exhibit>` with this `json`. The app defines that element. */
   show(json: string): void;
@@ -58,9 +58,9 @@ export interface Adapter<Snapshot = unknown, Step = unknown> {
   abort?(step: Step): Awaitable<void>;
   /** Without these two, only the app's own undo takes a run back. They may name what they left. */
   // biome-ignore lint/suspicious/noConfusingVoidType: most give nothing
-  undo?(step: Step): Awaitable<string[] | void>;
+  undo?(step: Step): Awaitable<Message[] | void>;
   // biome-ignore lint/suspicious/noConfusingVoidType: most give nothing
-  redo?(step: Step): Awaitable<string[] | void>;
+  redo?(step: Step): Awaitable<Message[] | void>;
   /** Names what `code` may have changed in the object that is not taken back with the rest. */
   unseen?(code: string): string[];
   /**
@@ -69,8 +69,12 @@ export interface Adapter<Snapshot = unknown, Step = unknown> {
    * hold a view and no work, such as a camera: those are put back without asking.
    */
   exclusive?: boolean | string[];
-  /** Resolves once the app has finished reacting to the edits so far. */
+  /** Resolves once the app has finished reacting to the edits so far. It must not save. */
   settle?(): Awaitable<void>;
+  /** Saves the object to wherever the app keeps it, after a kept run, a rollback or an undo. */
+  persist?(): unknown;
+  /** @experimental A copy of state that cannot be restored. It is compared before and after. */
+  observe?(): unknown;
   /** Starts listening for a run's silent errors, and returns the function that stops. */
   watch?(run: Watcher): (() => void) | undefined;
   /** A picture of the settled app, as a data URL or a Blob. */

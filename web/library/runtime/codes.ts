@@ -4,7 +4,10 @@ import { declareCodes } from "./facts.ts";
 
 export const { codes, fact, factError } = declareCodes({
   // Changes. A card marks a line by its `verb`, and stresses its `to`.
-  "value-changed": "{path}: {from} → {to}",
+  "value-changed": ["{path}: {from} → {to}", "{place}: {from} → {to}"],
+  "counter-changed": ["{path}: {from} → {to}", "{place}: {from} → {to}"],
+  "items-added": ["{path}: {verb} {items}", "{place}: added {names}"],
+  "items-removed": ["{path}: {verb} {items}", "{place}: removed {names}"],
   "items-changed": ["{path}: {verb} {items}", "Changed the list {path}."],
   "effect-added": ["{name} (not saved)", "Added something that is not saved: {name}."],
   meanwhile: "Meanwhile, perhaps not by this run: {change}",
@@ -12,6 +15,48 @@ export const { codes, fact, factError } = declareCodes({
 
   // Problems
   "still-busy": "The app was still busy {seconds} s after the code ended.",
+  "snapshot-live": [
+    'The snapshots of "{name}" hold its live data, so they are copied from now on. The developer should return a copy.',
+    "The app gave live data as its snapshot of “{name}”. It is copied from now on.",
+  ],
+  "not-persisted": ['"{name}" could not be saved: {cause}', "“{name}” could not be saved: {cause}"],
+  unanswered: "a request that has yet to be answered, and may still change something",
+
+  // Leftovers
+  lasting: "Cannot be undone: {what}",
+  perhaps: "{what}, perhaps not by this run",
+  "not-restored": ['"{name}" is not as it should be: {change}', "not taken back: {change}"],
+  "edit-kept": [
+    `"{name}" also changed meanwhile. That may be the person's work, so it stays: {change}`,
+    "an edit that may be yours or a peer's: {change}",
+  ],
+  "conflict-kept": "a later edit was kept, so not {change}",
+  "edited-since": "a part that the run wrote and that somebody has edited since",
+  "no-rollback": [
+    'Any change to "{name}" stays: the app cannot roll it back.',
+    "any change to “{name}”, which the app cannot take back",
+  ],
+  "unseen-parts": [
+    'Any change to these stays, as snapshots of "{name}" do not see them: {parts}',
+    "any change to these parts of “{name}”: {parts}",
+  ],
+  "rollback-failed": "The rollback failed. {cause}",
+  "not-removed": "{name}, which could not be removed: {cause}",
+  "page-changed": ["a change on the page that no snapshot holds", "a change on the page"],
+  "canvas-changed": ["a change on a canvas that no snapshot holds", "a change in a drawing"],
+  "getters-changed": [
+    'a change to what the getters of "{name}" give, which no snapshot holds',
+    "a change inside “{name}”",
+  ],
+  "store-changed": ['a change to the Pinia store "{name}"', "a change inside “{name}”"],
+  "element-added": "an element that was added to the page",
+  "address-changed": "a change of the page's address",
+  "request-sent": "the request {method} {path}",
+  "message-sent": ["a message on the WebSocket {path}", "a message that was sent to {path}"],
+  "server-called": ["the call of server.{name}()", "the call of {name} on the server"],
+  "storage-written": 'a write to "{key}" in {place}',
+  "cookie-set": 'the cookie "{name}"',
+  "clipboard-written": "a write to the clipboard",
 
   // Errors
   "did-you-mean": "Did you mean {name}?",

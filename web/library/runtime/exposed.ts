@@ -1,12 +1,24 @@
 /** One object in scope, and the calls to its adapter, each of which names it if it throws. */
 
+import { cloneDeepWith } from "es-toolkit";
 import type { Adapter } from "./adapter.ts";
+import { fact } from "./codes.ts";
+import { equal, isRecord } from "./compare.ts";
 import { messageOf, namedError } from "./errors.ts";
-import type { Message } from "./facts.ts";
+import type { Fact, Message } from "./facts.ts";
 import { clip } from "./report.ts";
 import { differences } from "./undo/differences.ts";
 
+/** An instance inside it is not copied, since it may lead to the whole app. */
+export const copyOf = (snapshot: unknown): unknown =>
+  cloneDeepWith(snapshot, (part) => {
+    const isData = isRecord(part) || [Array, Map, Set, Date].some((kind) => part instanceof kind);
+    return isData || part === snapshot ? undefined : part;
+  });
+
 export class Exposed {
+  /** Whether its snapshots were found to hold the app's live data, so that they have to be copied. */
+  isLive = false;
   /** Fixed when first asked for, so that requests keep one prefix for caching. */
   docs: string | undefined;
   /** Stands in for a snapshot that cannot be taken, so that a stored state keeps the object. */
@@ -22,6 +34,10 @@ export class Exposed {
 
   get hasOwnHistory(): boolean {
     return Boolean(this.adapter.begin);
+  }
+
+  get isExclusive(): boolean {
+    return this.adapter.exclusive === true;
   }
 
   get isRestorable(): boolean {
@@ -59,7 +75,8 @@ export class Exposed {
   }
 
   snapshot(): unknown {
-    const accept = (snapshot: unknown): unknown => {
+    const accept = (taken: unknown): unknown => {
+      const snapshot = this.isLive ? copyOf(taken) : taken;
       if (this.framed && snapshot !== this.lastGood?.snapshot) structuredClone(snapshot);
       this.lastGood = { snapshot };
       return snapshot;
@@ -70,8 +87,23 @@ export class Exposed {
     });
   }
 
+  restore(snapshot: unknown, leaving?: unknown): Promise<void> | void {
+    return this.call("restore", (it) =>
+      it.restore?.(this.isLive ? copyOf(snapshot) : snapshot, leaving),
+    );
+  }
+
+  /** The first differences from what it should be, after a rollback or an undo. */
+  differences(wanted: unknown, now: unknown, hasDoubt: boolean): Fact[] {
+    const changes = this.changes(wanted, now, () => {}).slice(0, 3);
+    if (changes.length === 0 && !equal(wanted, now)) changes.push("…");
+    const code = hasDoubt ? "edit-kept" : "not-restored";
+    return changes.map((change) => fact(code, { name: this.name, change }));
+  }
+
   /** If the adapter cannot word them, `complain` is told and the generic comparison does. */
   changes(before: unknown, after: unknown, complain: (message: string) => void): Message[] {
+    if (equal(before, after)) return [];
     try {
       const words = this.call("changes", (adapter) => adapter.changes?.(before, after));
       if (words) return words;
@@ -82,5 +114,5 @@ export class Exposed {
   }
 }
 
-export const isPending = (value: unknown): value is PromiseLike<unknown> =>
+const isPending = (value: unknown): value is PromiseLike<unknown> =>
   typeof (value as PromiseLike<unknown> | undefined)?.then === "function";

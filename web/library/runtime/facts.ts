@@ -35,6 +35,9 @@ type ParamsOf<Words> = Words extends readonly [infer Model, infer Person]
     : Record<Blanks<Model | Person>, Param>
   : Record<Blanks<Words>, Param>;
 
+/** All the codes that the page has declared, so that the chat can word those of any layer. */
+export const declared: Codes = {};
+
 const BLANK = /\{(\w+)\}/g;
 const MOST_PARAMS = 60;
 const LONGEST_PARAM = 2000;
@@ -77,6 +80,7 @@ function wordsOf(param: Param, ofFact: (fact: Fact) => string): string {
  * throw factError("no-sheet", { name: "May" });
  */
 export function declareCodes<const Own extends Codes>(codes: Own) {
+  Object.assign(declared, codes);
   type Args<Code extends keyof Own> = keyof ParamsOf<Own[Code]> extends never
     ? [params?: undefined]
     : [params: ParamsOf<Own[Code]>];

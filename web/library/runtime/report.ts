@@ -1,4 +1,6 @@
+import { uniqBy } from "es-toolkit";
 import type { Report as SentReport } from "../protocol.generated.ts";
+import { fact } from "./codes.ts";
 import { type Fact, type Message, toFact } from "./facts.ts";
 
 export type { Json, RunError } from "../protocol.generated.ts";
@@ -55,6 +57,19 @@ export function failedReport(name: string, cause: Message): Report {
 
 export function clip(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
+}
+
+/** The first that fit, then a count of the others. Their codes and parameters go into `facts`. */
+export function linesOf(into: { facts?: Fact[] }, said: Message[], most: number, length = 560) {
+  const all = uniqBy(
+    said.map((one) => toFact(one)),
+    ({ message }) => message,
+  );
+  if (all.length > most)
+    all.splice(most, Infinity, fact("more", { count: `${all.length - most}` }));
+  const kept = all.map((one) => ({ ...one, message: clip(one.message, length) }));
+  into.facts = [...(into.facts ?? []), ...kept.filter(({ code }) => code)];
+  return kept.map(({ message }) => message);
 }
 
 /** The first lines that fit, then a count of the others. */

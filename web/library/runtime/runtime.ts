@@ -10,10 +10,13 @@ import { hintFor } from "./execution/hints.ts";
 import { type Instrumented, instrument, SCRIPT } from "./execution/instrument.ts";
 import { loadParser } from "./execution/parser.ts";
 import { Stop } from "./execution/stop.ts";
-import type { Report } from "./report.ts";
-import { Scope, type State } from "./scope.ts";
+import type { Exposed } from "./exposed.ts";
+import type { Message } from "./facts.ts";
+import { linesOf, type Report } from "./report.ts";
+import { persist, Scope, type State } from "./scope.ts";
 import { type PrepareCall, SERVER, serverFunctions } from "./server-functions.ts";
 import { Transaction, type Transition } from "./transaction.ts";
+import { followInput } from "./undo/attribution.ts";
 import { type Move, type Moved, Moves } from "./undo/undo-redo.ts";
 
 /** One of the app's own functions, called by its UI. Run code does not see these. */
@@ -28,7 +31,7 @@ export interface Outcome {
   step?: Transition;
   /** What an action returned, whole. */
   result?: unknown;
-  lasting?: string[];
+  lasting?: Message[];
   /** The adapters could not put the app back, as when code has broken a built-in that they use. */
   spoiled?: boolean;
 }
@@ -50,6 +53,8 @@ export interface RuntimeLink {
   /** The caller sends one job or restoration at a time. */
   run(job: Job): Promise<Outcome>;
   stop(): void;
+  /** Saves what the last job changed, once its trial is over. Gives the failures. */
+  persist(): Promise<Message[]>;
   /** Brings back whole snapshots, whatever has happened since. */
   restore(restoration: Restoration): Promise<void>;
   move(move: Move): Promise<Moved>;
@@ -68,7 +73,12 @@ export interface RuntimeOptions {
   prepareCall?: PrepareCall;
   /** Whether it is in a frame, which its snapshots have to leave and which can be rebuilt. */
   framed?: boolean;
+  /** With false, the adapters are taken at their word: nothing is waited for or looked at again. */
+  checksRuns?: boolean | undefined;
 }
+
+/** What the code itself has put there is not replaced by its result. */
+const STORES_LAST = /\bscratch\.last\s*=[^=]/;
 
 /** Across runtimes, since a script's name in a stack trace says whose code it is. */
 let count = 0;
@@ -85,9 +95,11 @@ export class Runtime implements RuntimeLink {
   private withdrawServer: (() => void) | undefined;
   private serverWrites = false;
   private running: Stop | undefined;
+  private unsaved: Exposed[] = [];
 
   constructor(private readonly options: RuntimeOptions = {}) {
-    this.scope = new Scope(options.framed);
+    this.scope = new Scope(options.framed, options.checksRuns);
+    if (this.scope.isChecked) followInput();
     this.moves = new Moves(this.scope);
     // The default of 10 frames loses the code's line when an error arises deep in a library.
     Object.assign(Error, { stackTraceLimit: 60 });
@@ -101,7 +113,8 @@ export class Runtime implements RuntimeLink {
     const script = `${SCRIPT}${++count}.js`;
     const reach = "code" in job ? this.scratchWords.reachOf(job.code) : undefined;
     const transaction = new Transaction(this.scope, script, stop, reach);
-    const { scope, report, fail, attribution } = transaction;
+    const { scope, report, fail } = transaction;
+    const { attribution } = transaction.witness;
     const guard = new Guard(this.clock, attribution);
     this.clock.attribution = attribution;
     this.sideEffects.begin(job.id, { script, guard, effects: transaction.effects });
@@ -110,8 +123,7 @@ export class Runtime implements RuntimeLink {
     let step: Transition | undefined;
     if ("action" in job) {
       step = await transaction.perform(async () => {
-        await attribution.resume();
-        result = await this.call(job.action, job.args);
+        result = await attribution.during(() => this.call(job.action, job.args));
       });
     } else {
       let code: Instrumented;
@@ -123,14 +135,13 @@ export class Runtime implements RuntimeLink {
         return { report };
       }
       const { clock, scratch } = this;
-      const { seconds } = job;
+      const [{ seconds }, { last }] = [job, scratch];
       const run = { code, script, seconds, scope, clock, guard, stop, scratch, report, fail };
       let value: unknown;
       this.executing = true;
       step = await transaction.perform(async () => {
         try {
           await scope.prepare(job.code);
-          await attribution.resume();
           value = await execute(run);
           ({ value: report.value, cut: report.truncated } = serialize(value));
         } catch (error) {
@@ -141,7 +152,7 @@ export class Runtime implements RuntimeLink {
       });
       this.executing = false;
       if (report.ok) {
-        scratch.last = value;
+        if (scratch.last === last && !STORES_LAST.test(job.code)) scratch.last = value;
         this.scratchWords.noteResult(job.code, value);
       } else {
         guard.revoke();
@@ -154,11 +165,17 @@ export class Runtime implements RuntimeLink {
     this.clock.attribution = undefined;
     const lasting = job.trial && report.ok ? transaction.lasting() : undefined;
     if (step || lasting) {
-      this.moves.remember(job.id, transaction.appSteps);
-      this.sideEffects.keep(job.id, transaction.unknowns());
+      this.moves.remember(job.id, transaction.memory());
+      this.sideEffects.keep(job.id);
     } else this.sideEffects.forget(job.id);
+    this.unsaved = report.ok ? [...transaction.changed.keys()] : [];
+    if (!job.trial) report.problems.push(...linesOf(report, await this.persist(), 4));
     report.ms = Math.round(performance.now() - started);
     return { report, step, result, lasting, spoiled: transaction.spoiled };
+  }
+
+  persist(): Promise<Message[]> {
+    return persist(this.unsaved.splice(0));
   }
 
   stop(): void {

@@ -1,12 +1,15 @@
 /** The exposed objects, and their adapters taken together. */
 
 import { type Adapter, isAdapted, type Watcher } from "./adapter.ts";
-import { describe } from "./describe/describe.ts";
-import { lookUp, withoutPreamble } from "./describe/docs.ts";
+import { fact } from "./codes.ts";
+import { describe, membersOf } from "./describe/describe.ts";
+import { lookUp, sectionOn, withoutPreamble } from "./describe/docs.ts";
 import { preview } from "./describe/serialize.ts";
 import { messageOf } from "./errors.ts";
 import { Exposed } from "./exposed.ts";
+import { type Fact, toFact } from "./facts.ts";
 import { clip } from "./report.ts";
+import { inTime } from "./timers.ts";
 
 /** Each exposed object's snapshot, by its name. */
 export type State = Record<string, unknown>;
@@ -26,7 +29,7 @@ const RESERVED = new RegExp(
 );
 
 function docsFor({ name, object, adapter }: Exposed): string {
-  if (adapter.docs === undefined) return describe(object, OUTLINE_LENGTH);
+  if (adapter.docs === undefined) return describe(object, DOCS_LENGTH);
   const docs = withoutPreamble(adapter.docs);
   if (docs.length <= DOCS_LENGTH) return docs;
   return `${clip(docs, OUTLINE_LENGTH)}\nThe rest is longer: describe(${name}, "word") looks it up.`;
@@ -36,9 +39,24 @@ const rethrow: Blame = (_, error) => {
   throw error;
 };
 
+/** Saves these objects, and words the failures. */
+export async function persist(objects: Iterable<Exposed>): Promise<Fact[]> {
+  const failures: Fact[] = [];
+  for (const { name, adapter } of objects) {
+    try {
+      if (adapter.persist && !(await inTime(adapter.persist()))) throw fact("not-responding");
+    } catch (cause) {
+      failures.push(fact("not-persisted", { name, cause: toFact(cause) }));
+    }
+  }
+  return failures;
+}
+
 export class Scope {
   constructor(
     readonly framed = false,
+    /** Whether the adapters' word is checked against the page. */
+    readonly isChecked = true,
     public exposed: readonly Exposed[] = [],
     private readonly blame = rethrow,
   ) {}
@@ -62,7 +80,7 @@ export class Scope {
 
   /** A copy that exposing and withdrawing leave alone, for the length of a run. */
   frozen(blame: Blame): Scope {
-    return new Scope(this.framed, this.exposed, blame);
+    return new Scope(this.framed, this.isChecked, this.exposed, blame);
   }
 
   objects(): Record<string, unknown> {
@@ -93,7 +111,12 @@ export class Scope {
   }
 
   describe(value: unknown, search = ""): string {
-    const given = this.exposed.find(({ object }) => object === value)?.adapter.docs;
+    let given = this.exposed.find(({ object }) => object === value)?.adapter.docs;
+    // A method's source may be minified or a mere wrapper, where its owner's docs tell its options.
+    for (const { object, adapter } of typeof value === "function" ? this.entries("docs") : []) {
+      const [name] = [...membersOf(Object(object))].find(([, it]) => it.value === value) ?? [];
+      if (name) given ??= sectionOn(adapter.docs ?? "", name);
+    }
     const docs = withoutPreamble(given ?? "");
     const found = clip(search ? lookUp(docs, search) : docs, DOCS_LENGTH).trim();
     const members = describe(value, DESCRIBE_LENGTH - found.length, search);
@@ -120,15 +143,8 @@ export class Scope {
   /** Restores every object that it can, and only then throws the first failure. */
   async restore(state: State): Promise<void> {
     const failures: unknown[] = [];
-    for (const entry of this.entries("restore")) {
-      const { name } = entry;
-      if (!(name in state)) continue;
-      try {
-        await entry.call("restore", (adapter) => adapter.restore?.(state[name]));
-      } catch (error) {
-        failures.push(error);
-      }
-    }
+    const all = this.frozen((_, error) => failures.push(error));
+    await all.each("restore", (it, { name }) => name in state && it.restore?.(state[name]));
     if (failures.length > 0) throw failures[0];
   }
 
@@ -155,10 +171,10 @@ export class Scope {
     return this.exposed.filter(({ adapter }) => adapter[member]);
   }
 
-  private async each(member: keyof Adapter, action: (adapter: Adapter) => unknown): Promise<void> {
+  private async each(member: keyof Adapter, action: (adapter: Adapter, of: Exposed) => unknown) {
     for (const entry of this.entries(member)) {
       try {
-        const pending = entry.call(member, action);
+        const pending = entry.call(member, (adapter) => action(adapter, entry));
         if (pending) await pending;
       } catch (error) {
         this.blame(entry, error);

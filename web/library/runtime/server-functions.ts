@@ -2,6 +2,8 @@
 
 import type { ServerFunction } from "../protocol.generated.ts";
 import { type Adapted, adapt, type Watcher } from "./adapter.ts";
+import { fact } from "./codes.ts";
+import type { Fact } from "./facts.ts";
 
 export const SERVER = "server";
 
@@ -12,7 +14,7 @@ export type PrepareCall = (
   signal?: AbortSignal,
 ) => Promise<() => Promise<unknown>>;
 
-export const callEffect = (name: string): string => `the call of ${SERVER}.${name}()`;
+export const callEffect = (name: string): Fact => fact("server-called", { name });
 
 export function serverFunctions(functions: ServerFunction[], prepare: PrepareCall): Adapted {
   let running: Watcher | undefined;
@@ -26,7 +28,7 @@ export function serverFunctions(functions: ServerFunction[], prepare: PrepareCal
         if (error.name === "NotAllowedError") run.problem(error.message);
         throw error;
       });
-      if (run !== running) throw new Error(`The run ended, so ${callEffect(name)} was not made.`);
+      if (run !== running) throw new Error(`The run ended, so ${SERVER}.${name}() was not called.`);
       if (!readOnly) run.effect(callEffect(name));
       return call();
     };

@@ -12,3 +12,32 @@ export function after(ms: number, callback: () => void): () => void {
     signal.onabort = null;
   };
 }
+
+const channel = new MessageChannel();
+// Bound now, so that a run that watches for messages does not hear these.
+const post = channel.port2.postMessage.bind(channel.port2);
+const waiting: (() => void)[] = [];
+
+/** Resolves once the present task's microtasks are over. Unlike a timer, a hidden tab does not delay it. */
+export function nextTask(): Promise<void> {
+  channel.port1.onmessage = () => {
+    waiting.shift()?.();
+    // A port that listens keeps Node from exiting.
+    if (waiting.length === 0) channel.port1.onmessage = null;
+  };
+  post(null);
+  return new Promise((resolve) => waiting.push(resolve));
+}
+
+/** No adapter may hold up the queue for longer, whatever it waits for. */
+export const PATIENCE_SECONDS = 30;
+
+/** Waits for an adapter's work, and says whether it ended in that time. */
+export function inTime(work: unknown): Promise<boolean> {
+  return new Promise((resolve, reject) => {
+    const cancel = after(PATIENCE_SECONDS * 1000, () => resolve(false));
+    Promise.resolve(work)
+      .then(() => resolve(true), reject)
+      .finally(cancel);
+  });
+}

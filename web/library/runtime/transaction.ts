@@ -1,29 +1,23 @@
-/** Open an account for each object, do the work, settle, then keep all that it did or none. */
+/** Take snapshots, do the work, wait for quiet, then keep all that it did or none. */
 
 import { uniqBy } from "es-toolkit";
 import type { Watcher } from "./adapter.ts";
 import { fact } from "./codes.ts";
 import { differ } from "./compare.ts";
 import type { Reach } from "./effects/mentioned-objects.ts";
-import { watchOutside, watchStorage } from "./effects/requests-and-storage.ts";
 import { watchTimers } from "./effects/run-timers.ts";
-import { Effects } from "./effects/side-effects.ts";
+import { Effects, ownerOfCall } from "./effects/side-effects.ts";
 import { watchBody, watchConsole, watchListeners, watchUncaught } from "./effects/watch-page.ts";
 import { isThrownIn, messageOf, toRunError } from "./errors.ts";
 import { type Stop, stoppedError } from "./execution/stop.ts";
 import type { Exposed } from "./exposed.ts";
-import { type Fact, type Message, toFact } from "./facts.ts";
-import { bounded, clip, emptyReport, LONGEST_SHOWN, MOST_SHOWN, type Report } from "./report.ts";
+import { type Message, toFact } from "./facts.ts";
+import { emptyReport, LONGEST_SHOWN, linesOf, MOST_SHOWN, type Report } from "./report.ts";
 import type { Scope, State } from "./scope.ts";
-import { after } from "./timers.ts";
-import { Attribution } from "./undo/attribution.ts";
-import { Account } from "./undo/object-changes.ts";
-import type { AppStep } from "./undo/undo-redo.ts";
-
-/** No adapter may hold a run for longer, whatever it waits for. */
-const SETTLE_SECONDS = 30;
-/** How long a failed run's changes get to show in the snapshots, before they are taken back. */
-const SHOW_SECONDS = 1;
+import { inTime, nextTask, PATIENCE_SECONDS } from "./timers.ts";
+import { ObjectChanges } from "./undo/object-changes.ts";
+import type { AppStep, Memory } from "./undo/undo-redo.ts";
+import { Witness } from "./witness/witness.ts";
 
 /** The app before and after work that changed it. What others changed meanwhile is in both. */
 export interface Transition {
@@ -35,25 +29,21 @@ export interface Transition {
   effects?: string[];
 }
 
-interface Review {
-  step: Transition;
-  hasChanged: boolean;
-}
-
 export class Transaction implements Watcher {
   readonly report: Report = emptyReport();
   readonly effects = new Effects();
   readonly scope: Scope;
-  readonly attribution: Attribution;
-  /** The steps that it made in the app's own histories, where those can be undone from here. */
-  readonly appSteps: AppStep[] = [];
+  readonly witness: Witness;
+  /** The objects that it changed, each with its changes. */
+  readonly changed = new Map<Exposed, Message[]>();
   /** Whether an object that only a new frame can mend could not be read, or not be restored. */
   spoiled = false;
-  private readonly accounts: Account[];
+  private readonly objects: ObjectChanges[];
+  private readonly appSteps: AppStep[] = [];
   private readonly problems: Message[] = [];
   /** The problems that are still worth knowing after a rollback. */
   private readonly faults: Message[] = [];
-  private readonly storageWrites = watchStorage();
+  private readonly leftovers: Message[] = [];
 
   /** An action of the app's has no `reach`. */
   constructor(
@@ -63,18 +53,23 @@ export class Transaction implements Watcher {
     private readonly reach?: Reach,
   ) {
     this.scope = scope.frozen(this.blame);
-    this.accounts = scope.exposed.map((exposed) => new Account(exposed, this));
-    this.attribution = new Attribution(this.accounts);
+    this.witness = new Witness(this.scope, scope.exposed.filter(this.isMentioned), (byRun) => {
+      for (const object of this.objects) void object.mark(byRun);
+    });
+    const { attribution } = this.witness;
+    this.objects = scope.exposed.map((exposed) => new ObjectChanges(exposed, this, attribution));
   }
 
   // Arrow functions, because adapters may take them off the watcher.
   readonly fail = (error: unknown): void => {
-    this.report.ok = false;
-    if (this.report.error) return;
-    this.report.error = toRunError(error, this.script, new Error().stack);
-    const { message } = this.report.error;
+    const { report } = this;
+    report.ok = false;
+    if (report.error) return;
+    report.error = toRunError(error, this.script, new Error().stack);
+    const { message } = report.error;
     const own = !toFact(error).code && isThrownIn(this.script, error);
-    this.keep({ ...toFact(own ? fact("code-threw", { error: message }) : error), message });
+    const cause = toFact(own ? fact("code-threw", { error: message }) : error);
+    if (cause.code) report.facts?.push({ ...cause, message });
   };
 
   readonly problem = (message: Message): void => {
@@ -91,234 +86,221 @@ export class Transaction implements Watcher {
 
   readonly effect = this.effects.effect;
 
-  readonly isActing = (): boolean => this.attribution.isActing;
+  readonly isActing = (): boolean => {
+    const { isExecuting, hasDoubt } = this.witness.attribution;
+    return isExecuting || (!hasDoubt && (ownerOfCall() ?? this.effects) === this.effects);
+  };
+
+  private readonly isMentioned = (exposed: Exposed) => this.reach?.includes(exposed) !== false;
 
   /** A broken adapter fails only the work that has to do with its object. */
   private readonly blame = (exposed: Exposed, error: unknown): void => {
-    if (this.reach?.includes(exposed) !== false || exposed.adapter.exclusive === true) throw error;
+    if (this.isMentioned(exposed) || exposed.isExclusive) throw error;
     this.faults.push(messageOf(error));
   };
 
   /** Gives the step that `work` made, if it succeeded and changed anything. */
   async perform(work: () => Promise<void>): Promise<Transition | undefined> {
+    const { report, witness } = this;
+    const stopWitness = witness.watch();
     const stops: (() => void)[] = [];
-    let review: Review | undefined;
+    let step: Transition | undefined;
     try {
       await this.open();
       await this.scope.watch(this, stops);
       stops.push(
-        watchBody(this),
+        ...(this.scope.isChecked ? [] : [watchBody(this)]),
         watchUncaught((thrown) => this.noteUncaught(thrown)),
         watchConsole((text) => this.faults.push(`The app logged an error: ${text}`)),
         ...watchTimers(this.effects),
         ...watchListeners(this.effects),
-        ...watchOutside(this),
       );
       await work();
-      for (const account of this.accounts) account.endCode();
-      if (this.report.ok) await this.settle();
+      if (report.ok) await this.settle();
       if (this.stop.requested) throw stoppedError();
-      if (this.report.ok) review = await this.review();
+      if (report.ok) step = await this.review();
     } catch (error) {
       this.fail(error);
     }
-    for (const stop of stops.reverse()) this.attempt("a watcher", stop);
-    const { report } = this;
-    if (!report.ok) await this.rollBack();
-    const problems = [...(report.ok ? this.problems : []), ...this.faults];
-    report.problems = this.linesOf(uniqBy(problems, messageOf), 12, 500);
-    return report.ok && review ? this.withEffects(review) : undefined;
+    for (const stop of stops.reverse()) {
+      try {
+        stop();
+      } catch (cause) {
+        this.leftovers.push(fact("rollback-failed", { cause: toFact(cause) }));
+      }
+    }
+    try {
+      if (report.ok && step) step = this.complete(step);
+      else await this.rollBack();
+    } finally {
+      stopWitness();
+    }
+    report.problems = linesOf(report, [...(report.ok ? this.problems : []), ...this.faults], 12);
+    report.leftovers = linesOf(report, this.leftovers, 20);
+    return report.ok ? step : undefined;
+  }
+
+  /** What an undo has to know of the work. */
+  memory(): Memory {
+    const { appSteps, witness } = this;
+    return { appSteps, traces: witness.traces(), sent: witness.sent, unknowns: this.unknowns() };
   }
 
   /** What would stay of the work if it were undone now. */
-  lasting(): string[] {
-    return tidy([...this.unknowns(), ...this.effects.irreversible(), ...this.storageWrites()]);
-  }
-
-  /** Adapters name some effects only as their watch ends, so this comes after the review. */
-  private withEffects({ step, hasChanged }: Review): Transition | undefined {
-    const effects = this.effects.reversible();
-    const added = effects.slice(0, 6).map((name) => fact("effect-added", { name }));
-    this.report.changes.push(...added.map((one) => this.keep(one)));
-    if (effects.length > 0) return { ...step, effects };
-    return hasChanged ? step : undefined;
-  }
-
-  /** Gives a fact's line for the report, and keeps its code and parameters beside it. */
-  private keep(said: Fact): string {
-    if (said.code) this.report.facts?.push(said);
-    return said.message;
-  }
-
-  /** The first that fit, then a count of the others. */
-  private linesOf(all: Message[], most: number, length: number): string[] {
-    const more = all.length > most ? [fact("more", { count: String(all.length - most) })] : [];
-    return [...all.slice(0, most), ...more].map((one) =>
-      this.keep({ ...toFact(one), message: clip(messageOf(one), length) }),
-    );
+  lasting(): Message[] {
+    const isUnseen = this.leftovers.length > 0;
+    const isSaved = [...this.changed.keys()].some(({ adapter }) => adapter.persist);
+    const seen = this.witness.evidence(({ kind }) => isUnseen || (kind === "storage" && !isSaved));
+    return uniqBy([...this.unknowns(), ...this.effects.irreversible(), ...seen], messageOf);
   }
 
   private async open(): Promise<void> {
-    const { accounts } = this;
-    await Promise.all(accounts.map((account) => account.open()));
-    for (const { fault, isExclusive } of accounts) {
+    const { objects, scope } = this;
+    const mayBeLive = ({ exposed }: ObjectChanges) => scope.isChecked && this.isMentioned(exposed);
+    await Promise.all(objects.map((object) => object.open(mayBeLive(object))));
+    for (const { fault, exposed } of objects) {
       if (!fault) continue;
-      this.spoiled ||= isExclusive && this.scope.framed;
+      this.spoiled ||= exposed.isExclusive && scope.framed;
       if (this.spoiled) throw fault;
       this.faults.push(`${messageOf(fault)} Until then, that object has no rollback or undo.`);
-    }
-    // The person may have edited one object while another's adapter took its time.
-    if (accounts.some(({ isSlow, step }) => isSlow || step))
-      for (const account of accounts) if (!account.isSlow) void account.mark(false);
-    this.attribution.start();
-  }
-
-  private attempt(name: string, action: () => void): void {
-    try {
-      action();
-    } catch (error) {
-      this.report.leftovers.push(`${name}, which could not be removed: ${messageOf(error)}`);
     }
   }
 
   private noteUncaught(thrown: unknown): void {
     const { name, message, line } = toRunError(thrown, this.script);
     if (line !== null) this.problem(`Uncaught in a callback at line ${line}: ${name}: ${message}`);
-    else if (this.isActing()) this.faults.push(`Uncaught in the app: ${name}: ${message}`);
+    else if (this.witness.activity?.cause)
+      this.faults.push(`Uncaught in the app: ${name}: ${message}`);
   }
 
-  private async settle(seconds = SETTLE_SECONDS): Promise<void> {
-    let cancel = (): void => {};
-    try {
-      await new Promise<void>((resolve, reject) => {
-        cancel = after(seconds * 1000, () => {
-          this.problem(fact("still-busy", { seconds }));
-          resolve();
-        });
-        this.stop.interrupt = this.report.ok ? resolve : undefined;
-        this.scope.settle().then(resolve, reject);
-      });
-    } finally {
-      cancel();
-    }
+  /** An adapter's `settle` may save, so it is never shown the state of a run that has failed. */
+  private async settle(): Promise<void> {
+    const { report, stop } = this;
+    const isKept = report.ok;
+    const settling = this.witness.settle(() => isKept && (stop.requested || !report.ok));
+    const stopped = new Promise<void>((resolve) => {
+      stop.interrupt = isKept ? resolve : undefined;
+    });
+    if (!(await inTime(Promise.race([settling, stopped]))))
+      this.problem(fact("still-busy", { seconds: PATIENCE_SECONDS }));
   }
 
-  private async review(): Promise<Review | undefined> {
-    await this.attribution.end();
+  private async review(): Promise<Transition> {
+    await Promise.all(this.objects.map((object) => object.mark()));
     const step: Transition = { before: {}, after: {} };
-    const lines = new Map<Account, Message[]>();
     const meanwhile: Message[] = [];
-    for (const account of this.accounts) {
-      const { exposed, span, snapshotError } = account;
+    for (const object of this.objects) {
+      const { exposed, span, snapshotError } = object;
       const { name, lastGood } = exposed;
-      if (snapshotError && !account.mayHideOthersEdits) throw snapshotError;
+      if (snapshotError && !this.witness.attribution.hasDoubt) throw snapshotError;
       if (snapshotError) this.blame(exposed, snapshotError);
       if (lastGood) step.before[name] = step.after[name] = lastGood.snapshot;
       if (!span) continue;
-      const before = account.withoutRun(this.attribution.inputs > 0);
-      meanwhile.push(...account.changes(span.start, before));
+      const before = object.withoutRun();
+      meanwhile.push(...exposed.changes(span.start, before, this.problem));
       step.before[name] = step.after[name] = span.now;
       if (!(await differ(before, span.now))) continue;
       step.before[name] = before;
-      lines.set(account, account.changes(before, span.now));
+      this.changed.set(exposed, exposed.changes(before, span.now, this.problem));
       await exposed.call("inspect", (adapter) => adapter.inspect?.(before, span.now, this));
     }
-    if (!this.report.ok) return undefined;
-    for (const account of this.accounts) await this.commit(account, lines);
-    if (this.appSteps.length > 0) step.ownHistories = this.appSteps.map(({ name }) => name);
-
+    if (!this.report.ok) return step;
+    for (const object of this.objects) await this.commit(object);
     const others = meanwhile.map((change) => fact("meanwhile", { change }));
-    this.report.changes = this.linesOf([...[...lines.values()].flat(), ...others], 30, 240);
-    const isOurs = ({ exposed }: Account): boolean => !exposed.hasOwnHistory;
-    return { step, hasChanged: step.ownHistories !== undefined || [...lines.keys()].some(isOurs) };
+    this.report.changes = linesOf(this.report, [...this.changed.values(), others].flat(), 30, 240);
+    return step;
   }
 
-  private async commit(account: Account, lines: Map<Account, Message[]>): Promise<void> {
-    const { exposed, step, span } = account;
+  private async commit(object: ObjectChanges): Promise<void> {
+    const { exposed, step, span } = object;
     if (!step) return;
     const said = await exposed.call("commit", (adapter) => adapter.commit?.(step.given));
     step.isCommitted = true;
-    if (Array.isArray(said)) lines.set(account, said.map(String));
-    const guess = span ? lines.has(account) : this.reach?.includes(exposed) !== false;
-    const changed = Array.isArray(said)
-      ? said.length > 0
-      : typeof said === "boolean"
-        ? said
-        : guess;
-    if (!changed) account.step = undefined;
-    else if (exposed.adapter.undo) {
-      const move = (member: "undo" | "redo") => () =>
-        exposed.call(member, (adapter) => adapter[member]?.(step.given));
-      const redo = exposed.adapter.redo && move("redo");
-      this.appSteps.push({ name: exposed.name, undo: move("undo"), redo });
+    let changed = span ? this.changed.has(exposed) : this.isMentioned(exposed);
+    if (Array.isArray(said)) this.changed.set(exposed, said.map(String));
+    if (Array.isArray(said) || typeof said === "boolean") changed = Object(said).length ?? said;
+    if (!changed) object.step = undefined;
+    else if (!this.changed.has(exposed)) this.changed.set(exposed, []);
+    if (!changed || !exposed.adapter.undo) return;
+    const move = (member: "undo" | "redo") => () =>
+      exposed.call(member, (adapter) => adapter[member]?.(step.given));
+    const redo = exposed.adapter.redo && move("redo");
+    this.appSteps.push({ name: exposed.name, undo: move("undo"), redo });
+  }
+
+  /** Adapters name some effects only as their watch ends, so this comes after the review. */
+  private complete(step: Transition): Transition | undefined {
+    const { report, witness, changed } = this;
+    const effects = this.effects.reversible();
+    const added = effects.slice(0, 6).map((name) => fact("effect-added", { name }));
+    if (this.scope.isChecked && changed.size + report.changes.length + added.length === 0) {
+      const unseen = [...this.effects.irreversible(), ...witness.evidence()];
+      this.leftovers.push(...unseen.map((what) => fact("lasting", { what })));
+      const mentioned = unseen.length > 0 ? this.scope.exposed.filter(this.isMentioned) : [];
+      for (const exposed of mentioned) changed.set(exposed, []);
+      if (witness.activity?.isUnanswered) this.problem(fact("unanswered"));
+      return undefined;
     }
+    report.changes.push(...linesOf(report, added, 6));
+    if (effects.length > 0) step.effects = effects;
+    if (this.appSteps.length > 0) step.ownHistories = this.appSteps.map(({ name }) => name);
+    const isOurs = [...changed.keys()].some((exposed) => !exposed.hasOwnHistory);
+    return isOurs || step.effects || step.ownHistories ? step : undefined;
   }
 
   /** The objects that the code may have changed in ways that nothing here can see. */
-  unknowns(): string[] {
-    return this.accounts.flatMap(({ exposed, fault }) => {
+  private unknowns(): Message[] {
+    return this.objects.flatMap(({ exposed, fault }) => {
       if (!this.reach?.includes(exposed) || exposed.adapter.stateless) return [];
       if (exposed.canRollBack && !fault) return this.reach.unseenIn(exposed);
-      return `Any change to "${exposed.name}" stays: the app cannot roll it back.`;
+      return fact("no-rollback", { name: exposed.name });
     });
   }
 
   private async rollBack(): Promise<void> {
-    const { report, attribution } = this;
+    const { report, witness, objects, leftovers } = this;
+    const { isChecked } = this.scope;
+    const failed = new Set<ObjectChanges | undefined>();
+    const trying = (object: ObjectChanges | undefined, work: Promise<void>) =>
+      work.catch((cause) => {
+        failed.add(object);
+        this.spoiled ||= (object ? [object] : objects).some(({ exposed }) => exposed.isExclusive);
+        leftovers.push(fact("rollback-failed", { cause: toFact(cause) }));
+      });
+    const takeBack = async (some: ObjectChanges[]): Promise<void> => {
+      for (const one of some) if (!failed.has(one)) await trying(one, one.takeBack());
+    };
     report.changes = [];
     const effects = this.effects.remove("over");
-    const lags = ({ exposed, isExclusive }: Account) => exposed.adapter.settle && !isExclusive;
-    if (this.accounts.some(lags)) await this.settle(SHOW_SECONDS).catch(() => {});
-    await attribution.end();
+    if (isChecked) await nextTask();
+    // At once, so that the app does not go on to save the failed state; then again for late edits.
+    await witness.restoring(() => takeBack(objects.filter(({ step }) => !step)));
+    await witness.quiet();
+    await witness.restoring(async () => {
+      await takeBack(objects.filter(({ step }) => isChecked || step));
+      if (objects.some(({ isRestored }) => isRestored)) await trying(undefined, this.settle());
+    });
 
-    const left: string[] = [];
-    const restored = new Set<Account>();
-    let failed = false;
-    const trying = async (account: Account | undefined, work: () => Promise<unknown>) => {
-      try {
-        await work();
-      } catch (error) {
-        failed = true;
-        this.spoiled ||= account?.isExclusive ?? this.accounts.some((it) => it.isExclusive);
-        left.push(`The rollback failed. ${messageOf(error)}`);
-      }
-    };
-    for (const account of this.accounts) {
-      await trying(account, async () => {
-        // The person may have gone on while another object's adapter took its time.
-        if (restored.size > 0 || this.accounts.some(({ isSlow }) => isSlow))
-          await account.mark(false);
-        if (await account.takeBack(attribution.inputs > 0)) restored.add(account);
-      });
+    const back: Exposed[] = [];
+    for (const object of objects.filter((one) => isChecked && !failed.has(one))) {
+      const remains = await object.remains();
+      leftovers.push(...remains);
+      if (object.hadNoEffect) failed.add(object);
+      if (object.isRestored && (object.isShared || remains.length === 0)) back.push(object.exposed);
     }
-    if (restored.size > 0) await trying(undefined, () => this.settle());
-    for (const account of this.accounts) {
-      await trying(account, async () => {
-        const remainder = await account.remainder(restored.has(account));
-        if (remainder) left.push(remainder.line);
-        if (remainder?.hadNoEffect) restored.delete(account);
-        failed ||= remainder?.hadNoEffect ?? false;
-      });
-    }
+    const isShared = objects.some((object) => object.isShared);
+    const isExplained = isShared || leftovers.length > 0;
+    const onScreen = isExplained ? [] : witness.traces().filter(({ kind }) => kind !== "storage");
+    // A part of the failed run may be left outside the snapshots. That is saved only if it already was.
+    if (onScreen.length === 0 || witness.evidence(({ kind }) => kind === "storage").length > 0)
+      await witness.restoring(async () => leftovers.push(...(await witness.persist(back))));
 
     const unknowns = this.unknowns();
-    const isCovered = ({ exposed, fault }: Account): boolean => exposed.canRollBack && !fault;
-    report.rolledBack =
-      !failed && this.accounts.some(isCovered) && (restored.size > 0 || unknowns.length === 0);
-    const more = [...left, ...unknowns, ...this.unfinished(), ...effects, ...this.storageWrites()];
-    report.leftovers = tidy([...report.leftovers, ...more]);
-  }
-
-  /** An adapter with `settle`, or with a history, answers for the app's later work itself. */
-  private unfinished(): string[] {
-    const isAtRisk = ({ exposed }: Account): boolean =>
-      exposed.isRestorable && !exposed.adapter.settle && this.reach?.includes(exposed) === true;
-    const open = this.accounts.filter((account) => !account.isExclusive).some(isAtRisk);
-    return open && this.attribution.unfinished.size > 0
-      ? ["a timer or a request of the app's that the code set off, which may yet change something"]
-      : [];
+    const isCovered = ({ exposed, fault }: ObjectChanges) => exposed.canRollBack && !fault;
+    const isAllLeft = unknowns.length + onScreen.length > 0 && !objects.some((it) => it.isRestored);
+    report.rolledBack = failed.size === 0 && objects.some(isCovered) && !isAllLeft;
+    const seen = witness.evidence(({ kind }) => kind === "storage" || !isExplained);
+    leftovers.push(...unknowns, ...effects, ...seen);
+    if (witness.activity?.isUnanswered) leftovers.push(fact("unanswered"));
   }
 }
-
-const tidy = (names: string[]): string[] =>
-  bounded([...new Set(names.map((name) => clip(name, 560)))], 20, 560);

@@ -20,6 +20,7 @@ async function setUp(shell: Shell) {
   return {
     // Every edit in the studio goes through the session, so its history holds whole states.
     expose: mapValues(expose, (it) => adapt(it.object, { ...it.adapter, exclusive: true })),
+    checksRuns: false,
     actions: {
       ...engine.actions,
       ...dataActions(engine),

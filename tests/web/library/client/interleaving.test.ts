@@ -10,6 +10,7 @@ import { adaptYjs } from "../../../../web/library/adapters/yjs/index.ts";
 import { Queue } from "../../../../web/library/client/queue.ts";
 import { adapt } from "../../../../web/library/runtime/adapter.ts";
 import { Runtime } from "../../../../web/library/runtime/runtime.ts";
+import { fromPeer } from "./peer.ts";
 
 const start = () => ({
   fields: { a: "a" },
@@ -125,8 +126,7 @@ async function play(app, events) {
       const act = (index) => {
         const { edit, byPerson } = event.parts[index];
         if (!byPerson) return make(edit, "R");
-        // Like input, an immediate is a task of its own that Tabwire knows nothing of.
-        return new Promise((done) => setImmediate(() => done(change(alone, make(edit, "P")))));
+        return fromPeer(() => change(alone, make(edit, "P")));
       };
       runtime.scope.expose("act", adapt(act, { stateless: true }));
       const code = `app; for (const i of [${[...event.parts.keys()]}]) await act(i); ${event.fails ? "throw 1" : ""}`;
@@ -135,7 +135,7 @@ async function play(app, events) {
         by: "model",
         label: `${first}`,
       });
-      expect(report.ok).toBe(!event.fails);
+      expect(report.ok, report.error?.message).toBe(!event.fails);
       if (report.ok) {
         const step = queue.history.steps.at(-1);
         if (step?.label === `${first}`) step.label = `${count}`;

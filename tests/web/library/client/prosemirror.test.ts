@@ -9,6 +9,7 @@ import { adaptProseMirror } from "../../../../web/library/adapters/prosemirror/i
 import { Queue } from "../../../../web/library/client/queue.ts";
 import { adapt } from "../../../../web/library/runtime/adapter.ts";
 import { Runtime } from "../../../../web/library/runtime/runtime.ts";
+import { fromPeer } from "./peer.ts";
 
 const edit = fc.record({ at: fc.nat(12), cut: fc.nat(2), byPerson: fc.boolean() });
 const run = fc.record({
@@ -53,13 +54,11 @@ async function play(list) {
     } else if (!event.edits) make({ ...event, byPerson: true });
     else {
       let typed = before;
-      const type = (made, done) =>
-        setImmediate(() => {
-          typed += make(made);
-          done();
-        });
+      const type = (made) => {
+        typed += make(made);
+      };
       const act = (i, made = event.edits[i]) =>
-        made.byPerson ? new Promise((done) => type(made, done)) : make(made);
+        made.byPerson ? fromPeer(() => type(made)) : make(made);
       runtime.scope.expose("act", adapt(act, { stateless: true }));
       const code = `for (const i of [${[...event.edits.keys()]}]) await act(i); ${event.fails ? "throw 1" : ""}`;
       const { report } = await queue.perform({ work: { code, seconds: 30 }, by: "model" });

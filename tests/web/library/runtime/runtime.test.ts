@@ -97,6 +97,19 @@ describe("results", () => {
     expect(await value("scratch.last.rows.length")).toBe(1e5);
   });
 
+  test("lose their largest part first, and use the room", async () => {
+    const { value } = await start().run(`const row = (n) => Array(n).fill("abcdef");
+      return {short: row(9), wide: Array.from({length: 30}, () => [row(30), row(30)]), end: row(5)}`);
+    expect([value.short.length, value.end.length, value.wide[0][1].length]).toEqual([9, 5, 30]);
+    expect(JSON.stringify(value).length).toBeGreaterThan(7000);
+  });
+
+  test("do not replace what the code has stored in scratch.last", async () => {
+    const { run, value } = start();
+    await run("scratch.last = [1, 2]; return 'stored'");
+    expect(await value("scratch.last")).toEqual([1, 2]);
+  });
+
   test("always fit, and are unchanged JSON when nothing was cut", async () => {
     const box = {};
     const { run } = start({ box });
@@ -140,8 +153,8 @@ describe("describe", () => {
       }
     }
     expect(await start({ sheet: new Sheet() }).value("describe(sheet)")).toBe(
-      "Sheet\n  set(cell, value?)\n  rows: {name: string, n: number}[]\n" +
-        "  byName: Record<string, number>\n  total: (getter)",
+      "Sheet\n  rows: {name: string, n: number}[]\n  byName: Record<string, number>\n" +
+        "  total: (getter)\n  set(cell, value?)",
     );
   });
 
@@ -173,7 +186,7 @@ describe("describe", () => {
     );
     const { value } = start({ editor: { title: "a", commands } });
     expect(await value("describe(editor)")).toMatch(
-      /commands: \{do0\(text\), .*do11\(text\)\}\n +title/,
+      /title: string\n +commands: \{do0\(text\), .*do11\(text\)\}/,
     );
     expect(await value("describe(editor, 'do11')")).toBe("Object\n  commands.do11(text)");
   });
@@ -185,6 +198,28 @@ describe("describe", () => {
     expect(await start({ made }).value("describe(made)")).toBe(
       "Object\n  add(…)\n  column(…)\n  at(x, y)\n  none()",
     );
+  });
+
+  test("leads with the data however many methods there are, and gives the keys of an argument", async () => {
+    const app = new Function(`return new class {
+      ${[...Array(300).keys()].map((n) => `method${n}(first, second) {}`).join("\n")}
+      rows = [new class Row { name = "secret"; _cache = 1 }]; cache_ = 1;
+      aB = 1; aC = 1; aD = 1; aE = 1; aF = 1; id = 1;
+      add = (row, note) => { const { age } = row; return [row.name, age, note.trim()] };
+      put=(e,t)=>e.key }`)();
+    const { docs } = await start({ app }).runtime.overview();
+    expect(docs.split("\n").slice(2, 6)).toEqual([
+      "  rows: {name: string}[]",
+      "  id: number",
+      "  add(row: {age, name}, note)",
+      "  put({key}, …)",
+    ]);
+  });
+
+  test("gives what the docs say of a method", async () => {
+    const docs = "await geo.draw(ds, options?) draws.\nOptions: color.\ngeo.bin(ds) bins.";
+    const geo = adapt({ draw() {}, bin() {} }, { docs });
+    expect(await start({ geo }).value("describe(geo.draw)")).toMatch(/color\.\n\nfunction\(\)$/);
   });
 
   test("leaves out the licence and the imports of a .d.ts", async () => {

@@ -1,13 +1,14 @@
 /** The adapters for ProseMirror and for Tiptap. A run is one event of the editor's own history. */
 
 import { type Adapted, type Adapter, adapt, type Watcher } from "../../runtime/adapter.ts";
+import { fact } from "../../runtime/codes.ts";
+import type { Fact } from "../../runtime/facts.ts";
 import { appended, type Entry, entriesUpTo, reversalOf } from "./log.ts";
 import type { Command, Node, Plugin, State, Transaction, View } from "./shapes.ts";
 
 /** The keys of prosemirror-history, which is not imported. */
 const [HISTORY, CLOSE] = ["history$", "closeHistory$"];
 const AUTHOR = "tabwire";
-const KEPT = "text that the run wrote and that somebody has edited since";
 
 /** The module `prosemirror-history`. */
 export interface History {
@@ -78,7 +79,7 @@ function adapterFor(host: Host): Adapter {
   const isLogged = ({ author }: Step) =>
     entriesUpTo(lastEntry()).some((it) => it.author === author);
 
-  function cross(step: Step, way: "undo" | "redo"): string[] {
+  function cross(step: Step, way: "undo" | "redo"): Fact[] {
     const view = host.view();
     const reversal = reversalOf(step.author, lastEntry(), view.state);
     if (!reversal)
@@ -97,7 +98,7 @@ function adapterFor(host: Host): Adapter {
       // The editor's own command has been there first, so the way back is to reverse that.
       step.author = reversal.forerunner.author = {};
     }
-    return reversal.isPartial ? [KEPT] : [];
+    return reversal.isPartial ? [fact("edited-since")] : [];
   }
 
   const adapter: Adapter<string[], Step> = {

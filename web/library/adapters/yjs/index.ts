@@ -1,6 +1,8 @@
 /** The adapter for a Yjs document. A run is one item of its undo manager. It imports nothing of Yjs. */
 
 import { type Adapted, type Adapter, adapt } from "../../runtime/adapter.ts";
+import { fact } from "../../runtime/codes.ts";
+import type { Fact } from "../../runtime/facts.ts";
 import { type StackItem, type Store, sparingKeys } from "./keys.ts";
 
 interface SharedType {
@@ -54,8 +56,6 @@ const DOCS = `A Yjs document, which other people edit too. Reach its parts with 
 getArray(name), getText(name) and getXmlFragment(name), and read one with toJSON(). Change only \
 what must change: replacing a whole part erases their edits.`;
 
-const KEPT = "a part that the run added and that somebody else has since written in";
-
 /** A part comes to be when it is first asked for, so an empty one counts as none. */
 function contentsOf(doc: YDoc): Record<string, unknown> {
   const parts = [...doc.share].map(([name, part]) => [name, structuredClone(part.toJSON())]);
@@ -98,16 +98,14 @@ export function adaptYjs<T extends YDoc>(
   }
 
   /** Crosses one step, whatever has come after it, and names what it had to leave. */
-  function cross(step: Step, isUndone: boolean): string[] {
+  function cross(step: Step, isUndone: boolean): Fact[] {
     const { item } = step;
     if (!item || step.isUndone === isUndone) return [];
     const spared = sparingKeys(Reflect.get(doc, "store") as Store, item as StackItem);
-    const left = new Set(
-      spared.keys.map((key) => `the key "${key}", which somebody has set since`),
-    );
+    let isPartial = spared.keys.length > 0;
     // Children go first, so whatever is still in a type by its turn is somebody else's.
     const deleteFilter = ({ content: { type } }: { content: { type?: SharedType } }): boolean => {
-      if (type?.length || type?.size) left.add(KEPT);
+      if (type?.length || type?.size) isPartial = true;
       return !type?.length && !type?.size;
     };
     const own = new Manager(doc, {
@@ -125,7 +123,7 @@ export function adaptYjs<T extends YDoc>(
     }
     hold(step, own.redoStack[0], isUndone);
     share(step);
-    return [...left];
+    return isPartial ? [fact("edited-since")] : [];
   }
 
   // The person has undone or redone a run with the app's own keys.

@@ -5,7 +5,8 @@ import { fact } from "../../runtime/codes.ts";
 import { namedError, toSentError } from "../../runtime/errors.ts";
 import { timeoutError } from "../../runtime/execution/guard.ts";
 import { stoppedError } from "../../runtime/execution/stop.ts";
-import { errorOf, failedReport } from "../../runtime/report.ts";
+import type { Fact } from "../../runtime/facts.ts";
+import { errorOf, failedReport, linesOf } from "../../runtime/report.ts";
 import type { Job, Outcome, Overview, Restoration, RuntimeLink } from "../../runtime/runtime.ts";
 import type { State } from "../../runtime/scope.ts";
 import type { PrepareCall } from "../../runtime/server-functions.ts";
@@ -15,7 +16,15 @@ import { FrameLoader, type FrameOptions } from "./frame-loader.ts";
 import type { Hosts } from "./hosts.ts";
 import { Rpc } from "./rpc.ts";
 import { RunCalls } from "./run-calls.ts";
-import { toMoved, toNames, toOutcome, toOverview, toState, withoutTemplates } from "./untrusted.ts";
+import {
+  toFacts,
+  toMoved,
+  toNames,
+  toOutcome,
+  toOverview,
+  toState,
+  withoutTemplates,
+} from "./untrusted.ts";
 
 const PING_MS = 250;
 /** How long code that is out of time, or stopped, may keep the stage from answering. */
@@ -76,7 +85,8 @@ export class FrameLink implements RuntimeLink {
       this.rebuild(rpc, cause);
       await this.ready;
       const { error, facts } = failedReport(cause.name, fact("rebuilt", { cause }));
-      const report = { ...outcome.report, facts, rolledBack: true, leftovers: [...calls.made] };
+      const report = { ...outcome.report, facts, rolledBack: true };
+      report.leftovers = linesOf(report, calls.made, 20);
       const line = report.error?.line ?? null;
       return { report: { ...report, error: error && { ...error, line } } };
     } catch (error) {
@@ -84,7 +94,8 @@ export class FrameLink implements RuntimeLink {
       const cause = toSentError(error);
       const report = failedReport(cause.name, rebuilt ? fact("rebuilt", { cause }) : cause);
       const ms = Math.round(performance.now() - started);
-      return { report: { ...report, rolledBack: rebuilt, leftovers: [...calls.made], ms } };
+      const leftovers = linesOf(report, calls.made, 20);
+      return { report: { ...report, rolledBack: rebuilt, leftovers, ms } };
     } finally {
       calls.end();
       this.calls = undefined;
@@ -94,6 +105,10 @@ export class FrameLink implements RuntimeLink {
   stop(): void {
     this.stoppedAt = performance.now();
     this.rpc?.tell("stop");
+  }
+
+  async persist(): Promise<Fact[]> {
+    return toFacts(await this.ask("persist"));
   }
 
   async restore(restoration: Restoration): Promise<void> {

@@ -1,10 +1,11 @@
 /** One run's calls of the server's functions. They are kept in the shell, which a rebuild spares. */
 
+import type { Fact } from "../../runtime/facts.ts";
 import { callEffect, type PrepareCall } from "../../runtime/server-functions.ts";
 
 export class RunCalls {
   /** Those that were made and may have changed something, as a report names them. */
-  readonly made = new Set<string>();
+  readonly made: Fact[] = [];
   /** How many wait for the person's answer. */
   asking = 0;
   private readonly permitted = new Map<unknown, () => Promise<unknown>>();
@@ -18,7 +19,7 @@ export class RunCalls {
     this.asking++;
     const call = await this.prepare(name, args, this.running.signal).finally(() => this.asking--);
     this.permitted.set(++this.count, () => {
-      if (!isReadOnly) this.made.add(callEffect(name));
+      if (!isReadOnly) this.made.push(callEffect(name));
       return call();
     });
     return this.count;

@@ -1,6 +1,7 @@
 /** The inside of the isolated mode: a runtime in a sandboxed frame, answering its shell. */
 
 import type { ServerFunction } from "../../protocol.generated.ts";
+import { ownSockets } from "../../runtime/effects/intercept.ts";
 import { keepFramesComing } from "../../runtime/execution/animation-frames.ts";
 import { watchBuiltIns } from "../../runtime/execution/damage-check.ts";
 import { loadParser } from "../../runtime/execution/parser.ts";
@@ -15,6 +16,8 @@ export interface StageContents {
   expose: Record<string, unknown>;
   /** Functions for the shell's own UI, called with `session.call` and `session.edit`. */
   actions?: Record<string, Action>;
+  /** @experimental Pass false if the snapshots hold all that the frame shows, and `settle` waits for all. */
+  checksRuns?: boolean;
 }
 
 export interface Shell {
@@ -29,6 +32,7 @@ function openRpc(methods: Record<string, Action>): Rpc {
   const { port1, port2 } = new MessageChannel();
   const hello = { type: STAGE_HELLO, isSealed: isSealed() };
   parent.postMessage(hello, new URL(location.href).origin, [port2]);
+  ownSockets.add(port1);
   return new Rpc(port1, methods);
 }
 
@@ -65,12 +69,13 @@ export function stage(
   const rpc = openRpc({
     async start() {
       const shell: Shell = { notify: (name, detail) => rpc.tell("event", name, detail) };
-      const { expose, actions } = typeof contents === "function" ? await contents(shell) : contents;
+      const given = typeof contents === "function" ? await contents(shell) : contents;
+      const { expose, actions, checksRuns } = given;
       const prepareCall = async (name: string, args: unknown[]) => {
         const ticket = await rpc.call("permit", name, args);
         return () => rpc.call("server", ticket);
       };
-      runtime = new Runtime({ actions, prepareCall, framed: true });
+      runtime = new Runtime({ actions, checksRuns, prepareCall, framed: true });
       for (const [name, value] of Object.entries(expose)) runtime.scope.expose(name, value);
     },
     ping: () => runtime?.executing ?? false,
@@ -82,6 +87,7 @@ export function stage(
       return { report, spoiled: true };
     },
     stop: () => runtime.stop(),
+    persist: () => runtime.persist(),
     restore: (restoration: Restoration) => runtime.restore(restoration),
     move: (move: Move) => runtime.move(move),
     irreversible: (code: string) => runtime.irreversible(code),

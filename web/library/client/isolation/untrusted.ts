@@ -51,6 +51,8 @@ function boundedFact(sent: unknown): Fact {
   return { ...fact, message: text(fact.message, 1500) };
 }
 
+export const toFacts = (sent: unknown): Fact[] => list(sent, 100).map(boundedFact);
+
 function toReport(sent: Fields): Report {
   const error = fields(sent.error);
   const ok = sent.ok === true;
@@ -68,7 +70,7 @@ function toReport(sent: Fields): Report {
     logs: lines(sent.logs),
     problems: lines(sent.problems),
     changes: lines(sent.changes),
-    facts: list(sent.facts, 100).map(boundedFact),
+    facts: toFacts(sent.facts),
     rolledBack: sent.rolledBack === true,
     truncated: cut || sent.truncated === true,
     ms: Number.isSafeInteger(sent.ms) ? Math.max(0, sent.ms as number) : 0,
@@ -101,7 +103,7 @@ export function toOutcome(sent: unknown): Outcome {
     report: toReport(fields(report)),
     step: toStep(step),
     result,
-    lasting: lines(lasting),
+    lasting: toFacts(lasting),
     spoiled: spoiled === true,
   };
 }
@@ -112,7 +114,7 @@ export function toMoved(sent: unknown): Moved {
   return {
     step: toStep(step),
     conflicts: list(conflicts, 1e6).map(String),
-    leftovers: lines(leftovers),
+    leftovers: toFacts(leftovers),
   };
 }
 

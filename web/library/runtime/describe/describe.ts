@@ -7,9 +7,15 @@ import { signature } from "./signature.ts";
 const BUILT_IN = new Set<unknown>([Object.prototype, Function.prototype, Array.prototype, null]);
 const SHAPE_KEYS = 10;
 
+const PRIVATE = /^(_|\$\$|#)|_$/;
+/** A few such names are the app's own. Many are a minifier's. */
+const SHORT = /^(?!(id|on|to|at|up|[xyzwh]|[xy][12])$)[\w$]{1,2}$/;
+
 const NAMESPACE_LENGTH = 700;
 /** A prototype with text under this key describes its instances by it, since a build loses names. */
 const DOCS = Symbol.for("tabwire.docs");
+
+type Member = [name: string, PropertyDescriptor];
 
 function nameOf(value: object): string {
   const name = classOf(value);
@@ -26,6 +32,12 @@ function unwrapped(member: PropertyDescriptor): PropertyDescriptor {
     ? Object.getOwnPropertyDescriptor(holder, ownValue(ref, "_key") as string)
     : undefined;
   return inner ? unwrapped(inner) : { value: ownValue(ref, "_value") };
+}
+
+/** A plain object, or an instance that is mostly data, such as a row. */
+function isFields(value: object): boolean {
+  const count = Object.keys(value).filter((key) => !PRIVATE.test(key)).length;
+  return classOf(value) === "Object" || (count > 0 && count <= SHAPE_KEYS);
 }
 
 const isMethod = (member: PropertyDescriptor): boolean => typeof member.value === "function";
@@ -60,9 +72,10 @@ function shapeOf(value: unknown, depth: number): string {
     return `Map<${inner(key)}, ${inner(item)}>`;
   }
   if (value instanceof Set) return `Set<${inner(value.values().next().value)}>`;
-  if (classOf(value) !== "Object" || depth === 0) return nameOf(value);
-  const keys = Object.keys(value);
-  if (isDictionary(value, keys)) return `Record<string, ${inner(ownValue(value, keys[0] ?? ""))}>`;
+  if (depth === 0 || !isFields(value)) return nameOf(value);
+  const all = Object.keys(value);
+  if (isDictionary(value, all)) return `Record<string, ${inner(ownValue(value, all[0] ?? ""))}>`;
+  const keys = all.filter((key) => key === "_id" || !PRIVATE.test(key));
   const fields = keys
     .slice(0, SHAPE_KEYS)
     .map((key) => memberLine(key, Object.getOwnPropertyDescriptor(value, key) ?? {}, depth - 1));
@@ -71,10 +84,10 @@ function shapeOf(value: unknown, depth: number): string {
 
 export function membersOf(value: object): Map<string, PropertyDescriptor> {
   const members = new Map<string, PropertyDescriptor>();
-  const hidden = typeof value === "function" ? /^(_|(length|name|prototype)$)/ : /^_/;
+  const own = typeof value === "function" ? /^(length|name|prototype)$/ : /^constructor$/;
   for (let at = value; !BUILT_IN.has(at); at = Object.getPrototypeOf(at)) {
     for (const name of Object.getOwnPropertyNames(at)) {
-      if (name === "constructor" || hidden.test(name)) continue;
+      if (own.test(name) || PRIVATE.test(name)) continue;
       // A wrapper or a bound method has lost its parameters; the method it shadows still has them.
       const shadowing = members.get(name);
       if (shadowing && !(typeof shadowing.value === "function" && shadowing.value.length === 0))
@@ -82,11 +95,13 @@ export function membersOf(value: object): Map<string, PropertyDescriptor> {
       members.set(name, Object.getOwnPropertyDescriptor(at, name) ?? {});
     }
   }
+  const short = [...members.keys()].filter((name) => SHORT.test(name));
+  for (const name of short.length > 4 ? short : []) members.delete(name);
   return members;
 }
 
 /** The methods of a member that mostly holds such, like `editor.commands`, by their paths. */
-function namespaceIn(name: string, { value }: PropertyDescriptor): [string, PropertyDescriptor][] {
+function namespaceIn(name: string, { value }: PropertyDescriptor): Member[] {
   if (typeof value !== "object" || value === null) return [];
   if (Object.prototype.toString.call(value) !== "[object Object]") return [];
   const members = [...membersOf(value)];
@@ -95,33 +110,26 @@ function namespaceIn(name: string, { value }: PropertyDescriptor): [string, Prop
   return methods.map(([inner, member]) => [`${name}.${inner}`, member]);
 }
 
-/** Methods first, then namespaces, then fields: what does not fit is cut from the end. */
-function linesOf(object: object, search: string): string[] {
-  const isFound = ([name]: [string, unknown]) => name.toLowerCase().includes(search.toLowerCase());
-  const all = [...membersOf(object)].map(
-    ([name, member]) => [name, unwrapped(member)] as [string, PropertyDescriptor],
-  );
-  const line = ([name, member]: [string, PropertyDescriptor]) =>
-    clip(memberLine(name, member, 2), 300);
-  const namespaces: string[] = [];
-  const fields: string[] = [];
-  for (const entry of all.filter(([, member]) => !isMethod(member))) {
+/** The data first, up to `room`; then methods, namespaces and the rest, since the end is cut. */
+function linesOf(object: object, search: string, room: number): string[] {
+  const isFound = ([name]: Member) => name.toLowerCase().includes(search.toLowerCase());
+  const line = ([name, member]: Member) => clip(memberLine(name, member, 2), 300);
+  const lines: [rank: number, text: string][] = [];
+  for (const [name, given] of membersOf(object)) {
+    const entry: Member = [name, unwrapped(given)];
     const inner = namespaceIn(...entry);
-    const found = inner.filter(isFound).map(line);
-    if (inner.length === 0 && isFound(entry)) fields.push(line(entry));
-    else if (search) namespaces.push(...found);
-    else if (found.length > 0) {
-      const listed = found.map((text) => text.slice(entry[0].length + 1)).join(", ");
-      namespaces.push(`${entry[0]}: {${clip(listed, NAMESPACE_LENGTH)}}`);
-    }
+    const found = (inner.length > 0 ? inner : [entry]).filter(isFound).map(line);
+    let rank = inner.length > 0 ? 2 : isMethod(entry[1]) ? 1 : 0;
+    // By custom, a name with a dollar sign is the framework's and not the app's.
+    if (name[0] === "$") rank = 4;
+    if (rank === 0) room -= found.join().length;
+    if (rank === 0 && room < 0) rank = 3;
+    const listed = found.map((text) => text.slice(name.length + 1)).join(", ");
+    const isFolded = inner.length > 0 && !search;
+    for (const text of isFolded ? [`${name}: {${clip(listed, NAMESPACE_LENGTH)}}`] : found)
+      lines.push([rank, text]);
   }
-  // By custom, a name with a dollar sign is the framework's and not the app's.
-  const methods = all
-    .filter(([, member]) => isMethod(member))
-    .filter(isFound)
-    .map(line);
-  const lines = [...methods, ...namespaces, ...fields];
-  return [...lines.filter((text) => text[0] !== "$"), ...lines.filter((text) => text[0] === "$")];
+  return lines.sort(([a], [b]) => a - b).map(([, text]) => text);
 }
 
 /** `search` keeps only the members whose name holds it. */
@@ -141,7 +149,7 @@ export function describe(value: unknown, length: number, search = ""): string {
   if (typeof docs === "string" && !search) return clip(docs.trim(), length);
 
   const lines = [typeof object === "function" ? `function${signature(object)}` : nameOf(object)];
-  const members = linesOf(object, search);
+  const members = linesOf(object, search, length / 2);
   let left = length;
   for (const [index, member] of members.entries()) {
     const line = `  ${member}`;

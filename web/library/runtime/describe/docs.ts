@@ -23,3 +23,13 @@ export function lookUp(docs: string, search: string): string {
     .flatMap((part) => (part.length > 1000 ? part.split(/(?<=[;.}])\n/) : part));
   return parts.filter((part) => part.toLowerCase().includes(search.toLowerCase())).join("\n");
 }
+
+/** The lines from one that begins with a call of `method`, until one that begins with another call. */
+export function sectionOn(docs: string, method: string): string {
+  let subject: string | undefined;
+  const isOnIt = (line: string): boolean => {
+    subject = line.match(/^\W*(?:await |\w+\.)*(\w+)\(/)?.[1] ?? subject;
+    return subject === method;
+  };
+  return docs.split("\n").filter(isOnIt).join("\n");
+}

@@ -6,14 +6,20 @@ import { clip, type Json } from "../report.ts";
 export const SUMMARY = Symbol.for("tabwire.summary");
 
 const VALUE_BYTES = 8000;
-const TOO_LARGE = Symbol("too large");
+const DEEPEST = 40;
+/** Enough for a note on what was left out. */
+const NOTE_BYTES = 48;
 const encoder = new TextEncoder();
 
-interface Limits {
-  items: number;
-  keys: number;
-  characters: number;
-  depth: number;
+const bytesOf = (json: Json): number => encoder.encode(JSON.stringify(json)).length;
+
+/** A list has no `keys`. The items of a Map, a Set or the like stand under its `tag`. */
+interface Container {
+  source: object;
+  items: Iterable<unknown>;
+  count: number | undefined;
+  keys?: string[];
+  tag?: string;
 }
 
 export function classOf(value: object): string {
@@ -46,135 +52,117 @@ function asText(value: object): string | undefined {
   return undefined;
 }
 
-/** One try at a set of limits. It gives up as soon as it passes the size, so it is always quick. */
-class Attempt {
-  cut = false;
-  private readonly ancestors: object[] = [];
+function* valuesOf(record: object, keys: string[]): Generator<unknown> {
+  for (const key of keys) yield attempted(() => Reflect.get(record, key));
+}
 
-  constructor(
-    private readonly limits: Limits,
-    private bytesLeft: number,
-    private readonly keysSeen: Map<object, string[]>,
-  ) {}
-
-  convert(value: unknown): Json {
-    switch (typeof value) {
-      case "string":
-        return this.text(value);
-      case "number":
-        return this.spend(Number.isFinite(value) ? value : String(value));
-      case "boolean":
-        return this.spend(value);
-      case "bigint":
-        return this.text(`${value}n`);
-      case "function":
-        return this.text(`[function ${value.name || "anonymous"}]`);
-      case "object":
-        return value === null ? this.spend(null) : this.nested(value);
-      default:
-        return this.text(`[${String(value)}]`);
-    }
-  }
-
-  private spend<T extends Json>(leaf: T): T {
-    const text = JSON.stringify(leaf);
-    this.bytesLeft -= (typeof leaf === "string" ? encoder.encode(text).length : text.length) + 1;
-    if (this.bytesLeft < 0) throw TOO_LARGE;
-    return leaf;
-  }
-
-  private text(text: string): string {
-    const extra = text.length - this.limits.characters;
-    if (extra <= 0) return this.spend(text.toWellFormed());
-    const start = text.slice(0, this.limits.characters).toWellFormed();
-    return this.leftOut(`${start}… ${extra} more characters`);
-  }
-
-  private leftOut(note: string): string {
-    this.cut = true;
-    return this.spend(note);
-  }
-
-  private nested(value: object): Json {
-    if (this.ancestors.includes(value)) return this.spend("[circular]");
-    if (this.ancestors.length >= this.limits.depth) return this.leftOut(`[${classOf(value)} …]`);
-    this.bytesLeft -= 2;
-    this.ancestors.push(value);
-    try {
-      return this.object(value);
-    } catch (error) {
-      if (error === TOO_LARGE) throw error;
-      return this.text(`[unreadable: ${String(error)}]`);
-    } finally {
-      this.ancestors.pop();
-    }
-  }
-
-  private object(value: object): Json {
-    const text = asText(value);
-    if (text !== undefined) return this.text(text);
-    if (Array.isArray(value)) return this.list(value, value.length);
-    const members = value as Record<PropertyKey, unknown>;
-    const own = members[SUMMARY] ?? members.toJSON;
-    if (typeof own === "function") return this.convert(own.call(value));
-    if (Symbol.iterator in value) {
-      const size = members.size ?? members.length;
-      const items = this.list(value as Iterable<unknown>, size as number | undefined);
-      return { [this.spend(`[${classOf(value)}]`)]: items };
-    }
-    return this.record(members);
-  }
-
-  private list(values: Iterable<unknown>, size: number | undefined): Json[] {
-    const items: Json[] = [];
-    for (const value of values) {
-      if (items.length >= this.limits.items) {
-        const rest = size === undefined ? "more items" : `${size - items.length} more of ${size}`;
-        items.push(this.leftOut(`… ${rest}`));
-        break;
-      }
-      items.push(this.convert(value));
-    }
-    return items;
-  }
-
-  private record(value: Record<string, unknown>): Json {
-    let keys = this.keysSeen.get(value);
-    if (!keys) {
-      keys = Object.keys(value);
-      const visible = classOf(value) === "Object" ? keys : keys.filter((key) => key[0] !== "_");
-      if (visible.length > 0) keys = visible;
-      this.keysSeen.set(value, keys);
-    }
-    const entries = keys
-      .slice(0, this.limits.keys)
-      .map((key): [string, Json] => [this.text(key), this.convert(value[key])]);
-    const extra = keys.length - entries.length;
-    if (extra > 0) entries.push(["…", this.leftOut(`${extra} more keys of ${keys.length}`)]);
-    return Object.fromEntries(entries);
+function attempted<T>(read: () => T): T | string {
+  try {
+    return read();
+  } catch (error) {
+    return `[unreadable: ${String(error)}]`;
   }
 }
 
-function* shrinkingLimits(bytes: number): Generator<Limits> {
-  for (let n = bytes; n >= 3; n = Math.floor(n * 0.75)) {
-    yield { items: n, keys: Math.max(n, 24), characters: Math.max(n * 8, 60), depth: 40 };
+/** A value as a leaf of JSON, or as what it contains. */
+function open(value: unknown, ancestors: object[]): string | number | boolean | null | Container {
+  if (typeof value === "string") return value.toWellFormed();
+  if (typeof value === "number") return Number.isFinite(value) ? value : String(value);
+  if (typeof value === "boolean" || value === null) return value;
+  if (typeof value === "bigint") return `${value}n`;
+  if (typeof value === "function") return `[function ${value.name || "anonymous"}]`;
+  if (typeof value !== "object") return `[${String(value)}]`;
+  if (ancestors.includes(value)) return "[circular]";
+  return attempted(() => {
+    const [source, members] = [value, value as Record<PropertyKey, never>];
+    if (Array.isArray(value)) return { source, items: value, count: value.length };
+    const own: unknown = members[SUMMARY] ?? members.toJSON;
+    const text = asText(value);
+    if (text !== undefined) return text;
+    if (typeof own === "function") return open(own.call(value), [...ancestors, value]);
+    if (Symbol.iterator in value) {
+      const [items, count] = [value as Iterable<unknown>, members.size ?? members.length];
+      return { source, items, count, tag: `[${classOf(value)}]` };
+    }
+    const all = Object.keys(value);
+    const visible = classOf(value) === "Object" ? all : all.filter((key) => key[0] !== "_");
+    const keys = visible.length > 0 ? visible : all;
+    return { source, items: valuesOf(value, keys), count: keys.length, keys };
+  });
+}
+
+function assemble({ keys, tag }: Container, items: Json[], note?: string): Json {
+  if (keys) {
+    const entries = items.map((item, i) => [keys[i]?.toWellFormed(), item]);
+    return Object.fromEntries(note ? [...entries, ["…", note]] : entries);
   }
-  for (let depth = 8; depth >= 0; depth--) yield { items: 2, keys: 12, characters: 60, depth };
+  const list = note ? [...items, `… ${note}`] : items;
+  return tag ? { [tag]: list } : list;
+}
+
+/** Nothing, as soon as it is more than `room` has left, so it is always quick. */
+function whole(value: unknown, room: { bytes: number }, ancestors: object[]): Json | undefined {
+  const part = open(value, ancestors);
+  if (typeof part !== "object" || part === null) {
+    room.bytes -= String(part).length > room.bytes ? Infinity : bytesOf(part);
+    return room.bytes < 0 ? undefined : part;
+  }
+  const [items, within] = [[] as Json[], [...ancestors, part.source]];
+  room.bytes -= bytesOf(assemble(part, [])) + (within.length > DEEPEST ? Infinity : 0);
+  for (const item of part.items) {
+    room.bytes -= (part.keys ? bytesOf(part.keys[items.length] ?? "") + 1 : 0) + 1;
+    const json = room.bytes < 0 ? undefined : whole(item, room, within);
+    if (json === undefined) return undefined;
+    items.push(json);
+  }
+  return room.bytes < 0 ? undefined : assemble(part, items);
+}
+
+/** The small parts stay whole, and the large ones share the rest. A long list loses its end. */
+function cutTo(bytes: number, value: unknown, ancestors: object[]): Json {
+  const part = open(value, ancestors);
+  if (typeof part !== "object" || part === null) {
+    const text = String(part);
+    let start = text.slice(0, Math.max(0, bytes - NOTE_BYTES));
+    while (start && bytesOf(start) > bytes - NOTE_BYTES)
+      start = start.slice(0, start.length * 0.9).toWellFormed();
+    return `${start.toWellFormed()}… ${text.length - start.length} more characters`;
+  }
+  const { source, keys, count = Infinity } = part;
+  const within = [...ancestors, source];
+  let spare = bytes - NOTE_BYTES - bytesOf(assemble(part, []));
+  if (spare < 0 || within.length > DEEPEST) return clip(`[${classOf(source)} …]`, 30);
+  const least = Math.max(NOTE_BYTES, count <= (keys ? 50 : 12) ? spare / count / 2 : spare / 4);
+  const kept: { item: unknown; json: Json | undefined; size: number }[] = [];
+  for (const item of part.items) {
+    const room = { bytes };
+    const json = whole(item, room, within);
+    const size = json === undefined ? Infinity : bytes - room.bytes;
+    const cost = Math.min(size, least) + (keys ? bytesOf(keys[kept.length] ?? "") + 1 : 0) + 1;
+    if (cost > spare) break;
+    spare -= cost;
+    kept.push({ item, json, size });
+  }
+  const large = kept.filter(({ size }) => size > least).sort((a, b) => a.size - b.size || 0);
+  for (const [i, one] of large.entries()) {
+    const share = least + spare / (large.length - i);
+    if (one.size > share) one.json = cutTo(share, one.item, within);
+    spare -= bytesOf(one.json ?? null) - least;
+  }
+  const more = `${count - kept.length} more ${keys ? "keys of" : "of"} ${count}`;
+  const note = count === Infinity ? "more items" : count > kept.length ? more : undefined;
+  return assemble(
+    part,
+    kept.map(({ json }) => json ?? null),
+    note,
+  );
 }
 
 export function serialize(input: unknown, bytes = VALUE_BYTES): { value: Json; cut: boolean } {
-  const isPlain = input == null || typeof input === "boolean" || Number.isFinite(input);
-  if (isPlain) return { value: (input ?? null) as Json, cut: false };
-  const keysSeen = new Map<object, string[]>();
-  for (const limits of shrinkingLimits(bytes)) {
-    const attempt = new Attempt(limits, bytes, keysSeen);
-    try {
-      return { value: attempt.convert(input), cut: attempt.cut };
-    } catch (error) {
-      if (error !== TOO_LARGE) throw error;
-    }
-  }
-  return { value: "…", cut: true };
+  const value = whole(input ?? null, { bytes }, []);
+  return value === undefined
+    ? { value: cutTo(bytes, input, []), cut: true }
+    : { value, cut: false };
 }
 
 /** A value as a short line of text, as a console would print it. */

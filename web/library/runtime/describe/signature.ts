@@ -55,6 +55,22 @@ function named(node: AnyNode | null): string {
   }
 }
 
+/** The keys that the function reads from a parameter, which is then an object of them. */
+function keysOf(param: AnyNode, { body }: FunctionNode): string[] {
+  const name = named(param).replace("?", "");
+  const isIt = (node?: AnyNode | null) => node?.type === "Identifier" && node.name === name;
+  const keys = new Map<AnyNode, string>();
+  let hasMethods = false;
+  parser().full(body, (node) => {
+    if (node.type === "MemberExpression" && isIt(node.object) && !node.computed)
+      keys.set(node, named(node.property));
+    if (node.type === "CallExpression") hasMethods ||= keys.has(node.callee);
+    if (node.type === "VariableDeclarator" && isIt(node.init) && node.id.type === "ObjectPattern")
+      for (const property of node.id.properties) keys.set(property, named(property));
+  });
+  return hasMethods ? [] : [...new Set(keys.values())].filter((key) => key !== "length");
+}
+
 /** Names that a minifier gave say nothing, and a model would take them for a hint. */
 function isMinified(source: string, names: string[]): boolean {
   const isTight = /^[^{]*?(\)\{|\S=>)\S/.test(source) && !/^[^)]*, /.test(source);
@@ -69,6 +85,11 @@ export function signature(fn: unknown): string {
   const names = node.params.map(named);
   const result = node.async ? ": Promise" : "";
   const takesUnnamed = names.length === 0 && /\barguments\b/.test(source.slice(0, 400));
-  if (takesUnnamed || isMinified(source, names)) return `(…)${result}`;
-  return `(${clip(names.join(", "), 120)})${result}`;
+  const keys = node.params.map((param) => keysOf(param, node).join(", "));
+  const isNameless = isMinified(source, names);
+  if (takesUnnamed || (isNameless && !keys.some(Boolean))) return `(…)${result}`;
+  const params = names.map(
+    (name, i) => [!isNameless && name, keys[i] && `{${keys[i]}}`].filter(Boolean).join(": ") || "…",
+  );
+  return `(${clip(params.join(", "), 200)})${result}`;
 }

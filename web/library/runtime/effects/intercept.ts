@@ -1,6 +1,8 @@
 /** Stands in for a method of the page or of the app, for a while. */
 
 type Method = (this: unknown, ...args: unknown[]) => unknown;
+export type Call = (...args: unknown[]) => unknown;
+export type Around = (call: Call, args: unknown[], self: unknown) => unknown;
 
 /** What each replacement that is no longer wanted had replaced. */
 const retired = new WeakMap<Method, { original: Method; wasOwn: boolean }>();
@@ -53,7 +55,7 @@ export function interceptCalls(
   owner: object | undefined,
   name: string,
   when: () => boolean,
-  around: (call: (...args: unknown[]) => unknown, args: unknown[], self: unknown) => unknown,
+  around: Around,
 ): () => void {
   return replace(
     owner,
@@ -64,3 +66,20 @@ export function interceptCalls(
       },
   );
 }
+
+/** Nothing where the class is missing, as in an older browser. */
+export const prototypeOf = (kind: string): object | undefined =>
+  Reflect.get(globalThis, kind)?.prototype;
+
+/** An owner whose methods `get` and `set` are those of a class's property. */
+export function accessorsOf(kind: string, name: string): object {
+  const owner = prototypeOf(kind) ?? {};
+  const member = () => Object.getOwnPropertyDescriptor(owner, name) ?? {};
+  return new Proxy(member(), {
+    get: (_, key) => Reflect.get(member(), key),
+    set: (_, key, method) => Reflect.defineProperty(owner, name, { [key]: method }),
+  });
+}
+
+/** Tabwire's own sockets and ports. What passes through them is neither the run's nor a peer's. */
+export const ownSockets = new WeakSet<object>();

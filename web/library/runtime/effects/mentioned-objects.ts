@@ -1,9 +1,10 @@
 /** Judges by its words which objects a piece of code may have used. */
 
-import { messageOf } from "../errors.ts";
+import { fact } from "../codes.ts";
 import type { Exposed } from "../exposed.ts";
+import type { Fact } from "../facts.ts";
 
-export const wordsOf = (code: string): Set<string> => new Set(code.match(/[\p{ID_Continue}$]+/gu));
+const wordsOf = (code: string): Set<string> => new Set(code.match(/[\p{ID_Continue}$]+/gu));
 
 export class Reach {
   private readonly words: Set<string>;
@@ -17,17 +18,14 @@ export class Reach {
   }
 
   /** What the code may have done to the object, of which the adapter knows that it is blind to it. */
-  unseenIn(exposed: Exposed): string[] {
-    if (!this.includes(exposed)) return [];
+  unseenIn(exposed: Exposed): Fact[] {
+    const { name, adapter } = exposed;
     try {
-      const parts = exposed.call("unseen", (adapter) => adapter.unseen?.(this.code)) ?? [];
-      if (parts.length === 0) return [];
-      const named = [...new Set(parts)].slice(0, 8).join(", ");
-      return [
-        `Any change to these stays, as snapshots of "${exposed.name}" do not see them: ${named}`,
-      ];
-    } catch (error) {
-      return [`Some change to "${exposed.name}" may stay. ${messageOf(error)}`];
+      const unseen = this.includes(exposed) ? adapter.unseen?.(this.code) : [];
+      const parts = [...new Set(unseen)].slice(0, 8);
+      return parts.length > 0 ? [fact("unseen-parts", { name, parts })] : [];
+    } catch {
+      return [fact("no-rollback", { name })];
     }
   }
 }

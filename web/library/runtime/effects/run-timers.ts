@@ -3,7 +3,7 @@
  * is undone they are held and not cleared, so that the ids that the code has kept stay good.
  */
 
-import { isRunCode, SCRIPT, standIns } from "../execution/instrument.ts";
+import { isRunCode, SCRIPT } from "../execution/instrument.ts";
 import { interceptCalls, observeCalls } from "./intercept.ts";
 import { type Effects, ownerOfCall } from "./side-effects.ts";
 
@@ -72,7 +72,6 @@ function follow(name: Starter, run: Effects): () => void {
       }
     };
     wrappers.add(fire);
-    if (isRunCode(callback)) standIns.add(fire);
     const id = start(fire, ...rest) as number;
     const key = `${CANCELS[name]} ${id}`;
     pending.set(key, () => globalThis[CANCELS[name]](id));

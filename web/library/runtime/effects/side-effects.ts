@@ -1,8 +1,10 @@
 /** What runs leave beside their snapshots, such as markers and timers. It comes and goes with them. */
 
 import type { RedoHooks } from "../adapter.ts";
+import { fact } from "../codes.ts";
 import { messageOf } from "../errors.ts";
 import { SCRIPT } from "../execution/instrument.ts";
+import { type Message, toFact } from "../facts.ts";
 
 /** For how many steps that left nothing in sight a late callback can still be stopped. */
 const REMEMBERED_RUNS = 200;
@@ -10,7 +12,7 @@ const REMEMBERED_RUNS = 200;
 const MANY = 100;
 
 interface Effect extends Partial<RedoHooks> {
-  name: string;
+  name: Message;
   remove?: (() => void) | undefined;
 }
 
@@ -21,22 +23,23 @@ export class Effects {
   private all: Effect[] = [];
 
   // An arrow function, because adapters may take it off the watcher.
-  readonly effect = (name: string, remove?: () => void, redo?: RedoHooks): void => {
+  readonly effect = (name: Message, remove?: () => void, redo?: RedoHooks): void => {
     if (this.all.length % MANY === MANY - 1) this.all = this.all.filter(isThere);
     this.all.push({ name, remove, ...redo });
   };
 
   /** Those that are there now, and that undo and redo can treat like all else. */
   reversible(): string[] {
-    return namesOf(this.all.filter((effect) => effect.restore && isThere(effect)));
+    const present = this.all.filter((effect) => effect.restore && isThere(effect));
+    return [...new Set(present.map(({ name }) => messageOf(name)))];
   }
 
-  irreversible(): string[] {
-    return namesOf(this.all.filter(({ remove }) => !remove));
+  irreversible(): Message[] {
+    return this.all.filter(({ remove }) => !remove).map(({ name }) => name);
   }
 
   /** Gives the names of those that cannot be removed. */
-  remove(state: "off" | "over"): string[] {
+  remove(state: "off" | "over"): Message[] {
     if (this.state !== "on") return [];
     this.state = state;
     const present = this.all.filter(isThere);
@@ -45,7 +48,7 @@ export class Effects {
       try {
         remove?.();
       } catch (error) {
-        left.push(`${name}, which could not be removed: ${messageOf(error)}`);
+        left.push(fact("not-removed", { name, cause: toFact(error) }));
       }
     }
     this.all = present.filter(({ remove, restore }) => restore || !remove);
@@ -66,7 +69,6 @@ export class Effects {
 }
 
 const isThere = ({ isPresent }: Effect): boolean => isPresent?.() ?? true;
-const namesOf = (effects: Effect[]): string[] => [...new Set(effects.map(({ name }) => name))];
 
 const byScript = new Map<string, Effects>();
 
@@ -84,8 +86,6 @@ interface Run {
   script: string;
   effects: Effects;
   guard: { revoke(): void; reinstate(): void };
-  /** What it may have changed unseen. */
-  unknowns?: string[];
 }
 
 /** The runs of one runtime, by the ids of their steps. */
@@ -98,20 +98,18 @@ export class SideEffects {
     byScript.set(run.script, run.effects);
   }
 
-  keep(id: string, unknowns: string[]): void {
-    const run = this.runs.get(id);
-    if (run) run.unknowns = unknowns;
-    if (!run?.effects.reversible().length) this.forgettable.add(id);
+  keep(id: string): void {
+    if (!this.runs.get(id)?.effects.reversible().length) this.forgettable.add(id);
     const [oldest] = this.forgettable;
     if (oldest !== undefined && this.forgettable.size > REMEMBERED_RUNS) this.forget(oldest);
   }
 
   /** Without `ids`, of all runs. Gives what stays of them all the same. */
-  turnOff(ids = [...this.runs.keys()]): string[] {
+  turnOff(ids = [...this.runs.keys()]): Message[] {
     return ids.toReversed().flatMap((id) => {
       const run = this.runs.get(id);
       run?.guard.revoke();
-      return run ? [...run.effects.remove("off"), ...(run.unknowns ?? [])] : [];
+      return run?.effects.remove("off") ?? [];
     });
   }
 

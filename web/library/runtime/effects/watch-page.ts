@@ -1,6 +1,7 @@
 /** Notices what run code does to the page: listeners, elements and errors. */
 
 import type { Watcher } from "../adapter.ts";
+import { fact } from "../codes.ts";
 import { preview } from "../describe/serialize.ts";
 import { observeCalls } from "./intercept.ts";
 import { isByRunCode } from "./run-timers.ts";
@@ -10,7 +11,7 @@ import { type Effects, ownerOfCall } from "./side-effects.ts";
 export function watchBody(run: Watcher): () => void {
   const count = (): number => globalThis.document?.body?.childElementCount ?? 0;
   const before = count();
-  return () => void (count() > before && run.effect("an element that was added to the page"));
+  return () => void (count() > before && run.effect(fact("element-added")));
 }
 
 /** Passes on what callbacks throw. */

@@ -3,6 +3,8 @@
  * none and anything that waits for a drawing would wait for ever. A worker's timer is not slowed.
  */
 
+import { ownSockets } from "../effects/intercept.ts";
+
 const TIMER = "onmessage = (event) => setTimeout(() => postMessage(0), event.data)";
 const HIDDEN_MS = 16;
 const OVERDUE_MS = 200;
@@ -11,6 +13,7 @@ export function keepFramesComing(): void {
   const request = requestAnimationFrame.bind(globalThis);
   const cancel = cancelAnimationFrame.bind(globalThis);
   const timer = new Worker(URL.createObjectURL(new Blob([TIMER], { type: "text/javascript" })));
+  ownSockets.add(timer);
   const waiting = new Map<number, FrameRequestCallback>();
   let lastFrame = 0;
   let armed = false;

@@ -2,6 +2,7 @@
 
 import { fact } from "../codes.ts";
 import { namedError } from "../errors.ts";
+import { nextTask } from "../timers.ts";
 import type { Attribution } from "../undo/attribution.ts";
 import { GUARD, type Instrumented } from "./instrument.ts";
 
@@ -60,13 +61,9 @@ export class Clock {
     if (this.run) return this.run;
     if (!this.handler) {
       this.handler = new Budget(HANDLER_SECONDS);
-      // A message, unlike a timer, is not held back in a hidden tab.
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = () => {
+      void nextTask().then(() => {
         this.handler = undefined;
-        port1.close();
-      };
-      port2.postMessage(null);
+      });
     }
     return this.handler;
   }
@@ -95,7 +92,7 @@ export class Guard {
     const make = new Function(GUARD, ...Object.keys(scope), source);
     const [askNext, run] = make(this, ...Object.values(scope)) as [() => void, Body];
     this.askNext = askNext;
-    return run;
+    return () => this.attribution.during(run);
   }
 
   /** After a failed or undone run: what it awaits does not resume, and its callbacks refuse. */
@@ -127,12 +124,14 @@ export class Guard {
   gate(awaited: unknown): Promise<unknown> {
     const wasRevoked = this.revoked;
     // A function kept from an earlier run works for the run that calls it.
-    const caller = this.clock.attribution?.isActing ? this.clock.attribution : this.attribution;
-    return Promise.resolve(awaited).finally(() =>
-      this.revoked && !wasRevoked
-        ? new Promise<void>((resume) => this.held.push(resume))
-        : caller.resume(),
+    const caller = this.clock.attribution?.isExecuting ? this.clock.attribution : this.attribution;
+    const resumed = Promise.resolve(awaited).finally(
+      () => this.revoked && !wasRevoked && new Promise<void>((resume) => this.held.push(resume)),
     );
+    // Reactions come in the order in which they were added, so these two enclose the code's own.
+    resumed.then(caller.resume, caller.resume);
+    queueMicrotask(() => resumed.then(caller.pause, caller.pause));
+    return resumed;
   }
 
   pusher(target: { push(...items: unknown[]): unknown }): { push(items: unknown[]): unknown } {

@@ -165,13 +165,9 @@ export function instrument(written: string): Instrumented {
   return { body: edits.applyTo(code), counters: edits.counters, implicit };
 }
 
-/** Wrappers of the runtime's that count as the function of run code that they call. */
-export const standIns = new WeakSet<object>();
-
 /** Whether a function was written in run code. */
 export function isRunCode(fn: unknown): boolean {
-  if (typeof fn !== "function") return false;
-  return standIns.has(fn) || Function.prototype.toString.call(fn).includes(OPEN);
+  return typeof fn === "function" && Function.prototype.toString.call(fn).includes(OPEN);
 }
 
 /** A function's source as it was written. That of a short arrow ends before its last mark. */

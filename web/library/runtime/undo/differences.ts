@@ -1,14 +1,20 @@
 /** Words how two snapshots differ. */
 
+import { groupBy } from "es-toolkit";
 import { fact } from "../codes.ts";
 import { equal, isRecord, keysOf } from "../compare.ts";
 import { preview } from "../describe/serialize.ts";
 import type { Fact } from "../facts.ts";
+import { bounded, clip } from "../report.ts";
 import { isReference, REFERENCE } from "./identity.ts";
 import { align, inOrder } from "./match-items.ts";
 
 const SHOWN = 90;
 const DEEPEST = 8;
+const NAMES = ["name", "title", "label", "text", "description", "id"];
+/** Counters and timestamps, which change along with something else. */
+const BOOKKEEPING =
+  /\._?((next|last)_?\w*id|(id_?)?counter|seq(uence)?|rev(ision)?|version|timestamp|(last_?)?(updated|modified|saved|changed|edited)(_?(at|on))?)$/i;
 
 export const isPrimitive = (value: unknown): boolean => Object(value) !== value;
 
@@ -39,50 +45,68 @@ export function fromTo(before: unknown, after: unknown): string {
 
 const count = (n: number): string => (n === 1 ? "1 item" : `${n} items`);
 
-/** One line for each unbroken stretch of indices. */
-function stretches(length: number, isIn: (index: number) => boolean): string[] {
-  const lines: string[] = [];
-  for (let end = 0; end < length; end++) {
-    const start = end;
-    while (end < length && isIn(end)) end++;
-    if (end > start) lines.push(`${count(end - start)} at ${start}`);
-  }
-  return lines.length > 5
-    ? [count(Array.from({ length }, (_, i) => i).filter(isIn).length)]
-    : lines;
+const isUnbroken = (indices: number[]) => indices.at(-1) === (indices[0] ?? 0) + indices.length - 1;
+
+/** Each unbroken stretch of them, unless those are many. */
+function stretches(indices: number[]): number[][] {
+  const all = Object.values(groupBy([...indices.entries()], ([n, index]) => index - n));
+  return all.length > 5 ? [indices] : all.map((one) => one.map(([, index]) => index));
+}
+
+/** Where something is: by keys and indices for the model, and by items' names for the person. */
+type Place = { path: string; place: string };
+
+function nameOf(item: unknown): string | undefined {
+  const names = isRecord(item) ? NAMES.map((key) => item[key] ?? Object(item.data)[key]) : [item];
+  const name = names.find((one) => typeof one === "string" && one);
+  return name === undefined ? undefined : `“${clip(String(name), 40)}”`;
 }
 
 /** A removed item has its earlier index; an added or an edited one has its present index. */
-function listDifferences(path: string, a: unknown[], b: unknown[], within: unknown[]): Fact[] {
+function listDifferences({ path, place }: Place, a: unknown[], b: unknown[], within: unknown[]) {
   const isTuple = a.length === b.length && a.every(isPrimitive) && b.every(isPrimitive);
   const partners = isTuple ? [...a.keys()] : align(a, b);
   const kept = new Set(partners.filter((j) => j >= 0));
   const moved = kept.size - inOrder(partners).length;
-  const were = (verb: string) => (items: string) => fact("items-changed", { path, verb, items });
+  const were = (verb: "added" | "removed", list: unknown[], isIn: (index: number) => boolean) =>
+    stretches([...list.keys()].filter(isIn)).map((indices) => {
+      const items = count(indices.length) + (isUnbroken(indices) ? ` at ${indices[0]}` : "");
+      const all = indices.flatMap((index) => nameOf(list[index]) ?? []);
+      const names = all.length > 0 ? bounded(all, 5, 50) : [`${indices.length} ×`];
+      return fact(`items-${verb}`, { path, place, verb, items, names });
+    });
+  const edited = (j: number, i: number): Fact[] => {
+    const name = isRecord(a[i]) && nameOf(a[i]);
+    const at = { path: `${path}[${j}]`, place: name ? `${place} ${name}` : `${place}[${j}]` };
+    return j < 0 ? [] : differences(at, a[i], b[j], within);
+  };
   return [
-    ...stretches(a.length, (i) => partners[i] === -1).map(were("removed")),
-    ...stretches(b.length, (j) => !kept.has(j)).map(were("added")),
-    ...(moved > 0 ? [were("moved")(count(moved))] : []),
-    ...partners.flatMap((j, i) => (j < 0 ? [] : differences(`${path}[${j}]`, a[i], b[j], within))),
+    ...were("removed", a, (i) => partners[i] === -1),
+    ...were("added", b, (j) => !kept.has(j)),
+    ...(moved > 0 ? [fact("items-changed", { path, verb: "moved", items: count(moved) })] : []),
+    ...partners.flatMap(edited),
   ];
 }
 
 /** One fact for each place where two values differ. */
 export function differences(
-  path: string,
+  where: string | Place,
   before: unknown,
   after: unknown,
   ancestors: unknown[] = [],
 ): Fact[] {
   if (ancestors.includes(before) || equal(before, after)) return [];
-  const [a, b] = [before, after].map((value) =>
-    value instanceof Map ? Object.fromEntries(value) : value,
+  const { path, place } = typeof where === "string" ? { path: where, place: where } : where;
+  const [a, b] = [before, after].map((it) =>
+    it instanceof Map ? Object.fromEntries(it) : it instanceof Set ? [...it] : it,
   );
   if (ancestors.length < DEEPEST && !isReference(a) && !isReference(b)) {
     const within = [...ancestors, before];
-    if (Array.isArray(a) && Array.isArray(b)) return listDifferences(path, a, b, within);
+    const at = (key: string) => ({ path: `${path}.${key}`, place: `${place}.${key}` });
+    if (Array.isArray(a) && Array.isArray(b)) return listDifferences({ path, place }, a, b, within);
     if (isRecord(a) && isRecord(b))
-      return keysOf(a, b).flatMap((key) => differences(`${path}.${key}`, a[key], b[key], within));
+      return keysOf(a, b).flatMap((key) => differences(at(key), a[key], b[key], within));
   }
-  return [fact("value-changed", { path, ...endsOf(before, after) })];
+  const code = BOOKKEEPING.test(path) ? "counter-changed" : "value-changed";
+  return [fact(code, { path, place, ...endsOf(before, after) })];
 }

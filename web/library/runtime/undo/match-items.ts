@@ -3,7 +3,7 @@
 import { equal, isRecord, keysOf } from "../compare.ts";
 import { originOf } from "./identity.ts";
 
-/** How far from its expected place an edited item is looked for. */
+/** Among how many unmatched items an edited one is looked for. */
 const REACH = 20;
 
 export function idOf(item: unknown): unknown {
@@ -49,111 +49,47 @@ export function inOrder(partners: number[]): number[] {
   return run.reverse();
 }
 
-class Alignment {
-  readonly partners: number[];
-  private readonly taken = new Set<number>();
-
-  constructor(
-    private readonly a: unknown[],
-    private readonly b: unknown[],
-  ) {
-    this.partners = Array.from(a, () => -1);
-  }
-
-  byKey(keyOf: (item: unknown) => unknown): void {
-    const waiting = new Map<unknown, number[]>();
-    for (const j of this.freeInB().reverse()) {
-      const key = keyOf(this.b[j]);
-      if (key !== undefined) waiting.get(key)?.push(j) ?? waiting.set(key, [j]);
-    }
-    if (waiting.size === 0) return;
-    for (const i of this.freeInA()) this.pair(i, waiting.get(keyOf(this.a[i]))?.pop());
-  }
-
-  /** Of equal items, those that have kept their place belong together. */
-  byPlace(): void {
-    const { a, b } = this;
-    const holds = (i: number, j: number): boolean =>
-      this.partners[i] === j || (i in a && j in b && equal(a[i], b[j]) && this.pair(i, j));
-    let start = 0;
-    while (start < a.length && (holds(start, start) || a.length === b.length)) start++;
-    for (let i = a.length - 1, j = b.length - 1; i >= start && j >= start && holds(i, j); i--) j--;
-  }
-
-  /** Pairs what lies between the same neighbours, where each list has as many items there. */
-  byGap(least: number): void {
-    const { a, b, partners } = this;
-    const ends = inOrder(partners).map((i) => [i, partners[i] as number] as const);
-    let [fromA, fromB] = [0, 0];
-    for (const [toA, toB] of [...ends, [a.length, b.length]]) {
-      const [left, right] = [this.freeInA(fromA, toA), this.freeInB(fromB, toB)];
-      const isAlike = (i: number, n: number) => likeness(a[i], b[right[n] as number]) >= least;
-      if (left.length === right.length && left.every(isAlike))
-        for (const [n, i] of left.entries()) this.pair(i, right[n]);
-      [fromA, fromB] = [toA + 1, toB + 1];
-    }
-  }
-
-  byLikeness(): void {
-    const [left, right] = [this.freeInA(), this.freeInB()];
-    const scoreOf = (i: number, j: number | undefined): number =>
-      j === undefined || !this.mayPair(i, j) ? 0 : likeness(this.a[i], this.b[j]);
-    let expected = 0;
-    for (const [n, i] of left.entries()) {
-      let [best, most] = [-1, 0.49];
-      for (let step = 0; step <= 2 * REACH; step++) {
-        const at = expected + (step % 2 ? (step + 1) / 2 : -step / 2);
-        const score = scoreOf(i, right[at]);
-        if (score > most) [best, most] = [at, score];
-      }
-      const hasBetter = (rival: number): boolean => scoreOf(rival, right[best]) > most;
-      if (best < 0 || left.slice(n + 1, n + REACH).some(hasBetter)) continue;
-      this.pair(i, right[best]);
-      expected = best + 1;
-    }
-  }
-
-  freeInA(from = 0, to = this.a.length): number[] {
-    const free: number[] = [];
-    for (let i = from; i < to; i++) if (this.partners[i] === -1) free.push(i);
-    return free;
-  }
-
-  freeInB(from = 0, to = this.b.length): number[] {
-    const free: number[] = [];
-    for (let j = from; j < to; j++) if (!this.taken.has(j)) free.push(j);
-    return free;
-  }
-
-  private mayPair(i: number, j: number): boolean {
-    return this.partners[i] === -1 && !this.taken.has(j) && idOf(this.a[i]) === idOf(this.b[j]);
-  }
-
-  private pair(i: number, j: number | undefined): boolean {
-    if (j === undefined) return false;
-    const isSameObject = originOf(this.a[i]) && originOf(this.a[i]) === originOf(this.b[j]);
-    if (!this.mayPair(i, j) && (!isSameObject || this.taken.has(j))) return false;
-    this.partners[i] = j;
-    this.taken.add(j);
-    return true;
-  }
-}
-
 /** For each item of `a`, its index in `b`, edited or not, or -1. The surest signs go first. */
 export function align(a: unknown[], b: unknown[]): number[] {
-  const alignment = new Alignment(a, b);
-  const passes = [
-    () => alignment.byKey(originOf),
-    () => alignment.byKey(idOf),
-    () => alignment.byPlace(),
-    () => alignment.byKey(contentKey),
-    () => alignment.byGap(0.5),
-    () => alignment.byLikeness(),
-    () => alignment.byGap(0),
-  ];
-  for (const pass of passes) {
-    if (alignment.freeInA().length === 0 || alignment.freeInB().length === 0) break;
-    pass();
+  const partners = Array.from(a, () => -1);
+  const free = new Set(b.keys());
+  const unpaired = () => (free.size > 0 ? [...a.keys()].filter((i) => partners[i] === -1) : []);
+  const pair = (i: number, j = -1): void => {
+    if (partners[i] === -1 && free.delete(j)) partners[i] = j;
+  };
+  const byKey = (keyOf: (item: unknown) => unknown): void => {
+    const waiting = new Map<unknown, number[]>();
+    for (const j of [...free].reverse()) {
+      const key = keyOf(b[j]);
+      if (!waiting.get(key)?.push(j)) waiting.set(key, [j]);
+    }
+    waiting.delete(undefined);
+    for (const i of unpaired()) pair(i, waiting.get(keyOf(a[i]))?.pop());
+  };
+  byKey(originOf);
+  byKey(idOf);
+  // Of equal items, those that have kept their place from either end belong together.
+  const shift = b.length - a.length;
+  for (let i = 0; i < a.length && (equal(a[i], b[i]) || shift === 0); i++)
+    if (equal(a[i], b[i])) pair(i, i);
+  for (let i = a.length - 1; i >= 0 && equal(a[i], b[i + shift]); i--) pair(i, i + shift);
+  byKey(contentKey);
+
+  const [left, right] = [unpaired(), [...free]].map((indices, side) =>
+    indices.filter((index) => idOf((side ? b : a)[index]) === undefined),
+  ) as [number[], number[]];
+  const alike = left.flatMap((i, n) =>
+    right.slice(Math.max(0, n - REACH), n + REACH).flatMap((j) => {
+      const score = likeness(a[i], b[j]);
+      return score < 0.5 ? [] : { i, j, score, distance: Math.abs(i - j) };
+    }),
+  );
+  alike.sort((x, y) => y.score - x.score || x.distance - y.distance);
+  for (const { i, j } of alike) pair(i, j);
+  // What is left has been rewritten, if it follows the same neighbour.
+  for (const i of left) {
+    const j = (partners[i - 1] ?? -1) + 1;
+    if ((i === 0 || j > 0) && idOf(b[j]) === undefined) pair(i, j);
   }
-  return alignment.partners;
+  return partners;
 }

@@ -2,51 +2,48 @@
 
 import { pick } from "es-toolkit";
 import type { Watcher } from "../adapter.ts";
+import { fact } from "../codes.ts";
 import { differ, equal, type Fields } from "../compare.ts";
 import { messageOf } from "../errors.ts";
-import { type Exposed, isPending } from "../exposed.ts";
-import type { Message } from "../facts.ts";
-import { bounded } from "../report.ts";
+import { copyOf, type Exposed } from "../exposed.ts";
+import { type Fact, toFact } from "../facts.ts";
+import { nextTask } from "../timers.ts";
+import type { Attribution } from "./attribution.ts";
 import { originOf } from "./identity.ts";
 import { merge } from "./merge.ts";
 
-export class Account {
+export class ObjectChanges {
   /** Why the object cannot be rolled back in this run, though its adapter should see to that. */
   fault: unknown;
   /** Why the last snapshot could not be taken, though an earlier one could. */
   snapshotError: unknown;
-  /** Whether somebody else could edit while no snapshot could be taken. */
-  mayHideOthersEdits = false;
-  /** Whether its snapshots have to be waited for. */
-  isSlow = false;
   /** What the adapter's `begin` gave, from then until the step is closed. */
   step: { given: unknown; isCommitted?: boolean } | undefined;
   /** The snapshots from the run's start and from the last look, if there are any. */
   span: { start: unknown; now: unknown } | undefined;
-  private readonly own: { from: unknown; to: unknown }[] = [];
-  private isShared = false;
-  private isLastOwn = false;
-  /** Whether the run put equal objects in the place of the app's own. */
-  private hasSwapped = false;
+  /** Whether it changed while somebody else may have been editing. */
+  isShared = false;
+  isRestored = false;
+  hadNoEffect = false;
+  private failed: unknown;
+  private own: { from: unknown; to: unknown }[] = [];
+  /** A copy of the first snapshot, which shows whether that changes along with the app. */
+  private copy: unknown;
   private marks: Promise<void> = Promise.resolve();
 
   constructor(
     readonly exposed: Exposed,
     private readonly run: Watcher,
+    private readonly attribution: Attribution,
   ) {}
 
-  get isExclusive(): boolean {
-    return this.exposed.adapter.exclusive === true;
-  }
-
-  async open(): Promise<void> {
+  async open(mayBeLive: boolean): Promise<void> {
     const { exposed } = this;
     try {
       if (exposed.adapter.snapshot) {
-        let start = exposed.snapshot();
-        this.isSlow = isPending(start);
-        if (this.isSlow) start = await start;
+        const start = await exposed.snapshot();
         this.span = { start, now: start };
+        if (mayBeLive && !exposed.isLive && !originOf(start)) this.copy = copyOf(start);
       }
     } catch (error) {
       if (exposed.hasOwnHistory) this.run.problem(messageOf(error));
@@ -60,102 +57,92 @@ export class Account {
     }
   }
 
-  /** Ends a stretch: all that changed since the last one is the run's, or none of it. */
-  mark(byRun: boolean): Promise<void> {
-    return this.isExclusive ? this.marks : this.close(byRun);
-  }
-
-  close(byRun: boolean): Promise<void> {
-    const { span } = this;
+  /** Takes a snapshot. All that changed since the last one is the run's, or none of it. */
+  mark(byRun = !this.attribution.hasDoubt): Promise<void> {
+    const { span, exposed, attribution } = this;
     if (!span) return this.marks;
-    const taking = (async () => this.exposed.snapshot())();
+    if (this.copy !== undefined && !equal(this.copy, span.start)) {
+      if (span.now === span.start) span.now = this.copy;
+      [span.start, this.copy, exposed.isLive] = [this.copy, undefined, true];
+      this.run.problem(fact("snapshot-live", { name: exposed.name }));
+    }
+    // A snapshot that takes its time may hold an edit that was made meanwhile.
+    let isLate = false;
+    const hadDoubt = attribution.hasDoubt;
+    if (hadDoubt) void nextTask().then(() => (isLate = true));
+    const taking = (async () => {
+      const now = await exposed.snapshot();
+      return { now, isSure: byRun && !isLate && attribution.hasDoubt === hadDoubt };
+    })();
     taking.catch(() => {});
     this.marks = this.marks.then(async () => {
       try {
-        await this.enter(span, await taking, byRun || this.isExclusive);
-        [this.snapshotError, this.mayHideOthersEdits] = [undefined, false];
+        const { now, isSure } = await taking;
+        const isOwn = exposed.isExclusive || (isSure && !(this.snapshotError && hadDoubt));
+        if (await differ(span.now, now)) {
+          if (isOwn) this.own.push({ from: span.now, to: now });
+          else this.isShared = true;
+        }
+        [span.now, this.snapshotError] = [now, undefined];
       } catch (error) {
-        this.mayHideOthersEdits ||= !this.isExclusive && !byRun && this.snapshotError === undefined;
         this.snapshotError = error;
       }
     });
     return this.marks;
   }
 
-  /** A snapshot that was failing before the code's end has been failing through a wait. */
-  endCode(): void {
-    this.marks = this.marks.then(() => {
-      this.mayHideOthersEdits ||= this.snapshotError !== undefined;
-    });
-  }
-
   /** The object as it would be now without the run. */
-  withoutRun(hadInput: boolean): unknown {
+  withoutRun(): unknown {
     const { start, now } = this.span ?? {};
-    if (!this.isShared) return this.own.length > 0 || this.snapshotError ? start : now;
+    if (!this.isShared) return start;
     const { name, viewKeys } = this.exposed;
     const undone = this.own.reduceRight(
       (present, { from, to }) => merge(name, [to, from, present]).value,
       now,
     );
     // An animation that the run started goes on while it waits.
-    const isTheRuns = (key: string): boolean =>
-      !hadInput || this.own.some(({ from, to }) => !equal(Object(from)[key], Object(to)[key]));
-    const keys = viewKeys.filter(isTheRuns);
+    const keys = viewKeys.filter(
+      (key) =>
+        !this.attribution.hasInput ||
+        this.own.some(({ from, to }) => !equal(Object(from)[key], Object(to)[key])),
+    );
     return keys.length > 0 ? { ...(undone as Fields), ...pick(start as Fields, keys) } : undone;
   }
 
-  changes(before: unknown, after: unknown): Message[] {
-    return equal(before, after) ? [] : this.exposed.changes(before, after, this.run.problem);
-  }
-
-  /** Whether there was anything to take back. Throws if that failed. */
-  async takeBack(hadInput: boolean): Promise<boolean> {
+  /** It may be called again, for what has landed since. Throws if it fails. */
+  async takeBack(): Promise<void> {
     const { exposed, step, span } = this;
+    await this.mark();
+    if (!equal(span?.now, span?.start)) this.failed = span?.now;
     if (step) {
       const member = step.isCommitted ? "undo" : "abort";
       if (step.isCommitted && !exposed.adapter.undo)
         throw new Error(`"${exposed.name}" had already taken the run into its own history.`);
+      [this.step, this.isRestored] = [undefined, exposed.canRollBack];
       // An adapter that cannot abort must still close its step.
-      await exposed.call(member, (it) => (it[member] ?? it.commit)?.call(it, step.given));
-      return exposed.canRollBack;
+      await exposed.call(member, (it) => it[it[member] ? member : "commit"]?.(step.given));
+      return this.mark(true);
     }
-    if (!span || !exposed.isRestorable) return false;
-    if (this.mayHideOthersEdits || (this.snapshotError && hadInput && !this.isExclusive))
+    if (!span || !exposed.isRestorable) return;
+    if (this.snapshotError && this.attribution.hasDoubt && !exposed.isExclusive)
       throw this.snapshotError;
-    const wanted = this.hasSwapped && !this.isShared ? span.start : this.withoutRun(hadInput);
-    if (!this.snapshotError && !this.hasSwapped && equal(wanted, span.now)) return false;
-    await exposed.call("restore", (adapter) => adapter.restore?.(wanted));
-    return true;
+    const wanted = this.withoutRun();
+    // The run may have put equal objects in the place of the app's own.
+    const hasSwapped = !this.isRestored && !this.isShared && wanted !== span.now;
+    if (!this.snapshotError && !(hasSwapped && originOf(wanted)) && equal(wanted, span.now)) return;
+    [span.now, this.own, this.copy, this.isRestored] = [wanted, [], undefined, true];
+    await exposed.restore(wanted);
+    this.snapshotError = undefined;
   }
 
-  /** Looks whether the object is as it was before the run, and words what is not. */
-  async remainder(
-    wasRestored: boolean,
-  ): Promise<{ line: string; hadNoEffect: boolean } | undefined> {
+  /** Looks again, and words what is not as it was before the run. */
+  async remains(): Promise<Fact[]> {
     const { exposed, span } = this;
-    if (!span || !exposed.canRollBack || this.isExclusive) return undefined;
-    const now = wasRestored ? await exposed.snapshot() : span.now;
-    if (!(await differ(span.start, now))) return undefined;
-    const what = bounded(this.changes(span.start, now).map(messageOf), 3, 120).join("; ");
-    const hadNoEffect = !this.isShared && !(await differ(span.now, now));
-    const line = this.isShared
-      ? `"${exposed.name}" also changed while the run waited. That may be the person's work, so it stays`
-      : `"${exposed.name}" is not as it was before the run`;
-    return { line: what ? `${line}: ${what}` : line, hadNoEffect };
-  }
-
-  private async enter(span: { now: unknown }, now: unknown, byRun: boolean): Promise<void> {
-    const from = span.now;
-    // Without a snapshot at the last border, two stretches have run together.
-    const isMixed = this.snapshotError !== undefined && !this.isExclusive;
-    if (await differ(from, now)) {
-      const last = this.isLastOwn ? this.own.at(-1) : undefined;
-      this.isLastOwn = byRun && !isMixed;
-      if (!this.isLastOwn) this.isShared = true;
-      else if (last) last.to = now;
-      else this.own.push({ from, to: now });
-    } else this.hasSwapped ||= byRun && from !== now && originOf(now) !== undefined;
-    span.now = now;
+    if (!span || !exposed.canRollBack) return [];
+    await this.mark();
+    if (this.snapshotError) return [fact("rollback-failed", { cause: toFact(this.snapshotError) })];
+    const remains = exposed.differences(span.start, span.now, this.isShared);
+    this.hadNoEffect = remains.length > 0 && !this.isShared && equal(this.failed, span.now);
+    return remains;
   }
 }

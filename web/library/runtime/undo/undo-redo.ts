@@ -1,10 +1,13 @@
 /** Undo and redo: makes steps' changes, or their opposites, in the app as it is now. */
 
 import { omit, pick } from "es-toolkit";
+import { fact } from "../codes.ts";
 import { differ, equal } from "../compare.ts";
 import type { Exposed } from "../exposed.ts";
-import { bounded } from "../report.ts";
+import type { Fact, Message } from "../facts.ts";
 import type { Scope, State } from "../scope.ts";
+import { alike } from "../witness/page.ts";
+import { type Trace, Witness } from "../witness/witness.ts";
 import { replayed } from "./exclusive.ts";
 import { merge } from "./merge.ts";
 
@@ -42,7 +45,7 @@ export interface Moved {
   step?: { before: State; after: State };
   conflicts: string[];
   /** What the move could not take back, or left alone for the sake of later edits. */
-  leftovers: string[];
+  leftovers: Message[];
 }
 
 /** A step in one of the app's own histories. */
@@ -50,6 +53,15 @@ export interface AppStep {
   name: string;
   undo?: (() => unknown) | undefined;
   redo?: (() => unknown) | undefined;
+}
+
+/** What the runtime keeps of a step, which its snapshots do not hold. */
+export interface Memory {
+  appSteps: AppStep[];
+  traces?: Trace[];
+  sent?: Map<string, Fact>;
+  /** What it may have changed unseen. */
+  unknowns?: Message[];
 }
 
 async function cross(exposed: Exposed, move: Move, present: unknown) {
@@ -73,96 +85,131 @@ async function cross(exposed: Exposed, move: Move, present: unknown) {
 
 /** The person may have gone on since `before`, while another object's adapter took its time. */
 async function restore(exposed: Exposed, before: State, wanted: unknown, leaving?: State) {
-  const { name, adapter } = exposed;
-  const now = adapter.exclusive === true ? undefined : [await exposed.snapshot()];
-  const hasGoneOn = now && (await differ(before[name], now[0]));
-  const value = hasGoneOn ? merge(name, [before[name], wanted, now[0]]).value : wanted;
-  await exposed.call("restore", (it) => it.restore?.(value, leaving?.[name]));
+  const { name } = exposed;
+  const now = exposed.isExclusive ? before[name] : await exposed.snapshot();
+  const hasGoneOn = await differ(before[name], now);
+  const value = hasGoneOn ? merge(name, [before[name], wanted, now]).value : wanted;
+  await exposed.restore(value, leaving?.[name]);
   return value;
 }
 
 export class Moves {
-  private readonly appSteps = new Map<string, AppStep[]>();
+  private readonly memories = new Map<string, Memory>();
 
   constructor(private readonly scope: Scope) {}
 
-  remember(id: string, steps: AppStep[]): void {
-    if (steps.length > 0) this.appSteps.set(id, steps);
-    const [oldest] = this.appSteps.keys();
-    if (oldest && this.appSteps.size > REMEMBERED_STEPS) this.appSteps.delete(oldest);
+  remember(id: string, memory: Memory): void {
+    this.memories.set(id, memory);
+    const [oldest] = this.memories.keys();
+    if (oldest && this.memories.size > REMEMBERED_STEPS) this.memories.delete(oldest);
   }
 
   /** `decided` is called once it is sure that the move goes ahead, and gives leftovers. */
-  async make(move: Move, decided: () => string[]): Promise<Moved> {
+  async make(move: Move, decided: () => Message[]): Promise<Moved> {
     const calls = move.crossings.flatMap((crossing) => this.callsFor(crossing));
     const before = await this.scope.snapshot();
+    const { wanted, conflicts } = await this.plan(move, before);
+    const { overwrite = [] } = move;
+    const given = new Set(overwrite === "keep" ? conflicts : overwrite);
+    if (conflicts.some((line) => !given.has(line))) return { conflicts, leftovers: [] };
+
+    const moved = this.scope.exposed.filter(
+      (exposed) => wanted.has(exposed) || calls.some(({ name }) => name === exposed.name),
+    );
+    const scope = this.scope.frozen((exposed, error) => {
+      if (moved.includes(exposed)) throw error;
+    });
+    const witness = new Witness(scope, moved);
+    const check = this.checkOf(move, witness);
+    const kept = overwrite === "keep" ? conflicts : [];
+    const leftovers = [...decided(), ...kept.map((change) => fact("conflict-kept", { change }))];
+    const after = { ...before };
+    const stop = witness.watch();
+    const travel = async (): Promise<void> => {
+      const failures: unknown[] = [];
+      for (const [exposed, value] of wanted) {
+        const restoring = restore(exposed, before, value, move.leaving);
+        after[exposed.name] = await restoring.catch((error) => failures.push(error));
+      }
+      if (failures.length > 0) throw failures[0];
+      for (const { undo } of calls) {
+        const said = await undo?.();
+        if (Array.isArray(said)) leftovers.push(...said);
+      }
+      if (move.becomes) this.remember(move.becomes, { appSteps: calls.map(reversed).reverse() });
+      await witness.settle();
+      // A state that has never been may have had something to catch up with.
+      for (const exposed of scope.isChecked || move.replays ? wanted.keys() : []) {
+        const [{ name }, now] = [exposed, await exposed.snapshot()];
+        if (scope.isChecked && (await differ(after[name], now)))
+          leftovers.push(...exposed.differences(after[name], now, witness.attribution.hasDoubt));
+        after[name] = now;
+      }
+      const changed = moved.filter(
+        (it) => it.hasOwnHistory || !equal(before[it.name], after[it.name]),
+      );
+      leftovers.push(...(await witness.persist(changed)));
+    };
+    await witness.restoring(travel).finally(stop);
+    leftovers.push(...check(leftovers.length > 0));
+    return { step: { before, after }, conflicts: [], leftovers };
+  }
+
+  /** The snapshot that each object is to be given. */
+  private async plan(move: Move, before: State) {
     const wanted = new Map<Exposed, unknown>();
     const conflicts: string[] = [];
     for (const exposed of this.scope.exposed.filter(({ isRestorable }) => isRestorable)) {
-      const { name, adapter } = exposed;
-      const isCrossed = ({ from, to }: Crossing): boolean => !equal(from[name], to[name]);
-      if (adapter.exclusive === true && move.replays) {
+      const { name, isExclusive } = exposed;
+      if (isExclusive && move.replays) {
         const ways = move.replays.filter(({ from, to }) => name in from && name in to);
-        wanted.set(
-          exposed,
-          ways.reduce((is, { from, to }) => replayed(from[name], to[name], is), before[name]),
-        );
-      } else if (adapter.exclusive === true) {
+        const lay = (is: unknown, { from, to }: Crossing) => replayed(from[name], to[name], is);
+        wanted.set(exposed, ways.reduce(lay, before[name]));
+      } else if (isExclusive) {
         if (name in move.state) wanted.set(exposed, move.state[name]);
-      } else if (move.crossings.some(isCrossed)) {
+      } else if (move.crossings.some(({ from, to }) => !equal(from[name], to[name]))) {
         const crossed = await cross(exposed, move, before[name]);
         conflicts.push(...crossed.conflicts);
         if (!equal(crossed.value, before[name])) wanted.set(exposed, crossed.value);
       }
     }
-    const { overwrite = [] } = move;
-    const given = new Set(overwrite === "keep" ? conflicts : overwrite);
-    if (conflicts.some((line) => !given.has(line))) return { conflicts, leftovers: [] };
+    return { wanted, conflicts };
+  }
 
-    const kept = overwrite === "keep" ? conflicts : [];
-    const left = [...decided(), ...kept.map((line) => `a later edit was kept, so not ${line}`)];
-    const after = { ...before };
-    const failures: unknown[] = [];
-    for (const [exposed, value] of wanted) {
-      try {
-        after[exposed.name] = await restore(exposed, before, value, move.leaving);
-      } catch (error) {
-        failures.push(error);
+  /**
+   * Gives the function that names, after the move, what is left outside the snapshots. What the
+   * screen should show is known only if it is as the steps left it.
+   */
+  private checkOf({ crossings, off = [] }: Move, witness: Witness) {
+    const parts = new Map<unknown, Trace & { isKnown: boolean }>();
+    for (const { id, way } of crossings) {
+      for (const trace of this.memories.get(id)?.traces ?? []) {
+        const [from, to] =
+          way === "undo" ? [trace.after, trace.before] : [trace.before, trace.after];
+        const now = trace.read();
+        const last = parts.get(trace.key) ?? { before: now, after: now, isKnown: true };
+        const isKnown = last.isKnown && alike(last.after, from);
+        parts.set(trace.key, { ...trace, before: last.before, after: to, isKnown });
       }
     }
-    if (failures.length > 0) throw failures[0];
-    for (const { undo } of calls) {
-      const said = await undo?.();
-      if (Array.isArray(said)) left.push(...said.map(String));
-    }
-    if (move.becomes) this.remember(move.becomes, calls.map(reversed).reverse());
-    const isMoved = (exposed: Exposed): boolean =>
-      wanted.has(exposed) || calls.some(({ name }) => name === exposed.name);
-    await this.scope
-      .frozen((exposed, error) => {
-        if (isMoved(exposed)) throw error;
-      })
-      .settle();
-    for (const exposed of wanted.keys()) {
-      const { name, adapter } = exposed;
-      if (adapter.exclusive !== true) {
-        if (!(await differ(before[name], await adapter.snapshot?.())))
-          left.push(`"${name}", whose restore() changed nothing`);
-      } else if (move.replays) {
-        // A state that has never been may have had something to catch up with.
-        after[name] = await exposed.snapshot();
-      }
-    }
-    return {
-      step: { before, after },
-      conflicts: [],
-      leftovers: bounded([...new Set(left)], 20, 560),
+    const undone = off.flatMap((id) => this.memories.get(id) ?? []);
+    for (const { sent = [] } of undone) for (const entry of sent) witness.sent.set(...entry);
+    return (isExplained: boolean): Message[] => {
+      const isJudged = !isExplained && !witness.attribution.hasDoubt;
+      const left = [...parts.values()].filter((part) => {
+        const now = part.read();
+        if (now === undefined || alike(now, part.after)) return false;
+        if (part.kind === "storage") return now === part.before;
+        return isJudged && part.isKnown && witness.isReliable(part);
+      });
+      const unknowns = undone.flatMap((memory) => memory.unknowns ?? []);
+      return [...witness.sent.values(), ...unknowns, ...left.map(({ what }) => what)];
     };
   }
 
   /** Each one's `undo` crosses it in the wanted direction. */
   private callsFor({ id, way, ownHistories = [] }: Crossing): AppStep[] {
-    const steps = this.appSteps.get(id) ?? [];
+    const steps = this.memories.get(id)?.appSteps ?? [];
     const calls = way === "undo" ? steps.toReversed() : steps.map(reversed);
     const lost = ownHistories.find((name) => !calls.some((it) => it.name === name && it.undo));
     if (!lost) return calls;

@@ -1,0 +1,204 @@
+/** The second witness: sees, with no adapter, what happens to the page during a run or an undo. */
+
+import { fact } from "../codes.ts";
+import { type Around, accessorsOf, interceptCalls, prototypeOf } from "../effects/intercept.ts";
+import type { Exposed } from "../exposed.ts";
+import type { Fact } from "../facts.ts";
+import { clip } from "../report.ts";
+import { persist, type Scope } from "../scope.ts";
+import { Attribution } from "../undo/attribution.ts";
+import { Activity, type Cause, QUIET_MS } from "./activity.ts";
+import { alike, caused, followPage, pixelsOf, printOfFields, printOfPage } from "./page.ts";
+import { type Write, watchWrites } from "./writes.ts";
+
+/** Something that can be read and compared, but not restored. */
+interface Part {
+  key: unknown;
+  what: Fact;
+  kind: "content" | "look" | "storage";
+  read(): unknown;
+}
+
+export type Trace = Part & { before: unknown; after: unknown };
+
+const DRAWING = "clearRect fillRect drawImage putImageData fill stroke fillText";
+/** The canvases that never came to rest. */
+const animated = new WeakSet<object>();
+
+const perhaps = (what: Fact): Fact => fact("perhaps", { what });
+const page = fact("page-changed");
+const PARTS: Part[] = [
+  { key: "text", what: page, kind: "content", read: () => printOfPage()[0] },
+  { key: "fields", what: page, kind: "content", read: printOfFields },
+  { key: "look", what: page, kind: "look", read: () => printOfPage()[1] },
+  {
+    key: "url",
+    what: fact("address-changed"),
+    kind: "storage",
+    read: () => globalThis.location?.href,
+  },
+];
+
+/** Calls are not watched, because a key can be set as a property. */
+function storedParts(): Part[] {
+  return (["localStorage", "sessionStorage"] as const).flatMap((place) => {
+    try {
+      const keys = Object.keys(globalThis[place]).filter((key) => !key.startsWith("tabwire."));
+      return keys.map((key) => ({
+        key: `${place} ${key}`,
+        get what() {
+          return fact("storage-written", { key: clip(key, 100), place });
+        },
+        kind: "storage",
+        read: () => globalThis[place].getItem(key),
+      }));
+    } catch {
+      return [];
+    }
+  });
+}
+
+const observed = (exposed: Exposed): Part => ({
+  key: exposed,
+  what: fact("getters-changed", { name: exposed.name }),
+  kind: "content",
+  read: () => exposed.adapter.observe?.(),
+});
+
+/** Where an app is not checked, it only notices writes. */
+export class Witness {
+  readonly attribution: Attribution;
+  readonly activity: Activity | undefined;
+  /** The writes that no later one has replaced. */
+  readonly sent = new Map<string, Fact>();
+  private readonly seen = new Map<unknown, { part: Part; before: unknown }>();
+  private last = new Map<unknown, unknown>();
+  private phase: Cause = "run";
+  private isRestless = false;
+
+  /** The work may touch these `objects`. `mark` is the attribution's. */
+  constructor(
+    private readonly scope: Scope,
+    objects: readonly Exposed[],
+    mark: (byRun: boolean) => void = () => {},
+  ) {
+    this.attribution = new Attribution(mark);
+    if (!scope.isChecked) return;
+    this.activity = new Activity(objects.length > 0);
+    followPage();
+    const own = objects.filter(({ adapter }) => adapter.observe).map(observed);
+    for (const part of [...PARTS, ...own, ...storedParts()]) this.add(part, part.read());
+  }
+
+  /** Returns the function that ends the watch. */
+  watch(): () => void {
+    const { activity } = this;
+    const stops = watchWrites(this.hear);
+    if (activity) stops.push(...this.attribution.watch(activity), ...this.watchCanvases());
+    caused.until = Number.POSITIVE_INFINITY;
+    return () => {
+      for (const stop of stops.reverse()) stop();
+      caused.until = performance.now();
+    };
+  }
+
+  /** What differs now from when it was first seen. */
+  traces(isWanted: (part: Part) => boolean = () => true): Trace[] {
+    if (this.activity) for (const part of storedParts()) this.add(part, null);
+    return [...this.seen.values()].flatMap(({ part, before }) => {
+      const after = isWanted(part) && this.isReliable(part) ? part.read() : undefined;
+      const isKnown = before !== undefined && after !== undefined;
+      return isKnown && !alike(before, after) ? { ...part, before, after } : [];
+    });
+  }
+
+  /** Those traces in words, after the writes. */
+  evidence(isWanted?: (part: Part) => boolean): Fact[] {
+    const seen = this.traces(isWanted).map(({ what }) => what);
+    return [...this.sent.values(), ...(this.attribution.hasDoubt ? seen.map(perhaps) : seen)];
+  }
+
+  isReliable({ kind, key }: Part): boolean {
+    return kind !== "look" || !(this.attribution.hasHovered || animated.has(Object(key)));
+  }
+
+  /** An app that did not come to rest once is not waited for as long again. */
+  async quiet(isStopped?: () => boolean): Promise<void> {
+    let moving: unknown[] = [];
+    const hasChanged = async (): Promise<boolean> => {
+      const now = new Map(this.traces().map(({ key, after }) => [key, after]));
+      now.set("snapshots", await this.scope.snapshot());
+      moving = [...now.keys()].filter((key) => !alike(now.get(key), this.last.get(key)));
+      this.last = now;
+      return moving.length > 0;
+    };
+    const ms = this.isRestless ? QUIET_MS / 4 : QUIET_MS;
+    if ((await this.activity?.quiet(ms, hasChanged, isStopped)) !== false) return;
+    this.isRestless = true;
+    for (const key of moving) if (key instanceof EventTarget) animated.add(key);
+  }
+
+  /** The adapters settle what has landed, and may set off more. */
+  async settle(isStopped?: () => boolean): Promise<void> {
+    const { scope } = this;
+    if (scope.exposed.some(({ adapter }) => adapter.settle)) {
+      await this.quiet(isStopped);
+      if (isStopped?.()) return;
+      this.activity?.enter(this.phase);
+      await scope.settle();
+    }
+    await this.quiet(isStopped);
+  }
+
+  /** Waits too for a request that an adapter does not return. */
+  async persist(objects: Exposed[]): Promise<Fact[]> {
+    if (!objects.some(({ adapter }) => adapter.persist)) return [];
+    this.activity?.enter("restore");
+    return persist(objects).finally(() => this.quiet());
+  }
+
+  /** What `work` writes is the restored state, and takes the place of what the run wrote there. */
+  async restoring(work: () => Promise<unknown>): Promise<void> {
+    const stored = () => this.traces(({ kind }) => kind === "storage");
+    const earlier = new Map(stored().map(({ key, after }) => [key, after]));
+    this.phase = "restore";
+    this.activity?.enter("restore");
+    await work();
+    for (const part of stored())
+      if (part.after !== earlier.get(part.key))
+        this.seen.set(part.key, { part, before: part.after });
+  }
+
+  private readonly hear = ({ what, place }: Write, answer?: Promise<Response>): void => {
+    const cause = this.activity ? this.activity.cause : this.phase;
+    if ((cause ?? this.phase) === "run") {
+      if (cause || place) this.sent.set(place ?? what.message, cause ? what : perhaps(what));
+    } else if (place) {
+      const replace = (taken?: Response) => taken?.ok !== false && this.sent.delete(place);
+      Promise.resolve(answer).then(replace, () => {});
+    }
+  };
+
+  /** A canvas is slow to read, so that is left until something is about to draw on it. */
+  private watchCanvases(): (() => void)[] {
+    const unread = new Set<unknown>(globalThis.document?.getElementsByTagName("canvas"));
+    const draws: Around = (draw, args, self) => {
+      const key: HTMLCanvasElement = Object(self).canvas ?? self;
+      const read = () => pixelsOf(key);
+      if (unread.delete(key) && !animated.has(key))
+        this.add({ key, what: fact("canvas-changed"), kind: "look", read }, read());
+      return draw(...args);
+    };
+    const isWanted = () => unread.size > 0;
+    if (!isWanted()) return [];
+    const context = prototypeOf("CanvasRenderingContext2D");
+    return [
+      ...DRAWING.split(" ").map((name) => interceptCalls(context, name, isWanted, draws)),
+      interceptCalls(accessorsOf("HTMLCanvasElement", "width"), "set", isWanted, draws),
+    ];
+  }
+
+  private add(part: Part, before: unknown): void {
+    if (!this.seen.has(part.key)) this.seen.set(part.key, { part, before });
+  }
+}
