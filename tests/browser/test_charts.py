@@ -87,6 +87,31 @@ def test_the_console_takes_sql(studio):
     expect(studio.page.locator("console-panel tabwire-exhibit td")).to_have_text("134")
 
 
+def test_each_result_in_the_console_has_its_own_order_and_is_saved_whole(studio):
+    page = studio.page
+    page.get_by_role("navigation").get_by_role("button", name="Code").click()
+    newest = page.locator("console-panel section").first
+
+    def run(query):
+        page.get_by_role("textbox", name="Code").fill(query)
+        page.get_by_role("button", name="Run", exact=True).click()
+        expect(newest.locator("pre").first).to_have_text(query)
+
+    def saved():
+        with page.expect_download() as download:
+            newest.get_by_role("button", name="Save as CSV").click()
+        return download.value.path().read_text(encoding="utf-8-sig").split()
+
+    run("/* few */ select -i n from range(3) t(i)")
+    newest.get_by_role("button", name="n", exact=True).click()
+    expect(newest.locator("td")).to_have_text(["-2", "-1", "0"])
+    assert saved() == ["n", "-2", "-1", "0"]
+    run("select i n from range(10050) t(i) order by n desc")
+    expect(newest.locator("td").first).to_have_text("10,049")
+    expect(page.locator("console-panel section").nth(1).locator("td").first).to_have_text("-2")
+    assert saved() == ["n", *map(str, range(10049, -1, -1))]
+
+
 @pytest.mark.slow
 def test_a_recipe_replays_a_query_a_settled_key_and_a_chart_on_another_table(studio):
     page = studio.page

@@ -31,6 +31,11 @@ const suffixes = {
         globalName: "exported",
         // Emscripten's modules ask for these when they run under Node.
         external: ["node:*", "fs", "path", "crypto"],
+        // The package exports its blocking build only for Node, though it ships one for browsers.
+        alias: {
+          "@duckdb/duckdb-wasm/blocking":
+            "./node_modules/@duckdb/duckdb-wasm/dist/duckdb-browser-blocking.mjs",
+        },
         write: false,
         plugins: [suffixes],
         logOverride: { "empty-import-meta": "silent" },

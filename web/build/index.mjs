@@ -60,10 +60,8 @@ await Promise.all([
     splitting: false,
     logOverride: { "empty-import-meta": "silent" },
   }),
-  ...["duckdb-eh.wasm", "duckdb-browser-eh.worker.js"].map(
-    (name) =>
-      withData && cp(`node_modules/@duckdb/duckdb-wasm/dist/${name}`, `${assets}/sql/${name}`),
-  ),
+  withData &&
+    cp("node_modules/@duckdb/duckdb-wasm/dist/duckdb-eh.wasm", `${assets}/sql/duckdb-eh.wasm`),
   buildIcons(assets),
   buildPrintFonts(assets),
   cp("web/studio/panels/recipes/gallery/pictures", `${assets}/gallery`, { recursive: true }),

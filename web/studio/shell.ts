@@ -1,8 +1,8 @@
 /** The page's main script: all of the shell but its connection. */
 
 import "./studio.css";
-import "./chat/table-or-chart.ts";
 import { addWords } from "tabwire/ui";
+import { TableOrChart } from "./chat/table-or-chart.ts";
 import { CHINESE } from "./chinese.ts";
 import { stageContainer } from "./connection.ts";
 import { offerToCommands } from "./headless.ts";
@@ -35,6 +35,7 @@ const studio = new Studio([
   exporting,
 ]);
 offerToCommands(studio);
+TableOrChart.studio = studio;
 
 if (!studio.headless) {
   stageContainer.before(Object.assign(new StudioApp(), { studio }));

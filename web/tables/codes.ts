@@ -109,6 +109,8 @@ export const { codes, fact, factError } = declareCodes({
     "That makes more than {most} cells. Use a larger km.",
     "That makes more than {most} cells. Choose larger ones.",
   ],
+  "result-too-large":
+    "The result has more than {rows} rows or {cells} cells, which is the limit. Check what it joins on, or aggregate it.",
   "cell-too-long": "A text or a shape is too long for a cell of Excel. Save it as CSV or GeoJSON.",
   "workbook-too-large":
     "A workbook is limited to 1,048,575 rows and 3 million cells. Save it as CSV.",

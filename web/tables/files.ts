@@ -8,10 +8,10 @@ import type { Catalog, Entry, Origin, Saved } from "./catalog.ts";
 import { fact, factError } from "./codes.ts";
 import { type Bound, type Cell, type Column, type ColumnType, shownAt } from "./columns/column.ts";
 import { type GeometryKind, kindOf } from "./columns/geometry.ts";
-import { orderBy } from "./columns/order.ts";
+import { orderBy, type Sort } from "./columns/order.ts";
 import { boundsIn, histogramOf, type Range, rangeOf } from "./columns/stats.ts";
 import { cached, columnOf, countLocated, geometryAt } from "./columns/table.ts";
-import { tableOf } from "./dataset.ts";
+import { cellsOf, createExcerpts, shortened } from "./excerpts.ts";
 import { type Bounds, boundsOf } from "./geometry/bounds.ts";
 import { idFor } from "./ids.ts";
 import type { Corrections } from "./lineage/corrections.ts";
@@ -57,11 +57,6 @@ export interface DatasetInfo {
   settled: Record<string, string>;
 }
 
-export interface Sort {
-  column: string;
-  descending: boolean;
-}
-
 /** A block of cells: rows `start` up to `end`, of columns `left` up to `right`. */
 export interface BlockRequest {
   start: number;
@@ -102,11 +97,6 @@ const infoOf = cached(
     settled: { ...entry.settled },
   }),
 );
-
-function shortened(cell: Cell): Cell {
-  const long = typeof cell === "string" && cell.length > LONGEST_SHOWN_TEXT;
-  return long ? `${cell.slice(0, LONGEST_SHOWN_TEXT)}…` : cell;
-}
 
 interface Parts {
   read: Reader;
@@ -227,20 +217,19 @@ export function createFiles(
       const length = Math.max(0, Math.min(end, table.length) - first);
       const numbers = Array.from({ length }, (_, at) => order?.[first + at] ?? first + at);
       const columns = table.columns.slice(left, right);
-      const cells = numbers.map((row) => columns.map((column) => shortened(shownAt(column, row))));
+      const cells = numbers.map((row) =>
+        columns.map((column) => shortened(shownAt(column, row), LONGEST_SHOWN_TEXT)),
+      );
       return { numbers, cells };
     },
 
     /** @experimental Reads one cell or shape at a time, and copies nothing. Do not change a shape. */
     rows(id: string) {
-      const { length, columns, places } = entryOf(id).table;
+      const { table } = entryOf(id);
+      const { length, places } = table;
       return {
         length,
-        columns: columns.map((column) => {
-          const { name, type } = column;
-          const offsets = column.type === "date" ? column.offsets : undefined;
-          return { name, type, offsets, cells: { at: (row: number) => shownAt(column, row) } };
-        }),
+        columns: cellsOf(table),
         geometries: places ? { at: (row: number) => geometryAt(places, row) } : undefined,
       };
     },
@@ -254,8 +243,7 @@ export function createFiles(
       };
     },
 
-    /** Of any dataset, also one that is not listed. */
-    columnsOf: (ds: unknown) => tableOf(ds).columns.map(({ name, type }) => ({ name, type })),
+    ...createExcerpts(),
 
     histogram: (id: string, column: string): number[] =>
       histogramOf(columnOf(entryOf(id).table, column)),

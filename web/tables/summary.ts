@@ -34,7 +34,10 @@ function columnSummary(column: Column): string {
       `(local time in SQL and expressions; UTC in code and in SQL's ${quoted(`${column.name}_utc`)})`,
     );
   const bounds = countBounds(column);
-  if (bounds > 0) parts.push(`(${bounds} open-ended, null in code and SQL)`);
+  if (bounds > 0)
+    parts.push(
+      `(${bounds} open-ended: null in code and SQL, which has their text in ${quoted(`${column.name}_bound`)})`,
+    );
   if (missing > 0) parts.push(`(${missing} missing)`);
   return parts.join(" ");
 }

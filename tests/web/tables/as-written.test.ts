@@ -35,7 +35,7 @@ describe("a bound", () => {
       ],
     });
     expect(ds.column("visits")).toEqual([80, null, null, null, 10]);
-    expect(adapter.context()).toContain("10..80 (2 open-ended, null in code and SQL) (1 missing)");
+    expect(adapter.context()).toMatch(/10..80 \(2 open-ended.*\(1 missing/);
   });
 
   test("is shown as written, and sorts beside its limit", async () => {

@@ -8,6 +8,8 @@ export interface ShownTable {
   columns: { name: string; type: ColumnType; cells: Cell[] }[];
   /** Of the dataset, which may have more than were kept. */
   rows: number;
+  /** By which the stage gives all of them, for as long as it holds them. */
+  key: string;
 }
 
 export interface ShownChart {

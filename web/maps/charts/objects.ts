@@ -15,10 +15,6 @@ import { drawChart, isDataset, plainSpec } from "./drawing.ts";
 import type { Exhibit, ShownTable } from "./exhibit.ts";
 import { namedData, type Spec } from "./spec.ts";
 
-const MOST_CELLS = 100_000;
-const MOST_ROWS = 10_000;
-const LONGEST_TEXT = 1000;
-
 export function createCharts(
   { adapted, data }: MapParts,
   { annotations }: ReturnType<typeof createObjects>,
@@ -96,22 +92,13 @@ export function createCharts(
   }
 
   function tableOf(ds: ReturnType<typeof datasets.get>): ShownTable {
-    const types = data.files.columnsOf(ds);
-    const length = Math.min(MOST_ROWS, Math.floor(MOST_CELLS / types.length));
-    const first = ds.length > length ? ds.filter((_, row) => row < length) : ds;
-    if (first !== ds)
+    const excerpt = data.files.excerpt(ds);
+    const kept = excerpt.columns[0]?.cells.length ?? ds.length;
+    if (kept < ds.length)
       currentRun()?.problem(
-        `show() kept the first ${length.toLocaleString("en")} rows, and says so.`,
+        `show() kept the first ${kept.toLocaleString("en")} rows, and says so.`,
       );
-    const short = (cell: ShownTable["columns"][number]["cells"][number]) =>
-      typeof cell === "string" && cell.length > LONGEST_TEXT
-        ? `${cell.slice(0, LONGEST_TEXT)}…`
-        : cell;
-    const columns = types.map((column) => ({
-      ...column,
-      cells: first.column(column.name).map(short),
-    }));
-    return { kind: "table", name: ds.id.split("~")[0] ?? "table", columns, rows: ds.length };
+    return { kind: "table", name: ds.id.split("~")[0] ?? "table", ...excerpt };
   }
 
   function rowsTable(rows: unknown[]): ShownTable {

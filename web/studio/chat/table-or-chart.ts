@@ -11,6 +11,7 @@ import {
   svgAddress,
 } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
+import type { Studio } from "../studio.ts";
 import { download } from "../widgets/download.ts";
 
 const PAGE_ROWS = 50;
@@ -19,7 +20,7 @@ const collator = new Intl.Collator(undefined, { numeric: true });
 
 function parsed(json: string): Exhibit | undefined {
   try {
-    const { kind, name, svg, columns, rows } = JSON.parse(json);
+    const { kind, name, svg, columns, rows, key } = JSON.parse(json);
     if (kind === "chart") return { kind, name: String(name), svg: String(svg) };
     const cellOf = (cell: unknown) =>
       isRecord(cell) || Array.isArray(cell) ? null : (cell as Cell);
@@ -28,7 +29,13 @@ function parsed(json: string): Exhibit | undefined {
       type,
       cells: cells.map(cellOf),
     }));
-    return { kind: "table", name: String(name), columns: plain, rows: Number(rows) };
+    return {
+      kind: "table",
+      name: String(name),
+      columns: plain,
+      rows: Number(rows),
+      key: String(key),
+    };
   } catch {
     return undefined;
   }
@@ -43,6 +50,10 @@ function cellText(cell: Cell | undefined, type: string): string {
     useGrouping: "min2",
   });
 }
+
+/** A bound, such as `<5`, sorts by its limit. */
+const sizeOf = (cell: Cell): number =>
+  Number(typeof cell === "string" ? /-?[\d.]+/.exec(cell.replaceAll(",", "")) : cell);
 
 @customElement("tabwire-exhibit")
 export class TableOrChart extends LitElement {
@@ -61,13 +72,20 @@ export class TableOrChart extends LitElement {
     footer span { flex: 1; color: var(--muted); font-size: 12px; }
   `;
 
+  /** The chat makes this element, and knows no studio to give it. */
+  static studio: Studio;
+
   @property({ attribute: false }) json = "";
   @state() private sort: { column: number; descending: boolean } | undefined;
   @state() private drawn = PAGE_ROWS;
+  /** Only the rows that were kept can be saved. */
+  @state() private isRestGone = false;
   private exhibit: Exhibit | undefined;
 
   protected override willUpdate(changed: Map<string, unknown>): void {
-    if (changed.has("json")) this.exhibit = parsed(this.json);
+    if (!changed.has("json")) return;
+    this.exhibit = parsed(this.json);
+    [this.sort, this.drawn, this.isRestGone] = [undefined, PAGE_ROWS, false];
   }
 
   protected override render(): unknown {
@@ -81,13 +99,11 @@ export class TableOrChart extends LitElement {
   /** Missing cells come last, in either direction. */
   private order({ columns }: ShownTable): number[] {
     const rows = [...(columns[0]?.cells.keys() ?? [])];
-    const { cells } = columns[this.sort?.column ?? -1] ?? {};
+    const { cells, type } = columns[this.sort?.column ?? -1] ?? {};
     const sign = this.sort?.descending ? -1 : 1;
     const compare = (a: Cell = null, b: Cell = null): number => {
       if (a === null || b === null) return Number(a === null) - Number(b === null);
-      return (
-        sign * (typeof a === "string" ? collator.compare(a, String(b)) : Number(a) - Number(b))
-      );
+      return sign * (type === "text" ? collator.compare(`${a}`, `${b}`) : sizeOf(a) - sizeOf(b));
     };
     return cells ? rows.sort((a, b) => compare(cells[a], cells[b])) : rows;
   }
@@ -108,10 +124,21 @@ export class TableOrChart extends LitElement {
         <thead><tr>${columns.map(heading)}</tr></thead>
         <tbody>${order.slice(0, this.drawn).map((row) => html`<tr>${columns.map(({ cells, type }) => html`<td class=${type === "number" ? "number" : ""}>${cellText(cells[row], type)}</td>`)}</tr>`)}</tbody>
       </table>${order.length > this.drawn ? html`<button @click=${more}>${t("Show more rows")}</button>` : nothing}</div>
-      <footer><span>${size}</span><button @click=${() => this.saveTable(table, order)}>${t("Save as CSV")}</button></footer>`;
+      <footer><span role="status">${size}${this.isRestGone ? ` · ${t("Run it again to save them all.")}` : ""}</span>
+        <button @click=${() => this.saveTable(table, order)}>${this.isRestGone ? t("Save these rows") : t("Save as CSV")}</button></footer>`;
   }
 
-  private async saveTable({ name, columns }: ShownTable, order: number[]): Promise<void> {
+  private async saveTable(
+    { name, columns, rows, key }: ShownTable,
+    order: number[],
+  ): Promise<void> {
+    const sort = this.sort && { ...this.sort, column: columns[this.sort.column]?.name ?? "" };
+    const whole = await TableOrChart.studio.call("wholeCsv", key, sort).catch(() => undefined);
+    if (whole instanceof Blob) return download(`${name}.csv`, whole);
+    if (order.length < rows && !this.isRestGone) {
+      this.isRestGone = true;
+      return;
+    }
     const { toCsv } = await import("tabwire/maps/export");
     const sorted = columns.map((column) => ({
       ...column,

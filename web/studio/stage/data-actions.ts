@@ -33,6 +33,7 @@ export function dataActions({ data: { files }, notify }: Engine) {
     rereadDataset: (id: string, options: ReadOptions) => files.reread(id, options, controls()),
     correctDataset: corrected,
     datasetBlock: files.block,
+    wholeCsv: files.wholeCsv,
     datasetHistogram: files.histogram,
     unmatchedKeys: files.unmatched,
     removeDataset: files.remove,

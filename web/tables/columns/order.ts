@@ -3,6 +3,11 @@
 import { boundAt, type Column, lengthOf, startOf, type TextColumn, textAt } from "./column.ts";
 import { firstFrom, sortedValues } from "./stats.ts";
 
+export interface Sort {
+  column: string;
+  descending: boolean;
+}
+
 /** Beyond this many different texts, collation would hold the page for seconds. */
 const MOST_COLLATED = 50_000;
 const LAST = 0xffff_ffff;

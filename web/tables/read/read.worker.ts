@@ -2,6 +2,7 @@ import { expose, transfer } from "comlink";
 import { memoize } from "es-toolkit";
 import { namedError, rethrow, toSentError } from "../../library/runtime/errors.ts";
 import { fact } from "../codes.ts";
+import { buffersIn } from "../columns/buffers.ts";
 import { readAll } from "./many-files.ts";
 import type { Host, Modules } from "./modules.ts";
 import { readFile } from "./one-file.ts";
@@ -12,15 +13,6 @@ export interface Page {
   scriptOf(name: keyof Modules): Promise<string>;
   loadAsset(path: string): Promise<ArrayBuffer>;
   onProgress: Progress;
-}
-
-/** Every buffer in a table, so that none is copied on its way to the page. */
-function buffersIn(value: unknown, found = new Set<ArrayBufferLike>()): Set<ArrayBufferLike> {
-  if (ArrayBuffer.isView(value)) return found.add(value.buffer);
-  // Shapes that are not packed hold no buffer.
-  if (typeof value === "object" && value !== null && !("coordinates" in value))
-    for (const inner of Object.values(value)) buffersIn(inner, found);
-  return found;
 }
 
 function hostOf(page: Page): Host {

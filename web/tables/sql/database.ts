@@ -1,108 +1,98 @@
-/** DuckDB in a worker, with the tables that queries have needed so far. It can reach no file or host. */
+/** DuckDB in a worker, with the tables that queries have needed so far. A query sees a number for each shape. */
 
-import { AsyncDuckDB, type AsyncDuckDBConnection, VoidLogger } from "@duckdb/duckdb-wasm";
-import { freeColumnName } from "../columns/column.ts";
-import type { Table } from "../columns/table.ts";
-import { LIMITS } from "../read/limits.ts";
-import { fromArrow, type ResultColumn, SHAPE, selectionOf, toArrow } from "./arrow.ts";
+import { type Remote, wrap } from "comlink";
+import { rethrow } from "../../library/runtime/errors.ts";
+import { placesFrom } from "../columns/geometry.ts";
+import { identityAt } from "../columns/shape-list.ts";
+import { geometryAt, isLocated, type Places, type Table, takePlaces } from "../columns/table.ts";
+import { locate } from "../read/place/location.ts";
+import type { Extended } from "./companions.ts";
+import type { Work } from "./sql.worker.ts";
+import source from "./sql.worker.ts?script";
 
-const SETTINGS = `
-  SET autoinstall_known_extensions = false; SET autoload_known_extensions = false;
-  SET enable_external_access = false; SET memory_limit = '2GB'; SET lock_configuration = true;`;
+const ROWS_PER_TABLE = 2 ** 32;
 
-const named = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+/** Rows that a join gave the same shape get the same number, so that GROUP BY gathers them. */
+function handlesOf(places: Places, length: number, table: number): Float64Array {
+  const firstRows = new Map<unknown, number>();
+  return new Float64Array(length).map((_, row) => {
+    if (!isLocated(places, row)) return NaN;
+    const shape = places.kind === "shapes" ? identityAt(places.shapes, row) : undefined;
+    if (shape !== undefined && !firstRows.has(shape)) firstRows.set(shape, row);
+    return table * ROWS_PER_TABLE + (firstRows.get(shape) ?? row);
+  });
+}
+
+function placesOf(handles: Float64Array, tables: Map<number, Table>): Places {
+  const placesAt = (handle: number) =>
+    tables.get(Math.floor(handle / ROWS_PER_TABLE))?.places ?? null;
+  const first = placesAt(handles.find((handle) => !Number.isNaN(handle)) ?? NaN);
+  if (first && handles.every((handle) => Number.isNaN(handle) || placesAt(handle) === first)) {
+    // A row beyond the table's end has no location.
+    const rows = Uint32Array.from(handles, (handle) =>
+      Number.isNaN(handle) ? ROWS_PER_TABLE - 1 : handle % ROWS_PER_TABLE,
+    );
+    return takePlaces(first, rows) ?? first;
+  }
+  return placesFrom(
+    Array.from(handles, (handle) => geometryAt(placesAt(handle), handle % ROWS_PER_TABLE)),
+  );
+}
 
 export class Database {
   /** By name in lower case, as DuckDB has it. The number tells a result's shapes where they are from. */
   readonly #loaded = new Map<string, { table: WeakRef<Table>; number: number }>();
   #count = 0;
 
-  private constructor(private readonly connection: AsyncDuckDBConnection) {}
+  private constructor(private readonly work: Remote<Work>) {}
 
   static async open(loadAsset: (path: string) => Promise<ArrayBuffer>, end: AbortSignal) {
-    const urlOf = async (name: string, type: string) =>
-      URL.createObjectURL(new Blob([await loadAsset(`sql/${name}`)], { type }));
-    const [script, module] = await Promise.all([
-      urlOf("duckdb-browser-eh.worker.js", "text/javascript"),
-      urlOf("duckdb-eh.wasm", "application/wasm"),
-    ]);
+    const module = new Blob([await loadAsset("sql/duckdb-eh.wasm")], { type: "application/wasm" });
+    end.throwIfAborted();
+    const script = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+    const worker = new Worker(script);
+    end.addEventListener("abort", () => worker.terminate());
+    const work = wrap<Work>(worker);
     try {
-      end.throwIfAborted();
-      const worker = new Worker(script);
-      end.addEventListener("abort", () => worker.terminate());
-      const duckdb = new AsyncDuckDB(new VoidLogger(), worker);
-      await duckdb.instantiate(module);
-      const connection = await duckdb.connect();
-      await connection.query(SETTINGS);
-      return new Database(connection);
+      await work.open(module);
+    } catch (error) {
+      worker.terminate();
+      throw error;
     } finally {
-      for (const url of [script, module]) URL.revokeObjectURL(url);
+      URL.revokeObjectURL(script);
     }
+    return new Database(work);
   }
 
   /** `tables` are all that the query can see. */
-  async query(text: string, tables: Map<string, Table>): Promise<Table> {
-    const { connection } = this;
+  async query(text: string, tables: Map<string, Extended>): Promise<Table> {
     const numbered = new Map<number, Table>();
     for (const [name, table] of tables) numbered.set(await this.#load(name, table), table);
     const wanted = new Set([...tables.keys()].map((name) => name.toLowerCase()));
     for (const [name, { table }] of this.#loaded) if (!table.deref()) await this.#drop(name);
     const hidden = [...this.#loaded.keys()].filter((name) => !wanted.has(name));
-
-    // Only a SELECT can stand there, and the rollback takes back whatever else the text has done.
-    await connection.query(
-      ["BEGIN", ...hidden.map((name) => `DROP TABLE ${named(name)}`)].join(";"),
-    );
-    try {
-      const made = `CREATE TEMP TABLE "~result" AS FROM (${text}\n) LIMIT ${LIMITS.rows + 1}`;
-      const described = await connection.query(`${made}; DESCRIBE "~result"`);
-      const columns: ResultColumn[] = described
-        .toArray()
-        .map(({ column_name, column_type }) => ({ name: column_name, type: column_type }));
-      const selected = columns.map(
-        ({ name, type }, at) => `${selectionOf(named(name), type)} AS c${at}`,
-      );
-      return fromArrow(
-        await connection.query(`SELECT ${selected} FROM "~result"`),
-        columns,
-        numbered,
-      );
-    } finally {
-      await connection.query("ROLLBACK").catch(() => {});
-    }
+    const { length, columns, shapes } = await this.work.query(text, hidden).catch(rethrow);
+    const [handles = shapes.values().next().value] = [shapes.get("geometry")];
+    return {
+      length,
+      columns,
+      places: handles ? placesOf(handles, numbered) : locate(columns, length, []),
+    };
   }
 
   async #drop(name: string): Promise<void> {
     this.#loaded.delete(name);
-    await this.connection.query(`DROP TABLE IF EXISTS ${named(name)}`);
+    await this.work.drop(name);
   }
 
-  async #load(name: string, table: Table): Promise<number> {
+  async #load(name: string, table: Extended): Promise<number> {
     const key = name.toLowerCase();
     const known = this.#loaded.get(key);
     if (known?.table.deref() === table) return known.number;
     await this.#drop(key);
     const number = ++this.#count;
-    const { bytes, expressions } = toArrow(table, number);
-    // DuckDB takes two names that differ only in case for one.
-    const taken = new Set(table.places ? ["geometry"] : []);
-    const selected = table.columns.map((column, at) => {
-      const suffix = freeColumnName(column.name.toLowerCase(), taken).slice(
-        column.name.toLowerCase().length,
-      );
-      taken.add(column.name.toLowerCase() + suffix);
-      return `${expressions[at]} AS ${named(column.name + suffix)}`;
-    });
-    if (table.places)
-      selected.push(`CASE WHEN shape IS NOT NULL THEN {${SHAPE}: shape} END AS geometry`);
-    await this.connection.insertArrowFromIPCStream(bytes, { name: "~arriving" });
-    try {
-      await this.connection.query(
-        `CREATE TABLE ${named(name)} AS SELECT ${selected} FROM "~arriving"`,
-      );
-    } finally {
-      await this.connection.query('DROP TABLE "~arriving"');
-    }
+    const { columns, places, length, moments = [] } = table;
+    await this.work.load(name, columns, places && handlesOf(places, length, number), moments);
     this.#loaded.set(key, { table: new WeakRef(table), number });
     return number;
   }

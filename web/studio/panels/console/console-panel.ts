@@ -3,6 +3,7 @@
 import type { EditorView } from "@codemirror/view";
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
+import { repeat } from "lit/directives/repeat.js";
 import againIcon from "lucide-static/icons/corner-left-up.svg?raw";
 import type { Report } from "tabwire";
 import { highlighted, iconButton, t } from "tabwire/ui";
@@ -10,6 +11,7 @@ import { literal } from "../../edit-code.ts";
 import { Panel } from "../../widgets/panel.ts";
 import { runAndNote } from "../recipes/current.ts";
 import { createEditor, draftOf, setText } from "./editor.ts";
+import { isQuery } from "./language.ts";
 
 const MOST_SHOWN = 30;
 
@@ -35,11 +37,8 @@ function outcome(report: Report): TemplateResult {
     ${pictures.map((picture) => html`<img src=${picture} alt=${t("Picture")} />`)}`;
 }
 
-/** No JavaScript begins like this. */
-const QUERY = /^(\s|--.*)*(select|from|pivot|unpivot|summarize|describe|show|with)\s+[\w"'*]/i;
-
 const asJavaScript = (text: string): string =>
-  QUERY.test(text) ? `await show(await datasets.sql(${literal(text)}));\nreturn;` : text;
+  isQuery(text) ? `await show(await datasets.sql(${literal(text)}));\nreturn;` : text;
 
 function write(code: string): void {
   if (editor) setText(editor, code);
@@ -62,7 +61,9 @@ export class ConsolePanel extends Panel {
         <span class="hint">${t("JavaScript, or a query in SQL. Ctrl+Enter runs it. describe() lists what is in scope.")}</span>
       </div>
       <div class="runs" role="log">
-        ${runs.map(
+        ${repeat(
+          runs,
+          (run) => run,
           ({ code, report }) => html`<section>
             <div class="row"><pre class="script gap">${highlighted(code)}</pre>${iconButton(againIcon, t("Edit again"), () => write(code))}</div>
             ${outcome(report)}

@@ -40,15 +40,19 @@ const formatIn = memoize((timeZone: string) => {
   }
 });
 
-function offsetOfClock(local: number, zone: string): number | undefined {
-  const format = zone.includes("/") ? formatIn(zone) : undefined;
-  if (!format) return undefined;
-  const offsetAt = (time: number) => {
-    const [, sign, hours = 0, minutes = 0] =
-      /GMT([-+])(\d\d):(\d\d)/.exec(format.format(time)) ?? [];
-    return (Number(hours) + Number(minutes) / 60) * HOUR * (sign === "-" ? -1 : 1);
-  };
-  return offsetAt(local - offsetAt(local));
+/** How many milliseconds a zone is ahead of UTC at a moment. Undefined if there is no such zone. */
+export function offsetAt(time: number, zone: string): number | undefined {
+  const text = formatIn(zone)?.format(time);
+  if (text === undefined) return undefined;
+  const [, sign, hours = 0, minutes = 0] = /GMT([-+])(\d\d):(\d\d)/.exec(text) ?? [];
+  return (Number(hours) * 60 + Number(minutes)) * 60_000 * (sign === "-" ? -1 : 1);
+}
+
+/** The same for a time on its clock. Of an hour that repeats, it is the second pass. */
+export function offsetOfClock(clock: number, zone: string): number | undefined {
+  const [before, after] = [offsetAt(clock - 24 * HOUR, zone), offsetAt(clock + 24 * HOUR, zone)];
+  if (after === undefined || after === before) return after;
+  return offsetAt(clock - after, zone) === after ? after : before;
 }
 
 export const withoutZone = (cell: string): string =>
@@ -63,6 +67,7 @@ export function parseZoned(cell: string, order: DateOrder, zones: Set<string>): 
   if (clock === undefined) return undefined;
   zones.add(zone);
   const hours = OFFSETS[zone];
-  const offset = hours === undefined ? offsetOfClock(clock, REGIONS[zone] ?? zone) : hours * HOUR;
+  const region = REGIONS[zone] ?? (zone.includes("/") ? zone : "");
+  const offset = hours === undefined ? offsetOfClock(clock, region) : hours * HOUR;
   return offset === undefined ? undefined : { clock, offset };
 }
