@@ -56,7 +56,7 @@ export function regionsAround(entries) {
 export async function regions(namesOf) {
   const all = await derived("regions");
   const entries = all.map(({ country, level, code, former, names, centre, polygons }, at) => ({
-    id: at.toString(36),
+    id: `${country}-${at.toString(36)}`,
     cells: [names[0][0], code, country, ...centre],
     keys: [
       code ? [code] : [],

@@ -36,6 +36,11 @@ describe("places", () => {
       "Hamburg 1.5, Hessen 2.5, Bayern 3.5",
     ],
     [
+      "states whose codes are also countries'",
+      "city,state,v | Reno,NV,1.5 | Tulsa,OK,2.5 | Yuma,AZ,3.5 | Berlin,DE,4.5 | Toronto,CA,5.5",
+      "Reno 1.5, Tulsa 2.5, Yuma 3.5",
+    ],
+    [
       "a name that refutes its code",
       "fips,name,v | 06037,Los Angeles County,1.5 | 06059,Orange County,2.5 | 02016,District 16,3.5",
       "Los Angeles 1.5, Orange 2.5",
@@ -102,6 +107,7 @@ describe("places", () => {
     ["small numbers", "id,v | 4,1.5 | 8,2.5 | 12,3.5"],
     ["numbers that a name does not confirm", "code,name,v | 1003,Nordheim,1.5 | 1005,Westmark,2.5"],
     ["letters of two lists", "state,v | PA,1.5 | MA,2.5 | MT,3.5"],
+    ["yes and no", "muestra,v | Sí,1.5 | No,2.5"],
     ["points of the compass", "region,v | North,1.5 | South,2.5 | East,3.5"],
     ["statistical regions with codes like ISO's", "nuts,v | PL22,1.5 | PL12,2.5 | PL14,3.5"],
     ["unknown towns, one in each state", "town,state,v | Nowhereton,OH,1.5 | Elsewhere,UT,2.5"],

@@ -13,7 +13,7 @@ import type { Workspace } from "../../tables/workspace.ts";
 import { factError } from "../codes.ts";
 import type { Chosen, DrawOptions } from "./options.ts";
 import { checkKind } from "./propose/channels.ts";
-import { isAmount, titleOf } from "./propose/columns.ts";
+import { isCount, titleOf } from "./propose/columns.ts";
 import { type Drawn, drawnOf, plain } from "./propose/drawn.ts";
 import { marksOf } from "./propose/marks.ts";
 import { type Located, located } from "./propose/places.ts";
@@ -66,7 +66,7 @@ function chosenOf(
     label: options.label ? columnOf(table, options.label).name : undefined,
     sizeTitle: color && size && size !== color ? titleOf(columnOf(table, size), table) : undefined,
     hidden: (!options.time && !op && repeatsIn(placesIn(table, []))) || undefined,
-    shadesCounts: (isShaded && isAmount(columnOf(table, color), name)) || undefined,
+    shadesCounts: (isShaded && isCount(columnOf(table, color), name)) || undefined,
   };
   return { ...chosen, tooltip: tooltipFor(table, subject.columns, chosen, options.tooltip) };
 }

@@ -118,7 +118,7 @@ function indexAtlas({ columns, kinds, regions, entries }: AtlasFile): Atlas {
 
 /** The ids of the regions with this name or code. */
 export const regionsCalled = ({ regions }: Atlas, name: string): string[] =>
-  regions().get(placeKey(name)) ?? regions().get(bareKey(withoutCode(name))) ?? [];
+  [placeKey(name), bareKey(withoutCode(name))].flatMap((key) => regions().get(key) ?? []);
 
 /** Statistical offices put a number before or after a name, as in "04 Almería". */
 const withoutCode = (name: string): string =>

@@ -101,7 +101,7 @@ function witnessesOf(list: PlaceList, table: Table, key: Column[], rows: number[
       (column.type !== "text" && !says(column, "identifier", ...PLACE_TOPICS))
     )
       return [];
-    const checks = list.checks.map((check) => {
+    const checks = list.checks(said.map(({ cell }) => cell)).map((check) => {
       const share = shareOf(said, ({ cell, places }) => places.some((it) => check.fits(cell, it)));
       const isKnown =
         shareOf(said, ({ cell, places: [it = 0] }) => check.fits(cell, it) !== undefined) >= 0.8;
@@ -179,7 +179,7 @@ function judgeCodes(
     share >= 0.6 &&
     (isLetters
       ? matches.some(({ key }) => key.join().length > 1) && (isAboutPlaces || matches.length >= 3)
-      : named || (covered >= 0.85 && matches.length >= 40));
+      : named || (isAboutPlaces && share >= 0.9 && covered >= 0.85 && matches.length >= 40));
   return {
     named,
     isRefuted,

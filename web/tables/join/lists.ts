@@ -1,6 +1,6 @@
 /** The lists of places that keys are looked up in: built-in ones, and the person's own datasets. */
 
-import { maxBy, memoize, minBy } from "es-toolkit";
+import { countBy, maxBy, memoize, minBy, uniq } from "es-toolkit";
 import { suggest } from "../../library/runtime/nearest.ts";
 import { type Column, cellAt } from "../columns/column.ts";
 import { objectAt, type Table } from "../columns/table.ts";
@@ -36,7 +36,8 @@ export interface PlaceList {
   atlas?: Atlas;
   /** How many places it has. */
   size: number;
-  checks: Check[];
+  /** The ways in which a column with these cells could speak of its places. */
+  checks(cells: string[]): Check[];
   find(key: string[], isWanted?: (row: number) => boolean): Found;
   /** A key that means this row alone, for a person to choose. Empty for a row outside the list. */
   label(row: number): string;
@@ -60,11 +61,12 @@ export const RIVAL_CODES = ["ioc", "fips"];
 /** A stray number or a short code must not pass for a name in some language, nor "Men" for a code. */
 function kindsFor(key: string, kinds: string[]): string[] {
   if (/^\d+$/.test(key)) return kinds.filter((kind) => /^(numeric|fips|short)/.test(kind));
+  if (!/\p{L}/u.test(key)) return [];
   if (/^(\d\w|[a-z]{1,2}|[A-Z]{1,3})$/.test(key))
     return kinds.filter((kind) => kind !== "translation");
-  const isWord = /\p{Lu}\p{Ll}|^\d/u.test(key);
+  const isWord = /\p{Lu}\p{Ll}/u.test(key);
   return kinds.filter(
-    (kind) => kind !== "short" && !(isWord && /^(iso[23]|ioc|iata|icao)$/.test(kind)),
+    (kind) => kind !== "short" && !(isWord && /^(iso[23]|ioc|fips|iata|icao)$/.test(kind)),
   );
 }
 
@@ -77,16 +79,27 @@ function kindsOf(atlas: Atlas, to: string | undefined): string[] {
   return [to ?? [], all.filter((kind) => !RIVAL_CODES.includes(kind))].flat();
 }
 
-const regionCheck = (atlas: Atlas): Check => {
-  const called = memoize((cell: string) => new Set(regionsCalled(atlas, cell)));
+/** A column of codes is of one list: where most are US states, "DE" is not Germany, nor "CA" Cádiz. */
+function regionCheck(atlas: Atlas, cells: string[]): Check {
+  const listOf = (id: string): string => (id.includes("-") ? id.slice(0, 2) : "countries");
+  const codes = [...new Set(cells)].filter((cell) => cell.length <= 3);
+  const counts = countBy(
+    codes.flatMap((code) => uniq(regionsCalled(atlas, code).map(listOf))),
+    (list) => list,
+  );
+  const most = Math.max(...Object.values(counts));
+  const called = memoize((cell: string) => {
+    const ids = regionsCalled(atlas, cell);
+    const listed = ids.filter((id) => counts[listOf(id)] === most);
+    return new Set(cell.length <= 3 && listed.length > 0 ? listed : ids);
+  });
+  const fits = (cell: string, row: number): boolean =>
+    Boolean(atlas.entries[row]?.within?.some((id) => called(cell).has(id)));
   return {
     role: "region",
-    fits: (cell, row) =>
-      called(cell).size
-        ? Boolean(atlas.entries[row]?.within?.some((id) => called(cell).has(id)))
-        : undefined,
+    fits: (cell, row) => (called(cell).size > 0 ? fits(cell, row) : undefined),
   };
-};
+}
 
 /** A capital and the region round it may share a name. Words such as "oblast" or "city" tell them apart. */
 function amongNamesakes({ table }: Atlas, name: string, named: number[], all: number[]): Found {
@@ -127,7 +140,7 @@ export function atlasList(
   return {
     ...{ placing, atlas, table: atlas.table, find },
     size: atlas.entries.reduce((count, _, row) => count + Number(has(row)), 0),
-    checks: [regionCheck(atlas), name],
+    checks: (cells) => [regionCheck(atlas, cells), name],
     label(row) {
       const { name, state, country } = objectAt(atlas.table, row);
       return has(row) ? [name, state ?? country].filter(Boolean).join(", ") : "";
@@ -178,7 +191,7 @@ export function datasetLists(join: string, table: Table, keys: Column[][]): Plac
     const others = table.columns.filter((it) => it.type === "text" && !columns.includes(it));
     return {
       placing: { join, to: columns.map(({ name }) => name) },
-      ...{ table, size: table.length, checks: others.map(checkOf) },
+      ...{ table, size: table.length, checks: () => others.map(checkOf) },
       find: (key, isWanted = always) => ({ rows: find(key).filter(isWanted), fit: EXACT }),
       label: (row) => keyAt(columns, row).join(", "),
       names: (row) => keyAt(others, row),

@@ -31,7 +31,7 @@ const UNCOUNTED = 10_000;
 
 /** A number or a few letters, which fit some list by chance. */
 export const isCode = (cell: string): boolean =>
-  /^(\d+\w?|[A-Za-z]{1,2}|[A-Z]{2}\d\w{0,2})$/.test(cell);
+  /^(\d+\w?|\p{sc=Latin}{1,2}|[A-Z]{2}\d\w{0,2})$/u.test(cell);
 
 function resembles(cell: string, names: string[]): boolean {
   const known = folded(names.join("|"));

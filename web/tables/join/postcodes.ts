@@ -80,7 +80,7 @@ export async function postcodeList(
   };
   return {
     placing: { join: "postcodes", country },
-    ...{ table, size: codes.length, checks: [{ role: "region", fits: memoize(isThere) }] },
+    ...{ table, size: codes.length, checks: () => [{ role: "region", fits: memoize(isThere) }] },
     find: ([code = ""], isWanted = () => true) => ({
       rows: rows.get(keyOf(code, country))?.filter(isWanted) ?? [],
       fit: EXACT,

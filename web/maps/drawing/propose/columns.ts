@@ -29,10 +29,13 @@ export function isAmount(column: Column, name = column.name): boolean {
   return says({ name }, "count") || (isWhole(sorted) && isSkewed(sorted));
 }
 
+export const isCount = (column: Column, name: string): boolean =>
+  isAmount(column, name) && column.type === "number" && !column.values.some((value) => value % 1);
+
 /** By its name, it says which row this is, or where or when, and not how much. */
 function isLabel(column: Column): boolean {
   if (isBarePeriod(column)) return false;
-  if (says(column, "position") || /^.?id$/i.test(column.name)) return true;
+  if (says(column, "position") || /^(.?id|[xy])$/i.test(column.name)) return true;
   const isWhole = column.type !== "number" || !column.values.some((value) => value % 1);
   const isPlain = isTerm(column.name, "identifier", "period", ...PLACE_TOPICS);
   return (
@@ -68,7 +71,8 @@ const isRepeat = ({ name }: Column, all: readonly Column[]): boolean =>
 
 /** The columns that measure something, the likeliest first. An identifier is never among them. */
 export function measuresAmong(columns: Column[], all: readonly Column[]): Column[] {
-  const firstText = all.findIndex(({ type }) => type === "text");
+  const named = all.findIndex((it) => it.type === "text" && !columns.includes(it));
+  const start = named >= 0 ? named : all.findIndex(({ type }) => type === "text");
   const measures = columns.filter((column) => {
     if (
       column.type !== "number" ||
@@ -92,7 +96,7 @@ export function measuresAmong(columns: Column[], all: readonly Column[]): Column
       says(column, "rate"),
       says(column, "count") || /^number$/i.test(column.name),
       // Codes mostly stand before the names, and measures after them.
-      all.indexOf(column) > firstText,
+      all.indexOf(column) > start,
     ].reduce((sum, holds) => sum * 2 + Number(holds), 0);
   const best = maxBy(measures, rank);
   const latest = best && (lastFilled(periodsOf(best, measures), filledIn) ?? best);

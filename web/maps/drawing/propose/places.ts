@@ -7,7 +7,7 @@ import type { Column } from "../../../tables/columns/column.ts";
 import { groupsOf } from "../../../tables/columns/groups.ts";
 import type { Table } from "../../../tables/columns/table.ts";
 import { Dataset, entryOf } from "../../../tables/dataset.ts";
-import { says } from "../../../tables/headers.ts";
+import { isTerm, says } from "../../../tables/headers.ts";
 import {
   choicesOf,
   doubtfulAmong,
@@ -53,7 +53,7 @@ function flowAmong(readings: Weighed[], order: string[]): Placing | undefined {
 function unplaced(columns: readonly Column[], all: Weighed[]): Error {
   const named = columns.filter(
     (it) =>
-      (it.type === "text" || says(it, "identifier")) &&
+      (it.type === "text" || says(it, "identifier") || isTerm(it.name, ...PLACE_TOPICS)) &&
       says(it, ...PLACE_TOPICS) &&
       groupsOf(it).firsts.length > 1,
   );

@@ -85,8 +85,15 @@ export function dimensionsOf(places: Groups, columns: Column[], measures: Column
   let [cells, found] = [places, [] as Column[]];
   while (repeatsIn(cells) > 0 && found.length < MOST_DIMENSIONS) {
     const tried = ordered.map((column) => ({ column, cells: combined(cells, groupsOf(column)) }));
-    const next = maxBy(tried, (it) => it.cells.firsts.length);
-    if (!next || next.cells.firsts.length <= cells.firsts.length * 1.02) break;
+    const gainOf = (it: { cells: Groups }): number => it.cells.firsts.length / cells.firsts.length;
+    // A true dimension splits each cell into about as many as it has cells. A text of figures splits more, but has far more.
+    const worth = (it: (typeof tried)[number]): number =>
+      Math.log(gainOf(it)) / Math.log(groupsOf(it.column).firsts.length);
+    const next = maxBy(
+      tried.filter((it) => gainOf(it) > 1.02),
+      (it) => Math.round(worth(it) * 10) + gainOf(it) / 1e6,
+    );
+    if (!next) break;
     [cells, found] = [next.cells, [...found, next.column]];
   }
   const without = (column: Column) =>

@@ -104,6 +104,10 @@ export function hintsFor(
       "Rows share places, so they are counted. Give color and op for a column of theirs.",
     weight &&
       `Each row counts the same in this mean. For a rate, add {weight: ${quoted(weight.name)}}.`,
+    !shown &&
+      chosen.kind === "choropleth" &&
+      subject.options.color === undefined &&
+      "No column was taken for a measure, so all areas look alike. Give color, or see ds.notes.",
     isInDoubt &&
       "A few places have rows that disagree, and are shown without a value. Check their keys, or give op.",
     unlocated > 0 && `${counted(unlocated, "row")} without a location cannot be drawn.`,
