@@ -22,6 +22,8 @@ FILES = {
     "/quiet.html": FORM + LIVE % "",
     "/upper.html": FORM + LIVE % "name.value = name.value.toUpperCase()",
     "/back.html": FORM + LIVE % "name.focus()",
+    "/framed.html": "<iframe src=/login.html></iframe>",
+    "/polling.html": "<h1>Polls</h1><script>setInterval(() => fetch('/login.html'), 2000)</script>",
     "/login.html": "<h1>Log in</h1>",
     "/guarded.html": "<script>location.hash = '/login'</script>",
     "/wide.html": "<body style='margin: 0'><p style='width: 400px'>Wide</p>",
@@ -72,6 +74,7 @@ FITS = "await check('fits', () => document.documentElement.scrollWidth <= innerW
 NAME, SAVE = "page.getByLabel('Name')", "page.getByRole('button', { name: 'Save' })"
 ENTER = f"await {NAME}.fill('ada'); await {SAVE}.click();"
 UPPER = f"{ENTER} await expect({NAME}).toHaveValue('ADA');"
+IDLE, IS_FORM = "await page.click('h1');", "await expect(page).toHaveTitle('Form')"
 ECHO = "blocked: no response of the app"
 WIDTHS = """for (const width of [320, 1280]) {{
     await page.setViewportSize({{ width, height: 600 }});
@@ -157,8 +160,32 @@ GROUPS = {
             "blocked: untouched",
         ),
     ],
+    "what the page does with no input": [
+        acted(
+            "/dead.html",
+            f"await page.goto('/login.html'); {IDLE} await page.goBack(); {IS_FORM}",
+            "blocked: untouched",
+        ),
+        acted(
+            "/dead.html",
+            f"{IDLE} await page.reload(); {IS_FORM}",
+            "blocked: untouched",
+            setup="await page.evaluate(() => void (document.title = 'Set up'))",
+        ),
+        acted(
+            "/polling.html",
+            f"{IDLE} expect((await page.waitForResponse(/login/)).ok()).toBe(true)",
+            "blocked: untouched",
+        ),
+    ],
     "another origin": [
         acted("/dead.html", f"await page.goto('OTHER/upper.html'); {UPPER}", "blocked: rests on"),
+        acted(
+            "/framed.html",
+            "const frame = page.frames()[1]; await frame.goto('OTHER/upper.html');"
+            + UPPER.replace("page.", "frame."),
+            "blocked: rests on",
+        ),
         acted("/away", UPPER, "blocked: rests on"),
         acted("/link.html", f"await page.click('a'); {UPPER}", "blocked: rests on"),
         loaded("/dead.html", "await expect(await request.get('OTHER/save')).toBeOK()", "blocked"),

@@ -39,7 +39,7 @@ export function encode(value: unknown, closing?: unknown[], depth = 0): unknown 
     case "bigint":
       return { $word: `${value}n` };
     case "function":
-      if (closing) return { $source: writtenSource(value), scope: scopeOf(value, closing) };
+      if (closing) return { ...portable(value), scope: scopeOf(value, closing) };
       return { $source: writtenSource(value), callback: numberOf(value) };
     case "object":
       break;

@@ -17,7 +17,6 @@ import { addHints, NO_NODE } from "./hints.ts";
 import { ownMembers } from "./members.ts";
 import { defineClasses, isOf, type Reference, Remote, type Surface } from "./remote.ts";
 import { rewrite, SUPPORT } from "./rewrite.ts";
-import { outline } from "./source.ts";
 
 // This page is never drawn, so code that waits for a frame would wait for ever.
 globalThis.requestAnimationFrame = (callback) =>
@@ -71,7 +70,6 @@ const methods = {
         return [];
       }
     }),
-  outline,
 };
 
 const connection: Connection = new Connection(

@@ -21,8 +21,6 @@ const LANGUAGE = /^(Math|JSON|Number|String|Boolean|Array|Object|Date|undefined|
 const FENCED = /^(\s*)```\w*(\n.*\n)```\s*$/s;
 const IMPORT = /^import\s[^;\n]*["'](@playwright\/test|playwright(\/test)?)["'];?/gm;
 
-const namesIn = (node: AnyNode): string[] => undeclared(node, () => true);
-
 /** Every variable of the code, and whether it can only hold a constant. Scopes are not told apart. */
 function variablesOf(program: Program): Map<string, boolean> {
   const variables = new Map<string, boolean>();
@@ -41,7 +39,7 @@ function variablesOf(program: Program): Map<string, boolean> {
     const start = starts.get(node);
     // A list or an object may be filled later, as by a listener.
     const isFixed = start && !/^(Array|Object|New)Expression$/.test(start.type);
-    const holdsOne = Boolean(isFixed && namesIn(start).every(isConstant));
+    const holdsOne = Boolean(isFixed && undeclared(start).every(isConstant));
     variables.set(node.name, holdsOne && variables.get(node.name) !== false);
   });
   return variables;
@@ -96,7 +94,7 @@ export function rewrite(written: string): string {
         around(node, "(", `)(${takesAll ? "{ page, context, browser, request }" : "page"})`);
         return;
       }
-      const names = namesIn(node).filter((n) => variables.has(n) || ALWAYS_SENT.includes(n));
+      const names = undeclared(node).filter((n) => variables.has(n) || ALWAYS_SENT.includes(n));
       if (names.length === 0) return;
       const rest = `,{${names.map((name) => `${name}:()=>${name}`)}},${isDerived(names)})`;
       if (node.type !== "FunctionDeclaration") around(node, `${SUPPORT}.keep(`, rest);
@@ -106,7 +104,7 @@ export function rewrite(written: string): string {
       if (!assertion) return;
       const { value, whole } = assertion;
       const source = JSON.stringify(code.slice(whole.start, whole.end));
-      around(node, `${SUPPORT}.site(`, `,${source},${!!value && isDerived(namesIn(value))})`);
+      around(node, `${SUPPORT}.site(`, `,${source},${!!value && isDerived(undeclared(value))})`);
     } else if (node.type === "CallExpression" && node.callee.type === "MemberExpression") {
       const { object, property } = node.callee;
       const [method, [target]] = [code.slice(property.start, property.end), node.arguments];

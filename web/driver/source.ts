@@ -4,7 +4,8 @@ import { type AnyNode, type Node, type Program, parse, parseExpressionAt } from 
 import { ancestor } from "acorn-walk";
 import { sourceOf } from "../library/runtime/execution/instrument.ts";
 
-interface Outline {
+interface Portable {
+  $source: string;
   /** The variables that it uses and does not declare. */
   names: string[];
   /** If it only compares two things, a function that gives the first. */
@@ -36,7 +37,7 @@ function comparedIn(node: AnyNode, source: string): string | undefined {
 }
 
 /** Scopes are not told apart: a name that is declared anywhere counts as declared. */
-export function undeclared(root: Node, counts: (ancestors: Node[]) => boolean): string[] {
+export function undeclared(root: Node, counts = (_ancestors: Node[]) => true): string[] {
   const used = new Set<string>();
   const declared = new Set<string>();
   ancestor(root, {
@@ -49,11 +50,6 @@ export function undeclared(root: Node, counts: (ancestors: Node[]) => boolean): 
     },
   });
   return [...used].filter((name) => !declared.has(name));
-}
-
-export function outline(source: string): Outline {
-  const root = parseExpressionAt(source, 0, { ecmaVersion: "latest", preserveParens: true });
-  return { names: undeclared(root, () => true), compared: comparedIn(root, source) };
 }
 
 /** The variables that a run's code uses outside its functions, any of which may travel. */
@@ -75,10 +71,11 @@ function asExpression(text: string): string {
 }
 
 /** Takes a function, or JavaScript as text. */
-export function portable(script: unknown): { $source: string; names: string[] } {
+export function portable(script: unknown): Portable {
   const $source = typeof script === "string" ? asExpression(script) : writtenSource(script);
   try {
-    return { $source, names: outline($source).names };
+    const root = parseExpressionAt($source, 0, { ecmaVersion: "latest", preserveParens: true });
+    return { $source, names: undeclared(root), compared: comparedIn(root, $source) };
   } catch {
     throw new TypeError("Pass an arrow function, such as () => document.title.");
   }

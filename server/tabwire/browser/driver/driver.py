@@ -129,7 +129,7 @@ class Driver:
                 self._builder.add(result.report)
                 return value_of(result.report, result.undefined)
         if type_of(result) == "Disposable":
-            self._listeners.add(Listener(result, "an addition", None, result.close))
+            self._listeners.add(Listener(result, None, None, result.close, kind="addition"))
         return result
 
     def _conclude(self, call: PageCall, result: AssertionResult) -> Any:

@@ -38,7 +38,7 @@ async def of_check(
         nonlocal reads_page, on_copy
         reads_page = bool(set(script.names) - _LANGUAGE)
         on_copy = on_copy or await holds_on_copy(script, args)
-        if copy and held and on_copy is False and copy.has_input:
+        if copy and held and on_copy is False:
             await copy.catch_up()
             on_copy = await holds_on_copy(script, args)
 
@@ -59,9 +59,6 @@ async def of_expect(action: Action, copy: UntouchedCopy | None) -> Finding:
         reads_page = bool(said["derived"])
         if copy and result.held and reads_page:
             on_copy = await copy.would_pass(action.decoded(said["received"]), action.value(1))
-    elif copy and type_of(action.subject) != "APIResponse":
+    elif copy and result.held and type_of(action.subject) != "APIResponse":
         on_copy = await copy.holds(action)
-        if result.held and on_copy is False and copy.has_input:
-            await copy.catch_up()
-            on_copy = await copy.holds(action)
     return Finding(**vars(result), reads_page=reads_page, held_untouched=on_copy)

@@ -29,6 +29,8 @@ class Places:
         self._own = origin(app.url)
         self._opened: set[str] = set()
         """The origins that code went to by itself, and was not led to by the app."""
+        self._framed = ""
+        """Another origin that code has put into a frame of the app."""
         self._asked = {app.tabs[0]: app.url}
         self._sent: dict[tuple[str, str], str] = {}
         """By each page that the app sent the visit to, the address that was asked for."""
@@ -53,6 +55,8 @@ class Places:
                 if method == "goto" and subject_type(action) == "Page":
                     self.ask(action.tab, url)
                     self.has_navigated = True
+                elif subject_type(action) == "Frame" and origin(url) != self._own:
+                    self._framed = origin(url)
         others = [o for url in urls if is_web_address(url) and (o := origin(url)) != self._own]
         self.seen_elsewhere = next(iter(others), self.seen_elsewhere)
 
@@ -60,7 +64,7 @@ class Places:
         """For an input before it is given, and for an assertion once it is decided."""
         is_response = subject_type(action) == "APIResponse"
         tab = self._app.tabs[action.call.tab]
-        here = origin(action.subject.url if is_response else tab.url)
+        here = self._framed or origin(action.subject.url if is_response else tab.url)
         if here == self._own or (here == _BLANK and here not in self._opened):
             # What is not about one object may rest on anything that the script has seen.
             here = self.seen_elsewhere if action.call.method in ("assert", "expected") else ""
@@ -69,12 +73,9 @@ class Places:
         if not (was_led and (step.kind == "input" or ABOUT_ADDRESS.search(step.code))):
             step.elsewhere = here
         if not is_response:
-            step.place = self.of(tab)
-
-    def of(self, tab: Tab) -> Place:
-        self._note_redirects()
-        status = self._app.log.statuses.get(urldefrag(tab.url).url, 200)
-        return Place(tab.url, status, self._sent.get(page_of(tab.url)))
+            self._note_redirects()
+            status = self._app.log.statuses.get(urldefrag(tab.url).url, 200)
+            step.place = Place(tab.url, status, self._sent.get(page_of(tab.url)))
 
     def _note_redirects(self) -> None:
         """One by script comes at any time after the load."""

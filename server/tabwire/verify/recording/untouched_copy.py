@@ -25,7 +25,7 @@ from tabwire.browser.driver.methods.action import Action, Callback
 from tabwire.browser.driver.methods.dispatch import perform
 from tabwire.browser.driver.methods.effects import effect_of, subject_type
 from tabwire.browser.driver.methods.scripts import is_true
-from tabwire.browser.driver.session.app import HOOK, App, Evaluation
+from tabwire.browser.driver.session.app import App, Evaluation, ask_hook
 from tabwire.protocol import Report
 
 from ..origins import origin
@@ -34,7 +34,7 @@ from .earlier_pages import EarlierPages
 from .route_replay import RouteReplay
 
 _TIMEOUT_MS = 500
-_LONGEST_LAG = 2
+_LONGEST_LAG = 5
 _NEEDS_IT_VISIBLE = (
     "click dblclick hover tap fill clear check uncheck setChecked selectOption dragTo"
 )
@@ -49,9 +49,7 @@ _BROWSERS_OWN = re.compile(
     r"|scroll(X|Y|Top|Left)|page[XY]Offset|toBeInViewport|[bB]ounding|toHaveScreenshot"
 )
 _TEXTS = re.compile(r'"([^"]{4,})"|/([^/]{4,})/')
-_LOOK = f"{HOOK}?.look() ?? ['', '']"
 _LEAVES_ANSWERS = ("goto", "reload", "setViewportSize", "emulateMedia")
-_ECHO_SECONDS = 5
 _MISSING = object()
 
 
@@ -82,7 +80,10 @@ class UntouchedCopy:
         self._events: list[Any] = []
         self._random_values: set[str] = set()
         """Those that differed between the visits before any input, such as a random id."""
-        self._requests_before = 0
+        self._input_at = 0.0
+        self._listens_from = 0.0
+        """The copy's requests count from the first input, or else from the app's last load."""
+        self._addresses_left: set[str] = set()
         self._has_new_mock = False
         self._earlier = EarlierPages(copy)
         self._earlier.is_faithful = not app.mocks
@@ -96,14 +97,14 @@ class UntouchedCopy:
             with suppress(PageError, ValueError):
                 await self._earlier.keep(self._app.resolve(self._app.tabs[0], target))
         if not self.has_input:
-            await self._never(self._looks_alike)
-            self._requests_before = len(self._copy.log.requests)
-        self.has_input = True
+            self.has_input = True
+            await self._holds(self._looks_alike)
+            self._input_at = self._listens_from = monotonic()
 
     async def _looks_alike(self) -> bool:
-        self._page_before, self._text_before = await self._app.tabs[0].evaluate(_LOOK)
-        _, self._text_on_copy = await self._copy.tabs[0].evaluate(_LOOK)
-        return bool(self._text_before == self._text_on_copy)
+        self._page_before, self._text_before = await _look(self._app)
+        _, self._text_on_copy = await _look(self._copy)
+        return self._text_before == self._text_on_copy
 
     async def evaluate(self, script: Script, args: list[Any]) -> Report:
         await self._show_echo()
@@ -118,36 +119,39 @@ class UntouchedCopy:
         with suppress(PageError, Error):
             mirrored = await self._mirror(action)
             if call.method == "goto":
-                self._requests_before = 0
-                # Like a reload, this would show the copy what the input has saved on the server.
-                target = call.argument(0)
-                is_same = (
-                    target != "about:blank"
-                    and copy.resolve(mirrored.tab, target) == mirrored.tab.url
-                )
-                if is_same and self.has_input and not await self._is_stale():
+                self._listens_from, here, target = 0, mirrored.tab, call.argument(0)
+                self._addresses_left.add(here.url)
+                is_same = target != "about:blank" and copy.resolve(here, target) == here.url
+                if is_same and await self._must_stay():
                     return None
                 if subject_type(action) == "Page" and target and target != "about:blank":
                     await self._earlier.prepare(mirrored)
             answer = await perform(mirrored, self.routes.operations.get(call.method))
-            if call.method in ("goto", "newTab", "newContext"):
-                self._loaded(began)
+            if call.method in ("goto", "reload", "newTab", "newContext"):
+                self._lag = monotonic() - began
+                self._has_new_mock = self.routes.has_answered = False
             if type_of(result) in ("BrowserContext", "ElementHandle"):
                 self._counterparts[result] = answer
             return answer
         return _MISSING
 
     async def revisit(self, action: Action) -> None:
-        """The copy stays, unless it is a mock and not the input that the page may now show."""
-        self._requests_before = 0
-        if action.call.method == "reload" and (not self.has_input or await self._is_stale()):
-            began = monotonic()
+        """Going back is repeated if it leads to a page that `goto` left, and not the input."""
+        self._listens_from, here = 0, self._copy.addresses().get(action.call.tab, "")
+        if action.call.method == "reload":
+            is_repeated = not await self._must_stay()
+        else:
+            is_repeated = action.tab.url in self._addresses_left - {here}
+            self._addresses_left.add(here)
+        if is_repeated:
             await self.repeat(action, None)
-            self._loaded(began)
 
-    def _loaded(self, began: float) -> None:
-        self._lag = monotonic() - began
-        self._has_new_mock = self.routes.has_answered = False
+    async def _must_stay(self) -> bool:
+        """Whether a reload could show the copy what input has saved, and has no mock to show it."""
+        await self._app.settle()
+        sent = (it for it in self._app.log.requests if it.began > self._input_at or not it.began)
+        has_saved = any(it["method"] != "GET" or it["type"] == "websocket" for it in sent)
+        return self.has_input and has_saved and not (self._has_new_mock or self.routes.has_answered)
 
     async def lacks_target(self, action: Action) -> bool:
         """Whether the element that took this input is one that earlier input brought about."""
@@ -165,7 +169,7 @@ class UntouchedCopy:
             may_be_off = action.call.method in ("hover", "dragTo")
             return bool(await target.is_visible() and (may_be_off or await target.is_enabled()))
 
-        return await self._never(is_there) and await self._is_telling(action.call)
+        return await self._holds(is_there) is False and await self._is_telling(action.call)
 
     async def would_still_wait(self, action: Action, result: Any) -> bool:
         """Whether a wait that has ended would still go on at the copy."""
@@ -175,7 +179,7 @@ class UntouchedCopy:
         if self.is_proven or not self.has_input:
             return False
         if method in ("waitForEvent", "waitForRequest", "waitForResponse", "waitForNavigation"):
-            return self._is_missing_on_copy(result or action.tab)
+            return await self._lacks_any([result or action.tab])
         if method not in ("waitFor", "waitForSelector", "waitForURL", "waitForFunction"):
             return False
 
@@ -189,20 +193,19 @@ class UntouchedCopy:
             await perform(mirrored)
             return True
 
-        return await self._never(ends) and await self._is_telling(action.call)
+        return await self._holds(ends) is False and await self._is_telling(action.call)
 
     async def holds(self, action: Action) -> bool | None:
         """Whether an `expect` holds on the copy. None if that cannot be known."""
-        try:
+
+        async def matches() -> bool:
             return not await mismatch(await self._mirror(action), at_once=True)
-        except NotOnCopyError:
-            return None
-        except PageError:
-            return False
+
+        return await self._holds(matches)
 
     async def catch_up(self) -> None:
         """What the app does by itself, the copy does a little later."""
-        if not self.is_proven:
+        if self.has_input and not self.is_proven:
             await asyncio.sleep(min(self._lag, _LONGEST_LAG))
             await self._copy.settle()
 
@@ -224,10 +227,8 @@ class UntouchedCopy:
             return False
         if any(value in code for value in self._random_values):
             return False
-        if ours != theirs or _BROWSERS_OWN.search(code):
-            with suppress(Error):
-                return bool((await self._app.tabs[0].evaluate(_LOOK))[0] != self._page_before)
-        return True
+        is_in_doubt = ours != theirs or _BROWSERS_OWN.search(code)
+        return not is_in_doubt or (await _look(self._app))[0] != self._page_before
 
     async def compare(self, action: Action, result: Any, on_copy: Any = None) -> None:
         """Notes what the copy gives for a reading. A script has been run there already."""
@@ -246,7 +247,7 @@ class UntouchedCopy:
             value = _comparable(method, result)
             try:
                 on_copy = await self._read(action)
-                if on_copy != value and self.has_input:
+                if on_copy != value:
                     await self.catch_up()
                     on_copy = await self._read(action)
             except NotOnCopyError:
@@ -279,7 +280,7 @@ class UntouchedCopy:
                 return source.on_copy is not _MISSING
             return bool(await retry(source.on_copy, as_test=True))
         differs = any(r.value != r.on_copy and not r.is_whole_page for r in self._readings)
-        return False if differs or any(map(self._is_missing_on_copy, self._events)) else None
+        return False if differs or await self._lacks_any(self._events) else None
 
     def _addresses(self) -> list[_Reading]:
         """`page.url()` is answered without a call."""
@@ -287,11 +288,17 @@ class UntouchedCopy:
         urls = self._app.addresses().items() if self.has_input else ()
         return [_Reading(url, others.get(number, _MISSING), False) for number, url in urls]
 
+    async def _lacks_any(self, events: list[Any]) -> bool:
+        async def has_all() -> bool:
+            return not any(map(self._is_missing_on_copy, events))
+
+        return await self._holds(has_all) is False
+
     def _is_missing_on_copy(self, event: Any) -> bool:
         log, kind = self._copy.log, type_of(event)
         if kind in ("Request", "Response"):
             request = event if kind == "Request" else event.request
-            sent = list(log.requests)[self._requests_before :]
+            sent = (entry for entry in log.requests if entry.began >= self._listens_from)
             made = {(entry["method"], urlsplit(entry["url"])[:3]) for entry in sent}
             return (request.method, urlsplit(request.url)[:3]) not in made
         if isinstance(event, ConsoleMessage | Error):
@@ -303,22 +310,19 @@ class UntouchedCopy:
             return not any(entry["message"] == event.message for entry in log.dialogs)
         return kind in ("Download", "FileChooser")
 
-    async def _is_stale(self) -> bool:
-        await self._app.settle()
-        return self._has_new_mock or self.routes.has_answered
-
-    async def _never(self, probe: Callable[[], Awaitable[bool]]) -> bool:
+    async def _holds(self, probe: Callable[[], Awaitable[bool]]) -> bool | None:
+        """None if the copy cannot be asked."""
         for is_last in (False, True):
             try:
                 if await probe():
-                    return False
+                    return True
             except NotOnCopyError:
-                return False
+                return None
             except (PageError, Error):
                 pass
             if not is_last:
                 await self.catch_up()
-        return True
+        return False
 
     async def _read(self, action: Action) -> Any:
         try:
@@ -353,11 +357,9 @@ class UntouchedCopy:
         pairs = [pair for ours, its in tabs for pair in zip(ours.frames, its.frames, strict=False)]
         for frame, on_copy in pairs:
             # A frame that has not loaded would be waited for.
-            if frame.url and origin(frame.url) == origin(on_copy.url):
-                with suppress(Error, TimeoutError):
-                    async with asyncio.timeout(_ECHO_SECONDS):
-                        echo = await frame.evaluate(f"{HOOK}?.echo()")
-                        await on_copy.evaluate(f"(it) => it && {HOOK}?.showEcho(it)", echo)
+            is_alike = frame.url and origin(frame.url) == origin(on_copy.url)
+            if is_alike and (echo := await ask_hook(frame, "echo")):
+                await ask_hook(on_copy, "showEcho", echo)
 
     def _counterpart(self, number: int) -> Any:
         subject, app, copy = self._app.handles.get(number), self._app, self._copy
@@ -370,6 +372,10 @@ class UntouchedCopy:
         if found := subject if type_of(subject) == "Browser" else self._counterparts.get(subject):
             return found
         raise NotOnCopyError("The untouched copy has no such object.")
+
+
+async def _look(visit: App) -> list[str]:
+    return await ask_hook(visit.tabs[0], "look") or ["", ""]
 
 
 def _comparable(method: str, result: Any) -> Any:

@@ -129,18 +129,17 @@ class Checks:
 
         Adds the kinds of state that the function sets to `touched`, if scripts are watched.
         """
-        given, args = Script.model_validate(call.argument(1)), call.args[2:3]
+        script, args = _with_all_names(call), call.args[2:3]
         # Checks share the pages that evaluate them, so those that come together take turns.
         async with self._lock:
             self.runner.touched = touched
-            script, compared = await _outline(self._app.browsers.parser, given, args)
             await self._app.settle()
             report = await self._poll(script, args, between_tries)
             error, held, seen = report.error, is_true(report.value), _describe(report)
             if error and error.name in ("ReferenceError", "SyntaxError", "TimeoutError"):
                 raise PageError(error.message, error.name)
             self._app.log.problems += [p for p in report.problems if p.startswith(_SHADOWED)]
-            if not held and report.ok and compared:
+            if not held and report.ok and (compared := script.compared):
                 left = script.model_copy(update={"source": compared})
                 value = _describe(await self.runner.evaluate(left, args))
                 seen = f"{compared.partition('=>')[2].strip()} is {value}"
@@ -172,31 +171,21 @@ class Checks:
         return script.scope
 
 
-async def _outline(realm: Realm, given: Script, args: list[Any]) -> tuple[Script, str | None]:
-    """Run code could lie about the names, so they are worked out again."""
-    await realm.open()
-    scripts = [given.model_dump(by_alias=True)]
-    names: set[str] = set()
-    outlines = []
-    # The list grows by the functions that each one closes over.
-    for script in scripts:
-        scope = script.get("scope", {})
-        scripts += [found for value in scope.values() for found in tagged(value, "$source", False)]
-        try:
-            outlines.append(await realm.ask("outline", script["$source"]))
-        except RealmLostError:
-            raise PageError("The page that evaluates checks was lost. Try again.") from None
-        names |= set(outlines[-1]["names"]) - set(scope)
+def _with_all_names(call: PageCall) -> Script:
+    """Also those that are used by the functions that it closes over."""
+    given, args = Script.model_validate(call.argument(1)), call.args[2:3]
+    scripts = [given, *map(Script.model_validate, tagged(given.scope, "$source"))]
+    names = {name for script in scripts for name in script.names if name not in script.scope}
     if any(tagged([given.scope, args], "$chain")):
         names.add("$remote")
     is_mixed = names & _OF_THE_REALM and names & _APP_GLOBALS
-    if is_mixed and not any(re.search(r"\.(evaluate|\$+eval)", s["$source"]) for s in scripts):
+    if is_mixed and not any(re.search(r"\.(evaluate|\$+eval)", s.source) for s in scripts):
         raise PageError(
             "A check that uses `page` runs outside the app. Split it in two, or reach the app's "
             "globals through page.evaluate(() => ...).",
             "SyntaxError",
         )
-    return given.model_copy(update={"names": sorted(names)}), outlines[0].get("compared")
+    return given.model_copy(update={"names": sorted(names)})
 
 
 def _describe(report: Report) -> str:

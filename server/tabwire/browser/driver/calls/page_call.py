@@ -28,6 +28,8 @@ class Script(BaseModel):
     source: str = Field(alias="$source")
     names: list[str] = []
     """The variables that it uses and does not declare."""
+    compared: str | None = None
+    """If it only compares two things, a function that gives the first."""
     scope: Json = {}
     """The values of those that are the run's own, where the call lets it close over them."""
     derived: bool = False
@@ -96,17 +98,15 @@ def chain_code(chain: Chain, code_for: CodeFor = reference_code) -> str:
     )
 
 
-def tagged(value: Any, tag: str, nested: bool = True) -> Iterator[Json]:
-    """All that has this tag, however deep it lies; if `nested`, also within what has the tag."""
+def tagged(value: Any, tag: str) -> Iterator[Json]:
+    """All that has this tag, however deep it lies."""
     if isinstance(value, dict) and tag in value:
         yield value
-        if not nested:
-            return
     if isinstance(value, dict) and "$object" in value:
         value = list(value["$object"].values())
     if isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from tagged(item, tag, nested)
+            yield from tagged(item, tag)
 
 
 def literal(value: Any, code_for: CodeFor = reference_code) -> str:

@@ -27,7 +27,7 @@ class Dialogs:
         listeners = self._listeners.for_dialog(dialog)
         tellings = [self._listeners.tell(listener, dialog) for listener in listeners]
         # After a wait, the code that answers is the run's own, so nothing says when it is done.
-        is_awaited = any(listener.is_wait for listener in listeners)
+        is_awaited = any(listener.kind == "wait" for listener in listeners)
         told = asyncio.Future[object]() if is_awaited else asyncio.gather(*tellings)
         with suppress(TimeoutError):
             async with asyncio.timeout(_LISTENER_SECONDS if listeners else 0):

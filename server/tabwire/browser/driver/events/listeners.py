@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, Literal
 
 from playwright.async_api import Dialog, Error, Route
 from playwright.async_api import Page as Tab
@@ -25,11 +26,12 @@ _EVENTS = {"waitForRequest": "request", "waitForResponse": "response"}
 @dataclass(eq=False)
 class Listener:
     subject: Any
-    event: str
+    event: Any
+    """For a route, its pattern."""
     function: Callback | None
     remove: Callable[[], Any]
     once: bool = False
-    is_wait: bool = False
+    kind: Literal["listener", "wait", "route", "addition"] = "listener"
     run: int = 0
 
 
@@ -72,7 +74,7 @@ class Listeners:
         chosen = [listener for listener in self.active if everything or listener.run == self.run]
         for listener in chosen:
             await self._remove(listener)
-        return any(not listener.is_wait for listener in chosen)
+        return any(listener.kind != "wait" for listener in chosen)
 
     def for_dialog(self, dialog: Dialog) -> list[Listener]:
         """Newest first."""
@@ -87,7 +89,7 @@ class Listeners:
 
     async def _tell(self, listener: Listener, args: tuple[Any, ...]) -> None:
         assert listener.function
-        if args and not listener.is_wait:
+        if args and listener.kind != "wait":
             self.on_event(args[0])
         try:
             await listener.function(*args)
@@ -114,7 +116,7 @@ class Listeners:
                 if inspect.isawaitable(removal := listener.remove()):
                     await removal
 
-    def _subscribe(self, subject: Any, event: str, function: Callback, **kind: bool) -> Listener:
+    def _subscribe(self, subject: Any, event: str, function: Callback, **kind: Any) -> Listener:
         def on_event(*args: Any) -> None:
             self.tell(listener, *args)
 
@@ -134,21 +136,14 @@ class Listeners:
         self._subscribe(action.subject, event, function, once=action.call.method == "once")
 
     async def _forget(self, action: Action) -> None:
-        method = action.call.method
+        """With no event or pattern, it takes all listeners, or all routes."""
+        method, function = action.call.method, action.value(1)
+        kind = "route" if method.startswith("unroute") else "listener"
         wanted = None if method == "unrouteAll" else action.value(0)
-        for listener in list(self.active):
-            if method.startswith("unroute"):
-                matches = (
-                    listener.event == _routing(wanted) if wanted else listener.event[:6] == "route "
-                )
-            else:
-                matches = listener.event == wanted if wanted else " " not in listener.event
-            is_it = listener.subject is action.subject and action.value(1) in (
-                None,
-                listener.function,
-            )
-            if matches and is_it and not listener.is_wait:
-                await self._remove(listener)
+        for it in list(self.active):
+            is_named = wanted in (None, it.event) and function in (None, it.function)
+            if it.subject is action.subject and it.kind == kind and is_named:
+                await self._remove(it)
 
     async def _wait(self, action: Action) -> Any:
         call, subject = action.call, action.subject
@@ -156,14 +151,12 @@ class Listeners:
         if event := _EVENTS.get(call.method):
             test, options = action.value(0), action.value(1) or {}
         else:
-            event, options = str(call.args[0]), action.value(1) or action.value(2) or {}
-            options = (
-                {"predicate": options, **(action.value(2) or {})} if callable(options) else options
-            )
+            event, given = str(call.args[0]), action.value(1) or {}
+            options = {"predicate": given, **(action.value(2) or {})} if callable(given) else given
             test = options.get("predicate")
             event = "popup" if event == "page" and isinstance(subject, Tab) else event
         arrivals: asyncio.Queue[Any] = asyncio.Queue()
-        listener = self._subscribe(subject, event, arrivals.put, is_wait=True)
+        listener = self._subscribe(subject, event, arrivals.put, kind="wait")
         milliseconds = options.get("timeout", self._app.timeout_ms)
         try:
             async with asyncio.timeout(milliseconds / 1000 or None):
@@ -214,19 +207,14 @@ class Listeners:
                 await route.fallback()
 
         subject, pattern = action.subject, route_pattern(action)
-        self.add(
-            Listener(subject, _routing(wanted), function, lambda: subject.unroute(pattern, handle))
-        )
+        remove = partial(subject.unroute, pattern, handle)
+        self.add(Listener(subject, wanted, function, remove, kind="route"))
         await subject.route(pattern, handle, times=options.get("times"))
 
 
 def route_pattern(action: Action) -> Any:
     wanted = action.value(0)
     return "**/*" if callable(wanted) else action.app.pattern(action.app.tabs[0], wanted)
-
-
-def _routing(wanted: Any) -> str:
-    return f"route {wanted!r}"
 
 
 def _anywhere(wanted: str | re.Pattern[str]) -> re.Pattern[str]:

@@ -11,7 +11,7 @@ from typing import Any
 from tabwire.browser.traces import Trace, TraceError
 
 from ..calls.errors import PageError
-from ..session.app import HOOK, App
+from ..session.app import App, ask_hook
 from .action import Action
 
 _LARGEST_READ = 20_000_000
@@ -126,5 +126,4 @@ async def stop_trace(action: Action) -> Any:
             data.pop("headers", None)
     path = app.setup.new_file("performance", ".json")
     path.write_text(app.redactor.file(json.dumps(trace)), encoding="utf-8")
-    summary = await tab.evaluate(f"(since) => {HOOK}.timings(since)", since)
-    return {**summary, "file": str(path)}
+    return {**await ask_hook(tab, "timings", since, seconds=None), "file": str(path)}

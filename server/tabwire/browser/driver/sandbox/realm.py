@@ -40,10 +40,11 @@ class RealmLostError(Exception):
 class Realm:
     """It opens when first needed, and again after it was lost or closed."""
 
-    def __init__(self, realms: RealmServer, host: Host | None = None) -> None:
+    def __init__(self, realms: RealmServer, host: Host) -> None:
         self.generation = 0
         """How often it has been opened. The functions of one life are gone in the next."""
         self._host = host
+        self._packed = host.packed
         self._realms = realms
         self._page: str | None = None
         self._socket: ServerConnection | None = None
@@ -51,7 +52,7 @@ class Realm:
         self._ids = count(1)
         self._waiting: dict[str, asyncio.Future[dict[str, Any]]] = {}
         self._is_running = False
-        self._calls: dict[asyncio.Task[None], bool] = {}
+        self._calls: dict[asyncio.Task[Any], bool] = {}
         """With whether each outlasts the run."""
         self._opening = asyncio.Lock()
 
@@ -60,18 +61,14 @@ class Realm:
         return bool(self._reading and not self._reading.done())
 
     async def open(self) -> None:
-        async with self._opening:
-            if not self.is_open:
-                await self._load()
-
-    async def _load(self) -> None:
-        await self.close()
-        async with asyncio.timeout(_START_SECONDS):
+        async with self._opening, asyncio.timeout(_START_SECONDS):
+            if self.is_open:
+                return
+            await self.close()
             self._page, self._socket = await self._realms.open_page()
             self._reading = asyncio.create_task(self._read(self._socket))
             self.generation += 1
-            if host := self._host:
-                await self.ask("start", *host.start)
+            await self.ask("start", *self._host.start)
 
     async def close(self) -> None:
         page, reading = self._page, self._reading
@@ -127,9 +124,6 @@ class Realm:
         """Raises RealmLostError, or PageError for what the page threw."""
         return await self._ask({"method": method, "args": args})
 
-    def _packed(self, value: Any) -> Json:
-        return self._host.packed(value) if self._host else {}
-
     def _cancel_calls(self) -> None:
         for call, outlasts in self._calls.items():
             if not outlasts:
@@ -144,17 +138,14 @@ class Realm:
     async def _exchange(self, message: dict[str, Any]) -> dict[str, Any]:
         if not self._socket or not self.is_open:
             raise RealmLostError
-        answered = self._waiting[message["id"]] = asyncio.get_running_loop().create_future()
+        answered = self._waiting[message["id"]] = asyncio.Future[Json]()
         try:
             await self._socket.send(json.dumps(message))
-            answer: dict[str, Any] = await answered
+            return await answered
         except ConnectionClosed:
             raise RealmLostError from None
         finally:
             del self._waiting[message["id"]]
-        if not answer:
-            raise RealmLostError
-        return answer
 
     async def _read(self, socket: ServerConnection) -> None:
         try:
@@ -170,15 +161,14 @@ class Realm:
         finally:
             for waiting in self._waiting.values():
                 if not waiting.done():
-                    waiting.set_result({})
+                    waiting.set_exception(RealmLostError())
 
     async def _answer(self, socket: ServerConnection, packet: dict[str, Any]) -> None:
         answer: Json
         host, task = self._host, asyncio.current_task()
+        assert task
         try:
             call = PageCall.model_validate(packet["call"])
-            if not host or not task:
-                raise PageError("This page runs no code.")
             self._calls[task] = host.outlasts_run(call)
             if not self._is_running and not self._calls[task]:
                 raise PageError("`page` works only during a run. Await each of its calls.")

@@ -57,6 +57,16 @@ def built(name: str) -> str:
     return (STATIC / "driver" / name).read_text(encoding="utf-8")
 
 
+async def ask_hook(
+    place: Tab | Frame, name: str, argument: Any = None, seconds: float | None = _RESPONSIVE_SECONDS
+) -> Any:
+    """Calls a function of `web/driver/app/index.ts`. Gives None if the page hangs or is gone."""
+    with suppress(Error, TimeoutError):
+        async with asyncio.timeout(seconds):
+            return await place.evaluate(f"(it) => {HOOK}?.{name}(it)", argument)
+    return None
+
+
 class App:
     def __init__(self, browsers: Browsers, setup: Setup, redactor: Redactor, url: str) -> None:
         self.browsers = browsers
@@ -197,20 +207,15 @@ class App:
     async def stop_scripts(self) -> None:
         """Stops the transactions that `evaluate` has begun in the app, which rolls them back."""
         for number in self.addresses():
-            with suppress(Error, TimeoutError):
-                stopping = self.tabs[number].evaluate(f"{HOOK}?.stop()")
-                await asyncio.wait_for(stopping, _RESPONSIVE_SECONDS)
+            await ask_hook(self.tabs[number], "stop")
 
     async def docs(self) -> str:
         """Of the objects that the app exposes."""
-        with suppress(Error, PageError):
-            return self.redactor.text(await self.tab(0).evaluate(f"{HOOK}?.docs()") or "")
-        return ""
+        return self.redactor.text(await ask_hook(self.tabs[0], "docs", seconds=None) or "")
 
     async def settle(self, quiet: float = 0.02) -> None:
         """Gives the app the time to draw, and to finish the requests that it has started."""
-        with suppress(Error, PageError, TimeoutError):
-            await asyncio.wait_for(self.tab(0).evaluate(f"{HOOK}?.drawn()"), _RESPONSIVE_SECONDS)
+        await ask_hook(self.tabs[0], "drawn")
         await self.log.quiet(quiet, timeout=2)
 
     async def learn_secrets(self) -> None:
@@ -228,9 +233,8 @@ class App:
                 self.redactor.learn_cookie(cookie.get("name", ""), cookie.get("value", ""))
 
     async def _scan_frame(self, frame: Frame) -> None:
-        with suppress(Error, TimeoutError, TypeError, ValueError):
-            found = await asyncio.wait_for(frame.evaluate(f"{HOOK}?.fields()"), _SCAN_SECONDS)
-            fields, stored = json.loads(found)
+        with suppress(TypeError, ValueError):
+            fields, stored = json.loads(await ask_hook(frame, "fields", seconds=_SCAN_SECONDS))
             self.redactor.scan(fields, entered=True)
             self.redactor.scan([stored, frame.url])
 

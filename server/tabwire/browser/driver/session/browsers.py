@@ -12,7 +12,6 @@ from tabwire.errors import CannotRunError
 from tabwire.static_files import NOT_BUILT, STATIC
 
 from ..calls.page_call import camel
-from ..sandbox.realm import Realm
 from ..sandbox.server import RealmServer, serve_realms
 from .logins import keep_session_cookies
 from .setup import Setup
@@ -28,8 +27,6 @@ class Browsers:
     options: dict[str, Any]
     playwright: Playwright
     realms: RealmServer
-    parser: Realm
-    """Only ever reads source. No code runs in it, so its answers can be trusted."""
 
     @property
     def devices(self) -> dict[str, Any]:
@@ -61,6 +58,4 @@ async def open_browsers(setup: Setup) -> AsyncIterator[Browsers]:
         elif setup.headed:
             app = await launch.browser(headed=True)
         realms = await stack.enter_async_context(serve_realms(hidden))
-        parser = Realm(realms)
-        stack.push_async_callback(parser.close)
-        yield Browsers(app, hidden, kept, launch.context_options, launch.playwright, realms, parser)
+        yield Browsers(app, hidden, kept, launch.context_options, launch.playwright, realms)
