@@ -18,6 +18,7 @@ save.onclick = () => { localStorage.name = name.value; %s }</script>"""
 FETCHED = """<!doctype html><h1>Notes</h1><ul></ul><script src=/fetched.js></script>"""
 FILES = {
     "/dead.html": FORM,
+    "/shadow.html": f"<main><template shadowrootmode=open>{FORM}</template></main>",
     "/busy.html": FORM + LIVE % "save.before(document.createElement('progress'))",
     "/quiet.html": FORM + LIVE % "",
     "/upper.html": FORM + LIVE % "name.value = name.value.toUpperCase()",
@@ -102,6 +103,11 @@ GROUPS = {
     "another page": [
         loaded("/users.html", FITS, "blocked: /login.html?next=/users.html, not on"),
         loaded("/missing.html", FITS, "blocked: /missing.html, which answered 404"),
+        loaded(
+            "/dead.html",
+            "await expect((await page.newContext('/users.html')).locator('h1')).toBeVisible()",
+            "blocked: /login.html",
+        ),
         loaded("/guarded.html", FITS, "blocked: #/login"),
         loaded("/dead.html", f"await page.goto('/users.html'); {FITS}", "blocked: /login.html"),
         loaded("/users.html", FITS, "blocked: /login.html", setup="await page.click('h1')"),
@@ -124,6 +130,7 @@ GROUPS = {
     "an echo": [
         acted("/dead.html", f"{ENTER} await expect({NAME}).toHaveValue('ada')", ECHO),
         acted("/dead.html", f"{ENTER} await expect({SAVE}).toBeFocused()", ECHO),
+        acted("/shadow.html", f"{ENTER} await expect({SAVE}).toBeFocused()", ECHO),
         acted("/busy.html", f"{ENTER} expect(await {NAME}.inputValue()).toBe('ada')", ECHO),
         acted(
             "/dead.html",

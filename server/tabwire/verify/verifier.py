@@ -149,7 +149,7 @@ class Verifier:
         stack.push_async_callback(driver.close)
         report = await driver.run(claim.setup)
         if report.ok and await has_left_path():
-            places.ask(app.tabs[0], app.url)
+            places.ask(0, app.url)
             if was_sent_away or places.has_navigated:
                 report = await driver.run(f"await page.goto({json.dumps(app.url)})")
         places.seen_elsewhere = ""

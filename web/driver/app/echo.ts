@@ -20,12 +20,13 @@ type Name = [tag: string, likeness: string, index: number];
 
 interface Echo {
   entries: [Name, Entry][];
-  /** Null if the input took the focus away, and missing if it did not move it. */
+  /** Null for nowhere, and missing if only the app has moved it. */
   focus?: Name | null;
 }
 
 const entered = new WeakMap<Element, Entry>();
-let focused: WeakRef<HTMLElement> | null | undefined;
+/** Where the input last put the focus, and where the app has put it since. */
+let focused: { byInput?: WeakRef<HTMLElement>; byApp?: WeakRef<HTMLElement> } = {};
 let isShowing = false;
 let shown = "";
 const undos: (() => void)[] = [];
@@ -78,21 +79,27 @@ function enter(element: HTMLElement, { text, selected, files, ...plain }: Entry)
   return () => enter(element, before);
 }
 
-function focus(element: Element | null | undefined): () => void {
-  const before = document.activeElement as HTMLElement | null;
+const active = (): HTMLElement | undefined =>
+  roots().findLast((root) => root.activeElement)?.activeElement as HTMLElement | undefined;
+
+function focus(element: HTMLElement | null | undefined): () => void {
+  const before = active();
   before?.blur();
-  (element as HTMLElement | undefined)?.focus({ preventScroll: true });
+  element?.focus({ preventScroll: true });
   return () => focus(before);
 }
 
 function hear(event: Event): void {
-  if (isShowing) event.stopImmediatePropagation();
+  if (isShowing) {
+    event.stopImmediatePropagation();
+    return;
+  }
   // A script of the app's has an address, and one that set off the event is on the stack.
-  if (isShowing || String(new Error().stack).includes("://")) return;
+  const isByApp = String(new Error().stack).includes("://");
   const target = event.composedPath()[0] as Field;
-  if (event.type === "focusin") focused = new WeakRef(target);
-  if (event.type === "focusout") focused = null;
-  if (event.type !== "input") return;
+  const held = new WeakRef(target);
+  if (event.type === "focusin") focused = isByApp ? { ...focused, byApp: held } : { byInput: held };
+  if (event.type !== "input" || isByApp) return;
   const group = target.type === "radio" ? alike("input", likeness(target)) : [];
   for (const field of [...group, target]) entered.set(field, entryOf(field));
 }
@@ -107,10 +114,11 @@ export function listenForEcho(): void {
 /** As JSON. An element that the app has replaced since then echoes nothing. */
 export function echo(): string {
   const fields = all("input, textarea, select, [contenteditable]").filter((it) => entered.has(it));
-  const target = focused?.deref();
+  // No event leaves a shadow root when the focus moves within it.
+  const target = active() === focused.byApp?.deref() ? focused.byInput?.deref() : active();
   return JSON.stringify({
     entries: fields.map((field) => [nameOf(field), entered.get(field)]),
-    focus: target?.isConnected ? nameOf(target) : focused && undefined,
+    focus: target && (target.isConnected && target !== document.body ? nameOf(target) : null),
   });
 }
 

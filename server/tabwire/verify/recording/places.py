@@ -4,8 +4,6 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import urldefrag, urlsplit
 
-from playwright.async_api import Page as Tab
-
 from tabwire.browser.driver.calls.errors import PageError
 from tabwire.browser.driver.driver import Driver
 from tabwire.browser.driver.methods.action import Action
@@ -31,11 +29,12 @@ class Places:
         """The origins that code went to by itself, and was not led to by the app."""
         self._framed = ""
         """Another origin that code has put into a frame of the app."""
-        self._asked = {app.tabs[0]: app.url}
+        self._asked = {0: app.url}
+        """By the tab's number, until there is input."""
         self._sent: dict[tuple[str, str], str] = {}
         """By each page that the app sent the visit to, the address that was asked for."""
 
-    def ask(self, tab: Tab, url: str) -> None:
+    def ask(self, tab: int, url: str) -> None:
         self._asked[tab] = url
         self._sent.pop(page_of(url), None)
 
@@ -53,8 +52,10 @@ class Places:
                 urls.append(url)
                 self._opened.add(origin(url))
                 if method == "goto" and subject_type(action) == "Page":
-                    self.ask(action.tab, url)
+                    self.ask(action.call.tab, url)
                     self.has_navigated = True
+                elif method in ("newTab", "newContext"):
+                    self.ask(len(app.tabs), url)
                 elif subject_type(action) == "Frame" and origin(url) != self._own:
                     self._framed = origin(url)
         others = [o for url in urls if is_web_address(url) and (o := origin(url)) != self._own]
@@ -79,9 +80,9 @@ class Places:
 
     def _note_redirects(self) -> None:
         """One by script comes at any time after the load."""
-        for tab, url in self._asked.items():
-            if page_of(tab.url) != page_of(url):
-                self._sent[page_of(tab.url)] = url
+        for tab, url in self._app.addresses().items():
+            if (asked := self._asked.get(tab)) and page_of(url) != page_of(asked):
+                self._sent[page_of(url)] = asked
 
 
 class PlacedDriver(Driver):

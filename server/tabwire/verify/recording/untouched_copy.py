@@ -33,7 +33,8 @@ from ..steps import Finding
 from .earlier_pages import EarlierPages
 from .route_replay import RouteReplay
 
-_TIMEOUT_MS = 500
+# On a busy machine, a shorter one would pass for a difference.
+_TIMEOUT_MS = 1000
 _LONGEST_LAG = 5
 _NEEDS_IT_VISIBLE = (
     "click dblclick hover tap fill clear check uncheck setChecked selectOption dragTo"
@@ -188,7 +189,7 @@ class UntouchedCopy:
             if method == "waitForFunction":
                 return is_true((await perform(mirrored)).report.value)
             at = 0 if method == "waitFor" else 1
-            options = {**(mirrored.call.argument(at) or {}), "timeout": 100}
+            options = {**(mirrored.call.argument(at) or {}), "timeout": _TIMEOUT_MS}
             mirrored.call = mirrored.call.changed(args=[*mirrored.call.args[:at], options])
             await perform(mirrored)
             return True
