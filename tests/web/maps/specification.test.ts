@@ -204,6 +204,34 @@ test("a recipe states what was guessed, so another table gets the same column or
   await expect(replayed("ward,rate\nSouth,0.1\nNorth,0.2")).rejects.toThrow("turnout");
 });
 
+test("a drawing of format 1 keeps its sum, its edit and its look, also through a later call", async () => {
+  const bench = await opened(WARDS);
+  await bench.open("ward,n\nNorth,4\nNorth,9\nSouth,2\nSouth,5", {}, "votes.csv");
+  await bench.run(draw({ color: "n", op: "sum", breaks: [10] }, "votes"));
+  const { computed } = bench.specification("votes");
+  const style = bench.map.getStyle();
+  delete style.metadata["tabwire:drawings"];
+  style.layers = style.layers.filter(({ id }) => id !== "votes-absent");
+  const main = {
+    dataset: "votes",
+    rows: computed.shows.rows,
+    options: {},
+    chosen: computed.shows.chosen,
+  };
+  for (const { metadata, paint, layout = {}, id } of style.layers) {
+    const made = structuredClone({ paint, layout });
+    Object.assign(metadata["tabwire:draw"], { format: 1, made }, id === "votes" && { main });
+  }
+  style.layers[0].paint["fill-opacity"] = 0.7;
+  await bench.queue.load({ ...(await bench.queue.refresh()), map: style }, bench.queue.history);
+  const looks = ({ layers }) => layers.map(({ id, paint }) => [id, paint]);
+  expect(bench.specification("votes").asked).toEqual({ op: "sum" });
+  expect(looks(bench.map.getStyle())).toEqual(looks(style));
+  await bench.run(draw({ title: "Votes" }, "votes"));
+  expect(looks(bench.map.getStyle())).toEqual(looks(style));
+  expect([await valuesOf(bench, "votes"), bench.titles()]).toEqual([[13, 7], ["Votes"]]);
+});
+
 const pick = <Value>(...values: Value[]) => fc.constantFrom(...values);
 const call = fc.oneof(
   fc.record({ color: pick<unknown>("sales", "staff", "kind", "#336699", null) }),

@@ -37,7 +37,8 @@ function coloringFor(column: Column, { kind }: Chosen, options: DrawOptions) {
   if (column.type === "boolean") return hues;
   if (column.type === "text") {
     const labels = categoriesOf(column);
-    const order = labels.length <= MOST_KINDS ? inOrder(labels) : undefined;
+    const order =
+      asked.method !== "categories" && labels.length <= MOST_KINDS ? inOrder(labels) : undefined;
     return order ? { ...hues, ramp: asked.ramp ?? plain, order } : hues;
   }
   const sorted = sortedValues(column.values);

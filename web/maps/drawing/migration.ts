@@ -54,17 +54,22 @@ export function migrateDrawings(style: Style, versionOf: (id: string) => string 
     const { color = options.color ?? false, size = options.size ?? false } = isOwn ? chosen : {};
     const breaks = breaksIn(made?.paint?.[`${first.type}-color`]);
     const ids = [dataset, rows, chosen.join ?? dataset, ...parts.map((part) => part.dataset)];
+    const method = chosen.kind === "categories" ? "categories" : undefined;
+    const place = [chosen.color, chosen.size].includes(tooltip?.[0]) ? undefined : tooltip?.[0];
     const computed = {
-      ...{ asked, parts, columns: [], shows: { chosen, rows } },
+      ...{ asked, parts, columns: [], shows: { chosen, rows, place } },
       versions: Object.fromEntries(ids.map((one) => [one, versionOf(one) ?? null])),
       resolved: {
         ...pick(chosen, [...PLACING, "op", "kind", "title", "tooltip"]),
         color,
         size,
         breaks,
+        method,
       },
     };
-    const specification = JSON.parse(JSON.stringify({ dataset, asked, edits: {}, computed }));
+    // Nor did it draw the areas that have no row.
+    const edits = chosen.join ? { "absent removed": true } : {};
+    const specification = JSON.parse(JSON.stringify({ dataset, asked, edits, computed }));
     arrange(style, id, { ...withEditsIn(style, id, specification), changes: [{ id: "old" }] });
     hasChanged = true;
   }

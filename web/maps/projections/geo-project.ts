@@ -6,6 +6,7 @@ import type { AdaptedMap } from "../adapter/index.ts";
 import type { MapSnapshot } from "../adapter/snapshot.ts";
 import { fact } from "../codes.ts";
 import type { Datasets } from "../datasets/assemble.ts";
+import { isNoData, tagOf } from "../drawing/stored.ts";
 import { projected } from "./adapter.ts";
 import docs from "./docs.txt?raw";
 import { planeSpecOf } from "./stored.ts";
@@ -22,6 +23,7 @@ export function withProjections(plain: AdaptedMap, data: Datasets) {
     for (const [id, source] of Object.entries(after.style.sources)) {
       if (isSame && equal([source, after.data[id]], [before.style.sources[id], before.data[id]]))
         continue;
+      if (after.style.layers.some((it) => it.source === id && isNoData(tagOf(it).part))) continue;
       const lost = base.projector.leftOut(id, (warp) =>
         data.leftOut(data.describeSource(source)?.dataset ?? "", warp),
       );

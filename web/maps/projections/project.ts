@@ -110,7 +110,8 @@ function fit(map: MapLibre, [west, south, east, north]: Bounds, limit: number): 
   const { clientWidth, clientHeight } = map.getContainer();
   const padding = Math.round(0.05 * Math.min(clientWidth, clientHeight));
   const held = (lat: number): number => clamp(lat, -limit, limit);
-  map.fitBounds([west, held(south), east, held(north)], { padding, maxZoom: 12, animate: false });
+  const maxZoom = west === east ? 12 : 16;
+  map.fitBounds([west, held(south), east, held(north)], { padding, maxZoom, animate: false });
 }
 
 function guided(style: Style, usual: Guides, options: Partial<Guides>, run?: Watcher): Style {

@@ -12,7 +12,7 @@ export { ONLINE } from "../basemap/online.ts";
 export type { Repointing } from "../basemap/switching.ts";
 export type { Exhibit, ShownChart, ShownTable } from "../charts/exhibit.ts";
 export { migrateDrawings } from "../drawing/migration.ts";
-export { KEY as DRAWINGS, specificationsIn, tagOf } from "../drawing/stored.ts";
+export { isNoData, KEY as DRAWINGS, specificationsIn, tagOf } from "../drawing/stored.ts";
 export { base64Of, dataUrlOf, svgAddress } from "../images.ts";
 export { DAY, dateText, numberText, roundBelow } from "../locale/numbers.ts";
 export {

@@ -32,4 +32,4 @@ export const fittingCode = (dataset: string): string =>
   `const { clientWidth: width, clientHeight: height } = map.getContainer();
 const padding = { top: height / 7, bottom: height / 5, left: width / 8, right: width / 8 };
 map.fitBounds(geo.bounds(datasets.get(${JSON.stringify(dataset)})),
-  { padding, maxZoom: 12, bearing: map.getBearing(), animate: false });`;
+  { padding, maxZoom: 15, bearing: map.getBearing(), animate: false });`;

@@ -152,7 +152,12 @@ function withChoices({ code = "", before, after }: Past): string {
     const { asked, computed } = drawing;
     const isKnown = code.includes(`geo.expect(${JSON.stringify(id)}`);
     if (!computed || isKnown || equal(computed.resolved, olds[id]?.computed?.resolved)) return [];
-    const { filter = {}, ...resolved } = omit(computed.resolved, ["title", "tooltip", "breaks"]);
+    const { filter = {}, ...resolved } = omit(computed.resolved, [
+      "title",
+      "tooltip",
+      "breaks",
+      "method",
+    ]);
     const guessed = omitBy(resolved, (_, name) => name in asked && name !== "op");
     const slice = omitBy(
       filter,

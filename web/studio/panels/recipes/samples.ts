@@ -11,7 +11,7 @@ import { savedIn } from "./inputs.ts";
 export const sampleFor = ({ sample, file }: Input): string | undefined =>
   sample ? samples.find((candidate) => candidate.file === file)?.file : undefined;
 
-/** Whether a table of the person's own has, or seems to have, at least half of a sample's columns. */
+/** Whether a table of the person's own has, or seems to have, all but one of a sample's columns. */
 export function mayReplace(input: Input, table: DatasetInfo): boolean {
   const lacking = columnChoices(input, table);
   return (
@@ -20,7 +20,7 @@ export function mayReplace(input: Input, table: DatasetInfo): boolean {
     !samples.some(({ file }) => file === table.name) &&
     (!input.located || table.geometry !== null) &&
     lacking.every(({ candidates }) => candidates.length > 0) &&
-    lacking.filter(({ guess }) => !guess).length <= Object.keys(input.columns).length / 2
+    lacking.filter(({ guess }) => !guess).length <= 1
   );
 }
 

@@ -1,6 +1,7 @@
 import { maxBy } from "es-toolkit";
+import type { Style } from "tabwire/maplibre";
 import type { MapParts } from "tabwire/maps";
-import type { Bounds } from "tabwire/maps/style";
+import { type Bounds, isNoData, tagOf } from "tabwire/maps/style";
 import { areaOf, overlapOf } from "./extent.ts";
 import { type BoundInput, rebound, rereading } from "./inputs.ts";
 
@@ -21,10 +22,10 @@ export function recipeActions({ adapted: { adapter: map, object: live }, data }:
 
     /** The widest dataset that is drawn or, before any is, the widest of `tables`. */
     subjectOfMap(tables: string[]) {
-      const sources = live.getStyle().sources;
-      const layers = live.getLayersOrder().flatMap((id) => {
-        const dataset = data.describeSource(sources[live.getLayer(id)?.source ?? ""])?.dataset;
-        return dataset ? { id, dataset } : [];
+      const style = live.getStyle() as unknown as Style;
+      const layers = style.layers.flatMap((layer) => {
+        const dataset = data.describeSource(style.sources[layer.source ?? ""])?.dataset;
+        return dataset && !isNoData(tagOf(layer).part) ? { id: layer.id, dataset } : [];
       });
       const ids = layers.length > 0 ? layers.map(({ dataset }) => dataset) : tables;
       const located = data.files
