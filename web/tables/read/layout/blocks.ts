@@ -18,6 +18,8 @@ export interface Block {
 
 export const FOOTNOTE =
   /^([*†‡¹²³]|\(?[a-z\d]\) |\[\w\]|(sources?|notes?|footnotes?|quellen?|fuente|fonte|источник)\b.{0,12}:|(注|资料来源|出典)[:：]|©)/i;
+/** Between two tables it speaks of the first, since a title has no full stop. */
+const SENTENCE = /^(?!table\b|tab\.)(\S+ ){3}.*[.!]$|。$/i;
 const REMARK = /^(withheld|suppressed|confidential|secret|pending|redacted|closed|tb[acd])$/i;
 const SAMPLED_ROWS = 24;
 /** With more empty lines than this, they are the file's spacing and set nothing apart. */
@@ -35,7 +37,9 @@ export function plainLines(sheet: Sheet, { from, to, left, right }: Block, most:
 /** The stretches of rows between empty lines. */
 export function stretchesOf(sheet: Sheet, block: Block): Block[] {
   const gaps = sheet.gaps.filter((row) => row > block.from && row < block.to);
-  if (gaps.length > MOST_GAPS || gaps.length === block.to - block.from - 1) return [block];
+  const isSpaced =
+    gaps.length === block.to - block.from - 1 && (block.from === 0 || sheet.followsGap(block.from));
+  if (gaps.length > MOST_GAPS || isSpaced) return [block];
   return [block.from, ...gaps].map((from, at) => ({ ...block, from, to: gaps[at] ?? block.to }));
 }
 
@@ -94,9 +98,12 @@ function stacked(sheet: Sheet, whole: Block): Block[] {
   for (const stretch of stretchesOf(sheet, whole)) {
     let next = outlineOf(sheet, stretch);
     // A title may stand apart from its table.
-    const apart = previous && !previous.head && !FOOTNOTE.test(previous.titles[0] ?? "");
-    if (previous && apart && next.head && next.titles.length === 0) {
-      next = { ...next, from: previous.from, titles: previous.titles };
+    if (previous && !previous.head && next.head && next.titles.length === 0) {
+      const notes =
+        previous.titles.findLastIndex(
+          (text) => FOOTNOTE.test(text) || (present && SENTENCE.test(text)),
+        ) + 1;
+      next = { ...next, from: previous.from + notes, titles: previous.titles.slice(notes) };
     }
     previous = next;
     if (!next.head) continue;

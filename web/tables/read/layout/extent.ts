@@ -8,6 +8,7 @@ import type { Extent, ReadOptions } from "../options.ts";
 import { isMissingWord } from "../values/missing-words.ts";
 import { type Block, FOOTNOTE, plainLines, stretchesOf } from "./blocks.ts";
 import { isRepeated, namesOf } from "./column-names.ts";
+import { lacksNames, resemblesRows } from "./first-line.ts";
 import {
   extent,
   filled,
@@ -25,7 +26,10 @@ import type { Sheet } from "./sheet.ts";
 const LONGEST_FOOTER = 40;
 /** "Mean Creek" and "All Saints" are places. */
 const SUMMARY =
-  /^((sub|grand )?total|number of|(sum|average|mean|median|count|all)($|:| \(| of | per ))/i;
+  /^((sub|grand )?total|number of|(average|median|minimum|maximum)\b|(sum|mean|count|all)($|:| \(| of | per | [$%€£]))/i;
+/** The labels of a foot of statistics. The short ones are people's names too. */
+const STATISTIC =
+  /^(mean|average|avg|median|minimum|maximum|range|count|st(an)?d(ard)?\.? ?dev(iation)?|mittel(wert)?|durchschnitt|moyenne|promedio|média|среднее|平均值?|(?<short>min|max|sd|std))[.:]?$/i;
 
 export const isFence = ({ cells }: Line): boolean => /^```\w*$/.test(cells.join(""));
 
@@ -46,11 +50,25 @@ function guessHeading(sheet: Sheet, block: Block, { headerRow: chosen, wholeShee
   // Names can look like values with a unit, as "5 km" and "10 km" do over plain numbers.
   const isPlain = (at: number) => String(plain[at]?.cells) === String(written[at]?.cells);
   if (headerRow === 0 && !isPlain(0) && isPlain(1)) ({ headerRow } = headingIn(written));
-  const at = plain.findIndex(({ line }) => line === headerRow);
+  let at = plain.findIndex(({ line }) => line === headerRow);
+  while (at >= 0 && tellsApart(plain.slice(at, at + 5))) headerRow = plain[++at]?.line ?? 0;
   const [upper, lower] = [plain[at], plain[at + 1]];
   if (upper && lower && plain.length > at + 2 && isLowerHeader(upper, lower))
     headerRow = lower.line;
+  // A first line that looks like the rest is a row.
+  if (headerRow === written[0]?.line && resemblesRows(written)) headerRow = 0;
   return headingIn(plain, headerRow);
+}
+
+/** The second line has names where the first repeats one, as when merged cells were filled in. */
+function tellsApart([upper, lower, ...rest]: Line[]): boolean {
+  const names = upper?.cells ?? [];
+  const repeats = range(names.length).filter((at) => isRepeated(names[at] ?? "", names));
+  const mostly = (line: Line | undefined, test: (cell: string) => boolean) =>
+    repeats.filter((at) => test(line?.cells[at] ?? "")).length > repeats.length / 2;
+  const differ = new Set(repeats.map((at) => lower?.cells[at])).size > 1;
+  const isWord = (cell: string) => !isValue(cell) && !isMissingWord(cell);
+  return differ && mostly(lower, isWord) && rest.some((line) => mostly(line, isValue));
 }
 
 /** Under merged cells: it is empty below the labels' name, and has names where the upper has none. */
@@ -99,15 +117,20 @@ function plainEndOf(sheet: Sheet, { from, to }: Block): number {
 }
 
 /** The row after the last one: without footnotes, and summaries after an empty line. */
-function endOf(sheet: Sheet, body: Block): number {
+function endOf(sheet: Sheet, body: Block, named: number): number {
   const linesOf = (block: Block, most: number) => plainLines(sheet, block, most);
   const stretches = stretchesOf(sheet, body);
   const first = stretches[0] ?? body;
-  const sample = linesOf(first.to - first.from > 2 ? first : body, 20);
+  const start = linesOf(first.to - first.from > 2 ? first : body, 20);
+  // Under one or two rows, the footnotes would outvote them.
+  const wide = start.filter((line) => filled(line) > 1);
+  const sample = named > 1 && wide[0] && first.to - first.from <= 2 ? wide : start;
   const width = mode(sample.map(extent));
   const columns = valueColumnsOf(sample, width);
   const isOdd = (line: Line) =>
     (width > 1 && filled(line) <= 1) ||
+    // A footnote can have its mark in a cell of its own.
+    (width > 3 && extent(line) === 2 && /(\S+ ){5}/.test(line.cells[1] ?? "")) ||
     columns.some((at) => !isValue(line.cells[at] ?? "") && /\S \S/.test(line.cells[at] ?? ""));
   const isSummary = (line: Line) => SUMMARY.test(line.cells.find(Boolean) ?? "");
   const isFootnote = (line: Line) => {
@@ -149,6 +172,24 @@ function withoutTotal(sheet: Sheet, { from, left, right }: Block, end: number): 
   return isTotal && !labels?.text(from, end - 1).includes(label) ? end - 1 : end;
 }
 
+/** Without the last rows that give a mean, a maximum and the like of the rows above. */
+function withoutStatistics(sheet: Sheet, { from, left, right }: Block, end: number): number {
+  const labelAt = (row: number) => sheet.buffers[left]?.text(row, row + 1).trim() ?? "";
+  let start = end;
+  while (start > from && (STATISTIC.test(labelAt(start - 1)) || TOTAL.test(labelAt(start - 1))))
+    start--;
+  const [foot, above] = [range(start, end), range(Math.max(from, start - 200), start)].map((rows) =>
+    rows.map(labelAt),
+  ) as [string[], string[]];
+  const isClear =
+    foot.some(
+      (label) => STATISTIC.exec(label)?.groups?.short === undefined && !TOTAL.test(label),
+    ) ||
+    (foot.some((label) => STATISTIC.test(label)) && above.every(isValue));
+  const areRows = above.some((label) => STATISTIC.test(label) || foot.includes(label));
+  return isClear && !areRows && above.length > 1 && right - left > 1 ? start : end;
+}
+
 export function extentOf(
   sheet: Sheet,
   block: Block,
@@ -171,17 +212,27 @@ export function extentOf(
     notes.push(note("second-header", { line: String(secondRow) }));
   }
   const body = { ...block, from };
+  const width = extent(sheet.lineAt(Math.max(0, from - 1), left, right));
   let to = from;
   if (options.lastRow) to = sheet.rowAt(options.lastRow + 1);
-  else if (from < block.to)
-    to = withoutTotal(sheet, body, (options.wholeSheet ? plainEndOf : endOf)(sheet, body));
+  else if (from < block.to) {
+    const end = options.wholeSheet
+      ? plainEndOf(sheet, body)
+      : withoutStatistics(sheet, body, endOf(sheet, body, width));
+    to = withoutTotal(sheet, body, end);
+  }
 
-  const width = extent(sheet.lineAt(Math.max(0, from - 1), left, right));
   const above = range(block.from, Math.max(block.from, sheet.rowAt(header[0] ?? 0)));
   if (headerRow === 0) notes.push(note("no-header"));
-  else if (options.headerRow === undefined && width > 1) {
-    if (above.some((row) => extent(sheet.lineAt(row, left, right)) >= width)) {
-      notes.push(note("header-lower", { line: String(headerRow) }));
+  else if (options.headerRow === undefined) {
+    const line = String(headerRow);
+    if (width > 1 && above.some((row) => extent(sheet.lineAt(row, left, right)) >= width)) {
+      notes.push(note("header-lower", { line }));
+    } else if (
+      headerRow === sheet.lines[block.from] &&
+      lacksNames(plainLines(sheet, { ...block, to }, 50))
+    ) {
+      notes.push(note("header-doubted", { line }));
     }
   }
   const below = plainLines(sheet, { ...block, from: to }, LONGEST_FOOTER * 5);

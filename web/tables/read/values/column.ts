@@ -46,7 +46,11 @@ const TO_TIME = {
 function scanNumbers(cells: Texts, how: ColumnReading, marks: Marks, forced: boolean): Scan {
   const { decimal = ".", form, plain } = how;
   const slow = (cell: string, row: number) => {
-    const read: Marked | undefined = (plain ? parseNumber : parseMarked)(cell, decimal);
+    // Weather records write M for missing and T for a trace.
+    const isLetter = how.asWritten && (cell === "M" || cell === "T");
+    const read: Marked | undefined = isLetter
+      ? { flag: cell }
+      : (plain ? parseNumber : parseMarked)(cell, decimal);
     if (!read) return undefined;
     const { value, unit, flag, magnitude } = read;
     if (flag) marks.flags.get(flag)?.push(row) ?? marks.flags.set(flag, [row]);

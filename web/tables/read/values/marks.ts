@@ -4,11 +4,27 @@ import type { Bound } from "../../columns/column.ts";
 import type { Decimal } from "../options.ts";
 import { parseNumber, plainSigns, type Written } from "./numbers.ts";
 
-const UNITS = `mph km/h kph m/s kn kt knots mm cm m km mi miles ft feet in yd m² m2 km² km2 ha acres
-  m³ m3 l L ml mg g kg t lb lbs oz tons tonnes °C °F ° ms s sec min h hr hrs hours days weeks months
-  years yrs W kW MW GW Wh kWh MWh GWh TWh V kV Pa hPa kPa mbar bar psi dB Hz ppm ppb µg/m³ μg/m³ ug/m3
-  mg/l mg/L KB MB GB TB Mbps pp`.split(/\s+/);
-const UNIT = new RegExp(`(?<=\\d) ?(${UNITS.join("|")}|sq\\.? ?(?:km|mi|ft|m)|/km[²2])$`);
+const SIGNS =
+  `mph km/h kph m/s kn kt mm cm m km mi ft in yd m² m2 km² km2 ha m³ m3 l L ml mg g kg t lb
+  lbs oz °C °F ° ms s sec min h hr hrs yrs W kW MW GW Wh kWh MWh GWh TWh V kV Pa hPa kPa mb mbar bar
+  psi dB Hz ppm ppb µg/m³ μg/m³ ug/m3 mg/l mg/L KB MB GB TB Mbps pp`.split(/\s+/);
+/** Each is known with an s, too. */
+const WORDS = `inch(?:es)? foot feet yard mile (?:kilo|centi|milli)?met(?:er|re) acre hectare gallon
+  lit(?:er|re) ounce pound (?:kilo)?gram ton(?:ne)? knot second minute hour day week month year
+  per\\s?cent deg(?:ree|\\.)?`.split(/\s+/);
+const WORD = `(?:sq(?:uare|\\.)? |cubic )?(?:${WORDS.join("|")})s?(?: (?:[CF]|Celsius|Fahrenheit)| per (?:hour|second))?`;
+const UNIT = new RegExp(
+  `(?<=\\d) ?(${SIGNS.join("|")}|${WORD}|sq\\.? ?(?:km|mi|ft|m)|/km[²2]|(?:in|ft|lbs?|oz)\\.)$`,
+);
+
+const SINGULAR = new RegExp(`(?<!per )\\b(${WORDS.slice(3, -2).join("|")}|degree)\\b`);
+
+/** So that "1 inch" and "2 inches" have one unit. */
+const plural = (unit: string): string =>
+  unit
+    .replace("foot", "feet")
+    .replace(/inch\b/, "inches")
+    .replace(SINGULAR, "$1s");
 
 const POWERS = new Map(
   Object.entries({
@@ -68,7 +84,7 @@ export function parseMarked(cell: string, decimal: Decimal): Marked | undefined 
   const unit = power ? void strip(MAGNITUDE) : strip(UNIT);
   const number = parseNumber(text, decimal);
   if (!number) return undefined;
-  const marked = { ...number, unit: unit ?? number.unit, flag, side, isMarked: true };
+  const marked = { ...number, unit: unit ? plural(unit) : number.unit, flag, side, isMarked: true };
   if (!power) return marked;
   return {
     ...marked,
