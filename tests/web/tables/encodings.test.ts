@@ -78,6 +78,12 @@ test("a close call is noted, and the person's choice ends it", async () => {
   expect([ds.column("name")[0], notes]).toEqual(["ÉVRY", ""]);
 });
 
+test("a lone name that two guesses read differently gets a note", async () => {
+  const text = `name,lat,lon\nОмск,55,73.4\n${"Harbour,24.5,54.38\n".repeat(30)}`;
+  const { info, notes } = await open(encode(text, "windows-1251"));
+  expect(info.guesses.encoding + notes).toContain("windows-1251");
+});
+
 test("a byte that does not fit the encoding is counted, and shifts no cell", async () => {
   const file = new Blob(["a,b\nKöln,x", Uint8Array.of(0xff, 0x80), "\nSète,Zürich"]);
   const { ds, notes } = await open(file, { encoding: "utf-8" });

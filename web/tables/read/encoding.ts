@@ -9,6 +9,10 @@ const SAMPLE = 2 ** 16;
 const NUMBERS = /[\d.,;\t\r\n -]{8,}/g;
 /** A runner-up with this share of the winner's confidence is worth a note. */
 const CLOSE = 0.8;
+/** With this many bytes beyond ASCII, the test of words is right more often than the library. */
+const FEWEST_JUDGED = 20;
+/** That test knows no Hebrew, Arabic or Thai. */
+const UNJUDGED = /^utf|1255|1256|874/;
 
 /**
  * What the library is shown. It reads only so much, and the first accent may be in the last row.
@@ -68,10 +72,10 @@ export async function guessEncoding(
 ) {
   const evident = utf16In(await bytesOf(blob.slice(0, 8192)));
   if (evident) return evident;
-  const { encodingsOf, encodingInFormat1 } = await host.load("charset");
+  const { encodingsOf, encodingByWords } = await host.load("charset");
   if (options.format1Encoding) {
     const invalid = await firstInvalid(blob);
-    return invalid ? encodingInFormat1(invalid, encodingsOf) : "utf-8";
+    return invalid ? encodingByWords(invalid, encodingsOf) : "utf-8";
   }
   const sample = await sampleOf(blob);
   if (usual && isMostlyUtf8(sample)) return "utf-8";
@@ -79,10 +83,15 @@ export async function guessEncoding(
   const close = ranked.filter(
     ({ confidence }) => confidence >= (ranked[0]?.confidence ?? 0) * CLOSE,
   );
-  const best = (close.find(({ label }) => label === usual) ?? close[0])?.label ?? "utf-8";
+  const labels = close.map(({ label }) => label);
+  if (!usual && !UNJUDGED.test(labels[0] ?? "utf-8")) {
+    const isEnough = sample.filter((byte) => byte > 127).length >= FEWEST_JUDGED;
+    labels.splice(isEnough ? 0 : 1, 0, encodingByWords(sample, encodingsOf));
+  }
+  const best = labels.find((label) => label === usual) ?? labels[0] ?? "utf-8";
   const textIn = (label: string) => decoderFor(label).decode(sample);
-  const rival = close.find(({ label }) => textIn(label) !== textIn(best));
-  if (rival) notes.push(note("encoding-doubted", { best, rival: rival.label }));
+  const rival = labels.find((label) => textIn(label) !== textIn(best));
+  if (rival) notes.push(note("encoding-doubted", { best, rival }));
   return best;
 }
 

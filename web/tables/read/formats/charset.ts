@@ -2,7 +2,7 @@
 
 import { chardet } from "jschardet";
 
-export { encodingInFormat1 } from "./charset-format-1.ts";
+export { encodingByWords } from "./charset-words.ts";
 
 /** The library's names, and the browser's. Those that browsers cannot decode are not offered. */
 const LABELS: Record<string, string> = {

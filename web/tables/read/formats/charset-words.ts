@@ -1,7 +1,7 @@
 /**
- * The encoding of a file in a project or a recipe of format 1. Those did not store it, so it is
- * worked out as it was then: by how much each reading looks like words of one language. A change
- * here changes the text of stored work. New files never come this way.
+ * Judges an encoding by how much its reading looks like words of one language, which tells more
+ * than a detector's statistics in a list of names. Projects and recipes of format 1 stored no
+ * encoding and go by this alone, so a change here changes the text of stored work.
  */
 
 /** From 0 to 1: how well the characters beyond ASCII fit. */
@@ -154,7 +154,7 @@ function tellingCells(bytes: Uint8Array): Uint8Array {
 type Detector = (sample: Uint8Array) => { label: string; confidence: number }[];
 
 /** Of bytes that are no valid UTF-8. A detector's vote settles a close call between alphabets. */
-export function encodingInFormat1(bytes: Uint8Array, detect: Detector): string {
+export function encodingByWords(bytes: Uint8Array, detect: Detector): string {
   const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
   const damaged = text.match(/\ufffd/g)?.length ?? 0;
   const intact = (text.match(/\P{ASCII}/gu)?.length ?? 0) - damaged;
