@@ -4,8 +4,14 @@ import { Color } from "@maplibre/maplibre-gl-style-spec";
 import * as v from "valibot";
 import type { Fact } from "../../library/runtime/facts.ts";
 import { flag, number, type Options, oneOf, rule, text } from "../../library/runtime/options.ts";
-import type { Column } from "../../tables/columns/column.ts";
-import { firstFrom, frequencies, rangeOf, sortedValues } from "../../tables/columns/stats.ts";
+import { type Column, liesWithin } from "../../tables/columns/column.ts";
+import {
+  boundsIn,
+  firstFrom,
+  frequencies,
+  rangeOf,
+  sortedValues,
+} from "../../tables/columns/stats.ts";
 import { fact, factError } from "../codes.ts";
 import { breaksOf } from "./breaks.ts";
 import { CATEGORY_COLORS, isDiverging, rampColors } from "./ramps.ts";
@@ -36,6 +42,8 @@ export type Coloring = Options<typeof COLOR_RULES>;
 
 export const MISSING = "#c8c8c8";
 const OTHER = "#7f7f7f";
+/** Of bounds that could lie in several classes. */
+const [BELOW, ABOVE] = ["#a89f88", "#4a4336"];
 
 /** Half of the classes for each side, with a break at the middle. An odd one goes to the commoner side. */
 function sidedBreaks(
@@ -85,7 +93,8 @@ function blend(colors: string[], count: number): string[] {
 export function categoriesOf(column: Column): string[] {
   if (column.type === "text") return frequencies(column).map(([text]) => text);
   const values = [...new Set(sortedValues(column.values))];
-  return values.map((value) => String(column.type === "boolean" ? value !== 0 : value));
+  const texts = values.map((value) => String(column.type === "boolean" ? value !== 0 : value));
+  return [...texts, ...boundsIn(column).map(({ text }) => text)];
 }
 
 /** Categories in `order` lie along the ramp, and any others are dark grey. */
@@ -146,5 +155,11 @@ export function colorExpression(
       : colorsFor(breaks.length + 1);
   const steps = breaks.flatMap((limit, at) => [limit, colors[at]]);
   const scale = breaks.length > 0 ? ["step", value, first, ...steps] : first;
-  return ["case", ["==", ["typeof", value], "number"], scale, missing];
+  const bounds = boundsIn(column).flatMap((bound) => {
+    if (liesWithin(bound, -Infinity, breaks[0] ?? NaN)) return [bound.text, first];
+    if (liesWithin(bound, breaks.at(-1) ?? NaN, Infinity)) return [bound.text, colors.at(-1)];
+    return [bound.text, bound.side.startsWith("<") ? BELOW : ABOVE];
+  });
+  const otherwise = bounds[0] ? ["match", ["to-string", value], ...bounds, missing] : missing;
+  return ["case", ["==", ["typeof", value], "number"], scale, otherwise];
 }

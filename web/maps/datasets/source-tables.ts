@@ -47,13 +47,14 @@ export function tablesOf(map: MapLibre, data: MapParts["data"]) {
     const dataset = datasetOf(source);
     const column = dataset?.columns.find((candidate) => candidate.name === name);
     if (!dataset || !column) return undefined;
-    const { type, min, max, missing } = column;
+    const { type, min, max, missing, bounds } = column;
     const file = data.files.list().find(({ id }) => id === dataset.id.replace(/~.*/, ""));
     const { aliases = {} } = file?.options ?? {};
     const values = once(() => fewValues(dataset.id, name));
     const isWhole = once(() => type === "number" && cellsOf(dataset.id, name).every(isWholeOrNull));
     const found = known.get(column) ?? {
       ...{ type, min, max, missing, ownName: new Map(Object.entries(aliases)).get(name) },
+      ...(bounds[0] && { bounds: bounds.map(({ count, ...bound }) => bound) }),
       get isWhole() {
         return isWhole();
       },

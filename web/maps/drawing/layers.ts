@@ -3,7 +3,7 @@
 import { clamp } from "es-toolkit";
 import type { Column } from "../../tables/columns/column.ts";
 import { kindOf } from "../../tables/columns/geometry.ts";
-import { rangeOf, statsOf } from "../../tables/columns/stats.ts";
+import { boundsIn, rangeOf, statsOf } from "../../tables/columns/stats.ts";
 import type { Table } from "../../tables/columns/table.ts";
 import { ROOM } from "../../tables/lineage/steps.ts";
 import type { Style } from "../adapter/style.ts";
@@ -35,7 +35,12 @@ interface Look {
 
 const INK = "#1c2027";
 const short = (value: number): number => Number(value.toPrecision(3));
-const numberIn = ({ name }: Column): unknown => ["to-number", ["get", name]];
+/** A bound is text on the map, which is no number. */
+const numberIn = (column: Column): unknown => [
+  "to-number",
+  ["get", column.name],
+  ...(boundsIn(column)[0] ? [0] : []),
+];
 
 /** A column's value, or its size without the sign, and the largest there is. */
 function magnitudeOf(column: Column): [expression: unknown, largest: number] {
@@ -135,7 +140,12 @@ function labelPart(
     .filter((font) => Array.isArray(font) && font.every((name) => /\s/.test(name)));
   const layout: Properties = {
     "text-field": isQuantity
-      ? ["case", ["==", ["typeof", value], "number"], number, ""]
+      ? [
+          "case",
+          ["==", ["typeof", value], "number"],
+          number,
+          boundsIn(column)[0] ? ["to-string", value] : "",
+        ]
       : ["to-string", value],
     "text-font": fonts.find((font) => /regular/i.test(font[0])) ??
       fonts[0] ?? ["Noto Sans Regular"],

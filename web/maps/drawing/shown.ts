@@ -2,7 +2,7 @@
 
 import { featureFilter } from "@maplibre/maplibre-gl-style-spec";
 import type { Map as MapLibre } from "maplibre-gl";
-import { type Column, cellAt, packTexts, takeCells } from "../../tables/columns/column.ts";
+import { type Column, packTexts, shownAt, takeCells } from "../../tables/columns/column.ts";
 import { columnOf, geometryAt, rowsWhere, takePlaces } from "../../tables/columns/table.ts";
 import { Dataset } from "../../tables/dataset.ts";
 import { lineageOf, type Workspace } from "../../tables/workspace.ts";
@@ -33,7 +33,7 @@ export function shown(workspace: Workspace, map: MapLibre, id: string): Dataset 
   const colors: string[] = [];
   const rows = rowsWhere(table.length, (row) => {
     const type = geometryAt(table.places, row)?.type.replace("Multi", "");
-    const cells = columns.map((column) => [column.name, cellAt(column, row)]);
+    const cells = columns.map((column) => [column.name, shownAt(column, row)]);
     const properties = Object.fromEntries(cells.filter(([, cell]) => cell !== null));
     const feature = { id: row, type, properties };
     const reader = type && readers.find(({ passes }) => passes({ zoom }, feature as never));

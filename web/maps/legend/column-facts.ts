@@ -1,6 +1,6 @@
 /** What legends, tooltips and the time slider know of a column, beyond what the style says. */
 
-import type { Cell, ColumnType } from "../../tables/columns/column.ts";
+import type { Bound, Cell, ColumnType } from "../../tables/columns/column.ts";
 
 export interface ColumnFacts {
   type: ColumnType;
@@ -9,6 +9,8 @@ export interface ColumnFacts {
   min: number | null;
   max: number | null;
   missing: number;
+  /** Its open-ended values, from the least limit up. Rows hold their texts. */
+  bounds?: Bound[] | undefined;
   /** Without it, every class is named by its limits. */
   isWhole?: boolean | undefined;
   /** Its different values, unless there are many. */

@@ -1,5 +1,6 @@
 /** The key to one variable: its classes, its categories, its ramp or its sizes. No I/O. */
 
+import { groupBy, partition } from "es-toolkit";
 import type { Word } from "../locale/locale.ts";
 import { roundBelow } from "../locale/numbers.ts";
 import type { ColumnFacts } from "./column-facts.ts";
@@ -56,7 +57,10 @@ function classesOf(
     if (low === undefined) label = `${opens(at) ? "<" : "≤"} ${say(high ?? 0)}`;
     else if (high === undefined) label = `${opens(at - 1) ? "≥" : ">"} ${say(low)}`;
     const isFromBelow = (low === undefined || opens(at - 1)) && (high === undefined || opens(at));
-    const only = isFromBelow ? onlyValue(facts, low, high) : undefined;
+    const holdsBound = facts?.bounds?.some(
+      ({ text }) => colorAt(reading, text, zoom) === colorAt(reading, inside(at), zoom),
+    );
+    const only = isFromBelow && !holdsBound ? onlyValue(facts, low, high) : undefined;
     return { value: inside(at), label: only === undefined ? label : say(only) };
   });
 }
@@ -85,11 +89,26 @@ function rangeOf({ stops }: Reading, { facts }: Context): number[] {
   return typeof facts?.min === "number" && facts.max !== null ? [facts.min, facts.max] : [];
 }
 
+/** A key for the bounds that look like none of the `keyed` values. The widest speaks for those like it. */
+function boundSamples(reading: Reading, { facts, zoom }: Context, keyed: Sample[]): Sample[] {
+  const lookOf = (value: unknown): string => String(reading.at(value, zoom));
+  const looks = new Set(keyed.map(({ value }) => lookOf(value)));
+  const own = facts?.bounds?.filter(({ text }) => !looks.has(lookOf(text))) ?? [];
+  return Object.values(groupBy(own, ({ text }) => lookOf(text))).map((alike) => {
+    const [below, above] = partition(alike, ({ side }) => side.startsWith("<"));
+    const texts = [below.at(-1), above[0]].flatMap((bound) => bound?.text ?? []);
+    return { value: texts[0], label: texts.join(", ") };
+  });
+}
+
 export function colorBody(reading: Reading, context: Context): Body {
   const { zoom, say } = context;
   const samples = samplesOf(reading, context);
   const stops = samples.length > 0 ? [] : rangeOf(reading, context);
-  const rows = samples.map(({ value, label }) => ({ label, color: colorAt(reading, value, zoom) }));
+  const rows = [...samples, ...boundSamples(reading, context, samples)].map(({ value, label }) => ({
+    label,
+    color: colorAt(reading, value, zoom),
+  }));
   if (stops.length === 0) return { rows };
   // Stops are spaced evenly, so that a ramp over 1, 10, 100 and 1000 stays readable.
   const colors = shares(RAMP_SAMPLES).map((share) => {
@@ -123,5 +142,6 @@ export function sizeSamples(reading: Reading, context: Context): Sample[] {
     low >= 0 && low < high / 100 && high >= 50
       ? [top, roundBelow(top / 2.5), roundBelow(top / 10)]
       : [top, Math.round((low + top) / 2 / step) * step, (Math.floor(low / step) + 1) * step];
-  return [...new Set(values)].map((value) => ({ value, label: context.say(value) }));
+  const sizes = [...new Set(values)].map((value) => ({ value, label: context.say(value) }));
+  return [...sizes, ...boundSamples(reading, context, [])];
 }

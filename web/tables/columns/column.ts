@@ -83,16 +83,20 @@ export function textColumn(name: string, length: number, at: (row: number) => st
   return { name, type: "text", ...texts, ...(empty && { empty }) } satisfies TextColumn;
 }
 
-/** With these rows' values replaced by bounds, in place: the column must not yet be anyone's. */
-export function withBounds(column: NumericColumn, rows: Iterable<[number, Bound]>): NumericColumn {
+/** With bounds for the values of some rows, in place: the column must not yet be anyone's. */
+export function withBounds(
+  column: NumericColumn,
+  boundOf: (row: number) => Bound | undefined,
+): NumericColumn {
   const list: Bound[] = [];
   const known = new Map<string, number>();
-  const indexes = new Float64Array(column.values.length).fill(NaN);
-  for (const [row, bound] of rows) {
+  const indexes = column.values.map((_, row) => {
+    const bound = boundOf(row);
+    if (!bound) return NaN;
     if (!known.has(bound.text)) known.set(bound.text, list.push(bound) - 1);
-    indexes[row] = known.get(bound.text) ?? NaN;
     column.values[row] = NaN;
-  }
+    return known.get(bound.text) ?? NaN;
+  });
   return list.length > 0 ? { ...column, bounds: { list, indexes } } : column;
 }
 
@@ -101,6 +105,17 @@ export function boundAt(column: Column, row: number): Bound | undefined {
     ? column.bounds?.list[column.bounds.indexes[row] ?? NaN]
     : undefined;
 }
+
+/** Whether all that a bound may be is at least `low`, and below `high` or, if `isClosed`, equal to it. */
+export const liesWithin = (
+  { side, limit }: Bound,
+  low: number,
+  high: number,
+  isClosed = false,
+): boolean =>
+  side.startsWith(">")
+    ? high === Infinity && limit >= low
+    : low === -Infinity && (limit < high || (limit === high && (isClosed || side === "<")));
 
 /** The cell for a reader's eyes, in which a bound is its text. To count with, use `cellAt`. */
 export const shownAt = (column: Column, row: number): Cell =>

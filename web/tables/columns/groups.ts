@@ -1,7 +1,7 @@
 /** Which rows of a table are alike, as a number for each row. */
 
 import { footprintsOf } from "../geometry/footprints.ts";
-import { type Column, cellAt, lengthOf } from "./column.ts";
+import { type Column, lengthOf, shownAt } from "./column.ts";
 import { identityAt } from "./shape-list.ts";
 import { cached, geometryAt, isLocated, type Places, pointsIn, takePlaces } from "./table.ts";
 
@@ -31,7 +31,7 @@ export function groupsBy(length: number, keyAt: (row: number) => unknown): Group
 }
 
 export const groupsOf = cached((column: Column) =>
-  groupsBy(lengthOf(column), (row) => cellAt(column, row)),
+  groupsBy(lengthOf(column), (row) => shownAt(column, row)),
 );
 
 const pairsWith = cached((a: Groups) =>

@@ -1,7 +1,7 @@
 /** Makes one row of the rows that share a place. */
 
 import { countBy, maxBy, sumBy } from "es-toolkit";
-import { type Column, cellAt, takeCells } from "../columns/column.ts";
+import { boundAt, type Column, cellAt, shownAt, takeCells, withBounds } from "../columns/column.ts";
 import { combined, groupsByPlace, groupsOf, rowsOfGroups } from "../columns/groups.ts";
 import {
   columnOf,
@@ -72,22 +72,22 @@ export function gathered(table: Table, step: Gather): Table {
   const columns = table.columns.flatMap((column): Column[] => {
     const { name, type } = column;
     const isNamed = step.columns.includes(name);
-    if (op && isNamed && type === "number")
-      return [
-        {
-          name,
-          type,
-          values: computed(table, name, groups, { ...step, op }),
-          ...(column.unit && { unit: column.unit }),
-        },
-      ];
+    if (op && isNamed && type === "number") {
+      const values = computed(table, name, groups, { ...step, op });
+      // A place with one row keeps its bound. Among several, a bound is in no sum.
+      const lone = (at: number) =>
+        op !== "count" && groups[at]?.length === 1
+          ? boundAt(column, groups[at][0] ?? 0)
+          : undefined;
+      return [withBounds({ name, type, values, ...(column.unit && { unit: column.unit }) }, lone)];
+    }
     const { ids } = groupsOf(column);
     const chosen = groups.map((rows) => {
       if (op && isNamed) {
         const counts = countBy(rows, (row) => ids[row] ?? 0);
         return maxBy(rows, (row) => counts[ids[row] ?? 0] ?? 0) ?? 0;
       }
-      const filled = op ? rows : rows.filter((row) => cellAt(column, row) !== null);
+      const filled = op ? rows : rows.filter((row) => shownAt(column, row) !== null);
       const [first = length] = filled;
       // The row after the last has no cells.
       return filled.every((row) => ids[row] === ids[first]) ? first : length;

@@ -3,7 +3,17 @@
 import { maxBy } from "es-toolkit";
 import type { Geometry } from "geojson";
 import polylabel from "polylabel";
-import { type Cell, type Column, cellAt, packTexts } from "../columns/column.ts";
+import {
+  type Bound,
+  boundAt,
+  type Cell,
+  type Column,
+  cellAt,
+  liesWithin,
+  type NumericColumn,
+  packTexts,
+  withBounds,
+} from "../columns/column.ts";
 import { pathsOf, placesFrom, polygonsOf, wrapLongitude } from "../columns/geometry.ts";
 import {
   columnOf,
@@ -23,7 +33,7 @@ import type { Step, Where } from "./lineage.ts";
 export const ROOM = "_room";
 export const DAY = "_day";
 
-function testFor(column: Column, wanted: Where[string]): (cell: Cell) => boolean {
+function testFor(column: Column, wanted: Where[string]): (cell: Cell, bound?: Bound) => boolean {
   const typed = (value: unknown): unknown => {
     if (value === null) return null;
     if (column.type === "text" || column.type === "boolean") return String(value);
@@ -47,14 +57,17 @@ function testFor(column: Column, wanted: Where[string]): (cell: Cell) => boolean
     number,
     number,
   ];
-  return (cell) => cell !== null && Number(cell) >= min && Number(cell) <= max;
+  return (cell, bound) =>
+    bound
+      ? liesWithin(bound, min, max, true)
+      : cell !== null && Number(cell) >= min && Number(cell) <= max;
 }
 
 function filtered(table: Table, where: Where): Table {
   const tests = Object.entries(where).map(([name, wanted]) => {
     const column = columnOf(table, name);
     const test = testFor(column, wanted);
-    return (row: number) => test(cellAt(column, row));
+    return (row: number) => test(cellAt(column, row), boundAt(column, row));
   });
   return takeRows(
     table,
@@ -75,11 +88,16 @@ function unpivoted(table: Table, { years, time, value }: Step & { step: "periods
     time,
     long((period) => times[period]),
   );
-  return withNumbers(
+  const { columns: all } = withNumbers(
     timed,
     value,
     long((period, row) => sources[period]?.[row]),
   );
+  const periods = names.map((name) => columnOf(table, name));
+  const last = withBounds(all.at(-1) as NumericColumn, (at) =>
+    boundAt(periods[Math.floor(at / length)] as Column, at % length),
+  );
+  return { ...timed, columns: all.with(-1, last) };
 }
 
 /** The point furthest inside the largest part, and how many degrees it is from the edge. */

@@ -65,12 +65,9 @@ function merged(column: Column, companion: Column, known: Bound[]): Column {
   }
   if (column.type !== "number" || companion.type !== "text") return column;
   const byText = new Map(known.map((bound) => [bound.text, bound]));
-  const rows: [number, Bound][] = [];
-  column.values.forEach((value, row) => {
-    const bound = Number.isNaN(value) && byText.get(textAt(companion, row));
-    if (bound) rows.push([row, bound]);
-  });
-  return withBounds(column, rows);
+  return withBounds(column, (row) =>
+    Number.isNaN(column.values[row]) ? byText.get(textAt(companion, row)) : undefined,
+  );
 }
 
 /** The text and the tables to run a query with, and what makes its result whole again. */

@@ -5,7 +5,8 @@
 
 import type { DuckDBConnection, DuckDBRuntime } from "@duckdb/duckdb-wasm/blocking";
 import { Utf8 } from "apache-arrow";
-import { offsetAt, offsetOfClock } from "../read/values/zones.ts";
+import { DAY } from "../read/values/column.ts";
+import { offsetAt } from "../read/values/zones.ts";
 import { JSON_FUNCTIONS } from "./json.ts";
 
 /**
@@ -98,6 +99,13 @@ export const adapted = (query: string): string =>
       if (cast) return `${all}::TIMESTAMP::${MOMENT}`;
       return path ? `[${all}]` : call ? "json_extract_path" : all;
     });
+
+/** A zone's offset at a time on its clock. Of an hour that repeats, DuckDB takes the second pass. */
+function offsetOfClock(clock: number, zone: string): number | undefined {
+  const [before, after] = [offsetAt(clock - DAY, zone), offsetAt(clock + DAY, zone)];
+  if (after === undefined || after === before) return after;
+  return offsetAt(clock - after, zone) === after ? after : before;
+}
 
 function shift(time: string, type: string, zone: string): string {
   const isMoment = type === MOMENT || type.endsWith("ZONE");

@@ -168,12 +168,14 @@ export class VisibleSource {
       this.rowsWhere(paints),
     ];
     const [cellAt, values] = [this.table.columns.get(name), new Set<Cell>()];
+    const texts = new Set<string>();
     let [min, max, missing] = [Infinity, -Infinity, 0];
     for (let row = 0; row < this.table.length; row++) {
       if (!holds(row)) continue;
       const cell = cellAt?.(row) as Cell | undefined;
       if (cell === undefined) missing += Number(isPainted(row));
       else if (values.size <= MOST_VALUES) values.add(cell);
+      if (whole.bounds && typeof cell === "string") texts.add(cell);
       if (typeof cell !== "number") continue;
       min = Math.min(min, cell);
       max = Math.max(max, cell);
@@ -181,6 +183,7 @@ export class VisibleSource {
     return {
       ...{ type: whole.type, min: min <= max ? min : null, max: min <= max ? max : null, missing },
       ...{ isWhole: whole.isWhole, ownName: whole.ownName },
+      bounds: whole.bounds?.filter(({ text }) => texts.has(text)),
       values: values.size > MOST_VALUES ? undefined : [...values],
     };
   };

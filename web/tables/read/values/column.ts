@@ -19,8 +19,8 @@ export class Marks {
   readonly flags = new Map<string, number[]>();
   /** The sizes of the numbers that end in a minus. */
   readonly trailing: number[] = [];
-  /** The bounds, each with its row. Until the column's type is settled, its value is the limit. */
-  readonly bounds: [number, Bound][] = [];
+  /** The bounds by row. Until the column's type is settled, its value is the limit. */
+  readonly bounds = new Map<number, Bound>();
   /** How many cells have any mark, and start with a needless zero. */
   marked = 0;
   zeroLed = 0;
@@ -70,7 +70,7 @@ function scanNumbers(cells: Texts, how: ColumnReading, marks: Marks, forced: boo
     const [limit, side] = isBottom ? [-value, "<=" as const] : [value, read.side];
     // Exports have a decimal point, beside which a decimal comma would be misread.
     const text = decimal === "," && /\d[.,]\d/.test(cell) ? `${side}${limit}` : cell.trim();
-    if (side) marks.bounds.push([row, { text, side, limit }]);
+    if (side) marks.bounds.set(row, { text, side, limit });
     return limit;
   };
   return scanDecimals(cells, decimal, slow, forced);

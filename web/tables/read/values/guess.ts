@@ -69,7 +69,7 @@ function areLabels({ marks, scan, how, column }: Attempt): boolean {
   if (marks.marked === 0) return false;
   const units = [...marks.units];
   const isMoney = units.some((unit) => /\p{Sc}|^[A-Z]{3}$/u.test(unit));
-  if (CODE_NAME.test(wordsOf(how.name)) || marks.bounds.length === scan.read) return true;
+  if (CODE_NAME.test(wordsOf(how.name)) || marks.bounds.size === scan.read) return true;
   if (units.length > 1 && !isMoney) return true;
   const [letter, another] = marks.magnitudes;
   if (!letter || isMoney || another || !/^[A-Za-z]$/.test(letter)) return false;
@@ -82,7 +82,7 @@ function isBottomCoded({ marks: { trailing, bounds }, column }: Attempt): boolea
   const [size] = trailing;
   if (size === undefined || trailing.some((other) => other !== size)) return false;
   const others = valuesOf(column).filter((value) => value !== -size && !Number.isNaN(value));
-  const isLikely = bounds.length > 0 || size % 100 === 0 || /^(1[89]|20)\d\d$/.test(String(size));
+  const isLikely = bounds.size > 0 || size % 100 === 0 || /^(1[89]|20)\d\d$/.test(String(size));
   return isLikely && others.length > 0 && others.every((value) => value >= size);
 }
 

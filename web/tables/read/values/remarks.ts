@@ -43,7 +43,7 @@ export function remarksOn(attempt: Attempt): Remark[] {
   const add = (code: Remark["code"], more?: Partial<Remark>) =>
     remarks.push({ code, column: how.name, ...more });
   if (marks.units.size > 1) add("units-mixed");
-  if (how.asWritten && marks.bounds.length > 0) add("bounds", { count: marks.bounds.length });
+  if (how.asWritten && marks.bounds.size > 0) add("bounds", { count: marks.bounds.size });
   if (how.form === "bottom-coded") add("bottom-coded");
   if (marks.magnitudes.size > 0 && marks.units.size === 0) add("magnitudes");
   if (how.form === "serial") add("serial-days");

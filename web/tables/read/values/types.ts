@@ -174,8 +174,8 @@ export function typeColumns(raw: (RawColumn | Column)[], typing: Typing) {
   notes.push(...notesOf(remarks));
   return {
     columns: attempts.map(({ how, column, marks }) =>
-      how.asWritten && column.type === "number" && marks.bounds[0]
-        ? withBounds(column, marks.bounds)
+      how.asWritten && column.type === "number" && marks.bounds.size > 0
+        ? withBounds(column, (row) => marks.bounds.get(row))
         : column,
     ),
     readings,

@@ -48,13 +48,6 @@ export function offsetAt(time: number, zone: string): number | undefined {
   return (Number(hours) * 60 + Number(minutes)) * 60_000 * (sign === "-" ? -1 : 1);
 }
 
-/** The same for a time on its clock. Of an hour that repeats, it is the second pass. */
-export function offsetOfClock(clock: number, zone: string): number | undefined {
-  const [before, after] = [offsetAt(clock - 24 * HOUR, zone), offsetAt(clock + 24 * HOUR, zone)];
-  if (after === undefined || after === before) return after;
-  return offsetAt(clock - after, zone) === after ? after : before;
-}
-
 export const withoutZone = (cell: string): string =>
   cell.length < 80 ? cell.replace(ZONE, "") : cell;
 
@@ -68,6 +61,6 @@ export function parseZoned(cell: string, order: DateOrder, zones: Set<string>): 
   zones.add(zone);
   const hours = OFFSETS[zone];
   const region = REGIONS[zone] ?? (zone.includes("/") ? zone : "");
-  const offset = hours === undefined ? offsetOfClock(clock, region) : hours * HOUR;
+  const offset = hours === undefined ? offsetAt(clock - (offsetAt(clock, region) ?? 0), region) : hours * HOUR;
   return offset === undefined ? undefined : { clock, offset };
 }
