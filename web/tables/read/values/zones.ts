@@ -61,6 +61,7 @@ export function parseZoned(cell: string, order: DateOrder, zones: Set<string>): 
   zones.add(zone);
   const hours = OFFSETS[zone];
   const region = REGIONS[zone] ?? (zone.includes("/") ? zone : "");
-  const offset = hours === undefined ? offsetAt(clock - (offsetAt(clock, region) ?? 0), region) : hours * HOUR;
+  const offset =
+    hours === undefined ? offsetAt(clock - (offsetAt(clock, region) ?? 0), region) : hours * HOUR;
   return offset === undefined ? undefined : { clock, offset };
 }
