@@ -58,7 +58,7 @@ def test_the_table_view_takes_a_system_keeps_footnotes_and_saves_a_workbook(stud
     dialog = studio.page.get_by_role("dialog")
     expect(dialog).to_contain_text("name their coordinate system")
     captions = dialog.get_by_role("list", name="Titles, footnotes and flags")
-    expect(captions.get_by_role("listitem")).to_contain_text(["<b>Wells</b>", 'flag "p" in row 2'])
+    expect(captions.get_by_role("listitem")).to_contain_text(["<b>Wells</b>", 'flag "p" is in'])
 
     system = dialog.get_by_label("Coordinate system")
     system.fill("british national")

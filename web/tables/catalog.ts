@@ -23,7 +23,7 @@ export interface Entry {
   readonly table: Table;
   readonly notes: readonly Message[];
   /** The file's own titles, footnotes and flags. They quote cells, so the model must ask for them. */
-  readonly captions?: readonly string[] | undefined;
+  readonly captions?: readonly Message[] | undefined;
   readonly file?: { data: Asset; options: ReadOptions; guesses: Guesses };
   /** Worked out when first asked for, since most derived datasets are never kept. */
   readonly lineage?: (() => Lineage) | undefined;

@@ -114,7 +114,7 @@ export class Dataset {
 
   /** How its file was read, then the file's own titles, footnotes and flags. */
   get notes(): string[] {
-    return [...this.#entry.notes.map(messageOf), ...(this.#entry.captions ?? [])];
+    return [...this.#entry.notes, ...(this.#entry.captions ?? [])].map(messageOf);
   }
 
   column(name: string): Cell[] {

@@ -49,6 +49,7 @@ export interface DatasetInfo {
   doubts: Fact[];
   /** The file's own titles, footnotes and flags. */
   captions: string[];
+  captionFacts: Fact[];
   /** Why it could not follow a correction of the file that it was made from. */
   outdated: string | null;
   /** How many keys a join in its lineage has left out. */
@@ -91,7 +92,8 @@ const infoOf = cached(
     options: file?.options ?? {},
     notes: entry.notes.map(messageOf),
     doubts: entry.notes.map((note) => toFact(note)),
-    captions: [...(entry.captions ?? [])],
+    captions: entry.captions?.map(messageOf) ?? [],
+    captionFacts: entry.captions?.map((caption) => toFact(caption)) ?? [],
     outdated: entry.outdated ?? null,
     unmatched: entry.unmatched ?? 0,
     settled: { ...entry.settled },

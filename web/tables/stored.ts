@@ -16,7 +16,7 @@ export interface Contents {
   options?: ReadOptions;
   guesses?: Guesses;
   notes?: readonly Message[];
-  captions?: readonly string[];
+  captions?: readonly Message[];
 }
 
 /**

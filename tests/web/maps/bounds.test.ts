@@ -34,7 +34,8 @@ test("bounds on one side share the key of the widest, apart from missing cells",
 test("among categories and sizes, a bound has its own key", async () => {
   const kinds = await drawn([1, 2, "3+"], { color: "n", method: "categories" });
   expect(kinds.marks).toEqual(["1", "2", "3+"]);
-  expect((await drawn([40, 300, "<10"], { size: "n" })).labels).toContain("<10");
+  const { labels } = await drawn([40, 300, "<10", "900+"], { size: "n", color: null });
+  expect(labels.slice(-2)).toEqual(["900+", "<10"]);
 });
 
 test.each([

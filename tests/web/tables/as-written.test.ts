@@ -128,6 +128,10 @@ describe("one cause gets one note", () => {
     },
   );
 
+  test("and so does a flag", async () => {
+    expect((await open(wide("8 p"))).ds.notes).toEqual([expect.stringContaining('"k" 2; "l" 2')]);
+  });
+
   test("which speaks only of a mark that the file has", async () => {
     expect((await open('k,v\nA,"4,321"\nB,"8,765"')).notes).not.toMatch(/point|\d\.\d/);
     expect((await open("k;v\nA;4.321\nB;8.765")).notes).not.toMatch(/comma|\d,\d/);

@@ -55,7 +55,7 @@ test("M is missing in a record of the weather, and a size among sizes", async ()
     [1991, null, "M"],
     [1992, 2.5, "L"],
   ]);
-  expect(ds.notes).toContain('"Rain" has the flag "M" in row 2.');
+  expect(ds.notes).toContain('The flag "M" is in these columns and rows: "Rain" 2.');
 });
 
 test.each([

@@ -60,9 +60,9 @@ describe("values", () => {
   });
 
   test.each([
-    ["5.6 p|: c|7.4|1 bep", [5.6, null, 7.4, 1], /"p" in row 1[\s\S]*"c" in row 2/],
-    ["3,900|*1,700|20†|(D)", [3900, 1700, 20, null], /"\*" in row 2[\s\S]*"\(D\)" in row 4/],
-    ["4.5(r)|[x]|6 E", [4.5, null, 6], /"\(r\)" in row 1/],
+    ["5.6 p|: c|7.4|1 bep", [5.6, null, 7.4, 1], /"p".*"v" 1\.\n.*"c".*"v" 2/],
+    ["3,900|*1,700|20†|(D)", [3900, 1700, 20, null], /"\*".*"v" 2[\s\S]*"\(D\)".*"v" 4/],
+    ["4.5(r)|[x]|6 E", [4.5, null, 6], /"\(r\)".*"v" 1/],
   ])("the flags of %s stay readable", async (cells, values, flags) => {
     expect(await column(cells)).toEqual({
       values,

@@ -35,12 +35,16 @@ interface Look {
 
 const INK = "#1c2027";
 const short = (value: number): number => Number(value.toPrecision(3));
-/** A bound is text on the map, which is no number. */
-const numberIn = (column: Column): unknown => [
-  "to-number",
-  ["get", column.name],
-  ...(boundsIn(column)[0] ? [0] : []),
-];
+
+/** A bound is text on the map. One such as `500+` is at least as large as its limit. */
+function numberIn(column: Column): unknown {
+  const value = ["get", column.name];
+  const sizes = boundsIn(column).flatMap(({ text, side, limit }) => [
+    text,
+    side.startsWith(">") ? limit : 0,
+  ]);
+  return ["to-number", value, ...(sizes[0] ? [["match", ["to-string", value], ...sizes, 0]] : [])];
+}
 
 /** A column's value, or its size without the sign, and the largest there is. */
 function magnitudeOf(column: Column): [expression: unknown, largest: number] {

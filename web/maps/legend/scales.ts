@@ -91,7 +91,7 @@ function rangeOf({ stops }: Reading, { facts }: Context): number[] {
 
 /** A key for the bounds that look like none of the `keyed` values. The widest speaks for those like it. */
 function boundSamples(reading: Reading, { facts, zoom }: Context, keyed: Sample[]): Sample[] {
-  const lookOf = (value: unknown): string => String(reading.at(value, zoom));
+  const lookOf = (value: unknown): string => `look ${reading.at(value, zoom)}`;
   const looks = new Set(keyed.map(({ value }) => lookOf(value)));
   const own = facts?.bounds?.filter(({ text }) => !looks.has(lookOf(text))) ?? [];
   return Object.values(groupBy(own, ({ text }) => lookOf(text))).map((alike) => {
@@ -143,5 +143,5 @@ export function sizeSamples(reading: Reading, context: Context): Sample[] {
       ? [top, roundBelow(top / 2.5), roundBelow(top / 10)]
       : [top, Math.round((low + top) / 2 / step) * step, (Math.floor(low / step) + 1) * step];
   const sizes = [...new Set(values)].map((value) => ({ value, label: context.say(value) }));
-  return [...sizes, ...boundSamples(reading, context, [])];
+  return [...sizes, ...boundSamples(reading, context, []).reverse()];
 }

@@ -85,4 +85,6 @@ export const { codes, fact: note } = declareCodes({
     "The places lie outside the area of {name}. Check the system, and which column is east.",
   "no-datum-shift":
     "No exact shift from the datum of {name} is known, so places may be some hundred metres off.",
+  // It quotes a cell, so it is kept with the captions.
+  flag: "The flag {flag} is in these columns and rows: {where}.",
 });

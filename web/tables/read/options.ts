@@ -176,7 +176,7 @@ export interface Reading {
   /** Doubtful guesses, and what was left out. They go to the model, so they quote no cell. */
   notes: Message[];
   /** The file's own words around the table: titles, units, footnotes and flags. */
-  captions: string[];
+  captions: Message[];
   /** What tells it from the file's other tables. */
   title?: string | undefined;
 }

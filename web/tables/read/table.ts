@@ -93,7 +93,7 @@ function cellsOf(candidate: Candidate, { options, notes, last }: Context) {
   if (!("extent" in candidate)) {
     const { part } = candidate;
     const raw = columnsOf(part, (name) => Object.hasOwn(options.types ?? {}, name));
-    return { raw, length: part.length, captions: [] as string[], layer: part, where: {} };
+    return { raw, length: part.length, captions: [], layer: part, where: {} };
   }
   const { part, extent, table, tables } = candidate;
   notes.push(...candidate.notes);
@@ -109,7 +109,8 @@ function cellsOf(candidate: Candidate, { options, notes, last }: Context) {
 
 export async function readTable(host: Host, candidate: Candidate, context: Context) {
   const { options, pinned, notes } = context;
-  const { raw, length, captions, layer, where } = cellsOf(candidate, context);
+  const { raw, length, layer, where, ...words } = cellsOf(candidate, context);
+  const captions: Message[] = words.captions;
   const pairs = pairsIn(raw, options);
   const coordinates = coordinateColumns(pairs, options.location);
   const areDegrees = (name: string) =>

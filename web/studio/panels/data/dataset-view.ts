@@ -32,7 +32,7 @@ export class DatasetView extends Panel {
     const { studio } = this;
     const dataset = studio.datasets.find(({ id }) => id === this.datasetId);
     if (!dataset) return html`<p class="hint">${t("This dataset is no longer open.")}</p>`;
-    const { options, doubts, captions } = dataset;
+    const { options, doubts, captionFacts: captions } = dataset;
     const guesses =
       dataset.guesses && Object.assign({}, dataset.guesses, ...this.pending.map((it) => it.change));
     const change = (more: ReadOptions) => this.reread(dataset, "correctDataset", more);
@@ -53,7 +53,7 @@ export class DatasetView extends Panel {
       ${this.failure ? html`<p class="error" role="alert">${this.failure}</p>` : nothing}
       ${outdated.map((words) => html`<p class="doubts" role="alert">${words}</p>`)}
       ${doubts.length > 0 ? html`<ul class="doubts" tabindex="0">${doubts.map((note) => html`<li>${plainWords(note)}</li>`)}</ul>` : nothing}
-      ${captions.length > 0 ? html`<ul class="hint captions" tabindex="0" aria-label=${t("Titles, footnotes and flags")}>${captions.map((caption) => html`<li>${caption}</li>`)}</ul>` : nothing}
+      ${captions.length > 0 ? html`<ul class="hint captions" tabindex="0" aria-label=${t("Titles, footnotes and flags")}>${captions.map((caption) => html`<li>${plainWords(caption)}</li>`)}</ul>` : nothing}
       <table-view class="card" .studio=${studio} .table=${dataset} .retype=${guesses ? retype : undefined}></table-view>
       <div class="row status" role="status">${this.status(dataset)}</div>`;
   }

@@ -56,12 +56,16 @@ export function remarksOn(attempt: Attempt): Remark[] {
   return remarks;
 }
 
-/** These quote cells, so they go with the file's own words, not with the notes. */
-export function flagsOf({ how, marks }: Attempt): string[] {
-  return [...marks.flags].map(([flag, rows]) => {
-    const shown = rows.slice(0, LISTED_ROWS).map((row) => row + 1);
-    const more = rows.length > shown.length ? ` and ${rows.length - shown.length} more` : "";
-    const where = `${rows.length > 1 ? "rows" : "row"} ${shown.join(", ")}${more}`;
-    return `${quoted(how.name)} has the flag ${quoted(flag)} in ${where}.`;
+/** One for each flag. These quote cells, so they go with the file's own words, not with the notes. */
+export function flagsOf(attempts: Attempt[]): Fact[] {
+  const flags = uniq(attempts.flatMap(({ marks }) => [...marks.flags.keys()]));
+  return flags.map((flag) => {
+    const where = attempts.flatMap(({ how, marks }) => {
+      const rows = marks.flags.get(flag) ?? [];
+      const shown = rows.slice(0, LISTED_ROWS).map((row) => row + 1);
+      if (rows.length === 0) return [];
+      return `${quoted(how.name)} ${shown.join(", ")}${rows.length > shown.length ? "…" : ""}`;
+    });
+    return note("flag", { flag: quoted(flag), where: where.join("; ") });
   });
 }

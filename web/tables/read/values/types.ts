@@ -20,7 +20,7 @@ export interface Typing {
   degrees: Set<string>;
   coordinates: Set<string>;
   notes: Message[];
-  captions: string[];
+  captions: Message[];
   onProgress: Progress;
 }
 
@@ -160,7 +160,7 @@ export function typeColumns(raw: (RawColumn | Column)[], typing: Typing) {
     return attempt;
   });
   remarks.push(...attempts.flatMap(remarksOn));
-  captions.push(...attempts.flatMap(flagsOf));
+  captions.push(...flagsOf(attempts));
 
   const among = <Way extends Convention>(...ways: Way[]) =>
     ways.find((way) => taken.has(way)) ?? ways.find((way) => shown.has(way));
