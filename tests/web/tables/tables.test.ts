@@ -222,7 +222,7 @@ describe("places", () => {
   });
 
   test("plain numbers are a key only if their name says so, or if asked", async () => {
-    const { ds } = await open("rank,state_rank,state\n1,1,Calif.\n2,2,Wash.");
+    const { ds } = await open("rank,state_rank,state\n1,1,Golden\n2,2,Evergreen");
     await expect(ds.join("us-states")).rejects.toThrow("No column matches");
     expect((await ds.join("us-states", { on: "rank" })).column("name")).toEqual([
       "Alabama",
