@@ -78,6 +78,12 @@ test("a close call is noted, and the person's choice ends it", async () => {
   expect([ds.column("name")[0], notes]).toEqual(["ÉVRY", ""]);
 });
 
+test("a few accents in a header are not taken for Japanese", async () => {
+  const names = ["Date", "Brébeuf (données manquantes)", "Côte-des-Neiges"];
+  const text = `${names.join(";")}\n${"01/02/2015;35;7\n".repeat(200)}`;
+  expect((await open(encode(text, "windows-1252"))).ds.data.columns).toEqual(names);
+});
+
 test("a lone name that two guesses read differently gets a note", async () => {
   const text = `name,lat,lon\nОмск,55,73.4\n${"Harbour,24.5,54.38\n".repeat(30)}`;
   const { info, notes } = await open(encode(text, "windows-1251"));

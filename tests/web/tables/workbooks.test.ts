@@ -1,8 +1,9 @@
 import * as XLSX from "@e965/xlsx";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
+import { readFile } from "../../../web/tables/read/one-file.ts";
 import { toWorkbook } from "../../../web/tables/write/workbook.ts";
-import { open } from "./bench.ts";
+import { host, open } from "./bench.ts";
 
 type Sheets = Record<string, XLSX.WorkSheet>;
 
@@ -157,4 +158,16 @@ test("a merge down a whole column fills only the rows that there are", async () 
   ];
   const { ds } = await open(edited(book({ Data: sheet(rows) }), SHEET, "</sheetData>", merge));
   expect(ds.column("w")).toEqual([5, 5]);
+});
+
+test("a footnote's raised number is no digit of its cell, except in what format 2 stored", async () => {
+  const raised = '<r><t>4,700</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>10</t></r>';
+  const workbook = { SheetNames: ["S"], Sheets: { S: sheet([...TOWNS, ["D", "x"]]) } };
+  const plain = new Uint8Array(XLSX.write(workbook, { type: "array", bookSST: true }));
+  const file = edited(plain, "xl/sharedStrings.xml", "<t>x</t>", raised);
+  const { ds, info } = await open(file);
+  expect(ds.column("v")).toEqual([1, 2, 3, 4700]);
+  const like = { ...info.guesses, columns: ["k", "v"].map((name) => ({ name, type: "text" })) };
+  const { table } = await readFile(host, new Blob([file]), {}, { like });
+  expect(table.columns[1].text).toBe("1234,70010");
 });

@@ -86,7 +86,10 @@ export async function guessEncoding(
   const labels = close.map(({ label }) => label);
   if (!usual && !UNJUDGED.test(labels[0] ?? "utf-8")) {
     const isEnough = sample.filter((byte) => byte > 127).length >= FEWEST_JUDGED;
-    labels.splice(isEnough ? 0 : 1, 0, encodingByWords(sample, encodingsOf));
+    const judged = encodingByWords(sample, encodingsOf);
+    // An accent and the letter after it pass for one Asian character with the library.
+    const isAccented = judged === "windows-1252" && /jis|euc|gb|big5/.test(labels[0] ?? "");
+    labels.splice(isEnough || isAccented ? 0 : 1, 0, judged);
   }
   const best = labels.find((label) => label === usual) ?? labels[0] ?? "utf-8";
   const textIn = (label: string) => decoderFor(label).decode(sample);

@@ -127,7 +127,7 @@ export interface ColumnReading {
     | "indented";
   /** It was read with `plainCells`. */
   plain?: boolean;
-  /** Bounds stay bounds, and times keep their clock. Without it they are limits, and in UTC. */
+  /** Bounds, local times and raised digits stay what they are. Format 2 stored readings without it. */
   asWritten?: boolean;
   /** Values that stand for "no data". */
   noData?: number[];

@@ -1,7 +1,7 @@
 /** Workbooks. Each cell becomes the text that a CSV of its sheet would have, with all its digits. */
 
 import { type CellObject, read as parse, SSF, utils, type WorkSheet } from "@e965/xlsx";
-import { maxBy } from "es-toolkit";
+import { maxBy, sumBy } from "es-toolkit";
 import { factError } from "../../codes.ts";
 import { quoted } from "../../wording.ts";
 import { Sheet } from "../layout/sheet.ts";
@@ -47,16 +47,37 @@ function cellText({ t, v, z = "General", w }: CellObject, epoch: number, isPlain
   return numberText(v, String(z), epoch);
 }
 
+/** A footnote's raised number would otherwise become one more digit of its cell. */
+function withSuperscripts({ r, v }: CellObject): string {
+  const runs = [...String(r).matchAll(/<r>.*?<\/r>/gs)].map(([run]) => ({
+    isRaised: run.includes('"superscript"'),
+    length: run.replace(/<[^>]*>/g, "").replace(/&#?\w+;|_x[\dA-F]{4}_|\r\n/g, "_").length,
+  }));
+  let rest = String(v);
+  if (sumBy(runs, ({ length }) => length) !== rest.length) return rest;
+  return runs
+    .map(({ isRaised, length }) => {
+      const text = rest.slice(0, length);
+      rest = rest.slice(length);
+      return isRaised ? text.replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹".charAt(Number(digit))) : text;
+    })
+    .join("");
+}
+
 function isTypedNumber(text: string): boolean {
   return /\d[.,]\d/.test(text) && Boolean(parseMarked(text, ".") ?? parseMarked(text, ","));
 }
 
-function sheetOf(cells: WorkSheet, epoch: number, isPlain?: boolean): Sheet {
+function sheetOf(cells: WorkSheet, epoch: number, { options, pinned }: Request): Sheet {
+  const isPlain = options.plainCells;
+  const raises = !isPlain && (!pinned || pinned.some(({ asWritten }) => asWritten));
   const found = Object.keys(cells)
     .filter((address) => address[0] !== "!")
     .map((address) => {
       const cell: CellObject = cells[address];
-      return { ...utils.decode_cell(address), cell, text: cellText(cell, epoch, isPlain) };
+      const isRaised = raises && cell.r?.includes("superscript");
+      const text = isRaised ? withSuperscripts(cell) : cellText(cell, epoch, isPlain);
+      return { ...utils.decode_cell(address), cell, text };
     })
     .filter(({ cell, text }) => text !== "" || cell.f !== undefined)
     .sort((a, b) => a.r - b.r);
@@ -131,7 +152,8 @@ async function workbookIn(bytes: Uint8Array, only: string | undefined) {
   }
 }
 
-export async function read({ blob, options, notes, onProgress }: Request): Promise<Source> {
+export async function read(request: Request): Promise<Source> {
+  const { blob, options, notes, onProgress } = request;
   const bytes = await bytesOf(blob);
   const book = await workbookIn(bytes, options.sheet);
   onProgress(0.7);
@@ -143,7 +165,7 @@ export async function read({ blob, options, notes, onProgress }: Request): Promi
     if (!cells) throw damaged(`sheet ${quoted(name)}`);
     return {
       name,
-      sheet: sheetOf(cells, epoch, options.plainCells),
+      sheet: sheetOf(cells, epoch, request),
       isHidden: Boolean(book.Workbook?.Sheets?.[at]?.Hidden),
     };
   });

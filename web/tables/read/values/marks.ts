@@ -40,7 +40,7 @@ const MAGNITUDE = /(?<=\d) ?(\p{L}+\.?)(?= ?(?:\p{Sc}| [A-Z]{3})?\)?$)/u;
 
 /** Eurostat's letters, those of the U.S. agencies in brackets, and the printer's marks. */
 const FLAG_AFTER =
-  /(?: ?[*†‡§]+|(?<=\d)[¹²³⁴-⁹]+| ?\((?:[A-Za-z]{1,2}|\d)\)| [bcdefnprsuz]{1,3}| [EPR])$/;
+  /(?: ?[*†‡§]+|(?<=\d)[⁰¹²³⁴-⁹]+| ?\((?:[A-Za-z]{1,2}|\d)\)| [bcdefnprsuz]{1,3}| [EPR])$/;
 const FLAG_BEFORE = /^(?:[*†‡~≈]+|ca?\.|approx\.) ?/;
 const FLAG_ALONE = /^(?:(?::|\.\.+|-) ?([a-z]{1,3})|(\([A-Za-z]{1,2}\)|\[[a-z]{1,3}\]|[†‡]))$/;
 const BOUND =
