@@ -64,10 +64,10 @@ test.each([
   expect(notes).toContain("projected");
 });
 
-test("stand-ins for a missing location neither hide the real ones nor pass unremarked", async () => {
+test("stand-ins for a missing location are no places, and do not hide the real ones", async () => {
   const { info, notes } = await open(`lon,lat\n1,2\n${"-9999,-9999\n0,0\n".repeat(3)}`);
-  expect(info.located).toBe(4);
-  expect(notes).toContain("3 rows lie at 0, 0");
+  expect(info.located).toBe(1);
+  expect(notes).toContain("No usable location in 6 rows");
 });
 
 test("the person can choose the columns, or none", async () => {

@@ -41,6 +41,11 @@ test("a header whose merged cells were filled in is read down to its last line",
   });
 });
 
+test("a title that pandas made a header of is a title", async () => {
+  const { ds } = await open("Rents,Unnamed: 1,Unnamed: 2\nTown,Low,High\nNome,31,40\nSitka,28,45");
+  expect(ds.data.columns).toEqual(["Town", "Low", "High"]);
+});
+
 test("a table of statistics keeps them", async () => {
   const text = "what,v\ncount,9\nmean,2\n25%,1\n75%,3\nmaximum,4";
   expect((await open(text)).ds.length).toBe(5);

@@ -69,7 +69,6 @@ export const { codes, fact: note } = declareCodes({
     "The geometries hold projected or swapped coordinates, not longitude, latitude. They are not drawn: name their coordinate system (CRS), such as EPSG:27700, in the table view.",
   "latitude-first": "Ambiguous in {column}: the latitude was taken to come first.",
   "longitude-first": "Ambiguous in {column}: the longitude was taken to come first.",
-  "at-zero": '{count} rows lie at 0, 0, which often means "unknown".',
   "some-unlocated": [
     "No usable location in {rows}: kept, but not drawn.",
     "Rows with no usable location, which are kept but not drawn: {count}.",

@@ -87,11 +87,12 @@ export function measuresAmong(columns: Column[], all: readonly Column[]): Column
     );
   });
   const fullest = Math.max(...measures.map(filledIn));
+  const series = measures.filter(isBarePeriod);
   const rank = (column: Column): number =>
     [
       filledIn(column) >= fullest / 2,
       !says(column, "incomparable"),
-      isBarePeriod(column),
+      isBarePeriod(column) && series.length > 2,
       says(column, "value"),
       says(column, "rate"),
       says(column, "count") || /^number$/i.test(column.name),

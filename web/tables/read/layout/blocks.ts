@@ -29,6 +29,9 @@ const MOST_GAPS = 2000;
 export function plainLines(sheet: Sheet, { from, to, left, right }: Block, most: number): Line[] {
   return range(from, Math.max(from, Math.min(to, from + most))).map((row) => {
     const { line, cells } = sheet.lineAt(row, left, right);
+    // pandas makes a header of a sheet's title, with a name of its own for each empty cell.
+    if (cells.length > 2 && cells.slice(1).every((cell) => /^Unnamed: \d+$/.test(cell)))
+      cells.fill("", 1);
     const starts = cells.map((cell) => cell.slice(0, LIMITS.name));
     return { line, cells: withoutMarks(starts).map(withoutZone) };
   });

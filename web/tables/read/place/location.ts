@@ -6,7 +6,13 @@ import type { Message } from "../../../library/runtime/facts.ts";
 import { factError } from "../../codes.ts";
 import { type Column, type TextColumn, textAt } from "../../columns/column.ts";
 import { asGeometry, onEarth, placesFrom, pointsFrom } from "../../columns/geometry.ts";
-import { columnOf, countLocated, type Places, type Points } from "../../columns/table.ts";
+import {
+  columnOf,
+  countLocated,
+  type Places,
+  type Points,
+  rowsWhere,
+} from "../../columns/table.ts";
 import { counted, quoted } from "../../wording.ts";
 import { note } from "../notes.ts";
 import type { ColumnPair, Location } from "../options.ts";
@@ -24,10 +30,20 @@ function degreesOf(columns: Columns, name: string): Float64Array {
   return column.type === "text" ? scanDegrees(column, true).values : column.values;
 }
 
+/** Several rows at 0, 0, far from all others, stand for "unknown". */
+function withoutUnknown(x: Float64Array, y: Float64Array): Float64Array {
+  const offAt = (row: number): number => Math.abs(x[row] ?? NaN) + Math.abs(y[row] ?? NaN);
+  const near = rowsWhere(x.length, (row) => offAt(row) < 3);
+  const isUnknown =
+    near.length > 1 && near.length < x.length && near.every((row) => offAt(row) === 0);
+  return isUnknown ? x.map((value, row) => (offAt(row) === 0 ? NaN : value)) : x;
+}
+
 type Convert = (x: number, y: number) => [number, number];
 
 function pointsOf(columns: Columns, pair: ColumnPair, convert?: Convert): Points {
-  const [x, y] = [degreesOf(columns, pair.lon), degreesOf(columns, pair.lat)];
+  const y = degreesOf(columns, pair.lat);
+  const x = withoutUnknown(degreesOf(columns, pair.lon), y);
   if (!convert) return pointsFrom(x, y);
   const [lon, lat] = [x.slice(), y.slice()];
   for (let row = 0; row < lon.length; row++)
@@ -93,10 +109,7 @@ function confirm(columns: Columns, pair: NamedPair, notes: Message[]): NamedPair
     return [{ ...pair, lon: pair.lat, lat: pair.lon }];
   }
   // Zeros stand in for missing coordinates of any kind, so they do not show these to be degrees.
-  if (straight - zeros >= (present - zeros) * (pair.plane ? 0.9 : 0.1)) {
-    if (zeros > 1) notes.push(note("at-zero", { count: zeros }));
-    return [pair];
-  }
+  if (straight - zeros >= (present - zeros) * (pair.plane ? 0.9 : 0.1)) return [pair];
   notes.push(note(large > present / 2 ? "columns-projected" : "columns-out-of-range", names));
   return [];
 }
