@@ -58,10 +58,14 @@ IN_GETTERS = 'a change to what the getters of "thing" give, which no snapshot ho
 
 
 def test_state_that_no_snapshot_holds_is_seen_by_the_second_witness(tab):
-    tab.js("void document.body.append(window.canvas = document.createElement('canvas'))")
+    tab.js("""{
+        const add = (tag) => document.body.appendChild(document.createElement(tag));
+        [window.canvas, window.shadow] = [add("canvas"), add("p").attachShadow({mode: "open"})];
+        shadow.innerHTML = "<input>" }""")
     for thing, seen in [
         ("{add() { document.body.append('!') }}", ON_PAGE),
         ("{add() { document.querySelector('input').value += '!' }}", ON_PAGE),
+        ("{add() { shadow.firstChild.value += '!' }}", ON_PAGE),
         ("((x) => ({add() { canvas.getContext('2d').fillRect(x += 20, 0, 9, 9) }}))(0)", ON_CANVAS),
         ("new class { #n = 0; get n() { return this.#n } add() { this.#n++ } }", IN_GETTERS),
         ("((n) => ({add() { localStorage.n = ++n }}))(0)", 'a write to "n" in localStorage'),
@@ -78,9 +82,27 @@ def test_a_clock_on_the_page_is_no_change(tab, page):
     tab.js("""{
         const clock = document.body.appendChild(document.createElement("p"));
         window.tick = () => { clock.textContent = window.ticks = (window.ticks ?? 0) + 1 };
-        setInterval(tick, 150) }""")
-    page.wait_for_function("window.ticks > 4")
-    assert tab.run("tick(); sheet.title")["leftovers"] == []
+        void 0 }""")
+    ticks = """async () => {
+        await session.run("1");
+        const now = performance.now.bind(performance);
+        for (let beat = 1; beat < 5; beat++) {
+            performance.now = () => now() + beat * 4000;
+            await tick();
+        }
+        return session.run("tick(); sheet.title");
+    }"""
+    assert page.evaluate(ticks)["leftovers"] == []
+
+
+def test_what_an_apps_own_chat_draws_during_a_run_is_no_change(tab, page):
+    tab.js("""{
+        const status = document.body.appendChild(document.createElement("output"));
+        void session.subscribe(() => { status.value = `${session.agentRuns.length} runs` }) }""")
+    page.evaluate("(code) => void (window.running = session.runForAgent(code))", f"{WAIT}; throw 1")
+    expect(page.locator("output")).to_have_text("1 runs")
+    page.wait_for_function("() => Boolean(window.resume)")
+    assert outcome(tab.finish()) == (True, [])
 
 
 def test_a_snapshot_of_live_data_is_found_out_and_copied(tab):
@@ -214,6 +236,8 @@ def test_what_the_app_does_for_the_run_later_is_the_runs(tab):
     assert tab.js("sheet.title") == "a"
     assert tab.run("await sheet.load()")["changes"] == ["sheet.title: a → loaded"]
     assert outcome(tab.run("sheet.later(); throw 1")) == (True, [])
+    assert tab.run("sheet.later(); check('landed', () => sheet.title === 'late')")["ok"]
+    tab.js("session.undo()")
     assert tab.run("sheet.later()")["changes"] == ["sheet.title: loaded → late"]
 
 

@@ -36,6 +36,7 @@ BUTTON = """() => {
   const button = Object.assign(document.createElement("button"), {id: "mine", onclick: edit});
   button.style.cssText = "position: fixed; right: 0; bottom: 0; padding: 9px; opacity: 0";
   document.body.append(button);
+  document.body.style.caretColor = "transparent";
 }"""
 PAUSE = "await new Promise((done) => setTimeout(done, 5))"
 
@@ -58,7 +59,7 @@ class Tally:
 
 class Screen:
     def __init__(self, page):
-        self.image = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+        self.image = Image.open(io.BytesIO(page.screenshot(caret="initial"))).convert("RGB")
 
     def __ne__(self, other):
         """Edges are smoothed a little differently from one drawing to the next."""
@@ -81,7 +82,8 @@ def trial(tab, runs, seed):
         return chance.choice(["; ", f"; {PAUSE}; "]).join([*parts, "void 0"])
 
     tab.page.evaluate(BUTTON)
-    now = truth(tab)
+    # Some libraries take a second to make their entrance.
+    *_, now = [truth(tab) for _ in range(4)]
     for _ in range(runs):
         code = some_code() + chance.choice(["", "; throw 1"])
         before, steps = now, tab.js("session.history.position")

@@ -22,6 +22,12 @@ const list = {
   addAfterFading(name) {
     output.animate({ opacity: 0 }, 150).onfinish = () => this.add(name);
   },
+  addInSteps(name) {
+    const timer = setInterval(() => {
+      clearInterval(timer);
+      requestIdleCallback(() => this.add(name));
+    }, 120);
+  },
   like() {
     likes++;
     draw();
@@ -37,6 +43,7 @@ Object.assign(window, {
     "list.add('a$n')",
     "list.addByMessage('m$n')",
     "list.addAfterFading('f$n')",
+    "list.addInSteps('s$n')",
     "list.items.pop()",
     "list.like()",
   ],

@@ -26,11 +26,15 @@ const hasMethods = (value: object, ...names: PropertyKey[]): boolean =>
 /** Which collection it is, or behaves like, as the observable ones of MobX do. */
 export function kindOf(value: object): typeof Array | typeof Map | typeof Set | undefined {
   if (Array.isArray(value)) return Array;
-  if (!(Symbol.iterator in value && hasMethods(value, "has", "delete", "clear"))) return undefined;
+  if (
+    !(Symbol.iterator in value && hasMethods(value, "has", "delete", "clear", "entries", "forEach"))
+  )
+    return undefined;
   if (hasMethods(value, "get", "set")) return Map;
   return hasMethods(value, "add") ? Set : undefined;
 }
 
+const withGetters = new WeakSet<object>();
 const accessors = new WeakMap<object, [key: string, hasSetter: boolean][]>();
 
 /** Those of a prototype and of the classes that it extends. */
@@ -60,22 +64,23 @@ function isKept(object: object, key: string): boolean {
  * one. What has only a getter cannot be restored.
  */
 export function fieldsOf(object: object): string[] {
-  const own = Object.keys(object).filter((key) => {
+  const keys = Object.keys(object);
+  const own = keys.filter((key) => {
     const member = Object.getOwnPropertyDescriptor(object, key);
     return !member?.get || member.set;
   });
-  const inherited = accessorsIn(Object.getPrototypeOf(object)).filter(
+  const all = accessorsIn(Object.getPrototypeOf(object));
+  if (all.length > 0 || own.length < keys.length) withGetters.add(object);
+  const inherited = all.filter(
     ([key, hasSetter]) => hasSetter && !Object.hasOwn(object, `_${key}`) && isKept(object, key),
   );
   return inherited.length > 0 ? [...new Set([...own, ...inherited.map(([key]) => key)])] : own;
 }
 
 /** Copies of what the other getters give, which is all that shows of a closure or a private field. */
-export function readGetters(root: object): unknown[] {
-  const parts = new Map<object, object>();
-  copyOf(root, parts);
+function readGetters(parts: object[]): unknown[] {
   const values: unknown[] = [];
-  for (const part of [...parts.keys()].filter((it) => hasFields(it) && !kindOf(it))) {
+  for (const part of parts.filter((it) => withGetters.has(it))) {
     const fields = fieldsOf(part);
     const inherited = accessorsIn(Object.getPrototypeOf(part)).map(([key]) => key);
     for (const key of [...Object.keys(part), ...inherited]) {
@@ -173,9 +178,9 @@ export function copyOf(root: unknown, copies = new Map<object, object>()): unkno
 }
 
 /** Steps share their snapshots, unless something has changed or a part was swapped for an equal one. */
-export function snapshotsOf(read: () => unknown): () => unknown {
+export function snapshotsOf(read: () => unknown) {
   let last: { copy: unknown; parts: object[] } | undefined;
-  return () => {
+  const snapshot = (): unknown => {
     const copies = new Map<object, object>();
     const copy = copyOf(read(), copies);
     const parts = [...copies.keys()];
@@ -184,4 +189,5 @@ export function snapshotsOf(read: () => unknown): () => unknown {
     last = { copy, parts };
     return copy;
   };
+  return Object.assign(snapshot, { observe: () => readGetters(last?.parts ?? []) });
 }

@@ -1,7 +1,7 @@
 /** A ready adapter for an object that keeps its state in its own fields. */
 
 import { type Adapted, type Adapter, adapt, type Watcher } from "../runtime/adapter.ts";
-import { type Fields, fieldsOf, hasFields, kindOf, readGetters, snapshotsOf } from "./copy.ts";
+import { type Fields, fieldsOf, hasFields, kindOf, snapshotsOf } from "./copy.ts";
 import { refill } from "./restore-in-place.ts";
 
 /** The object's own methods are in no snapshot, so a run that replaces one is watched for. */
@@ -36,17 +36,17 @@ export function adaptData<T extends object>(object: T, more: Adapter<Fields> = {
       "adaptData() takes an object, an array, a Map or a Set. For anything else, use adapt().",
     );
   }
-  const snapshot = snapshotsOf(() => object) as () => Fields;
+  const snapshot = snapshotsOf(() => object);
   let hasMetClasses = false;
   return adapt(object, {
-    snapshot,
+    snapshot: () => snapshot() as Fields,
     restore(wanted) {
       // A rebuilt frame is restored before any snapshot has shown it the classes.
       if (!hasMetClasses) snapshot();
       hasMetClasses = true;
       refill(object, wanted);
     },
-    observe: () => (more.snapshot ? undefined : readGetters(object)),
+    observe: snapshot.observe,
     ...more,
     watch(run) {
       const stops = [watchMethods(object as Fields, run), more.watch?.(run)];

@@ -43,6 +43,7 @@ export function adaptStore<T extends Store>(store: T, more: Adapter = {}): Adapt
       return `A store. Read it with getState(), and change it only through ${how}. Its state:\n${describe(store.getState(), 1500)}`;
     },
     snapshot: present,
+    observe: present.observe,
     restore(wanted) {
       if (wanted === present()) return;
       const [now, data] = [store.getState(), revived(wanted)];

@@ -96,7 +96,7 @@ export class TabwireChat extends LitElement {
     for (const stop of this.stops) stop();
     this.shown = session;
     this.stops = session
-      ? [session.subscribe(() => this.requestUpdate()), session.questions.present()]
+      ? [session.follow(() => this.requestUpdate()), session.questions.present()]
       : [];
   }
 

@@ -256,6 +256,7 @@ export class Queue extends Observable {
     let left: Message[];
     try {
       left = [...(await this.link.move(move)).leftovers, ...unsure];
+      if (!step) left.push(...lasting);
       discarded.rolledBack = true;
     } catch (cause) {
       left = [fact("rollback-failed", { cause: toFact(cause) }), ...lasting];

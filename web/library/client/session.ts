@@ -7,6 +7,7 @@ import { clip, errorOf, type Report } from "../runtime/report.ts";
 import { type Overview, Runtime } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
 import { SERVER } from "../runtime/server-functions.ts";
+import { drawChat } from "../runtime/witness/page.ts";
 import { CallApproval } from "./call-approval.ts";
 import { Conversation } from "./conversation.ts";
 import { ConversationStorage } from "./conversation-storage.ts";
@@ -227,6 +228,11 @@ export class Session implements PublicSession {
   }
 
   subscribe(listener: () => void): () => void {
+    return this.follow(() => drawChat(listener));
+  }
+
+  /** For Tabwire's own chat, which no witness sees. */
+  follow(listener: () => void): () => void {
     const { questions, hosts, preferences, queue, runner, socket, conversation, pairing } = this;
     const parts = [questions, hosts, preferences, queue, runner, socket, conversation, pairing];
     const stops = parts.map((part) => part.subscribe(listener));

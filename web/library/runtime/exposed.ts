@@ -9,13 +9,6 @@ import type { Fact, Message } from "./facts.ts";
 import { clip } from "./report.ts";
 import { differences } from "./undo/differences.ts";
 
-/** An instance inside it is not copied, since it may lead to the whole app. */
-export const copyOf = (snapshot: unknown): unknown =>
-  cloneDeepWith(snapshot, (part) => {
-    const isData = isRecord(part) || [Array, Map, Set, Date].some((kind) => part instanceof kind);
-    return isData || part === snapshot ? undefined : part;
-  });
-
 export class Exposed {
   /** Whether its snapshots were found to hold the app's live data, so that they have to be copied. */
   isLive = false;
@@ -76,7 +69,7 @@ export class Exposed {
 
   snapshot(): unknown {
     const accept = (taken: unknown): unknown => {
-      const snapshot = this.isLive ? copyOf(taken) : taken;
+      const snapshot = this.isLive ? this.copyOf(taken) : taken;
       if (this.framed && snapshot !== this.lastGood?.snapshot) structuredClone(snapshot);
       this.lastGood = { snapshot };
       return snapshot;
@@ -87,9 +80,17 @@ export class Exposed {
     });
   }
 
+  /** Any other instance in it is not copied, since it may lead to the whole app. */
+  copyOf(snapshot: unknown): unknown {
+    return cloneDeepWith(snapshot, (part) => {
+      const isData = isRecord(part) || [Array, Map, Set, Date].some((kind) => part instanceof kind);
+      return isData || part === this.object ? undefined : part;
+    });
+  }
+
   restore(snapshot: unknown, leaving?: unknown): Promise<void> | void {
     return this.call("restore", (it) =>
-      it.restore?.(this.isLive ? copyOf(snapshot) : snapshot, leaving),
+      it.restore?.(this.isLive ? this.copyOf(snapshot) : snapshot, leaving),
     );
   }
 

@@ -136,7 +136,9 @@ export class Runtime implements RuntimeLink {
       }
       const { clock, scratch } = this;
       const [{ seconds }, { last }] = [job, scratch];
-      const run = { code, script, seconds, scope, clock, guard, stop, scratch, report, fail };
+      const settle = () => transaction.witness.settle();
+      const hooks = { scope, scratch, report, fail, settle };
+      const run = { ...hooks, code, script, seconds, clock, guard, stop };
       let value: unknown;
       this.executing = true;
       step = await transaction.perform(async () => {

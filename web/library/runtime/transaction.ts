@@ -17,7 +17,7 @@ import type { Scope, State } from "./scope.ts";
 import { inTime, nextTask, PATIENCE_SECONDS } from "./timers.ts";
 import { ObjectChanges } from "./undo/object-changes.ts";
 import type { AppStep, Memory } from "./undo/undo-redo.ts";
-import { Witness } from "./witness/witness.ts";
+import { isShown, isStored, Witness } from "./witness/witness.ts";
 
 /** The app before and after work that changed it. What others changed meanwhile is in both. */
 export interface Transition {
@@ -150,7 +150,7 @@ export class Transaction implements Watcher {
   lasting(): Message[] {
     const isUnseen = this.leftovers.length > 0;
     const isSaved = [...this.changed.keys()].some(({ adapter }) => adapter.persist);
-    const seen = this.witness.evidence(({ kind }) => isUnseen || (kind === "storage" && !isSaved));
+    const seen = this.witness.evidence((part) => isUnseen || (isStored(part) && !isSaved));
     return uniqBy([...this.unknowns(), ...this.effects.irreversible(), ...seen], messageOf);
   }
 
@@ -158,6 +158,7 @@ export class Transaction implements Watcher {
     const { objects, scope } = this;
     const mayBeLive = ({ exposed }: ObjectChanges) => scope.isChecked && this.isMentioned(exposed);
     await Promise.all(objects.map((object) => object.open(mayBeLive(object))));
+    this.witness.look();
     for (const { fault, exposed } of objects) {
       if (!fault) continue;
       this.spoiled ||= exposed.isExclusive && scope.framed;
@@ -169,7 +170,7 @@ export class Transaction implements Watcher {
   private noteUncaught(thrown: unknown): void {
     const { name, message, line } = toRunError(thrown, this.script);
     if (line !== null) this.problem(`Uncaught in a callback at line ${line}: ${name}: ${message}`);
-    else if (this.witness.activity?.cause)
+    else if (this.witness.attribution.isExecuting || this.witness.activity?.cause)
       this.faults.push(`Uncaught in the app: ${name}: ${message}`);
   }
 
@@ -236,7 +237,8 @@ export class Transaction implements Watcher {
     if (this.scope.isChecked && changed.size + report.changes.length + added.length === 0) {
       const unseen = [...this.effects.irreversible(), ...witness.evidence()];
       this.leftovers.push(...unseen.map((what) => fact("lasting", { what })));
-      const mentioned = unseen.length > 0 ? this.scope.exposed.filter(this.isMentioned) : [];
+      const isEdited = !witness.attribution.hasDoubt && witness.traces(isShown).length > 0;
+      const mentioned = isEdited ? this.scope.exposed.filter(this.isMentioned) : [];
       for (const exposed of mentioned) changed.set(exposed, []);
       if (witness.activity?.isUnanswered) this.problem(fact("unanswered"));
       return undefined;
@@ -290,16 +292,16 @@ export class Transaction implements Watcher {
     }
     const isShared = objects.some((object) => object.isShared);
     const isExplained = isShared || leftovers.length > 0;
-    const onScreen = isExplained ? [] : witness.traces().filter(({ kind }) => kind !== "storage");
+    const onScreen = isExplained ? [] : witness.traces(isShown);
     // A part of the failed run may be left outside the snapshots. That is saved only if it already was.
-    if (onScreen.length === 0 || witness.evidence(({ kind }) => kind === "storage").length > 0)
+    if (onScreen.length === 0 || witness.evidence(isStored).length > 0)
       await witness.restoring(async () => leftovers.push(...(await witness.persist(back))));
 
     const unknowns = this.unknowns();
     const isCovered = ({ exposed, fault }: ObjectChanges) => exposed.canRollBack && !fault;
     const isAllLeft = unknowns.length + onScreen.length > 0 && !objects.some((it) => it.isRestored);
     report.rolledBack = failed.size === 0 && objects.some(isCovered) && !isAllLeft;
-    const seen = witness.evidence(({ kind }) => kind === "storage" || !isExplained);
+    const seen = witness.evidence(isExplained ? isStored : undefined);
     leftovers.push(...unknowns, ...effects, ...seen);
     if (witness.activity?.isUnanswered) leftovers.push(fact("unanswered"));
   }

@@ -71,14 +71,21 @@ export function interceptCalls(
 export const prototypeOf = (kind: string): object | undefined =>
   Reflect.get(globalThis, kind)?.prototype;
 
-/** An owner whose methods `get` and `set` are those of a class's property. */
-export function accessorsOf(kind: string, name: string): object {
-  const owner = prototypeOf(kind) ?? {};
-  const member = () => Object.getOwnPropertyDescriptor(owner, name) ?? {};
-  return new Proxy(member(), {
-    get: (_, key) => Reflect.get(member(), key),
-    set: (_, key, method) => Reflect.defineProperty(owner, name, { [key]: method }),
-  });
+type Listener = (self: unknown, value: unknown) => void;
+const accessors = new Map<string, Set<Listener>>();
+
+/** Calls `before` ahead of each get or set. The hook stays, since changing an accessor is slow. */
+export function observeAccess(kind: string, name: string, way: "get" | "set", before: Listener) {
+  const listeners = accessors.get(kind + name) ?? new Set();
+  const owner = accessors.has(kind + name) ? {} : (prototypeOf(kind) ?? {});
+  const original = Object.getOwnPropertyDescriptor(owner, name)?.[way];
+  function hook(this: unknown, value: unknown) {
+    for (const listener of listeners) listener(this, value);
+    return original?.call(this, value);
+  }
+  if (original) Reflect.defineProperty(owner, name, { [way]: hook });
+  accessors.set(kind + name, listeners.add(before));
+  return () => void listeners.delete(before);
 }
 
 /** Tabwire's own sockets and ports. What passes through them is neither the run's nor a peer's. */

@@ -10,6 +10,7 @@ export interface RunHooks {
   report: Report;
   scratch: Record<string, unknown>;
   fail(error: unknown): void;
+  settle(): Promise<void>;
 }
 
 /** Holds the run open until `work` has ended, since code often forgets to await it. */
@@ -26,11 +27,11 @@ function toDataUrl(picture: string | Blob): Promise<string> {
 }
 
 export function builtins(
-  { scope, report, scratch, fail }: RunHooks,
+  { scope, report, scratch, fail, settle }: RunHooks,
   track: Track,
 ): Record<string, unknown> {
   async function screenshot(): Promise<string> {
-    await scope.settle();
+    await settle();
     const picture = await toDataUrl(await scope.screenshot());
     if (report.pictures.length >= MOST_PICTURES) {
       throw new RangeError(`A run can attach at most ${MOST_PICTURES} pictures.`);
@@ -50,7 +51,7 @@ export function builtins(
     const record = { label: clip(label, 200), ok: false };
     if (report.checks.length < MOST_CHECKS) report.checks.push(record);
     try {
-      await scope.settle();
+      await settle();
       record.ok = Boolean(await (typeof test === "function" ? test() : test));
       if (!record.ok) throw failure;
     } catch (error) {

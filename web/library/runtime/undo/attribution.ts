@@ -3,7 +3,7 @@
  * then on, only what changes while the run's own code executes is sure to be.
  */
 
-import { type Activity, scheduled } from "../witness/activity.ts";
+import { type Activity, timersAsked } from "../witness/activity.ts";
 import { caused, followPage } from "../witness/page.ts";
 
 const INPUT =
@@ -12,13 +12,13 @@ const INPUT =
 const DEBOUNCE_MS = 1000;
 
 const listeners = new Set<(event: Event, isHover: boolean) => void>();
-let typed: { at: number; scheduled: number } | undefined;
+let typed: { at: number; timers: number } | undefined;
 
 function hearInput(event: Event): void {
   if (event.composedPath().some((node) => Object(node).localName === "tabwire-chat")) return;
   const [at, isHover] = [performance.now(), event.type === "pointermove" && !Object(event).buttons];
   if (!isHover) caused.until = Math.max(caused.until, at + DEBOUNCE_MS);
-  if (event.type === "input" && listeners.size === 0) typed = { at, scheduled: scheduled() };
+  if (event.type === "input" && listeners.size === 0) typed = { at, timers: timersAsked() };
   for (const listener of listeners) listener(event, isHover);
 }
 
@@ -45,7 +45,7 @@ export class Attribution {
   watch(activity: Activity): (() => void)[] {
     this.activity = activity;
     const isDebouncing =
-      typed && performance.now() - typed.at < DEBOUNCE_MS && scheduled() !== typed.scheduled;
+      typed && performance.now() - typed.at < DEBOUNCE_MS && timersAsked() !== typed.timers;
     // Input to a frame, as to some editors, cannot be heard from here.
     const focus = globalThis.document?.activeElement;
     this.hasDoubt = Boolean(isDebouncing) || focus?.localName === "iframe";

@@ -5,7 +5,7 @@ import type { Watcher } from "../adapter.ts";
 import { fact } from "../codes.ts";
 import { differ, equal, type Fields } from "../compare.ts";
 import { messageOf } from "../errors.ts";
-import { copyOf, type Exposed } from "../exposed.ts";
+import type { Exposed } from "../exposed.ts";
 import { type Fact, toFact } from "../facts.ts";
 import { nextTask } from "../timers.ts";
 import type { Attribution } from "./attribution.ts";
@@ -43,7 +43,7 @@ export class ObjectChanges {
       if (exposed.adapter.snapshot) {
         const start = await exposed.snapshot();
         this.span = { start, now: start };
-        if (mayBeLive && !exposed.isLive && !originOf(start)) this.copy = copyOf(start);
+        if (mayBeLive && !exposed.isLive && !originOf(start)) this.copy = exposed.copyOf(start);
       }
     } catch (error) {
       if (exposed.hasOwnHistory) this.run.problem(messageOf(error));

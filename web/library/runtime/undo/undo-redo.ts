@@ -120,6 +120,7 @@ export class Moves {
       if (moved.includes(exposed)) throw error;
     });
     const witness = new Witness(scope, moved);
+    witness.look();
     const check = this.checkOf(move, witness);
     const kept = overwrite === "keep" ? conflicts : [];
     const leftovers = [...decided(), ...kept.map((change) => fact("conflict-kept", { change }))];

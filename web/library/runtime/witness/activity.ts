@@ -2,9 +2,9 @@
 
 import {
   type Around,
-  accessorsOf,
   type Call,
   interceptCalls,
+  observeAccess,
   ownSockets,
   prototypeOf,
 } from "../effects/intercept.ts";
@@ -14,39 +14,33 @@ export const QUIET_MS = 2000;
 /** Work that starts so soon after a change may be due to it. Later work is the app's routine. */
 const WARM_MS = 150;
 const CALM_FRAMES = 3;
-const WORKER_MS = 500;
+const ANSWER_MS = 500;
 const READERS = ["json", "text", "blob", "arrayBuffer", "bytes", "formData"];
 
 const { setTimeout, requestAnimationFrame } = globalThis;
 const listen = EventTarget.prototype.addEventListener;
 const always = () => true;
 
-/**
- * How many timers and frames the page has asked for. Their ids count up, so this also shows those
- * of a library that has kept its own reference to the function.
- */
-let asked = 0;
-export function scheduled(): number {
+let [ownTimers, ownFrames] = [0, 0];
+/** How many frames the page had asked for when it last let one pass without asking for another. */
+let framesAtRest = 0;
+
+/** Ids count up, so they also show the timers of a library that has kept its own `setTimeout`. */
+export function timersAsked(): number {
   if (!requestAnimationFrame) return 0;
-  const [timer, frame] = [Number(setTimeout(always)), requestAnimationFrame(always)];
-  clearTimeout(timer);
-  cancelAnimationFrame(frame);
-  asked += 2;
-  return timer + frame - asked;
+  const id = Number(setTimeout(always));
+  clearTimeout(id);
+  return id - ++ownTimers;
 }
 
-/** That count, when the page was last seen to be at rest. */
-let atRest = 0;
-
-async function nextFrame(): Promise<void> {
-  const isDrawn = globalThis.document?.hidden === false;
-  await new Promise<unknown>((resolve) => {
-    after(isDrawn ? 1000 : 10, () => resolve(0));
-    if (isDrawn && ++asked) requestAnimationFrame(resolve);
-  });
-  await nextTask();
+function framesAsked(): number {
+  if (!requestAnimationFrame) return 0;
+  const id = requestAnimationFrame(always);
+  cancelAnimationFrame(id);
+  return id - ++ownFrames;
 }
 
+const isDrawn = (): boolean => globalThis.document?.hidden === false;
 const animations = (): Animation[] => globalThis.document?.getAnimations() ?? [];
 
 export type Cause = "run" | "restore";
@@ -57,17 +51,17 @@ export class Activity {
   private tasks = 0;
   private warmUntil = 0;
   private hasPosted = false;
-  private count: number;
+  private asked = timersAsked() + framesAsked();
+  /** Taken now, as a stage has its own, and before `watch` follows it. */
+  private readonly requestFrame = globalThis.requestAnimationFrame?.bind(globalThis);
   /** When each is due. An answer is due at once. */
   private readonly pending = new Map<unknown, number>();
   /** The workers, ports and requests from which a message is an answer. */
-  private readonly asked = new WeakMap<object, Cause | undefined>();
+  private readonly causes = new WeakMap<object, Cause | undefined>();
   private readonly earlier = new Set(animations());
 
-  /** A loop that is already going may pick up an edit to an object, so it counts if `mayEdit`. */
-  constructor(mayEdit: boolean) {
-    this.count = mayEdit ? atRest : scheduled();
-  }
+  /** A drawing loop picks up an edit without asking for anything, so it counts if `mayEdit`. */
+  constructor(private readonly mayEdit: boolean) {}
 
   enter(cause: Cause | undefined): void {
     if (!cause) return;
@@ -89,16 +83,33 @@ export class Activity {
         return this.request(call, args);
       };
     };
-    const received: Around = (get, _, self) => {
+    const received = (self: unknown): void => {
       const from = (self instanceof Event ? self.target : self) ?? {};
       const isNear = from instanceof MessagePort || Object(self).source === globalThis;
-      if (this.asked.has(from)) this.end(from);
+      if (this.causes.has(from)) this.end(from);
       else if (!ownSockets.has(from) && !(isNear && this.cause)) hear();
-      return get();
     };
     return [
       ...on(globalThis, ["setTimeout"], (call, args) => this.timer(call, args, Number(args[1]))),
+      ...on(globalThis, ["setInterval"], (call, args) =>
+        this.timer(call, args, Number(args[1]), true),
+      ),
       ...on(globalThis, ["requestAnimationFrame"], (call, args) => this.timer(call, args)),
+      ...on(globalThis, ["requestIdleCallback"], (call, args) => {
+        const turn = {};
+        this.expect(turn);
+        const id = this.timer(call, args);
+        call(() => this.pending.delete(turn));
+        return id;
+      }),
+      ...on(prototypeOf("Scheduler"), ["postTask"], this.request),
+      ...on(prototypeOf("FileReader"), ["readAsText", "readAsDataURL"], this.until("loadend")),
+      ...on(prototypeOf("IDBFactory"), ["open"], this.until("success", "error")),
+      observeAccess("HTMLImageElement", "src", "set", (image) => {
+        this.expect(Object(image));
+        for (const type of ["load", "error"])
+          listen.call(image, type, () => this.end(Object(image)), { once: true });
+      }),
       ...on(globalThis, ["clearTimeout", "clearInterval"], (call, [id]) => {
         this.pending.delete(id);
         return call(id);
@@ -112,11 +123,9 @@ export class Activity {
       ...on(prototypeOf("ReadableStreamDefaultReader"), ["read"], answered(true)),
       ...on(prototypeOf("XMLHttpRequest"), ["send"], this.until("loadend")),
       ...on(prototypeOf("IDBDatabase"), ["transaction"], this.until("complete", "abort")),
-      ...[
-        accessorsOf("MessageEvent", "data"),
-        accessorsOf("XMLHttpRequest", "response"),
-        accessorsOf("XMLHttpRequest", "responseText"),
-      ].flatMap((owner) => on(owner, ["get"], received)),
+      observeAccess("MessageEvent", "data", "get", received),
+      observeAccess("XMLHttpRequest", "response", "get", received),
+      observeAccess("XMLHttpRequest", "responseText", "get", received),
     ];
   }
 
@@ -130,16 +139,20 @@ export class Activity {
       [...this.pending.values()].some((due) => due < deadline) || animations().some(this.isPassing);
     this.warm();
     await nextTask();
-    if (scheduled() === this.count && !this.hasPosted && !isBusy()) return true;
+    const isIdle = () => timersAsked() + framesAsked() === this.asked && !this.hasPosted;
+    if (isIdle() && this.mayEdit && isDrawn() && framesAsked() !== framesAtRest) await this.frame();
+    if (isIdle() && !isBusy()) return true;
     for (let calm = 0; calm < CALM_FRAMES; calm++) {
       if (performance.now() > deadline || isStopped?.()) return false;
-      [this.count, this.hasPosted] = [scheduled(), false];
-      await nextFrame();
+      this.hasPosted = false;
+      // A hidden tab has no frames, and its timers are slow.
+      if (!isDrawn() && isBusy()) await new Promise<void>((resolve) => after(10, resolve));
+      await (isDrawn() ? this.frame() : nextTask());
       const isChanged = await hasChanged();
       if (isChanged) this.warm();
       if (isChanged || this.hasPosted || isBusy()) calm = -1;
     }
-    if (scheduled() === this.count) atRest = this.count;
+    this.asked = timersAsked() + framesAsked();
     return true;
   }
 
@@ -153,22 +166,45 @@ export class Activity {
     animation.playState === "running" &&
     Number(animation.effect?.getComputedTiming().endTime) < QUIET_MS;
 
+  private async frame(): Promise<void> {
+    const before = framesAsked();
+    ownFrames++;
+    await new Promise<unknown>((resolve) => {
+      after(1000, () => resolve(0));
+      this.requestFrame(resolve);
+    });
+    await nextTask();
+    if (framesAsked() === before) framesAtRest = before;
+  }
+
   private warm(): void {
     this.warmUntil = performance.now() + WARM_MS;
   }
 
   private end(work: object): void {
     this.pending.delete(work);
-    this.enter(this.asked.get(work));
+    this.enter(this.causes.get(work));
+  }
+
+  /** For an answer that may never come. */
+  private expect(from: object): void {
+    if (!this.cause) return;
+    this.pending.set(from, 1);
+    after(ANSWER_MS, () => this.pending.delete(from));
   }
 
   /** A frame has no `ms`. */
-  private timer(start: Call, [callback, ...rest]: unknown[], ms?: number): unknown {
+  private timer(
+    start: Call,
+    [callback, ...rest]: unknown[],
+    ms?: number,
+    repeats = false,
+  ): unknown {
     const { cause } = this;
     if (typeof callback !== "function" || (!cause && performance.now() > this.warmUntil))
       return start(callback, ...rest);
     const fire = (...args: unknown[]): void => {
-      if (ms !== undefined) this.pending.delete(id);
+      if (ms !== undefined && !repeats) this.pending.delete(id);
       this.enter(cause);
       callback(...args);
     };
@@ -180,14 +216,11 @@ export class Activity {
   private readonly post: Around = (send, args, self) => {
     const [result, to, { cause }] = [send(...args), Object(self), this];
     if (ownSockets.has(to)) return result;
-    this.asked.set(to, cause);
+    this.causes.set(to, cause);
     this.hasPosted ||= cause !== undefined;
     // The task that takes the message now comes before the one that ends this cause.
     this.enter(cause);
-    if (cause && "terminate" in to) {
-      this.pending.set(to, 1);
-      after(WORKER_MS, () => this.pending.delete(to));
-    }
+    if ("terminate" in to) this.expect(to);
     return result;
   };
 
@@ -195,7 +228,7 @@ export class Activity {
     const answer = call(...args);
     if (!this.cause || !(answer instanceof Promise)) return answer;
     this.pending.set(answer, 0);
-    this.asked.set(answer, this.cause);
+    this.causes.set(answer, this.cause);
     return answer.finally(() => this.end(answer));
   };
 
@@ -206,7 +239,7 @@ export class Activity {
       const work = (result ?? self) as EventTarget;
       if (!this.cause) return result;
       this.pending.set(work, 0);
-      this.asked.set(work, this.cause);
+      this.causes.set(work, this.cause);
       for (const type of types) listen.call(work, type, () => this.end(work));
       return result;
     };

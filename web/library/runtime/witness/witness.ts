@@ -1,7 +1,7 @@
 /** The second witness: sees, with no adapter, what happens to the page during a run or an undo. */
 
 import { fact } from "../codes.ts";
-import { type Around, accessorsOf, interceptCalls, prototypeOf } from "../effects/intercept.ts";
+import { type Around, interceptCalls, observeAccess, prototypeOf } from "../effects/intercept.ts";
 import type { Exposed } from "../exposed.ts";
 import type { Fact } from "../facts.ts";
 import { clip } from "../report.ts";
@@ -21,16 +21,19 @@ interface Part {
 
 export type Trace = Part & { before: unknown; after: unknown };
 
-const DRAWING = "clearRect fillRect drawImage putImageData fill stroke fillText";
+export const isStored = ({ kind }: Part): boolean => kind === "storage";
+export const isShown = (part: Part): boolean => !isStored(part);
+
+const DRAWING = "clearRect fillRect drawImage putImageData fill stroke fillText".split(" ");
 /** The canvases that never came to rest. */
 const animated = new WeakSet<object>();
 
 const perhaps = (what: Fact): Fact => fact("perhaps", { what });
 const page = fact("page-changed");
 const PARTS: Part[] = [
-  { key: "text", what: page, kind: "content", read: () => printOfPage()[0] },
+  { key: "text", what: page, kind: "content", read: () => printOfPage()?.text },
   { key: "fields", what: page, kind: "content", read: printOfFields },
-  { key: "look", what: page, kind: "look", read: () => printOfPage()[1] },
+  { key: "look", what: page, kind: "look", read: () => printOfPage()?.look },
   {
     key: "url",
     what: fact("address-changed"),
@@ -62,7 +65,13 @@ const observed = (exposed: Exposed): Part => ({
   key: exposed,
   what: fact("getters-changed", { name: exposed.name }),
   kind: "content",
-  read: () => exposed.adapter.observe?.(),
+  read() {
+    try {
+      return exposed.adapter.observe?.();
+    } catch {
+      return undefined;
+    }
+  },
 });
 
 /** Where an app is not checked, it only notices writes. */
@@ -79,15 +88,20 @@ export class Witness {
   /** The work may touch these `objects`. `mark` is the attribution's. */
   constructor(
     private readonly scope: Scope,
-    objects: readonly Exposed[],
+    private readonly objects: readonly Exposed[],
     mark: (byRun: boolean) => void = () => {},
   ) {
     this.attribution = new Attribution(mark);
     if (!scope.isChecked) return;
     this.activity = new Activity(objects.length > 0);
     followPage();
-    const own = objects.filter(({ adapter }) => adapter.observe).map(observed);
-    for (const part of [...PARTS, ...own, ...storedParts()]) this.add(part, part.read());
+  }
+
+  /** Call with the first snapshots. */
+  look(): void {
+    const own = this.objects.filter(({ adapter }) => adapter.observe).map(observed);
+    if (this.activity)
+      for (const part of [...PARTS, ...own, ...storedParts()]) this.add(part, part.read());
   }
 
   /** Returns the function that ends the watch. */
@@ -159,7 +173,7 @@ export class Witness {
 
   /** What `work` writes is the restored state, and takes the place of what the run wrote there. */
   async restoring(work: () => Promise<unknown>): Promise<void> {
-    const stored = () => this.traces(({ kind }) => kind === "storage");
+    const stored = () => this.traces(isStored);
     const earlier = new Map(stored().map(({ key, after }) => [key, after]));
     this.phase = "restore";
     this.activity?.enter("restore");
@@ -182,19 +196,20 @@ export class Witness {
   /** A canvas is slow to read, so that is left until something is about to draw on it. */
   private watchCanvases(): (() => void)[] {
     const unread = new Set<unknown>(globalThis.document?.getElementsByTagName("canvas"));
-    const draws: Around = (draw, args, self) => {
+    const isDrawn = (self: unknown): void => {
       const key: HTMLCanvasElement = Object(self).canvas ?? self;
       const read = () => pixelsOf(key);
       if (unread.delete(key) && !animated.has(key))
         this.add({ key, what: fact("canvas-changed"), kind: "look", read }, read());
+    };
+    const draws: Around = (draw, args, self) => {
+      isDrawn(self);
       return draw(...args);
     };
-    const isWanted = () => unread.size > 0;
-    if (!isWanted()) return [];
-    const context = prototypeOf("CanvasRenderingContext2D");
+    const context = unread.size > 0 ? prototypeOf("CanvasRenderingContext2D") : undefined;
     return [
-      ...DRAWING.split(" ").map((name) => interceptCalls(context, name, isWanted, draws)),
-      interceptCalls(accessorsOf("HTMLCanvasElement", "width"), "set", isWanted, draws),
+      ...DRAWING.map((name) => interceptCalls(context, name, () => unread.size > 0, draws)),
+      observeAccess("HTMLCanvasElement", "width", "set", isDrawn),
     ];
   }
 

@@ -1,7 +1,7 @@
 /** Notices what is sent or written beyond the page, where it cannot be read back. */
 
 import { fact } from "../codes.ts";
-import { accessorsOf, observeCalls, ownSockets, prototypeOf } from "../effects/intercept.ts";
+import { observeAccess, observeCalls, ownSockets, prototypeOf } from "../effects/intercept.ts";
 import type { Fact } from "../facts.ts";
 import { clip } from "../report.ts";
 
@@ -56,7 +56,7 @@ export function watchWrites(hear: (write: Write, arrival?: Promise<Response>) =>
       written(fact("storage-written", { key: name, place: "IndexedDB" })),
     ),
     ...on("CookieStore", ["set", "delete"], (_, [given]) => cookie(Object(given).name ?? given)),
-    observeCalls(accessorsOf("Document", "cookie"), "set", (_, [text]) => cookie(text)),
+    observeAccess("Document", "cookie", "set", (_, text) => cookie(text)),
     ...on("Clipboard", ["write", "writeText"], () => hear({ what: fact("clipboard-written") })),
   ];
 }
