@@ -41,6 +41,11 @@ describe("places", () => {
       "Reno 1.5, Tulsa 2.5, Yuma 3.5",
     ],
     [
+      "a state that is called like its country",
+      "municipio,entidad,v | Zapopan,Jalisco,1.5 | Guasave,Sinaloa,2.5 | Celaya,Guanajuato,3.5 | Nogales,Estado de México,4.5",
+      "Zapopan 1.5, Guasave 2.5, Celaya 3.5",
+    ],
+    [
       "a name that refutes its code",
       "fips,name,v | 06037,Los Angeles County,1.5 | 06059,Orange County,2.5 | 02016,District 16,3.5",
       "Los Angeles 1.5, Orange 2.5",
@@ -192,6 +197,11 @@ describe("rows and columns", () => {
       "a repeated name is no later period",
       "country,2020,2020,2020 | Peru,9,4,5 | Chile,3,1,2",
       "Peru 9, Chile 3",
+    ],
+    [
+      "a forecast",
+      "country,2010,2020,2099 | Peru,1.5,2.5,9.5 | Chile,3.5,4.5,8.5",
+      "Peru 2.5, Chile 4.5",
     ],
     ["an identifier", "codigo,country,nr | 71,Peru,5 | 92,Chile,8", "Peru null, Chile null"],
   ])("%s", async (_, rows, marks) => expect((await drawn(rows)).marks).toBe(marks));

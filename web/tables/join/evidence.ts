@@ -115,8 +115,8 @@ function witnessesOf(list: PlaceList, table: Table, key: Column[], rows: number[
         check.role === "region" &&
         isKnown &&
         share < 0.5 &&
-        column.type === "text" &&
-        (!isCodes || (says(column, "country", "region") && !/^\d/.test(said[0]?.cell ?? "")));
+        /\p{L}/u.test(said[0]?.cell ?? "") &&
+        (!isCodes || says(column, "country", "region"));
       return { ...check, column, share, agrees, objects };
     });
     return [
@@ -192,14 +192,14 @@ function judgeNames(reading: Reading, matches: Match[], share: number) {
   const { list, key } = reading;
   const named = isNamed(reading, false);
   const isLetters = shareOf(matches, ({ key }) => /^[A-Z]{3}$/.test(key.join())) > 0.5;
+  const isDistricts =
+    list.placing.join === "cities" && !named && key.some((it) => says(it, "district"));
   let isSure = share >= (isLetters ? 0.75 : 0.6);
   if (list.placing.join === "cities" && !named) {
     // Most words are some town's name, and a district is often called after one.
     const isClear = ({ rows: [row = -1], isConfirmed }: Match) =>
       isConfirmed || (list.atlas?.populations?.[row] ?? 0) >= 50_000;
-    isSure =
-      shareOf(matches, (it) => it.rows.length === 1 && isClear(it)) >= 0.75 &&
-      !key.some((it) => says(it, "district"));
+    isSure = shareOf(matches, (it) => it.rows.length === 1 && isClear(it)) >= 0.75 && !isDistricts;
   }
   // Three letters are often some airport's code.
   if (list.placing.join === "airports" && !key.some((it) => says(it, "airport", "start", "end")))
@@ -214,7 +214,7 @@ function judgeNames(reading: Reading, matches: Match[], share: number) {
   return {
     named,
     isRefuted: false,
-    isPossible: isPossible && isTelling,
+    isPossible: isPossible && isTelling && !isDistricts,
     isSure: isSure && isTelling,
   };
 }

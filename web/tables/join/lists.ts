@@ -79,19 +79,19 @@ function kindsOf(atlas: Atlas, to: string | undefined): string[] {
   return [to ?? [], all.filter((kind) => !RIVAL_CODES.includes(kind))].flat();
 }
 
-/** A column of codes is of one list: where most are US states, "DE" is not Germany, nor "CA" Cádiz. */
+/** A column of regions is of one list: where most are US states, "DE" is not Germany, nor "CA" Cádiz. */
 function regionCheck(atlas: Atlas, cells: string[]): Check {
   const listOf = (id: string): string => (id.includes("-") ? id.slice(0, 2) : "countries");
-  const codes = [...new Set(cells)].filter((cell) => cell.length <= 3);
+
   const counts = countBy(
-    codes.flatMap((code) => uniq(regionsCalled(atlas, code).map(listOf))),
+    uniq(cells).flatMap((cell) => uniq(regionsCalled(atlas, cell).map(listOf))),
     (list) => list,
   );
   const most = Math.max(...Object.values(counts));
   const called = memoize((cell: string) => {
     const ids = regionsCalled(atlas, cell);
     const listed = ids.filter((id) => counts[listOf(id)] === most);
-    return new Set(cell.length <= 3 && listed.length > 0 ? listed : ids);
+    return new Set(listed.length > 0 ? listed : ids);
   });
   const fits = (cell: string, row: number): boolean =>
     Boolean(atlas.entries[row]?.within?.some((id) => called(cell).has(id)));
@@ -124,6 +124,9 @@ export function atlasList(
   const find: PlaceList["find"] = (key, isWanted = always) => {
     const [name = ""] = key;
     const among = (some: string[]) => lookUp(atlas, some, key, (row) => has(row) && isWanted(row));
+    // "Bamberg, Stadt" beside "Bamberg" is the town beside its district.
+    const [, town] = (atlas.populations && /^(.+), (kreisfreie )?\p{L}*stadt$/iu.exec(name)) || [];
+    if (town) return { ...find(key.with(0, town), isWanted), fit: MAINLAND };
     const [mainland, named] = [among(["mainland"]), among(kindsFor(name, kinds))];
     if (mainland.length > 0) return { rows: mainland, fit: MAINLAND };
     const bare = /\p{Ll}|\p{Lo}|\p{L}{4}/u.test(name) ? among(["bare"]) : [];

@@ -48,6 +48,9 @@ function matchRow({ list, key: columns, witnesses }: Reading, row: number): Matc
     said.every(({ role, fits, cell }) => {
       const verdict = fits(cell, place);
       if (verdict !== undefined) return verdict;
+      // A town in a region that we do not know may be a namesake of ours.
+      if (role === "region" && list.atlas?.populations)
+        return (list.atlas.populations[place] ?? 0) >= LARGE_CITY;
       // An unknown name says nothing against a name, but a bare code needs one that is at least alike.
       const needsName = role === "name" && isCode(key.join("")) && !isCode(cell);
       return !needsName || resembles(cell, list.names(place));
@@ -85,7 +88,7 @@ function amongNamesakes({ atlas }: PlaceList, matches: Match[]): void {
   const isHome = (row: number): boolean => within(row).includes(home ?? "");
   const typical = clear.length >= 3 ? median(clear.map(sizeOf)) : 0;
   // In a long list of one country's towns, a stray match abroad is a namesake of one that we lack.
-  const isLong = clear.length >= 50 && clear.filter(isHome).length >= clear.length * 0.9;
+  const isLong = clear.length >= 15 && clear.filter(isHome).length >= clear.length * 0.9;
   const isLargeAbroad = (row: number): boolean =>
     !isHome(row) && sizeOf(row) >= LARGE_CITY && !(isLong && atlas?.populations);
   const isDomestic =

@@ -8,12 +8,13 @@ import {
   type NumericColumn,
   type TextColumn,
 } from "../../../tables/columns/column.ts";
+import { groupsOf, sizesOf } from "../../../tables/columns/groups.ts";
 import { frequencies, rangeOf, sortedValues } from "../../../tables/columns/stats.ts";
 import type { Table } from "../../../tables/columns/table.ts";
 import { isTerm, says } from "../../../tables/headers.ts";
 import { PLACE_TOPICS } from "../../../tables/join/evidence.ts";
 import { isSkewed, isWhole } from "../../colors/breaks.ts";
-import { filledIn, lastFilled, periodsOf, seriesOf } from "./periods.ts";
+import { filledIn, lastFilled, periodsOf, seriesOf, timeOf } from "./periods.ts";
 
 const MOST_CATEGORIES = 8;
 
@@ -51,13 +52,16 @@ function isLabel(column: Column): boolean {
 export const isTelling = (column: Column): boolean =>
   !isBarePeriod(column) && !says(column, "identifier", "position", "indicator");
 
-/** Whole numbers that only number the rows, or that another cell of the row spells out, as "NY-12" does 12. */
+/** Whole numbers that only number the rows or their kinds, or that another cell of the row spells out, as "NY-12" does 12. */
 function isSerial(column: NumericColumn, others: readonly Column[]): boolean {
   const values = [...column.values.subarray(0, 200)];
   if (!values.every(Number.isInteger) || says(column, "count", "rate", "value")) return false;
   const { min, max } = rangeOf(column);
   const isDense = Number(max) - Number(min) < column.values.length * (values.length > 30 ? 2 : 1);
   if (values.length > 5 && isDense && new Set(values).size === values.length) return true;
+  // Codes of kinds, as 1 and 2 for the sexes, each come equally often.
+  const sizes = new Set(values).size <= 100 && values.length >= 20 ? sizesOf(groupsOf(column)) : [];
+  if (sizes.length > 1 && sizes.every((size) => size >= 4 && size === sizes[0])) return true;
   const spells = (text: Column) =>
     values.every((value, row) =>
       String(cellAt(text, row)).match(/\d+/g)?.map(Number).includes(value),
@@ -100,7 +104,13 @@ export function measuresAmong(columns: Column[], all: readonly Column[]): Column
       all.indexOf(column) > start,
     ].reduce((sum, holds) => sum * 2 + Number(holds), 0);
   const best = maxBy(measures, rank);
-  const latest = best && (lastFilled(periodsOf(best, measures), filledIn) ?? best);
+  const latest =
+    best &&
+    (lastFilled(periodsOf(best, measures), (it) => ({
+      time: timeOf(it.name),
+      filled: filledIn(it),
+    })) ??
+      best);
   return latest ? [latest, ...measures.filter((it) => it !== latest)] : [];
 }
 

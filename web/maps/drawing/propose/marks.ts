@@ -11,7 +11,7 @@ import { quoted } from "../../../tables/wording.ts";
 import { fact } from "../../codes.ts";
 import type { DrawOptions } from "../options.ts";
 import { isAmount } from "./columns.ts";
-import { isPeriod } from "./periods.ts";
+import { isPeriod, seriesOf } from "./periods.ts";
 import { differing, dimensionsOf, isRegular, repeatsIn, sliceOf, totalsOf } from "./rows.ts";
 import type { Subject } from "./subject.ts";
 
@@ -121,7 +121,9 @@ function isStatistic(
 ): boolean {
   if (!shown) return false;
   if (isRegular(subject.places)) return true;
-  const isFigure = says(shown, "count", "value") && differing(subject.places, shown) > FEW;
+  const isFigure =
+    (says(shown, "count", "value") || seriesOf(shown) !== undefined) &&
+    differing(subject.places, shown) > FEW;
   const isDated = dimensions.length > 0 || periodsIn(subject, dimensions).length > 0;
   return (finer !== undefined || isFigure) && (isDated || !areEvents(subject));
 }
@@ -150,7 +152,9 @@ export function marksOf(subject: Subject): Marks {
 
   const count = { ...each, gather: { op: "count", totals: labels } } as const;
   if (isFree || kind === "bins") return asked || kind || label || options.color ? each : count;
-  const areThings = !asked && isCrowded && columns.some((it) => differing(places, it) > FEW);
+  const isByYear = shown && seriesOf(shown) !== undefined;
+  const areThings =
+    !asked && !isByYear && isCrowded && columns.some((it) => differing(places, it) > FEW);
   if (shown && differing(places, shown) <= FEW && !areThings) return { ...each, gather: {} };
   if (asked || places.firsts.length === 1 || isStatistic(subject, analysis, finer))
     throw ask(subject, shown, finer);

@@ -53,10 +53,19 @@ export function periodsOf(column: Column, columns: readonly Column[]): Column[] 
   return sortBy(same, [({ name }) => timeOf(name)]);
 }
 
-/** The last of these that has values: at least half as many as the fullest. */
-export function lastFilled<Item>(items: Item[], filled: (item: Item) => number): Item | undefined {
-  const most = items.reduce((most, item) => Math.max(most, filled(item)), 0);
-  return items.findLast((item) => filled(item) >= most / 2);
+/** The last period that has values, at least half as many as the fullest, and is no forecast. */
+export function lastFilled<Item>(
+  items: Item[],
+  about: (item: Item) => { time: number; filled: number },
+): Item | undefined {
+  const isAhead = (time: number): boolean => time >= new Date().getFullYear() + 1 && time < 2200;
+  const past = items.filter((item) => !isAhead(about(item).time));
+  const some = sortBy(
+    (past.length > 0 ? past : items).map((item) => ({ item, ...about(item) })),
+    ["time"],
+  );
+  const most = some.reduce((most, { filled }) => Math.max(most, filled), 0);
+  return some.findLast(({ filled }) => filled >= most / 2)?.item;
 }
 
 export const filledIn = (column: Column): number => lengthOf(column) - rangeOf(column).missing;

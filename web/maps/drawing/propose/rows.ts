@@ -195,7 +195,7 @@ export function sliceOf(
     const chosen =
       total ??
       (isPeriod(column)
-        ? lastFilled(sortBy(cells, [({ cell }) => timeOf(cell)]), ({ count }) => count)
+        ? lastFilled(cells, ({ cell, count }) => ({ time: timeOf(cell), filled: count }))
         : maxBy(cells, ({ count }) => count));
     slice.set(column, chosen?.cell ?? null);
     rows = rows.filter((row) => ids[row] === chosen?.id);

@@ -104,7 +104,7 @@ export function hintsFor(
       "Rows share places, so they are counted. Give color and op for a column of theirs.",
     weight &&
       `Each row counts the same in this mean. For a rate, add {weight: ${quoted(weight.name)}}.`,
-    !shown &&
+    !chosen.color &&
       chosen.kind === "choropleth" &&
       subject.options.color === undefined &&
       "No column was taken for a measure, so all areas look alike. Give color, or see ds.notes.",
