@@ -106,6 +106,28 @@ def test_the_form_in_the_wrong_order(studio):
     expect(legend(studio)).to_contain_text("Rate; < 4.5")
 
 
+def test_the_form_asks_and_leaves_a_copy_alone(studio):
+    page = studio.page
+    studio.pick(
+        "visits.csv", "state,kind,spent\nOhio,a,4.5\nOhio,a,9\nOhio,a,1\nIowa,a,2\nIowa,a,7\n"
+    )
+    form = page.locator("drawing-form")
+    expect(form.get_by_text("the number of its rows")).to_be_visible()
+    form.get_by_label("Colour by").select_option("spent")
+    form.get_by_role("button", name="The plain mean").click()
+    expect(form.get_by_label("Rows in one place")).to_have_value("mean")
+    assert values(studio, "visits")["Iowa"] == 4.5
+
+    studio.value(
+        "map.addLayer({...map.getStyle().layers.find(({id}) => id == 'visits'), id: 'copy'})"
+    )
+    color = "return map.getPaintProperty('copy', 'fill-color')"
+    before = studio.value(color)
+    form.get_by_role("button", name="greens").click()
+    expect(form.get_by_role("button", name="greens")).to_have_attribute("aria-pressed", "true")
+    assert studio.value(color) == before
+
+
 def test_points_are_counted_in_areas_whose_file_can_be_removed(studio):
     page = studio.page
     studio.open("nc.csv", SHOPS)

@@ -60,6 +60,19 @@ test("sizes, joins and column names follow a correction, and so do classes recol
   expect([colors[0], new Set(colors).size]).toEqual(["rgba(0,255,0,1)", 2]);
 });
 
+test("a drawing follows another header line, a fresh guess, and the undoing of a change of table", async () => {
+  const bench = await opened(`Shops,,,,\n${SHOPS}`, { headerRow: 1 });
+  const [, , , name] = bench.datasets.get("table").data.columns;
+  await bench.run(draw({ color: name }));
+  await bench.run('await files.reread("table", {})');
+  expect([bench.titles(), await valuesOf(bench)]).toEqual([["Staff"], [17, 54, 41, 28, 65, 52]]);
+  await bench.open("lon,lat,staff\n1,2,3\n4,5,6", {}, "other.csv");
+  const other = await bench.run(draw({ id: "table" }, "other"));
+  await bench.run(draw({ id: "table", ramp: "blues" }, "other"));
+  await bench.undo(other);
+  expect(await valuesOf(bench)).toHaveLength(6);
+});
+
 test("a person's correction outlasts the undoing of an earlier reading", async () => {
   const bench = await opened();
   const turn = await bench.run(

@@ -3,9 +3,10 @@
 import { pick, uniq } from "es-toolkit";
 import { equal } from "../../library/runtime/compare.ts";
 import type { Column } from "../../tables/columns/column.ts";
+import { kindOf } from "../../tables/columns/geometry.ts";
 import { groupsByPlace } from "../../tables/columns/groups.ts";
 import { quantileOf, rangeOf, sortedValues } from "../../tables/columns/stats.ts";
-import { columnOf, type Table } from "../../tables/columns/table.ts";
+import { columnOf, countLocated, type Table } from "../../tables/columns/table.ts";
 import { type Dataset, entryOf, tableOf } from "../../tables/dataset.ts";
 import { afterStep, DAY } from "../../tables/lineage/steps.ts";
 import type { Workspace } from "../../tables/workspace.ts";
@@ -24,7 +25,7 @@ import { plannedWithin } from "./within.ts";
 
 const PLAIN = "#0b6e99";
 const COMPACT_FROM = 100_000;
-const MOST_PERIODS = 2000;
+const MOST_PERIODS = 10_000;
 const MOST_KINDS = 10;
 /** The names of columns whose numbers only stand for kinds. */
 const NUMBERED =
@@ -58,14 +59,14 @@ function sliderFor(table: Table, name: string) {
   const isYearly = holdsYears(name, { type: column.type, ...rangeOf(column) });
   if (column.type === "text" || (column.type !== "date" && !isYearly))
     throw factError("not-time", { column: name });
-  const [periods, places] = [
-    uniq([...sortedValues(column.values)]),
-    table.places ? groupsByPlace(table.places).firsts.length : 0,
-  ];
-  const repeats = places < table.length * 0.8 && periods.length <= MOST_PERIODS;
+  const [periods, marks] = [uniq([...sortedValues(column.values)]), countLocated(table)];
+  const places = table.places ? groupsByPlace(table.places).firsts.length : 0;
+  // Points may share a spot by chance, but an area would cover its own earlier rows.
+  const most = kindOf(table.places) === "Polygon" ? marks : marks * 0.8;
+  const repeats = places < most && periods.length <= MOST_PERIODS;
   return {
     time: { column: name, ...(isYearly && { unit: "year" }), ...(repeats && { periods }) },
-    hasGaps: repeats && table.length < places * periods.length,
+    hasGaps: repeats && marks < places * periods.length,
   };
 }
 
@@ -140,6 +141,7 @@ export async function compute(
   const chosen = { ...plan.chosen, ramp: coloring?.ramp };
   const read = [dataset, chosen.join, options.within, all, ...parts.map((it) => it.dataset)];
   const computed: Computed = {
+    dataset,
     asked,
     versions: versionsOf(workspace, read),
     columns: tableOf(ds).columns.map(({ name }) => name),
@@ -147,5 +149,5 @@ export async function compute(
     parts,
     shows: { chosen, rows: all, place: plan.place, meaning: plan.meaning, absent: absent?.length },
   };
-  return { dataset, plan, computed: JSON.parse(JSON.stringify(computed)) as Computed };
+  return { plan, computed: JSON.parse(JSON.stringify(computed)) as Computed };
 }

@@ -56,8 +56,8 @@ export interface Host {
   expected: Map<string, DrawOptions>;
 }
 
-const isBehind = (workspace: Workspace, { versions }: Computed): boolean =>
-  !equal(versions, versionsOf(workspace, Object.keys(versions)));
+const isBehind = (workspace: Workspace, dataset: string, old: Computed): boolean =>
+  old.dataset !== dataset || !equal(old.versions, versionsOf(workspace, Object.keys(old.versions)));
 
 /** The table's columns that its legend tells of. */
 function subjectOf({ shows, asked }: Partial<Computed> = {}): DrawOptions {
@@ -83,7 +83,7 @@ async function recomputed(host: Host, id: string, ds: Dataset, specification: Sp
   const kept = old ? follow(stillResolved(old.resolved, old.asked, specification.asked)) : {};
   const using = async (kept: DrawOptions) =>
     (await compute(workspace, styleOf(map), { id, ds, asked, kept })).computed;
-  if (!old || !isBehind(workspace, old)) return using(kept);
+  if (!old || !isBehind(workspace, ds.id, old)) return using(kept);
   return using({}).catch((error) => using(kept).catch(() => Promise.reject(error)));
 }
 
@@ -99,7 +99,7 @@ export async function catchUp(host: Host, isRestored: boolean): Promise<void> {
     }
     let next = specification;
     const isAskedAnew = !equal(old?.asked, specification.asked);
-    if (!old || isAskedAnew || isBehind(workspace, old)) {
+    if (!old || isAskedAnew || isBehind(workspace, dataset, old)) {
       const ds = new Dataset(workspace, entry);
       const computed = await recomputed(host, id, ds, specification).catch((cause): Computed => {
         if (!isRestored && isAskedAnew) throw cause;
@@ -107,7 +107,7 @@ export async function catchUp(host: Host, isRestored: boolean): Promise<void> {
         const { asked } = specification;
         const { resolved = {}, columns = [] } = old ?? {};
         const versions = versionsOf(workspace, [dataset, resolved.join, asked.within]);
-        return { asked, versions, columns, resolved, parts: [], problem: toFact(cause) };
+        return { dataset, asked, versions, columns, resolved, parts: [], problem: toFact(cause) };
       });
       let edits = old ? editsForNewData(specification.edits, old, computed) : specification.edits;
       const subject = renamed(subjectOf(old), old?.columns ?? [], entry.table);
@@ -147,12 +147,7 @@ export async function draw(host: Host, ds: Dataset, given: unknown) {
     ...omit(others, Object.keys(asked) as never[]),
   };
   if (filter) kept.filter = { ...filter, ...asked.filter };
-  const { dataset, plan, computed } = await compute(workspace, styleOf(map), {
-    id,
-    ds,
-    asked,
-    kept,
-  });
+  const { plan, computed } = await compute(workspace, styleOf(map), { id, ds, asked, kept });
   stillRuns();
 
   const { chosen } = computed.shows ?? plan;
@@ -167,7 +162,7 @@ export async function draw(host: Host, ds: Dataset, given: unknown) {
     let { edits = {} } = all[id] ?? {};
     if (old) edits = editsAfterCall(edits, old, computed, changes);
     if (!equal(subjectOf(old), subjectOf(computed))) edits = withoutWording(edits);
-    arrange(style, id, restated(all[id], { dataset, asked, edits, computed }));
+    arrange(style, id, restated(all[id], { dataset: computed.dataset, asked, edits, computed }));
   });
 
   const style = styleOf(map);

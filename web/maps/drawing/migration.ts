@@ -57,7 +57,7 @@ export function migrateDrawings(style: Style, versionOf: (id: string) => string 
     const method = chosen.kind === "categories" ? "categories" : undefined;
     const place = [chosen.color, chosen.size].includes(tooltip?.[0]) ? undefined : tooltip?.[0];
     const computed = {
-      ...{ asked, parts, columns: [], shows: { chosen, rows, place } },
+      ...{ dataset, asked, parts, columns: [], shows: { chosen, rows, place } },
       versions: Object.fromEntries(ids.map((one) => [one, versionOf(one) ?? null])),
       resolved: {
         ...pick(chosen, [...PLACING, "op", "kind", "title", "tooltip"]),

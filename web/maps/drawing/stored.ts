@@ -25,7 +25,8 @@ export interface Part {
 
 /** What follows from the options and the data. */
 export interface Computed {
-  /** The options, the versions of the datasets and the columns that it followed from. */
+  /** The table, the options, the versions of all datasets and the columns that it followed from. */
+  dataset: string;
   asked: DrawOptions;
   versions: Record<string, string | null>;
   columns: string[];

@@ -2,11 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { builtInStyle } from "../../../../web/maps/basemap/built-in.ts";
-import {
-  hasFigures,
-  withTexts,
-  writtenIn,
-} from "../../../../web/studio/panels/recipes/annotation-texts.ts";
+import { withTexts, writtenIn } from "../../../../web/studio/panels/recipes/annotation-texts.ts";
 import { columnChoices } from "../../../../web/studio/panels/recipes/columns.ts";
 import { parseRecipe, recipeText } from "../../../../web/studio/panels/recipes/format.ts";
 import {
@@ -159,7 +155,7 @@ test("texts with figures are told from those that name a thing or a unit, and he
   ].join("\n");
   const recipe = { steps: [{ code }] };
   const stale = writtenIn(recipe)
-    .filter(hasFigures)
+    .filter((one) => one.hasFigures)
     .map(({ id }) => id);
   expect(stale).toEqual(["n0", "n3", "legend-rates"]);
   expect(withTexts(recipe, new Map(stale.map((id) => [id, ""]))).steps[0].code).toContain(

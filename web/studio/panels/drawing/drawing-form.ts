@@ -85,6 +85,12 @@ export class DrawingForm extends Panel {
     return !refusal;
   };
 
+  /** The field that led to a question may be far below it. */
+  protected override updated(changed: Map<string, unknown>): void {
+    if (changed.has("question"))
+      this.querySelector(".choices")?.scrollIntoView({ block: "nearest" });
+  }
+
   protected override render(): unknown {
     const { studio, drawing, change } = this;
     const { options, classes, shows } = drawing;

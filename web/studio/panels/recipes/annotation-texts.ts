@@ -10,6 +10,8 @@ export interface Written {
   type: string;
   /** With "…" for each part that is computed. */
   text: string;
+  /** Whether it states what only its own table bears out. */
+  hasFigures: boolean;
 }
 
 interface Call {
@@ -27,10 +29,13 @@ export const YEAR = /(?<!\d)(1[89]|20)\d\d(?!\d)/;
 const NO_FIGURE =
   /\p{sc=Latin}-?\d[\d.]*|\d+\+|(\b(per|pro|je|pour|por|cada|top|aged) |每)[\d., ]+/giu;
 
-/** Whether it states what only its own table bears out. A source line's numbers are its credit's. */
-export const hasFigures = ({ type, text }: Written): boolean =>
-  type !== "source" &&
-  (YEAR.test(text) || (type !== "legend" && /\d/.test(text.replace(NO_FIGURE, ""))));
+/** A source line's numbers are its credit's, and a heading's are its unit's. */
+function hasFigures(type: string, text: string, keepsYears = false): boolean {
+  const isHeading = /^(title|subtitle|legend)$/.test(type);
+  const said = isHeading && keepsYears ? text.replace(new RegExp(YEAR, "g"), "") : text;
+  if (type === "source") return false;
+  return YEAR.test(said) || (type !== "legend" && /\d/.test(said.replace(NO_FIGURE, "")));
+}
 
 const stringOf = (node: Node | undefined): string | undefined => {
   const { type, value } = Object(node);
@@ -90,13 +95,15 @@ function writtenText(node: Expression): string | undefined {
   return stringOf(node) !== undefined || !text.includes("…") || YEAR.test(text) ? text : undefined;
 }
 
-export function writtenIn({ steps }: Recipe): Written[] {
+export function writtenIn({ steps, keepsYears }: Recipe): Written[] {
   const found = new Map<string, { type?: string; text?: string }>();
   for (const { id, type, text } of steps.flatMap(({ code }) => callsIn(code))) {
     const was = found.get(id);
     found.set(id, { type: type ?? was?.type, text: text ? writtenText(text) : was?.text });
   }
-  return [...found].flatMap(([id, { type, text }]) => (type && text ? { id, type, text } : []));
+  return [...found].flatMap(([id, { type, text }]) =>
+    type && text ? { id, type, text, hasFigures: hasFigures(type, text, keepsYears) } : [],
+  );
 }
 
 /** `texts` go by their ids. An empty one leaves an annotation out, and a legend to its column's name. */

@@ -42,6 +42,8 @@ export interface Recipe {
   /** What was done to the map that the steps cannot do again. */
   gaps: Message[];
   steps: RecipeStep[];
+  /** Before format 3, a title with a year in it stayed on any table, and so it still does. */
+  keepsYears?: boolean;
 }
 
 /** Format 3 added `geo.expect` to what the steps may call. */
@@ -83,6 +85,7 @@ export function parseRecipe(text: string): Recipe {
   const format = Number(head.slice(HEAD.length));
   if (![1, 2, FORMAT].includes(format)) throw factError("recipe-newer", { format: FORMAT });
   const recipe: Recipe = { title: "Recipe", inputs: [], gaps: [], steps: [] };
+  if (format < 3) recipe.keepsYears = true;
   for (const [index, line] of lines.entries()) {
     const at = { line: String(index + 2) };
     const [, name, rest = ""] = /^\/\/: (\w+) ?(.*)$/s.exec(line) ?? [];

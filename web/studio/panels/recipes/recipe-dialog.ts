@@ -14,7 +14,7 @@ import { download } from "../../widgets/download.ts";
 import { choice, field } from "../../widgets/fields.ts";
 import { Panel } from "../../widgets/panel.ts";
 import { fileNameOf } from "../export/files.ts";
-import { hasFigures, type Written, withTexts, writtenIn } from "./annotation-texts.ts";
+import { type Written, withTexts, writtenIn } from "./annotation-texts.ts";
 import { columnChoices } from "./columns.ts";
 import { type Input, type Recipe, recipeText } from "./format.ts";
 import { isOtherFile, proposed, savedIn } from "./inputs.ts";
@@ -127,7 +127,7 @@ class RecipeView extends Panel {
       const chosen = this.columnsOf(input).filter(({ value }) => value);
       return [input.id, Object.fromEntries(chosen.map(({ name, value }) => [name, value]))];
     });
-    const left = this.replacesSample ? this.written : this.asked().filter(hasFigures);
+    const left = this.replacesSample ? this.written : this.asked().filter((one) => one.hasFigures);
     const said = [...this.texts].filter(([id]) => this.asked().some((one) => one.id === id));
     const texts = new Map([...left.map(({ id }): [string, string] => [id, ""]), ...said]);
     return { tables: this.tables, columns: new Map(columns), texts };
@@ -194,7 +194,7 @@ class RecipeView extends Panel {
     return this.written.filter(
       (one) =>
         (/^(title|subtitle|source)$/.test(one.type) && isPrompted) ||
-        (this.replacesSample ? one.type === "legend" : hasFigures(one)),
+        (this.replacesSample ? one.type === "legend" : one.hasFigures),
     );
   }
 
@@ -216,13 +216,13 @@ class RecipeView extends Panel {
       <legend>${heading}</legend>
       ${asked.map((one) => {
         const { id, type, text } = one;
-        const isUntrue = this.replacesSample || hasFigures(one);
+        const isUntrue = this.replacesSample || one.hasFigures;
         const value = this.texts.get(id) ?? (isUntrue ? "" : text.replaceAll("\n", " "));
         const write = ({ target }: { target: HTMLInputElement }) =>
           this.say(this.texts, id, target.value);
         return field(
           labels[type] ?? t("Note"),
-          html`<input maxlength="2000" placeholder=${this.replacesSample ? "" : text} .value=${live(value)} @input=${write} />`,
+          html`<input maxlength="2000" placeholder=${this.replacesSample ? "" : t("Left out: {text}", { text })} .value=${live(value)} @input=${write} />`,
         );
       })}
     </fieldset>`;

@@ -9,7 +9,7 @@ import { t } from "tabwire/ui";
 import { fact, factError } from "../../codes.ts";
 import { projectsOf } from "../../projects/projects.ts";
 import type { Studio } from "../../studio.ts";
-import { hasFigures, withTexts, writtenIn } from "./annotation-texts.ts";
+import { withTexts, writtenIn } from "./annotation-texts.ts";
 import { columnChoices } from "./columns.ts";
 import { runAndNote } from "./current.ts";
 import { fittingCode, followsData, isElsewhere } from "./extent.ts";
@@ -154,7 +154,7 @@ class Replay {
   private texts(isForSample: boolean, isNewData: boolean): Map<string, string> {
     const given = this.choices.texts ?? new Map();
     const left = writtenIn(this.recipe).filter(
-      (one) => !given.has(one.id) && (isForSample || (isNewData && hasFigures(one))),
+      (one) => !given.has(one.id) && (isForSample || (isNewData && one.hasFigures)),
     );
     const subject = isForSample ? "the sample" : "another table";
     for (const { id, text } of left)

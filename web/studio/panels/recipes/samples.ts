@@ -14,12 +14,14 @@ export const sampleFor = ({ sample, file }: Input): string | undefined =>
 /** Whether a table of the person's own has, or seems to have, all but one of a sample's columns. */
 export function mayReplace(input: Input, table: DatasetInfo): boolean {
   const lacking = columnChoices(input, table);
+  const taken = JSON.stringify([table.guesses?.location, lacking.map(({ guess }) => guess)]);
+  const isFree = (name: string): boolean => !taken.includes(JSON.stringify(name));
   return (
     sampleFor(input) !== undefined &&
     table.origin === "file" &&
     !samples.some(({ file }) => file === table.name) &&
     (!input.located || table.geometry !== null) &&
-    lacking.every(({ candidates }) => candidates.length > 0) &&
+    lacking.every(({ guess, candidates }) => guess || candidates.some(isFree)) &&
     lacking.filter(({ guess }) => !guess).length <= 1
   );
 }
