@@ -23,6 +23,7 @@ FILES = {
     "/quiet.html": FORM + LIVE % "",
     "/upper.html": FORM + LIVE % "name.value = name.value.toUpperCase()",
     "/back.html": FORM + LIVE % "name.focus()",
+    "/timed.html": "<p>Took <script>document.write(Math.random())</script> <a href=?on>On</a>",
     "/framed.html": "<iframe src=/login.html></iframe>",
     "/polling.html": "<h1>Polls</h1><script>setInterval(() => fetch('/login.html'), 2000)</script>",
     "/login.html": "<h1>Log in</h1>",
@@ -178,6 +179,18 @@ GROUPS = {
             f"{IDLE} await page.reload(); {IS_FORM}",
             "blocked: untouched",
             setup="await page.evaluate(() => void (document.title = 'Set up'))",
+        ),
+        acted(
+            "/dead.html",
+            f"{IDLE} await page.goto('/timed.html');"
+            "expect((await page.innerText('p'))[0]).toBe('T')",
+            "blocked: untouched",
+        ),
+        acted(
+            "/timed.html",
+            """const tab = await page.newTab(); await tab.click("a");
+            await expect(tab).toHaveURL(/on$/)""",
+            "passed",
         ),
         acted(
             "/polling.html",

@@ -22,7 +22,7 @@ class Finding(AssertionResult):
 
     reads_page: bool
     held_untouched: bool | None = None
-    """Whether it also held on the copy that got no input. None where there is no such copy."""
+    """Whether it also held on the copy that got no input. None where that tells nothing."""
     question: str = ""
     """Two assertions share it only if one is a retry of the other."""
 

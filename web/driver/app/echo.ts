@@ -3,7 +3,7 @@
  * `verify` gives the untouched copy the same, so that only the app's response tells the two apart.
  */
 
-import { roots } from "./fingerprint.ts";
+import { roots, stored } from "./fingerprint.ts";
 
 type Field = HTMLInputElement;
 
@@ -122,13 +122,15 @@ export function echo(): string {
   });
 }
 
-/** The address and the markup, less what was typed into that; and the text that shows. */
+/** The address, the storage and the markup, less what was typed into that; and the visible text. */
 export function look(): [string, string] {
   const typed = all("[contenteditable]").map((it) => it.outerHTML);
-  const html = typed.reduce((rest, it) => rest.replace(it, ""), document.documentElement.outerHTML);
+  const whole = roots().flatMap((root) => [...root.children].map((it) => it.outerHTML));
+  const html = typed.reduce((rest, it) => rest.replace(it, ""), whole.join());
   // Playwright leaves an empty style on each field when it hides the caret for a picture.
+  const state = [location.href, stored(), html.replaceAll(' style=""', "")];
   // biome-ignore lint/performance/useDomNodeTextContent: scripts and hidden text are not wanted
-  return [location.href + html.replaceAll(' style=""', ""), document.body?.innerText ?? ""];
+  return [state.join(), document.body?.innerText ?? ""];
 }
 
 /** Takes the place of the echo that was shown before. */

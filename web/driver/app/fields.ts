@@ -1,13 +1,13 @@
 /** The named values that a document holds, among which the server looks for secrets. */
 
+import { roots } from "./fingerprint.ts";
+
 const LONGEST = 100_000;
 
-function fieldsIn(root: Document | ShadowRoot): object[] {
-  return [...root.querySelectorAll("*")].flatMap((element) => {
-    if (element.shadowRoot) return fieldsIn(element.shadowRoot);
-    if (!element.matches("input, textarea, meta")) return [];
+function fieldsIn(root: ParentNode): object[] {
+  return [...root.querySelectorAll("input, textarea, meta")].map((element) => {
     const { type, name, id, value, content } = element as HTMLInputElement & HTMLMetaElement;
-    return [{ type, name, id, value: (value ?? content).slice(0, LONGEST) }];
+    return { type, name, id, value: (value ?? content).slice(0, LONGEST) };
   });
 }
 
@@ -23,4 +23,4 @@ function stored(): object[] {
 }
 
 /** As one text, which Playwright passes far faster than many small objects. */
-export const fields = (): string => JSON.stringify([fieldsIn(document), stored()]);
+export const fields = (): string => JSON.stringify([roots().flatMap(fieldsIn), stored()]);

@@ -24,6 +24,11 @@ function attempt(read: () => unknown): unknown {
   }
 }
 
+export const stored = (): unknown[] => [
+  attempt(() => JSON.stringify([localStorage, sessionStorage])),
+  attempt(() => document.cookie),
+];
+
 function isPlain(value: object): boolean {
   const plain = [Object.prototype, Array.prototype, Map.prototype, Set.prototype, null];
   return plain.includes(Object.getPrototypeOf(value));
@@ -96,10 +101,7 @@ export function fingerprint(within: ParentNode[], objects: unknown[]): Record<st
     "a style sheet": [...document.styleSheets, ...document.adoptedStyleSheets].map((sheet) =>
       attempt(() => sheet.cssRules.length),
     ),
-    storage: [
-      attempt(() => JSON.stringify([localStorage, sessionStorage])),
-      attempt(() => document.cookie),
-    ],
+    storage: stored(),
     "a global variable": [...names, ...reachable(globals)],
     "an exposed object": reachable(objects),
   };

@@ -34,7 +34,7 @@ class RecordingDriver(Driver):
         self.steps: list[Step] = []
         self._places = places
         self._untouched = untouched
-        self._has_acted = False
+        self._follows_input = False
         app.watches_scripts = True
         if untouched:
             self._listeners.on_event = untouched.on_event
@@ -84,7 +84,10 @@ class RecordingDriver(Driver):
         if kind == "input":
             self._places.locate(action, step)
             if self._untouched:
+                self._follows_input = self._untouched.has_input
                 await self._untouched.before_input(await self._realm.ask("destinations"))
+        elif self._untouched and (kind == "revisit" or call.method == "goto"):
+            await self._untouched.before_load()
 
     async def _perform_step(self, action: Action, kind: Kind, step: Step) -> Any:
         result = None
@@ -115,8 +118,7 @@ class RecordingDriver(Driver):
         if kind == "revisit":
             await untouched.revisit(action)
         elif kind == "input":
-            follows_input, self._has_acted = self._has_acted, True
-            step.responded = follows_input and await untouched.lacks_target(action)
+            step.responded = self._follows_input and await untouched.lacks_target(action)
         elif kind == "wait" or action.call.method == "waitForFunction":
             step.responded = await untouched.would_still_wait(action, result)
         elif kind in ("read", "script"):

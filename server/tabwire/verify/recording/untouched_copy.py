@@ -25,6 +25,7 @@ from tabwire.browser.driver.methods.action import Action, Callback
 from tabwire.browser.driver.methods.dispatch import perform
 from tabwire.browser.driver.methods.effects import effect_of, subject_type
 from tabwire.browser.driver.methods.scripts import is_true
+from tabwire.browser.driver.session.activity_log import RequestEntry
 from tabwire.browser.driver.session.app import App, Evaluation, ask_hook
 from tabwire.protocol import Report
 
@@ -88,7 +89,9 @@ class UntouchedCopy:
         self._has_new_mock = False
         self._earlier = EarlierPages(copy)
         self._earlier.is_faithful = not app.mocks
-        self._page_before = self._text_before = self._text_on_copy = ""
+        self._before: dict[Frame, str] = {}
+        """The state of each of the app's frames before it could get input."""
+        self._text_before = self._text_on_copy = ""
         copy.handles.borrow = self._counterpart
         copy.set_timeout(_TIMEOUT_MS)
 
@@ -101,9 +104,26 @@ class UntouchedCopy:
             self.has_input = True
             await self._holds(self._looks_alike)
             self._input_at = self._listens_from = monotonic()
+        elif not self.is_proven and len(self._app.tabs) > 1:
+            self._before = (await _look(self._app))[0] | self._before
+
+    async def before_load(self) -> None:
+        """Input that has left no trace is forgotten: two loads may differ with none at all."""
+        if self.has_input and not (self.is_proven or self._events):
+            await self._app.settle()
+            self.has_input = bool(self._sent()) or await self._has_changed()
+
+    def _sent(self) -> list[RequestEntry]:
+        """The app's requests since the input, and its sockets."""
+        return [it for it in self._app.log.requests if it.began > self._input_at or not it.began]
+
+    async def _has_changed(self) -> bool:
+        now, _ = await _look(self._app)
+        has_popup = len(self._app.tabs) > len(self._copy.tabs)
+        return has_popup or any(now.get(frame) != state for frame, state in self._before.items())
 
     async def _looks_alike(self) -> bool:
-        self._page_before, self._text_before = await _look(self._app)
+        self._before, self._text_before = await _look(self._app)
         _, self._text_on_copy = await _look(self._copy)
         return self._text_before == self._text_on_copy
 
@@ -150,8 +170,7 @@ class UntouchedCopy:
     async def _must_stay(self) -> bool:
         """Whether a reload could show the copy what input has saved, and has no mock to show it."""
         await self._app.settle()
-        sent = (it for it in self._app.log.requests if it.began > self._input_at or not it.began)
-        has_saved = any(it["method"] != "GET" or it["type"] == "websocket" for it in sent)
+        has_saved = any(it["method"] != "GET" or it["type"] == "websocket" for it in self._sent())
         return self.has_input and has_saved and not (self._has_new_mock or self.routes.has_answered)
 
     async def lacks_target(self, action: Action) -> bool:
@@ -216,7 +235,7 @@ class UntouchedCopy:
             self.is_proven = False
         elif finding.held_untouched is False and not await self._is_telling(call):
             finding.held_untouched = None
-        elif self.has_input and finding.reads_page:
+        elif finding.reads_page:
             self.is_proven |= finding.held_untouched is False
 
     async def _is_telling(self, call: PageCall) -> bool:
@@ -226,10 +245,10 @@ class UntouchedCopy:
         texts = ("".join(found) for found in _TEXTS.findall(code))
         if any(text in ours and text not in theirs for text in texts):
             return False
-        if any(value in code for value in self._random_values):
+        if not self.has_input or any(value in code for value in self._random_values):
             return False
         is_in_doubt = ours != theirs or _BROWSERS_OWN.search(code)
-        return not is_in_doubt or (await _look(self._app))[0] != self._page_before
+        return not is_in_doubt or await self._has_changed()
 
     async def compare(self, action: Action, result: Any, on_copy: Any = None) -> None:
         """Notes what the copy gives for a reading. A script has been run there already."""
@@ -375,8 +394,12 @@ class UntouchedCopy:
         raise NotOnCopyError("The untouched copy has no such object.")
 
 
-async def _look(visit: App) -> list[str]:
-    return await ask_hook(visit.tabs[0], "look") or ["", ""]
+async def _look(visit: App) -> tuple[dict[Frame, str], str]:
+    """The state of each frame but those of other sites, and the text that they show."""
+    own = (origin(visit.url), "about:blank", "about:srcdoc")
+    frames = [frame for tab in visit.tabs for frame in tab.frames if origin(frame.url) in own]
+    seen = {frame: await ask_hook(frame, "look") or ["", ""] for frame in frames}
+    return {frame: it[0] for frame, it in seen.items()}, "".join(it[1] for it in seen.values())
 
 
 def _comparable(method: str, result: Any) -> Any:
