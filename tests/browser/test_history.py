@@ -113,6 +113,22 @@ def test_asking_again_asks_first_and_keeps_files_corrections_and_the_old_turns(s
     assert studio.value(COLORS) == ["pink", LAND]
 
 
+def test_an_edit_of_a_layer_that_the_turn_made_is_not_offered_for_keeping(studio):
+    ask(studio, "first", "map.addLayer({id: 'veil', type: 'background'})")
+    fade = "map.setPaintProperty('veil', 'background-opacity', 0.2)"
+    studio.shell("session.run(argument, 'Fade')", fade)
+    press(studio, "Undo this turn")
+    question = studio.chat.get_by_role("alertdialog")
+    expect(question).to_contain_text("edit what it made, and go with it")
+    expect(question.get_by_role("listitem")).to_have_text(["Fade"])
+    press(studio, "Go ahead")
+    expect(studio.chat.locator(".run.undone")).to_have_count(1)
+    press(studio, "Redo this turn")
+    expect(studio.chat.locator(".run.undone")).to_have_count(0)
+    studio.shell("session.redo()")
+    assert studio.value("return map.getPaintProperty('veil', 'background-opacity')") == 0.2
+
+
 def test_undoing_a_turn_takes_later_edits_along_only_if_the_person_says_so(studio):
     red = PAINT("water", "red") + ";" + PAINT("land", "red")
     ask(studio, "first", red, "annotations.set('a', {type: 'title', text: 'A'})")

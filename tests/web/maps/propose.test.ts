@@ -235,7 +235,7 @@ describe("rows and columns", () => {
     const { result } = await drawn("country,2019,2020 | Peru,1.5,2.5 | Chile,3.5,4.5", {
       time: "year",
     });
-    expect(result).toMatchObject({ color: "value", drawn: 4 });
+    expect(result).toMatchObject({ color: "value", drawn: 4, noData: 239 });
   });
 });
 

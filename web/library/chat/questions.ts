@@ -59,7 +59,7 @@ function conflictQuestion({ conflicts, answer }: Question & { kind: "conflict" }
 }
 
 function laterQuestion(question: Question & { kind: "later" }): TemplateResult {
-  const { turns, edits, spares, isTooOld, answer } = question;
+  const { turns, edits, bound, spares, isTooOld, answer } = question;
   const words = t("Later work would go too");
   const part = (lead: string, lines: string[]) =>
     lines.length > 0 ? html`<p>${lead}</p>${list("later", lines)}` : nothing;
@@ -68,6 +68,7 @@ function laterQuestion(question: Question & { kind: "later" }): TemplateResult {
     <b>${words}</b>
     <div class="matter" tabindex="0">
       ${part(t("These turns are put aside. The arrows under the new answer lead back to them."), turns)}
+      ${part(t("These changes edit what it made, and go with it:"), bound)}
       ${part(t("These changes came after it, and may build on it:"), edits)}
       ${isTooOld ? html`<p>${t("Some of its changes are too old to be undone, and stay.")}</p>` : nothing}
       ${spares ? html`<p class="hint">${t("Files and their corrections stay.")}</p>` : nothing}

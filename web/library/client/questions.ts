@@ -9,6 +9,8 @@ export interface Later {
   /** These leave the conversation either way. */
   turns: string[];
   edits: string[];
+  /** Edits of what the turns made, which go with them either way. */
+  bound: string[];
   /** Whether files were opened or corrected since. */
   spares: boolean;
   /** Whether some of what the turns did has left the history, and so stays. */
@@ -55,7 +57,7 @@ function wordsFor(subject: Subject): string {
     case "conflict":
       return `These were edited since. Overwrite them?\n\n${listed(subject.conflicts)}`;
     case "later":
-      return `Take back this later work too?\n\n${listed([...subject.turns, ...subject.edits])}`;
+      return `Take back this later work too?\n\n${listed([...subject.turns, ...subject.bound, ...subject.edits])}`;
     case "host":
       return `Load ${subject.url}?`;
   }

@@ -1,5 +1,7 @@
 /** Works out how to take some steps back, and bring others back, around all the rest. No I/O. */
 
+import { equal } from "../runtime/compare.ts";
+import { replayed } from "../runtime/undo/exclusive.ts";
 import type { Move } from "../runtime/undo/undo-redo.ts";
 import {
   atPosition,
@@ -24,6 +26,18 @@ export function since(history: History, ids: string[]): HistoryStep[] {
   const steps = [...indexOf(history).inForce.values()];
   const first = steps.findIndex(({ id }) => ids.includes(id));
   return first < 0 ? [] : steps.slice(first);
+}
+
+/** The later steps that only edit what `ids` made, and so would change nothing without them. */
+export function dependentsOf(history: History, ids: string[]): HistoryStep[] {
+  const steps = since(history, ids);
+  let state: unknown = steps[0]?.before;
+  return steps.filter(({ id, before, after }) => {
+    if (ids.includes(id) || equal(before, after)) return false;
+    const without = state;
+    state = replayed(before, after, without);
+    return equal(state, without) && equal(replayed(after, before, without), without);
+  });
 }
 
 /** A place in the history where just that is so, or else the move that makes a new step of it. */

@@ -5,7 +5,7 @@ import { type HistoryStep, idsOf, indexOf, isUndone } from "./history.ts";
 import type { Later, Questions } from "./questions.ts";
 import { newsOf, type Queue } from "./queue.ts";
 import { type Prompt, promptOf, stepIdOf, type Turn, type Version } from "./transcript.ts";
-import { since } from "./undo-plan.ts";
+import { dependentsOf, since } from "./undo-plan.ts";
 
 /** What this needs of the conversation, which owns it. */
 interface Conversation {
@@ -40,8 +40,7 @@ export class Reviser {
     if (this.isBusy) return;
     const signal = this.cancel();
     const own = idsOf(steps);
-    const later = since(this.queue.history, own).filter(({ id }) => !own.includes(id));
-    const along = await this.consent(later, [], signal);
+    const along = await this.consent(own, [], signal);
     if (along)
       await this.queue.revise(
         { undoes: [...own, ...along], redoes: [] },
@@ -92,9 +91,9 @@ export class Reviser {
     const tail = turns.slice(turns.indexOf(turn));
     const isOwn = (step: HistoryStep): boolean => tail.some(({ id }) => id === step.turn);
     const ownSteps = () => idsOf([...indexOf(queue.history).inForce.values()].filter(isOwn));
-    const later = since(queue.history, ownSteps()).filter((step) => !isOwn(step));
+
     // Nothing is lost by looking at another version: one click leads back.
-    const along = await this.consent(later, wanted ? [] : tail, signal);
+    const along = await this.consent(ownSteps(), wanted ? [] : tail, signal);
     if (!along || signal.aborted) return false;
     // A prompt that was waiting has become a turn, of which the person was not told.
     if (conversation.turns !== turns) return this.replace(turn, wanted, goOn);
@@ -135,16 +134,29 @@ export class Reviser {
   }
 
   /** The ids of the later steps that the person lets go too, or nothing if they call it off. */
-  private async consent(later: HistoryStep[], tail: Turn[], signal: AbortSignal) {
+  private async consent(own: string[], tail: Turn[], signal: AbortSignal) {
+    const { history } = this.queue;
+    const later = since(history, own).filter(({ id }) => !own.includes(id));
     const edits = later.filter(({ spared }) => !spared);
     const turns = tail.slice(1).map(titleOf);
     const isTooOld = tail.some((turn) => this.hasDroppedSteps(turn));
     if (edits.length + turns.length === 0 && !isTooOld) return [];
     const spares = later.length > edits.length;
-    const names = [...new Set(edits.map((step) => this.nameOf([step])))];
-    const subject: Later = { kind: "later", turns, edits: names, spares, isTooOld };
+    const namesOf = (steps: HistoryStep[]) => [
+      ...new Set(steps.map((step) => this.nameOf([step]))),
+    ];
+    const bound = dependentsOf(history, own).filter(({ spared }) => !spared);
+    const free = namesOf(edits.filter((step) => !bound.includes(step)));
+    const subject: Later = {
+      kind: "later",
+      turns,
+      edits: free,
+      bound: namesOf(bound),
+      spares,
+      isTooOld,
+    };
     const answer = await this.questions.ask(subject, signal);
-    return answer === undefined ? undefined : answer ? idsOf(edits) : [];
+    return answer === undefined ? undefined : idsOf(answer ? edits : bound);
   }
 
   private hasDroppedSteps(turn: Turn): boolean {

@@ -9,11 +9,12 @@ import type { Workspace } from "../workspace.ts";
 import type { Atlas } from "./atlas.ts";
 import type { Other } from "./sides.ts";
 
-/** The last columns of a joined table, which are those of the other side. */
+/** The last run of a joined table's columns that are named like those of the other side. */
 function columnsFrom({ columns }: Table, other: Table): Table["columns"] | undefined {
-  const last = columns.slice(-other.columns.length);
-  const isTheirs = other.columns.every(({ name }, at) => last[at]?.name.includes(name));
-  return isTheirs ? last : undefined;
+  const start = columns.findLastIndex((_, from) =>
+    other.columns.every(({ name }, at) => columns[from + at]?.name.includes(name)),
+  );
+  return start < 0 ? undefined : columns.slice(start, start + other.columns.length);
 }
 
 /** Those of the same level, in the same countries or states, and of the same age as the ones that are there. */

@@ -55,8 +55,7 @@ function ask(subject: Subject, shown: Column | undefined, finer: Column | undefi
     ...options,
   });
   const weight = shown?.type === "number" ? weightFor(subject, shown) : undefined;
-  const isWhole =
-    shown?.type === "number" && !says(shown, "rate") && !shown.values.some((value) => value % 1);
+
   const choices = [
     choicesOf(doubtful.filter(({ key }) => key[0]?.name === finer?.name).slice(0, 1)),
     weight
@@ -65,7 +64,7 @@ function ask(subject: Subject, shown: Column | undefined, finer: Column | undefi
           of({ op: "mean", weight: weight.name }),
         )
       : [],
-    shown && (isWhole || isAmount(shown) || says(shown, "count"))
+    shown?.type === "number" && !says(shown, "rate") && shown.unit !== "%"
       ? choice(fact("choose-sum", { column }), of({ op: "sum" }))
       : [],
     shown?.type === "number" ? choice(fact("choose-mean", { column }), of({ op: "mean" })) : [],
