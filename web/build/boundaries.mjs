@@ -249,6 +249,7 @@ async function cities() {
     const region = state ? `US-${state}` : same[adminOf(town)] || first(country, coordinates);
     return {
       cells: [name, country, state, population, ...coordinates.map(round)],
+      ...(/^PPL[AC]/.test(town.featureCode) && { seat: 1 }),
       ...(others.length > 0 && { keys: [[name, ...others]] }),
       within: [country, region, second(country, coordinates)].flat(),
     };

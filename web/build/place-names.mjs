@@ -70,8 +70,23 @@ export const REDRAWN =
   `AF AZ BD BI BS BW CD CI DZ ET GH GL ID IQ KE KG KH KP KZ LA LB LR LU LV LY MA ME ML MM MR NA NO
   NP OM PA PG QA SD SI SL SO TD TM TN TZ VN YE`.split(/\s+/);
 
+/** Regions that were redrawn in a country whose others were not. */
+export const REDRAWN_PARTS = {
+  IT: [
+    "Cagliari",
+    "Carbonia-Iglesias",
+    "Medio Campidano",
+    "Nuoro",
+    "Ogliastra",
+    "Olbia-Tempio",
+    "Sassari",
+  ],
+};
+
 /** In place of those that Natural Earth misspells, or has from another region. */
 export const REGION_NAMES = {
+  "FR-68": [["Haut-Rhin"], [], [], []],
+  "FR-77": [["Seine-et-Marne"], [], [], []],
   "IT-KR": [["Crotone"], [], [], []],
   "IT-OR": [["Oristano"], [], [], []],
   "RU-ALT": [["Altay"], ["Altai Krai"], ["Altayskiy Kray", "Алтайский край"], []],

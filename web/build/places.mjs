@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { gunzipSync } from "node:zlib";
 import { bbox, booleanPointInPolygon } from "@turf/turf";
 import { groupBy } from "es-toolkit";
-import { REDRAWN, REGION_NAMES } from "./place-names.mjs";
+import { REDRAWN, REDRAWN_PARTS, REGION_NAMES } from "./place-names.mjs";
 
 /** In degrees. Borders and coasts are simplified, so a town near one counts as on both sides. */
 const NEAR = 0.04;
@@ -57,7 +57,7 @@ export async function regions(namesOf) {
   const all = await derived("regions");
   const entries = all.map(({ country, level, code, former, names, centre, polygons }, at) => ({
     id: `${country}-${at.toString(36)}`,
-    cells: [names[0][0], code, country, ...centre],
+    cells: [(REGION_NAMES[code] ?? names)[0][0], code, country, ...centre],
     keys: [
       code ? [code] : [],
       ...(REGION_NAMES[code] ?? names),
@@ -66,7 +66,8 @@ export async function regions(namesOf) {
     ],
     within: [country],
     level,
-    ...(REDRAWN.includes(country) && { redrawn: true }),
+    ...(REDRAWN.includes(country) && { redrawn: "country" }),
+    ...(REDRAWN_PARTS[country]?.includes(names[0][0]) && { redrawn: "part" }),
     geometry: { type: "MultiPolygon", coordinates: polygons.map((rings) => rings.map(ringOf)) },
   }));
   const around = regionsAround(entries.filter(({ level }) => level === 1));

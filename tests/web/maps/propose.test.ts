@@ -46,6 +46,11 @@ describe("places", () => {
       "Zapopan 1.5, Guasave 2.5, Celaya 3.5",
     ],
     [
+      "provinces that were redrawn",
+      "provincia,v | Cagliari,1.5 | Torino,2.5 | Cuneo,3.5 | Asti,4.5",
+      "Turin 2.5, Cuneo 3.5, Asti 4.5",
+    ],
+    [
       "a name that refutes its code",
       "fips,name,v | 06037,Los Angeles County,1.5 | 06059,Orange County,2.5 | 02016,District 16,3.5",
       "Los Angeles 1.5, Orange 2.5",

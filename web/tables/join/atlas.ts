@@ -37,8 +37,10 @@ export interface AtlasFile {
     /** Of a county that is no more, and of one that has replaced it. */
     replaced?: boolean;
     added?: boolean;
-    /** Of a region whose country has changed its regions since. */
-    redrawn?: boolean;
+    /** Of a region: whether all of its country has been redrawn since, or a part that holds it. */
+    redrawn?: "country" | "part";
+    /** Of a town from which an area is governed. */
+    seat?: 1;
     /** Of a territory: its country's entry, and which polygons of that are its own. */
     partOf?: number;
     parts?: number[];

@@ -108,8 +108,14 @@ function witnessesOf(list: PlaceList, table: Table, key: Column[], rows: number[
       // Codes of two lists overlap in part, so a column of them must agree nearly always.
       const least =
         column.type !== "text" || (check.role === "name" && (isCodes || !list.atlas)) ? 0.8 : 0.5;
+      // A column that calls itself a state is one, even if we know few of its codes.
+      const isDeclared =
+        check.role === "region" &&
+        column.type === "text" &&
+        isTerm(column.name, "region") &&
+        share >= 0.2;
       const agrees =
-        share >= least &&
+        (share >= least || isDeclared) &&
         (check.role === "region" || !list.atlas || isTwin(groupsOfKey(key), column));
       const objects =
         check.role === "region" &&
@@ -156,7 +162,11 @@ function judgeCodes(
     matches.length >= MANY_CODES &&
     share >= 0.9 &&
     (isLetters || (isNumbers && !fitsAnyNumbers(list, matches)));
-  const hasName = witnesses.some(({ role, column }) => role === "name" && column.type === "text");
+  // A second column of the same letters, as flags have, confirms nothing.
+  const differs = (column: Column) => String(keyAt([column], 0)) !== String(keyAt(key, 0));
+  const hasName = witnesses.some(
+    ({ role, column }) => role === "name" && column.type === "text" && differs(column),
+  );
   const isUnconfirmed = table.columns.some(
     (it) =>
       it.type === "text" &&
@@ -178,7 +188,8 @@ function judgeCodes(
   const isPossible =
     share >= 0.6 &&
     (isLetters
-      ? matches.some(({ key }) => key.join().length > 1) && (isAboutPlaces || matches.length >= 3)
+      ? matches.filter(({ key, rows }) => key.join().length > 1 && rows.length === 1).length > 1 &&
+        (isAboutPlaces || matches.length >= 3)
       : named || (isAboutPlaces && share >= 0.9 && covered >= 0.85 && matches.length >= 40));
   return {
     named,
@@ -194,12 +205,14 @@ function judgeNames(reading: Reading, matches: Match[], share: number) {
   const isLetters = shareOf(matches, ({ key }) => /^[A-Z]{3}$/.test(key.join())) > 0.5;
   const isDistricts =
     list.placing.join === "cities" && !named && key.some((it) => says(it, "district"));
-  let isSure = share >= (isLetters ? 0.75 : 0.6);
+  // Where many towns are unknown, some of those that match will be their namesakes.
+  const isManyTowns = list.placing.join === "cities" && matches.length >= 30;
+  let isSure = share >= (isManyTowns ? 0.8 : isLetters ? 0.75 : 0.6);
   if (list.placing.join === "cities" && !named) {
     // Most words are some town's name, and a district is often called after one.
     const isClear = ({ rows: [row = -1], isConfirmed }: Match) =>
       isConfirmed || (list.atlas?.populations?.[row] ?? 0) >= 50_000;
-    isSure = shareOf(matches, (it) => it.rows.length === 1 && isClear(it)) >= 0.75 && !isDistricts;
+    isSure = shareOf(matches, (it) => it.rows.length === 1 && isClear(it)) >= 0.8 && !isDistricts;
   }
   // Three letters are often some airport's code.
   if (list.placing.join === "airports" && !key.some((it) => says(it, "airport", "start", "end")))
@@ -246,7 +259,7 @@ export function weigh(list: PlaceList, table: Table, key: Column[]): Weighed {
     ? judgeCodes(reading, table, matches, share, covered)
     : judgeNames(reading, matches, fit);
   const isOutdated =
-    places.some((place) => list.atlas?.entries[place ?? -1]?.redrawn) &&
+    places.some((place) => list.atlas?.entries[place ?? -1]?.redrawn === "country") &&
     list.placing.country !== undefined &&
     (share < 0.98 || covered < 0.85);
   const isRefuted = isContradicted || judged.isRefuted;

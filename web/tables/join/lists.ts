@@ -127,6 +127,9 @@ export function atlasList(
     // "Bamberg, Stadt" beside "Bamberg" is the town beside its district.
     const [, town] = (atlas.populations && /^(.+), (kreisfreie )?\p{L}*stadt$/iu.exec(name)) || [];
     if (town) return { ...find(key.with(0, town), isWanted), fit: MAINLAND };
+    const [, beforeCode] =
+      (placing.join === "countries" && /^(.{4,}?)\s*\([A-Z]{3}\)/.exec(name)) || [];
+    if (beforeCode) return find([beforeCode], isWanted);
     const [mainland, named] = [among(["mainland"]), among(kindsFor(name, kinds))];
     if (mainland.length > 0) return { rows: mainland, fit: MAINLAND };
     const bare = /\p{Ll}|\p{Lo}|\p{L}{4}/u.test(name) ? among(["bare"]) : [];

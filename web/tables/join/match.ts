@@ -3,6 +3,7 @@
 import { countBy, groupBy, median, minBy } from "es-toolkit";
 import type { Column } from "../columns/column.ts";
 import { folded } from "../wording.ts";
+import type { Atlas } from "./atlas.ts";
 import { type Check, type Found, JOINT, keyAt, type PlaceList } from "./lists.ts";
 
 /** A column that names the same place as the key does, or a larger one round it. */
@@ -26,6 +27,7 @@ export interface Match extends Found {
 
 /** Smaller towns have so many namesakes that one counts only where its region is known. */
 const SMALLEST_CITY = 5000;
+const SMALL_CITY = 20_000;
 const LARGE_CITY = 100_000;
 const UNCOUNTED = 10_000;
 
@@ -130,12 +132,31 @@ function settleClaims(matches: Match[]): void {
   }
 }
 
+/** Drops the matches that the rest of the column shows to be of another kind or age. */
+function dropStrays({ entries, populations }: Atlas, matches: Match[]): void {
+  const found = matches.flatMap(({ rows }) => (rows.length === 1 ? rows : []));
+  const isSeat = (row: number): boolean => entries[row]?.seat === 1;
+  // In a list of municipalities, a village is only the namesake of a seat that goes by another name.
+  const areSeats = found.length >= 30 && found.filter(isSeat).length >= found.length * 0.75;
+  const isVillage = (row: number): boolean =>
+    areSeats && !isSeat(row) && (populations?.[row] ?? 0) < SMALL_CITY;
+  // A table of the old regions has those that are no more, too.
+  const changed = entries.filter(({ redrawn }) => redrawn === "part");
+  const isOld =
+    new Set(found.filter((row) => entries[row]?.redrawn === "part")).size === changed.length;
+  for (const match of matches)
+    match.rows = match.rows.filter(
+      (row) => !isVillage(row) && (isOld || entries[row]?.redrawn !== "part"),
+    );
+}
+
 /** A match for each of these rows. One with several `rows` is ambiguous. */
 export function matchRows(reading: Reading, rows: number[]): Match[] {
   const { list } = reading;
   const matches = rows.map((row) => matchRow(reading, row));
   if (/^(cities|us-counties)$/.test(list.placing.join) && list.atlas) amongNamesakes(list, matches);
   if (list.atlas && !list.atlas.populations) byElimination(matches);
+  if (list.atlas) dropStrays(list.atlas, matches);
   if (list.atlas) settleClaims(matches);
   return matches;
 }

@@ -20,7 +20,7 @@ const REGION_WORDS = new RegExp(
   `(?<![\\p{L}\\d])(${`provinc\\w+|region\\w*|state|estado|etat|depart\\w+|county|district|distrito|prefecture|oblast\\w*|
   kra[ijy]|respublika|republic|governorate|muhafazat|voivodeship|wojewodztwo|canton|kanton|sheng|shi|
   zizhiqu|autonomous|autonoma|comunidad|foral|tinh|lan|maakond|apskritis|zupanija|megye|wilaya|division|
-  parish|municipality|city|ciudad|nct|область|край|республика|город|ken|fu|de|del|di|du|des|la|le|al|el|of|the`.replace(
+  parish|municipality|city|ciudad|nct|dki|kep|kepulauan|provinsi|область|край|республика|город|ken|fu|de|del|di|du|des|la|le|al|el|of|the`.replace(
     /\s/g,
     "",
   )})(?![\\p{L}\\d])|(壮族|回族|维吾尔)?自治区$|[省市県府州]$`,

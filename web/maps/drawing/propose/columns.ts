@@ -130,7 +130,9 @@ export function categoryAmong(columns: Column[]): Column | undefined {
 
 export function nameAmong(columns: readonly Column[]): Column | undefined {
   const texts = columns.filter((it) => it.type === "text");
-  const named = texts.filter((it) => says(it, "name"));
+  const named = texts.filter(
+    (it) => says(it, "name", ...PLACE_TOPICS) && /\p{L}/u.test(String(cellAt(it, 0))),
+  );
   const variety = (it: TextColumn): number =>
     frequencies(it, Math.floor(lengthOf(it) / 500) | 1).length;
   const most = Math.max(...named.map(variety));

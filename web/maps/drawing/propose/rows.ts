@@ -63,12 +63,13 @@ function mayBeDimension(column: Column, isMeasure: boolean): boolean {
 function isGrid(places: Groups, dimensions: Column[]): boolean {
   const kinds = combined(...(dimensions.map(groupsOf) as [Groups]));
   const [rows, cells] = [places.ids.length, combined(places, kinds)];
-  if (repeatsIn(cells) > rows * 0.02) return false;
+  const isFull = cells.firsts.length >= places.firsts.length * kinds.firsts.length * 0.7;
+  if (repeatsIn(cells) > rows * (isFull ? 0.15 : 0.02)) return false;
   const byChance = (pairsIn(places) * pairsIn(kinds)) / ((rows * (rows - 1)) / 2);
   // A slice of a thin grid would leave most places out.
   const fullest = sizesOf(kinds).reduce((most, size) => Math.max(most, size));
   if (fullest < places.firsts.length * (dimensions.every(isPeriod) ? 0.1 : 0.3)) return false;
-  const isFull = rows >= places.firsts.length * kinds.firsts.length * 0.7;
+
   return isFull || (byChance >= 5 && pairsIn(cells) <= byChance / 5);
 }
 
