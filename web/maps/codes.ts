@@ -68,6 +68,7 @@ export const { codes, fact, factError } = declareCodes({
     'Layer "{layer}": it draws nothing: it has no label or icon in view. They may be empty, or give way to others that they overlap.',
     "“{layer}” has no label or icon to show here.",
   ],
+  "marker-removed": "the removal of a marker or popup",
   "blank-zero": [
     'Layer "{layer}": it draws nothing: its {name} is 0.',
     "“{layer}” cannot be seen while its {name} is 0.",

@@ -1,6 +1,5 @@
-import { messageOf } from "../runtime/errors.ts";
-import type { Fact, Message } from "../runtime/facts.ts";
-import { bounded } from "../runtime/report.ts";
+import { declared, type Fact, forPerson, type Message } from "../runtime/facts.ts";
+import { bounded, factOf } from "../runtime/report.ts";
 import { Observable } from "./observable.ts";
 
 /** May later work go with the turn? With no, the turn goes from under the `edits`. */
@@ -43,6 +42,11 @@ export type Subject =
 /** No answer at all calls the matter off. */
 export type Question = Subject & { answer(yes: boolean | undefined): void };
 
+const inEnglish = (said: Message): string =>
+  forPerson(said, declared, (text, values) =>
+    text.replace(/\{(\w+)\}/g, (_, key) => `${values[key]}`),
+  );
+
 function wordsFor(subject: Subject): string {
   const listed = (lines: string[]): string => bounded(lines, 12, 200).join("\n");
   switch (subject.kind) {
@@ -51,8 +55,10 @@ function wordsFor(subject: Subject): string {
     case "call":
       return [`Call ${subject.name}?`, subject.summary, ...subject.given].join("\n");
     case "keep": {
-      const lasting = subject.lasting.map((what) => `Stays either way: ${messageOf(what)}`);
-      return `Keep these changes?\n\n${listed([...lasting, ...subject.changes])}`;
+      const { changes, facts } = subject;
+      const lasting = subject.lasting.map((what) => `Stays either way: ${inEnglish(what)}`);
+      const changed = changes.map((line) => inEnglish(factOf(line, facts)));
+      return `Keep these changes?\n\n${listed([...lasting, ...changed])}`;
     }
     case "conflict":
       return `These were edited since. Overwrite them?\n\n${listed(subject.conflicts)}`;

@@ -4,6 +4,7 @@ import type { Map as MapLibre } from "maplibre-gl";
 import type { Watcher } from "../../library/runtime/adapter.ts";
 import { observeCalls } from "../../library/runtime/effects/intercept.ts";
 import { ownerOfCall } from "../../library/runtime/effects/side-effects.ts";
+import { fact } from "../codes.ts";
 
 type Owner = Pick<Watcher, "effect">;
 
@@ -58,7 +59,7 @@ export class MarkerEffects {
       for (const [element, parent] of before) {
         if (element.isConnected) continue;
         const { show, hide } = switchFor(element, parent);
-        if (this.releases > releases) run.effect("the removal of a marker or popup");
+        if (this.releases > releases) run.effect(fact("marker-removed"));
         else run.effect("the removal of a marker or popup", show, { restore: hide });
       }
     };
