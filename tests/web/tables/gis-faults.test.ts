@@ -66,9 +66,10 @@ describe("a Shapefile", () => {
   const hole = (from: number, to: number) => square(from, to).reverse();
 
   test("gives a hole to the ring that holds it, not to one whose box does", async () => {
-    const hook = pairs("5 12, 5 13, 13 13, 13 5, 12 5, 12 12, 5 12");
-    const coordinates = [[square(0, 11), hole(6, 8)], [hook]];
-    expect(await shapeOf([square(0, 11), hook, hole(6, 8)])).toMatchObject({ coordinates });
+    const island = pairs("5 12, 5 13, 13 13, 13 5, 12 5, 12 12, 5 12");
+    const lake = pairs("4 11, 11 11, 11 4, 14 4, 14 14, 4 14, 4 11");
+    const coordinates = [[square(0, 30), lake, hole(6, 8)], [island]];
+    expect(await shapeOf([square(0, 30), lake, island, hole(6, 8)])).toMatchObject({ coordinates });
   });
 
   test.each([
