@@ -1,6 +1,7 @@
-"""EPSG's systems, each at the middle of its area, against native PROJ without grids.
+"""EPSG's systems, each at one place in its area, against native PROJ without grids.
 
-With SWEEP=1 it takes every one, and otherwise every 15th and one of each method.
+With SWEEP=1 it takes every one, and otherwise every 15th and one of each method. The place is
+off the middle, where a wrong method is often right; ALONG=0.5 puts it there.
 """
 
 import json
@@ -15,7 +16,9 @@ from pyproj.exceptions import CRSError, ProjError
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(3600)]
 
+#: These were once misread or refused.
 REPORTED = {"2048", "27200", "5514", "2065", "3388", "9354", "3001", "3002", "5330", "5331", "7415"}
+REPORTED |= {"5513", "8044", "8045", "8352", "9000", "9311"}
 FORMS = {
     "code": lambda crs: crs.srs,
     "gdal": lambda crs: crs.to_wkt("WKT1_GDAL"),
@@ -36,16 +39,16 @@ def swept():
 @pytest.fixture(scope="module")
 def cases():
     """Each system that PROJ can convert, with a place in it and in degrees."""
-    found = []
+    found, along = [], float(os.environ.get("ALONG", "0.7"))
     for info in swept():
         west, south, east, north = info.area_of_use.bounds
-        lon = ((west + east + 360 * (east < west)) / 2 + 180) % 360 - 180
+        lon = (west + along * (east - west + 360 * (east < west)) + 180) % 360 - 180
         crs = CRS(f"EPSG:{info.code}")
         try:
             transformer = Transformer.from_crs(crs.to_2d(), 4326, always_xy=True)
         except ProjError:
             continue
-        place = transformer.transform(lon, (south + north) / 2, direction="INVERSE")
+        place = transformer.transform(lon, south + along * (north - south), direction="INVERSE")
         degrees = transformer.transform(*place)
         if math.isfinite(sum(degrees)):
             found.append((crs, place, degrees))

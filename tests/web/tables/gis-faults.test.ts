@@ -51,6 +51,11 @@ describe("a coordinate system", () => {
     expect((await open("x,y\n5,50", { crs })).info.guesses.crsName).toContain(name);
   });
 
+  test.each(["EPSG:4087", "ESRI:54001"])("of Plate Carrée, %s, is on a sphere", async (crs) => {
+    const { info } = await open("x,y\n1113194.9,6679169.4", { crs });
+    expect(info.bounds?.slice(0, 2)).toEqual(near([10, 60]));
+  });
+
   test("gets a note only where its datum has no shift", async () => {
     expect((await open("x,y\n-90,40", { crs: "EPSG:4267" })).notes).toBe("");
     const crs = "+proj=longlat +ellps=clrk66";

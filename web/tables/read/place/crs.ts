@@ -18,7 +18,9 @@ export interface Conversion {
 const TYPES = { geographic: 12, projected: 15, compound: 16, bound: 19 };
 /** Of PROJ's other enumerations. */
 const [DISCARD_IF_MISSING, PARTIAL_INTERSECTION, NEVER] = [1, 1, 2];
-const [WKT1_GDAL, PROJ_4, EQUIVALENT] = [4, 1, 2];
+const [WKT1_GDAL, WKT1_ESRI, PROJ_4, EQUIVALENT] = [4, 5, 1, 2];
+/** How sure PROJ is of a match. */
+const [SAME_NAME, SAME_NAME_AND_MEANING] = [25, 90];
 const WITHOUT_GRIDS = {
   grid_availability_use: [DISCARD_IF_MISSING],
   spatial_criterion: [PARTIAL_INTERSECTION],
@@ -56,18 +58,16 @@ function identify(proj: Proj, crs: number) {
   const { call, context, text, integerAt, outputs } = proj;
   const matches = call("identify", context, crs, 0, 0, outputs[0]);
   const confidence = call("list_get_count", matches) && integerAt(integerAt(outputs[0]));
-  if (confidence >= 90)
-    return { entry: call("list_get", context, matches, 0), isSame: true, isExact: true };
+  const best = confidence && call("list_get", context, matches, 0);
+  if (confidence >= SAME_NAME_AND_MEANING) return { entry: best, isSame: true, isExact: true };
   const code = codeOf(proj, crs);
-  const entry = code ? call("create", context, code) : 0;
-  // Old WKT cannot say all, such as that Krovak counts south and west.
-  const written =
-    entry && call("create", context, text(call("as_wkt", context, entry, WKT1_GDAL, 0)));
-  return {
-    entry,
-    isSame: Boolean(written && call("is_equivalent_to", written, crs, EQUIVALENT)),
-    isExact: false,
-  };
+  const entry = code ? call("create", context, code) : confidence === SAME_NAME ? best : 0;
+  // Old WKT cannot say all, such as that Krovak counts south and west, or that a sphere is meant.
+  const isSame = [WKT1_GDAL, WKT1_ESRI].some((form) => {
+    const written = entry && call("create", context, text(call("as_wkt", context, entry, form, 0)));
+    return written && call("is_equivalent_to", written, crs, EQUIVALENT);
+  });
+  return { entry: code || isSame ? entry : 0, isSame, isExact: false };
 }
 
 const unconvertible = (name: string) =>
@@ -113,11 +113,27 @@ function operationsFrom({ call, context }: Proj, crs: number, settings: Record<s
   return call("create_operations", context, crs, call("create", context, "EPSG:4326"), search);
 }
 
-function isShiftKnown(proj: Proj, crs: number, lon: number, lat: number): boolean {
-  const { call, context, outputs, doubles } = proj;
+function radiiOf({ call, context, outputs, doubles }: Proj, crs: number): number[] {
   const ellipsoid = call("get_ellipsoid", context, crs);
   call("ellipsoid_get_parameters", context, ellipsoid, outputs[0], outputs[1], 0, 0);
-  const [major = 0, minor] = doubles();
+  return doubles();
+}
+
+/**
+ * PROJ 9.8 takes every Plate Carrée for ellipsoidal, which moves places by up to 25 km. Files are
+ * written on a sphere, by all earlier versions and by Esri, unless they say otherwise.
+ */
+function sphericalIfPlateCarree(proj: Proj, crs: number): number {
+  const { call, context, text } = proj;
+  const string = text(call("as_proj_string", context, crs, PROJ_4, 0));
+  if (!string.startsWith("+proj=eqc ")) return crs;
+  const flat = string.replace(/ \+(datum|ellps|towgs84|a|b|rf|R)=\S+/g, "");
+  return call("create", context, `${flat} +R=${radiiOf(proj, crs)[0]}`);
+}
+
+function isShiftKnown(proj: Proj, crs: number, lon: number, lat: number): boolean {
+  const { call } = proj;
+  const [major = 0, minor] = radiiOf(proj, crs);
   if (Math.abs(major - WGS84_RADIUS) < 3 || major === minor || Number.isNaN(lon)) return true;
   const settings = { area_of_interest: [lon, lat, lon, lat], allow_ballpark_transformations: [0] };
   return call("list_get_count", operationsFrom(proj, crs, settings)) > 0;
@@ -141,7 +157,10 @@ function conversionFrom(proj: Proj, crs: number, name: string): Conversion {
 /** `given` is a code, a name, a PROJ string, WKT or PROJJSON. Axes come in the order that GDAL writes. */
 export async function conversionsFrom(assets: Assets, given: string, definition?: string) {
   const { proj, meanings, ...system } = await lookUp(assets, given, definition);
-  const conversions = meanings.map((crs) => conversionFrom(proj, crs, system.name));
+  const isEllipsoidal = given.includes("Cylindrical_Ellipsoidal");
+  const conversions = meanings
+    .map((crs) => (isEllipsoidal ? crs : sphericalIfPlateCarree(proj, crs)))
+    .map((crs) => conversionFrom(proj, crs, system.name));
   return { ...system, conversions: conversions as [Conversion, ...Conversion[]] };
 }
 
