@@ -41,8 +41,9 @@ def test_a_client_restyles_the_headless_studio_and_gets_a_picture():
         answers = [client.receive(call)["content"] for call in together]
         assert [content[0]["text"] for content in answers] == ["1", "2", "3"]
         assert len(client.ask("tools/list")["tools"][0]["description"]) < 2048
-        # A studio that starts slowly sends its docs with the first result.
-        assert "## datasets" in f"{client.greeting['instructions']} {answers}"
+        told = [client.greeting["instructions"][:2048], answers[0][-1]["text"]]
+        assert all(any(f"## {name}" in it for it in told) for name in ("map", "datasets", "geo"))
+        assert [len(content) for content in answers] == [2, 1, 1]
         assert "## datasets" in client.read("return describe()")
         cancel_once_painted(client)
 

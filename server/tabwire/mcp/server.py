@@ -17,25 +17,28 @@ from .target import TEXTS, Supervisor
 
 # Clients give up on a server that takes much longer to greet them.
 _GREETING_SECONDS = 20
+# Claude Code cuts instructions at 2,048 characters, as it does a tool's description.
+_INSTRUCTIONS_BYTES = 2000
 
 
 class ToolServer:
     def __init__(self, supervisor: Supervisor, introduction: str) -> None:
         self._supervisor = supervisor
         self._introduction = introduction
-        self._docs_are_due = False
+        self._due: str | None = None
+        """The docs that the client has yet to get. None while there is no page to give any."""
 
     async def serve(self, *streams: AsyncFile[str]) -> None:
         """Until the client closes its end of the two streams, by default the standard ones."""
-        # Clients cut a tool's description short, so the objects' docs go into the instructions.
         with suppress(TimeoutError):
             await asyncio.wait_for(self._supervisor.tried.wait(), _GREETING_SECONDS)
-        docs = self._supervisor.docs()
-        self._docs_are_due = not docs
+        instructions = TEXTS["instructions"]
+        if docs := self._supervisor.docs():
+            instructions, self._due = divided(f"{instructions}\n\n{docs}")
         server: Server[Any] = Server(
             "tabwire",
             version=version("tabwire"),
-            instructions="\n\n".join(filter(None, [TEXTS["instructions"], docs])),
+            instructions=instructions,
             on_list_tools=self._list,
             on_call_tool=self._call,
         )
@@ -57,11 +60,21 @@ class ToolServer:
             return _refused(NOTICES["no_code"])
         report = await self._supervisor.run(code)
         content = _content(report)
-        # The page came after the instructions, as a paired tab always does.
-        if self._docs_are_due and (docs := self._supervisor.docs()):
-            self._docs_are_due = False
+        # A page may come after the instructions, as a paired tab always does.
+        if docs := self._supervisor.docs() if self._due is None else self._due:
+            self._due = ""
             content.append(types.TextContent(type="text", text=docs))
         return types.CallToolResult(content=content, is_error=not report.ok)
+
+
+def divided(text: str) -> tuple[str, str]:
+    """The instructions, and the rest. It is cut before an object's heading, or else a line."""
+    if len(text.encode()) <= _INSTRUCTIONS_BYTES:
+        return text, ""
+    notice = f"\n\n{TEXTS['more_docs']}"
+    fits = text.encode()[: _INSTRUCTIONS_BYTES - len(notice)].decode(errors="ignore")
+    end = fits.rfind("\n## " if "\n## " in fits else "\n")
+    return text[:end].rstrip() + notice, text[end:].lstrip()
 
 
 def _content(report: Report) -> list[types.ContentBlock]:
