@@ -143,6 +143,8 @@ class Settings(Wire):
     provider: str | None = Field(default=None, max_length=64)
     effort: str | None = Field(default=None, max_length=32)
     api: WireFormat | None = None
+    workspace: str | None = Field(default=None, max_length=128)
+    """Anthropic's, for an `apiKey` that can act in several."""
 
 
 class Preset(Wire):

@@ -11,6 +11,7 @@ import httpx2
 import pytest
 import yaml
 
+from tabwire.llm.presets import PRESETS
 from tests.support.processes import (
     ROOT,
     copy_of_checkout,
@@ -77,6 +78,13 @@ def test_the_images_steps_give_a_working_server(provider: Provider, tmp_path: Pa
         assert StandIn(url).ask("Go")["reason"] == "done"
         server.terminate()
         assert server.wait() == 0
+
+
+def test_compose_passes_on_the_variables_of_every_provider() -> None:
+    passed = yaml.safe_load((ROOT / "compose.yaml").read_text())["x-replica"]["environment"]
+    kinds = ("API_KEY", "BASE_URL", "CUSTOM_HEADERS")
+    wanted = {f"{preset.prefix}_{kind}" for preset in PRESETS.values() for kind in kinds}
+    assert wanted | {"TABWIRE_PROVIDER", "ANTHROPIC_WORKSPACE_ID"} <= passed.keys()
 
 
 def test_compose_puts_every_replica_behind_nginx_and_shares_nothing() -> None:

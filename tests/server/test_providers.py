@@ -8,7 +8,7 @@ import pytest
 from tabwire import Bridge
 from tabwire.llm.providers import Providers, with_environment
 from tabwire.protocol import Settings
-from tests.support.provider import Provider, Reply, fails, runs, says, thinks
+from tests.support.provider import Provider, Reply, fails, runs, says, sse, thinks
 from tests.support.standin import PICTURE
 
 
@@ -204,8 +204,8 @@ def routed(status, message, raw=None):
         (routed(404, "No endpoints found for scripted."), "badModel", "no model"),
         (
             fails(413, "Request too large on tokens per minute", "rate_limit_exceeded"),
-            "contextFull",
-            "",
+            "rateLimit",
+            "allows in a minute",
         ),
         (
             answers(400, {"error": "Cannot truncate with n_keep (5000) >= n_ctx (4096)"}),
@@ -257,3 +257,73 @@ def test_the_connection_test_knows_a_model_by_its_alias(provider, page, model, e
     assert answer["models"] == [dated["id"], "gpt-4o", "qwen:latest"]
     assert answer["efforts"] == {dated["id"]: ["low"], "gpt-4o": []}
     assert answer.get("error", {}).get("code") == (None if exists else "badModel")
+
+
+def test_a_workspace_goes_only_with_its_own_key(provider, serve, visit, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_WORKSPACE_ID", "wrkspc_server")
+    provider.serves, provider.otherwise = {"messages"}, says("Done.")
+    page = visit(serve(provider="anthropic", api_key="server"))
+    page.ask("1", workspace="wrkspc_other")
+    page.ask("2", apiKey="mine")
+    page.ask("3", apiKey="mine", workspace=" wrkspc_mine ")
+    sent = [request.headers.get("anthropic-workspace-id") for request in provider.requests]
+    assert sent == ["wrkspc_server", None, "wrkspc_mine"]
+
+    provider.script(fails(400, "anthropic-workspace-id is required when authenticating"))
+    for workspace in ("", "a\r\nx-other: b"):
+        error = page.ask("4", apiKey="mine", workspace=workspace)["error"]
+        assert "ID of a workspace" in error["message"]
+    assert len(provider.requests) == 4
+
+
+def test_a_call_that_broke_claudes_schema_is_asked_for_again(provider, serve, visit):
+    provider.serves = {"messages"}
+    provider.script(runs("bad").incomplete("schema_enforcement_failed"), runs("good"), says("Ok."))
+    page = visit(serve(provider="anthropic", api_key="k"))
+    assert (page.ask("Go")["reason"], page.ran) == ("done", ["good"])
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        "https://a.openai.azure.com/",
+        "https://a.services.ai.azure.com/openai/v1/responses",
+        "https://a.cognitiveservices.azure.com/openai/responses?api-version=2025-04-01-preview",
+        "https://a.openai.azure.com/openai/deployments/d/chat/completions?api-version=2024-06-01",
+    ],
+)
+def test_azures_address_is_taken_as_its_portal_shows_it(shown, monkeypatch):
+    monkeypatch.setenv("TABWIRE_PROVIDER", "azure")
+    monkeypatch.setenv("AZURE_OPENAI_ENDPOINT", shown)
+    for settings in (Settings(), Settings(base_url=shown)):
+        own = Providers(with_environment(settings), None).own
+        assert own.base_url == f"{shown.partition('.com')[0]}.com/openai/v1"
+        assert own.preset.id == "azure"
+
+
+def test_azures_rate_limit_inside_a_stream_is_waited_for(provider, page):
+    error = {"type": "too_many_requests", "message": "The deployment is busy."}
+    failed = {"type": "response.failed", "response": {"status": "failed", "error": None}}
+    raw = sse(failed) + sse({"type": "error", "error": error})
+    provider.script(Reply(raw=raw, headers={"Retry-After": "30"}))
+    page.start("Go")
+    retry = page.until("retry")
+    assert (retry["seconds"], "limiting the rate" in retry["message"]) == (30, True)
+
+
+def test_geminis_quota_is_waited_for_unless_it_is_the_days(provider, page):
+    def spent(span):
+        quota = {"violations": [{"quotaId": f"GenerateRequestsPer{span}PerProjectPerModel"}]}
+        error = {"code": 429, "message": "Over quota.", "details": [quota, {"retryDelay": "37s"}]}
+        return answers(429, [{"error": error}])
+
+    provider.script(spent("Day"), spent("Minute"))
+    assert "today" in page.ask("Go")["error"]["message"]
+    page.start()
+    assert page.until("retry")["seconds"] == 37
+
+
+def test_mistrals_copy_of_the_input_is_not_taken_for_the_cause(provider, page):
+    fault = {"loc": ["body", "odd"], "msg": "Extra inputs", "input": "my credit balance"}
+    provider.script(answers(422, {"object": "error", "message": {"detail": [fault]}}))
+    assert page.ask("Go")["error"]["message"].endswith("Extra inputs: ['body', 'odd']")

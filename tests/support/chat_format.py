@@ -5,12 +5,13 @@ import re
 
 _KNOWN = {"model", "messages", "tools", "stream", "reasoning_effort"}
 _ALSO_KNOWN = {
-    "": {"stream_options", "parallel_tool_calls", "prompt_cache_key", "cache_control"},
+    "": {"stream_options", "parallel_tool_calls", "prompt_cache_key", "cache_control"}
+    | {"max_tokens", "max_completion_tokens"},
     "deepseek": {"stream_options", "parallel_tool_calls", "prompt_cache_key"},
     "gemini": {"stream_options"},
-    "groq": {"stream_options", "parallel_tool_calls"},
+    "groq": {"stream_options", "parallel_tool_calls", "max_completion_tokens"},
     "mistral": {"parallel_tool_calls", "prompt_cache_key"},
-    "together": {"stream_options"},
+    "together": {"stream_options", "max_tokens"},
 }
 _THOUGHTS = {"": "reasoning_content", "deepseek": "reasoning_content"}
 _THOUGHTS |= {"groq": "reasoning", "together": "reasoning"}

@@ -7,6 +7,7 @@ import re
 from anthropic.types.message_create_params import MessageCreateParamsStreaming
 
 _ENDINGS = {"max_output_tokens": "max_tokens", "content_filter": "refusal"}
+_ENDINGS["schema_enforcement_failed"] = "schema_enforcement_failed"
 _ERRORS = {"rate_limit_exceeded": "rate_limit_error", "server_error": "overloaded_error"}
 
 

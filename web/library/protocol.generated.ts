@@ -183,6 +183,10 @@ export interface Settings {
   provider?: string;
   effort?: string;
   api?: "responses" | "chat" | "messages";
+  /**
+   * Anthropic's, for an `apiKey` that can act in several.
+   */
+  workspace?: string;
 }
 export interface TurnStop {
   type: "turn.stop";

@@ -23,7 +23,6 @@ from ..hosting.limits import Capacity, Limits, network_of
 from ..hosting.pairing import Relay
 from ..hosting.tokens import SignedUser
 from ..llm.api import connection_pool
-from ..llm.presets import PRESETS
 from ..llm.prompts import INSTRUCTIONS
 from ..llm.providers import Grant, Providers, with_environment
 from ..protocol import PROTOCOL_VERSION, Hello, Report, Run, Settings, Welcome, WireFormat
@@ -84,10 +83,6 @@ class Bridge:
         public: bool = False,
         limits: Limits | None = None,
     ) -> None:
-        if provider and provider not in PRESETS:
-            raise ValueError(
-                f'There is no provider "{provider}". Choose from {", ".join(PRESETS)}.'
-            )
         if isinstance(allowed_origins, str) or isinstance(allowed_providers, str):
             raise TypeError("allowed_origins and allowed_providers each take a list of strings.")
         chosen = Settings(

@@ -153,7 +153,12 @@ def _add_model(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", metavar="NAME", help="the model (TABWIRE_MODEL)")
     add("--base-url", metavar="URL", help="the provider's address (OPENAI_BASE_URL)")
-    add("--provider", metavar="NAME", choices=list(PRESETS), help=", ".join(PRESETS))
+    add(
+        "--provider",
+        metavar="NAME",
+        choices=list(PRESETS),
+        help=f"{', '.join(PRESETS)} (TABWIRE_PROVIDER)",
+    )
     add(
         "--api",
         metavar="FORMAT",

@@ -86,7 +86,8 @@ class Api:
         reader: Reader = self._format.StreamReader()
         decoders: defaultdict[int, CodeDecoder] = defaultdict(CodeDecoder)
         pieces = await in_background(lambda: _encoded(body))
-        with self._translated_errors():
+        headers: dict[str, str] = {}
+        with self._translated_errors(headers):
             # Unlike the SDK's `create`, this leaves events as plain JSON: items must be replayed
             # exactly, many providers omit required fields, and typed events cost time per token.
             stream = await self._client.post(
@@ -100,8 +101,8 @@ class Api:
                 stream_cls=self._sdk.AsyncStream[object],
             )
             async with stream:
-                kind = stream.response.headers.get("content-type", "")
-                if kind.startswith(("text/html", "application/json")):
+                headers |= stream.response.headers
+                if headers.get("content-type", "").startswith(("text/html", "application/json")):
                     raise Rejection(404, None)
                 while not reader.is_over and (event := await anext(stream, None)) is not None:
                     for part, index, raw in reader.feed(event) if isinstance(event, dict) else ():
@@ -115,13 +116,14 @@ class Api:
 
     async def get(self, path: str | None = None) -> object:
         """By default, the list of models. Raises Rejection or TurnError."""
-        with self._translated_errors():
+        with self._translated_errors({}):
             options = {"headers": self._headers, "timeout": _LIST_SECONDS}
             path = path or self._format.MODELS_PATH
             return await self._client.get(path, cast_to=object, options=options)
 
     @contextmanager
-    def _translated_errors(self) -> Iterator[None]:
+    def _translated_errors(self, headers: dict[str, str]) -> Iterator[None]:
+        """`headers` are a stream's, in which Azure says how long to wait after an error in it."""
         endpoint, sdk = self._endpoint, self._sdk
         if endpoint.lacks_key:
             raise bad_key(endpoint)
@@ -140,7 +142,10 @@ class Api:
                 raise TurnError("unreachable", retries=_CONNECTION_RETRIES, url=url) from None
             raise TurnError("brokeOff", retries=inf, host=endpoint.host) from None
         except sdk.APIError as error:
-            raise Rejection(None, error.body) from None
+            raise Rejection(None, error.body, headers) from None
+        except Rejection as rejection:
+            rejection.headers = headers
+            raise
 
 
 def _encoded(body: Json) -> deque[bytes]:

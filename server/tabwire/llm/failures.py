@@ -18,8 +18,11 @@ _BAD_KEY = re.compile(r"invalid_api_key|api.key.(not.valid|invalid)|pass a valid
 _NO_CREDIT = re.compile(r"insufficient.(quota|credit|balance|funds)|billing_|credit.balance")
 _OVERFLOW = re.compile(
     r"context.(length|window|size|limit)|maximum context|(prompt|input) is too long|n_keep"
-    r"|too many tokens|input token count.{0,40}exceeds"
+    r"|too many tokens|input token count.{0,40}exceeds|`max_new_tokens` must be"
 )
+_OVER_RATE = re.compile(r"request too large.{0,200}tokens per min")
+_LOW_CREDIT = re.compile(r"can only afford [1-9]|prompt tokens limit exceeded")
+_GOOGLE_DETAIL = re.compile(r"'(reason|quotaId|retryDelay)': '([\w.-]+)'")
 _FILTERED = re.compile(r"content_filter|content_policy|_policy_violation|bio_policy|usage polic")
 _NO_TOOLS = re.compile(
     r"support (tool use|tools)|(tool.calling|function.calling|tools).{0,20}not (supported|enabled)"
@@ -27,8 +30,11 @@ _NO_TOOLS = re.compile(
 _NO_MODEL = re.compile(
     r"model_not_found|deploymentnotfound|(unknown|invalid|no such|not a valid).model"
     r"|models?\b.{0,120}(not found|not exist|not loaded)|not_found_error model:|no endpoints found"
+    r"|no models loaded"
 )
-_ASKED_WAIT = re.compile(r"(?:try again|retry) (?:in|after) ((?:[\d.]+ ?(?:ms|[hms])[a-z]*)+)")
+_ASKED_WAIT = re.compile(
+    r"(?:(?:try again|retry) (?:in|after)|retrydelay) ((?:[\d.]+ ?(?:ms|[hms])[a-z]*)+)"
+)
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 
 
@@ -42,28 +48,45 @@ class Rejection(Exception):  # noqa: N818 - the provider's own words, not yet an
 
     def __post_init__(self) -> None:
         layers = list(islice(_layers(self.body), 6))
-        texts = [str(it.get("message") or it.get("detail") or "") for it in layers]
+        texts = [_worded(it.get("message") or it.get("detail") or "") for it in layers]
         text = " ".join(next(filter(None, reversed(texts)), "").split())
         self.message = "" if text.startswith("<") else text[:4000]
         """The innermost, since a gateway wraps the cause in words of its own."""
         names = [
             str(it[name]) for it in layers for name in ("code", "type", "param") if it.get(name)
         ]
-        self.clues = " ".join([*names, self.message]).lower()
+        details = _GOOGLE_DETAIL.findall(str([it.get("details") for it in layers]))
+        self.clues = " ".join([*names, self.message, *map(" ".join, details)]).lower()
         """Providers agree on neither codes nor wording, so both are searched."""
 
     @property
     def overflowed(self) -> bool:
-        return self.status == 413 or (not self.throttled and bool(_OVERFLOW.search(self.clues)))
+        is_too_large = self.status == 413 or self.is_over_rate
+        return is_too_large or (not self.throttled and bool(_OVERFLOW.search(self.clues)))
+
+    @property
+    def is_over_rate(self) -> bool:
+        """This one request is more than a whole minute allows, so waiting cannot help."""
+        return bool(_OVER_RATE.search(self.clues))
 
     @property
     def throttled(self) -> bool:
-        return self.status == 429 or bool(re.search(r"rate.limit|^429 ", self.clues))
+        return self.status == 429 or bool(
+            re.search(r"rate.limit|too_many_requests|^429 ", self.clues)
+        )
 
     @property
     def finds_no_api(self) -> bool:
         is_about_model = _NO_MODEL.search(self.clues) or _NO_TOOLS.search(self.clues)
         return self.status in (404, 405, 501) and not is_about_model
+
+
+def _worded(message: object) -> str:
+    """Mistral lists the fields that it refuses, each with a copy of what was in it."""
+    faults = message.get("detail") if isinstance(message, dict) else message
+    if isinstance(faults, list) and all(isinstance(it, dict) and "msg" in it for it in faults):
+        return "; ".join(f"{it['msg']}: {it.get('loc')}" for it in faults)
+    return str(message)
 
 
 def _layers(body: object) -> Iterator[dict[str, Any]]:
@@ -86,10 +109,18 @@ def explain(rejection: Rejection, endpoint: Endpoint) -> TurnError:
 
     if status == 401 or _BAD_KEY.search(clues):
         return bad_key(endpoint)
+    if "anthropic-workspace-id" in clues:
+        return TurnError("badWorkspace")
+    if _LOW_CREDIT.search(clues):
+        return TurnError("lowCredit", **quoted)
     if status == 402 or _NO_CREDIT.search(clues):
         return TurnError("noCredit", host=host)
     if _FILTERED.search(clues):
         return TurnError("contentFilter")
+    if rejection.is_over_rate:
+        return TurnError("overRate", **quoted)
+    if re.search(r"quotaid \w+perday", clues):
+        return TurnError("dayLimit", **quoted)
     if rejection.overflowed:
         return TurnError("contextFull", **quoted)
     if rejection.throttled:
@@ -132,7 +163,7 @@ def scrub(text: str, key: str | None) -> str:
 
 
 def _wait(rejection: Rejection) -> float | None:
-    """An error inside a stream has no headers, and says how long in its words."""
+    """An error inside a stream mostly says how long in its words."""
     headers = rejection.headers
     after = headers.get("retry-after", "")
     for text, unit in ((headers.get("retry-after-ms", ""), 0.001), (after, 1)):

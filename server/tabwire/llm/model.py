@@ -14,7 +14,7 @@ import httpx2
 from ..background import in_background
 from ..errors import TurnError
 from ..protocol import CallEntry, Entry, Requested, ResponseEntry, Retry, TurnEvent
-from . import app_state, trimming
+from . import app_state, room, trimming
 from .api import Api
 from .failures import Rejection, explain
 from .input import Window, to_input
@@ -25,7 +25,7 @@ from .prompts import TOOL
 from .providers import Endpoint
 from .quirks import ChatOnly, Dialect, dialect_of, fallbacks
 from .reply import Request
-from .tool_calls import calls_in
+from .tool_calls import Item, calls_in
 
 _LONGEST_WAIT = 120
 
@@ -51,6 +51,7 @@ class _Attempt:
     issuer: str
     window: Window
     tokens: int
+    items: list[Item]
     body: Json
 
 
@@ -92,7 +93,7 @@ class Model:
                     continue
                 error = explain(rejection, self.endpoint)
             except TurnError as raised:
-                error = raised
+                error = self._with_cause(raised, attempt)
             faults += 1
             await _wait(turn, number, self._backoff(error, faults), error)
 
@@ -111,20 +112,28 @@ class Model:
 
         fixed = trimming.estimate_tokens([turn.instructions, TOOL])
         written = to_input(entries, turn.context, dialect, window)
-        cut = trimming.trimmed(entries, window, written, dialect, dialect.context_tokens - fixed)
+        cut = trimming.trimmed(
+            entries, window, written, dialect, room.input_budget(dialect) - fixed
+        )
         if cut != window:
             written = to_input(entries, turn.context, dialect, cut)
         items = list(chain.from_iterable(written))
         effort, cache_key = dialect.effort(endpoint.effort), _digest(turn.instructions)[:32]
-        api = self.api(dialect)
+        api, tokens = self.api(dialect), fixed + trimming.estimate_tokens(items)
+        limit = room.output_limit(dialect, tokens)
         body = api.body(
-            Request(endpoint.model, turn.instructions, items, effort, cache_key, dialect)
+            Request(endpoint.model, turn.instructions, items, effort, cache_key, limit, dialect)
         )
-        return _Attempt(dialect, api, issuer, cut, fixed + trimming.estimate_tokens(items), body)
+        return _Attempt(dialect, api, issuer, cut, tokens, items, body)
 
     def _accept(self, turn: Turn, attempt: _Attempt, entry: ResponseEntry) -> ResponseEntry:
         messages = [item for item in entry.items if item.get("type") == "message"]
         is_empty = not calls_in(entry.items) and not any(text_in(it).strip() for it in messages)
+        if attempt.dialect.cuts_input and (usage := entry.usage):
+            if room.was_cut(turn.instructions, attempt.items, usage):
+                raise TurnError("inputCut", host=self.endpoint.host, read=usage.input_tokens)
+            if is_empty and not usage.output_tokens:
+                raise TurnError("nothingWritten", host=self.endpoint.host)
         # After a run, some models have nothing to add.
         if is_empty and not isinstance(turn.entries[-1], CallEntry):
             raise TurnError("empty", retries=1)
@@ -141,17 +150,29 @@ class Model:
 
     def _fall_back(self, turn: Turn, last: _Attempt, rejection: Rejection) -> _Attempt | None:
         """An attempt with another request. Each gives something up, so they run out."""
-        if rejection.overflowed:
-            options = [replace(last.dialect, context_tokens=last.tokens * 2 // 3)]
-        else:
-            options = fallbacks(last.dialect, rejection, self.endpoint)
+        options = list(room.smaller(last.dialect, rejection, last.tokens))
+        if not rejection.overflowed:
+            options += fallbacks(last.dialect, rejection, self.endpoint)
         attempts = (self._attempt(turn, dialect) for dialect in options)
         return next((attempt for attempt in attempts if attempt.body != last.body), None)
 
     def _fallback_notice(self, last: _Attempt, plainer: _Attempt) -> TurnError:
         effort = self.endpoint.effort
         lost_effort = last.dialect.effort(effort) != plainer.dialect.effort(effort)
+        if room.output_limit(last.dialect, last.tokens) != room.output_limit(
+            plainer.dialect, last.tokens
+        ):
+            return TurnError("shorter")
         return TurnError("noEffort" if lost_effort else "plainer", effort=effort)
+
+    def _with_cause(self, error: TurnError, attempt: _Attempt) -> TurnError:
+        """If the reply ran into a lowered limit, that is forgotten, as the account may change."""
+        limit = room.output_limit(attempt.dialect, attempt.tokens)
+        usual = dialect_of(self.endpoint).output_tokens
+        if error.failure.code != "tokenLimit" or limit == usual:
+            return error
+        self.dialect = replace(self.dialect, output_tokens=usual, total_tokens=None)
+        return TurnError("shortReply", host=self.endpoint.host, limit=limit)
 
     def _backoff(self, error: TurnError, faults: int) -> float:
         """Raises the error if waiting will not help."""

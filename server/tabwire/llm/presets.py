@@ -39,13 +39,16 @@ def _without(*parameters: str) -> dict[str, Any]:
     return {"unsupported": frozenset(parameters)}
 
 
-# They cut long input silently, and mostly run small models.
+# They mostly run small models, in a small context.
 _LOCAL = {
     "context_tokens": 12_000,
     "needs_examples": True,
     "prints_calls": True,
     **_without("summary", "thinking"),
 }
+_CUTTING = {**_LOCAL, "cuts_input": True}
+# Asked for no limit, Groq and Together stop a reply after 2,048 tokens or so, reasoning included.
+_OUTPUT_TOKENS = 16_384
 
 PRESETS = {
     provider.id: provider
@@ -83,7 +86,12 @@ PRESETS = {
             "chat",
             key_pattern="gsk_",
             model="openai/gpt-oss-120b",
-            dialect={"most_pictures": 5, **_without("prompt_cache_key")},
+            dialect={
+                "most_pictures": 5,
+                "output_tokens": _OUTPUT_TOKENS,
+                "output_parameter": "max_completion_tokens",
+                **_without("prompt_cache_key"),
+            },
         ),
         Provider(
             "mistral",
@@ -106,7 +114,10 @@ PRESETS = {
             "chat",
             key_pattern="tgp_",
             model="openai/gpt-oss-120b",
-            dialect=_without("prompt_cache_key", "parallel_tool_calls"),
+            dialect={
+                "output_tokens": _OUTPUT_TOKENS,
+                **_without("prompt_cache_key", "parallel_tool_calls"),
+            },
         ),
         Provider("azure", "Azure OpenAI", "", "responses", dialect={"pictures": "in output"}),
         Provider(
@@ -116,8 +127,8 @@ PRESETS = {
             "responses",
             key_pattern="sk-or-",
         ),
-        Provider("ollama", "Ollama", "http://127.0.0.1:11434/v1", None, True, dialect=_LOCAL),
+        Provider("ollama", "Ollama", "http://127.0.0.1:11434/v1", None, True, dialect=_CUTTING),
         Provider("llamacpp", "llama.cpp", "http://127.0.0.1:8080/v1", None, True, dialect=_LOCAL),
-        Provider("lmstudio", "LM Studio", "http://127.0.0.1:1234/v1", None, True, dialect=_LOCAL),
+        Provider("lmstudio", "LM Studio", "http://127.0.0.1:1234/v1", None, True, dialect=_CUTTING),
     ]
 }

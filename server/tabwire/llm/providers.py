@@ -16,7 +16,11 @@ from .presets import PRESETS, Provider
 
 # Azure is not among them: its names can resolve to private endpoints of the operator's network.
 _FOR_VISITORS = ("openai", "anthropic", "gemini", "groq", "mistral", "together", "openrouter")
-_AZURE = re.compile(r"https://[a-z0-9-]+\.(openai|services\.ai)\.azure\.com/openai/v1")
+_AZURE_HOST = r"https://[a-z0-9-]+\.(?:openai|services\.ai|cognitiveservices)\.azure\.com"
+_AZURE = re.compile(rf"{_AZURE_HOST}/openai/v1")
+# What Azure's portal shows: the resource's endpoint, or a deployment's "target URI".
+_AZURE_AS_SHOWN = re.compile(rf"({_AZURE_HOST})(/?|/openai([/?].*)?)", re.IGNORECASE | re.ASCII)
+_WORKSPACE = "anthropic-workspace-id"
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,7 @@ class Endpoint:
     own: bool = False
     """The credentials are the server's."""
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
-    """They are credentials too, and go only where the server's key would."""
+    """They are credentials too, and go only with the key that they came with."""
 
     @property
     def host(self) -> str:
@@ -65,7 +69,7 @@ class Endpoint:
 
 
 class OwnSettings(Settings):
-    """The server's. No page can give headers."""
+    """The server's. A page can give no header but its own key's workspace."""
 
     headers: dict[str, str] = Field(default_factory=dict, repr=False)
 
@@ -131,9 +135,14 @@ def with_environment(chosen: Settings) -> OwnSettings:
     api = chosen.api or environment.get("TABWIRE_API")
     if api and api not in get_args(WireFormat):
         raise ValueError(f'There is no API "{api}". Choose responses, chat or messages.')
-    preset = PRESETS.get(chosen.provider or "")
+    name = chosen.provider or (None if chosen.base_url else environment.get("TABWIRE_PROVIDER"))
+    if name and name not in PRESETS:
+        raise ValueError(f'There is no provider "{name}". Choose from {", ".join(PRESETS)}.')
+    preset = PRESETS.get(name or "")
     prefix = _prefix(preset, api)
     url = chosen.base_url or environment.get(f"{prefix}_BASE_URL")
+    if name == "azure":
+        url = url or environment.get("AZURE_OPENAI_ENDPOINT")
     if not url and not preset and api == "messages":
         preset = PRESETS["anthropic"]
     with suppress(TurnError):
@@ -162,6 +171,8 @@ def _headers(prefix: str, environment: dict[str, str]) -> dict[str, str]:
     if prefix == "OPENAI":
         headers["openai-organization"] = environment.get("OPENAI_ORG_ID", "")
         headers["openai-project"] = environment.get("OPENAI_PROJECT_ID", "")
+    if prefix == "ANTHROPIC":
+        headers[_WORKSPACE] = environment.get("ANTHROPIC_WORKSPACE_ID", "").strip()
     for line in environment.get(f"{prefix}_CUSTOM_HEADERS", "").splitlines():
         name, _, value = line.partition(":")
         headers[name.strip().lower()] = value.strip()
@@ -177,6 +188,9 @@ def _endpoint(settings: Settings, default: Endpoint) -> Endpoint:
     key = (settings.api_key or "").strip()
     if not re.fullmatch(r"[!-~]*", key):
         raise TurnError("oddKey")
+    workspace = (settings.workspace or "").strip() if key else ""
+    if not re.fullmatch(r"[\w-]*", workspace, re.ASCII):
+        raise TurnError("badWorkspace")
     same = url == default.base_url
     preset = preset or (default.preset if same else None) or _recognised(url)
     usual = default if same and preset in (default.preset, None) and default.api else None
@@ -189,11 +203,14 @@ def _endpoint(settings: Settings, default: Endpoint) -> Endpoint:
         api=settings.api or (usual.api if usual else preset.api if preset else None),
         effort=settings.effort or (default.effort if same else None),
         key=key or None,
+        headers={_WORKSPACE: workspace} if workspace else {},
     )
 
 
 def _normalised(url: str) -> str:
     """One spelling for each address. Whatever two URL parsers might read differently is refused."""
+    if azure := _AZURE_AS_SHOWN.fullmatch(url):
+        url = f"{azure[1]}/openai/v1"
     parts = re.fullmatch(
         r"(https?://(?:[\w.-]+|\[[0-9a-f:]+\])(?::(\d{1,5}))?)((?:/[\w.~%@:+-]+)*)/*",
         url,

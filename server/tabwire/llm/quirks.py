@@ -19,7 +19,6 @@ _OPTIONAL = {
     "include": r"\binclude\b|encrypted content is not supported",
     "thinking": r"adaptive|thinking\.(type|display)|thinking.{0,30}not (supported|permitted)",
     "strict": r"\bstrict\b|additional.?properties",
-    "long_output": r"max_tokens",
     **{
         name: name
         for name in (
@@ -57,6 +56,14 @@ _DEMANDS: list[tuple[str, dict[str, Any]]] = [
 class Dialect:
     api: WireFormat = "responses"
     context_tokens: int = 120_000
+    output_tokens: int | None = None
+    """The limit to ask for. With none, the provider's default holds."""
+    output_parameter: str = "max_tokens"
+    """Its name in Chat Completions."""
+    total_tokens: int | None = None
+    """What the input, as estimated here, and the output limit may come to together."""
+    cuts_input: bool = False
+    """It drops what does not fit its context, and answers all the same."""
     pictures: Literal["in output", "in message", "none"] = "in message"
     """Of Responses, only OpenAI's own is known to take a picture as a tool's output."""
     most_pictures: int = 12
@@ -107,6 +114,8 @@ def dialect_of(endpoint: Endpoint, context_tokens: int | None = None) -> Dialect
     known = endpoint.preset.dialect if endpoint.preset else {}
     is_claude = "claude" in endpoint.model.lower() or api == "messages"
     dialect = Dialect(api, is_claude=is_claude, **known)
+    if api == "messages":
+        dialect = replace(dialect, output_tokens=32_000)
     if api != "responses":
         dialect = replace(dialect, pictures="in output" if api == "messages" else "in message")
     return replace(dialect, context_tokens=context_tokens or dialect.context_tokens)

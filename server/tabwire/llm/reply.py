@@ -23,6 +23,7 @@ class Request:
     items: list[Item]
     effort: str | None
     cache_key: str
+    output_tokens: int | None
     dialect: Dialect
 
 

@@ -45,8 +45,8 @@ export class ProviderFields {
     private readonly host: ReactiveControllerHost,
     private readonly session: Session,
   ) {
-    const { provider, baseUrl, model, effort, api } = session.preferences.choices;
-    this.draft = { provider, baseUrl, model, effort, api };
+    const { provider, baseUrl, model, effort, api, workspace } = session.preferences.choices;
+    this.draft = { provider, baseUrl, model, effort, api, workspace };
   }
 
   /** What to save, or nothing while the person has yet to choose something. */
@@ -108,6 +108,7 @@ export class ProviderFields {
       ${this.keyHint()}
       <label class="check"><input type="checkbox" .checked=${live(shown.remember === true)} @change=${() => this.set({ remember: !shown.remember })} />${t("Remember the key on this device")}</label>
       <p class="hint">${t("Otherwise it is kept for this tab only. The server passes it on and never stores it.")}</p>
+      ${preset?.id === "anthropic" && shown.apiKey ? this.input("workspace", t("Workspace ID"), t("Only for a key with several workspaces")) : nothing}
       ${this.input("model", t("Model"), this.usualModel)}
       <datalist id="models">${this.listing?.models.map((model) => html`<option value=${model}></option>`)}</datalist>
       <div class="actions"><button type="button" @click=${() => this.test()}>${t("Test the connection")}</button></div>
@@ -164,7 +165,7 @@ export class ProviderFields {
   private choose(preset: Preset | undefined): void {
     [this.listing, this.isGuess] = [undefined, false];
     const { id: provider, baseUrl } = preset ?? {};
-    this.set({ provider, baseUrl, model: "", effort: "", api: undefined });
+    this.set({ provider, baseUrl, model: "", effort: "", api: undefined, workspace: "" });
   }
 
   /** The key's look moves the choice only from one hosted provider to another, in plain sight. */
@@ -199,7 +200,7 @@ export class ProviderFields {
   }
 
   private input(
-    name: "apiKey" | "model" | "baseUrl",
+    name: "apiKey" | "model" | "baseUrl" | "workspace",
     label: string,
     placeholder = "",
   ): TemplateResult {

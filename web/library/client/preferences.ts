@@ -21,7 +21,7 @@ const KEYS = "tabwire.keys";
 /** The first release kept one key, for whichever provider was chosen. */
 const ONLY_KEY = "tabwire.key";
 /** These make sense only together: one provider's model is unknown to another. */
-const OF_PROVIDER = ["provider", "baseUrl", "model", "effort", "api"] as const;
+const OF_PROVIDER = ["provider", "baseUrl", "model", "effort", "api", "workspace"] as const;
 const PLACES = ["sessionStorage", "localStorage"] as const;
 
 export class Preferences extends Observable {
@@ -118,8 +118,8 @@ export class Preferences extends Observable {
 }
 
 /** What goes to the server: the choices that were made, and no empty ones. */
-export function toSettings({ apiKey, model, baseUrl, provider, effort, api }: Choices): Settings {
-  const all = Object.entries({ apiKey, model, baseUrl, provider, effort, api });
+export function toSettings(choices: Choices): Settings {
+  const all = Object.entries(pick(choices, ["apiKey", ...OF_PROVIDER]));
   return Object.fromEntries(
     all.map(([name, value]) => [name, value?.trim()]).filter(([, value]) => value),
   );

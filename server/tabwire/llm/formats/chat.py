@@ -39,6 +39,7 @@ def body(request: Request) -> Json:
             parallel_tool_calls=False,
             prompt_cache_key=request.cache_key,
             reasoning_effort=request.effort,
+            **{dialect.output_parameter: request.output_tokens},
             cache_control={"type": "ephemeral"} if dialect.is_claude else None,
         ),
     }

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from functools import partial
+from math import inf
 
 import anthropic
 
@@ -34,7 +35,7 @@ def body(request: Request) -> Json:
     system = {"type": "text", "text": request.instructions}
     return {
         "model": request.model,
-        "max_tokens": 8192 if "long_output" in dialect.unsupported else 32_000,
+        "max_tokens": request.output_tokens,
         "tools": [{**tool, "input_schema": TOOL["parameters"], **dialect.supported(strict=True)}],
         # This mark lets a new conversation, or a trimmed one, reuse the instructions.
         "system": [{**system, **dialect.supported(cache_control=_CACHED)}],
@@ -163,5 +164,7 @@ def _check_ending(delta: Json) -> None:
     reason = string(delta, "stop_reason")
     if reason == "refusal":
         raise TurnError("refusal", said=string(mapping(delta, "stop_details"), "explanation")[:500])
+    if reason == "schema_enforcement_failed":
+        raise TurnError("badCall", retries=inf)
     if reason not in ("", "end_turn", "tool_use", "stop_sequence"):
         raise TurnError(_ENDINGS.get(reason, "stoppedEarly"), reason=reason[:60])

@@ -35,6 +35,7 @@ def body(request: Request) -> Json:
         **dialect.supported(
             instructions=request.instructions if dialect.has_system else None,
             parallel_tool_calls=False,
+            max_output_tokens=request.output_tokens,
             include=["reasoning.encrypted_content"],
             prompt_cache_key=request.cache_key,
             reasoning=dialect.supported(effort=request.effort, summary="auto") or None,
@@ -66,6 +67,9 @@ class StreamReader(Reader):
                 self._streamed.append((number(event, "output_index"), item))
             case "response.completed" if response.get("status") not in ("incomplete", "failed"):
                 self._complete(response)
+            # Azure gives the cause in an `error` event after this one.
+            case "response.failed" if not response.get("error"):
+                pass
             case "response.completed" | "response.incomplete" | "response.failed":
                 raise _unfinished(response, failed="failed" in (name[9:], response.get("status")))
             case "error":
