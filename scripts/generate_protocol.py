@@ -1,4 +1,4 @@
-"""Writes the protocol's TypeScript from its pydantic models. Run by `make protocol`."""
+"""Writes the protocol's TypeScript, with the texts that a page gives a model: `make protocol`."""
 
 import json
 import subprocess
@@ -8,14 +8,24 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from tabwire import protocol
+from tabwire.llm import prompts, reports
 
 ROOT = Path(__file__).parent.parent
 TARGET = ROOT / "web/library/protocol.generated.ts"
-BANNER = "// Generated from server/tabwire/protocol.py by `make protocol`. Do not edit.\n"
+BANNER = (
+    "// Generated from server/tabwire's protocol.py and llm/ by `make protocol`. Do not edit.\n"
+)
 JSON_TYPE = (
     "export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };"
 )
 UNIONS = ("PageMessage", "ServerMessage", "Entry")
+MODEL_TEXTS = {
+    "name": prompts.TOOL["name"],
+    "description": prompts.DESCRIPTION,
+    "parameters": prompts.TOOL["parameters"],
+    "notices": {name: prompts.NOTICES[name] for name in ("state", "news", "no_code")},
+    "reportParts": reports.PARTS,
+}
 
 
 def typescript() -> str:
@@ -33,7 +43,8 @@ def typescript() -> str:
         text=True,
         check=True,
     ).stdout
-    return "\n".join([BANNER, *constants, "", JSON_TYPE, types])
+    texts = f"export const MODEL_TEXTS = {json.dumps(MODEL_TEXTS, indent=2)} as const;"
+    return "\n".join([BANNER, *constants, "", texts, "", JSON_TYPE, types])
 
 
 def _schema() -> dict[str, Any]:

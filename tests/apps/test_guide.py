@@ -207,10 +207,24 @@ def test_webmcp_offers_the_same_tool_under_the_same_approval(browser):
         page.evaluate(
             """async () => {
               const [tool] = await document.modelContext.getTools();
+              window.hints = tool.annotations;
               window.answer = document.modelContext.executeTool(tool, {code: "sheet.cells.B2"});
             }"""
         )
         page.get_by_role("button", name="Approve").click()
         assert json.loads(page.evaluate("answer")) == {"ok": True, "value": "secret"}
+        assert page.evaluate("hints")["untrustedContentHint"]
+        page.evaluate(
+            """async () => {
+              const [tool] = await document.modelContext.getTools();
+              window.call = new AbortController();
+              const code = "sheet.cells.B2 = 0; window.began = true; await new Promise(() => {})";
+              document.modelContext.executeTool(tool, {code}, call).catch(() => {});
+            }"""
+        )
+        page.get_by_role("button", name="Approve").click()
+        page.wait_for_function("window.began")
+        page.evaluate("call.abort()")
+        expect(page.locator(".run.failed")).to_contain_text("StoppedError")
         page.evaluate("session.close()")
         eventually(lambda: page.evaluate("document.modelContext.getTools().then((t) => !t.length)"))

@@ -30,7 +30,7 @@ def test_a_public_name_has_an_example(name):
     assert "Example:" in getattr(tabwire, name).__doc__
 
 
-@pytest.mark.parametrize("file", ["public.ts", "options.ts"])
+@pytest.mark.parametrize("file", ["public.ts", "options.ts", "tool.ts"])
 def test_the_session_and_its_options_have_only_what_is_promised(file):
     interfaces = (ROOT / "web/library/client" / file).read_text()
     members = re.findall(r"^  (?:readonly )?(\w+)\??[(:]", interfaces, re.MULTILINE)

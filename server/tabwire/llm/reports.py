@@ -9,6 +9,9 @@ from .prompts import NOTICES
 # The page cuts values far shorter. This only bounds a page that does not.
 _MAX_CHARS = 40_000
 
+PARTS = ("error", "problems", "changes", "leftovers", "checks", "logs", "truncated")
+"""What a model reads of a report, in order. `make protocol` gives the page the same."""
+
 
 def outcome(call: CallEntry | None) -> str:
     if call is None:
@@ -22,16 +25,8 @@ def worded(report: Report) -> str:
 
     It is always JSON, so that text in the value cannot pass for another part of the report.
     """
-    parts: dict[str, Any] = {
-        "error": report.error and report.error.model_dump(exclude_none=True),
-        "problems": report.problems,
-        "changes": report.changes,
-        "leftovers": report.leftovers,
-        "checks": [check.model_dump() for check in report.checks],
-        "logs": report.logs,
-        "truncated": report.truncated,
-    }
-    parts = {name: part for name, part in parts.items() if part}
+    whole = report.model_dump(include=set(PARTS), exclude_none=True)
+    parts: dict[str, Any] = {name: whole[name] for name in PARTS if whole.get(name)}
     if not report.ok:
         parts = {"ok": False, **parts, "rolledBack": report.rolled_back}
     if parts and report.value is not None:

@@ -3,9 +3,9 @@ import { property, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import settingsIcon from "lucide-static/icons/settings-2.svg?raw";
 import newIcon from "lucide-static/icons/square-pen.svg?raw";
-import { currentSession, onCurrentSession } from "../client/current.ts";
+import { currentSessions, onNewSession } from "../client/current.ts";
 import type { PublicSession } from "../client/public.ts";
-import type { Session } from "../client/session.ts";
+import { Session } from "../client/session.ts";
 import controlsCss from "../controls/controls.css?raw";
 import { iconButton } from "../controls/icon.ts";
 import { t } from "../controls/words.ts";
@@ -49,7 +49,7 @@ export class TabwireChat extends LitElement {
 
   override connectedCallback(): void {
     super.connectedCallback();
-    this.stopWaiting = onCurrentSession(() => this.requestUpdate());
+    this.stopWaiting = onNewSession(() => this.requestUpdate());
     this.requestUpdate();
   }
 
@@ -60,9 +60,8 @@ export class TabwireChat extends LitElement {
   }
 
   protected override willUpdate(): void {
-    this.show(
-      this.isConnected ? ((this.session as Session | undefined) ?? currentSession()) : undefined,
-    );
+    const latest = currentSessions().find((session) => session instanceof Session);
+    this.show(this.isConnected ? ((this.session as Session | undefined) ?? latest) : undefined);
     if (this.pairing) this.shown?.pairing.resume();
   }
 
@@ -103,7 +102,7 @@ export class TabwireChat extends LitElement {
   private logView(session: Session): TemplateResult {
     const { turns } = session.conversation;
     const controls: TurnControls = {
-      attempt: (work) => this.composer.attempt(work),
+      attempt: (work) => this.composer.attempt(work()),
       edit: (turn) => {
         this.composer.edit(session.conversation, turn);
         this.focusOn("textarea");

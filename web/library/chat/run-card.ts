@@ -9,7 +9,7 @@ import undoIcon from "lucide-static/icons/undo-2.svg?raw";
 import crossIcon from "lucide-static/icons/x.svg?raw";
 import { indexOf, isUndone } from "../client/history.ts";
 import { isPicture } from "../client/isolation/untrusted.ts";
-import type { Session } from "../client/session.ts";
+import type { ToolSession } from "../client/tool-session.ts";
 import type { Report } from "../client/transcript.ts";
 import { highlighted } from "../controls/highlight.ts";
 import { icon, iconButton } from "../controls/icon.ts";
@@ -35,7 +35,7 @@ export interface RunView {
 }
 
 /** Tells the person if the work fails. */
-export type Attempt = (work: Promise<unknown>) => unknown;
+export type Attempt = (work: () => Promise<unknown>) => unknown;
 
 /** The second half of a double click would undo what the first did, or do it twice. */
 export const singly = (act: () => unknown) => (event?: Event) => Object(event).detail > 1 || act();
@@ -110,7 +110,7 @@ function heading(
 
 export function runCard(
   run: RunView,
-  { queue, questions, conversation }: Session,
+  { queue, questions, reviser }: ToolSession,
   attempt: Attempt,
 ): TemplateResult {
   const { code, report, explain, id = "" } = run;
@@ -136,9 +136,8 @@ export function runCard(
         : report.problems.length + report.leftovers.length
           ? "warned"
           : "ok";
-  const { reviser } = conversation;
   const isMovable = step && (!undone || history.steps.includes(step));
-  const move = () => step && attempt(undone ? reviser.redo([step]) : reviser.undo([step]));
+  const move = () => step && attempt(() => (undone ? reviser.redo([step]) : reviser.undo([step])));
   const lost = step && !undone ? queue.lostOf(step) : [];
   const left = queue.lastMove?.step === id ? leftOver(queue.lastMove) : [];
   const remarks = [

@@ -129,7 +129,7 @@ function footer(
     iconButton(
       svg,
       label,
-      singly(() => controls.attempt(work())),
+      singly(() => controls.attempt(work)),
       disabled,
     );
   const { others = [], rank = 0 } = turn;

@@ -1,20 +1,21 @@
-/** The session that a `<tabwire-chat>` shows unless it is given another: the latest one. */
+/** The sessions that Tabwire's elements show unless they are given another. */
 
-import type { Session } from "./session.ts";
+import type { ToolSession } from "./tool-session.ts";
 
 const listeners = new Set<() => void>();
-let current: Session | undefined;
+let sessions: ToolSession[] = [];
 
-export const currentSession = (): Session | undefined => current;
+/** The latest first. A closed one stays until the next is made. */
+export const currentSessions = (): readonly ToolSession[] => sessions;
 
-export function setCurrentSession(session: Session): void {
-  current = session;
+export function addSession(session: ToolSession): void {
+  sessions = [session, ...sessions.filter(({ lifetime }) => !lifetime.signal.aborted)];
   // For `page.evaluate`, which may come from another bundle.
   Reflect.set(globalThis, Symbol.for("tabwire.session"), session);
   for (const listener of listeners) listener();
 }
 
-export function onCurrentSession(listener: () => void): () => void {
+export function onNewSession(listener: () => void): () => void {
   listeners.add(listener);
   return () => void listeners.delete(listener);
 }

@@ -1,8 +1,9 @@
-/** What `connect` takes, and the check that plain JavaScript has given it that. */
+/** What `connect` and `createTool` take, and the check that plain JavaScript has given them that. */
 
 import * as v from "valibot";
 import { isAdapted } from "../runtime/adapter.ts";
 import { type Fields, isRecord } from "../runtime/compare.ts";
+import { namedError } from "../runtime/errors.ts";
 import { checkOptions, flag, type Options, rule } from "../runtime/options.ts";
 import type { FrameOptions } from "./isolation/frame-loader.ts";
 import type { Approval } from "./runner.ts";
@@ -48,10 +49,27 @@ function callback<Type>() {
   return v.custom<Type>((it) => typeof it === "function");
 }
 
-export function checkSessionOptions(options: SessionOptions): void {
-  const advice = "Your objects go in expose, as in connect({ expose: { sheet } }).";
-  const { frame, expose } = checkOptions("connect()", RULES, options, advice);
+export function checkSessionOptions(options: SessionOptions, caller = "connect"): void {
+  const advice = `Your objects go in expose, as in ${caller}({ expose: { sheet } }).`;
+  const { frame, expose } = checkOptions(`${caller}()`, RULES, options, advice);
   if (frame && expose) {
-    throw new TypeError("With `frame`, pass `expose` to stage() in the frame, not to connect().");
+    throw new TypeError(
+      `With \`frame\`, pass \`expose\` to stage() in the frame, not to ${caller}().`,
+    );
+  }
+}
+
+/** Why no code could run with these options, if the page's own policy is in the way. */
+export function policyError({ frame }: SessionOptions): Error | undefined {
+  try {
+    if (!frame) new Function("");
+    return undefined;
+  } catch {
+    return namedError(
+      "CspError",
+      "Tabwire cannot run code here: this page's Content-Security-Policy forbids 'unsafe-eval'. " +
+        "Use the isolated mode (the option `frame`), whose frame has a policy of its own, or add " +
+        "'unsafe-eval' to script-src.",
+    );
   }
 }

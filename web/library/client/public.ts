@@ -67,10 +67,14 @@ export interface PublicPairing {
   resume(): void;
 }
 
-export interface PublicSession {
+export interface PublicSession extends PublicToolSession {
   readonly pairing: PublicPairing;
   readonly conversation: PublicConversation;
   readonly connection: Connection;
+}
+
+/** All of a session that needs no server. */
+export interface PublicToolSession {
   readonly hosts: PublicHosts;
   readonly history: History;
   /** Those whose work is in the app, each with the effects that it has `lost` to a reload. */

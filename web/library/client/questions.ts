@@ -72,27 +72,30 @@ function wordsFor(subject: Subject): string {
 /** What waits for the person's yes or no. */
 export class Questions extends Observable {
   open: Question[] = [];
-  private presenters = 0;
+  private readonly presenters = new Set<(subject: Subject) => boolean>();
 
-  /** Says that a UI shows `open`. While none does, the browser's own dialog asks. */
-  present(): () => void {
-    this.presenters++;
-    return () => void this.presenters--;
+  /** Says that a UI `shows` those of `open`. The browser's own dialog asks what none shows. */
+  present(shows = (_: Subject): boolean => true): () => void {
+    this.presenters.add(shows);
+    return () => void this.presenters.delete(shows);
   }
 
   ask(subject: Subject, signal?: AbortSignal): Promise<boolean | undefined> {
     if (signal?.aborted) return Promise.resolve(undefined);
-    if (this.presenters === 0) return Promise.resolve(confirm(wordsFor(subject)) || undefined);
+    if (![...this.presenters].some((shows) => shows(subject)))
+      return Promise.resolve(confirm(wordsFor(subject)) || undefined);
     return new Promise((resolve) => {
       const question: Question = {
         ...subject,
         answer: (yes) => {
+          signal?.removeEventListener("abort", callOff);
           this.open = this.open.filter((other) => other !== question);
           this.changed();
           resolve(yes);
         },
       };
-      signal?.addEventListener("abort", () => question.answer(undefined));
+      const callOff = (): void => question.answer(undefined);
+      signal?.addEventListener("abort", callOff);
       this.open = [...this.open, question];
       this.changed();
     });

@@ -30,12 +30,24 @@ export interface AgentRun {
 }
 
 const SHOWN_AGENT_RUNS = 50;
+const MOST_CARDS = 1000;
 const ASK_FOR_A_SENTENCE =
   "The person approves each run, and may not read code. Begin the code with one // comment: a " +
   "plain sentence in their language that says all that it does.";
 
+/** The app's own `approve` may never answer for a run that was stopped. */
+function untilAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    if (signal?.aborted) reject(signal.reason);
+    signal?.addEventListener("abort", reject);
+    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", reject));
+  });
+}
+
 export class Runner extends Observable {
   agentRuns: AgentRun[] = [];
+  /** The runs that an app shows in `<tabwire-run>` elements, by the app's name for each. */
+  readonly cards = new Map<string, AgentRun>();
   /** Whether code that is not the app's own has run. Its handlers may then act in any later run. */
   hasRunCode = false;
   /** Keeps runs in the order they came, although each may wait for an answer. */
@@ -79,9 +91,11 @@ export class Runner extends Observable {
 
   async run({ code, seconds = this.seconds, ...order }: RunRequest): Promise<Report> {
     const { id, signal } = order;
-    const deciding = this.asked.then(() => this.approves(id, code, signal));
-    this.asked = deciding.catch(() => {});
-    const approved = await deciding.catch(() => false);
+    const earlier = this.asked;
+    const answer = earlier.then(() => this.approves(id, code, signal));
+    const deciding = untilAborted(answer, signal).catch(() => false);
+    this.asked = earlier.then(() => deciding);
+    const approved = await deciding;
     if (!approved && !signal?.aborted) return failedReport("RejectedError", fact("rejected"));
     const keeps: Order["keeps"] = async ({ report: { changes, facts }, lasting = [] }) =>
       (await this.questions.ask({ kind: "keep", id, code, changes, facts, lasting }, signal)) ===
@@ -92,11 +106,16 @@ export class Runner extends Observable {
     return sendable(report);
   }
 
-  async runForAgent(request: Omit<RunRequest, "by">, after?: string): Promise<Report> {
-    const shown: AgentRun = { id: request.id, code: request.code, after };
+  async runShown(request: RunRequest, after?: string, card?: string): Promise<Report> {
+    const { id, code } = request;
+    const shown: AgentRun = { id, code, after };
     this.agentRuns = [...this.agentRuns.slice(1 - SHOWN_AGENT_RUNS), shown];
+    if (card) this.cards.set(card, shown);
+    if (this.cards.size > MOST_CARDS) this.cards.delete(this.cards.keys().next().value as string);
     this.changed();
-    shown.report = await this.run({ ...request, by: "agent" });
+    // A host draws the card only after it has made the call, so the question waits for it.
+    const done = card ? this.questions.present((it) => "id" in it && it.id === id) : undefined;
+    shown.report = await this.run(request).finally(done);
     this.changed();
     return shown.report;
   }
@@ -108,8 +127,8 @@ export class Runner extends Observable {
   ): Promise<boolean | "after"> {
     await this.frame?.started();
     const { policy, isUnsealed } = this;
-    if (typeof policy === "function") return Boolean(await policy(code));
     if (!policy || signal?.aborted) return true;
+    if (typeof policy === "function") return Boolean(await policy(code));
     const mayRunFirst = policy === "after" && !isUnsealed;
     const irreversible = mayRunFirst ? await this.queue.link.irreversible(code) : undefined;
     if (irreversible?.length === 0) return "after";

@@ -1,43 +1,23 @@
-/** Puts the parts together: one page's connection to its server and to its objects. */
+/** One page's connection to its server: the socket, the conversation and the server's functions. */
 
 import { nanoid } from "nanoid";
 import type { Models, Run, ServerMessage, Welcome } from "../protocol.generated.ts";
-import { loadParser } from "../runtime/execution/parser.ts";
-import { clip, errorOf, type Report } from "../runtime/report.ts";
-import { type Overview, Runtime } from "../runtime/runtime.ts";
-import type { State } from "../runtime/scope.ts";
+import { clip } from "../runtime/report.ts";
 import { SERVER } from "../runtime/server-functions.ts";
-import { drawChat } from "../runtime/witness/page.ts";
 import { CallApproval } from "./call-approval.ts";
 import { Conversation } from "./conversation.ts";
 import { ConversationStorage } from "./conversation-storage.ts";
-import { acrossTurn, type History, type HistoryStep, indexOf, justAfter } from "./history.ts";
-import { FrameLink } from "./isolation/frame.ts";
-import { Hosts } from "./isolation/hosts.ts";
-import { checkSessionOptions, type SessionOptions } from "./options.ts";
+import type { Observable } from "./observable.ts";
+import type { SessionOptions } from "./options.ts";
 import { Pairing } from "./pairing.ts";
-import { type Choices, Preferences, toSettings } from "./preferences.ts";
-import type { AgentOptions, Connection, EditOptions, Moved, PublicSession } from "./public.ts";
-import { Questions } from "./questions.ts";
-import { type Order, Queue, type SavedWork } from "./queue.ts";
-import { type AgentRun, Runner } from "./runner.ts";
+import { type Choices, toSettings } from "./preferences.ts";
+import type { Connection, PublicSession } from "./public.ts";
 import { asSent, ServerCalls } from "./server-calls.ts";
 import { Socket } from "./socket.ts";
 import { claimTab, isOwnerless } from "./tab-owner.ts";
-import { registerTool } from "./webmcp.ts";
+import { ToolSession } from "./tool-session.ts";
 
-const DEFAULT_SECONDS = 30;
-
-function personal(work: Order["work"], label: string | EditOptions | undefined): Order {
-  return { ...(typeof label === "string" ? { label } : label), work, by: "person" };
-}
-
-export class Session implements PublicSession {
-  readonly questions = new Questions();
-  readonly hosts = new Hosts(this.questions);
-  readonly preferences: Preferences;
-  readonly queue: Queue;
-  readonly runner: Runner;
+export class Session extends ToolSession implements PublicSession {
   readonly socket: Socket;
   readonly conversation: Conversation;
   readonly pairing: Pairing;
@@ -46,39 +26,15 @@ export class Session implements PublicSession {
   private readonly storage: ConversationStorage;
   /** Whom the bridge last took this page for. */
   private user: string | undefined;
-  private readonly link: Runtime | FrameLink;
   private readonly listings = new Map<string, (models: Models) => void>();
-  private readonly lifetime = new AbortController();
   /** Ends the runs that the server asked for, once it can no longer hear of them. */
   private connected = new AbortController();
 
   constructor(options: SessionOptions & { url: string | URL }) {
-    checkSessionOptions(options);
-    const { expose, frame, token, approve } = options;
-    const prepareCall = this.prepareCall.bind(this);
-    const framed = frame ? new FrameLink(frame, this.hosts, prepareCall) : undefined;
-    this.link = framed ?? new Runtime({ prepareCall });
+    super(options);
+    const { frame, token, approve } = options;
     const asksNobody = approve === false || typeof approve === "function";
     if (frame && !asksNobody) this.callApproval = new CallApproval(this.questions);
-    for (const [name, value] of Object.entries(expose ?? {})) this.expose(name, value);
-    this.queue = new Queue(this.link, (conflicts) =>
-      this.questions.ask({ kind: "conflict", conflicts }, this.lifetime.signal),
-    );
-    if (framed) {
-      framed.latest = () => this.queue.state;
-      framed.onRebuild = () => this.queue.loseEffects();
-    }
-
-    this.preferences = new Preferences(Boolean(frame));
-    const timeout = options.timeout ?? DEFAULT_SECONDS;
-    this.runner = new Runner(
-      this.queue,
-      this.questions,
-      approve ?? undefined,
-      timeout,
-      this.preferences,
-      framed,
-    );
     const url = new URL(`${String(options.url).replace(/\/$/, "")}/ws`, location.href);
     this.pairing = new Pairing(this, new URL(".", url).href.slice(0, -1));
     url.protocol = url.protocol.replace("http", "ws");
@@ -103,120 +59,14 @@ export class Session implements PublicSession {
       settings,
       lifetime: signal,
     });
+    this.reviser = this.conversation.reviser;
     const keepsTurns = options.keepConversation ?? true;
     this.storage = new ConversationStorage(this.conversation, queue, keepsTurns, signal);
     if (isOwnerless()) this.storage.open();
-    // Before it is needed, since a deployment meanwhile would take its file away.
-    if (!frame)
-      addEventListener("focusin", () => loadParser().catch(() => {}), { signal, once: true });
-    if (options.webmcp) void registerTool((code) => this.runForAgent(code, { signal }), signal);
   }
 
   get connection(): Connection {
     return { pageId: this.socket.welcome?.pageId, trouble: this.socket.trouble };
-  }
-
-  get history(): History {
-    return this.queue.history;
-  }
-
-  get stepsInForce(): (HistoryStep & { lost: string[] })[] {
-    const steps = [...indexOf(this.history).inForce.values()];
-    return steps.map((step) => ({ ...step, lost: this.queue.lostOf(step) }));
-  }
-
-  get state(): State | undefined {
-    return this.queue.state;
-  }
-
-  get agentRuns(): readonly AgentRun[] {
-    return this.runner.agentRuns;
-  }
-
-  get isAsking(): boolean {
-    return this.questions.open.length > 0;
-  }
-
-  get timeout(): number {
-    return this.runner.seconds;
-  }
-
-  set timeout(seconds: number) {
-    this.runner.seconds = seconds;
-  }
-
-  get canUndo(): boolean {
-    return this.history.position > 0;
-  }
-
-  get canRedo(): boolean {
-    return this.history.position < this.history.steps.length;
-  }
-
-  expose(name: string, value: unknown): () => void {
-    return this.localScope().expose(name, value);
-  }
-
-  async run(code: string, label?: string | EditOptions): Promise<Report> {
-    return (await this.queue.perform(personal({ code, seconds: this.timeout }, label))).report;
-  }
-
-  runForAgent(code: string, { timeout, signal }: AgentOptions = {}): Promise<Report> {
-    const request = { id: nanoid(), code, seconds: timeout, signal };
-    return this.runner.runForAgent(request, this.conversation.turns.at(-1)?.id);
-  }
-
-  async edit(label: string | EditOptions, action: string, ...args: unknown[]): Promise<unknown> {
-    const { report, result } = await this.queue.perform(personal({ action, args }, label));
-    if (report.error) throw errorOf(report);
-    return result;
-  }
-
-  call(action: string, ...args: unknown[]): Promise<unknown> {
-    return this.link.call(action, args);
-  }
-
-  overview(): Promise<Overview> {
-    return this.runner.overview();
-  }
-
-  refresh(): Promise<State> {
-    return this.queue.refresh();
-  }
-
-  save(): SavedWork {
-    const { state = {}, history, news } = this.queue;
-    return { state, history, news: [...news] };
-  }
-
-  load({ state, history, news }: SavedWork): Promise<void> {
-    this.runner.agentRuns = [];
-    this.conversation.reviser.cancel();
-    return this.queue.load(state, history, [...news]);
-  }
-
-  hold<T>(task: () => Promise<T>): Promise<T> {
-    return this.queue.enqueue(task);
-  }
-
-  peek<T>(state: State, look: () => Promise<T>): Promise<T> {
-    return this.queue.peek(state, look);
-  }
-
-  goTo(stepId: string | null): Promise<Moved> {
-    return this.queue.goTo((history) => justAfter(history, stepId));
-  }
-
-  undo(extent: "step" | "turn" = "step"): Promise<Moved> {
-    return this.queue.goTo((history) =>
-      extent === "turn" ? acrossTurn(history, -1) : history.position - 1,
-    );
-  }
-
-  redo(extent: "step" | "turn" = "step"): Promise<Moved> {
-    return this.queue.goTo((history) =>
-      extent === "turn" ? acrossTurn(history, 1) : history.position + 1,
-    );
   }
 
   /** Asks the provider for its models, which also tests the connection and the key. */
@@ -227,37 +77,25 @@ export class Session implements PublicSession {
     return new Promise((resolve) => this.listings.set(id, resolve));
   }
 
-  subscribe(listener: () => void): () => void {
-    return this.follow(() => drawChat(listener));
-  }
-
-  /** For Tabwire's own chat, which no witness sees. */
-  follow(listener: () => void): () => void {
-    const { questions, hosts, preferences, queue, runner, socket, conversation, pairing } = this;
-    const parts = [questions, hosts, preferences, queue, runner, socket, conversation, pairing];
-    const stops = parts.map((part) => part.subscribe(listener));
-    return () => {
-      for (const stop of stops) stop();
-    };
-  }
-
-  close(): void {
+  override close(): void {
     this.conversation.stop();
     this.connected.abort();
-    this.lifetime.abort();
     this.socket.close();
     this.pairing.close();
     this.serverCalls.abandon();
     this.abandonListings();
-    if (this.link instanceof FrameLink) this.link.close();
+    super.close();
   }
 
-  private localScope(): Runtime["scope"] {
-    if (this.link instanceof Runtime) return this.link.scope;
-    throw new TypeError("In the isolated mode the objects live in the frame: expose them there.");
+  protected override get parts(): Observable[] {
+    return [...super.parts, this.socket, this.conversation, this.pairing];
   }
 
-  private async prepareCall(name: string, given: unknown[], run?: AbortSignal) {
+  protected override get lastTurn(): string | undefined {
+    return this.conversation.turns.at(-1)?.id;
+  }
+
+  protected override async prepareCall(name: string, given: unknown[], run?: AbortSignal) {
     const { welcome } = this.socket;
     if (!welcome) throw new Error("The page is not connected to its server. Try again.");
     const offer = welcome.functions.find((it) => it.name === name);

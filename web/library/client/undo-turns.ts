@@ -2,10 +2,11 @@
 
 import { clip } from "../runtime/report.ts";
 import { type HistoryStep, idsOf, indexOf, isUndone } from "./history.ts";
-import type { Later, Questions } from "./questions.ts";
+import type { Questions } from "./questions.ts";
 import { newsOf, type Queue } from "./queue.ts";
 import { type Prompt, promptOf, stepIdOf, type Turn, type Version } from "./transcript.ts";
-import { dependentsOf, since } from "./undo-plan.ts";
+import { since } from "./undo-plan.ts";
+import { StepReviser } from "./undo-steps.ts";
 
 /** What this needs of the conversation, which owns it. */
 interface Conversation {
@@ -18,45 +19,13 @@ interface Conversation {
 
 const titleOf = (turn: Turn): string => clip(promptOf(turn).text, 60);
 
-export class Reviser {
-  private asking = new AbortController();
-  private isBusy = false;
-
+export class Reviser extends StepReviser {
   constructor(
     private readonly conversation: Conversation,
-    private readonly queue: Queue,
-    private readonly questions: Questions,
-  ) {}
-
-  /** Withdraws its question, and gives up what was to follow the answer. */
-  cancel(): AbortSignal {
-    this.asking.abort();
-    this.asking = new AbortController();
-    return this.asking.signal;
-  }
-
-  /** The steps of one turn, or one run. */
-  async undo(steps: HistoryStep[]): Promise<void> {
-    if (this.isBusy) return;
-    const signal = this.cancel();
-    const own = idsOf(steps);
-    const along = await this.consent(own, [], signal);
-    if (along)
-      await this.queue.revise(
-        { undoes: [...own, ...along], redoes: [] },
-        `Undo “${this.nameOf(steps)}”`,
-      );
-  }
-
-  async redo(steps: HistoryStep[]): Promise<void> {
-    if (this.isBusy) return;
-    this.cancel();
-    const { history } = this.queue;
-    const ahead = history.steps.indexOf(steps.at(-1) as HistoryStep) + 1;
-    // What lies between was undone with it, and it may build on that.
-    if (ahead > history.position) await this.queue.goTo(() => ahead);
-    else
-      await this.queue.revise({ undoes: [], redoes: idsOf(steps) }, `Redo “${this.nameOf(steps)}”`);
+    queue: Queue,
+    questions: Questions,
+  ) {
+    super(queue, questions);
   }
 
   /** Asks in the place of `turn`, which becomes another version with all after it. Says if it did. */
@@ -93,7 +62,9 @@ export class Reviser {
     const ownSteps = () => idsOf([...indexOf(queue.history).inForce.values()].filter(isOwn));
 
     // Nothing is lost by looking at another version: one click leads back.
-    const along = await this.consent(ownSteps(), wanted ? [] : tail, signal);
+    const leaving = wanted ? [] : tail;
+    const isTooOld = leaving.some((one) => this.hasDroppedSteps(one));
+    const along = await this.consent(ownSteps(), signal, leaving.slice(1).map(titleOf), isTooOld);
     if (!along || signal.aborted) return false;
     // A prompt that was waiting has become a turn, of which the person was not told.
     if (conversation.turns !== turns) return this.replace(turn, wanted, goOn);
@@ -133,32 +104,6 @@ export class Reviser {
     queue.tell(...all.filter((line) => !unseen.includes(line)));
   }
 
-  /** The ids of the later steps that the person lets go too, or nothing if they call it off. */
-  private async consent(own: string[], tail: Turn[], signal: AbortSignal) {
-    const { history } = this.queue;
-    const later = since(history, own).filter(({ id }) => !own.includes(id));
-    const edits = later.filter(({ spared }) => !spared);
-    const turns = tail.slice(1).map(titleOf);
-    const isTooOld = tail.some((turn) => this.hasDroppedSteps(turn));
-    if (edits.length + turns.length === 0 && !isTooOld) return [];
-    const spares = later.length > edits.length;
-    const namesOf = (steps: HistoryStep[]) => [
-      ...new Set(steps.map((step) => this.nameOf([step]))),
-    ];
-    const bound = dependentsOf(history, own).filter(({ spared }) => !spared);
-    const free = namesOf(edits.filter((step) => !bound.includes(step)));
-    const subject: Later = {
-      kind: "later",
-      turns,
-      edits: free,
-      bound: namesOf(bound),
-      spares,
-      isTooOld,
-    };
-    const answer = await this.questions.ask(subject, signal);
-    return answer === undefined ? undefined : idsOf(answer ? edits : bound);
-  }
-
   private hasDroppedSteps(turn: Turn): boolean {
     const { history } = this.queue;
     return turn.entries.some((entry) => {
@@ -168,8 +113,8 @@ export class Reviser {
     });
   }
 
-  private nameOf([step]: HistoryStep[]): string {
-    const turn = this.conversation.turns.find(({ id }) => id === step?.turn);
-    return turn ? titleOf(turn) : String(step?.label);
+  protected override nameOf(steps: HistoryStep[]): string {
+    const turn = this.conversation.turns.find(({ id }) => id === steps[0]?.turn);
+    return turn ? titleOf(turn) : super.nameOf(steps);
   }
 }

@@ -1,40 +1,32 @@
 /** Offers the one tool to the browser's own agent, where the browser has WebMCP. */
 
-import type { Report } from "../runtime/report.ts";
-import description from "./webmcp.txt?raw";
+import { type CallOptions, toolOf } from "./tool.ts";
+import type { ToolSession } from "./tool-session.ts";
+import { remarksOf } from "./wording.ts";
 
 interface ModelContext {
   registerTool(tool: object, options: { signal: AbortSignal }): unknown;
 }
 
-/** The tool stays registered until `signal` aborts. */
-export async function registerTool(
-  run: (code: string) => Promise<Report>,
-  signal: AbortSignal,
-): Promise<void> {
+/** The tool stays registered until the session is closed. */
+export async function registerTool(session: ToolSession): Promise<void> {
+  const { signal } = session.lifetime;
+  const tool = toolOf(session, "agent");
   // The draft moved it from the navigator to the document.
-  const [context] = [document, navigator].flatMap(
-    (owner) => (owner as { modelContext?: ModelContext }).modelContext ?? [],
+  const [context] = [globalThis.document, globalThis.navigator].flatMap(
+    (owner) => (owner as { modelContext?: ModelContext } | undefined)?.modelContext ?? [],
   );
-  const tool = {
-    name: "run_javascript",
-    description,
-    inputSchema: {
-      type: "object",
-      properties: { code: { type: "string", description: "The body of an async function." } },
-      required: ["code"],
-    },
-    async execute({ code }: { code: unknown }) {
-      const { pictures, shown, facts, ms, ...report } = await run(String(code));
-      const isSaid = ([name, part]: [string, unknown]): boolean =>
-        name === "ok" ||
-        name === "value" ||
-        (Array.isArray(part) ? part.length > 0 : Boolean(part));
-      return Object.fromEntries(Object.entries(report).filter(isSaid));
-    },
-  };
+  const { name, description, inputSchema } = tool;
+  const annotations = { untrustedContentHint: true, consequentialHint: true };
+  async function execute(input: { code: string }, call?: CallOptions) {
+    const { report } = await tool.execute(input, { signal: call?.signal });
+    return { ok: report.ok, value: report.value, ...remarksOf(report) };
+  }
   try {
-    await context?.registerTool(tool, { signal });
+    await context?.registerTool(
+      { name, description, inputSchema, annotations, execute },
+      { signal },
+    );
   } catch (error) {
     if (!signal.aborted) console.error("Tabwire: the browser refused the WebMCP tool.", error);
   }

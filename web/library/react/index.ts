@@ -19,10 +19,15 @@ export interface ChatProps extends DetailedHTMLProps<HTMLAttributes<HTMLElement>
   pairing?: boolean;
 }
 
+export interface RunProps extends DetailedHTMLProps<HTMLAttributes<HTMLElement>, HTMLElement> {
+  card: string;
+}
+
 declare module "react" {
   namespace JSX {
     interface IntrinsicElements {
       "tabwire-chat": ChatProps;
+      "tabwire-run": RunProps;
     }
   }
 }

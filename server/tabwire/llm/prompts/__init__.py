@@ -11,6 +11,8 @@ def _read(name: str) -> str:
 
 
 INSTRUCTIONS = _read("instructions.txt").strip()
+DESCRIPTION = _read("description.txt").strip()
+"""Of the tool, for somebody else's agent, whose model has not read the instructions."""
 TOOL: dict[str, Any] = json.loads(_read("tool.json"))
 PRIMER: list[dict[str, Any]] = json.loads(_read("primer.json"))
 NOTICES: dict[str, str] = tomllib.loads(_read("notices.toml"))

@@ -6,7 +6,8 @@ import { nextTask } from "../timers.ts";
 /** What it says, in order, and how it looks. What is entered in its fields changes no attribute. */
 type Print = { text: number; look: number; fields: HTMLInputElement[] };
 
-const UNSHOWN = "head, script, style, template, tabwire-chat, [hidden], [style*='display: none']";
+const UNSHOWN =
+  "head, script, style, template, tabwire-chat, tabwire-run, [data-tabwire-chat], [hidden], [style*='display: none']";
 /** Other attributes hold generated ids, or are for scripts and screen readers. */
 const LOOKS =
   /^(class|style|src|href|disabled|open|title|width|height|data-(state|theme)|d|points|transform|viewBox|fill|stroke.*|opacity|[crd]?[xyr][12]?)$/;
