@@ -204,7 +204,7 @@ function judgeNames(reading: Reading, matches: Match[], share: number) {
   const named = isNamed(reading, false);
   const isLetters = shareOf(matches, ({ key }) => /^[A-Z]{3}$/.test(key.join())) > 0.5;
   const isDistricts =
-    list.placing.join === "cities" && !named && key.some((it) => says(it, "district"));
+    list.placing.join === "cities" && !named && key.some((it) => says(it, "district", "region"));
   // Where many towns are unknown, some of those that match will be their namesakes.
   const isManyTowns = list.placing.join === "cities" && matches.length >= 30;
   let isSure = share >= (isManyTowns ? 0.8 : isLetters ? 0.75 : 0.6);
