@@ -14,6 +14,7 @@ export const COUNTRY_KEYS = {
   CZE: "Czechia|Czech Rep.|Czech Republic",
   EGY: "Egypt, Arab Rep.",
   FLK: "Falkland Islands|Falkland Islands (Islas Malvinas)",
+  FRO: "Faeroe Islands",
   FSM: "Micronesia|Micronesia (country)|Micronesia, Fed. Sts.",
   GBR: "UK|Britain|United Kingdom of Great Britain and Northern Ireland",
   GRC: "EL",
@@ -29,7 +30,7 @@ export const COUNTRY_KEYS = {
   MKD: "Macedonia|North Macedonia|Macedonia, FYR|FYR Macedonia|The former Yugoslav Republic of Macedonia",
   MMR: "Burma|Myanmar (Burma)",
   NLD: "Holland|Netherlands (Kingdom of the)",
-  PRK: "Korea, Dem. People's Rep.|Korea, Dem. Rep.|DPR Korea|Democratic People's Republic of Korea",
+  PRK: "Korea, Dem. People's Rep.|Korea, Dem. Rep.|DPR Korea|Dem. Rep. Korea|Democratic People's Republic of Korea",
   PSE: "WBG|Palestine|West Bank and Gaza|Palestinian Territories|Palestinian Authority|Occupied Palestinian Territory",
   ROU: "ROM",
   SVK: "Slovak Republic",
@@ -85,8 +86,16 @@ export const REDRAWN_PARTS = {
 
 /** In place of those that Natural Earth misspells, or has from another region. */
 export const REGION_NAMES = {
+  "AR-C": [
+    ["Ciudad de Buenos Aires"],
+    ["CABA", "Capital Federal"],
+    ["Ciudad Autónoma de Buenos Aires"],
+    [],
+  ],
   "FR-68": [["Haut-Rhin"], [], [], []],
   "FR-77": [["Seine-et-Marne"], [], [], []],
+  "GB-LND": [["City of London"], [], [], []],
+  "GB-NAY": [["North Ayrshire"], [], [], []],
   "IT-KR": [["Crotone"], [], [], []],
   "IT-OR": [["Oristano"], [], [], []],
   "RU-ALT": [["Altay"], ["Altai Krai"], ["Altayskiy Kray", "Алтайский край"], []],

@@ -62,7 +62,8 @@ export async function regions(namesOf) {
       code ? [code] : [],
       ...(REGION_NAMES[code] ?? names),
       former ? [former] : [],
-      code ? [code.slice(3)] : [],
+      // Paris is "75C" in ISO's list, and "75" in all others.
+      code ? [code.slice(3), code.slice(3).replace(/(?<=\d\d)[A-Z]$/, "")] : [],
     ],
     within: [country],
     level,

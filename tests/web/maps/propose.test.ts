@@ -181,7 +181,7 @@ describe("rows and columns", () => {
     [
       "points at one spot",
       "name,lat,lon,n | a,1,2,7 | b,1,2,7 | c,1,2,7 | d,3,4,9",
-      "null 3, null 1",
+      "null 3, d 1",
     ],
     [
       "stations by year",
@@ -207,6 +207,11 @@ describe("rows and columns", () => {
       "a forecast",
       "country,2010,2020,2099 | Peru,1.5,2.5,9.5 | Chile,3.5,4.5,8.5",
       "Peru 2.5, Chile 4.5",
+    ],
+    [
+      "events of which some lack a town",
+      "id,city,lat,lon | a,Erie,1,2 | b,,1,2 | c,Erie,1,2 | d,,1,2 | e,York,3,4",
+      "Erie 4, York 1",
     ],
     ["an identifier", "codigo,country,nr | 71,Peru,5 | 92,Chile,8", "Peru null, Chile null"],
   ])("%s", async (_, rows, marks) => expect((await drawn(rows)).marks).toBe(marks));
@@ -234,6 +239,12 @@ describe("rows and columns", () => {
     const { choices, draw } = await drawn(`${rows} | ${later}`);
     const { options } = choices.find(({ options }) => options.op === "sum");
     expect((await draw(options)).marks).toBe("Canada 23, Mexico 14, Peru 15, Chile 16");
+  });
+
+  test("a label such as Both is a total only where the figures bear that out", async () => {
+    const rows =
+      "state,side,n | Utah,Both,1 | Utah,Left,4 | Utah,Right,2 | Iowa,Both,2 | Iowa,Left,3 | Iowa,Right,9";
+    expect((await drawn(rows, { op: "sum" })).marks).toBe("Utah 7, Iowa 14");
   });
 
   test("years as columns can be the slider's", async () => {

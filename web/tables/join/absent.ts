@@ -1,5 +1,6 @@
 /** The areas that a joined table has no row for. */
 
+import { mode } from "simple-statistics";
 import { cellAt } from "../columns/column.ts";
 import { kindOf } from "../columns/geometry.ts";
 import { groupsByPlace } from "../columns/groups.ts";
@@ -20,7 +21,11 @@ function columnsFrom({ columns }: Table, other: Table): Table["columns"] | undef
 /** Those of the same level, in the same countries or states, and of the same age as the ones that are there. */
 function besides({ entries }: Atlas, other: Other, present: number[]): (row: number) => boolean {
   const groupOf = (row: number): string => `${entries[row]?.within?.[0]} ${entries[row]?.level}`;
-  const groups = new Set(present.map(groupOf));
+  // A region of one part is there at both levels.
+  const level = mode(present.map((row) => entries[row]?.level ?? 0));
+  const groups = new Set(
+    present.filter((row) => (entries[row]?.level ?? 0) === level).map(groupOf),
+  );
   const isOld = present.some((row) => entries[row]?.replaced);
   return (row) => {
     const { replaced, added, parts, cells } = entries[row] ?? {};
@@ -40,6 +45,7 @@ async function absentRows({ atlases }: Workspace, ours: Table, other: Other): Pr
     JSON.stringify(columns.map((it) => cellAt(it, row)));
   const keys = new Set(groupsByPlace(ours.places).firsts.map((row) => keyAt(taken, row)));
   const present = new Set(rowsWhere(theirs.length, (row) => keys.has(keyAt(theirs.columns, row))));
+  if (present.size === 0) return none;
   const isBeside = atlas && besides(atlas, other, [...present]);
   const rows = rowsWhere(theirs.length, (row) => !present.has(row) && (isBeside?.(row) ?? true));
   return takeRows(theirs, rows);

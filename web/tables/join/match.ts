@@ -122,8 +122,12 @@ function byElimination(matches: Match[]): void {
 }
 
 /** Where different keys claim one place, only those that fit it best keep it. */
-function settleClaims(matches: Match[]): void {
-  const rank = ({ fit, isConfirmed }: Match): number => fit * 2 + Number(!isConfirmed);
+function settleClaims({ entries, populations }: Atlas, matches: Match[]): void {
+  // "Håbo" beside "Habo" is another town.
+  const addsAccents = ({ key: [name = ""], rows: [row = 0] }: Match): boolean =>
+    Boolean(populations) && /[^ -~]/.test(name) && !/[^ -~]/.test(String(entries[row]?.cells[0]));
+  const rank = (match: Match): number =>
+    match.fit * 4 + Number(!match.isConfirmed) * 2 + Number(addsAccents(match));
   const single = matches.filter(({ rows }) => rows.length === 1);
   for (const claims of Object.values(groupBy(single, ({ rows }) => rows[0] ?? 0))) {
     const best = minBy(claims, rank) as Match;
@@ -157,6 +161,6 @@ export function matchRows(reading: Reading, rows: number[]): Match[] {
   if (/^(cities|us-counties)$/.test(list.placing.join) && list.atlas) amongNamesakes(list, matches);
   if (list.atlas && !list.atlas.populations) byElimination(matches);
   if (list.atlas) dropStrays(list.atlas, matches);
-  if (list.atlas) settleClaims(matches);
+  if (list.atlas) settleClaims(list.atlas, matches);
   return matches;
 }

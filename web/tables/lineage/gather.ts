@@ -56,9 +56,8 @@ function computed(
 }
 
 /**
- * With `op`, the named numbers are put together by it, the named texts give their commonest, and of
- * the other columns only those stay that all rows of a place share. Without, a cell is missing where
- * the rows differ.
+ * With `op`, the named numbers are put together by it, the named texts give their commonest, and other
+ * numbers stay only if all rows of each place share them. Any other cell is missing where the rows differ.
  */
 export function gathered(table: Table, step: Gather): Table {
   const { places, length } = table;
@@ -87,12 +86,15 @@ export function gathered(table: Table, step: Gather): Table {
         const counts = countBy(rows, (row) => ids[row] ?? 0);
         return maxBy(rows, (row) => counts[ids[row] ?? 0] ?? 0) ?? 0;
       }
-      const filled = op ? rows : rows.filter((row) => shownAt(column, row) !== null);
+      const filled =
+        op && type !== "text" ? rows : rows.filter((row) => shownAt(column, row) !== null);
       const [first = length] = filled;
       // The row after the last has no cells.
       return filled.every((row) => ids[row] === ids[first]) ? first : length;
     });
-    return op && chosen.includes(length) ? [] : [takeCells(column, Uint32Array.from(chosen))];
+    return op && type !== "text" && chosen.includes(length)
+      ? []
+      : [takeCells(column, Uint32Array.from(chosen))];
   });
   const firsts = Uint32Array.from(groups, ([row = 0]) => row);
   const counted = groups.map(withoutDoubles(table, { ...step, op: "count" }));

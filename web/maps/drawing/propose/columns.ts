@@ -73,6 +73,11 @@ function isSerial(column: NumericColumn, others: readonly Column[]): boolean {
 const isRepeat = ({ name }: Column, all: readonly Column[]): boolean =>
   /\d_\d+$/.test(name) && all.some((it) => it.name === name.replace(/_\d+$/, ""));
 
+/** Whether it has more than a few values, unlike a flag or the year of a census. */
+export const varies = (column: Column): boolean =>
+  column.type === "number" &&
+  new Set(column.values.subarray(0, 5000)).size > Math.min(3, lengthOf(column) / 2);
+
 /** The columns that measure something, the likeliest first. An identifier is never among them. */
 export function measuresAmong(columns: Column[], all: readonly Column[]): Column[] {
   const named = all.findIndex((it) => it.type === "text" && !columns.includes(it));
@@ -96,6 +101,7 @@ export function measuresAmong(columns: Column[], all: readonly Column[]): Column
     [
       filledIn(column) >= fullest / 2,
       !says(column, "incomparable"),
+      varies(column),
       isBarePeriod(column) && series.length > 2,
       says(column, "value"),
       says(column, "rate"),
@@ -147,7 +153,7 @@ export function nameAmong(columns: readonly Column[]): Column | undefined {
 export function titleOf(column: Column, { columns }: Table): string {
   const isBare = isBarePeriod(column);
   const indicator =
-    (isBare || says(column, "value")) && columns.find(({ name }) => isTerm(name, "indicator"));
+    (isBare || says(column, "value")) && columns.findLast(({ name }) => isTerm(name, "indicator"));
   const [first, second] = indicator && indicator.type === "text" ? frequencies(indicator) : [];
   if (first && !second) return isBare ? `${first[0]}, ${column.name}` : first[0];
   return upperFirst(column.name.replaceAll("_", " "));

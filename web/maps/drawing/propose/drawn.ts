@@ -3,6 +3,7 @@
 import { choice, question } from "../../../tables/choices.ts";
 import type { Column } from "../../../tables/columns/column.ts";
 import { kindOf } from "../../../tables/columns/geometry.ts";
+import { columnOf } from "../../../tables/columns/table.ts";
 import { type Dataset, tableOf } from "../../../tables/dataset.ts";
 import { binned } from "../../../tables/geometry/arguments.ts";
 import { afterStep } from "../../../tables/lineage/steps.ts";
@@ -12,7 +13,7 @@ import { fact } from "../../codes.ts";
 import type { Chosen } from "../options.ts";
 import type { View } from "../view.ts";
 import { binKm, channelsOf, hideEachOther, kindFor } from "./channels.ts";
-import { titleOf } from "./columns.ts";
+import { titleOf, varies } from "./columns.ts";
 import type { Marks } from "./marks.ts";
 import { differing, repeatsIn } from "./rows.ts";
 import { placesIn, type Subject } from "./subject.ts";
@@ -50,10 +51,12 @@ function marks(
   const table = tableOf(all);
   const isLeft = (column: Column) =>
     subject.columns.some((it) => it.name === column.name && !slice.has(it));
-  const varies = (column: Column) => slice.size === 0 || differing(places, column) > 0;
+  // A figure of the place alone, or of the slice alone, is not what the rows are about.
+  const isOwn = (column: Column) =>
+    slice.size === 0 || (differing(places, column) > 0 && varies(columnOf(table, column.name)));
   const measures = subject.measures.filter(isLeft);
   const measure = table.columns.find(
-    ({ name }) => name === (measures.find(varies) ?? measures[0])?.name,
+    ({ name }) => name === (measures.find(isOwn) ?? measures[0])?.name,
   );
   const channels = channelsOf(table, table.columns.filter(isLeft), measure, options);
   const columns = [channels.color, channels.size].filter((name) => name !== undefined);

@@ -12,8 +12,9 @@ import { fact } from "../../codes.ts";
 import type { DrawOptions } from "../options.ts";
 import { isAmount } from "./columns.ts";
 import { isPeriod, seriesOf } from "./periods.ts";
-import { differing, dimensionsOf, isRegular, repeatsIn, sliceOf, totalsOf } from "./rows.ts";
+import { differing, dimensionsOf, isRegular, repeatsIn, sliceOf } from "./rows.ts";
 import type { Subject } from "./subject.ts";
+import { totalsOf } from "./totals.ts";
 
 /** So few places with rows that disagree are a slip in the table, and are shown without a value. */
 const FEW = 0.1;
@@ -119,7 +120,8 @@ function isStatistic(
   finer: Column | undefined,
 ): boolean {
   if (!shown) return false;
-  if (isRegular(subject.places)) return true;
+  if (isRegular(subject.places) || (says(shown, "tally") && differing(subject.places, shown) > FEW))
+    return true;
   const isFigure =
     (says(shown, "count", "value") || seriesOf(shown) !== undefined) &&
     differing(subject.places, shown) > FEW;

@@ -1,17 +1,11 @@
-/** Finds what one row is, where several share a place: a period, a category, a total of others. */
+/** Finds what one row is, where several share a place: a period, or a category. */
 
-import { maxBy, median, sortBy, sumBy } from "es-toolkit";
+import { maxBy, median, sortBy } from "es-toolkit";
 import { type Cell, type Column, cellAt } from "../../../tables/columns/column.ts";
-import {
-  combined,
-  type Groups,
-  groupsOf,
-  rowsOfGroups,
-  sizesOf,
-} from "../../../tables/columns/groups.ts";
+import { combined, type Groups, groupsOf, sizesOf } from "../../../tables/columns/groups.ts";
 import { rowsWhere } from "../../../tables/columns/table.ts";
-import { isTerm, says } from "../../../tables/headers.ts";
-import { PLACE_TOPICS } from "../../../tables/join/evidence.ts";
+import { says } from "../../../tables/headers.ts";
+
 import { cycleOf, isPeriod, lastFilled, timeOf } from "./periods.ts";
 
 const MOST_DIMENSIONS = 8;
@@ -81,7 +75,12 @@ export function dimensionsOf(places: Groups, columns: Column[], measures: Column
   // Of a code and its label, the label reads better.
   const ordered = sortBy(possible, [
     (it) => Number(!isPeriod(it)),
-    (it) => -String(cellAt(it, 0)).length,
+    (it) =>
+      -(
+        String(cellAt(it, 0))
+          .replace(/\S*[._/]\S+/g, "")
+          .match(/\p{L}/gu)?.length ?? 0
+      ),
   ]);
   let [cells, found] = [places, [] as Column[]];
   while (repeatsIn(cells) > 0 && found.length < MOST_DIMENSIONS) {
@@ -108,60 +107,6 @@ export function dimensionsOf(places: Groups, columns: Column[], measures: Column
     found.some((it) => isPeriod(it) && cycleOf(it)) &&
     ordered.find((it) => isPeriod(it) && !cycleOf(it));
   return year ? [...new Set([year, ...found])] : found;
-}
-
-/** The row of the cell whose value is the sum of the others', nearly wherever there are two others. */
-function totalByArithmetic(column: Column, sets: Groups, values: Float64Array): number | undefined {
-  const { ids } = groupsOf(column);
-  const valueAt = (row: number): number => values[row] ?? NaN;
-  const judged = rowsOfGroups(sets)
-    .slice(0, 2000)
-    .filter((rows) => rows.length > 2 && sumBy(rows, valueAt) > 0);
-  const totals = judged.flatMap((rows) => {
-    const top = maxBy(rows, valueAt) ?? 0;
-    return Math.abs(sumBy(rows, valueAt) - 2 * valueAt(top)) <= valueAt(top) * 0.005 ? [top] : [];
-  });
-  const [first = 0] = totals;
-  const agreeing = totals.filter((row) => ids[row] === ids[first]).length;
-  return agreeing > 0 && agreeing >= judged.length * 0.8 ? first : undefined;
-}
-
-/** For each column that has one, the cell that marks a total of its other cells. */
-export function totalsOf(
-  places: Groups,
-  columns: Column[],
-  dimensions: Column[],
-  measure: Column | undefined,
-): Map<Column, Cell> {
-  const totals = columns.flatMap((column): [Column, Cell][] => {
-    const { firsts } = groupsOf(column);
-    if (
-      isPeriod(column) ||
-      combined(places, groupsOf(column)).firsts.length === places.firsts.length
-    )
-      return [];
-    const cells =
-      column.type === "text" ? firsts.slice(0, 2000).map((row) => cellAt(column, row)) : [];
-    const labels = cells.filter(
-      (cell) =>
-        cell !== null &&
-        (dimensions.includes(column) || String(cell).length > 2) &&
-        isTerm(String(cell), "total"),
-    );
-    const [label] = sortBy(
-      labels.map((cell) => ({ cell })),
-      [({ cell }) => String(cell).length],
-    );
-    // Among indicators, "Total deaths" is one like the others, but "Total" alone is their total.
-    if (label && (dimensions.includes(column) || !String(label.cell).includes(" ")))
-      return [[column, label.cell]];
-    if (cells.includes(null) && says(column, ...PLACE_TOPICS)) return [[column, null]];
-    if (!dimensions.includes(column) || measure?.type !== "number") return [];
-    const sets = combined(places, ...dimensions.filter((it) => it !== column).map(groupsOf));
-    const row = totalByArithmetic(column, sets, measure.values);
-    return row === undefined ? [] : [[column, cellAt(column, row)]];
-  });
-  return new Map(totals);
 }
 
 /** One cell of each dimension: its total, or the latest period that has values, or the fullest category. */
