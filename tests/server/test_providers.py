@@ -301,6 +301,13 @@ def test_azures_address_is_taken_as_its_portal_shows_it(shown, monkeypatch):
         assert own.preset.id == "azure"
 
 
+def test_an_azure_model_that_lacks_responses_is_asked_by_chat(provider, serve, visit):
+    provider.serves = {"responses", "chat"}
+    provider.script(fails(400, "This model is not supported by Responses API"), says("Done."))
+    assert visit(serve(provider="azure", api_key="k")).ask("Go")["reason"] == "done"
+    assert provider.paths == ["/v1/responses", "/v1/chat/completions"]
+
+
 def test_azures_rate_limit_inside_a_stream_is_waited_for(provider, page):
     error = {"type": "too_many_requests", "message": "The deployment is busy."}
     failed = {"type": "response.failed", "response": {"status": "failed", "error": None}}

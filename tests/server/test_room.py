@@ -53,7 +53,8 @@ def credit_for(tokens, reply):
 
 
 @pytest.mark.parametrize(
-    ("preset", "name"), [("groq", "max_completion_tokens"), ("together", "max_tokens")]
+    ("preset", "name"),
+    [("groq", "max_completion_tokens"), ("together", "max_tokens"), ("mistral", "max_tokens")],
 )
 def test_a_provider_with_a_short_default_is_asked_for_a_long_reply(
     provider, page, at, preset, name

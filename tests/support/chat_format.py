@@ -10,7 +10,7 @@ _ALSO_KNOWN = {
     "deepseek": {"stream_options", "parallel_tool_calls", "prompt_cache_key"},
     "gemini": {"stream_options"},
     "groq": {"stream_options", "parallel_tool_calls", "max_completion_tokens"},
-    "mistral": {"parallel_tool_calls", "prompt_cache_key"},
+    "mistral": {"parallel_tool_calls", "prompt_cache_key", "max_tokens"},
     "together": {"stream_options", "max_tokens"},
 }
 _THOUGHTS = {"": "reasoning_content", "deepseek": "reasoning_content"}

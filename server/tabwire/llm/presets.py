@@ -47,7 +47,8 @@ _LOCAL = {
     **_without("summary", "thinking"),
 }
 _CUTTING = {**_LOCAL, "cuts_input": True}
-# Asked for no limit, Groq and Together stop a reply after 2,048 tokens or so, reasoning included.
+# Asked for no limit, Groq, Together and Mistral can stop a reply after 2,048 or 4,096 tokens,
+# reasoning included.
 _OUTPUT_TOKENS = 16_384
 
 PRESETS = {
@@ -102,6 +103,7 @@ PRESETS = {
             efforts=("none", "high"),
             dialect={
                 "most_pictures": 8,
+                "output_tokens": _OUTPUT_TOKENS,
                 "alternates": True,
                 "short_call_ids": True,
                 **_without("stream_options"),

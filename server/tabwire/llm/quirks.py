@@ -36,6 +36,7 @@ _EFFORT = re.compile(
 )
 # Each is asked for in these words. Where two match, the first is the likelier.
 _DEMANDS: list[tuple[str, dict[str, Any]]] = [
+    (r"not supported by responses api", {"api": "chat", "pictures": "in message"}),
     (r"missing a thought.signature", {"signs_calls": True}),
     (
         r"reasoning_content.{0,60}(passed back|missing)|missing.{0,4}reasoning_content",
