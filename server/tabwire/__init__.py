@@ -3,6 +3,7 @@
 from .bridge.app import Bridge
 from .bridge.functions import read_only
 from .bridge.page import Page, RunRecord
+from .bridge.tool import Tool, ToolResult
 from .errors import PageClosedError
 from .hosting.isolation import isolation_headers
 from .hosting.limits import Limits
@@ -16,6 +17,8 @@ __all__ = [
     "PageClosedError",
     "Report",
     "RunRecord",
+    "Tool",
+    "ToolResult",
     "isolation_headers",
     "read_only",
 ]

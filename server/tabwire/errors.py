@@ -42,5 +42,5 @@ class PageClosedError(ConnectionError):
             await page.run("app.refresh()")
     """
 
-    def __init__(self) -> None:
-        super().__init__("The page closed or lost its connection.")
+    def __init__(self, message: str = "The page closed or lost its connection.") -> None:
+        super().__init__(message)

@@ -362,6 +362,22 @@ class Run(Wire):
     """Seconds. The page enforces it, since a run may first wait for the person's approval."""
     turn: str | None = None
     call_id: str | None = None
+    tool_turn: str | None = None
+    """Set for a call of `Page.tool`. Runs that share it are undone together."""
+
+
+class RunStop(Wire):
+    """Withdraws a run that is part of no `turn`: the page stops it, and rolls it back."""
+
+    type: Literal["run.stop"] = "run.stop"
+    id: str
+
+
+class ContextGet(Wire):
+    """No code runs. The page answers with a `run.result`, whose value is the tool's context."""
+
+    type: Literal["context.get"] = "context.get"
+    id: str
 
 
 class TurnEnd(Wire):
@@ -416,7 +432,7 @@ Example:
 """
 
 ServerMessage = Annotated[
-    Welcome | Fatal | Pong | TurnEvent | Run | Models | Ask | FunctionResult,
+    Welcome | Fatal | Pong | TurnEvent | Run | RunStop | ContextGet | Models | Ask | FunctionResult,
     Field(discriminator="type"),
 ]
 

@@ -64,6 +64,8 @@ export type ServerMessage =
   | Requested
   | TurnEnd
   | Run
+  | RunStop
+  | ContextGet
   | Models
   | Ask
   | FunctionResult;
@@ -420,6 +422,24 @@ export interface Run {
   timeout?: number;
   turn?: string;
   callId?: string;
+  /**
+   * Set for a call of `Page.tool`. Runs that share it are undone together.
+   */
+  toolTurn?: string;
+}
+/**
+ * Withdraws a run that is part of no `turn`: the page stops it, and rolls it back.
+ */
+export interface RunStop {
+  type: "run.stop";
+  id: string;
+}
+/**
+ * No code runs. The page answers with a `run.result`, whose value is the tool's context.
+ */
+export interface ContextGet {
+  type: "context.get";
+  id: string;
 }
 export interface Models {
   type: "models";

@@ -33,7 +33,7 @@ from .functions import by_name
 from .models import Models, Shared
 from .page import Page, RunRecord
 from .socket import RESTARTING, FatalError, PageSocket
-from .users import name_of, user_key
+from .users import is_same_user, name_of, user_key
 
 
 class Bridge:
@@ -118,6 +118,24 @@ class Bridge:
         """
         return list(self._admitted.values())
 
+    def page(self, page_id: str, *, user: Any) -> Page:
+        """The admitted page that sent its `session.connection.pageId`, if it is this user's.
+
+        `user` is whom your login takes the request for, as `authorize` would return them, or their
+        id. Without an `authorize` it is None. Raises PageClosedError, which does not tell another
+        user's page from one that has gone.
+
+        Example:
+            page = bridge.page(request.headers["x-page"], user=request.user)
+        """
+        page = self._admitted.get(page_id)
+        if not page or not is_same_user(page.user, user):
+            raise PageClosedError(
+                "This process has no page with that id for this user. The page must send its "
+                "present pageId, and `user` must name the user whom `authorize` returned for it."
+            )
+        return page
+
     async def drain(self, seconds: float | None = None) -> None:
         """Hands every page over to another replica, waiting that long for steps in progress.
 
@@ -126,7 +144,7 @@ class Bridge:
         """
         self._shared.draining = True
         grace = self._shared.limits.drain_seconds if seconds is None else seconds
-        await asyncio.gather(*(connection.drain(grace) for connection in self._connections))
+        await asyncio.gather(*(it.reach(it.drain(grace)) for it in list(self._connections)))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
@@ -185,7 +203,7 @@ class Bridge:
         grant = Grant(local=local, trusted=trusted or (local and not self._token))
 
         async def audit(run: Run, report: Report | None) -> None:
-            await self._audit(RunRecord(page, run.code, report, run.turn))
+            await self._audit(RunRecord(page, run.code, report, run.turn or run.tool_turn))
 
         connection = Connection(socket, Models(self._shared, grant, address), audit)
         page = Page(connection, hello, user)

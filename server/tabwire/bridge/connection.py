@@ -3,17 +3,21 @@
 Turn, run and ask ids are only ever looked up in a page's own connection, so none reaches another's.
 """
 
+import asyncio
 import secrets
-from collections.abc import Awaitable, Callable
-from typing import assert_never
+from collections.abc import Awaitable, Callable, Coroutine
+from concurrent.futures import Future
+from typing import Any, TypeVar, assert_never
 
 from .. import protocol as wire
-from ..errors import TurnError
+from ..errors import PageClosedError, TurnError
 from ..llm.listing import list_models
 from .models import Models, failure_of
 from .runs import Audit, Runs
 from .socket import RESTARTING, FatalError, PageSocket
 from .turns import Turns
+
+_Result = TypeVar("_Result")
 
 TakeCall = Callable[[wire.FunctionCall, int, str | None], Awaitable[None]]
 """Takes the call, its size in bytes, and the turn in flight."""
@@ -26,6 +30,25 @@ class Connection:
         self.runs = Runs(socket.send, audit)
         self.turns = Turns(self.id, socket, self.runs, models)
         self._models = models
+        self._loop = asyncio.get_running_loop()
+
+    async def reach(self, work: Coroutine[Any, Any, _Result]) -> _Result:
+        """Awaits, from any event loop, work that touches this connection. Only its own loop may."""
+        return await (work if self.is_on_its_loop else asyncio.wrap_future(self.submit(work)))
+
+    def submit(self, work: Coroutine[Any, Any, _Result]) -> Future[_Result]:
+        """Starts the work on this connection's loop, from another thread."""
+        if not self._loop.is_running():
+            work.close()
+            raise PageClosedError
+        return asyncio.run_coroutine_threadsafe(work, self._loop)
+
+    @property
+    def is_on_its_loop(self) -> bool:
+        try:
+            return asyncio.get_running_loop() is self._loop
+        except RuntimeError:
+            return False
 
     async def serve(self, welcome: wire.Welcome, take_call: TakeCall) -> None:
         """Ends only by raising PageClosedError or FatalError."""

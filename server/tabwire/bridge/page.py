@@ -9,15 +9,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import PageClosedError
-from ..protocol import Ask, Event, Hello, Report, Run, TurnEnd
+from ..protocol import Ask, Event, Hello, Report, Run, TurnEnd, well_formed
 from .connection import Connection
+from .tool import Tool
 
 
 class Page:
-    """Comes from `Bridge.pages`. Its methods must be awaited on the server's event loop.
+    """Comes from `Bridge.page` or `Bridge.pages`. It can be used from any thread or event loop.
 
     Example:
-        page = next(page for page in bridge.pages if page.user == "ada")
+        page = bridge.page(page_id, user="ada")
     """
 
     def __init__(self, connection: Connection, hello: Hello, user: Any) -> None:
@@ -36,17 +37,41 @@ class Page:
     async def run(self, code: str, *, timeout: float | None = None) -> Report:
         """Runs the body of an async function in the page, for at most `timeout` seconds.
 
-        Code that fails gives a report whose `ok` is false. Raises PageClosedError.
+        Code that fails gives a report whose `ok` is false. Cancelling stops the run and rolls it
+        back. Raises PageClosedError.
 
         Example:
             report = await page.run("return document.title", timeout=5)
         """
         if timeout is not None and not 0 < timeout < math.inf:
             raise ValueError(f"timeout must be a number of seconds above 0, not {timeout}.")
-        result, _ = await self._connection.runs.run(
-            Run(id=secrets.token_hex(8), code=code, timeout=timeout)
-        )
+        run = Run(id=secrets.token_hex(8), code=well_formed(code), timeout=timeout)
+        result, _ = await self._connection.reach(self._connection.runs.run(run))
         return result.report
+
+    def run_sync(self, code: str, *, timeout: float | None = None) -> Report:
+        """As `run`, for a thread, such as that of a Flask or Django view.
+
+        Example:
+            report = page.run_sync("return document.title", timeout=5)
+        """
+        if self._connection.is_on_its_loop:
+            raise RuntimeError(
+                "run_sync would block the server's event loop, on which the page's answer has to "
+                "arrive. Use `await page.run(code)` here."
+            )
+        return self._connection.submit(self.run(code, timeout=timeout)).result()
+
+    async def tool(self) -> Tool:
+        """The tool, for one turn of an agent of your own: its calls are undone together.
+
+        Example:
+            tool = await page.tool()
+            result = await tool("return document.title")
+        """
+        if self._connection.socket.closed:
+            raise PageClosedError
+        return Tool(self._connection)
 
     async def ask(self, prompt: str) -> AsyncGenerator[Event, None]:
         """Takes a turn in the page's conversation, as if the person had typed the prompt.
@@ -57,21 +82,21 @@ class Page:
         Example:
             events = [event async for event in page.ask("Sort the table by date")]
         """
-        turn = secrets.token_hex(8)
-        events = self._connection.turns.listeners[turn] = asyncio.Queue()
+        connection, turn = self._connection, secrets.token_hex(8)
+        events = connection.turns.listeners[turn] = asyncio.Queue()
         event = None
         try:
-            await self._connection.socket.send(Ask(id=turn, prompt=prompt))
+            await connection.reach(connection.socket.send(Ask(id=turn, prompt=prompt)))
             while not isinstance(event, TurnEnd):
-                event = await events.get()
+                event = await connection.reach(events.get())
                 if event is None:
                     raise PageClosedError
                 yield event
         finally:
-            del self._connection.turns.listeners[turn]
+            del connection.turns.listeners[turn]
             if not isinstance(event, TurnEnd):
                 with suppress(PageClosedError):
-                    await self._connection.turns.stop(turn)
+                    await connection.reach(connection.turns.stop(turn))
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,8 @@ class Turns:
 
     def abandon(self) -> None:
         self.uploads.take("").discard()
-        for listener in self.listeners.values():
+        # Another thread may add one meanwhile.
+        for listener in list(self.listeners.values()):
             listener.put_nowait(None)
         self._count_end("disconnected")
 

@@ -29,6 +29,13 @@ def name_of(user: object) -> str | None:
     return None
 
 
+def is_same_user(one: object, other: object) -> bool:
+    """`True` names nobody, and nor does the empty name of a visitor who has not signed in."""
+    if (name := name_of(one)) is not None:
+        return name != "" and name == name_of(other)
+    return not isinstance(one, bool) and one == other
+
+
 def user_key(name: str | None, request: HTTPConnection, token: str | None) -> str:
     """A user with no name is known by their credentials."""
     credentials = [token, request.cookies, request.headers.get("authorization")]

@@ -1,7 +1,7 @@
 /** One page's connection to its server: the socket, the conversation and the server's functions. */
 
 import { nanoid } from "nanoid";
-import type { Models, Run, ServerMessage, Welcome } from "../protocol.generated.ts";
+import type { Models, ServerMessage, Welcome } from "../protocol.generated.ts";
 import { clip } from "../runtime/report.ts";
 import { SERVER } from "../runtime/server-functions.ts";
 import { CallApproval } from "./call-approval.ts";
@@ -13,6 +13,7 @@ import { Pairing } from "./pairing.ts";
 import { type Choices, toSettings } from "./preferences.ts";
 import type { Connection, PublicSession } from "./public.ts";
 import { asSent, ServerCalls } from "./server-calls.ts";
+import { ServerRuns } from "./server-runs.ts";
 import { Socket } from "./socket.ts";
 import { claimTab, isOwnerless } from "./tab-owner.ts";
 import { ToolSession } from "./tool-session.ts";
@@ -27,8 +28,7 @@ export class Session extends ToolSession implements PublicSession {
   /** Whom the bridge last took this page for. */
   private user: string | undefined;
   private readonly listings = new Map<string, (models: Models) => void>();
-  /** Ends the runs that the server asked for, once it can no longer hear of them. */
-  private connected = new AbortController();
+  private serverRuns: ServerRuns | undefined;
 
   constructor(options: SessionOptions & { url: string | URL }) {
     super(options);
@@ -41,8 +41,7 @@ export class Session extends ToolSession implements PublicSession {
     this.socket = new Socket(url, token, {
       message: (message) => this.receive(message),
       dropped: (fatal) => {
-        this.connected.abort();
-        this.connected = new AbortController();
+        this.serverRuns?.abandon();
         this.serverCalls.abandon();
         this.conversation.dropped(fatal);
         this.abandonListings();
@@ -79,7 +78,7 @@ export class Session extends ToolSession implements PublicSession {
 
   override close(): void {
     this.conversation.stop();
-    this.connected.abort();
+    this.serverRuns?.abandon();
     this.socket.close();
     this.pairing.close();
     this.serverCalls.abandon();
@@ -135,16 +134,11 @@ export class Session extends ToolSession implements PublicSession {
     for (const id of this.listings.keys()) this.receive(this.unlisted(id));
   }
 
-  private async answer({ id, code, timeout }: Run): Promise<void> {
-    const { signal } = this.connected;
-    const report = await this.runForAgent(code, { signal, timeout });
-    if (!signal.aborted) this.socket.send({ type: "run.result", id, report });
-  }
-
   private receive(message: ServerMessage): void {
     switch (message.type) {
       case "welcome":
         this.becomeUser(message);
+        this.serverRuns = new ServerRuns(this, this.socket);
         this.preferences.connected(message.baseUrl);
         this.link.offer(message.functions);
         this.conversation.connected();
@@ -169,8 +163,12 @@ export class Session extends ToolSession implements PublicSession {
             message: "The page is in the middle of a turn.",
           });
         break;
+      case "run.stop":
+      case "context.get":
+        void this.serverRuns?.receive(message);
+        break;
       default:
-        if (message.type === "run" && !message.turn) void this.answer(message);
+        if (message.type === "run" && !message.turn) void this.serverRuns?.receive(message);
         else this.conversation.receive(message);
     }
   }
