@@ -10,6 +10,7 @@ from tests.support.editor import PUBLISHED
 
 names = [
     "runs",
+    "tool",
     "guard",
     "peers",
     "opening",

@@ -102,6 +102,7 @@ class Reply:
 
     def events(self) -> list[Json]:
         response = {"id": "resp_1", "object": "response", "status": "in_progress", "output": []}
+        response |= {"created_at": 0, "model": "scripted"}
         done = {**response, "status": "completed", "output": self.items, "usage": _USAGE}
         return [
             {"type": "response.created", "response": response},
@@ -130,7 +131,8 @@ def runs(code: str) -> Reply:
 
 def calls(arguments: str, name: str = "run_javascript", call_id: str | None = None) -> Reply:
     call_id = call_id or f"call_{next(_numbers)}"
-    return _item("function_call", "fc", name=name, call_id=call_id, arguments=arguments)
+    call = {"name": name, "call_id": call_id, "arguments": arguments}
+    return _item("function_call", "fc", status="completed", **call)
 
 
 def fails(

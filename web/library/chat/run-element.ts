@@ -23,7 +23,8 @@ export class TabwireRun extends LitElement {
   static override styles = [
     unsafeCSS(controlsCss),
     unsafeCSS(chatCss),
-    css`:host { height: auto; gap: 6px; border-radius: var(--radius) } .question { margin: 0 }`,
+    // The margin is inside, since a host's style reset would take it from the element.
+    css`:host { height: auto; background: none } :host > * { margin: 4px 0 } .run { background: var(--bg) }`,
   ];
 
   /** The option `card` of the call. Until that call is made, the element is empty. */

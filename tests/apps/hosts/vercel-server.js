@@ -1,0 +1,1 @@
+export { POST as handle } from "./route.js";
