@@ -166,7 +166,8 @@ def test_a_policy_without_eval_is_named(page, provider):
     provider.script(runs("1"), says("Oh."))
     policy = {"Content-Security-Policy": "script-src 'self' 'unsafe-inline'"}
     with serving(snippets("html")[0], headers=policy)[0] as (url, _):
-        page.goto(url)
+        with page.expect_console_message(lambda message: "Use the isolated mode" in message.text):
+            page.goto(url)
         expect(take_turn(page, approvals=1).locator(".error")).to_contain_text("'unsafe-eval'")
 
 
