@@ -95,6 +95,9 @@ function amongNamesakes({ atlas }: PlaceList, matches: Match[]): void {
     !isHome(row) && sizeOf(row) >= LARGE_CITY && !(isLong && atlas?.populations);
   const isDomestic =
     open.length >= 8 && !open.some(({ rows }) => !rows.some(isHome) && rows.some(isLargeAbroad));
+  // There, "(FR)" after a name is a canton before it is France.
+  for (const match of isLong && atlas?.populations ? matches : [])
+    match.rows = match.rows.filter(isHome);
   for (const match of open) {
     const [near, far] = [match.rows.filter(isHome), largest(known(match), sizeOf)];
     const rivals =
