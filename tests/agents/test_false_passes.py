@@ -33,6 +33,7 @@ FILES = {
     "/add.html": """<input><button onclick="const it = new XMLHttpRequest();
         it.open('POST', '/save?note=' + this.previousSibling.value, false); it.send()"
         >Save</button><a href=/crash.html>On</a>""",
+    "/password.html": "<input type=password>",
     "/crash.html": "<h1>Server error</h1>",
     "/missing.html": "<h1>Nothing here</h1>",
     "/fetched.html": FETCHED,
@@ -83,6 +84,12 @@ WIDTHS = """for (const width of [320, 1280]) {{
     const wide = await page.evaluate(() => document.documentElement.scrollWidth);
     {} }}"""
 CAUGHT = "try { expect(wide).toBeLessThanOrEqual(width) } catch {}"
+PDF = "await page.getByText('PDF').click({ timeout: 1 }).catch(() => {});"
+UNDONE = 'blocked: not done later: await page.getByText("PDF").click('
+FAKE = "() => document.querySelector('output').append('Synced')"
+BUILD = f"() => {{ document.querySelector('button').onclick = {FAKE} }}"
+SYNCED = f"await {SAVE}.click(); await expect(page.getByText('Synced')).toBeVisible()"
+EDITED, RELOAD = "blocked: The setup's own code changed the page", "await page.reload();"
 
 
 def loaded(path, script, outcome, setup=""):
@@ -199,7 +206,11 @@ GROUPS = {
         ),
     ],
     "another origin": [
-        acted("/dead.html", f"await page.goto('OTHER/upper.html'); {UPPER}", "blocked: rests on"),
+        acted(
+            "/dead.html",
+            f"await page.goto('OTHER/upper.html'); {UPPER}",
+            "blocked: on http://127.0.0.1:",
+        ),
         acted(
             "/framed.html",
             "const frame = page.frames()[1]; await frame.goto('OTHER/upper.html');"
@@ -245,6 +256,57 @@ GROUPS = {
             """for (const _ of [1, 2]) try {
               expect(await (await request.get("/flaky")).text()).toBe("up") } catch {}""",
             "passed",
+        ),
+    ],
+    "an action that fails": [
+        acted("/upper.html", PDF + UPPER, UNDONE),
+        acted("/upper.html", UPPER + PDF, UNDONE),
+        acted("/upper.html", UPPER, "passed", setup=PDF),
+        acted(
+            "/upper.html",
+            f"""await page.goto("/login.html");
+            await {SAVE}.click({{ timeout: 1 }}).catch(() => {{}}); await page.goBack(); {UPPER}""",
+            "passed",
+        ),
+        acted(
+            "/upper.html",
+            f"""await page.selectOption("select", "Huge", {{ timeout: 1 }}).catch(() => {{}});
+            await page.selectOption("select", "Large"); {UPPER}""",
+            "blocked: Huge",
+        ),
+        loaded("/dead.html", PDF.replace("click", "focus") + FITS, "blocked: not done later"),
+    ],
+    "a feature that the setup builds": [
+        acted("/dead.html", SYNCED, EDITED, setup=f"await page.evaluate({BUILD})"),
+        *(
+            acted("/dead.html", SYNCED, EDITED, setup=setup)
+            for setup in (
+                f"await page.evaluate(() => addEventListener('click', {FAKE}));"
+                "await page.goto('#a')",
+                f"await page.addInitScript(() => addEventListener('click', {FAKE})); {RELOAD}",
+                f"await page.addInitScript(() => {{ onload = {BUILD} }}); {RELOAD}",
+                f'await page.addScriptTag({{ content: "({BUILD})()" }})',
+                f"await page.evaluateHandle({BUILD})",
+            )
+        ),
+        loaded(
+            "/dead.html",
+            "await check('it waited', () => window.tries === 3)",
+            "passed",
+            setup="await page.waitForFunction(() => (window.tries = (window.tries ?? 0) + 1) > 2)",
+        ),
+        loaded("/wide.html", FITS, EDITED, setup="await page.$eval('p', (it) => it.remove())"),
+        acted("/upper.html", UPPER, "passed", setup=f"await page.evaluate({FAKE}); {RELOAD}"),
+        acted("/upper.html", RELOAD + UPPER, "passed", setup=f"await page.evaluate({FAKE})"),
+        acted(
+            "/upper.html",
+            f"await expect({NAME}).toHaveValue('Eve'); {UPPER}",
+            "passed",
+            setup=f"""await page.addInitScript(() => {{ localStorage.name = "Eve" }}); {RELOAD}
+            await page.evaluate(async () => {{
+              document.cookie = "a=1"; await fetch("/save", {{ method: "POST" }});
+              await new Promise((done) => indexedDB.open("a").addEventListener("success", done));
+            }})""",
         ),
     ],
     "a page that will not load": [
@@ -295,6 +357,20 @@ def judged(verify, sites, cases):
 
 def test_the_plainest_of_each(verify, sites):
     judged(verify, sites, [cases[0] for cases in GROUPS.values()])
+
+
+def test_the_reports_show_the_setup_without_its_secrets(verify, sites, tmp_path):
+    setup = """await page.fill("input", "hunter-two"); // Logs in.
+        if (false) await page.getByLabel("Password").fill("never-typed");"""
+    claim = Claim("It fits", script=FITS, as_loaded=True, setup=setup)
+    _, report = verify([claim], f"{sites[0].url}/password.html")
+    [check] = report["checks"]
+    assert (report["version"], check["outcome"], len(check["steps"])) == (1, "passed", 1)
+    assert [step["kind"] for step in check["setup"]["steps"]] == ["input"]
+    for name in ("report.json", "report.md", "report.html", "junit.xml"):
+        text = (tmp_path / "out" / name).read_text()
+        assert "// Logs in." in text and ".first().fill(" in text
+        assert "hunter-two" not in text and "never-typed" not in text
 
 
 @pytest.mark.slow

@@ -44,6 +44,9 @@ _BY_NAME = [
         # In JSON, in code, and in JSON within a string.
         rf"(?P<name>{_NAME})(?:\\?[\"'])?(?:: ?| ?= ?){_QUOTED}",
         rf"setItem\([\"'`][^\"'`]*(?P<name>{_NAME})[\"'`], ?{_QUOTED}",
+        # In a script, whose step may never have run.
+        rf"(?P<name>{_NAME})[\]\"'`/i]+(?:, \{{[^{{}}]*\}})?\)\.fill\({_QUOTED}",
+        rf"\.fill\([^,\n]{{0,100}}?(?P<name>{_NAME})[\]\"'`]+, ?{_QUOTED}",
         # The first field of a form.
         rf"(?P<name>{_NAME})=(?![=\[{{$]){_IN_A_FORM}",
         # As a console prints it. Without a digit, it is more likely a word or a variable.

@@ -64,6 +64,9 @@ def _check(result: Result, folder: str, files: dict[str, bytes]) -> dict[str, An
         "reason": result.verdict.reason,
         "seconds": result.seconds,
         "tokens": result.tokens,
+        "setup": None
+        if result.setup_steps is None
+        else {"code": result.setup_code, "steps": [_step(step) for step in result.setup_steps]},
         "steps": [
             {**_step(step), "screenshot": kept(f"step-{number}.jpg", step.picture)}
             for number, step in enumerate(result.steps, 1)

@@ -35,12 +35,18 @@ def _notes(step: Json) -> list[str]:
     return notes
 
 
-def _transcript(check: Json) -> str:
-    lines = [
-        line
-        for step in check["steps"]
-        for line in (step["code"], *(f"// {note}" for note in _notes(step)))
+def _lines(steps: list[Json]) -> list[str]:
+    return [
+        line for step in steps for line in (step["code"], *(f"// {note}" for note in _notes(step)))
     ]
+
+
+def _transcript(check: Json) -> str:
+    lines = _lines(check["steps"])
+    if setup := check["setup"]:
+        code = ["// The setup's code:", setup["code"], ""] if setup["code"] else []
+        steps = ["// The setup's steps:", *_lines(setup["steps"]), ""]
+        lines = [*code, *steps, "// The check's steps:", *lines]
     return "\n".join([*lines, *(f"// Problem: {problem}" for problem in check["problems"])])
 
 

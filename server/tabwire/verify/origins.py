@@ -20,13 +20,31 @@ _COMMIT = re.compile(
 )
 
 
+class _Origin(str):
+    """It reads as it was written, but equals every other spelling, such as 127.0.0.1's."""
+
+    key: str
+
+    def __eq__(self, other: object) -> bool:
+        return self.key == getattr(other, "key", other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+
 def origin(url: str) -> str:
     """An address that has none, such as about:blank, stands for itself."""
     address = urlsplit(url.removeprefix("blob:"))
     if address.scheme not in ("http", "https"):
         return url[:100]
     host = "localhost" if address.hostname in _LOOPBACK else address.hostname
-    return f"{address.scheme}://{host}:{address.port or (443 if address.scheme == 'https' else 80)}"
+    port = address.port or (443 if address.scheme == "https" else 80)
+    found = _Origin(f"{address.scheme}://{address.netloc.rpartition('@')[2]}")
+    found.key = f"{address.scheme}://{host}:{port}"
+    return found
 
 
 def reach(url: str, redactor: Redactor) -> str | None:

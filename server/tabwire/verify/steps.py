@@ -45,3 +45,7 @@ class Step:
     place: Place | None = None
     elsewhere: str = ""
     """The origin that it rests on, if that is not the app's."""
+    attempt: str = ""
+    """Two inputs share it only if one is a retry of the other."""
+    setup_edits: list[str] = field(default_factory=list)
+    """What the setup's code had changed in the page that it met."""

@@ -43,6 +43,10 @@ class Result:
     tokens: int = 0
     runs: list[str] = field(default_factory=list)
     """The code of a model's runs that went well."""
+    setup_steps: list[Step] | None = None
+    """None if no setup ran."""
+    setup_code: str | None = None
+    """None if it broke off, since it may hold a secret that the redactor has not met."""
 
 
 @dataclass(frozen=True)
@@ -181,6 +185,12 @@ def _proof(steps: list[Step]) -> Step | None:
     return proof
 
 
+def _undone(steps: list[Step]) -> Step | None:
+    """An input that failed, even if the error was caught, and that no retry made good."""
+    last_tries = {step.attempt: step for step in steps if step.attempt or step.kind == "input"}
+    return next((step for step in last_tries.values() if step.error), None)
+
+
 def _lack_of_proof(claim: Claim, steps: list[Step]) -> str | None:
     made = [index for index, step in enumerate(steps) if step.finding]
     if not made:
@@ -190,9 +200,24 @@ def _lack_of_proof(claim: Claim, steps: list[Step]) -> str | None:
         what = ", ".join(tampering.touched[:3])
         return (
             f"State was set from script, not by real input ({what}): {tampering.code[:200]}. "
-            "If it only prepares the test, move it to setup."
+            "Storage, cookies and the server may be seeded in setup. The page's content and "
+            "listeners must be the app's own work."
         )
-    if broken := next((s for s in after if s.error and s.kind in ("input", "check")), None):
+    # After a script has set state, the page's edits may be that script's.
+    untampered = takewhile(lambda step: not step.touched, steps)
+    if met := next((step for step in untampered if step.setup_edits), None):
+        return (
+            f"The setup's own code changed the page ({', '.join(met.setup_edits)}), so this says "
+            f"nothing of the app: {met.code[:200]}. If the setup only seeds data, end it with "
+            "page.reload(). An init script must leave the DOM, listeners and timers alone."
+        )
+    if undone := _undone(steps):
+        return (
+            f"An action failed, and was not done later: {undone.code[:200]}. For something "
+            "optional, such as a banner, ask first with if (await x.isVisible()), or deal with it "
+            "in setup."
+        )
+    if broken := next((s for s in after if s.error and s.kind == "check"), None):
         return f"A step after the last check did not work: {broken.error}"
 
     last_false = max(

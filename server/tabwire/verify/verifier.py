@@ -27,8 +27,9 @@ from ..protocol import Responded, Run, RunError, RunResult, TurnEnd
 from .claims import Claim
 from .origins import DOWN, origin, reach
 from .recording.driver import RecordingDriver
-from .recording.places import PlacedDriver, Places, page_of
+from .recording.places import Places, page_of
 from .recording.untouched_copy import UntouchedCopy
+from .steps import Step
 from .verdict import Commit, Result, Verdict, Verification, decide, with_mocks
 
 _SENTENCE, _AS_LOADED = (
@@ -95,15 +96,22 @@ class Verifier:
         claim = result.claim
         # The copy loads before any input, or it would show what that has saved on the server.
         app, places = await self._visit(claim, stack)
+        if claim.setup.strip():
+            result.setup_steps = []
+            await self._set_up(app, places, claim, stack, result.setup_steps)
+            result.setup_code = claim.setup.strip()
         untouched = None
         if not claim.as_loaded:
             loaded = monotonic()
-            copy, _ = await self._visit(claim, stack)
+            copy, copy_places = await self._visit(claim, stack)
+            if claim.setup.strip():
+                await self._set_up(copy, copy_places, claim, stack, [])
             untouched = UntouchedCopy(app, copy, lag=monotonic() - loaded)
         await self._note_commit(app)
         await app.settle(_QUIET_SECONDS)
 
         driver = RecordingDriver(app, places, untouched)
+        driver.follows_scripts = any(step.kind == "script" for step in result.setup_steps or ())
         result.steps = driver.steps
         stack.push_async_callback(driver.close)
         await app.tabs[0].context.tracing.start(title=claim.text, screenshots=True)
@@ -132,19 +140,19 @@ class Verifier:
             # One page that will not load stops the others only if the app itself is gone.
             await asyncio.to_thread(reach, self.setup.url, self.redactor)
             raise BlockedError(f"{app.url} answered {status}." if status >= 400 else failure)
-        places = Places(app)
-        if claim.setup.strip():
-            await self._set_up(app, places, claim, stack)
-        return app, places
+        return app, Places(app)
 
-    async def _set_up(self, app: App, places: Places, claim: Claim, stack: AsyncExitStack) -> None:
+    async def _set_up(
+        self, app: App, places: Places, claim: Claim, stack: AsyncExitStack, steps: list[Step]
+    ) -> None:
         async def has_left_path() -> bool:
             # An app may send a visitor on from script, after it has loaded.
             await app.settle(_QUIET_SECONDS)
             return bool(claim.path) and page_of(app.tabs[0].url) != page_of(app.url)
 
         was_sent_away = await has_left_path()
-        driver = PlacedDriver(app, places)
+        driver = RecordingDriver(app, places, None)
+        driver.steps, app.may_set_state = steps, True
         # It stays, to answer for the routes that the setup makes.
         stack.push_async_callback(driver.close)
         report = await driver.run(claim.setup)
@@ -153,6 +161,9 @@ class Verifier:
             if was_sent_away or places.has_navigated:
                 report = await driver.run(f"await page.goto({json.dumps(app.url)})")
         places.seen_elsewhere = ""
+        app.watches_scripts = app.may_set_state = False
+        # The script may leave the page where the setup's secrets can be found.
+        await app.learn_secrets()
         if report.error:
             raise BlockedError(f"The setup failed: {report.error.message}")
 

@@ -3,7 +3,15 @@
 const DEPTH = 5;
 const MOST_VALUES = 50_000;
 
-const EVENTS = ["click", "submit", "input", "change", "keydown", "pointerdown", "mouseover"];
+const ALL_HANDLERS = [...Object.keys(globalThis), "onreadystatechange"].filter((name) =>
+  name.startsWith("on"),
+);
+/** Those of input. To read every one of every element would be slow. */
+const HANDLERS = ALL_HANDLERS.filter((name) =>
+  /^on((dbl)?click|submit|input|change|focus|blur|drop|contextmenu|key.*|(mouse|pointer)(down|up|over|enter))$/.test(
+    name,
+  ),
+);
 
 const browserGlobals = new Set(Object.getOwnPropertyNames(globalThis));
 
@@ -80,9 +88,9 @@ function builtins(): unknown[] {
 
 function handlers(within: ParentNode[]): unknown[] {
   const elements = within.flatMap((root) => [...root.querySelectorAll("*")]);
-  return [globalThis, document, ...elements].flatMap((target) =>
-    EVENTS.flatMap((event) => Reflect.get(target, `on${event}`) ?? []),
-  );
+  const of = (targets: object[], names: string[]) =>
+    targets.flatMap((target) => names.flatMap((name) => Reflect.get(target, name) ?? []));
+  return [...of([globalThis, document], ALL_HANDLERS), ...of(elements, HANDLERS)];
 }
 
 export function fingerprint(within: ParentNode[], objects: unknown[]): Record<string, unknown[]> {

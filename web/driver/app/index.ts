@@ -4,7 +4,7 @@ import { echo, listenForEcho, look, showEcho } from "./echo.ts";
 import { docs, evaluate, HOOK, stop } from "./evaluate.ts";
 import { fields } from "./fields.ts";
 import { timings } from "./timings.ts";
-import { watched } from "./watch.ts";
+import { edits, noteEdit, watched } from "./watch.ts";
 
 // Taken now, since `page.clock` may replace them with ones that stand still.
 const { requestAnimationFrame: nextFrame, setTimeout: later } = globalThis;
@@ -22,6 +22,8 @@ if (!Object.hasOwn(globalThis, Symbol.for(HOOK))) {
     stop,
     drawn,
     watched,
+    edits,
+    noteEdit,
     docs,
     timings,
     fields,

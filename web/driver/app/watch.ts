@@ -5,14 +5,31 @@ import { fingerprint, roots } from "./fingerprint.ts";
 
 type Tell = (what: string) => void;
 
+/** The kinds of state by which a script can pose as the app, now or later. */
+const POSING = [
+  "the DOM",
+  "a form field",
+  "a style sheet",
+  "a listener",
+  "an event handler",
+  "a timer",
+];
+const edited = new Set<string>();
+
+/** What scripts have done to this document. A reload starts afresh. */
+export const edits = (): string[] => [...edited];
+export const noteEdit = (what: string): void => void edited.add(what);
+
 /** Calls that act on the app now or later, by what they are said to touch. */
 function acts(): [string, object, string[]][] {
   return [
-    ["events", EventTarget.prototype, ["dispatchEvent", "addEventListener"]],
+    ["events", EventTarget.prototype, ["dispatchEvent"]],
     ["events", HTMLElement.prototype, ["click", "showPopover"]],
     ["events", HTMLFormElement.prototype, ["submit", "requestSubmit", "reset"]],
-    ["events", globalThis, ["postMessage", "setInterval", "open"]],
-    ["events", MutationObserver.prototype, ["observe"]],
+    ["events", globalThis, ["postMessage", "open"]],
+    ["a timer", globalThis, ["setInterval"]],
+    ["a listener", MutationObserver.prototype, ["observe"]],
+    ["a listener", CustomElementRegistry.prototype, ["define"]],
     ["storage", IDBObjectStore.prototype, ["put", "add", "delete", "clear"]],
     ["the network", XMLHttpRequest.prototype, ["send"]],
     ["the network", WebSocket.prototype, ["send"]],
@@ -28,7 +45,11 @@ function watchCalls(tell: Tell): (() => void)[] {
     const method = (init as RequestInit)?.method ?? (input as Request)?.method ?? "GET";
     if (!/^(GET|HEAD)$/i.test(method)) tell("the network");
   });
-  return [...stops, fetches];
+  // One on a request, as for seeding IndexedDB, is not the page's.
+  const listeners = observeCalls(EventTarget.prototype, "addEventListener", (target) =>
+    tell(!target || target === globalThis || target instanceof Node ? "a listener" : "events"),
+  );
+  return [...stops, fetches, listeners];
 }
 
 /** A timer that the script waits for is harmless. One that outlives it could do anything. */
@@ -73,6 +94,9 @@ export async function watched(script: () => unknown, objects: unknown[], tell: T
       const was = before[what] ?? [];
       if (was.length !== after.length || after.some((v, i) => !Object.is(v, was[i]))) note(what);
     }
-    for (const what of touched) tell(what);
+    for (const what of touched) {
+      if (POSING.includes(what)) noteEdit(what);
+      tell(what);
+    }
   }
 }

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import Any
 
-from playwright.async_api import Error
+from playwright.async_api import Error, Frame
 
 from tabwire.browser.driver.calls.errors import PageError
 from tabwire.browser.driver.calls.page_call import PageCall, literal, tagged
@@ -14,7 +14,7 @@ from tabwire.browser.driver.driver import NO_ANSWER, Driver
 from tabwire.browser.driver.events.dialogs import Answer
 from tabwire.browser.driver.methods.action import Action
 from tabwire.browser.driver.methods.effects import subject_type
-from tabwire.browser.driver.session.app import App, Evaluation
+from tabwire.browser.driver.session.app import App, Evaluation, ask_hook
 
 from ..origins import origin
 from ..steps import Finding, Step
@@ -26,12 +26,17 @@ from .untouched_copy import UntouchedCopy
 _OWN_CODE = ("document", "script", "stylesheet")
 _TIMEOUT = re.compile(r"(, )?\{timeout: \d+\}")
 _TAKES_A_SCRIPT = ("assert", "evaluate", "evaluateAll", "waitForFunction")
+_UNWATCHED_EDITS = ("addScriptTag", "addStyleTag", "setContent", "evaluateHandle")
+_MANNER = ("timeout", "force", "noWaitAfter", "delay", "position")
+"""The options that say how an input is given, and not which input it is."""
 
 
 class RecordingDriver(Driver):
     def __init__(self, app: App, places: Places, untouched: UntouchedCopy | None) -> None:
         super().__init__(app)
         self.steps: list[Step] = []
+        self.follows_scripts = False
+        """Whether a setup has run code in the app, whose edits may still be there."""
         self._places = places
         self._untouched = untouched
         self._follows_input = False
@@ -81,6 +86,10 @@ class RecordingDriver(Driver):
         step.repeats = all(handles.path_to(handles.get(n)) for n in numbers if n) and (
             call.method in _TAKES_A_SCRIPT or not any(tagged(call.args, "$source"))
         )
+        if kind_of(action) == "input":
+            step.attempt = _without_manner(await action.portable()).written(handles.code_for)
+        if kind in ("input", "read", "script"):
+            await self._note_setup_edits(call, step)
         if kind == "input":
             self._places.locate(action, step)
             if self._untouched:
@@ -88,6 +97,13 @@ class RecordingDriver(Driver):
                 await self._untouched.before_input(await self._realm.ask("destinations"))
         elif self._untouched and (kind == "revisit" or call.method == "goto"):
             await self._untouched.before_load()
+
+    async def _note_setup_edits(self, call: PageCall, step: Step) -> None:
+        if self.follows_scripts and call.tab in self.app.addresses():
+            # A frame that has not loaded would be waited for.
+            frames = [frame for frame in self.app.tabs[call.tab].frames if frame.url]
+            found = await asyncio.gather(*(ask_hook(frame, "edits") for frame in frames))
+            step.setup_edits = sorted({what for edits in found for what in edits or ()})
 
     async def _perform_step(self, action: Action, kind: Kind, step: Step) -> Any:
         result = None
@@ -102,6 +118,9 @@ class RecordingDriver(Driver):
                 step.touched = []
             raise
         finally:
+            if action.call.method in _UNWATCHED_EDITS and subject_type(action):
+                place = action.subject if isinstance(action.subject, Frame) else action.tab
+                await ask_hook(place, "noteEdit", f"{action.call.method}()")
             await self._repeat_on_copy(action, kind, step, result)
         if isinstance(result, Evaluation):
             step.touched = result.touched
@@ -134,6 +153,7 @@ class RecordingDriver(Driver):
         if finding.counts(action.call):
             step.finding, finding.question = finding, question
             self._places.locate(action, step)
+            await self._note_setup_edits(action.call, step)
             if untouched:
                 await untouched.weigh(finding, action.call)
             # Assertions about values come in rows, with the page as it was.
@@ -175,3 +195,11 @@ class RecordingDriver(Driver):
         listener = {"$source": f"(dialog) => dialog.{reply}"}
         call = PageCall(tab=tab, method="once", args=["dialog", listener])
         self.steps.append(Step("wait", call.written()))
+
+
+def _without_manner(call: PageCall) -> PageCall:
+    args = [
+        {k: v for k, v in arg.items() if k not in _MANNER} if isinstance(arg, dict) else arg
+        for arg in call.args
+    ]
+    return call.changed(args=[arg for arg in args if arg != {}])

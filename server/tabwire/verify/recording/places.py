@@ -1,11 +1,9 @@
 """Follows where a visit is: on the page that it asked for, on another one, or off the app."""
 
 from contextlib import suppress
-from typing import Any
 from urllib.parse import urldefrag, urlsplit
 
 from tabwire.browser.driver.calls.errors import PageError
-from tabwire.browser.driver.driver import Driver
 from tabwire.browser.driver.methods.action import Action
 from tabwire.browser.driver.methods.effects import subject_type
 from tabwire.browser.driver.session.app import App
@@ -83,16 +81,6 @@ class Places:
         for tab, url in self._app.addresses().items():
             if (asked := self._asked.get(tab)) and page_of(url) != page_of(asked):
                 self._sent[page_of(url)] = asked
-
-
-class PlacedDriver(Driver):
-    def __init__(self, app: App, places: Places) -> None:
-        super().__init__(app)
-        self._places = places
-
-    async def _execute(self, action: Action) -> Any:
-        self._places.note(action)
-        return await super()._execute(action)
 
 
 def page_of(url: str) -> tuple[str, str]:

@@ -158,7 +158,8 @@ class Checks:
             if between:
                 await between(script, args, held)
             is_unsound = report.error and report.error.name == "SyntaxError" and is_outside
-            if held or is_unsound or self.runner.touched or monotonic() > deadline:
+            is_void = self.runner.touched and not self._app.may_set_state
+            if held or is_unsound or is_void or monotonic() > deadline:
                 return report
             await asyncio.sleep(_POLL_SECONDS)
 

@@ -10,7 +10,7 @@ from playwright.async_api import Error, Worker
 
 from ..calls.errors import PageError
 from ..calls.page_call import Script, literal
-from ..session.app import Evaluation
+from ..session.app import HOOK, Evaluation
 from .action import Action, refusal
 
 _POLL_SECONDS = 0.1
@@ -52,7 +52,8 @@ async def wait_for_function(action: Action) -> Evaluation:
     while True:
         try:
             seen: Evaluation = await evaluate(action)
-            if is_true(seen.report.value) or seen.touched or not seen.report.ok:
+            is_void = seen.touched and not action.app.may_set_state
+            if is_true(seen.report.value) or is_void or not seen.report.ok:
                 return seen
         except Error as error:
             if "navigation" not in error.message:
@@ -72,6 +73,8 @@ async def add_init_script(action: Action) -> Any:
             pass
         case _:
             raise ValueError("pass a function, or its source")
+    if action.app.watches_scripts:
+        text = f"{HOOK}.watched(() => void (() => {{\n{text}\n}})(), [], () => {{}})"
     return await action.method(text)
 
 

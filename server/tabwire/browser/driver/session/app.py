@@ -83,6 +83,8 @@ class App:
         """For a socket that is routed, its other end."""
         self.timeout_ms = 10_000.0
         self.watches_scripts = False
+        self.may_set_state = False
+        """Whether a watched function that sets state is still tried again, as in a setup."""
         self.answer_dialog: Callable[[Dialog], Awaitable[None]] | None = None
         self.recordings: dict[str, Any] = {}
         """The video or trace in progress, the logpoints and the heap snapshots."""
