@@ -178,11 +178,7 @@ describe("rows and columns", () => {
       "case,state,state_area | a,Utah,219 | b,Utah,219 | c,Utah,219 | d,Ohio,116",
       "Utah 3, Ohio 1",
     ],
-    [
-      "points at one spot",
-      "name,lat,lon,n | a,1,2,7 | b,1,2,7 | c,1,2,7 | d,3,4,9",
-      "null 3, d 1",
-    ],
+    ["points at one spot", "name,lat,lon,n | a,1,2,7 | b,1,2,7 | c,1,2,7 | d,3,4,9", "null 3, d 1"],
     [
       "stations by year",
       "name,lat,lon,year,v | a,1,2,2020,1.5 | a,1,2,2021,2.5 | b,3,4,2020,3.5 | b,3,4,2021,4.5",
