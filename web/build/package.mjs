@@ -40,6 +40,8 @@ const config = {
 await writeFile(project, JSON.stringify(config));
 npm("exec", "--", "tsc", "--project", project);
 await rm(project);
+// A type is made from its keys, and tsc copies no JSON.
+await cp("web/tables/header-words.json", join(folder, "types/tables/header-words.json"));
 
 // These speak of the source files, which are not packed.
 const withoutSource = (key, value) => ([SOURCE, "sideEffects"].includes(key) ? undefined : value);
