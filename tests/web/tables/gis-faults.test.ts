@@ -234,3 +234,33 @@ describe("Parquet", () => {
     expect(table.columns[0]).toMatchObject({ values: Float64Array.of(30_600_000_000) });
   });
 });
+
+test("a GPX track keeps its first and last time, except in a reading of format 2", async () => {
+  const times = ["2024-05-01T08:00:00Z", "2024-05-01T08:30:00Z", "2024-05-01T09:15:00Z"];
+  const points = times.map((time, at) => `<trkpt lon="7" lat="${at}"><time>${time}</time></trkpt>`);
+  const text = `<gpx><trk><name>Up</name><trkseg>${points.join("")}<trkpt lon="7" lat="4"/></trkseg></trk></gpx>`;
+  expect((await open(text)).ds.objects()).toMatchObject([
+    { start_time: Date.parse(times[0]), end_time: Date.parse(times[2]) },
+  ]);
+  const { guesses } = await readFile(host, new Blob([text]));
+  const like = { ...guesses, columns: [{ name: "name", type: "text" as const }] };
+  const { table } = await readFile(host, new Blob([text]), {}, { like });
+  expect(table.columns.map(({ name }) => name)).toEqual(["name"]);
+});
+
+test("a KML field declared as a string stays text, unless it was read as numbers before", async () => {
+  const text = `<kml><Schema><SimpleField name="ward" type="string"/></Schema><Placemark><ExtendedData>
+    <SchemaData><SimpleData name="ward">12</SimpleData></SchemaData></ExtendedData></Placemark></kml>`;
+  expect((await open(text)).ds.column("ward")).toEqual(["12"]);
+  const like = { columns: [{ name: "ward", type: "number" as const }] };
+  expect((await readFile(host, new Blob([text]), {}, { like })).table.columns[0].type).toBe(
+    "number",
+  );
+});
+
+test("a quoted number in GeoJSON is a number, unless it has a code's zero", async () => {
+  const properties = { region: "94", town: "01004" };
+  const features = [{ type: "Feature", properties, geometry: null }];
+  const { ds } = await open(JSON.stringify({ type: "FeatureCollection", features }));
+  expect(ds.objects()).toMatchObject([{ region: 94, town: "01004" }]);
+});

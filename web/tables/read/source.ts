@@ -36,6 +36,8 @@ export interface Layer {
   definition?: string | undefined;
   /** The format says which columns are text, so digits in them are codes. */
   declaresTypes?: boolean;
+  /** Of a format that writes all values as strings: the columns that it declares to be text. */
+  textFields?: string[];
 }
 
 export type Part = SheetPart | Layer;

@@ -63,7 +63,8 @@ export function candidatesIn(part: Part, options: ReadOptions, pinned?: PriorGue
 }
 
 /** Strings are typed as a CSV's cells are: many APIs quote their numbers, and all their dates. */
-function columnsOf({ length, values, declaresTypes }: Layer, retyped: (name: string) => boolean) {
+function columnsOf(layer: Layer, retyped: (name: string) => boolean) {
+  const { length, values, declaresTypes, textFields = [] } = layer;
   checkShape(length, values.size);
   checkNames(values.keys());
   return [...values].map(([name, list]): RawColumn | Column => {
@@ -73,7 +74,7 @@ function columnsOf({ length, values, declaresTypes }: Layer, retyped: (name: str
       name,
       take: () => packTexts(length, (row) => valueText(list[row])),
       exact: !strings.some((text) => text.includes(",")),
-      declaredText: declaresTypes === true && strings.length > 0,
+      declaredText: (declaresTypes === true || textFields.includes(name)) && strings.length > 0,
     };
   });
 }

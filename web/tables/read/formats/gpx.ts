@@ -2,7 +2,7 @@
 
 import type { Element } from "@xmldom/xmldom";
 import type { Geometry, Position } from "geojson";
-import type { Source } from "../source.ts";
+import type { Request, Source } from "../source.ts";
 import { layerOf } from "./layer.ts";
 import { shapeFrom, TYPES } from "./simple-features.ts";
 
@@ -46,12 +46,22 @@ function cellsOf(item: Element): Record<string, unknown> {
   return Object.fromEntries(cells);
 }
 
-export function readGpx(root: Element): Source {
+/** The times of the first and the last point of a line that have one. */
+function timesOf(item: Element) {
+  const times = all(item, `${item.tagName}pt`).flatMap(
+    (point) => all(point, "time")[0]?.textContent?.trim() || [],
+  );
+  return times[0] && { start_time: times[0], end_time: times.at(-1) };
+}
+
+export function readGpx(root: Element, pinned: Request["pinned"]): Source {
+  // Format 2 stored readings without the times.
+  const isTimed = pinned?.some(({ name }) => name === "start_time") ?? true;
   const parts = Object.entries(LAYERS).flatMap(([tag, name]) => {
     const rows = all(root, tag).map((item) => ({
       type: "Feature",
       geometry: shapeOf(item),
-      properties: cellsOf(item),
+      properties: { ...cellsOf(item), ...(isTimed && timesOf(item)) },
     }));
     return rows.length > 0 ? { ...layerOf(rows), name } : [];
   });

@@ -63,10 +63,14 @@ function parse(text: string) {
   }
 }
 
-export function read(text: string, { notes }: Request): Source {
+export function read(text: string, { notes, pinned }: Request): Source {
   if (!/<\/(\w+:)?(kml|gpx)>/.test(text.slice(-4096))) throw damaged("XML");
   const document = parse(plain(text));
-  if (document.documentElement?.localName === "gpx") return readGpx(document.documentElement);
+  if (document.documentElement?.localName === "gpx")
+    return readGpx(document.documentElement, pinned);
+  const textFields = [...document.getElementsByTagName("SimpleField")]
+    .filter((field) => /^(xsd:)?string$/.test(field.getAttribute("type") ?? ""))
+    .map((field) => field.getAttribute("name") ?? "");
   for (const tag of ["Data", "SimpleData", "SimpleField"]) {
     for (const element of [...document.getElementsByTagName(tag)]) {
       element.setAttribute("name", OWN + (element.getAttribute("name") ?? ""));
@@ -83,5 +87,5 @@ export function read(text: string, { notes }: Request): Source {
   if (left > 0)
     notes.push(note("overlays-left-out", { items: counted(left, "item"), count: left }));
   const rows = placemarks.map(([placemark, folder]) => tidied(placemark, folder ? { folder } : {}));
-  return { format: "kml", parts: [layerOf(rows)] };
+  return { format: "kml", parts: [{ ...layerOf(rows), textFields }] };
 }

@@ -49,10 +49,10 @@ function guessFor(raw: RawColumn | Column, typing: Typing): ColumnGuess {
   const pinned = typing.pinned?.find((how) => how.name === name);
   if (pinned) return { attempts: [readColumn(cells, pinned, true)], start };
   const isCoordinate = typing.degrees.has(name);
-  const wasText = typing.like?.columns?.some(
-    (how) => how.name === name && how.type === "text" && !how.form,
-  );
-  const isText = (raw.declaredText && !isCoordinate && !ISO_DAY.test(start)) || wasText;
+  const before = typing.like?.columns?.find((how) => how.name === name);
+  const isDeclared = raw.declaredText && !isCoordinate && !ISO_DAY.test(start);
+  // A recipe that was made with numbers or dates here needs them from the next file too.
+  const isText = before ? before.type === "text" && (isDeclared || !before.form) : isDeclared;
   const { options } = typing;
   const types = isText ? { [name]: "text" as const, ...options.types } : (options.types ?? {});
   const hints = { name, options: { ...options, types }, isCoordinate, exact: raw.exact === true };
