@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { host, open } from "./bench.ts";
+import { host, open, openAll } from "./bench.ts";
 
 const TOWNS = [
   { name: "A", v: 1 },
@@ -139,4 +139,37 @@ test("refuses a file past the size limit without reading it", async () => {
 
 test("says when the last row is cut short", async () => {
   expect((await open("a,b,c\n1,2,3\n4,5")).notes).toContain("may be cut off");
+});
+
+test.each([
+  [
+    "an empty line inside it",
+    "Key,Town,Votes,,Seats\n,,valid,,\n,,Reds,Blues,\n\n,,D1,D2,S\n1,A,5,6,7\n2,B,8,9,3\n3,C,4,2,1",
+    ["Key", "Town", "D1", "D2", "S"],
+  ],
+  [
+    "early years",
+    "Area,1,1000,1500,1790,1791\nA,412,433,705,811,802\nB,402,415,688,,790\nC,455,431,512,613,644",
+    ["Area", "1", "1000", "1500", "1790", "1791"],
+  ],
+  [
+    "years and units under a repeated name",
+    "Code,Town,cars,cars,cars\n,,2000,2001,2002\n,,[n],[n],[n]\n01,A,5,6,7\n02,B,8,9,3\n03,C,4,2,1",
+    ["Code", "Town", "2000", "2001", "2002"],
+  ],
+  ["a comment above it", "#, https://example.org/a\nTown,v\nA,1\nB,2\nC,3", ["Town", "v"]],
+  ["# as a name", "#,Height\nnumber,metres\n1,5\n2,7\n3,4", ["#", "Height"]],
+])("a header with %s", async (_, text, names) => {
+  const { tables } = await openAll({ "t.csv": text });
+  expect(tables.map(({ ds }) => [ds.data.columns, ds.length])).toEqual([[names, 3]]);
+});
+
+test("a footer may start with a short heading", async () => {
+  const { ds } = await open("year,v\n2001,5\n2002,7\n2003,4\nUnits:\nMillions\n\nSource: us");
+  expect(ds.column("year")).toEqual([2001, 2002, 2003]);
+});
+
+test("a column of mostly numbers that stays text is in a note", async () => {
+  const { notes } = await open("k,v\nA,1\nB,not held\nC,3\nD,not held\nE,5");
+  expect(notes).toContain('"v" stayed text');
 });

@@ -171,3 +171,20 @@ test("a footnote's raised number is no digit of its cell, except in what format 
   const { table } = await readFile(host, new Blob([file]), {}, { like });
   expect(table.columns[1].text).toBe("1234,70010");
 });
+
+test("every name under a merged heading gains it, except in a reading of format 2", async () => {
+  const rows = [
+    ["Town", "Urban", null, "Rural", null, null],
+    [null, "Men", "Women", "Men", "Females", "Rank"],
+    ["A", 1, 2, 3, 4, 9],
+    ["B", 5, 6, 7, 8, 3],
+  ];
+  const merges = ["B1:C1", "D1:E1"].map(XLSX.utils.decode_range);
+  const blob = new Blob([book({ S: sheet(rows, { "!merges": merges }) }) as BlobPart]);
+  const { table, guesses } = await readFile(host, blob);
+  const names = ({ columns }: typeof table) => columns.map(({ name }) => name).join();
+  expect(names(table)).toBe("Town,Urban Men,Urban Women,Rural Men,Rural Females,Rank");
+  delete guesses.extent?.wholeGroups;
+  const stored = await readFile(host, blob, {}, { like: guesses });
+  expect(names(stored.table)).toBe("Town,Urban Men,Women,Rural Men,Females,Rank");
+});

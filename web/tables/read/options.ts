@@ -106,6 +106,8 @@ export interface Extent {
   right?: number;
   /** The lines that name its columns, from the upper to the lower. None if it has no header. */
   header: number[];
+  /** A merged heading names all its columns, and no more. Format 2 stored extents without it. */
+  wholeGroups?: boolean;
   firstRow: number;
   lastRow: number;
 }

@@ -5,6 +5,7 @@ import { maxBy, sumBy } from "es-toolkit";
 import { factError } from "../../codes.ts";
 import { quoted } from "../../wording.ts";
 import { Sheet } from "../layout/sheet.ts";
+import { LIMITS } from "../limits.ts";
 import { note } from "../notes.ts";
 import type { Format } from "../options.ts";
 import { bytesOf, damaged, type Request, type Source } from "../source.ts";
@@ -115,8 +116,12 @@ function sheetOf(cells: WorkSheet, epoch: number, { options, pinned }: Request):
   sheet.stored = { typedIn, uncomputed: new Set([...blank, ...zeros]) };
   for (const { s, e } of cells["!merges"] ?? []) {
     const field = fields.get(s.c);
-    if (field !== undefined && e.r > s.r)
-      sheet.merges.push({ field, first: s.r + 1, last: e.r + 1 });
+    if (field === undefined) continue;
+    if (e.r > s.r) sheet.merges.push({ field, first: s.r + 1, last: e.r + 1 });
+    let end = Math.min(e.c, s.c + LIMITS.columns);
+    while (end > s.c && !fields.has(end)) end--;
+    if (end > s.c)
+      sheet.spans.push({ line: s.r + 1, first: field, last: fields.get(end) ?? field });
   }
   return sheet;
 }

@@ -21,6 +21,7 @@ export const FOOTNOTE =
 /** Between two tables it speaks of the first, since a title has no full stop. */
 const SENTENCE = /^(?!table\b|tab\.)(\S+ ){3}.*[.!]$|。$/i;
 const REMARK = /^(withheld|suppressed|confidential|secret|pending|redacted|closed|tb[acd])$/i;
+export const HEADER_LINES = 4;
 const SAMPLED_ROWS = 24;
 /** With more empty lines than this, they are the file's spacing and set nothing apart. */
 const MOST_GAPS = 2000;
@@ -47,7 +48,7 @@ export function stretchesOf(sheet: Sheet, block: Block): Block[] {
 }
 
 /** Whether a line has names over the numbers and dates of the lines below it. */
-function namesValues(head: Line, body: Line[]): boolean {
+export function namesValues(head: Line, body: Line[]): boolean {
   const columns = valueColumnsOf(body, head.cells.length).filter((at) => head.cells[at]);
   const cellsOf = (line?: Line) => columns.map((at) => line?.cells[at] ?? "");
   const names = cellsOf(head).filter((cell) => !isValue(cell));
@@ -94,6 +95,20 @@ function isTable({ head, body, width }: Outline, next: Outline): boolean {
   );
 }
 
+/** A header can have an empty line inside it: words alone, over columns that have no names. */
+function isHeaderOf(upper: Outline, { head, body, titles, width }: Outline): boolean {
+  const lines = upper.head ? [upper.head, ...upper.body] : [];
+  const isNameless = (at: number) => !head?.cells[at] && body.some(({ cells }) => cells[at]);
+  return (
+    titles.length === 0 &&
+    lines.length < HEADER_LINES &&
+    !lines.some(({ cells }) => cells.some(isValue)) &&
+    Math.max(...lines.map(extent)) >= width - 1 &&
+    range(width).some((at) => isNameless(at) && upper.head?.cells[at]) &&
+    lines.some(({ cells }) => cells.slice(0, width).includes(""))
+  );
+}
+
 function stacked(sheet: Sheet, whole: Block): Block[] {
   const starts = [whole.from];
   let present: Outline | undefined;
@@ -112,7 +127,8 @@ function stacked(sheet: Sheet, whole: Block): Block[] {
     if (!next.head) continue;
     if (!present) present = next;
     else if (startsAnother(next, present)) {
-      if (starts.length > 1 || isTable(present, next)) starts.push(next.from);
+      const isApart = starts.length > 1 || isTable(present, next);
+      if (isApart && !isHeaderOf(present, next)) starts.push(next.from);
       present = next;
     } else if (present.body.length < SAMPLED_ROWS) {
       present = { ...present, body: [...present.body, next.head, ...next.body] };

@@ -9,13 +9,22 @@ export function tidied(names: string[]): string[] {
   return names.map((name) => name.replace(/\s+/g, " ").trim());
 }
 
-/** A name that is missing comes from above it, and one that repeats gains its group's: "2019 Men". */
-export function namesOf(header: string[][]): string[] {
-  return header.map(tidied).reduceRight((names, above) => {
+/**
+ * A name that is missing comes from above it, and one that repeats gains its group's: "2019 Men".
+ * With `wholeGroups`, so do then all names under a heading that stands over several columns.
+ */
+export function namesOf(header: string[][], wholeGroups = false): string[] {
+  return header.map(tidied).reduceRight((names, above, level) => {
+    const hasRepeats = wholeGroups && names.some((name) => isRepeated(name, names));
+    const startsHigher = (at: number) =>
+      header.slice(0, level).some((cells) => cells[at] && cells[at] !== cells[at - 1]);
     let group = "";
     return names.map((name, at) => {
-      group = above[at] || group;
-      return isRepeated(name, names) ? `${group} ${name}`.trim() : name || (above[at] ?? "");
+      group = above[at] || (wholeGroups && startsHigher(at) ? "" : group);
+      const isMerged =
+        above[at] && group !== name && [above[at - 1], above[at + 1]].includes(group);
+      const gains = isRepeated(name, names) || (hasRepeats && isMerged);
+      return gains ? `${group} ${name}`.trim() : name || (above[at] ?? "");
     });
   });
 }
@@ -24,8 +33,7 @@ export const isRepeated = (name: string, names: string[]): boolean =>
   name !== "" && names.indexOf(name) !== names.lastIndexOf(name);
 
 /** `filled` tells which columns have any text. An empty one with no name gets none, and is left out. */
-export function columnNames(header: string[][], filled: boolean[], notes: Message[]) {
-  const given = header.length > 0 ? namesOf(header) : [];
+export function columnNames(given: string[], filled: boolean[], notes: Message[]) {
   const taken = new Set(given);
   const seen = new Set<string>();
   const renamed: string[] = [];

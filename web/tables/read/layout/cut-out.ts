@@ -10,7 +10,7 @@ import { checkNames } from "../limits.ts";
 import { note } from "../notes.ts";
 import { type Extent, LAYOUT_ERROR, type ReadOptions } from "../options.ts";
 import type { RawColumn } from "../source.ts";
-import { columnNames, tidied } from "./column-names.ts";
+import { columnNames, namesOf, tidied } from "./column-names.ts";
 import { isFence } from "./extent.ts";
 import { filled } from "./heading.ts";
 import type { Sheet } from "./sheet.ts";
@@ -120,7 +120,14 @@ export function cutOut(
   const header = rows.map((row) => sheet.lineAt(row, left, right).cells);
   checkNames(header.flat());
   const isFilled = buffers.map((buffer) => buffer.sizeOf(from, to) > 0);
-  const names = columnNames(header, isFilled, notes);
+  for (const { line, first, last } of extent.wholeGroups ? sheet.spans : []) {
+    const groups = header.slice(0, -1)[extent.header.indexOf(line)];
+    for (let at = first - left; groups && at <= last - left && at < groups.length; at++) {
+      if (isFilled[at] || header.at(-1)?.[at]) groups[at] = groups[first - left] ?? "";
+    }
+  }
+  const given = header.length > 0 ? namesOf(header, extent.wholeGroups) : [];
+  const names = columnNames(given, isFilled, notes);
   const uncomputed = names.filter((name, at) => name && sheet.stored?.uncomputed.has(left + at));
   if (uncomputed[0])
     notes.push(note("formulas-uncomputed", { columns: listed(uncomputed as string[]) }));

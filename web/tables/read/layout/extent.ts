@@ -6,9 +6,16 @@ import { factError } from "../../codes.ts";
 import { note } from "../notes.ts";
 import type { Extent, ReadOptions } from "../options.ts";
 import { isMissingWord } from "../values/missing-words.ts";
-import { type Block, FOOTNOTE, plainLines, stretchesOf } from "./blocks.ts";
+import {
+  type Block,
+  FOOTNOTE,
+  HEADER_LINES,
+  namesValues,
+  plainLines,
+  stretchesOf,
+} from "./blocks.ts";
 import { isRepeated, namesOf } from "./column-names.ts";
-import { lacksNames, resemblesRows } from "./first-line.ts";
+import { isYears, lacksNames, resemblesRows } from "./first-line.ts";
 import {
   extent,
   filled,
@@ -50,15 +57,33 @@ function guessHeading(sheet: Sheet, block: Block, { headerRow: chosen, wholeShee
   // Names can look like values with a unit, as "5 km" and "10 km" do over plain numbers.
   const isPlain = (at: number) => String(plain[at]?.cells) === String(written[at]?.cells);
   if (headerRow === 0 && !isPlain(0) && isPlain(1)) ({ headerRow } = headingIn(written));
+  const wide = written.filter((line) => filled(line) > 1);
+  if (headerRow === 0 && wide[0] && wide.findLastIndex(isYears) === 0) headerRow = wide[0].line;
   let at = plain.findIndex(({ line }) => line === headerRow);
+  if (at >= 0 && isComment(plain.slice(at, at + 20))) headerRow = plain[++at]?.line ?? 0;
   while (at >= 0 && tellsApart(plain.slice(at, at + 5))) headerRow = plain[++at]?.line ?? 0;
   const [upper, lower] = [plain[at], plain[at + 1]];
   if (upper && lower && plain.length > at + 2 && isLowerHeader(upper, lower))
     headerRow = lower.line;
+  // Its last line can follow an empty one, and have nothing under the labels' name.
+  const last = plain.findIndex(({ cells }, row) => row > at && cells.some(isValue)) - 1;
+  const [end, ...body] = plain.slice(Math.max(0, last), last + 20);
+  const isParted = last > at && last < at + HEADER_LINES && sheet.followsGap(block.from + last);
+  if (upper && end && isParted && !end.cells[0] && namesValues(end, body)) headerRow = end.line;
   // A first line that looks like the rest is a row.
   if (headerRow === written[0]?.line && resemblesRows(written)) headerRow = 0;
   return headingIn(plain, headerRow);
 }
+
+/** A lone "#" names a column of numbers. Over words, or before an address, it starts a comment. */
+function isComment([line, head, ...body]: Line[]): boolean {
+  const isMarked =
+    /^(#|\/\/).*https?:/.test(String(line?.cells)) ||
+    (line?.cells[0] === "#" && valueColumnsOf(body, 1).length === 0);
+  return isMarked && head !== undefined && namesValues(head, body);
+}
+
+const YEAR = /^(1[89]|20)\d\d$/;
 
 /** The second line has names where the first repeats one, as when merged cells were filled in. */
 function tellsApart([upper, lower, ...rest]: Line[]): boolean {
@@ -67,13 +92,15 @@ function tellsApart([upper, lower, ...rest]: Line[]): boolean {
   const mostly = (line: Line | undefined, test: (cell: string) => boolean) =>
     repeats.filter((at) => test(line?.cells[at] ?? "")).length > repeats.length / 2;
   const differ = new Set(repeats.map((at) => lower?.cells[at])).size > 1;
-  const isWord = (cell: string) => !isValue(cell) && !isMissingWord(cell);
-  return differ && mostly(lower, isWord) && rest.some((line) => mostly(line, isValue));
+  // Years are names in a line that has no label.
+  const isName = (cell: string) =>
+    YEAR.test(cell) ? !lower?.cells[0] : !isValue(cell) && !isMissingWord(cell);
+  return differ && mostly(lower, isName) && rest.some((line) => mostly(line, isValue));
 }
 
 /** Under merged cells: it is empty below the labels' name, and has names where the upper has none. */
 function isLowerHeader(upper: Line, lower: Line): boolean {
-  const isName = (cell: string) => !isValue(cell) || /^(1[89]|20)\d\d$/.test(cell);
+  const isName = (cell: string) => !isValue(cell) || YEAR.test(cell);
   const fillsGap = lower.cells.some((cell, at) => cell && !upper.cells[at]);
   const start = upper.cells.findIndex(Boolean);
   return fillsGap && !lower.cells[start] && filled(lower) > 1 && lower.cells.every(isName);
@@ -84,15 +111,26 @@ function headerLines(sheet: Sheet, block: Block, headerRow: number): number[] {
   if (headerRow === 0) return [];
   let row = sheet.rowAt(headerRow);
   const header = [sheet.lineAt(row, block.left, block.right)];
-  for (; row > block.from && header.length < 4 && !sheet.followsGap(row); row--) {
+  const [firstRow] = plainLines(sheet, { ...block, from: row + 1 }, 1);
+  let [isParted, needed] = [false, 1];
+  for (; row > block.from && header.length < HEADER_LINES; row--) {
     const above = sheet.lineAt(row - 1, block.left, block.right);
     const names = above.cells.map((_, at) => header.map(({ cells }) => cells[at]).join(""));
-    const isNeeded = (name: string, at: number) =>
-      name ? names.indexOf(name) !== at : above.cells[at];
-    if (extent(above) < 2 || !names.some(isNeeded)) break;
+    const isNeeded = names.some((name, at) =>
+      name ? names.indexOf(name) !== at : above.cells[at],
+    );
+    const isNameless = names.some((name, at) => !name && firstRow?.cells[at]);
+    if (sheet.followsGap(row)) {
+      // Past one gap, only words that reach the last columns are taken, for a column with no name.
+      const isWide = extent(above) >= Math.max(3, names.findLastIndex(Boolean));
+      if (isParted || !isNameless || !isWide || above.cells.some(isValue)) break;
+      isParted = true;
+    }
+    if (extent(above) < 2 || !(isNeeded || (isParted && isNameless))) break;
     header.unshift(above);
+    if (isNeeded) needed = header.length;
   }
-  return header.map(({ line }) => line);
+  return header.slice(-needed).map(({ line }) => line);
 }
 
 /** The header's line, with the one above it only if that tells all repeated names apart. */
@@ -136,7 +174,7 @@ function endOf(sheet: Sheet, body: Block, named: number): number {
   const isFootnote = (line: Line) => {
     const text = line.cells.find(Boolean) ?? "";
     const hasValues = columns.some((at) => isValue(line.cells[at] ?? ""));
-    const isSentence = width > 1 && filled(line) === 1 && /^(\S+ ){7}/.test(text);
+    const isSentence = width > 1 && filled(line) === 1 && /^(\S+ ){7}|:$/.test(text);
     const isCutShort =
       filled(line) < width || columns.some((at) => !isMissingWord(line.cells[at] ?? ""));
     return (
@@ -253,6 +291,7 @@ export function extentOf(
     bottom: sheet.lines[Math.max(block.to, to) - 1] ?? 0,
     ...(isBeside && { left, right }),
     header,
+    ...(header.length > 1 && !options.wholeSheet && { wholeGroups: true }),
     firstRow: sheet.lines[from] ?? lastRow + 1,
     lastRow,
   };

@@ -32,6 +32,17 @@ export function lacksNames(lines: Line[]): boolean {
   );
 }
 
+/** Years that may go far back, as in 1, 1000, 1500, 1820, 1821: each is round, or follows the last. */
+export function isYears({ cells }: Line): boolean {
+  const years = cells.filter(isValue).map(Number);
+  const follows = (year: number, last = year - 1) =>
+    year === last + 1 || (year > last && year % 10 === 0);
+  return (
+    years.filter((year) => year >= 1000).length > 3 &&
+    years.every((year, at) => year < 2200 && follows(year, years[at - 1]))
+  );
+}
+
 /** The first line has no names, and something in common with the rows below. */
 export function resemblesRows(lines: Line[]): boolean {
   const cells = lines[0]?.cells ?? [];

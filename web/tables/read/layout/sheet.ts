@@ -22,6 +22,8 @@ export class Sheet {
   /** The rows that follow an empty line. */
   readonly gaps: number[] = [];
   readonly merges: Merge[] = [];
+  /** Cells of one line that are shown as one, from field `first` to `last`. */
+  readonly spans: { line: number; first: number; last: number }[] = [];
   /** Of a workbook: the columns with numbers typed in as text, and with formulas never worked out. */
   stored: { typedIn: Set<number>; uncomputed: Set<number> } | undefined;
   /** The file's last line has no line ending. */

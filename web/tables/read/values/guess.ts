@@ -166,7 +166,7 @@ export function guessType(cells: Texts, { name, options, isCoordinate, exact }: 
     const guess = attempt?.();
     if (guess) return guess;
   }
-  const nearly = misses.find(({ scan }) => !scan.abandoned && scan.read > 2 * scan.misfits);
+  const nearly = misses.find(({ scan }) => !scan.abandoned && scan.read > scan.misfits);
   return {
     attempts: [read({ type: "text", ...(isIndented(cells) && { form: "indented" }) })],
     nearly,
