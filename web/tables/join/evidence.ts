@@ -55,7 +55,7 @@ const groupsOfKey = (key: Column[]): Groups => combined(...(key.map(groupsOf) as
 function isTwin(key: Groups, column: Column): boolean {
   const [own, both] = [groupsOf(column), combined(key, groupsOf(column))];
   return (
-    Math.max(key.firsts.length, own.firsts.length) >= both.firsts.length * 0.9 &&
+    Math.max(key.firsts.length, own.firsts.length) >= both.firsts.length * 0.97 &&
     own.firsts.length >= key.firsts.length * 0.5
   );
 }
@@ -117,8 +117,11 @@ function witnessesOf(list: PlaceList, table: Table, key: Column[], rows: number[
       const agrees =
         (share >= least || isDeclared) &&
         (check.role === "region" || !list.atlas || isTwin(groupsOfKey(key), column));
+      const isLarger =
+        !says(column, "seat") && groupsOf(column).firsts.length <= groupsOfKey(key).firsts.length;
       const objects =
         check.role === "region" &&
+        isLarger &&
         isKnown &&
         share < 0.5 &&
         /\p{L}/u.test(said[0]?.cell ?? "") &&
@@ -184,13 +187,22 @@ function judgeCodes(
   );
   const isRefuted =
     !hasName && (isMeasure || (!isLetters && !isMany && isUnconfirmed && Boolean(list.atlas)));
+  // Names of places beside the numbers would have told their country.
+  const hasNames = table.columns.some(
+    (it) =>
+      it.type === "text" &&
+      !key.includes(it) &&
+      says(it, ...PLACE_TOPICS) &&
+      !isCode(keyAt([it], 0).join()),
+  );
   const isAboutPlaces = key.some((it) => says(it, "fips", "ioc", ...PLACE_TOPICS));
   const isPossible =
     share >= 0.6 &&
     (isLetters
       ? matches.filter(({ key, rows }) => key.join().length > 1 && rows.length === 1).length > 1 &&
         (isAboutPlaces || matches.length >= 3)
-      : named || (isAboutPlaces && share >= 0.9 && covered >= 0.85 && matches.length >= 40));
+      : named ||
+        (isAboutPlaces && !hasNames && share >= 0.9 && covered >= 0.85 && matches.length >= 40));
   return {
     named,
     isRefuted,
@@ -276,7 +288,7 @@ export function weigh(list: PlaceList, table: Table, key: Column[]): Weighed {
     filled: 1 - rangeOf(key[0] as Column).missing / table.length,
     score:
       share * (1 + 0.15 * covered + sumBy(bonuses, ([applies, bonus]) => (applies ? bonus : 0))),
-    isPossible: (judged.isPossible || judged.isSure) && !isRefuted,
+    isPossible: (judged.isPossible || judged.isSure) && !isRefuted && !(isOutdated && isCodes),
     isSure: judged.isSure && !isRefuted && !isOutdated,
   };
 }

@@ -34,7 +34,10 @@ export function sampleOf(table: Table): Table {
 function keyColumns({ columns }: Table): Column[] {
   const isNamed = (column: Column) => says(column, "identifier", ...PLACE_TOPICS);
   const possible = columns.filter((it) => (it.type === "text" || isNamed(it)) && mayBeKey(it));
-  const kept = sortBy(possible, [(it) => Number(!isNamed(it))]).slice(0, MOST_KEY_COLUMNS);
+  const kept = sortBy(possible, [
+    (it) => Number(!says(it, "name", "fips", ...PLACE_TOPICS)),
+    (it) => Number(says(it, "identifier")),
+  ]).slice(0, MOST_KEY_COLUMNS);
   return possible.filter((it) => kept.includes(it));
 }
 
