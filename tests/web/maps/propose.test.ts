@@ -51,6 +51,11 @@ describe("places", () => {
       "Turin 2.5, Cuneo 3.5, Asti 4.5",
     ],
     [
+      "a capital that is a province too",
+      "regione,capoluogo,v | Lombardia,Milano,1.5 | Piemonte,Torino,2.5 | Lazio,Roma,3.5",
+      "Lombardia 1.5, Piemonte 2.5, Lazio 3.5",
+    ],
+    [
       "a name that refutes its code",
       "fips,name,v | 06037,Los Angeles County,1.5 | 06059,Orange County,2.5 | 02016,District 16,3.5",
       "Los Angeles 1.5, Orange 2.5",

@@ -165,8 +165,10 @@ function judgeCodes(
     matches.length >= MANY_CODES &&
     share >= 0.9 &&
     (isLetters || (isNumbers && !fitsAnyNumbers(list, matches)));
-  // A second column of the same letters, as flags have, confirms nothing.
-  const differs = (column: Column) => String(keyAt([column], 0)) !== String(keyAt(key, 0));
+  // A second column of numbers, or of the same letters as flags have, confirms nothing.
+  const differs = (column: Column) =>
+    /\p{L}/u.test(keyAt([column], 0).join()) &&
+    String(keyAt([column], 0)) !== String(keyAt(key, 0));
   const hasName = witnesses.some(
     ({ role, column }) => role === "name" && column.type === "text" && differs(column),
   );

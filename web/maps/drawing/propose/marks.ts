@@ -65,7 +65,10 @@ function ask(subject: Subject, shown: Column | undefined, finer: Column | undefi
           of({ op: "mean", weight: weight.name }),
         )
       : [],
-    shown?.type === "number" && !says(shown, "rate") && shown.unit !== "%"
+    shown?.type === "number" &&
+    !says(shown, "rate") &&
+    shown.unit !== "%" &&
+    Number(rangeOf(shown).max) > 1
       ? choice(fact("choose-sum", { column }), of({ op: "sum" }))
       : [],
     shown?.type === "number" ? choice(fact("choose-mean", { column }), of({ op: "mean" })) : [],

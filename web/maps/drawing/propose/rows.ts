@@ -46,11 +46,13 @@ function recurs(places: Groups, column: Column): boolean {
     : combined(places, own).firsts.length >= own.firsts.length * 1.3;
 }
 
-/** Numbers tell rows apart where they are periods or codes, or all come equally often, as ages do. */
+/** Numbers tell rows apart where they are periods or codes, or very few, as the rounds of an election are. */
 function mayBeDimension(column: Column, isMeasure: boolean): boolean {
   if (column.type !== "number" || !isMeasure || isPeriod(column)) return true;
   const sizes = sizesOf(groupsOf(column));
-  return says(column, "category") && sizes.length * 2 <= column.values.length;
+  const isFew =
+    sizes.length <= 4 && column.values.length >= 40 && !says(column, "count", "rate", "value");
+  return isFew || (says(column, "category") && sizes.length * 2 <= column.values.length);
 }
 
 /** Whether so many rows are told apart by design. Enough columns tell any events apart by chance. */
