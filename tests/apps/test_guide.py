@@ -226,6 +226,6 @@ def test_webmcp_offers_the_same_tool_under_the_same_approval(browser):
         page.get_by_role("button", name="Approve").click()
         page.wait_for_function("window.began")
         page.evaluate("call.abort()")
-        expect(page.locator(".run.failed")).to_contain_text("StoppedError")
+        expect(page.locator(".run.failed")).to_contain_text("You stopped this run.")
         page.evaluate("session.close()")
         eventually(lambda: page.evaluate("document.modelContext.getTools().then((t) => !t.length)"))

@@ -15,6 +15,7 @@ from tabwire import Bridge
 from tests.support.apps import WAIT
 from tests.support.processes import ROOT, environment, free_port, listening, succeed
 from tests.support.provider import Reply, runs, says
+from tests.support.server import eventually
 from tests.support.sheet_app import opened
 
 SITES = ROOT / "tests/apps/sites"
@@ -141,3 +142,27 @@ def test_cancelling_withdraws_the_question_or_rolls_the_run_back(page):
             "StoppedError",
             "a",
         ]
+
+
+# An answer that comes faster than a person's is taken at once, hence the pause.
+OWN_DIALOG = "() => new Promise((go) => setTimeout(go, 150)).then(() => confirm())"
+
+
+@pytest.mark.parametrize("options", ["expose", f"expose, approve: {OWN_DIALOG}"])
+def test_ok_in_the_dialog_of_a_cancelled_call_runs_nothing(page, options):
+    ended = []
+    app, bridge = FastAPI(), Bridge(on_run=ended.append)
+    app.mount("/tabwire", bridge)
+    with opened(page, options, app) as tab, from_thread.start_blocking_portal() as portal:
+        page.evaluate("customElements.whenDefined('tabwire-chat').then(() => {})")
+        page.evaluate("document.querySelector('tabwire-chat').remove()")
+        tool = portal.call(bridge.page(tab.js("session.connection.pageId"), user=None).tool)
+        # The first run loads the parser, which would give the cancellation time to arrive.
+        tab.js("session.run('1')")
+        with page.expect_event("dialog") as dialog:
+            waiting = portal.start_task_soon(tool, "window.ran = true")
+        waiting.cancel()
+        eventually(lambda: ended)
+        dialog.value.accept()
+        page.wait_for_function("session.agentRuns[0].report")
+        assert tab.js("[session.agentRuns[0].report.ok, 'ran' in window]") == [False, False]

@@ -110,6 +110,19 @@ def test_a_card_that_comes_late_asks_shows_and_undoes(page, start):
     assert js("sheet") == {"title": "a", "note": "n"} and len(dialogs) == 1
 
 
+def test_cards_say_in_the_persons_words_what_waits_and_what_came_of_it(page, start):
+    js = start("expose")
+    js("sheet.rows = []; show(1), show(2); void call('sheet.rows.push({})', {card: 1})")
+    expect(page.get_by_role("button", name="Approve")).to_be_visible()
+    js("void call('2', {card: 2})")
+    first, second = page.locator("tabwire-run").all()
+    expect(second.locator(".state")).to_have_text("Waiting for an earlier call…")
+    first.get_by_role("button", name="Approve").click()
+    expect(first.locator(".changes")).to_have_text("sheet.rows: added 1 item")
+    second.get_by_role("button", name="Reject").click()
+    expect(second.locator(".error")).to_have_text("You rejected this code, so it was not run.")
+
+
 @pytest.mark.parametrize(("place", "is_reported"), [("aside", False), ("main", True)])
 def test_what_a_marked_chat_draws_during_a_run_is_no_leftover(page, start, place, is_reported):
     js = start("expose, approve: false")

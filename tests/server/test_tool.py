@@ -93,6 +93,8 @@ def test_what_could_never_be_answered_fails_at_once(server, page):
 
     with pytest.raises(RuntimeError, match=r"await page\.run"):
         server.call(on_the_servers_loop())
+    with pytest.raises(TypeError, match="string of JavaScript, not NoneType"):
+        handle.run_sync(None)
     page.socket.close()
     server.stop()
     with pytest.raises(PageClosedError):

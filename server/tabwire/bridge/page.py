@@ -43,6 +43,8 @@ class Page:
         Example:
             report = await page.run("return document.title", timeout=5)
         """
+        if not isinstance(code, str):
+            raise TypeError(f"code must be a string of JavaScript, not {type(code).__name__}.")
         if timeout is not None and not 0 < timeout < math.inf:
             raise ValueError(f"timeout must be a number of seconds above 0, not {timeout}.")
         run = Run(id=secrets.token_hex(8), code=well_formed(code), timeout=timeout)

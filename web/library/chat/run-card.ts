@@ -54,12 +54,21 @@ function leftOver({ leftovers, facts }: Pick<Report, "leftovers" | "facts">): st
   });
 }
 
+/** A refusal or a stop is put to the person. Any other error keeps its name and its line. */
+function errorText(error: NonNullable<Report["error"]>, facts: Report["facts"]): string {
+  const said = factOf(error.message, facts);
+  if (said.code && /^(Rejected|NotAllowed|Stopped|Timeout)Error$/.test(error.name))
+    return inWords(said);
+  const where = error.line ? ` (${t("line {line}", { line: error.line })})` : "";
+  return `${error.name}${where}: ${error.message}`;
+}
+
 /** `errorClass` differs for the folded copy, so that a card has one error. */
 function exact(report: Report, errorClass: string): TemplateResult {
   const { error, value, problems, logs } = report;
-  const where = error?.line ? ` (${t("line {line}", { line: error.line })})` : "";
+  const facts = errorClass === "error" ? report.facts : [];
   return html`
-    ${error ? html`<p class=${errorClass}>${error.name}${where}: ${error.message}</p>` : nothing}
+    ${error ? html`<p class=${errorClass}>${errorText(error, facts)}</p>` : nothing}
     ${changeList(report)}
     ${list("problems", problems)}
     ${logs.length > 0 ? html`<pre class="logs" tabindex="0">${logs.join("\n")}</pre>` : nothing}
@@ -110,7 +119,7 @@ function heading(
 
 export function runCard(
   run: RunView,
-  { queue, questions, reviser }: ToolSession,
+  { queue, questions, reviser, runner }: ToolSession,
   attempt: Attempt,
 ): TemplateResult {
   const { code, report, explain, id = "" } = run;
@@ -136,6 +145,7 @@ export function runCard(
         : report.problems.length + report.leftovers.length
           ? "warned"
           : "ok";
+  const status = runner.waitsForEarlier(id) ? t("Waiting for an earlier call…") : run.status;
   const isMovable = step && (!undone || history.steps.includes(step));
   const move = () => step && attempt(() => (undone ? reviser.redo([step]) : reviser.undo([step])));
   const lost = step && !undone ? queue.lostOf(step) : [];
@@ -148,7 +158,7 @@ export function runCard(
   ];
   return html`<section class="run ${state}">
     <header>
-      <span class="state">${heading(run, undone, left.length > 0)}</span>
+      <span class="state">${heading({ ...run, status }, undone, left.length > 0)}</span>
       ${report ? html`<span class="time">${t("{ms} ms", { ms: report.ms })}</span>` : nothing}
       ${isMovable ? iconButton(undone ? redoIcon : undoIcon, undone ? t("Redo this run") : t("Undo this run"), singly(move)) : nothing}
     </header>

@@ -1,7 +1,7 @@
 import { css, html, LitElement, nothing, unsafeCSS } from "lit";
 import { property, state } from "lit/decorators.js";
 import { currentSessions, onNewSession } from "../client/current.ts";
-import type { Subject } from "../client/questions.ts";
+import { isAbout, type Subject } from "../client/questions.ts";
 import type { ToolSession } from "../client/tool-session.ts";
 import controlsCss from "../controls/controls.css?raw";
 import { t } from "../controls/words.ts";
@@ -49,7 +49,7 @@ export class TabwireRun extends LitElement {
 
   protected override render(): unknown {
     const { session, explain } = this;
-    const run = session?.runner.cards.get(this.card);
+    const run = session?.runner.cards.get(String(this.card));
     if (!session || !run) return nothing;
     const view = { ...run, status: t("Running…"), busy: true, explain };
     return html`
@@ -59,7 +59,7 @@ export class TabwireRun extends LitElement {
   }
 
   private get session(): ToolSession | undefined {
-    return currentSessions().find(({ runner }) => runner.cards.has(this.card));
+    return currentSessions().find(({ runner }) => runner.cards.has(String(this.card)));
   }
 
   private get questions() {
@@ -70,7 +70,12 @@ export class TabwireRun extends LitElement {
     for (const stop of this.stops) stop();
     this.stops = [
       onNewSession(() => this.follow()),
-      ...currentSessions().map((session) => session.follow(() => this.requestUpdate())),
+      ...currentSessions().flatMap((session) => [
+        session.follow(() => this.requestUpdate()),
+        session.questions.present((it) =>
+          isAbout(it, session.runner.cards.get(String(this.card))?.id),
+        ),
+      ]),
     ];
     this.requestUpdate();
   }

@@ -1,6 +1,7 @@
 /** Shows the person each call of a server's function that may change something, before it is made. */
 
 import type { Json, ServerFunction } from "../protocol.generated.ts";
+import { fact } from "../runtime/codes.ts";
 import { namedError } from "../runtime/errors.ts";
 import { callEffect } from "../runtime/server-functions.ts";
 import type { Questions } from "./questions.ts";
@@ -30,9 +31,6 @@ export class CallApproval {
     const answer = this.last.then(ask);
     this.last = answer;
     if (await answer) return;
-    throw namedError(
-      "NotAllowedError",
-      `The person rejected ${callEffect(name).message}, so it was not made. Ask what they want instead.`,
-    );
+    throw namedError("NotAllowedError", fact("call-rejected", { call: callEffect(name) }));
   }
 }

@@ -1,5 +1,6 @@
 import { declared, type Fact, forPerson, type Message } from "../runtime/facts.ts";
 import { bounded, factOf } from "../runtime/report.ts";
+import { after } from "../runtime/timers.ts";
 import { Observable } from "./observable.ts";
 
 /** May later work go with the turn? With no, the turn goes from under the `edits`. */
@@ -42,6 +43,9 @@ export type Subject =
 /** No answer at all calls the matter off. */
 export type Question = Subject & { answer(yes: boolean | undefined): void };
 
+export const isAbout = (subject: Subject, run: string | undefined): boolean =>
+  "id" in subject && subject.id === run;
+
 const inEnglish = (said: Message): string =>
   forPerson(said, declared, (text, values) =>
     text.replace(/\{(\w+)\}/g, (_, key) => `${values[key]}`),
@@ -72,6 +76,7 @@ function wordsFor(subject: Subject): string {
 /** What waits for the person's yes or no. */
 export class Questions extends Observable {
   open: Question[] = [];
+  hearServer: (() => Promise<void>) | undefined;
   private readonly presenters = new Set<(subject: Subject) => boolean>();
 
   /** Says that a UI `shows` those of `open`. The browser's own dialog asks what none shows. */
@@ -80,10 +85,23 @@ export class Questions extends Observable {
     return () => void this.presenters.delete(shows);
   }
 
+  /** A dialog blocks the page, so a timer or a message that calls the matter off waits behind it. */
+  async catchUp(): Promise<void> {
+    await new Promise<void>((resolve) => after(0, resolve));
+    await this.hearServer?.();
+  }
+
+  /** Moves the open question about the run `id` to the browser's dialog, unless a UI shows it. */
+  async fallBack(id: string): Promise<void> {
+    const question = this.open.find((it) => isAbout(it, id));
+    if (!question || this.isShown(question)) return;
+    this.open = this.open.filter((other) => other !== question);
+    question.answer(await this.inDialog(question));
+  }
+
   ask(subject: Subject, signal?: AbortSignal): Promise<boolean | undefined> {
     if (signal?.aborted) return Promise.resolve(undefined);
-    if (![...this.presenters].some((shows) => shows(subject)))
-      return Promise.resolve(confirm(wordsFor(subject)) || undefined);
+    if (!this.isShown(subject)) return this.inDialog(subject, signal);
     return new Promise((resolve) => {
       const question: Question = {
         ...subject,
@@ -99,5 +117,15 @@ export class Questions extends Observable {
       this.open = [...this.open, question];
       this.changed();
     });
+  }
+
+  private isShown(subject: Subject): boolean {
+    return [...this.presenters].some((shows) => shows(subject));
+  }
+
+  private async inDialog(subject: Subject, signal?: AbortSignal): Promise<true | undefined> {
+    if (!confirm(wordsFor(subject))) return undefined;
+    await this.catchUp();
+    return signal?.aborted ? undefined : true;
   }
 }

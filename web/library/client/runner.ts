@@ -4,10 +4,11 @@ import { MAX_DOCS_CHARS } from "../protocol.generated.ts";
 import { fact } from "../runtime/codes.ts";
 import { clip, failedReport, type Report } from "../runtime/report.ts";
 import type { Overview } from "../runtime/runtime.ts";
+import { after } from "../runtime/timers.ts";
 import type { FrameLink } from "./isolation/frame.ts";
 import { Observable } from "./observable.ts";
 import type { Preferences } from "./preferences.ts";
-import type { Questions } from "./questions.ts";
+import { isAbout, type Questions } from "./questions.ts";
 import type { Order, Queue } from "./queue.ts";
 import { sendable } from "./transcript.ts";
 
@@ -31,6 +32,9 @@ export interface AgentRun {
 
 const SHOWN_AGENT_RUNS = 50;
 const MOST_CARDS = 1000;
+const CARD_PATIENCE_MS = 3000;
+/** An `approve` function that takes longer may have shown a dialog. */
+const UNASKED_MS = 100;
 const ASK_FOR_A_SENTENCE =
   "The person approves each run, and may not read code. Begin the code with one // comment: a " +
   "plain sentence in their language that says all that it does.";
@@ -52,6 +56,8 @@ export class Runner extends Observable {
   hasRunCode = false;
   /** Keeps runs in the order they came, although each may wait for an answer. */
   private asked: Promise<unknown> = Promise.resolve();
+  /** The ids of the runs that have yet to end, in that order. */
+  private unfinished: string[] = [];
 
   constructor(
     private readonly queue: Queue,
@@ -89,7 +95,38 @@ export class Runner extends Observable {
     return { docs: `${clip(docs, MAX_DOCS_CHARS - 300)}\n\n${ASK_FOR_A_SENTENCE}`, context };
   }
 
-  async run({ code, seconds = this.seconds, ...order }: RunRequest): Promise<Report> {
+  waitsForEarlier(id: string): boolean {
+    return this.unfinished.indexOf(id) > 0;
+  }
+
+  async run(request: RunRequest): Promise<Report> {
+    if (request.code.trim() === "") return failedReport("TypeError", fact("empty-code"));
+    this.unfinished.push(request.id);
+    return this.runInTurn(request).finally(() => {
+      this.unfinished = this.unfinished.filter((id) => id !== request.id);
+      this.changed();
+    });
+  }
+
+  async runShown(request: RunRequest, after?: string, card?: string): Promise<Report> {
+    const { id, code } = request;
+    const namesake = card ? this.cards.get(card) : undefined;
+    if (namesake && !namesake.report) {
+      const cause = `Not run: an unfinished call has the card "${card}". Give each call its own.`;
+      return failedReport("TypeError", cause);
+    }
+    const shown: AgentRun = { id, code, after };
+    this.agentRuns = [...this.agentRuns.slice(1 - SHOWN_AGENT_RUNS), shown];
+    if (card) this.cards.set(card, shown);
+    if (this.cards.size > MOST_CARDS) this.cards.delete(this.cards.keys().next().value as string);
+    this.changed();
+    const done = card ? this.waitForCard(id) : undefined;
+    shown.report = await this.run(request).finally(done);
+    this.changed();
+    return shown.report;
+  }
+
+  private async runInTurn({ code, seconds = this.seconds, ...order }: RunRequest): Promise<Report> {
     const { id, signal } = order;
     const earlier = this.asked;
     const answer = earlier.then(() => this.approves(id, code, signal));
@@ -106,18 +143,23 @@ export class Runner extends Observable {
     return sendable(report);
   }
 
-  async runShown(request: RunRequest, after?: string, card?: string): Promise<Report> {
-    const { id, code } = request;
-    const shown: AgentRun = { id, code, after };
-    this.agentRuns = [...this.agentRuns.slice(1 - SHOWN_AGENT_RUNS), shown];
-    if (card) this.cards.set(card, shown);
-    if (this.cards.size > MOST_CARDS) this.cards.delete(this.cards.keys().next().value as string);
-    this.changed();
-    // A host draws the card only after it has made the call, so the question waits for it.
-    const done = card ? this.questions.present((it) => "id" in it && it.id === id) : undefined;
-    shown.report = await this.run(request).finally(done);
-    this.changed();
-    return shown.report;
+  /**
+   * A host draws the card only after it has made the call, so the question waits for it, though
+   * not for long while later calls wait too. Returns the function that ends the wait.
+   */
+  private waitForCard(id: string): () => void {
+    let isOverdue = false;
+    const withdraw = this.questions.present((it) => isAbout(it, id) && !isOverdue);
+    const look = (): void => {
+      cancel = after(CARD_PATIENCE_MS, look);
+      isOverdue = this.unfinished.at(-1) !== id;
+      void this.questions.fallBack(id);
+    };
+    let cancel = after(CARD_PATIENCE_MS, look);
+    return () => {
+      cancel();
+      withdraw();
+    };
   }
 
   private async approves(
@@ -128,7 +170,13 @@ export class Runner extends Observable {
     await this.frame?.started();
     const { policy, isUnsealed } = this;
     if (!policy || signal?.aborted) return true;
-    if (typeof policy === "function") return Boolean(await policy(code));
+    if (typeof policy === "function") {
+      const began = performance.now();
+      const yes = Boolean(await policy(code));
+      // Not after each answer, since the server limits how often a page may ping.
+      if (yes && performance.now() - began > UNASKED_MS) await this.questions.catchUp();
+      return yes;
+    }
     const mayRunFirst = policy === "after" && !isUnsealed;
     const irreversible = mayRunFirst ? await this.queue.link.irreversible(code) : undefined;
     if (irreversible?.length === 0) return "after";

@@ -48,6 +48,7 @@ export class Session extends ToolSession implements PublicSession {
       },
     });
     const { socket, queue, runner, questions } = this;
+    questions.hearServer = () => socket.ping();
     const { signal } = this.lifetime;
     const settings = () => toSettings(this.preferences.choices);
     this.conversation = new Conversation({

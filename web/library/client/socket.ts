@@ -40,6 +40,8 @@ export class Socket extends Observable {
   trouble: { message: string; lasting: boolean } | undefined;
   private socket: WebSocket | undefined;
   private failures = 0;
+  /** One for each ping that has yet to be answered. */
+  private readonly pongs: (() => void)[] = [];
   /** While there is a socket, it cancels the next ping; while there is none, the next try. */
   private cancelTimer = (): void => {};
   private readonly listening = new AbortController();
@@ -69,6 +71,13 @@ export class Socket extends Observable {
     this.socket.send(text.includes("\\ud") ? JSON.stringify(message, wellFormed) : text);
   }
 
+  /** Resolves once all that the server has sent so far has arrived, or the connection has ended. */
+  async ping(): Promise<void> {
+    if (!this.welcome) return;
+    this.send({ type: "ping" });
+    await new Promise<void>((resolve) => this.pongs.push(resolve));
+  }
+
   /** Leaves this connection for a new one, as a server that is shutting down asks. */
   reconnect(): void {
     this.drop(undefined);
@@ -90,6 +99,7 @@ export class Socket extends Observable {
       unanswered = 0;
       const message = JSON.parse(data) as ServerMessage;
       if (message.type === "error") return this.drop(message);
+      if (message.type === "pong") this.pongs.shift()?.();
       if (message.type === "welcome") {
         Object.assign(this, { welcome: message, trouble: undefined, failures: 0 });
         this.changed();
@@ -101,7 +111,7 @@ export class Socket extends Observable {
     const ping = (): void => {
       this.cancelTimer = after(PING_MS, ping);
       if (++unanswered > 2) this.drop(undefined);
-      else if (this.welcome) this.send({ type: "ping" });
+      else void this.ping();
     };
     this.cancelTimer = after(PING_MS, ping);
   }
@@ -125,6 +135,7 @@ export class Socket extends Observable {
     }
     this.socket = undefined;
     this.welcome = undefined;
+    for (const resolve of this.pongs.splice(0)) resolve();
   }
 
   private drop(fatal: Fatal | undefined): void {

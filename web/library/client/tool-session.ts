@@ -1,8 +1,9 @@
 /** A page's objects, with their runs, approval and history. It knows no socket and no model. */
 
 import { nanoid } from "nanoid";
+import { fact } from "../runtime/codes.ts";
 import { loadParser } from "../runtime/execution/parser.ts";
-import { errorOf, type Report } from "../runtime/report.ts";
+import { errorOf, linesOf, type Report } from "../runtime/report.ts";
 import { type Overview, Runtime } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
 import type { PrepareCall } from "../runtime/server-functions.ts";
@@ -118,10 +119,17 @@ export class ToolSession implements PublicToolSession {
   }
 
   /** Runs code from outside the conversation, and keeps it for its card. Closing stops it. */
-  runShown(request: Omit<RunRequest, "id">, card?: string): Promise<Report> {
+  async runShown(request: Omit<RunRequest, "id">, card?: string): Promise<Report> {
     const { signal: open } = this.lifetime;
     const signal = request.signal ? AbortSignal.any([request.signal, open]) : open;
-    return this.runner.runShown({ ...request, id: nanoid(), signal }, this.lastTurn, card);
+    const report = await this.runner.runShown(
+      { ...request, id: nanoid(), signal },
+      this.lastTurn,
+      card,
+    );
+    if (open.aborted && report.error?.name === "StoppedError")
+      [report.error.message = ""] = linesOf(report, [fact("closed")], 1);
+    return report;
   }
 
   async edit(label: string | EditOptions, action: string, ...args: unknown[]): Promise<unknown> {

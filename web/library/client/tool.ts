@@ -12,7 +12,7 @@ export interface CallOptions {
   /** Calls that share this are undone together. */
   turn?: string | undefined;
   /** Names the `<tabwire-run>` that shows this call. Its approval waits for that element. */
-  card?: string | undefined;
+  card?: string | number | undefined;
 }
 
 export interface ToolResult {
@@ -66,7 +66,7 @@ export function toolOf(session: ToolSession, by: "model" | "agent"): Tool {
       news = [];
       const report =
         typeof code === "string"
-          ? await session.runShown({ code, signal, turn, by }, card)
+          ? await session.runShown({ code, signal, turn, by }, String(card ?? ""))
           : failedReport("TypeError", notices.no_code);
       return { text: worded(report), pictures: report.pictures, report };
     },

@@ -9,6 +9,8 @@ export const { codes, fact, factError } = declareCodes({
   "items-added": ["{path}: {verb} {items}", "{place}: added {names}"],
   "items-removed": ["{path}: {verb} {items}", "{place}: removed {names}"],
   "items-changed": ["{path}: {verb} {items}", "Changed the list {path}."],
+  "one-item": "1 item",
+  "some-items": "{count} items",
   "effect-added": ["{name} (not saved)", "Added something that is not saved: {name}."],
   meanwhile: "Meanwhile, perhaps not by this run: {change}",
   more: ["… and {count} more", "There is more under the details."],
@@ -66,6 +68,8 @@ export const { codes, fact, factError } = declareCodes({
   "code-threw": ["{error}", "The code met an error: {error}"],
   "check-false": "The check {label} is false.",
   stopped: ["The run was stopped by the person.", "You stopped this run."],
+  closed: "The tool is closed, so it runs no more code.",
+  "empty-code": "The code is empty, so nothing was run.",
   "timed-out": [
     "The code was still running after {seconds} s and was stopped. Look for an endless loop or a promise that never settles, or do less in one run.",
     "The code took more than {seconds} s, and was stopped.",
@@ -78,6 +82,10 @@ export const { codes, fact, factError } = declareCodes({
   rejected: [
     "The person rejected this code, so it was not run. Ask what they want instead.",
     "You rejected this code, so it was not run.",
+  ],
+  "call-rejected": [
+    "The person rejected {call}, so it was not made. Ask what they want instead.",
+    "You rejected {call}, so it was not made.",
   ],
   discarded: [
     "The person saw what this code did and discarded it. Ask what they want instead.",

@@ -72,7 +72,9 @@ function listDifferences({ path, place }: Place, a: unknown[], b: unknown[], wit
     stretches([...list.keys()].filter(isIn)).map((indices) => {
       const items = count(indices.length) + (isUnbroken(indices) ? ` at ${indices[0]}` : "");
       const all = indices.flatMap((index) => nameOf(list[index]) ?? []);
-      const names = all.length > 0 ? bounded(all, 5, 50) : [`${indices.length} ×`];
+      const counted =
+        indices.length > 1 ? fact("some-items", { count: indices.length }) : fact("one-item");
+      const names = all.length > 0 ? bounded(all, 5, 50) : counted;
       return fact(`items-${verb}`, { path, place, verb, items, names });
     });
   const edited = (j: number, i: number): Fact[] => {
