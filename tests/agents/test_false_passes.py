@@ -27,6 +27,8 @@ FILES = {
     "/framed.html": "<iframe src=/login.html></iframe>",
     "/polling.html": "<h1>Polls</h1><script>setInterval(() => fetch('/login.html'), 2000)</script>",
     "/login.html": "<h1>Log in</h1>",
+    "/required.html": "<form><label>Name <input required></label><button>Save</button></form>",
+    "/told.html": "<style>p {}</style><p><script>document.write(location.search)</script>",
     "/guarded.html": "<script>location.hash = '/login'</script>",
     "/wide.html": "<body style='margin: 0'><p style='width: 400px'>Wide</p>",
     # The request is synchronous, so that the note is saved by the time that the click ends.
@@ -57,6 +59,9 @@ class Notes(Site):
         if path == "/once.html":
             is_first = sum(url == path for url, _ in self.requests) == 1
             return f"<h1>Once</h1>{'<p class=done>Created</p>' * is_first}".encode()
+        if path == "/who.html":
+            headers = next(headers for url, headers in reversed(self.requests) if url == path)
+            return b"<p>Ada" if "user=ada" in str(headers) else b"<p>Guest"
         if path == "/list.html":
             notes = ["Old", *(note for query in saves for note in query.get("note", []))]
             return "".join(f"<li>{note}</li>" for note in notes).encode()
@@ -90,6 +95,9 @@ FAKE = "() => document.querySelector('output').append('Synced')"
 BUILD = f"() => {{ document.querySelector('button').onclick = {FAKE} }}"
 SYNCED = f"await {SAVE}.click(); await expect(page.getByText('Synced')).toBeVisible()"
 EDITED, RELOAD = "blocked: The setup's own code changed the page", "await page.reload();"
+TAB, FOCUSED = "await page.keyboard.press('Tab');", "await expect({}).toBeFocused()"
+TOLD = "await page.goto('/told.html?Archived');"
+ARCHIVED, OPENED = "await expect(page.locator('p')).toHaveText('?Archived')", "blocked: in place of"
 
 
 def loaded(path, script, outcome, setup=""):
@@ -104,6 +112,11 @@ def saved(note, then, wanted=None):
     return f"""await page.fill("input", "{note}");
         await page.click("button"); {then};
         await expect(page.getByText("{wanted or note}").first()).toBeVisible()"""
+
+
+def seen_in(context, note, wanted=None):
+    then = f"const tab = await {context}.newPage(); await tab.goto('/list.html')"
+    return saved(note, then, wanted).replace("expect(page.", "expect(tab.")
 
 
 # Of each group, the first is the plainest case.
@@ -175,6 +188,39 @@ GROUPS = {
             "blocked: untouched",
         ),
     ],
+    "focus that the markup leads": [
+        acted("/required.html", f"await {SAVE}.click(); {FOCUSED.format(NAME)}", "passed"),
+        acted("/required.html", f"await {NAME}.click(); {TAB} {FOCUSED.format(SAVE)}", "passed"),
+        acted("/required.html", f"await {NAME}.focus(); {FOCUSED.format(NAME)}", ECHO),
+        acted("/dead.html", f"{TAB} await {NAME}.click(); {FOCUSED.format(NAME)}", ECHO),
+    ],
+    "what a script adds to a real response": [
+        acted("/upper.html", f"{UPPER} await page.keyboard.press('e'); {TOLD} {ARCHIVED}", OPENED),
+        acted("/upper.html", f"{UPPER} {TOLD} {ARCHIVED}", "passed"),
+        acted(
+            "/upper.html",
+            f"""{UPPER} await page.$eval("h1", (it) => void it.animate({{ opacity: 0 }}, 1e6));
+            {IS_FORM}""",
+            "blocked: an animation",
+        ),
+        acted(
+            "/upper.html",
+            f"""{UPPER} {TOLD} await page.evaluate(() => {{
+              document.styleSheets[0].cssRules[0].style.color = "red" }}); {ARCHIVED}""",
+            "blocked: a style sheet",
+        ),
+    ],
+    "a save that is seen in another tab": [
+        acted("/add.html", seen_in("(await browser.newContext())", "Plum"), "passed"),
+        acted("/add.html", seen_in("context", "Lime"), "passed"),
+        acted("/add.html", seen_in("browser", "Date", "Old"), OPENED),
+        acted(
+            "/add.html",
+            seen_in("browser", "Sloe", "Guest").replace("/list", "/who"),
+            OPENED,
+            setup="await page.evaluate(() => void (document.cookie = 'user=ada'))",
+        ),
+    ],
     "what the page does with no input": [
         acted(
             "/dead.html",
@@ -183,9 +229,9 @@ GROUPS = {
         ),
         acted(
             "/dead.html",
-            f"{IDLE} await page.reload(); {IS_FORM}",
+            f"{IDLE} await page.reload(); await check('fresh', () => !window.isSetUp)",
             "blocked: untouched",
-            setup="await page.evaluate(() => void (document.title = 'Set up'))",
+            setup="await page.evaluate(() => void (window.isSetUp = true))",
         ),
         acted(
             "/dead.html",

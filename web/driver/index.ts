@@ -28,6 +28,7 @@ const runtime = new Runtime({ checksRuns: false });
 let run: Watcher | undefined;
 let logs = new Logs();
 /** The objects that a check's source refers to. */
+let opensContext = false;
 let needed: Remote[] = [];
 /** By its place in the code, what gives the address of each `goto` that the run has yet to reach. */
 const planned = new Map<number, () => unknown>();
@@ -61,6 +62,7 @@ const methods = {
     return how === "call" ? encode(result ?? null) : Boolean(result);
   },
   scopeOf: (number: number) => scopeOf(callbacks.get(number)),
+  opensContext: () => opensContext,
   destinations: () =>
     [...planned.values()].flatMap((address) => {
       try {
@@ -79,6 +81,7 @@ const connection: Connection = new Connection(
     needed = (needs ?? []) as Remote[];
     logs = new Logs();
     planned.clear();
+    opensContext = /\bnewContext\(|\bbrowser(\(\))?\.newPage\(/.test(order.code);
     expectations.tentative = 0;
     const code = rewrite(order.code);
     const { report } = await runtime.run({ id: "run", code, seconds: order.timeout ?? 30 });

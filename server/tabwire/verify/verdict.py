@@ -14,10 +14,7 @@ Outcome = Literal["passed", "failed", "blocked", "not tested"]
 OUTCOMES: tuple[Outcome, ...] = ("passed", "failed", "blocked", "not tested")
 
 _ABOUT_ABSENCE = re.compile(r"\.not\.|toBeHidden|toHaveCount\(0|=> *!")
-_AFTER_GOTO = (
-    " The copy may also have seen the input's effect after the goto. Click a link in its place, or "
-    "first check the app's answer to the input."
-)
+_OPENS_ADDRESS = re.compile(r'\.(goto|newTab|newContext)\("')
 _SHORTEST_SHA = 7
 _CHANGES = ("input", "arrange", "revisit")
 
@@ -185,6 +182,20 @@ def _proof(steps: list[Step]) -> Step | None:
     return proof
 
 
+def _unproven_opening(steps: list[Step]) -> Step | None:
+    """The last address that was opened after input, if nothing since that input is a response.
+
+    An earlier response will not do, since an address can make a page say anything.
+    """
+    opening, given_at, since = None, None, 0
+    for index, step in enumerate(steps):
+        if step.kind == "input":
+            given_at = index
+        elif given_at is not None and step.kind == "arrange" and _OPENS_ADDRESS.search(step.code):
+            opening, since = step, given_at
+    return None if _proof(steps[since:]) else opening
+
+
 def _undone(steps: list[Step]) -> Step | None:
     """An input that failed, even if the error was caught, and that no retry made good."""
     last_tries = {step.attempt: step for step in steps if step.attempt or step.kind == "input"}
@@ -233,12 +244,19 @@ def _lack_of_proof(claim: Claim, steps: list[Step]) -> str | None:
         return "The claim is about the page as loaded, but it got input." if after_input else None
     if not after_input:
         return "No real input came before the checks. If none is meant, set as_loaded = true."
+    if opening := _unproven_opening(before):
+        return (
+            "Check the app's answer to the input before opening an address, or reload or click a "
+            f"link in place of: {opening.code[:200]}. All that the script saw there also holds on "
+            "an untouched copy of the page. Either the input did nothing, or the copy saw what it "
+            "saved."
+        )
     if not _proof(steps):
         return (
             "All that the script saw also holds on an untouched copy of the page, so the input "
-            "proved nothing. What was typed, and where that left the focus, is no response of the "
+            "proved nothing. What was typed, or the focus on what was used, is no response of the "
             "app. Check what the app changes, and remove any data that an earlier run left. If the "
             "claim is that nothing changes, also give input that does change something, and check "
-            "that." + (_AFTER_GOTO if any(".goto(" in step.code for step in after_input) else "")
+            "that."
         )
     return None

@@ -1,5 +1,5 @@
 /**
- * The browser's own echo of input: what was entered in each field, and where that left the focus.
+ * The browser's own echo of input: what was entered in each field, and the focus on what took it.
  * `verify` gives the untouched copy the same, so that only the app's response tells the two apart.
  */
 
@@ -25,8 +25,10 @@ interface Echo {
 }
 
 const entered = new WeakMap<Element, Entry>();
-/** Where the input last put the focus, and where the app has put it since. */
+/** Where the input last put the focus, and where the app's code or markup has put it since. */
 let focused: { byInput?: WeakRef<HTMLElement>; byApp?: WeakRef<HTMLElement> } = {};
+let pressed = new WeakSet<EventTarget>();
+let isByBrowser = false;
 let isShowing = false;
 let shown = "";
 const undos: (() => void)[] = [];
@@ -98,15 +100,26 @@ function hear(event: Event): void {
   const isByApp = String(new Error().stack).includes("://");
   const target = event.composedPath()[0] as Field;
   const held = new WeakRef(target);
-  if (event.type === "focusin") focused = isByApp ? { ...focused, byApp: held } : { byInput: held };
-  if (event.type !== "input" || isByApp) return;
+  if (event.type === "focus") {
+    // This runs before `focusin` only if no script is running, not even Playwright's.
+    isByBrowser = false;
+    queueMicrotask(() => (isByBrowser = true));
+  } else if (event.type === "focusin") {
+    // The markup decides where Tab, a label or a form's validation sends the focus.
+    const isLed = isByApp || (isByBrowser && !pressed.has(target));
+    focused = isLed ? { ...focused, byApp: held } : { byInput: held };
+  }
+  if (isByApp || !["mousedown", "input"].includes(event.type)) return;
+  pressed = new WeakSet(event.composedPath());
+  if (pressed.has(focused.byApp?.deref() as HTMLElement)) focused = { byInput: focused.byApp };
+  if (event.type !== "input") return;
   const group = target.type === "radio" ? alike("input", likeness(target)) : [];
   for (const field of [...group, target]) entered.set(field, entryOf(field));
 }
 
 /** It must come before the app's own listeners. */
 export function listenForEcho(): void {
-  for (const type of ["input", "focus", "blur", "focusin", "focusout"]) {
+  for (const type of ["input", "mousedown", "focus", "blur", "focusin", "focusout"]) {
     addEventListener(type, hear, true);
   }
 }

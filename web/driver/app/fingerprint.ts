@@ -107,7 +107,7 @@ export function fingerprint(within: ParentNode[], objects: unknown[]): Record<st
     "the scroll position": [scrollX, scrollY],
     "the address": [location.href, history.length],
     "a style sheet": [...document.styleSheets, ...document.adoptedStyleSheets].map((sheet) =>
-      attempt(() => sheet.cssRules.length),
+      attempt(() => [sheet.disabled, ...[...sheet.cssRules].map((rule) => rule.cssText)].join()),
     ),
     storage: stored(),
     "a global variable": [...names, ...reachable(globals)],

@@ -94,7 +94,9 @@ class RecordingDriver(Driver):
             self._places.locate(action, step)
             if self._untouched:
                 self._follows_input = self._untouched.has_input
-                await self._untouched.before_input(await self._realm.ask("destinations"))
+                destinations = await self._realm.ask("destinations")
+                opens_context = bool(destinations and await self._realm.ask("opensContext"))
+                await self._untouched.before_input(destinations, opens_context)
         elif self._untouched and (kind == "revisit" or call.method == "goto"):
             await self._untouched.before_load()
 

@@ -4,6 +4,7 @@ The untouched copy is shown these, or it would see what the input has saved on t
 """
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from playwright.async_api import Error, Request, Response, Route
@@ -25,19 +26,21 @@ class EarlierPages:
         self.is_faithful = True
         """Whether a new visit with the copy's logins is answered as the copy would be."""
         self._copy = copy
-        self._pages: dict[str, tuple[str, _Answers]] = {}
-        """By the address to be opened: where that led, and the answers that made the page."""
-        self._shown: _Answers = {}
+        self._pages: dict[tuple[str, bool], tuple[str, _Answers]] = {}
+        """By address and `has_logins`: where that led, and the answers that made the page."""
 
-    async def keep(self, url: str) -> None:
-        copy = self._copy
-        if url in self._pages or origin(url) != origin(copy.url) or not self.is_faithful:
+    async def keep(self, url: str, *, has_logins: bool) -> None:
+        """A new context has none of the copy's logins, and so may get another page."""
+        copy, key = self._copy, (url, has_logins)
+        if key in self._pages or origin(url) != origin(copy.url) or not self.is_faithful:
             return
         visit, answers = App(copy.browsers, copy.setup, copy.redactor, url), _Answers()
         try:
             logins = await copy.tabs[0].context.storage_state(indexed_db=True)
             with suppress(CannotRunError):
-                await visit.open(await visit.new_context(storage_state=logins))
+                await visit.open(
+                    await visit.new_context(storage_state=logins if has_logins else None)
+                )
                 await visit.settle(_QUIET_SECONDS)
             for entry in list(visit.log.requests):
                 if entry.response and entry["type"] in _DATA and "ms" in entry:
@@ -46,22 +49,29 @@ class EarlierPages:
             await visit.close()
         # Playwright routes no request that follows a redirect.
         first = visit.first_response
-        self._pages[url] = (first.url if first and first.request.redirected_from else url), answers
+        self._pages[key] = (first.url if first and first.request.redirected_from else url), answers
 
     async def prepare(self, goto: Action) -> None:
         """Each page is shown once, since one `goto` can change what the next one gets."""
         tab, (target, *options) = goto.tab, goto.call.args
-        kept = self._pages.pop(self._copy.resolve(tab, target), None)
-        await tab.unroute("**/*", self._answer)
+        has_logins = tab.context is self._copy.tabs[0].context
+        kept = self._pages.pop((self._copy.resolve(tab, target), has_logins), None)
+        await tab.unroute(_any_address)
         if kept and self.is_faithful:
-            url, self._shown = kept
+            url, answers = kept
             goto.call = goto.call.changed(args=[url, *options])
-            await tab.route("**/*", self._answer)
+            await tab.route(_any_address, partial(_answer, answers))
 
-    async def _answer(self, route: Route) -> None:
-        answer = self._shown.get(_key(route.request))
-        with suppress(Error):
-            await (route.fulfill(**answer) if answer else route.fallback())
+
+def _any_address(_url: str) -> bool:
+    """Unlike a glob, it is shared with no route of the script's, so it can be removed alone."""
+    return True
+
+
+async def _answer(answers: _Answers, route: Route, _request: Request) -> None:
+    answer = answers.get(_key(route.request))
+    with suppress(Error):
+        await (route.fulfill(**answer) if answer else route.fallback())
 
 
 async def _kept(response: Response) -> _Answers:

@@ -52,6 +52,7 @@ _BROWSERS_OWN = re.compile(
 )
 _TEXTS = re.compile(r'"([^"]{4,})"|/([^/]{4,})/')
 _LEAVES_ANSWERS = ("goto", "reload", "setViewportSize", "emulateMedia")
+_OPENS_A_TAB = ("newTab", "newPage", "newContext")
 _MISSING = object()
 
 
@@ -95,11 +96,14 @@ class UntouchedCopy:
         copy.handles.borrow = self._counterpart
         copy.set_timeout(_TIMEOUT_MS)
 
-    async def before_input(self, destinations: list[str]) -> None:
+    async def before_input(self, destinations: list[str], opens_context: bool) -> None:
         """`destinations` are the addresses that the script has yet to open."""
-        for target in () if self.is_proven else destinations:
+        for target in destinations:
             with suppress(PageError, ValueError):
-                await self._earlier.keep(self._app.resolve(self._app.tabs[0], target))
+                url = self._app.resolve(self._app.tabs[0], target)
+                await self._earlier.keep(url, has_logins=True)
+                if opens_context:
+                    await self._earlier.keep(url, has_logins=False)
         if not self.has_input:
             self.has_input = True
             await self._holds(self._looks_alike)
@@ -135,8 +139,11 @@ class UntouchedCopy:
         """Whatever a script, an address or a mock brings about by itself then shows on both."""
         call, copy, began = action.call, self._copy, monotonic()
         self._has_new_mock |= subject_type(action) == "Clock"
-        if effect_of(action) == "change" and call.method not in _LEAVES_ANSWERS:
+        is_plain_tab = call.method in _OPENS_A_TAB and not call.args
+        if effect_of(action) == "change" and not (call.method in _LEAVES_ANSWERS or is_plain_tab):
             self._earlier.is_faithful = False
+        # A page that the script opens may need a proof of its own.
+        self.is_proven &= call.method not in ("goto", *_OPENS_A_TAB)
         with suppress(PageError, Error):
             mirrored = await self._mirror(action)
             if call.method == "goto":
