@@ -150,6 +150,6 @@ def test_the_first_load_fetches_no_engine_and_no_places(fresh):
     assert not [url for url in fetched if re.search("duckdb|wasm|boundaries", url)]
     scripts = {it.name: it.read_text("utf-8") for it in (STATIC / "studio").rglob("*.js")}
     loaded = {url.rpartition("/")[2] for url in fetched} & set(scripts)
-    for mark in ("tabwire_shape", "Invalid specification", "distance_km`"):
+    for mark in ("tabwire_shape", "Invalid specification", '"share_within"'):
         holders = {name for name, text in scripts.items() if mark in text}
         assert holders and loaded and not holders & loaded

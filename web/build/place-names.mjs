@@ -98,6 +98,7 @@ export const REGION_NAMES = {
   "GB-NAY": [["North Ayrshire"], [], [], []],
   "IT-KR": [["Crotone"], [], [], []],
   "IT-OR": [["Oristano"], [], [], []],
+  "RU-MAG": [["Magadan"], [], ["Магаданская область", "Magadanskaya Oblast"], []],
   "RU-ALT": [["Altay"], ["Altai Krai"], ["Altayskiy Kray", "Алтайский край"], []],
 };
 

@@ -56,6 +56,11 @@ describe("places", () => {
       "Lombardia 1.5, Piemonte 2.5, Lazio 3.5",
     ],
     [
+      "towns that differ by an accent",
+      "Stadt,v | Münster,1.5 | Munster,2.5 | Köln,3.5 | Bremen,4.5",
+      "Münster 1.5, Munster 2.5, Köln 3.5, Bremen 4.5",
+    ],
+    [
       "a name that refutes its code",
       "fips,name,v | 06037,Los Angeles County,1.5 | 06059,Orange County,2.5 | 02016,District 16,3.5",
       "Los Angeles 1.5, Orange 2.5",

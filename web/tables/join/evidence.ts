@@ -204,7 +204,11 @@ function judgeCodes(
       ? matches.filter(({ key, rows }) => key.join().length > 1 && rows.length === 1).length > 1 &&
         (isAboutPlaces || matches.length >= 3)
       : named ||
-        (isAboutPlaces && !hasNames && share >= 0.9 && covered >= 0.85 && matches.length >= 40));
+        ((isAboutPlaces || key[0]?.type === "text") &&
+          !hasNames &&
+          share >= 0.9 &&
+          covered >= 0.85 &&
+          matches.length >= 40));
   return {
     named,
     isRefuted,
@@ -235,7 +239,7 @@ function judgeNames(reading: Reading, matches: Match[], share: number) {
     Boolean(list.atlas) && shareOf(matches, ({ key }) => isTerm(key.join(), "compass")) > 0.5;
   const isTelling = !isBearings || matches.some((it) => it.isConfirmed);
   const isPossible = key.some((it) => says(it, "name", ...PLACE_TOPICS))
-    ? share >= 0.2
+    ? share >= 0.25
     : shareOf(matches, ({ rows, key }) => rows.length === 1 && !isCode(key.join())) >= 0.45 &&
       matches.length >= 3;
   return {

@@ -62,13 +62,28 @@ function matchRow({ list, key: columns, witnesses }: Reading, row: number): Matc
   return { ...found, key, isConfirmed };
 }
 
-/** The one place that is far larger than its namesakes. In a list of large cities, less is far. */
+/** In a column that has accents, "Munster" is not Münster, nor "Håbo" Habo. */
+function bySpelling({ entries, populations }: Atlas, matches: Match[]): void {
+  const hasAccents = (text: unknown): boolean => /[À-ž]/.test(String(text));
+  if (!populations || !matches.some(({ key }) => hasAccents(key))) return;
+  for (const match of matches) {
+    const alike = match.rows.filter(
+      (row) => hasAccents(entries[row]?.cells[0]) === hasAccents(match.key[0]),
+    );
+    // The list's own spelling of a large city may be the English one.
+    const isSure = (row: number) =>
+      !hasAccents(match.key[0]) || (populations[row] ?? 0) >= SMALL_CITY;
+    match.rows = alike.length > 0 ? alike : match.rows.filter(isSure);
+  }
+}
+
+/** The one city that is far larger than its namesakes. In a list of large cities, less is far. */
 function largest(rows: number[], peopleIn: (row: number) => number, typical = 0): number[] {
   const sizeOf = (row: number): number => peopleIn(row) || UNCOUNTED;
   const [first, second] = rows.toSorted((a, b) => sizeOf(b) - sizeOf(a));
   if (first === undefined || second === undefined) return rows;
   const factor = sizeOf(second) < typical / 5 ? 3 : 10;
-  return sizeOf(first) > factor * sizeOf(second) ? [first] : rows;
+  return sizeOf(first) > Math.max(factor * sizeOf(second), LARGE_CITY / 2) ? [first] : rows;
 }
 
 /** Without a column of regions, the keys that are clear say where the others are. */
@@ -125,12 +140,8 @@ function byElimination(matches: Match[]): void {
 }
 
 /** Where different keys claim one place, only those that fit it best keep it. */
-function settleClaims({ entries, populations }: Atlas, matches: Match[]): void {
-  // "Håbo" beside "Habo" is another town.
-  const addsAccents = ({ key: [name = ""], rows: [row = 0] }: Match): boolean =>
-    Boolean(populations) && /[^ -~]/.test(name) && !/[^ -~]/.test(String(entries[row]?.cells[0]));
-  const rank = (match: Match): number =>
-    match.fit * 4 + Number(!match.isConfirmed) * 2 + Number(addsAccents(match));
+function settleClaims(matches: Match[]): void {
+  const rank = ({ fit, isConfirmed }: Match): number => fit * 2 + Number(!isConfirmed);
   const single = matches.filter(({ rows }) => rows.length === 1);
   for (const claims of Object.values(groupBy(single, ({ rows }) => rows[0] ?? 0))) {
     const best = minBy(claims, rank) as Match;
@@ -161,9 +172,10 @@ function dropStrays({ entries, populations }: Atlas, matches: Match[]): void {
 export function matchRows(reading: Reading, rows: number[]): Match[] {
   const { list } = reading;
   const matches = rows.map((row) => matchRow(reading, row));
+  if (list.atlas) bySpelling(list.atlas, matches);
   if (/^(cities|us-counties)$/.test(list.placing.join) && list.atlas) amongNamesakes(list, matches);
   if (list.atlas && !list.atlas.populations) byElimination(matches);
   if (list.atlas) dropStrays(list.atlas, matches);
-  if (list.atlas) settleClaims(list.atlas, matches);
+  if (list.atlas) settleClaims(matches);
   return matches;
 }
