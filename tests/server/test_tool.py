@@ -37,6 +37,12 @@ def test_a_page_is_found_only_for_its_user(serve, visit, admitted, own, others):
             server.bridge.page(wanted, user=user)
 
 
+def awaited(coroutine):
+    """In a thread of its own, since Playwright may have left a loop running in this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
+
+
 def test_without_a_login_a_page_has_no_user(server, page):
     assert server.bridge.page(page.welcome["pageId"], user=None).title == "Stand-in"
     with pytest.raises(PageClosedError):
@@ -48,7 +54,7 @@ def test_a_tools_calls_are_one_turn_and_are_audited(serve, visit, meanwhile):
     server = serve(on_run=records.append)
     page = visit(server)
     page.execute = lambda _: {"value": 42, "pictures": [PICTURE]}
-    first, second = asyncio.run(server.page.tool()), asyncio.run(server.page.tool())
+    first, second = awaited(server.page.tool()), awaited(server.page.tool())
     for tool in (first, first, second):
         calling = meanwhile.submit(asyncio.run, tool("half an emoji: \ud83d"))
         page.act(page.until("run"))
@@ -56,7 +62,7 @@ def test_a_tools_calls_are_one_turn_and_are_audited(serve, visit, meanwhile):
     turns = [run["toolTurn"] for run in page.all("run")]
     assert turns[0] == turns[1] != turns[2]
     assert [record.turn for record in records] == turns
-    assert "Not run" in asyncio.run(first(None)).text
+    assert "Not run" in awaited(first(None)).text
 
 
 def test_a_thread_or_another_loop_runs_code_and_takes_a_turn(provider, server, page, meanwhile):
@@ -81,7 +87,7 @@ def test_a_thread_or_another_loop_runs_code_and_takes_a_turn(provider, server, p
     events = meanwhile.submit(asyncio.run, ask())
     page.until("turn.end")
     assert events.result()[-1] == "turn.end"
-    asyncio.run(server.bridge.drain(0))
+    awaited(server.bridge.drain(0))
     eventually(lambda: not server.bridge.pages)
 
 
@@ -100,4 +106,4 @@ def test_what_could_never_be_answered_fails_at_once(server, page):
     with pytest.raises(PageClosedError):
         handle.run_sync("1")
     with pytest.raises(PageClosedError):
-        asyncio.run(handle.tool())
+        awaited(handle.tool())
