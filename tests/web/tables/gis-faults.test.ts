@@ -264,3 +264,22 @@ test("a quoted number in GeoJSON is a number, unless it has a code's zero", asyn
   const { ds } = await open(JSON.stringify({ type: "FeatureCollection", features }));
   expect(ds.objects()).toMatchObject([{ region: 94, town: "01004" }]);
 });
+
+test("a KML track keeps its times and id, except in a stored reading without them", async () => {
+  const times = ["2024-05-01T08:00:00Z", "2024-05-01T08:30:00Z", "2024-05-01T09:15:00Z"];
+  const points = times.map((time, at) => `<when>${time}</when><gx:coord>7 ${at} 0</gx:coord>`);
+  const text = `<kml><Placemark id="a"><name>Up</name><gx:Track>${points.join("")}</gx:Track></Placemark></kml>`;
+  expect((await open(text)).ds.objects()).toMatchObject([
+    { id: "a", start_time: Date.parse(times[0]), end_time: Date.parse(times[2]) },
+  ]);
+  const { guesses } = await readFile(host, new Blob([text]));
+  const like = { ...guesses, columns: [{ name: "name", type: "text" as const }] };
+  const { table } = await readFile(host, new Blob([text]), {}, { like });
+  expect(table.columns.map(({ name }) => name)).toEqual(["name"]);
+});
+
+test("a KML field named id is not mixed with the attribute", async () => {
+  const field = `<ExtendedData><Data name="id"><value>own</value></Data></ExtendedData>`;
+  const text = `<kml><Placemark id="a">${field}</Placemark><Placemark id="b"><name>B</name></Placemark></kml>`;
+  expect((await open(text)).ds.column("id")).toEqual(["own", null]);
+});

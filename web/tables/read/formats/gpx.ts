@@ -46,22 +46,22 @@ function cellsOf(item: Element): Record<string, unknown> {
   return Object.fromEntries(cells);
 }
 
-/** The times of the first and the last point of a line that have one. */
-function timesOf(item: Element) {
-  const times = all(item, `${item.tagName}pt`).flatMap(
-    (point) => all(point, "time")[0]?.textContent?.trim() || [],
-  );
-  return times[0] && { start_time: times[0], end_time: times.at(-1) };
+const timesOf = (item: Element) =>
+  all(item, `${item.tagName}pt`).map((point) => all(point, "time")[0]?.textContent);
+
+/** The first and the last time of a line's points. Format 2 stored readings without them. */
+export function timeSpan(texts: (string | null | undefined)[], pinned: Request["pinned"]) {
+  const times = texts.flatMap((text) => text?.trim() || []);
+  const isTimed = pinned?.some(({ name }) => name === "start_time") ?? true;
+  return isTimed && times[0] && { start_time: times[0], end_time: times.at(-1) };
 }
 
 export function readGpx(root: Element, pinned: Request["pinned"]): Source {
-  // Format 2 stored readings without the times.
-  const isTimed = pinned?.some(({ name }) => name === "start_time") ?? true;
   const parts = Object.entries(LAYERS).flatMap(([tag, name]) => {
     const rows = all(root, tag).map((item) => ({
       type: "Feature",
       geometry: shapeOf(item),
-      properties: { ...cellsOf(item), ...(isTimed && timesOf(item)) },
+      properties: { ...cellsOf(item), ...timeSpan(timesOf(item), pinned) },
     }));
     return rows.length > 0 ? { ...layerOf(rows), name } : [];
   });

@@ -8,7 +8,7 @@ import { factError } from "../../codes.ts";
 import { counted } from "../../wording.ts";
 import { note } from "../notes.ts";
 import { damaged, type Request, type Source } from "../source.ts";
-import { readGpx } from "./gpx.ts";
+import { readGpx, timeSpan } from "./gpx.ts";
 import { layerOf } from "./layer.ts";
 import { shapeOfParts, TYPES } from "./simple-features.ts";
 
@@ -20,7 +20,7 @@ const NO_COLUMN =
 /** Marks the names of a file's own data, which the library puts among those of its styles. */
 const OWN = "data:";
 
-function tidied({ geometry, properties }: Placemark, more: object) {
+function tidied({ id, geometry, properties }: Placemark, more: object, pinned: Request["pinned"]) {
   const { timespan, ...rest } = properties ?? {};
   const kept = omitBy({ ...rest, ...timespan }, (_, name) => NO_COLUMN.test(String(name)));
   const cells = mapValues(kept, (cell) => (cell?.["@type"] === "html" ? cell.value : cell));
@@ -28,7 +28,8 @@ function tidied({ geometry, properties }: Placemark, more: object) {
   // KML has one element for several shapes, whether of one kind or not.
   const parts = geometry?.type === "GeometryCollection" && geometry.geometries;
   const shape = parts ? shapeOfParts(TYPES.polygons, parts) : geometry;
-  return { type: "Feature", geometry: shape, properties: { ...more, ...named } };
+  const span = timeSpan([properties?.coordinateProperties?.times].flat(2), pinned);
+  return { type: "Feature", id, geometry: shape, properties: { ...more, ...span, ...named } };
 }
 
 function placemarksIn({ children }: Root | Folder, path: string[]): [Placemark, string][] {
@@ -86,6 +87,12 @@ export function read(text: string, { notes, pinned }: Request): Source {
   const left = links + document.getElementsByTagName("GroundOverlay").length;
   if (left > 0)
     notes.push(note("overlays-left-out", { items: counted(left, "item"), count: left }));
-  const rows = placemarks.map(([placemark, folder]) => tidied(placemark, folder ? { folder } : {}));
+  const rows = placemarks.map(([placemark, folder]) =>
+    tidied(placemark, folder ? { folder } : {}, pinned),
+  );
+  // Formats 1 and 2 stored readings without the attribute.
+  const wantsId = pinned?.some(({ name }) => name === "id") ?? true;
+  if (!wantsId || rows.some(({ properties }) => "id" in properties))
+    for (const row of rows) row.id = undefined;
   return { format: "kml", parts: [{ ...layerOf(rows), textFields }] };
 }
