@@ -253,6 +253,18 @@ describe("rows and columns", () => {
     expect((await drawn(rows, { op: "sum" })).marks).toBe("Utah 7, Iowa 14");
   });
 
+  test("a town's number within its province is no slice", async () => {
+    const rows =
+      "provincia,cmun,nombre,total | Soria,1,Uno,5 | Soria,2,Dos,7 | Teruel,1,Tres,9 | Teruel,2,Cuatro,3";
+    expect((await drawn(rows)).choices.map(({ options }) => options.op)).toContain("sum");
+  });
+
+  test("a file may be called like the built-in list that it needs", async () => {
+    const { open, geo } = datasetsBench();
+    const { ds } = await open("land,v\nBayern,2\nHessen,3\nBremen,9", {}, "regions.csv");
+    expect(await geo.draw(ds)).toMatchObject({ country: "DE", drawn: 3 });
+  });
+
   test("years as columns can be the slider's", async () => {
     const { result } = await drawn("country,2019,2020 | Peru,1.5,2.5 | Chile,3.5,4.5", {
       time: "year",

@@ -105,7 +105,9 @@ function amongNamesakes({ atlas }: PlaceList, matches: Match[]): void {
   const isHome = (row: number): boolean => within(row).includes(home ?? "");
   const typical = clear.length >= 3 ? median(clear.map(sizeOf)) : 0;
   // In a long list of one country's towns, a stray match abroad is a namesake of one that we lack.
-  const isLong = clear.length >= 15 && clear.filter(isHome).length >= clear.length * 0.9;
+  const isLong =
+    clear.length >= 15 &&
+    clear.filter(isHome).length >= clear.length * (clear.length >= 200 ? 0.75 : 0.9);
   const isLargeAbroad = (row: number): boolean =>
     !isHome(row) && sizeOf(row) >= LARGE_CITY && !(isLong && atlas?.populations);
   const isDomestic =

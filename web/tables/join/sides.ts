@@ -25,12 +25,14 @@ export function checkedJoin(options: unknown): Asked {
   return { ...pickBy({ on, to, country, by }, Boolean), prefix };
 }
 
-/** A dataset of the person's that has taken one of the newer names keeps it. */
+/** A located dataset of the person's that has taken one of the newer names keeps it. */
 export function otherNamed({ catalog }: Workspace, name: string): Other {
   const builtIn = BUILT_IN.find((one) => one === name);
   const entry = catalog.find(name);
   const other = /^(regions|postcodes|airports)$/.test(name)
-    ? (entry ?? builtIn)
+    ? entry?.table.places
+      ? entry
+      : builtIn
     : (builtIn ?? entry);
   if (other) return other;
   const known = [...BUILT_IN, ...catalog.list().map(({ id }) => id)];

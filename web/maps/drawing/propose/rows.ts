@@ -71,8 +71,16 @@ function isGrid(places: Groups, dimensions: Column[]): boolean {
 
 /** The fewest columns that, with the place, tell every row apart. None for a list of events or things. */
 export function dimensionsOf(places: Groups, columns: Column[], measures: Column[]): Column[] {
+  // Where each row has a name of its own, a number that recurs only counts them off within their place.
+  const isNamed = columns.some(
+    (it) =>
+      it.type === "text" &&
+      says(it, "name") &&
+      groupsOf(it).firsts.length >= places.ids.length * 0.9,
+  );
   const possible = columns.filter(
-    (it) => mayBeDimension(it, measures.includes(it)) && recurs(places, it),
+    (it) =>
+      (!isNamed || isPeriod(it)) && mayBeDimension(it, measures.includes(it)) && recurs(places, it),
   );
   // Of a code and its label, the label reads better.
   const ordered = sortBy(possible, [
