@@ -135,6 +135,12 @@ GROUPS = {
         loaded("/users.html", f"await expect(page).toHaveURL(/users/); {FITS}", "blocked: not on"),
         loaded("/users.html", f"await expect(page).toHaveURL(/login/); {FITS}", "passed"),
         loaded("/login.html", FITS, "passed"),
+        loaded(
+            "/login.html?page=9",
+            "await expect(page).toHaveURL(/page=9/)",
+            "passed",
+            setup="await page.goto('/login.html')",
+        ),
         loaded("/missing.html", "expect((await page.reload()).status()).toBe(404)", "passed"),
         loaded(
             "/wide.html",

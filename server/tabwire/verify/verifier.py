@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack, aclosing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from time import monotonic
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from playwright.async_api import Error
 
@@ -148,7 +148,9 @@ class Verifier:
         async def has_left_path() -> bool:
             # An app may send a visitor on from script, after it has loaded.
             await app.settle(_QUIET_SECONDS)
-            return bool(claim.path) and page_of(app.tabs[0].url) != page_of(app.url)
+            here, query = app.tabs[0].url, urlsplit(app.url).query
+            has_lost_query = query not in urlsplit(here).query
+            return bool(claim.path) and (page_of(here) != page_of(app.url) or has_lost_query)
 
         was_sent_away = await has_left_path()
         driver = RecordingDriver(app, places, None)
