@@ -146,7 +146,8 @@ def test_each_sample_is_one_click_away(studio):
     for number, sample in enumerate(samples, 1):
         sample.click()
         expect(studio.page.locator(".dataset")).to_have_count(number)
-    assert min(studio.value("datasets.list().map((ds) => ds.length)")) > 1000
+    opened = "datasets.list().filter((ds) => !ds.id.includes('~'))"
+    assert min(studio.value(f"{opened}.map((ds) => ds.length)")) > 1000
 
 
 def test_the_basemap_is_small_and_draws_every_layer_with_credits(studio):

@@ -23,7 +23,7 @@ export const COUNTRY_KEYS = {
   KGZ: "Kyrgyz Republic",
   KNA: "St. Kitts",
   KOR: "Korea|Korea, Rep.|Republic of Korea",
-  LAO: "Laos|Lao PDR",
+  LAO: "Laos|Lao|Lao PDR",
   MAC: "Macau|Macao, China|Macao SAR|Macao SAR, China|China, Macao SAR",
   MAF: "Saint Martin|Saint Martin (French part)",
   MDA: "Moldova|Republic of Moldova",
