@@ -93,6 +93,17 @@ def test_a_call_ends_at_its_signal_its_deadline_or_the_sessions_end(page, start)
     assert ended("call('sheet.title = 1')") == ("StoppedError", "a")
 
 
+def test_a_call_that_is_stopped_while_it_asks_to_be_kept_was_not_discarded(page, start):
+    js = start("expose, approve: 'after'")
+    js("window.stopper = new AbortController(), show('one')")
+    options = "{card: 'one', signal: stopper.signal}"
+    js(f"void (window.first = tool.execute({{code: 'sheet.title = `b`'}}, {options}))")
+    expect(page.get_by_role("button", name="Discard")).to_be_visible()
+    js("stopper.abort()")
+    assert js("first.then(({report}) => report.error.name)") == "StoppedError"
+    assert js("sheet.title") == "a"
+
+
 def test_a_card_that_comes_late_asks_shows_and_undoes(page, start):
     js = start("expose")
     dialogs = []

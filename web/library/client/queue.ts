@@ -103,7 +103,8 @@ export class Queue extends Observable {
         if (signal?.aborted) throw stoppedError();
         const outcome = await this.link.run({ ...work, id, trial: keeps !== undefined });
         const isAtStake = outcome.step || outcome.lasting?.length;
-        if (keeps && isAtStake && !(await keeps(outcome))) return await this.discard(id, outcome);
+        if (keeps && isAtStake && !(await keeps(outcome)))
+          return await this.discard(id, outcome, signal?.aborted);
         if (keeps) {
           const { report } = outcome;
           report.problems.push(...linesOf(report, await this.link.persist(), 4));
@@ -246,10 +247,17 @@ export class Queue extends Observable {
     }
   }
 
-  private async discard(id: string, { report, step, lasting = [] }: Outcome): Promise<Outcome> {
+  private async discard(
+    id: string,
+    { report, step, lasting = [] }: Outcome,
+    isStopped = false,
+  ): Promise<Outcome> {
     const crossings = undoing([{ before: {}, after: {}, ...step, id }]);
     const move: Move = { crossings, state: step?.before ?? {}, off: [id], overwrite: "keep" };
-    const discarded = { ...failedReport("RejectedError", fact("discarded")), ms: report.ms };
+    const failed = isStopped
+      ? failedReport("StoppedError", fact("stopped"))
+      : failedReport("RejectedError", fact("discarded"));
+    const discarded = { ...failed, ms: report.ms };
     const unsure = report.changes
       .map((line) => factOf(line, report.facts))
       .filter(({ code }) => code === "meanwhile");
