@@ -60,6 +60,10 @@ const pairsWith = cached((a: Groups) =>
 export const combined = (first: Groups, ...others: Groups[]): Groups =>
   others.reduce((a, b) => pairsWith(a)(b), first);
 
+/** The rows that are alike in all of these columns, of which there is at least one. */
+export const groupsOfAll = (columns: Column[]): Groups =>
+  combined(...(columns.map(groupsOf) as [Groups]));
+
 export const sizesOf = ({ ids, firsts }: Groups): Uint32Array => {
   const sizes = new Uint32Array(firsts.length);
   for (const id of ids) sizes[id] = (sizes[id] ?? 0) + 1;
@@ -86,7 +90,7 @@ function sameShapes(places: Places & { kind: "shapes" }): Groups {
     [left, top, right, bottom].reduce((sum, edge) => sum * 7 + (edge[at] ?? 0), 0),
   );
   const rivals = groupsBy(boxes.length, (at) => boxes[at]);
-  const sizes = rowsOfGroups(rivals).map((rows) => rows.length);
+  const sizes = sizesOf(rivals);
   const keys = shared.firsts.map((row, at) => {
     const shape = (sizes[rivals.ids[at] ?? 0] ?? 0) > 1 && geometryAt(places, row);
     return shape ? JSON.stringify(shape) : row;

@@ -7,7 +7,7 @@ import { groupsByPlace } from "../columns/groups.ts";
 import { rowsWhere, type Table, takeRows } from "../columns/table.ts";
 import { type Dataset, derived, lineageOfOther, tableOf } from "../dataset.ts";
 import type { Workspace } from "../workspace.ts";
-import type { Atlas } from "./atlas.ts";
+import { type Atlas, groupIn } from "./atlas.ts";
 import type { Other } from "./sides.ts";
 
 /** The last run of a joined table's columns that are named like those of the other side. */
@@ -19,8 +19,9 @@ function columnsFrom({ columns }: Table, other: Table): Table["columns"] | undef
 }
 
 /** Those of the same level, in the same countries or states, and of the same age as the ones that are there. */
-function besides({ entries }: Atlas, other: Other, present: number[]): (row: number) => boolean {
-  const groupOf = (row: number): string => `${entries[row]?.within?.[0]} ${entries[row]?.level}`;
+function besides(atlas: Atlas, other: Other, present: number[]): (row: number) => boolean {
+  const { entries } = atlas;
+  const groupOf = (row: number): string => groupIn(atlas, row);
   // A region of one part is there at both levels.
   const level = mode(present.map((row) => entries[row]?.level ?? 0));
   const groups = new Set(

@@ -118,6 +118,10 @@ function indexAtlas({ columns, kinds, regions, entries }: AtlasFile): Atlas {
   };
 }
 
+/** An entry's country or state with its level, as "FR 2". */
+export const groupIn = ({ entries }: Atlas, row: number): string =>
+  `${entries[row]?.within?.[0]} ${entries[row]?.level}`;
+
 /** The ids of the regions with this name or code. */
 export const regionsCalled = ({ regions }: Atlas, name: string): string[] =>
   [placeKey(name), bareKey(withoutCode(name))].flatMap((key) => regions().get(key) ?? []);

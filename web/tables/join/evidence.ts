@@ -2,7 +2,7 @@
 
 import { maxBy, sumBy } from "es-toolkit";
 import type { Column } from "../columns/column.ts";
-import { combined, type Groups, groupsOf, sizesOf } from "../columns/groups.ts";
+import { combined, type Groups, groupsOf, groupsOfAll, sizesOf } from "../columns/groups.ts";
 import { rangeOf } from "../columns/stats.ts";
 import type { Table } from "../columns/table.ts";
 import { isTerm, says, type Topic } from "../headers.ts";
@@ -48,8 +48,6 @@ export const PLACE_TOPICS: Topic[] = ["country", "region", "district", "city", "
 
 const shareOf = <Item>(items: Item[], test: (item: Item) => unknown): number =>
   items.filter(test).length / Math.max(1, items.length);
-
-const groupsOfKey = (key: Column[]): Groups => combined(...(key.map(groupsOf) as [Groups]));
 
 /** Whether each key has one cell of this column, and the other way round, or nearly. */
 function isTwin(key: Groups, column: Column): boolean {
@@ -116,9 +114,9 @@ function witnessesOf(list: PlaceList, table: Table, key: Column[], rows: number[
         share >= 0.2;
       const agrees =
         (share >= least || isDeclared) &&
-        (check.role === "region" || !list.atlas || isTwin(groupsOfKey(key), column));
+        (check.role === "region" || !list.atlas || isTwin(groupsOfAll(key), column));
       const isLarger =
-        !says(column, "seat") && groupsOf(column).firsts.length <= groupsOfKey(key).firsts.length;
+        !says(column, "seat") && groupsOf(column).firsts.length <= groupsOfAll(key).firsts.length;
       const objects =
         check.role === "region" &&
         isLarger &&
@@ -177,7 +175,7 @@ function judgeCodes(
       it.type === "text" &&
       !key.includes(it) &&
       says(it, "name", ...PLACE_TOPICS) &&
-      isTwin(groupsOfKey(key), it) &&
+      isTwin(groupsOfAll(key), it) &&
       !witnesses.some(({ column }) => column === it),
   );
   const named = isNamed(reading, isNumbers) && (isNumbers || isLetters || !list.atlas);
@@ -253,7 +251,7 @@ function judgeNames(reading: Reading, matches: Match[], share: number) {
 export function weigh(list: PlaceList, table: Table, key: Column[]): Weighed {
   const isPlace = (cell: string) =>
     cell !== "" && (cell.length < 3 || !isTerm(cell, "total", "nowhere"));
-  const groups = groupsOfKey(key);
+  const groups = groupsOfAll(key);
   const { firsts } = groups;
   const step = Math.ceil(firsts.length / SAMPLED_KEYS);
   const rows = firsts.filter((row, at) => at % step === 0 && isPlace(keyAt(key, row).join("")));

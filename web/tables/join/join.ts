@@ -5,7 +5,7 @@ import type { MultiPolygon } from "geojson";
 import { question } from "../choices.ts";
 import { fact, factError } from "../codes.ts";
 import { type Cell, cellAt, freeColumnName, takeCells } from "../columns/column.ts";
-import { combined, type Groups, groupsOf } from "../columns/groups.ts";
+import { groupsOfAll } from "../columns/groups.ts";
 import {
   columnOf,
   type Places,
@@ -92,7 +92,7 @@ export async function readingFor(
 function matchTable(table: Table, reading: Reading, settled: Settled) {
   const { list, key, witnesses } = reading;
   const columns = [...key, ...witnesses.map(({ column }) => column)];
-  const { ids, firsts } = combined(...(columns.map(groupsOf) as [Groups]));
+  const { ids, firsts } = groupsOfAll(columns);
   const [unmatched, ambiguous, assumed] = [new Set<Cell>(), new Set<Cell>(), new Set<Cell>()];
   const places = matchRows(reading, firsts).map((match, at) => {
     const shown =

@@ -9,7 +9,7 @@ import { columnOf, objectAt, rowsWhere, type Table, takeRows } from "../columns/
 import { says } from "../headers.ts";
 import type { JoinOptions } from "../options.ts";
 import type { Workspace } from "../workspace.ts";
-import { type Atlas, lookUp } from "./atlas.ts";
+import { type Atlas, groupIn, lookUp } from "./atlas.ts";
 import { PLACE_TOPICS, type Weighed, weigh } from "./evidence.ts";
 import { atlasList, datasetLists, keyAt, mayBeKey, type PlaceList, RIVAL_CODES } from "./lists.ts";
 import { isCode } from "./match.ts";
@@ -43,8 +43,7 @@ function keyColumns({ columns }: Table): Column[] {
 
 /** One name seldom tells whose region it is, so the countries that know most of the column's are tried. */
 function regionLists(atlas: Atlas, key: Column[], country: string | undefined): PlaceList[] {
-  const groupOf = (row: number) =>
-    `${atlas.entries[row]?.within?.[0]} ${atlas.entries[row]?.level}`;
+  const groupOf = (row: number) => groupIn(atlas, row);
   const rows = groupsOf(key[0] as Column).firsts.slice(0, 300);
   const groups = rows.flatMap((row) => [
     ...new Set(

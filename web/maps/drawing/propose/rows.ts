@@ -2,7 +2,13 @@
 
 import { maxBy, median, sortBy } from "es-toolkit";
 import { type Cell, type Column, cellAt } from "../../../tables/columns/column.ts";
-import { combined, type Groups, groupsOf, sizesOf } from "../../../tables/columns/groups.ts";
+import {
+  combined,
+  type Groups,
+  groupsOf,
+  groupsOfAll,
+  sizesOf,
+} from "../../../tables/columns/groups.ts";
 import { rowsWhere } from "../../../tables/columns/table.ts";
 import { says } from "../../../tables/headers.ts";
 
@@ -57,7 +63,7 @@ function mayBeDimension(column: Column, isMeasure: boolean): boolean {
 
 /** Whether so many rows are told apart by design. Enough columns tell any events apart by chance. */
 function isGrid(places: Groups, dimensions: Column[]): boolean {
-  const kinds = combined(...(dimensions.map(groupsOf) as [Groups]));
+  const kinds = groupsOfAll(dimensions);
   const [rows, cells] = [places.ids.length, combined(places, kinds)];
   const isFull = cells.firsts.length >= places.firsts.length * kinds.firsts.length * 0.7;
   if (repeatsIn(cells) > rows * (isFull ? 0.15 : 0.02)) return false;
