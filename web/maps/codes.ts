@@ -284,6 +284,10 @@ export const { codes, fact, factError } = declareCodes({
   "choose-sum": "The sum of {column}",
   "choose-mean": "The plain mean of {column}",
   "choose-commonest": "The commonest of {column}",
+  "measure-doubtful": "The numbers in this table may only be codes. Choose what to show.",
+  "choose-column": "The values of {column}",
+  "choose-no-column": "Only the places",
+  "choose-both": "{first}. {second}",
   "choose-count": "The number of rows",
   "no-place": [
     "No continent, country, region or city of 5,000 people is called {name}. Try its English or local spelling, or give coordinates yourself.",

@@ -16,11 +16,18 @@ export const choice = (wording: Fact, options: object): Choice => ({
   wording,
 });
 
+export interface Question extends Error {
+  asked: Fact;
+  choices: Choice[];
+}
+
+export const isQuestion = (error: unknown): error is Question => "choices" in Object(error);
+
 /**
  * An error that has `choices`. Only its message reaches a model, and only its parameters cross the
  * frame to the studio's buttons, so both hold them too.
  */
-export function question(asked: Fact, choices: Choice[]): Error {
+export function question(asked: Fact, choices: Choice[]): Question {
   const listed = choices.map(({ label, options }) => JSON.stringify({ label, options }));
   const message = `${asked.message} Call again with the options of one of error.choices: [${listed}]`;
   const params = { ...asked.params, choices: choices.map((one) => JSON.stringify(one)) };
@@ -28,6 +35,7 @@ export function question(asked: Fact, choices: Choice[]): Error {
     name: "ChoiceError",
     message,
     params,
+    asked,
     choices,
   });
 }

@@ -6,6 +6,11 @@ import { folded } from "./wording.ts";
 
 export type Topic = keyof typeof WORDS;
 
+export const TOWN_TOPICS: Topic[] = ["city", "municipality"];
+/** The kinds of place that lie within a country. */
+export const INNER_TOPICS: Topic[] = ["region", "district", ...TOWN_TOPICS, "postcode"];
+export const PLACE_TOPICS: Topic[] = ["country", ...INNER_TOPICS];
+
 /** "startLat", "EVA_NR" and "Año2020" as "start lat", "eva nr" and "ano 2020". */
 const wordsOf = (name: string): string =>
   folded(name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2"))

@@ -148,6 +148,42 @@ describe("places", () => {
     expect(firsts).toEqual(expect.arrayContaining(["Pará", "Pennsylvania"]));
   });
 
+  test("a choice of places leads to no second question", async () => {
+    const { choices, draw } = await drawn(
+      "state,district,n | PA,a,1 | PA,b,2 | MA,c,3 | MA,d,4 | MT,e,5 | MT,f,6",
+    );
+    const marks = [];
+    for (const { options } of choices) marks.push((await draw(options)).marks);
+    expect(marks).toContain("Pennsylvania 3, Massachusetts 7, Montana 11");
+  });
+
+  test("large cities are known in other languages", async () => {
+    const { marks } = await drawn("город,v | Самара,1.5 | Казань,2.5 | Лиссабон,3.5 | 武汉市,4.5");
+    expect(marks).toBe("Samara 1.5, Kazan 2.5, Lisbon 3.5, Wuhan 4.5");
+  });
+
+  test("municipalities of which many are unknown are neither drawn nor offered as towns", async () => {
+    const known =
+      `Alingsås Arboga Arvika Avesta Boden Bollnäs Borlänge Eksjö Enköping Eslöv Fagersta
+      Falkenberg Filipstad Flen Gislaved Hagfors Höganäs Hudiksvall Kalix Karlshamn Katrineholm Kiruna
+      Köping Kumla Laholm Lidköping Ljungby Ludvika Lysekil Mariestad Mjölby Motala Nässjö Nybro
+      Oskarshamn Piteå Ronneby Sandviken Skara Tranås`.split(/\s+/);
+    const rows = (others: number) =>
+      ["kommun", ...known, ...Array.from("abcdefghi".slice(0, others), (it) => `Okänd${it}`)].join(
+        " | ",
+      );
+    expect((await drawn(rows(1))).shown).toHaveLength(40);
+    const { question, choices } = await drawn(rows(9));
+    expect(question).toContain('too few of the places in "kommun"');
+    expect(choices).toEqual([]);
+  });
+
+  test("places may be the columns, also when the drawing is changed", async () => {
+    const { marks, draw } = await drawn("year,Peru,Chile,Bolivia | 2020,1,2,3 | 2021,4,5,6");
+    expect(marks).toBe("Peru 4, Chile 5, Bolivia 6");
+    expect((await draw({ filter: { year: 2020 } })).marks).toBe("Peru 1, Chile 2, Bolivia 3");
+  });
+
   test("a territory with a row of its own is cut from its country", async () => {
     const west = async (rows: string) =>
       Math.min(...(await drawn(rows)).shown[0].geometry.coordinates.map(([[[lon]]]) => lon));
@@ -221,6 +257,21 @@ describe("rows and columns", () => {
     ],
     ["an identifier", "codigo,country,nr | 71,Peru,5 | 92,Chile,8", "Peru null, Chile null"],
   ])("%s", async (_, rows, marks) => expect((await drawn(rows)).marks).toBe(marks));
+
+  test("numbers that may stand for kinds are shown only when chosen", async () => {
+    const states = "AL AK AZ AR CA CO CT DE FL GA HI ID IL IN IA KS KY LA ME MD MA".split(" ");
+    const rows = states.map((state, at) => `${state},${(at % 4) + 1}`);
+    const { choices, draw } = await drawn(["state,division", ...rows].join(" | "));
+    expect(choices.map(({ options }) => options.color)).toEqual(["division", false]);
+    expect((await draw(choices[0].options)).shown[1]).toMatchObject({ place: "Alaska", value: 2 });
+  });
+
+  test("of categories that are amounts, the largest is shown", async () => {
+    const { marks } = await drawn(
+      "country,party,votes | Peru,Green,4 | Peru,Labour,90 | Chile,Green,3 | Chile,Labour,70",
+    );
+    expect(marks).toBe("Peru 90, Chile 70");
+  });
 
   test("a slice is named in the title", async () => {
     const { result } = await drawn(

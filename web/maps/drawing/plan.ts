@@ -1,7 +1,7 @@
 /** From a table and what was asked to the marks of its map: the places, then the rows, then the columns. */
 
-import { upperFirst } from "es-toolkit";
 import type { Fact } from "../../library/runtime/facts.ts";
+import { type Choice, choice, isQuestion, question } from "../../tables/choices.ts";
 import type { Cell, Column } from "../../tables/columns/column.ts";
 import { columnOf, countLocated } from "../../tables/columns/table.ts";
 import { Dataset, tableOf } from "../../tables/dataset.ts";
@@ -10,7 +10,7 @@ import { otherNamed } from "../../tables/join/sides.ts";
 import type { Where } from "../../tables/lineage/lineage.ts";
 import { afterStep } from "../../tables/lineage/steps.ts";
 import type { Workspace } from "../../tables/workspace.ts";
-import { factError } from "../codes.ts";
+import { fact, factError } from "../codes.ts";
 import type { Chosen, DrawOptions } from "./options.ts";
 import { checkKind } from "./propose/channels.ts";
 import { isCount, titleOf } from "./propose/columns.ts";
@@ -21,6 +21,8 @@ import { repeatsIn } from "./propose/rows.ts";
 import { placesIn, type Subject, subjectOf, withPeriods } from "./propose/subject.ts";
 import { hintsFor, meaningOf, titleWith, tooltipFor } from "./propose/words.ts";
 import { type View, viewOf } from "./view.ts";
+
+const MOST_CHOICES = 9;
 
 export interface Plan extends Pick<Located, "unmatched" | "assumed"> {
   /** All the located rows that pass the filter, and what is drawn of them: a row for each mark. */
@@ -51,13 +53,12 @@ function whereOf(slice: Map<Column, Cell>): Where {
 }
 
 function chosenOf(
-  ds: Dataset,
   subject: Subject,
   { rows, value, ...drawn }: Drawn,
   filter: Where | undefined,
 ): Chosen {
   const [{ options }, { kind, color, size, op }, table] = [subject, drawn, tableOf(rows)];
-  const name = drawn.title || upperFirst(ds.name.replace(/\.\w+$|~.*/, "").replace(/[-_]+/g, " "));
+  const name = drawn.title;
   const isShaded = kind === "choropleth" && op !== "count" && color !== undefined;
   const chosen = {
     ...{ ...drawn, ...subject.located.placing, filter },
@@ -86,12 +87,7 @@ function resolvedOf(
   });
 }
 
-/** Throws an error with `choices` where the table can be read in several ways. */
-export async function planned(
-  workspace: Workspace,
-  ds: Dataset,
-  asked: DrawOptions,
-): Promise<Plan> {
+async function planOf(workspace: Workspace, ds: Dataset, asked: DrawOptions): Promise<Plan> {
   const stillRuns = workspace.guard();
   const found = await located(workspace, ds, asked);
   stillRuns();
@@ -103,7 +99,7 @@ export async function planned(
     throw factError(options.filter ? "none-pass" : "none-located");
   checkKind(tableOf(given), options.kind);
 
-  const subject = subjectOf(ds, found, tableOf(given), options);
+  const subject = subjectOf(found, tableOf(given), options);
   const decided = marksOf(subject);
   const slice = whereOf(decided.slice);
   const all = passing(given, slice);
@@ -111,7 +107,6 @@ export async function planned(
   if (!view) throw factError("none-pass");
   const drawn = drawnOf(workspace, all, view, subject, decided);
   const chosen = chosenOf(
-    ds,
     subject,
     drawn,
     decided.slice.size > 0 ? { ...options.filter, ...slice } : options.filter,
@@ -126,9 +121,35 @@ export async function planned(
     ...{ all, rows: drawn.rows, chosen, view, unmatched: found.unmatched, assumed: found.assumed },
     place: tableOf(drawn.rows).columns.find(({ name }) => name === subject.place)?.name,
     absent: absent?.length ? absent : undefined,
-    lost: ds.length - found.rows.length,
+    lost: found.source.length - found.rows.length,
     resolved: resolvedOf(subject, chosen, drawn.value),
     meaning: meaningOf(chosen, drawn.value),
     hints: hintsFor(subject, { all, chosen, view }, decided),
   };
+}
+
+/** Throws an error with `choices` where the table can be read in several ways. No choice leads to a second question. */
+export async function planned(
+  workspace: Workspace,
+  ds: Dataset,
+  asked: DrawOptions,
+): Promise<Plan> {
+  const completed = async (first: Choice): Promise<Choice[]> => {
+    const isLast = "op" in first.options;
+    const error =
+      isLast ||
+      (await planOf(workspace, ds, { ...asked, ...first.options }).catch((error) => error));
+    if (!isQuestion(error)) return [first];
+    return error.choices.map(({ wording, options }) =>
+      choice(fact("choose-both", { first: first.wording, second: wording }), {
+        ...first.options,
+        ...options,
+      }),
+    );
+  };
+  return planOf(workspace, ds, asked).catch(async (error) => {
+    if (!isQuestion(error)) throw error;
+    const choices = await Promise.all(error.choices.map(completed));
+    throw question(error.asked, choices.flat().slice(0, MOST_CHOICES));
+  });
 }

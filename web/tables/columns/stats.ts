@@ -160,3 +160,7 @@ export const histogramOf = cached((column: Column): number[] => {
   }
   return counts;
 });
+
+/** Whether a column of numbers has no fractions. */
+export const hasWholeNumbers = (column: Column): boolean =>
+  column.type === "number" && !column.values.some((value) => value % 1);

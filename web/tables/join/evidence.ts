@@ -1,18 +1,22 @@
 /** Weighs one reading of a table: that this column names places of this list. */
 
-import { maxBy, sumBy } from "es-toolkit";
+import { sumBy } from "es-toolkit";
 import type { Column } from "../columns/column.ts";
-import { combined, type Groups, groupsOf, groupsOfAll, sizesOf } from "../columns/groups.ts";
+import { groupsOfAll, sizesOf } from "../columns/groups.ts";
 import { rangeOf } from "../columns/stats.ts";
 import type { Table } from "../columns/table.ts";
-import { isTerm, says, type Topic } from "../headers.ts";
-import { keyAt, mayBeKey, type PlaceList, RIVAL_CODES } from "./lists.ts";
-import { isCode, type Match, matchRows, type Reading, type Witness } from "./match.ts";
+import { isTerm, PLACE_TOPICS, says, type Topic } from "../headers.ts";
+import { keyAt, type PlaceList, RIVAL_CODES } from "./lists.ts";
+import { isCode, type Match, matchRows, type Reading } from "./match.ts";
 import { placeKey } from "./place-names.ts";
+import { isTwin, shareOf, witnessesOf } from "./witnesses.ts";
 
 const SAMPLED_KEYS = 300;
 /** So many different codes do not all fit a list by chance. */
 const MANY_CODES = 10;
+/** About one in fifty unknown towns has a namesake that would be taken for it. */
+const FEW_UNKNOWN_TOWNS = 8;
+const CITY = 50_000;
 
 export interface Weighed extends Reading {
   /** Of the different keys: how many there are, and the share that means one place. */
@@ -44,20 +48,6 @@ const TOPICS: Record<string, Topic[]> = {
   postcodes: ["postcode"],
 };
 
-export const PLACE_TOPICS: Topic[] = ["country", "region", "district", "city", "postcode"];
-
-const shareOf = <Item>(items: Item[], test: (item: Item) => unknown): number =>
-  items.filter(test).length / Math.max(1, items.length);
-
-/** Whether each key has one cell of this column, and the other way round, or nearly. */
-function isTwin(key: Groups, column: Column): boolean {
-  const [own, both] = [groupsOf(column), combined(key, groupsOf(column))];
-  return (
-    Math.max(key.firsts.length, own.firsts.length) >= both.firsts.length * 0.97 &&
-    own.firsts.length >= key.firsts.length * 0.5
-  );
-}
-
 /** Whether the key's name says that it is of this list. For numbers it must name the very codes. */
 function isNamed({ list, key: [column] }: Reading, isNumbers: boolean): boolean {
   const { join, to: [kind = ""] = [] } = list.placing;
@@ -73,75 +63,6 @@ function isNamed({ list, key: [column] }: Reading, isNumbers: boolean): boolean 
     says(column, "fips") &&
     !says(column, join === "us-states" ? "county" : "region")
   );
-}
-
-/** The other columns that agree with the key, and whether one that should agree does not. */
-function witnessesOf(list: PlaceList, table: Table, key: Column[], rows: number[]) {
-  const found = rows
-    .map((row) => ({ row, places: list.find(keyAt(key, row)).rows }))
-    .filter(({ places }) => places.length > 0);
-  const isOtherEnd = (column: Column) =>
-    key.some(
-      (it) =>
-        (says(it, "start") && says(column, "end")) || (says(it, "end") && says(column, "start")),
-    );
-  const others =
-    found.length > 0
-      ? table.columns.filter((it) => !key.includes(it) && mayBeKey(it) && !isOtherEnd(it))
-      : [];
-  const tried = others.flatMap((column) => {
-    const said = found
-      .map((it) => ({ ...it, cell: keyAt([column], it.row).join() }))
-      .filter(({ cell }) => cell);
-    const isCodes = shareOf(said, ({ cell }) => isCode(cell)) > 0.5;
-    if (
-      said.length < found.length / 3 ||
-      (column.type !== "text" && !says(column, "identifier", ...PLACE_TOPICS))
-    )
-      return [];
-    const checks = list.checks(said.map(({ cell }) => cell)).map((check) => {
-      const share = shareOf(said, ({ cell, places }) => places.some((it) => check.fits(cell, it)));
-      const isKnown =
-        shareOf(said, ({ cell, places: [it = 0] }) => check.fits(cell, it) !== undefined) >= 0.8;
-      // Codes of two lists overlap in part, so a column of them must agree nearly always.
-      const least =
-        column.type !== "text" || (check.role === "name" && (isCodes || !list.atlas)) ? 0.8 : 0.5;
-      // A column that calls itself a state is one, even if we know few of its codes.
-      const isDeclared =
-        check.role === "region" &&
-        column.type === "text" &&
-        isTerm(column.name, "region") &&
-        share >= 0.2;
-      const agrees =
-        (share >= least || isDeclared) &&
-        (check.role === "region" || !list.atlas || isTwin(groupsOfAll(key), column));
-      const isLarger =
-        !says(column, "seat") && groupsOf(column).firsts.length <= groupsOfAll(key).firsts.length;
-      const objects =
-        check.role === "region" &&
-        isLarger &&
-        isKnown &&
-        share < 0.5 &&
-        /\p{L}/u.test(said[0]?.cell ?? "") &&
-        (!isCodes || says(column, "country", "region"));
-      return { ...check, column, share, agrees, objects };
-    });
-    return [
-      maxBy(
-        checks.filter(({ agrees }) => agrees),
-        ({ share }) => share,
-      ) ?? checks,
-    ].flat();
-  });
-  const agreeing = tried.filter(({ agrees }) => agrees);
-  const best = Math.max(...agreeing.map(({ role, share }) => (role === "region" ? share : 0)));
-  const witnesses: Witness[] = agreeing.filter(
-    ({ role, share }) => role === "name" || share >= best * 0.9,
-  );
-  return {
-    witnesses,
-    isContradicted: witnesses.length === 0 && tried.some(({ objects }) => objects),
-  };
 }
 
 /** Whether the numbers after these fit as well, as they do where a list is simply numbered through. */
@@ -217,34 +138,38 @@ function judgeCodes(
 
 function judgeNames(reading: Reading, matches: Match[], share: number) {
   const { list, key } = reading;
-  const named = isNamed(reading, false);
   const isLetters = shareOf(matches, ({ key }) => /^[A-Z]{3}$/.test(key.join())) > 0.5;
-  const isDistricts =
-    list.placing.join === "cities" && !named && key.some((it) => says(it, "district", "region"));
-  // Where many towns are unknown, some of those that match will be their namesakes.
-  const isManyTowns = list.placing.join === "cities" && matches.length >= 30;
-  let isSure = share >= (isManyTowns ? 0.8 : isLetters ? 0.75 : 0.6);
-  if (list.placing.join === "cities" && !named) {
-    // Most words are some town's name, and a district is often called after one.
-    const isClear = ({ rows: [row = -1], isConfirmed }: Match) =>
-      isConfirmed || (list.atlas?.populations?.[row] ?? 0) >= 50_000;
-    isSure = shareOf(matches, (it) => it.rows.length === 1 && isClear(it)) >= 0.8 && !isDistricts;
-  }
   // Three letters are often some airport's code.
-  if (list.placing.join === "airports" && !key.some((it) => says(it, "airport", "start", "end")))
-    isSure &&= matches.length >= MANY_CODES;
-  const isBearings =
-    Boolean(list.atlas) && shareOf(matches, ({ key }) => isTerm(key.join(), "compass")) > 0.5;
-  const isTelling = !isBearings || matches.some((it) => it.isConfirmed);
+  const isChance =
+    list.placing.join === "airports" &&
+    matches.length < MANY_CODES &&
+    !key.some((it) => says(it, "airport", "start", "end"));
   const isPossible = key.some((it) => says(it, "name", ...PLACE_TOPICS))
-    ? share >= 0.25
-    : shareOf(matches, ({ rows, key }) => rows.length === 1 && !isCode(key.join())) >= 0.45 &&
+    ? share >= 0.5
+    : shareOf(matches, ({ rows, key }) => rows.length === 1 && !isCode(key.join())) >= 0.55 &&
       matches.length >= 3;
+  return { isPossible, isSure: share >= (isLetters ? 0.75 : 0.6) && !isChance };
+}
+
+/**
+ * Most words are some town's name. A district is often called after one, and a municipality whose
+ * seat has another name may share its own with a village. `step` keys are behind each match.
+ */
+function judgeTowns(reading: Reading, matches: Match[], share: number, step: number) {
+  const { list, key } = reading;
+  if (isNamed(reading, false))
+    return { isPossible: share >= 0.6, isSure: share >= (matches.length >= 30 ? 0.8 : 0.6) };
+  const areMunicipalities = key.some((it) => says(it, "municipality"));
+  if (!areMunicipalities && key.some((it) => says(it, "district", "region")))
+    return { isPossible: false, isSure: false };
+  const isCity = ({ rows: [row = -1, other] }: Match): boolean =>
+    other === undefined && Number(list.atlas?.populations?.[row]) >= CITY;
+  const isClear = (it: Match): boolean => isCity(it) || (it.rows.length === 1 && it.isConfirmed);
+  const unknown = matches.filter(({ rows }) => rows.length === 0).length * step;
+  const fits = shareOf(matches, isCity) >= 0.7 || (unknown <= FEW_UNKNOWN_TOWNS && share >= 0.6);
   return {
-    named,
-    isRefuted: false,
-    isPossible: isPossible && isTelling && !isDistricts,
-    isSure: isSure && isTelling,
+    isPossible: fits && (matches.length >= 3 || key.some((it) => says(it, "name"))),
+    isSure: fits && (areMunicipalities || shareOf(matches, isClear) >= 0.8),
   };
 }
 
@@ -271,9 +196,16 @@ export function weigh(list: PlaceList, table: Table, key: Column[]): Weighed {
   const rowsIn = (some: number[]) => sumBy(some, (row) => sizes[groups.ids[row] ?? 0] ?? 0);
   const rowShare = rowsIn(rows.filter((_, at) => places[at] !== undefined)) / rowsIn(rows);
   const fit = rowShare > share && isNamed(reading, false) ? rowShare : share;
-  const judged = isCodes
-    ? judgeCodes(reading, table, matches, share, covered)
-    : judgeNames(reading, matches, fit);
+  const ofNames = () => ({
+    ...(list.placing.join === "cities" ? judgeTowns : judgeNames)(reading, matches, fit, step),
+    named: isNamed(reading, false),
+    // "North" and "Central" are the regions of too many countries.
+    isRefuted:
+      Boolean(list.atlas) &&
+      shareOf(matches, ({ key }) => isTerm(key.join(), "compass")) > 0.5 &&
+      !matches.some(({ isConfirmed }) => isConfirmed),
+  });
+  const judged = isCodes ? judgeCodes(reading, table, matches, share, covered) : ofNames();
   const isOutdated =
     places.some((place) => list.atlas?.entries[place ?? -1]?.redrawn === "country") &&
     list.placing.country !== undefined &&

@@ -3,6 +3,7 @@
 import { countBy, maxBy, memoize, minBy, uniq } from "es-toolkit";
 import { suggest } from "../../library/runtime/nearest.ts";
 import { type Column, cellAt } from "../columns/column.ts";
+import { hasWholeNumbers } from "../columns/stats.ts";
 import { objectAt, type Table } from "../columns/table.ts";
 import { footprintsOf } from "../geometry/footprints.ts";
 import { folded } from "../wording.ts";
@@ -51,9 +52,7 @@ export const keyAt = (columns: Column[], row: number): string[] =>
   columns.map((column) => String(cellAt(column, row) ?? ""));
 
 export const mayBeKey = (column: Column): boolean =>
-  column.type === "text"
-    ? column.text.length > 0
-    : column.type === "number" && !column.values.some((value) => value % 1);
+  column.type === "text" ? column.text.length > 0 : hasWholeNumbers(column);
 
 /** Codes of countries that clash with ISO's, so that a column is read by one list or the other. */
 export const RIVAL_CODES = ["ioc", "fips"];

@@ -9,7 +9,7 @@ const SHORT_FORMS = new Map(
 
 /** What is left of a name without case, accents, punctuation, spacing and leading zeros. */
 export function placeKey(name: string): string {
-  const plain = /^[ -~]*$/.test(name) ? name.toLowerCase() : folded(name);
+  const plain = /^[ -~]*$/.test(name) ? name.toLowerCase() : folded(name).replaceAll("臺", "台");
   const words = plain.match(/[\p{L}\p{M}]+|\d+/gu) ?? [];
   const telling = words.length > 1 ? words.filter((word) => !FILLERS.has(word)) : words;
   return telling.map((word) => SHORT_FORMS.get(word) ?? word.replace(/^0+(?=\d)/, "")).join("");
@@ -23,7 +23,7 @@ const REGION_WORDS = new RegExp(
   parish|municipality|city|ciudad|nct|dki|kep|kepulauan|provinsi|область|край|республика|город|ken|fu|de|del|di|du|des|la|le|al|el|of|the`.replace(
     /\s/g,
     "",
-  )})(?![\\p{L}\\d])|(壮族|回族|维吾尔)?自治区$|[省市県府州]$`,
+  )})(?![\\p{L}\\d])|(壮族|回族|维吾尔)?自治区$|[省市県縣府州]$`,
   "gu",
 );
 

@@ -21,7 +21,7 @@ const USED_IN: [name: RegExp, countries: string[]][] = [
   [/pin/i, ["IN"]],
   [/郵便/, ["JP"]],
   [/code.postal/i, ["FR", "BE"]],
-  [/digo.postal/i, ["ES", "MX"]],
+  [/c[oó]d(igo|\.).postal/i, ["ES", "MX"]],
   [/post/i, ["GB", "CA", "NL", "AU"]],
 ];
 

@@ -6,11 +6,11 @@ import { factError } from "../codes.ts";
 import type { Column } from "../columns/column.ts";
 import { combined, groupsOf } from "../columns/groups.ts";
 import { columnOf, objectAt, rowsWhere, type Table, takeRows } from "../columns/table.ts";
-import { says } from "../headers.ts";
+import { PLACE_TOPICS, says, TOWN_TOPICS } from "../headers.ts";
 import type { JoinOptions } from "../options.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Atlas, groupIn, lookUp } from "./atlas.ts";
-import { PLACE_TOPICS, type Weighed, weigh } from "./evidence.ts";
+import { type Weighed, weigh } from "./evidence.ts";
 import { atlasList, datasetLists, keyAt, mayBeKey, type PlaceList, RIVAL_CODES } from "./lists.ts";
 import { isCode } from "./match.ts";
 import { likelyCountries, postcodeList } from "./postcodes.ts";
@@ -129,7 +129,9 @@ export async function readingsAs(
   if (other === "postcodes") {
     const named =
       keys.some(isPostcodes) || !country ? keys.filter((key) => on || isPostcodes(key)) : keys;
-    const told = [...new Set(known.filter(({ isSure }) => isSure).flatMap(countryOf))];
+    const isTelling = ({ isSure, list, share }: Weighed) =>
+      isSure || (list.placing.join === "cities" && share >= 0.6);
+    const told = [...new Set(known.filter(isTelling).flatMap(countryOf))];
     const readings = named.map(async (key) => {
       const countries = country ? [country] : told.length > 0 ? told : likelyCountries(key);
       const lists = await Promise.all(countries.map((code) => postcodeList(atlases, code)));
@@ -171,7 +173,9 @@ function isSettled(sample: Table, { isSure, share, keys, key, witnesses, list }:
       length >= keys &&
       combined(own, groupsOf(other)).firsts.length <= length * 2;
     const isKnown = other === column || witnesses.some((it) => it.column === other);
-    return !isKnown && length > 1 && (isInside || says(other, "city", "postcode", "region"));
+    return (
+      !isKnown && length > 1 && (isInside || says(other, ...TOWN_TOPICS, "postcode", "region"))
+    );
   };
   const isTelling =
     keys >= 20 || (!isCode(keyAt(key, 0).join()) && says(column, "country")) || !list.atlas;
@@ -181,7 +185,7 @@ function isSettled(sample: Table, { isSure, share, keys, key, witnesses, list }:
 /** Every reading against every list. The large lists load only where the small ones leave doubt. */
 export async function readingsOf(
   workspace: Workspace,
-  { id, table }: Entry,
+  { id, table }: Pick<Entry, "id" | "table">,
   asked: Keys,
 ): Promise<Weighed[]> {
   const open = workspace.catalog

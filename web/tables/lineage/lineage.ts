@@ -41,7 +41,8 @@ export interface Gather {
 export type Step =
   | { step: "where"; where: Where }
   | ({ step: "gather" } & Gather)
-  | { step: "periods"; years: Record<string, number>; time: string; value: string }
+  /** `cells` gives, for each column that becomes rows, what those rows have in the new column `key`. */
+  | { step: "unpivot"; cells: Record<string, number | string>; key: string; value: string }
   | { step: "days"; column: string }
   | { step: "centers" };
 

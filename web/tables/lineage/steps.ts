@@ -12,9 +12,11 @@ import {
   liesWithin,
   type NumericColumn,
   packTexts,
+  takeCells,
   withBounds,
 } from "../columns/column.ts";
 import { pathsOf, placesFrom, polygonsOf, wrapLongitude } from "../columns/geometry.ts";
+import { columnFrom } from "../columns/objects.ts";
 import {
   columnOf,
   geometryAt,
@@ -75,29 +77,21 @@ function filtered(table: Table, where: Where): Table {
   );
 }
 
-/** A row for each row and period, from a column for each period. */
-function unpivoted(table: Table, { years, time, value }: Step & { step: "periods" }): Table {
-  const [names, { length }] = [Object.keys(years), table];
+/** A row for each cell of some columns, such as those of years. */
+function unpivoted(table: Table, { cells, key, value }: Step & { step: "unpivot" }): Table {
+  const [names, { length }] = [Object.keys(cells), table];
   const rows = Uint32Array.from({ length: length * names.length }, (_, at) => at % length);
+  const from = rows.map((_, at) => Math.floor(at / length));
   const columns = table.columns.filter(({ name }) => !names.includes(name) && name !== value);
-  const [sources, times] = [names.map((name) => numbersOf(table, name)), Object.values(years)];
-  const long = (cellAt: (period: number, row: number) => number | undefined) =>
-    Float64Array.from(rows, (row, at) => cellAt(Math.floor(at / length), row) ?? NaN);
-  const timed = withNumbers(
-    takeRows({ ...table, columns }, rows),
-    time,
-    long((period) => times[period]),
-  );
-  const { columns: all } = withNumbers(
-    timed,
-    value,
-    long((period, row) => sources[period]?.[row]),
-  );
-  const periods = names.map((name) => columnOf(table, name));
-  const last = withBounds(all.at(-1) as NumericColumn, (at) =>
-    boundAt(periods[Math.floor(at / length)] as Column, at % length),
-  );
-  return { ...timed, columns: all.with(-1, last) };
+  const sources = names.map((name) => columnOf(table, name) as NumericColumn);
+  const sourceAt = (at: number) => sources[from[at] ?? 0] as NumericColumn;
+  const values = Float64Array.from(rows, (row, at) => sourceAt(at).values[row] ?? NaN);
+  const long = takeRows({ ...table, columns }, rows);
+  const added = [
+    takeCells(columnFrom(key, Object.values(cells)), from),
+    withBounds({ name: value, type: "number", values }, (at) => boundAt(sourceAt(at), at % length)),
+  ];
+  return { ...long, columns: [...long.columns, ...added] };
 }
 
 /** The point furthest inside the largest part, and how many degrees it is from the edge. */
@@ -145,7 +139,7 @@ function withDays(table: Table, name: string): Table {
 function stepped(table: Table, step: Step): Table {
   if (step.step === "where") return filtered(table, step.where);
   if (step.step === "days") return withDays(table, step.column);
-  if (step.step === "periods") return unpivoted(table, step);
+  if (step.step === "unpivot") return unpivoted(table, step);
   return step.step === "gather" ? gathered(table, step) : centers(table);
 }
 

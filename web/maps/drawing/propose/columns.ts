@@ -8,11 +8,14 @@ import {
   type NumericColumn,
   type TextColumn,
 } from "../../../tables/columns/column.ts";
-import { groupsOf, sizesOf } from "../../../tables/columns/groups.ts";
-import { frequencies, rangeOf, sortedValues } from "../../../tables/columns/stats.ts";
+import {
+  frequencies,
+  hasWholeNumbers,
+  rangeOf,
+  sortedValues,
+} from "../../../tables/columns/stats.ts";
 import type { Table } from "../../../tables/columns/table.ts";
-import { isTerm, says } from "../../../tables/headers.ts";
-import { PLACE_TOPICS } from "../../../tables/join/evidence.ts";
+import { isTerm, PLACE_TOPICS, says } from "../../../tables/headers.ts";
 import { isSkewed, isWhole } from "../../colors/breaks.ts";
 import { filledIn, lastFilled, periodsOf, seriesOf, timeOf } from "./periods.ts";
 
@@ -31,13 +34,13 @@ export function isAmount(column: Column, name = column.name): boolean {
 }
 
 export const isCount = (column: Column, name: string): boolean =>
-  isAmount(column, name) && column.type === "number" && !column.values.some((value) => value % 1);
+  isAmount(column, name) && hasWholeNumbers(column);
 
 /** By its name, it says which row this is, or where or when, and not how much. */
 function isLabel(column: Column): boolean {
   if (isBarePeriod(column)) return false;
   if (says(column, "position") || /^(.?id|[xy])$/i.test(column.name)) return true;
-  const isWhole = column.type !== "number" || !column.values.some((value) => value % 1);
+  const isWhole = column.type !== "number" || hasWholeNumbers(column);
   const isPlain = isTerm(column.name, "identifier", "period", ...PLACE_TOPICS);
   return (
     isWhole &&
@@ -52,22 +55,41 @@ function isLabel(column: Column): boolean {
 export const isTelling = (column: Column): boolean =>
   !isBarePeriod(column) && !says(column, "identifier", "position", "indicator");
 
-/** Whole numbers that only number the rows or their kinds, or that another cell of the row spells out, as "NY-12" does 12. */
+/** Whole numbers that only number the rows, or that another cell of the row spells out, as "NY-12" does 12. */
 function isSerial(column: NumericColumn, others: readonly Column[]): boolean {
   const values = [...column.values.subarray(0, 200)];
   if (!values.every(Number.isInteger) || says(column, "count", "rate", "value")) return false;
   const { min, max } = rangeOf(column);
   const isDense = Number(max) - Number(min) < column.values.length * (values.length > 30 ? 2 : 1);
   if (values.length > 5 && isDense && new Set(values).size === values.length) return true;
-  // Codes of kinds, as 1 and 2 for the sexes, each come equally often.
-  const sizes = new Set(values).size <= 100 && values.length >= 20 ? sizesOf(groupsOf(column)) : [];
-  if (sizes.length > 1 && sizes.every((size) => size >= 4 && size === sizes[0])) return true;
   const spells = (text: Column) =>
     values.every((value, row) =>
       String(cellAt(text, row)).match(/\d+/g)?.map(Number).includes(value),
     );
   return others.some((it) => it.type === "text" && spells(it));
 }
+
+/** Numbers that stand for kinds, as those of sexes or divisions. The ends of a measure are rare, and theirs are not. */
+function isKinds(column: NumericColumn): boolean {
+  if (says(column, "count", "rate", "value") || seriesOf(column) !== undefined) return false;
+  const kinds = new Map<number, number>();
+  const step = Math.floor(column.values.length / 20_000) | 1;
+  for (let row = 0; row < column.values.length; row += step) {
+    const value = column.values[row] ?? NaN;
+    if (!Number.isNaN(value)) kinds.set(value, (kinds.get(value) ?? 0) + 1);
+  }
+  const [values, usual] = [[...kinds.keys()], filledIn(column) / step / kinds.size];
+  const isCommon = (value: number) => (kinds.get(value) ?? 0) >= Math.max(4, usual / 10);
+  return (
+    usual >= 4 &&
+    (kinds.size <= 12 || hasWholeNumbers(column)) &&
+    (kinds.size <= 2 || [Math.min(...values), Math.max(...values)].every(isCommon))
+  );
+}
+
+/** Columns that may be grades, or only codes. */
+export const gradesAmong = (columns: Column[]): Column[] =>
+  columns.filter((it) => it.type === "number" && varies(it) && !isLabel(it) && isKinds(it));
 
 /** A second column of one name, such as "2020_2". What tells it from the first is not in its name. */
 const isRepeat = ({ name }: Column, all: readonly Column[]): boolean =>
@@ -92,7 +114,8 @@ export function measuresAmong(columns: Column[], all: readonly Column[]): Column
       return false;
     const { min, max } = rangeOf(column);
     return (
-      (min !== max || filledIn(column) < 3) && (isBarePeriod(column) || !isSerial(column, all))
+      (min !== max || filledIn(column) < 3) &&
+      (isBarePeriod(column) || !(isSerial(column, all) || isKinds(column)))
     );
   });
   const fullest = Math.max(...measures.map(filledIn));
@@ -149,12 +172,18 @@ export function nameAmong(columns: readonly Column[]): Column | undefined {
   );
 }
 
-/** A column called "2016" or "Value" says little, but such tables name their indicator in every row. */
-export function titleOf(column: Column, { columns }: Table): string {
+/** A column called "2016" or "Value" says little. Such tables name their indicator in every row, or in `fileTitle`. */
+export function titleOf(column: Column, { columns }: Table, fileTitle?: string): string {
+  const own = upperFirst(column.name.replaceAll("_", " "));
   const isBare = isBarePeriod(column);
-  const indicator =
-    (isBare || says(column, "value")) && columns.findLast(({ name }) => isTerm(name, "indicator"));
-  const [first, second] = indicator && indicator.type === "text" ? frequencies(indicator) : [];
-  if (first && !second) return isBare ? `${first[0]}, ${column.name}` : first[0];
-  return upperFirst(column.name.replaceAll("_", " "));
+  if (!isBare && !says(column, "value") && !/^(column_\d+|total)$/i.test(column.name)) return own;
+  const indicators = columns.flatMap((it) => {
+    const [first, second] =
+      it.type === "text" && isTerm(it.name, "indicator") ? frequencies(it) : [];
+    // "PC_LF" is a code, and no better than "Value".
+    return first && !second && /\p{Ll}|\p{Lo}/u.test(first[0]) ? [first[0]] : [];
+  });
+  const isVague = isBare || /^(column_\d+|val\p{L}*|wert)$/iu.test(column.name);
+  const subject = indicators.at(-1) ?? (isVague ? fileTitle : undefined);
+  return subject === undefined ? own : isBare ? `${subject}, ${column.name}` : subject;
 }

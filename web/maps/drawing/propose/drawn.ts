@@ -13,7 +13,7 @@ import { fact } from "../../codes.ts";
 import type { Chosen } from "../options.ts";
 import type { View } from "../view.ts";
 import { binKm, channelsOf, hideEachOther, kindFor } from "./channels.ts";
-import { titleOf, varies } from "./columns.ts";
+import { gradesAmong, titleOf, varies } from "./columns.ts";
 import type { Marks } from "./marks.ts";
 import { differing, repeatsIn } from "./rows.ts";
 import { placesIn, type Subject } from "./subject.ts";
@@ -41,6 +41,16 @@ function bins(workspace: Workspace, all: Dataset, view: View, { asked, options }
   return { rows, kind: "bins", color: value ? "value" : "count", op, title, value };
 }
 
+const whichColumn = (columns: Column[], { located: { placing } }: Subject): Error =>
+  question(fact("measure-doubtful"), [
+    ...columns
+      .slice(0, 4)
+      .map(({ name }) =>
+        choice(fact("choose-column", { column: quoted(name) }), { ...placing, color: name }),
+      ),
+    choice(fact("choose-no-column"), { ...placing, color: false }),
+  ]);
+
 function marks(
   workspace: Workspace,
   all: Dataset,
@@ -60,6 +70,11 @@ function marks(
   );
   const channels = channelsOf(table, table.columns.filter(isLeft), measure, options);
   const columns = [channels.color, channels.size].filter((name) => name !== undefined);
+  const grades =
+    subject.located.placing && options.color === undefined && columns.length === 0 && !gather?.op
+      ? gradesAmong(table.columns.filter(isLeft))
+      : [];
+  if (grades.length > 0) throw whichColumn(grades, subject);
   const op = gather?.op && columns.length === 0 ? "count" : gather?.op;
   const isGathered = op || (gather && repeatsIn(placesIn(table, subject.apart)) > 0);
   const step = {
@@ -85,8 +100,8 @@ function marks(
   }
   const shown = table.columns.find(({ name }) => name === columns[0]);
   const title = shown
-    ? titleOf(shown, table) + (op && shown.type === "number" ? ` (${op})` : "")
-    : "";
+    ? titleOf(shown, table, subject.title) + (op && shown.type === "number" ? ` (${op})` : "")
+    : subject.title;
   return { rows, op, ...channels, kind: kindFor(table, channels, options.kind), title };
 }
 

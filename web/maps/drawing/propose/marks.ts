@@ -4,7 +4,7 @@ import { choice, question } from "../../../tables/choices.ts";
 import { type Cell, type Column, cellAt } from "../../../tables/columns/column.ts";
 import { combined, type Groups, groupsOf } from "../../../tables/columns/groups.ts";
 import { rangeOf } from "../../../tables/columns/stats.ts";
-import { says } from "../../../tables/headers.ts";
+import { INNER_TOPICS, says } from "../../../tables/headers.ts";
 import { choicesOf } from "../../../tables/join/choose.ts";
 import type { Gather } from "../../../tables/lineage/lineage.ts";
 import { quoted } from "../../../tables/wording.ts";
@@ -34,13 +34,11 @@ export const weightFor = ({ measures }: Subject, rate: Column): Column | undefin
 /** A column that names smaller places than those that the rows were matched to. */
 function finerPlaces({ located, places, columns, measures }: Subject): Column | undefined {
   const isTown = (column: Column) =>
-    located.doubtful.some(
-      ({ key, keys, share }) =>
-        share >= 0.3 && keys >= places.firsts.length && key[0]?.name === column.name,
+    located.towns.some(
+      ({ key, keys }) => keys >= places.firsts.length && key[0]?.name === column.name,
     );
   const named = columns.filter(
-    (it) =>
-      !measures.includes(it) && (says(it, "district", "city", "region", "postcode") || isTown(it)),
+    (it) => !measures.includes(it) && (says(it, ...INNER_TOPICS) || isTown(it)),
   );
   const finer = named.filter((it) => differing(places, it) > (rangeOf(it).missing > 0 ? 0 : FEW));
   return finer.find(({ type }) => type === "text") ?? finer[0];
@@ -48,7 +46,7 @@ function finerPlaces({ located, places, columns, measures }: Subject): Column | 
 
 function ask(subject: Subject, shown: Column | undefined, finer: Column | undefined): Error {
   const { located, asked } = subject;
-  const { placing, doubtful } = located;
+  const { placing, towns } = located;
   const column = quoted(shown?.name ?? "");
   const of = (options: DrawOptions) => ({
     ...placing,
@@ -58,7 +56,9 @@ function ask(subject: Subject, shown: Column | undefined, finer: Column | undefi
   const weight = shown?.type === "number" ? weightFor(subject, shown) : undefined;
 
   const choices = [
-    choicesOf(doubtful.filter(({ key }) => key[0]?.name === finer?.name).slice(0, 1)),
+    choicesOf(
+      towns.filter(({ key, isPossible }) => isPossible && key[0]?.name === finer?.name).slice(0, 1),
+    ),
     weight
       ? choice(
           fact("choose-weighted", { column, weight: quoted(weight.name) }),
@@ -159,7 +159,10 @@ export function marksOf(subject: Subject): Marks {
   const isByYear = shown && seriesOf(shown) !== undefined;
   const areThings =
     !asked && !isByYear && isCrowded && columns.some((it) => differing(places, it) > FEW);
-  if (shown && differing(places, shown) <= FEW && !areThings) return { ...each, gather: {} };
+  const isSlip = shown
+    ? differing(places, shown) <= FEW
+    : repeatsIn(places) < places.ids.length / 50;
+  if (isSlip && !areThings) return { ...each, gather: {} };
   if (asked || places.firsts.length === 1 || isStatistic(subject, analysis, finer))
     throw ask(subject, shown, finer);
   return count;
@@ -175,8 +178,7 @@ function coversAll(places: Groups, column: Column, cell: Cell): boolean {
 function periodsIn({ places, columns, measures }: Subject, dimensions: Column[]): Column[] {
   if (dimensions.length > 0) return dimensions.filter(isPeriod);
   const things = columns.filter(
-    (it) =>
-      !measures.includes(it) && !isPeriod(it) && says(it, "district", "city", "region", "name"),
+    (it) => !measures.includes(it) && !isPeriod(it) && says(it, ...INNER_TOPICS, "name"),
   );
   const inner = combined(places, ...things.map(groupsOf));
   return things.length > 0 && repeatsIn(inner) > 0

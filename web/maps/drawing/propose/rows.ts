@@ -10,8 +10,9 @@ import {
   sizesOf,
 } from "../../../tables/columns/groups.ts";
 import { rowsWhere } from "../../../tables/columns/table.ts";
-import { says } from "../../../tables/headers.ts";
+import { isTerm, says } from "../../../tables/headers.ts";
 
+import { isAmount } from "./columns.ts";
 import { cycleOf, isPeriod, lastFilled, timeOf } from "./periods.ts";
 
 const MOST_DIMENSIONS = 8;
@@ -125,7 +126,7 @@ export function dimensionsOf(places: Groups, columns: Column[], measures: Column
   return year ? [...new Set([year, ...found])] : found;
 }
 
-/** One cell of each dimension: its total, or the latest period that has values, or the fullest category. */
+/** One cell of each dimension: its total, or the latest period that has values, or the largest of the fullest categories. */
 export function sliceOf(
   dimensions: Column[],
   totals: Map<Column, Cell>,
@@ -134,23 +135,26 @@ export function sliceOf(
 ): Map<Column, Cell> {
   let rows = rowsWhere(places.ids.length, (row) => !shown || cellAt(shown, row) !== null);
   const slice = new Map<Column, Cell>();
+  const amount = shown && isAmount(shown) && shown;
   const turn = (column: Column): number => (totals.has(column) ? 0 : isPeriod(column) ? 1 : 2);
   // A year comes before its months.
   const era = (column: Column): number => (isPeriod(column) ? cycleOf(column) : 0);
   for (const column of sortBy(dimensions, [turn, era])) {
     const { ids, firsts } = groupsOf(column);
-    const counts = new Uint32Array(firsts.length);
+    const [counts, sums] = [new Uint32Array(firsts.length), new Float64Array(firsts.length)];
     const [pairs, seen] = [combined(places, groupsOf(column)).ids, new Set<number>()];
     for (const row of rows) {
       const [id = 0, pair = 0] = [ids[row], pairs[row]];
       if (!seen.has(pair)) counts[id] = (counts[id] ?? 0) + 1;
       seen.add(pair);
+      if (amount) sums[id] = (sums[id] ?? 0) + Number(cellAt(amount, row));
     }
     const cells = firsts.map((row, id) => ({
       id,
       cell: cellAt(column, row),
       count: counts[id] ?? 0,
     }));
+    const most = counts.reduce((most, count) => Math.max(most, count), 0);
     const total = totals.has(column)
       ? cells.find(({ cell, count }) => count > 0 && cell === totals.get(column))
       : undefined;
@@ -158,7 +162,10 @@ export function sliceOf(
       total ??
       (isPeriod(column)
         ? lastFilled(cells, ({ cell, count }) => ({ time: timeOf(cell), filled: count }))
-        : maxBy(cells, ({ count }) => count));
+        : maxBy(
+            cells.filter(({ count }) => count >= most * 0.95),
+            ({ id, cell }) => (isTerm(String(cell), "total") ? Infinity : (sums[id] ?? 0)),
+          ));
     slice.set(column, chosen?.cell ?? null);
     rows = rows.filter((row) => ids[row] === chosen?.id);
   }

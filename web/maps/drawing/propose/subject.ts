@@ -1,5 +1,6 @@
 /** What is known of some located rows before anything is decided about them. */
 
+import { upperFirst } from "es-toolkit";
 import type { Column } from "../../../tables/columns/column.ts";
 import { kindOf } from "../../../tables/columns/geometry.ts";
 import { combined, type Groups, groupsByPlace, groupsOf } from "../../../tables/columns/groups.ts";
@@ -15,6 +16,8 @@ import type { Located } from "./places.ts";
 
 export interface Subject {
   located: Located;
+  /** The name of the file, as a title. */
+  title: string;
   /** The rows that would be drawn on top of each other. */
   places: Groups;
   /** The column with the name of each row's place. */
@@ -44,14 +47,9 @@ function locationColumns(ds: Dataset, { placing }: Located): unknown[] {
   return [lon, lat, column, ...ends, placing?.from, ...(placing?.on ?? [])];
 }
 
-/** `table` has the rows of `ds` that were located, and pass the filter. */
-export function subjectOf(
-  ds: Dataset,
-  located: Located,
-  table: Table,
-  options: DrawOptions,
-): Subject {
-  const { placing } = located;
+/** `table` has the rows that were located, and pass the filter. */
+export function subjectOf(located: Located, table: Table, options: DrawOptions): Subject {
+  const { placing, source: ds } = located;
   const added = tableOf(located.rows).columns.slice(tableOf(ds).columns.length);
   const own = table.columns.filter(({ name }) => !added.some((it) => it.name === name));
   const used = [...locationColumns(ds, located), options.time];
@@ -64,6 +62,7 @@ export function subjectOf(
   );
   return {
     ...{ located, columns, options, place, apart, places: placesIn(table, apart) },
+    title: upperFirst(ds.name.replace(/\.\w+$|~.*/, "").replace(/[-_]+/g, " ")),
     measures: measuresAmong(columns, own),
     asked: table.columns.find(({ name }) => name === (size ?? color)),
     isFree: !placing && !Dataset.placedBy(ds) && kindOf(table.places) !== "Polygon",
@@ -95,5 +94,5 @@ export function withPeriods(
     ...(color === shown.name && { color: value }),
     ...(size === shown.name && { size: value }),
   };
-  return [afterStep(workspace, rows, { step: "periods", years, time, value }), renamed];
+  return [afterStep(workspace, rows, { step: "unpivot", cells: years, key: time, value }), renamed];
 }

@@ -3,8 +3,8 @@
 import { maxBy, sortBy, sumBy } from "es-toolkit";
 import { type Cell, type Column, cellAt } from "../../../tables/columns/column.ts";
 import { combined, type Groups, groupsOf, rowsOfGroups } from "../../../tables/columns/groups.ts";
-import { isTerm, says } from "../../../tables/headers.ts";
-import { PLACE_TOPICS } from "../../../tables/join/evidence.ts";
+import { hasWholeNumbers, rangeOf } from "../../../tables/columns/stats.ts";
+import { isTerm, PLACE_TOPICS, says } from "../../../tables/headers.ts";
 import { isPeriod } from "./periods.ts";
 
 const SAMPLED = 2000;
@@ -57,7 +57,10 @@ export function totalsOf(
   const values = measure?.type === "number" ? measure.values : undefined;
   // The total of a rate lies between its parts, so there the label is all that there is.
   const addsUp =
-    measure && values && !says(measure, "rate") && !values.some((value) => value % 1 || value < 0);
+    measure &&
+    !says(measure, "rate") &&
+    hasWholeNumbers(measure) &&
+    Number(rangeOf(measure).min) >= 0;
   const totals = columns.flatMap((column) => {
     const [labels, isDimension] = [labelsIn(column), dimensions.includes(column)];
     if (isPeriod(column) || (!isDimension && labels.length === 0)) return [];
