@@ -173,3 +173,11 @@ test("a column of mostly numbers that stays text is in a note", async () => {
   const { notes } = await open("k,v\nA,1\nB,not held\nC,3\nD,not held\nE,5");
   expect(notes).toContain('"v" stayed text');
 });
+
+test.each([
+  '"town" "note" "v"\n"1" "San Juan" "a, b" 1.5\n"2" "Lima" "c" 2.5\n',
+  'town,note,v\n1,San Juan,"a, b",1.5\n2,Lima,c,2.5\n',
+])("R's row numbers do not shift the names of the columns: %j", async (text) => {
+  const { ds } = await open(text);
+  expect(ds.objects()[0]).toMatchObject({ town: "San Juan", note: "a, b", v: 1.5 });
+});

@@ -140,12 +140,13 @@ export async function planned(
       isLast ||
       (await planOf(workspace, ds, { ...asked, ...first.options }).catch((error) => error));
     if (!isQuestion(error)) return [first];
-    return error.choices.map(({ wording, options }) =>
-      choice(fact("choose-both", { first: first.wording, second: wording }), {
-        ...first.options,
-        ...options,
-      }),
-    );
+    return error.choices.map(({ wording: second, options }) => {
+      const both =
+        "op" in options || "color" in options
+          ? fact("choose-both", { first: first.wording, second })
+          : second;
+      return choice(both, { ...first.options, ...options });
+    });
   };
   return planOf(workspace, ds, asked).catch(async (error) => {
     if (!isQuestion(error)) throw error;

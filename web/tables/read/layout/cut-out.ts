@@ -1,10 +1,11 @@
-/** Takes a table's columns and captions out of its sheet. Nothing is guessed here. */
+/** Takes a table's columns and captions out of its sheet. */
 
 import { range, uniq } from "es-toolkit";
 import { namedError } from "../../../library/runtime/errors.ts";
 import type { Message } from "../../../library/runtime/facts.ts";
 import { fact } from "../../codes.ts";
 import { packTexts, type Texts, textAt } from "../../columns/column.ts";
+import { says } from "../../headers.ts";
 import { listed } from "../../wording.ts";
 import { checkNames } from "../limits.ts";
 import { note } from "../notes.ts";
@@ -73,6 +74,20 @@ function noteRaggedRows(sheet: Sheet, header: number, from: number, to: number, 
   if (long > 0) notes.push(note("rows-long", { count: long }));
 }
 
+/** R numbers its rows in a first column that the header leaves out, so each name stands one too far left. */
+function hasRowNumbers(sheet: Sheet, header: number, from: number, to: number): boolean {
+  const { cells } = sheet.lineAt(header);
+  const named = sheet.counts[header] ?? 0;
+  const numberOf = (row: number) => sheet.lineAt(row, 0, 1).cells[0];
+  return (
+    !says({ name: cells[0] ?? "" }, "identifier") &&
+    numberOf(from) === "1" &&
+    numberOf(to - 1) === String(to - from) &&
+    sheet.counts.slice(from, to).every((count) => count === named + 1) &&
+    (sheet.buffers[named]?.sizeOf(from, to) ?? 0) > 0
+  );
+}
+
 /** The line of text right above a table's header, or above its first row. */
 export function titleOf(sheet: Sheet, { top, header, firstRow, left, right }: Extent) {
   const rows = range(sheet.rowAt(top), sheet.rowAt(header[0] ?? firstRow)).slice(-8);
@@ -115,9 +130,17 @@ export function cutOut(
   if (length <= 0) throw namedError(LAYOUT_ERROR, fact("header-only"));
   if (repeats.length > 0) notes.push(note("header-repeated", { count: repeats.length }));
   const rows = extent.header.map((line) => sheet.rowAt(line));
-  if (rows.length > 0) noteRaggedRows(sheet, rows.at(-1) ?? 0, from, to, notes);
+  const [only, second] = rows;
+  const isShifted =
+    only !== undefined &&
+    second === undefined &&
+    left === 0 &&
+    !options.wholeSheet &&
+    hasRowNumbers(sheet, only, from, to);
+  if (rows.length > 0 && !isShifted) noteRaggedRows(sheet, rows.at(-1) ?? 0, from, to, notes);
 
   const header = rows.map((row) => sheet.lineAt(row, left, right).cells);
+  if (isShifted) header[0]?.unshift("");
   checkNames(header.flat());
   const isFilled = buffers.map((buffer) => buffer.sizeOf(from, to) > 0);
   for (const { line, first, last } of extent.wholeGroups ? sheet.spans : []) {

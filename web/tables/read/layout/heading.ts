@@ -102,6 +102,12 @@ export function guessDelimiter(
   whole: boolean,
   quotes = true,
 ): string | undefined {
+  // R writes tables so unless it is told otherwise.
+  if (
+    quotes &&
+    /^"[^"\n]*"( "[^"\n]*")+\r?\n/.test(new TextDecoder().decode(head.subarray(0, 8192)))
+  )
+    return " ";
   let best: string | undefined;
   let highest = 0;
   let failure: unknown;
