@@ -7,12 +7,18 @@ from .bridge.tool import Tool, ToolResult
 from .errors import PageClosedError
 from .hosting.isolation import isolation_headers
 from .hosting.limits import Limits
+from .maps.errors import ChoiceError, MapError, MapWarning
+from .maps.map import Map
 from .protocol import Event, Report
 
 __all__ = [
     "Bridge",
+    "ChoiceError",
     "Event",
     "Limits",
+    "Map",
+    "MapError",
+    "MapWarning",
     "Page",
     "PageClosedError",
     "Report",

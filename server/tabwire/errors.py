@@ -1,11 +1,18 @@
 """The errors that people see. Each text names the cause and the next step."""
 
+import re
 import tomllib
 from pathlib import Path
 
 from .protocol import Failure
 
 _TEXTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """A model, or a cell that it quotes, must not send commands to the terminal."""
+    return _CONTROL_CHARACTERS.sub("", text)
 
 
 class CannotRunError(Exception):

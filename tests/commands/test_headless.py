@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from tabwire.browser.program import find_browser
-from tabwire.commands.files import files_to_open
+from tabwire.commands.files import distinct
 from tabwire.errors import CannotRunError
+from tabwire.maps.paths import files_of
 from tests.support.places import DRAW, TABLE
 from tests.support.processes import TABWIRE, environment, finished
 from tests.support.provider import Provider, fails, refuses, runs, says
@@ -158,5 +159,27 @@ def test_open_takes_a_folder_and_finds_the_parts_of_a_shapefile(
 
     for name in ("roads.shp", "roads.DBF", "roads.csv", "roads.old.prj"):
         (tmp_path / name).touch()
-    groups = files_to_open([tmp_path / "roads.shp", tmp_path / "roads.DBF"])
-    assert [[name for _, name in group] for group in groups] == [["roads.DBF", "roads.shp"]]
+    [shapefile] = distinct([tmp_path / "roads.shp", tmp_path / "roads.DBF"])
+    assert [file.name for file in files_of(shapefile)] == ["roads.DBF", "roads.shp"]
+
+
+@pytest.mark.slow
+def test_replay_draws_each_table_on_a_clean_map(tabwire: Command, tmp_path: Path) -> None:
+    (tmp_path / "r.recipe").write_text(
+        "//: tabwire recipe 3\n//: title R\n"
+        '//: input {"id":"t","file":"t.csv","columns":{"n":"number"}}\n'
+        "//: step Mark\nmap.addSource('s', datasets.get('t').source());\n"
+        "return datasets.list().map((ds) => ds.column('n'));"
+    )
+    tables = {"may": "lon,lat,n\n1,2,5", "bad": "lon,lat,x\n1,2,y", "june": "lon,lat,n\n3,4,6"}
+    for name, text in tables.items():
+        (tmp_path / f"{name}.csv").write_text(text)
+    replay = ["replay", "r.recipe", *(f"{name}.csv" for name in tables), "--png"]
+
+    refused = tabwire(*replay, "one.png")
+    assert refused.returncode == 2 and "{name}.png" in refused.stderr
+    result = tabwire(*replay, "out/{name}.png")
+    steps = [json.loads(line) for line in result.stdout.splitlines()]
+    assert [(it["table"], it["value"]) for it in steps] == [("may.csv", [[5]]), ("june.csv", [[6]])]
+    assert result.returncode == 1 and "bad.csv" in result.stderr
+    assert sorted(file.name for file in (tmp_path / "out").iterdir()) == ["june.png", "may.png"]

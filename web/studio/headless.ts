@@ -1,12 +1,22 @@
-/** `window.studio`: what the commands use of the page, beyond the socket. It is not public. */
+/** `window.studio`: what `tabwire.Map` uses of the page, beyond the socket. It is not public. */
 
+import type { Report, State } from "tabwire";
+import type { ReadOptions } from "tabwire/datasets";
+import { errorOf } from "tabwire/facts";
 import type { PictureOptions } from "tabwire/maps/export";
 import { base64Of, dataUrlOf } from "tabwire/maps/style";
+import { t } from "tabwire/ui";
+import { literal } from "./edit-code.ts";
 import { bundled, named } from "./open/bundles.ts";
-import { openBundle } from "./open/files.ts";
+import { lastingCopy, openBundle } from "./open/files.ts";
+import { choicesOf } from "./panels/drawing/draw.ts";
 import type { VectorFormat, VectorOptions } from "./panels/export/vector.ts";
-import { parseRecipe } from "./panels/recipes/format.ts";
+import { parseRecipe, recipeText } from "./panels/recipes/format.ts";
 import type { Given } from "./panels/recipes/headless-replay.ts";
+import { plainWords } from "./plain-words.ts";
+import { whatWasLeftOut } from "./projects/messages.ts";
+import { pack } from "./projects/project.ts";
+import { projectsOf } from "./projects/projects.ts";
 import type { Studio } from "./studio.ts";
 
 function pageIdOf({ session }: Studio): Promise<string> {
@@ -23,11 +33,87 @@ function pageIdOf({ session }: Studio): Promise<string> {
   });
 }
 
+/** With the choices of the question that it ended in, if it did. */
+function withChoices(report: Report) {
+  const { facts, shown, ...sent } = report;
+  const error = errorOf(report);
+  const choices = error ? choicesOf(error) : [];
+  return { ...sent, choices, question: choices[0] && plainWords(error) };
+}
+
 export function offerToCommands(studio: Studio): void {
   const { session } = studio;
+  const blank: Promise<State> = studio.ready.then(() => session.state ?? {});
+  // `ready` tells of the failure.
+  blank.catch(() => {});
+  let stopping = new AbortController();
+  let share: unknown;
+  for (const event of ["progress", "exporting"]) studio.onStage(event, (done) => (share = done));
   const offer = {
     get ready(): Promise<string> {
       return studio.ready.then(() => pageIdOf(studio));
+    },
+    /** The share of a reading or an export that is done, if that has been told since the last look. */
+    progress(): number {
+      const told = Number(share) || 0;
+      share = undefined;
+      return told;
+    },
+    async stop(): Promise<void> {
+      stopping.abort();
+      stopping = new AbortController();
+      await Promise.all([studio.call("cancelReading"), studio.call("cancelExport")]);
+    },
+    docs: async (): Promise<string> => (await session.overview()).docs,
+    async clear(): Promise<void> {
+      const hosts = [...session.hosts.allowed];
+      await projectsOf(studio).create(await blank);
+      session.hosts.reset(hosts);
+    },
+    /** The type of each column, for each table that no drawing has made. */
+    async tables() {
+      const own = (await studio.call("listDatasets")).filter(({ origin }) => origin !== "drawn");
+      return own.map(({ id, name, columns, guesses }) => ({
+        id,
+        file: `${name} ${guesses?.file}`,
+        hasShapes: guesses?.location?.kind === "features",
+        types: columns.map(({ name, type }) => [name, type]),
+      }));
+    },
+    async openAs(files: File[], id: string, options: ReadOptions): Promise<string[]> {
+      const brought = [];
+      for (const file of files) brought.push({ name: file.name, blob: await lastingCopy(file) });
+      const label = t("Open {name}", { name: id });
+      const opened = await studio.edit(
+        { label, spared: true },
+        "openDatasetAs",
+        id,
+        brought,
+        options,
+      );
+      return opened.doubts.map((doubt) => `${id}: ${plainWords(doubt)}`);
+    },
+    run: async (code: string) => withChoices(await session.runForAgent(code, stopping)),
+    async draw(id: string, options: object) {
+      const code = `return await geo.draw(datasets.get(${literal(id)}), ${literal(options)});`;
+      const label = t("Draw {name}", { name: id });
+      return withChoices(await session.run(code, { label, signal: stopping.signal }));
+    },
+    sql: async (text: string) =>
+      base64Of(await studio.edit({ signal: stopping.signal }, "queryAsArrow", text)),
+    async recipe() {
+      const recipe = await (await import("./panels/recipes/current.ts")).currentRecipe(studio);
+      const notes = recipe.gaps.map((gap) => `Not in the recipe: ${plainWords(gap)}`);
+      return { base64: await base64Of(new Blob([recipeText(recipe)])), notes };
+    },
+    async project(name: string) {
+      const { writeProjectFile } = await import("./projects/file.ts");
+      const { withoutRemoved } = await import("./projects/removed.ts");
+      await session.refresh();
+      const whole = { ...projectsOf(studio).present().project, name };
+      const kept = withoutRemoved(whole);
+      const notes = kept === whole ? [] : [whatWasLeftOut()];
+      return { base64: await base64Of(await writeProjectFile(pack(kept))), notes };
     },
     async open(files: File[], paths: string[] = []): Promise<string[]> {
       const notes: string[] = [];

@@ -48,6 +48,10 @@ export function createExcerpts() {
       return { key, columns, rows: table.length };
     },
 
+    /** @experimental The result of a query, as Arrow. */
+    arrow: async (ds: unknown): Promise<Blob> =>
+      (await import("./write/arrow.ts")).arrowOf(tableOf(ds)),
+
     /** @experimental All the rows behind an excerpt. Undefined once they are no longer held. */
     async wholeCsv(key: string, sort?: Sort): Promise<Blob | undefined> {
       const table = held.get(key);

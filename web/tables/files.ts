@@ -20,6 +20,7 @@ import type { Guesses, NamedBlob, Reading, ReadOptions } from "./read/options.ts
 import { searchSystems } from "./read/place/systems.ts";
 import type { ReadControls, Reader } from "./read/reader.ts";
 import { withTable } from "./stored.ts";
+import { listed } from "./wording.ts";
 
 export interface ColumnInfo extends Range {
   name: string;
@@ -188,6 +189,22 @@ export function createFiles(
         });
       });
       return { opened, skipped: result.skipped };
+    },
+
+    /** @experimental Opens the one table of some files as `id`, in place of any that has that id. */
+    async openAs(id: string, files: NamedBlob[], options: ReadOptions, controls: ReadControls) {
+      const read = (await reader.all(files, options, controls)).files;
+      const tables = read.flatMap((file) => file.readings.map((reading) => ({ file, reading })));
+      const [only] = tables;
+      if (!only || tables.length > 1) {
+        const titles = tables.map(({ file, reading }) => reading.title ?? file.name);
+        throw new Error(
+          `"${id}" can be only one of these tables: ${listed(titles)}. Choose one with sheet, or give no id.`,
+        );
+      }
+      const { name, blob } = only.file;
+      const content = contentOf({ asset: nanoid(), blob }, options, only.reading);
+      return infoOf(catalog.put({ id, name, origin: "file", ...content }));
     },
 
     /** The coordinate systems whose code, name or region has these words. */

@@ -35,8 +35,10 @@ class Launcher:
             **proxy,
         }
 
-    async def browser(self, *, headed: bool = False) -> Browser:
-        starting = self._chromium.launch(headless=not headed, **self._options)
+    async def browser(self, *, headed: bool = False, outlives_interrupt: bool = False) -> Browser:
+        starting = self._chromium.launch(
+            headless=not headed, handle_sigint=not outlives_interrupt, **self._options
+        )
         return await self._started(starting, "", headed)
 
     async def profile(self, folder: Path, *, headed: bool) -> BrowserContext:

@@ -7,8 +7,8 @@ from argparse import Namespace
 from pydantic import ValidationError
 
 from ..errors import CannotRunError
+from ..extras import require
 from . import headless, mcp, replay, serve
-from .extras import require
 from .options import parse
 from .outcome import CANNOT_RUN, note
 

@@ -1,127 +1,151 @@
 """`tabwire run` and `tabwire ask`."""
 
 import asyncio
+import sys
+import warnings
 from argparse import Namespace
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from collections.abc import Iterator
+from contextlib import contextmanager
 from textwrap import indent
-from typing import TYPE_CHECKING, Protocol
 
 from .. import protocol as wire
-from ..errors import CannotRunError, PageClosedError
+from ..errors import CannotRunError, PageClosedError, printable
+from ..extras import require
 from ..llm.reports import worded
-from .extras import require
-from .files import check_files
-from .outcome import FAILED, WENT_WELL, note, printable
+from ..maps.errors import CRASHED, MapError, MapWarning
+from ..maps.map import Map
+from ..maps.turns import answer_of, text_of
+from .files import check_files, distinct, targets_of
+from .options import model_settings
+from .outcome import FAILED, WENT_WELL, note
 
-if TYPE_CHECKING:
-    from .studio import HeadlessStudio
-
-# With these, no other prompt would fare better.
-_SET_UP_WRONGLY = ("noKey", "badKey", "noCredit", "badModel", "badUrl", "unreachable")
-
-
-class Subject(Protocol):
-    """The studio's page, or a driven app."""
-
-    async def run(self, code: str) -> wire.Report: ...
-
-    def ask(self, prompt: str) -> AsyncIterator[wire.Event]: ...
+# With these, no other prompt would fare better. Without a code, the map itself has failed.
+_SET_UP_WRONGLY = ("", "noKey", "badKey", "noCredit", "badModel", "badUrl", "unreachable")
 
 
 def run(options: Namespace) -> int:
-    return _for_each(options, options.code, _run_snippet)
+    if options.url:
+        return _in_app(options, options.code)
+    with map_for(options) as m:
+        results = [_print_report(_report_of(m, code)) for code in options.code]
+        save(m, options)
+    return WENT_WELL if all(results) else FAILED
 
 
 def ask(options: Namespace) -> int:
     if not all(prompt.strip() for prompt in options.prompts):
         raise CannotRunError("A prompt is empty. Say what the model should do.")
-    return _for_each(options, options.prompts, _take_turn)
-
-
-def _for_each(
-    options: Namespace, texts: list[str], carry_out: Callable[[Subject, str], Awaitable[bool]]
-) -> int:
-    async def all_of(subject: Subject) -> bool:
-        # Bytes that are not UTF-8 arrive from the command line as lone surrogates.
-        results = [await carry_out(subject, text) for text in wire.well_formed(texts)]
-        return all(results)
-
-    async def in_app() -> bool:
-        from .driven import driven_app
-
-        async with driven_app(options) as app:
-            return await all_of(app)
-
     if options.url:
-        return _in_browser(options, in_app)
-    return in_studio(options, lambda studio: all_of(studio.page))
+        return _in_app(options, options.prompts)
+    results: list[bool] = []
+    with map_for(options) as m:
+        for prompt in options.prompts:
+            with _outcome_in(results):
+                print(printable(m.ask(prompt, on_event=_Narrator())), flush=True)
+        save(m, options)
+    return WENT_WELL if all(results) else FAILED
 
 
-def in_studio(
-    options: Namespace,
-    work: Callable[["HeadlessStudio"], Awaitable[bool]],
-    *,
-    saves_after_failure: bool = True,
-) -> int:
-    async def work_and_save() -> bool:
-        from .studio import headless_studio
+@contextmanager
+def map_for(options: Namespace) -> Iterator[Map]:
+    """With its files open. Its warnings are the command's notes."""
+    check_files(options)
+    with (
+        warnings.catch_warnings(action="always", category=MapWarning),
+        Map(
+            timeout=options.timeout,
+            allow_hosts=options.allow_host,
+            progress=sys.stderr.isatty(),
+            **model_settings(options),
+        ) as m,
+    ):
+        warnings.showwarning = lambda message, *_, **__: note(str(message))
+        for path in distinct(options.open):
+            m.add(path)
+        yield m
 
-        async with headless_studio(options) as studio:
-            went_well = await work(studio)
-            if went_well or saves_after_failure:
-                await studio.save(options)
-        return went_well
 
-    return _in_browser(options, work_and_save)
+def save(m: Map, options: Namespace, name: str = "{name}") -> None:
+    page = {"page": options.page_size}
+    settings = {
+        "png": options.png_size,
+        "svg": page,
+        "pdf": page,
+        "style": {"url": options.style_url},
+    }
+    for kind, target in targets_of(options).items():
+        path = str(target).replace("{name}", name)
+        note(*(f"Wrote {file}" for file in m.save(path, format=kind, **settings.get(kind) or {})))
 
 
-def _in_browser(options: Namespace, work: Callable[[], Coroutine[None, None, bool]]) -> int:
+def _in_app(options: Namespace, texts: list[str]) -> int:
     check_files(options)
     require("playwright")
+    from .driven import driven_app
+
+    results: list[bool] = []
+
+    async def work() -> None:
+        async with driven_app(options) as app:
+            # Bytes that are not UTF-8 arrive from the command line as lone surrogates.
+            for text in wire.well_formed(texts):
+                if options.command == "run":
+                    results.append(_print_report(await app.run(text)))
+                    continue
+                with _outcome_in(results):
+                    print(printable(await answer_of(app.ask(text), _Narrator())), flush=True)
+
     try:
-        return WENT_WELL if asyncio.run(work()) else FAILED
+        asyncio.run(work())
     except PageClosedError:
-        raise CannotRunError(
-            "The browser closed or crashed, perhaps for lack of memory. Try a smaller step."
-        ) from None
+        raise CannotRunError(CRASHED) from None
+    return WENT_WELL if all(results) else FAILED
 
 
-async def _run_snippet(subject: Subject, code: str) -> bool:
-    report = await subject.run(code)
+def _report_of(m: Map, code: str) -> wire.Report:
+    try:
+        # The report has its problems.
+        with warnings.catch_warnings(action="ignore", category=MapWarning):
+            return m.run(code)
+    except MapError as error:
+        if not error.report:
+            raise
+        return error.report
+
+
+def _print_report(report: wire.Report) -> bool:
     print(report.model_dump_json(), flush=True)
     return report.ok
 
 
-async def _take_turn(subject: Subject, prompt: str) -> bool:
-    said = ""
-    async for event in subject.ask(prompt):
+@contextmanager
+def _outcome_in(results: list[bool]) -> Iterator[None]:
+    """Of a turn. The command goes on after one that has failed."""
+    try:
+        yield
+        results.append(True)
+    except MapError as error:
+        if error.code in _SET_UP_WRONGLY:
+            raise
+        note(f"tabwire: {error}")
+        results.append(False)
+
+
+class _Narrator:
+    """Tells of a turn's code and its results."""
+
+    _said = ""
+
+    def __call__(self, event: wire.Event) -> None:
         match event:
             case wire.Responded():
-                said = _text_of(event.entry)
+                self._said = text_of(event.entry)
             case wire.Run():
-                note("\n".join(filter(None, [said, indent(event.code, "  > ")])))
-                said = ""
+                note("\n".join(filter(None, [self._said, indent(event.code, "  > ")])))
+                self._said = ""
             case wire.RunResult():
                 note(f"  < {worded(event.report):.600}")
             case wire.CallRefused():
                 note(f"  < {event.error}")
             case wire.Retry():
                 note(f"{event.message} (Retrying in {event.seconds:g} s.)")
-            case wire.TurnEnd():
-                end = event
-
-    if end.reason == "done":
-        print(printable(said), flush=True)
-    elif end.error and end.error.code in _SET_UP_WRONGLY:
-        raise CannotRunError(printable(end.error.message))
-    elif end.reason == "stepCap":
-        note("tabwire: The turn reached the step cap. Ask for less, or raise TABWIRE_MAX_STEPS.")
-    else:
-        note(f"tabwire: {end.error.message if end.error else 'The turn was stopped.'}")
-    return end.reason == "done"
-
-
-def _text_of(response: wire.ResponseEntry) -> str:
-    messages = [item for item in response.items if item.get("type") == "message"]
-    parts = [part for message in messages for part in message.get("content") or []]
-    return "\n\n".join(str(p["text"]) for p in parts if isinstance(p, dict) and p.get("text"))

@@ -9,10 +9,12 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from ..errors import CannotRunError
+from ..extras import require
+from ..maps.paths import files_of
 from ..mcp.paired import PairedTab
 from ..mcp.target import TEXTS, Opener, Supervisor, Target
-from .extras import require
-from .files import check_files
+from ..protocol import Report
+from .files import check_files, distinct
 from .outcome import CANNOT_RUN, WENT_WELL, note
 from .site import configured_site
 
@@ -70,11 +72,26 @@ async def _serve(supervisor: Supervisor, introduction: str) -> None:
 
 @asynccontextmanager
 async def _studio(options: Namespace) -> AsyncIterator[Target]:
-    from .studio import headless_studio
+    from ..browser.launch import launcher
+    from ..maps.headless import HeadlessStudio
 
-    async with headless_studio(options) as studio:
-        docs = await studio.docs()
-        yield Target(studio.page.run, lambda: docs, studio.stop)
+    studio = HeadlessStudio({})
+
+    async def run(code: str) -> Report:
+        return Report.model_validate(await studio.call("run", code))
+
+    async with launcher() as launch:
+        await studio.open(await launch.browser())
+        try:
+            await studio.call(
+                "configure", {"allowHosts": options.allow_host, "timeout": options.timeout}
+            )
+            for path in distinct(options.open):
+                note(*await studio.call("open", files=files_of(path)))
+            docs = await studio.call("docs")
+            yield Target(run, lambda: docs, partial(studio.call, "stop"))
+        finally:
+            await studio.close()
 
 
 @asynccontextmanager

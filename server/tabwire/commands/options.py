@@ -11,6 +11,7 @@ from typing import Any, get_args
 
 from ..hosting.access import names_loopback
 from ..llm.presets import PRESETS
+from ..maps.options import page_size
 from ..protocol import WireFormat
 
 _Formatter = partial(HelpFormatter, width=96, max_help_position=26)
@@ -62,8 +63,17 @@ def parse(arguments: list[str]) -> Namespace:
     _add_driving(ask)
     _add_model(ask)
 
-    replay = command("replay", "[options] RECIPE", "draw a map again from a recipe, with no model")
+    replay = command(
+        "replay", "[options] RECIPE [TABLE...]", "draw a map again from a recipe, with no model"
+    )
     replay.add_argument("recipe", metavar="RECIPE", type=Path, help="a file that the studio saved")
+    replay.add_argument(
+        "tables",
+        nargs="*",
+        metavar="TABLE",
+        type=Path,
+        help="draw a map of each; {name} in a file to save stands for its name",
+    )
     _add_list(replay, "--column", "NAME=YOURS", "your column for one that the recipe names", _pair)
     _add_list(replay, "--text", "ID=TEXT", "another title or credit; empty leaves it out", _pair)
     _add_studio(replay)
@@ -206,7 +216,6 @@ def _add_runs(parser: ArgumentParser, opening: str) -> None:
     parser.add_argument(
         "--timeout", metavar="SECONDS", type=_seconds, help="the time limit of each run"
     )
-    parser.set_defaults(png=None, svg=None, pdf=None, save_style=None, html=None)
 
 
 def _add_mcp(parser: ArgumentParser) -> None:
@@ -274,36 +283,18 @@ def _pair(text: str) -> tuple[str, str]:
     return name, value
 
 
-def _size(text: str) -> dict[str, float]:
+def _size(text: str) -> dict[str, Any]:
     if not (parts := re.fullmatch(r"(\d+)x(\d+)(?:@(\d+(?:\.\d+)?))?", text)):
         raise ArgumentTypeError("give a size such as 1600x900 or 1169x827@3")
-    return {"width": int(parts[1]), "height": int(parts[2]), "ratio": float(parts[3] or 1)}
+    return {"size": (int(parts[1]), int(parts[2])), "ratio": float(parts[3] or 1)}
 
 
-_PAGES = {
-    "a3": "420x297mm",
-    "a4": "297x210mm",
-    "a5": "210x148mm",
-    "letter": "11x8.5in",
-    "tabloid": "17x11in",
-    "column": "89x89mm",
-    "two-columns": "183x120mm",
-}
-_MILLIMETRES = {"mm": 1, "cm": 10, "in": 25.4}
-
-
-def _page(text: str) -> dict[str, float]:
-    name = text.lower().removesuffix("-portrait")
-    parts = re.fullmatch(r"(\d+\.?\d*)x(\d+\.?\d*)(mm|cm|in)", _PAGES.get(name, name))
-    if not parts:
-        raise ArgumentTypeError(
-            f"give {', '.join(_PAGES)}, a4-portrait and so on, or a size such as 180x120mm or 7x5in"
-        )
-    sides = [float(side) * _MILLIMETRES[parts[3]] for side in parts.groups()[:2]]
-    if not all(30 <= side <= 1200 for side in sides):
-        raise ArgumentTypeError("each side of a page is from 30 to 1200 mm")
-    width, height = sides if name == text.lower() else sorted(sides)
-    return {"width": width, "height": height}
+def _page(text: str) -> str:
+    try:
+        page_size(text)
+    except ValueError as error:
+        raise ArgumentTypeError(error) from None
+    return text
 
 
 def _seconds(text: str) -> float:

@@ -10,8 +10,9 @@ from pathlib import Path
 from ..browser.driver.session.browsers import open_browsers
 from ..browser.driver.session.setup import Setup
 from ..browser.redaction import Redactor
-from ..errors import CannotRunError
+from ..errors import CannotRunError, printable
 from ..hosting.limits import Limits
+from ..maps.paths import read_text
 from ..verify import claims, evidence, formats
 from ..verify.project import Project
 from ..verify.saved_scripts import as_script
@@ -19,8 +20,8 @@ from ..verify.suite import verify_suite
 from ..verify.verdict import Commit, Result, Verification
 from ..verify.verifier import Verifier
 from .driven import model_for, setup_of
-from .files import check_files, read_text
-from .outcome import CANNOT_RUN, FAILED, WENT_WELL, note, printable
+from .files import check_files
+from .outcome import CANNOT_RUN, FAILED, WENT_WELL, note
 
 
 def verify(options: Namespace) -> int:

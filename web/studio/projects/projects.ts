@@ -105,8 +105,8 @@ export class Projects {
     void this.saver?.flush();
   }
 
-  create(): Promise<void> {
-    return this.move(() => this.openBlank());
+  create(state?: State): Promise<void> {
+    return this.move(() => this.openBlank(state));
   }
 
   open(id: string): Promise<void> {
@@ -222,11 +222,11 @@ export class Projects {
     return done;
   }
 
-  private async openBlank(): Promise<void> {
+  private async openBlank(state = this.blank): Promise<void> {
     const current = nanoid();
     const project = {
       name: t("Untitled map"),
-      state: this.blank,
+      state,
       history: { steps: [], position: 0 },
       news: [],
       conversations: [{ id: current, turns: [] }],
@@ -281,7 +281,7 @@ export class Projects {
     this.tabs.announce(next.id);
   }
 
-  private present(): Saved {
+  present(): Saved {
     const { name, current } = this;
     const { session } = this.studio;
     const project = { ...session.save(), name, conversations: this.talks(), current };

@@ -6,7 +6,7 @@ import { carriedOver, changesLayout, withChange } from "./corrections.ts";
 
 const namesOf = ({ columns }: DatasetInfo): string[] => columns.map(({ name }) => name);
 
-export function dataActions({ data: { files }, notify }: Engine) {
+export function dataActions({ data: { files, datasets }, notify }: Engine) {
   let reading = new AbortController();
   const controls = () => {
     reading = new AbortController();
@@ -29,6 +29,9 @@ export function dataActions({ data: { files }, notify }: Engine) {
       files.open(file, name, options, controls()),
     openDatasets: (brought: { name: string; blob: Blob }[], options?: ReadOptions) =>
       files.openAll(brought, options, controls()),
+    openDatasetAs: (id: string, brought: { name: string; blob: Blob }[], options: ReadOptions) =>
+      files.openAs(id, brought, options, controls()),
+    queryAsArrow: async (text: string) => files.arrow(await datasets.object.sql(text)),
     searchCrs: files.searchCrs,
     rereadDataset: (id: string, options: ReadOptions) => files.reread(id, options, controls()),
     correctDataset: corrected,

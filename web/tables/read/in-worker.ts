@@ -12,6 +12,7 @@ const script = URL.createObjectURL(new Blob([source], { type: "text/javascript" 
 /** A worker in a sandboxed frame can import nothing, so the page fetches its modules as text. */
 const SCRIPTS: Record<keyof Modules, () => Promise<{ default: string }>> = {
   archive: () => import("./formats/archive.ts?script"),
+  arrow: () => import("./formats/arrow.ts?script"),
   charset: () => import("./formats/charset.ts?script"),
   flatgeobuf: () => import("./formats/flatgeobuf.ts?script"),
   geopackage: () => import("./formats/geopackage.ts?script"),

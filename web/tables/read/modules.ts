@@ -2,6 +2,7 @@
 
 export interface Modules {
   archive: typeof import("./formats/archive.ts");
+  arrow: typeof import("./formats/arrow.ts");
   charset: typeof import("./formats/charset.ts");
   flatgeobuf: typeof import("./formats/flatgeobuf.ts");
   geopackage: typeof import("./formats/geopackage.ts");

@@ -148,7 +148,8 @@ export type Format =
   | "kml"
   | "gpx"
   | "flatgeobuf"
-  | "parquet";
+  | "parquet"
+  | "arrow";
 
 /**
  * How a file was read in the end, whether chosen or guessed. Projects and recipes store this, and

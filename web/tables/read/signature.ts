@@ -24,6 +24,7 @@ const BINARY = {
   "\x1f\x8b": "gzip",
   "\xd0\xcf\x11\xe0": "workbook",
   "PAR1\x15": "parquet",
+  ARROW1: "arrow",
   "SQLite format 3\x00": "geopackage",
   "fgb\x03": "flatgeobuf",
   "\x00\x00\x27\x0a": "shp",

@@ -2,7 +2,7 @@
 
 import type { Message } from "../../library/runtime/facts.ts";
 import { factError } from "../codes.ts";
-import type { Texts } from "../columns/column.ts";
+import type { Column, Texts } from "../columns/column.ts";
 import type { ShapeList } from "../columns/shape-list.ts";
 import type { Sheet } from "./layout/sheet.ts";
 import type { ColumnReading, Format, Progress, ReadOptions } from "./options.ts";
@@ -29,6 +29,8 @@ export interface Layer {
   name?: string;
   length: number;
   values: Map<string, unknown[]>;
+  /** In place of `values`: columns that are taken as they are. */
+  columns?: Column[];
   geometries?: ShapeList | null;
   /** A code, WKT or PROJJSON. Null if the format should name one, and this file does not. */
   crs?: string | null | undefined;

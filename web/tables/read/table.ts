@@ -2,7 +2,7 @@
 
 import type { Message } from "../../library/runtime/facts.ts";
 import { factError } from "../codes.ts";
-import { type Column, packTexts } from "../columns/column.ts";
+import { type Column, cellAt, packTexts } from "../columns/column.ts";
 import { columnFrom, valueText } from "../columns/objects.ts";
 import { blocksOf } from "./layout/blocks.ts";
 import { cutOut, titleOf } from "./layout/cut-out.ts";
@@ -62,9 +62,23 @@ export function candidatesIn(part: Part, options: ReadOptions, pinned?: PriorGue
     .filter((_, at) => (only ?? at) === at);
 }
 
+function asCells(column: Column, length: number): RawColumn {
+  const textAt = (row: number) => {
+    const cell = cellAt(column, row);
+    return valueText(column.type === "date" && cell !== null ? new Date(Number(cell)) : cell);
+  };
+  return {
+    name: column.name,
+    take: () => packTexts(length, textAt),
+    exact: column.type !== "text",
+  };
+}
+
 /** Strings are typed as a CSV's cells are: many APIs quote their numbers, and all their dates. */
 function columnsOf(layer: Layer, retyped: (name: string) => boolean) {
   const { length, values, declaresTypes, textFields = [] } = layer;
+  if (layer.columns)
+    return layer.columns.map((it) => (retyped(it.name) ? asCells(it, length) : it));
   checkShape(length, values.size);
   checkNames(values.keys());
   return [...values].map(([name, list]): RawColumn | Column => {
@@ -118,6 +132,7 @@ export async function readTable(host: Host, candidate: Candidate, context: Conte
     !options.crs && !pairs.some((pair) => isGridPair(pair) && [pair.lon, pair.lat].includes(name));
   const { columns, readings, ...conventions } = typeColumns(raw, {
     ...context,
+    ...(layer?.columns && { options: { ...options, literal: true } }),
     pinned: pinned?.columns,
     degrees: new Set([...coordinates].filter(areDegrees)),
     coordinates,

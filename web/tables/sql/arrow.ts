@@ -16,7 +16,7 @@ import { MOMENT } from "./functions.ts";
 export const SHAPE = "tabwire_shape";
 const DAY_MS = 86_400_000;
 
-function validity(length: number, isThere: (row: number) => boolean) {
+export function validity(length: number, isThere: (row: number) => boolean) {
   const nullBitmap = new Uint8Array(Math.ceil(length / 64) * 8);
   let nullCount = 0;
   for (let row = 0; row < length; row++) {
@@ -26,12 +26,12 @@ function validity(length: number, isThere: (row: number) => boolean) {
   return { length, nullBitmap, nullCount };
 }
 
-function numbers(data: Float64Array): Vector {
+export function numbers(data: Float64Array): Vector {
   const valid = validity(data.length, (row) => !Number.isNaN(data[row]));
   return makeVector(makeData({ type: new Float64(), ...valid, data }));
 }
 
-function texts(column: TextColumn): Vector {
+export function texts(column: TextColumn): Vector {
   const { text, ends } = column;
   const encoder = new TextEncoder();
   let data = encoder.encode(text);
@@ -61,6 +61,8 @@ function typed(name: string, column: Column, isMoment: boolean): string {
     column.values.every((value) => Number.isNaN(value) || test(value));
   if (column.type === "number") return all(Number.isSafeInteger) ? `${name}::BIGINT` : name;
   if (isMoment) return `epoch_ms(${name}::BIGINT)::${MOMENT}`;
+  if (!all(Number.isInteger))
+    return `epoch_ms(floor(${name})::BIGINT) + to_microseconds(((${name} - floor(${name})) * 1000)::BIGINT)`;
   return `epoch_ms(${name}::BIGINT)${all((value) => value % DAY_MS === 0) ? "::DATE" : ""}`;
 }
 

@@ -12,6 +12,9 @@ import source from "./sql.worker.ts?script";
 
 const ROWS_PER_TABLE = 2 ** 32;
 
+/** The type that a query gave a column, or the places that it selected. A table keeps only its kind. */
+export const sqlTypes = new WeakMap<object, string | undefined>();
+
 /** Rows that a join gave the same shape get the same number, so that GROUP BY gathers them. */
 function handlesOf(places: Places, length: number, table: number): Float64Array {
   const firstRows = new Map<unknown, number>();
@@ -71,13 +74,12 @@ export class Database {
     const wanted = new Set([...tables.keys()].map((name) => name.toLowerCase()));
     for (const [name, { table }] of this.#loaded) if (!table.deref()) await this.#drop(name);
     const hidden = [...this.#loaded.keys()].filter((name) => !wanted.has(name));
-    const { length, columns, shapes } = await this.work.query(text, hidden).catch(rethrow);
+    const { length, columns, types, shapes } = await this.work.query(text, hidden).catch(rethrow);
     const [handles = shapes.values().next().value] = [shapes.get("geometry")];
-    return {
-      length,
-      columns,
-      places: handles ? placesOf(handles, numbered) : locate(columns, length, []),
-    };
+    const places = handles ? placesOf(handles, numbered) : locate(columns, length, []);
+    for (const column of columns) sqlTypes.set(column, types.get(column.name));
+    if (handles && places) sqlTypes.set(places, "GEOMETRY");
+    return { length, columns, places };
   }
 
   async #drop(name: string): Promise<void> {

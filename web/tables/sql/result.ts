@@ -9,6 +9,8 @@ import { SHAPE } from "./arrow.ts";
 export interface Result {
   length: number;
   columns: Column[];
+  /** SQL's type of each column, by its name. */
+  types: Map<string, string>;
   /** The numbers that stand for shapes, by the name of their column. */
   shapes: Map<string, Float64Array>;
 }
@@ -35,14 +37,14 @@ export class ColumnReader {
   /** `source` is its name in the query. Room is made for the `expected` rows. */
   constructor(
     readonly name: string,
-    type: string,
+    readonly type: string,
     source: string,
     private readonly expected: number,
   ) {
     this.#kind = kindOf(type);
     this.#values = new Float64Array(this.#kind === "text" ? 0 : expected);
-    const value =
-      { shape: `${source}.${SHAPE}`, date: `epoch_ms(${source})` }[this.#kind as string] ?? source;
+    const date = `(epoch_us(${source}) // 1000 + epoch_us(${source}) % 1000 / 1000)`;
+    const value = { shape: `${source}.${SHAPE}`, date }[this.#kind as string] ?? source;
     if (this.#kind === "text") this.selections.push(`${source}::VARCHAR`);
     else
       this.selections.push(
@@ -110,7 +112,8 @@ export function resultOf(readers: ColumnReader[], batches: Iterable<RecordBatch>
     if (numRows > 0) for (const reader of readers) reader.add(parts, length);
     length += numRows;
   }
-  const result: Result = { length, columns: [], shapes: new Map() };
+  const types = new Map(readers.map(({ name, type }) => [name, type]));
+  const result: Result = { length, columns: [], types, shapes: new Map() };
   for (const reader of readers) {
     const column = reader.finish(length);
     if (column instanceof Float64Array) result.shapes.set(reader.name, column);

@@ -4,35 +4,13 @@ import { parquetMetadata, parquetReadObjects, parquetSchema, type SchemaElement 
 import { compressors } from "hyparquet-compressors";
 import { asGeometry } from "../../columns/geometry.ts";
 import { checkShape } from "../limits.ts";
-import { bytesOf, type Layer, parsing, type Request, type Source } from "../source.ts";
+import { bytesOf, parsing, type Request, type Source } from "../source.ts";
+import { decimalOf, type Geo, nestedShape, systemOf, timeOf } from "./columnar.ts";
 import { plainValue } from "./layer.ts";
 import { fromWkb } from "./wkb.ts";
 
-const NESTED = ["Point", "LineString", "Polygon", "MultiPoint", "MultiLineString", "MultiPolygon"];
-
-interface Geo {
-  primary_column?: string;
-  columns?: Record<string, { encoding?: string; crs?: unknown }>;
-}
-
 const DECIMALS = { MILLIS: 3, MICROS: 6, NANOS: 9 };
 const strictly = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-
-function positionsIn(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(positionsIn);
-  const { x, y, z } = Object(value);
-  return z === undefined ? [x, y] : [x, y, z];
-}
-
-/** An identifier is the surer, as it finds the datum's shift too. None at all means degrees. */
-function systemOf(crs: unknown): Pick<Layer, "crs" | "definition"> {
-  if (typeof crs === "string")
-    return crs[0] === "{" ? systemOf(JSON.parse(crs)) : { crs: crs.replace(/^srid:/, "EPSG:") };
-  if (!crs) return { crs: crs === null ? null : undefined };
-  const [{ authority, code }, definition] = [Object(Object(crs).id), JSON.stringify(crs)];
-  const isKnown = /^(EPSG|OGC|ESRI)$/.test(authority);
-  return { crs: isKnown ? `${authority}:${code}` : definition, definition };
-}
 
 /** Old files do not say which of their bytes are text. */
 function textOrValue(cell: unknown): unknown {
@@ -41,34 +19,6 @@ function textOrValue(cell: unknown): unknown {
   } catch {
     return plainValue(cell);
   }
-}
-
-/** The digits of `whole`, with the last `scale` of them after a point. */
-function withPoint(whole: bigint, scale: number): string {
-  const digits = String(whole < 0 ? -whole : whole).padStart(scale + 1, "0");
-  const point = digits.length - scale;
-  return `${whole < 0 ? "-" : ""}${digits.slice(0, point)}${scale ? "." : ""}${digits.slice(point)}`;
-}
-
-/** A number, or text if that would lose a digit. */
-function decimalOf(cell: number | bigint | Uint8Array, scale: number): number | string {
-  const whole =
-    cell instanceof Uint8Array
-      ? BigInt.asIntN(
-          8 * cell.length,
-          cell.reduce((sum, byte) => sum * 256n + BigInt(byte), 0n),
-        )
-      : BigInt(cell);
-  const text = withPoint(whole, scale);
-  const digits = String(whole).replace(/^-|0+$/g, "");
-  const isKept = digits.length <= 15 || String(Number(text)).replace(/^[-0.]+|\./g, "") === digits;
-  return isKept && Math.abs(Number(text)) <= Number.MAX_SAFE_INTEGER ? Number(text) : text;
-}
-
-function timeOf(cell: number | bigint, scale: number): string {
-  const [seconds, fraction] = withPoint(BigInt(cell), scale).split(".");
-  const clock = new Date(Number(seconds) * 1000).toISOString().slice(11, 19);
-  return `${clock}.${fraction}`.replace(/\.?0*$/, "");
 }
 
 /** How a column's cells become values. It takes decimals away from the library, which rounds them. */
@@ -96,7 +46,6 @@ export async function read({ blob, pinned, onProgress }: Request): Promise<Sourc
   const native = fields.find(({ logical_type }) => /^GEO/.test(logical_type?.type ?? ""));
   const shapes = geo.primary_column ?? native?.name;
   const { encoding = "WKB", crs } = geo.columns?.[shapes ?? ""] ?? Object(native?.logical_type);
-  const type = NESTED.find((one) => one.toLowerCase() === encoding);
 
   const parsers = { geometryFromBytes: fromWkb, geographyFromBytes: fromWkb };
   const columns = fields.map((field) => ({
@@ -120,7 +69,7 @@ export async function read({ blob, pinned, onProgress }: Request): Promise<Sourc
   const values = new Map(columns.map(({ name, list }) => [name, list]));
   const geometries = values
     .get(shapes ?? "")
-    ?.map((cell) => asGeometry(type && cell ? { type, coordinates: positionsIn(cell) } : cell));
+    ?.map((cell) => asGeometry((cell && nestedShape(encoding, cell)) ?? cell));
   if (shapes) values.delete(shapes);
   const layer = {
     length,

@@ -1,0 +1,16 @@
+"""The packages that only some commands and maps need."""
+
+from importlib.util import find_spec
+
+from .errors import CannotRunError
+
+_PROJECTS = {"arro3": "arro3-io"}
+
+
+def require(*packages: str) -> None:
+    if missing := " ".join(_PROJECTS.get(it, it) for it in packages if not find_spec(it)):
+        extra = "agents" if "mcp" in packages else "headless"
+        raise CannotRunError(
+            f"This needs more packages. Install Tabwire with its {extra} extra, or run: "
+            f"pip install {missing}"
+        )

@@ -1,0 +1,1 @@
+"""`tabwire.Map`: the studio, called from Python."""

@@ -1,0 +1,202 @@
+"""`tabwire.Map`, as a script uses it."""
+
+import asyncio
+import json
+import os
+import signal
+import subprocess
+import sys
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import psutil
+import pypdfium2
+import pytest
+from PIL import Image
+
+import tabwire
+from tabwire import ChoiceError, Map, MapError, MapWarning
+from tabwire.maps.options import PAGE_NAMES, DrawOptions
+from tests.support.processes import ROOT, succeed
+from tests.support.provider import Provider, runs, says
+from tests.support.server import eventually
+
+RATES = pd.DataFrame({"country": ["France", "Spain", "Italy", "Poland"], "rate": [7.5, 11, 6, 3]})
+SHOWN = "return (await geo.shown('data')).objects().map((it) => [it.place, it.value])"
+
+
+def test_draw_has_the_options_of_the_page() -> None:
+    code = "console.log(...Object.keys(require('./web/maps/drawing/options.ts').DRAW_RULES))"
+    bundle = succeed(["npx", "esbuild", "--bundle", "--platform=node"], input=code, cwd=ROOT)
+    theirs = succeed(["node"], input=bundle)
+    assert {PAGE_NAMES.get(name, name) for name in DrawOptions.__annotations__} == {*theirs.split()}
+
+
+@pytest.mark.slow
+def test_a_table_is_drawn_and_saved_in_each_format(m: Map, tmp_path: Path) -> None:
+    m.add(RATES)
+    drawn = m.draw(color="rate", breaks=np.array([5, 10]), title="Jobless")
+    assert (drawn["kind"], drawn["drawn"], drawn["breaks"]) == ("choropleth", 4, [5, 10])
+
+    assert m.save(tmp_path / "new/m.PNG", size=(300, 200), ratio=2) == [tmp_path / "new/m.PNG"]
+    assert Image.open(tmp_path / "new/m.PNG").size == (600, 400)
+    m.save(tmp_path / "m.pdf", page="100x50mm")
+    [page] = pypdfium2.PdfDocument(tmp_path / "m.pdf")
+    assert page.get_size() == pytest.approx((283.5, 141.7), abs=0.1)
+    assert "Jobless" in page.get_textpage().get_text_range()
+    with pytest.warns(MapWarning, match="projection"):
+        style, *beside = m.save(tmp_path / "m.json")
+    assert drawn["layers"][0] in [one["id"] for one in json.loads(style.read_text())["layers"]]
+    assert beside and all(file.is_file() for file in beside)
+
+    with pytest.raises(ValueError, match=r"\.pdf"):
+        m.save(tmp_path / "m.jpg")
+    with pytest.raises(ValueError, match="page is for svg and pdf"):
+        m.save(tmp_path / "m.png", page="a4")
+
+
+@pytest.mark.slow
+def test_a_project_opens_again(m: Map, tmp_path: Path) -> None:
+    m.add(RATES)
+    m.draw(color="rate")
+    before = m.run(SHOWN).value
+    for name in ("m.tabwire", "m.html", "m.svg"):
+        m.save(tmp_path / name)
+    assert zipfile.is_zipfile(tmp_path / "m.tabwire")
+    assert "<svg" in (tmp_path / "m.svg").read_text()
+    assert "<html" in (tmp_path / "m.html").read_text()
+    with Map(tmp_path / "m.tabwire") as again:
+        assert again.run(SHOWN).value == before
+        assert again.draw(ramp="reds")["color"] == "rate"
+
+
+@pytest.mark.slow
+def test_what_was_asked_is_replayed_with_no_model(m: Map, model: Provider, tmp_path: Path) -> None:
+    model.key = "the-key"
+    model.script(runs("await geo.draw(datasets.get('data'), {ramp: 'purples'})"), says("Purple."))
+    m.add(RATES)
+    m.draw(color="rate")
+    assert m.ask("Make it purple") == "Purple."
+    m.save(tmp_path / "m.recipe")
+    assert "France" not in (tmp_path / "m.recipe").read_text()
+
+    m.clear()
+    m.add({"june": RATES.assign(rate=[1, 2, 3, 4])})
+    m.replay(tmp_path / "m.recipe")
+    assert dict(m.run(SHOWN).value)["Poland"] == 4
+    assert m.draw()["ramp"] == "purples"
+
+
+@pytest.mark.slow
+def test_a_table_takes_the_place_of_its_namesake(m: Map) -> None:
+    assert [m.add(RATES), m.add(RATES)] == ["data", "data_2"]
+    m.draw("data", color="rate")
+    m.add(RATES.assign(rate=[1, 2, 3, 4]), "data")
+    assert dict(m.run(SHOWN).value)["Poland"] == 4
+
+
+@pytest.mark.slow
+def test_a_question_has_choices_and_a_problem_is_a_warning(m: Map) -> None:
+    m.add(pd.DataFrame({"place": ["Georgia"], "rate": [1.5]}))
+    with pytest.raises(ChoiceError) as asked:
+        m.draw(color="rate")
+    assert all(choice["label"] in str(asked.value) for choice in asked.value.choices)
+    joins = {m.draw(color="rate", **choice["options"])["join"] for choice in asked.value.choices}
+    assert len(joins) > 1
+
+    m.add(RATES.replace("Italy", "Atlantis"))
+    with pytest.warns(MapWarning, match="1 ") as warned:
+        assert m.draw(color="rate")["unmatched"] == ["Atlantis"]
+    assert warned[0].filename == __file__
+
+
+def test_mistakes_name_their_cause(m: Map, tmp_path: Path) -> None:
+    with pytest.raises(MapError, match="no table"):
+        m.draw()
+    with pytest.raises(TypeError, match="cannot take a list"):
+        m.add([1, 2])
+    with pytest.raises(MapError, match=r"missing\.csv"):
+        m.add(tmp_path / "missing.csv")
+    with pytest.raises(MapError, match="no rows"):
+        m.add(RATES[:0])
+    m.add(RATES)
+    with pytest.raises(MapError, match='"rate"'):
+        m.draw(color="rates")
+    with pytest.raises(MapError, match="classes"):
+        m.draw(clases=3)
+    with pytest.raises(MapError, match="TypeError") as failed:
+        m.run("map.setZoom(9);\nnull.x")
+    assert (failed.value.report.error.line, failed.value.report.rolled_back) == (2, True)
+
+
+def test_it_works_from_threads_and_in_a_running_loop(m: Map) -> None:
+    async def in_a_loop() -> int:
+        return m.run("return 6").value
+
+    with ThreadPoolExecutor(4) as threads:
+        sums = [threads.submit(m.run, f"return {n} + 1") for n in range(4)]
+        assert threads.submit(asyncio.run, in_a_loop()).result() == 6
+    assert [it.result().value for it in sums] == [1, 2, 3, 4]
+
+
+@pytest.mark.slow
+def test_maps_are_apart_and_a_missing_key_is_named(m: Map) -> None:
+    m.add(RATES)
+    with Map(provider="anthropic") as other:
+        assert other.run("return datasets.list()").value == []
+        with pytest.raises(MapError, match="ANTHROPIC_API_KEY"):
+            other.ask("Draw it")
+    with pytest.raises(MapError, match="closed"):
+        other.run("1")
+    assert m.run("return datasets.list().length").value == 1
+
+
+SCRIPT = """
+import sys, tabwire
+first, second = tabwire.Map(), tabwire.Map(timeout=200)
+try:
+    print("ready", flush=True)
+    second.run("map.setZoom(9); await new Promise(() => {})")
+except KeyboardInterrupt:
+    print(second.run("return map.getZoom() < 9").value, flush=True)
+input()
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGKILL])
+def test_maps_share_a_browser_that_ends_with_the_process(ending: int | None) -> None:
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        [sys.executable, "-c", SCRIPT], stdin=pipe, stdout=pipe, text=True, start_new_session=True
+    ) as script:
+        try:
+            assert script.stdout.readline() == "ready\n"
+            [driver] = psutil.Process(script.pid).children()
+            assert len(driver.children()) == 1
+            started = [driver, *driver.children(recursive=True)]
+            # As a terminal does, to the whole group.
+            os.killpg(script.pid, signal.SIGINT)
+            assert script.stdout.readline() == "True\n"
+            if ending:
+                script.send_signal(ending)
+            script.communicate("\n", timeout=60)
+        finally:
+            script.kill()
+    eventually(lambda: not any(map(is_alive, started)))
+
+
+def is_alive(process: psutil.Process) -> bool:
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_a_missing_package_is_named(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr("tabwire.extras.find_spec", lambda _: None)
+    with pytest.raises(MapError, match="pip install playwright"):
+        tabwire.Map()
