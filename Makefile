@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
-.PHONY: dashboard drawing package run test test-all lint setup nginx engines web format protocol lock
+.PHONY: dashboard drawing map package run test test-all lint setup nginx engines web format protocol lock
 
 run: web
 	$(BIN)/tabwire serve $(ARGS)
@@ -26,7 +26,7 @@ lint: web
 	npm run lint
 	npm run types
 
-dashboard drawing: web
+dashboard drawing map: web
 	node web/build/example.mjs $@
 	$(BIN)/uvicorn --app-dir web/examples/$@ app:app --port 8766 $(ARGS)
 

@@ -1,5 +1,9 @@
 """Each example goes through a turn, a rollback and an undo."""
 
+import re
+
+import pypdfium2
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.apps import example, served, take_turn
@@ -45,3 +49,28 @@ def test_the_drawing_editor_in_the_isolated_mode(page, provider, tmp_path):
         chat.get_by_role("button", name="Undo this turn").click()
         expect(chat.locator(".run.undone")).to_have_count(1)
         assert blue(picture(page.locator("iframe").screenshot())) == 0
+
+
+@pytest.mark.slow
+def test_the_map_of_an_app_with_the_studios_objects(page, provider, tmp_path):
+    provider.script(
+        runs("annotations.set('title', {type: 'title', text: 'Oops'}); throw new Error('no')"),
+        runs("""await geo.draw(datasets.get('shops'), {size: 'sales', color: 'growth'});
+                annotations.set('title', {type: 'title', text: 'Bread is back'});
+                await show(datasets.get('shops'))"""),
+        says("Drawn."),
+    )
+    with served(example("map", tmp_path)["app"]) as (url, _):
+        page.goto(url)
+        words = page.locator(".tabwire-overlay")
+        expect(words).to_contain_text(re.compile("sales", re.I))
+        chat = take_turn(page, approvals=2)
+        expect(chat.locator(".run").first).to_contain_text("Failed, and rolled back")
+        expect(words).to_contain_text("Bread is back")
+        expect(chat.get_by_role("cell", name="Bordeaux")).to_be_visible()
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Save as PDF").click()
+        [sheet] = pypdfium2.PdfDocument(download.value.path())
+        assert "Bread is back" in sheet.get_textpage().get_text_range()
+        chat.get_by_role("button", name="Undo this turn").click()
+        expect(words).not_to_contain_text("Bread is back")

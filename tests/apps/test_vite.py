@@ -31,6 +31,8 @@ export { adaptPinia } from "tabwire/pinia";
 export { adaptTiptap } from "tabwire/prosemirror";
 export { adaptYjs } from "tabwire/yjs";
 import { createDatasets } from "tabwire/datasets";
+import { mapKit } from "tabwire/maps";
+export const withKit = (map: import("maplibre-gl").Map) => connect({ expose: mapKit(map) });
 import { t } from "tabwire/ui";
 t("Chat") satisfies string;
 // @ts-expect-error: it needs a map

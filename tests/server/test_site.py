@@ -45,6 +45,7 @@ def test_the_stage_loads_only_its_assets(server: Server) -> None:
     assert policy(stage)["connect-src"] == f"{server.url}/assets/ data: blob:"
     assert stage.headers["connection-allowlist"] == "(response-origin)"
     assert get(f"{server.url}/assets/%2e%2e/stage.html").status_code == 404
+    assert get(f"{server.url}/tabwire/assets/%2e%2e/stage.html").status_code == 404
 
 
 @pytest.mark.parametrize("folder", ["/assets/", "https://a.example", "https://a.example/; x *"])
@@ -58,6 +59,7 @@ def test_isolation_needs_whole_folders(folder: str) -> None:
     [
         ("tabwire/tabwire.js", "text/javascript", "no-cache"),
         ("assets/a.woff2", "font/woff2", "no-cache"),
+        ("tabwire/assets/a.woff2", "font/woff2", "no-cache"),
         ("assets/chunk-ABCD2345.js", "text/javascript", "immutable"),
     ],
 )

@@ -24,7 +24,7 @@ const BUILDS_ON = {
   "library/ui.ts": ["library/controls", "library/chat"],
   "library/react": ["library/index.ts"],
   tables: ["library/runtime"],
-  maps: ["library/runtime", "tables"],
+  maps: ["library/runtime", "library/controls", "tables"],
   driver: ["library/protocol.generated.ts", "library/runtime", "library/client"],
 };
 
@@ -36,7 +36,8 @@ function isAllowed(file, imported) {
   const below = BUILDS_ON[partOf(file)];
   if (partOf(imported) === manifest.name) return !below && EXPORTED.includes(imported);
   if (/maplibre/.test(imported) && /^(library|tables)\//.test(file)) return false;
-  if (/^lit\b/.test(imported) && below) return /^library\/(chat|controls)\//.test(file);
+  if (/^lit\b/.test(imported) && below)
+    return /^(library\/(chat|controls)|maps\/exhibit)\//.test(file);
   if (!imported.startsWith(".")) return true;
   const target = join("web", dirname(file), imported);
   // The repository's data, such as the samples, is no part of the package.

@@ -13,12 +13,16 @@ await bundle(
   names.filter((name) => /^(main|stage)\.tsx?$/.test(name)).map((name) => `${folder}/${name}`),
   `${dist}/assets`,
   {
-    alias: { tabwire: "/tabwire/tabwire.js" },
-    external: ["/tabwire/*"],
+    alias: { tabwire: "/tabwire/tabwire.js", "tabwire/maps": "/tabwire/maps.js" },
+    external: ["/tabwire/*", "maplibre-gl"],
     tsconfigRaw: {},
     jsx: "automatic",
   },
 );
 for (const name of names.filter((name) => name.endsWith(".html"))) {
   await cp(`${folder}/${name}`, `${dist}/${name}`);
+}
+if (process.argv[2] === "map") {
+  const maplibre = new URL("../../node_modules/maplibre-gl/dist", import.meta.url);
+  await cp(maplibre, `${dist}/maplibre-gl`, { recursive: true });
 }

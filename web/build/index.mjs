@@ -33,6 +33,8 @@ await Promise.all([
     },
     `${out}/lib`,
   ),
+  // Apart, since what it shares would cut every other app's script into twenty pieces.
+  bundle({ maps: "web/maps/index.ts" }, `${out}/lib`, { external: ["maplibre-gl"] }),
   buildPage(
     "web/studio/index.html",
     { connection: "web/studio/connection.ts", shell: "web/studio/shell.ts" },

@@ -7,6 +7,7 @@ import { Session } from "./client/session.ts";
 import { type Tool, toolOf } from "./client/tool.ts";
 import { ToolSession } from "./client/tool-session.ts";
 import { registerTool } from "./client/webmcp.ts";
+import { bridgeHome } from "./runtime/bridge-home.ts";
 
 export { adaptData } from "./adapters/data.ts";
 export { adaptStore, restorable, type Store } from "./adapters/store.ts";
@@ -74,9 +75,7 @@ export function connect(options: SessionOptions = {}): PublicSession {
   // Not thrown: the app may have more to start, and each run's report says it again.
   const refusal = policyError(options);
   if (refusal) console.error(refusal.message);
-  // The code is in `tabwire.js` itself, or in a chunk that it shares with the adapters.
-  const home = SERVED_BY_BRIDGE ? import.meta.url.replace(/(chunks\/)?[^/]*$/, "") : "/tabwire";
-  const session = new Session({ ...options, url: options.url ?? home });
+  const session = new Session({ ...options, url: options.url ?? bridgeHome() });
   addSession(session);
   if (options.webmcp) void registerTool(session);
   loadChatWhenUsed();

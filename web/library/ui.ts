@@ -2,6 +2,7 @@
 
 import "./chat/index.ts";
 
+export { download } from "./controls/download.ts";
 export { highlighted } from "./controls/highlight.ts";
 export { icon, iconButton } from "./controls/icon.ts";
 export { loadPicture } from "./controls/picture.ts";

@@ -1,13 +1,11 @@
-/** Makes maps that load `tabwire://` addresses, and reach other hosts through `fetch`. */
+/** Makes maps that load `tabwire://` addresses, and reach other hosts as the page's main map does. */
 
-import { Map as MapLibre, type MapOptions, NavigationControl, setWorkerUrl } from "maplibre-gl";
+import { Map as MapLibre, type MapOptions } from "maplibre-gl";
 import { isAboutWebGl } from "./adapter/maplibre-messages.ts";
 import { factError } from "./codes.ts";
 import { checkInternals } from "./internals/start-up.ts";
-import { assetUrl, viaFetch } from "./tiles/protocol.ts";
-import { allowWholeWorld, wholeWorld } from "./whole-world.ts";
-
-setWorkerUrl(assetUrl("maplibre-worker.cjs"));
+import { requests } from "./tiles/protocol.ts";
+import { allowWholeWorld } from "./whole-world.ts";
 
 /** A map with an empty style, loaded and ready for a document. */
 export async function createMap(
@@ -19,7 +17,7 @@ export async function createMap(
     map = new MapLibre({
       container,
       style: { version: 8, sources: {}, layers: [] },
-      transformRequest: viaFetch,
+      transformRequest: requests.transform,
       attributionControl: { compact: false },
       fadeDuration: 0,
       ...options,
@@ -31,11 +29,4 @@ export async function createMap(
   checkInternals(map);
   allowWholeWorld(map);
   return map;
-}
-
-/** @experimental A map of the whole world, with its controls, for `createEngine`. */
-export async function createMainMap(container: HTMLElement): Promise<MapLibre> {
-  const map = await createMap(container);
-  map.jumpTo(wholeWorld(container.clientWidth));
-  return map.addControl(new NavigationControl({ visualizePitch: true }), "top-right");
 }

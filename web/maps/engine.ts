@@ -3,7 +3,7 @@
 import * as maplibregl from "maplibre-gl";
 import { adapt } from "../library/runtime/adapter.ts";
 import { maplibre } from "./adapter/index.ts";
-import { BASEMAP_FIELDS, builtInStyle, isBuiltIn } from "./basemap/built-in.ts";
+import { BASEMAP_FIELDS, isBuiltIn } from "./basemap/built-in.ts";
 import { createBasemap } from "./basemap/object.ts";
 import { createDatasets } from "./datasets/index.ts";
 import { presentDrawings } from "./drawing/presentation.ts";
@@ -13,17 +13,8 @@ import type { MapParts } from "./parts.ts";
 import { withProjections } from "./projections/geo-project.ts";
 import { loadAsset, pathOf, route } from "./tiles/protocol.ts";
 import { retryTiles } from "./tiles/retry.ts";
-import "./map.css";
 
-/**
- * @experimental Gives a map the built-in basemap, datasets, drawing, projections, a legend,
- * annotations, charts and exports. `expose` is for run code, and `actions` for the app's controls.
- *
- * @example
- * const { expose, actions } = createEngine(await createMainMap(element), () => {});
- * connect({ expose });
- * const png = await actions.exportPng();
- */
+/** `expose` is for run code, and `actions` for the app's controls. */
 export function createEngine(map: maplibregl.Map, notify: MapParts["notify"]) {
   const data = createDatasets(map, { loadAsset, present: (drawn) => drawings.present(drawn) });
   route("dataset", data.tiles);
@@ -36,7 +27,6 @@ export function createEngine(map: maplibregl.Map, notify: MapParts["notify"]) {
     adapted.warn(decodeURIComponent(pathOf(url)));
     return { data: "" };
   });
-  adapted.open(builtInStyle());
   map.on("moveend", () => notify("moved"));
   map.on("error", () => notify("troubled"));
   retryTiles(map, () => notify("troubled"));
@@ -48,6 +38,7 @@ export function createEngine(map: maplibregl.Map, notify: MapParts["notify"]) {
   const { map: overlaid, ...others } = overlay.expose;
   return {
     ...parts,
+    objects: overlay.objects,
     // Restored in this order: a style's sources need their datasets and tile files.
     expose: {
       datasets: data.datasets,

@@ -1,5 +1,7 @@
-/** `tabwire/maps`: all that can be done to a live map. It loads MapLibre. */
+/** `tabwire/maps`: all that can be done to a live map. It imports the app's `maplibre-gl`. */
 
-export { createMainMap } from "./create-map.ts";
-export { createEngine, type Engine } from "./engine.ts";
+export type { Engine } from "./engine.ts";
+export type { ExportFormat, FileOptions } from "./export/whole-file.ts";
+export { type MapKit, type MapKitOptions, mapKit } from "./kit.ts";
+export { createMainMap } from "./main-map.ts";
 export type { MapParts } from "./parts.ts";

@@ -1,7 +1,6 @@
 /** The Chinese of the studio's texts, from the folders that use them. */
 
 import { chinese as facts } from "tabwire/facts";
-import chat from "./chat/zh.json";
 import open from "./open/zh.json";
 import colors from "./panels/colors/zh.json";
 import code from "./panels/console/zh.json";
@@ -32,7 +31,6 @@ export const CHINESE = [
   history,
   pairing,
   mapElements,
-  chat,
   recipes,
   code,
   exporting,

@@ -1,8 +1,8 @@
 /** The page's main script: all of the shell but its connection. */
 
 import "./studio.css";
+import { TableOrChart } from "tabwire/maps/exhibit";
 import { addWords } from "tabwire/ui";
-import { TableOrChart } from "./chat/table-or-chart.ts";
 import { CHINESE } from "./chinese.ts";
 import { stageContainer } from "./connection.ts";
 import { offerToCommands } from "./headless.ts";
@@ -35,7 +35,7 @@ const studio = new Studio([
   exporting,
 ]);
 offerToCommands(studio);
-TableOrChart.studio = studio;
+TableOrChart.wholeCsv = (...asked) => studio.call("wholeCsv", ...asked);
 
 if (!studio.headless) {
   stageContainer.before(Object.assign(new StudioApp(), { studio }));

@@ -39,6 +39,8 @@ from .users import is_same_user, name_of, user_key
 class Bridge:
     """Mount it under any prefix: it serves `tabwire.js` there, and the page's socket at `ws`.
 
+    The files that `mapKit` needs are under `assets/`.
+
     Args:
         instructions: What the model should know about the app.
         model, base_url, api_key: By default `TABWIRE_MODEL`, and the provider's variables, such
@@ -102,7 +104,7 @@ class Bridge:
         self._on_run = on_run
         self._functions = by_name(functions)
         self._relay = Relay(self._access)
-        self._files = OpenFiles(STATIC / "lib")
+        self._files = OpenFiles(STATIC / "lib", assets=STATIC / "studio/assets")
         self._connections: set[Connection] = set()
         self._admitted: dict[str, Page] = {}
         self._pool: httpx2.AsyncClient | None = None

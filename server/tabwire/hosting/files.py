@@ -1,5 +1,6 @@
 """Serves the web build."""
 
+import os
 import re
 from pathlib import Path
 
@@ -31,9 +32,17 @@ _HASHED = re.compile(r"-[A-Z2-7]{8}\.\w+$")
 class OpenFiles(StaticFiles):
     """Files that any origin may read, as an isolated frame and an app on another port must."""
 
-    def __init__(self, directory: Path) -> None:
+    def __init__(self, directory: Path, assets: Path | None = None) -> None:
+        """`assets` is another folder, which is served as if it were `assets` in `directory`."""
         super().__init__(directory=directory, check_dir=False)
         self._root = directory
+        self._assets = assets and StaticFiles(directory=assets, check_dir=False)
+
+    def lookup_path(self, path: str) -> tuple[str, os.stat_result | None]:
+        first, _, rest = path.partition(os.sep)
+        if self._assets and first == "assets":
+            return self._assets.lookup_path(rest)
+        return super().lookup_path(path)
 
     async def check_config(self) -> None:
         """A missing build is reported by each request instead."""

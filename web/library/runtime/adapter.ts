@@ -69,6 +69,11 @@ export interface Adapter<Snapshot = unknown, Step = unknown> {
    * hold a view and no work, such as a camera: those are put back without asking.
    */
   exclusive?: boolean | string[];
+  /**
+   * @experimental Says that the object fetches and uses workers all the time, as a map does. Such
+   * answers are then no sign that somebody else has edited it during a run.
+   */
+  loads?: boolean;
   /** Resolves once the app has finished reacting to the edits so far. It must not save. */
   settle?(): Awaitable<void>;
   /** Saves the object to wherever the app keeps it, after a kept run, a rollback or an undo. */

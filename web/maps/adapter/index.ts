@@ -46,6 +46,8 @@ export interface AdaptedMap extends Adapted<MapLibre> {
    * no effects, since the app saves them.
    */
   saveAll(elements: () => Set<Element>): void;
+  /** @experimental After `saveAll`, a restore leaves the feature state that no run has set. */
+  keepAppsState(): void;
   /** @experimental The run in progress. */
   currentRun(): Watcher | undefined;
   /** @experimental Whether the present call is a run's work, and not for a hover or a click. */
@@ -63,10 +65,10 @@ function picture(map: MapLibre): string {
   return captureMap(map, width * scale, height * scale).canvas.toDataURL();
 }
 
-function assertRecent(map: MapLibre): void {
+export function assertRecent(map: MapLibre, caller = "maplibre"): void {
   if (typeof map?.getStyle !== "function")
     throw new TypeError(
-      "maplibre() takes a Map of MapLibre GL JS, not its wrapper or its element.",
+      `${caller}() takes a Map of MapLibre GL JS, not its wrapper or its element.`,
     );
   if (typeof map.getGlobalState === "function") return;
   throw new Error(
@@ -100,6 +102,7 @@ function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap 
   const watching = new Watching(map, document, edits, markers);
   let running: Watcher | undefined;
   let code = "";
+  let keepsState = false;
   const warnings = new Set<string>();
 
   const summary = (): string => {
@@ -129,7 +132,7 @@ function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap 
     },
     async restore(wanted, leaving) {
       await snapshots.restore(wanted, leaving);
-      states.reset();
+      if (!keepsState) states.reset();
       states.sync();
     },
     async settle() {
@@ -167,6 +170,9 @@ function create(map: MapLibre, { describeSource }: MapLibreOptions): AdaptedMap 
     warn: (message) => void (running && warnings.add(message)),
     saveAll(elements) {
       [states.isSaved, markers.saved] = [true, elements];
+    },
+    keepAppsState() {
+      keepsState = true;
     },
     currentRun: () => running,
     isRunsCall: () => running !== undefined && isRunsCall(running),

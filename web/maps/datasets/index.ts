@@ -28,7 +28,7 @@ export const coordinateSystems = () => import("../projections/plane/system.ts");
  * Gives a map tables: `datasets` and `geo` for run code, `files` for the app, and their tiles.
  *
  * @example
- * const loadAsset = async (path) => (await fetch(`/assets/${path}`)).arrayBuffer();
+ * const loadAsset = async (path) => (await fetch(`/tabwire/assets/${path}`)).arrayBuffer();
  * const { datasets, geo, tiles, files, describeSource } = createDatasets(map, { loadAsset });
  * addProtocol("tabwire", tiles);
  * connect({ expose: { datasets, geo, map: maplibre(map, { describeSource }) } });

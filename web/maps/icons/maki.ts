@@ -5,6 +5,7 @@ import { isDataLayer } from "../adapter/style.ts";
 import { fetchAsset } from "../assets.ts";
 import { recent } from "../cache.ts";
 import { loadImage, svgAddress } from "../images.ts";
+import { imageResolverOf } from "../internals/start-up.ts";
 import { styleOf } from "../style/live.ts";
 import { toDistanceField } from "./distance-field.ts";
 
@@ -32,7 +33,9 @@ async function addIcon(map: MapLibre, name: string): Promise<void> {
 
 /** A basemap's missing icons stay missing: standing in for them would change someone's style. */
 export function offerMaki(map: MapLibre): void {
+  const own = imageResolverOf(map);
   map.setMissingStyleImageResolver(async (name) => {
+    await own?.(name);
     const style = styleOf(map);
     const isWanted = style.layers.some((layer) => {
       const icon = layer.layout?.["icon-image"];

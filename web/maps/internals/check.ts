@@ -4,7 +4,7 @@
  */
 
 const MEMBERS = {
-  Map: "style painter _camera.projectedCamera _update",
+  Map: "painter _camera.projectedCamera _update _requestManager",
   Style: "tileManagers projection _setProjectionInternal _updateWorkerLayers",
   Dispatcher: "broadcast getActor",
   Painter: "renderLayer drawFunctions.sky drawFunctions.fog drawFunctions.atmosphere",

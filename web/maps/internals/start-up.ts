@@ -1,4 +1,10 @@
-import { GeoJSONSource, type Map as MapLibre, Marker, Popup } from "maplibre-gl";
+import {
+  GeoJSONSource,
+  type Map as MapLibre,
+  Marker,
+  Popup,
+  type RequestTransformFunction,
+} from "maplibre-gl";
 import { checked } from "./check.ts";
 
 /** Throws if MapLibre lacks any of what an empty map can show to be there. */
@@ -11,3 +17,11 @@ export function checkInternals(map: MapLibre): void {
   checked("Popup", new Popup().setLngLat([0, 0]).setText(""));
   checked("GeoJSONSource.prototype", GeoJSONSource.prototype);
 }
+
+/** Whether it was given one, which may yet have to load. */
+export const hasStyle = (map: MapLibre): boolean => Boolean(map.style);
+
+// An app may have set these two, and the map has no getter for them.
+export const transformRequestOf = (map: MapLibre): RequestTransformFunction =>
+  checked("Map", map)._requestManager._transformRequestFn ?? ((url) => ({ url }));
+export const imageResolverOf = (map: MapLibre) => map._missingStyleImageResolver;

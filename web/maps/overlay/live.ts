@@ -8,10 +8,18 @@ import { localeOf } from "../locale/locale.ts";
 import { TimeSlider } from "../timeline/slider.ts";
 import { timeSpanOf } from "../timeline/time.ts";
 import { drawOverlay, type Handle, loadFonts, wordsOf } from "./draw.ts";
+import css from "./live.css?raw";
 import { themeOf } from "./pen.ts";
 import { settingsOf } from "./settings.ts";
 import { type CellReader, TooltipView } from "./tooltip.ts";
-import "./live.css";
+
+/** So that an app has no style sheet to link. */
+function adoptCss(container: HTMLElement): void {
+  const [found, sheet] = [container.getRootNode(), new CSSStyleSheet()];
+  const root = found instanceof ShadowRoot ? found : document;
+  sheet.replaceSync(css);
+  root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+}
 
 export class LiveOverlay {
   readonly element = Object.assign(document.createElement("div"), { className: "tabwire-overlay" });
@@ -30,6 +38,7 @@ export class LiveOverlay {
     private readonly facts: Facts,
     cellOf: CellReader = ({ properties }, column) => properties[column],
   ) {
+    adoptCss(map.getContainer());
     this.tooltip = new TooltipView(map, facts, cellOf);
     this.markers = new MarkerView(map);
     this.slider = new TimeSlider(map, () => this.onTimeChosen());

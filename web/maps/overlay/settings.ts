@@ -228,3 +228,6 @@ export function writeSettings(style: Style, { css, ...settings }: Settings): voi
   const used = Object.entries(parts).filter(([, part]) => Object.keys(part ?? {}).length > 0);
   setMetadata(style, KEY, used.length > 0 ? { format, ...Object.fromEntries(used) } : undefined);
 }
+
+export const titleOf = (style: Style | undefined): string =>
+  settingsOf(style).annotations.find(({ type }) => type === "title")?.text ?? "Map";

@@ -11,7 +11,7 @@ import type { MapSnapshot } from "../adapter/snapshot.ts";
 import type { Style } from "../adapter/style.ts";
 import { fact, factError } from "../codes.ts";
 import { setStyle, styleOf } from "../style/live.ts";
-import { answer, loadAsset, viaFetch } from "../tiles/protocol.ts";
+import { answer, loadAsset, requests, viaFetch } from "../tiles/protocol.ts";
 import type { Host } from "./map/enter.ts";
 import { Projector } from "./map/projector.ts";
 import {
@@ -26,7 +26,7 @@ import {
 
 const host: Host = {
   loadAsset,
-  transformRequest: viaFetch,
+  transformRequest: (...asked) => requests.transform(...asked),
   datasetTiles: answer,
   async fetchJson(address) {
     const { url } = viaFetch(new URL(address, location.href).href);

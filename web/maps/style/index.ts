@@ -10,7 +10,6 @@ export { editedLayers, lookOf, originOf } from "../basemap/edits.ts";
 export type { Fields } from "../basemap/fields.ts";
 export { ONLINE } from "../basemap/online.ts";
 export type { Repointing } from "../basemap/switching.ts";
-export type { Exhibit, ShownChart, ShownTable } from "../charts/exhibit.ts";
 export { migrateDrawings } from "../drawing/migration.ts";
 export { isNoData, KEY as DRAWINGS, specificationsIn, tagOf } from "../drawing/stored.ts";
 export { base64Of, dataUrlOf, svgAddress } from "../images.ts";
@@ -21,6 +20,7 @@ export {
   KEY,
   type Settings,
   settingsOf,
+  titleOf,
 } from "../overlay/settings.ts";
 export { builtInSourceOf, GUIDES, guidesOf } from "../projections/guides.ts";
 export { ALBERS_USA, nameIn, planeSpecOf, storedIn } from "../projections/stored.ts";

@@ -1,6 +1,7 @@
 /** Answers `tabwire://` addresses. A style names built-in things by them, never by the server. */
 
-import { addProtocol } from "maplibre-gl";
+import { addProtocol, type RequestTransformFunction } from "maplibre-gl";
+import { assetUrl } from "../assets.ts";
 import { factError } from "../codes.ts";
 import type { Datasets } from "../datasets/assemble.ts";
 
@@ -15,8 +16,6 @@ export function route(name: string, handler: Handler): void {
 
 /** What follows `tabwire://<name>/`. */
 export const pathOf = (url: string): string => url.replace(/^tabwire:\/\/[^/]*\//, "");
-
-export const assetUrl = (path: string): string => new URL(`assets/${path}`, location.href).href;
 
 async function read(url: string, init?: RequestInit): Promise<Response> {
   const response = await fetch(url, init);
@@ -38,6 +37,9 @@ export async function loadAsset(path: string): Promise<ArrayBuffer> {
 /** Brings requests for other hosts to the page's `fetch`: the app may have replaced it, and a worker has its own. */
 export const viaFetch = (url: string) =>
   /^https?:/i.test(url) ? { url: `tabwire://remote/${encodeURIComponent(url)}` } : { url };
+
+/** The main map's own, which may add a key. It also serves in a projection, and for exports. */
+export const requests: { transform: RequestTransformFunction } = { transform: viaFetch };
 
 for (const folder of ["basemap", "fonts"]) {
   route(folder, async ({ url }) => ({ data: await loadAsset(`${folder}/${pathOf(url)}`) }));

@@ -3,10 +3,9 @@
 import { memoize } from "es-toolkit";
 import { nanoid } from "nanoid";
 import type { State } from "tabwire";
-import { t } from "tabwire/ui";
+import { download, t } from "tabwire/ui";
 import { withStorage } from "../storage.ts";
 import type { Notice, Studio } from "../studio.ts";
-import { download } from "../widgets/download.ts";
 import { Database, type Listing } from "./database.ts";
 import { copyName, whatWasLeftOut, whichLost, whyUnreadable, whyUnsaved } from "./messages.ts";
 import {

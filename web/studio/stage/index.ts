@@ -2,7 +2,8 @@
 
 import { mapValues } from "es-toolkit";
 import { type Adapted, adapt, type Shell, stage } from "tabwire";
-import { createEngine, createMainMap } from "tabwire/maps";
+import { createMainMap, mapKit } from "tabwire/maps";
+import { builtInStyle } from "tabwire/maps/style";
 import { recipeActions } from "../panels/recipes/stage.ts";
 import { membersOf } from "./completions.ts";
 import { dataActions } from "./data-actions.ts";
@@ -12,7 +13,8 @@ import { relayInput } from "./relay.ts";
 
 async function setUp(shell: Shell) {
   const map = await createMainMap(document.getElementById("map") as HTMLElement);
-  const engine = createEngine(map, shell.notify);
+  const { engine } = mapKit(map, { url: ".", onEvent: shell.notify });
+  engine.adapted.open(builtInStyle());
   relayInput(shell);
   const editor = editorStage(engine);
   const expose: Record<string, Adapted> = { ...engine.expose, basemap: editor.basemap };

@@ -32,6 +32,8 @@ export function followInput(): void {
 export class Attribution {
   /** Whether somebody else may have edited. */
   hasDoubt = false;
+  /** Whether there is more to that than what may have been a load. */
+  hasOthers = false;
   /** Whether that may be the person, who unlike a peer can move the view. */
   hasInput = false;
   /** Whether the pointer has moved, which changes how things look. */
@@ -49,6 +51,7 @@ export class Attribution {
     // Input to a frame, as to some editors, cannot be heard from here.
     const focus = globalThis.document?.activeElement;
     this.hasDoubt = Boolean(isDebouncing) || focus?.localName === "iframe";
+    this.hasOthers = this.hasDoubt;
     const listener = (event: Event, isHover: boolean): void => {
       if (isHover) this.hasHovered = true;
       else if (event.isTrusted || !activity.cause) {
@@ -85,9 +88,11 @@ export class Attribution {
     }
   }
 
-  private readonly doubt = (isLate = false): void => {
-    if (this.isExecuting || this.hasDoubt) return;
+  private readonly doubt = ({ isLate = false, mayBeLoad = false } = {}): void => {
+    if (this.isExecuting || (mayBeLoad ? this.hasDoubt : this.hasOthers)) return;
+    const wasSure = !this.hasDoubt;
     this.hasDoubt = true;
-    this.mark(!isLate);
+    this.mark(wasSure && !isLate);
+    this.hasOthers = !mayBeLoad;
   };
 }

@@ -69,6 +69,7 @@ export class ObjectChanges {
     // A snapshot that takes its time may hold an edit that was made meanwhile.
     let isLate = false;
     const hadDoubt = attribution.hasDoubt;
+    const isAlone = exposed.isExclusive || (exposed.adapter.loads && !attribution.hasOthers);
     if (hadDoubt) void nextTask().then(() => (isLate = true));
     const taking = (async () => {
       const now = await exposed.snapshot();
@@ -78,7 +79,7 @@ export class ObjectChanges {
     this.marks = this.marks.then(async () => {
       try {
         const { now, isSure } = await taking;
-        const isOwn = exposed.isExclusive || (isSure && !(this.snapshotError && hadDoubt));
+        const isOwn = isAlone || (isSure && !(this.snapshotError && hadDoubt));
         if (await differ(span.now, now)) {
           if (isOwn) this.own.push({ from: span.now, to: now });
           else this.isShared = true;

@@ -73,13 +73,16 @@ export class Activity {
     });
   }
 
-  /** `hear` is told of a peer's message before the app has acted on it, unless it `isLate`. */
-  watch(hear: (isLate?: boolean) => void): (() => void)[] {
+  /**
+   * `hear` is told of a peer's message before the app has acted on it, unless it `isLate`. A
+   * worker's message, or an answer to `fetch`, `mayBeLoad`: a part of what is shown, and no edit.
+   */
+  watch(hear: (how?: { isLate?: boolean; mayBeLoad?: boolean }) => void): (() => void)[] {
     const on = (owner: object | undefined, names: string[], around: Around) =>
       names.map((name) => interceptCalls(owner, name, always, around));
     const answered = (isLate: boolean): Around => {
       return (call, args) => {
-        if (!this.cause) hear(isLate);
+        if (!this.cause) hear({ isLate, mayBeLoad: true });
         return this.request(call, args);
       };
     };
@@ -87,7 +90,8 @@ export class Activity {
       const from = (self instanceof Event ? self.target : self) ?? {};
       const isNear = from instanceof MessagePort || Object(self).source === globalThis;
       if (this.causes.has(from)) this.end(from);
-      else if (!ownSockets.has(from) && !(isNear && this.cause)) hear();
+      else if (!ownSockets.has(from) && !(isNear && this.cause))
+        hear({ mayBeLoad: from instanceof MessagePort || "terminate" in Object(from) });
     };
     return [
       ...on(globalThis, ["setTimeout"], (call, args) => this.timer(call, args, Number(args[1]))),

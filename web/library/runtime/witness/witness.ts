@@ -24,7 +24,7 @@ export type Trace = Part & { before: unknown; after: unknown };
 export const isStored = ({ kind }: Part): boolean => kind === "storage";
 export const isShown = (part: Part): boolean => !isStored(part);
 
-const DRAWING = "clearRect fillRect drawImage putImageData fill stroke fillText".split(" ");
+const DRAWING = "reset clearRect fillRect drawImage putImageData fill stroke fillText".split(" ");
 /** The canvases that never came to rest. */
 const animated = new WeakSet<object>();
 

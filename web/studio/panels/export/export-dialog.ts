@@ -10,11 +10,10 @@ import {
   type TableFormat,
   zipped,
 } from "tabwire/maps/export";
-import { t } from "tabwire/ui";
+import { download, t } from "tabwire/ui";
 import { plainWords } from "../../plain-words.ts";
 import type { Studio } from "../../studio.ts";
 import { showDialog } from "../../widgets/dialog.ts";
-import { download } from "../../widgets/download.ts";
 import { choice, field, numberField, withText } from "../../widgets/fields.ts";
 import { Panel } from "../../widgets/panel.ts";
 import { fileNameOf, htmlFile, inStage, styleFiles, titleOf } from "./files.ts";

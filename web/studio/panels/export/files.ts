@@ -9,14 +9,12 @@ import {
   partOf,
   type StyleOptions,
 } from "tabwire/maps/export";
-import { settingsOf } from "tabwire/maps/style";
+import { titleOf as titleIn } from "tabwire/maps/style";
 import type { Studio } from "../../studio.ts";
 
 export { plainBlobOf } from "tabwire/maps/export";
 
-export function titleOf({ style }: Studio): string {
-  return settingsOf(style).annotations.find(({ type }) => type === "title")?.text ?? "Map";
-}
+export const titleOf = ({ style }: Studio): string => titleIn(style);
 
 export function fileNameOf(text: string): string {
   const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["map"];

@@ -2,17 +2,16 @@
 
 import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import type { Cell } from "tabwire/datasets";
-import {
-  type Exhibit,
-  isRecord,
-  type ShownChart,
-  type ShownTable,
-  svgAddress,
-} from "tabwire/maps/style";
-import { t } from "tabwire/ui";
-import type { Studio } from "../studio.ts";
-import { download } from "../widgets/download.ts";
+import { download } from "../../library/controls/download.ts";
+import { addWords, t } from "../../library/controls/words.ts";
+import { isRecord } from "../../library/runtime/compare.ts";
+import type { Cell } from "../../tables/columns/column.ts";
+import type { Files } from "../../tables/files.ts";
+import type { Exhibit, ShownChart, ShownTable } from "../charts/exhibit.ts";
+import { svgAddress } from "../images.ts";
+import chinese from "./zh.json";
+
+addWords(chinese);
 
 const PAGE_ROWS = 50;
 const PIXEL_RATIO = 3;
@@ -72,8 +71,8 @@ export class TableOrChart extends LitElement {
     footer span { flex: 1; color: var(--muted); font-size: 12px; }
   `;
 
-  /** The chat makes this element, and knows no studio to give it. */
-  static studio: Studio;
+  /** @experimental The chat makes this element, and knows no map to give it. */
+  static wholeCsv: (...asked: Parameters<Files["wholeCsv"]>) => Promise<unknown>;
 
   @property({ attribute: false }) json = "";
   @state() private sort: { column: number; descending: boolean } | undefined;
@@ -133,13 +132,13 @@ export class TableOrChart extends LitElement {
     order: number[],
   ): Promise<void> {
     const sort = this.sort && { ...this.sort, column: columns[this.sort.column]?.name ?? "" };
-    const whole = await TableOrChart.studio.call("wholeCsv", key, sort).catch(() => undefined);
+    const whole = await TableOrChart.wholeCsv(key, sort).catch(() => undefined);
     if (whole instanceof Blob) return download(`${name}.csv`, whole);
     if (order.length < rows && !this.isRestGone) {
       this.isRestGone = true;
       return;
     }
-    const { toCsv } = await import("tabwire/maps/export");
+    const { toCsv } = await import("../../tables/write/table.ts");
     const sorted = columns.map((column) => ({
       ...column,
       cells: order.map((row) => column.cells[row] ?? null),
