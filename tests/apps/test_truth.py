@@ -220,15 +220,44 @@ def test_a_restore_that_does_nothing_is_found_out(tab, page):
     assert "sheet: b → c" in tab.js("running")["leftovers"][0]
 
 
-@pytest.mark.parametrize(
-    "code", ["sheet.title", "sheet.title = 'b'; sheet.rows.pop()", "sheet.note = 'run'"]
-)
+@pytest.mark.parametrize("code", ["sheet.title", "sheet.title = 'b'; sheet.rows.pop()"])
 def test_what_the_person_types_while_a_run_waits_stays(tab, page, code):
     tab.start(f"{code}; {WAIT}; throw 1")
     page.get_by_label("Note").press_sequentially("mine")
     [leftover] = tab.finish()["leftovers"]
     assert "the person's work" in leftover and "sheet.note:  → mine" in leftover
     assert tab.js("[sheet.title, sheet.note, sheet.rows.length]") == ["a", "mine", 40]
+
+
+def test_a_value_that_both_changed_stays_and_each_ones_share_is_named(tab, page):
+    tab.js("""{
+        const button = document.body.appendChild(document.createElement("button"));
+        const draw = () => { button.textContent = `Count ${sheet.count}` };
+        [sheet.count, button.onclick] = [0, () => draw(sheet.count++)];
+        draw();
+        void session.expose("sheet", adaptData(sheet, {settle: draw})) }""")
+    again = "This change of the run's was edited again, perhaps by the person, so it cannot be "
+    again += "taken back: sheet.count: "
+
+    def around_a_click(before, after=""):
+        tab.start(f"{before}; {WAIT}; {after}")
+        page.get_by_role("button", name="Count").click()
+        return tab.finish()
+
+    report = around_a_click("sheet.count += 5; sheet.title = 'b'", "throw 1")
+    theirs, ours = report["leftovers"]
+    assert "the person's work" in theirs and theirs.endswith("sheet.count: 5 → 6")
+    assert ours == again + "0 → 5" and tab.js("[sheet.count, sheet.title]") == [6, "a"]
+    assert not around_a_click("sheet.count += 5", "throw 1")["rolledBack"]
+
+    report = around_a_click("sheet.count += 5; sheet.title = 'b'")
+    assert report["changes"][1] == "Meanwhile, perhaps not by this run: sheet.count: 17 → 18"
+    assert report["leftovers"] == tab.js("session.undo()")["leftovers"] == [again + "12 → 17"]
+    assert tab.js("[sheet.count, sheet.title]") == [18, "a"]
+
+    # What the person changed on the page meanwhile is no leftover of the undo.
+    assert around_a_click("sheet.title = 'b'")["leftovers"] == []
+    assert tab.js("session.undo()") == {"leftovers": []}
 
 
 def test_what_the_app_does_for_the_run_later_is_the_runs(tab):

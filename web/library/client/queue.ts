@@ -2,8 +2,7 @@
 
 import { nanoid } from "nanoid";
 import { fact } from "../runtime/codes.ts";
-import { nameOf, toSentError } from "../runtime/errors.ts";
-import { stoppedError } from "../runtime/execution/stop.ts";
+import { nameOf, stoppedError, toSentError } from "../runtime/errors.ts";
 import { type Fact, type Message, toFact } from "../runtime/facts.ts";
 import { bounded, clip, factOf, failedReport, linesOf } from "../runtime/report.ts";
 import type { Outcome, RuntimeLink, Work } from "../runtime/runtime.ts";

@@ -15,22 +15,6 @@ export const isAsset = (value: object): value is Asset =>
 export const sameBlob = (a: Blob, b: unknown): boolean =>
   b instanceof Blob && originalOf(a) === originalOf(b);
 
-/** An asset's Blob is left out, since its id already says what it holds. */
-function blobsIn(root: unknown): Set<Blob> {
-  const blobs = new Set<Blob>();
-  const seen = new Set([root]);
-  for (const value of seen) {
-    if (value instanceof Blob) blobs.add(value);
-    else if (typeof value === "object" && value && !ArrayBuffer.isView(value) && !isAsset(value)) {
-      const isCollection = value instanceof Map || value instanceof Set;
-      for (const inner of isCollection ? value : Object.values(value)) {
-        if (typeof inner === "object") seen.add(inner);
-      }
-    }
-  }
-  return blobs;
-}
-
 async function sameBytes(a: Blob, b: Blob): Promise<boolean> {
   if (a.size !== b.size || a.type !== b.type || (a as File).name !== (b as File).name) return false;
   for (let at = 0; at < a.size; at += PIECE_BYTES) {
@@ -42,12 +26,9 @@ async function sameBytes(a: Blob, b: Blob): Promise<boolean> {
   return true;
 }
 
-/** Finds the Blobs of `after` that only repeat one of `before`, as `structuredClone` makes them. */
-export async function findCopies(before: unknown, after: unknown): Promise<void> {
-  const known = blobsIn(before);
-  if (known.size === 0) return;
-  const fresh = [...blobsIn(after)].filter((blob) => !known.delete(blob));
-  for (const blob of fresh) {
+/** Finds the Blobs that only repeat a `known` one, as `structuredClone` makes them. */
+export async function findCopies(known: Set<Blob>, blobs: Blob[]): Promise<void> {
+  for (const blob of blobs.filter((it) => !known.delete(it))) {
     for (const candidate of known) {
       // A file that has changed on the disk cannot be read, and then counts as another.
       if (!(await sameBytes(candidate, blob).catch(() => false))) continue;

@@ -32,6 +32,10 @@ export const { codes, fact, factError } = declareCodes({
     `"{name}" also changed meanwhile. That may be the person's work, so it stays: {change}`,
     "an edit that may be yours or a peer's: {change}",
   ],
+  "edited-again": [
+    "This change of the run's was edited again, perhaps by the person, so it cannot be taken back: {change}",
+    "a change of this run's that was edited again, and so cannot be taken back: {change}",
+  ],
   "conflict-kept": "a later edit was kept, so not {change}",
   "edited-since": "a part that the run wrote and that somebody has edited since",
   "no-rollback": [

@@ -25,53 +25,61 @@ function contents(value: object): ArrayLike<unknown> | undefined {
 
 /** Deep equality, in which a missing key equals `undefined`. */
 export function equal(a: unknown, b: unknown): boolean {
-  return a === b || same(a, b, { path: [] });
+  return a === b || same(a, b, new Map(), 0);
 }
+
+/** An asset's Blob is left out, since its id already says what it holds. */
+const blobsIn = (root: unknown): Blob[] =>
+  [...partsOf(root, (part) => !isAsset(part))].filter((part) => part instanceof Blob);
 
 /** The opposite of `equal`, but a Blob that was only copied makes no difference. */
 export async function differ(a: unknown, b: unknown): Promise<boolean> {
   if (equal(a, b)) return false;
-  await findCopies(a, b);
+  const known = blobsIn(a);
+  if (known.length === 0) return true;
+  await findCopies(new Set(known), blobsIn(b));
   return !equal(a, b);
 }
 
-interface Walk {
-  path: unknown[];
-  /** The pairs met so far. Kept only once a cycle shows, since a web of them has countless paths. */
-  met?: Map<unknown, Set<unknown>>;
-}
+/** Pairs are noted only from this depth on, which a cycle soon reaches and most data never does. */
+const DEEP = 16;
 
-function same(a: unknown, b: unknown, walk: Walk): boolean {
+function same(a: unknown, b: unknown, met: Map<unknown, Set<unknown>>, depth: number): boolean {
   if (a === b || Object.is(a, b)) return true;
   if (typeof a !== "object" || typeof b !== "object" || !a || !b) return false;
   if (a instanceof Blob) return sameBlob(a, b);
   if (a instanceof EventTarget) return false;
-  if (!walk.met && walk.path.includes(a)) walk.met = new Map();
-  if (walk.met) {
-    const others = walk.met.get(a) ?? new Set();
+  if (++depth > DEEP || met.size > 0) {
+    const others = met.get(a) ?? new Set();
     if (others.has(b)) return true;
-    walk.met.set(a, others.add(b));
+    met.set(a, others.add(b));
   }
-  walk.path.push(a);
-  const result = sameContents(a, b, walk);
-  walk.path.pop();
-  return result;
-}
-
-function sameContents(a: object, b: object, walk: Walk): boolean {
   const [left, right] = [contents(a), contents(b)];
   if (left || right) {
     if (!left || left.length !== right?.length) return false;
-    for (let i = 0; i < left.length; i++) if (!same(left[i], right[i], walk)) return false;
+    for (let i = 0; i < left.length; i++) if (!same(left[i], right[i], met, depth)) return false;
     return true;
   }
   // An asset's id says what its Blob holds, also after both have crossed a frame.
   const settled = isAsset(a) && isAsset(b) ? "blob" : undefined;
   for (const key in a) {
-    if (key !== settled && !same((a as Fields)[key], (b as Fields)[key], walk)) return false;
+    if (key !== settled && !same((a as Fields)[key], (b as Fields)[key], met, depth)) return false;
   }
   for (const key in b) if (!(key in a) && (b as Fields)[key] !== undefined) return false;
   return true;
+}
+
+/** Each object in a value, once. It looks only into those that `opens` takes. */
+export function partsOf(root: unknown, opens: (part: object) => unknown): Set<object> {
+  const parts = new Set(Object(root) === root ? [root as object] : []);
+  for (const part of parts) {
+    if (ArrayBuffer.isView(part) || !opens(part)) continue;
+    const isCollection = part instanceof Map || part instanceof Set;
+    const hidden = part instanceof Error ? [part.cause] : [];
+    for (const inner of isCollection ? part : Object.values(part).concat(hidden))
+      if (typeof inner === "object" && inner) parts.add(inner);
+  }
+  return parts;
 }
 
 export function keysOf(a: object | undefined, b: object | undefined): string[] {

@@ -1,3 +1,4 @@
+import { fact } from "./codes.ts";
 import { preview } from "./describe/serialize.ts";
 import { type Fact, type Message, toFact } from "./facts.ts";
 import { clip, type RunError } from "./report.ts";
@@ -8,6 +9,8 @@ const HEADER_LINES = 2;
 export function namedError(name: string, message: Message): Error {
   return Object.assign(new Error(messageOf(message)), toFact(message), { name });
 }
+
+export const stoppedError = (): Error => namedError("StoppedError", fact("stopped"));
 
 export function nameOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.name : "Error";
@@ -31,15 +34,6 @@ export function rethrow(sent: SentError): never {
   throw namedError(sent.name, sent);
 }
 
-export class CodeSyntaxError extends SyntaxError {
-  constructor(
-    message: string,
-    readonly line: number,
-  ) {
-    super(message);
-  }
-}
-
 function lineIn(stack: unknown, script: string): number | null {
   if (typeof stack !== "string") return null;
   const [, line] = stack.match(new RegExp(`${script}:(\\d+)`)) ?? [];
@@ -60,10 +54,7 @@ const ownLineOf = ({ stack, line }: { stack?: unknown; line?: unknown }): number
  */
 export function toRunError(thrown: unknown, script: string, site?: string): RunError {
   const error = Object(thrown) as Partial<Error>;
-  const line =
-    thrown instanceof CodeSyntaxError
-      ? thrown.line
-      : (lineIn(error.stack, script) ?? lineIn(site, script) ?? ownLineOf(error));
+  const line = lineIn(error.stack, script) ?? lineIn(site, script) ?? ownLineOf(error);
   const message = typeof error.message === "string" ? error.message : preview(thrown, 1000);
   const name = typeof error.name === "string" ? error.name : "Error";
   return { name: clip(name, 80), message: clip(message, 1500), line };

@@ -1,13 +1,15 @@
 /** One object in scope, and the calls to its adapter, each of which names it if it throws. */
 
-import { cloneDeepWith } from "es-toolkit";
+import { attempt, cloneDeepWith, pick } from "es-toolkit";
 import type { Adapter } from "./adapter.ts";
 import { fact } from "./codes.ts";
 import { equal, isRecord } from "./compare.ts";
 import { messageOf, namedError } from "./errors.ts";
+import { wordsOf } from "./execution/scratch.ts";
 import type { Fact, Message } from "./facts.ts";
 import { clip } from "./report.ts";
 import { differences } from "./undo/differences.ts";
+import { type Merged, merge, type Three } from "./undo/merge.ts";
 
 export class Exposed {
   /** Whether its snapshots were found to hold the app's live data, so that they have to be copied. */
@@ -39,6 +41,26 @@ export class Exposed {
 
   get canRollBack(): boolean {
     return this.hasOwnHistory ? Boolean(this.adapter.abort) : this.isRestorable;
+  }
+
+  isNamedIn(code: string): boolean {
+    return wordsOf(code).includes(this.name);
+  }
+
+  /** What `code` may have done to the object, of which the adapter knows that it is blind to it. */
+  unseenIn(code: string): Fact[] {
+    const { name, adapter } = this;
+    if (!this.isNamedIn(code)) return [];
+    const [, parts] = attempt(() => [...new Set(adapter.unseen?.(code))].slice(0, 8));
+    if (!parts) return [fact("no-rollback", { name })];
+    return parts.length > 0 ? [fact("unseen-parts", { name, parts })] : [];
+  }
+
+  /** Where the change moves a view, it does so unasked. */
+  merge([from, to, present]: Three, overwrite = false): Merged {
+    const moved = this.viewKeys.filter((key) => !equal(Object(from)[key], Object(to)[key]));
+    const is = moved.length > 0 ? { ...Object(present), ...pick(Object(from), moved) } : present;
+    return merge(this.name, [from, to, is], overwrite);
   }
 
   /** The keys of its snapshots that hold a view, and no work. */
@@ -96,22 +118,18 @@ export class Exposed {
 
   /** The first differences from what it should be, after a rollback or an undo. */
   differences(wanted: unknown, now: unknown, hasDoubt: boolean): Fact[] {
-    const changes = this.changes(wanted, now, () => {}).slice(0, 3);
+    const changes = this.changes(wanted, now).slice(0, 3);
     if (changes.length === 0 && !equal(wanted, now)) changes.push("…");
     const code = hasDoubt ? "edit-kept" : "not-restored";
     return changes.map((change) => fact(code, { name: this.name, change }));
   }
 
   /** If the adapter cannot word them, `complain` is told and the generic comparison does. */
-  changes(before: unknown, after: unknown, complain: (message: string) => void): Message[] {
+  changes(before: unknown, after: unknown, complain?: (message: string) => void): Message[] {
     if (equal(before, after)) return [];
-    try {
-      const words = this.call("changes", (adapter) => adapter.changes?.(before, after));
-      if (words) return words;
-    } catch (error) {
-      complain(messageOf(error));
-    }
-    return differences(this.name, before, after);
+    const [error, words] = attempt(() => this.call("changes", (it) => it.changes?.(before, after)));
+    if (error) complain?.(messageOf(error));
+    return words ?? differences(this.name, before, after);
   }
 }
 

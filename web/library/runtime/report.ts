@@ -49,9 +49,9 @@ export function emptyReport(): Report {
   };
 }
 
-export function failedReport(name: string, cause: Message): Report {
+export function failedReport(name: string, cause: Message, line: number | null = null): Report {
   const fact = toFact(cause);
-  const error = { name, message: fact.message, line: null };
+  const error = { name, message: fact.message, line };
   return { ...emptyReport(), ok: false, error, facts: fact.code ? [fact] : [] };
 }
 

@@ -1,15 +1,13 @@
 /** Runs code against the exposed objects. It knows no map, socket or UI. */
 
 import type { ServerFunction } from "../protocol.generated.ts";
-import { serialize } from "./describe/serialize.ts";
-import { Reach, ScratchWords } from "./effects/mentioned-objects.ts";
-import { SideEffects } from "./effects/side-effects.ts";
+import { stoppedError } from "./errors.ts";
 import { execute } from "./execution/execute.ts";
-import { Clock, Guard } from "./execution/guard.ts";
+import { Clock } from "./execution/guard.ts";
 import { hintFor } from "./execution/hints.ts";
-import { type Instrumented, instrument, SCRIPT } from "./execution/instrument.ts";
+import { type Instrumented, instrument, unparsedReport } from "./execution/instrument.ts";
 import { loadParser } from "./execution/parser.ts";
-import { Stop } from "./execution/stop.ts";
+import { Scratch } from "./execution/scratch.ts";
 import type { Exposed } from "./exposed.ts";
 import type { Message } from "./facts.ts";
 import { linesOf, type Report } from "./report.ts";
@@ -49,24 +47,7 @@ export interface Overview {
 }
 
 /** All that a client needs of a runtime, whether or not a frame lies between them. */
-export interface RuntimeLink {
-  /** The caller sends one job or restoration at a time. */
-  run(job: Job): Promise<Outcome>;
-  stop(): void;
-  /** Saves what the last job changed, once its trial is over. Gives the failures. */
-  persist(): Promise<Message[]>;
-  /** Brings back whole snapshots, whatever has happened since. */
-  restore(restoration: Restoration): Promise<void>;
-  move(move: Move): Promise<Moved>;
-  /** The names of the objects that stand in the way of running `code` first and asking afterwards. */
-  irreversible(code: string): Promise<string[]>;
-  /** Puts the server's functions in scope, in the place of any earlier ones. */
-  offer(functions: ServerFunction[]): void;
-  snapshot(): Promise<State>;
-  overview(): Promise<Overview>;
-  /** Calls an action outside any transaction, to read something. */
-  call(action: string, args: unknown[]): Promise<unknown>;
-}
+export type RuntimeLink = Omit<Runtime, "scope" | "executing">;
 
 export interface RuntimeOptions {
   actions?: Record<string, Action> | undefined;
@@ -77,24 +58,17 @@ export interface RuntimeOptions {
   checksRuns?: boolean | undefined;
 }
 
-/** What the code itself has put there is not replaced by its result. */
-const STORES_LAST = /\bscratch\.last\s*=[^=]/;
-
-/** Across runtimes, since a script's name in a stack trace says whose code it is. */
-let count = 0;
-
-export class Runtime implements RuntimeLink {
+/** The caller sends one job, move or restoration at a time. */
+export class Runtime {
   readonly scope: Scope;
   /** Whether a job's code has yet to end. After it, only the app's own work is left. */
   executing = false;
   private readonly clock = new Clock();
-  private readonly scratch: Record<string, unknown> = {};
-  private readonly sideEffects = new SideEffects();
-  private readonly scratchWords = new ScratchWords();
+  private readonly scratch = new Scratch();
   private readonly moves: Moves;
   private withdrawServer: (() => void) | undefined;
   private serverWrites = false;
-  private running: Stop | undefined;
+  private running: AbortController | undefined;
   private unsaved: Exposed[] = [];
 
   constructor(private readonly options: RuntimeOptions = {}) {
@@ -106,119 +80,74 @@ export class Runtime implements RuntimeLink {
   }
 
   async run(job: Job): Promise<Outcome> {
-    const stop = new Stop();
-    this.running = stop;
-    if ("code" in job) await loadParser();
-    const started = performance.now();
-    const script = `${SCRIPT}${++count}.js`;
-    const reach = "code" in job ? this.scratchWords.reachOf(job.code) : undefined;
-    const transaction = new Transaction(this.scope, script, stop, reach);
-    const { scope, report, fail } = transaction;
-    const { attribution } = transaction.witness;
-    const guard = new Guard(this.clock, attribution);
-    this.clock.attribution = attribution;
-    this.sideEffects.begin(job.id, { script, guard, effects: transaction.effects });
-
-    let result: unknown;
-    let step: Transition | undefined;
+    this.running = new AbortController();
+    const { signal } = this.running;
     if ("action" in job) {
-      step = await transaction.perform(async () => {
-        result = await attribution.during(() => this.call(job.action, job.args));
-      });
-    } else {
-      let code: Instrumented;
-      try {
-        code = instrument(job.code);
-      } catch (error) {
-        fail(error);
-        this.sideEffects.forget(job.id);
-        return { report };
-      }
-      const { clock, scratch } = this;
-      const [{ seconds }, { last }] = [job, scratch];
-      const settle = () => transaction.witness.settle();
-      const hooks = { scope, scratch, report, fail, settle };
-      const run = { ...hooks, code, script, seconds, clock, guard, stop };
-      let value: unknown;
-      this.executing = true;
-      step = await transaction.perform(async () => {
-        try {
-          await scope.prepare(job.code);
-          value = await execute(run);
-          ({ value: report.value, cut: report.truncated } = serialize(value));
-        } catch (error) {
-          fail(error);
-        }
-        if (!report.ok) guard.revoke();
-        this.executing = false;
-      });
-      this.executing = false;
-      if (report.ok) {
-        if (scratch.last === last && !STORES_LAST.test(job.code)) scratch.last = value;
-        this.scratchWords.noteResult(job.code, value);
-      } else {
-        guard.revoke();
-        Object.assign(report, { value: null, truncated: false });
-        const { error } = report;
-        if (error) error.message += hintFor(error.message, job.code, scope.objects());
-      }
+      const run = new Transaction(this.scope, signal);
+      const act = () => this.call(job.action, job.args);
+      return this.perform(job, run, () => run.witness.attribution.during(act));
     }
 
-    this.clock.attribution = undefined;
-    const lasting = job.trial && report.ok ? transaction.lasting() : undefined;
-    if (step || lasting) {
-      this.moves.remember(job.id, transaction.memory());
-      this.sideEffects.keep(job.id);
-    } else this.sideEffects.forget(job.id);
-    this.unsaved = report.ok ? [...transaction.changed.keys()] : [];
-    if (!job.trial) report.problems.push(...linesOf(report, await this.persist(), 4));
-    report.ms = Math.round(performance.now() - started);
-    return { report, step, result, lasting, spoiled: transaction.spoiled };
+    await loadParser();
+    let code: Instrumented;
+    try {
+      code = instrument(job.code);
+    } catch (error) {
+      return { report: unparsedReport(error) };
+    }
+    const { clock, scratch } = this;
+    const { last } = scratch.values;
+    const run = new Transaction(this.scope, signal, scratch.reachOf(job.code));
+    this.executing = true;
+    const { result, ...outcome } = await this.perform(job, run, async () => {
+      await run.scope.prepare(job.code);
+      return execute(run, code, { seconds: job.seconds, clock, scratch: scratch.values });
+    });
+    const { error } = run.report;
+    if (error) error.message += hintFor(error.message, job.code, run.scope.objects());
+    else scratch.keepResult(job.code, result, last);
+    return outcome;
   }
 
+  /** Saves what the last job changed, once its trial is over. Gives the failures. */
   persist(): Promise<Message[]> {
     return persist(this.unsaved.splice(0));
   }
 
   stop(): void {
-    this.running?.request();
+    this.running?.abort(stoppedError());
   }
 
+  /** Brings back whole snapshots, whatever has happened since. */
   async restore({ state, inForce }: Restoration): Promise<void> {
+    const { values } = this.scratch;
     if (inForce) {
-      this.sideEffects.turnOff();
-      for (const key of Object.keys(this.scratch)) delete this.scratch[key];
+      this.moves.turnOff();
+      for (const key of Object.keys(values)) delete values[key];
     }
     await this.scope.restore(state);
-    this.sideEffects.turnOn(inForce ?? []);
+    this.moves.turnOn(inForce ?? []);
     await this.scope.settle();
   }
 
-  async move(move: Move): Promise<Moved> {
-    const { off = [], on = [] } = move;
-    const moved = await this.moves
-      .make(move, () => this.sideEffects.turnOff(off))
-      .catch((error) => {
-        this.sideEffects.turnOn(off);
-        throw error;
-      });
-    if (moved.step) this.sideEffects.turnOn(on);
-    return moved;
+  move(move: Move): Promise<Moved> {
+    return this.moves.make(move);
   }
 
+  /** The names of the objects that stand in the way of running `code` first and asking afterwards. */
   async irreversible(code: string): Promise<string[]> {
     await loadParser();
-    const reach = new Reach(code);
     const names = this.scope.exposed
       .filter((exposed) => {
         const { adapter, isRestorable, canRollBack } = exposed;
         const canUndo = isRestorable || (canRollBack && adapter.undo);
-        return !adapter.stateless && (!canUndo || reach.unseenIn(exposed).length > 0);
+        return !adapter.stateless && (!canUndo || exposed.unseenIn(code).length > 0);
       })
       .map(({ name }) => name);
     return this.serverWrites ? [...names, SERVER] : names;
   }
 
+  /** Puts the server's functions in scope, in the place of any earlier ones. */
   offer(functions: ServerFunction[]): void {
     const { prepareCall } = this.options;
     this.withdrawServer?.();
@@ -241,10 +170,29 @@ export class Runtime implements RuntimeLink {
     return { docs: this.scope.docs(), context: await this.scope.context() };
   }
 
+  /** Calls an action outside any transaction, to read something. */
   async call(action: string, args: unknown[]): Promise<unknown> {
     const { actions = {} } = this.options;
     const found = Object.hasOwn(actions, action) ? actions[action] : undefined;
     if (!found) throw new Error(`The app has no action named ${JSON.stringify(action)}.`);
     return found(...(args as never[]));
+  }
+
+  private async perform(job: Job, run: Transaction, work: () => unknown): Promise<Outcome> {
+    const [{ report }, started] = [run, performance.now()];
+    let result: unknown;
+    this.clock.attribution = run.witness.attribution;
+    const step = await run.perform(async () => {
+      result = await work();
+      this.executing = false;
+    });
+    [this.executing, this.clock.attribution] = [false, undefined];
+    const lasting = job.trial && report.ok ? run.lasting() : undefined;
+    if (step || lasting) this.moves.remember(job.id, run.memory());
+    else run.effects.forget();
+    this.unsaved = report.ok ? [...run.changed.keys()] : [];
+    if (!job.trial) report.problems.push(...linesOf(report, await this.persist(), 4));
+    report.ms = Math.round(performance.now() - started);
+    return { report, step, result, lasting, spoiled: run.spoiled };
   }
 }

@@ -4,12 +4,11 @@ import { uniqBy } from "es-toolkit";
 import type { Watcher } from "./adapter.ts";
 import { fact } from "./codes.ts";
 import { differ } from "./compare.ts";
-import type { Reach } from "./effects/mentioned-objects.ts";
-import { watchTimers } from "./effects/run-timers.ts";
+import { preview } from "./describe/serialize.ts";
+import { watchListeners, watchTimers } from "./effects/callbacks.ts";
+import { observeCalls, type Stop, together } from "./effects/intercept.ts";
 import { Effects, ownerOfCall } from "./effects/side-effects.ts";
-import { watchBody, watchConsole, watchListeners, watchUncaught } from "./effects/watch-page.ts";
 import { isThrownIn, messageOf, toRunError } from "./errors.ts";
-import { type Stop, stoppedError } from "./execution/stop.ts";
 import type { Exposed } from "./exposed.ts";
 import { type Message, toFact } from "./facts.ts";
 import { emptyReport, LONGEST_SHOWN, linesOf, MOST_SHOWN, type Report } from "./report.ts";
@@ -38,6 +37,7 @@ export class Transaction implements Watcher {
   readonly changed = new Map<Exposed, Message[]>();
   /** Whether an object that only a new frame can mend could not be read, or not be restored. */
   spoiled = false;
+  private readonly mentioned: Exposed[];
   private readonly objects: ObjectChanges[];
   private readonly appSteps: AppStep[] = [];
   private readonly problems: Message[] = [];
@@ -45,17 +45,15 @@ export class Transaction implements Watcher {
   private readonly faults: Message[] = [];
   private readonly leftovers: Message[] = [];
 
-  /** An action of the app's has no `reach`. */
+  /** `reach` is the text by which it is judged what code may have used. An action has none. */
   constructor(
     scope: Scope,
-    private readonly script: string,
-    private readonly stop: Stop,
-    private readonly reach?: Reach,
+    readonly stop: AbortSignal,
+    private readonly reach?: string,
   ) {
     this.scope = scope.frozen(this.blame);
-    this.witness = new Witness(this.scope, scope.exposed.filter(this.isMentioned), (byRun) => {
-      for (const object of this.objects) void object.mark(byRun);
-    });
+    this.mentioned = scope.exposed.filter((it) => reach === undefined || it.isNamedIn(reach));
+    this.witness = new Witness(this.scope, this.mentioned);
     const { attribution } = this.witness;
     this.objects = scope.exposed.map((exposed) => new ObjectChanges(exposed, this, attribution));
   }
@@ -63,11 +61,11 @@ export class Transaction implements Watcher {
   // Arrow functions, because adapters may take them off the watcher.
   readonly fail = (error: unknown): void => {
     const { report } = this;
-    report.ok = false;
+    Object.assign(report, { ok: false, value: null, truncated: false });
     if (report.error) return;
-    report.error = toRunError(error, this.script, new Error().stack);
+    report.error = toRunError(error, this.effects.script, new Error().stack);
     const { message } = report.error;
-    const own = !toFact(error).code && isThrownIn(this.script, error);
+    const own = !toFact(error).code && isThrownIn(this.effects.script, error);
     const cause = toFact(own ? fact("code-threw", { error: message }) : error);
     if (cause.code) report.facts?.push({ ...cause, message });
   };
@@ -91,33 +89,25 @@ export class Transaction implements Watcher {
     return isExecuting || (!hasDoubt && (ownerOfCall() ?? this.effects) === this.effects);
   };
 
-  private readonly isMentioned = (exposed: Exposed) => this.reach?.includes(exposed) !== false;
-
   /** A broken adapter fails only the work that has to do with its object. */
   private readonly blame = (exposed: Exposed, error: unknown): void => {
-    if (this.isMentioned(exposed) || exposed.isExclusive) throw error;
+    if (this.mentioned.includes(exposed) || exposed.isExclusive) throw error;
     this.faults.push(messageOf(error));
   };
 
   /** Gives the step that `work` made, if it succeeded and changed anything. */
   async perform(work: () => Promise<void>): Promise<Transition | undefined> {
     const { report, witness } = this;
-    const stopWitness = witness.watch();
-    const stops: (() => void)[] = [];
+    const stopWitness = witness.watch((byRun) => void this.mark(byRun));
+    const stops: Stop[] = [];
     let step: Transition | undefined;
     try {
       await this.open();
       await this.scope.watch(this, stops);
-      stops.push(
-        ...(this.scope.isChecked ? [] : [watchBody(this)]),
-        watchUncaught((thrown) => this.noteUncaught(thrown)),
-        watchConsole((text) => this.faults.push(`The app logged an error: ${text}`)),
-        ...watchTimers(this.effects),
-        ...watchListeners(this.effects),
-      );
+      stops.push(this.watchPage(), watchTimers(this.effects), watchListeners(this.effects));
       await work();
       if (report.ok) await this.settle();
-      if (this.stop.requested) throw stoppedError();
+      this.stop.throwIfAborted();
       if (report.ok) step = await this.review();
     } catch (error) {
       this.fail(error);
@@ -142,13 +132,15 @@ export class Transaction implements Watcher {
 
   /** What an undo has to know of the work. */
   memory(): Memory {
-    const { appSteps, witness } = this;
-    return { appSteps, traces: witness.traces(), sent: witness.sent, unknowns: this.unknowns() };
+    const { appSteps, effects, witness } = this;
+    // With somebody else's edit in it, the page is not to look as it did before the run.
+    const traces = witness.traces(this.isShared ? isStored : undefined);
+    return { appSteps, effects, traces, sent: witness.sent, unknowns: this.unknowns() };
   }
 
   /** What would stay of the work if it were undone now. */
   lasting(): Message[] {
-    const isUnseen = this.leftovers.length > 0;
+    const isUnseen = this.leftovers.length > 0 && !this.isShared;
     const isSaved = [...this.changed.keys()].some(({ adapter }) => adapter.persist);
     const seen = this.witness.evidence((part) => isUnseen || (isStored(part) && !isSaved));
     return uniqBy([...this.unknowns(), ...this.effects.irreversible(), ...seen], messageOf);
@@ -156,7 +148,8 @@ export class Transaction implements Watcher {
 
   private async open(): Promise<void> {
     const { objects, scope } = this;
-    const mayBeLive = ({ exposed }: ObjectChanges) => scope.isChecked && this.isMentioned(exposed);
+    const mayBeLive = ({ exposed }: ObjectChanges) =>
+      scope.isChecked && this.mentioned.includes(exposed);
     await Promise.all(objects.map((object) => object.open(mayBeLive(object))));
     this.witness.look();
     for (const { fault, exposed } of objects) {
@@ -167,27 +160,55 @@ export class Transaction implements Watcher {
     }
   }
 
-  private noteUncaught(thrown: unknown): void {
-    const { name, message, line } = toRunError(thrown, this.script);
-    if (line !== null) this.problem(`Uncaught in a callback at line ${line}: ${name}: ${message}`);
-    else if (this.witness.attribution.isExecuting || this.witness.activity?.cause)
-      this.faults.push(`Uncaught in the app: ${name}: ${message}`);
+  private get isShared(): boolean {
+    return this.objects.some(({ isShared }) => isShared);
+  }
+
+  private mark(byRun?: boolean): Promise<unknown> {
+    return Promise.all(this.objects.map((object) => object.mark(byRun)));
+  }
+
+  /** Hears what callbacks throw, and what libraries log. Run code has a console of its own. */
+  private watchPage(): Stop {
+    const { attribution, activity } = this.witness;
+    const hear = (thrown: unknown): void => {
+      const { name, message, line } = toRunError(thrown, this.effects.script);
+      if (line !== null)
+        this.problem(`Uncaught in a callback at line ${line}: ${name}: ${message}`);
+      else if (attribution.isExecuting || activity?.cause)
+        this.faults.push(`Uncaught in the app: ${name}: ${message}`);
+    };
+    const listening = new AbortController();
+    globalThis.addEventListener?.("error", ({ error }) => hear(error), listening);
+    globalThis.addEventListener?.("unhandledrejection", ({ reason }) => hear(reason), listening);
+    // Where no witness sees the page, new elements are named. The app may have added them itself.
+    const count = () => (activity ? 0 : (globalThis.document?.body?.childElementCount ?? 0));
+    const before = count();
+    return together(
+      () => listening.abort(),
+      () => count() > before && this.effect(fact("element-added")),
+      observeCalls(console, "error", (_, values) =>
+        this.faults.push(
+          `The app logged an error: ${values.map((it) => preview(it, 400)).join(" ")}`,
+        ),
+      ),
+    );
   }
 
   /** An adapter's `settle` may save, so it is never shown the state of a run that has failed. */
   private async settle(): Promise<void> {
     const { report, stop } = this;
     const isKept = report.ok;
-    const settling = this.witness.settle(() => isKept && (stop.requested || !report.ok));
-    const stopped = new Promise<void>((resolve) => {
-      stop.interrupt = isKept ? resolve : undefined;
+    const settling = this.witness.settle(() => isKept && (stop.aborted || !report.ok));
+    const stopped = new Promise((resolve) => {
+      stop.onabort = isKept ? resolve : null;
     });
     if (!(await inTime(Promise.race([settling, stopped]))))
       this.problem(fact("still-busy", { seconds: PATIENCE_SECONDS }));
   }
 
   private async review(): Promise<Transition> {
-    await Promise.all(this.objects.map((object) => object.mark()));
+    await this.mark();
     const step: Transition = { before: {}, after: {} };
     const meanwhile: Message[] = [];
     for (const object of this.objects) {
@@ -198,7 +219,7 @@ export class Transaction implements Watcher {
       if (lastGood) step.before[name] = step.after[name] = lastGood.snapshot;
       if (!span) continue;
       const before = object.withoutRun();
-      meanwhile.push(...exposed.changes(span.start, before, this.problem));
+      meanwhile.push(...exposed.changes(object.baseline(), before, this.problem));
       step.before[name] = step.after[name] = span.now;
       if (!(await differ(before, span.now))) continue;
       step.before[name] = before;
@@ -217,7 +238,7 @@ export class Transaction implements Watcher {
     if (!step) return;
     const said = await exposed.call("commit", (adapter) => adapter.commit?.(step.given));
     step.isCommitted = true;
-    let changed = span ? this.changed.has(exposed) : this.isMentioned(exposed);
+    let changed = span ? this.changed.has(exposed) : this.mentioned.includes(exposed);
     if (Array.isArray(said)) this.changed.set(exposed, said.map(String));
     if (Array.isArray(said) || typeof said === "boolean") changed = Object(said).length ?? said;
     if (!changed) object.step = undefined;
@@ -238,11 +259,12 @@ export class Transaction implements Watcher {
       const unseen = [...this.effects.irreversible(), ...witness.evidence()];
       this.leftovers.push(...unseen.map((what) => fact("lasting", { what })));
       const isEdited = !witness.attribution.hasDoubt && witness.traces(isShown).length > 0;
-      const mentioned = isEdited ? this.scope.exposed.filter(this.isMentioned) : [];
+      const mentioned = isEdited ? this.mentioned : [];
       for (const exposed of mentioned) changed.set(exposed, []);
       if (witness.activity?.isUnanswered) this.problem(fact("unanswered"));
       return undefined;
     }
+    this.leftovers.push(...this.objects.flatMap((object) => object.overlapping()));
     report.changes.push(...linesOf(report, added, 6));
     if (effects.length > 0) step.effects = effects;
     if (this.appSteps.length > 0) step.ownHistories = this.appSteps.map(({ name }) => name);
@@ -250,12 +272,15 @@ export class Transaction implements Watcher {
     return isOurs || step.effects || step.ownHistories ? step : undefined;
   }
 
-  /** The objects that the code may have changed in ways that nothing here can see. */
+  /** What no rollback or undo takes back, or what the code may have changed where nothing sees it. */
   private unknowns(): Message[] {
-    return this.objects.flatMap(({ exposed, fault }) => {
-      if (!this.reach?.includes(exposed) || exposed.adapter.stateless) return [];
-      if (exposed.canRollBack && !fault) return this.reach.unseenIn(exposed);
-      return fact("no-rollback", { name: exposed.name });
+    const reach = this.reach ?? "";
+    return this.objects.flatMap((object) => {
+      const { exposed, fault } = object;
+      if (exposed.adapter.stateless) return [];
+      if (exposed.canRollBack && !fault)
+        return [...object.overlapping(), ...exposed.unseenIn(reach)];
+      return exposed.isNamedIn(reach) ? fact("no-rollback", { name: exposed.name }) : [];
     });
   }
 
@@ -290,8 +315,7 @@ export class Transaction implements Watcher {
       if (object.hadNoEffect) failed.add(object);
       if (object.isRestored && (object.isShared || remains.length === 0)) back.push(object.exposed);
     }
-    const isShared = objects.some((object) => object.isShared);
-    const isExplained = isShared || leftovers.length > 0;
+    const isExplained = this.isShared || leftovers.length > 0;
     const onScreen = isExplained ? [] : witness.traces(isShown);
     // A part of the failed run may be left outside the snapshots. That is saved only if it already was.
     if (onScreen.length === 0 || witness.evidence(isStored).length > 0)

@@ -56,11 +56,12 @@ export class FeatureStates {
     private readonly map: MapLibre,
     private readonly document: StyleDocument,
   ) {
-    const isFollowed = () => !this.isWriting && (this.isSaved || this.run !== undefined);
     for (const name of ["setFeatureState", "removeFeatureState"]) {
-      interceptCalls(map, name, isFollowed, (call, [target, given]) =>
-        this.follow(Object(target), given, name === "setFeatureState", () => call(target, given)),
-      );
+      interceptCalls(map, name, (call, [target, given]) => {
+        const make = () => call(target, given);
+        if (this.isWriting || !(this.isSaved || this.run)) return make();
+        return this.follow(Object(target), given, name === "setFeatureState", make);
+      });
     }
     observeCalls(map, "removeSource", (_, [id]) => {
       if (!map.getSource(String(id))) this.run?.edits.push((state) => delete state[String(id)]);

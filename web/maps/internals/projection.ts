@@ -49,7 +49,6 @@ const interceptData = once(() =>
   interceptCalls(
     GeoJSONSource.prototype,
     "_getLoadGeoJSONParameters",
-    () => true,
     async (call, given, source) =>
       editedData(source as GeoJSONSource, (await call(...given)) as Sent),
   ),
@@ -59,16 +58,11 @@ function interceptLayers(map: MapLibre): void {
   const { dispatcher } = map.style;
   if (intercepted.has(dispatcher)) return;
   intercepted.add(dispatcher);
-  interceptCalls(
-    dispatcher,
-    "broadcast",
-    () => true,
-    (call, [type, message]) => {
-      const [edits, { layers }] = [editors.get(map), Object(message)];
-      if (!edits || type !== "UL") return call(type, message);
-      return call(type, { ...Object(message), layers: layers.map(edits.layer) });
-    },
-  );
+  interceptCalls(dispatcher, "broadcast", (call, [type, message]) => {
+    const [edits, { layers }] = [editors.get(map), Object(message)];
+    if (!edits || type !== "UL") return call(type, message);
+    return call(type, { ...Object(message), layers: layers.map(edits.layer) });
+  });
 }
 
 export const projectionNameOf = (map: MapLibre) => map.style.projection?.name;

@@ -22,20 +22,15 @@ const atlases = new WeakMap<object, GlyphPositions>();
 /** While `work` runs, each tile that loads comes with the key to its atlas of glyphs. */
 export async function withGlyphKeys<Result>(map: MapLibre, work: () => Promise<Result>) {
   const actors = Object.getPrototypeOf(checked("Actor", await map.style.dispatcher.getActor()));
-  const stop = interceptCalls(
-    actors,
-    "sendAsync",
-    () => true,
-    async (send, [given, abort]) => {
-      const { type, data } = Object(given);
-      if (type !== "LT" && type !== "RT") return send(given, abort);
-      const asking = { ...Object(given), data: { ...data, returnDependencies: true } };
-      const tile = await send(asking, abort);
-      const { glyphPositions, collisionBoxArray } = Object(tile);
-      if (glyphPositions) atlases.set(Object(collisionBoxArray), glyphPositions);
-      return tile;
-    },
-  );
+  const stop = interceptCalls(actors, "sendAsync", async (send, [given, abort]) => {
+    const { type, data } = Object(given);
+    if (type !== "LT" && type !== "RT") return send(given, abort);
+    const asking = { ...Object(given), data: { ...data, returnDependencies: true } };
+    const tile = await send(asking, abort);
+    const { glyphPositions, collisionBoxArray } = Object(tile);
+    if (glyphPositions) atlases.set(Object(collisionBoxArray), glyphPositions);
+    return tile;
+  });
   return work().finally(stop);
 }
 

@@ -2,9 +2,8 @@
 
 import type { ServerFunction } from "../../protocol.generated.ts";
 import { fact } from "../../runtime/codes.ts";
-import { namedError, toSentError } from "../../runtime/errors.ts";
+import { namedError, stoppedError, toSentError } from "../../runtime/errors.ts";
 import { timeoutError } from "../../runtime/execution/guard.ts";
-import { stoppedError } from "../../runtime/execution/stop.ts";
 import type { Fact } from "../../runtime/facts.ts";
 import { errorOf, failedReport, linesOf } from "../../runtime/report.ts";
 import type { Job, Outcome, Overview, Restoration, RuntimeLink } from "../../runtime/runtime.ts";

@@ -1,7 +1,7 @@
 /** Run code can forge anything that the stage sends, so its answers are rebuilt field by field. */
 
 import { MAX_CONTEXT_CHARS, MAX_DOCS_CHARS } from "../../protocol.generated.ts";
-import { type Fields, isRecord } from "../../runtime/compare.ts";
+import { type Fields, isRecord, partsOf } from "../../runtime/compare.ts";
 import { serialize } from "../../runtime/describe/serialize.ts";
 import { type Fact, toFact } from "../../runtime/facts.ts";
 import {
@@ -29,16 +29,7 @@ const lines = (value: unknown): string[] => list(value, 50).map((line) => text(l
  * one needs. With the brand gone, nothing from the stage can render as markup.
  */
 export function withoutTemplates<T>(sent: T): T {
-  const seen = new Set<unknown>([sent]);
-  for (const value of seen) {
-    if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) continue;
-    Reflect.deleteProperty(value, "_$litType$");
-    const isCollection = value instanceof Map || value instanceof Set;
-    const hidden = value instanceof Error ? [value.cause] : [];
-    for (const inner of isCollection ? value : Object.values(value).concat(hidden)) {
-      if (typeof inner === "object") seen.add(inner);
-    }
-  }
+  partsOf(sent, (part) => Reflect.deleteProperty(part, "_$litType$"));
   return sent;
 }
 

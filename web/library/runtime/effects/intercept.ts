@@ -3,17 +3,33 @@
 type Method = (this: unknown, ...args: unknown[]) => unknown;
 export type Call = (...args: unknown[]) => unknown;
 export type Around = (call: Call, args: unknown[], self: unknown) => unknown;
+export type Stop = () => void;
 
-/** What each replacement that is no longer wanted had replaced. */
+/** An object, or the name of one of the page's classes, which an older browser may lack. */
+type Owner = object | string | undefined;
+
+const membersOf = (owner: Owner): Record<string, Method | undefined> =>
+  (typeof owner === "string" ? Reflect.get(globalThis, owner)?.prototype : owner) ?? {};
+
+export function together(...stops: Stop[]): Stop {
+  return () => {
+    for (const stop of stops.toReversed()) stop();
+  };
+}
+
+/** What each stopped replacement had replaced. Whoever has kept or wrapped one goes on calling it. */
 const retired = new WeakMap<Method, { original: Method; wasOwn: boolean }>();
 
-/** Replacements may be taken away in any order: one that another has wrapped goes with that. */
-function replace(owner: object | undefined, name: string, wrap: (original: Method) => Method) {
-  const methods = owner as Record<string, Method | undefined> | undefined;
-  const original = methods?.[name];
-  if (!methods || !original) return () => {};
-  const wasOwn = Object.hasOwn(methods, name);
-  const replacement = wrap(original);
+/** Lets `around` make the calls of these methods. The stops of several may come in any order. */
+export function interceptCalls(owner: Owner, name: string | string[], around: Around): Stop {
+  if (Array.isArray(name)) return together(...name.map((it) => interceptCalls(owner, it, around)));
+  const methods = membersOf(owner);
+  const [original, wasOwn] = [methods[name], Object.hasOwn(methods, name)];
+  if (!original) return () => {};
+  const replacement: Method = function (...args) {
+    const call = original.bind(this);
+    return retired.has(replacement) ? call(...args) : around(call, args, this);
+  };
   methods[name] = replacement;
   return () => {
     retired.set(replacement, { original, wasOwn });
@@ -26,50 +42,14 @@ function replace(owner: object | undefined, name: string, wrap: (original: Metho
   };
 }
 
-/** Calls `after` on each call of a method, until the returned function is called. */
-export function observeCalls(
-  owner: object | undefined,
-  name: string,
-  after: (self: unknown, args: unknown[], result: unknown) => void,
-): () => void {
-  // Whoever has kept the replacement, or wrapped it in turn, goes on calling it.
-  let stopped = false;
-  const putBack = replace(
-    owner,
-    name,
-    (original) =>
-      function (...args) {
-        const result = original.apply(this, args);
-        if (!stopped) after(this, args, result);
-        return result;
-      },
-  );
-  return () => {
-    stopped = true;
-    putBack();
-  };
-}
+type Observer = (self: unknown, args: unknown[], result: unknown) => void;
 
-/** Lets `around` make the calls of a method for which `when` holds. */
-export function interceptCalls(
-  owner: object | undefined,
-  name: string,
-  when: () => boolean,
-  around: Around,
-): () => void {
-  return replace(
-    owner,
-    name,
-    (original) =>
-      function (...args) {
-        return when() ? around(original.bind(this), args, this) : original.apply(this, args);
-      },
-  );
-}
-
-/** Nothing where the class is missing, as in an older browser. */
-export const prototypeOf = (kind: string): object | undefined =>
-  Reflect.get(globalThis, kind)?.prototype;
+export const observeCalls = (owner: Owner, name: string | string[], after: Observer): Stop =>
+  interceptCalls(owner, name, (call, args, self) => {
+    const result = call(...args);
+    after(self, args, result);
+    return result;
+  });
 
 type Listener = (self: unknown, value: unknown) => void;
 const accessors = new Map<string, Set<Listener>>();
@@ -77,7 +57,7 @@ const accessors = new Map<string, Set<Listener>>();
 /** Calls `before` ahead of each get or set. The hook stays, since changing an accessor is slow. */
 export function observeAccess(kind: string, name: string, way: "get" | "set", before: Listener) {
   const listeners = accessors.get(kind + name) ?? new Set();
-  const owner = accessors.has(kind + name) ? {} : (prototypeOf(kind) ?? {});
+  const owner = accessors.has(kind + name) ? {} : membersOf(kind);
   const original = Object.getOwnPropertyDescriptor(owner, name)?.[way];
   function hook(this: unknown, value: unknown) {
     for (const listener of listeners) listener(this, value);

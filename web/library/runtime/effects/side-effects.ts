@@ -1,13 +1,13 @@
-/** What runs leave beside their snapshots, such as markers and timers. It comes and goes with them. */
+/** What a run leaves beside its snapshots, such as markers and timers. It comes and goes with them. */
 
+import { attempt } from "es-toolkit";
 import type { RedoHooks } from "../adapter.ts";
 import { fact } from "../codes.ts";
 import { messageOf } from "../errors.ts";
-import { SCRIPT } from "../execution/instrument.ts";
 import { type Message, toFact } from "../facts.ts";
 
-/** For how many steps that left nothing in sight a late callback can still be stopped. */
-const REMEMBERED_RUNS = 200;
+/** How the name of each run's code begins, in stack traces. */
+export const SCRIPT = "tabwire-run-";
 /** A handler may open a popup at each click. Beyond this many, those that have closed are forgotten. */
 const MANY = 100;
 
@@ -16,11 +16,24 @@ interface Effect extends Partial<RedoHooks> {
   remove?: (() => void) | undefined;
 }
 
-/** The effects of one run. */
+const isThere = ({ isPresent }: Effect): boolean => isPresent?.() ?? true;
+
+/** Across runtimes, since a script's name in a stack trace says whose code it is. */
+const byScript = new Map<string, Effects>();
+let count = 0;
+
 export class Effects {
-  /** "off" may end with a redo. "over" is after a failure, and final. */
-  state: "on" | "off" | "over" = "on";
+  readonly script = `${SCRIPT}${++count}.js`;
+  /** The run's code goes on only while this is "on". "off" may end with a redo; "over" is final. */
+  state: "on" | "halted" | "off" | "over" = "on";
+  onHalt = (): void => {};
+  /** What came due while the code could not go on. A redo calls these. */
+  readonly held: (() => void)[] = [];
   private all: Effect[] = [];
+
+  constructor() {
+    byScript.set(this.script, this);
+  }
 
   // An arrow function, because adapters may take it off the watcher.
   readonly effect = (name: Message, remove?: () => void, redo?: RedoHooks): void => {
@@ -38,18 +51,21 @@ export class Effects {
     return this.all.filter(({ remove }) => !remove).map(({ name }) => name);
   }
 
+  /** From now on, what the code awaits does not resume, and its callbacks refuse. */
+  halt(state: "halted" | "off" | "over"): void {
+    this.state = state;
+    this.onHalt();
+  }
+
   /** Gives the names of those that cannot be removed. */
   remove(state: "off" | "over"): Message[] {
-    if (this.state !== "on") return [];
-    this.state = state;
+    if (this.state === "off") return [];
+    this.halt(state);
     const present = this.all.filter(isThere);
     const left = this.irreversible();
     for (const { name, remove } of this.all.toReversed()) {
-      try {
-        remove?.();
-      } catch (error) {
-        left.push(fact("not-removed", { name, cause: toFact(error) }));
-      }
+      const [error] = attempt(() => remove?.());
+      if (error) left.push(fact("not-removed", { name, cause: toFact(error) }));
     }
     this.all = present.filter(({ remove, restore }) => restore || !remove);
     return left;
@@ -58,19 +74,18 @@ export class Effects {
   restore(): void {
     if (this.state !== "off") return;
     this.state = "on";
+    for (const resume of this.held.splice(0)) queueMicrotask(resume);
     for (const { restore } of this.all) {
-      try {
-        restore?.();
-      } catch (error) {
-        console.warn(error);
-      }
+      const [error] = attempt(() => restore?.());
+      if (error) console.warn(error);
     }
   }
+
+  /** Its code may hold on to the run's snapshots. */
+  forget(): void {
+    byScript.delete(this.script);
+  }
 }
-
-const isThere = ({ isPresent }: Effect): boolean => isPresent?.() ?? true;
-
-const byScript = new Map<string, Effects>();
 
 /**
  * The run whose code is executing, be it a handler that is called long after the run. A function of
@@ -80,50 +95,4 @@ export function ownerOfCall(): Effects | undefined {
   if (byScript.size === 0) return undefined;
   const scripts = new Error().stack?.match(new RegExp(`${SCRIPT}\\d+\\.js`, "g"));
   return byScript.get(scripts?.at(-1) ?? "");
-}
-
-interface Run {
-  script: string;
-  effects: Effects;
-  guard: { revoke(): void; reinstate(): void };
-}
-
-/** The runs of one runtime, by the ids of their steps. */
-export class SideEffects {
-  private readonly runs = new Map<string, Run>();
-  private readonly forgettable = new Set<string>();
-
-  begin(id: string, run: Run): void {
-    this.runs.set(id, run);
-    byScript.set(run.script, run.effects);
-  }
-
-  keep(id: string): void {
-    if (!this.runs.get(id)?.effects.reversible().length) this.forgettable.add(id);
-    const [oldest] = this.forgettable;
-    if (oldest !== undefined && this.forgettable.size > REMEMBERED_RUNS) this.forget(oldest);
-  }
-
-  /** Without `ids`, of all runs. Gives what stays of them all the same. */
-  turnOff(ids = [...this.runs.keys()]): Message[] {
-    return ids.toReversed().flatMap((id) => {
-      const run = this.runs.get(id);
-      run?.guard.revoke();
-      return run?.effects.remove("off") ?? [];
-    });
-  }
-
-  turnOn(ids: string[]): void {
-    for (const id of ids) {
-      this.runs.get(id)?.guard.reinstate();
-      this.runs.get(id)?.effects.restore();
-    }
-  }
-
-  /** A run holds on to its snapshots, so one that made no step is let go at once. */
-  forget(id: string): void {
-    byScript.delete(this.runs.get(id)?.script ?? "");
-    this.runs.delete(id);
-    this.forgettable.delete(id);
-  }
 }

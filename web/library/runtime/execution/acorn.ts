@@ -2,3 +2,4 @@
 
 export { parse, parseExpressionAt } from "acorn";
 export { full } from "acorn-walk";
+export { default as MagicString } from "magic-string";

@@ -2,19 +2,8 @@
 
 import { fact } from "../codes.ts";
 import { namedError } from "../errors.ts";
-import { clip, MOST_CHECKS, MOST_PICTURES, type Report } from "../report.ts";
-import type { Scope } from "../scope.ts";
-
-export interface RunHooks {
-  scope: Scope;
-  report: Report;
-  scratch: Record<string, unknown>;
-  fail(error: unknown): void;
-  settle(): Promise<void>;
-}
-
-/** Holds the run open until `work` has ended, since code often forgets to await it. */
-type Track = <T>(work: Promise<T>) => Promise<T>;
+import { clip, MOST_CHECKS, MOST_PICTURES } from "../report.ts";
+import type { Transaction } from "../transaction.ts";
 
 function toDataUrl(picture: string | Blob): Promise<string> {
   if (typeof picture === "string") return Promise.resolve(picture);
@@ -26,12 +15,15 @@ function toDataUrl(picture: string | Blob): Promise<string> {
   });
 }
 
-export function builtins(
-  { scope, report, scratch, fail, settle }: RunHooks,
-  track: Track,
-): Record<string, unknown> {
+/** The run is held open for what they add to `unawaited`, since code often forgets to await it. */
+export function builtins({ scope, report, fail, witness }: Transaction, unawaited: unknown[]) {
+  function track<T>(work: Promise<T>): Promise<T> {
+    unawaited.push(work.catch(() => {}));
+    return work;
+  }
+
   async function screenshot(): Promise<string> {
-    await settle();
+    await witness.settle();
     const picture = await toDataUrl(await scope.screenshot());
     if (report.pictures.length >= MOST_PICTURES) {
       throw new RangeError(`A run can attach at most ${MOST_PICTURES} pictures.`);
@@ -51,7 +43,7 @@ export function builtins(
     const record = { label: clip(label, 200), ok: false };
     if (report.checks.length < MOST_CHECKS) report.checks.push(record);
     try {
-      await settle();
+      await witness.settle();
       record.ok = Boolean(await (typeof test === "function" ? test() : test));
       if (!record.ok) throw failure;
     } catch (error) {
@@ -62,7 +54,6 @@ export function builtins(
   }
 
   return {
-    scratch,
     describe: (...args: [unknown?, string?]) =>
       args.length === 0 ? scope.docs() : scope.describe(args[0], args[1]),
     screenshot: () => track(screenshot()),

@@ -1,6 +1,7 @@
 /** What instrumented code calls to learn whether it may go on. */
 
 import { fact } from "../codes.ts";
+import type { Effects } from "../effects/side-effects.ts";
 import { namedError } from "../errors.ts";
 import { nextTask } from "../timers.ts";
 import type { Attribution } from "../undo/attribution.ts";
@@ -9,6 +10,9 @@ import { GUARD, type Instrumented } from "./instrument.ts";
 /** A loop that turns slow overruns by at most this many rounds. Slow loops are asked each round. */
 const MOST_TICKS = 31;
 const HANDLER_SECONDS = 2;
+const NO_EVAL =
+  "This page's Content-Security-Policy forbids running code. The developer must add " +
+  "'unsafe-eval' to its script-src, or use Tabwire's isolated mode.";
 
 export function timeoutError(seconds: number): Error {
   return namedError("TimeoutError", fact("timed-out", { seconds: String(seconds) }));
@@ -45,9 +49,9 @@ export class Budget {
     }
   }
 
-  assertLeft(now: number): void {
-    if (this.msLeft(now) < 0) this.interruption ??= timeoutError(this.seconds);
-    if (this.interruption) throw this.interruption;
+  isSpent(now = Date.now()): boolean {
+    if (this.msLeft(now) <= 0) this.interruption ??= timeoutError(this.seconds);
+    return this.interruption !== undefined;
   }
 }
 
@@ -69,64 +73,57 @@ export class Clock {
   }
 }
 
-type Body = () => Promise<unknown>;
-
 /** The guard of one run's code, for as long as any of that code can still be called. */
 export class Guard {
-  private revoked = false;
   /** For each loop and function: when it last asked, and how many ticks it was then given. */
   private readonly paces: { asked: number; ticks: number }[] = [];
-  private readonly held: (() => void)[] = [];
-  private askNext = (): void => {};
 
   constructor(
     private readonly clock: Clock,
     private readonly attribution: Attribution,
+    private readonly effects: Effects,
   ) {}
 
   /** The body is a function of its own inside the scope, so it may declare any name again. */
-  compile({ body, counters }: Instrumented, scope: Record<string, unknown>, script: string): Body {
+  run({ body, counters }: Instrumented, scope: Record<string, unknown>): Promise<unknown> {
     const declared = counters.map((name) => `let ${name}=0;`).join("");
-    const reset = `()=>{${[...counters, 0].join("=")}}`;
-    const source = `${declared}return[${reset},async function(){${body}\n}]\n//# sourceURL=${script}`;
-    const make = new Function(GUARD, ...Object.keys(scope), source);
-    const [askNext, run] = make(this, ...Object.values(scope)) as [() => void, Body];
-    this.askNext = askNext;
-    return () => this.attribution.during(run);
+    const askNext = `${GUARD}.effects.onHalt=()=>{${[...counters, 0].join("=")}};`;
+    const source = `${declared}${askNext}return async function(){${body}\n}\n//# sourceURL=${this.effects.script}`;
+    try {
+      const make = new Function(GUARD, ...Object.keys(scope), source);
+      return this.attribution.during(make(this, ...Object.values(scope)));
+    } catch (error) {
+      throw error instanceof EvalError ? namedError("CspError", NO_EVAL) : error;
+    }
   }
 
-  /** After a failed or undone run: what it awaits does not resume, and its callbacks refuse. */
-  revoke(): void {
-    this.revoked = true;
-    this.askNext();
-  }
-
-  /** After a redo. */
-  reinstate(): void {
-    this.revoked = false;
-    for (const resume of this.held.splice(0)) resume();
+  private get isHalted(): boolean {
+    return this.effects.state !== "on";
   }
 
   /** Throws if the time is up; otherwise says how many ticks may pass before the next call. */
   tick(place: number): number {
-    if (this.revoked && !this.clock.run) {
+    if (this.isHalted && !this.clock.run) {
       throw namedError("RevokedError", "This callback belongs to a run that failed or was undone.");
     }
-    const now = Date.now();
-    this.clock.budget().assertLeft(now);
+    const [now, budget] = [Date.now(), this.clock.budget()];
+    if (budget.isSpent(now)) throw budget.interruption;
     this.paces[place] ??= { asked: 0, ticks: 0 };
     const pace = this.paces[place];
     pace.ticks = now - pace.asked > 4 ? 0 : Math.min(MOST_TICKS, pace.ticks * 2 + 1);
     pace.asked = now;
-    return this.revoked ? 0 : pace.ticks;
+    return this.isHalted ? 0 : pace.ticks;
   }
 
   gate(awaited: unknown): Promise<unknown> {
-    const wasRevoked = this.revoked;
+    const wasHalted = this.isHalted;
     // A function kept from an earlier run works for the run that calls it.
     const caller = this.clock.attribution?.isExecuting ? this.clock.attribution : this.attribution;
     const resumed = Promise.resolve(awaited).finally(
-      () => this.revoked && !wasRevoked && new Promise<void>((resume) => this.held.push(resume)),
+      () =>
+        this.isHalted &&
+        !wasHalted &&
+        new Promise<void>((resume) => this.effects.held.push(resume)),
     );
     // Reactions come in the order in which they were added, so these two enclose the code's own.
     resumed.then(caller.resume, caller.resume);

@@ -1,13 +1,13 @@
 /** Rewrites run code so that it can be interrupted. Text is only inserted, so lines stay put. */
 
-import type { AnyNode, Program } from "acorn";
-import { CodeSyntaxError } from "../errors.ts";
+import type { AnyNode } from "acorn";
+import { attempt } from "es-toolkit";
+import { nameOf } from "../errors.ts";
+import { failedReport, type Report } from "../report.ts";
 import { parser } from "./parser.ts";
 
 /** The name of the guard in the rewritten code. */
 export const GUARD = "$tabwireGuard";
-/** How the name of each run's code begins, in stack traces. */
-export const SCRIPT = "tabwire-run-";
 
 const OPEN = "/*⟦*/";
 const CLOSE = "/*⟧*/";
@@ -20,22 +20,21 @@ export interface Instrumented {
   implicit?: "call" | "function" | "value";
 }
 
-function parseBody(code: string): Program {
-  try {
-    return parser().parse(code, {
-      ecmaVersion: "latest",
-      allowReturnOutsideFunction: true,
-      allowAwaitOutsideFunction: true,
-      allowHashBang: false,
-      preserveParens: true,
-    });
-  } catch (error) {
-    const { message, loc } = error as SyntaxError & { loc?: { line: number } };
-    const hint = /'import' and 'export'/.test(message)
-      ? ". The code is the body of a function: use the objects in scope"
-      : "";
-    throw new CodeSyntaxError(message.replace(/ \(\d+:\d+\)$/, "") + hint, loc?.line ?? 1);
-  }
+const AS_BODY = {
+  ecmaVersion: "latest",
+  allowReturnOutsideFunction: true,
+  allowAwaitOutsideFunction: true,
+  allowHashBang: false,
+  preserveParens: true,
+} as const;
+
+/** For code on which `instrument` has thrown. */
+export function unparsedReport(error: unknown): Report {
+  const { message, loc } = error as SyntaxError & { loc?: { line: number } };
+  const hint = /'import' and 'export'/.test(message)
+    ? ". The code is the body of a function: use the objects in scope"
+    : "";
+  return failedReport(nameOf(error), message.replace(/ \(\d+:\d+\)$/, "") + hint, loc?.line ?? 1);
 }
 
 function kindOf(node: AnyNode): Instrumented["implicit"] {
@@ -64,38 +63,13 @@ function pathOf(node: AnyNode): string {
   return `${pathOf(node.object)}.${pathOf(node.property)}`;
 }
 
-/** Written here because `magic-string` would add a sixth to the size of `tabwire.js`. */
-class Insertions {
-  readonly counters: string[] = [];
-  private readonly all: { at: number; order: number; text: string }[] = [];
-
+interface Edits {
   /** Call for inner nodes first: at one position, ends come inside out and starts outside in. */
-  around(start: number, before: string, end?: number, after = ""): void {
-    const count = this.all.length;
-    this.all.push({ at: start, order: 1e9 - count, text: before });
-    if (end !== undefined) this.all.push({ at: end, order: count, text: after });
-  }
-
-  applyTo(code: string): string {
-    let result = "";
-    let from = 0;
-    for (const { at, text } of this.all.sort((a, b) => a.at - b.at || a.order - b.order)) {
-      result += code.slice(from, at) + OPEN + text + CLOSE;
-      from = at;
-    }
-    return result + code.slice(from);
-  }
-
-  /** With one counter for all, a quick loop would leave a slow one unwatched for many rounds. */
-  tick(): string {
-    const place = this.counters.length;
-    const counter = `$tabwireTicks${place}`;
-    this.counters.push(counter);
-    return `--${counter}<0&&(${counter}=${GUARD}.tick(${place}))`;
-  }
+  around(start: number, before: string, end?: number, after?: string): void;
+  tick(): string;
 }
 
-function guardNode(node: AnyNode, edits: Insertions): void {
+function guardNode(node: AnyNode, edits: Edits): void {
   switch (node.type) {
     case "ForStatement":
     case "ForInStatement":
@@ -141,19 +115,26 @@ function guardNode(node: AnyNode, edits: Insertions): void {
 
 /** Whether the whole code is an object literal, which by itself would parse as a block. */
 function isObjectLiteral(code: string): boolean {
-  if (!/^\s*\{.*\}\s*$/s.test(code)) return false;
-  try {
-    return parseBody(`(${code})`).body.length === 1;
-  } catch {
-    return false;
-  }
+  const parse = () => parser().parse(`(${code})`, AS_BODY);
+  return /^\s*\{.*\}\s*$/s.test(code) && attempt(parse)[1]?.body.length === 1;
 }
 
 export function instrument(written: string): Instrumented {
   const unfenced = written.replace(/^(\s*)```\w*(\n.*\n)```\s*$/s, "$1$2");
   const code = isObjectLiteral(unfenced) ? `(${unfenced})` : unfenced;
-  const program = parseBody(code);
-  const edits = new Insertions();
+  const program = parser().parse(code, AS_BODY);
+  const [text, counters] = [new (parser().MagicString)(code), [] as string[]];
+  const edits: Edits = {
+    around(start, before, end, after) {
+      text.prependRight(start, OPEN + before + CLOSE);
+      if (end) text.appendLeft(end, OPEN + after + CLOSE);
+    },
+    // With one counter for all, a quick loop would leave a slow one unwatched for many rounds.
+    tick() {
+      const counter = `$tabwireTicks${counters.length}`;
+      return `--${counter}<0&&(${counter}=${GUARD}.tick(${counters.push(counter) - 1}))`;
+    },
+  };
   parser().full(program, (node) => guardNode(node, edits));
 
   const statements = program.body.filter((statement) => statement.type !== "EmptyStatement");
@@ -162,7 +143,7 @@ export function instrument(written: string): Instrumented {
   // After other statements, a call is there for its effect. Its result could be rows of data.
   if (statements.length > 1 && implicit !== "value") implicit = undefined;
   if (last && implicit) edits.around(last.start, ";return ");
-  return { body: edits.applyTo(code), counters: edits.counters, implicit };
+  return { body: text.toString(), counters, implicit };
 }
 
 /** Whether a function was written in run code. */

@@ -3,6 +3,7 @@
  * then on, only what changes while the run's own code executes is sure to be.
  */
 
+import { type Stop, together } from "../effects/intercept.ts";
 import { type Activity, timersAsked } from "../witness/activity.ts";
 import { caused, followPage } from "../witness/page.ts";
 
@@ -39,13 +40,12 @@ export class Attribution {
   /** Whether the pointer has moved, which changes how things look. */
   hasHovered = false;
   isExecuting = false;
-  private activity: Activity | undefined;
+  /** Only while it watches, since `mark` holds on to the snapshots. */
+  private run: { activity: Activity; mark?: (byRun: boolean) => void } | undefined;
 
   /** `mark` takes snapshots, and is told whether the changes since the last are the run's. */
-  constructor(private readonly mark: (byRun: boolean) => void) {}
-
-  watch(activity: Activity): (() => void)[] {
-    this.activity = activity;
+  watch(activity: Activity, mark?: (byRun: boolean) => void): Stop {
+    this.run = { activity, mark };
     const isDebouncing =
       typed && performance.now() - typed.at < DEBOUNCE_MS && timersAsked() !== typed.timers;
     // Input to a frame, as to some editors, cannot be heard from here.
@@ -60,22 +60,21 @@ export class Attribution {
       }
     };
     listeners.add(listener);
-    const end = (): void => {
+    return together(activity.watch(this.doubt), () => {
       listeners.delete(listener);
-      this.activity = undefined;
-    };
-    return [end, ...activity.watch(this.doubt)];
+      this.run = undefined;
+    });
   }
 
   /** The run's code is about to execute. */
   readonly resume = (): void => {
-    if (this.activity?.cause !== "run") this.activity?.enter("run");
-    if (this.activity && this.hasDoubt && !this.isExecuting) this.mark(false);
+    if (this.run?.activity.cause !== "run") this.run?.activity.enter("run");
+    if (this.hasDoubt && !this.isExecuting) this.run?.mark?.(false);
     this.isExecuting = true;
   };
 
   readonly pause = (): void => {
-    if (this.activity && this.hasDoubt && this.isExecuting) this.mark(true);
+    if (this.hasDoubt && this.isExecuting) this.run?.mark?.(true);
     this.isExecuting = false;
   };
 
@@ -92,7 +91,7 @@ export class Attribution {
     if (this.isExecuting || (mayBeLoad ? this.hasDoubt : this.hasOthers)) return;
     const wasSure = !this.hasDoubt;
     this.hasDoubt = true;
-    this.mark(wasSure && !isLate);
+    this.run?.mark?.(wasSure && !isLate);
     this.hasOthers = !mayBeLoad;
   };
 }

@@ -1,7 +1,7 @@
 /** Makes the change from one snapshot to another in a third, which has had edits of its own. */
 
 import { isAsset } from "../blobs.ts";
-import { equal, isRecord } from "../compare.ts";
+import { equal, isRecord, partsOf } from "../compare.ts";
 import { fromTo, isPrimitive } from "./differences.ts";
 import { isReference, originOf, origins } from "./identity.ts";
 import { align, idOf, inOrder, likeness } from "./match-items.ts";
@@ -13,7 +13,7 @@ export interface Merged {
 }
 
 /** One place in each of the three snapshots. */
-type Three<T = unknown> = [from: T, to: T, present: T];
+export type Three<T = unknown> = [from: T, to: T, present: T];
 type Item = { value: unknown };
 
 function blankFor(part: unknown): object | undefined {
@@ -27,16 +27,10 @@ const entriesOf = (part: object): Map<unknown, unknown> =>
   part instanceof Map ? part : new Map(Object.entries(part));
 
 function byOrigin(root: unknown): Map<unknown, object> {
-  const parts = new Map<unknown, object>();
-  const seen = new Set(originOf(root) ? [root as object] : []);
-  for (const part of seen) {
-    parts.set(originOf(part), part);
-    const isCollection = part instanceof Map || part instanceof Set;
-    for (const inner of isCollection ? part.values() : Object.values(part))
-      if (blankFor(inner)) seen.add(inner);
-  }
-  parts.delete(undefined);
-  return parts;
+  const parts = originOf(root) ? [...partsOf(root, blankFor)] : [];
+  return new Map(
+    parts.filter((it) => originOf(it) && blankFor(it)).map((it) => [originOf(it), it]),
+  );
 }
 
 /** `main`, with each item that only `other` has placed after the one that it follows there. */

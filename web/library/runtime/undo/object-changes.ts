@@ -10,7 +10,8 @@ import { type Fact, toFact } from "../facts.ts";
 import { nextTask } from "../timers.ts";
 import type { Attribution } from "./attribution.ts";
 import { originOf } from "./identity.ts";
-import { merge } from "./merge.ts";
+
+type Change = { from: unknown; to: unknown };
 
 export class ObjectChanges {
   /** Why the object cannot be rolled back in this run, though its adapter should see to that. */
@@ -26,7 +27,9 @@ export class ObjectChanges {
   isRestored = false;
   hadNoEffect = false;
   private failed: unknown;
-  private own: { from: unknown; to: unknown }[] = [];
+  private own: Change[] = [];
+  /** The parts of those that somebody has edited again, which therefore stay. */
+  private readonly overlaps = new Map<Change, Change>();
   /** A copy of the first snapshot, which shows whether that changes along with the app. */
   private copy: unknown;
   private marks: Promise<void> = Promise.resolve();
@@ -96,18 +99,39 @@ export class ObjectChanges {
   withoutRun(): unknown {
     const { start, now } = this.span ?? {};
     if (!this.isShared) return start;
-    const { name, viewKeys } = this.exposed;
-    const undone = this.own.reduceRight(
-      (present, { from, to }) => merge(name, [to, from, present]).value,
-      now,
-    );
+    const { exposed } = this;
+    let value = now;
+    for (const change of this.own.toReversed()) {
+      const { from, to } = change;
+      const kept = exposed.merge([to, from, value]);
+      if (kept.conflicts.length > 0 && exposed.isRestorable) {
+        // Only at the places of the conflicts does it matter who wins.
+        const erased = exposed.merge([to, from, value], true).value;
+        this.overlaps.set(change, {
+          from: exposed.merge([kept.value, erased, to], true).value,
+          to,
+        });
+      }
+      value = kept.value;
+    }
     // An animation that the run started goes on while it waits.
-    const keys = viewKeys.filter(
-      (key) =>
-        !this.attribution.hasInput ||
-        this.own.some(({ from, to }) => !equal(Object(from)[key], Object(to)[key])),
+    const keys = this.attribution.hasInput ? [] : exposed.viewKeys;
+    return keys.length > 0 ? { ...(value as Fields), ...pick(start as Fields, keys) } : value;
+  }
+
+  /** Words the run's changes that `withoutRun` had to leave. */
+  overlapping(): Fact[] {
+    return [...this.overlaps.values()]
+      .flatMap(({ from, to }) => this.exposed.changes(from, to).slice(0, 3))
+      .map((change) => fact("edited-again", { change }));
+  }
+
+  /** The first snapshot with those changes. What differs from this is none of the run's known work. */
+  baseline(): unknown {
+    return [...this.overlaps.values()].reduceRight(
+      (value, { from, to }) => this.exposed.merge([from, to, value], true).value,
+      this.span?.start,
     );
-    return keys.length > 0 ? { ...(undone as Fields), ...pick(start as Fields, keys) } : undone;
   }
 
   /** It may be called again, for what has landed since. Throws if it fails. */
@@ -142,7 +166,7 @@ export class ObjectChanges {
     if (!span || !exposed.canRollBack) return [];
     await this.mark();
     if (this.snapshotError) return [fact("rollback-failed", { cause: toFact(this.snapshotError) })];
-    const remains = exposed.differences(span.start, span.now, this.isShared);
+    const remains = exposed.differences(this.baseline(), span.now, this.isShared);
     this.hadNoEffect = remains.length > 0 && !this.isShared && equal(this.failed, span.now);
     return remains;
   }

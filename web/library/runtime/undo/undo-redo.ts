@@ -1,15 +1,14 @@
 /** Undo and redo: makes steps' changes, or their opposites, in the app as it is now. */
 
-import { omit, pick } from "es-toolkit";
 import { fact } from "../codes.ts";
 import { differ, equal } from "../compare.ts";
+import type { Effects } from "../effects/side-effects.ts";
 import type { Exposed } from "../exposed.ts";
 import type { Fact, Message } from "../facts.ts";
 import type { Scope, State } from "../scope.ts";
 import { alike } from "../witness/page.ts";
 import { type Trace, Witness } from "../witness/witness.ts";
 import { replayed } from "./exclusive.ts";
-import { merge } from "./merge.ts";
 
 /** As many steps as the history holds. */
 const REMEMBERED_STEPS = 500;
@@ -58,29 +57,11 @@ export interface AppStep {
 /** What the runtime keeps of a step, which its snapshots do not hold. */
 export interface Memory {
   appSteps: AppStep[];
+  effects?: Effects;
   traces?: Trace[];
   sent?: Map<string, Fact>;
   /** What it may have changed unseen. */
   unknowns?: Message[];
-}
-
-async function cross(exposed: Exposed, move: Move, present: unknown) {
-  const { name, viewKeys } = exposed;
-  const work = (snapshot: unknown) =>
-    viewKeys.length > 0 ? omit(snapshot as State, viewKeys) : snapshot;
-  const conflicts: string[] = [];
-  let [value, view] = [work(present), viewKeys.length > 0 ? pick(present as State, viewKeys) : {}];
-  for (const { from, to } of move.crossings) {
-    if (!(name in from && name in to) || !(await differ(from[name], to[name]))) continue;
-    await differ(from[name], value);
-    const three: [unknown, unknown, unknown] = [work(from[name]), work(to[name]), value];
-    const merged = merge(name, three, Array.isArray(move.overwrite));
-    value = merged.value;
-    conflicts.push(...merged.conflicts);
-    const moved = viewKeys.filter((key) => !equal(Object(from[name])[key], Object(to[name])[key]));
-    if (moved.length > 0) view = { ...view, ...pick(to[name] as State, moved) };
-  }
-  return { value: viewKeys.length > 0 ? { ...(value as State), ...view } : value, conflicts };
 }
 
 /** The person may have gone on since `before`, while another object's adapter took its time. */
@@ -88,7 +69,7 @@ async function restore(exposed: Exposed, before: State, wanted: unknown, leaving
   const { name } = exposed;
   const now = exposed.isExclusive ? before[name] : await exposed.snapshot();
   const hasGoneOn = await differ(before[name], now);
-  const value = hasGoneOn ? merge(name, [before[name], wanted, now]).value : wanted;
+  const value = hasGoneOn ? exposed.merge([before[name], wanted, now]).value : wanted;
   await exposed.restore(value, leaving?.[name]);
   return value;
 }
@@ -100,16 +81,28 @@ export class Moves {
 
   remember(id: string, memory: Memory): void {
     this.memories.set(id, memory);
-    const [oldest] = this.memories.keys();
-    if (oldest && this.memories.size > REMEMBERED_STEPS) this.memories.delete(oldest);
+    for (const [old, { effects }] of [...this.memories].slice(0, -REMEMBERED_STEPS)) {
+      // Loading other work has to switch off even the oldest timer.
+      if (effects?.reversible().length) continue;
+      effects?.forget();
+      this.memories.delete(old);
+    }
   }
 
-  /** `decided` is called once it is sure that the move goes ahead, and gives leftovers. */
-  async make(move: Move, decided: () => Message[]): Promise<Moved> {
+  /** Switches off the effects of these steps, or of all. Gives what stays of them all the same. */
+  turnOff(ids = [...this.memories.keys()]): Message[] {
+    return ids.toReversed().flatMap((id) => this.memories.get(id)?.effects?.remove("off") ?? []);
+  }
+
+  turnOn(ids: string[]): void {
+    for (const id of ids) this.memories.get(id)?.effects?.restore();
+  }
+
+  async make(move: Move): Promise<Moved> {
     const calls = move.crossings.flatMap((crossing) => this.callsFor(crossing));
     const before = await this.scope.snapshot();
     const { wanted, conflicts } = await this.plan(move, before);
-    const { overwrite = [] } = move;
+    const { overwrite = [], off = [], on = [] } = move;
     const given = new Set(overwrite === "keep" ? conflicts : overwrite);
     if (conflicts.some((line) => !given.has(line))) return { conflicts, leftovers: [] };
 
@@ -122,8 +115,9 @@ export class Moves {
     const witness = new Witness(scope, moved);
     witness.look();
     const check = this.checkOf(move, witness);
-    const kept = overwrite === "keep" ? conflicts : [];
-    const leftovers = [...decided(), ...kept.map((change) => fact("conflict-kept", { change }))];
+    const leftovers = this.turnOff(off);
+    if (overwrite === "keep")
+      leftovers.push(...conflicts.map((change) => fact("conflict-kept", { change })));
     const after = { ...before };
     const stop = witness.watch();
     const travel = async (): Promise<void> => {
@@ -151,8 +145,14 @@ export class Moves {
       );
       leftovers.push(...(await witness.persist(changed)));
     };
-    await witness.restoring(travel).finally(stop);
+    try {
+      await witness.restoring(travel).finally(stop);
+    } catch (error) {
+      this.turnOn(off);
+      throw error;
+    }
     leftovers.push(...check(leftovers.length > 0));
+    this.turnOn(on);
     return { step: { before, after }, conflicts: [], leftovers };
   }
 
@@ -162,17 +162,21 @@ export class Moves {
     const conflicts: string[] = [];
     for (const exposed of this.scope.exposed.filter(({ isRestorable }) => isRestorable)) {
       const { name, isExclusive } = exposed;
-      if (isExclusive && move.replays) {
-        const ways = move.replays.filter(({ from, to }) => name in from && name in to);
-        const lay = (is: unknown, { from, to }: Crossing) => replayed(from[name], to[name], is);
-        wanted.set(exposed, ways.reduce(lay, before[name]));
-      } else if (isExclusive) {
-        if (name in move.state) wanted.set(exposed, move.state[name]);
-      } else if (move.crossings.some(({ from, to }) => !equal(from[name], to[name]))) {
-        const crossed = await cross(exposed, move, before[name]);
-        conflicts.push(...crossed.conflicts);
-        if (!equal(crossed.value, before[name])) wanted.set(exposed, crossed.value);
+      const ways = (isExclusive ? (move.replays ?? []) : move.crossings).filter(
+        ({ from, to }) => name in from && name in to,
+      );
+      let value = before[name];
+      for (const [from, to] of ways.map((way) => [way.from[name], way.to[name]])) {
+        if (isExclusive) value = replayed(from, to, value);
+        else if (await differ(from, to)) {
+          await differ(from, value);
+          const merged = exposed.merge([from, to, value], Array.isArray(move.overwrite));
+          value = merged.value;
+          conflicts.push(...merged.conflicts);
+        }
       }
+      if (isExclusive ? move.replays : !equal(value, before[name])) wanted.set(exposed, value);
+      else if (isExclusive && name in move.state) wanted.set(exposed, move.state[name]);
     }
     return { wanted, conflicts };
   }
@@ -204,7 +208,7 @@ export class Moves {
         return isJudged && part.isKnown && witness.isReliable(part);
       });
       const unknowns = undone.flatMap((memory) => memory.unknowns ?? []);
-      return [...witness.sent.values(), ...unknowns, ...left.map(({ what }) => what)];
+      return [...witness.sent.values(), ...unknowns, ...left.map(({ what }) => what())];
     };
   }
 

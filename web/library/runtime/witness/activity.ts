@@ -1,12 +1,15 @@
 /** Follows the work that the page has yet to do, and tells the answers to it from peers' messages. */
 
+import { noop } from "es-toolkit";
 import {
   type Around,
   type Call,
   interceptCalls,
   observeAccess,
+  observeCalls,
   ownSockets,
-  prototypeOf,
+  type Stop,
+  together,
 } from "../effects/intercept.ts";
 import { after, nextTask } from "../timers.ts";
 
@@ -19,7 +22,6 @@ const READERS = ["json", "text", "blob", "arrayBuffer", "bytes", "formData"];
 
 const { setTimeout, requestAnimationFrame } = globalThis;
 const listen = EventTarget.prototype.addEventListener;
-const always = () => true;
 
 let [ownTimers, ownFrames] = [0, 0];
 /** How many frames the page had asked for when it last let one pass without asking for another. */
@@ -28,14 +30,14 @@ let framesAtRest = 0;
 /** Ids count up, so they also show the timers of a library that has kept its own `setTimeout`. */
 export function timersAsked(): number {
   if (!requestAnimationFrame) return 0;
-  const id = Number(setTimeout(always));
+  const id = Number(setTimeout(noop));
   clearTimeout(id);
   return id - ++ownTimers;
 }
 
 function framesAsked(): number {
   if (!requestAnimationFrame) return 0;
-  const id = requestAnimationFrame(always);
+  const id = requestAnimationFrame(noop);
   cancelAnimationFrame(id);
   return id - ++ownFrames;
 }
@@ -77,9 +79,7 @@ export class Activity {
    * `hear` is told of a peer's message before the app has acted on it, unless it `isLate`. A
    * worker's message, or an answer to `fetch`, `mayBeLoad`: a part of what is shown, and no edit.
    */
-  watch(hear: (how?: { isLate?: boolean; mayBeLoad?: boolean }) => void): (() => void)[] {
-    const on = (owner: object | undefined, names: string[], around: Around) =>
-      names.map((name) => interceptCalls(owner, name, always, around));
+  watch(hear: (how?: { isLate?: boolean; mayBeLoad?: boolean }) => void): Stop {
     const answered = (isLate: boolean): Around => {
       return (call, args) => {
         if (!this.cause) hear({ isLate, mayBeLoad: true });
@@ -93,44 +93,34 @@ export class Activity {
       else if (!ownSockets.has(from) && !(isNear && this.cause))
         hear({ mayBeLoad: from instanceof MessagePort || "terminate" in Object(from) });
     };
-    return [
-      ...on(globalThis, ["setTimeout"], (call, args) => this.timer(call, args, Number(args[1]))),
-      ...on(globalThis, ["setInterval"], (call, args) =>
-        this.timer(call, args, Number(args[1]), true),
+    const timed = (name: string) =>
+      interceptCalls(globalThis, name, (call, args) => this.timer(name, call, args));
+    return together(
+      ...["setTimeout", "setInterval", "requestAnimationFrame", "requestIdleCallback"].map(timed),
+      observeCalls(globalThis, ["clearTimeout", "clearInterval"], (_, [id]) =>
+        this.pending.delete(id),
       ),
-      ...on(globalThis, ["requestAnimationFrame"], (call, args) => this.timer(call, args)),
-      ...on(globalThis, ["requestIdleCallback"], (call, args) => {
-        const turn = {};
-        this.expect(turn);
-        const id = this.timer(call, args);
-        call(() => this.pending.delete(turn));
-        return id;
-      }),
-      ...on(prototypeOf("Scheduler"), ["postTask"], this.request),
-      ...on(prototypeOf("FileReader"), ["readAsText", "readAsDataURL"], this.until("loadend")),
-      ...on(prototypeOf("IDBFactory"), ["open"], this.until("success", "error")),
+      ...[globalThis, "MessagePort", "Worker"].map((it) =>
+        observeCalls(it, "postMessage", this.posted),
+      ),
+      interceptCalls(globalThis, "fetch", this.request),
+      interceptCalls("Scheduler", "postTask", this.request),
+      interceptCalls("Response", READERS, answered(false)),
+      // A stream is read again only once its last piece has been used.
+      interceptCalls("ReadableStreamDefaultReader", "read", answered(true)),
+      observeCalls("FileReader", ["readAsText", "readAsDataURL"], this.until("loadend")),
+      observeCalls("XMLHttpRequest", "send", this.until("loadend")),
+      observeCalls("IDBFactory", "open", this.until("success", "error")),
+      observeCalls("IDBDatabase", "transaction", this.until("complete", "abort")),
       observeAccess("HTMLImageElement", "src", "set", (image) => {
         this.expect(Object(image));
         for (const type of ["load", "error"])
           listen.call(image, type, () => this.end(Object(image)), { once: true });
       }),
-      ...on(globalThis, ["clearTimeout", "clearInterval"], (call, [id]) => {
-        this.pending.delete(id);
-        return call(id);
-      }),
-      ...[globalThis, prototypeOf("MessagePort"), prototypeOf("Worker")].flatMap((owner) =>
-        on(owner, ["postMessage"], this.post),
-      ),
-      ...on(globalThis, ["fetch"], this.request),
-      ...on(Response.prototype, READERS, answered(false)),
-      // A stream is read again only once its last piece has been used.
-      ...on(prototypeOf("ReadableStreamDefaultReader"), ["read"], answered(true)),
-      ...on(prototypeOf("XMLHttpRequest"), ["send"], this.until("loadend")),
-      ...on(prototypeOf("IDBDatabase"), ["transaction"], this.until("complete", "abort")),
       observeAccess("MessageEvent", "data", "get", received),
       observeAccess("XMLHttpRequest", "response", "get", received),
       observeAccess("XMLHttpRequest", "responseText", "get", received),
-    ];
+    );
   }
 
   /**
@@ -197,35 +187,29 @@ export class Activity {
     after(ANSWER_MS, () => this.pending.delete(from));
   }
 
-  /** A frame has no `ms`. */
-  private timer(
-    start: Call,
-    [callback, ...rest]: unknown[],
-    ms?: number,
-    repeats = false,
-  ): unknown {
+  private timer(name: string, start: Call, [callback, ...rest]: unknown[]): unknown {
     const { cause } = this;
     if (typeof callback !== "function" || (!cause && performance.now() > this.warmUntil))
       return start(callback, ...rest);
     const fire = (...args: unknown[]): void => {
-      if (ms !== undefined && !repeats) this.pending.delete(id);
+      this.pending.delete(name === "setTimeout" ? id : fire);
       this.enter(cause);
       callback(...args);
     };
     const id = start(fire, ...rest);
-    if (ms !== undefined) this.pending.set(id, performance.now() + (ms || 0));
+    if (name === "requestIdleCallback") this.expect(fire);
+    if (name.startsWith("set")) this.pending.set(id, performance.now() + (Number(rest[0]) || 0));
     return id;
   }
 
-  private readonly post: Around = (send, args, self) => {
-    const [result, to, { cause }] = [send(...args), Object(self), this];
-    if (ownSockets.has(to)) return result;
+  private readonly posted = (self: unknown): void => {
+    const [to, { cause }] = [Object(self), this];
+    if (ownSockets.has(to)) return;
     this.causes.set(to, cause);
     this.hasPosted ||= cause !== undefined;
     // The task that takes the message now comes before the one that ends this cause.
     this.enter(cause);
     if ("terminate" in to) this.expect(to);
-    return result;
   };
 
   private readonly request = (call: Call, args: unknown[]): unknown => {
@@ -237,15 +221,13 @@ export class Activity {
   };
 
   /** For work that ends with one of these events, at what the call gives or else at its owner. */
-  private until(...types: string[]): Around {
-    return (call, args, self) => {
-      const result = call(...args);
+  private until(...types: string[]) {
+    return (self: unknown, _: unknown, result: unknown): void => {
       const work = (result ?? self) as EventTarget;
-      if (!this.cause) return result;
+      if (!this.cause) return;
       this.pending.set(work, 0);
       this.causes.set(work, this.cause);
       for (const type of types) listen.call(work, type, () => this.end(work));
-      return result;
     };
   }
 }

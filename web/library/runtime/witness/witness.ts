@@ -1,7 +1,8 @@
 /** The second witness: sees, with no adapter, what happens to the page during a run or an undo. */
 
+import { attempt } from "es-toolkit";
 import { fact } from "../codes.ts";
-import { type Around, interceptCalls, observeAccess, prototypeOf } from "../effects/intercept.ts";
+import { interceptCalls, observeAccess, type Stop, together } from "../effects/intercept.ts";
 import type { Exposed } from "../exposed.ts";
 import type { Fact } from "../facts.ts";
 import { clip } from "../report.ts";
@@ -14,7 +15,7 @@ import { type Write, watchWrites } from "./writes.ts";
 /** Something that can be read and compared, but not restored. */
 interface Part {
   key: unknown;
-  what: Fact;
+  what(): Fact;
   kind: "content" | "look" | "storage";
   read(): unknown;
 }
@@ -29,54 +30,39 @@ const DRAWING = "reset clearRect fillRect drawImage putImageData fill stroke fil
 const animated = new WeakSet<object>();
 
 const perhaps = (what: Fact): Fact => fact("perhaps", { what });
-const page = fact("page-changed");
+const page = () => fact("page-changed");
+const address = () => fact("address-changed");
 const PARTS: Part[] = [
   { key: "text", what: page, kind: "content", read: () => printOfPage()?.text },
   { key: "fields", what: page, kind: "content", read: printOfFields },
   { key: "look", what: page, kind: "look", read: () => printOfPage()?.look },
-  {
-    key: "url",
-    what: fact("address-changed"),
-    kind: "storage",
-    read: () => globalThis.location?.href,
-  },
+  { key: "url", what: address, kind: "storage", read: () => globalThis.location?.href },
 ];
 
 /** Calls are not watched, because a key can be set as a property. */
 function storedParts(): Part[] {
-  return (["localStorage", "sessionStorage"] as const).flatMap((place) => {
-    try {
-      const keys = Object.keys(globalThis[place]).filter((key) => !key.startsWith("tabwire."));
-      return keys.map((key) => ({
+  return (["localStorage", "sessionStorage"] as const).flatMap((place) =>
+    (attempt(() => Object.keys(globalThis[place]))[1] ?? [])
+      .filter((key) => !key.startsWith("tabwire."))
+      .map((key) => ({
         key: `${place} ${key}`,
-        get what() {
-          return fact("storage-written", { key: clip(key, 100), place });
-        },
+        what: () => fact("storage-written", { key: clip(key, 100), place }),
         kind: "storage",
         read: () => globalThis[place].getItem(key),
-      }));
-    } catch {
-      return [];
-    }
-  });
+      })),
+  );
 }
 
 const observed = (exposed: Exposed): Part => ({
   key: exposed,
-  what: fact("getters-changed", { name: exposed.name }),
+  what: () => fact("getters-changed", { name: exposed.name }),
   kind: "content",
-  read() {
-    try {
-      return exposed.adapter.observe?.();
-    } catch {
-      return undefined;
-    }
-  },
+  read: () => attempt(() => exposed.adapter.observe?.())[1] ?? undefined,
 });
 
 /** Where an app is not checked, it only notices writes. */
 export class Witness {
-  readonly attribution: Attribution;
+  readonly attribution = new Attribution();
   readonly activity: Activity | undefined;
   /** The writes that no later one has replaced. */
   readonly sent = new Map<string, Fact>();
@@ -85,13 +71,11 @@ export class Witness {
   private phase: Cause = "run";
   private isRestless = false;
 
-  /** The work may touch these `objects`. `mark` is the attribution's. */
+  /** The work may touch these `objects`. */
   constructor(
     private readonly scope: Scope,
     private readonly objects: readonly Exposed[],
-    mark: (byRun: boolean) => void = () => {},
   ) {
-    this.attribution = new Attribution(mark);
     if (!scope.isChecked) return;
     this.activity = new Activity(objects.length > 0);
     followPage();
@@ -104,16 +88,15 @@ export class Witness {
       for (const part of [...PARTS, ...own, ...storedParts()]) this.add(part, part.read());
   }
 
-  /** Returns the function that ends the watch. */
-  watch(): () => void {
+  /** `mark` is the attribution's. */
+  watch(mark?: (byRun: boolean) => void): Stop {
     const { activity } = this;
-    const stops = watchWrites(this.hear);
-    if (activity) stops.push(...this.attribution.watch(activity), ...this.watchCanvases());
+    const stops = [watchWrites(this.hear)];
+    if (activity) stops.push(this.attribution.watch(activity, mark), this.watchCanvases());
     caused.until = Number.POSITIVE_INFINITY;
-    return () => {
-      for (const stop of stops.reverse()) stop();
+    return together(...stops, () => {
       caused.until = performance.now();
-    };
+    });
   }
 
   /** What differs now from when it was first seen. */
@@ -122,14 +105,14 @@ export class Witness {
     return [...this.seen.values()].flatMap(({ part, before }) => {
       const after = isWanted(part) && this.isReliable(part) ? part.read() : undefined;
       const isKnown = before !== undefined && after !== undefined;
-      return isKnown && !alike(before, after) ? { ...part, before, after } : [];
+      const what = this.attribution.hasDoubt ? () => perhaps(part.what()) : part.what;
+      return isKnown && !alike(before, after) ? { ...part, what, before, after } : [];
     });
   }
 
   /** Those traces in words, after the writes. */
   evidence(isWanted?: (part: Part) => boolean): Fact[] {
-    const seen = this.traces(isWanted).map(({ what }) => what);
-    return [...this.sent.values(), ...(this.attribution.hasDoubt ? seen.map(perhaps) : seen)];
+    return [...this.sent.values(), ...this.traces(isWanted).map(({ what }) => what())];
   }
 
   isReliable({ kind, key }: Part): boolean {
@@ -178,9 +161,8 @@ export class Witness {
     this.phase = "restore";
     this.activity?.enter("restore");
     await work();
-    for (const part of stored())
-      if (part.after !== earlier.get(part.key))
-        this.seen.set(part.key, { part, before: part.after });
+    for (const { key, after } of stored())
+      if (after !== earlier.get(key)) Object.assign(this.seen.get(key) ?? {}, { before: after });
   }
 
   private readonly hear = ({ what, place }: Write, answer?: Promise<Response>): void => {
@@ -194,23 +176,25 @@ export class Witness {
   };
 
   /** A canvas is slow to read, so that is left until something is about to draw on it. */
-  private watchCanvases(): (() => void)[] {
+  private watchCanvases(): Stop {
     const unread = new Set<unknown>(globalThis.document?.getElementsByTagName("canvas"));
     const isDrawn = (self: unknown): void => {
       const key: HTMLCanvasElement = Object(self).canvas ?? self;
       const read = () => pixelsOf(key);
       if (unread.delete(key) && !animated.has(key))
-        this.add({ key, what: fact("canvas-changed"), kind: "look", read }, read());
+        this.add({ key, what: () => fact("canvas-changed"), kind: "look", read }, read());
     };
-    const draws: Around = (draw, args, self) => {
-      isDrawn(self);
-      return draw(...args);
-    };
-    const context = unread.size > 0 ? prototypeOf("CanvasRenderingContext2D") : undefined;
-    return [
-      ...DRAWING.map((name) => interceptCalls(context, name, () => unread.size > 0, draws)),
+    return together(
+      interceptCalls(
+        "CanvasRenderingContext2D",
+        unread.size > 0 ? DRAWING : [],
+        (draw, args, self) => {
+          if (unread.size > 0) isDrawn(self);
+          return draw(...args);
+        },
+      ),
       observeAccess("HTMLCanvasElement", "width", "set", isDrawn),
-    ];
+    );
   }
 
   private add(part: Part, before: unknown): void {

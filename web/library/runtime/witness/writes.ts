@@ -1,7 +1,7 @@
 /** Notices what is sent or written beyond the page, where it cannot be read back. */
 
 import { fact } from "../codes.ts";
-import { observeAccess, observeCalls, ownSockets, prototypeOf } from "../effects/intercept.ts";
+import { observeAccess, observeCalls, ownSockets, together } from "../effects/intercept.ts";
 import type { Fact } from "../facts.ts";
 import { clip } from "../report.ts";
 
@@ -31,32 +31,32 @@ export function watchWrites(hear: (write: Write, arrival?: Promise<Response>) =>
   const written = (what: Fact): void => hear({ what, place: what.message });
   const cookie = (text: unknown): void =>
     written(fact("cookie-set", { name: `${text}`.replace(/[=;].*/s, "").trim() }));
-  const on = <Self>(kind: string, names: string[], note: (self: Self, args: unknown[]) => void) =>
-    names.map((name) => observeCalls(prototypeOf(kind), name, note as () => void));
-  const requests = [
+  const requests = together(
     observeCalls(globalThis, "fetch", (_, [input, init], answer) => {
       const given = input instanceof Request ? input : { method: "GET", url: input };
       request(Object(init).method ?? given.method, given.url, Object(init).body, answer);
     }),
-    ...on("XMLHttpRequest", ["open"], (_, [method, address]) => request(method, address)),
-    ...on("Navigator", ["sendBeacon"], (_, [address, body]) => request("POST", address, body)),
-    ...on<WebSocket>("WebSocket", ["send"], (socket) => {
-      if (!ownSockets.has(socket))
-        hear({ what: fact("message-sent", { path: pathOf(socket.url) }) });
+    observeCalls("XMLHttpRequest", "open", (_, [method, address]) => request(method, address)),
+    observeCalls("Navigator", "sendBeacon", (_, [address, body]) => request("POST", address, body)),
+    observeCalls("WebSocket", "send", (socket) => {
+      if (!ownSockets.has(Object(socket)))
+        hear({ what: fact("message-sent", { path: pathOf(Object(socket).url) }) });
     }),
-  ];
+  );
   // A sandboxed frame has no storage, cookies or forms.
   if (globalThis.origin === "null") return requests;
-  return [
-    ...requests,
-    ...on<HTMLFormElement>("HTMLFormElement", ["submit", "requestSubmit"], (form) =>
-      request(form.getAttribute("method"), form.getAttribute("action") ?? ""),
+  return together(
+    requests,
+    observeCalls("HTMLFormElement", ["submit", "requestSubmit"], (form) =>
+      request(Object(form).getAttribute("method"), Object(form).getAttribute("action") ?? ""),
     ),
-    ...on<IDBObjectStore>("IDBObjectStore", ["add", "put", "delete", "clear"], ({ name }) =>
-      written(fact("storage-written", { key: name, place: "IndexedDB" })),
+    observeCalls("IDBObjectStore", ["add", "put", "delete", "clear"], (store) =>
+      written(fact("storage-written", { key: Object(store).name, place: "IndexedDB" })),
     ),
-    ...on("CookieStore", ["set", "delete"], (_, [given]) => cookie(Object(given).name ?? given)),
+    observeCalls("CookieStore", ["set", "delete"], (_, [it]) => cookie(Object(it).name ?? it)),
     observeAccess("Document", "cookie", "set", (_, text) => cookie(text)),
-    ...on("Clipboard", ["write", "writeText"], () => hear({ what: fact("clipboard-written") })),
-  ];
+    observeCalls("Clipboard", ["write", "writeText"], () =>
+      hear({ what: fact("clipboard-written") }),
+    ),
+  );
 }
