@@ -11,6 +11,9 @@ import { clip } from "./report.ts";
 import { differences } from "./undo/differences.ts";
 import { type Merged, merge, type Three } from "./undo/merge.ts";
 
+/** The members of an adapter that are functions. */
+export type Methods = Omit<Required<Adapter>, "docs" | "exclusive" | "stateless">;
+
 export class Exposed {
   /** Whether its snapshots were found to hold the app's live data, so that they have to be copied. */
   isLive = false;
@@ -69,7 +72,12 @@ export class Exposed {
   }
 
   /** It gives a promise only if the adapter does, since a wait would let others edit meanwhile. */
-  call<T>(member: keyof Adapter, action: (adapter: Adapter) => T): T {
+  call<Name extends keyof Methods>(name: Name, ...args: Parameters<Methods[Name]>) {
+    const method = this.adapter[name] as (...args: unknown[]) => ReturnType<Methods[Name]>;
+    return this.blamed(name, () => method?.apply(this.adapter, args));
+  }
+
+  private blamed<T>(member: keyof Methods, action: () => T): T | undefined {
     const blame = (error: unknown): never => {
       const message = clip(messageOf(error), 300).replace(/\.$/, "");
       const advice =
@@ -82,7 +90,7 @@ export class Exposed {
       );
     };
     try {
-      const result = action(this.adapter);
+      const result = action();
       return isPending(result) ? (Promise.resolve(result).catch(blame) as T) : result;
     } catch (error) {
       return blame(error);
@@ -96,8 +104,8 @@ export class Exposed {
       this.lastGood = { snapshot };
       return snapshot;
     };
-    return this.call("snapshot", (adapter) => {
-      const taken = adapter.snapshot?.();
+    return this.blamed("snapshot", () => {
+      const taken = this.adapter.snapshot?.();
       return isPending(taken) ? taken.then(accept) : accept(taken);
     });
   }
@@ -111,9 +119,7 @@ export class Exposed {
   }
 
   restore(snapshot: unknown, leaving?: unknown): Promise<void> | void {
-    return this.call("restore", (it) =>
-      it.restore?.(this.isLive ? this.copyOf(snapshot) : snapshot, leaving),
-    );
+    return this.call("restore", this.isLive ? this.copyOf(snapshot) : snapshot, leaving);
   }
 
   /** The first differences from what it should be, after a rollback or an undo. */
@@ -127,7 +133,7 @@ export class Exposed {
   /** If the adapter cannot word them, `complain` is told and the generic comparison does. */
   changes(before: unknown, after: unknown, complain?: (message: string) => void): Message[] {
     if (equal(before, after)) return [];
-    const [error, words] = attempt(() => this.call("changes", (it) => it.changes?.(before, after)));
+    const [error, words] = attempt(() => this.call("changes", before, after));
     if (error) complain?.(messageOf(error));
     return words ?? differences(this.name, before, after);
   }

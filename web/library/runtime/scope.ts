@@ -125,7 +125,7 @@ export class Scope {
   }
 
   prepare(code: string): Promise<void> {
-    return this.each("prepare", (adapter) => adapter.prepare?.(code));
+    return this.each((it) => it.call("prepare", code));
   }
 
   /** An object whose adapter is broken has its last good snapshot, or is left out. */
@@ -144,25 +144,24 @@ export class Scope {
   async restore(state: State): Promise<void> {
     const failures: unknown[] = [];
     const all = this.frozen((_, error) => failures.push(error));
-    await all.each("restore", (it, { name }) => name in state && it.restore?.(state[name]));
+    await all.each((it) => it.name in state && it.restore(state[it.name]));
     if (failures.length > 0) throw failures[0];
   }
 
   settle(): Promise<void> {
-    return this.each("settle", (adapter) => adapter.settle?.());
+    return this.each((it) => it.call("settle"));
   }
 
   /** Adds each adapter's stop to `stops` as it starts, so that none is lost if a later one throws. */
   watch(run: Watcher, stops: (() => void)[]): Promise<void> {
-    return this.each("watch", (adapter) => {
-      const stop = adapter.watch?.(run);
+    return this.each((it) => {
+      const stop = it.call("watch", run);
       if (typeof stop === "function") stops.push(stop);
     });
   }
 
   async screenshot(): Promise<string | Blob> {
-    const [entry] = this.entries("screenshot");
-    const picture = await entry?.call("screenshot", (adapter) => adapter.screenshot?.());
+    const picture = await this.entries("screenshot")[0]?.call("screenshot");
     if (picture) return picture;
     throw new Error("This app offers no screenshots. Read its state from the objects in scope.");
   }
@@ -171,10 +170,10 @@ export class Scope {
     return this.exposed.filter(({ adapter }) => adapter[member]);
   }
 
-  private async each(member: keyof Adapter, action: (adapter: Adapter, of: Exposed) => unknown) {
-    for (const entry of this.entries(member)) {
+  private async each(action: (exposed: Exposed) => unknown): Promise<void> {
+    for (const entry of this.exposed) {
       try {
-        const pending = entry.call(member, (adapter) => action(adapter, entry));
+        const pending = action(entry);
         if (pending) await pending;
       } catch (error) {
         this.blame(entry, error);

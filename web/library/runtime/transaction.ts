@@ -4,7 +4,7 @@ import { uniqBy } from "es-toolkit";
 import type { Watcher } from "./adapter.ts";
 import { fact } from "./codes.ts";
 import { differ } from "./compare.ts";
-import { preview } from "./describe/serialize.ts";
+import { printed } from "./describe/serialize.ts";
 import { watchListeners, watchTimers } from "./effects/callbacks.ts";
 import { observeCalls, type Stop, together } from "./effects/intercept.ts";
 import { Effects, ownerOfCall } from "./effects/side-effects.ts";
@@ -39,7 +39,6 @@ export class Transaction implements Watcher {
   spoiled = false;
   private readonly mentioned: Exposed[];
   private readonly objects: ObjectChanges[];
-  private readonly appSteps: AppStep[] = [];
   private readonly problems: Message[] = [];
   /** The problems that are still worth knowing after a rollback. */
   private readonly faults: Message[] = [];
@@ -132,10 +131,16 @@ export class Transaction implements Watcher {
 
   /** What an undo has to know of the work. */
   memory(): Memory {
-    const { appSteps, effects, witness } = this;
+    const { effects, witness } = this;
     // With somebody else's edit in it, the page is not to look as it did before the run.
     const traces = witness.traces(this.isShared ? isStored : undefined);
-    return { appSteps, effects, traces, sent: witness.sent, unknowns: this.unknowns() };
+    return {
+      appSteps: this.appSteps(),
+      effects,
+      traces,
+      sent: witness.sent,
+      unknowns: this.unknowns(),
+    };
   }
 
   /** What would stay of the work if it were undone now. */
@@ -187,11 +192,9 @@ export class Transaction implements Watcher {
     return together(
       () => listening.abort(),
       () => count() > before && this.effect(fact("element-added")),
-      observeCalls(console, "error", (_, values) =>
-        this.faults.push(
-          `The app logged an error: ${values.map((it) => preview(it, 400)).join(" ")}`,
-        ),
-      ),
+      observeCalls(console, "error", (_, values) => {
+        this.faults.push(`The app logged an error: ${printed(values, 400)}`);
+      }),
     );
   }
 
@@ -224,30 +227,25 @@ export class Transaction implements Watcher {
       if (!(await differ(before, span.now))) continue;
       step.before[name] = before;
       this.changed.set(exposed, exposed.changes(before, span.now, this.problem));
-      await exposed.call("inspect", (adapter) => adapter.inspect?.(before, span.now, this));
+      await exposed.call("inspect", before, span.now, this);
     }
     if (!this.report.ok) return step;
-    for (const object of this.objects) await this.commit(object);
+    for (const object of this.objects) {
+      const { exposed, span } = object;
+      // With no snapshot to look at, a step of the app's own is taken to hold a change.
+      const isAssumed = object.step && !span && this.mentioned.includes(exposed);
+      const changes = await object.commit(isAssumed ? [] : this.changed.get(exposed));
+      if (changes) this.changed.set(exposed, changes);
+    }
     const others = meanwhile.map((change) => fact("meanwhile", { change }));
     this.report.changes = linesOf(this.report, [...this.changed.values(), others].flat(), 30, 240);
     return step;
   }
 
-  private async commit(object: ObjectChanges): Promise<void> {
-    const { exposed, step, span } = object;
-    if (!step) return;
-    const said = await exposed.call("commit", (adapter) => adapter.commit?.(step.given));
-    step.isCommitted = true;
-    let changed = span ? this.changed.has(exposed) : this.mentioned.includes(exposed);
-    if (Array.isArray(said)) this.changed.set(exposed, said.map(String));
-    if (Array.isArray(said) || typeof said === "boolean") changed = Object(said).length ?? said;
-    if (!changed) object.step = undefined;
-    else if (!this.changed.has(exposed)) this.changed.set(exposed, []);
-    if (!changed || !exposed.adapter.undo) return;
-    const move = (member: "undo" | "redo") => () =>
-      exposed.call(member, (adapter) => adapter[member]?.(step.given));
-    const redo = exposed.adapter.redo && move("redo");
-    this.appSteps.push({ name: exposed.name, undo: move("undo"), redo });
+  private appSteps(): AppStep[] {
+    return this.objects.flatMap(({ exposed, step }) =>
+      step && exposed.adapter.undo ? { exposed, given: step.given, way: "redo" } : [],
+    );
   }
 
   /** Adapters name some effects only as their watch ends, so this comes after the review. */
@@ -267,21 +265,14 @@ export class Transaction implements Watcher {
     this.leftovers.push(...this.objects.flatMap((object) => object.overlapping()));
     report.changes.push(...linesOf(report, added, 6));
     if (effects.length > 0) step.effects = effects;
-    if (this.appSteps.length > 0) step.ownHistories = this.appSteps.map(({ name }) => name);
+    const ownHistories = this.appSteps().map(({ exposed }) => exposed.name);
+    if (ownHistories.length > 0) step.ownHistories = ownHistories;
     const isOurs = [...changed.keys()].some((exposed) => !exposed.hasOwnHistory);
     return isOurs || step.effects || step.ownHistories ? step : undefined;
   }
 
-  /** What no rollback or undo takes back, or what the code may have changed where nothing sees it. */
   private unknowns(): Message[] {
-    const reach = this.reach ?? "";
-    return this.objects.flatMap((object) => {
-      const { exposed, fault } = object;
-      if (exposed.adapter.stateless) return [];
-      if (exposed.canRollBack && !fault)
-        return [...object.overlapping(), ...exposed.unseenIn(reach)];
-      return exposed.isNamedIn(reach) ? fact("no-rollback", { name: exposed.name }) : [];
-    });
+    return this.objects.flatMap((object) => object.unknowns(this.reach));
   }
 
   private async rollBack(): Promise<void> {

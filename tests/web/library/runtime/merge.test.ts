@@ -7,7 +7,7 @@ const rows = (...names) => names.map((name) => ({ name, n: 0, m: 0 }));
 
 test.each([
   ["cells of a row", [1, 2, 3], [2, 9, 3], [2, 9, 7], [1, 2, 7], 0],
-  ["a sort", ["c", "a", "b"], ["a", "b", "c"], ["a", "c", "d"], ["c", "d", "a"], 0],
+  ["a sort", ["c", "a", "b"], ["a", "b", "c"], ["a", "c", "d"], ["c", "a", "d"], 0],
   ["two sorts", [3, 1, 2], [1, 2, 3], [3, 2, 1], [3, 2, 1], 1],
   [
     "a removal that was undone by hand",

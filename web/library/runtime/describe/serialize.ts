@@ -172,3 +172,6 @@ export function preview(input: unknown, length: number): string {
   const { value } = serialize(input, Math.max(length, 300));
   return clip(typeof value === "string" ? value : JSON.stringify(value), length);
 }
+
+export const printed = (values: unknown[], length: number): string =>
+  values.map((value) => preview(value, length)).join(" ");

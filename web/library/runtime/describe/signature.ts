@@ -1,6 +1,7 @@
 /** A function's parameters by name alone: a default value or a comment may hold a secret. */
 
 import type { AnyNode, Function as FunctionNode, ObjectExpression, Property } from "acorn";
+import { attempt } from "es-toolkit";
 import { sourceOf } from "../execution/instrument.ts";
 import { parser } from "../execution/parser.ts";
 import { clip } from "../report.ts";
@@ -16,21 +17,15 @@ const OPTIONS = {
   checkPrivateFields: false,
 } as const;
 
-/** A method's source is no expression by itself, and its name may be private. */
+/**
+ * A method's source is no expression by itself, and its name may be private. Nothing if it is
+ * native, or if an app has asked before the parser was loaded.
+ */
 function parsed(source: string): FunctionNode | undefined {
-  for (const member of [`_:${source}`, source.replace(/^([\w\s*]*)#/, "$1")]) {
-    try {
-      const { properties } = parser().parseExpressionAt(
-        `{${member}\n}`,
-        0,
-        OPTIONS,
-      ) as ObjectExpression;
-      return (properties[0] as Property).value as FunctionNode;
-    } catch {
-      // It is of the other kind or native, or an app has asked before the parser was loaded.
-    }
-  }
-  return undefined;
+  const parse = (member: string) =>
+    attempt(() => parser().parseExpressionAt(`{${member}\n}`, 0, OPTIONS) as ObjectExpression)[1];
+  const object = parse(`_:${source}`) ?? parse(source.replace(/^([\w\s*]*)#/, "$1"));
+  return (object?.properties[0] as Property | undefined)?.value as FunctionNode | undefined;
 }
 
 function named(node: AnyNode | null): string {

@@ -7,7 +7,7 @@ import { preview } from "../describe/serialize.ts";
 import type { Fact } from "../facts.ts";
 import { bounded, clip } from "../report.ts";
 import { isReference, REFERENCE } from "./identity.ts";
-import { align, inOrder } from "./match-items.ts";
+import { align, movedKeys } from "./match-items.ts";
 
 const SHOWN = 90;
 const DEEPEST = 8;
@@ -67,7 +67,7 @@ function listDifferences({ path, place }: Place, a: unknown[], b: unknown[], wit
   const isTuple = a.length === b.length && a.every(isPrimitive) && b.every(isPrimitive);
   const partners = isTuple ? [...a.keys()] : align(a, b);
   const kept = new Set(partners.filter((j) => j >= 0));
-  const moved = kept.size - inOrder(partners).length;
+  const moved = movedKeys([...b.keys()], partners).size;
   const were = (verb: "added" | "removed", list: unknown[], isIn: (index: number) => boolean) =>
     stretches([...list.keys()].filter(isIn)).map((indices) => {
       const items = count(indices.length) + (isUnbroken(indices) ? ` at ${indices[0]}` : "");

@@ -3,10 +3,10 @@
  * out from under it. The change always wins. A list without ids, such as an expression, is one value.
  */
 
-import { pickBy } from "es-toolkit";
+import { differenceBy, pickBy } from "es-toolkit";
 import { isAsset } from "../blobs.ts";
 import { equal, type Fields, isRecord, keysOf } from "../compare.ts";
-import { idOf, inOrder } from "./match-items.ts";
+import { idOf, movedKeys, weave } from "./match-items.ts";
 
 const isFields = (part: unknown): part is Fields => isRecord(part) && !isAsset(part);
 const isKeyed = (part: unknown): part is Fields[] =>
@@ -17,21 +17,18 @@ const keyOf = ({ id, name }: Fields): string => `${id}\n${name}`;
 function inList(from: Fields[], to: Fields[], present: Fields[]): Fields[] {
   const byKey = (list: Fields[]) => new Map(list.map((item) => [keyOf(item), item]));
   const [was, wanted, is] = [byKey(from), byKey(to), byKey(present)];
-  const order = [...was.keys()];
-  const unmoved = new Set(
-    inOrder(to.map((item) => order.indexOf(keyOf(item)))).map((at) => to[at]),
+  const staying = present.filter((item) => !was.has(keyOf(item)) || wanted.has(keyOf(item)));
+  // What the change only edits or moves does not come back for that.
+  const added = differenceBy(
+    to.filter((item) => !was.has(keyOf(item))),
+    staying,
+    idOf,
   );
-  const edited = (key: string) => replayed(was.get(key), wanted.get(key), is.get(key)) as Fields;
-  const stays = (key: string): boolean => !was.has(key) || unmoved.has(wanted.get(key));
-  const result = [...is.keys()].filter(stays).map(edited);
-  let place = 0;
-  for (const [key, item] of wanted) {
-    const at = result.findIndex(({ id }) => id === item.id);
-    if (at >= 0) place = at + 1;
-    // What the change only edits or moves does not come back for that.
-    else if (is.has(key) || !was.has(key)) result.splice(place++, 0, edited(key));
-  }
-  return result;
+  const kept = byKey([...staying, ...added]);
+  const order = [...wanted.keys()].filter((key) => kept.has(key));
+  return weave(staying.map(keyOf), order, movedKeys([...was.keys()], order)).map(
+    (key) => replayed(was.get(key), wanted.get(key), is.get(key)) as Fields,
+  );
 }
 
 export function replayed(from: unknown, to: unknown, present: unknown): unknown {

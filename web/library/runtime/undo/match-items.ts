@@ -1,5 +1,6 @@
 /** Finds which items of one list are which items of another. */
 
+import { attempt } from "es-toolkit";
 import { equal, isRecord, keysOf } from "../compare.ts";
 import { originOf } from "./identity.ts";
 
@@ -20,17 +21,13 @@ export function likeness(a: unknown, b: unknown): number {
 }
 
 function contentKey(item: unknown): string | undefined {
-  try {
-    return JSON.stringify([item], (_, part) =>
-      part instanceof Map || part instanceof Set ? [...part] : part,
-    );
-  } catch {
-    return undefined;
-  }
+  const listed = (_: string, part: unknown) =>
+    part instanceof Map || part instanceof Set ? [...part] : part;
+  return attempt(() => JSON.stringify([item], listed))[1] ?? undefined;
 }
 
 /** The indices of `partners` that keep their order: a longest rising run among them. */
-export function inOrder(partners: number[]): number[] {
+function inOrder(partners: number[]): number[] {
   const ends: number[] = [];
   const previous: number[] = [];
   partners.forEach((partner, index) => {
@@ -47,6 +44,25 @@ export function inOrder(partners: number[]): number[] {
   const run: number[] = [];
   for (let at = ends.at(-1) ?? -1; at >= 0; at = previous[at] as number) run.push(at);
   return run.reverse();
+}
+
+/** The fewest keys that have to move for those in both lists to stand as in `to`. */
+export function movedKeys<Key>(from: Key[], to: Key[]): Set<Key> {
+  const places = new Map(from.map((key, index) => [key, index]));
+  const unmoved = new Set(inOrder(to.map((key) => places.get(key) ?? -1)));
+  return new Set(to.filter((key, index) => places.has(key) && !unmoved.has(index)));
+}
+
+/** `present` without the `moved` keys, and with each that it then lacks after its forerunner in `to`. */
+export function weave<Key>(present: Key[], to: Key[], moved: Set<Key>): Key[] {
+  const followers = new Map(present.flatMap((key) => (moved.has(key) ? [] : [[key, [key]]])));
+  const first: Key[] = [];
+  let last = first;
+  for (const key of to) {
+    if (!followers.has(key)) last.push(key);
+    last = followers.get(key) ?? last;
+  }
+  return [first, ...followers.values()].flat();
 }
 
 /** For each item of `a`, its index in `b`, edited or not, or -1. The surest signs go first. */

@@ -4,7 +4,7 @@ import { isAsset } from "../blobs.ts";
 import { equal, isRecord, partsOf } from "../compare.ts";
 import { fromTo, isPrimitive } from "./differences.ts";
 import { isReference, originOf, origins } from "./identity.ts";
-import { align, idOf, inOrder, likeness } from "./match-items.ts";
+import { align, idOf, likeness, movedKeys, weave } from "./match-items.ts";
 
 export interface Merged {
   value: unknown;
@@ -14,7 +14,8 @@ export interface Merged {
 
 /** One place in each of the three snapshots. */
 export type Three<T = unknown> = [from: T, to: T, present: T];
-type Item = { value: unknown };
+/** What a container holds, in order. The members of two sides are the same if their slots are. */
+type Members = Map<unknown, { key: unknown; value: unknown }>;
 
 function blankFor(part: unknown): object | undefined {
   if (Array.isArray(part)) return [];
@@ -23,9 +24,6 @@ function blankFor(part: unknown): object | undefined {
   return isRecord(part) && !isReference(part) && !isAsset(part) ? {} : undefined;
 }
 
-const entriesOf = (part: object): Map<unknown, unknown> =>
-  part instanceof Map ? part : new Map(Object.entries(part));
-
 function byOrigin(root: unknown): Map<unknown, object> {
   const parts = originOf(root) ? [...partsOf(root, blankFor)] : [];
   return new Map(
@@ -33,25 +31,36 @@ function byOrigin(root: unknown): Map<unknown, object> {
   );
 }
 
-/** `main`, with each item that only `other` has placed after the one that it follows there. */
-function weave(main: Item[], other: Item[]): Item[] {
-  const followers = new Map<Item | undefined, Item[]>([undefined, ...main].map((it) => [it, []]));
-  let anchor: Item | undefined;
-  for (const item of other) {
-    if (followers.has(item)) anchor = item;
-    else followers.get(anchor)?.push(item);
-  }
-  return [...followers].flatMap(([item, rest]) => (item ? [item, ...rest] : rest));
+/** The copies of a Map's key differ from snapshot to snapshot. */
+function fieldsOf(part: object): Members {
+  const entries = part instanceof Map ? [...part] : Object.entries(part);
+  return new Map(entries.map(([key, value]) => [originOf(key) ?? key, { key, value }]));
 }
-
-const isReordered = (partners: number[]): boolean =>
-  inOrder(partners).length < partners.filter((index) => index >= 0).length;
 
 /** Coordinates, or a row of cells: a value belongs to its place, unless the change only sorted. */
 function isTuple(lists: Three<unknown[]>): boolean {
   const [from, to] = lists;
   const fits = (list: unknown[]) => list.length === from.length && list.every(isPrimitive);
   return lists.every(fits) && !equal(from.toSorted(), to.toSorted());
+}
+
+/** An item's slot is its index in `from`, or else one of its own. */
+function itemsOf(lists: Three<unknown[]>): Three<Members> {
+  const isFixed = isTuple(lists);
+  const [from, to, present] = lists.map((list) => {
+    const partners = isFixed || list === lists[0] ? [...list.keys()] : align(lists[0], list);
+    const slots = new Map(partners.map((index, slot) => [index, slot]));
+    return new Map(list.map((value, key) => [slots.get(key) ?? {}, { key, value }]));
+  }) as Three<Members>;
+  // What the person has already put back does not come twice.
+  const added = new Set([...present].filter(([slot]) => !from.has(slot)).map(([, it]) => it));
+  const isAgain = (a: unknown, b: unknown): boolean =>
+    (originOf(a) ?? a) === (originOf(b) ?? b) || equal(idOf(a) ?? a, idOf(b) ?? b);
+  for (const [slot, { value }] of to) {
+    const again = !from.has(slot) && [...added].find((it) => isAgain(value, it.value));
+    if (again && added.delete(again)) to.delete(slot);
+  }
+  return [from, to, present];
 }
 
 class Merge {
@@ -113,82 +122,40 @@ class Merge {
     const origin = originOf(present);
     if (origin) origins.set(result, origin);
 
-    if (Array.isArray(result) || result instanceof Set) {
-      const lists = three.map((list) => [...(list as unknown[])]) as Three<unknown[]>;
-      for (const value of this.list(lists, path))
-        Array.isArray(result) ? result.push(value) : result.add(value);
-    } else {
-      const member = { enumerable: true, writable: true, configurable: true };
-      for (const [key, value] of this.fields(three, path)) {
-        if (result instanceof Map) result.set(key, value);
-        else Object.defineProperty(result, key as string, { ...member, value });
-      }
+    const isList = Array.isArray(result) || result instanceof Set;
+    const sides = isList
+      ? itemsOf(three.map((list) => [...(list as unknown[])]) as Three<unknown[]>)
+      : (three.map(fieldsOf) as Three<Members>);
+    const member = { enumerable: true, writable: true, configurable: true };
+    for (const slot of this.order(sides, isList && path)) {
+      const [was, wanted, is] = sides.map((side) => side.get(slot));
+      const values: Three = [was?.value, wanted?.value, is?.value];
+      const key = (is ?? wanted)?.key;
+      const isStranger =
+        isList && isRecord(values[0]) && !idOf(values[0]) && likeness(values[0], values[1]) < 0.5;
+      const value = this.place(
+        values,
+        isList ? `${path}[${key}]` : `${path}.${String(key)}`,
+        isStranger,
+      );
+      // `undefined` is a value only where the side that decides holds just that.
+      const deciding = !was === !wanted ? is : wanted;
+      if (value === undefined && !(deciding && deciding.value === undefined)) continue;
+      if (Array.isArray(result)) result.push(value);
+      else if (result instanceof Set) result.add(value);
+      else if (result instanceof Map) result.set(key, value);
+      else Object.defineProperty(result, key as string, { ...member, value });
     }
     return result;
   }
 
-  private *fields(three: Three<object>, path: string): Generator<[unknown, unknown]> {
-    const keys = new Map<unknown, unknown>();
-    // The copies of a Map's key differ from snapshot to snapshot.
-    const keyed = ([key, value]: [unknown, unknown]): [unknown, unknown] => {
-      keys.set(originOf(key) ?? key, key);
-      return [originOf(key) ?? key, value];
-    };
-    const maps = three.map((part) => new Map([...entriesOf(part)].map(keyed)));
-    const [from, to, present] = maps as Three<Map<unknown, unknown>>;
-    const keepsKeys = equal([...from.keys()], [...to.keys()]);
-    for (const key of new Set([...(keepsKeys ? [] : to.keys()), ...present.keys()])) {
-      const values = maps.map((map) => map.get(key)) as Three;
-      const value = this.place(values, `${path}.${String(key)}`);
-      const deciding = from.has(key) === to.has(key) ? present : to;
-      if (value !== undefined || (deciding.has(key) && deciding.get(key) === undefined))
-        yield [keys.get(key), value];
-    }
-  }
-
-  private list(lists: Three<unknown[]>, path: string): unknown[] {
-    const [from, to, present] = lists;
-    if (isTuple(lists))
-      return from.map((item, i) => this.place([item, to[i], present[i]], `${path}[${i}]`));
-    const [inTo, inPresent] = [align(from, to), align(from, present)];
-    // By index: the item of the result, or null for one that goes.
-    const [ofTo, ofPresent] = [new Map<number, Item | null>(), new Map<number, Item | null>()];
-    for (const [i, item] of from.entries()) {
-      const [j, k] = [inTo[i] as number, inPresent[i] as number];
-      let kept: Item | null = null;
-      if (j >= 0 && k >= 0) {
-        const isStranger = isRecord(item) && !idOf(item) && likeness(item, to[j]) < 0.5;
-        kept = { value: this.place([item, to[j], present[k]], `${path}[${k}]`, isStranger) };
-      } else if (k >= 0 && !equal(item, present[k]) && !this.sides[1].has(originOf(item))) {
-        if (!this.conflict(`${path}[${k}]: ${fromTo(present[k], undefined)}`)) continue;
-      }
-      ofTo.set(j, kept);
-      ofPresent.set(k, kept);
-    }
-
-    // What the person has already put back does not come twice.
-    const added = new Set([...present.keys()].filter((k) => !ofPresent.has(k)));
-    const isAgain = (a: unknown, b: unknown): boolean =>
-      (originOf(a) ?? a) === (originOf(b) ?? b) || equal(idOf(a) ?? a, idOf(b) ?? b);
-    for (const j of to.keys()) {
-      const again = ofTo.has(j) ? undefined : [...added].find((k) => isAgain(to[j], present[k]));
-      if (again !== undefined && added.delete(again)) ofTo.set(j, null);
-    }
-
-    const items = (list: unknown[], known: Map<number, Item | null>): Item[] =>
-      list.flatMap((part, index) =>
-        known.has(index)
-          ? (known.get(index) ?? [])
-          : { value: this.carry(part, `${path}[${index}]`) },
-      );
-    const [wanted, now] = [items(to, ofTo), items(present, ofPresent)];
-    const order = (list: Item[], other: Set<Item>) => list.filter((item) => other.has(item));
-    const [theirs, ours] = [order(now, new Set(wanted)), order(wanted, new Set(now))];
-    const reorders =
-      isReordered(inTo) &&
-      theirs.some((item, index) => item !== ours[index]) &&
-      (!isReordered(inPresent) || this.conflict(`${path}: the order of its items`));
-    return (reorders ? weave(wanted, now) : weave(now, wanted)).map(({ value }) => value);
+  /** Two new orders are a conflict only in a list, which then has a `path`. */
+  private order(sides: Three<Members>, path: string | false): unknown[] {
+    const [from, to, present] = sides.map((side) => [...side.keys()]) as Three<unknown[]>;
+    const moved = movedKeys(from, to);
+    const isContested = moved.size > 0 && [from, to].every((it) => movedKeys(it, present).size > 0);
+    if (path && isContested && !this.conflict(`${path}: the order of its items`)) moved.clear();
+    return weave(present, to, moved);
   }
 }
 

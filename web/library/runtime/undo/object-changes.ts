@@ -6,7 +6,7 @@ import { fact } from "../codes.ts";
 import { differ, equal, type Fields } from "../compare.ts";
 import { messageOf } from "../errors.ts";
 import type { Exposed } from "../exposed.ts";
-import { type Fact, toFact } from "../facts.ts";
+import { type Fact, type Message, toFact } from "../facts.ts";
 import { nextTask } from "../timers.ts";
 import type { Attribution } from "./attribution.ts";
 import { originOf } from "./identity.ts";
@@ -53,8 +53,7 @@ export class ObjectChanges {
       else this.fault = error;
     }
     try {
-      if (exposed.hasOwnHistory)
-        this.step = { given: await exposed.call("begin", (it) => it.begin?.(this.run)) };
+      if (exposed.hasOwnHistory) this.step = { given: await exposed.call("begin", this.run) };
     } catch (error) {
       this.fault = error;
     }
@@ -134,6 +133,28 @@ export class ObjectChanges {
     );
   }
 
+  /** Closes the app's own step, and gives its changes if it has any. `seen` are those found so far. */
+  async commit(seen: Message[] | undefined): Promise<Message[] | undefined> {
+    if (!this.step) return seen;
+    const said = await this.exposed.call("commit", this.step.given);
+    this.step.isCommitted = true;
+    const hasChanged = Array.isArray(said)
+      ? said.length > 0
+      : said === true || (said !== false && seen);
+    if (hasChanged) return Array.isArray(said) ? said.map(String) : (seen ?? []);
+    this.step = undefined;
+    return undefined;
+  }
+
+  /** What no rollback or undo takes back, or what `code` may have changed where nothing sees it. */
+  unknowns(code = ""): Fact[] {
+    const { exposed } = this;
+    if (exposed.adapter.stateless) return [];
+    if (exposed.canRollBack && !this.fault)
+      return [...this.overlapping(), ...exposed.unseenIn(code)];
+    return exposed.isNamedIn(code) ? [fact("no-rollback", { name: exposed.name })] : [];
+  }
+
   /** It may be called again, for what has landed since. Throws if it fails. */
   async takeBack(): Promise<void> {
     const { exposed, step, span } = this;
@@ -145,7 +166,7 @@ export class ObjectChanges {
         throw new Error(`"${exposed.name}" had already taken the run into its own history.`);
       [this.step, this.isRestored] = [undefined, exposed.canRollBack];
       // An adapter that cannot abort must still close its step.
-      await exposed.call(member, (it) => it[it[member] ? member : "commit"]?.(step.given));
+      await exposed.call(exposed.adapter[member] ? member : "commit", step.given);
       return this.mark(true);
     }
     if (!span || !exposed.isRestorable) return;

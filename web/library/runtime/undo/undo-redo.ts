@@ -7,7 +7,7 @@ import type { Exposed } from "../exposed.ts";
 import type { Fact, Message } from "../facts.ts";
 import type { Scope, State } from "../scope.ts";
 import { alike } from "../witness/page.ts";
-import { type Trace, Witness } from "../witness/witness.ts";
+import { isStored, type Trace, Witness } from "../witness/witness.ts";
 import { replayed } from "./exclusive.ts";
 
 /** As many steps as the history holds. */
@@ -47,11 +47,12 @@ export interface Moved {
   leftovers: Message[];
 }
 
-/** A step in one of the app's own histories. */
+/** A step in one of the app's own histories, and the call that makes its change. */
 export interface AppStep {
-  name: string;
-  undo?: (() => unknown) | undefined;
-  redo?: (() => unknown) | undefined;
+  exposed: Exposed;
+  /** What the adapter's `begin` gave. */
+  given: unknown;
+  way: Crossing["way"];
 }
 
 /** What the runtime keeps of a step, which its snapshots do not hold. */
@@ -103,11 +104,11 @@ export class Moves {
     const before = await this.scope.snapshot();
     const { wanted, conflicts } = await this.plan(move, before);
     const { overwrite = [], off = [], on = [] } = move;
-    const given = new Set(overwrite === "keep" ? conflicts : overwrite);
-    if (conflicts.some((line) => !given.has(line))) return { conflicts, leftovers: [] };
+    const yielded = new Set(overwrite === "keep" ? conflicts : overwrite);
+    if (conflicts.some((line) => !yielded.has(line))) return { conflicts, leftovers: [] };
 
     const moved = this.scope.exposed.filter(
-      (exposed) => wanted.has(exposed) || calls.some(({ name }) => name === exposed.name),
+      (exposed) => wanted.has(exposed) || calls.some((it) => it.exposed === exposed),
     );
     const scope = this.scope.frozen((exposed, error) => {
       if (moved.includes(exposed)) throw error;
@@ -127,11 +128,11 @@ export class Moves {
         after[exposed.name] = await restoring.catch((error) => failures.push(error));
       }
       if (failures.length > 0) throw failures[0];
-      for (const { undo } of calls) {
-        const said = await undo?.();
+      for (const { exposed, given, way } of calls) {
+        const said = await exposed.call(way, given);
         if (Array.isArray(said)) leftovers.push(...said);
       }
-      if (move.becomes) this.remember(move.becomes, { appSteps: calls.map(reversed).reverse() });
+      if (move.becomes) this.remember(move.becomes, { appSteps: calls });
       await witness.settle();
       // A state that has never been may have had something to catch up with.
       for (const exposed of scope.isChecked || move.replays ? wanted.keys() : []) {
@@ -186,40 +187,31 @@ export class Moves {
    * screen should show is known only if it is as the steps left it.
    */
   private checkOf({ crossings, off = [] }: Move, witness: Witness) {
-    const parts = new Map<unknown, Trace & { isKnown: boolean }>();
+    const known = new Map<unknown, boolean>();
     for (const { id, way } of crossings) {
-      for (const trace of this.memories.get(id)?.traces ?? []) {
-        const [from, to] =
-          way === "undo" ? [trace.after, trace.before] : [trace.before, trace.after];
-        const now = trace.read();
-        const last = parts.get(trace.key) ?? { before: now, after: now, isKnown: true };
-        const isKnown = last.isKnown && alike(last.after, from);
-        parts.set(trace.key, { ...trace, before: last.before, after: to, isKnown });
+      for (const { part, before, after } of this.memories.get(id)?.traces ?? []) {
+        const was = witness.expect(part, way === "undo" ? before : after);
+        const isAsLeft = isStored(part) || alike(was, way === "undo" ? after : before);
+        known.set(part.key, isAsLeft && known.get(part.key) !== false);
       }
     }
     const undone = off.flatMap((id) => this.memories.get(id) ?? []);
     for (const { sent = [] } of undone) for (const entry of sent) witness.sent.set(...entry);
     return (isExplained: boolean): Message[] => {
       const isJudged = !isExplained && !witness.attribution.hasDoubt;
-      const left = [...parts.values()].filter((part) => {
-        const now = part.read();
-        if (now === undefined || alike(now, part.after)) return false;
-        if (part.kind === "storage") return now === part.before;
-        return isJudged && part.isKnown && witness.isReliable(part);
-      });
-      const unknowns = undone.flatMap((memory) => memory.unknowns ?? []);
-      return [...witness.sent.values(), ...unknowns, ...left.map(({ what }) => what())];
+      const seen = witness.evidence((part) => known.get(part.key) && (isJudged || isStored(part)));
+      return [...seen, ...undone.flatMap(({ unknowns = [] }) => unknowns)];
     };
   }
 
-  /** Each one's `undo` crosses it in the wanted direction. */
   private callsFor({ id, way, ownHistories = [] }: Crossing): AppStep[] {
     const steps = this.memories.get(id)?.appSteps ?? [];
-    const calls = way === "undo" ? steps.toReversed() : steps.map(reversed);
-    const lost = ownHistories.find((name) => !calls.some((it) => it.name === name && it.undo));
+    const calls = way === "undo" ? steps.map(opposite).reverse() : steps;
+    const possible = calls.filter((it) => it.exposed.adapter[it.way]).map((it) => it.exposed.name);
+    const lost = ownHistories.find((name) => !possible.includes(name));
     if (!lost) return calls;
     throw new Error(`Only "${lost}" itself can ${way} that step now. Use the app's own ${way}.`);
   }
 }
 
-const reversed = ({ name, undo, redo }: AppStep): AppStep => ({ name, undo: redo, redo: undo });
+const opposite = (it: AppStep): AppStep => ({ ...it, way: it.way === "undo" ? "redo" : "undo" });

@@ -20,7 +20,7 @@ interface Part {
   read(): unknown;
 }
 
-export type Trace = Part & { before: unknown; after: unknown };
+export type Trace = { part: Part; before: unknown; after: unknown };
 
 export const isStored = ({ kind }: Part): boolean => kind === "storage";
 export const isShown = (part: Part): boolean => !isStored(part);
@@ -29,7 +29,7 @@ const DRAWING = "reset clearRect fillRect drawImage putImageData fill stroke fil
 /** The canvases that never came to rest. */
 const animated = new WeakSet<object>();
 
-const perhaps = (what: Fact): Fact => fact("perhaps", { what });
+const perhaps = (what: Fact): Fact => (what.code === "perhaps" ? what : fact("perhaps", { what }));
 const page = () => fact("page-changed");
 const address = () => fact("address-changed");
 const PARTS: Part[] = [
@@ -100,22 +100,29 @@ export class Witness {
   }
 
   /** What differs now from when it was first seen. */
-  traces(isWanted: (part: Part) => boolean = () => true): Trace[] {
+  traces(isWanted: (part: Part) => unknown = () => true): Trace[] {
     if (this.activity) for (const part of storedParts()) this.add(part, null);
     return [...this.seen.values()].flatMap(({ part, before }) => {
       const after = isWanted(part) && this.isReliable(part) ? part.read() : undefined;
       const isKnown = before !== undefined && after !== undefined;
       const what = this.attribution.hasDoubt ? () => perhaps(part.what()) : part.what;
-      return isKnown && !alike(before, after) ? { ...part, what, before, after } : [];
+      return isKnown && !alike(before, after) ? { part: { ...part, what }, before, after } : [];
     });
   }
 
   /** Those traces in words, after the writes. */
-  evidence(isWanted?: (part: Part) => boolean): Fact[] {
-    return [...this.sent.values(), ...this.traces(isWanted).map(({ what }) => what())];
+  evidence(isWanted?: (part: Part) => unknown): Fact[] {
+    return [...this.sent.values(), ...this.traces(isWanted).map(({ part }) => part.what())];
   }
 
-  isReliable({ kind, key }: Part): boolean {
+  /** From now on, the part is to be as `wanted`. Gives what it was to be until now. */
+  expect(part: Part, wanted: unknown): unknown {
+    const was = this.seen.get(part.key)?.before ?? part.read();
+    this.seen.set(part.key, { part, before: wanted });
+    return was;
+  }
+
+  private isReliable({ kind, key }: Part): boolean {
     return kind !== "look" || !(this.attribution.hasHovered || animated.has(Object(key)));
   }
 
@@ -123,9 +130,10 @@ export class Witness {
   async quiet(isStopped?: () => boolean): Promise<void> {
     let moving: unknown[] = [];
     const hasChanged = async (): Promise<boolean> => {
-      const now = new Map(this.traces().map(({ key, after }) => [key, after]));
+      const now = new Map(this.traces().map(({ part, after }) => [part.key, after]));
       now.set("snapshots", await this.scope.snapshot());
-      moving = [...now.keys()].filter((key) => !alike(now.get(key), this.last.get(key)));
+      const keys = [...now.keys(), ...this.last.keys()];
+      moving = keys.filter((key) => !alike(now.get(key), this.last.get(key)));
       this.last = now;
       return moving.length > 0;
     };
@@ -157,12 +165,12 @@ export class Witness {
   /** What `work` writes is the restored state, and takes the place of what the run wrote there. */
   async restoring(work: () => Promise<unknown>): Promise<void> {
     const stored = () => this.traces(isStored);
-    const earlier = new Map(stored().map(({ key, after }) => [key, after]));
+    const earlier = new Map(stored().map(({ part, after }) => [part.key, after]));
     this.phase = "restore";
     this.activity?.enter("restore");
     await work();
-    for (const { key, after } of stored())
-      if (after !== earlier.get(key)) Object.assign(this.seen.get(key) ?? {}, { before: after });
+    for (const { part, after } of stored())
+      if (after !== earlier.get(part.key)) this.expect(part, after);
   }
 
   private readonly hear = ({ what, place }: Write, answer?: Promise<Response>): void => {
