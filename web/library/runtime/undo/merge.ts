@@ -133,11 +133,8 @@ class Merge {
       const key = (is ?? wanted)?.key;
       const isStranger =
         isList && isRecord(values[0]) && !idOf(values[0]) && likeness(values[0], values[1]) < 0.5;
-      const value = this.place(
-        values,
-        isList ? `${path}[${key}]` : `${path}.${String(key)}`,
-        isStranger,
-      );
+      const at = isList ? `${path}[${key}]` : `${path}.${String(key)}`;
+      const value = this.place(values, at, isStranger);
       // `undefined` is a value only where the side that decides holds just that.
       const deciding = !was === !wanted ? is : wanted;
       if (value === undefined && !(deciding && deciding.value === undefined)) continue;

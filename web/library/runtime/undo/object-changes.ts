@@ -106,10 +106,8 @@ export class ObjectChanges {
       if (kept.conflicts.length > 0 && exposed.isRestorable) {
         // Only at the places of the conflicts does it matter who wins.
         const erased = exposed.merge([to, from, value], true).value;
-        this.overlaps.set(change, {
-          from: exposed.merge([kept.value, erased, to], true).value,
-          to,
-        });
+        const without = exposed.merge([kept.value, erased, to], true).value;
+        this.overlaps.set(change, { from: without, to });
       }
       value = kept.value;
     }
@@ -125,7 +123,7 @@ export class ObjectChanges {
       .map((change) => fact("edited-again", { change }));
   }
 
-  /** The first snapshot with those changes. What differs from this is none of the run's known work. */
+  /** The first snapshot with those changes. What differs from it is not known to be the run's. */
   baseline(): unknown {
     return [...this.overlaps.values()].reduceRight(
       (value, { from, to }) => this.exposed.merge([from, to, value], true).value,
@@ -138,10 +136,8 @@ export class ObjectChanges {
     if (!this.step) return seen;
     const said = await this.exposed.call("commit", this.step.given);
     this.step.isCommitted = true;
-    const hasChanged = Array.isArray(said)
-      ? said.length > 0
-      : said === true || (said !== false && seen);
-    if (hasChanged) return Array.isArray(said) ? said.map(String) : (seen ?? []);
+    if (Array.isArray(said) && said.length > 0) return said.map(String);
+    if (said === true || (seen && said !== false && !Array.isArray(said))) return seen ?? [];
     this.step = undefined;
     return undefined;
   }

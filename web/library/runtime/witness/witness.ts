@@ -2,7 +2,13 @@
 
 import { attempt } from "es-toolkit";
 import { fact } from "../codes.ts";
-import { interceptCalls, observeAccess, type Stop, together } from "../effects/intercept.ts";
+import {
+  type Around,
+  interceptCalls,
+  observeAccess,
+  type Stop,
+  together,
+} from "../effects/intercept.ts";
 import type { Exposed } from "../exposed.ts";
 import type { Fact } from "../facts.ts";
 import { clip } from "../report.ts";
@@ -192,15 +198,12 @@ export class Witness {
       if (unread.delete(key) && !animated.has(key))
         this.add({ key, what: () => fact("canvas-changed"), kind: "look", read }, read());
     };
+    const draws: Around = (draw, args, self) => {
+      if (unread.size > 0) isDrawn(self);
+      return draw(...args);
+    };
     return together(
-      interceptCalls(
-        "CanvasRenderingContext2D",
-        unread.size > 0 ? DRAWING : [],
-        (draw, args, self) => {
-          if (unread.size > 0) isDrawn(self);
-          return draw(...args);
-        },
-      ),
+      interceptCalls("CanvasRenderingContext2D", unread.size > 0 ? DRAWING : [], draws),
       observeAccess("HTMLCanvasElement", "width", "set", isDrawn),
     );
   }
