@@ -12,7 +12,7 @@ import { differences } from "./undo/differences.ts";
 import { type Merged, merge, type Three } from "./undo/merge.ts";
 
 /** The members of an adapter that are functions. */
-export type Methods = Omit<Required<Adapter>, "docs" | "exclusive" | "stateless">;
+export type Methods = Omit<Required<Adapter>, "docs" | "exclusive" | "loads" | "stateless">;
 
 export class Exposed {
   /** Whether its snapshots were found to hold the app's live data, so that they have to be copied. */
