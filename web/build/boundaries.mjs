@@ -16,6 +16,9 @@ const { byIso } = require("country-code-lookup");
 const { STATE_CODES } = known;
 
 const SMALLEST_TOWN = 1000;
+const DISPLAY_NAMES = [...iso.getSupportedLanguages(), "zh-Hant"].map(
+  (language) => new Intl.DisplayNames(language, { type: "region", fallback: "none" }),
+);
 
 const round = (degrees) => Math.round(degrees * 1e4) / 1e4;
 const unique = (values) => [...new Set(values.filter(Boolean))];
@@ -76,6 +79,7 @@ function countryKeys(iso3, shortName) {
   const { name, translations, cioc } =
     require("world-countries").find((it) => it.cca2 === iso2) ?? {};
   const spelt = Object.values({ ...translations, ...name?.native }).flatMap(Object.values);
+  const inCldr = iso2 ? DISPLAY_NAMES.map((names) => names.of(iso2)) : [];
   const isCode = (key) => /^[A-Z]{2,3}$/.test(key);
   return [
     unique([iso3, ...extra.filter((key) => isCode(key) && key.length === 3)]),
@@ -88,7 +92,9 @@ function countryKeys(iso3, shortName) {
       name?.official,
       ...extra.filter((key) => !isCode(key)),
     ]),
-    unique([...iso.getSupportedLanguages().flatMap(namesIn), ...spelt]),
+    unique([...iso.getSupportedLanguages().flatMap(namesIn), ...spelt, ...inCldr]).filter(
+      (it) => !known.NAMES_OF_PARTS.includes(it),
+    ),
     known.MAINLANDS[iso3]?.split("|") ?? [],
     unique([cioc]),
     unique([iso.alpha3ToNumeric(iso3) && iso3 !== "XKX" && byIso(iso3)?.fips]),
@@ -242,7 +248,8 @@ function sameRegions(towns, areas) {
 }
 
 async function cities() {
-  const { regions: named, entries: areas } = await allRegions();
+  const { regions: named, entries: all } = await allRegions();
+  const areas = all.filter(({ added }) => !added);
   const towns = await allTowns();
   const [within, same] = [{ ...named, ...stateRegions() }, sameRegions(towns, areas)];
   const [first, second] = [1, 2].map((level) =>

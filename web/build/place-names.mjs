@@ -12,6 +12,7 @@ export const COUNTRY_KEYS = {
   CPV: "Cabo Verde|Cape Verde",
   CYN: "Northern Cyprus",
   CZE: "Czechia|Czech Rep.|Czech Republic",
+  DEU: "Germany (until 1990 former territory of the FRG)",
   EGY: "Egypt, Arab Rep.",
   FLK: "Falkland Islands|Falkland Islands (Islas Malvinas)",
   FRO: "Faeroe Islands",
@@ -31,7 +32,7 @@ export const COUNTRY_KEYS = {
   MMR: "Burma|Myanmar (Burma)",
   NLD: "Holland|Netherlands (Kingdom of the)",
   PRK: "Korea, Dem. People's Rep.|Korea, Dem. Rep.|DPR Korea|Dem. Rep. Korea|Democratic People's Republic of Korea",
-  PSE: "WBG|Palestine|West Bank and Gaza|Palestinian Territories|Palestinian Authority|Occupied Palestinian Territory",
+  PSE: "WBG|Palestine|West Bank and Gaza|Palestinian Territories|Palestinian Authority|Occupied Palestinian Territory|Occupied Palestinian territory, including east Jerusalem",
   ROU: "ROM",
   SVK: "Slovak Republic",
   SWZ: "Swaziland|Eswatini",
@@ -84,6 +85,9 @@ export const REDRAWN_PARTS = {
   ],
 };
 
+/** Parts that most tables list in place of their region, by that region's code. */
+export const SPLIT_REGIONS = { "IT-32": ["IT-BZ", "IT-TN"] };
+
 /** In place of those that Natural Earth misspells, or has from another region. */
 export const REGION_NAMES = {
   "AR-C": [
@@ -99,8 +103,34 @@ export const REGION_NAMES = {
   "IT-KR": [["Crotone"], [], [], []],
   "IT-OR": [["Oristano"], [], [], []],
   "RU-MAG": [["Magadan"], [], ["Магаданская область", "Magadanskaya Oblast"], []],
+  "RU-MOS": [["Moscow Oblast"], [], ["Московская область", "Moskovskaya Oblast"], []],
+  "RU-MOW": [["Moscow"], ["Moscow City"], ["Москва", "Moskva", "Moskau", "Moscou", "Moscú"], []],
+  "RU-SA": [
+    ["Sakha"],
+    ["Yakutia", "Sakha (Yakutia)"],
+    ["Якутия", "Республика Саха", "Республика Саха (Якутия)"],
+    [],
+  ],
   "RU-ALT": [["Altay"], ["Altai Krai"], ["Altayskiy Kray", "Алтайский край"], []],
 };
+
+/** Beside those that Natural Earth has. */
+export const MORE_REGION_NAMES = {
+  "CA-NL": ["Newfoundland"],
+  "CA-NT": ["NWT"],
+  "CA-PE": ["PEI"],
+  "KR-43": ["충북"],
+  "KR-44": ["충남"],
+  "KR-45": ["전북"],
+  "KR-46": ["전남"],
+  "KR-47": ["경북"],
+  "KR-48": ["경남"],
+  "RU-CE": ["Чеченская Республика"],
+  "RU-KC": ["Карачаево-Черкесская Республика"],
+};
+
+/** Names of a part, which the source packages give to the whole. */
+export const NAMES_OF_PARTS = ["Bonaire"];
 
 /** As newspapers shorten them, and other names. */
 export const STATE_NAMES = Object.fromEntries(

@@ -4,7 +4,13 @@ import { readFile } from "node:fs/promises";
 import { gunzipSync } from "node:zlib";
 import { bbox, booleanPointInPolygon } from "@turf/turf";
 import { groupBy } from "es-toolkit";
-import { REDRAWN, REDRAWN_PARTS, REGION_NAMES } from "./place-names.mjs";
+import {
+  MORE_REGION_NAMES,
+  REDRAWN,
+  REDRAWN_PARTS,
+  REGION_NAMES,
+  SPLIT_REGIONS,
+} from "./place-names.mjs";
 
 /** In degrees. Borders and coasts are simplified, so a town near one counts as on both sides. */
 const NEAR = 0.04;
@@ -60,7 +66,9 @@ export async function regions(namesOf) {
     cells: [(REGION_NAMES[code] ?? names)[0][0], code, country, ...centre],
     keys: [
       code ? [code] : [],
-      ...(REGION_NAMES[code] ?? names),
+      ...(REGION_NAMES[code] ?? names).map((some, kind) =>
+        kind === 2 ? [...some, ...(MORE_REGION_NAMES[code] ?? [])] : some,
+      ),
       former ? [former] : [],
       // Paris is "75C" in ISO's list, and "75" in all others.
       code ? [code.slice(3), code.slice(3).replace(/(?<=\d\d)[A-Z]$/, "")] : [],
@@ -74,6 +82,11 @@ export async function regions(namesOf) {
   const around = regionsAround(entries.filter(({ level }) => level === 1));
   for (const { level, within, cells } of entries)
     if (level === 2) within.push(...around(within[0], cells.slice(3), 0));
+  for (const [code, parts] of Object.entries(SPLIT_REGIONS)) {
+    entries.find(({ cells }) => cells[1] === code).replaced = true;
+    const own = entries.filter(({ cells }) => parts.includes(cells[1]));
+    entries.push(...own.map((part) => ({ ...part, id: `${part.id}-1`, level: 1, added: true })));
+  }
   return {
     columns: ["name", "code", "country", "lon", "lat"],
     kinds: ["code", "name", "english", "other", "translation", "former", "short"],

@@ -51,6 +51,16 @@ describe("places", () => {
       "Turin 2.5, Cuneo 3.5, Asti 4.5",
     ],
     [
+      "provinces that stand for their region",
+      "regione,v | Veneto,1.5 | Lombardia,2.5 | Piemonte,3.5 | Liguria,4.5 | P.A. Trento,5.5",
+      "Veneto 1.5, Lombardia 2.5, Piemonte 3.5, Liguria 4.5, Trento 5.5",
+    ],
+    [
+      "a region with and without its okrugs",
+      "регион,v | г. Москва,1.5 | Московская область,2.5 | Омская область,3.5 | Тюменская область,9.5 | Тюменская область без авт. округов,4.5",
+      "Moscow 1.5, Moscow Oblast 2.5, Omsk 3.5, Tyumen' 4.5",
+    ],
+    [
       "a capital that is a province too",
       "regione,capoluogo,v | Lombardia,Milano,1.5 | Piemonte,Torino,2.5 | Lazio,Roma,3.5",
       "Lombardia 1.5, Piemonte 2.5, Lazio 3.5",
@@ -254,6 +264,11 @@ describe("rows and columns", () => {
       "events of which some lack a town",
       "id,city,lat,lon | a,Erie,1,2 | b,,1,2 | c,Erie,1,2 | d,,1,2 | e,York,3,4",
       "Erie 4, York 1",
+    ],
+    [
+      "numbers and dates that a caption among the rows made text",
+      "country,den,v | Peru,31. březen 2024,1 | Peru,30. září 2024,2 | Coast,stav,celkem | Chile,31. březen 2024,3 | Chile,30. září 2024,4",
+      "Peru 2, Chile 4",
     ],
     ["an identifier", "codigo,country,nr | 71,Peru,5 | 92,Chile,8", "Peru null, Chile null"],
   ])("%s", async (_, rows, marks) => expect((await drawn(rows)).marks).toBe(marks));

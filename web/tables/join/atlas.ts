@@ -34,7 +34,7 @@ export interface AtlasFile {
     within?: string[];
     /** 2 for a part of another entry. */
     level?: number;
-    /** Of a county that is no more, and of one that has replaced it. */
+    /** Of an area that is no more or is mostly listed in parts, and of one that takes its place. */
     replaced?: boolean;
     added?: boolean;
     /** Of a region: whether all of its country has been redrawn since, or a part that holds it. */

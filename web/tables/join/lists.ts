@@ -126,6 +126,9 @@ export function atlasList(
     // "Bamberg, Stadt" beside "Bamberg" is the town beside its district.
     const [, town] = (atlas.populations && /^(.+), (kreisfreie )?\p{L}*stadt$/iu.exec(name)) || [];
     if (town) return { ...find(key.with(0, town), isWanted), fit: MAINLAND };
+    // Russia's tables have two regions both with and without their okrugs, which have shapes of their own.
+    const [, without] = /^(.+?)[\s(,]+(без|кроме)\s/.exec(name) ?? [];
+    if (without) return { ...find(key.with(0, without), isWanted), fit: MAINLAND };
     const [, beforeCode] =
       (placing.join === "countries" && /^(.{4,}?)\s*\([A-Z]{3}\)/.exec(name)) || [];
     if (beforeCode) return find([beforeCode], isWanted);

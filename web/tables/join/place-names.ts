@@ -17,13 +17,14 @@ export function placeKey(name: string): string {
 
 /** Words that only say what kind of region it is, or join it to its name. */
 const REGION_WORDS = new RegExp(
-  `(?<![\\p{L}\\d])(${`provinc\\w+|region\\w*|state|estado|etat|depart\\w+|county|district|distrito|prefecture|oblast\\w*|
+  `(?<![\\p{L}\\d])(${`prov|p\\.\\s?a|auton|provinc\\w+|region\\w*|state|estado|etat|depart\\w+|county|district|distrito|prefecture|oblast\\w*|
   kra[ijy]|respublika|republic|governorate|muhafazat|voivodeship|wojewodztwo|canton|kanton|sheng|shi|
   zizhiqu|autonomous|autonoma|comunidad|foral|tinh|lan|maakond|apskritis|zupanija|megye|wilaya|division|
-  parish|municipality|city|ciudad|nct|dki|kep|kepulauan|provinsi|область|край|республика|город|ken|fu|de|del|di|du|des|la|le|al|el|of|the`.replace(
+  parish|municipality|city|ciudad|nct|dki|kep|kepulauan|provinsi|область|обл|край|республика|респ|город|г|авт|автономн\\p{L}+|округ|ао|
+  ken|fu|de|del|di|du|des|la|le|al|el|of|the`.replace(
     /\s/g,
     "",
-  )})(?![\\p{L}\\d])|(壮族|回族|维吾尔)?自治区$|[省市県縣府州]$`,
+  )})(?![\\p{L}\\d])|(壮族|回族|维吾尔)?自治区$|[省市県縣府州]$|${folded("(특별|광역)?(자치)?(시|도)")}$`,
   "gu",
 );
 

@@ -43,6 +43,7 @@ export type Step =
   | ({ step: "gather" } & Gather)
   /** `cells` gives, for each column that becomes rows, what those rows have in the new column `key`. */
   | { step: "unpivot"; cells: Record<string, number | string>; key: string; value: string }
+  | { step: "retype"; columns: string[] }
   | { step: "days"; column: string }
   | { step: "centers" };
 

@@ -28,6 +28,7 @@ import {
 } from "../columns/table.ts";
 import { type Dataset, derived, tableOf } from "../dataset.ts";
 import { boundsOfPath, unwrapped } from "../geometry/bounds.ts";
+import { guessType } from "../read/values/guess.ts";
 import type { Workspace } from "../workspace.ts";
 import { gathered } from "./gather.ts";
 import type { Step, Where } from "./lineage.ts";
@@ -94,6 +95,22 @@ function unpivoted(table: Table, { cells, key, value }: Step & { step: "unpivot"
   return { ...long, columns: [...long.columns, ...added] };
 }
 
+/** With these columns of text as numbers or dates, where the rows that are left allow one reading. */
+function retyped(table: Table, names: string[]): Table {
+  const columns = table.columns.map((column) => {
+    const { name, type } = column;
+    if (type !== "text" || !names.includes(name)) return column;
+    const [{ column: typed }, rival] = guessType(column, {
+      name,
+      options: {},
+      isCoordinate: false,
+      exact: false,
+    }).attempts;
+    return rival || typed.type === "text" ? column : typed;
+  });
+  return { ...table, columns };
+}
+
 /** The point furthest inside the largest part, and how many degrees it is from the edge. */
 function centerOf(shape: Geometry): [lon: number, lat: number, room: number] {
   const boxed = polygonsOf(shape).map((rings) => {
@@ -138,6 +155,7 @@ function withDays(table: Table, name: string): Table {
 
 function stepped(table: Table, step: Step): Table {
   if (step.step === "where") return filtered(table, step.where);
+  if (step.step === "retype") return retyped(table, step.columns);
   if (step.step === "days") return withDays(table, step.column);
   if (step.step === "unpivot") return unpivoted(table, step);
   return step.step === "gather" ? gathered(table, step) : centers(table);

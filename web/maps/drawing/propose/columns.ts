@@ -8,14 +8,17 @@ import {
   type NumericColumn,
   type TextColumn,
 } from "../../../tables/columns/column.ts";
+import { groupsOf } from "../../../tables/columns/groups.ts";
 import {
   frequencies,
   hasWholeNumbers,
+  quantileOf,
   rangeOf,
   sortedValues,
 } from "../../../tables/columns/stats.ts";
 import type { Table } from "../../../tables/columns/table.ts";
 import { isTerm, PLACE_TOPICS, says } from "../../../tables/headers.ts";
+import { isTwin } from "../../../tables/join/witnesses.ts";
 import { isSkewed, isWhole } from "../../colors/breaks.ts";
 import { filledIn, lastFilled, periodsOf, seriesOf, timeOf } from "./periods.ts";
 
@@ -23,7 +26,7 @@ const MOST_CATEGORIES = 8;
 
 /** A column that is called by nothing but its period. */
 const isBarePeriod = (column: Column): boolean =>
-  /^\W*(\p{L}|yr)?\W*$/iu.test(seriesOf(column) ?? "no");
+  /^\P{L}*(\p{L}|yr)?\P{L}*$/iu.test(seriesOf(column) ?? "no");
 
 /** Whether its values add up, as people do and temperatures do not. */
 export function isAmount(column: Column, name = column.name): boolean {
@@ -69,22 +72,21 @@ function isSerial(column: NumericColumn, others: readonly Column[]): boolean {
   return others.some((it) => it.type === "text" && spells(it));
 }
 
-/** Numbers that stand for kinds, as those of sexes or divisions. The ends of a measure are rare, and theirs are not. */
-function isKinds(column: NumericColumn): boolean {
+/** Numbers that stand for kinds, as those of sexes or districts. A measure thins out towards an end, and they do not. */
+function isKinds(column: NumericColumn, all: readonly Column[] = []): boolean {
   if (says(column, "count", "rate", "value") || seriesOf(column) !== undefined) return false;
-  const kinds = new Map<number, number>();
-  const step = Math.floor(column.values.length / 20_000) | 1;
-  for (let row = 0; row < column.values.length; row += step) {
-    const value = column.values[row] ?? NaN;
-    if (!Number.isNaN(value)) kinds.set(value, (kinds.get(value) ?? 0) + 1);
-  }
-  const [values, usual] = [[...kinds.keys()], filledIn(column) / step / kinds.size];
-  const isCommon = (value: number) => (kinds.get(value) ?? 0) >= Math.max(4, usual / 10);
-  return (
-    usual >= 4 &&
-    (kinds.size <= 12 || hasWholeNumbers(column)) &&
-    (kinds.size <= 2 || [Math.min(...values), Math.max(...values)].every(isCommon))
-  );
+  const sorted = sortedValues(column.values);
+  const kinds = [...new Set(sorted)];
+  if (sorted.length < kinds.length * 4 || (kinds.length > 12 && !hasWholeNumbers(column)))
+    return false;
+  const end = Math.ceil(kinds.length / 5);
+  const [low = 0, high = 0] = [kinds.at(end - 1), kinds.at(-end)];
+  const isFlat = quantileOf(sorted, 0.07) <= low && quantileOf(sorted, 0.93) >= high;
+  const spells = (it: Column) =>
+    it.type === "text" &&
+    groupsOf(it).firsts.length <= kinds.length + 1 &&
+    isTwin(groupsOf(column), it);
+  return kinds.length <= 2 || isFlat || (kinds.length <= 100 && all.some(spells));
 }
 
 /** Columns that may be grades, or only codes. */
@@ -115,7 +117,7 @@ export function measuresAmong(columns: Column[], all: readonly Column[]): Column
     const { min, max } = rangeOf(column);
     return (
       (min !== max || filledIn(column) < 3) &&
-      (isBarePeriod(column) || !(isSerial(column, all) || isKinds(column)))
+      (isBarePeriod(column) || !(isSerial(column, all) || isKinds(column, all)))
     );
   });
   const fullest = Math.max(...measures.map(filledIn));

@@ -110,10 +110,16 @@ function slicersOf(
 ): Column[] {
   const { places } = subject;
   if (!finer) return dimensions;
-  if (totals.has(finer) && coversAll(places, finer, totals.get(finer) ?? null))
-    return [...new Set([finer, ...periodsIn(subject, dimensions), ...dimensions])];
   // One district must not stand for its state.
-  return totals.has(finer) || differing(places, finer) > FEW ? [] : dimensions;
+  if (!totals.has(finer))
+    return dimensions.includes(finer) || differing(places, finer) > FEW ? [] : dimensions;
+  const periods = periodsIn(subject, dimensions);
+  const isWhole = coversAll(
+    combined(places, ...periods.map(groupsOf)),
+    finer,
+    totals.get(finer) ?? null,
+  );
+  return isWhole ? [...new Set([finer, ...periods, ...dimensions])] : [];
 }
 
 /** Whether the rows hold figures about their places, so that to count them would mean nothing. */

@@ -27,6 +27,7 @@ import { listed, quoted } from "../../../tables/wording.ts";
 import type { Workspace } from "../../../tables/workspace.ts";
 import { fact } from "../../codes.ts";
 import type { DrawOptions, Placing } from "../options.ts";
+import { measuresAmong } from "./columns.ts";
 import { isPeriod } from "./periods.ts";
 
 export interface Located extends Pick<Outcome, "unmatched" | "assumed"> {
@@ -169,9 +170,18 @@ async function locatedRows(
   const both = (list: "unmatched" | "assumed") => [
     ...new Set([...(start?.[list] ?? []), ...(rows[list] ?? [])]),
   ];
+  // A caption among the rows makes all its columns text, and has no place.
+  const texts = tableOf(ds).columns.filter(
+    (it) => it.type === "text" && !on?.includes(it.name) && it.name !== from,
+  );
+  const isSpoilt =
+    rows.length < ds.length && measuresAmong([...tableOf(ds).columns], []).length === 0;
+  const typed = isSpoilt
+    ? afterStep(workspace, rows, { step: "retype", columns: texts.map(({ name }) => name) })
+    : rows;
   return {
     source: ds,
-    rows,
+    rows: typed,
     placing,
     towns,
     unmatched: both("unmatched"),

@@ -11,15 +11,23 @@ export interface Time {
 }
 
 const LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl", "ru"];
+/** Their short forms would pass too many other words for months. */
+const IN_FULL_ONLY = ["cs", "pl", "uk", "sv", "da", "nb", "fi", "tr", "id", "ro", "hu", "el", "ca"];
 const monthsByName = once(() => {
   const months = new Map([["sept", 9]]);
-  for (const language of LANGUAGES) {
-    for (const month of ["long", "short"] as const) {
-      const format = new Intl.DateTimeFormat(language, { month, day: "numeric", timeZone: "UTC" });
+  for (const language of [...IN_FULL_ONLY, ...LANGUAGES]) {
+    // Slavic months change their form after a day.
+    const styles: Intl.DateTimeFormatOptions[] = [
+      { month: "long" },
+      { month: "long", day: "numeric" },
+    ];
+    if (LANGUAGES.includes(language)) styles.push({ month: "short", day: "numeric" });
+    for (const style of styles) {
+      const format = new Intl.DateTimeFormat(language, { ...style, timeZone: "UTC" });
       for (let index = 0; index < 12; index++) {
         const parts = format.formatToParts(Date.UTC(2001, index, 1));
         const name = parts.find(({ type }) => type === "month")?.value ?? "";
-        months.set(folded(name).replace(".", ""), index + 1);
+        if (/\p{L}/u.test(name)) months.set(folded(name).replace(".", ""), index + 1);
       }
     }
   }
