@@ -17,6 +17,7 @@ names = [
     "datasets",
     "large",
     "questions",
+    "frames",
     "server",
     "long_chat",
 ]
