@@ -200,3 +200,20 @@ def test_a_missing_package_is_named(monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr("tabwire.extras.find_spec", lambda _: None)
     with pytest.raises(MapError, match="pip install playwright"):
         tabwire.Map()
+
+
+@pytest.mark.slow
+def test_a_map_has_nothing_of_a_closed_one(tmp_path: Path) -> None:
+    def picture(table: pd.DataFrame) -> tuple[object, bytes]:
+        with Map(table) as m:
+            m.draw(color="rate")
+            return m._studio, Image.open(m.save(tmp_path / "m.png")[0]).tobytes()
+
+    page, first = picture(RATES)
+    other = picture(pd.DataFrame({"lon": [100.0, 120], "lat": [20.0, 30], "rate": [1.5, 2]}))
+    assert other[0] is page and other[1] != first
+    assert picture(RATES) == (page, first)
+    with Map() as m:
+        m.run("scratch.left = 1")
+    with Map() as m:
+        assert m.run("return [scratch.left ?? 0, datasets.list().length]").value == [0, 0]

@@ -3,6 +3,7 @@ import { maplibre } from "./adapter/index.ts";
 import type { MapSnapshot } from "./adapter/snapshot.ts";
 import { createMap } from "./create-map.ts";
 import { offerMaki } from "./icons/maki.ts";
+import { paintOnDemand } from "./internals/frame.ts";
 import { projected } from "./projections/adapter.ts";
 
 /** Gives `use` a second map that nobody sees, in the state of `snapshot`. It may still be loading. */
@@ -22,6 +23,7 @@ export async function withOffscreenMap<Result>(
       canvasContextAttributes: { preserveDrawingBuffer: true },
       attributionControl: false,
     });
+    paintOnDemand(map);
     offerMaki(map);
     const { adapter } = projected(maplibre(map));
     await adapter.restore?.(snapshot);

@@ -43,6 +43,7 @@ function withChoices(report: Report) {
 
 export function offerToCommands(studio: Studio): void {
   const { session } = studio;
+  if (new URLSearchParams(location.search).has("unseen")) void studio.sync("paintOnDemand");
   const blank: Promise<State> = studio.ready.then(() => session.state ?? {});
   // `ready` tells of the failure.
   blank.catch(() => {});

@@ -28,6 +28,10 @@ from .studio import File
 
 _START_SECONDS = 120
 _USER = "python"
+_RUN_NO_CODE = {
+    *("ready", "configure", "clear", "progress", "tables", "open", "openAs", "draw", "sql"),
+    *("png", "vectors", "page", "style", "recipe", "project"),
+}
 # Playwright would wrap the studio's plain message in a stack trace.
 _CALL = """async (sent) => {
   try {
@@ -69,6 +73,8 @@ class HeadlessStudio:
         self._site = site_around(self.bridge, Access([], public=False), True, None, None)
         self._offered: dict[str, bytes] = {}
         self._opened = AsyncExitStack()
+        self.is_reusable = True
+        """Whether `clear` leaves it as new. Code can leave more behind than that takes away."""
 
     async def open(self, browser: Browser, size: tuple[int, int] = (1280, 800)) -> Self:
         async with AsyncExitStack() as stack:
@@ -98,6 +104,7 @@ class HeadlessStudio:
         await self._opened.aclose()
 
     async def call(self, name: str, *arguments: Any, files: Sequence[File] = ()) -> Any:
+        self.is_reusable &= name in _RUN_NO_CODE
         # A table from memory is fetched at an address that nobody can guess, and is never on disk.
         urls = {f: f"/{secrets.token_urlsafe(24)}" for f in files if isinstance(f.contents, bytes)}
         self._offered |= {
@@ -118,6 +125,7 @@ class HeadlessStudio:
         return answer.get("value")
 
     async def ask(self, prompt: str) -> AsyncGenerator[Event, None]:
+        self.is_reusable = False
         page = self.bridge.page(await self.call("ready"), user=_USER)
         async with aclosing(page.ask(well_formed(prompt))) as events:
             async for event in events:
@@ -133,7 +141,7 @@ class HeadlessStudio:
     async def _load(self, url: str) -> None:
         try:
             async with asyncio.timeout(_START_SECONDS):
-                await self._tab.goto(f"{url}/?headless", timeout=0)
+                await self._tab.goto(f"{url}/?headless&unseen", timeout=0)
                 await self.call("ready")
         except TimeoutError:
             raise CannotRunError(

@@ -79,12 +79,13 @@ class Map:
         """By file, since a recipe gives a table another id, and undo brings an earlier one back."""
         self._current: str | None = None
         self._is_closed = False
-        opening = self._shared.open_studio({**chosen, "api": api, "effort": effort}, size)
+        settings = {"allowHosts": list(allow_hosts), "timeout": timeout}
+        opening = self._shared.open_studio({**chosen, "api": api, "effort": effort}, size, settings)
         self._studio: Studio = self._wait(opening, "Starting the map")
         self._release = weakref.finalize(self, self._shared.release, self._studio)
         self._release.atexit = False
         try:
-            self._call("configure", {"allowHosts": list(allow_hosts), "timeout": timeout})
+            self._call("configure", settings)
             if data is not None:
                 self.add(data)
         except BaseException:

@@ -8,7 +8,9 @@ from collections.abc import Coroutine, Mapping
 from concurrent.futures import Future
 from contextlib import AsyncExitStack, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
+from weakref import WeakKeyDictionary
 
+from ..errors import CannotRunError, PageClosedError
 from ..extras import require
 from .studio import Studio
 
@@ -34,6 +36,8 @@ class Shared:
         self._opened = AsyncExitStack()
         self._launcher: Launcher | None = None
         self._browser: Browser | None = None
+        self._spare: Studio | None = None
+        self._settings = WeakKeyDictionary[Studio, object]()
         self._thread = threading.Thread(target=self._loop.run_forever, name="tabwire", daemon=True)
         self._thread.start()
         atexit.register(self._end)
@@ -41,7 +45,37 @@ class Shared:
     def start(self, work: Coroutine[Any, Any, _Result]) -> Future[_Result]:
         return asyncio.run_coroutine_threadsafe(work, self._loop)
 
-    async def open_studio(self, model: Mapping[str, Any], size: tuple[int, int]) -> Studio:
+    async def open_studio(
+        self, model: Mapping[str, Any], size: tuple[int, int], settings: Mapping[str, Any]
+    ) -> Studio:
+        """Loading a page costs more than a map does, so a closed map's page serves the next."""
+        # The environment holds the provider's settings and the limits.
+        wanted = (model, size, settings, dict(os.environ))
+        studio = await self._take_spare(wanted) or await self._load(model, size)
+        self._settings[studio] = wanted
+        return studio
+
+    async def _take_spare(self, wanted: object) -> Studio | None:
+        if not self._spare or self._settings[self._spare] != wanted:
+            return None
+        studio, self._spare = self._spare, None
+        try:
+            await studio.call("ready")
+        except (CannotRunError, PageClosedError):
+            await studio.close()
+            return None
+        return studio
+
+    async def _keep_or_close(self, studio: Studio) -> None:
+        unwanted: Studio | None = studio
+        if studio.is_reusable:
+            with suppress(CannotRunError, PageClosedError):
+                await studio.call("clear")
+                unwanted, self._spare = self._spare, studio
+        if unwanted:
+            await unwanted.close()
+
+    async def _load(self, model: Mapping[str, Any], size: tuple[int, int]) -> Studio:
         require("playwright")
         from ..browser.launch import launcher
         from .headless import HeadlessStudio
@@ -55,7 +89,7 @@ class Shared:
 
     def release(self, studio: Studio) -> Future[None] | None:
         """Does not wait, since the garbage collector may call it on any thread."""
-        return self.start(studio.close()) if self.process == os.getpid() else None
+        return self.start(self._keep_or_close(studio)) if self.process == os.getpid() else None
 
     def refusal(self) -> str | None:
         """Why the caller must not wait for the loop, which would never answer."""

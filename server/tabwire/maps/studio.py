@@ -18,6 +18,8 @@ class File:
 class Studio(Protocol):
     """Its methods run on the maps' own event loop, and raise CannotRunError or PageClosedError."""
 
+    is_reusable: bool
+
     async def call(self, name: str, *arguments: Any, files: Sequence[File] = ()) -> Any:
         """Calls a member of `window.studio` (web/studio/headless.ts), with JSON both ways.
 

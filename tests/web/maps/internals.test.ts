@@ -43,7 +43,7 @@ test.each([
 });
 
 test("what MapLibre lacks is named, each time that it is needed", () => {
-  const painter = { renderLayer() {}, drawFunctions: { sky() {} } };
+  const painter = { render() {}, context: {}, renderLayer() {}, drawFunctions: { sky() {} } };
   for (const _ of [1, 2]) {
     expect(() => checked("Painter", painter)).toThrow(
       "lacks Painter.drawFunctions.fog, Painter.drawFunctions.atmosphere, which",

@@ -2,6 +2,7 @@
 
 import type { Pace } from "../../tables/write/pace.ts";
 import type { TableFormat } from "../../tables/write/table.ts";
+import { paintOnDemand } from "../internals/frame.ts";
 import type { withOverlay } from "../overlay/adapter.ts";
 import type { MapParts } from "../parts.ts";
 import { type PictureOptions, picture } from "./picture.ts";
@@ -29,6 +30,8 @@ export function exportActions(
     return [map, snapshot, tables.visible(snapshot.style, snapshot.data)] as const;
   };
   return {
+    paintOnDemand: () => paintOnDemand(map),
+
     cancelExport: () => working.abort(),
 
     exportPng: async (options: PictureOptions = {}) => picture(...(await pictured()), options),

@@ -7,7 +7,8 @@ const MEMBERS = {
   Map: "painter _camera.projectedCamera _update _requestManager",
   Style: "tileManagers projection _setProjectionInternal _updateWorkerLayers",
   Dispatcher: "broadcast getActor",
-  Painter: "renderLayer drawFunctions.sky drawFunctions.fog drawFunctions.atmosphere",
+  Painter:
+    "render context renderLayer drawFunctions.sky drawFunctions.fog drawFunctions.atmosphere",
   Camera:
     "projection width height worldSize center cameraToCenterDistance modelViewProjectionMatrix",
   Marker:
@@ -19,7 +20,7 @@ const MEMBERS = {
   GeoJSONSource: "map _data",
   GlobeCamera: "globeness mercator verticalPerspective.clippingPlane",
   StyleLayer: "serialize isHidden",
-  TileManager: "clearTiles getTile getVisibleCoordinates",
+  TileManager: "prepare clearTiles getTile getVisibleCoordinates",
   SourceFeatureState: "state stateChanges",
   Tile: "state tileID.canonical.key",
   FeatureIndex: "loadVTLayers getId",

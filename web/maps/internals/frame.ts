@@ -41,6 +41,30 @@ export function tilesOf(map: MapLibre, layer: Layer) {
   });
 }
 
+/**
+ * For a map that nobody sees. Its frames still load tiles and place labels, but only `redraw` paints
+ * pixels, which is most of a frame's cost in software WebGL.
+ */
+export function paintOnDemand(map: MapLibre): void {
+  const { painter } = map;
+  const [paint, redraw] = [painter.render.bind(painter), map.redraw.bind(map)];
+  let isDemanded = false;
+  painter.render = (...given) => {
+    // Terrain finds the ground under a pixel by what was painted.
+    if (isDemanded || map.getTerrain()) return paint(...given);
+    for (const manager of Object.values(map.style.tileManagers))
+      if (checked("TileManager", manager).used) manager.prepare(painter.context);
+  };
+  map.redraw = () => {
+    isDemanded = true;
+    try {
+      return redraw();
+    } finally {
+      isDemanded = false;
+    }
+  };
+}
+
 /** From now on the map draws only these layers. Gives what undoes that. */
 export function drawOnly(map: MapLibre, layers: Layer[], hasSky: boolean): () => void {
   const { painter } = map;

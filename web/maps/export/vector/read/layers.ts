@@ -98,6 +98,8 @@ async function photograph(
 }
 
 export async function addLayers(scene: Scene, map: MapLibre): Promise<void> {
+  // Labels along lines get their places as they are painted.
+  await drawFrame(map);
   await drawFrame(map);
   const layers = shownLayers(map);
   const picture = (name: string, reason: Reason, shown: Layer[], hasSky = false) => {
