@@ -16,7 +16,7 @@ import shapely
 from geopandas.testing import assert_geodataframe_equal
 from polars.testing import assert_frame_equal
 
-from tabwire import Map
+from tabwire import Map, MapWarning
 
 pytestmark = pytest.mark.filterwarnings("ignore::tabwire.MapWarning")
 
@@ -152,12 +152,37 @@ def test_a_computed_column_has_its_own_type(m: Map) -> None:
     assert m.sql("SELECT geometry FROM data").geometry.y.tolist() == [5, 6]
 
 
+def test_what_pandas_and_polars_alone_have_comes_back(m: Map) -> None:
+    frame = pd.DataFrame(
+        {
+            "band": pd.cut([1, 9], 2),
+            "day": [dt.date(2020, 1, 1), None],
+            "price": [Decimal("1.1"), None],
+            "long": [Decimal("12345678901234567890.1"), None],
+            "flag": [True, None],
+            "month": pd.period_range("2020-01", periods=2, freq="M"),
+            "at": pd.to_datetime(["2020-01-01T00:00-03:30", None]),
+        }
+    )
+    pd.testing.assert_frame_equal(there_and_back(m, frame), frame, check_exact=True)
+    other = pl.DataFrame({"nothing": [None], "wide": pl.Series([2**100], dtype=pl.Int128)})
+    assert_frame_equal(there_and_back(m, other.lazy()), other)
+
+
+def test_infinity_is_missing_and_says_so(m: Map) -> None:
+    with pytest.warns(MapWarning, match='"v".*: 1, the first in row 2'):
+        back = there_and_back(m, pl.DataFrame({"v": [1.5, float("-inf")]}))
+    assert back["v"].to_list() == [1.5, None]
+
+
 def test_arrow_shapes_are_read_in_their_system(m: Map) -> None:
     london = gpd.GeoDataFrame(geometry=[shapely.Point(530000, 180000)], crs=27700)
     for encoding in ("WKB", "geoarrow"):
         back = there_and_back(m, pa.table(london.to_arrow(geometry_encoding=encoding)))
         [point] = gpd.GeoDataFrame.from_arrow(back).geometry
         assert (point.x, point.y) == pytest.approx((-0.1283, 51.504), abs=1e-3)
+    m.add(london.set_crs(None, allow_override=True), "t", crs="EPSG:27700")
+    assert m.sql("FROM t").distance(london)[0] < 0.01
 
 
 @pytest.mark.slow

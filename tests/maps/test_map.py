@@ -32,7 +32,9 @@ def test_draw_has_the_options_of_the_page() -> None:
     code = "console.log(...Object.keys(require('./web/maps/drawing/options.ts').DRAW_RULES))"
     bundle = succeed(["npx", "esbuild", "--bundle", "--platform=node"], input=code, cwd=ROOT)
     theirs = succeed(["node"], input=bundle)
-    assert {PAGE_NAMES.get(name, name) for name in DrawOptions.__annotations__} == {*theirs.split()}
+    assert {PAGE_NAMES.get(name, name) for name in DrawOptions.__annotations__} == {
+        *theirs.split()
+    }, "Add or remove the option in DrawOptions, in server/tabwire/maps/options.py."
 
 
 @pytest.mark.slow

@@ -122,6 +122,8 @@ export const { codes, fact, factError } = declareCodes({
   "reader-missing": "Its reader could not be loaded. Check the connection, then reload.",
   "reader-stopped": "The reader stopped, probably for lack of memory. Try a smaller file.",
   "file-empty": "It is empty. Check that it was saved or downloaded in full.",
+  "arrow-unreadable":
+    "This Arrow file is compressed, damaged or has a type that cannot be read. Save it as Parquet.",
   "file-damaged": [
     "The {what} is cut off or damaged. Download or export it again.",
     "The file is cut off or damaged. Download or export it again.",

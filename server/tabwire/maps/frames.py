@@ -46,18 +46,15 @@ class Frame:
 def to_arrow(data: Any) -> tuple[bytes, Frame]:
     """The file for the page, and what to remember."""
     native = None
-    if _is_of(data, "polars", "LazyFrame"):
-        data = data.collect()
     if _is_of(data, "pandas", "DataFrame") or _is_of(data, "pandas", "Series"):
         from .pandas_frames import from_pandas
 
         package, (table, native) = "pandas", from_pandas(data)
+    elif _is_of(data, "polars", "DataFrame") or _is_of(data, "polars", "LazyFrame"):
+        package, (table, native) = "polars", _from_polars(data.lazy().collect())
     elif hasattr(data, "__arrow_c_stream__") or hasattr(data, "__arrow_c_array__"):
-        package, table = "pyarrow", Table.from_arrow(data)
-        if _is_of(data, "polars", "DataFrame"):
-            package, native = "polars", data.schema
-        elif type(data).__module__.startswith("arro3") or not find_spec("pyarrow"):
-            package = "arro3"
+        is_own = type(data).__module__.startswith("arro3") or not find_spec("pyarrow")
+        package, table = "arro3" if is_own else "pyarrow", Table.from_arrow(data)
     else:
         raise TypeError(
             f"A map cannot take a {type(data).__name__}. Give it a pandas, GeoPandas, Polars or "
@@ -124,7 +121,7 @@ def _fields(schema: Schema) -> list[Field]:
 def _plain(type: DataType) -> DataType:
     """Without the encodings that the page's Arrow library does not read."""
     inner = type.value_type
-    if DataType.is_string_view(type):
+    if DataType.is_string_view(type) or DataType.is_interval(type):
         return DataType.large_string()
     if DataType.is_binary_view(type) or DataType.is_large_binary(type):
         return DataType.binary()
@@ -177,10 +174,19 @@ def _as_shapes(wkb: Field) -> Field:
     )
 
 
+def _from_polars(frame: Any) -> tuple[Table, Any]:
+    """Some of its types are its own, and no other Arrow library takes them."""
+    polars = import_module("polars")
+    usual = {polars.Null: polars.String, polars.Int128: polars.Decimal(38, 0)}
+    return Table.from_arrow(frame.cast(usual)), frame.schema
+
+
 def _to_polars(table: Table, schemas: Mapping[str, Any]) -> Any:
     polars = import_module("polars")
     result = polars.DataFrame(table)
     for name, schema in schemas.items():
+        if schema[name] == polars.Null and result[name].count():
+            continue
         # An Enum refuses a word that the query has made.
         with suppress(polars.exceptions.PolarsError):
             result = result.cast({name: schema[name]})

@@ -292,6 +292,9 @@ class Map:
             require("arro3")
             from .frames import to_arrow
 
+            if "crs" in options and hasattr(type(data), "set_crs"):
+                # GeoPandas converts its own shapes, there and back.
+                data, options = data.set_crs(options["crs"], allow_override=True), {}
             contents, frame = to_arrow(data)
             free = (f"data_{n}" if n > 1 else "data" for n in range(1, len(before) + 2))
             name = id = id or next(one for one in free if one not in before)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from importlib.util import find_spec
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 import pandas as pd
 from arro3.core import Array, ChunkedArray, DataType, Field, Schema, Table
 
-_DEGREES = "OGC:CRS84"
+_DEGREES = "EPSG:4326"
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Layout:
 
     labels: dict[str, Hashable]
     dtypes: dict[str, Any]
+    """For a column of objects, what pandas infers that they are."""
     index: list[str]
     shapes: str | None
     crs: Any
@@ -55,13 +57,13 @@ def from_pandas(data: Any) -> tuple[Table, Layout]:
     arrays, fields = [], []
     for name, column in columns.items():
         arrays.append(_wkb(column) if name == shapes else _array(column))
-        described = {"crs": _DEGREES} if crs else {}
+        described = {"crs": "OGC:CRS84"} if crs else {}
         marks = (
             {"name": "geoarrow.wkb", "metadata": json.dumps(described)} if name == shapes else {}
         )
         metadata = {f"ARROW:extension:{key}": value for key, value in marks.items()}
         fields.append(Field(name, arrays[-1].type, metadata=metadata))
-    dtypes = {name: column.dtype for name, column in columns.items()}
+    dtypes = {name: _dtype_of(column) for name, column in columns.items()}
     layout = Layout(labels, dtypes, list(index), shapes, crs)
     return Table.from_arrays(arrays, schema=Schema(fields)), layout
 
@@ -112,12 +114,10 @@ def _array(column: Any) -> Any:
         return Array.from_numpy(np.ascontiguousarray(column, dtype.newbyteorder("=")))
     if dtype.kind in "mM":
         return _times(column)
-    if dtype.kind == "O" and not isinstance(dtype, pd.StringDtype):
-        # Objects of one sort get that sort's type.
-        sort = pd.api.types.infer_dtype(column, skipna=True)
+    if isinstance(sort := _dtype_of(column), str) and sort in _SORTS:
         with suppress(ValueError, TypeError, OverflowError):
-            if sort in _SORTS:
-                return _array(_SORTS[sort](column))
+            if (typed := _SORTS[sort](column)).dtype != object:
+                return _array(typed)
     cells = column.to_numpy(object, na_value=None).tolist()
     if dtype.kind in "biuf":
         return Array(cells, Array.from_numpy(np.empty(0, column.dropna().to_numpy().dtype)).type)
@@ -126,16 +126,29 @@ def _array(column: Any) -> Any:
     return Array(cells, DataType.large_string())
 
 
+def _dtype_of(column: Any) -> Any:
+    return pd.api.types.infer_dtype(column) if column.dtype == object else column.dtype
+
+
+def _exact_floats(column: Any) -> Any:
+    """Decimals that a float would round stay as they are, and so become text."""
+    is_exact = all(Decimal(repr(float(cell))) == cell for cell in column.dropna())
+    return pd.to_numeric(column) if is_exact else column
+
+
 _SORTS: dict[str, Any] = {
     "boolean": lambda column: column.astype("boolean"),
     "integer": lambda column: column.astype("Int64"),
     "floating": pd.to_numeric,
     "mixed-integer-float": pd.to_numeric,
-    "decimal": pd.to_numeric,
+    "decimal": _exact_floats,
     "date": pd.to_datetime,
     "datetime": pd.to_datetime,
     "timedelta": pd.to_timedelta,
 }
+
+
+_OBJECTS: dict[str, Any] = {"date": pd.Timestamp.date, "decimal": lambda cell: Decimal(str(cell))}
 
 
 def _times(column: Any) -> Array:
@@ -183,13 +196,18 @@ def _series(column: ChunkedArray) -> Any:
 
 
 def _as_dtype(series: Any, dtype: Any) -> Any:
-    if isinstance(dtype, pd.CategoricalDtype) and not series.dropna().isin(dtype.categories).all():
-        return series
+    if isinstance(dtype, str):
+        convert = _OBJECTS.get(dtype, lambda cell: cell)
+        cells = [None if pd.isna(cell) else convert(cell) for cell in series.tolist()]
+        return pd.Series(cells, dtype=object)
+    if isinstance(dtype, pd.CategoricalDtype):
+        # Categories such as those of `pd.cut` went in as text.
+        known = {key: at for at, one in enumerate(dtype.categories) for key in (str(one), one)}
+        codes = [-1 if pd.isna(cell) else known.get(cell) for cell in series.tolist()]
+        return series if None in codes else pd.Series(pd.Categorical.from_codes(codes, dtype=dtype))
     # NumPy's own integers and booleans cannot hold what a join has left missing.
     if isinstance(dtype, np.dtype) and dtype.kind in "biu" and series.hasnans:
         return series
-    if isinstance(dtype, np.dtype) and dtype.kind == "O":
-        return series.astype(object).where(series.notna(), None)
     with suppress(ValueError, TypeError):
         return series.astype(dtype)
     return series

@@ -2,12 +2,15 @@
 
 import { DataType, type Field, Precision, tableFromIPC, type Vector } from "apache-arrow";
 import { memoize } from "es-toolkit";
+import { factError } from "../../codes.ts";
 import { type Column, freeColumnName, textColumn } from "../../columns/column.ts";
 import { asGeometry } from "../../columns/geometry.ts";
 import { columnFrom, valueText } from "../../columns/objects.ts";
 import { ShapeWriter } from "../../columns/shape-list.ts";
+import { rowsWhere } from "../../columns/table.ts";
 import { checkNames, checkShape } from "../limits.ts";
 import { bytesOf, parsing, type Request, type Source } from "../source.ts";
+import { notesOf, type Remark } from "../values/remarks.ts";
 import { offsetAt } from "../values/zones.ts";
 import { decimalOf, type Geo, nestedShape, systemOf, timeOf } from "./columnar.ts";
 import { plainValue } from "./layer.ts";
@@ -23,8 +26,7 @@ function numbersOf(vector: Vector, convert: (stored: never) => number): Float64A
   for (const part of vector.data) {
     const { length, values, nullCount } = part;
     for (let at = 0; at < length; at++) {
-      const number = nullCount > 0 && !part.getValid(at) ? NaN : convert(values[at] as never);
-      numbers[row++] = Number.isFinite(number) ? number : NaN;
+      numbers[row++] = nullCount > 0 && !part.getValid(at) ? NaN : convert(values[at] as never);
     }
   }
   return numbers;
@@ -134,13 +136,32 @@ function shapesOf(vector: Vector, encoding = "wkb") {
   return shapes.finish();
 }
 
-export async function read({ blob }: Request): Promise<Source> {
-  const [what, bytes] = ["Arrow file", await bytesOf(blob)];
-  const table = await parsing(what, () => tableFromIPC(bytes));
+/** In place. No scale or sum could hold one. */
+function dropInfinities(column: Column): Remark[] {
+  if (column.type !== "number") return [];
+  const rows = rowsWhere(
+    column.values.length,
+    (row) => Math.abs(column.values[row] ?? 0) === Infinity,
+  );
+  for (const row of rows) column.values[row] = NaN;
+  const [count, row] = [rows.length, (rows[0] ?? 0) + 1];
+  return count > 0 ? [{ code: "misfits", column: column.name, count, row }] : [];
+}
+
+function tableIn(bytes: Uint8Array) {
+  try {
+    return tableFromIPC(bytes);
+  } catch (cause) {
+    throw Object.assign(factError("arrow-unreadable"), { cause });
+  }
+}
+
+export async function read({ blob, notes }: Request): Promise<Source> {
+  const table = tableIn(await bytesOf(blob));
   const { fields, metadata } = table.schema;
   checkShape(table.numRows, fields.length);
   checkNames(fields.map(({ name }) => name));
-  const layer = await parsing(what, () => {
+  const layer = await parsing("Arrow file", () => {
     const [shapes, taken] = [shapesIn(fields, metadata), new Set<string>()];
     // By position, since the library mixes up the columns of one name.
     const vectorAt = (at: number) => table.getChildAt(at) as Vector;
@@ -153,5 +174,6 @@ export async function read({ blob }: Request): Promise<Source> {
     const geometries = shapes ? shapesOf(vectorAt(shapes.at), shapes.encoding) : null;
     return { columns, geometries, ...systemOf(shapes?.crs) };
   });
+  notes.push(...notesOf(layer.columns.flatMap(dropInfinities)));
   return { format: "arrow", parts: [{ length: table.numRows, values: new Map(), ...layer }] };
 }
