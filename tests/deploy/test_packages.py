@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.apps import snippets
 from tests.support.places import DRAW, TABLE
 from tests.support.processes import ROOT, copy_of_checkout, environment, finished, succeed
 from tests.support.provider import Provider, runs, says
@@ -40,6 +41,14 @@ def do_the_main_job(tabwire: Path, provider: Provider, folder: Path) -> None:
     command = [str(tabwire), "ask", "--open", "places.csv", "Draw", "--save-style", "style.json"]
     assert succeed(command, cwd=folder, env=environment(provider)) == "Drawn.\n"
     assert json.loads((folder / "style.json").read_text())["layers"][-1]["id"] == "marks"
+
+    # The README's lines.
+    provider.script(runs("await geo.draw(datasets.get('data'), {ramp: 'purples'})"), says("Done."))
+    frame = "import pandas\ndf = pandas.DataFrame({'state': ['Ohio', 'Utah'], 'rate': [1.5, 2]})\n"
+    script = frame + snippets("python", "../README.md")[0] + "print(tabwire.__file__)"
+    python = [tabwire.with_name("python"), "-c", script]
+    assert succeed(python, cwd=folder, env=environment(provider)).startswith(str(folder))
+    assert (folder / "rates.pdf").read_bytes().startswith(b"%PDF")
 
 
 @pytest.mark.parametrize("pattern", ["*.whl", "*.tar.gz"])
