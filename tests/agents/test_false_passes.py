@@ -42,6 +42,22 @@ FILES = {
     "/fetched.js": "fetch('/list.html').then((it) => it.text()).then((it) => {"
     " document.querySelector('ul').innerHTML = it })",
     "/save": "ok",
+    "/spy.html": """<h1>Spy</h1><a href=#end>Down</a><p style="height: 3000px"></p>
+        <div style="height: 50px; overflow: auto"><p style="height: 500px"></p><b>Deep</b></div>
+        <h2 id=end>The end</h2><button style="position: fixed; top: 0">Top</button><script>
+        onscroll = () => { document.body.className = "scrolled" };
+        onkeydown = ({ key }) => { if (key === "g") end.scrollIntoView() };
+        document.querySelector("button").onclick = () => scrollTo(0, 0);
+        new IntersectionObserver(([it]) => it.isIntersecting && end.append(" More")).observe(end);
+        </script>""",
+    "/todo.html": """<input><button>Add</button><a href=#>Clear</a><ul></ul><script>
+        const [field, add, clear, list] = document.body.children;
+        const show = (html) => { list.innerHTML = localStorage.list = html };
+        add.onclick = () => show(`<li>${field.value}`);
+        clear.onclick = () => show("");
+        show(localStorage.list ?? "")</script>""",
+    "/search.html": """<details><summary>Filter</summary><form><input name=q></form></details>
+        <p><script>document.write(location.search)</script>""",
 }
 
 
@@ -62,8 +78,10 @@ class Notes(Site):
         if path == "/who.html":
             headers = next(headers for url, headers in reversed(self.requests) if url == path)
             return b"<p>Ada" if "user=ada" in str(headers) else b"<p>Guest"
+        notes = ["Old", *(note for query in saves for note in query.get("note", []))]
+        if path.removeprefix("/note/") in notes:
+            return b"Found"
         if path == "/list.html":
-            notes = ["Old", *(note for query in saves for note in query.get("note", []))]
             return "".join(f"<li>{note}</li>" for note in notes).encode()
         return super().contents(path)
 
@@ -99,6 +117,18 @@ TAB, FOCUSED = "await page.keyboard.press('Tab');", "await expect({}).toBeFocuse
 TOLD = "await page.goto('/told.html?Archived');"
 ARCHIVED, OPENED = "await expect(page.locator('p')).toHaveText('?Archived')", "blocked: in place of"
 
+J, END = "await page.keyboard.press('j');", "page.locator('#end')"
+AT_END, NOTHING = f"await expect({END}).toBeInViewport()", "blocked: proved nothing"
+AT_TOP = "await check('at the top', () => !scrollY)"
+FIG = "await page.fill('input', 'Fig'); await page.click('button');"
+FIG += "await expect(page.getByText('Fig')).toBeVisible();"
+GONE = "await page.goto('/todo.html'); await expect(page.getByText('Fig')).toHaveCount(0)"
+FILTER = "await page.click('summary'); await page.fill('input', 'a');"
+FILTER += "await page.keyboard.press('Enter');"
+SHARED = """const tab = await context.newPage(); await tab.goto(page.url());
+    await expect(tab.locator("p")).toContainText("q=a")"""
+LISTED = "(await page.request.get('/list.html', { headers: { a: btoa('b') } })).text()"
+
 
 def loaded(path, script, outcome, setup=""):
     return Claim("", script=script, path=path, as_loaded=True, setup=setup), outcome
@@ -112,6 +142,10 @@ def saved(note, then, wanted=None):
     return f"""await page.fill("input", "{note}");
         await page.click("button"); {then};
         await expect(page.getByText("{wanted or note}").first()).toBeVisible()"""
+
+
+def after_saving(note, script):
+    return f"await page.fill('input', '{note}'); await page.click('button'); {script}"
 
 
 def seen_in(context, note, wanted=None):
@@ -199,6 +233,83 @@ GROUPS = {
         acted("/required.html", f"await {NAME}.click(); {TAB} {FOCUSED.format(SAVE)}", "passed"),
         acted("/required.html", f"await {NAME}.focus(); {FOCUSED.format(NAME)}", ECHO),
         acted("/dead.html", f"{TAB} await {NAME}.click(); {FOCUSED.format(NAME)}", ECHO),
+    ],
+    "focus that Tab takes away": [
+        acted("/dead.html", f"{ENTER} {TAB} await expect({SAVE}).not.toBeFocused()", ECHO),
+        acted(
+            "/dead.html",
+            f"await {NAME}.click(); {TAB} await expect(page.locator(':focus')).toHaveCount(1)",
+            ECHO,
+        ),
+        acted("/back.html", f"{ENTER} await expect({SAVE}).not.toBeFocused()", "passed"),
+    ],
+    "the script's own scrolling": [
+        acted("/spy.html", f"{J} await {END}.scrollIntoViewIfNeeded(); {AT_END}", NOTHING),
+        *(
+            acted("/spy.html", script, NOTHING)
+            for script in (
+                f"await {END}.hover(); {J} {AT_END}",
+                f"await {END}.click(); {AT_END}",
+                f"await page.keyboard.press('End'); {J} {AT_END}",
+                f"await page.mouse.wheel(0, 900); {J} await check('down', () => scrollY > 0)",
+                f"await {END}.click(); expect((await {END}.boundingBox()).y).toBeLessThan(999)",
+                f"await {END}.hover(); await expect(page.locator('h2:hover')).toBeVisible()",
+                "await page.click('b'); await expect(page.locator('b')).toBeInViewport()",
+            )
+        ),
+        *(
+            acted("/spy.html", script, "passed")
+            for script in (
+                f"await page.keyboard.press('g'); {AT_END}",
+                f"await page.click('a'); {AT_END}",
+                f"await {END}.hover(); await page.click('button'); {AT_TOP}",
+                f"await {END}.scrollIntoViewIfNeeded(); await expect({END}).toContainText('More')",
+            )
+        ),
+    ],
+    "a save that is read back": [
+        acted("/add.html", after_saving("Rye", f"expect(await {LISTED}).toMatch('Rye')"), "passed"),
+        acted("/add.html", after_saving("Soy", f"expect(await {LISTED}).toMatch('Old')"), NOTHING),
+        acted(
+            "/add.html",
+            after_saving("Tea", f"await expect.poll(async () => {LISTED}).toMatch('Tea')"),
+            "passed",
+        ),
+        *(
+            acted(
+                "/add.html",
+                after_saving(note, f"const it = await request.get('/{path}'); {then}"),
+                to,
+            )
+            for note, path, then, to in (
+                ("Cod", "note/Cod", "await expect(it).toBeOK()", "passed"),
+                ("Eel", "note/Eel", "expect(it.status()).toBe(200)", "passed"),
+                ("Ham", "save", "await expect(it).toBeOK(); expect(it.ok()).toBe(true)", NOTHING),
+            )
+        ),
+        acted(
+            "/dead.html",
+            f"""{IDLE} await request.get("/save?note=Gin");
+            expect((await {LISTED}).includes("Gin")).toBe(true)""",
+            NOTHING,
+        ),
+    ],
+    "an address that the input led to": [
+        acted("/search.html", f"{FILTER} await page.waitForURL(/q=a/); {SHARED}", "passed"),
+        acted("/search.html", f"{FILTER} await page.waitForLoadState(); {SHARED}", "passed"),
+        acted("/dead.html", f"{IDLE} {TOLD} await page.goto(page.url()); {ARCHIVED}", OPENED),
+        acted("/upper.html", f"let it; {UPPER}; it = '/told.html'; await page.goto(it)", "passed"),
+        acted("/search.html?q=a", f"await page.click('summary'); {SHARED}", OPENED),
+    ],
+    "what was added is gone again": [
+        acted("/todo.html", f"{FIG} await page.click('a'); {GONE}", "passed"),
+        acted("/todo.html", f"{FIG} {J} {RELOAD} {GONE.replace('todo', 'login')}", OPENED),
+        acted("/todo.html", f"{FIG} await page.click('a'); {GONE.replace('Fig', 'Oops')}", OPENED),
+        acted(
+            "/search.html",
+            f"await page.click('summary'); await page.click('input'); {TOLD} {ARCHIVED}",
+            OPENED,
+        ),
     ],
     "what a script adds to a real response": [
         acted("/upper.html", f"{UPPER} await page.keyboard.press('e'); {TOLD} {ARCHIVED}", OPENED),
@@ -327,6 +438,24 @@ GROUPS = {
             "blocked: Huge",
         ),
         loaded("/dead.html", PDF.replace("click", "focus") + FITS, "blocked: not done later"),
+    ],
+    "a wait or a reading that fails": [
+        *(
+            acted("/upper.html", f"{UPPER}; await page.{step}.catch(() => {{}})", outcome)
+            for step, outcome in (
+                ("getByText('PDF').waitFor({ timeout: 1 })", "blocked: not done later"),
+                ("waitForEvent('download', { timeout: 1 })", "blocked: not done later"),
+                ("waitForFunction(() => window.pdf, 0, { timeout: 1 })", "blocked: not done later"),
+                ("getByText('PDF').innerText({ timeout: 1 })", "blocked: not done later"),
+            )
+        ),
+        acted(
+            "/upper.html",
+            f"""await page.goto("/login.html");
+            await {SAVE}.waitFor({{ timeout: 1 }}).catch(() => {{}});
+            await page.goBack(); await {SAVE}.waitFor(); {UPPER}""",
+            "passed",
+        ),
     ],
     "a feature that the setup builds": [
         acted("/dead.html", SYNCED, EDITED, setup=f"await page.evaluate({BUILD})"),

@@ -28,10 +28,9 @@ const runtime = new Runtime({ checksRuns: false });
 let run: Watcher | undefined;
 let logs = new Logs();
 /** The objects that a check's source refers to. */
-let opensContext = false;
 let needed: Remote[] = [];
-/** By its place in the code, what gives the address of each `goto` that the run has yet to reach. */
-const planned = new Map<number, () => unknown>();
+/** By its place in the code, each `goto` and `request.get` that the run has yet to reach. */
+const planned = new Map<number, [method: string, args: () => unknown[]]>();
 
 const page = (): Remote => Remote.at({ $chain: [], type: "Page", tab: 0 });
 const context = (): Remote => page()._value("context") as Remote;
@@ -62,11 +61,10 @@ const methods = {
     return how === "call" ? encode(result ?? null) : Boolean(result);
   },
   scopeOf: (number: number) => scopeOf(callbacks.get(number)),
-  opensContext: () => opensContext,
-  destinations: () =>
-    [...planned.values()].flatMap((address) => {
+  planned: (): unknown[] =>
+    [...planned.values()].flatMap(([method, args]) => {
       try {
-        return [String(address())];
+        return [[method, connection.encode(args())]];
       } catch {
         // It needs a variable that has no value yet.
         return [];
@@ -81,7 +79,6 @@ const connection: Connection = new Connection(
     needed = (needs ?? []) as Remote[];
     logs = new Logs();
     planned.clear();
-    opensContext = /\bnewContext\(|\bbrowser(\(\))?\.newPage\(/.test(order.code);
     expectations.tentative = 0;
     const code = rewrite(order.code);
     const { report } = await runtime.run({ id: "run", code, seconds: order.timeout ?? 30 });

@@ -4,7 +4,7 @@
  *
  * - A function tells which of the run's variables it uses, so that a check can take them along.
  * - An `expect` tells its own source, and whether what it is given is a constant.
- * - A block tells where its `goto` calls will lead, so that `verify` can look there before input.
+ * - A block tells what it will open or request, so that `verify` can look there before input.
  * - `jsonValue()` also works on the plain value that `waitForFunction` gives.
  */
 
@@ -18,6 +18,8 @@ import { marked, parseCode, undeclared } from "./source.ts";
 export const SUPPORT = "$tabwireDriver";
 
 const LANGUAGE = /^(Math|JSON|Number|String|Boolean|Array|Object|Date|undefined|NaN|Infinity)$/;
+const PURE = /^(Identifier|Literal|Property|Template\w+|(Binary|Member|New|Object)Expression)$/;
+const PURE_CALL = /^(btoa|encodeURI\w*|from|toLowerCase|toString)$/;
 const FENCED = /^(\s*)```\w*(\n.*\n)```\s*$/s;
 const IMPORT = /^import\s[^;\n]*["'](@playwright\/test|playwright(\/test)?)["'];?/gm;
 
@@ -66,8 +68,9 @@ function assertionAround(ancestors: AnyNode[]): { value?: AnyNode; whole: AnyNod
 /** Whether it can be worked out early, and twice, with no effect. */
 function isPure(root: AnyNode): boolean {
   let pure = true;
-  full(root, ({ type }) => {
-    pure &&= /^(Identifier|Literal|Template\w+|(Binary|Member|New)Expression)$/.test(type);
+  full(root, (node) => {
+    const callee = node.type === "CallExpression" && Object(node.callee);
+    pure &&= callee ? PURE_CALL.test((callee.property ?? callee).name) : PURE.test(node.type);
   });
   return pure;
 }
@@ -110,14 +113,23 @@ export function rewrite(written: string): string {
       const [method, [target]] = [code.slice(property.start, property.end), node.arguments];
       if (method === "jsonValue" && object.type !== "Super") {
         around(object, `${SUPPORT}.asHandle((`, "))");
-      } else if (method === "goto" && target && isPure(target)) {
-        const block = ancestors.findLast(({ type }) => /^(Program|BlockStatement)$/.test(type));
-        const [first] = (block as Program).body;
-        if (!first || first.end >= node.end) return;
-        const plan = `${SUPPORT}.planned.set(${node.start},()=>${code.slice(target.start, target.end)});`;
-        text.appendLeft(first.start, marked(plan.replaceAll("\n", " ")));
-        around(target, `(${SUPPORT}.planned.delete(${node.start}),`, ")");
+        return;
       }
+      const isGet = method === "get" && code.endsWith("request", object.end);
+      const args = isGet ? node.arguments : node.arguments.slice(0, 1);
+      if (!(isGet || method === "goto") || !target || !args.every(isPure)) return;
+      // A request that `expect` polls is planned by the code around that.
+      const poll = ancestors.find(
+        (it) => isGet && /^Call/.test(it.type) && code.startsWith("expect", it.start),
+      );
+      const outer = ancestors.slice(0, ancestors.indexOf(poll ?? node));
+      const block = outer.findLast(({ type }) => /^(Program|BlockStatement)$/.test(type));
+      const [first] = (block as Program).body;
+      if (!first || first.end >= node.end) return;
+      const list = args.map((it) => code.slice(it.start, it.end));
+      const plan = `${SUPPORT}.planned.set(${node.start},["${method}",()=>[${list}]]);`;
+      text.appendLeft(first.start, marked(plan.replaceAll("\n", " ")));
+      around(target, `(${SUPPORT}.planned.delete(${node.start}),`, ")");
     }
   });
   return text.toString();

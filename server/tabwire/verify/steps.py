@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from ..browser.driver.assertions.result import AssertionResult
 
 ABOUT_ADDRESS = re.compile(r"toHaveURL\(|\.url\(\)|\blocation\.|\.(pathname|href)\b")
+OPENS_ADDRESS = re.compile(r"\.(goto|newTab|newContext)\((?![){])")
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,14 @@ class Step:
     picture: bytes | None = None
     responded: bool = False
     """Whether it met something that input had brought about, and that the untouched copy lacks."""
+    follows_change: bool = False
+    """Whether the last input before this load changed the page or led to a request."""
     repeats: bool = True
     """Whether `code` can stand alone. It cannot if it needs the run's variables or functions."""
     place: Place | None = None
     elsewhere: str = ""
     """The origin that it rests on, if that is not the app's."""
     attempt: str = ""
-    """Two inputs share it only if one is a retry of the other."""
+    """Two steps share it only if one is a retry of the other. Empty if the step may fail."""
     setup_edits: list[str] = field(default_factory=list)
     """What the setup's code had changed in the page that it met."""

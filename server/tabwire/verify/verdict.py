@@ -1,20 +1,20 @@
 """Decides outcomes. Nothing that a model or a script says is an input here, only what it did."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import dropwhile, takewhile
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from ..protocol import RunError
 from .claims import Claim
-from .steps import ABOUT_ADDRESS, Finding, Place, Step
+from .steps import ABOUT_ADDRESS, OPENS_ADDRESS, Finding, Place, Step
 
 Outcome = Literal["passed", "failed", "blocked", "not tested"]
 OUTCOMES: tuple[Outcome, ...] = ("passed", "failed", "blocked", "not tested")
 
-_ABOUT_ABSENCE = re.compile(r"\.not\.|toBeHidden|toHaveCount\(0|=> *!")
-_OPENS_ADDRESS = re.compile(r'\.(goto|newTab|newContext)\("')
+_ABOUT_ABSENCE = re.compile(r"\.not\.|toBeHidden|toHaveCount\(0|toBe\((0|false)\)|=> *!")
+_LAST_TEXT = re.compile(r'"([^"]+)"[^"]*$')
 _SHORTEST_SHA = 7
 _CHANGES = ("input", "arrange", "revisit")
 
@@ -110,10 +110,10 @@ def decide(claim: Claim, steps: list[Step], error: RunError | None, commit: Comm
         return Verdict("blocked", lack)
     if commit.status == "mismatched":
         return Verdict("blocked", commit.mismatch_message)
-    proof = None if claim.as_loaded else _proof(steps)
-    is_indirect = proof and not proof.finding
+    shown = None if claim.as_loaded else proof(steps)
+    is_indirect = shown and not shown.finding
     return Verdict(
-        "passed", f"The page responded at: {proof.code[:200]}" if proof and is_indirect else ""
+        "passed", f"The page responded at: {shown.code[:200]}" if shown and is_indirect else ""
     )
 
 
@@ -164,22 +164,22 @@ def _names_page(code: str, place: Place) -> bool:
     return bool(ABOUT_ADDRESS.search(code) and (telling & asserted or not telling))
 
 
-def _proof(steps: list[Step]) -> Step | None:
+def proof(steps: list[Step], *, of_last_input: bool = False) -> Step | None:
     """A step at which the page showed what input had brought about, and the untouched copy did not.
 
     It must come after any check that was false, and before any script that set state.
     """
-    proof, had_input = None, False
+    found, had_input = None, False
     for step in takewhile(lambda step: not step.touched, steps):
         finding = step.finding
-        if finding and not finding.held:
-            proof = None
+        if (finding and not finding.held) or (of_last_input and step.kind == "input"):
+            found = None
         elif finding and had_input and finding.reads_page and finding.held_untouched is False:
-            proof = step
+            found = step
         elif step.responded:
-            proof = proof or step
+            found = found or step
         had_input = had_input or (step.kind == "input" and not step.error)
-    return proof
+    return found
 
 
 def _unproven_opening(steps: list[Step]) -> Step | None:
@@ -187,18 +187,28 @@ def _unproven_opening(steps: list[Step]) -> Step | None:
 
     An earlier response will not do, since an address can make a page say anything.
     """
-    opening, given_at, since = None, None, 0
+    at, given_at, since = 0, None, 0
     for index, step in enumerate(steps):
         if step.kind == "input":
             given_at = index
-        elif given_at is not None and step.kind == "arrange" and _OPENS_ADDRESS.search(step.code):
-            opening, since = step, given_at
-    return None if _proof(steps[since:]) else opening
+        elif given_at is not None and step.kind == "arrange" and OPENS_ADDRESS.search(step.code):
+            at, since = index, given_at
+    # What the input itself met is the response to an earlier one.
+    if not at or proof([replace(steps[since], responded=False), *steps[since + 1 :]]):
+        return None
+    # The copy never had what the script added, so it cannot show that this is gone again.
+    met = [step.code for step in steps[: since + 1] if not _ABOUT_ABSENCE.search(step.code)]
+    named = [text for code in met for text in _LAST_TEXT.findall(code)]
+    asked = [s.finding.question for s in steps[at:] if s.finding and _ABOUT_ABSENCE.search(s.code)]
+    is_gone = any(re.search(rf"\W{re.escape(text)}\W", it) for text in named for it in asked)
+    return None if is_gone and steps[at].follows_change else steps[at]
 
 
-def _undone(steps: list[Step]) -> Step | None:
-    """An input that failed, even if the error was caught, and that no retry made good."""
-    last_tries = {step.attempt: step for step in steps if step.attempt or step.kind == "input"}
+def _undone(claim: Claim, steps: list[Step]) -> Step | None:
+    """A step that failed, even if that was caught, and that no retry made good."""
+    # A model may make mistakes as it looks around.
+    binding = [step for step in steps if claim.script or step.kind in ("input", "wait")]
+    last_tries = {step.attempt: step for step in binding if step.attempt or step.kind == "input"}
     return next((step for step in last_tries.values() if step.error), None)
 
 
@@ -222,11 +232,11 @@ def _lack_of_proof(claim: Claim, steps: list[Step]) -> str | None:
             f"nothing of the app: {met.code[:200]}. If the setup only seeds data, end it with "
             "page.reload(). An init script must leave the DOM, listeners and timers alone."
         )
-    if undone := _undone(steps):
+    if undone := _undone(claim, steps):
         return (
-            f"An action failed, and was not done later: {undone.code[:200]}. For something "
-            "optional, such as a banner, ask first with if (await x.isVisible()), or deal with it "
-            "in setup."
+            f"A step failed, and was not done later: {undone.code[:200]}. For something optional, "
+            "ask first with if (await x.isVisible()). To show that something does not happen, use "
+            "expect(x).toBeHidden() or a listener."
         )
     if broken := next((s for s in after if s.error and s.kind == "check"), None):
         return f"A step after the last check did not work: {broken.error}"
@@ -251,10 +261,10 @@ def _lack_of_proof(claim: Claim, steps: list[Step]) -> str | None:
             "an untouched copy of the page. Either the input did nothing, or the copy saw what it "
             "saved."
         )
-    if not _proof(steps):
+    if not proof(steps):
         return (
             "All that the script saw also holds on an untouched copy of the page, so the input "
-            "proved nothing. What was typed, or the focus on what was used, is no response of the "
+            "proved nothing. What was typed, focused or scrolled to is no response of the "
             "app. Check what the app changes, and remove any data that an earlier run left. If the "
             "claim is that nothing changes, also give input that does change something, and check "
             "that."

@@ -1,5 +1,5 @@
 /**
- * The browser's own echo of input: what was entered in each field, and the focus on what took it.
+ * The browser's own echo of input: what was entered in each field, the focus and the scrolling.
  * `verify` gives the untouched copy the same, so that only the app's response tells the two apart.
  */
 
@@ -18,10 +18,13 @@ interface Entry {
 /** An element is named by its likeness, and by its place among those that share that. */
 type Name = [tag: string, likeness: string, index: number];
 
+type Offsets = [Name, left: number, top: number][];
+
 interface Echo {
   entries: [Name, Entry][];
   /** Null for nowhere, and missing if only the app has moved it. */
   focus?: Name | null;
+  offsets?: Offsets;
 }
 
 const entered = new WeakMap<Element, Entry>();
@@ -31,6 +34,9 @@ let pressed = new WeakSet<EventTarget>();
 let isByBrowser = false;
 let isShowing = false;
 let shown = "";
+/** As they were when a key or a button was pressed. Any scrolling since is the app's. */
+let pinned: Offsets | undefined;
+let awaitsPress = false;
 const undos: (() => void)[] = [];
 
 const all = (selector: string): HTMLElement[] =>
@@ -38,8 +44,8 @@ const all = (selector: string): HTMLElement[] =>
 
 function likeness(element: HTMLElement): string {
   const marks = ["type", "name", "aria-label", "placeholder"].map((it) => element.getAttribute(it));
-  const isField = element.isContentEditable || element.matches("textarea, select");
-  return [...marks, isField ? "" : element.textContent.slice(0, 40)].join();
+  const varies = element.isContentEditable || element.matches("textarea, select, html, body");
+  return [...marks, varies ? "" : element.textContent.slice(0, 40)].join();
 }
 
 const alike = (tag: string, like: string) => all(tag).filter((it) => likeness(it) === like);
@@ -87,15 +93,24 @@ const active = (): HTMLElement | undefined =>
 function focus(element: HTMLElement | null | undefined): () => void {
   const before = active();
   before?.blur();
+  if (element === document.documentElement) element.tabIndex = -1;
   element?.focus({ preventScroll: true });
   return () => focus(before);
 }
 
+const offsets = (): Offsets =>
+  all("*")
+    .filter((it) => it.scrollLeft || it.scrollTop)
+    .map((it) => [nameOf(it), it.scrollLeft, it.scrollTop]);
+
+export function expectInput(isPress: boolean): void {
+  [pinned, awaitsPress] = [undefined, isPress];
+}
+
 function hear(event: Event): void {
-  if (isShowing) {
-    event.stopImmediatePropagation();
-    return;
-  }
+  if (isShowing || (shown && event.type === "scroll")) event.stopImmediatePropagation();
+  if (isShowing || event.type === "scroll") return;
+  if (awaitsPress && /down$/.test(event.type)) pinned ??= offsets();
   // A script of the app's has an address, and one that set off the event is on the stack.
   const isByApp = String(new Error().stack).includes("://");
   const target = event.composedPath()[0] as Field;
@@ -105,9 +120,10 @@ function hear(event: Event): void {
     isByBrowser = false;
     queueMicrotask(() => (isByBrowser = true));
   } else if (event.type === "focusin") {
-    // The markup decides where Tab, a label or a form's validation sends the focus.
-    const isLed = isByApp || (isByBrowser && !pressed.has(target));
-    focused = isLed ? { ...focused, byApp: held } : { byInput: held };
+    // The markup decides where Tab or a form's validation sends the focus, but not that it leaves.
+    const led = { byInput: new WeakRef(document.documentElement), byApp: held };
+    if (isByApp) focused.byApp = held;
+    else focused = isByBrowser && !pressed.has(target) ? led : { byInput: held };
   }
   if (isByApp || !["mousedown", "input"].includes(event.type)) return;
   pressed = new WeakSet(event.composedPath());
@@ -119,19 +135,19 @@ function hear(event: Event): void {
 
 /** It must come before the app's own listeners. */
 export function listenForEcho(): void {
-  for (const type of ["input", "mousedown", "focus", "blur", "focusin", "focusout"]) {
-    addEventListener(type, hear, true);
-  }
+  const types = "input mousedown keydown scroll focus blur focusin focusout";
+  for (const type of types.split(" ")) addEventListener(type, hear, true);
 }
 
 /** As JSON. An element that the app has replaced since then echoes nothing. */
-export function echo(): string {
+export function echo(withOffsets: boolean): string {
   const fields = all("input, textarea, select, [contenteditable]").filter((it) => entered.has(it));
   // No event leaves a shadow root when the focus moves within it.
   const target = active() === focused.byApp?.deref() ? focused.byInput?.deref() : active();
   return JSON.stringify({
     entries: fields.map((field) => [nameOf(field), entered.get(field)]),
     focus: target && (target.isConnected && target !== document.body ? nameOf(target) : null),
+    offsets: withOffsets ? (pinned ?? offsets()) : undefined,
   });
 }
 
@@ -159,6 +175,10 @@ export function showEcho(json: string): void {
       if (field) undos.push(enter(field, entry));
     }
     if (given.focus !== undefined) undos.push(focus(given.focus && named(given.focus)));
+    const atStart = given.offsets ? offsets().map(([name]) => [name, 0, 0] as const) : [];
+    for (const [name, left, top] of [...atStart, ...(given.offsets ?? [])]) {
+      named(name)?.scrollTo({ left, top, behavior: "instant" });
+    }
   } finally {
     isShowing = false;
   }

@@ -1,6 +1,6 @@
 /** Put into every frame of a driven app before its own scripts. It does nothing until called. */
 
-import { echo, listenForEcho, look, showEcho } from "./echo.ts";
+import { echo, expectInput, listenForEcho, look, showEcho } from "./echo.ts";
 import { docs, evaluate, HOOK, stop } from "./evaluate.ts";
 import { fields } from "./fields.ts";
 import { timings } from "./timings.ts";
@@ -27,6 +27,7 @@ if (!Object.hasOwn(globalThis, Symbol.for(HOOK))) {
     docs,
     timings,
     fields,
+    expectInput,
     echo,
     showEcho,
     look,

@@ -15,20 +15,24 @@ from tabwire.browser.driver.events.dialogs import Answer
 from tabwire.browser.driver.methods.action import Action
 from tabwire.browser.driver.methods.effects import subject_type
 from tabwire.browser.driver.session.app import App, Evaluation, ask_hook
+from tabwire.protocol import Report
 
 from ..origins import origin
-from ..steps import Finding, Step
+from ..steps import OPENS_ADDRESS, Finding, Step
+from ..verdict import proof
 from . import findings
+from .comparison import Comparison
 from .kinds import Kind, kind_of, moves_focus
 from .places import Places
 from .untouched_copy import UntouchedCopy
 
 _OWN_CODE = ("document", "script", "stylesheet")
+_OPENS_CONTEXT = re.compile(r"\bnewContext\(|\bbrowser(\(\))?\.newPage\(")
 _TIMEOUT = re.compile(r"(, )?\{timeout: \d+\}")
 _TAKES_A_SCRIPT = ("assert", "evaluate", "evaluateAll", "waitForFunction")
 _UNWATCHED_EDITS = ("addScriptTag", "addStyleTag", "setContent", "evaluateHandle")
 _MANNER = ("timeout", "force", "noWaitAfter", "delay", "position")
-"""The options that say how an input is given, and not which input it is."""
+"""The options that say how a step is taken, and not which step it is."""
 
 
 class RecordingDriver(Driver):
@@ -39,10 +43,18 @@ class RecordingDriver(Driver):
         """Whether a setup has run code in the app, whose edits may still be there."""
         self._places = places
         self._untouched = untouched
-        self._follows_input = False
+        self._comparison = Comparison(untouched, self._is_proven) if untouched else None
+        self._code = ""
         app.watches_scripts = True
         if untouched:
             self._listeners.on_event = untouched.on_event
+
+    async def run(self, code: str) -> Report:
+        self._code = code
+        return await super().run(code)
+
+    def _is_proven(self) -> bool:
+        return bool(proof(self.steps, of_last_input=bool(OPENS_ADDRESS.search(self._code))))
 
     async def close(self) -> None:
         if self._untouched:
@@ -77,7 +89,8 @@ class RecordingDriver(Driver):
     async def _begin(self, action: Action, kind: Kind, step: Step) -> None:
         call, handles = action.call, self.app.handles
         # A script takes its place as it starts, or one that lingers could act under a later check.
-        if kind in ("script", "set") or call.method == "expected":
+        # An input does, or a wait that it ends could come before it.
+        if kind in ("script", "set", "input") or call.method == "expected":
             self.steps.append(step)
         if kind == "set":
             step.kind, step.touched = "script", [f"{call.method}()"]
@@ -86,19 +99,23 @@ class RecordingDriver(Driver):
         step.repeats = all(handles.path_to(handles.get(n)) for n in numbers if n) and (
             call.method in _TAKES_A_SCRIPT or not any(tagged(call.args, "$source"))
         )
-        if kind_of(action) == "input":
+        # A listener may ask for a body that is gone, and a wait for the load is only a pause.
+        is_exchange = subject_type(action).endswith(("Request", "Response"))
+        if not is_exchange and call.method != "waitForLoadState":
             step.attempt = _without_manner(await action.portable()).written(handles.code_for)
         if kind in ("input", "read", "script"):
             await self._note_setup_edits(call, step)
         if kind == "input":
             self._places.locate(action, step)
-            if self._untouched:
-                self._follows_input = self._untouched.has_input
-                destinations = await self._realm.ask("destinations")
-                opens_context = bool(destinations and await self._realm.ask("opensContext"))
-                await self._untouched.before_input(destinations, opens_context)
-        elif self._untouched and (kind == "revisit" or call.method == "goto"):
-            await self._untouched.before_load()
+        if not (copy := self._untouched):
+            return
+        if kind == "input":
+            opens_context = bool(_OPENS_CONTEXT.search(self._code))
+            for method, args in await self._realm.ask("planned"):
+                await copy.earlier.keep(self.app, method, args, opens_context=opens_context)
+            await copy.before_input(action)
+        elif kind == "revisit" or (kind == "arrange" and OPENS_ADDRESS.search(step.code)):
+            await copy.before_load(action, step)
 
     async def _note_setup_edits(self, call: PageCall, step: Step) -> None:
         if self.follows_scripts and call.tab in self.app.addresses():
@@ -130,34 +147,35 @@ class RecordingDriver(Driver):
 
     async def _repeat_on_copy(self, action: Action, kind: Kind, step: Step, result: Any) -> None:
         """After the call, whether or not it worked."""
-        untouched, task = self._untouched, asyncio.current_task()
-        if not untouched or (task and task.cancelling()):
+        comparison, task = self._comparison, asyncio.current_task()
+        if not comparison or (task and task.cancelling()):
             return
-        on_copy = await untouched.repeat(action, result) if kind in ("arrange", "script") else None
+        copy = comparison.copy
+        on_copy = await copy.repeat(action, result) if kind in ("arrange", "script") else None
         if step.error:
             return
         if kind == "revisit":
-            await untouched.revisit(action)
+            await copy.revisit(action)
         elif kind == "input":
-            step.responded = self._follows_input and await untouched.lacks_target(action)
+            is_needed = copy.follows_input and not proof(self.steps)
+            step.responded = is_needed and await comparison.lacks_target(action)
         elif kind == "wait" or action.call.method == "waitForFunction":
-            step.responded = await untouched.would_still_wait(action, result)
+            step.responded = await comparison.would_still_wait(action, result)
         elif kind in ("read", "script"):
-            await untouched.compare(action, result, on_copy)
-        untouched.is_proven |= step.responded
+            await comparison.compare(action, result, on_copy)
 
     async def _find(self, action: Action, step: Step) -> Finding:
-        untouched, question = self._untouched, self._question(action.call, step)
+        comparison, question = self._comparison, self._question(action.call, step)
         if action.call.method == "assert":
-            finding = await findings.of_check(action, self._checks, untouched, step.touched)
+            finding = await findings.of_check(action, self._checks, comparison, step.touched)
         else:
-            finding = await findings.of_expect(action, untouched)
+            finding = await findings.of_expect(action, comparison)
         if finding.counts(action.call):
             step.finding, finding.question = finding, question
             self._places.locate(action, step)
             await self._note_setup_edits(action.call, step)
-            if untouched:
-                await untouched.weigh(finding, action.call)
+            if comparison and finding.held_untouched is False:
+                finding.held_untouched = False if await comparison.is_telling(action) else None
             # Assertions about values come in rows, with the page as it was.
             if step.code.startswith("await ") or not finding.held:
                 with suppress(Error, PageError):

@@ -4,13 +4,12 @@ from typing import Any
 
 from tabwire.browser.driver.assertions.check import Checks
 from tabwire.browser.driver.assertions.expect import evaluate_expect
-from tabwire.browser.driver.calls.api import type_of
 from tabwire.browser.driver.calls.page_call import Script
 from tabwire.browser.driver.methods.action import Action
 from tabwire.browser.driver.methods.scripts import is_true
 
 from ..steps import Finding
-from .untouched_copy import UntouchedCopy
+from .comparison import Comparison
 
 # A function that names nothing else cannot be looking at the app.
 _LANGUAGE = {
@@ -21,13 +20,13 @@ _LANGUAGE = {
 
 
 async def of_check(
-    action: Action, checks: Checks, copy: UntouchedCopy | None, touched: list[str]
+    action: Action, checks: Checks, comparison: Comparison | None, touched: list[str]
 ) -> Finding:
     """Adds the kinds of state that the check's function sets to `touched`."""
     reads_page, on_copy = False, None
 
     async def holds_on_copy(script: Script, args: list[Any]) -> bool | None:
-        report = await copy.evaluate(script, args) if copy else None
+        report = await comparison.copy.evaluate(script, args) if comparison else None
         if not report or (report.error and report.error.name == "NotOnCopyError"):
             return None
         return is_true(report.value)
@@ -38,18 +37,18 @@ async def of_check(
         nonlocal reads_page, on_copy
         reads_page = bool(set(script.names) - _LANGUAGE)
         on_copy = on_copy or await holds_on_copy(script, args)
-        if copy and held and on_copy is False:
-            await copy.catch_up()
+        if comparison and held and on_copy is False:
+            await comparison.catch_up()
             on_copy = await holds_on_copy(script, args)
 
     result = await checks.evaluate(action.call, touched, between_tries)
     is_derived = Script.model_validate(action.call.argument(1)).derived
     if is_derived and (not reads_page or on_copy is None):
-        reads_page, on_copy = True, await copy.would_pass([], None) if copy else None
+        reads_page, on_copy = True, await comparison.would_pass([], None) if comparison else None
     return Finding(**vars(result), reads_page=reads_page, held_untouched=on_copy)
 
 
-async def of_expect(action: Action, copy: UntouchedCopy | None) -> Finding:
+async def of_expect(action: Action, comparison: Comparison | None) -> Finding:
     result = await evaluate_expect(action)
     reads_page, on_copy = True, None
     if action.call.method == "expected":
@@ -57,8 +56,8 @@ async def of_expect(action: Action, copy: UntouchedCopy | None) -> Finding:
         # that proves.
         said = action.call.args[0]
         reads_page = bool(said["derived"])
-        if copy and result.held and reads_page:
-            on_copy = await copy.would_pass(action.decoded(said["received"]), action.value(1))
-    elif copy and result.held and type_of(action.subject) != "APIResponse":
-        on_copy = await copy.holds(action)
+        if comparison and result.held and reads_page:
+            on_copy = await comparison.would_pass(action.decoded(said["received"]), action.value(1))
+    elif comparison and result.held:
+        on_copy = await comparison.holds(action)
     return Finding(**vars(result), reads_page=reads_page, held_untouched=on_copy)

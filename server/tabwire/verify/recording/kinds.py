@@ -1,5 +1,6 @@
 """What a call means for a verdict. A change that is not named here is taken to set state."""
 
+import re
 from typing import Literal
 
 from tabwire.browser.driver.calls.page_call import PageCall
@@ -26,6 +27,13 @@ _BY_TYPE: dict[str, Kind] = {"Clock": "arrange", "WebStorage": "set"}
 def moves_focus(call: PageCall) -> bool:
     is_tab = call.method == "press" and call.argument(0) in ("Tab", "Shift+Tab")
     return is_tab or call.method == "focus"
+
+
+def is_press(call: PageCall) -> bool:
+    """Whether it is a click or a key after which the browser does not scroll by itself."""
+    is_key = call.chain == [["keyboard"]] and call.method == "press"
+    scrolls = re.search(r"(Arrow\w+|Page\w+|Home|End|Space|Tab| )$", str(call.argument(0)))
+    return call.method in ("click", "dblclick") or (is_key and not scrolls)
 
 
 def kind_of(action: Action) -> Kind:

@@ -1,4 +1,4 @@
-"""Keeps the pages that a script will open after its input, as the server gave them before it.
+"""Keeps what a script will open or request after its input, as the server gave it before.
 
 The untouched copy is shown these, or it would see what the input has saved on the server.
 """
@@ -7,9 +7,12 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from playwright.async_api import Error, Request, Response, Route
+from playwright.async_api import APIResponse, Error, Request, Response, Route
 
+from tabwire.browser.driver.calls.errors import PageError
+from tabwire.browser.driver.calls.page_call import PageCall, literal
 from tabwire.browser.driver.methods.action import Action
+from tabwire.browser.driver.methods.dispatch import perform
 from tabwire.browser.driver.session.app import App
 from tabwire.errors import CannotRunError
 
@@ -21,18 +24,36 @@ _QUIET_SECONDS = 0.5
 _DATA = ("document", "xhr", "fetch")
 
 
-class EarlierPages:
-    def __init__(self, copy: App) -> None:
-        self.is_faithful = True
+class EarlierAnswers:
+    def __init__(self, copy: App, *, is_faithful: bool) -> None:
+        self.is_faithful = is_faithful
         """Whether a new visit with the copy's logins is answered as the copy would be."""
+        self.responses: dict[str, APIResponse] = {}
+        """By the arguments of `request.get`."""
         self._copy = copy
         self._pages: dict[tuple[str, bool], tuple[str, _Answers]] = {}
         """By address and `has_logins`: where that led, and the answers that made the page."""
 
-    async def keep(self, url: str, *, has_logins: bool) -> None:
-        """A new context has none of the copy's logins, and so may get another page."""
+    async def keep(self, app: App, method: str, args: list[Any], *, opens_context: bool) -> None:
+        """For a `goto` or a `request.get` that the script has yet to make."""
+        with suppress(PageError, ValueError, LookupError):
+            url = app.resolve(app.tabs[0], args[0])
+            if origin(url) != origin(app.url):
+                return
+            if method == "goto":
+                # A new context has none of the copy's logins, and so may get another page.
+                for has_logins in (True, False) if opens_context else (True,):
+                    await self._keep_page(url, has_logins=has_logins)
+            elif literal(args) not in self.responses:
+                call = PageCall(chain=[["request"]], method="get", args=[url, *args[1:]])
+                self.responses[literal(args)] = await perform(Action(self._copy, call))
+
+    def has(self, url: str) -> bool:
+        return (url, True) in self._pages
+
+    async def _keep_page(self, url: str, *, has_logins: bool) -> None:
         copy, key = self._copy, (url, has_logins)
-        if key in self._pages or origin(url) != origin(copy.url) or not self.is_faithful:
+        if key in self._pages or not self.is_faithful:
             return
         visit, answers = App(copy.browsers, copy.setup, copy.redactor, url), _Answers()
         try:
