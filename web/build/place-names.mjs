@@ -12,7 +12,6 @@ export const COUNTRY_KEYS = {
   CPV: "Cabo Verde|Cape Verde",
   CYN: "Northern Cyprus",
   CZE: "Czechia|Czech Rep.|Czech Republic",
-  DEU: "Germany (until 1990 former territory of the FRG)",
   EGY: "Egypt, Arab Rep.",
   FLK: "Falkland Islands|Falkland Islands (Islas Malvinas)",
   FRO: "Faeroe Islands",
@@ -25,6 +24,7 @@ export const COUNTRY_KEYS = {
   KNA: "St. Kitts",
   KOR: "Korea|Korea, Rep.|Republic of Korea",
   LAO: "Laos|Lao|Lao PDR",
+  LBY: "Libyan Arab Jamahiriya",
   MAC: "Macau|Macao, China|Macao SAR|Macao SAR, China|China, Macao SAR",
   MAF: "Saint Martin|Saint Martin (French part)",
   MDA: "Moldova|Republic of Moldova",
@@ -47,6 +47,7 @@ export const COUNTRY_KEYS = {
   VGB: "British Virgin Islands",
   VIR: "US Virgin Islands|United States Virgin Islands",
   XKX: "XKK|KSV|KOS",
+  WLF: "Wallis and Futuna Islands",
   YEM: "Yemen, Rep.",
 };
 

@@ -275,9 +275,9 @@ export const { codes, fact, factError } = declareCodes({
   "places-doubtful":
     "The cells of {column} fit more than one kind of place, or may be no places. Choose what they are.",
   "shapes-missing":
-    "The built-in shapes fit too few of the places in {column}. Open a file of their shapes, and the table is joined to that.",
+    "The built-in shapes know too few of the names or codes in {column}. Open a file of their shapes, and the table is joined to that.",
   "finer-shapes-missing":
-    "The built-in shapes fit too few of the places in {column}. Open a file of their shapes, or choose what to show of the larger places.",
+    "The built-in shapes know too few of the names or codes in {column}. Open a file of their shapes, or choose what to show of the larger places.",
   "rows-share-places": "Several rows share each place. Choose what to show of them.",
   "rows-share-bins": "Several rows fall in each hexagon or area. Choose what to show of them.",
   "choose-weighted": "The mean of {column}, weighted by {weight}",

@@ -61,6 +61,11 @@ describe("places", () => {
       "Moscow 1.5, Moscow Oblast 2.5, Omsk 3.5, Tyumen' 4.5",
     ],
     [
+      "countries with a note in brackets",
+      "country,v | FRANCE (INCLUDING MONACO),1.5 | Myanmar (formerly Burma),2.5 | Peru,3.5",
+      "France 1.5, Myanmar 2.5, Peru 3.5",
+    ],
+    [
       "a capital that is a province too",
       "regione,capoluogo,v | Lombardia,Milano,1.5 | Piemonte,Torino,2.5 | Lazio,Roma,3.5",
       "Lombardia 1.5, Piemonte 2.5, Lazio 3.5",
@@ -184,7 +189,7 @@ describe("places", () => {
       );
     expect((await drawn(rows(1))).shown).toHaveLength(40);
     const { question, choices } = await drawn(rows(9));
-    expect(question).toContain('too few of the places in "kommun"');
+    expect(question).toContain('too few of the names or codes in "kommun"');
     expect(choices).toEqual([]);
   });
 
@@ -269,6 +274,11 @@ describe("rows and columns", () => {
       "numbers and dates that a caption among the rows made text",
       "country,den,v | Peru,31. březen 2024,1 | Peru,30. září 2024,2 | Coast,stav,celkem | Chile,31. březen 2024,3 | Chile,30. září 2024,4",
       "Peru 2, Chile 4",
+    ],
+    [
+      "stations by day, among rows without a place",
+      "day,name,lat,lon,v | 1,a,1,2,1.5 | 1,x,,,7 | 1,y,,,7 | 1,z,,,7 | 1,b,3,4,3.5 | 2,a,1,2,2.5 | 2,x,,,8 | 2,y,,,8 | 2,z,,,8 | 2,b,3,4,4.5",
+      "a 2.5, b 4.5",
     ],
     ["an identifier", "codigo,country,nr | 71,Peru,5 | 92,Chile,8", "Peru null, Chile null"],
   ])("%s", async (_, rows, marks) => expect((await drawn(rows)).marks).toBe(marks));

@@ -129,9 +129,11 @@ export function atlasList(
     // Russia's tables have two regions both with and without their okrugs, which have shapes of their own.
     const [, without] = /^(.+?)[\s(,]+(без|кроме)\s/.exec(name) ?? [];
     if (without) return { ...find(key.with(0, without), isWanted), fit: MAINLAND };
-    const [, beforeCode] =
-      (placing.join === "countries" && /^(.{4,}?)\s*\([A-Z]{3}\)/.exec(name)) || [];
-    if (beforeCode) return find([beforeCode], isWanted);
+    const [, beforeNote] =
+      (placing.join === "countries" &&
+        /^(.{4,}?)\s*\(([A-Z]{3}\)|[Ff]ormerly |FORMERLY |[Ii]ncl|INCL|until )/.exec(name)) ||
+      [];
+    if (beforeNote) return find([beforeNote], isWanted);
     const [mainland, named] = [among(["mainland"]), among(kindsFor(name, kinds))];
     if (mainland.length > 0) return { rows: mainland, fit: MAINLAND };
     const bare = /\p{Ll}|\p{Lo}|\p{L}{4}/u.test(name) ? among(["bare"]) : [];

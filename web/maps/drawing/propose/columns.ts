@@ -104,8 +104,8 @@ export const varies = (column: Column): boolean =>
 
 /** The columns that measure something, the likeliest first. An identifier is never among them. */
 export function measuresAmong(columns: Column[], all: readonly Column[]): Column[] {
-  const named = all.findIndex((it) => it.type === "text" && !columns.includes(it));
-  const start = named >= 0 ? named : all.findIndex(({ type }) => type === "text");
+  const firstText = all.findIndex(({ type }) => type === "text");
+  const firstKey = all.findIndex((it) => it.type === "text" && !columns.includes(it));
   const measures = columns.filter((column) => {
     if (
       column.type !== "number" ||
@@ -132,7 +132,8 @@ export function measuresAmong(columns: Column[], all: readonly Column[]): Column
       says(column, "rate"),
       says(column, "count") || /^number$/i.test(column.name),
       // Codes mostly stand before the names, and measures after them.
-      all.indexOf(column) > start,
+      all.indexOf(column) > firstText,
+      all.indexOf(column) > firstKey,
     ].reduce((sum, holds) => sum * 2 + Number(holds), 0);
   const best = maxBy(measures, rank);
   const latest =

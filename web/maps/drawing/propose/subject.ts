@@ -4,7 +4,15 @@ import { upperFirst } from "es-toolkit";
 import type { Column } from "../../../tables/columns/column.ts";
 import { kindOf } from "../../../tables/columns/geometry.ts";
 import { combined, type Groups, groupsByPlace, groupsOf } from "../../../tables/columns/groups.ts";
-import { columnOf, type Places, type Table } from "../../../tables/columns/table.ts";
+import {
+  columnOf,
+  countLocated,
+  isLocated,
+  type Places,
+  rowsWhere,
+  type Table,
+  takeRows,
+} from "../../../tables/columns/table.ts";
 import { Dataset, entryOf, tableOf } from "../../../tables/dataset.ts";
 import { afterStep } from "../../../tables/lineage/steps.ts";
 import type { Workspace } from "../../../tables/workspace.ts";
@@ -47,9 +55,18 @@ function locationColumns(ds: Dataset, { placing }: Located): unknown[] {
   return [lon, lat, column, ...ends, placing?.from, ...(placing?.on ?? [])];
 }
 
-/** `table` has the rows that were located, and pass the filter. */
-export function subjectOf(located: Located, table: Table, options: DrawOptions): Subject {
-  const { placing, source: ds } = located;
+/** Many rows without a place would hide the pattern of the others. A few are not worth a copy. */
+function withoutUnlocated(table: Table): Table {
+  if (countLocated(table) > table.length * 0.99) return table;
+  return takeRows(
+    table,
+    rowsWhere(table.length, (row) => isLocated(table.places as Places, row)),
+  );
+}
+
+/** `given` has the rows that pass the filter. */
+export function subjectOf(located: Located, given: Table, options: DrawOptions): Subject {
+  const [{ placing, source: ds }, table] = [located, withoutUnlocated(given)];
   const added = tableOf(located.rows).columns.slice(tableOf(ds).columns.length);
   const own = table.columns.filter(({ name }) => !added.some((it) => it.name === name));
   const used = [...locationColumns(ds, located), options.time];
