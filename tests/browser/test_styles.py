@@ -85,6 +85,7 @@ def test_an_edit_survives_saving_and_opening_again(studio):
     enter(studio, field, "green")
     with steps(studio):
         open_text(studio, json.dumps(exported))
+        studio.page.get_by_role("button", name="Replace the basemap").click()
     assert studio.style()["layers"] == style["layers"]
 
 

@@ -181,6 +181,10 @@ export const { codes, fact, factError } = declareCodes({
   "legend-too-long":
     "The legend has room for only {shown} of the {count} rows of the layer {layer}. Group the rest.",
   "inset-failed": "The inset {id} could not be drawn. Check its bounds, or make it smaller.",
+  "inset-blank": [
+    "The inset {id} draws nothing: it is one flat colour. Check that its bounds are [west, south, east, north] around something that the map shows at that zoom.",
+    "The inset {id} shows nothing but one flat colour. Choose another area for it.",
+  ],
   "marker-stripped": [
     "A Marker or Popup is saved without its on… attributes and without pictures from other hosts.",
     "A marker or popup is saved without its scripts, and without pictures from other hosts.",
@@ -190,6 +194,18 @@ export const { codes, fact, factError } = declareCodes({
     "The chart “{id}” cannot be drawn.",
   ],
   "chart-lacks-field": "The chart reads the field {name}, which its data lacks. It has {columns}.",
+  "roles-absent": [
+    "The basemap has no layers for {roles}, so nothing shows there. basemap.roles() lists what it has.",
+    "This basemap has no layers for {roles}.",
+  ],
+  "language-absent": [
+    'The basemap has no names in "{code}" here, so its labels show the fallback.',
+    "The basemap has no names in “{code}” here, so its labels show other names.",
+  ],
+  "labels-unreadable": [
+    'Layer "{layer}": {count} of its {of} labels in view cannot be read, such as {color} on {ground} (contrast {contrast}). Change its text-color, or give it a text-halo-color that contrasts with that and a text-halo-width.',
+    "Labels of “{layer}” that cannot be read against what is under them: {count} of {of}. Change their colour, or give them a halo.",
+  ],
   "basemap-edits-lost": [
     "The changes to the basemap's layers {ids} are gone. {keepEdits: true} keeps them among light, dark and minimal.",
     "Earlier changes to the basemap are gone.",

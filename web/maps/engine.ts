@@ -33,6 +33,7 @@ export function createEngine(map: maplibregl.Map, notify: MapParts["notify"]) {
 
   const parts = { adapted, data, notify };
   const { basemap, actions } = createBasemap(parts);
+  Object.assign(geo.object, { audit: actions.audit });
   const overlay = withOverlay(parts);
   const drawings: ReturnType<typeof presentDrawings> = presentDrawings(parts, overlay);
   const { map: overlaid, ...others } = overlay.expose;

@@ -48,6 +48,9 @@ function fieldProblems(layer: Layer, uses: FieldUse[], sources: Sources): Fact[]
     const type = Object.hasOwn(fields, field) ? fields[field] : undefined;
     if (!type) {
       if (!all && !nearest(field, names)) return [];
+      // Few places have a name in every language, which is why a label falls back to their own.
+      const isTranslation = /^name[:_]([a-z]{2,3}(-\w+)?|latin)$/.test(field);
+      if (isTranslation && fieldUsesOf(layer).some((other) => other.field === "name")) return [];
       const feature = all ? "feature" : "loaded feature";
       return fact("no-field", { ...use, feature, hint: suggestion(field, names) });
     }

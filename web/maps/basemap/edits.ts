@@ -1,33 +1,75 @@
 /** What was changed in a basemap since it came, and the same changes on another look. No I/O. */
 
 import { equal } from "../../library/runtime/compare.ts";
+import { movedIds } from "../adapter/changes.ts";
 import { merged } from "../adapter/merge.ts";
-import { isDataLayer, type Layer, type Style } from "../adapter/style.ts";
+import { isDataLayer, type Layer, type Style, setMetadata } from "../adapter/style.ts";
+import { themeOf } from "../overlay/pen.ts";
+import { guidesOf, withGuides } from "../projections/guides.ts";
 import { allLayers, builtInStyle, LOOKS, type Look } from "./built-in.ts";
+
+/** The ids of deleted layers that the present look lacks anyway, so that the next leaves them out. */
+export const DELETED = "tabwire:deleted-layers";
 
 export const lookOf = ({ name }: Style): Look | undefined =>
   LOOKS.find((look) => name === `Tabwire ${look}`);
 
-const basemapOf = (style: Style): Layer[] =>
-  style.layers.filter((layer) => !isDataLayer(layer, style));
-
 const find = (layers: Layer[], id: string): Layer | undefined =>
   layers.find((layer) => layer.id === id);
 
-/** The ids of the basemap's layers that were changed, added or deleted since `origin`. */
-export function editedLayers(origin: Style, style: Style): string[] {
-  const [olds, news] = [basemapOf(origin), basemapOf(style)];
-  const ids = new Set([...news, ...olds].map(({ id }) => id));
-  return [...ids].filter((id) => !equal(find(olds, id), find(news, id)));
+/** The built-in names are pale, for bare land. Over a drawing they must read on any fill. */
+function strongPaint(style: Style): NonNullable<Layer["paint"]> {
+  const { ink, halo } = themeOf(style);
+  return { "text-color": ink, "text-halo-color": halo, "text-halo-width": 1.5 };
 }
 
-/** The present basemap as it came. `past` are the styles that led up to `style`, oldest first. */
-export function originOf(style: Style, past: Style[]): Style {
+/** Those of the built-in labels that nobody has restyled, made strong. */
+export function withStrongLabels(style: Style): Style {
+  const pale = LOOKS.flatMap(allLayers).filter(({ type }) => type === "symbol");
+  const layers = style.layers.map((layer) =>
+    pale.some(({ id, paint }) => id === layer.id && equal(paint, layer.paint))
+      ? { ...layer, paint: strongPaint(style) }
+      : layer,
+  );
+  return { ...style, layers };
+}
+
+/** The layers of `look`, with strong labels where a drawing made those of `style`, of the look `from`, so. */
+function drawnOn(look: Look, style: Style, from = look): Layer[] {
+  const marks = Object.entries(strongPaint(builtInStyle(from)));
+  const isStrong = ({ id }: Layer): boolean =>
+    marks.filter(([name, value]) => find(style.layers, id)?.paint?.[name] === value).length > 1;
+  const paint = strongPaint(builtInStyle(look));
+  return allLayers(look).map((layer) => (isStrong(layer) ? { ...layer, paint } : layer));
+}
+
+/**
+ * The ids of the basemap's layers that were changed, moved, added or deleted since `origin`. With
+ * `sources`, those of the layers on them instead.
+ */
+export function editedLayers(origin: Style, style: Style, sources?: string[]): string[] {
+  const [olds = [], news = []] = [origin, style].map((one) =>
+    one.layers.filter((it) => sources?.includes(it.source ?? "") ?? !isDataLayer(it, one)),
+  );
+  const moved = movedIds(olds, news);
+  const ids = new Set([...news, ...olds].map(({ id }) => id));
+  return [...ids].filter((id) => moved.includes(id) || !equal(find(olds, id), find(news, id)));
+}
+
+/**
+ * The present basemap as it came, with what drawings and projections have done to it. `past` are
+ * the styles that led up to `style`, oldest first.
+ */
+export function originOf(style: Style, past: Style[] = []): Style {
   const look = lookOf(style);
-  if (look) return builtInStyle(look);
+  if (look) {
+    const plain = builtInStyle(look);
+    const layers = drawnOn(look, style).filter(({ id }) => find(plain.layers, id));
+    return withGuides({ ...plain, layers }, guidesOf(style));
+  }
   let origin = style;
   for (const earlier of past.toReversed()) {
-    const layers = basemapOf(origin);
+    const layers = origin.layers.filter((layer) => !isDataLayer(layer, origin));
     const shared = layers.filter(({ id }) => find(earlier.layers, id));
     if (earlier.name !== origin.name || shared.length < layers.length / 2) break;
     origin = earlier;
@@ -38,7 +80,13 @@ export function originOf(style: Style, past: Style[]): Style {
 /** `style`, which began as the look `from`, as if the same had been done to the look `to`. */
 export function withLook(style: Style, from: Look, to: Look): Style {
   const [was, wanted] = [builtInStyle(from), builtInStyle(to)];
-  const [bases, nexts] = [allLayers(from), allLayers(to)];
+  const [bases, nexts] = [drawnOn(from, style), drawnOn(to, style, from)];
+  const stored = Object(style.metadata?.[DELETED]).ids;
+  const deleted = bases
+    .map(({ id }) => id)
+    .filter((id) => find(was.layers, id) || (Array.isArray(stored) && stored.includes(id)))
+    .filter((id) => !find(style.layers, id));
+  const isStrong = !equal(bases, allLayers(from));
   const layers = style.layers.flatMap((layer) => {
     const base = isDataLayer(layer, style) ? undefined : find(bases, layer.id);
     if (!base) return layer;
@@ -48,7 +96,7 @@ export function withLook(style: Style, from: Look, to: Look): Style {
   const indexOf = ({ id }: Layer): number => layers.findIndex((layer) => layer.id === id);
   const borders = wanted.layers.findIndex(({ id }) => id.endsWith("-borders"));
   for (const [at, layer] of wanted.layers.entries()) {
-    if (indexOf(layer) >= 0 || find(was.layers, layer.id)) continue;
+    if (indexOf(layer) >= 0 || deleted.includes(layer.id)) continue;
     // Where data lies between its neighbours, ground goes under that, and borders and labels over.
     const after = Math.max(-1, ...wanted.layers.slice(0, at).map(indexOf)) + 1;
     const next = wanted.layers
@@ -57,5 +105,9 @@ export function withLook(style: Style, from: Look, to: Look): Style {
       .find((index) => index >= 0);
     layers.splice(at < borders ? after : (next ?? layers.length), 0, layer);
   }
-  return { ...style, name: wanted.name, sources: { ...wanted.sources, ...style.sources }, layers };
+  const sources = { ...wanted.sources, ...style.sources };
+  const next = { ...style, name: wanted.name, sources, layers };
+  const ids = deleted.filter((id) => !find(wanted.layers, id));
+  const note = ids.length > 0 ? { format: 1, ids } : undefined;
+  return setMetadata(isStrong ? withStrongLabels(next) : next, DELETED, note);
 }

@@ -4,11 +4,11 @@ import { adapt } from "../../library/runtime/adapter.ts";
 import type { Fact } from "../../library/runtime/facts.ts";
 import type { Trouble } from "../adapter/troubles.ts";
 import { fact } from "../codes.ts";
+import type { Vision } from "../colors/perception.ts";
 import type { MapParts } from "../parts.ts";
 import { Archives, type ArchivesSnapshot, surveyFile } from "../tiles/pmtiles.ts";
 import { failureListeners } from "../tiles/protocol.ts";
 import docs from "./basemap.txt?raw";
-import { fieldsOf } from "./fields.ts";
 import type { Brought } from "./opened-style.ts";
 import { Basemaps, type UseOptions } from "./switching.ts";
 
@@ -49,7 +49,9 @@ export function createBasemap(parts: MapParts) {
   const archives = new Archives();
   const basemaps = new Basemaps(adapted, archives);
   const fonts = watchFonts(parts);
-  const fields = (sourceId: string) => fieldsOf(sourceId, parts, archives);
+  const fields = async (sourceId: string) =>
+    (await import("./fields.ts")).fieldsOf(sourceId, parts, archives);
+  let last: Promise<unknown> = Promise.resolve();
 
   async function use(choice: unknown, options?: UseOptions): Promise<void> {
     const lost = await basemaps.use(choice, options);
@@ -59,22 +61,61 @@ export function createBasemap(parts: MapParts) {
       ?.problem(fact("basemap-edits-lost", { ids: JSON.stringify(lost.slice(0, 12)) }));
   }
 
-  const basemap = adapt<object, Snapshot>(
-    { use, fields },
-    {
-      docs,
-      snapshot() {
-        const { brought } = basemaps;
-        return brought ? { ...archives.snapshot, brought } : archives.snapshot;
-      },
-      restore({ brought, ...files }) {
-        basemaps.brought = brought;
-        basemaps.reload(archives.restore(files));
-      },
-      settle: () => basemaps.forgetRemoved(),
-      changes: archiveChanges,
+  /** Code often forgets to await, so later calls and the run's end do. */
+  function awaited<Result>(work: Promise<Result>): Promise<Result> {
+    last = Promise.allSettled([last, work]);
+    return work.then((result) => result);
+  }
+
+  function inTurn<Loaded, Result>(load: () => Promise<Loaded>, work: (it: Loaded) => Result) {
+    const run = adapted.currentRun();
+    const ready = last.then(load);
+    return awaited(
+      ready.then((loaded) => {
+        if (run && run !== adapted.currentRun())
+          throw new Error("The run that asked for this is over.");
+        return work(loaded);
+      }),
+    );
+  }
+
+  const restyle = () => import("./restyle.ts");
+  const methods = {
+    use: (choice: unknown, options?: UseOptions) => awaited(use(choice, options)),
+    fields,
+    roles: (options?: unknown) => inTurn(restyle, ({ roles }) => roles(adapted, options)),
+    recolor: (colors?: unknown) => inTurn(restyle, ({ recolor }) => recolor(adapted, colors)),
+    language: (code: unknown, options?: unknown) =>
+      inTurn(restyle, ({ language }) => language(adapted, code, options)),
+  };
+  // A prototype with this key is what `describe` shows, so the detail costs a model nothing until then.
+  const described = { [Symbol.for("tabwire.docs")]: docs };
+  const audit = () =>
+    inTurn(
+      () => import("../audit/audit.ts"),
+      (it) => it.audit(parts),
+    );
+
+  const basemap = adapt<object, Snapshot>(Object.setPrototypeOf(methods, described), {
+    docs: docs.split("\n\n")[0] ?? "",
+    snapshot() {
+      const { brought } = basemaps;
+      return brought ? { ...archives.snapshot, brought } : archives.snapshot;
     },
-  );
+    restore({ brought, ...files }) {
+      basemaps.brought = brought;
+      basemaps.reload(archives.restore(files));
+    },
+    async settle() {
+      await last;
+      basemaps.forgetRemoved();
+    },
+    // The next run waits for nothing that this one left behind.
+    watch: () => () => {
+      last = Promise.resolve();
+    },
+    changes: archiveChanges,
+  });
 
   const actions = {
     troubles: () => [...adapted.troubles(), ...fonts.troubles()],
@@ -92,6 +133,9 @@ export function createBasemap(parts: MapParts) {
         await (typeof tiles === "string" ? archives.survey(tiles) : surveyFile(name, tiles)),
       ),
     sourceFields: fields,
+    audit,
+    previewVision: async (vision: Vision | undefined) =>
+      (await import("../audit/preview.ts")).previewVision(adapted.object.getContainer(), vision),
   };
   return { basemap, actions };
 }

@@ -5,16 +5,24 @@ import { LngLatBounds } from "maplibre-gl";
 import { equal } from "../../library/runtime/compare.ts";
 import { withDataLayers } from "../adapter/data-layers.ts";
 import type { AdaptedMap } from "../adapter/index.ts";
-import { addressOf, assertStyle, isDataLayer, type Source, type Style } from "../adapter/style.ts";
+import {
+  addressOf,
+  assertStyle,
+  isDataLayer,
+  type Source,
+  type Style,
+  setMetadata,
+} from "../adapter/style.ts";
 import { fetchStyle } from "../adapter/style-file.ts";
 import { factError } from "../codes.ts";
+import { specificationsIn } from "../drawing/stored.ts";
 import { withBuiltIns } from "../export/style/stock-style.ts";
 import { guidesOf, withGuides } from "../projections/guides.ts";
 import { withAbsoluteAddresses } from "../style/addresses.ts";
 import { styleOf } from "../style/live.ts";
 import type { Archives, Survey } from "../tiles/pmtiles.ts";
 import { builtInStyle, LOOKS } from "./built-in.ts";
-import { editedLayers, lookOf, withLook } from "./edits.ts";
+import { DELETED, editedLayers, lookOf, originOf, withLook, withStrongLabels } from "./edits.ts";
 import { ONLINE } from "./online.ts";
 import { type Brought, broughtBy, withoutBrought } from "./opened-style.ts";
 import {
@@ -68,7 +76,7 @@ export class Basemaps {
     await this.replace(choice);
     if (!from) return [];
     const replaced = editedLayers(current, this.read());
-    return editedLayers(builtInStyle(from), current).filter((id) => replaced.includes(id));
+    return editedLayers(originOf(current), current).filter((id) => replaced.includes(id));
   }
 
   /** A source that is gone may lend its name to the person's own data. */
@@ -82,7 +90,12 @@ export class Basemaps {
   private async replace(choice: unknown): Promise<void> {
     if (typeof choice !== "string") return this.swap(choice);
     const look = LOOKS.find((name) => name === choice);
-    if (look) return this.swap(withGuides(builtInStyle(look), guidesOf(this.read())));
+    if (look) {
+      const current = this.read();
+      const plain = withGuides(builtInStyle(look), guidesOf(current));
+      const isDrawnOn = Object.keys(specificationsIn(current)).length > 0;
+      return this.swap(isDrawnOn ? withStrongLabels(plain) : plain);
+    }
     const address = ONLINE.get(choice)?.url ?? choice.replace(/^pmtiles:\/\//, "");
     if (!/^https?:\/\//i.test(address)) {
       const names = [...LOOKS, ...ONLINE.keys()].join(", ");
@@ -182,7 +195,7 @@ export class Basemaps {
 
   private swap(basemap: unknown, current = this.read()): void {
     assertStyle(basemap);
-    const style = withDataLayers(basemap, current);
+    const style = withDataLayers(basemap, setMetadata({ ...current }, DELETED));
     this.adapted.open(style);
     const tiled = Object.values(style.sources).filter(({ type }) => type !== "geojson");
     this.archives.keepOnly(tiled.map(addressOf));

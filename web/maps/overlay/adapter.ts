@@ -108,6 +108,12 @@ export function withOverlay(parts: MapParts) {
     async inspect(before, after, run) {
       await inner.inspect(before, after, run);
       for (const problem of insets.problems()) run.problem(problem);
+      if (!equal(before.style.layers, after.style.layers)) {
+        // Editing goes on while the server is away.
+        const audit = await import("../audit/audit.ts").catch(() => undefined);
+        for (const problem of audit?.labelProblems(map, before.style, after.style) ?? [])
+          run.problem(problem);
+      }
       const known = problemsOf(before.style, before.camera.zoom, tables.facts);
       for (const problem of problemsOf(after.style, after.camera.zoom, tables.facts))
         if (!known.some((old) => equal(old, problem))) run.problem(problem);

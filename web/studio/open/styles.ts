@@ -1,6 +1,7 @@
 /** Opens styles and tile archives: from a file, an address or pasted text. */
 
-import type { MapSnapshot } from "tabwire/maplibre";
+import { intersection } from "es-toolkit";
+import { assertStyle, type MapSnapshot, type Style } from "tabwire/maplibre";
 import { editedLayers, lookOf, originOf, type Repointing } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { factError } from "../codes.ts";
@@ -13,13 +14,42 @@ const MOST_NAMED = 6;
 /** All that a reader of PMTiles asks for at first. */
 const ARCHIVE_START = "bytes=0-16383";
 
-/** The layers of the present basemap that were changed since it came, for a sentence. */
-export function editsIn({ style, session }: Studio): string {
+/**
+ * The layers of the present basemap that were changed since it came, for a sentence. With `next`,
+ * those whose changes would be lost by opening that style.
+ */
+export function editsIn({ style, session }: Studio, next?: Style): string {
   if (!style) return "";
-  const { steps, position } = session.history;
-  const past = steps.slice(0, position).map(({ before }) => (before.map as MapSnapshot).style);
-  const ids = editedLayers(originOf(style, past), style);
+  const steps = session.history.steps.slice(0, session.history.position);
+  const styleIn = (state: Record<string, unknown>): Style => (state.map as MapSnapshot).style;
+  const brought: string[] = Object(session.state?.basemap).brought?.sources ?? [];
+  const differences = (one: Style, other: Style) => [
+    ...editedLayers(one, other),
+    ...editedLayers(one, other, brought),
+  ];
+  // Only the opening of a file is spared. What came before that of a style was another basemap.
+  const since = steps.findLastIndex(
+    ({ spared, before, after }) => spared && differences(styleIn(before), styleIn(after))[0],
+  );
+  const past = steps.slice(since + 1).map(({ before }) => styleIn(before));
+  // The data that came with a style stays under another basemap, and leaves with another style.
+  const edits = [
+    ...editedLayers(originOf(style, past), style),
+    ...(next ? editedLayers(past[0] ?? style, style, brought) : []),
+  ];
+  const ids = next ? intersection(edits, differences(style, next)) : edits;
   return ids.slice(0, MOST_NAMED).join(", ") + (ids.length > MOST_NAMED ? "…" : "");
+}
+
+/** Whether `name` may take the basemap's place. It asks where that loses changes to `layers`. */
+export async function mayReplace(title: string, name: string, layers: string): Promise<boolean> {
+  const warning = t(
+    "Your changes to these layers cannot be carried over to {name}: {layers}. Your data stays.",
+    { name, layers },
+  );
+  return (
+    !layers || Boolean(await askToChoose(title, warning, { replace: t("Replace the basemap") }))
+  );
 }
 
 export const isBuiltIn = ({ style }: Studio): boolean => Boolean(style && lookOf(style));
@@ -90,10 +120,10 @@ export async function openStyleFile(
       t("{name} looks like a style, but its JSON is damaged: {message}", { name, message }),
     );
   });
-  return (
-    style &&
-    notesOn(studio, await studio.edit({ label, spared: true }, "openStyle", style, address))
-  );
+  if (!style) return undefined;
+  assertStyle(style);
+  if (!studio.headless && !(await mayReplace(label, name, editsIn(studio, style)))) return [];
+  return notesOn(studio, await studio.edit({ label, spared: true }, "openStyle", style, address));
 }
 
 /** Shows that `name` is loading, with Cancel. Gives `undefined` if the person took that. */

@@ -153,9 +153,9 @@ export class Editor {
     this.drag.show(changes);
   }
 
-  change(label: string, changes: Change[]): Promise<boolean> {
+  /** `code` is a shorter way to make the changes, if there is one. */
+  change(label: string, changes: Change[], code = changeCode(changes)): Promise<boolean> {
     this.drag?.end();
-    const code = changeCode(changes);
     // It joins the queue at once, unless it would overtake an edit that is still to be written.
     const done = this.unwritten > 0 ? this.run(label, () => code) : this.studio.run(label, code);
     return this.showWhilePending(done, (style) => withChanges(style, changes));

@@ -2,8 +2,9 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { faultsOf } from "../../../../web/maps/adapter/index.ts";
+import { canonical } from "../../../../web/maps/colors/results.ts";
 import { withChanges } from "../../../../web/studio/style-editor/changes.ts";
-import { canonical, fromHsva, toHsva } from "../../../../web/studio/style-editor/values/colors.ts";
+import { fromHsva, toHsva } from "../../../../web/studio/style-editor/values/colors.ts";
 import {
   clauseOf,
   conditionsOf,

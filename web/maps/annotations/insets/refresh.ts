@@ -8,8 +8,16 @@ import { loadAsset } from "../../tiles/protocol.ts";
 import { loadLocator } from "../locator.ts";
 import { insetPictures, insetSize, loadInset } from "./box.ts";
 
+interface Drawn {
+  key: string;
+  datasets: unknown;
+  /** Its bounds, if it shows nothing there. A run hears of that once. */
+  blankAt?: string | undefined;
+  isTold?: boolean | undefined;
+}
+
 export function createInsets() {
-  const drawnFrom = new Map<string, { key: string; datasets: unknown }>();
+  const drawnFrom = new Map<string, Drawn>();
   let last: Promise<unknown> = Promise.resolve();
 
   async function refresh(snapshot: MapSnapshot, datasets: unknown): Promise<boolean> {
@@ -39,7 +47,15 @@ export function createInsets() {
       drawnFrom.set(id, { key, datasets });
       hasChanged = true;
       insetPictures.delete(id);
-      await loadInset(id, await (await import("./render.ts")).insetPicture(snapshot, inset));
+      const picture = await (await import("./render.ts")).insetPicture(snapshot, inset);
+      await loadInset(id, picture.address);
+      const place = picture.isBlank ? String(bounds) : undefined;
+      drawnFrom.set(id, {
+        key,
+        datasets,
+        blankAt: place,
+        isTold: was?.isTold && was.blankAt === place,
+      });
     }
     return hasChanged;
   }
@@ -52,8 +68,12 @@ export function createInsets() {
       return work;
     },
     problems: (): Fact[] =>
-      [...drawnFrom.keys()]
-        .filter((id) => !insetPictures.has(id))
-        .map((id) => fact("inset-failed", { id: JSON.stringify(id) })),
+      [...drawnFrom].flatMap(([id, drawn]) => {
+        const about = { id: JSON.stringify(id) };
+        if (!insetPictures.has(id)) return fact("inset-failed", about);
+        if (!drawn.blankAt || drawn.isTold) return [];
+        drawn.isTold = true;
+        return fact("inset-blank", about);
+      }),
   };
 }

@@ -52,10 +52,16 @@ export async function withInsetMap<Result>(
   });
 }
 
-/** A PNG, as a data URL. */
-export function insetPicture(snapshot: MapSnapshot, inset: Annotation): Promise<string> {
+/** Out of 255. The seams between tiles differ by less. */
+const UNSEEN = 6;
+
+/** `address` is a PNG, as a data URL. */
+export function insetPicture(snapshot: MapSnapshot, inset: Annotation) {
   const [[width, height], { backdrop }] = [insetSize(inset), themeOf(snapshot.style)];
-  return withInsetMap(snapshot, inset, (copy) =>
-    captureMap(copy, width * RATIO, height * RATIO, backdrop).canvas.toDataURL(),
-  );
+  return withInsetMap(snapshot, inset, (copy) => {
+    const context = captureMap(copy, width * RATIO, height * RATIO, backdrop);
+    const { data } = context.getImageData(0, 0, width * RATIO, height * RATIO);
+    const isBlank = data.every((byte, at) => Math.abs(byte - (data[at % 4] ?? 0)) <= UNSEEN);
+    return { address: context.canvas.toDataURL(), isBlank };
+  });
 }

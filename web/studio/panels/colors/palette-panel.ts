@@ -2,14 +2,15 @@
 
 import { html, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
-import { equal } from "tabwire/maps/style";
+import { canonical, equal } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { EditorPanel } from "../../style-editor/editor.ts";
 import type { Binding } from "../../style-editor/fields/binding.ts";
 import "../../style-editor/fields/color-field.ts";
 import { type Change, presentValue } from "../../style-editor/changes.ts";
-import { canonical } from "../../style-editor/values/colors.ts";
 import { paletteOf, recolored } from "../../style-editor/values/palette.ts";
+import "./readability.ts";
+import "./role-colors.ts";
 
 /** The places are those of the colour first chosen, so passing through another does not merge them. */
 interface Choice {
@@ -33,6 +34,8 @@ export class PalettePanel extends EditorPanel {
         aria-pressed=${color === current?.color} @click=${choose}></button>`;
     };
     return html`
+      <role-colors .studio=${this.studio}></role-colors>
+      <color-readability .studio=${this.studio}></color-readability>
       <h3>${t("Colours in this style: {count}", { count: palette.size })}</h3>
       <div class="palette">${[...palette].map(swatch)}</div>
       ${current ? this.details(current.choice, current.color) : html`<p class="hint">${t("Choose a colour to change it everywhere, inside expressions too.")}</p>`}`;

@@ -9,8 +9,8 @@ import splineIcon from "lucide-static/icons/spline.svg?raw";
 import squareIcon from "lucide-static/icons/square.svg?raw";
 import typeIcon from "lucide-static/icons/type.svg?raw";
 import type { Layer } from "tabwire/maplibre";
+import { colorsIn } from "tabwire/maps/style";
 import { icon } from "tabwire/ui";
-import { mapColors } from "../../style-editor/values/palette.ts";
 
 const ICONS = new Map([
   ["fill", pentagonIcon],
@@ -26,8 +26,7 @@ const ICONS = new Map([
 
 /** A layer's type as an icon, and its main colours as a swatch. */
 export function layerIcon({ type, paint }: Layer): TemplateResult {
-  const colors: string[] = [];
-  mapColors(paint?.[`${type === "symbol" ? "text" : type}-color`], (color) => colors.push(color));
+  const colors = colorsIn(paint?.[`${type === "symbol" ? "text" : type}-color`]);
   const ramp = `linear-gradient(90deg, ${[colors[0], ...colors.slice(0, 8)].join()})`;
   return html`<span class="mark" title=${type}>${icon(ICONS.get(type) ?? squareIcon)}<i
     style=${colors.length > 0 ? `background: ${ramp}` : "visibility: hidden"}></i></span>`;

@@ -1,11 +1,11 @@
 /** Switches the basemap, and asks first where that would lose the person's changes to it. */
 
 import { errorOf } from "tabwire/facts";
+import { equal } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { call } from "../../edit-code.ts";
-import { editsIn, fetched, isBuiltIn, loading } from "../../open/styles.ts";
+import { editsIn, fetched, isBuiltIn, loading, mayReplace } from "../../open/styles.ts";
 import type { Studio } from "../../studio.ts";
-import { askToChoose } from "../../widgets/dialog.ts";
 
 /** `address` is that of a basemap from the network. */
 export async function useBasemap(
@@ -23,14 +23,19 @@ export async function useBasemap(
   if (layers && !address && isBuiltIn(studio)) {
     if (!(await studio.run(label, call("await basemap.use", choice, { keepEdits: true })))) return;
     const text = t("Your changes to the basemap were kept: {layers}.", { layers });
-    studio.tell(text, "info", { label: t("Discard them"), act: anew, dismisses: true });
+    // Once the map has moved on, or is about to, the button would discard something else.
+    const { style, session } = studio;
+    const isCurrent = (): boolean => equal(studio.style, style);
+    const act = async () => (await session.hold(async () => isCurrent())) && anew();
+    const notice = studio.tell(text, "info", { label: t("Discard them"), act, dismisses: true });
+    const stop = session.subscribe(() => {
+      if (isCurrent()) return;
+      stop();
+      studio.dismiss(notice);
+    });
     return;
   }
-  const warning = t(
-    "Your changes to these layers cannot be carried over to {name}: {layers}. Your data stays.",
-    { name, layers },
-  );
-  if (layers && !(await askToChoose(label, warning, { replace: t("Replace the basemap") }))) return;
+  if (!(await mayReplace(label, name, layers))) return;
   if (address && !(await loading(studio, name, (signal) => fetched(studio, address, signal))))
     return;
   await anew();

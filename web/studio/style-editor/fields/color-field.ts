@@ -4,10 +4,11 @@ import { clamp } from "es-toolkit";
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
+import { canonical } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { inputOf } from "../../widgets/fields.ts";
 import { PlainElement } from "../../widgets/panel.ts";
-import { canonical, fromHsva, type Hsva, toHsva } from "../values/colors.ts";
+import { fromHsva, type Hsva, toHsva } from "../values/colors.ts";
 import { asText, type Binding, entering } from "./binding.ts";
 
 const share = (value: number): number => clamp(value, 0, 1);

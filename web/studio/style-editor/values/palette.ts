@@ -1,50 +1,10 @@
 /** Finds every colour of a style, and changes one wherever it stands. No I/O. */
 
 import type { Style } from "tabwire/maplibre";
-import { isRecord } from "tabwire/maps/style";
+import { isRecord, mapColors } from "tabwire/maps/style";
 import type { Change } from "../changes.ts";
-import { canonical } from "./colors.ts";
 
-/** Gives what is to stand in a colour's place. `color` is canonical; `spelt` is as written. */
-type Visit = (color: string, spelt: unknown) => unknown;
-
-/** Which arguments of an operator are its results. A `match` label "tan" is no colour. */
-function isResult(operator: unknown, index: number, length: number): boolean {
-  const isLast = index === length - 1;
-  switch (operator) {
-    case "case":
-    case "let":
-      return isLast || index % 2 === 0;
-    case "match":
-      return isLast || (index > 1 && index % 2 === 1);
-    case "step":
-    case "at":
-      return index % 2 === 0;
-    case "interpolate":
-    case "interpolate-hcl":
-    case "interpolate-lab":
-      return index > 2 && index % 2 === 0;
-    default:
-      return operator === "coalesce" || operator === "to-color" || operator === "literal";
-  }
-}
-
-export function mapColors(value: unknown, visit: Visit): unknown {
-  const color = canonical(value);
-  if (color) return visit(color, value);
-  const inner = (item: unknown): unknown => mapColors(item, visit);
-  if (isRecord(value) && Array.isArray(value.stops)) {
-    const stops = value.stops.map((stop) =>
-      Array.isArray(stop) ? [stop[0], inner(stop[1])] : stop,
-    );
-    return { ...value, stops, ...("default" in value && { default: inner(value.default) }) };
-  }
-  if (!Array.isArray(value)) return value;
-  if (canonical(value[0])) return value.map(inner);
-  return value.map((item, i) =>
-    i > 0 && isResult(value[0], i, value.length) ? inner(item) : item,
-  );
-}
+type Visit = Parameters<typeof mapColors>[1];
 
 /** A label's text holds colours only in the options of `format`. */
 function mapTextColors(value: unknown, visit: Visit): unknown {

@@ -1,0 +1,274 @@
+/** Gives a basemap other colours by role, and keeps how its layers stand to each other. No I/O. */
+
+import { clamp, countBy, maxBy, memoize } from "es-toolkit";
+import { flag, type Options, type Rule } from "../../library/runtime/options.ts";
+import { propertiesOf } from "../adapter/properties.ts";
+import { isHidden, type Layer, type Style } from "../adapter/style.ts";
+import {
+  cssOf,
+  distance,
+  isDark,
+  type Lab,
+  labOf,
+  over,
+  rgbaOf,
+  WHITE,
+} from "../colors/perception.ts";
+import { canonical, cssColor, mapColors, mapNumbers, mostOf } from "../colors/results.ts";
+import { mendLabels } from "./readable.ts";
+import { ROLES, type Sorted, type Subject, sortedLayers, subjectOfBranch } from "./roles.ts";
+
+const NAMES = [
+  ...(["land", "water", "parks", "landuse", "buildings", "roads"] as const),
+  ...ROLES.roads,
+  ...(["rail", "borders", "labels"] as const),
+  ...ROLES.labels,
+  ...(["halos", "icons"] as const),
+];
+export type Name = (typeof NAMES)[number];
+
+const color: Rule<string> = { wants: 'a colour such as "#0b3d91" or "teal"', read: canonical };
+export const RECOLOR_RULES = {
+  ...(Object.fromEntries(NAMES.map((name) => [name, color])) as Record<Name, Rule<string>>),
+  dark: flag,
+  muted: flag,
+};
+export type Recoloring = Options<typeof RECOLOR_RULES>;
+
+/** One colour, where it stands in a layer. */
+interface Use extends Subject {
+  color: string;
+  layer: Layer;
+  property: string;
+  /** A casing or an outline. */
+  isEdge: boolean;
+}
+
+/** In lightness: how far the layers of a role may stray from the colour that it is given. */
+const SPREAD = 0.18;
+/** Colours closer than this are hard to tell apart. */
+const NEAR = 0.04;
+/** How much of a picture is left on dark land, since its pixels cannot be recoloured. */
+const DIMMED = { pattern: 0.15, raster: 0.35 };
+
+/** The colours that a layer draws with, also where it leaves one to MapLibre's default. */
+function paintOf({ layer, role }: Sorted): Record<string, unknown> {
+  const { type, paint = {} } = layer;
+  if (type === "symbol" && role === "icons" && layer.layout?.["text-field"]) return {};
+  const main = { symbol: role === "labels" && "text", hillshade: "hillshade-highlight" }[type];
+  const name = `${main ?? type}-color`;
+  const preset = !paint[`${type}-pattern`] && propertiesOf(type, "paint")[name]?.default;
+  const all = Object.entries({ ...(preset && { [name]: preset }), ...paint });
+  return Object.fromEntries(all.filter(([property]) => property.endsWith("-color")));
+}
+
+/** The layer's colour properties, with what `visit` gives for each colour in them. */
+function mapUses(sorted: Sorted, visit: (use: Use) => unknown): [string, unknown][] {
+  const { layer, isCasing } = sorted;
+  return Object.entries(paintOf(sorted)).flatMap(([property, value]) => {
+    let hasChanged = false;
+    const next = mapColors(value, (color, spelt, when) => {
+      const { role, part, isMajor } = subjectOfBranch(sorted, when);
+      const isEdge = isCasing || /outline|stroke/.test(property);
+      const made = visit({ role, part, isMajor, color, layer, property, isEdge });
+      hasChanged ||= made !== color;
+      return made === color ? spelt : made;
+    });
+    return hasChanged ? [[property, next]] : [];
+  });
+}
+
+const isHalo = ({ property }: Use): boolean => property.includes("halo");
+const alphaOf = (color: string): number => rgbaOf(color)[3];
+
+const onPaper = (color = "white"): string => cssColor(...over(rgbaOf(color), WHITE));
+
+/** The names that can set this colour, the narrowest first. */
+function namesOf(use: Use): string[] {
+  if (isHalo(use)) return ["halos"];
+  const { role, part, isEdge } = use;
+  return [...(isEdge && role === "roads" ? ["casings"] : []), ...(part ? [part] : []), role];
+}
+
+/** The colour that a reader takes for that of all these: the commonest among the plainest. */
+function typical(all: Use[]): string | undefined {
+  const preferences: ((use: Use) => boolean)[] = [
+    ({ color, layer }) => alphaOf(color) > 0 && !isHidden(layer),
+    ({ isEdge }) => !isEdge,
+    ({ layer }) => layer.type === "fill",
+    ({ part }) => part === undefined || part === "placeLabels",
+    ({ layer }) => !/tunnel|bridge/i.test(layer.id),
+    ({ color, layer }) => alphaOf(color) * mostOf(layer.paint?.[`${layer.type}-opacity`], 1) > 0.6,
+  ];
+  const uses = preferences.reduce(
+    (left, test) => (left.some(test) ? left.filter(test) : left),
+    all,
+  );
+  const counts = countBy(uses, ({ color }) => color);
+  return maxBy(uses.toReversed(), ({ color }) => counts[color] ?? 0)?.color;
+}
+
+function survey(style: Style) {
+  const all = sortedLayers(style);
+  const known = all.filter(({ role }) => !/^(other|data|labels|icons)$/.test(role));
+  // A layer of no known kind on a source of its own is somebody's data.
+  const layers = all.filter(({ role, layer }) =>
+    role === "other" ? known.some((it) => it.layer.source === layer.source) : role !== "data",
+  );
+  const uses: Use[] = [];
+  for (const sorted of layers) mapUses(sorted, (use) => uses.push(use));
+  const colorOf = memoize((name: string) =>
+    typical(uses.filter((use) => namesOf(use).includes(name))),
+  );
+  return { layers, uses, colorOf };
+}
+
+/** The present colour of each role and part that the basemap has. */
+export function roleColors(style: Style): Partial<Record<Name, string>> {
+  const { colorOf } = survey(style);
+  return Object.fromEntries(
+    NAMES.flatMap((name) => (colorOf(name) ? [[name, colorOf(name)]] : [])),
+  );
+}
+
+const scaled = ({ a, b }: Lab, l: number, chroma: number): Lab => ({
+  l,
+  a: a * chroma,
+  b: b * chroma,
+});
+
+const halfway = (one: Lab, other: Lab): Lab => ({
+  l: (one.l + other.l) / 2,
+  a: (one.a + other.a) / 2,
+  b: (one.b + other.b) / 2,
+});
+
+/** `own`, moved as far as `from` has moved to become `to`. */
+const moved = (own: Lab, from: Lab, to: Lab): Lab => ({
+  l: own.l + to.l - from.l,
+  a: own.a + to.a - from.a,
+  b: own.b + to.b - from.b,
+});
+
+/**
+ * A colour for land that has gone from light to dark, or back. What stood out from the land still
+ * does, and in the same order. A mere negative would sink white streets below the land.
+ */
+function turned(use: Use, from: Lab, to: Lab): Lab {
+  const own = labOf(use.color);
+  const away = Math.sign(from.l - to.l);
+  const eased = (gap: number, most: number): number => most * (1 - Math.exp(-gap / most));
+  const at = (step: number, chroma: number): Lab =>
+    moved(scaled(own, to.l + away * step, chroma), scaled(from, 0, chroma), scaled(to, 0, 0.8));
+  const gap = Math.abs(own.l - from.l);
+  if (isHalo(use)) return to;
+  if (use.role === "labels" || use.role === "icons") return at(eased(2.2 * gap, 0.8), 0.8);
+  // Light and shade keep their sides, or hills would read as hollows.
+  if (use.role === "relief") return scaled(own, to.l + (own.l - from.l) / 2, 0.5);
+  if (use.role === "water") return at(0.04 + eased(gap, 0.25), 0.7);
+  if (use.role !== "roads") return at(eased(gap, 0.4), 0.4);
+  if (use.isEdge) return at(-0.04, 0.2);
+  return at((use.part === "paths" ? 0.08 : 0.13) + eased(distance(own, from), 0.3), 0.55);
+}
+
+/** Gives `color` to the typical one of `uses`, and lighter or darker steps of it to the others. */
+function spread(uses: Use[], color: string, oldLand: Lab, land: Lab): (use: Use) => string {
+  const old = typical(uses) ?? "black";
+  const [base, target] = [labOf(old), labOf(color)];
+  const away = target.l < land.l ? -1 : 1;
+  function stepOf(use: Use): number {
+    const own = labOf(use.color);
+    if (use.isEdge || isHalo(use)) return own.l - base.l;
+    const isStronger = use.isMajor || distance(own, oldLand) > distance(base, oldLand);
+    return (isStronger ? away : -away) * distance(own, base);
+  }
+  const steps = uses.map(stepOf);
+  const most = uses[0]?.role === "labels" ? SPREAD / 2 : SPREAD;
+  const hasStreets = uses.some(({ part }) => part !== "paths");
+  const scale = Math.min(1, most / Math.max(...steps.map(Math.abs)));
+  function shadeOf(use: Use): Lab {
+    // A town has more paths than streets, and in a strong colour they would drown those.
+    if (use.part === "paths" && hasStreets) return halfway(target, land);
+    const step = scale * stepOf(use);
+    // What is fainter than the typical one stops short of the land.
+    const room = use.isEdge || step * away > 0 ? 1 : distance(target, land) / 2;
+    const l = target.l + clamp(step, -room, room);
+    return { ...target, l: l > 1 || l < 0.1 ? 2 * target.l - l : l };
+  }
+  const shareOf = (use: Use): number =>
+    use.color === old ? 1 : alphaOf(use.color) / (alphaOf(old) || 1);
+  return (use) => cssOf(shadeOf(use), Math.min(1, alphaOf(color) * shareOf(use)));
+}
+
+function dimmed({ type, paint = {} }: Layer, isNowDark: boolean): [string, unknown][] {
+  const [property, share] =
+    type === "raster"
+      ? ["raster-brightness-max", DIMMED.raster]
+      : [`${type}-opacity`, DIMMED.pattern];
+  if (type !== "raster" && !paint[`${type}-pattern`]) return [];
+  const dim = (value: number) =>
+    Number(Math.min(1, value * share ** (isNowDark ? 1 : -1)).toFixed(3));
+  return [[property, mapNumbers(paint[property] ?? 1, dim)]];
+}
+
+/** Also gives the names among `options` of which the basemap has nothing. */
+export function recolored(style: Style, options: Recoloring): { style: Style; absent: string[] } {
+  const { layers, uses, colorOf } = survey(style);
+  const given = (name: string | undefined) => options[name as Name];
+  const nameOf = (use: Use) => namesOf(use).find(given);
+
+  const oldColor = onPaper(colorOf("land"));
+  const [oldLand, wasDark] = [labOf(oldColor), isDark(rgbaOf(oldColor))];
+  const asked = options.dark ?? wasDark;
+  const opposite = asked ? { l: 0.24, a: -0.002, b: -0.014 } : { l: 0.97, a: 0, b: 0.004 };
+  const landColor = onPaper(options.land ?? (asked === wasDark ? oldColor : cssOf(opposite)));
+  const land = labOf(landColor);
+  const isTurned = isDark(rgbaOf(landColor)) !== wasDark;
+
+  const spreadOf = memoize((name: string) => {
+    const own = uses.filter((use) => nameOf(use) === name);
+    return spread(own, given(name) ?? "", oldLand, land);
+  });
+
+  /** For a colour that no option names. */
+  function following(use: Use): Lab {
+    const own = labOf(use.color);
+    const isGround = use.role === "landuse" || use.role === "land";
+    if (options.water && use.color === colorOf("water") && (isHalo(use) || isGround))
+      return labOf(options.water);
+    if (isTurned && use.role !== "land") return turned(use, oldLand, land);
+    const gap = distance(own, oldLand);
+    const blends = (isHalo(use) && gap < 2 * NEAR) || (use.isEdge && gap < NEAR / 2);
+    const isLost = distance(own, land) < 0.75 * Math.min(gap, NEAR);
+    return isGround || blends || isLost ? moved(own, oldLand, land) : own;
+  }
+
+  function colorFor(use: Use): string {
+    const [name, alpha] = [nameOf(use), alphaOf(use.color)];
+    if (name) return spreadOf(name)(use);
+    if (alpha === 0) return use.color;
+    const next = following(use);
+    if (!options.muted) return cssOf(next, alpha);
+    const softening = use.role === "labels" ? 1 : 0.75;
+    return cssOf(scaled(next, land.l + (next.l - land.l) * softening, 0.35), alpha);
+  }
+
+  const changed = new Map(
+    layers.map((sorted) => {
+      const { layer } = sorted;
+      const changes = [...mapUses(sorted, colorFor), ...(isTurned ? dimmed(layer, !wasDark) : [])];
+      const paint = { ...layer.paint, ...Object.fromEntries(changes) };
+      return [layer, changes.length > 0 ? { ...layer, paint } : layer];
+    }),
+  );
+  const next = { ...style, layers: style.layers.map((layer) => changed.get(layer) ?? layer) };
+  const absent = NAMES.filter((name) => given(name) && name !== "halos" && !colorOf(name));
+  const basesOf = (of: typeof colorOf) => ({ land: onPaper(of("land")), water: of("water") });
+  const mended = mendLabels(
+    style,
+    next,
+    [basesOf(colorOf), basesOf(survey(next).colorOf)],
+    options,
+  );
+  return { style: mended, absent };
+}
