@@ -2,12 +2,11 @@
 
 import { type AddProtocolAction, addProtocol } from "maplibre-gl";
 import { nanoid } from "nanoid";
-import { PMTiles, Protocol, TileType } from "pmtiles";
+import type { PMTiles, Protocol } from "pmtiles";
 import { isRecord } from "../../library/runtime/compare.ts";
 import type { Bounds } from "../../tables/geometry/bounds.ts";
 import type { Tileset } from "../basemap/pmtiles-styles.ts";
 import { factError } from "../codes.ts";
-import { archiveIn } from "./archive-file.ts";
 
 /** Projects store this, so a change to its shape needs a new `format` and a migration. */
 export interface ArchivesSnapshot {
@@ -22,10 +21,14 @@ export interface Survey extends Tileset {
   minZoom: number;
 }
 
+/** Most maps have no archive, so its reader loads with the first. */
+const reader = () => import("./archive-file.ts");
+
 const SCHEME = "pmtiles://";
 const isRemote = (key: string): boolean => /^https?:\/\//i.test(key);
 
 async function surveyOf(archive: PMTiles, url: string): Promise<Survey> {
+  const { TileType } = await reader();
   const { tileType, minLon, minLat, maxLon, maxLat, minZoom } = await archive.getHeader();
   const listed: unknown = Object(await archive.getMetadata()).vector_layers;
   const layers = (Array.isArray(listed) ? listed : []).filter(isRecord);
@@ -44,21 +47,21 @@ async function surveyOf(archive: PMTiles, url: string): Promise<Survey> {
 const keyOf = (name: string): string => name.replace(/[^\p{L}\p{N}._-]/gu, "-");
 
 /** Looks into a file without keeping it. */
-export const surveyFile = (name: string, blob: Blob): Promise<Survey> =>
-  surveyOf(archiveIn(blob, name), SCHEME + keyOf(name)).catch((cause: Error) => {
+export const surveyFile = async (name: string, blob: Blob): Promise<Survey> =>
+  surveyOf((await reader()).archiveIn(blob, name), SCHEME + keyOf(name)).catch((cause: Error) => {
     throw factError("tiles-damaged", { name, cause });
   });
 
 export class Archives {
   snapshot: ArchivesSnapshot = { format: 1, files: {} };
-  private readonly protocol = new Protocol({ metadata: true });
+  private protocol: Protocol | undefined;
 
   constructor() {
     addProtocol("pmtiles", (request, abort) => {
       const isTile = request.type !== "json";
       const url = isTile ? request.url.replace(/(\/\d+){3}(\.\w+)?$/, "") : request.url;
-      return this.using(url, () =>
-        this.protocol.tilev4(request, abort),
+      return this.using(url, (_, protocol) =>
+        protocol.tilev4(request, abort),
       ) as ReturnType<AddProtocolAction>;
     });
   }
@@ -88,31 +91,31 @@ export class Archives {
   restore(wanted: ArchivesSnapshot): string[] {
     const before = this.snapshot.files;
     const isNew = (key: string): boolean => before[key]?.asset !== wanted.files[key]?.asset;
-    for (const key of Object.keys(before).filter(isNew)) this.protocol.tiles.delete(key);
-    const added = Object.entries(wanted.files).filter(([key]) => isNew(key));
-    for (const [key, { blob }] of added) this.protocol.add(archiveIn(blob, key));
+    const changed = Object.keys({ ...before, ...wanted.files }).filter(isNew);
+    for (const key of changed) this.protocol?.tiles.delete(key);
     this.snapshot = wanted;
-    return Object.keys({ ...before, ...wanted.files })
-      .filter(isNew)
-      .map((key) => SCHEME + key);
+    return changed.map((key) => SCHEME + key);
   }
 
   survey(url: string): Promise<Survey> {
     return this.using(url, (archive) => surveyOf(archive, url));
   }
 
-  private async using<T>(url: string, work: (archive: PMTiles) => Promise<T>): Promise<T> {
+  private async using<T>(url: string, work: (archive: PMTiles, protocol: Protocol) => Promise<T>) {
+    const { archiveIn, PMTiles, Protocol } = await reader();
+    this.protocol ??= new Protocol({ metadata: true });
+    const { protocol } = this;
     const key = url.slice(SCHEME.length);
-    const known = this.protocol.get(key);
-    if (!known && !isRemote(key)) throw factError("tiles-closed", { name: key });
-    const archive = known ?? new PMTiles(key);
-    this.protocol.add(archive);
+    const { blob } = this.snapshot.files[key] ?? {};
+    if (!blob && !isRemote(key)) throw factError("tiles-closed", { name: key });
+    const archive = protocol.get(key) ?? (blob ? archiveIn(blob, key) : new PMTiles(key));
+    protocol.add(archive);
     // An archive remembers a failed header for ever, even once its host is allowed.
     await archive.getHeader().catch((error: Error) => {
       if (!isRemote(key)) throw factError("tiles-damaged", { name: key, cause: error });
-      this.protocol.tiles.delete(key);
+      protocol.tiles.delete(key);
       throw error;
     });
-    return work(archive);
+    return work(archive, protocol);
   }
 }
