@@ -235,7 +235,11 @@ GROUPS = {
         acted("/dead.html", f"{TAB} await {NAME}.click(); {FOCUSED.format(NAME)}", ECHO),
     ],
     "focus that Tab takes away": [
-        acted("/dead.html", f"{ENTER} {TAB} await expect({SAVE}).not.toBeFocused()", ECHO),
+        acted(
+            "/dead.html",
+            f"await {NAME}.fill('a'); {TAB} await expect({NAME}).not.toBeFocused()",
+            ECHO,
+        ),
         acted(
             "/dead.html",
             f"await {NAME}.click(); {TAB} await expect(page.locator(':focus')).toHaveCount(1)",
