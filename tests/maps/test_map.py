@@ -1,9 +1,11 @@
 """`tabwire.Map`, as a script uses it."""
 
 import asyncio
+import io
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 import zipfile
@@ -158,10 +160,9 @@ def test_maps_are_apart_and_a_missing_key_is_named(m: Map) -> None:
 
 SCRIPT = """
 import sys, tabwire
-first, second = tabwire.Map(), tabwire.Map(timeout=200)
+first, second = tabwire.Map(), tabwire.Map(timeout=200, allow_hosts=sys.argv[1:])
 try:
-    print("ready", flush=True)
-    second.run("map.setZoom(9); await new Promise(() => {})")
+    second.run(f"map.setZoom(9); await fetch('http://{sys.argv[1]}')")
 except KeyboardInterrupt:
     print(second.run("return map.getZoom() < 9").value, flush=True)
 input()
@@ -172,23 +173,65 @@ input()
 @pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGKILL])
 def test_maps_share_a_browser_that_ends_with_the_process(ending: int | None) -> None:
     pipe = subprocess.PIPE
-    with subprocess.Popen(
-        [sys.executable, "-c", SCRIPT], stdin=pipe, stdout=pipe, text=True, start_new_session=True
-    ) as script:
+    silent = socket.create_server(("127.0.0.1", 0))
+    silent.settimeout(200)
+    command = [sys.executable, "-c", SCRIPT, f"127.0.0.1:{silent.getsockname()[1]}"]
+    options = {"stdin": pipe, "stdout": pipe, "text": True, "start_new_session": True}
+    with silent, subprocess.Popen(command, **options) as script:
         try:
-            assert script.stdout.readline() == "ready\n"
+            # The run is now waiting for an answer.
+            held, _ = silent.accept()
             [driver] = psutil.Process(script.pid).children()
             assert len(driver.children()) == 1
             started = [driver, *driver.children(recursive=True)]
             # As a terminal does, to the whole group.
             os.killpg(script.pid, signal.SIGINT)
             assert script.stdout.readline() == "True\n"
+            held.close()
             if ending:
                 script.send_signal(ending)
             script.communicate("\n", timeout=60)
         finally:
             script.kill()
     eventually(lambda: not any(map(is_alive, started)))
+
+
+@pytest.mark.slow
+def test_a_new_map_outlives_a_crash_and_works_in_a_fork() -> None:
+    script = """
+import contextlib, multiprocessing, psutil, tabwire
+def two(): print(tabwire.Map().run("return 2").value, flush=True)
+m = tabwire.Map()
+[driver] = psutil.Process().children()
+for process in driver.children(recursive=True):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        process.kill()
+try:
+    m.run("await new Promise(() => {})")
+except tabwire.MapError as error:
+    print(error, flush=True)
+two()
+fork = multiprocessing.get_context("fork").Process(target=two)
+fork.start()
+fork.join()
+"""
+    crash, *sums = succeed([sys.executable, "-c", script]).splitlines()
+    assert "crashed" in crash and sums == ["2", "2"]
+
+
+def test_long_work_is_told_of(m: Map, monkeypatch: pytest.MonkeyPatch) -> None:
+    told = io.StringIO()
+    monkeypatch.setattr("sys.stderr", told)
+    monkeypatch.setattr("tabwire.maps.progress._QUIET_SECONDS_IN_A_LOG", 0)
+    # It ends only once it has been told of.
+    m._wait(asyncio.to_thread(eventually, told.getvalue), "Waiting")
+    assert told.getvalue() == "Waiting…\n"
+
+
+def test_a_listener_that_calls_the_map_is_refused(m: Map, model: Provider) -> None:
+    model.script(says("One."))
+    with pytest.raises(MapError, match="on_event"):
+        m.ask("Speak", on_event=lambda _: m.draw())
 
 
 def is_alive(process: psutil.Process) -> bool:

@@ -73,7 +73,7 @@ class Map:
             raise ValueError(f"size must be a width and a height from 16 to 8192, not {size}.")
         chosen = {"provider": provider, "model": model, "base_url": base_url, "api_key": api_key}
         self._shared = shared()
-        self._lock = threading.RLock()
+        self._turn_taking = threading.RLock()
         self._shows_progress = progress
         self._frames: dict[str, Frame] = {}
         """By file, since a recipe gives a table another id, and undo brings an earlier one back."""
@@ -307,6 +307,13 @@ class Map:
             self._frames[after[id]["file"]] = frame
         _warn(notes)
         return id or next((one for one in after if one not in before), None)
+
+    @property
+    def _lock(self) -> "threading.RLock":
+        """Whoever holds it may be waiting for the very thread that asks for it."""
+        if refusal := self._shared.refusal():
+            raise MapError(refusal)
+        return self._turn_taking
 
     def _tables(self) -> dict[str, Any]:
         return {table["id"]: table for table in self._call("tables")}
