@@ -56,6 +56,10 @@ def regions(features: list[Json], countries: list[Json]) -> list[Json]:
 
 def _entries(country: str, own: list[Region]) -> list[Json]:
     fixes = _FIXES.get(country, {})
+    wholes = {region.facts["name"]: region.facts for region in own}
+    for region in own:
+        if whole := fixes.get("part_of", {}).get(region.facts["name"]):
+            region.facts = dict(wholes[whole])
     finest: dict[tuple[str | None, str], list[Region]] = defaultdict(list)
     # The first of several that share a name lends its other names to all.
     for region in sorted(own, key=lambda it: it.facts["name"] in fixes.get("names", {})):

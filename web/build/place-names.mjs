@@ -97,10 +97,13 @@ export const REGION_NAMES = {
     ["Ciudad Autónoma de Buenos Aires"],
     [],
   ],
+  "DK-84": [["Hovedstaden"], ["Capital Region"], ["Region Hovedstaden"], []],
   "FR-68": [["Haut-Rhin"], [], [], []],
   "FR-77": [["Seine-et-Marne"], [], [], []],
   "GB-LND": [["City of London"], [], [], []],
   "GB-NAY": [["North Ayrshire"], [], [], []],
+  "GB-SHN": [["St Helens"], [], [], []],
+  "GB-WRL": [["Wirral"], [], [], []],
   "IT-KR": [["Crotone"], [], [], []],
   "IT-OR": [["Oristano"], [], [], []],
   "RU-MAG": [["Magadan"], [], ["Магаданская область", "Magadanskaya Oblast"], []],
@@ -113,6 +116,9 @@ export const REGION_NAMES = {
     [],
   ],
   "RU-ALT": [["Altay"], ["Altai Krai"], ["Altayskiy Kray", "Алтайский край"], []],
+  "VN-39": [["Đồng Nai"], [], [], []],
+  "VN-53": [["Bắc Kạn"], [], [], []],
+  "VN-66": [["Hưng Yên"], [], [], []],
 };
 
 /** Beside those that Natural Earth has. */
@@ -120,6 +126,7 @@ export const MORE_REGION_NAMES = {
   "CA-NL": ["Newfoundland"],
   "CA-NT": ["NWT"],
   "CA-PE": ["PEI"],
+  "IT-32": ["Trentino-Alto Adige/Südtirol"],
   "KR-43": ["충북"],
   "KR-44": ["충남"],
   "KR-45": ["전북"],

@@ -66,6 +66,16 @@ describe("places", () => {
       "France 1.5, Myanmar 2.5, Peru 3.5",
     ],
     [
+      "counties beside their seats",
+      "megye,szekhely,v | Baranya,Pécs,1.5 | Heves,Eger,2.5 | Somogy,Kaposvár,3.5",
+      "Baranya 1.5, Heves 2.5, Somogy 3.5",
+    ],
+    [
+      "two names of different places, and weights",
+      "country,bag,v | Peru,60 kg,1.5 | Israel/Palestine,70 kg,2.5 | Chile,2 kg,3.5 | Cuba,1 lbs or so,4.5",
+      "Peru 1.5, Chile 3.5, Cuba 4.5",
+    ],
+    [
       "a capital that is a province too",
       "regione,capoluogo,v | Lombardia,Milano,1.5 | Piemonte,Torino,2.5 | Lazio,Roma,3.5",
       "Lombardia 1.5, Piemonte 2.5, Lazio 3.5",

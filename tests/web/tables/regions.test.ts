@@ -123,5 +123,5 @@ test("a slash parts two spellings of one place, but not two places or a path", a
   );
   const joined = await ds.join("countries", { on: "place" });
   expect(joined.column("iso2")).toEqual(["DE", "PE"]);
-  expect(joined.ambiguous).toEqual(["Serbia/Montenegro"]);
+  expect(joined.unmatched).toContain("Serbia/Montenegro");
 });

@@ -1,6 +1,6 @@
 /** The built-in boundaries and cities, indexed by every name and code that they go by. */
 
-import { once } from "es-toolkit";
+import { intersection, once } from "es-toolkit";
 import type { Geometry } from "geojson";
 import { factError } from "../codes.ts";
 import { placesFrom } from "../columns/geometry.ts";
@@ -67,9 +67,20 @@ export function addTo<Value>(index: Map<string, Value[]>, key: string, value: Va
 
 function bareIndex(kinds: string[], entries: AtlasFile["entries"]): Index {
   const index: Index = new Map();
-  const named = ["name", "english", "other", "translation"].map((kind) => kinds.indexOf(kind));
+  const [own, borrowed] = [
+    ["name", "english"],
+    ["other", "translation"],
+  ].map((some) => some.map((kind) => kinds.indexOf(kind)));
+  const isSibling = (row: number) => (other: number) =>
+    groupIn({ entries }, row) === groupIn({ entries }, other);
   entries.forEach(({ keys = [] }, row) => {
-    for (const name of named.flatMap((at) => keys[at] ?? [])) addTo(index, bareKey(name), row);
+    for (const name of own?.flatMap((at) => keys[at] ?? []) ?? []) addTo(index, bareKey(name), row);
+  });
+  // The source gives some regions the name of a neighbour, or of the one round them.
+  const owners = new Map([...index].map(([key, rows]) => [key, [...rows]]));
+  entries.forEach(({ keys = [] }, row) => {
+    for (const key of borrowed?.flatMap((at) => keys[at] ?? []).map(bareKey) ?? [])
+      if (!owners.get(key)?.some(isSibling(row))) addTo(index, key, row);
   });
   index.delete("");
   return index;
@@ -119,7 +130,7 @@ function indexAtlas({ columns, kinds, regions, entries }: AtlasFile): Atlas {
 }
 
 /** An entry's country or state with its level, as "FR 2". */
-export const groupIn = ({ entries }: Atlas, row: number): string =>
+export const groupIn = ({ entries }: Pick<Atlas, "entries">, row: number): string =>
   `${entries[row]?.within?.[0]} ${entries[row]?.level}`;
 
 /** The ids of the regions with this name or code. */
@@ -128,7 +139,7 @@ export const regionsCalled = ({ regions }: Atlas, name: string): string[] =>
 
 /** Statistical offices put a number before or after a name, as in "04 Almería". */
 const withoutCode = (name: string): string =>
-  name.replace(/^\d+[\s.:-]+(?=\p{L})|(?<=\p{L})(\s*\(\d+\w?\))+$/u, "");
+  name.replace(/^\d+[\s.:-]+(?=\p{L}[\p{L}\s.-]{2}|\p{Lo})|(?<=\p{L})(\s*\(\d+\w?\))+$/u, "");
 
 /** The ways to read a key: whole, as "Korea, South" turned round, or as "Paris, Texas". */
 function readingsOf([name = "", ...regions]: string[]): [name: string, regions: string[]][] {
@@ -166,16 +177,19 @@ export function lookUp(
       if (rows?.length) return rows;
     }
   }
-  // A second spelling may follow, as in "Bolzano/Bozen". If it means another place, both count.
+  // A second spelling may follow, as in "Bolzano/Bozen". If it means another place, neither counts.
   const [name = "", ...regions] = parts;
   if (!/[[/]/.test(name)) return [];
   const spellings =
     withoutCode(withoutFootnotes(name))
       .match(/^([^[\]/]{4,})[[/]([^[\]/]{4,})\]?$/)
       ?.slice(1) ?? [];
-  return [
-    ...new Set(spellings.flatMap((one) => lookUp(atlas, kinds, [one, ...regions], isWanted))),
-  ];
+  const [first = [], second = []] = spellings.map((one) =>
+    lookUp(atlas, kinds, [one, ...regions], isWanted),
+  );
+  return first.length > 0 && second.length > 0
+    ? intersection(first, second)
+    : [...first, ...second];
 }
 
 const parsed = (bytes: ArrayBuffer) => JSON.parse(new TextDecoder().decode(bytes));

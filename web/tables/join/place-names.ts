@@ -17,7 +17,7 @@ export function placeKey(name: string): string {
 
 /** Words that only say what kind of region it is, or join it to its name. */
 const REGION_WORDS = new RegExp(
-  `(?<![\\p{L}\\d])(${`prov|p\\.\\s?a|auton|provinc\\w+|region\\w*|state|estado|etat|depart\\w+|county|district|distrito|prefecture|oblast\\w*|
+  `(?<![\\p{L}\\d])(${`prov|municipiul|mun|judetul|varmegye|tp|p\\.\\s?a|auton|provinc\\w+|region\\w*|state|estado|etat|depart\\w+|county|district|distrito|prefecture|oblast\\w*|
   kra[ijy]|respublika|republic|governorate|muhafazat|voivodeship|wojewodztwo|canton|kanton|sheng|shi|
   zizhiqu|autonomous|autonoma|comunidad|foral|tinh|lan|maakond|apskritis|zupanija|megye|wilaya|division|
   parish|municipality|city|ciudad|nct|dki|kep|kepulauan|provinsi|область|обл|край|республика|респ|город|г|авт|автономн\\p{L}+|округ|ао|

@@ -61,8 +61,10 @@ export const isTelling = (column: Column): boolean =>
 /** Whole numbers that only number the rows, or that another cell of the row spells out, as "NY-12" does 12. */
 function isSerial(column: NumericColumn, others: readonly Column[]): boolean {
   const values = [...column.values.subarray(0, 200)];
-  if (!values.every(Number.isInteger) || says(column, "count", "rate", "value")) return false;
+  if (!values.every(Number.isInteger)) return false;
   const { min, max } = rangeOf(column);
+  const isFromOne = min === 1 && max === filledIn(column) && values.length > 10;
+  if (!isFromOne && says(column, "count", "rate", "value")) return false;
   const isDense = Number(max) - Number(min) < column.values.length * (values.length > 30 ? 2 : 1);
   if (values.length > 5 && isDense && new Set(values).size === values.length) return true;
   const spells = (text: Column) =>

@@ -4,6 +4,8 @@ import { choice, question } from "../../../tables/choices.ts";
 import { type Cell, type Column, cellAt } from "../../../tables/columns/column.ts";
 import { combined, type Groups, groupsOf } from "../../../tables/columns/groups.ts";
 import { rangeOf } from "../../../tables/columns/stats.ts";
+import { columnOf, type Table } from "../../../tables/columns/table.ts";
+import { tableOf } from "../../../tables/dataset.ts";
 import { INNER_TOPICS, says } from "../../../tables/headers.ts";
 import { choicesOf } from "../../../tables/join/choose.ts";
 import type { Gather } from "../../../tables/lineage/lineage.ts";
@@ -138,13 +140,26 @@ function isStatistic(
   return (finer !== undefined || isFigure) && (isDated || !areEvents(subject));
 }
 
+/** The one period that is left of the table's several, once the rows without a place are gone. */
+function solePeriod({ columns, located }: Subject): Map<Column, Cell> {
+  const [source, rows] = [tableOf(located.source), tableOf(located.rows)];
+  const kindsIn = (table: Table, { name }: Column) => groupsOf(columnOf(table, name)).firsts.length;
+  const isSole = (it: Column) =>
+    source.columns.some(({ name }) => name === it.name) &&
+    isPeriod(it) &&
+    kindsIn(rows, it) === 1 &&
+    kindsIn(source, it) > 2;
+  const sole = source.length > rows.length ? columns.filter(isSole) : [];
+  return new Map(sole.map((it) => [it, cellAt(it, 0)]));
+}
+
 export function marksOf(subject: Subject): Marks {
   const { places, columns, asked, isFree, options } = subject;
   const { filter = {}, kind, label } = options;
   // In bins, `op` is about the rows of a hexagon.
   const op = kind === "bins" ? undefined : options.op;
   const isCrowded = repeatsIn(places) > places.ids.length / 3;
-  const each = { slice: new Map() };
+  const each = { slice: solePeriod(subject) };
   if (!op && (repeatsIn(places) === 0 || (isFree && !isCrowded))) return each;
 
   const analysis = analysed(subject);

@@ -63,7 +63,7 @@ const fitsInPart = ({ share, keys, isRefuted, key }: Weighed): boolean =>
 
 const holdsNames = (column: Column): boolean =>
   shareOf([...groupsOf(column).firsts.slice(0, 20)], (row) =>
-    /\p{L}{2}\P{N}*$/u.test(keyAt([column], row).join()),
+    /(\p{L}{4}|\p{Lo}{2})\P{N}*$/u.test(keyAt([column], row).join()),
   ) > 0.5;
 
 /** Why nothing can be drawn, with the readings that are likely enough to be offered. */

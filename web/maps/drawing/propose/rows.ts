@@ -16,6 +16,7 @@ import { isAmount } from "./columns.ts";
 import { cycleOf, isPeriod, lastFilled, timeOf } from "./periods.ts";
 
 const MOST_DIMENSIONS = 8;
+const DAY_MS = 86_400_000;
 
 const pairsIn = (groups: Groups): number =>
   sizesOf(groups).reduce((sum, size) => sum + (size * (size - 1)) / 2, 0);
@@ -55,6 +56,9 @@ function recurs(places: Groups, column: Column): boolean {
 
 /** Numbers tell rows apart where they are periods or codes, or very few, as the rounds of an election are. */
 function mayBeDimension(column: Column, isMeasure: boolean): boolean {
+  // Events come at any time of day.
+  if (column.type === "date")
+    return new Set(column.values.subarray(0, 2000).map((time) => time % DAY_MS)).size <= 48;
   if (column.type !== "number" || !isMeasure || isPeriod(column)) return true;
   const sizes = sizesOf(groupsOf(column));
   const isFew =
