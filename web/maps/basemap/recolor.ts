@@ -238,7 +238,9 @@ export function recolored(style: Style, options: Recoloring): { style: Style; ab
       return labOf(options.water);
     if (isTurned && use.role !== "land") return turned(use, oldLand, land);
     const gap = distance(own, oldLand);
-    const blends = (isHalo(use) && gap < 2 * NEAR) || (use.isEdge && gap < NEAR / 2);
+    // These were chosen as shades of the land.
+    const isShade = use.isEdge || use.role === "parks" || use.role === "buildings";
+    const blends = isHalo(use) ? gap < 2 * NEAR : isShade && gap < NEAR;
     const isLost = distance(own, land) < 0.75 * Math.min(gap, NEAR);
     return isGround || blends || isLost ? moved(own, oldLand, land) : own;
   }
