@@ -14,6 +14,7 @@ import pairing from "./panels/pairing/zh.json";
 import recipes from "./panels/recipes/zh.json";
 import style from "./panels/style/zh.json";
 import projects from "./projects/zh.json";
+import remote from "./remote/zh.json";
 import styleEditor from "./style-editor/zh.json";
 import shell from "./zh.json";
 
@@ -34,4 +35,5 @@ export const CHINESE = [
   recipes,
   code,
   exporting,
+  remote,
 ];

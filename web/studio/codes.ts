@@ -7,6 +7,15 @@ export const { codes, fact, factError } = declareCodes({
   "file-unreadable": "Could not read {name}. {cause}",
   "project-too-large": "It unpacks to more than the limit of {size} MB.",
 
+  // Other hosts
+  "download-cancelled": "The download was cancelled.",
+  "geocoder-declined": [
+    "The person did not agree to send the addresses. Ask what they want instead.",
+    "You did not send the addresses.",
+  ],
+  "geocoder-stopped":
+    "The look-up was stopped after {done} of {count}. Another try goes on from there.",
+
   // Recipes
   "not-a-recipe": 'That is no recipe: one starts with "{head}".',
   "recipe-newer":

@@ -2,6 +2,7 @@
 
 import { connect } from "tabwire";
 
+type FrameOptions = NonNullable<NonNullable<Parameters<typeof connect>[0]>["frame"]>;
 type Listener = (name: string, detail: unknown) => void;
 
 /** A headless studio stores nothing and has no person to ask. */
@@ -13,7 +14,7 @@ export const stageContainer = document.body.appendChild(document.createElement("
 
 let hear: Listener | undefined;
 const onEvent: Listener = (name, detail) => hear?.(name, detail);
-const frame = { src: "stage.html", container: stageContainer, title: "Map", onEvent };
+const frame: FrameOptions = { src: "stage.html", container: stageContainer, title: "Map", onEvent };
 
 export const session = connect({
   url: "tabwire",
@@ -23,6 +24,10 @@ export const session = connect({
   frame,
 });
 session.hosts.asks = !headless;
+
+export function answerRequests(answer: NonNullable<FrameOptions["onRequest"]>): void {
+  frame.onRequest = answer;
+}
 
 /** Names the stage in the person's language, and hears its events from now on. */
 export function adoptStage(title: string, listener: Listener): void {

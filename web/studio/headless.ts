@@ -81,7 +81,17 @@ export function offerToCommands(studio: Studio): void {
         types: columns.map(({ name, type }) => [name, type]),
       }));
     },
-    async openAs(files: File[], id: string, options: ReadOptions): Promise<string[]> {
+    async openAddress(address: string, id: string | null, options: ReadOptions): Promise<string[]> {
+      const { bundleAt } = await import("./remote/downloads.ts");
+      const bundle = await bundleAt(studio, address, { signal: stopping.signal, isGiven: true });
+      return id ? offer.openAs(bundle.files, id, options, address) : openBundle(studio, bundle);
+    },
+    async openAs(
+      files: File[],
+      id: string,
+      options: ReadOptions,
+      address?: string,
+    ): Promise<string[]> {
       const brought = [];
       for (const file of files) brought.push({ name: file.name, blob: await lastingCopy(file) });
       const label = t("Open {name}", { name: id });
@@ -91,6 +101,7 @@ export function offerToCommands(studio: Studio): void {
         id,
         brought,
         options,
+        address,
       );
       return opened.doubts.map((doubt) => `${id}: ${plainWords(doubt)}`);
     },

@@ -4,7 +4,7 @@ import "./studio.css";
 import { TableOrChart } from "tabwire/maps/exhibit";
 import { addWords } from "tabwire/ui";
 import { CHINESE } from "./chinese.ts";
-import { stageContainer } from "./connection.ts";
+import { answerRequests, stageContainer } from "./connection.ts";
 import { offerToCommands } from "./headless.ts";
 import { noteThinning } from "./panels/data/thinning-note.ts";
 import { exporting } from "./panels/export/index.ts";
@@ -14,6 +14,7 @@ import { mapElements } from "./panels/map-elements/index.ts";
 import { pairing } from "./panels/pairing/index.ts";
 import { recipes } from "./panels/recipes/index.ts";
 import { projects } from "./projects/index.ts";
+import { answerStage, remote } from "./remote/index.ts";
 import { Studio } from "./studio.ts";
 import { styleEditor } from "./style-editor/index.ts";
 import { StudioApp } from "./window/app.ts";
@@ -33,7 +34,9 @@ const studio = new Studio([
   mapElements,
   recipes,
   exporting,
+  remote,
 ]);
+answerRequests((...request) => answerStage(studio, ...request));
 offerToCommands(studio);
 TableOrChart.wholeCsv = (...asked) => studio.call("wholeCsv", ...asked);
 

@@ -20,7 +20,7 @@ export interface Feature {
   /** Called once there is a map, unless headless. The studio is ready when all of these have resolved. */
   start?(studio: Studio): void | Promise<void>;
   /** Opens a file if it is of the feature's kind, and gives notes on it. Otherwise `undefined`. */
-  open?(studio: Studio, file: File): Promise<string[] | undefined>;
+  open?(studio: Studio, file: File, address?: string): Promise<string[] | undefined>;
   /** What goes in the top bar: beside the name, and at its end. */
   barStart?(studio: Studio): unknown;
   barEnd?(studio: Studio): unknown;
@@ -181,8 +181,8 @@ export class Studio extends EventTarget {
   }
 
   /** Shows a notice that waits until its action is taken, or it is dismissed. */
-  offer(text: string, action: NonNullable<Notice["action"]>): void {
-    this.warn(text, { ...action, dismisses: true }).kind = "info";
+  offer(text: string, action: NonNullable<Notice["action"]>): Notice {
+    return Object.assign(this.warn(text, { ...action, dismisses: true }), { kind: "info" });
   }
 
   /** Shows a notice for as long as `work` takes, with the share that it says is done. */

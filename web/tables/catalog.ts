@@ -33,8 +33,12 @@ export interface Entry {
   readonly unmatched?: number | undefined;
   /** What the person has said that keys of its rows stand for, in any join. */
   readonly settled?: Readonly<Record<string, string>> | undefined;
-  /** Of a dataset without a file, once it has had another. */
+  /** What it is known by once it has had another file or, if it has none, another version. */
   readonly firstVersion?: string | undefined;
+  /** Where its file came from, and the name of that among what came. */
+  readonly address?: { url: string; file: string } | undefined;
+  /** Of places that were fetched for joins: "addresses" or a source's name, and whom a map credits. */
+  readonly fetched?: { source: string; credit: string } | undefined;
 }
 
 /** An entry in a snapshot. */

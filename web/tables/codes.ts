@@ -176,6 +176,61 @@ export const { codes, fact, factError } = declareCodes({
   "crs-needs-columns":
     "A coordinate system needs two columns of coordinates, or one of geometries. Choose those.",
 
+  // Other hosts
+  "choose-source": "{column} names {title} {level} regions ({count} codes): fetch their shapes",
+  "choose-addresses": "Look up the addresses in {column}",
+  "shapes-elsewhere":
+    "The places of these rows are not built in, and can be fetched. You are asked first.",
+  "shapes-fetched": [
+    "Joined to {name}. Tell the person: {terms}",
+    "The shapes of {name} were fetched. Data has their terms.",
+  ],
+  "no-codes": "No column holds codes of {title} regions.",
+  "rows-skipped": [
+    "left out {rows} of totals or of other levels; level picks another",
+    "Rows of totals or of other levels, which are left out: {count}.",
+  ],
+  "addresses-found":
+    "Found to the house: {house}. To the street: {street}. To a town or area: {area}. Not found or unconfirmed: {none}.",
+  "addresses-coarse": [
+    'Addresses found only to their street, town or area: {count}. The column "precision" tells which.',
+    "Addresses found only to their street, town or area: {count}.",
+  ],
+  "addresses-pending": "The new addresses have no place yet. {cause}",
+  "no-address-found":
+    "The geocoder found none of the addresses. Check the columns, and include the town.",
+  "too-many-addresses":
+    "There are {count} addresses, and the limit is {most}. Filter the rows first.",
+  "too-many-for-photon":
+    "{count} addresses are too many for Photon's public server, which gets {most} at most. Give the address of your own.",
+  "no-geocoder": "This app has no geocoder. Match postcodes or cities.",
+  "geocoder-silent":
+    "The geocoder at {host} did not answer, or does not let other sites read it (CORS). Another try goes on from here.",
+  "geocoder-busy": "The geocoder at {host} takes no more for now. A later try goes on from here.",
+  "not-a-geocoder":
+    "{host} did not answer as Photon or Nominatim does. Check the geocoder's address.",
+  "not-an-address": "That is no web address. One starts with https://.",
+  "no-address": "{name} was not opened from an address, so it cannot be refreshed.",
+  "address-failed": "{host} answered with the error {status}. Check the address, or try later.",
+  "needs-sign-in":
+    "{host} wants a sign-in, and Tabwire sends none. Make the data public, or download it and open the file.",
+  "page-for-file":
+    "{host} sent a web page in place of the file, such as a sign-in page. Use the address of the download itself.",
+  "download-short":
+    "The file from {host} ends in the middle of a row, so it is cut off. Try again.",
+  "file-gone": "The download no longer holds {name}.",
+  "sheet-private": "The sheet is private. Under Share, let anyone with the link view it.",
+  "sheet-silent":
+    "The sheet is private, or cannot be reached. Under Share, let anyone with the link view it.",
+  "service-refused": "The service at {host} refused: {cause}",
+  "not-a-layer": "{host} has no layer of features at this address. Copy that of one layer.",
+  "several-layers":
+    "The service has several layers. End its address with the number of one: {layers}.",
+  "layer-too-old":
+    "The service at {host} is too old to give GeoJSON. Export the layer, and open the file.",
+  "layer-incomplete":
+    "{host} sent {got} of the layer's {count} rows. It may have changed meanwhile. Try again.",
+
   // Limits
   "file-too-large": [
     "It holds {size}, and the limit for {what} is {most}. Split it, or leave out columns that the map does not need.",

@@ -3,6 +3,7 @@
 import { uniqBy } from "es-toolkit";
 import type { FeatureCollection } from "geojson";
 import { nanoid } from "nanoid";
+import { equal } from "../library/runtime/compare.ts";
 import type { Message } from "../library/runtime/facts.ts";
 import { suggestion } from "../library/runtime/nearest.ts";
 import { checkOptions } from "../library/runtime/options.ts";
@@ -12,12 +13,15 @@ import type { Column } from "./columns/column.ts";
 import { columnFrom, gather, rowsIn } from "./columns/objects.ts";
 import { cached, type Table, toFeatures } from "./columns/table.ts";
 import { Dataset, entryOf, tableOf } from "./dataset.ts";
+import type { Files } from "./files.ts";
 import { idFor } from "./ids.ts";
+import type { Corrections } from "./lineage/corrections.ts";
 import { type Lineage, rootsOf } from "./lineage/lineage.ts";
 import { checkShape } from "./read/limits.ts";
 import type { Location, ReadOptions } from "./read/options.ts";
 import { READ_RULES } from "./read/options.ts";
 import { locate, placesAt } from "./read/place/location.ts";
+import type { Reader } from "./read/reader.ts";
 import { parseTime } from "./read/values/dates.ts";
 import { fits, scanDates } from "./read/values/scan.ts";
 import { queried, tablesIn } from "./sql/query.ts";
@@ -67,7 +71,8 @@ function locationOf(mapping: Mapping): Location {
 
 export function createCollection(
   workspace: Workspace,
-  readAgain: (id: string, options: ReadOptions) => Promise<{ doubts: Message[] }>,
+  files: Files,
+  parts: { read: Reader; corrections: Corrections },
 ) {
   const { catalog } = workspace;
   const open = cached((entry: Entry) => new Dataset(workspace, entry));
@@ -84,6 +89,18 @@ export function createCollection(
       name: String(idOrName),
       hint: suggestion(String(idOrName), ids),
     });
+  }
+
+  function withDoubts(id: string, doubts: readonly Message[]): Dataset {
+    for (const note of doubts) workspace.problem(fact("table-note", { id: quoted(id), note }));
+    return get(id);
+  }
+
+  async function refresh(ds: Dataset | string): Promise<Dataset> {
+    const old = entryOf(get(typeof ds === "string" ? ds : entryOf(ds).id));
+    await (await import("./remote/refresh.ts")).refresh(workspace, parts, old);
+    const { id, version, notes } = entryOf(get(old.id));
+    return withDoubts(id, version === old.version ? [] : notes);
   }
 
   function lineageFor(data: unknown): Lineage | undefined {
@@ -122,10 +139,27 @@ export function createCollection(
       const { id } = get(typeof ds === "string" ? ds : entryOf(ds).id);
       const before = catalog.find(id)?.file?.options;
       const types = options.types && { types: { ...before?.types, ...options.types } };
-      const { doubts } = await readAgain(id, { ...before, ...options, ...types });
-      for (const note of doubts) workspace.problem(fact("table-note", { id: quoted(id), note }));
-      return get(id);
+      const { doubts } = await files.reread(id, { ...before, ...options, ...types });
+      return withDoubts(id, doubts);
     },
+
+    /** Gives the first of its tables. An address that is open already is refreshed. */
+    async open(address: string, given: ReadOptions = {}): Promise<Dataset> {
+      if (typeof address !== "string") throw factError("not-an-address");
+      const options = checkOptions("datasets.open", READ_RULES, given);
+      const twin = catalog
+        .list()
+        .find((it) => it.address?.url === address && equal(it.file?.options, options));
+      if (twin) return refresh(twin.id);
+      const stillRuns = workspace.guard();
+      const brought = await workspace.services.download(address);
+      stillRuns();
+      const { opened, skipped } = await files.openAll(brought, options, {}, address);
+      for (const note of skipped) workspace.problem(note);
+      return opened.map(({ id, doubts }) => withDoubts(id, doubts))[0] as Dataset;
+    },
+
+    refresh,
 
     csv: {
       toGeoJSON(ds: Dataset | string, mapping?: Mapping): FeatureCollection {

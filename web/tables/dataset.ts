@@ -19,7 +19,14 @@ import {
 } from "./columns/table.ts";
 import docs from "./dataset.txt?raw";
 import { type Geometry, joinTables, type Outcome, readingFor } from "./join/join.ts";
-import { type Asked, checkedJoin, type Other, otherNamed, shapesOf } from "./join/sides.ts";
+import {
+  type Asked,
+  checkedJoin,
+  isAtHand,
+  type Other,
+  otherNamed,
+  shapesOf,
+} from "./join/sides.ts";
 import { storedTest } from "./lineage/filters.ts";
 import { type Lineage, type LineageStep, rootsOf } from "./lineage/lineage.ts";
 import { type Row, rowViews } from "./row-view.ts";
@@ -166,13 +173,24 @@ export class Dataset {
           'datasets.add(name, datasets.csv.toGeoJSON(ds, {type: "Point", coordinates: [lon, lat]})).',
       );
     }
-    return workspace.sourceOf(workspace.list(entry), entry.table);
+    const source = workspace.sourceOf(workspace.list(entry), entry.table);
+    return { ...source, ...workspace.creditFor(entry) };
   }
 
   async join(other: Dataset | string, options: object = {}): Promise<Dataset> {
-    const { joined, problems } = await Dataset.joined(this, other, options);
+    const fetched = await Dataset.fetched(this, other, options);
+    const asked = fetched?.options ?? options;
+    const { joined, problems } = await Dataset.joined(this, fetched?.id ?? other, asked);
     for (const problem of problems) this.#workspace.problem(problem);
     return joined;
+  }
+
+  /** If `other` names places on another host, it fetches them, and says how to join to those. */
+  static async fetched(ds: Dataset, other: unknown, options: object) {
+    const workspace = ds.#workspace;
+    if (typeof other !== "string" || isAtHand(workspace, other)) return undefined;
+    const { fetchPlaces } = await import("./remote/places.ts");
+    return fetchPlaces(workspace, ds.#entry.table, other, options, ds.#settled());
   }
 
   /** A join whose problems are left to the caller. */
@@ -213,7 +231,7 @@ export class Dataset {
       throw new Error('Call it on an open dataset, as in ds.settle({"Bavria": "Bayern"}).');
     const all = Object.entries({ ...source.settled, ...keys }).filter(([, meant]) => meant);
     const settled = Object.fromEntries(all.map(([key, meant]) => [key, String(meant)]));
-    const firstVersion = source.file ? undefined : (source.firstVersion ?? source.version);
+    const firstVersion = source.firstVersion ?? (source.file ? undefined : source.version);
     this.#workspace.catalog.put({ ...source, settled, firstVersion, version: nanoid() });
   }
 
@@ -221,6 +239,10 @@ export class Dataset {
     const own = this.#workspace.catalog.find(this.id);
     const roots = own && !own.lineage ? [own] : rootsOf(lineageOf(this.#entry));
     return roots.flatMap(({ id }) => this.#workspace.catalog.find(id) ?? []);
+  }
+
+  #settled(): Record<string, string> {
+    return Object.fromEntries(this.#sources().flatMap((one) => Object.entries(one.settled ?? {})));
   }
 
   async #joinByPlace(
@@ -242,9 +264,7 @@ export class Dataset {
     let geometry: Geometry = ours.places && typeof other !== "string" ? "ours" : "theirs";
     if (id === this.#placedBy && ours.places?.kind === "points") geometry = "flow";
     const reading = await readingFor(this.#workspace, ours, other, { on, to, country });
-    const settled = Object.fromEntries(
-      this.#sources().flatMap((one) => Object.entries(one.settled ?? {})),
-    );
+    const settled = this.#settled();
     const { sharesShapes, ...joined } = joinTables(ours, reading, { geometry, prefix, settled });
     const hides = sharesShapes && geometry === "theirs" && joined.table.places?.kind === "shapes";
     const warning = hides ? fact("shapes-shared", { id }) : undefined;

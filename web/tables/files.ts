@@ -57,6 +57,10 @@ export interface DatasetInfo {
   unmatched: number;
   /** What the person has said that its keys stand for. */
   settled: Record<string, string>;
+  /** Where its file was fetched from. */
+  address: string | null;
+  /** If it holds places that were fetched for joins, "addresses" or the name of their source. */
+  fetched: string | null;
 }
 
 /** A block of cells: rows `start` up to `end`, of columns `left` up to `right`. */
@@ -98,6 +102,8 @@ const infoOf = cached(
     outdated: entry.outdated ?? null,
     unmatched: entry.unmatched ?? 0,
     settled: { ...entry.settled },
+    address: entry.address?.url ?? null,
+    fetched: entry.fetched?.source ?? null,
   }),
 );
 
@@ -110,13 +116,20 @@ interface Parts {
 }
 
 /** The part of an entry that comes from reading its file. */
-function contentOf(data: Asset, options: ReadOptions, { guesses, title, ...content }: Reading) {
+export function contentOf(
+  data: Asset,
+  options: ReadOptions,
+  { guesses, title, ...content }: Reading,
+) {
   const file = { data, options: structuredClone(options), guesses };
   return { ...content, file, version: nanoid() };
 }
 
 /** A dataset stays the layer or table that it was opened as, unless the options name another. */
-function partOf({ guesses, options: before }: NonNullable<Entry["file"]>, options: ReadOptions) {
+export function partOf(
+  { guesses, options: before }: NonNullable<Entry["file"]>,
+  options: ReadOptions,
+) {
   const { sheet, table } = guesses;
   const isOther =
     options.sheet === undefined ? before.sheet !== undefined : options.sheet !== sheet;
@@ -150,9 +163,11 @@ export function createFiles(
     }
   }
 
-  function add(name: string, data: Asset, options: ReadOptions, reading: Reading): DatasetInfo {
+  function add(name: string, content: ReturnType<typeof contentOf>, address?: Entry["address"]) {
     const id = catalog.freeId(idFor(name));
-    return infoOf(catalog.put({ id, name, origin: "file", ...contentOf(data, options, reading) }));
+    return infoOf(
+      catalog.put({ id, name, origin: "file", ...content, ...(address && { address }) }),
+    );
   }
 
   function orderOf(column: Column, descending: boolean): Uint32Array {
@@ -166,16 +181,17 @@ export function createFiles(
     list: (): DatasetInfo[] => catalog.list().map(infoOf),
 
     async open(blob: Blob, name: string, options: ReadOptions = {}, controls?: ReadControls) {
-      return add(
-        name,
-        { asset: nanoid(), blob },
-        options,
-        await read(name, blob, options, controls),
-      );
+      const reading = await read(name, blob, options, controls);
+      return add(name, contentOf({ asset: nanoid(), blob }, options, reading));
     },
 
-    /** Opens every table of some files. A name with slashes is a path, as in a folder. */
-    async openAll(files: NamedBlob[], options: ReadOptions = {}, controls: ReadControls = {}) {
+    /** Opens every table of some files. A name with slashes is a path, as in a folder. `url` is their address. */
+    async openAll(
+      files: NamedBlob[],
+      options: ReadOptions = {},
+      controls: ReadControls = {},
+      url?: string,
+    ) {
       const result = await reader.all(files, options, controls);
       const opened = result.files.flatMap((file) => {
         const data = { asset: nanoid(), blob: file.blob };
@@ -185,14 +201,22 @@ export function createFiles(
           const standsAlone = result.files.length === 1 && !/^Table \d+$/.test(title ?? "");
           const isTitle = guesses.table !== undefined || guesses.format === "html";
           const prefix = standsAlone && isTitle ? "" : `${idFor(file.name)}/`;
-          return add(title === undefined ? file.name : prefix + title, data, options, reading);
+          const name = title === undefined ? file.name : prefix + title;
+          const address = url ? { url, file: file.name } : undefined;
+          return add(name, contentOf(data, options, reading), address);
         });
       });
       return { opened, skipped: result.skipped };
     },
 
     /** @experimental Opens the one table of some files as `id`, in place of any that has that id. */
-    async openAs(id: string, files: NamedBlob[], options: ReadOptions, controls: ReadControls) {
+    async openAs(
+      id: string,
+      files: NamedBlob[],
+      options: ReadOptions,
+      controls: ReadControls,
+      url?: string,
+    ) {
       const read = (await reader.all(files, options, controls)).files;
       const tables = read.flatMap((file) => file.readings.map((reading) => ({ file, reading })));
       const [only] = tables;
@@ -204,7 +228,8 @@ export function createFiles(
       }
       const { name, blob } = only.file;
       const content = contentOf({ asset: nanoid(), blob }, options, only.reading);
-      return infoOf(catalog.put({ id, name, origin: "file", ...content }));
+      const address = url ? { url, file: name } : undefined;
+      return infoOf(catalog.put({ id, name, origin: "file", ...content, address }));
     },
 
     /** The coordinate systems whose code, name or region has these words. */

@@ -1,17 +1,18 @@
 /** What datasets share: the catalog, the built-in boundaries, and the run in progress. */
 
-import { once } from "es-toolkit";
+import { once, uniq } from "es-toolkit";
 import { nanoid } from "nanoid";
 import type { Watcher } from "../library/runtime/adapter.ts";
 import type { Message } from "../library/runtime/facts.ts";
 import type { Catalog, Entry } from "./catalog.ts";
 import type { Table } from "./columns/table.ts";
 import type { Atlases } from "./join/atlas.ts";
-import type { Lineage } from "./lineage/lineage.ts";
+import { type Lineage, rootsOf } from "./lineage/lineage.ts";
+import { PLAIN_SERVICES } from "./remote/plain.ts";
 import type { Engine } from "./sql/engine.ts";
 
 /** What stays the same through a dataset's corrections. */
-export const sourceIdOf = ({ file, firstVersion }: Entry) => file?.data.asset ?? firstVersion;
+export const sourceIdOf = ({ file, firstVersion }: Entry) => firstVersion ?? file?.data.asset;
 
 /** How to refer to a dataset in another's lineage. */
 export function lineageOf(entry: Entry): Lineage {
@@ -23,6 +24,7 @@ export interface TileSource {
   type: "vector";
   tiles: string[];
   maxzoom: number;
+  attribution?: string;
 }
 
 export class Workspace {
@@ -34,6 +36,7 @@ export class Workspace {
   readonly justDrawn = new Set<string>();
   /** The datasets whose cells the present run has read. */
   readonly justRead = new Set<Entry>();
+  services = PLAIN_SERVICES;
 
   constructor(
     readonly catalog: Catalog,
@@ -78,6 +81,13 @@ export class Workspace {
     }
     if (entry.origin === "drawn") this.justDrawn.add(id);
     return id;
+  }
+
+  /** The credit for the fetched places in a dataset, as a source states it. */
+  creditFor(entry: Entry): { attribution?: string } {
+    const roots = rootsOf(entry.lineage?.() ?? lineageOf(entry));
+    const credits = roots.flatMap(({ id }) => this.catalog.find(id)?.fetched?.credit ?? []);
+    return credits.length > 0 ? { attribution: uniq(credits).join(" | ") } : {};
   }
 
   /** Made once a run, so that a loop can index it, and the next run finds it unspoilt. */

@@ -3,11 +3,13 @@
 import os
 from argparse import Namespace
 from pathlib import Path
+from typing import TypeVar
 
 from ..errors import CannotRunError
 from ..maps.exports import Format
-from ..maps.paths import files_of
+from ..maps.paths import files_of, is_address
 
+_Given = TypeVar("_Given", Path, Path | str)
 _FLAGS: dict[Format, str] = {
     "png": "png",
     "svg": "svg",
@@ -21,17 +23,22 @@ def targets_of(options: Namespace) -> dict[Format, Path]:
     return {kind: path for kind, flag in _FLAGS.items() if (path := vars(options).get(flag))}
 
 
-def distinct(paths: list[Path]) -> list[Path]:
+def path_or_address(text: str) -> Path | str:
+    return text if is_address(text) else Path(text)
+
+
+def distinct(paths: list[_Given]) -> list[_Given]:
     """Each part of a Shapefile opens all of it, and a shell's `roads.*` names them all."""
-    return list({tuple(files_of(path)): path for path in paths}.values())
+    return list({it if isinstance(it, str) else tuple(files_of(it)): it for it in paths}.values())
 
 
 def check_files(options: Namespace) -> None:
     """Before a browser starts or a token is spent."""
     for path in options.open:
-        files_of(path)
+        if isinstance(path, Path):
+            files_of(path)
         # A driven app gets the files as they are, to upload.
-        if path.is_dir() and vars(options).get("url"):
+        if not Path(path).is_file() and vars(options).get("url"):
             raise CannotRunError(f"Cannot open {path}: it is not a readable file. Check the path.")
     for target in targets_of(options).values():
         folder = next(parent for parent in (target / "_").absolute().parents if parent.exists())

@@ -87,7 +87,10 @@ async def _studio(options: Namespace) -> AsyncIterator[Target]:
                 "configure", {"allowHosts": options.allow_host, "timeout": options.timeout}
             )
             for path in distinct(options.open):
-                note(*await studio.call("open", files=files_of(path)))
+                if isinstance(path, str):
+                    note(*await studio.call("openAddress", path, None, {}))
+                else:
+                    note(*await studio.call("open", files=files_of(path)))
             docs = await studio.call("docs")
             yield Target(run, lambda: docs, partial(studio.call, "stop"))
         finally:

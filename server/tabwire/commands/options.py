@@ -13,6 +13,7 @@ from ..hosting.access import names_loopback
 from ..llm.presets import PRESETS
 from ..maps.options import page_size
 from ..protocol import WireFormat
+from .files import path_or_address
 
 _Formatter = partial(HelpFormatter, width=96, max_help_position=26)
 
@@ -180,7 +181,9 @@ def _add_model(parser: ArgumentParser) -> None:
 
 def _add_studio(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    _add_list(parser, "--open", "FILE", "open this file or folder first; repeatable", Path)
+    _add_list(
+        parser, "--open", "FILE", "open this file, folder or URL first; repeatable", path_or_address
+    )
     add("--png", metavar="FILE", type=Path, help="save a picture of the map at the end")
     add("--png-size", metavar="WxH[@R]", type=_size, help="its size and pixel ratio, as 1169x827@3")
     add("--svg", metavar="FILE", type=Path, help="save the map as paths and text, for editing")
@@ -212,7 +215,7 @@ def _add_list(parser: ArgumentParser, flag: str, metavar: str, words: str, kind:
 
 def _add_runs(parser: ArgumentParser, opening: str) -> None:
     """For the commands that save no map."""
-    _add_list(parser, "--open", "FILE", opening, Path)
+    _add_list(parser, "--open", "FILE", opening, path_or_address)
     parser.add_argument(
         "--timeout", metavar="SECONDS", type=_seconds, help="the time limit of each run"
     )
@@ -223,7 +226,7 @@ def _add_mcp(parser: ArgumentParser) -> None:
     add("--port", type=_port, default=8765, help="of the studio to pair with (default: 8765)")
     add("--bridge", metavar="URL", type=_local_url, help="pair with your app's tab, by its bridge")
     add("--headless", action="store_true", help="open a studio of its own, in place of pairing")
-    _add_runs(parser, "open this file first; repeatable")
+    _add_runs(parser, "open this file or URL first; repeatable")
     _add_list(
         parser, "--allow-host", "HOST", "let the headless map load from this host; repeatable"
     )

@@ -20,7 +20,7 @@ from ..protocol import Event, Report, WireFormat
 from .errors import CRASHED, Choice, ChoiceError, MapError, MapWarning
 from .exports import Format, export
 from .options import PAGE_NAMES, DrawOptions, as_json
-from .paths import files_of, read_text
+from .paths import files_of, is_address, read_text
 from .progress import Progress
 from .shared import shared
 from .studio import File, Studio
@@ -37,7 +37,7 @@ class Map:
     """The studio's map, in a hidden browser that all maps share. Each call returns when it is done.
 
     Args:
-        data: A pandas, GeoPandas, Polars or Arrow table, a path, or a dict of those by id.
+        data: A pandas, GeoPandas, Polars or Arrow table, a path, a URL, or a dict of those.
         provider, model, base_url, api_key, api, effort: For `ask`, as those of `Bridge`.
         size: The width and height of the map, in pixels.
         timeout: The time limit of each run, in seconds. It is 30 by default.
@@ -95,7 +95,7 @@ class Map:
     def add(
         self, data: Any, id: str | None = None, *, crs: str | None = None, sheet: str | None = None
     ) -> str | None:
-        """Opens a table, a path, or a dict of those by id, and returns the first table's id.
+        """Opens a table, a path, a URL, or a dict of those by id, and returns the first table's id.
 
         A table that has the id already is replaced, and its drawings follow. With no id, a file's
         table is named after it, and any other is "data". A path may also be of a style, a project
@@ -284,7 +284,11 @@ class Map:
         if id is not None and (not isinstance(id, str) or not id.strip() or "~" in id):
             raise ValueError(f"A table's id must be a string with no ~ in it, not {id!r}.")
         before, frame = self._tables(), None
-        if isinstance(data, str | os.PathLike):
+        files: list[File] = []
+        if is_address(data):
+            name = data.partition("?")[0]
+            id = id or ("data" if options else None)
+        elif isinstance(data, str | os.PathLike):
             path = Path(data).expanduser()
             files, name = files_of(path), path.name
             id = id or (path.stem if options else None)
@@ -299,7 +303,9 @@ class Map:
             free = (f"data_{n}" if n > 1 else "data" for n in range(1, len(before) + 2))
             name = id = id or next(one for one in free if one not in before)
             files = [File(f"{id.replace('/', '-')}.arrow", contents)]
-        arguments = ("openAs", id, options) if id else ("open",)
+        arguments: tuple[Any, ...] = ("openAs", id, options) if id else ("open",)
+        if is_address(data):
+            arguments = ("openAddress", data, id, options)
         notes = self._call(*arguments, files=files, label=f"Reading {name}")
         after = self._tables()
         if id and frame:

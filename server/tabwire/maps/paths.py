@@ -2,12 +2,17 @@
 
 import os
 from pathlib import Path
+from typing import TypeGuard
 
 from .errors import MapError
 from .studio import File
 
 _SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
 _MOST_FILES = 2000
+
+
+def is_address(data: object) -> TypeGuard[str]:
+    return isinstance(data, str) and data.lower().startswith(("http://", "https://"))
 
 
 def read_text(path: Path) -> str:

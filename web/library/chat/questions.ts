@@ -10,11 +10,16 @@ const SHOWN_CONFLICTS = 30;
 /** About as many as fit without scrolling, in a narrow chat. */
 const SHOWN_CHARACTERS = 300;
 
-function hostQuestion({ url, answer }: Question & { kind: "host" }): TemplateResult {
-  const words = t("Allow loading from {host}?", { host: new URL(url).host });
+function hostQuestion(question: Question & { kind: "host" }): TemplateResult {
+  const { url, note, isRedirect, answer } = question;
+  const { host } = new URL(url);
+  const words = isRedirect
+    ? t("{host} redirects to another host, whose name shows only afterwards. Follow it?", { host })
+    : t("Allow loading from {host}?", { host });
   return html`<section class="question" role="alertdialog" aria-label=${words}>
     <b>${words}</b>
     <pre tabindex="0">${url}</pre>
+    ${note ? html`<p>${note}</p>` : nothing}
     <p class="hint">${t("That host will see this address and any that follow. They could carry your data.")}</p>
     <div class="actions">
       <button class="primary" @click=${() => answer(true)}>${t("Allow")}</button>

@@ -5,6 +5,7 @@ import type { Overview } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
 import type { Active } from "./conversation.ts";
 import type { History, HistoryStep } from "./history.ts";
+import type { Downloaded, DownloadOptions } from "./isolation/download.ts";
 import type { Hosts } from "./isolation/hosts.ts";
 import type { SavedWork } from "./queue.ts";
 import type { AgentRun } from "./runner.ts";
@@ -46,7 +47,7 @@ export type AgentOptions = { timeout?: number; signal?: AbortSignal };
 /** What an undo or a redo could not put back. */
 export type Moved = { leftovers: string[] };
 
-export interface PublicHosts extends Pick<Hosts, "asks" | "allow" | "reset" | "fetch"> {
+export interface PublicHosts extends Pick<Hosts, "asks" | "allow" | "reset" | "fetch" | "permit"> {
   readonly allowed: ReadonlySet<string>;
 }
 
@@ -112,6 +113,8 @@ export interface PublicToolSession {
   call(action: string, ...args: unknown[]): Promise<unknown>;
   /** Calls one of the stage's actions as the person's own edit. It throws if that fails. */
   edit(label: string | EditOptions, action: string, ...args: unknown[]): Promise<unknown>;
+  /** @experimental A whole file from a host that the person allows, through its redirects. */
+  download(address: string, options?: DownloadOptions): Promise<Downloaded>;
   /** Takes a snapshot, so that a frame that has to be rebuilt keeps what was done in it by hand. */
   refresh(): Promise<State>;
   /** Calls `listener` soon after anything changes that a UI would show. Returns its stop. */

@@ -37,8 +37,8 @@ export type Subject =
     }
   /** May an undo or a redo overwrite these edits? With no, it goes ahead around them. */
   | { kind: "conflict"; conflicts: string[] }
-  /** May this address be loaded? */
-  | { kind: "host"; url: string };
+  /** May this address be loaded? With `isRedirect`: may it lead to a host that is not known yet? */
+  | { kind: "host"; url: string; note?: string | undefined; isRedirect?: boolean };
 
 /** No answer at all calls the matter off. */
 export type Question = Subject & { answer(yes: boolean | undefined): void };
@@ -69,7 +69,8 @@ function wordsFor(subject: Subject): string {
     case "later":
       return `Take back this later work too?\n\n${listed([...subject.turns, ...subject.bound, ...subject.edits])}`;
     case "host":
-      return `Load ${subject.url}?`;
+      if (subject.isRedirect) return `Follow the redirect of ${subject.url} to another host?`;
+      return `Load ${subject.url}?\n\n${subject.note ?? ""}`.trim();
   }
 }
 

@@ -9,6 +9,7 @@ import type { State } from "../runtime/scope.ts";
 import type { PrepareCall } from "../runtime/server-functions.ts";
 import { drawChat } from "../runtime/witness/page.ts";
 import { acrossTurn, type History, type HistoryStep, indexOf, justAfter } from "./history.ts";
+import type { Downloaded, DownloadOptions } from "./isolation/download.ts";
 import { FrameLink } from "./isolation/frame.ts";
 import { Hosts } from "./isolation/hosts.ts";
 import type { Observable } from "./observable.ts";
@@ -140,6 +141,10 @@ export class ToolSession implements PublicToolSession {
 
   call(action: string, ...args: unknown[]): Promise<unknown> {
     return this.link.call(action, args);
+  }
+
+  async download(address: string, options: DownloadOptions = {}): Promise<Downloaded> {
+    return (await import("./isolation/download.ts")).download(this.hosts, address, options);
   }
 
   overview(): Promise<Overview> {

@@ -100,6 +100,11 @@ export const { codes, fact, factError } = declareCodes({
     "Loading from {host} is not allowed. You can allow it in Settings.",
   ],
   "host-silent": "{host} did not answer, or does not let other sites read it (CORS).",
+  "host-closed":
+    "{host} does not let other sites read it (CORS). Download the file, and open that.",
+  "host-cut-off": "The download from {host} broke off. Try again.",
   "host-redirects": "{host} answered with a redirect. Use the address that it leads to.",
+  "redirect-closed":
+    "{host} redirects to a page that other sites may not read, as a sign-in page is. Download the file, and open that.",
   "host-sent-too-much": "{host} sent more than the limit of {most} MB.",
 });

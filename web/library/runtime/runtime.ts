@@ -47,7 +47,7 @@ export interface Overview {
 }
 
 /** All that a client needs of a runtime, whether or not a frame lies between them. */
-export type RuntimeLink = Omit<Runtime, "scope" | "executing">;
+export type RuntimeLink = Omit<Runtime, "scope" | "executing" | "pauseFor">;
 
 export interface RuntimeOptions {
   actions?: Record<string, Action> | undefined;
@@ -154,11 +154,15 @@ export class Runtime {
     this.withdrawServer = undefined;
     this.serverWrites = functions.some(({ readOnly }) => !readOnly);
     if (!prepareCall || functions.length === 0) return;
-    const prepare: PrepareCall = (name, args) =>
-      this.clock.budget().pauseFor(prepareCall(name, args));
+    const prepare: PrepareCall = (name, args) => this.pauseFor(prepareCall(name, args));
     if (SERVER in this.scope.objects())
       console.warn(`Tabwire: the app's "${SERVER}" hides the server's functions. Rename it.`);
     else this.withdrawServer = this.scope.expose(SERVER, serverFunctions(functions, prepare));
+  }
+
+  /** Stops the run's clock until `answer` has come. */
+  pauseFor<T>(answer: Promise<T>): Promise<T> {
+    return this.clock.budget().pauseFor(answer);
   }
 
   snapshot(): Promise<State> {

@@ -11,6 +11,7 @@ import { type Bounds, extentOf } from "../../tables/geometry/bounds.ts";
 import { Atlases } from "../../tables/join/atlas.ts";
 import { Corrections } from "../../tables/lineage/corrections.ts";
 import type { Reader } from "../../tables/read/reader.ts";
+import type { Services } from "../../tables/remote/services.ts";
 import { Engine } from "../../tables/sql/engine.ts";
 import { changesBetween, contextOf } from "../../tables/summary.ts";
 import { Workspace } from "../../tables/workspace.ts";
@@ -55,6 +56,8 @@ export interface Datasets {
   /** @experimental The datasets that the map does not draw row for row at its zoom. */
   thinning(): Thinning[];
   files: Files;
+  /** @experimental Has downloads and a geocoder's requests go through the app, which asks the person. */
+  use(services: Services): void;
   /** @experimental For a form that makes the calls of `geo.draw`. */
   drawings: Drawings;
   /** What a source of the map, or its specification, holds if it draws a dataset. */
@@ -101,7 +104,7 @@ export function assemble(map: MapLibre, options: DatasetsOptions, read: Reader):
     (id) => collection.get(id),
   );
   const files = createFiles(catalog, { read, loadAsset, onRemove: undraw, corrections });
-  const collection = createCollection(workspace, files.reread);
+  const collection = createCollection(workspace, files, { read, corrections });
   const context = cached((_: object) => contextOf(catalog.list()));
   let latest: DatasetsSnapshot | undefined;
   let countHeat: (() => void) | undefined;
@@ -207,5 +210,8 @@ export function assemble(map: MapLibre, options: DatasetsOptions, read: Reader):
     describeSource,
     drawings: createDrawings(workspace, map),
     files,
+    use(services) {
+      workspace.services = services;
+    },
   };
 }

@@ -135,6 +135,16 @@ export function createGeo(
     bounds: (ds: unknown): Bounds => placesOf(ds)[1],
     place,
 
+    /** A place that is built in, or else what a geocoder finds. */
+    async search(text: string, options?: { service?: string }) {
+      await Promise.all(PLACE_SETS.map((set) => atlases.load(set)));
+      try {
+        return place(text);
+      } catch {
+        return (await import("../places/search.ts")).search(workspace, text, options?.service);
+      }
+    },
+
     get turf() {
       if (!turf) throw unprepared("turf");
       return turf;

@@ -8,6 +8,7 @@ export type { Cell, ColumnType } from "../../tables/columns/column.ts";
 export type { Block, BlockRequest, DatasetInfo } from "../../tables/files.ts";
 export { rootsOf } from "../../tables/lineage/lineage.ts";
 export { FORMAT_1_OPTIONS, type ReadOptions } from "../../tables/read/options.ts";
+export type { Candidate, Services } from "../../tables/remote/services.ts";
 export type { Drawn } from "../drawing/draw.ts";
 export type { Drawing } from "../drawing/drawings.ts";
 export type { CoordinateSystem } from "../projections/plane/system.ts";

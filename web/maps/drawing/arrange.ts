@@ -73,7 +73,7 @@ export function arrange(style: Style, id: string, specification?: Specification)
 
   const sourceIds = new Map<string, string>();
   let timeline: Timeline | undefined;
-  const layers = parts.map(({ part, dataset, values }): Layer => {
+  const layers = parts.map(({ part, dataset, values, attribution }): Layer => {
     const old = layerOf(before, id, part, values.id);
     const draws = (name = "") =>
       datasetIdOf(style.sources[name] ?? before.sources[name]) === dataset;
@@ -85,6 +85,7 @@ export function arrange(style: Style, id: string, specification?: Specification)
     sourceIds.set(dataset, source);
     style.sources[source] ??= (draws(source) && before.sources[source]) || {
       ...sourceFor(dataset),
+      ...(attribution && { attribution }),
     };
     timeline ??= timelineOf(values, source);
     const filter = timedFilter(values.filter, isNoData(part) ? undefined : timeline?.column);

@@ -136,7 +136,7 @@ export async function compute(
     workspace.sourceOf(dataset, tableOf(of));
     const main = at === 0 && { ...flat({ legend, time: slider?.time }), tooltip };
     const values = { id: at === 0 ? id : `${id}-${part}`, ...rest, ...flat({ paint, layout }) };
-    return { part, dataset, values: { ...values, ...main } };
+    return { part, dataset, ...workspace.creditFor(entryOf(of)), values: { ...values, ...main } };
   });
   const chosen = { ...plan.chosen, ramp: coloring?.ramp };
   const read = [dataset, chosen.join, options.within, all, ...parts.map((it) => it.dataset)];

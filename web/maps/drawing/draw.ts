@@ -10,6 +10,8 @@ import { countLocated, type Table } from "../../tables/columns/table.ts";
 import { Dataset, tableOf } from "../../tables/dataset.ts";
 import { counted } from "../../tables/wording.ts";
 import type { Workspace } from "../../tables/workspace.ts";
+import type { Style } from "../adapter/style.ts";
+import { isBuiltIn } from "../basemap/built-in.ts";
 import { fact } from "../codes.ts";
 import { breaksIn } from "../colors/expression.ts";
 import { styleOf } from "../style/live.ts";
@@ -55,6 +57,13 @@ export interface Host {
   /** By drawing: what `geo.expect` has said in this run. */
   expected: Map<string, DrawOptions>;
 }
+
+const STREETS =
+  'At this size the basemap is nearly blank. await basemap.use("positron") adds streets, if the person allows its host.';
+const CITY_DEGREES = 0.8;
+
+const lacksStreets = ({ sources }: Style, { bounds: [west, south, east, north] }: View): boolean =>
+  Math.max(east - west, north - south) < CITY_DEGREES && Object.values(sources).some(isBuiltIn);
 
 const isBehind = (workspace: Workspace, dataset: string, old: Computed): boolean =>
   old.dataset !== dataset || !equal(old.versions, versionsOf(workspace, Object.keys(old.versions)));
@@ -132,9 +141,12 @@ function carriedOver({ dataset, asked }: Specification, ds: Dataset): DrawOption
   ]);
 }
 
-export async function draw(host: Host, ds: Dataset, given: unknown) {
+export async function draw(host: Host, ds: Dataset, options: unknown) {
   const { workspace, map, present, expected } = host;
   const stillRuns = workspace.guard();
+  // Only a call fetches. The drawing is stated by what came, so computing it again does not.
+  const fetched = await Dataset.fetched(ds, Object(options).join, Object(options));
+  const given = fetched ? { ...fetched.options, join: fetched.id } : options;
   const { id = ds.id.replace(/~.*/, ""), fit, ...changes } = amended({}, given);
   const earlier = specificationsIn(styleOf(map))[id];
   const old = earlier?.computed;
@@ -184,6 +196,6 @@ export async function draw(host: Host, ds: Dataset, given: unknown) {
     ...(unmatched.length > MOST_KEYS && { unmatchedCount: unmatched.length }),
     ...(assumed.length > 0 && { assumed: assumed.slice(0, MOST_KEYS) }),
     ...(plan.absent && { noData: plan.absent.length }),
-    hints,
+    hints: lacksStreets(style, plan.view) ? [...hints, STREETS] : hints,
   };
 }

@@ -9,6 +9,7 @@ import { absentFrom } from "../../tables/join/absent.ts";
 import { otherNamed } from "../../tables/join/sides.ts";
 import type { Where } from "../../tables/lineage/lineage.ts";
 import { afterStep } from "../../tables/lineage/steps.ts";
+import { remoteChoices, sources } from "../../tables/remote/keys.ts";
 import type { Workspace } from "../../tables/workspace.ts";
 import { fact, factError } from "../codes.ts";
 import type { Chosen, DrawOptions } from "./options.ts";
@@ -103,7 +104,9 @@ async function planOf(workspace: Workspace, ds: Dataset, asked: DrawOptions): Pr
   const decided = marksOf(subject);
   const slice = whereOf(decided.slice);
   const all = passing(given, slice);
-  const view = viewOf(tableOf(all));
+  const join = found.placing?.join ?? Dataset.placedBy(ds);
+  const source = sources[workspace.catalog.find(join ?? "")?.fetched?.source ?? ""];
+  const view = viewOf(tableOf(all), source?.mainland);
   if (!view) throw factError("none-pass");
   const drawn = drawnOf(workspace, all, view, subject, decided);
   const chosen = chosenOf(
@@ -112,7 +115,6 @@ async function planOf(workspace: Workspace, ds: Dataset, asked: DrawOptions): Pr
     decided.slice.size > 0 ? { ...options.filter, ...slice } : options.filter,
   );
 
-  const join = found.placing?.join ?? Dataset.placedBy(ds);
   const isShaded = join && chosen.kind !== "symbols" && chosen.kind !== "points";
   const absent = isShaded
     ? await absentFrom(workspace, all, otherNamed(workspace, join))
@@ -151,6 +153,8 @@ export async function planned(
   return planOf(workspace, ds, asked).catch(async (error) => {
     if (!isQuestion(error)) throw error;
     const choices = await Promise.all(error.choices.map(completed));
-    throw question(error.asked, choices.flat().slice(0, MOST_CHOICES));
+    const isOpen = !asked.join && !tableOf(ds).places;
+    const remote = isOpen ? remoteChoices(tableOf(ds)) : [];
+    throw question(error.asked, [...remote, ...choices.flat()].slice(0, MOST_CHOICES));
   });
 }

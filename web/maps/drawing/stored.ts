@@ -19,6 +19,7 @@ export interface Part {
   /** `absent` are the areas without a row, and `gaps` those without one in some period. */
   part: "fill" | "outline" | "line" | "circle" | "label" | "absent" | "gaps";
   dataset: string;
+  attribution?: string;
   /** The layer with its legend, tooltip and slider, by keys such as "id" and "legend.title". */
   values: Fields;
 }

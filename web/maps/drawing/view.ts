@@ -4,7 +4,7 @@ import type { Geometry } from "geojson";
 import { pathsOf } from "../../tables/columns/geometry.ts";
 import { eachShape } from "../../tables/columns/shape-list.ts";
 import { quantileOf } from "../../tables/columns/stats.ts";
-import { geometryAt, type Table } from "../../tables/columns/table.ts";
+import { geometryAt, rowsWhere, type Table, takeRows } from "../../tables/columns/table.ts";
 import { type Bounds, boundsOf } from "../../tables/geometry/bounds.ts";
 import { mainLandOf } from "../places/main-land.ts";
 
@@ -42,8 +42,20 @@ function homeBoundsOf({ places, length }: Table): Bounds | null {
   return home && areaOf(home) < areaOf(all) * 0.5 ? home : all;
 }
 
-export function viewOf(table: Table): View | undefined {
+/** With `mainland`, a few rows beyond that stay out of view, as Europe's regions overseas do. */
+export function viewOf(table: Table, mainland?: number[]): View | undefined {
   const { places, length } = table;
+  if (mainland) {
+    const [west = 0, south = 0, east = 0, north = 0] = mainland;
+    const near = rowsWhere(length, (row) => {
+      const shape = geometryAt(places, row);
+      const isNear = ([lon = 0, lat = 0]: number[]) =>
+        lon >= west && lon <= east && lat >= south && lat <= north;
+      return shape && pathsOf(shape).some((path) => path.some(isNear));
+    });
+    const view = near.length > length / 2 && viewOf(takeRows(table, near));
+    if (view && near.length < length) return { ...view, leavesOutStrays: true };
+  }
   const all = homeBoundsOf(table);
   if (!all) return undefined;
   const step = Math.ceil(length / SAMPLE);

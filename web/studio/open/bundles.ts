@@ -6,6 +6,8 @@ export interface Bundle {
   name: string;
   /** The name of a file in a folder is its path. */
   files: File[];
+  /** Where they were fetched from, if they were. */
+  address?: string;
 }
 
 const SHAPEFILE_PART = /\.(shp|shx|dbf|prj|cpg|sbn|sbx|qix|qpj|qmd|shp\.xml)$/i;

@@ -40,12 +40,13 @@ async function untilSaved<T>(studio: Studio, note: FileNote | undefined, open: (
 }
 
 /** `id` is for its step. Gives `undefined` if the person cancelled. */
-function openTables(studio: Studio, { name, files }: Bundle, id?: string, options?: ReadOptions) {
+function openTables(studio: Studio, bundle: Bundle, id?: string, options?: ReadOptions) {
+  const { name, files, address } = bundle;
   const read = async () => {
     const copies = [];
     for (const file of files) copies.push({ name: file.name, blob: await lastingCopy(file) });
     const label = t("Open {name}", { name });
-    return studio.edit({ id, label, spared: true }, "openDatasets", copies, options);
+    return studio.edit({ id, label, spared: true }, "openDatasets", copies, options, address);
   };
   const reading = studio.whileBusy(
     t("Reading {name}…", { name }),
@@ -69,7 +70,8 @@ export async function openBundle(
     await studio.ready;
     const [file] = bundle.files;
     for (const feature of studio.features) {
-      const notes = file?.name === bundle.name && (await feature.open?.(studio, file));
+      const notes =
+        file?.name === bundle.name && (await feature.open?.(studio, file, bundle.address));
       if (notes) return notes;
     }
     return openTables(studio, bundle, note?.step);
@@ -114,9 +116,11 @@ function orOfferReadOptions(studio: Studio, bundle: Bundle, open: () => Promise<
   );
 }
 
-/** Opens each file for a person, so that one bad file does not keep the others out. */
-export async function openFiles(studio: Studio, files: File[], draws = true): Promise<void> {
-  const bundles = bundled(files);
+export const openFiles = (studio: Studio, files: File[], draws = true): Promise<void> =>
+  openForPerson(studio, bundled(files), draws);
+
+/** Opens each by itself, so that one bad file does not keep the others out. */
+export async function openForPerson(studio: Studio, bundles: Bundle[], draws = true) {
   const noted = new Map(bundles.map((bundle) => [bundle, noteOf(studio, bundle)]));
   await studio.batch(async () => {
     await Promise.all([...noted.values()].map((note) => note?.written));

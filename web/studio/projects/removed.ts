@@ -9,7 +9,9 @@ import { addressOf, datasetAddress } from "tabwire/maps/style";
 import { allTurns, type Project, statesOf, tablesIn } from "./project.ts";
 
 /** Its file or, if it has none, its rows. */
-const sourceOf = ({ data, table }: SavedDataset) => (data ?? table?.[0])?.asset;
+const sourceOf = ({ data, table, fetched, firstVersion }: SavedDataset) =>
+  // A geocoder's answers only grow.
+  (fetched && firstVersion) || (data ?? table?.[0])?.asset;
 
 const isAmong = (tables: SavedDataset[], one: SavedDataset): boolean =>
   tables.some((table) => table.id === one.id && sourceOf(table) === sourceOf(one));
@@ -18,7 +20,9 @@ const isAmong = (tables: SavedDataset[], one: SavedDataset): boolean =>
 function isMadeFrom(tables: SavedDataset[], lineage: SavedDataset["making"]): boolean {
   const roots = lineage ? rootsOf(lineage) : [];
   const isOpen = ({ id, file }: (typeof roots)[number]) =>
-    tables.some((table) => table.id === id && (!file || sourceOf(table) === file));
+    tables.some(
+      (table) => table.id === id && (!file || (table.firstVersion ?? sourceOf(table)) === file),
+    );
   return roots.length > 0 && roots.every(isOpen);
 }
 

@@ -4,6 +4,8 @@ import type { DatasetInfo, ReadOptions } from "tabwire/datasets";
 import type { Engine } from "tabwire/maps";
 import { carriedOver, changesLayout, withChange } from "./corrections.ts";
 
+type Brought = { name: string; blob: Blob }[];
+
 const namesOf = ({ columns }: DatasetInfo): string[] => columns.map(({ name }) => name);
 
 export function dataActions({ data: { files, datasets }, notify }: Engine) {
@@ -27,10 +29,13 @@ export function dataActions({ data: { files, datasets }, notify }: Engine) {
     listDatasets: files.list,
     openDataset: (file: Blob, name: string, options?: ReadOptions) =>
       files.open(file, name, options, controls()),
-    openDatasets: (brought: { name: string; blob: Blob }[], options?: ReadOptions) =>
-      files.openAll(brought, options, controls()),
-    openDatasetAs: (id: string, brought: { name: string; blob: Blob }[], options: ReadOptions) =>
-      files.openAs(id, brought, options, controls()),
+    openDatasets: (brought: Brought, options?: ReadOptions, address?: string) =>
+      files.openAll(brought, options, controls(), address),
+    openDatasetAs: (id: string, brought: Brought, options: ReadOptions, address?: string) =>
+      files.openAs(id, brought, options, controls(), address),
+    /** Whether that changed it. */
+    refreshDataset: async (id: string) =>
+      datasets.object.get(id) !== (await datasets.object.refresh(id)),
     queryAsArrow: async (text: string) => files.arrow(await datasets.object.sql(text)),
     searchCrs: files.searchCrs,
     rereadDataset: (id: string, options: ReadOptions) => files.reread(id, options, controls()),

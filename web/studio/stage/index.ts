@@ -2,6 +2,7 @@
 
 import { mapValues } from "es-toolkit";
 import { type Adapted, adapt, type Shell, stage } from "tabwire";
+import type { Services } from "tabwire/datasets";
 import { createMainMap, mapKit } from "tabwire/maps";
 import { builtInStyle } from "tabwire/maps/style";
 import { recipeActions } from "../panels/recipes/stage.ts";
@@ -15,6 +16,10 @@ async function setUp(shell: Shell) {
   const map = await createMainMap(document.getElementById("map") as HTMLElement);
   const { engine } = mapKit(map, { url: ".", onEvent: shell.notify });
   engine.adapted.open(builtInStyle());
+  engine.data.use({
+    download: (address) => shell.request("download", address) as ReturnType<Services["download"]>,
+    geocode: (request) => shell.request("geocode", request) as ReturnType<Services["geocode"]>,
+  });
   relayInput(shell);
   const editor = editorStage(engine);
   const expose: Record<string, Adapted> = { ...engine.expose, basemap: editor.basemap };

@@ -48,6 +48,8 @@ export async function readingFor(
   other: Other,
   asked: Keys,
 ): Promise<Reading> {
+  if (typeof other !== "string" && other.fetched)
+    return (await import("../remote/keys.ts")).readingOf(table, other, asked.on);
   const [id, names] = [
     typeof other === "string" ? other : other.id,
     table.columns.map(({ name }) => name),
@@ -99,7 +101,7 @@ function matchTable(table: Table, reading: Reading, settled: Settled) {
       key[0] && key.length === 1 ? cellAt(key[0], firsts[at] ?? 0) : match.key.join(", ");
     const meant = Object.hasOwn(settled, String(shown)) && settled[String(shown)];
     const { rows } = meant && match.rows.length !== 1 ? list.find([meant]) : match;
-    if (rows.length !== 1) unmatched.add(shown);
+    if (rows.length !== 1 && !list.skips?.(match.key)) unmatched.add(shown);
     if (rows.length > 1) ambiguous.add(shown);
     if (match.isAssumed) assumed.add(shown);
     return rows.length === 1 ? rows[0] : undefined;
@@ -146,7 +148,10 @@ function doubtsOf({ matched, unmatched, ambiguous, assumed }: Outcome, length: n
   const [lost, several, taken] = [length - matched, ambiguous.length, assumed.length];
   const keys = counted(unmatched.length, "key");
   const [first, ...others] = [
-    lost > 0 && fact("rows-unmatched", { count: lost, rows: counted(lost, "row"), keys }),
+    lost > 0 &&
+      fact(unmatched.length > 0 ? "rows-unmatched" : "rows-skipped", {
+        ...{ count: lost, rows: counted(lost, "row"), keys },
+      }),
     several > 0 && fact("keys-ambiguous", { count: several, keys: counted(several, "key") }),
     taken > 0 && fact("cities-assumed", { count: taken, names: counted(taken, "name") }),
   ].filter((doubt) => doubt !== false);

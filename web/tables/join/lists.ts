@@ -44,6 +44,10 @@ export interface PlaceList {
   label(row: number): string;
   /** All that the row goes by. */
   names(row: number): string[];
+  /** Whether a key is known to be of none of its places, as a total's is, and so is no miss. */
+  skips?(key: string[]): boolean;
+  /** The labels that a key may have meant, if the list knows better than their spelling. */
+  suggest?(key: string): string[];
 }
 
 const always = (): boolean => true;

@@ -44,5 +44,5 @@ export function nearestKeys(keys: Cell[], list: PlaceList): Record<string, strin
     .filter((key) => key !== null)
     .slice(0, MOST_KEYS)
     .map(String);
-  return Object.fromEntries(asked.map((key) => [key, namesFor(key)]));
+  return Object.fromEntries(asked.map((key) => [key, list.suggest?.(key) ?? namesFor(key)]));
 }

@@ -190,7 +190,7 @@ export async function readingsOf(
 ): Promise<Weighed[]> {
   const open = workspace.catalog
     .list()
-    .filter((it) => it.table.places && it.origin !== "drawn" && it.id !== id);
+    .filter((it) => it.table.places && it.origin !== "drawn" && !it.fetched && it.id !== id);
   const rounds: Other[][] = asked.country
     ? [["regions", "postcodes"]]
     : [

@@ -25,6 +25,12 @@ export function checkedJoin(options: unknown): Asked {
   return { ...pickBy({ on, to, country, by }, Boolean), prefix };
 }
 
+/** Whether a join to this name can need no other host. */
+export function isAtHand({ catalog }: Workspace, name: string): boolean {
+  const { table, fetched } = catalog.find(name) ?? {};
+  return BUILT_IN.some((one) => one === name) || Boolean(table?.places && !fetched);
+}
+
 /** A located dataset of the person's that has taken one of the newer names keeps it. */
 export function otherNamed({ catalog }: Workspace, name: string): Other {
   const builtIn = BUILT_IN.find((one) => one === name);
@@ -35,7 +41,7 @@ export function otherNamed({ catalog }: Workspace, name: string): Other {
       : builtIn
     : (builtIn ?? entry);
   if (other) return other;
-  const known = [...BUILT_IN, ...catalog.list().map(({ id }) => id)];
+  const known = [...BUILT_IN, "addresses", "nuts", ...catalog.list().map(({ id }) => id)];
   throw new Error(`There is nothing called "${name}" to join to. ${suggest(name, known)}`);
 }
 

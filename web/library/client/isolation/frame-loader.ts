@@ -13,6 +13,8 @@ export interface FrameOptions {
   title?: string;
   /** Receives what the stage sends with `notify`. Treat it as untrusted. */
   onEvent?(name: string, detail: unknown): void;
+  /** @experimental Answers the stage's `request`, which is as untrusted. `signal` ends with its run. */
+  onRequest?(name: string, detail: unknown, signal: AbortSignal): Promise<unknown>;
 }
 
 interface Hello {

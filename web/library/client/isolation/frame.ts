@@ -213,7 +213,7 @@ export class FrameLink implements RuntimeLink {
       `The frame ${this.options.src} did not start. Check that it loads and calls stage(), from a ` +
       "script that is not inline and is served with Access-Control-Allow-Origin: *.";
     const calls = (): RunCalls => {
-      if (!this.calls) throw new Error("The server can be called only during a run.");
+      if (!this.calls) throw new Error("That can be called only during a run.");
       return this.calls;
     };
     for (const patience of LOAD_MS) {
@@ -227,6 +227,10 @@ export class FrameLink implements RuntimeLink {
             return calls().permit(String(name), Array.isArray(args) ? args : [], isReadOnly);
           },
           server: (ticket: unknown) => calls().make(ticket),
+          request: (name: unknown, detail: unknown) =>
+            calls().waitFor(async (signal) =>
+              this.options.onRequest?.(String(name), withoutTemplates(detail), signal),
+            ),
           event: (name: unknown, detail: unknown) =>
             this.options.onEvent?.(String(name), withoutTemplates(detail)),
         });

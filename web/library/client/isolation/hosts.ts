@@ -14,17 +14,29 @@ const MOST_QUESTIONS = 5;
 const MOST_MEGABYTES = 256;
 const PASSED_HEADERS = ["content-type", "content-range", "content-length", "etag", "cache-control"];
 
-async function bodyOf({ body }: Response, { host }: URL): Promise<ArrayBuffer> {
-  const chunks: BlobPart[] = [];
-  let bytes = 0;
-  const write = (chunk: Uint8Array<ArrayBuffer>): void => {
-    chunks.push(chunk);
-    bytes += chunk.length;
-    if (bytes > MOST_MEGABYTES * 2 ** 20)
+export const ANONYMOUS = { credentials: "omit", referrerPolicy: "no-referrer" } as const;
+
+export async function bodyOf(
+  { body, headers }: Response,
+  { host }: URL,
+  onProgress?: (share: number) => void,
+): Promise<Blob> {
+  const [chunks, reader] = [[] as BlobPart[], body?.getReader()];
+  const stated = Number(headers.get("content-length"));
+  for (let bytes = 0; ; ) {
+    const chunk = await reader?.read().catch(() => {
+      throw factError("host-cut-off", { host });
+    });
+    if (!chunk?.value) return new Blob(chunks);
+    chunks.push(chunk.value);
+    bytes += chunk.value.length;
+    // The length of a compressed file is not that of what arrives here.
+    onProgress?.(bytes <= stated ? bytes / stated : 0);
+    if (bytes > MOST_MEGABYTES * 2 ** 20) {
+      void reader?.cancel();
       throw factError("host-sent-too-much", { host, most: MOST_MEGABYTES });
-  };
-  await body?.pipeTo(new WritableStream({ write }));
-  return new Blob(chunks).arrayBuffer();
+    }
+  }
 }
 
 export class Hosts extends Observable {
@@ -35,7 +47,7 @@ export class Hosts extends Observable {
   private readonly refused = new Set<string>();
   private readonly asking = new Map<string, Promise<void>>();
 
-  constructor(private readonly questions: Questions) {
+  constructor(readonly questions: Questions) {
     super();
   }
 
@@ -64,16 +76,11 @@ export class Hosts extends Observable {
 
   async fetch(address: string, range?: unknown, signal?: AbortSignal): Promise<Fetched> {
     const url = new URL(address);
-    if (!/^https?:$/.test(url.protocol)) throw new TypeError("Only http and https can be loaded.");
     await this.permit(url);
     const headers =
       typeof range === "string" && /^bytes=\d+-\d*$/.test(range) ? { range } : undefined;
     // A page cannot see where a redirect leads before it is followed, so none is.
-    const options = {
-      credentials: "omit",
-      referrerPolicy: "no-referrer",
-      redirect: "manual",
-    } as const;
+    const options = { ...ANONYMOUS, redirect: "manual" } as const;
     const response = await fetch(url, { ...options, headers, signal }).catch(() => {
       throw factError("host-silent", { host: url.host });
     });
@@ -81,7 +88,7 @@ export class Hosts extends Observable {
     return {
       status: response.status,
       headers: [...response.headers].filter(([name]) => PASSED_HEADERS.includes(name)),
-      body: await bodyOf(response, url),
+      body: await (await bodyOf(response, url)).arrayBuffer(),
     };
   }
 
@@ -89,18 +96,23 @@ export class Hosts extends Observable {
     return this.allowed.has(host) || this.allowed.has(hostname);
   }
 
-  private async permit(url: URL): Promise<void> {
+  /** Asks about a new host, and throws unless it is allowed then. `signal` takes the question away. */
+  async permit(url: URL, note?: string, signal?: AbortSignal): Promise<void> {
+    if (!/^https?:$/.test(url.protocol)) throw new TypeError("Only http and https can be loaded.");
     const { host } = url;
     const mayAsk = this.asks && !this.refused.has(host) && this.asking.size < MOST_QUESTIONS;
     if (!this.allows(url) && mayAsk && !this.asking.has(host)) {
-      const answered = this.questions.ask({ kind: "host", url: url.href }).then((yes) => {
-        this.asking.delete(host);
-        if (yes) this.allow(host);
-        else this.refused.add(host);
-      });
+      const answered = this.questions
+        .ask({ kind: "host", url: url.href, note }, signal)
+        .then((yes) => {
+          this.asking.delete(host);
+          if (yes) this.allow(host);
+          else if (!signal?.aborted) this.refused.add(host);
+        });
       this.asking.set(host, answered);
     }
     await this.asking.get(host);
+    signal?.throwIfAborted();
     if (this.allows(url)) return;
     if (this.asks) throw factError("host-refused", { host });
     throw new Error(`Loading from ${host} is not allowed. Pass --allow-host ${host}.`);

@@ -6,7 +6,7 @@ import { callEffect, type PrepareCall } from "../../runtime/server-functions.ts"
 export class RunCalls {
   /** Those that were made and may have changed something, as a report names them. */
   readonly made: Fact[] = [];
-  /** How many wait for the person's answer. */
+  /** How many wait for the person's answer, or for the shell. */
   asking = 0;
   private readonly permitted = new Map<unknown, () => Promise<unknown>>();
   private readonly running = new AbortController();
@@ -14,10 +14,15 @@ export class RunCalls {
 
   constructor(private readonly prepare: PrepareCall) {}
 
+  /** The time that `work` takes does not count against the run, whose end calls it off. */
+  waitFor<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    this.asking++;
+    return work(this.running.signal).finally(() => this.asking--);
+  }
+
   /** Gives a ticket that is good for just this call, with these arguments, once. */
   async permit(name: string, args: unknown[], isReadOnly: boolean): Promise<number> {
-    this.asking++;
-    const call = await this.prepare(name, args, this.running.signal).finally(() => this.asking--);
+    const call = await this.waitFor((signal) => this.prepare(name, args, signal));
     this.permitted.set(++this.count, () => {
       if (!isReadOnly) this.made.push(callEffect(name));
       return call();

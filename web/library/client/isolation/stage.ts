@@ -23,6 +23,8 @@ export interface StageContents {
 export interface Shell {
   /** Sends an event to the shell's `onEvent`. */
   notify(name: string, detail?: unknown): void;
+  /** @experimental Asks the shell's `onRequest`, during a run. The wait does not count against it. */
+  request(name: string, detail?: unknown): Promise<unknown>;
 }
 
 // On import, so that the policy also binds the workers that the app starts before `stage()`.
@@ -68,7 +70,10 @@ export function stage(
   const lostBuiltIn = watchBuiltIns();
   const rpc = openRpc({
     async start() {
-      const shell: Shell = { notify: (name, detail) => rpc.tell("event", name, detail) };
+      const shell: Shell = {
+        notify: (name, detail) => rpc.tell("event", name, detail),
+        request: (name, detail) => runtime.pauseFor(rpc.call("request", name, detail)),
+      };
       const given = typeof contents === "function" ? await contents(shell) : contents;
       const { expose, actions, checksRuns } = given;
       const prepareCall = async (name: string, args: unknown[]) => {

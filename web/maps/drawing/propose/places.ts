@@ -23,6 +23,7 @@ import { readingsOf } from "../../../tables/join/readings.ts";
 import { otherNamed } from "../../../tables/join/sides.ts";
 import { shareOf } from "../../../tables/join/witnesses.ts";
 import { afterStep } from "../../../tables/lineage/steps.ts";
+import { remoteChoices } from "../../../tables/remote/keys.ts";
 import { listed, quoted } from "../../../tables/wording.ts";
 import type { Workspace } from "../../../tables/workspace.ts";
 import { fact } from "../../codes.ts";
@@ -67,7 +68,8 @@ const holdsNames = (column: Column): boolean =>
   ) > 0.5;
 
 /** Why nothing can be drawn, with the readings that are likely enough to be offered. */
-function unplaced(columns: readonly Column[], all: Weighed[]): Error {
+function unplaced(table: Table, all: Weighed[]): Error {
+  const { columns } = table;
   const isOfPlaces = (it: Column) =>
     (it.type === "text" || says(it, "identifier") || isTerm(it.name, ...PLACE_TOPICS)) &&
     (says(it, ...PLACE_TOPICS) ||
@@ -83,6 +85,7 @@ function unplaced(columns: readonly Column[], all: Weighed[]): Error {
     return question(tableFact("regions-redrawn", { list: nameOfList(first.list) }), choices);
   if (first && first.share >= 0.8)
     return question(fact("places-doubtful", { column: listed(placingOf(first).on) }), choices);
+  if (remoteChoices(table).length > 0) return question(tableFact("shapes-elsewhere"), choices);
   const column = finest ?? first?.key[0];
   if (column) return question(fact("shapes-missing", { column: quoted(column.name) }), choices);
   return question(
@@ -132,7 +135,7 @@ async function placingFor(workspace: Workspace, ds: Dataset, asked: DrawOptions)
   const flow = flowAmong(sure, order);
   if (flow) return { placing: flow, towns: [] };
   const [best, ...rivals] = finestOf(sure, order);
-  if (!best) throw unplaced(entry.table.columns, readings);
+  if (!best) throw unplaced(entry.table, readings);
   // A reading that is not sure may still fit the same column better.
   const better = doubtful.filter((it) => it.key[0] === best.key[0] && it.score > best.score + 0.05);
   if (rivals.length + better.length > 0)

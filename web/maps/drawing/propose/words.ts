@@ -36,12 +36,14 @@ export function tooltipFor(
   if (asked !== undefined) return (asked || []).map((name) => columnOf(table, name).name);
   const { from, on = [], label, color, size, op } = chosen;
   const ends = from ? [from, ...on] : [nameAmong(table.columns)?.name];
+  const isGeocoded = table.columns.some(({ name }) => name === "found_address");
   const wanted = [
     ...ends,
     label,
     color,
     size,
     op && "count",
+    ...(isGeocoded ? ["found_address", "precision"] : []),
     ...own.filter(isTelling).map(({ name }) => name),
   ];
   const present = wanted.flatMap(
@@ -111,6 +113,6 @@ export function hintsFor(
     isInDoubt &&
       "A few places have rows that disagree, and are shown without a value. Check their keys, or give op.",
     unlocated > 0 && `${counted(unlocated, "row")} without a location cannot be drawn.`,
-    view.leavesOutStrays && "A few far rows, under 2%, lie outside the view.",
+    view.leavesOutStrays && "A few far rows lie outside the view.",
   ].filter((hint) => typeof hint === "string");
 }

@@ -3,6 +3,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
+import refreshIcon from "lucide-static/icons/refresh-cw.svg?raw";
 import tableIcon from "lucide-static/icons/table-2.svg?raw";
 import trashIcon from "lucide-static/icons/trash-2.svg?raw";
 import uploadIcon from "lucide-static/icons/upload.svg?raw";
@@ -12,12 +13,15 @@ import { icon, iconButton, t } from "tabwire/ui";
 import samples from "../../../../sample_data/samples.json";
 import { openSample, pickFiles } from "../../open/files.ts";
 import { askForPastedTable } from "../../open/paste-dialog.ts";
+import { plainWords } from "../../plain-words.ts";
 import { Panel } from "../../widgets/panel.ts";
 import "../drawing/drawing-form.ts";
 import "../drawing/drawing-offer.ts";
 import { showTable } from "./dataset-view.ts";
 import { placesOf, sizeOf } from "./labels.ts";
 import { settledButton, unmatchedButton } from "./unmatched.ts";
+
+const downloads = () => import("../../remote/downloads.ts");
 
 @customElement("data-panel")
 export class DataPanel extends Panel {
@@ -45,6 +49,7 @@ export class DataPanel extends Panel {
       </button>
       <button @click=${() => pickFiles(studio, true)}>${t("Choose a folder")}</button>
       <button @click=${() => askForPastedTable(studio)}>${t("Paste a table")}</button>
+      <button @click=${() => studio.attempt(async () => (await downloads()).askForAddress(studio))}>${t("Open an address")}</button>
       <h3>${t("Samples")}</h3>
       <div class="items samples">${samples.filter(({ galleryOnly }) => !galleryOnly).map(sample)}</div>`;
   }
@@ -69,7 +74,7 @@ export class DataPanel extends Panel {
     const own = studio.drawings.filter((drawing) => drawing.dataset === dataset.id);
     const offer = (drawing?: Drawing) =>
       html`<drawing-offer .studio=${studio} .table=${dataset} .drawing=${drawing}></drawing-offer>`;
-    if (own.length === 0) return dataset.origin === "drawn" ? nothing : offer();
+    if (own.length === 0) return dataset.origin === "drawn" || dataset.fetched ? nothing : offer();
     return repeat(
       own,
       ({ id }) => id,
@@ -82,16 +87,21 @@ export class DataPanel extends Panel {
 
   private card(dataset: DatasetInfo): TemplateResult {
     const { studio } = this;
-    const { id, name, notes, outdated } = dataset;
+    const { id, name, notes, outdated, address, fetched, captionFacts } = dataset;
+    const refresh = () => studio.attempt(async () => (await downloads()).refresh(studio, dataset));
     const label = t("Remove {name}", { name });
     const remove = () => studio.attempt(() => studio.edit(label, "removeDataset", id));
     return html`<section class="card dataset ${dataset.origin}" aria-label=${name}>
       <div class="row"><b class="gap">${name}</b>${iconButton(trashIcon, label, remove)}</div>
       <p class="hint">${sizeOf(dataset)}</p>
       <p class="hint">${placesOf(dataset)}</p>
+      ${address ? html`<p class="hint address" title=${address}>${address}</p>` : nothing}
+      ${fetched ? captionFacts.map((it) => html`<p class="hint">${t(plainWords(it))}</p>`) : nothing}
       ${outdated ? html`<p class="doubts">${t("Keeps the values from before a correction")}</p>` : nothing}
       <div class="row">
         <button @click=${() => showTable(studio, dataset)}>${icon(tableIcon)}${t("View table")}</button>
+        ${address ? html`<button @click=${refresh}>${icon(refreshIcon)}${t("Refresh")}</button>` : nothing}
+        ${fetched === "addresses" ? html`<button @click=${refresh}>${t("Look up new addresses")}</button>` : nothing}
         ${unmatchedButton(studio, dataset)}
         ${settledButton(studio, dataset)}
         ${notes.length > 0 ? html`<span class="doubts">${t("To check: {count}", { count: notes.length })}</span>` : nothing}

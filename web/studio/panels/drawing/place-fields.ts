@@ -16,6 +16,8 @@ const placeNames = (): Record<string, string> => ({
   airports: t("Airports"),
   "us-states": t("US states"),
   "us-counties": t("US counties"),
+  nuts: t("NUTS regions"),
+  addresses: t("Street addresses"),
 });
 
 /** The areas that points can be counted in. */

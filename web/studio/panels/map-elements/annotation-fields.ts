@@ -64,7 +64,7 @@ export function annotationFields(studio: Studio): TemplateResult {
   /** Of a place by its name, so that the code says what the person did. */
   const addInset = ({ target }: { target: HTMLInputElement }): void => {
     const name = literal(target.value.trim());
-    const fields = `{type: "inset", text: ${name}, bounds: geo.place(${name}).bounds}`;
+    const fields = `{type: "inset", text: ${name}, bounds: (await geo.search(${name})).bounds}`;
     if (target.value.trim())
       void edit("inset", () => `annotations.set(${literal(freeId("inset"))}, ${fields});`);
     target.value = "";

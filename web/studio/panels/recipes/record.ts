@@ -127,7 +127,8 @@ function inputsOf(steps: RecipeStep[], { datasets }: Work): Input[] {
   const code = steps.map((step) => step.code).join("\n");
   const isUsed = ({ id, name }: DatasetInfo): boolean =>
     names(code, id) || names(code, name) || code.includes(`dataset/${encodeURIComponent(id)}/`);
-  const files = datasets.filter(({ origin }) => origin === "file");
+  const isOpenedByCode = ({ address }: DatasetInfo) => address && code.includes(address);
+  const files = datasets.filter((it) => it.origin === "file" && !isOpenedByCode(it));
   const used = code.includes("datasets.list(") ? files : files.filter(isUsed);
   return used.map(({ id, name, columns, geometry, bounds, options, guesses }) => ({
     id,

@@ -3,6 +3,7 @@
 import { namedError } from "../../../library/runtime/errors.ts";
 import { fact } from "../../codes.ts";
 import { utf8Chunks } from "../encoding.ts";
+import { isPacked } from "../layout/eurostat.ts";
 import { guessDelimiter, isProse, sampleLines } from "../layout/heading.ts";
 import { RecordSplitter } from "../layout/records.ts";
 import { Sheet } from "../layout/sheet.ts";
@@ -12,9 +13,10 @@ import type { Request, Source } from "../source.ts";
 function separatorOf(head: Uint8Array, whole: boolean, options: ReadOptions) {
   const start = new TextDecoder().decode(head.subarray(0, 200));
   const declared = /^"?sep=(.)"?[,;\t]*[\r\n]/i.exec(start)?.[1];
+  const known = isPacked(start) ? "\t" : undefined;
   const { quotes, headerRow } = options;
   const delimiter =
-    options.delimiter ?? declared ?? guessDelimiter(head, whole, quotes) ?? NO_DELIMITER;
+    options.delimiter ?? declared ?? known ?? guessDelimiter(head, whole, quotes) ?? NO_DELIMITER;
   const isGuess = !options.delimiter && !declared && headerRow === undefined;
   if (isGuess && isProse(sampleLines(head, whole, delimiter, quotes)))
     throw namedError(LAYOUT_ERROR, fact("is-prose"));

@@ -12,6 +12,7 @@ import { note } from "../notes.ts";
 import { type Extent, LAYOUT_ERROR, type ReadOptions } from "../options.ts";
 import type { RawColumn } from "../source.ts";
 import { columnNames, namesOf, tidied } from "./column-names.ts";
+import { unpacked } from "./eurostat.ts";
 import { isFence } from "./extent.ts";
 import { filled } from "./heading.ts";
 import type { Sheet } from "./sheet.ts";
@@ -169,5 +170,6 @@ export function cutOut(
   const written = sheet.counts[rows.at(-1) ?? -1] ?? Infinity;
   if (options.wholeSheet && written > buffers.length && written < Infinity)
     raw.push({ name: "", take: () => packTexts(length, () => "") });
-  return { raw, length, captions: captionsOf(sheet, extent, from, to) };
+  const columns = options.plainCells ? raw : unpacked(raw, length);
+  return { raw: columns, length, captions: captionsOf(sheet, extent, from, to) };
 }

@@ -1,0 +1,76 @@
+/** Opens and refreshes data by its address. The shell downloads it, from hosts that the person allows. */
+
+import { html } from "lit";
+import type { DatasetInfo } from "tabwire/datasets";
+import { download, SOURCES } from "tabwire/remote";
+import { t } from "tabwire/ui";
+import { factError } from "../codes.ts";
+import type { Bundle } from "../open/bundles.ts";
+import { openForPerson } from "../open/files.ts";
+import { openText } from "../open/styles.ts";
+import type { Studio } from "../studio.ts";
+import { askInDialog } from "../widgets/dialog.ts";
+import { field } from "../widgets/fields.ts";
+
+/** `isGiven` says that the person gave the address to a command. */
+export async function downloaded(
+  studio: Studio,
+  address: string,
+  { signal: run, isGiven }: { signal?: AbortSignal; isGiven?: boolean } = {},
+) {
+  const stop = new AbortController();
+  const signal = AbortSignal.any([stop.signal, run ?? stop.signal]);
+  const terms = Object.values(SOURCES).find(({ home }) => address.startsWith(home))?.terms;
+  const name = URL.canParse(address) ? new URL(address).host : "";
+  const work = (onProgress: (share: number) => void) => {
+    let requests = 0;
+    const get = (url: string, via?: string) => {
+      const isPaged = ++requests > 1;
+      const note = via ? t("It hands the file over from {via}.", { via }) : terms && t(terms);
+      const options = { signal, via, note, isGiven, onProgress: isPaged ? undefined : onProgress };
+      return studio.session.download(url, options);
+    };
+    return download(address, get, onProgress);
+  };
+  const cancel = () => stop.abort(factError("download-cancelled"));
+  return studio
+    .whileBusy(t("Loading {name}…", { name }), work, cancel)
+    .finally(() => signal.throwIfAborted());
+}
+
+export async function bundleAt(...asked: Parameters<typeof downloaded>): Promise<Bundle> {
+  const files = (await downloaded(...asked)).map(({ name, blob }) => new File([blob], name));
+  return { name: files[0]?.name ?? "", files, address: asked[1] };
+}
+
+const unlessCancelled = (error: { code?: string }): void => {
+  if (error.code !== "download-cancelled") throw error;
+};
+
+export function askForAddress(studio: Studio): void {
+  const fields = html`
+    ${field(t("Web address"), html`<input name="address" type="url" placeholder="https://" required autofocus />`)}
+    <p class="hint">${t("Of a file, of a Google Sheet that anyone with the link can view, or of an ArcGIS feature layer.")}</p>
+    <div class="actions"><button class="primary">${t("Open")}</button></div>`;
+  const open = async (address: string) =>
+    // An archive of tiles is read piece by piece, where it lies.
+    /^pmtiles:|\.pmtiles($|\?)/i.test(address)
+      ? openText(studio, address)
+      : openForPerson(studio, [await bundleAt(studio, address)]);
+  askInDialog(t("Open an address"), fields, (form) =>
+    studio.attempt(() => open(String(form.get("address")).trim()).catch(unlessCancelled)),
+  );
+}
+
+export async function refresh(studio: Studio, { id, name }: DatasetInfo): Promise<void> {
+  const label = t("Refresh {name}", { name });
+  studio.dismissErrors();
+  await studio
+    .edit({ label, spared: true }, "refreshDataset", id)
+    .then((isNew) =>
+      studio.tell(
+        isNew ? t("{name} is up to date again.", { name }) : t("{name} has not changed.", { name }),
+      ),
+    )
+    .catch(unlessCancelled);
+}
