@@ -54,6 +54,8 @@ export function bundle(entryPoints, outdir, { plugins = [], ...options } = {}) {
     format: "esm",
     conditions: [SOURCE, "module"],
     splitting: true,
+    // A module is always read as UTF-8, and escapes would double the size of the Chinese.
+    charset: "utf8",
     chunkNames: "chunks/[name]-[hash]",
     plugins: [suffixes, ...plugins],
     define: { SERVED_BY_BRIDGE: "true" },

@@ -21,4 +21,9 @@ export { errorOf, factOf } from "../library/runtime/report.ts";
 export const codes = { ...ofRuntime, ...ofTables, ...ofFiles, ...ofMaps };
 
 /** The person's sentences in Chinese, for `addWords`. */
-export const chinese: Record<string, string> = { ...runtimeWords, ...tableWords, ...mapWords };
+export const chinese: Record<string, string> = /* @__PURE__ */ Object.assign(
+  {},
+  runtimeWords,
+  tableWords,
+  mapWords,
+);
