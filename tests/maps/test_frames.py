@@ -175,6 +175,7 @@ def test_infinity_is_missing_and_says_so(m: Map) -> None:
     assert back["v"].to_list() == [1.5, None]
 
 
+@pytest.mark.slow
 def test_arrow_shapes_are_read_in_their_system(m: Map) -> None:
     london = gpd.GeoDataFrame(geometry=[shapely.Point(530000, 180000)], crs=27700)
     for encoding in ("WKB", "geoarrow"):
