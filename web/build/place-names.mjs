@@ -116,6 +116,7 @@ export const REGION_NAMES = {
     [],
   ],
   "RU-ALT": [["Altay"], ["Altai Krai"], ["Altayskiy Kray", "Алтайский край"], []],
+  "TN-14": [["Ariana and Manouba"], [], [], []],
   "VN-39": [["Đồng Nai"], [], [], []],
   "VN-53": [["Bắc Kạn"], [], [], []],
   "VN-66": [["Hưng Yên"], [], [], []],

@@ -290,6 +290,11 @@ describe("rows and columns", () => {
       "day,name,lat,lon,v | 1,a,1,2,1.5 | 1,x,,,7 | 1,y,,,7 | 1,z,,,7 | 1,b,3,4,3.5 | 2,a,1,2,2.5 | 2,x,,,8 | 2,y,,,8 | 2,z,,,8 | 2,b,3,4,4.5",
       "a 2.5, b 4.5",
     ],
+    [
+      "years of eras as columns",
+      "country,平成30年,令和元年,平成29年 | Peru,5506,5400,5600 | Chile,1373,1300,1400",
+      "Peru 5400, Chile 1300",
+    ],
     ["an identifier", "codigo,country,nr | 71,Peru,5 | 92,Chile,8", "Peru null, Chile null"],
   ])("%s", async (_, rows, marks) => expect((await drawn(rows)).marks).toBe(marks));
 

@@ -181,3 +181,13 @@ test.each([
   const { ds } = await open(text);
   expect(ds.objects()[0]).toMatchObject({ town: "San Juan", note: "a, b", v: 1.5 });
 });
+
+test("years are a header over a row that has no values", async () => {
+  const { ds } = await open("Year,2020\n\nname,2019,2020\nA,n/a,n/a\nB,1,2\nC,3,4\nD,5,6");
+  expect(ds.objects()[1]).toEqual({ name: "B", 2019: 1, 2020: 2 });
+});
+
+test("X and Y before the name of a system are not taken in the order of latitude and longitude", async () => {
+  const { ds } = await open("XGCSWGS84,YGCSWGS84\n7.59123,51.94123\n7.60123,51.95123");
+  expect(ds.objects()[0].geometry.coordinates).toEqual([7.59123, 51.94123]);
+});

@@ -1,5 +1,6 @@
 /** From a table and what was asked to the marks of its map: the places, then the rows, then the columns. */
 
+import { uniqBy } from "es-toolkit";
 import type { Fact } from "../../library/runtime/facts.ts";
 import { type Choice, choice, isQuestion, question } from "../../tables/choices.ts";
 import type { Cell, Column } from "../../tables/columns/column.ts";
@@ -155,6 +156,7 @@ export async function planned(
     const choices = await Promise.all(error.choices.map(completed));
     const isOpen = !asked.join && !tableOf(ds).places;
     const remote = isOpen ? remoteChoices(tableOf(ds)) : [];
-    throw question(error.asked, [...remote, ...choices.flat()].slice(0, MOST_CHOICES));
+    const all = uniqBy([...remote, ...choices.flat()], ({ label }) => label);
+    throw question(error.asked, all.slice(0, MOST_CHOICES));
   });
 }

@@ -139,7 +139,7 @@ export const regionsCalled = ({ regions }: Atlas, name: string): string[] =>
 
 /** Statistical offices put a number before or after a name, as in "04 Almería". */
 const withoutCode = (name: string): string =>
-  name.replace(/^\d+[\s.:-]+(?=\p{L}[\p{L}\s.-]{2}|\p{Lo})|(?<=\p{L})(\s*\(\d+\w?\))+$/u, "");
+  name.replace(/^\d+[AB]?[\s.:-]+(?=\p{L}[\p{L}\s.-]{2}|\p{Lo})|(?<=\p{L})(\s*\(\d+\w?\))+$/u, "");
 
 /** The ways to read a key: whole, as "Korea, South" turned round, or as "Paris, Texas". */
 function readingsOf([name = "", ...regions]: string[]): [name: string, regions: string[]][] {

@@ -87,10 +87,13 @@ function largest(rows: number[], peopleIn: (row: number) => number, typical = 0)
 }
 
 /** Without a column of regions, the keys that are clear say where the others are. */
-function amongNamesakes({ atlas }: PlaceList, matches: Match[]): void {
+function amongNamesakes({ list: { atlas }, witnesses }: Reading, matches: Match[]): void {
+  const hasRegions = witnesses.some(({ role }) => role === "region");
   const sizeOf = (row: number): number => atlas?.populations?.[row] ?? Infinity;
   const within = (row: number): string[] => atlas?.entries[row]?.within ?? [];
-  const open = matches.filter(({ isConfirmed, key }) => !isConfirmed && !/[,(]/.test(key.join()));
+  const open = matches.filter(
+    ({ isConfirmed, key }) => !(isConfirmed && hasRegions) && !/[,(]/.test(key.join()),
+  );
   const known = ({ rows }: Match) => rows.filter((row) => sizeOf(row) >= SMALLEST_CITY);
   const clear = open
     .map((it) => largest(known(it), sizeOf))
@@ -175,7 +178,8 @@ export function matchRows(reading: Reading, rows: number[]): Match[] {
   const { list } = reading;
   const matches = rows.map((row) => matchRow(reading, row));
   if (list.atlas) bySpelling(list.atlas, matches);
-  if (/^(cities|us-counties)$/.test(list.placing.join) && list.atlas) amongNamesakes(list, matches);
+  if (/^(cities|us-counties)$/.test(list.placing.join) && list.atlas)
+    amongNamesakes(reading, matches);
   if (list.atlas && !list.atlas.populations) byElimination(matches);
   if (list.atlas) dropStrays(list.atlas, matches);
   if (list.atlas) settleClaims(matches);

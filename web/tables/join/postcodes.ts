@@ -40,7 +40,7 @@ const STARTS: Record<string, RegExp> = {
 };
 
 function keyOf(code: string, country: string): string {
-  const plain = code.toUpperCase().replace(/\s*CEDEX.*|[^A-Z\d]/g, "");
+  const plain = code.toUpperCase().replace(/\s*CEDEX.*|\(.*|[^A-Z\d]/g, "");
   const isPrefixed = country !== "GB" && country !== "IE" && country !== "CA";
   const own = isPrefixed ? plain.replace(new RegExp(`^(${country}|[A-Z])(?=\\d+$)`), "") : plain;
   // A spreadsheet drops the leading zeros.

@@ -17,10 +17,10 @@ import {
   sortedValues,
 } from "../../../tables/columns/stats.ts";
 import type { Table } from "../../../tables/columns/table.ts";
-import { isTerm, PLACE_TOPICS, says } from "../../../tables/headers.ts";
+import { isTerm, PLACE_TOPICS, says, type Topic } from "../../../tables/headers.ts";
 import { isTwin } from "../../../tables/join/witnesses.ts";
 import { isSkewed, isWhole } from "../../colors/breaks.ts";
-import { filledIn, lastFilled, periodsOf, seriesOf, timeOf } from "./periods.ts";
+import { filledIn, lastFilled, mayBeTimes, periodsOf, seriesOf, timeOf } from "./periods.ts";
 
 const MOST_CATEGORIES = 8;
 
@@ -43,14 +43,13 @@ export const isCount = (column: Column, name: string): boolean =>
 function isLabel(column: Column): boolean {
   if (isBarePeriod(column)) return false;
   if (says(column, "position") || /^(.?id|[xy])$/i.test(column.name)) return true;
-  const isWhole = column.type !== "number" || hasWholeNumbers(column);
-  const isPlain = isTerm(column.name, "identifier", "period", ...PLACE_TOPICS);
+  if (column.type === "number" && !hasWholeNumbers(column)) return false;
+  // A data frame writes its index first, under no name.
+  if (column.name === "column_1") return true;
+  const topics: Topic[] = mayBeTimes(column) ? ["identifier", "period"] : ["identifier"];
   return (
-    isWhole &&
-    (isPlain ||
-      (says(column, "identifier", "period") &&
-        !says(column, "count", "value") &&
-        !/\bindex/i.test(column.name)))
+    isTerm(column.name, ...topics, ...PLACE_TOPICS) ||
+    (says(column, ...topics) && !says(column, "count", "value") && !/\bindex/i.test(column.name))
   );
 }
 
@@ -90,6 +89,12 @@ function isKinds(column: NumericColumn, all: readonly Column[] = []): boolean {
     isTwin(groupsOf(column), it);
   return kinds.length <= 2 || isFlat || (kinds.length <= 100 && all.some(spells));
 }
+
+/** A few whole numbers under a name that says nothing, as an hour or a district would be. */
+export const mayBeCodes = (column: Column): boolean =>
+  hasWholeNumbers(column) &&
+  !says(column, "count", "rate", "value") &&
+  groupsOf(column).firsts.length <= Math.min(100, filledIn(column) / 20);
 
 /** Columns that may be grades, or only codes. */
 export const gradesAmong = (columns: Column[]): Column[] =>

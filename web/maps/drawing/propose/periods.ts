@@ -7,12 +7,16 @@ import { rangeOf } from "../../../tables/columns/stats.ts";
 import { says } from "../../../tables/headers.ts";
 
 const YEAR = /(?<!\d)(1[89]|2[01])\d\d(?!\d)/;
+/** The year before the first of each. */
+const ERAS: Record<string, number> = { 昭和: 1925, 平成: 1988, 令和: 2018, 民國: 1911 };
 const US_DAY = /^(\d\d?)\/(\d\d?)\/(\d\d|\d{4})$/;
 
 /** A period's numbers with the year first, by which to order "Q1 2021" after "Q4 2020". */
 function partsOf(text: string): number[] | undefined {
   const [, month, day, short] = US_DAY.exec(text) ?? [];
   if (short) return [Number(short.padStart(4, "20")), Number(month), Number(day)];
+  const [, era = "", count] = /(昭和|平成|令和|民國)\s*(\d+|元)/.exec(text) ?? [];
+  if (count) return [(ERAS[era] ?? 0) + (Number(count) || 1)];
   const [year] = YEAR.exec(text) ?? [];
   return year ? [year, ...(text.replace(year, " ").match(/\d+/g) ?? [])].map(Number) : undefined;
 }
@@ -23,6 +27,15 @@ export const timeOf = (cell: Cell): number =>
     ? (partsOf(cell) ?? []).reduce((sum, part, at) => sum + part / 100 ** at, 0)
     : Number(cell ?? -Infinity);
 
+/** A column that is named after a period may hold that period's figures, and not years, months or days. */
+export function mayBeTimes(column: Column): boolean {
+  if (column.type !== "number") return true;
+  const ends = [rangeOf(column).min, rangeOf(column).max].map(String);
+  return (
+    Number(ends[1]) <= 2200 || ends.every((end) => /^((19|20)\d{3,6}|1\d{9}|1\d{12})$/.test(end))
+  );
+}
+
 export function isPeriod(column: Column): boolean {
   if (column.type === "date") return true;
   const cells = groupsOf(column)
@@ -32,7 +45,9 @@ export function isPeriod(column: Column): boolean {
   if (column.type === "number" && !cells.every(Number.isInteger)) return false;
   const isDated =
     cells.length > 1 && cells.every((cell) => YEAR.test(String(cell)) && String(cell).length < 30);
-  return isDated || (says(column, "period") && !says(column, "count", "rate"));
+  return (
+    isDated || (says(column, "period") && !says(column, "count", "rate") && mayBeTimes(column))
+  );
 }
 
 /** How many there are of it in a year, as 12 for months. Nothing for a period that has its year in it. */
@@ -44,7 +59,9 @@ export function cycleOf(column: Column): number {
 
 /** For a column whose name has a period, the rest of that name: "pop_" for "pop_2020". */
 export const seriesOf = ({ name, type }: Column): string | undefined =>
-  type === "number" && partsOf(name) ? name.replace(/\d+/g, "") : undefined;
+  type === "number" && partsOf(name)
+    ? name.replace(/\d+|昭和|平成|令和|民國|元(?=年)/g, "")
+    : undefined;
 
 /** The columns that hold the same thing as this one for other periods, the earliest first. */
 export function periodsOf(column: Column, columns: readonly Column[]): Column[] {

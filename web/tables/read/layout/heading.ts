@@ -139,7 +139,7 @@ export function isProse(lines: Line[]): boolean {
 /** Years, dates or a count from left to right name columns, though they look like values. */
 export function isSeries(cells: string[], below: string[]): boolean {
   const isYear = (cell: string) => /^(1[89]|2[01])\d\d$/.test(cell);
-  if (cells.every(isYear)) return !below.every(isYear);
+  if (cells.every(isYear)) return below.length === 0 || !below.every(isYear);
 
   if (cells.every(isDate)) return !below.some(isDate);
   const counts = (row: string[]) => row.every((cell, at) => +cell === Number(row[0]) + at);

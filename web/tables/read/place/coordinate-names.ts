@@ -34,7 +34,9 @@ export interface NamedPair extends ColumnPair {
 }
 
 function parseName(name: string) {
-  const spaced = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2");
+  const spaced = name
+    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+    .replace(/^[xy](?=gcs|wgs|utm|etrs|koord)/i, "$& ");
   const tokens: string[] = folded(spaced).match(/\p{L}+|\d+/gu) ?? [];
   const found = (axis: Axis, at: number, rest: string, how: "word" | "compound" | "plane") => {
     return { name, axis, how, label: tokens.with(at, rest).join(" ").replace(/ +/g, " ").trim() };

@@ -195,11 +195,8 @@ function byRange(columns: Columns, notes: Message[]): Location | undefined {
   if (!a || !b || precise.length > 2 || b.at !== a.at + 1) return undefined;
   const [lat, lon] = a.most > 90 ? [b, a] : [a, b];
   // A column with a name of its own says that it is something else.
-  if (
-    lat.most > 90 ||
-    ![a, b].every(({ name }) => /^(\p{L}|\p{L}+[ _]?\d+)$/u.test(name) && !/\d{4}/.test(name))
-  )
-    return undefined;
+  const [stem, other] = [a, b].map(({ name }) => /^(?:\p{L}|(\p{L}+)[ _]?\d{1,3})$/u.exec(name));
+  if (lat.most > 90 || !stem || !other || stem[1] !== other[1]) return undefined;
   const pair = { lon: lon.name, lat: lat.name };
   notes.push(note("columns-by-range", namesOf(pair)));
   return { kind: "point", ...pair };
