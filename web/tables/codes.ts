@@ -182,7 +182,7 @@ export const { codes, fact, factError } = declareCodes({
   "shapes-elsewhere":
     "The places of these rows are not built in, and can be fetched. You are asked first.",
   "shapes-fetched": [
-    "Joined to {name}. Tell the person: {terms}",
+    "Joined to {name}, which has terms of use. {terms}",
     "The shapes of {name} were fetched. Data has their terms.",
   ],
   "no-codes": "No column holds codes of {title} regions.",

@@ -175,6 +175,8 @@ describe("addresses", () => {
     ["12 N Main St, Dayton, OH", main, "house"],
     ["14 N Main St, Dayton", main, "street"],
     ["12 Elm Street, Dayton", main, "town"],
+    ["12 Elm Street, Dayton", { ...main, street: "Oak Street" }, "town"],
+    ["12 rue de Lappe, Dayton", { ...main, street: "Rue de Dunkerque" }, "town"],
     ["12 N Main St, Toledo", main, "unconfirmed"],
     ["12 London Road, Leeds", { ...main, street: "London Road", towns: ["London"] }, "unconfirmed"],
     ["Zeil 12, Frankfurt", { ...main, street: "Zeil", towns: ["Frankfurt am Main"] }, "house"],

@@ -17,17 +17,21 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Katakana}\p{sc=Hiragana}\p{sc=Hangul}\p{sc=Th
 const wordsOf = (text: string): string[] =>
   folded(text.replace(/ß/g, "ss").replace(/['’]/g, "")).match(/[\p{L}\p{M}]+|\d+/gu) ?? [];
 
-/** "St", "Blvd" and "Hauptstr" keep the first letter and the order of their word's. */
+/** Any other short word would fit too many: "de" is no "Dunkerque". */
+const ABBREVIATION =
+  /^([ns][ew]?|[ewcr]|str?|ste|rd|ave?|avda|blvd|bd|dr|ln|ct|pl|pza|sq|hwy|pkwy|cir|ter|mt|ft|ul)$/;
+
+/** "Blvd" has the letters of its word in their order, and "Hauptstr" is the start of its own. */
 const shortens = (short: string, word: string): boolean =>
-  (short.length <= 4
+  ABBREVIATION.test(short)
     ? new RegExp(`^${[...short].join(".*")}`).test(word)
-    : word.startsWith(short)) && /^\D/.test(short);
+    : /^\D{5}/.test(short) && word.startsWith(short);
 
 /** Whether the text has this name. Some of a street's words may be shortened, but not all. */
 function has(text: string, name: string): boolean {
   const [own, words] = [wordsOf(text), wordsOf(name)];
   if (UNSPACED.test(name)) return own.join("").includes(words.join(""));
-  const telling = words.filter((word) => word.length > 3 || /\d/.test(word));
+  const telling = words.filter((word) => word.length > 2 || /\d/.test(word));
   const wanted = telling.length > 0 ? telling : words;
   const isWhole = (word: string) =>
     own.some((it) => it === word || (it.length > 4 && shortens(it, word)));
