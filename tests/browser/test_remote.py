@@ -132,6 +132,25 @@ def test_the_geocoder_gets_just_the_texts_that_the_person_saw(studio, services):
     assert "no query" in studio.run(hidden).error.message
 
 
+def test_stopping_a_run_takes_its_questions_away(studio, services):
+    studio.open("a.csv", "address\nKantstraße 12 Berlin\n")
+    for code, question in [
+        (f"datasets.open('{services.url}/sheet-0')", studio.chat.get_by_role("alertdialog")),
+        (
+            f"datasets.get('a').join('addresses', {{service: '{services.url}'}})",
+            studio.page.get_by_role("dialog"),
+        ),
+    ]:
+        run = "session.run(argument, {signal: (window.stopper = new AbortController()).signal})"
+        studio.shell(f"void (window.started = {run})", f"await {code}")
+        expect(question).to_be_visible()
+        studio.shell("stopper.abort()")
+        assert not finish(studio)["ok"]
+        expect(question).to_have_count(0)
+        expect(studio.page.locator(".notice.busy")).to_have_count(0)
+    assert services.state()["requests"] == []
+
+
 @pytest.mark.slow
 def test_addresses_by_hand_with_streets_and_a_reload_that_fetches_nothing(fresh, services):
     page, plain = fresh.page, {"version": 8, "sources": {}, "layers": []}

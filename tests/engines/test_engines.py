@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import pytest
 from selenium.common import WebDriverException
@@ -14,6 +14,7 @@ from tests.support.apps import example, served
 from tests.support.channels import CHANNELS, HINTS, PRIVATE
 from tests.support.provider import runs, says
 from tests.support.server import eventually
+from tests.support.sites import Site
 from tests.support.static_app import ATTEMPTS, attempted, static_app
 from tests.support.studio import count, picture
 
@@ -172,3 +173,16 @@ def test_nothing_leaves_an_apps_frame_and_each_run_is_asked_about(tab, with_head
             return tab.evaluate("window.session.run(argument)", code)
 
         assert contacted(tab, ATTEMPTS, run, f"{host.url}/bare.html") == set()
+
+
+def test_a_download_follows_a_redirect_only_to_an_allowed_host(tab, server, site):
+    with closing(Site()) as other:
+        other.files["/a.csv"] = b"a,b\n1,2\n"
+        site.redirects["/away.csv"] = f"{other.url}/a.csv"
+        code = f"return (await datasets.open('{site.url}/away.csv')).length"
+        tab.open_studio(server.url)
+        tab.evaluate("(session.hosts.asks = false, session.hosts.allow(argument))", site.host)
+        assert "redirect" in tab.run(code)["error"]["message"]
+        assert other.requests == []
+        tab.evaluate("session.hosts.allow(argument)", other.host)
+        assert tab.value(code) == 1

@@ -161,6 +161,10 @@ export const { codes, fact, factError } = declareCodes({
   "fonts-failed": "Fonts failed to load, so labels use a local one: {cause}",
 
   // Problems of drawings and of what lies over the map
+  "rows-of-other-levels": [
+    "geo.draw left out {rows} of totals or of other levels. Give join and level for another.",
+    "Rows of totals or of other levels, which are left out: {count}.",
+  ],
   "rows-unplaced": [
     "geo.draw found no place for {rows}. Its result lists their keys in unmatched; ds.settle({key: name}) mends one.",
     "Rows that matched no place, and are left out: {count}. Data lists them.",

@@ -184,8 +184,10 @@ export async function draw(host: Host, ds: Dataset, options: unknown) {
   await present({ layer: layers[0] ?? id, chosen, isFirst: !earlier, view });
 
   const { unmatched, assumed, lost, hints, meaning } = plan;
-  if (lost > 0)
-    workspace.problem(fact("rows-unplaced", { rows: counted(lost, "row"), count: lost }));
+  if (lost > 0) {
+    const code = unmatched.length > 0 ? "rows-unplaced" : "rows-of-other-levels";
+    workspace.problem(fact(code, { rows: counted(lost, "row"), count: lost }));
+  }
   const [main] = computed.parts;
   const breaks = breaksIn(main?.values[`paint.${main.values.type}-color`]);
   return {
