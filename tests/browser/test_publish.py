@@ -95,7 +95,7 @@ def test_quick_presses_in_the_panel_add_up(studio):
           for (const control of [name, lon, note, note]) control.click();
         }""")
     settings = studio.style()["metadata"]["tabwire:publish"]
-    assert settings["tooltips"] == [{"layer": "dots", "columns": ["name", "lon"]}]
+    assert settings["tooltips"] == [{"layer": "dots", "columns": ["name", "lon"], "readable": True}]
     assert [one["id"] for one in settings["annotations"]] == ["note", "note-2"]
 
 
@@ -105,7 +105,7 @@ def test_markup_in_a_cell_a_column_or_a_title_is_only_text(studio):
     frame = stage(studio)
     frame.locator(".maplibregl-canvas").hover(position={"x": x, "y": y})
     expect(frame.get_by_role("tooltip").locator("dt, dd")).to_have_text(
-        ["name", MARKUP, f"{MARKUP}!", "b", "day", "2024-02-01"]
+        [MARKUP, f"{MARKUP}!", "b", "Day", "2024-02-01"]
     )
     expect(frame.locator(".words")).to_contain_text(MARKUP)
     studio.page.get_by_role("button", name="Finish").click()

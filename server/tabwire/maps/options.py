@@ -34,6 +34,7 @@ class DrawOptions(TypedDict, total=False):
     """What becomes of the values of rows in one place."""
     weight: str | None
     tooltip: str | Sequence[str] | Literal[False] | None
+    """Columns, or a sentence such as "{name}: {rate:.1%}"."""
     join: str | None
     """A table's id, or built-in places such as "countries" or "us-counties"."""
     on: str | Sequence[str] | None

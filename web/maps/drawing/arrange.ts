@@ -114,8 +114,8 @@ export function arrange(style: Style, id: string, specification?: Specification)
     const options = { ...within(values, "legend."), ...(part === "fill" && noData && { noData }) };
     return equal(options, {}) ? [] : { ...options, layer };
   });
-  const tooltips = each.flatMap(({ values: { tooltip }, layer }) =>
-    Array.isArray(tooltip) && tooltip.length > 0 ? { layer, columns: tooltip } : [],
+  const tooltips = each.flatMap(({ values, values: { tooltip: columns }, layer }) =>
+    Array.isArray(columns) && columns[0] ? { layer, columns, ...within(values, "tooltip.") } : [],
   );
   const wasTimed = olds.some(({ source }) => source === settings.timeline?.source);
   const ids = [...oldIds, ...layers.map((layer) => layer.id)];

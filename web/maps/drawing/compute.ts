@@ -114,6 +114,8 @@ export async function compute(
   );
   const isLarge = ends.some((end) => Math.abs(end ?? 0) >= COMPACT_FROM);
   const legend = { title, sizeTitle, format: isLarge ? "compact" : undefined };
+  const text = typeof options.tooltip === "string" ? options.tooltip : undefined;
+  const wording = tooltip.length > 0 ? { text, readable: true } : {};
 
   // Nothing is listed before this, so a refusal leaves no table behind.
   const [dataset, all] = [workspace.list(entryOf(ds)), listed(workspace, plan.all)];
@@ -134,7 +136,7 @@ export async function compute(
     const dataset = listed(workspace, of);
     // For its note on rows that the tiles leave out.
     workspace.sourceOf(dataset, tableOf(of));
-    const main = at === 0 && { ...flat({ legend, time: slider?.time }), tooltip };
+    const main = at === 0 && { ...flat({ legend, time: slider?.time, tooltip: wording }), tooltip };
     const values = { id: at === 0 ? id : `${id}-${part}`, ...rest, ...flat({ paint, layout }) };
     return { part, dataset, ...workspace.creditFor(entryOf(of)), values: { ...values, ...main } };
   });

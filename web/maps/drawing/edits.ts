@@ -25,7 +25,7 @@ const WORDING = /legend\.(title|sizeTitle|format|unit|labels)$/;
 /** An option that a call gives takes the place of these edits, also if its value is the old one. */
 const OVERRULED = {
   title: /legend\.title$/,
-  tooltip: / tooltip$/,
+  tooltip: / tooltip(\.\w+)?$/,
   color: /^(fill|line|circle) paint\.\1-color$/,
   label: /^label removed$/,
 };
@@ -66,14 +66,16 @@ function valuesOf(style: Style, layer: Layer, isMain: boolean): Fields {
   const { legends, tooltips, timeline } = settingsOf(style);
   const { paint, layout, filter, metadata, source, "source-layer": _, ...rest } = layer;
   const legend = legends.find((it) => it.layer === layer.id);
+  const tooltip = tooltips.find((it) => it.layer === layer.id);
   return {
     ...{ ...rest, filter: withoutTime(filter) },
     ...flat({
       ...{ paint, layout, metadata: omit(metadata ?? {}, [TAG]) },
       legend: legend && omit(legend, ["layer", "noData"]),
+      tooltip: tooltip && omit(tooltip, ["layer", "columns"]),
       time: isMain && timeline && timeline.source === source ? omit(timeline, ["source"]) : {},
     }),
-    tooltip: tooltips.find((it) => it.layer === layer.id)?.columns,
+    tooltip: tooltip?.columns,
   };
 }
 

@@ -15,6 +15,7 @@ import { isObject } from "../../tables/columns/objects.ts";
 import type { Where } from "../../tables/lineage/lineage.ts";
 import { columns, op } from "../../tables/options.ts";
 import { COLOR_RULES } from "../colors/expression.ts";
+import { isSentence, withNames } from "../overlay/sentence.ts";
 
 const none = v.literal(false);
 
@@ -40,8 +41,8 @@ export const DRAW_RULES = {
   op,
   weight: rule("the column by which a mean is weighted", v.string()),
   tooltip: {
-    wants: `${columns.wants}, or false`,
-    read: (given: unknown) => given !== false && columns.read(given),
+    wants: `${columns.wants}, a sentence such as "{name}: {rate:.1%}", or false`,
+    read: (given: unknown) => (isSentence(given) ? given : given !== false && columns.read(given)),
   },
   join: rule('a dataset, or a name such as "countries"', v.string()),
   ...{ on: columns, to: columns, country: text },
@@ -135,6 +136,10 @@ export function withColumns(options: DrawOptions, rename: (name: string) => stri
     if (option === "filter") {
       const tests = Object.entries(value).map(([name, test]) => [rename(name), test]);
       return [[option, Object.fromEntries(tests.filter(([name]) => name !== undefined))]];
+    }
+    if (option === "tooltip" && isSentence(value)) {
+      const sentence = withNames(value, rename);
+      return sentence ? [[option, sentence]] : [];
     }
     if (!NAMING.includes(option)) return [[option, value]];
     const names = [value].flat().map((it) => (typeof it === "string" ? rename(it) : it));

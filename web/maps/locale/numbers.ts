@@ -1,5 +1,6 @@
 /** Numbers and dates as a map's reader sees them. They follow the map's locale, never the browser's. */
 
+import { formatLocale } from "d3-format";
 import { memoize } from "es-toolkit";
 import type { Locale } from "./locale.ts";
 
@@ -18,6 +19,11 @@ const OPTIONS = {
   },
   compact: { notation: "compact", maximumSignificantDigits: 3 },
   percent: { style: "percent", maximumSignificantDigits: 4 },
+  brief: {
+    maximumSignificantDigits: 3,
+    maximumFractionDigits: 2,
+    roundingPriority: "morePrecision",
+  },
   exact: { maximumSignificantDigits: 12 },
   "0": decimals(0),
   "0.0": decimals(1),
@@ -48,6 +54,21 @@ const datesIn = memoize((locale: string) =>
 export function numberText(value: number, locale: Locale, format: Format = "plain"): string {
   return numbersIn(locale)(format).format(value).replace("-", "−");
 }
+
+const formatsIn = memoize((locale: Locale) => {
+  const parts = numbersIn(locale)("0.0").formatToParts(123_456_789);
+  const [thousands = ",", decimal = "."] = ["group", "decimal"].map(
+    (wanted) => parts.find(({ type }) => type === wanted)?.value,
+  );
+  const groups = parts.flatMap(({ type, value }) => (type === "integer" ? value.length : []));
+  // India groups by two after the first three.
+  const grouping = groups.at(-2) === 2 ? [3, ...Array(12).fill(2)] : [3];
+  return formatLocale({ decimal, thousands, grouping, currency: ["$", ""] });
+});
+
+/** By one of d3-format's specifiers, with the locale's separators. */
+export const formatted = (value: number, locale: Locale, specifier: string): string =>
+  formatsIn(locale).format(specifier)(value);
 
 /** In UTC, as the datasets keep dates. */
 export function dateText(time: number, locale: Locale, withTime = time % DAY !== 0): string {

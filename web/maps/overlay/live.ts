@@ -57,13 +57,12 @@ export class LiveOverlay {
     const { map, facts } = this;
     this.style = style;
     const settings = settingsOf(style);
-    const { tooltips, timeline } = settings;
     this.markers.show(settings);
     for (const [name, color] of Object.entries(themeOf(style))) {
       map.getContainer().style.setProperty(`--map-${name}`, color);
     }
-    this.tooltip.show(tooltips, localeOf(style));
-    this.slider.show(timeline, timeSpanOf(style, facts), localeOf(style));
+    this.tooltip.show(style);
+    this.slider.show(settings.timeline, timeSpanOf(style, facts), localeOf(style));
     const words = this.say();
     if (words.length > 0) await loadFonts(words);
     this.draw();

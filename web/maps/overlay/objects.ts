@@ -11,6 +11,7 @@ import type { Facts } from "../legend/column-facts.ts";
 import { legendsOf } from "../legend/derive.ts";
 import { setStyle, styleOf } from "../style/live.ts";
 import { holdsYears, SINCE, stateAt, timedFilter, timeSpanOf, UNTIL } from "../timeline/time.ts";
+import { columnsIn, isSentence } from "./sentence.ts";
 import {
   ANNOTATION_RULES,
   type Annotation,
@@ -164,14 +165,19 @@ export function createObjects(
   };
 
   const tooltips = {
-    set(layer: string, columns: string[] | null): void {
-      const names = datasetOf(sourceOfLayer(layer))?.columns.map(({ name }) => name);
-      const tooltip = amended<Tooltip>("tooltips.set", TOOLTIP_RULES, { layer }, { columns });
-      const unknown = names && columns?.find((column) => !names.includes(column));
+    set(layer: string, shown: string[] | string | null): void {
+      const all = datasetOf(sourceOfLayer(layer))?.columns;
+      const names = all?.map(({ name }) => name);
+      const given = isSentence(shown)
+        ? { text: shown, columns: columnsIn(shown, all) }
+        : { columns: typeof shown === "string" ? [shown] : shown };
+      const base = { layer, readable: true };
+      const tooltip = amended<Tooltip>("tooltips.set", TOOLTIP_RULES, base, given);
+      const unknown = names && given.columns?.find((column) => !names.includes(column));
       if (names && unknown !== undefined) {
         throw new Error(`There is no column ${JSON.stringify(unknown)}. It has ${quoted(names)}.`);
       }
-      const kept = columns?.length ? tooltip : undefined;
+      const kept = given.columns?.length ? tooltip : undefined;
       write({ tooltips: replaced(read().tooltips, (other) => other.layer === layer, kept) });
     },
   };

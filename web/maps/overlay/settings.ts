@@ -148,6 +148,10 @@ export const LAYER_LEGEND_RULES = {
 export const TOOLTIP_RULES = {
   layer: text,
   columns: rule("an array of column names", v.array(short)),
+  /** A sentence that shows those columns, in place of a list. */
+  text,
+  /** Whether names and numbers are worded as in the legend. The first releases showed them raw. */
+  readable: flag,
 };
 
 export const TIMELINE_RULES = {

@@ -1,23 +1,14 @@
 /** Shows the chosen columns of the feature under the pointer, only ever as text. */
 
 import type { MapGeoJSONFeature, Map as MapLibre, MapMouseEvent } from "maplibre-gl";
+import type { Style } from "../adapter/style.ts";
 import type { Facts } from "../legend/column-facts.ts";
-import type { Locale } from "../locale/locale.ts";
-import { dateText, numberText } from "../locale/numbers.ts";
-import type { Tooltip } from "./settings.ts";
+import { settingsOf, type Tooltip } from "./settings.ts";
+import { linesOf } from "./tooltip-text.ts";
 
 export type CellReader = (feature: MapGeoJSONFeature, column: string) => unknown;
 
 const REACH = 4;
-const LONGEST = 300;
-
-function cellText(cell: unknown, isDate: boolean, locale: Locale): string {
-  if (cell === null || cell === undefined) return "–";
-  if (typeof cell === "number")
-    return isDate ? dateText(cell, locale) : numberText(cell, locale, "exact");
-  const text = typeof cell === "object" ? JSON.stringify(cell) : String(cell);
-  return text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text;
-}
 
 export class TooltipView {
   readonly element = Object.assign(document.createElement("dl"), {
@@ -26,7 +17,7 @@ export class TooltipView {
     hidden: true,
   });
   private tooltips: Tooltip[] = [];
-  private locale: Locale;
+  private style: Style | undefined;
 
   constructor(
     private readonly map: MapLibre,
@@ -38,9 +29,9 @@ export class TooltipView {
     for (const name of ["mouseout", "movestart"] as const) map.on(name, () => this.hide());
   }
 
-  show(tooltips: Tooltip[], locale: Locale): void {
-    this.locale = locale;
-    this.tooltips = tooltips;
+  show(style: Style): void {
+    this.style = style;
+    this.tooltips = settingsOf(style).tooltips;
     this.hide();
   }
 
@@ -49,7 +40,7 @@ export class TooltipView {
   }
 
   private point({ point: { x, y } }: MapMouseEvent): void {
-    const { map, element } = this;
+    const { map, element, style } = this;
     const layers = this.tooltips.map(({ layer }) => layer).filter((id) => map.getLayer(id));
     if (layers.length === 0 || map.isMoving()) return;
     const near: [[number, number], [number, number]] = [
@@ -59,18 +50,17 @@ export class TooltipView {
     const feature =
       map.queryRenderedFeatures([x, y], { layers })[0] ??
       map.queryRenderedFeatures(near, { layers })[0];
-    element.hidden = !feature;
-    if (!feature) return;
-    const columns = this.tooltips.find(({ layer }) => layer === feature.layer.id)?.columns ?? [];
-    const part = (tag: string, textContent: string): HTMLElement =>
-      Object.assign(document.createElement(tag), { textContent });
-    const parts = columns.flatMap((column) => {
-      const { type, ownName = column } = this.facts(feature.source, column) ?? {};
-      return [
-        part("dt", ownName),
-        part("dd", cellText(this.cellOf(feature, column), type === "date", this.locale)),
-      ];
-    });
+    const tooltip = this.tooltips.find(({ layer }) => layer === feature?.layer.id);
+    element.hidden = !tooltip;
+    if (!feature || !tooltip || !style) return;
+    const part = (tag: string, textContent: string, className = ""): HTMLElement =>
+      Object.assign(document.createElement(tag), { textContent, className, dir: "auto" });
+    const lines = linesOf(tooltip, style, this.facts, (column) => this.cellOf(feature, column));
+    const parts = lines.flatMap(({ name, text }) =>
+      name === undefined
+        ? part("dd", text, tooltip.text ? "sentence" : "heading")
+        : [part("dt", name), part("dd", text)],
+    );
     element.replaceChildren(...parts);
     const { clientWidth, clientHeight } = map.getContainer();
     const beside = (at: number, size: number, room: number): number =>

@@ -7,6 +7,7 @@ import { type Dataset, tableOf } from "../../../tables/dataset.ts";
 import type { Where } from "../../../tables/lineage/lineage.ts";
 import { counted, listed, quoted } from "../../../tables/wording.ts";
 import { fact } from "../../codes.ts";
+import { columnsIn } from "../../overlay/sentence.ts";
 import type { Chosen, DrawOptions } from "../options.ts";
 import type { View } from "../view.ts";
 import { isTelling, nameAmong } from "./columns.ts";
@@ -33,7 +34,8 @@ export function tooltipFor(
   chosen: Omit<Chosen, "tooltip">,
   asked: DrawOptions["tooltip"],
 ): string[] {
-  if (asked !== undefined) return (asked || []).map((name) => columnOf(table, name).name);
+  const named = typeof asked === "string" ? columnsIn(asked, [...table.columns]) : asked;
+  if (named !== undefined) return (named || []).map((name) => columnOf(table, name).name);
   const { from, on = [], label, color, size, op } = chosen;
   const ends = from ? [from, ...on] : [nameAmong(table.columns)?.name];
   const isGeocoded = table.columns.some(({ name }) => name === "found_address");

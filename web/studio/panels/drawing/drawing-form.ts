@@ -11,7 +11,7 @@ import { t } from "tabwire/ui";
 import { call } from "../../edit-code.ts";
 import { plainWords } from "../../plain-words.ts";
 import type { Studio } from "../../studio.ts";
-import { choice, field, withText } from "../../widgets/fields.ts";
+import { choice, field, textField, withText } from "../../widgets/fields.ts";
 import { Panel } from "../../widgets/panel.ts";
 import { unmatchedButton } from "../data/unmatched.ts";
 import { breaksField } from "./breaks-field.ts";
@@ -146,6 +146,7 @@ export class DrawingForm extends Panel {
       ${classes ? this.classFields(classes) : nothing}
       ${chosen.color ? nothing : colorField(options.color, (to) => change({ color: to, ...sameSize }))}
       ${isPooled ? nothing : choice(t("Label with"), [["", t("No labels")], ...names("text", "number", "date")], chosen.label ?? "", setColumn("label"))}
+      ${textField(t("Tooltip"), typeof options.tooltip === "string" ? options.tooltip : "", (tooltip) => change({ tooltip: tooltip || null }), chosen.tooltip.map((name) => `{${name}}`).join(" "))}
       ${times.length > 0 && !isPooled ? choice(t("Time slider"), [["", t("None")], ...times], options.time || "", (time) => change({ time: time || null })) : nothing}
       <details ?open=${Object.keys(chosen.filter ?? {}).length > 0}><summary>${t("Which rows")}</summary>${this.filter(table)}</details>
       ${chosen.join ? html`<details><summary>${t("Where they are")}</summary>${this.places(table)}</details>` : nothing}

@@ -34,8 +34,10 @@ function legendFields(studio: Studio, { id }: Layer): TemplateResult {
 }
 
 function tooltipFields(studio: Studio, { id }: Layer, { columns }: DatasetInfo): TemplateResult {
-  const shown = (): string[] =>
-    settingsOf(studio.style).tooltips.find(({ layer }) => layer === id)?.columns ?? [];
+  const tooltip = () => settingsOf(studio.style).tooltips.find(({ layer }) => layer === id);
+  const shown = (): string[] => tooltip()?.columns ?? [];
+  const write = (text: string) =>
+    studio.run(t("Edit the tooltip"), call("tooltips.set", id, text || shown()));
   const toggle = (name: string, isOn: boolean) =>
     editorOf(studio).run(t("Edit the tooltip"), () => {
       const others = shown().filter((other) => other !== name);
@@ -45,7 +47,8 @@ function tooltipFields(studio: Studio, { id }: Layer, { columns }: DatasetInfo):
   return html`<fieldset class="columns">
     <legend class="hint">${t("Tooltip")}</legend>
     ${columns.slice(0, MOST_COLUMNS).map(({ name }) => tick(name, ticked.includes(name), (isOn) => toggle(name, isOn)))}
-  </fieldset>`;
+  </fieldset>
+  ${textField(t("Or as a sentence"), tooltip()?.text, write, "{name}: {rate:.1%}")}`;
 }
 
 function timeFields(studio: Studio, { id, source }: Layer, { columns }: DatasetInfo): unknown {
