@@ -10,6 +10,7 @@ import { buildIcons } from "./icons.mjs";
 import { writeLicenses } from "./licenses.mjs";
 import { buildPage } from "./pages.mjs";
 import { buildPrintFonts } from "./print-fonts.mjs";
+import { buildWidget } from "./widget.mjs";
 
 process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
 const out = "server/tabwire/static";
@@ -73,3 +74,4 @@ await Promise.all([
     ? [buildBasemap(assets), buildBoundaries(assets), buildCoordinateSystems(assets)]
     : []),
 ]);
+await buildWidget(assets);

@@ -11,7 +11,7 @@ import { bridgeHome } from "./runtime/bridge-home.ts";
 
 export { adaptData } from "./adapters/data.ts";
 export { adaptStore, restorable, type Store } from "./adapters/store.ts";
-export type { HistoryStep } from "./client/history.ts";
+export type { HistoryStep, SavedWork } from "./client/history.ts";
 export { type Shell, type StageContents, stage } from "./client/isolation/stage.ts";
 export type { SessionOptions as ConnectOptions } from "./client/options.ts";
 export type {
@@ -20,7 +20,7 @@ export type {
   PublicToolSession as ToolSession,
   PublicTurn as Turn,
 } from "./client/public.ts";
-export type { SavedWork } from "./client/queue.ts";
+
 export type { CallOptions, Tool, ToolResult } from "./client/tool.ts";
 export { type Adapted, type Adapter, adapt, type Watcher } from "./runtime/adapter.ts";
 export type { Fact } from "./runtime/facts.ts";

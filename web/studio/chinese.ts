@@ -1,6 +1,7 @@
 /** The Chinese of the studio's texts, from the folders that use them. */
 
 import { chinese as facts } from "tabwire/facts";
+import notebook from "./notebook/zh.json";
 import open from "./open/zh.json";
 import colors from "./panels/colors/zh.json";
 import code from "./panels/console/zh.json";
@@ -26,6 +27,7 @@ export const CHINESE = [
   drawing,
   styleEditor,
   open,
+  notebook,
   layers,
   colors,
   style,

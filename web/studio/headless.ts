@@ -7,6 +7,7 @@ import type { PictureOptions } from "tabwire/maps/export";
 import { base64Of, dataUrlOf } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { literal } from "./edit-code.ts";
+import { offerToNotebooks } from "./notebook/source.ts";
 import { bundled, named } from "./open/bundles.ts";
 import { lastingCopy, openBundle } from "./open/files.ts";
 import { choicesOf } from "./panels/drawing/draw.ts";
@@ -74,8 +75,9 @@ export function offerToCommands(studio: Studio): void {
     /** The type of each column, for each table that no drawing has made. */
     async tables() {
       const own = (await studio.call("listDatasets")).filter(({ origin }) => origin !== "drawn");
-      return own.map(({ id, name, columns, guesses }) => ({
+      return own.map(({ id, version, name, columns, guesses }) => ({
         id,
+        version,
         file: `${name} ${guesses?.file}`,
         hasShapes: guesses?.location?.kind === "features",
         types: columns.map(({ name, type }) => [name, type]),
@@ -176,6 +178,7 @@ export function offerToCommands(studio: Studio): void {
         ...(failure && { failure: failure.message }),
       };
     },
+    ...offerToNotebooks(studio),
     core: studio,
   };
   Object.assign(window, { studio: offer });

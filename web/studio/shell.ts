@@ -4,8 +4,9 @@ import "./studio.css";
 import { TableOrChart } from "tabwire/maps/exhibit";
 import { addWords } from "tabwire/ui";
 import { CHINESE } from "./chinese.ts";
-import { answerRequests, stageContainer } from "./connection.ts";
+import { answerRequests, notebook, stageContainer } from "./connection.ts";
 import { offerToCommands } from "./headless.ts";
+import { inNotebook } from "./notebook/index.ts";
 import { noteThinning } from "./panels/data/thinning-note.ts";
 import { exporting } from "./panels/export/index.ts";
 import { compareTurnButton } from "./panels/history/compare.ts";
@@ -26,11 +27,11 @@ for (const words of CHINESE) addWords(words);
 applyAppearance();
 
 const studio = new Studio([
-  projects,
+  notebook ? inNotebook(notebook) : projects,
   { start: noteThinning },
   styleEditor,
   { start: watchHistory, turnButtons: compareTurnButton },
-  pairing,
+  ...(notebook ? [] : [pairing]),
   mapElements,
   recipes,
   exporting,

@@ -10,7 +10,8 @@ import warnings
 import weakref
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from concurrent.futures import wait
-from contextlib import aclosing
+from contextlib import aclosing, nullcontext
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 
@@ -19,6 +20,7 @@ from ..extras import require
 from ..protocol import Event, Report, WireFormat
 from .errors import CRASHED, Choice, ChoiceError, MapError, MapWarning
 from .exports import Format, export
+from .notebook.picture import Picture
 from .options import PAGE_NAMES, DrawOptions, as_json
 from .paths import files_of, is_address, read_text
 from .progress import Progress
@@ -28,6 +30,8 @@ from .turns import answer_of
 
 if TYPE_CHECKING:
     from .frames import Frame
+    from .notebook.link import Link
+    from .notebook.widget import MapWidget
 
 _Result = TypeVar("_Result")
 _LOOK_SECONDS = 0.5
@@ -79,6 +83,8 @@ class Map:
         """By file, since a recipe gives a table another id, and undo brings an earlier one back."""
         self._current: str | None = None
         self._is_closed = False
+        self._size = size
+        self._link: Link | None = None
         settings = {"allowHosts": list(allow_hosts), "timeout": timeout}
         opening = self._shared.open_studio({**chosen, "api": api, "effort": effort}, size, settings)
         self._studio: Studio = self._wait(opening, "Starting the map")
@@ -250,6 +256,45 @@ class Map:
         if failure := done.get("failure"):
             raise MapError(failure, report=report, code="recipe")
 
+    def widget(self, *, chat: bool = False, height: int = 640) -> "MapWidget":
+        """The live map, for JupyterLab or marimo. A map that ends a cell shows this by itself.
+
+        Args:
+            chat: Whether the chat stands beside it. That uses this map's model and key.
+            height: The most that it takes, in pixels.
+
+        Example:
+            m.widget(chat=True)
+        """
+        require("anywidget")
+        from .notebook.link import Link
+        from .notebook.widget import MapWidget
+
+        if not isinstance(height, int) or height < 200:
+            raise ValueError(f"height must be a number of pixels, from 200 up, not {height!r}.")
+        with self._lock:
+            self._link = self._link or Link(self)
+            return MapWidget(self._link, size=self._size, height=height, chat=bool(chat))
+
+    @property
+    def selection(self) -> Any:
+        """The rows that the person has selected in the widget, as a table of the kind that came in.
+
+        Example:
+            m.selection["rate"].mean()
+        """
+        with self._lock:
+            tables, chosen = self._tables(), self._link and self._link.selection
+            id, rows = self._current if self._current in tables else next(iter(tables), None), []
+            if chosen and tables.get(chosen.table, {}).get("version") == chosen.version:
+                id, rows = chosen.table, chosen.rows
+            if id is None:
+                raise MapError("There is no table to select from. Add one first.")
+            # Not `rowid`, which a column of that name would hide.
+            name, number = id.replace('"', '""'), "row_number() OVER () - 1"
+            is_chosen = f"{number} IN (SELECT unnest({rows}::INT[]))"
+            return self.sql(f'SELECT * FROM "{name}" QUALIFY {is_chosen} ORDER BY {number}')
+
     def clear(self) -> None:
         """Starts again with no table, no drawing and no conversation.
 
@@ -267,6 +312,8 @@ class Map:
             m.close()
         """
         with self._lock:
+            if self._link and not self._is_closed:
+                self._link.close()
             self._is_closed = True
             if releasing := self._release():
                 releasing.result()
@@ -279,6 +326,21 @@ class Map:
 
     def __repr__(self) -> str:
         return f"<tabwire.Map {'closed' if self._is_closed else self._current or 'with no table'}>"
+
+    def _display_(self) -> object:
+        """For marimo."""
+        if self._is_closed:
+            return repr(self)
+        return self.widget() if find_spec("anywidget") else Picture(self._call("png"))
+
+    def _ipython_display_(self) -> None:
+        from IPython.core.getipython import get_ipython
+        from IPython.display import display
+
+        if hasattr(get_ipython(), "kernel") and not self._is_closed:
+            display(self._display_())
+        else:
+            print(repr(self))
 
     def _open(self, data: Any, id: str | None, options: dict[str, str]) -> str | None:
         if id is not None and (not isinstance(id, str) or not id.strip() or "~" in id):
@@ -333,7 +395,7 @@ class Map:
             work.close()
             raise MapError(refusal)
         studio: Studio | None = vars(self).get("_studio")
-        with self._lock:
+        with self._lock, self._link.around_call() if self._link else nullcontext():
             progress, future = Progress(label), self._shared.start(work)
             try:
                 while not wait([future], _LOOK_SECONDS).done:

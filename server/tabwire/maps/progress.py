@@ -2,6 +2,7 @@
 
 import sys
 import time
+from typing import Any
 
 _QUIET_SECONDS = 2
 _QUIET_SECONDS_IN_A_LOG = 10
@@ -15,7 +16,9 @@ class Progress:
         self._began = time.monotonic()
         self._line = ""
         self._share = 0.0
-        self._is_live = sys.stderr.isatty() or hasattr(sys.stderr, "parent_header")
+        self._is_in_jupyter = hasattr(sys.stderr, "parent_header")
+        self._is_live = sys.stderr.isatty() or self._is_in_jupyter
+        self._output: Any = None
 
     @property
     def is_due(self) -> bool:
@@ -29,9 +32,23 @@ class Progress:
         self._share = share or self._share
         done = f" {self._share:.0%}" if self._share else ""
         self._line = f"{self._label}…{done} ({time.monotonic() - self._began:.0f} s)"
+        if self._is_in_jupyter:
+            self._display({"text/plain": self._line})
+            return
         sys.stderr.write(f"\r{self._line}" if self._is_live else f"{self._label}…\n")
         sys.stderr.flush()
 
     def clear(self) -> None:
-        if self._line and self._is_live:
+        if self._output:
+            self._display({"text/plain": ""})
+        elif self._line and self._is_live:
             print(f"\r{' ' * len(self._line)}\r", end="", file=sys.stderr, flush=True)
+
+    def _display(self, bundle: dict[str, str]) -> None:
+        """On standard error, it would leave a red band above the map for good."""
+        from IPython.display import display
+
+        if self._output:
+            self._output.update(bundle, raw=True)
+        else:
+            self._output = display(bundle, raw=True, display_id=True)

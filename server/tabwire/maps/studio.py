@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
+from ..bridge.app import Bridge
 from ..protocol import Event
 
 
@@ -19,6 +20,9 @@ class Studio(Protocol):
     """Its methods run on the maps' own event loop, and raise CannotRunError or PageClosedError."""
 
     is_reusable: bool
+    bridge: Bridge
+    secret: str
+    """The value of the cookie `tabwire` by which the bridge admits a page."""
 
     async def call(self, name: str, *arguments: Any, files: Sequence[File] = ()) -> Any:
         """Calls a member of `window.studio` (web/studio/headless.ts), with JSON both ways.

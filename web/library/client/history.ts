@@ -4,6 +4,7 @@
  */
 
 import type { Fact } from "../runtime/facts.ts";
+import type { State } from "../runtime/scope.ts";
 import type { Transition } from "../runtime/transaction.ts";
 import type { Crossing } from "../runtime/undo/undo-redo.ts";
 
@@ -45,6 +46,14 @@ export interface History {
   readonly dropped?: number;
   /** The ids of those that were undone at the time, so that their runs go on saying so. */
   readonly undone?: readonly string[];
+}
+
+/** To be stored and given back whole: a later release may add to it. */
+export interface SavedWork {
+  state: State;
+  history: History;
+  /** What happened to the app that the model has not been told yet. */
+  news: string[];
 }
 
 export const idsOf = (steps: Steps): string[] => steps.map(({ id }) => id);

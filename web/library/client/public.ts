@@ -4,10 +4,9 @@ import type { Report } from "../runtime/report.ts";
 import type { Overview } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
 import type { Active } from "./conversation.ts";
-import type { History, HistoryStep } from "./history.ts";
+import type { History, HistoryStep, SavedWork } from "./history.ts";
 import type { Downloaded, DownloadOptions } from "./isolation/download.ts";
 import type { Hosts } from "./isolation/hosts.ts";
-import type { SavedWork } from "./queue.ts";
 import type { AgentRun } from "./runner.ts";
 import type { Turn } from "./transcript.ts";
 
@@ -109,6 +108,8 @@ export interface PublicToolSession {
   /** The app and its history, as `load` takes them back. */
   save(): SavedWork;
   load(saved: SavedWork): Promise<void>;
+  /** @experimental Loads `theirs`, and lays on it all that has been done here since `base`. */
+  rebase(base: SavedWork, theirs: SavedWork): Promise<void>;
   /** Calls one of the stage's actions to read something. It does not wait for a run to end. */
   call(action: string, ...args: unknown[]): Promise<unknown>;
   /** Calls one of the stage's actions as the person's own edit. It throws if that fails. */

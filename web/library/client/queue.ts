@@ -17,11 +17,13 @@ import {
   indexOf,
   onlyIn,
   recorded,
+  type SavedWork,
   undoing,
   wayBetween,
 } from "./history.ts";
 import { withinBounds } from "./history-bound.ts";
 import { Observable } from "./observable.ts";
+import { rebased } from "./rebase.ts";
 import { planFor, type Revision } from "./undo-plan.ts";
 
 export interface Order extends Pick<HistoryStep, "by" | "turn" | "spared"> {
@@ -35,14 +37,6 @@ export interface Order extends Pick<HistoryStep, "by" | "turn" | "spared"> {
 
 /** Asks whether to overwrite later edits (true), to go around them (false), or to do nothing. */
 export type AskAbout = (conflicts: string[]) => Promise<boolean | undefined>;
-
-/** To be stored and given back whole: a later release may add to it. */
-export interface SavedWork {
-  state: State;
-  history: History;
-  /** What happened to the app that the model has not been told yet. */
-  news: string[];
-}
 
 const MOST_NEWS = 30;
 const MOST_LEFTOVERS = 20;
@@ -192,12 +186,14 @@ export class Queue extends Observable {
 
   /** Replaces state and history together, as when a project is opened. */
   load(state: State, history: History, news: string[] = []): Promise<void> {
+    return this.enqueue(() => this.replace({ state, history, news }));
+  }
+
+  /** As one task, so that no edit can fall between the look and the load. */
+  rebase(base: SavedWork, theirs: SavedWork): Promise<void> {
     return this.enqueue(async () => {
-      const { inForce } = indexOf(history);
-      await this.link.restore({ state, inForce: [...inForce.keys()] });
-      Object.assign(this, { state, history, news, resumption: undefined });
-      this.tellLost([...inForce.values()]);
-      this.changed();
+      const ours = { state: await this.link.snapshot(), history: this.history, news: this.news };
+      await this.replace(rebased(base, ours, theirs));
     });
   }
 
@@ -223,6 +219,14 @@ export class Queue extends Observable {
     const result = this.last.then(task);
     this.last = result.catch(() => {});
     return result;
+  }
+
+  private async replace({ state, history, news }: SavedWork): Promise<void> {
+    const { inForce } = indexOf(history);
+    await this.link.restore({ state, inForce: [...inForce.keys()] });
+    Object.assign(this, { state, history, news, resumption: undefined });
+    this.tellLost([...inForce.values()]);
+    this.changed();
   }
 
   /** The question is asked outside the queue, so that the app goes on working meanwhile. */

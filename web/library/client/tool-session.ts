@@ -8,6 +8,7 @@ import { type Overview, Runtime } from "../runtime/runtime.ts";
 import type { State } from "../runtime/scope.ts";
 import type { PrepareCall } from "../runtime/server-functions.ts";
 import { drawChat } from "../runtime/witness/page.ts";
+import type { SavedWork } from "./history.ts";
 import { acrossTurn, type History, type HistoryStep, indexOf, justAfter } from "./history.ts";
 import type { Downloaded, DownloadOptions } from "./isolation/download.ts";
 import { FrameLink } from "./isolation/frame.ts";
@@ -17,7 +18,7 @@ import type { SessionOptions } from "./options.ts";
 import { Preferences } from "./preferences.ts";
 import type { AgentOptions, EditOptions, Moved, PublicToolSession } from "./public.ts";
 import { Questions } from "./questions.ts";
-import { type Order, Queue, type SavedWork } from "./queue.ts";
+import { type Order, Queue } from "./queue.ts";
 import { type AgentRun, Runner, type RunRequest } from "./runner.ts";
 import { StepReviser } from "./undo-steps.ts";
 
@@ -164,6 +165,10 @@ export class ToolSession implements PublicToolSession {
     this.runner.agentRuns = [];
     this.reviser.cancel();
     return this.queue.load(state, history, [...news]);
+  }
+
+  rebase(base: SavedWork, theirs: SavedWork): Promise<void> {
+    return this.queue.rebase(base, theirs);
   }
 
   hold<T>(task: () => Promise<T>): Promise<T> {

@@ -29,7 +29,7 @@ const host: Host = {
   transformRequest: (...asked) => requests.transform(...asked),
   datasetTiles: answer,
   async fetchJson(address) {
-    const { url } = viaFetch(new URL(address, location.href).href);
+    const { url } = viaFetch(new URL(address, document.baseURI).href);
     if (!url.startsWith("tabwire://")) return (await fetch(url)).json();
     const { data } = await answer({ url, type: "json" }, new AbortController());
     return data instanceof ArrayBuffer ? new Response(data).json() : data;

@@ -3,6 +3,7 @@
 import type { ReadOptions } from "tabwire/datasets";
 import { fetchAsset } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
+import { notebook } from "../connection.ts";
 import { showTable } from "../panels/data/dataset-view.ts";
 import { drawDropped } from "../panels/drawing/draw.ts";
 import { plainWords } from "../plain-words.ts";
@@ -23,7 +24,7 @@ export async function lastingCopy(file: File): Promise<Blob> {
 }
 
 const noteOf = (studio: Studio, { name }: Bundle): FileNote | undefined =>
-  studio.headless ? undefined : projectsOf(studio).noteFile(name);
+  studio.headless || notebook ? undefined : projectsOf(studio).noteFile(name);
 
 /** Reading takes far longer than saving, so the note of a file is written before either begins. */
 async function untilSaved<T>(studio: Studio, note: FileNote | undefined, open: () => Promise<T>) {

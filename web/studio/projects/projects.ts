@@ -99,6 +99,12 @@ export class Projects {
     conversation.load(next.turns);
   }
 
+  takeTalks({ conversations, current }: Pick<Saved["project"], "conversations" | "current">): void {
+    Object.assign(this, { conversations, current });
+    const turns = conversations.find(({ id }) => id === current)?.turns ?? [];
+    this.studio.session.conversation.load(turns);
+  }
+
   keepDraft(panel: string, draft: unknown): void {
     this.drafts = { ...this.drafts, [panel]: draft };
     void this.saver?.flush();
@@ -321,9 +327,9 @@ export class Projects {
     const { session } = this.studio;
     this.stay.abort();
     this.stay = new AbortController();
-    Object.assign(this, { name, conversations, current, drafts });
+    Object.assign(this, { name, drafts });
     session.hosts.reset(hosts);
-    session.conversation.load(conversations.find(({ id }) => id === current)?.turns ?? []);
+    this.takeTalks({ conversations, current });
     return session.load(work);
   }
 

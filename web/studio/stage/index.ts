@@ -10,6 +10,7 @@ import { membersOf } from "./completions.ts";
 import { dataActions } from "./data-actions.ts";
 import { editorStage } from "./editor.ts";
 import { addNote } from "./note.ts";
+import { notebookStage } from "./notebook/index.ts";
 import { relayInput } from "./relay.ts";
 
 async function setUp(shell: Shell) {
@@ -22,7 +23,12 @@ async function setUp(shell: Shell) {
   });
   relayInput(shell);
   const editor = editorStage(engine);
-  const expose: Record<string, Adapted> = { ...engine.expose, basemap: editor.basemap };
+  const notebook = notebookStage(engine);
+  const expose: Record<string, Adapted> = {
+    ...engine.expose,
+    basemap: editor.basemap,
+    map: notebook.map,
+  };
   const scope = mapValues(expose, ({ object }) => object);
   return {
     // Every edit in the studio goes through the session, so its history holds whole states.
@@ -32,6 +38,7 @@ async function setUp(shell: Shell) {
       ...engine.actions,
       ...dataActions(engine),
       ...editor.actions,
+      ...notebook.actions,
       ...recipeActions(engine),
       showNote: addNote(map),
       members: (path: string[]) => membersOf(scope, path),

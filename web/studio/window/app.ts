@@ -7,6 +7,7 @@ import chatIcon from "lucide-static/icons/message-square.svg?raw";
 import crossIcon from "lucide-static/icons/x.svg?raw";
 import { icon, iconButton, t } from "tabwire/ui";
 import { suggestionsFor } from "../chat/suggestions.ts";
+import { notebook } from "../connection.ts";
 import { droppedFiles } from "../open/bundles.ts";
 import { openFiles } from "../open/files.ts";
 import { panelView, tabs } from "../panels/tabs.ts";
@@ -22,7 +23,7 @@ const phone = matchMedia("(max-width: 700px)");
 
 @customElement("studio-app")
 export class StudioApp extends Panel {
-  @state() private tab: string | undefined = narrow.matches ? undefined : "data";
+  @state() private tab: string | undefined = narrow.matches || notebook ? undefined : "data";
   @state() private dragging = false;
 
   protected override firstUpdated(): void {

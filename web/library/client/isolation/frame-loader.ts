@@ -7,6 +7,8 @@ import { STAGE_HELLO } from "./rpc.ts";
 export interface FrameOptions {
   /** The address of the page that calls `stage()`. */
   src: string;
+  /** @experimental The page's text, for a shell with no server. Both need a policy of their own. */
+  html?: string | undefined;
   /** Where the frame goes. */
   container: Element;
   /** The frame's name for screen readers. */
@@ -77,6 +79,12 @@ export class FrameLoader {
   async load(patience: number): Promise<MessagePort | undefined> {
     this.loading = new AbortController();
     const { signal } = this.loading;
+    if (this.options.html) {
+      // Only a header seals a frame.
+      this.isSealed = false;
+      this.outermost = Object.assign(this.createFrame(document), { name: FRAME_NAMES.guards });
+      return (await this.open(this.outermost, this.options.container, patience))?.port;
+    }
     if (this.isSealed) {
       this.outermost = this.createFrame(document);
       const hello = await this.open(this.outermost, this.options.container, patience);
@@ -122,12 +130,14 @@ export class FrameLoader {
 
   private open(frame: HTMLIFrameElement, into: Element, patience: number) {
     frame.setAttribute("sandbox", "allow-scripts");
-    frame.src = new URL(this.options.src, document.baseURI).href;
+    const { html, src } = this.options;
+    if (html) frame.srcdoc = html;
+    else frame.src = new URL(src, document.baseURI).href;
     const listening = new AbortController();
     return new Promise<Hello | undefined>((resolve, reject) => {
       let loads = 0;
       const diagnose = () =>
-        listening.signal.aborted || assertModulesAllowed(frame.src).catch(reject);
+        listening.signal.aborted || html || assertModulesAllowed(frame.src).catch(reject);
       frame.addEventListener("load", () =>
         ++loads > 1 ? this.onLeave() : setTimeout(diagnose, HELLO_MS),
       );
@@ -136,7 +146,8 @@ export class FrameLoader {
           resolve({ port, isSealed: data.isSealed === true });
       };
       frame.ownerDocument.defaultView?.addEventListener("message", hear, listening);
-      setTimeout(() => resolve(undefined), patience);
+      // With no server, its files may wait for long on whatever brings them.
+      if (!html) setTimeout(() => resolve(undefined), patience);
       into.append(frame);
     }).finally(() => listening.abort());
   }

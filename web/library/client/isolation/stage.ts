@@ -30,18 +30,22 @@ export interface Shell {
 // On import, so that the policy also binds the workers that the app starts before `stage()`.
 contain();
 
+/** A page that its parent wrote has no address, and can have no other parent. */
+const isWritten = globalThis.location?.protocol === "about:";
+
+const homeOf = (): string => new URL(isWritten ? document.baseURI : location.href).origin;
+
 function openRpc(methods: Record<string, Action>): Rpc {
   const { port1, port2 } = new MessageChannel();
   const hello = { type: STAGE_HELLO, isSealed: isSealed() };
-  parent.postMessage(hello, new URL(location.href).origin, [port2]);
+  parent.postMessage(hello, isWritten ? "*" : homeOf(), [port2]);
   ownSockets.add(port1);
   return new Rpc(port1, methods);
 }
 
 /** Makes `fetch` of other hosts go through the shell, which asks the person first. */
 function fetchThrough(rpc: Rpc): void {
-  const direct = fetch.bind(globalThis);
-  const home = new URL(location.href).origin;
+  const [direct, home] = [fetch.bind(globalThis), homeOf()];
   globalThis.fetch = async (input, init) => {
     const request = new Request(input, init);
     const url = new URL(request.url);
