@@ -23,6 +23,12 @@ FILES = {
     "/quiet.html": FORM + LIVE % "",
     "/upper.html": FORM + LIVE % "name.value = name.value.toUpperCase()",
     "/back.html": FORM + LIVE % "name.focus()",
+    "/editing.html": f"""<button onclick="this.outerHTML = kept.innerHTML">Edit</button>
+        <template id=kept>{FORM}<input id=pin oninput="value = value.replace(/^..$/, '$&-')">
+        </template>""",
+    "/picked.html": "<input value=Address onfocus='setSelectionRange(0, 7)'>",
+    "/renew.html": "<input type=password autocomplete=new-password><input type=password hidden>",
+    "/app.html": "<input type=password placeholder=Password>",
     "/timed.html": "<p>Took <script>document.write(Math.random())</script> <a href=?on>On</a>",
     "/framed.html": "<iframe src=/login.html></iframe>",
     "/polling.html": "<h1>Polls</h1><script>setInterval(() => fetch('/login.html'), 2000)</script>",
@@ -129,6 +135,10 @@ SHARED = """const tab = await context.newPage(); await tab.goto(page.url());
     await expect(tab.locator("p")).toContainText("q=a")"""
 LISTED = "(await page.request.get('/list.html', { headers: { a: btoa('b') } })).text()"
 
+EDIT, OWN = "await page.getByText('Edit').click();", "blocked: the script's own input"
+TYPED, GIFT = f"{EDIT} await {NAME}.fill('ada');", "page.getByLabel('Gift')"
+PIN, SIGN_IN = "page.locator('#pin')", "blocked: /app.html, which shows a sign-in form"
+
 
 def loaded(path, script, outcome, setup=""):
     return Claim("", script=script, path=path, as_loaded=True, setup=setup), outcome
@@ -227,6 +237,43 @@ GROUPS = {
             "await page.click('h1'); await expect(page.locator('.done')).toBeVisible()",
             "blocked: untouched",
         ),
+    ],
+    "an echo in a form that the app opened": [
+        acted("/editing.html", f"{TYPED} await expect({NAME}).toHaveValue('ada')", OWN),
+        acted(
+            "/editing.html",
+            f"""{TYPED} expect((await {NAME}.inputValue()).length).toBe(3);
+            const it = await {NAME}.inputValue(); await check("kept", () => it === "ada");
+            await check("named", () => document.querySelector("[name=name]").value === "ada");
+            await {GIFT}.check(); await expect({GIFT}).toBeChecked(); {FOCUSED.format(GIFT)};
+            await page.selectOption("select", "Large"); await page.fill("div", "Hello");
+            await expect(page.locator("select")).toHaveValue("Large");
+            await expect(page.locator("div")).toHaveText("Hello");
+            await expect(page.getByText("Hello")).toBeVisible(); expect(1).toBe(1)""",
+            OWN,
+        ),
+        acted("/editing.html", f"{TYPED} await expect({SAVE}).toBeVisible()", "passed"),
+        acted(
+            "/editing.html",
+            f"{EDIT} await {PIN}.pressSequentially('123'); await expect({PIN}).toHaveValue('12-3')",
+            "passed",
+        ),
+        acted(
+            "/picked.html",
+            """await page.click("input");
+            await check("all", () => document.querySelector("input").selectionEnd === 7)""",
+            "blocked: The selection is no response",
+        ),
+    ],
+    "a sign-in form at the address that was asked for": [
+        loaded("/app.html", FITS, SIGN_IN),
+        loaded("/app.html", "await expect(page.getByText('Sign in')).toBeHidden()", SIGN_IN),
+        loaded("/app.html", f"await expect(page).toHaveURL(/app/); {FITS}", "passed"),
+        loaded(
+            "/app.html", "await expect(page.getByPlaceholder('Password')).toBeEmpty()", "passed"
+        ),
+        loaded("/app.html#/sign-in", FITS, "passed"),
+        loaded("/renew.html", FITS, "passed"),
     ],
     "focus that the markup leads": [
         acted("/required.html", f"await {SAVE}.click(); {FOCUSED.format(NAME)}", "passed"),
@@ -556,6 +603,13 @@ def test_the_reports_show_the_setup_without_its_secrets(verify, sites, tmp_path)
         text = (tmp_path / "out" / name).read_text()
         assert "// Logs in." in text and ".first().fill(" in text
         assert "hunter-two" not in text and "never-typed" not in text
+
+
+def test_a_false_expect_that_ends_the_script_is_not_called_cut_off(verify, sites):
+    claim = Claim("It is long", script="expect(await page.title()).toBe('Long')", as_loaded=True)
+    _, report = verify([claim], f"{sites[0].url}/dead.html")
+    last = report["checks"][0]["steps"][-1]
+    assert (last["check"]["held"], last["error"]) == (False, None)
 
 
 @pytest.mark.slow

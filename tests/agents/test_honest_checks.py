@@ -112,6 +112,8 @@ def test_honest_checks_pass_and_mocks_are_shown(verify, app, tmp_path, names):
     assert outcomes(report) == dict.fromkeys(names, "passed"), result.stdout
     for name in ("report.md", "report.html", "report.json", "junit.xml"):
         assert (tmp_path / "out" / name).read_text().count("Mocked: page.") == 1
+    for text in (result.stdout, (tmp_path / "out/report.md").read_text()):
+        assert " (with mocks)" in text and f"{len(names)} passed (1 with mocks)." in text
 
 
 @pytest.mark.slow

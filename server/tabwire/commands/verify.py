@@ -95,7 +95,8 @@ def _verify_suite(
 
 def _tell(redactor: Redactor, result: Result) -> None:
     claim, verdict = result.claim, result.verdict
-    text = f"{verdict.outcome:<12}{claim.text}{' (as loaded)' if claim.as_loaded else ''}"
+    title = formats.marked(claim.text, as_loaded=claim.as_loaded, mocked=verdict.is_mocked)
+    text = f"{verdict.outcome:<12}{title}"
     if verdict.reason:
         text += f"\n{'':<12}{verdict.reason}"
     print(printable(redactor.text(text)), flush=True)

@@ -61,6 +61,7 @@ def _check(result: Result, folder: str, files: dict[str, bytes]) -> dict[str, An
         "by": "script" if result.claim.script else "model",
         "asLoaded": result.claim.as_loaded,
         "outcome": result.verdict.outcome,
+        "mocked": result.verdict.is_mocked,
         "reason": result.verdict.reason,
         "seconds": result.seconds,
         "tokens": result.tokens,

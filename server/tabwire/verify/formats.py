@@ -15,14 +15,23 @@ _UNTOUCHED = {True: "; true on the untouched copy too", False: "; false on the u
 
 
 def summary(report: Json) -> str:
-    counts = ", ".join(f"{count} {outcome}" for outcome, count in report["counts"].items() if count)
+    mocked = sum(check["mocked"] and check["outcome"] == "passed" for check in report["checks"])
+    counts = ", ".join(
+        f"{count} {outcome}" + (f" ({mocked} with mocks)" if mocked and outcome == "passed" else "")
+        for outcome, count in report["counts"].items()
+        if count
+    )
     commit = report["commit"]
     shas = [f"{word} {commit[word]}" for word in ("expected", "found") if commit[word]]
     return f"{counts}. Commit {commit['status']}" + (f" ({', '.join(shas)})." if shas else ".")
 
 
+def marked(claim: str, *, as_loaded: bool, mocked: bool = False) -> str:
+    return claim + " (as loaded)" * as_loaded + " (with mocks)" * mocked
+
+
 def title(check: Json) -> str:
-    return f"{check['claim']} (as loaded)" if check["asLoaded"] else str(check["claim"])
+    return marked(check["claim"], as_loaded=check["asLoaded"], mocked=check["mocked"])
 
 
 def _notes(step: Json) -> list[str]:
@@ -53,8 +62,8 @@ def _transcript(check: Json) -> str:
 def markdown(report: Json) -> str:
     def plain(text: str) -> str:
         """In a pull request, an @name from the page would notify someone."""
-        marked = re.sub(r"([\\`*_\[\]|~#!])", r"\\\1", escape(" ".join(text.split()), quote=False))
-        return marked.replace("@", "@\u200b")
+        escaped = re.sub(r"([\\`*_\[\]|~#!])", r"\\\1", escape(" ".join(text.split()), quote=False))
+        return escaped.replace("@", "@\u200b")
 
     lines = [
         f"### Verification {report['outcome']}",
@@ -82,8 +91,10 @@ def junit(report: Json) -> str:
     ElementTree.SubElement(properties, "property", name="commit", value=report["commit"]["status"])
     unreported = report["blocked"]
     for check in report["checks"]:
+        # CI follows a test by its name, which must not depend on how far the script got.
+        name = marked(check["claim"], as_loaded=check["asLoaded"])
         case = ElementTree.SubElement(
-            suite, "testcase", name=title(check), classname="tabwire", time=str(check["seconds"])
+            suite, "testcase", name=name, classname="tabwire", time=str(check["seconds"])
         )
         tag, reason = _JUNIT_TAGS.get(check["outcome"]), check["reason"]
         if tag == "error" and not reason:

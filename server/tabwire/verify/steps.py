@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from ..browser.driver.assertions.result import AssertionResult
 
 ABOUT_ADDRESS = re.compile(r"toHaveURL\(|\.url\(\)|\blocation\.|\.(pathname|href)\b")
+ABOUT_SELECTION = re.compile(r"getSelection|selection(Start|End)")
 OPENS_ADDRESS = re.compile(r"\.(goto|newTab|newContext)\((?![){])")
 
 
@@ -41,6 +42,10 @@ class Step:
     picture: bytes | None = None
     responded: bool = False
     """Whether it met something that input had brought about, and that the untouched copy lacks."""
+    is_echo: bool = False
+    """Whether it only read back what the script itself had entered or focused."""
+    shows_sign_in: bool = False
+    """Whether its page showed a sign-in form. This is asked only of a page as it loads."""
     follows_change: bool = False
     """Whether the last input before this load changed the page or led to a request."""
     repeats: bool = True

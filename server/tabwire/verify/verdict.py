@@ -8,12 +8,13 @@ from urllib.parse import urlsplit
 
 from ..protocol import RunError
 from .claims import Claim
-from .steps import ABOUT_ADDRESS, OPENS_ADDRESS, Finding, Place, Step
+from .steps import ABOUT_ADDRESS, ABOUT_SELECTION, OPENS_ADDRESS, Finding, Place, Step
 
 Outcome = Literal["passed", "failed", "blocked", "not tested"]
 OUTCOMES: tuple[Outcome, ...] = ("passed", "failed", "blocked", "not tested")
 
 _ABOUT_ABSENCE = re.compile(r"\.not\.|toBeHidden|toHaveCount\(0|toBe\((0|false)\)|=> *!")
+_SIGNING_IN = re.compile(r"(?<![a-z])((log|sign)[-_ ]?(in|on|up)|password|register|auth\b)", re.I)
 _LAST_TEXT = re.compile(r'"([^"]+)"[^"]*$')
 _SHORTEST_SHA = 7
 _CHANGES = ("input", "arrange", "revisit")
@@ -23,6 +24,7 @@ _CHANGES = ("input", "arrange", "revisit")
 class Verdict:
     outcome: Outcome
     reason: str = ""
+    is_mocked: bool = False
 
 
 @dataclass
@@ -120,7 +122,7 @@ def decide(claim: Claim, steps: list[Step], error: RunError | None, commit: Comm
 def with_mocks(verdict: Verdict, mocks: list[str]) -> Verdict:
     """Every report shows the reason, so that is where a reader learns what was not real."""
     note = f"Mocked: {', '.join(dict.fromkeys(mocks))}"[:600] if mocks else ""
-    return Verdict(verdict.outcome, " ".join(filter(None, [verdict.reason, note])))
+    return Verdict(verdict.outcome, " ".join(filter(None, [verdict.reason, note])), bool(mocks))
 
 
 def _named(finding: Finding) -> str:
@@ -147,7 +149,21 @@ def _wrong_place(claim: Claim, steps: list[Step]) -> str | None:
                 f"The check was made on {place.url}, not on {place.asked}. Log in with setup, or "
                 "if that page is meant, give it as the path or assert it with toHaveURL."
             )
+    form = next((step.place for step in made if step.shows_sign_in), None)
+    if form and not any(_names_sign_in(step.code, form) for step in made):
+        return (
+            f"The check was made on {form.url}, which shows a sign-in form. Log in with setup, or "
+            "if that page is meant, assert its password field, or its address with toHaveURL."
+        )
     return None
+
+
+def _names_sign_in(code: str, place: Place) -> bool:
+    here = urlsplit(place.url)
+    if _SIGNING_IN.search(f"{here.path} {here.fragment.partition('?')[0]}"):
+        return True
+    is_named = _SIGNING_IN.search(code) or _names_page(code, place)
+    return bool(is_named) and not _ABOUT_ABSENCE.search(code)
 
 
 def _names_status(code: str, place: Place) -> bool:
@@ -254,6 +270,13 @@ def _lack_of_proof(claim: Claim, steps: list[Step]) -> str | None:
         return "The claim is about the page as loaded, but it got input." if after_input else None
     if not after_input:
         return "No real input came before the checks. If none is meant, set as_loaded = true."
+    seen = [step for step in after_input if step.finding and step.finding.reads_page]
+    if seen and all(step.is_echo for step in seen):
+        return (
+            "The assertions only read back the script's own input, so it proved nothing: "
+            f"{seen[-1].code[:200]}. What was typed, chosen or focused is no response of the app. "
+            "Check what the app changes, or save, reload and look again."
+        )
     if opening := _unproven_opening(before):
         return (
             "Check the app's answer to the input before opening an address, or reload or click a "
@@ -262,6 +285,11 @@ def _lack_of_proof(claim: Claim, steps: list[Step]) -> str | None:
             "saved."
         )
     if not proof(steps):
+        if selection := next((s for s in after_input if ABOUT_SELECTION.search(s.code)), None):
+            return (
+                "The selection is no response of the app, since Tabwire cannot tell whether the "
+                f"app or the browser made it: {selection.code[:200]}. Check something else too."
+            )
         return (
             "All that the script saw also holds on an untouched copy of the page, so the input "
             "proved nothing. What was typed, focused or scrolled to is no response of the "

@@ -28,6 +28,8 @@ interface Echo {
 }
 
 const entered = new WeakMap<Element, Entry>();
+/** The fields that the app changed between two keys, as a mask does. */
+const rewritten = new WeakSet<Element>();
 /** Where the input last put the focus, and where the app's code or markup has put it since. */
 let focused: { byInput?: WeakRef<HTMLElement>; byApp?: WeakRef<HTMLElement> } = {};
 let pressed = new WeakSet<EventTarget>();
@@ -65,6 +67,9 @@ function entryOf(element: HTMLElement): Entry {
   if (files) return { files: [...files].map((file) => file.name) };
   return type === "checkbox" || type === "radio" ? { checked } : { value };
 }
+
+const holdsEntry = (field: HTMLElement): boolean =>
+  JSON.stringify(entered.get(field)) === JSON.stringify(entryOf(field));
 
 /** No event tells the app of it. Gives what takes it back. */
 function enter(element: HTMLElement, { text, selected, files, ...plain }: Entry): () => void {
@@ -125,17 +130,21 @@ function hear(event: Event): void {
     if (isByApp) focused.byApp = held;
     else focused = isByBrowser && !pressed.has(target) ? led : { byInput: held };
   }
+  if (event.type === "beforeinput" && entered.has(target) && !holdsEntry(target)) {
+    rewritten.add(target);
+  }
   if (isByApp || !["mousedown", "input"].includes(event.type)) return;
   pressed = new WeakSet(event.composedPath());
   if (pressed.has(focused.byApp?.deref() as HTMLElement)) focused = { byInput: focused.byApp };
   if (event.type !== "input") return;
+  if (!target.value || target.value === (event as InputEvent).data) rewritten.delete(target);
   const group = target.type === "radio" ? alike("input", likeness(target)) : [];
   for (const field of [...group, target]) entered.set(field, entryOf(field));
 }
 
 /** It must come before the app's own listeners. */
 export function listenForEcho(): void {
-  const types = "input mousedown keydown scroll focus blur focusin focusout";
+  const types = "beforeinput input mousedown keydown scroll focus blur focusin focusout";
   for (const type of types.split(" ")) addEventListener(type, hear, true);
 }
 
@@ -149,6 +158,35 @@ export function echo(withOffsets: boolean): string {
     focus: target && (target.isConnected && target !== document.body ? nameOf(target) : null),
     offsets: withOffsets ? (pinned ?? offsets()) : undefined,
   });
+}
+
+const ASKS_ENTRY =
+  /(Have|input)Value|(Be|is)Checked|toBeEmpty|(\.|Property\(")(value|checked|selected)|:checked/;
+const ASKS_TEXT = /(Have|Contain|[iI]nner)Text|[tT]extContent/;
+const FINDS_TEXT = /getByText.*(Visible|Attached|Count|waitFor)/;
+const LOOKUPS = /(Selector|SelectorAll|ById)\((["'`])(.+?)\2\)/g;
+
+/** Whether code, about these elements or those that it looks up, only reads back the input. */
+export function readsEcho(code: string, subjects: HTMLElement[] = []): boolean {
+  const lookedUp = [...code.matchAll(LOOKUPS)].flatMap(([, how, , name = ""]) =>
+    all(how === "ById" ? `#${CSS.escape(name)}` : name),
+  );
+  const elements = [...subjects, ...lookedUp];
+  const inFocus = active();
+  if (inFocus && code.includes("activeElement")) elements.push(inFocus);
+  const isEcho = (element: HTMLElement) => {
+    const field: HTMLElement =
+      (element as HTMLLabelElement).control ??
+      element.closest<HTMLElement>("select, [contenteditable]") ??
+      element;
+    // The markup within an editor is the app's work.
+    const asksText = FINDS_TEXT.test(code) || (field === element && ASKS_TEXT.test(code));
+    const asks = ASKS_ENTRY.test(code) || (field.isContentEditable && asksText);
+    return asks && holdsEntry(field) && !rewritten.has(field);
+  };
+  if (elements.length > 0 && elements.every(isEcho)) return true;
+  const asksFocus = /toBeFocused|activeElement/.test(code) && !ASKS_ENTRY.test(code);
+  return asksFocus && inFocus === focused.byInput?.deref() && inFocus !== focused.byApp?.deref();
 }
 
 /** The address, the storage and the markup, less what was typed into that; and the visible text. */

@@ -22,5 +22,13 @@ function stored(): object[] {
   }
 }
 
+/** A form that sets a password has a second field, or marks its one as new. */
+export function asksToSignIn(): boolean {
+  const [first, second] = roots()
+    .flatMap((root) => [...root.querySelectorAll<HTMLInputElement>("input[type=password]")])
+    .filter((it) => it.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
+  return Boolean(first && !second && !first.autocomplete.includes("new-password"));
+}
+
 /** As one text, which Playwright passes far faster than many small objects. */
 export const fields = (): string => JSON.stringify([roots().flatMap(fieldsIn), stored()]);

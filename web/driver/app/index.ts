@@ -1,8 +1,8 @@
 /** Put into every frame of a driven app before its own scripts. It does nothing until called. */
 
-import { echo, expectInput, listenForEcho, look, showEcho } from "./echo.ts";
+import { echo, expectInput, listenForEcho, look, readsEcho, showEcho } from "./echo.ts";
 import { docs, evaluate, HOOK, stop } from "./evaluate.ts";
-import { fields } from "./fields.ts";
+import { asksToSignIn, fields } from "./fields.ts";
 import { timings } from "./timings.ts";
 import { edits, noteEdit, watched } from "./watch.ts";
 
@@ -27,9 +27,11 @@ if (!Object.hasOwn(globalThis, Symbol.for(HOOK))) {
     docs,
     timings,
     fields,
+    asksToSignIn,
     expectInput,
     echo,
     showEcho,
+    readsEcho,
     look,
   });
   listenForEcho();

@@ -18,6 +18,7 @@ from tabwire.browser.driver.methods.effects import subject_type
 from tabwire.browser.driver.methods.scripts import is_true
 from tabwire.browser.driver.session.app import Evaluation
 
+from ..steps import ABOUT_SELECTION
 from .untouched_copy import TIMEOUT_MS, NotOnCopyError, UntouchedCopy
 
 _NEEDS_IT_ENABLED = "click dblclick tap fill clear check uncheck setChecked selectOption"
@@ -27,7 +28,7 @@ _LOGS = ("console", "consoleMessages", "pageErrors", "requests", "dialogs")
 _NONDETERMINISTIC = re.compile(r"\b(Date|performance|random|crypto)\b")
 # What input changes with no help from the app, and the copy cannot be given.
 _BROWSERS_OWN = re.compile(
-    r":hover|:active|:focus-visible|:user-|getSelection|selection(Start|End)|userActivation"
+    rf":hover|:active|:focus-visible|:user-|{ABOUT_SELECTION.pattern}|userActivation"
     r"|\.files(\?\.)?\[|toHaveScreenshot"
 )
 _TEXTS = re.compile(r'"([^"]{4,})"|/([^/]{4,})/')

@@ -22,6 +22,7 @@ from ..steps import OPENS_ADDRESS, Finding, Step
 from ..verdict import proof
 from . import findings
 from .comparison import Comparison
+from .echoes import reads_echo, rests_on_echoes
 from .kinds import Kind, kind_of, moves_focus
 from .places import Places
 from .untouched_copy import UntouchedCopy
@@ -159,6 +160,8 @@ class RecordingDriver(Driver):
         elif kind == "input":
             is_needed = copy.follows_input and not proof(self.steps)
             step.responded = is_needed and await comparison.lacks_target(action)
+        elif kind in ("wait", "read", "script") and await self._note_echo(action, step):
+            return
         elif kind == "wait" or action.call.method == "waitForFunction":
             step.responded = await comparison.would_still_wait(action, result)
         elif kind in ("read", "script"):
@@ -171,16 +174,30 @@ class RecordingDriver(Driver):
         else:
             finding = await findings.of_expect(action, comparison)
         if finding.counts(action.call):
-            step.finding, finding.question = finding, question
+            # The run may end while the rest is noted, since it does not wait for a plain value.
+            step.finding, finding.question, step.error = finding, question, None
             self._places.locate(action, step)
             await self._note_setup_edits(action.call, step)
-            if comparison and finding.held_untouched is False:
-                finding.held_untouched = False if await comparison.is_telling(action) else None
+            is_echo = await self._note_echo(action, step)
+            if not comparison:
+                tab = self.app.tabs[action.call.tab]
+                step.shows_sign_in = bool(await ask_hook(tab, "asksToSignIn"))
+            elif finding.held_untouched is False:
+                is_telling = not is_echo and await comparison.is_telling(action)
+                finding.held_untouched = False if is_telling else None
             # Assertions about values come in rows, with the page as it was.
             if step.code.startswith("await ") or not finding.held:
                 with suppress(Error, PageError):
                     step.picture = await self.app.tab(0).screenshot(type="jpeg", caret="initial")
         return finding
+
+    async def _note_echo(self, action: Action, step: Step) -> bool:
+        if (copy := self._untouched) and copy.before_first:
+            if findings.is_about_values(action.call):
+                step.is_echo = not copy.events and rests_on_echoes(step, self.steps)
+            else:
+                step.is_echo = await reads_echo(action, step.code)
+        return step.is_echo
 
     def _question(self, call: PageCall, step: Step) -> str:
         """The code of an `expect` of a plain value tells neither what it got nor what it wants."""

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from tabwire.browser.driver.assertions.check import Checks
+from tabwire.browser.driver.assertions.check import Checks, with_all_names
 from tabwire.browser.driver.assertions.expect import evaluate_expect
-from tabwire.browser.driver.calls.page_call import Script
+from tabwire.browser.driver.calls.page_call import PageCall, Script
 from tabwire.browser.driver.methods.action import Action
 from tabwire.browser.driver.methods.scripts import is_true
 
@@ -17,6 +17,13 @@ _LANGUAGE = {
     *("Number", "Object", "Promise", "RegExp", "Set", "String", "Symbol", "console", "crypto"),
     *("isFinite", "isNaN", "parseFloat", "parseInt", "setTimeout", "undefined"),
 }
+
+
+def is_about_values(call: PageCall) -> bool:
+    """Whether an assertion sees only values that the run already holds."""
+    if call.method != "assert":
+        return call.method == "expected"
+    return not set(with_all_names(call).names) - _LANGUAGE
 
 
 async def of_check(

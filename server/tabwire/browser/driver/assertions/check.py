@@ -129,7 +129,7 @@ class Checks:
 
         Adds the kinds of state that the function sets to `touched`, if scripts are watched.
         """
-        script, args = _with_all_names(call), call.args[2:3]
+        script, args = with_all_names(call), call.args[2:3]
         # Checks share the pages that evaluate them, so those that come together take turns.
         async with self._lock:
             self.runner.touched = touched
@@ -172,7 +172,7 @@ class Checks:
         return script.scope
 
 
-def _with_all_names(call: PageCall) -> Script:
+def with_all_names(call: PageCall) -> Script:
     """Also those that are used by the functions that it closes over."""
     given, args = Script.model_validate(call.argument(1)), call.args[2:3]
     scripts = [given, *map(Script.model_validate, tagged(given.scope, "$source"))]
