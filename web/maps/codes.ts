@@ -292,6 +292,10 @@ export const { codes, fact, factError } = declareCodes({
     'No column holds coordinates or known places. Add {join, on, country}, where join is "countries", "regions", "postcodes", "cities", "airports", "us-states", "us-counties" or a located dataset. If a column has names or codes of other places, the person must open a file of their shapes. The columns are {columns}.',
     "No column holds coordinates or known places. If one has names or codes of places, open a file of shapes with the same ones.",
   ],
+  "places-perhaps": [
+    'No column holds coordinates or built-in places. If {column} names places, the person must open a file of their shapes. Or add {join, on, country}, where join is "countries", "regions", "postcodes", "cities", "airports", "us-states", "us-counties" or a located dataset.',
+    "No column holds coordinates or built-in places. If {column} names places, open a file of their shapes.",
+  ],
   "places-doubtful":
     "The cells of {column} fit more than one kind of place, or may be no places. Choose what they are.",
   "shapes-missing":

@@ -151,6 +151,10 @@ describe("places", () => {
   test.each([
     ["small numbers", "id,v | 4,1.5 | 8,2.5 | 12,3.5"],
     ["numbers that a name does not confirm", "code,name,v | 1003,Nordheim,1.5 | 1005,Westmark,2.5"],
+    [
+      "row numbers, of which every other is a county of Texas",
+      `id,v${Array.from({ length: 450 }, (_, at) => ` | ${at + 1},${at}.5`).join("")}`,
+    ],
     ["letters of two lists", "state,v | PA,1.5 | MA,2.5 | MT,3.5"],
     ["yes and no", "muestra,v | Sí,1.5 | No,2.5"],
     ["points of the compass", "region,v | North,1.5 | South,2.5 | East,3.5"],

@@ -137,7 +137,11 @@ function judgeCodes(
 }
 
 function judgeNames(reading: Reading, matches: Match[], share: number) {
-  const { list, key } = reading;
+  const { list, key, witnesses } = reading;
+  // Among the regions of all countries, any name of a place is some region's.
+  const isAnywhere =
+    list.placing.join === "regions" && !list.placing.country && witnesses.length === 0;
+  const isNames = shareOf(matches, ({ key }) => /^[A-Z]{2}-\w{1,3}$/.test(key.join())) < 0.5;
   const isLetters = shareOf(matches, ({ key }) => /^[A-Z]{3}$/.test(key.join())) > 0.5;
   // Three letters are often some airport's code.
   const isChance =
@@ -148,7 +152,13 @@ function judgeNames(reading: Reading, matches: Match[], share: number) {
     ? share >= 0.5
     : shareOf(matches, ({ rows, key }) => rows.length === 1 && !isCode(key.join())) >= 0.55 &&
       matches.length >= 3;
-  return { isPossible, isSure: share >= (isLetters ? 0.75 : 0.6) && !isChance };
+  const isWhole =
+    matches.filter(({ rows }) => rows.length === 1).length >= Math.max(10, list.size * 0.85);
+  const least = isAnywhere && isNames ? 0.9 : isLetters ? 0.75 : isWhole ? 0.5 : 0.6;
+  return {
+    isPossible: isPossible && (!isAnywhere || share >= least),
+    isSure: share >= least && !isChance,
+  };
 }
 
 /**
@@ -173,13 +183,18 @@ function judgeTowns(reading: Reading, matches: Match[], share: number, step: num
   };
 }
 
+/** Picks this share of a run of numbers, in no cycle that a table's own could share. */
+export const isSampled = (at: number, share: number): boolean => (at * 0.618_033_988_7) % 1 < share;
+
 export function weigh(list: PlaceList, table: Table, key: Column[]): Weighed {
   const isPlace = (cell: string) =>
     cell !== "" && (cell.length < 3 || !isTerm(cell, "total", "nowhere"));
   const groups = groupsOfAll(key);
   const { firsts } = groups;
-  const step = Math.ceil(firsts.length / SAMPLED_KEYS);
-  const rows = firsts.filter((row, at) => at % step === 0 && isPlace(keyAt(key, row).join("")));
+  const step = Math.max(1, firsts.length / SAMPLED_KEYS);
+  const rows = firsts.filter(
+    (row, at) => isSampled(at, 1 / step) && isPlace(keyAt(key, row).join("")),
+  );
   const { witnesses, isContradicted } = witnessesOf(list, table, key, rows);
   const reading = { list, key, witnesses };
   const matches = matchRows(reading, rows);
@@ -220,7 +235,7 @@ export function weigh(list: PlaceList, table: Table, key: Column[]): Weighed {
     [isRival, -0.07],
   ] as const;
   return {
-    ...{ ...reading, share, places, isRefuted, isOutdated, keys: rows.length * step },
+    ...{ ...reading, share, places, isRefuted, isOutdated, keys: Math.round(rows.length * step) },
     filled: 1 - rangeOf(key[0] as Column).missing / table.length,
     score:
       share * (1 + 0.15 * covered + sumBy(bonuses, ([applies, bonus]) => (applies ? bonus : 0))),

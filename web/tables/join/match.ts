@@ -57,7 +57,12 @@ function matchRow({ list, key: columns, witnesses }: Reading, row: number): Matc
       const needsName = role === "name" && isCode(key.join("")) && !isCode(cell);
       return !needsName || resembles(cell, list.names(place));
     });
-  const found = key.some(Boolean) ? list.find(key, allows) : { rows: [], fit: 0 };
+  // Among the regions of all countries, "Luxembourg" beside "Luxembourg" is the country itself.
+  const isCountry =
+    list.placing.join === "regions" &&
+    !list.placing.country &&
+    said.some(({ role, cell }) => role === "region" && cell === key.join());
+  const found = key.some(Boolean) && !isCountry ? list.find(key, allows) : { rows: [], fit: 0 };
   const isConfirmed = found.rows.some((place) => said.some(({ fits, cell }) => fits(cell, place)));
   return { ...found, key, isConfirmed };
 }

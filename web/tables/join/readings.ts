@@ -10,7 +10,7 @@ import { PLACE_TOPICS, says, TOWN_TOPICS } from "../headers.ts";
 import type { JoinOptions } from "../options.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Atlas, groupIn, lookUp } from "./atlas.ts";
-import { type Weighed, weigh } from "./evidence.ts";
+import { isSampled, type Weighed, weigh } from "./evidence.ts";
 import { atlasList, datasetLists, keyAt, mayBeKey, type PlaceList, RIVAL_CODES } from "./lists.ts";
 import { isCode } from "./match.ts";
 import { likelyCountries, postcodeList } from "./postcodes.ts";
@@ -21,13 +21,13 @@ const MOST_KEY_COLUMNS = 16;
 
 export type Keys = Pick<JoinOptions, "on" | "to" | "country">;
 
-/** Rows from all over the table, in no cycle that its own could share. */
+/** Rows from all over the table. */
 export function sampleOf(table: Table): Table {
   const share = SAMPLED_ROWS / table.length;
   if (share >= 1) return table;
   return takeRows(
     { ...table, places: null },
-    rowsWhere(table.length, (row) => (row * 0.618_033_988_7) % 1 < share),
+    rowsWhere(table.length, (row) => isSampled(row, share)),
   );
 }
 

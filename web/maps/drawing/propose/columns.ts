@@ -90,11 +90,17 @@ function isKinds(column: NumericColumn, all: readonly Column[] = []): boolean {
   return kinds.length <= 2 || isFlat || (kinds.length <= 100 && all.some(spells));
 }
 
-/** A few whole numbers under a name that says nothing, as an hour or a district would be. */
-export const mayBeCodes = (column: Column): boolean =>
-  hasWholeNumbers(column) &&
-  !says(column, "count", "rate", "value") &&
-  groupsOf(column).firsts.length <= Math.min(100, filledIn(column) / 20);
+/**
+ * Without the whole numbers whose names say nothing, if the likeliest of them are few, as hours or
+ * districts would be.
+ */
+export function withoutGuesses(measures: Column[]): Column[] {
+  const isGuess = (it: Column) => hasWholeNumbers(it) && !says(it, "count", "rate", "value");
+  const [first] = measures;
+  const isFew =
+    first && isGuess(first) && groupsOf(first).firsts.length <= Math.min(100, filledIn(first) / 20);
+  return isFew ? measures.filter((it) => !isGuess(it)) : measures;
+}
 
 /** Columns that may be grades, or only codes. */
 export const gradesAmong = (columns: Column[]): Column[] =>

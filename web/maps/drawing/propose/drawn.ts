@@ -13,7 +13,7 @@ import { fact } from "../../codes.ts";
 import type { Chosen } from "../options.ts";
 import type { View } from "../view.ts";
 import { binKm, channelsOf, hideEachOther, kindFor } from "./channels.ts";
-import { gradesAmong, mayBeCodes, titleOf, varies } from "./columns.ts";
+import { gradesAmong, titleOf, varies, withoutGuesses } from "./columns.ts";
 import type { Marks } from "./marks.ts";
 import { differing, repeatsIn } from "./rows.ts";
 import { placesIn, type Subject } from "./subject.ts";
@@ -65,9 +65,9 @@ function marks(
   const isOwn = (column: Column) =>
     slice.size === 0 || (differing(places, column) > 0 && varies(columnOf(table, column.name)));
   // Points of their own are a map without any measure, so none is guessed at.
-  const isGuess = (column: Column) =>
-    subject.isFree && slice.size === 0 && !options.kind && mayBeCodes(column);
-  const measures = subject.measures.filter((it) => isLeft(it) && !isGuess(it));
+  const isPlain = subject.isFree && slice.size === 0 && !options.kind;
+  const left = subject.measures.filter(isLeft);
+  const measures = isPlain ? withoutGuesses(left) : left;
   const measure = table.columns.find(
     ({ name }) => name === (measures.find(isOwn) ?? measures[0])?.name,
   );

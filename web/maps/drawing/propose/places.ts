@@ -88,6 +88,10 @@ function unplaced(table: Table, all: Weighed[]): Error {
   if (remoteChoices(table).length > 0) return question(tableFact("shapes-elsewhere"), choices);
   const column = finest ?? first?.key[0];
   if (column) return question(fact("shapes-missing", { column: quoted(column.name) }), choices);
+  const names = columns.find(
+    (it) => it.type === "text" && groupsOf(it).firsts.length >= 10 && holdsNames(it),
+  );
+  if (names) return question(fact("places-perhaps", { column: quoted(names.name) }), choices);
   return question(
     fact("places-unknown", {
       columns: listed(
