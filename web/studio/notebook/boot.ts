@@ -37,7 +37,8 @@ const moduleAt = memoize(async (path: string): Promise<string> => {
   const urls = await Promise.all(imported);
   const linked = text
     .replace(STATIC, (_, word) => `${word}"${urls.shift()}"`)
-    .replace(DYNAMIC, (_, name) => `importAsset("${beside(name)}")`);
+    .replace(DYNAMIC, (_, name) => `importAsset("${beside(name)}")`)
+    .replaceAll("import.meta.url", "document.baseURI");
   return urlOf(linked, path);
 });
 

@@ -10,6 +10,8 @@ const SANDBOX =
 /** The studio's top bar and its tabs. */
 const [BAR, RAIL] = [48, 61];
 const CHAT = 340;
+/** As in `window.css`. */
+const NARROW = 701;
 const LEAST_HEIGHT = 440;
 
 function createFrame(model: Model): HTMLIFrameElement {
@@ -30,7 +32,9 @@ function createFrame(model: Model): HTMLIFrameElement {
 function createBox(model: Model): HTMLElement {
   const [width, height] = model.get("size") as NotebookOptions["size"];
   const [most, beside] = [Number(model.get("height")), RAIL + (model.get("chat") ? CHAT : 0)];
-  const needed = `(100cqw - ${beside}px) * ${height / width} + ${BAR}px`;
+  // In a narrow notebook the chat lies under the map, and the two take all that they may.
+  const under = model.get("chat") ? `max(0px, (${NARROW}px - 100cqw) * 1000)` : "0px";
+  const needed = `(100cqw - ${beside}px) * ${height / width} + ${BAR}px + ${under}`;
   const box = document.createElement("div");
   box.style.cssText = `position:relative;height:clamp(${Math.min(LEAST_HEIGHT, most)}px, ${needed}, ${most}px);outline:1px solid #8884;outline-offset:-1px`;
   return box;

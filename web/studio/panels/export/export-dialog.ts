@@ -25,7 +25,7 @@ type Size = [width: number, height: number, ratio: number];
 type Paper = [width: number, height: number];
 
 function screenSize(): Size {
-  const { clientWidth = 1200, clientHeight = 800 } = document.querySelector("main") ?? {};
+  const { clientWidth = 1200, clientHeight = 800 } = document.querySelector("main iframe") ?? {};
   return [clientWidth, clientHeight, 2];
 }
 
