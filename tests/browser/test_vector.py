@@ -162,7 +162,7 @@ def test_a_latin_letter_in_a_hebrew_label_stays_on_the_left(studio):
 
 
 def test_the_dialog_saves_a_column_and_names_text_that_has_no_font(studio):
-    studio.value('annotations.set("title", {type: "title", text: "שלום"})')
+    studio.value('annotations.set("title", {type: "title", text: "வணக்கம்"})')
     studio.page.get_by_role("button", name="Export", exact=True).click()
     dialog = studio.page.get_by_role("dialog")
     dialog.get_by_label("Across, mm").fill("5")
@@ -171,7 +171,7 @@ def test_the_dialog_saves_a_column_and_names_text_that_has_no_font(studio):
     dialog.get_by_label("Paper").select_option(label="One column wide")
     with studio.page.expect_download() as download:
         dialog.get_by_role("button", name="Save PDF").click()
-    expect(dialog.get_by_role("status")).to_contain_text("so they are pictures: שלום")
+    expect(dialog.get_by_role("status")).to_contain_text("so they are pictures: வணக்கம்")
     pdf = pypdfium2.PdfDocument(io.BytesIO(download.value.path().read_bytes()))
     assert pdf[0].get_size() == pytest.approx((252.3, 252.3), abs=0.1)
 

@@ -1,7 +1,7 @@
-/** Cuts the built-in basemap into vector tiles, and gathers its fonts. */
+/** Cuts the built-in basemap into vector tiles. */
 
 import { readFileSync } from "node:fs";
-import { copyFile, mkdir, writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
@@ -15,7 +15,7 @@ import polylabel from "polylabel";
 import { feature, mesh } from "topojson-client";
 
 const require = createRequire(import.meta.url);
-const { maxzoom, fonts, subsets } = require("../maps/basemap/contents.json");
+const { maxzoom } = require("../maps/basemap/contents.json");
 const EXTENT = 8192;
 
 const degrees = geoEquirectangular()
@@ -154,14 +154,4 @@ export async function buildBasemap(assets) {
   await writeGeoJson(join(assets, "basemap"), all);
   const codes = require("i18n-iso-countries").getAlpha3Codes();
   await writeFile(join(assets, "basemap/country-codes.json"), JSON.stringify(codes));
-  await mkdir(join(assets, "fonts"), { recursive: true });
-  for (const variant of Object.values(fonts)) {
-    for (const subset of subsets) {
-      const name = `noto-sans-${subset}-${variant}.woff2`;
-      await copyFile(
-        require.resolve(`@fontsource/noto-sans/files/${name}`),
-        join(assets, "fonts", name),
-      );
-    }
-  }
 }

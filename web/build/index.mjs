@@ -6,6 +6,7 @@ import { buildBasemap } from "./basemap.mjs";
 import { buildBoundaries } from "./boundaries.mjs";
 import { bundle } from "./bundle.mjs";
 import { buildCoordinateSystems } from "./coordinate-systems.mjs";
+import { buildFonts } from "./fonts.mjs";
 import { buildIcons } from "./icons.mjs";
 import { writeLicenses } from "./licenses.mjs";
 import { buildPage } from "./pages.mjs";
@@ -71,7 +72,12 @@ await Promise.all([
   cp("web/studio/icon.svg", `${assets}/icon.svg`),
   cp("sample_data", `${assets}/samples`, { recursive: true }),
   ...(withData
-    ? [buildBasemap(assets), buildBoundaries(assets), buildCoordinateSystems(assets)]
+    ? [
+        buildBasemap(assets),
+        buildFonts(assets),
+        buildBoundaries(assets),
+        buildCoordinateSystems(assets),
+      ]
     : []),
 ]);
 await buildWidget(assets);

@@ -41,6 +41,7 @@ export const { codes, fact, factError } = declareCodes({
   "setting-changed": ["{change}", "Changed the map's settings."],
   "slider-changed": ["{change}", "Changed the time slider."],
   "legend-changed": ["{what} {verb}", "Changed the legend."],
+  "theme-changed": ["theme changed: {names}", "Changed the frame and house style."],
   "tooltip-changed": ['tooltip of "{layer}" {verb}', "Changed the tooltips."],
   "title-written": ["annotation ({type}) {verb}{times}", "Wrote a title."],
   "title-removed": ["annotation ({type}) {verb}{times}", "Removed a title."],
@@ -142,6 +143,11 @@ export const { codes, fact, factError } = declareCodes({
     'Layer "{layer}": this device has no font for {scripts} letters, so they show as empty boxes, here and in pictures. Install such a font, or add one to the style\'s font-faces.',
     "This device has no font for {scripts} letters, so the labels of “{layer}” show empty boxes. Install one, and reload.",
   ],
+  "letters-missing":
+    "This device has no font for {scripts} letters, so titles, notes or the legend show empty boxes.",
+  "font-absent":
+    "This device has no font “{font}”, so another stands in. “sans” and “serif” are built in.",
+  "logo-broken": "The logo is not a picture that can be read, so it is left out.",
   "foreign-layer-key":
     'Layer "{id}" is drawn without "{key}", which MapLibre does not know. The style keeps it.',
   "foreign-source-key":

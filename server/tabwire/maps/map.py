@@ -21,7 +21,7 @@ from ..protocol import Event, Report, WireFormat
 from .errors import CRASHED, Choice, ChoiceError, MapError, MapWarning
 from .exports import Format, export
 from .notebook.picture import Picture
-from .options import PAGE_NAMES, DrawOptions, as_json
+from .options import PAGE_NAMES, DrawOptions, ThemeOptions, as_json, theme_code
 from .paths import files_of, is_address, read_text
 from .progress import Progress
 from .shared import shared
@@ -142,6 +142,14 @@ class Map:
             report = _checked(self._call("draw", id, plain, label=f"Drawing {id}"))
             self._current = id
         return dict(report.value)
+
+    def theme(self, **options: Unpack[ThemeOptions]) -> None:
+        """Sets the frame and the house style. An option that is left out stays as it was.
+
+        Example:
+            m.theme(title_font="serif", legend="right", background="#fff1e5", logo="logo.png")
+        """
+        self.run(theme_code(options))
 
     def ask(self, prompt: str, *, on_event: Callable[[Event], object] | None = None) -> str:
         """Has the model take a turn, and returns its answer. The turns form one conversation.

@@ -1,9 +1,13 @@
 """The options of a drawing and of an export."""
 
+import base64
+import json
 import re
 from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
+from os import PathLike
+from pathlib import Path
 from typing import Any, Literal, TypedDict
 
 
@@ -47,6 +51,38 @@ class DrawOptions(TypedDict, total=False):
     drawing: str | None
     """A name for a second drawing of the same table."""
     fit: bool | None
+
+
+class ThemeOptions(TypedDict, total=False):
+    """Those of `theme.set`, which checks them. None gives an option its default back."""
+
+    frame: bool | None
+    title: Literal["top", "bottom", "over"] | None
+    legend: Literal["top", "bottom", "left", "right", "over"] | None
+    align: Literal["left", "center", "right"] | None
+    font: str | None
+    """Either "sans" or "serif", or the name of a font on this machine."""
+    title_font: str | None
+    title_size: float | None
+    text_size: float | None
+    background: str | None
+    color: str | None
+    accent: str | None
+    logo: str | PathLike[str] | None
+    """The path of a PNG file."""
+
+
+def theme_code(options: ThemeOptions) -> str:
+    named: dict[str, Any] = {
+        re.sub(r"_(.)", lambda found: found[1].upper(), name): value
+        for name, value in options.items()
+    }
+    if logo := options.get("logo"):
+        png = Path(logo).read_bytes()
+        if not png.startswith(b"\x89PNG"):
+            raise ValueError(f"A logo must be a PNG file, and {logo} is not.")
+        named["logo"] = f"data:image/png;base64,{base64.b64encode(png).decode()}"
+    return f"theme.set({json.dumps(named, default=as_json)});"
 
 
 PAGE_NAMES = {"from_": "from", "drawing": "id"}

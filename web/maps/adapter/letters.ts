@@ -40,6 +40,19 @@ function pictureOf(letter: string, font: string): string {
   return hash;
 }
 
+/** The scripts of the letters that `font` lacks. With `isServed`, only those that no server gives. */
+function lackingIn(text: string, font: string, isServed = false): string[] {
+  return (text.match(RARE) ?? []).flatMap((letter) => {
+    const script = SCRIPTS.find(({ pattern }) => pattern.test(letter));
+    const isBox = pictureOf(letter, font) === pictureOf(NO_LETTER, font);
+    return isBox && (!isServed || script?.isLocal) ? (script?.name ?? "some") : [];
+  });
+}
+
+/** Of a title or a legend, whose fonts have been loaded. */
+export const scriptsLacking = (text: string, families: string[]): string[] =>
+  [...new Set(lackingIn(text, `${SIZE}px "${families.join('", "')}", sans-serif`))].sort();
+
 /** Of the labels in view. A message names scripts and never letters, which may be a table's cells. */
 export function missingLetters(map: MapLibre, layers: Layer[]): (Fact & { layer: string })[] {
   const lettered = layers.filter(({ id, layout }) => layout?.["text-field"] && map.getLayer(id));
@@ -47,16 +60,14 @@ export function missingLetters(map: MapLibre, layers: Layer[]): (Fact & { layer:
   // MapLibre adds the files of the style's `font-faces` to the page's fonts.
   const loaded = [...document.fonts].filter(({ status }) => status === "loaded");
   const families = new Set(loaded.map(({ family }) => `"${family.replaceAll('"', "")}"`));
-  const font = `${SIZE}px ${[...families, "sans-serif"].join()}`;
+  const own = [...families].filter((family) => !family.startsWith('"Tabwire '));
   const hasServer = Boolean(map.getGlyphs());
   const lacking = new Map<string, Set<string>>();
   for (const { layer } of map.queryRenderedFeatures({ layers: lettered.map(({ id }) => id) })) {
-    for (const letter of String(Object(layer.layout)["text-field"]).match(RARE) ?? []) {
-      const script = SCRIPTS.find(({ pattern }) => pattern.test(letter));
-      if (hasServer && !script?.isLocal) continue;
-      if (pictureOf(letter, font) !== pictureOf(NO_LETTER, font)) continue;
-      lacking.set(layer.id, (lacking.get(layer.id) ?? new Set()).add(script?.name ?? "some"));
-    }
+    const { "text-field": text, "text-font": named } = Object(layer.layout);
+    const font = `${SIZE}px ${[...(named ? own : []), "sans-serif"].join()}`;
+    for (const script of lackingIn(String(text), font, hasServer))
+      lacking.set(layer.id, (lacking.get(layer.id) ?? new Set()).add(script));
   }
   return [...lacking].map(([layer, scripts]) => ({
     layer,

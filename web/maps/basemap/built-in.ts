@@ -3,6 +3,7 @@
 import unicodeRanges from "@fontsource/noto-sans/unicode.json";
 import { mapValues } from "es-toolkit";
 import type { Layer, Source, Style } from "../adapter/style.ts";
+import SCRIPTS from "../theme/fonts.json";
 import contents from "./contents.json";
 
 const LIGHT = {
@@ -50,12 +51,20 @@ const CREDITS =
 const byZoom = (...stops: unknown[]): unknown[] => ["interpolate", ["linear"], ["zoom"], ...stops];
 
 const fontFaces = () =>
-  mapValues(contents.fonts, (variant) =>
-    contents.subsets.map((subset) => ({
-      url: `tabwire://fonts/noto-sans-${subset}-${variant}.woff2`,
-      "unicode-range": unicodeRanges[subset as keyof typeof unicodeRanges].split(","),
-    })),
-  );
+  mapValues(contents.fonts, (variant) => {
+    const face = (part: string, range: string) => ({
+      url: `tabwire://fonts/noto-sans-${part}.woff2`,
+      "unicode-range": range.split(","),
+    });
+    // These scripts have no italics.
+    const upright = variant.replace("italic", "normal");
+    return [
+      ...contents.subsets.map((subset) =>
+        face(`${subset}-${variant}`, unicodeRanges[subset as keyof typeof unicodeRanges]),
+      ),
+      ...Object.entries(SCRIPTS).map(([script, { range }]) => face(`${script}-${upright}`, range)),
+    ];
+  });
 
 function layers(colors: typeof LIGHT): Layer[] {
   const layer = (id: string, type: string, sourceLayer: string, rest: Partial<Layer>): Layer => ({

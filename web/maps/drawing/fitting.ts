@@ -15,9 +15,15 @@ const DEAREST = 1;
 
 type Padding = Record<"top" | "right" | "bottom" | "left", number>;
 
-export function fitAround(sheet: Sheet, { bounds, positions }: NonNullable<Drawn["view"]>): void {
+export function fitAround(
+  sheet: Sheet,
+  { bounds, positions }: NonNullable<Drawn["view"]>,
+  tighten: (maxZoom: number) => void,
+): void {
   const { map } = sheet;
-  const { clientWidth: width, clientHeight: height } = map.getContainer();
+  const { top = 0, right = 0, bottom = 0, left = 0 } = map.getPadding();
+  const { clientWidth, clientHeight } = map.getContainer();
+  const [width, height] = [clientWidth - left - right, clientHeight - top - bottom];
   const maxZoom = bounds[0] === bounds[2] && bounds[1] === bounds[3] ? PLACE_ZOOM : NEAREST_ZOOM;
   const zoomWith = (padding: Padding): number => {
     const [across, down] = [padding.left + padding.right, padding.top + padding.bottom];
@@ -27,6 +33,7 @@ export function fitAround(sheet: Sheet, { bounds, positions }: NonNullable<Drawn
   };
   let padding: Padding = { top: EDGE, right: EDGE, bottom: EDGE, left: EDGE };
   const best = zoomWith(padding);
+  tighten(maxZoom);
   const boxes = drawOverlay(createContext(), sheet).filter(({ field }) => field === "place");
   for (const { x, y, width: across, height: down } of boxes) {
     const isCovered = positions.some((position) => {
@@ -34,7 +41,10 @@ export function fitAround(sheet: Sheet, { bounds, positions }: NonNullable<Drawn
       return point.x > x && point.x < x + across && point.y > y && point.y < y + down;
     });
     if (!isCovered) continue;
-    const strips = { left: x + across, right: width - x, top: y + down, bottom: height - y };
+    const strips = {
+      ...{ left: x + across - left, right: width + left - x },
+      ...{ top: y + down - top, bottom: height + top - y },
+    };
     const choices = Object.entries(strips).map(([side, size]) => {
       const wider = { ...padding, [side]: Math.max(size + GAP, padding[side as keyof Padding]) };
       return { wider, zoom: zoomWith(wider) };

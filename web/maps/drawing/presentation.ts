@@ -7,6 +7,7 @@ import { setStyle, styleOf } from "../style/live.ts";
 import type { Drawn } from "./draw.ts";
 import { fitAround } from "./fitting.ts";
 import { framing, wantsAuto } from "./projecting.ts";
+import { specificationsIn } from "./stored.ts";
 
 export function presentDrawings(
   { adapted, data }: MapParts,
@@ -18,10 +19,13 @@ export function presentDrawings(
   async function present(drawn: Drawn): Promise<void> {
     const { view } = drawn;
     setStyle(map, withStrongLabels(styleOf(map)));
+    const isAlone = Object.keys(specificationsIn(styleOf(map))).length === 1;
+    if (view && drawn.isFirst && isAlone) overlay.frame.startNewMap();
+    overlay.frame.reframe(!view);
     if (wantsAuto(styleOf(map), drawn)) await geo.project("auto", { bounds: view?.bounds });
     if (!view) return;
     const sheet = { map, style: styleOf(map), facts: overlay.tables.facts };
-    fitAround(sheet, { ...view, bounds: framing(map, view.bounds) });
+    fitAround(sheet, { ...view, bounds: framing(map, view.bounds) }, overlay.frame.tighten);
   }
 
   const actions = {

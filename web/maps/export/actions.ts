@@ -12,7 +12,7 @@ const contents = () => import("./contents.ts");
 
 export function exportActions(
   { adapted: { object: map }, data, notify }: MapParts,
-  { tables, settled, withoutHiddenMarkers }: ReturnType<typeof withOverlay>,
+  { tables, frame, settled, withoutHiddenMarkers }: ReturnType<typeof withOverlay>,
 ) {
   let working = new AbortController();
   const paced = (): Pace => {
@@ -27,7 +27,8 @@ export function exportActions(
   /** A picture draws no hidden row by itself, but its legend could tell of one. */
   const pictured = async () => {
     const snapshot = await settled();
-    return [map, snapshot, tables.visible(snapshot.style, snapshot.data)] as const;
+    const visible = { ...tables.visible(snapshot.style, snapshot.data), focus: frame.focus() };
+    return [map, snapshot, visible] as const;
   };
   return {
     paintOnDemand: () => paintOnDemand(map),
@@ -47,7 +48,7 @@ export function exportActions(
     async exportHtml() {
       const { clientWidth, clientHeight } = map.getContainer();
       const [gathered, { htmlContents }] = await Promise.all([parts(), contents()]);
-      return htmlContents(gathered, [clientWidth, clientHeight]);
+      return htmlContents(gathered, [clientWidth, clientHeight], frame.focus());
     },
 
     async exportTable(id: string, format: TableFormat) {

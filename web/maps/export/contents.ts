@@ -26,6 +26,7 @@ import type { Pair } from "../geojson.ts";
 import { settingsOf, writeSettings } from "../overlay/settings.ts";
 import type { MapParts } from "../parts.ts";
 import { nameIn, planeSpecOf } from "../projections/stored.ts";
+import type { Focus } from "../theme/focus.ts";
 import { loadAsset } from "../tiles/protocol.ts";
 import { type ExportedFile, type ExportedMap, ROWS } from "./html/format.ts";
 import { spriteFiles } from "./sprite.ts";
@@ -175,7 +176,11 @@ export async function styleFiles(
   return { files: [{ path: name, blob: new Blob([styleText(style)]) }, ...files], notes };
 }
 
-export async function htmlContents(parts: Parts, size: Pair): Promise<ExportedFile[]> {
+export async function htmlContents(
+  parts: Parts,
+  size: Pair,
+  focus?: Focus,
+): Promise<ExportedFile[]> {
   const { snapshot } = parts;
   const files: ExportedFile[] = [];
   const add = (blob: Blob, ending = ""): string => {
@@ -209,6 +214,7 @@ export async function htmlContents(parts: Parts, size: Pair): Promise<ExportedFi
     camera,
     behaviour,
     size,
+    ...(focus && { focus }),
     facts,
     images,
     charts,

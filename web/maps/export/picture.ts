@@ -8,9 +8,13 @@ import { isDataLayer, type Style } from "../adapter/style.ts";
 import { fact, factError } from "../codes.ts";
 import type { Facts } from "../legend/column-facts.ts";
 import { withOffscreenMap } from "../offscreen-map.ts";
-import { compose } from "../overlay/compose.ts";
+import { compose, sheetOf } from "../overlay/compose.ts";
+import { insetsOf } from "../overlay/draw.ts";
 import { KEY } from "../overlay/settings.ts";
 import { planeSpecOf, withStored } from "../projections/stored.ts";
+import { type Focus, showFocus } from "../theme/focus.ts";
+import { NO_INSETS } from "../theme/frame.ts";
+import { isFramed, KEY as THEME, themeIn } from "../theme/options.ts";
 
 export interface PictureOptions {
   /** In CSS pixels. The file has `ratio` times as many each way. */
@@ -26,12 +30,14 @@ const MOST_PIXELS = 120e6;
 const MOST_WAITS = 10;
 
 /** What the legend and the annotations are drawn from. Its style names no hidden row. */
-export type Visible = { style: Style; facts: Facts };
+export type Visible = { style: Style; facts: Facts; focus?: Focus | undefined };
 
 export function partOf(style: Style, contents: PictureOptions["contents"]): Style {
   if (contents === "all") return style;
   const layers = style.layers.filter((one) => isDataLayer(one, style) === (contents === "data"));
   const metadata = { ...style.metadata, [KEY]: { format: 1, legend: { hidden: true } } };
+  if (isFramed(style))
+    Object.assign(metadata, { [THEME]: { format: 1, ...themeIn(style), frame: false } });
   // Without its tiles, a map that they keep in Mercator would be projected.
   const part = planeSpecOf(style)
     ? { ...style, metadata }
@@ -66,21 +72,30 @@ function sizeOf(map: MapLibre, options: PictureOptions) {
   const isSized = ({ width: across, height: down }: { width: number; height: number }): boolean =>
     across === Math.round(width * ratio) && down === Math.round(height * ratio);
   const closer = Math.log2(Math.min(width / clientWidth, height / clientHeight));
-  return { width, height, ratio, contents, isSized, clientWidth, closer };
+  const isAsShown = width === clientWidth && height === clientHeight;
+  return { width, height, ratio, contents, isSized, isAsShown, clientWidth, closer };
 }
 
-/** Draws a second map for `use`. At another size, it still shows all that the view shows now. */
+/** Draws a second map for `use`. At another size, it still shows all that the view shows now, or else its focus. */
 export async function withMapCopy<Result>(
   map: MapLibre,
   snapshot: MapSnapshot,
+  { focus, ...visible }: Visible,
   options: PictureOptions,
   use: (copy: MapLibre) => Promise<Result>,
 ): Promise<Result> {
   const size = sizeOf(map, options);
   checkSize(map, size);
   const style = partOf(snapshot.style, size.contents);
-  const camera = { ...snapshot.camera, zoom: snapshot.camera.zoom + size.closer };
+  const padding = focus && !size.isAsShown ? NO_INSETS : snapshot.camera.padding;
+  const camera = { ...snapshot.camera, zoom: snapshot.camera.zoom + size.closer, padding };
   return withOffscreenMap({ ...snapshot, style, camera }, size, async (copy, settle) => {
+    if (focus && !size.isAsShown) {
+      // The credits come with the sources.
+      await settle();
+      const sheet = await sheetOf(copy, visible.style, visible.facts);
+      showFocus(copy, focus, insetsOf(sheet) ?? NO_INSETS);
+    }
     let waits = 0;
     do await settle();
     while (!copy.areTilesLoaded() && ++waits < MOST_WAITS);
@@ -97,15 +112,16 @@ export async function withMapCopy<Result>(
 export async function picture(
   map: MapLibre,
   snapshot: MapSnapshot,
-  { style, facts }: Visible,
+  visible: Visible,
   options: PictureOptions,
 ): Promise<Blob> {
+  const { style, facts } = visible;
   const { width, ratio, contents, isSized, clientWidth } = sizeOf(map, options);
   const isAsSaved = contents === "all" && !maplibre(map).hasUnsavedState();
   if (isAsSaved && width === clientWidth && isSized(map.getCanvas())) {
     return compose(map, style, facts, { ratio });
   }
-  return withMapCopy(map, snapshot, options, (copy) =>
+  return withMapCopy(map, snapshot, visible, options, (copy) =>
     compose(copy, partOf(style, contents), facts, { ratio, isClear: contents === "data" }),
   );
 }

@@ -1,12 +1,16 @@
 /** Draws legends. */
 
-import { type Box, type Pen, stack } from "../overlay/pen.ts";
+import { MISSING } from "../colors/expression.ts";
+import { canonical } from "../colors/results.ts";
+import { type Box, flow, type Pen, stack } from "../overlay/pen.ts";
 import { type Grid, type Legend, MOST_ROWS, type Row } from "./legend.ts";
 
 const ROOM = 190;
 const RAMP_WIDTH = 168;
 const RAMP_HEIGHT = 10;
 const CELL_HEIGHT = 17;
+const STRIP_HEIGHT = 11;
+const WIDEST_CELL = 96;
 const LARGEST_MARK = 60;
 
 function rampBox(pen: Pen, { colors, ticks }: NonNullable<Legend["ramp"]>, opacity: number): Box {
@@ -74,12 +78,14 @@ function gridBox(
   return { width: indent + Math.max(table, axis.width), height: below + axis.height, draw };
 }
 
-function rowBoxes(pen: Pen, { shape, opacity }: Legend, rows: Row[]): Box[] {
+function rowBoxes(pen: Pen, { shape, opacity }: Legend, rows: Row[], isAcross: boolean): Box[] {
   const { context, theme } = pen;
   const extentOf = ({ size }: Row): number =>
     Math.max(0, Math.min(LARGEST_MARK, shape === "line" ? (size ?? 3) : (size ?? 5.5) * 2));
-  const column = shape === "circle" ? Math.max(12, ...rows.map(extentOf)) : 18;
+  const gap = isAcross ? 5 : 8;
   return rows.map((row) => {
+    const column =
+      shape === "circle" ? Math.max(12, ...(isAcross ? [row] : rows).map(extentOf)) : 18;
     const label = pen.text(row.label, { size: 11.5 }, ROOM - column, 1);
     const extent = shape === "area" ? 13 : extentOf(row);
     const height = Math.ceil(Math.max(label.height, extent + 2));
@@ -92,31 +98,57 @@ function rowBoxes(pen: Pen, { shape, opacity }: Legend, rows: Row[]): Box[] {
       context.fill();
       Object.assign(context, { strokeStyle: theme.edge, lineWidth: 0.75, globalAlpha: 1 });
       if (shape !== "line") context.stroke();
-      label.draw(x + column + 8, Math.round(middle - label.height / 2));
+      label.draw(x + column + gap, Math.round(middle - label.height / 2));
     };
-    return { width: column + 8 + label.width, height, draw };
+    return { width: column + gap + label.width, height, draw };
   });
 }
 
-function oneLegend(pen: Pen, legend: Legend): Box {
+/** Swatches in one strip, each over its label. Nothing where the labels are too long for that. */
+function stripBox(pen: Pen, { rows, opacity }: Legend, room: number): Box | undefined {
+  const { context, theme } = pen;
+  const labels = rows.map(({ label }) => pen.text(label, { size: 11.5 }));
+  const cell = Math.max(34, ...labels.map(({ width }) => width + 10));
+  const apart = canonical(rows.at(-1)?.color) === MISSING ? 10 : 0;
+  const width = cell * rows.length + apart;
+  if (width > room || cell > WIDEST_CELL || rows.length < 3) return undefined;
+  const draw = (x: number, y: number): void => {
+    for (const [at, label] of labels.entries()) {
+      const left = x + at * cell + (at === rows.length - 1 ? apart : 0);
+      Object.assign(context, { fillStyle: rows[at]?.color, globalAlpha: opacity });
+      context.fillRect(left, y, cell - 1, STRIP_HEIGHT);
+      Object.assign(context, { strokeStyle: theme.edge, lineWidth: 0.5, globalAlpha: 1 });
+      context.strokeRect(left, y, cell - 1, STRIP_HEIGHT);
+      label.draw(Math.round(left + (cell - label.width) / 2), y + STRIP_HEIGHT + 2);
+    }
+  };
+  return { width, height: STRIP_HEIGHT + 18, draw };
+}
+
+/** With `room`, its rows run across, in up to that width. */
+function oneLegend(pen: Pen, legend: Legend, room?: number): Box {
   const { title, ramp, grid, opacity } = legend;
   const rows = legend.rows.slice(grid ? grid.lines.length * grid.columns.length : 0);
   const shown = rows.length > MOST_ROWS ? rows.slice(0, MOST_ROWS - 1) : rows;
-  const lines = rowBoxes(pen, legend, shown);
+  const lines = rowBoxes(pen, legend, shown, room !== undefined);
   if (shown !== rows) {
     lines.push(pen.text(`+ ${rows.length - shown.length}`, { size: 11, color: pen.theme.muted }));
   }
+  const isStrip = room && legend.shape === "area" && !grid && shown === rows;
+  const list = room
+    ? (isStrip && stripBox(pen, legend, room)) || flow(lines, [14, 2], room, 0.5)
+    : stack(lines, 1);
   const parts = [
-    ...(title ? [pen.text(title, { size: 12, bold: true }, ROOM, 3)] : []),
+    ...(title ? [pen.text(title, { size: 12, bold: true }, room ?? ROOM, 3)] : []),
     ...(ramp ? [rampBox(pen, ramp, opacity)] : []),
     ...(grid ? [gridBox(pen, grid, legend)] : []),
-    ...(lines.length > 0 ? [stack(lines, 1)] : []),
+    ...(lines.length > 0 ? [list] : []),
   ];
   return stack(parts, 5);
 }
 
 /** Goes on in another column where one would be taller than `room`. */
-export function legendBox(pen: Pen, legends: Legend[], room: number): Box {
+export function legendColumn(pen: Pen, legends: Legend[], room: number): Box {
   const groups: Box[][] = [];
   for (const box of legends.map((legend) => oneLegend(pen, legend))) {
     const group = groups.at(-1);
@@ -124,5 +156,10 @@ export function legendBox(pen: Pen, legends: Legend[], room: number): Box {
     else groups.push([box]);
   }
   const columns = groups.map((group) => stack(group, 8));
-  return pen.card(stack(columns, 16, true));
+  return stack(columns, 16, true);
+}
+
+export function legendRow(pen: Pen, legends: Legend[], room: number): Box {
+  const boxes = legends.map((legend) => oneLegend(pen, legend, room));
+  return flow(boxes, [28, 8], room);
 }

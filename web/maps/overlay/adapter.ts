@@ -3,6 +3,7 @@
 import { omit } from "es-toolkit";
 import { type Adapter, adapt } from "../../library/runtime/adapter.ts";
 import { equal } from "../../library/runtime/compare.ts";
+import type { Fact } from "../../library/runtime/facts.ts";
 import type { MapSnapshot } from "../adapter/snapshot.ts";
 import { createInsets } from "../annotations/insets/refresh.ts";
 import { MarkerRecorder } from "../annotations/markers/recorder.ts";
@@ -14,6 +15,11 @@ import { tablesOf } from "../datasets/source-tables.ts";
 import { offerMaki } from "../icons/maki.ts";
 import { problemsOf } from "../legend/problems.ts";
 import type { MapParts } from "../parts.ts";
+import { styleOf } from "../style/live.ts";
+import { createFraming } from "../theme/framing.ts";
+import { createTheme } from "../theme/object.ts";
+import { isFramed } from "../theme/options.ts";
+import { letteringProblems } from "../theme/problems.ts";
 import { SINCE, UNTIL } from "../timeline/time.ts";
 import { changesWith } from "./changes.ts";
 import { compose } from "./compose.ts";
@@ -54,14 +60,18 @@ export function withOverlay(parts: MapParts) {
   const tables = tablesOf(map, data);
   const overlay = new LiveOverlay(map, (...asked) => visible.facts(...asked), tables.cellOf);
   const markers = new MarkerRecorder(adapted, overlay.markers, notify);
-  const objects = createObjects(map, tables, () => markers.record());
+  const framing = createFraming(parts);
+  /** At once, so that code which goes on to move the view has the room that it will end with. */
+  const reframe = (refits = true) => void framing.apply(overlay.insets(styleOf(map)), refits);
+  const { theme, useHouseStyle, startNewMap } = createTheme(map, reframe);
+  const objects = { ...createObjects(map, tables, () => markers.record(), reframe), theme };
   const charts = createCharts(parts, objects);
   const insets = createInsets();
   let shown: { snapshot: MapSnapshot; datasets: unknown } | undefined;
   let visible = tables.visible(builtInStyle());
 
   /** Rides on the snapshots that are taken anyway, so that a run that changes nothing pays nothing. */
-  async function snapshot(): Promise<MapSnapshot> {
+  async function snapshot(refits = false): Promise<MapSnapshot> {
     markers.record();
     const [was, now] = [shown, await inner.snapshot()];
     shown = { snapshot: now, datasets: data.datasets.adapter.snapshot?.() };
@@ -73,6 +83,7 @@ export function withOverlay(parts: MapParts) {
       await charts.refresh(now.style);
       visible = tables.visible(now.style, now.data);
       await overlay.show(visible.style);
+      if (framing.apply(overlay.insets(), refits)) return snapshot();
     } else if (now !== was.snapshot) overlay.slider.follow();
     return now;
   }
@@ -84,16 +95,18 @@ export function withOverlay(parts: MapParts) {
 
   const adapter = {
     ...inner,
-    snapshot,
+    snapshot: () => snapshot(adapted.currentRun() !== undefined),
     async restore(wanted, leaving) {
       await inner.restore(wanted, leaving);
       await snapshot();
     },
-    settle() {
+    async settle() {
       if (overlay.slider.isPlaying()) overlay.slider.pause();
       // Code that sets a filter, or adds a layer, need not know of the slider.
       if (adapted.currentRun() && settingsOf(shown?.snapshot.style).timeline)
         filterByTime(map, tables.facts);
+      // The frame may move the view, whose tiles must then be waited for.
+      if (adapted.currentRun() && isFramed(shown?.snapshot.style)) await snapshot(true);
       return inner.settle();
     },
     watch(run) {
@@ -114,6 +127,15 @@ export function withOverlay(parts: MapParts) {
         for (const problem of audit?.labelProblems(map, before.style, after.style) ?? [])
           run.problem(problem);
       }
+      if (!equal(before.style.metadata, after.style.metadata)) {
+        const [olds, news] = [before, after].map(({ style }) =>
+          letteringProblems({ map, style, facts: tables.facts }),
+        );
+        // The logo that was loaded is no longer the old one.
+        const isOld = (it: Fact) =>
+          it.code !== "logo-broken" && olds?.some((old) => equal(old, it));
+        for (const problem of news ?? []) if (!isOld(problem)) run.problem(problem);
+      }
       const known = problemsOf(before.style, before.camera.zoom, tables.facts);
       for (const problem of problemsOf(after.style, after.camera.zoom, tables.facts))
         if (!known.some((old) => equal(old, problem))) run.problem(problem);
@@ -122,7 +144,7 @@ export function withOverlay(parts: MapParts) {
       const { clientWidth, clientHeight } = map.getContainer();
       const fitting = SCREENSHOT_PIXELS / Math.max(clientWidth, clientHeight);
       const ratio = Math.min(map.getPixelRatio(), fitting);
-      await snapshot();
+      await snapshot(true);
       return compose(map, visible.style, visible.facts, { ratio });
     },
   } satisfies Adapter<MapSnapshot>;
@@ -131,6 +153,7 @@ export function withOverlay(parts: MapParts) {
   offerMaki(map);
   const current = () => visible.style;
   addDragHandles(map, overlay, current, (move) => notify("placed", move));
+  overlay.onLayout = () => adapted.currentRun() || framing.apply(overlay.insets(), false);
   overlay.onTimeChosen = () => notify("moved");
   // A timer or a handler that a run left behind can change the paint between runs.
   let isStale = false;
@@ -149,11 +172,13 @@ export function withOverlay(parts: MapParts) {
     map: adapt(map, adapter),
     annotations: exposed("annotations", { context: async () => contextOf(await snapshot()) }),
     legend: exposed("legend"),
+    theme: exposed("theme"),
     tooltips: exposed("tooltips"),
     timeline: exposed("timeline"),
     ...charts.expose,
   };
   const actions = {
+    useHouseStyle,
     /** For a map that has no locale of its own. */
     async setLanguage(language: string): Promise<void> {
       document.documentElement.lang = language;
@@ -175,5 +200,6 @@ export function withOverlay(parts: MapParts) {
     writeSettings(style, { ...settings, annotations });
     return { ...whole, style };
   }
-  return { expose, actions, objects, tables, settled, withoutHiddenMarkers };
+  const frame = { ...framing, reframe, startNewMap };
+  return { expose, actions, objects, tables, frame, settled, withoutHiddenMarkers };
 }

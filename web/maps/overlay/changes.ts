@@ -1,10 +1,11 @@
 /** Words what changed in the settings. Their text may come from cells, so none is quoted. */
 
-import { uniqWith } from "es-toolkit";
-import { equal } from "../../library/runtime/compare.ts";
+import { omit, uniqWith } from "es-toolkit";
+import { equal, keysOf } from "../../library/runtime/compare.ts";
 import type { Fact, Message } from "../../library/runtime/facts.ts";
 import type { MapSnapshot } from "../adapter/snapshot.ts";
 import { fact } from "../codes.ts";
+import { KEY as THEME, themeIn } from "../theme/options.ts";
 import { type Annotation, KEY, type Settings, settingsOf } from "./settings.ts";
 
 const verb = (before: unknown, after: unknown): string =>
@@ -54,9 +55,17 @@ export function changesWith(
   after: MapSnapshot,
 ): Message[] {
   const own = settingsChanges(settingsOf(before.style), settingsOf(after.style));
-  if (own.length === 0) return others(before, after);
+  const [was, is] = [themeIn(before.style), themeIn(after.style)];
+  const names = keysOf(was ?? {}, is ?? {}).filter(
+    (key) => !equal(Object(was)[key], Object(is)[key]),
+  );
+  // The frame that comes with a first drawing is part of that.
+  const isDrawn = !(was && is) && !equal(before.style.layers, after.style.layers);
+  if (!equal(was, is) && (names[0] || !isDrawn))
+    own.push(fact("theme-changed", { names: names[0] ? names : ["frame"] }));
+  if (own.length === 0 && equal(was, is)) return others(before, after);
   const bare = (snapshot: MapSnapshot): MapSnapshot => {
-    const { [KEY]: _, ...metadata } = snapshot.style.metadata ?? {};
+    const metadata = omit(snapshot.style.metadata ?? {}, [KEY, THEME]);
     return { ...snapshot, style: { ...snapshot.style, metadata } };
   };
   return [...others(bare(before), bare(after)), ...own];

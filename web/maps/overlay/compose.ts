@@ -9,7 +9,7 @@ import { themeOf } from "./pen.ts";
 /** For a picture, with all loaded that its overlay draws. */
 export async function sheetOf(map: MapLibre, style: Style, facts: Facts): Promise<Sheet> {
   const sheet = { map, style, facts, markers: await markerPictures(map, style) };
-  await loadFonts([...wordsOf(sheet), creditsOf(map, style)]);
+  await loadFonts([...wordsOf(sheet), creditsOf(map, style)], style);
   return sheet;
 }
 

@@ -9,13 +9,17 @@ import { drawArrow, drawMarker, pointOf } from "../annotations/pins-and-arrows.t
 import { scaleBox } from "../annotations/scale-bar.ts";
 import { chartBox } from "../charts/box.ts";
 import type { Pair } from "../geojson.ts";
-import { legendBox } from "../legend/box.ts";
+import { createContext } from "../images.ts";
+import { legendColumn } from "../legend/box.ts";
 import type { Facts } from "../legend/column-facts.ts";
 import { legendsOf } from "../legend/derive.ts";
 import type { Legend } from "../legend/legend.ts";
 import { localeOf } from "../locale/locale.ts";
+import { type Frame, frameOf, type Insets, NO_INSETS } from "../theme/frame.ts";
+import { loadLogo } from "../theme/logo.ts";
+import { themeIn } from "../theme/options.ts";
 import { periodOf, timeSpanOf } from "../timeline/time.ts";
-import { type Box, FAMILY, Pen, stack, themeOf } from "./pen.ts";
+import { type Box, familiesOf, type Pen, penFor, stack } from "./pen.ts";
 import { type Annotation, type Corner, isElement, type Place, settingsOf } from "./settings.ts";
 
 /** Something that a hand can move, and which field of what says where it is. */
@@ -42,6 +46,8 @@ export interface Sheet {
   facts: Facts;
   /** On a live map, the room that controls take in each corner. A picture has credits instead. */
   controls?: Record<Corner, number>;
+  /** The size of those at the bottom right, which a frame has room for. */
+  footer?: Pair;
   /** In a picture, the Markers and Popups. On a live map they are elements. */
   markers?: MarkerPictures;
 }
@@ -74,18 +80,33 @@ export function wordsOf({ map, style, facts }: Sheet): string[] {
 }
 
 /** A canvas does not wait for fonts. One that cannot load leaves the system's in its place. */
-export async function loadFonts(words: string[]): Promise<void> {
+export async function loadFonts(words: string[], style?: Style): Promise<void> {
+  const { font, titleFont } = themeIn(style) ?? {};
+  const families = [font, titleFont].flatMap((one) => familiesOf(one)).join('", "');
   const loads = [400, 700].map((weight) =>
-    document.fonts.load(`${weight} 12px "${FAMILY}"`, `0${words.join("")}`),
+    document.fonts.load(`${weight} 12px "${families}"`, `0${words.join("")}`),
   );
-  await Promise.allSettled(loads);
+  await Promise.allSettled([...loads, style && loadLogo(style)]);
 }
+
+/** A live map has controls for these. */
+function footnotesOf({ map, style, facts, controls }: Sheet) {
+  if (controls) return { credits: "", period: "" };
+  const [{ timeline }, span] = [settingsOf(style), timeSpanOf(style, facts)];
+  const period =
+    timeline && span && periodOf(timeline, map.getGlobalState(), span, localeOf(style));
+  return { credits: creditsOf(map, style), period: period || "" };
+}
+
+/** Nothing for a map that has no frame. */
+export const insetsOf = (sheet: Sheet): Insets | undefined =>
+  frameOf(createContext(), sheet, footnotesOf(sheet))?.insets;
 
 function textBox(pen: Pen, { type, text = "", color }: Annotation, width: number): Box {
   const { muted } = pen.theme;
   const room = Math.min(width - 2 * MARGIN - 84, 460);
   if (type === "title")
-    return pen.text(text, { size: width < 520 ? 18 : 22, bold: true, color }, room);
+    return pen.text(text, { size: width < 520 ? 18 : 22, bold: true, isTitle: true, color }, room);
   if (type === "subtitle") {
     return pen.text(text, { size: 13, color: color ?? muted }, room);
   }
@@ -139,10 +160,12 @@ interface Placed {
 }
 
 /** In the order in which they leave their corner. */
-function boxesOf(pen: Pen, sheet: Sheet, [width, height]: Pair): Placed[] {
-  const { map, style, facts, controls } = sheet;
+function boxesOf(pen: Pen, sheet: Sheet, [width, height]: Pair, frame?: Frame): Placed[] {
+  const { map, style, facts } = sheet;
   const [settings, locale] = [settingsOf(style), localeOf(style)];
-  const loose = settings.annotations.filter(({ at, type }) => !at || type === "scale");
+  const loose = settings.annotations.filter(
+    ({ id, at, type }) => (!at || type === "scale") && !frame?.holds.includes(id),
+  );
   const ofType = (wanted: string): Annotation[] =>
     loose.filter(({ type, text }) => type === wanted && (text || type === "scale"));
   // On a small map the boxes give way, so that there is still a map to see.
@@ -161,13 +184,11 @@ function boxesOf(pen: Pen, sheet: Sheet, [width, height]: Pair): Placed[] {
   for (const one of ofType("source")) add(textBox(pen, one, width / scale), [one], "bottom-left");
   for (const one of ofType("scale")) add(scaleBox(pen, map, one, locale), [one], "bottom-right");
 
-  const [{ timeline }, span] = [settings, timeSpanOf(style, facts)];
-  const period =
-    timeline && span && !controls && periodOf(timeline, map.getGlobalState(), span, locale);
+  const period = !frame && footnotesOf(sheet).period;
   if (period) placed.push({ box: pen.card(pen.text(period, { size: 12 })), place: "bottom-right" });
-  const legends = legendsOf(style, map.getZoom(), facts);
+  const legends = frame?.hasLegend ? [] : legendsOf(style, map.getZoom(), facts);
   if (legends.length > 0) {
-    const box = legendBox(pen, legends, height * 0.55);
+    const box = pen.card(legendColumn(pen, legends, height * 0.55));
     const fitting = Math.min(1, (height * 0.6) / box.height, (width * 0.7) / box.width);
     const place = settings.legend.place ?? "bottom-left";
     placed.push({ box: pen.scaled(box, Math.max(0.7, Math.min(scale, fitting))), place, ids: [] });
@@ -191,7 +212,9 @@ export function drawOverlay(
 ): Handle[] {
   const { map, style, controls } = sheet;
   const { clientWidth: width, clientHeight: height } = map.getContainer();
-  const pen = new Pen(context, themeOf(style));
+  const pen = penFor(context, style);
+  const footnotes = footnotesOf(sheet);
+  const frame = frameOf(context, sheet, footnotes);
   sheet.markers?.drawMarkers(context);
   for (const one of settingsOf(style).annotations)
     if (one.type === "inset") drawInsetFrame(pen, map, one);
@@ -202,7 +225,12 @@ export function drawOverlay(
   );
 
   const taken = { "top-left": 0, "top-right": 0, "bottom-left": 0, "bottom-right": 0, ...controls };
-  const credits = controls ? "" : creditsOf(map, style);
+  const { top, right, bottom, left } = frame?.insets ?? NO_INSETS;
+  if (frame) {
+    handles.push(...frame.draw(begin));
+    Object.assign(taken, { "bottom-left": 0, "bottom-right": 0 });
+  }
+  const credits = !frame && footnotes.credits;
   if (credits) {
     begin?.("credits");
     const box = pen.text(credits, { size: 10, color: pen.theme.muted, align: "right" }, width - 16);
@@ -218,12 +246,12 @@ export function drawOverlay(
     if (box.width > width * 0.4) taken["bottom-left"] = box.height;
   }
 
-  for (const { box, place, ids } of boxesOf(pen, sheet, [width, height])) {
+  for (const { box, place, ids } of boxesOf(pen, sheet, [width, height], frame)) {
     const room: Pair = [width - box.width - 2 * MARGIN, height - box.height - 2 * MARGIN];
     let [x, y] = [0, 0];
     if (typeof place === "string") {
-      x = place.endsWith("left") ? 0 : room[0];
-      y = place.startsWith("top") ? taken[place] : room[1] - taken[place];
+      x = place.endsWith("left") ? left : room[0] - right;
+      y = place.startsWith("top") ? top + taken[place] : room[1] - bottom - taken[place];
       taken[place] += box.height + GAP;
     } else [x, y] = [place[0] * room[0], place[1] * room[1]];
     [x, y] = [Math.round(x + MARGIN), Math.round(y + MARGIN)];

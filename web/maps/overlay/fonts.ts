@@ -2,15 +2,35 @@
 
 import unicodeRanges from "@fontsource/noto-sans/unicode.json";
 import contents from "../basemap/contents.json";
-import { FAMILY } from "./pen.ts";
+import SCRIPTS from "../theme/fonts.json";
+import { FAMILY, SERIF } from "./pen.ts";
+
+export interface FontFile {
+  family: string;
+  weight: string;
+  unicodeRange: string;
+  path: string;
+}
+
+const filesOf = (family: string, stem: string, unicodeRange: string): FontFile[] =>
+  ["400", "700"].map((weight) => ({
+    ...{ family, weight, unicodeRange },
+    path: `fonts/${stem}-${weight}-normal.woff2`,
+  }));
+
+const subsetsOf = (family: string, stem: string): FontFile[] =>
+  contents.subsets.flatMap((subset) =>
+    filesOf(family, `${stem}-${subset}`, unicodeRanges[subset as keyof typeof unicodeRanges]),
+  );
+
+export const SERIF_FILES = subsetsOf(SERIF, "noto-serif");
+export const SCRIPT_FILES = Object.entries(SCRIPTS).flatMap(([script, { range }]) =>
+  filesOf(FAMILY, `noto-sans-${script}`, range),
+);
 
 /** Each file is fetched only once a letter needs it. */
 export function declareFonts(addressOf: (path: string) => string): void {
-  for (const weight of ["400", "700"]) {
-    for (const subset of contents.subsets) {
-      const address = addressOf(`fonts/noto-sans-${subset}-${weight}-normal.woff2`);
-      const unicodeRange = unicodeRanges[subset as keyof typeof unicodeRanges];
-      document.fonts.add(new FontFace(FAMILY, `url("${address}")`, { weight, unicodeRange }));
-    }
-  }
+  const files = [...SCRIPT_FILES, ...subsetsOf(FAMILY, "noto-sans"), ...SERIF_FILES];
+  for (const { family, path, ...descriptors } of files)
+    document.fonts.add(new FontFace(family, `url("${addressOf(path)}")`, descriptors));
 }

@@ -5,11 +5,13 @@ import type { Style } from "../adapter/style.ts";
 import { MarkerView } from "../annotations/markers/view.ts";
 import type { Facts } from "../legend/column-facts.ts";
 import { localeOf } from "../locale/locale.ts";
+import { type Insets, NO_INSETS } from "../theme/frame.ts";
+import { isFramed, themeIn } from "../theme/options.ts";
 import { TimeSlider } from "../timeline/slider.ts";
 import { timeSpanOf } from "../timeline/time.ts";
-import { drawOverlay, type Handle, loadFonts, wordsOf } from "./draw.ts";
+import { drawOverlay, type Handle, insetsOf, loadFonts, type Sheet, wordsOf } from "./draw.ts";
 import css from "./live.css?raw";
-import { themeOf } from "./pen.ts";
+import { familiesOf, frameColorsOf, themeOf } from "./pen.ts";
 import { settingsOf } from "./settings.ts";
 import { type CellReader, TooltipView } from "./tooltip.ts";
 
@@ -27,6 +29,8 @@ export class LiveOverlay {
   readonly markers: MarkerView;
   onDraw: (handles: Handle[]) => void = () => {};
   onTimeChosen: () => void = () => {};
+  /** Called when the frame may need other room, though the style is the same. */
+  onLayout: () => void = () => {};
   private readonly canvas = document.createElement("canvas");
   /** What the canvas says, for those who cannot see it. */
   private readonly words = Object.assign(document.createElement("div"), { className: "words" });
@@ -45,12 +49,17 @@ export class LiveOverlay {
     this.canvas.ariaHidden = "true";
     this.element.append(this.canvas, this.words, this.slider.element, this.tooltip.element);
     map.getContainer().append(this.element);
-    for (const name of ["move", "resize"] as const) map.on(name, () => this.draw());
+    const layOut = (): void => {
+      this.onLayout();
+      this.draw();
+    };
+    map.on("move", () => this.draw());
+    map.on("resize", layOut);
     map.on("zoomend", () => this.say());
-    document.fonts.addEventListener("loadingdone", () => this.draw());
+    document.fonts.addEventListener("loadingdone", layOut);
     // Credits come late, with their source, and on a narrow map they take several lines.
     const credits = map.getContainer().querySelector(".maplibregl-ctrl-bottom-right");
-    if (credits) new ResizeObserver(() => this.draw()).observe(credits);
+    if (credits) new ResizeObserver(layOut).observe(credits);
   }
 
   async show(style: Style): Promise<void> {
@@ -58,35 +67,33 @@ export class LiveOverlay {
     this.style = style;
     const settings = settingsOf(style);
     this.markers.show(settings);
-    for (const [name, color] of Object.entries(themeOf(style))) {
-      map.getContainer().style.setProperty(`--map-${name}`, color);
+    const look = {
+      ...themeOf(style),
+      font: `"${familiesOf(themeIn(style)?.font).join('", "')}"`,
+      credits: (isFramed(style) ? frameColorsOf : themeOf)(style).muted,
+    };
+    for (const [name, value] of Object.entries(look)) {
+      map.getContainer().style.setProperty(`--map-${name}`, value);
     }
     this.tooltip.show(style);
     this.slider.show(settings.timeline, timeSpanOf(style, facts), localeOf(style));
     const words = this.say();
-    if (words.length > 0) await loadFonts(words);
+    if (words.length > 0 || isFramed(style)) await loadFonts(words, style);
     this.draw();
+  }
+
+  /** Nothing where the map has no frame, or no size. */
+  insets(style = this.style): Insets | undefined {
+    return style && isFramed(style) ? insetsOf(this.sheetOf(style)) : undefined;
   }
 
   /** `style` is for a preview, as while something is dragged. */
   draw(style = this.style): void {
-    const { map, canvas, facts, slider } = this;
+    const { map, canvas } = this;
     if (!style) return;
     const container = map.getContainer();
     const { clientWidth, clientHeight } = container;
     if (clientWidth * clientHeight === 0) return;
-    const sizeOf = (corner: string): DOMRect | undefined =>
-      container.querySelector(`.maplibregl-ctrl-${corner}`)?.getBoundingClientRect();
-    const { width: creditsWidth = 0, height: credits = 0 } = sizeOf("bottom-right") ?? {};
-    slider.element.style.bottom = `${credits + 8}px`;
-    const time = slider.element.hidden ? 0 : slider.element.offsetHeight + 6;
-    const isNarrow = Math.max(creditsWidth, time && slider.element.offsetWidth) > clientWidth * 0.4;
-    const controls = {
-      "top-left": sizeOf("top-left")?.height ?? 0,
-      "top-right": sizeOf("top-right")?.height ?? 0,
-      "bottom-left": isNarrow ? credits + (clientWidth < 700 ? time : 0) : 0,
-      "bottom-right": credits + time,
-    };
     const [width, height] = [clientWidth, clientHeight].map((n) =>
       Math.round(n * devicePixelRatio),
     );
@@ -96,10 +103,33 @@ export class LiveOverlay {
     if (!context) return;
     context.reset();
     context.scale(devicePixelRatio, devicePixelRatio);
-    const handles = drawOverlay(context, { map, style, facts, controls });
+    const handles = drawOverlay(context, this.sheetOf(style));
+    const insets = this.insets(style);
+    container.toggleAttribute("data-framed", insets !== undefined);
+    for (const [side, size] of Object.entries(insets ?? NO_INSETS))
+      container.style.setProperty(`--map-${side}`, `${size}px`);
     // An empty canvas would still cost the compositor a layer in every frame.
-    canvas.hidden = handles.length === 0;
+    canvas.hidden = handles.length === 0 && !insets;
     this.onDraw(handles);
+  }
+
+  private sheetOf(style: Style): Sheet {
+    const { map, facts, slider } = this;
+    const container = map.getContainer();
+    const { clientWidth } = container;
+    const sizeOf = (corner: string): DOMRect | undefined =>
+      container.querySelector(`.maplibregl-ctrl-${corner}`)?.getBoundingClientRect();
+    const { width: creditsWidth = 0, height: credits = 0 } = sizeOf("bottom-right") ?? {};
+    slider.element.style.bottom = `${credits + 8}px`;
+    const time = slider.element.hidden ? 0 : slider.element.offsetHeight + 6;
+    const widest = Math.max(creditsWidth, time && slider.element.offsetWidth);
+    const controls = {
+      "top-left": sizeOf("top-left")?.height ?? 0,
+      "top-right": sizeOf("top-right")?.height ?? 0,
+      "bottom-left": widest > clientWidth * 0.4 ? credits + (clientWidth < 700 ? time : 0) : 0,
+      "bottom-right": credits + time,
+    };
+    return { map, style, facts, controls, footer: [widest + 12, credits + time] };
   }
 
   private say(): string[] {

@@ -85,11 +85,15 @@ function checkAnnotation(annotation: Annotation): void {
     fail(`a ${type} needs text.`);
 }
 
-/** `catchUp` brings the style up to date with the Markers and Popups that the run has made so far. */
+/**
+ * `catchUp` brings the style up to date with the Markers and Popups that the run has made so far.
+ * `reframe` is called when a title or the legend has changed.
+ */
 export function createObjects(
   map: MapLibre,
   { datasetOf, facts, visible }: Tables,
   catchUp: () => void,
+  reframe = () => {},
 ) {
   function read(): Settings {
     catchUp();
@@ -122,6 +126,7 @@ export function createObjects(
       checkAnnotation(given);
       const annotation = Object.assign({ id }, given, { id });
       write({ annotations: replaced(all, (other) => other === old, annotation) });
+      if (/title$|^source$/.test(given.type)) reframe();
     },
 
     remove(name: string): void {
@@ -143,6 +148,7 @@ export function createObjects(
       const settings = read();
       if (typeof layer !== "string") {
         write({ legend: amended("legend.set(options)", LEGEND_RULES, settings.legend, layer) });
+        reframe();
         return;
       }
       sourceOfLayer(layer);

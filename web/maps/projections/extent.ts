@@ -17,7 +17,7 @@ export interface Extent {
   shapes: Geometry[];
 }
 
-const MOST_ROWS = 5000;
+export const MOST_ROWS = 5000;
 
 /** One position that stands for a shape: on its most detailed part, so not on a far islet. */
 export function placeOf(shape: Geometry): Position {

@@ -28,6 +28,7 @@ export {
 } from "../overlay/settings.ts";
 export { builtInSourceOf, GUIDES, guidesOf } from "../projections/guides.ts";
 export { ALBERS_USA, nameIn, planeSpecOf, storedIn } from "../projections/stored.ts";
+export { isFramed, THEME_RULES, type ThemeOptions, themeIn } from "../theme/options.ts";
 export { datasetAddress } from "../tiles/url.ts";
 export { holdsYears, withoutTime } from "../timeline/time.ts";
 export { parsedOrNothing } from "./json.ts";

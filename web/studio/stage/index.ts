@@ -21,6 +21,7 @@ async function setUp(shell: Shell) {
     download: (address) => shell.request("download", address) as ReturnType<Services["download"]>,
     geocode: (request) => shell.request("geocode", request) as ReturnType<Services["geocode"]>,
   });
+  engine.actions.useHouseStyle({});
   relayInput(shell);
   const editor = editorStage(engine);
   const notebook = notebookStage(engine);

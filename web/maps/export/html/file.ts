@@ -10,9 +10,12 @@ import { BASEMAP_FIELDS } from "../../basemap/built-in.ts";
 import contents from "../../basemap/contents.json";
 import { factError } from "../../codes.ts";
 import { base64Of } from "../../images.ts";
+import { SCRIPT_FILES, SERIF_FILES } from "../../overlay/fonts.ts";
+import { familiesOf, SERIF } from "../../overlay/pen.ts";
 import { planeSpecOf } from "../../projections/stored.ts";
+import { themeIn } from "../../theme/options.ts";
 import { checkedBlob, checkedFiles } from "../files.ts";
-import { ARCHIVES, type ExportedFile, WORKER } from "./format.ts";
+import { ARCHIVES, type ExportedFile, ROWS, WORKER } from "./format.ts";
 import { htmlText } from "./text.ts";
 
 export interface PageOptions {
@@ -38,6 +41,24 @@ async function zippedAtOnce(files: ExportedFile[]): Promise<Blob> {
   return zipOf(await Promise.all([...blobs].map(read)), { extendedTimestamp: false });
 }
 
+/** The fonts of those further scripts that the page's words or rows are written in. */
+async function scriptFonts(files: ExportedFile[]): Promise<string[]> {
+  const patterns = SCRIPT_FILES.map(({ path, unicodeRange }) => {
+    const letters = unicodeRange.replace(/(?:U\+)?(\w{4}),?/g, "\\u$1");
+    return { path, pattern: new RegExp(`[${letters}]`) };
+  });
+  const found = new Set<string>();
+  for (const { path, blob } of files.filter((file) => !file.path.startsWith(ARCHIVES))) {
+    const bytes = path.endsWith(ROWS)
+      ? blob.stream().pipeThrough(new DecompressionStream("gzip"))
+      : blob.stream();
+    const reader = bytes.pipeThrough(new TextDecoderStream()).getReader();
+    for (let read = await reader.read(); !read.done; read = await reader.read())
+      for (const one of patterns) if (one.pattern.test(read.value)) found.add(one.path);
+  }
+  return [...found];
+}
+
 function builtPaths(sources: string, style: Style): string[] {
   const variants = Object.values(contents.fonts);
   const fonts = contents.subsets.flatMap((subset) =>
@@ -52,6 +73,9 @@ function builtPaths(sources: string, style: Style): string[] {
   for (let z = 0; hasBasemap && !isProjected && z <= contents.maxzoom; z++) {
     for (let at = 0; at < 4 ** z; at++) tiles.push(`basemap/${z}/${at >> z}/${at % 2 ** z}.pbf`);
   }
+  const { font, titleFont } = themeIn(style) ?? {};
+  if ([font, titleFont].some((one) => familiesOf(one).includes(SERIF)))
+    fonts.push(...SERIF_FILES.map(({ path }) => path));
   return [...new Set([...fonts, ...tiles, ...(hasLocator(style) ? [LAND] : []), WORKER])];
 }
 
@@ -82,7 +106,9 @@ export async function packPage(made: ExportedFile[], options: PageOptions) {
   // The built files come last, so that none of the stage's can take the place of one.
   const zip = await zippedAtOnce([
     ...own,
-    ...(await Promise.all(builtPaths(addresses, style).map(built))),
+    ...(await Promise.all(
+      [...builtPaths(addresses, style), ...(await scriptFonts(own))].map(built),
+    )),
   ]);
   // A link in a credit follows an escaped quote.
   const isOnline = /[^\\]"(pmtiles:\/\/)?https?:\/\//.test(addresses);

@@ -6,6 +6,7 @@ import type { MapSnapshot } from "../../adapter/snapshot.ts";
 import type { Style } from "../../adapter/style.ts";
 import type { Pair } from "../../geojson.ts";
 import type { ColumnFacts } from "../../legend/column-facts.ts";
+import type { Focus } from "../../theme/focus.ts";
 
 export interface ExportedFile {
   path: string;
@@ -39,6 +40,8 @@ export interface ExportedMap extends Pick<MapSnapshot, "camera" | "behaviour"> {
   style: Style;
   /** The size of the map that was exported, whose view the page fits into its own. */
   size: Pair;
+  /** What a map with a frame fits into that, in place of the view. */
+  focus?: Focus;
   facts: [source: string, column: string, facts: ColumnFacts][];
   /** The SVG of each chart, by its id. */
   charts: [id: string, svg: string][];

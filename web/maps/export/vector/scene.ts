@@ -35,6 +35,8 @@ export interface Text {
   matrix: Matrix;
   size: number;
   face: "regular" | "bold" | "italic";
+  /** The families that count before Noto Sans. */
+  fonts?: string[];
   anchor: "start" | "middle" | "end";
   spacing?: number;
   /** Says that the line starts on the right, which decides where its Latin letters and digits go. */

@@ -4,6 +4,7 @@ import { settingsOf } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import type { Feature } from "../../studio.ts";
 import { closingCode, moveCode } from "./edits.ts";
+import { tellHouseStyle } from "./house-style.ts";
 
 export const mapElements: Feature = {
   async start(studio) {
@@ -17,7 +18,9 @@ export const mapElements: Feature = {
     studio.onGesture("closed", (id) =>
       byHand(t("Close a popup"), closingCode(id, settingsOf(studio.style))),
     );
-    await tellLanguage();
+    // Another tab may set it.
+    addEventListener("storage", () => tellHouseStyle(studio));
+    await Promise.all([tellLanguage(), tellHouseStyle(studio)]);
   },
 
   async open(studio, file) {

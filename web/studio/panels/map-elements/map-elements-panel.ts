@@ -4,7 +4,7 @@ import { html, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import { isDataLayer, type Layer } from "tabwire/maplibre";
-import { numberText, settingsOf, tagOf } from "tabwire/maps/style";
+import { isFramed, numberText, settingsOf, tagOf, themeIn } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
 import { call } from "../../edit-code.ts";
 import { choice, datalist } from "../../widgets/fields.ts";
@@ -12,6 +12,7 @@ import { Panel } from "../../widgets/panel.ts";
 import { annotationFields } from "./annotation-fields.ts";
 import { layerFields } from "./layer-fields.ts";
 import { projectionFields } from "./projection-fields.ts";
+import { themeFields } from "./theme-fields.ts";
 
 const LOCALES = "en-US en-GB en-IN de de-CH es fr it nl pt-BR pt-PT ja zh-Hans".split(" ");
 
@@ -40,6 +41,7 @@ export class MapElementsPanel extends Panel {
       ${annotationFields(studio)}
       ${this.placeField()}
       ${this.localeField()}
+      ${themeFields(studio)}
       ${projectionFields(studio)}
       <hr />
       ${layer && choice(t("Data layer"), ids, layer.id, (id) => (this.layer = id))}
@@ -61,8 +63,18 @@ export class MapElementsPanel extends Panel {
   }
 
   private placeField(): TemplateResult {
-    const { place = "bottom-left", hidden } = settingsOf(this.studio.style).legend;
+    const { style } = this.studio;
+    const { legend: side = "top" } = themeIn(style) ?? {};
+    const usual = isFramed(style) && side !== "over" ? side : "bottom-left";
+    const { place = usual, hidden } = settingsOf(style).legend;
+    const sides = {
+      top: t("Above the map"),
+      bottom: t("Below the map"),
+      left: t("Left of the map"),
+      right: t("Right of the map"),
+    };
     const places: Record<string, string> = {
+      ...sides,
       "top-left": t("Top left"),
       "top-right": t("Top right"),
       "bottom-left": t("Bottom left"),
@@ -72,6 +84,11 @@ export class MapElementsPanel extends Panel {
     };
     const now = hidden ? "hidden" : Array.isArray(place) ? "dragged" : place;
     return choice(t("Legend"), places, now, (chosen) => {
+      if (chosen in sides) {
+        const beside = call("theme.set", { frame: null, legend: chosen });
+        const code = hidden ? `${call("legend.set", { hidden: null })}\n${beside}` : beside;
+        return this.studio.run(t("Edit the legend"), code);
+      }
       const changes =
         chosen === "hidden"
           ? { hidden: true }

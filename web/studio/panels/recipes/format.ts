@@ -46,7 +46,7 @@ export interface Recipe {
   keepsYears?: boolean;
 }
 
-/** Format 3 added `geo.expect` to what the steps may call. */
+/** Format 3 added `geo.expect` and `theme` to what the steps may call. */
 const FORMAT = 3;
 const HEAD = "//: tabwire recipe ";
 
@@ -111,5 +111,8 @@ export function parseRecipe(text: string): Recipe {
   }
   if (recipe.steps.length === 0) throw factError("recipe-stepless");
   for (const step of recipe.steps) step.code = step.code.trimEnd();
+  // A first drawing brought no frame in those days.
+  const first = recipe.steps.find(({ code }) => code.includes("geo.draw("));
+  if (format < 3 && first) first.code = `theme.set({ frame: false }); ${first.code}`;
   return recipe;
 }

@@ -5,7 +5,7 @@ import type { HistoryStep, Report, State } from "tabwire";
 import type { DatasetInfo } from "tabwire/datasets";
 import type { Fact } from "tabwire/facts";
 import type { MapSnapshot } from "tabwire/maplibre";
-import { type Bounds, builtInStyle, equal, specificationsIn } from "tabwire/maps/style";
+import { type Bounds, builtInStyle, equal, specificationsIn, themeIn } from "tabwire/maps/style";
 import { fact } from "../../codes.ts";
 import { call } from "../../edit-code.ts";
 import { YEAR } from "./annotation-texts.ts";
@@ -166,7 +166,11 @@ function withChoices({ code = "", before, after }: Past): string {
     );
     return call("geo.expect", id, { ...guessed, filter: equal(slice, {}) ? undefined : slice });
   });
-  return [...lines, code].join("\n");
+  // The house style that a new map took from this browser.
+  const [was, is = {}] = [before, after].map((state) => themeIn(mapOf(state).style));
+  const house =
+    was || equal(is, {}) || code.startsWith(call("theme.set", is)) ? [] : [call("theme.set", is)];
+  return [...house, ...lines, code].join("\n");
 }
 
 function viewStep({ camera }: MapSnapshot): RecipeStep {

@@ -11,6 +11,8 @@ import { loadChart } from "../../../charts/box.ts";
 import { declareFonts } from "../../../overlay/fonts.ts";
 import { LiveOverlay } from "../../../overlay/live.ts";
 import { Projector } from "../../../projections/map/projector.ts";
+import { showFocus } from "../../../theme/focus.ts";
+import { NO_INSETS } from "../../../theme/frame.ts";
 import { ARCHIVES, type ExportedMap, geoJsonOf, PAYLOAD_ID, ROWS, WORKER } from "../format.ts";
 import "../../../map.css";
 
@@ -59,9 +61,8 @@ async function show(): Promise<void> {
   const read = (path: string) => files.get(path) ?? new Uint8Array();
   const addressOf = (path: string, type = ""): string =>
     URL.createObjectURL(new Blob([read(path)], { type }));
-  const { style, camera, behaviour, size, facts, images, charts, insets }: ExportedMap = JSON.parse(
-    new TextDecoder().decode(read("map.json")),
-  );
+  const { style, camera, behaviour, size, focus, facts, images, charts, insets }: ExportedMap =
+    JSON.parse(new TextDecoder().decode(read("map.json")));
   serve(files, loadAsset);
   await Promise.all(charts.map((chart) => loadChart(...chart)));
   await Promise.all(insets.map((inset) => loadInset(...inset)));
@@ -100,7 +101,21 @@ async function show(): Promise<void> {
   map.jumpTo({ ...camera, zoom: camera.zoom + (Number.isFinite(closer) ? closer : 0) });
   const factsOf = (source: string, column: string) =>
     facts.find((entry) => entry[0] === source && entry[1] === column)?.[2];
-  await Promise.all([map.once("idle"), new LiveOverlay(map, factsOf).show(style)]);
+  const overlay = new LiveOverlay(map, factsOf);
+  let isMoved = false;
+  map.on("movestart", ({ originalEvent }) => {
+    // A resize comes with what its observer saw.
+    isMoved ||= originalEvent instanceof UIEvent;
+  });
+  overlay.onLayout = () => {
+    const padding = overlay.insets() ?? NO_INSETS;
+    if (focus && isMoved) map.setPadding(padding);
+    else if (focus) showFocus(map, focus, padding);
+  };
+  await overlay.show(style);
+  overlay.onLayout();
+  map.triggerRepaint();
+  await map.once("idle");
 }
 
 container.ariaBusy = "true";

@@ -1,6 +1,7 @@
 /** A canvas context that keeps what is drawn on it as marks, so that the overlay has one drawing. */
 
 import { createContext } from "../../../images.ts";
+import { FAMILY, SERIF } from "../../../overlay/pen.ts";
 import type { Gradient, Mark, Point, Rgba, Stroke, Text } from "../scene.ts";
 import { boxPath, faded, rounded } from "../scene.ts";
 import { matrixOf, rgbaOf } from "./chart.ts";
@@ -44,7 +45,16 @@ export function recorder(
     const face = /^(bold|700) /.test(font) ? "bold" : "regular";
     const anchor = textAlign === "center" ? "middle" : textAlign === "right" ? "end" : "start";
     const matrix = matrixOf(context.getTransform().translate(x, y));
-    if (text.trim()) add({ kind: "text", text, matrix, size, face, anchor, ...paint });
+    const families = font
+      .replace(/^.*?px /, "")
+      .replaceAll('"', "")
+      .split(", ");
+    const fonts = families.slice(0, Math.max(0, families.indexOf(FAMILY)));
+    const setting = {
+      ...(fonts[0] && { fonts: fonts.map((name) => (name === SERIF ? "Noto Serif" : name)) }),
+      ...(context.direction === "rtl" && { isRightToLeft: true }),
+    };
+    if (text.trim()) add({ kind: "text", text, matrix, size, face, anchor, ...setting, ...paint });
   };
   const extend = (more: string): void => {
     d += more;

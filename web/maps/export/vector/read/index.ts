@@ -1,6 +1,6 @@
 /** Describes the map and its overlay as a scene. Loaded with the first vector export. */
 
-import { union, unionBy } from "es-toolkit";
+import { compact, union, unionBy, without } from "es-toolkit";
 import type { Map as MapLibre } from "maplibre-gl";
 import type { MapSnapshot } from "../../../adapter/snapshot.ts";
 import type { Style } from "../../../adapter/style.ts";
@@ -12,9 +12,10 @@ import { sheetOf } from "../../../overlay/compose.ts";
 import { drawOverlay, type Sheet } from "../../../overlay/draw.ts";
 import { themeOf } from "../../../overlay/pen.ts";
 import { settingsOf } from "../../../overlay/settings.ts";
+import { logoOf } from "../../../theme/logo.ts";
 import { type PictureOptions, partOf, type Visible, withMapCopy } from "../../picture.ts";
 import { culled } from "../cull.ts";
-import { boxPath, type Group, type Mark, type Matrix, type Scene } from "../scene.ts";
+import { boxPath, type Group, type Mark, type Matrix, type Scene, textsIn } from "../scene.ts";
 import { recorder } from "./canvas.ts";
 import { chartMarks, rgbaOf } from "./chart.ts";
 import { addLayers } from "./layers.ts";
@@ -51,7 +52,7 @@ async function standIns(scene: Scene, snapshot: MapSnapshot, style: Style) {
 function overlayOf(sheet: Sheet, images: Map<HTMLImageElement, Mark[]>): Group[] {
   const groups: Group[] = [];
   const begin = (name: string) => void groups.push({ kind: "group", name, marks: [] });
-  for (const image of sheet.markers?.images ?? []) {
+  for (const image of compact([...(sheet.markers?.images ?? []), logoOf(sheet.style)])) {
     const matrix: Matrix = [image.width, 0, 0, image.height, 0, 0];
     images.set(image, [{ kind: "picture", png: image.src, matrix }]);
   }
@@ -67,16 +68,18 @@ function overlayOf(sheet: Sheet, images: Map<HTMLImageElement, Mark[]>): Group[]
 export function sceneOf(
   map: MapLibre,
   snapshot: MapSnapshot,
-  { facts, ...visible }: Visible,
+  visible: Visible,
   options: PictureOptions,
 ): Promise<Scene> {
   const style = partOf(visible.style, options.contents ?? "all");
   return withGlyphKeys(map, () =>
-    withMapCopy(map, snapshot, { ...options, ratio: 1 }, async (copy) => {
-      const sheet = await sheetOf(copy, style, facts);
+    withMapCopy(map, snapshot, visible, { ...options, ratio: 1 }, async (copy) => {
+      const sheet = await sheetOf(copy, style, visible.facts);
       const scene = await mapScene(copy, options.contents === "data" ? undefined : style);
       const groups = overlayOf(sheet, await standIns(scene, snapshot, style));
       scene.groups.push(...culled({ ...scene, groups }));
+      const fonts = [...textsIn(groups)].flatMap((text) => text.fonts ?? []);
+      scene.replacedFonts = union(scene.replacedFonts, without(fonts, "Noto Serif"));
       return scene;
     }),
   );

@@ -1,8 +1,10 @@
-/** Chooses among the font files of `web/build/print-fonts.mjs`, and loads those that a scene needs. */
+/** Chooses among the font files in `assets/print/`, and loads those that a scene needs. */
 
 import sansRanges from "@fontsource/noto-sans/unicode.json";
 import chineseRanges from "@fontsource/noto-sans-sc/unicode.json";
 import { fetchAsset } from "../../../assets.ts";
+import contents from "../../../basemap/contents.json";
+import SCRIPTS from "../../../theme/fonts.json";
 import { type Scene, type Text, textsIn } from "../scene.ts";
 import { faces, subsets } from "./fonts.json";
 
@@ -36,7 +38,31 @@ const CHINESE = Object.entries(chineseRanges)
     return withSpans({ name, family: "Noto Sans SC", face: "regular", range });
   });
 
+const upright = (face: Text["face"]) => (face === "bold" ? face : "regular");
+
+const serifsOf = (face: Text["face"]) =>
+  contents.subsets.map((subset) => {
+    const range = sansRanges[subset as keyof typeof sansRanges];
+    const name = `noto-serif-${subset}-${faces[face]}.woff`;
+    return withSpans({ name, family: "Noto Serif", face, range });
+  });
+const SERIFS = { regular: serifsOf("regular"), bold: serifsOf("bold") };
+
+const scriptsOf = (face: Text["face"]) =>
+  Object.entries(SCRIPTS).map(([script, { family, range }]) =>
+    withSpans({ name: `noto-sans-${script}-${faces[face]}.woff`, family, face, range }),
+  );
+const OTHER_SCRIPTS = { regular: scriptsOf("regular"), bold: scriptsOf("bold") };
+
+/** For `font-family`, with all that stand in for a letter that the first ones lack. */
+export const familyList = (first: string[] = []): string =>
+  [...first, "Noto Sans", ...Object.values(SCRIPTS).map(({ family }) => family), "Noto Sans SC"]
+    .map((family) => `'${String(family).replace(/['\\]/g, "")}'`)
+    .concat("sans-serif")
+    .join(", ");
+
 const filesOf = (face: Text["face"]) => [
+  ...OTHER_SCRIPTS[upright(face)],
   ...subsets.map((subset) => {
     const range = sansRanges[subset as keyof typeof sansRanges];
     const name = `noto-sans-${subset}-${faces[face]}.woff`;
@@ -46,10 +72,11 @@ const filesOf = (face: Text["face"]) => [
 ];
 const FILES = { regular: filesOf("regular"), bold: filesOf("bold"), italic: filesOf("italic") };
 
-export function runsOf({ text, face }: Text): Run[] {
+export function runsOf({ text, face, fonts }: Text): Run[] {
+  const files = [...(fonts?.includes("Noto Serif") ? SERIFS[upright(face)] : []), ...FILES[face]];
   const runs: Run[] = [];
   for (const letter of text.normalize()) {
-    const file = FILES[face].find(({ has }) => has(letter.codePointAt(0) ?? 0))?.file;
+    const file = files.find(({ has }) => has(letter.codePointAt(0) ?? 0))?.file;
     const last = runs.at(-1);
     if (last && last.file === file) last.text += letter;
     else runs.push({ text: letter, file });

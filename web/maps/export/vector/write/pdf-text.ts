@@ -3,7 +3,8 @@
 import { create, type Font } from "fontkit";
 import type { PDFDocument } from "pdfkit";
 import type { Scene, Text } from "../scene.ts";
-import { type FontFile, fontsOf, runsOf } from "./fonts.ts";
+import { runsInOrder } from "./direction.ts";
+import { type FontFile, fontsOf } from "./fonts.ts";
 
 /** Of the picture of a line, to each CSS pixel. */
 const RATIO = 8;
@@ -30,7 +31,7 @@ export class Typesetter {
   set(mark: Text): void {
     const { pdf } = this;
     const { size, face, anchor, spacing = 0, halo } = mark;
-    const given = runsOf(mark);
+    const given = runsInOrder(mark);
     const runs = given.flatMap(({ text, file }) => {
       const font = this.fonts.get(file);
       const has = (letter: string) => font?.hasGlyphForCodePoint(letter.codePointAt(0) ?? 0);

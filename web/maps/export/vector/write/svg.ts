@@ -15,7 +15,7 @@ import type {
   Text,
 } from "../scene.ts";
 import { checkedPng, rounded } from "../scene.ts";
-import { fontsOf } from "./fonts.ts";
+import { familyList, fontsOf } from "./fonts.ts";
 
 type Attributes = Record<string, string | number | false | undefined>;
 
@@ -96,6 +96,7 @@ class Writer {
       : inked(color, "fill", "fill-opacity");
     const attributes = {
       transform: transform(matrix),
+      "font-family": mark.fonts && familyList(mark.fonts),
       "font-size": rounded(size),
       "font-weight": face === "bold" && face,
       "font-style": face === "italic" && face,
@@ -146,7 +147,7 @@ export async function svgOf(scene: Scene, page: Page, title: string): Promise<Bl
     height: `${rounded(page.height)}mm`,
     viewBox: `0 0 ${scene.width} ${scene.height}`,
     preserveAspectRatio: "none",
-    "font-family": "'Noto Sans', 'Noto Sans SC', sans-serif",
+    "font-family": familyList(),
     "xml:space": "preserve",
   };
   const definitions = element("style", {}, await fontFaces(scene)) + writer.definitions.join("");
