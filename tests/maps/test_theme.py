@@ -110,3 +110,15 @@ def test_each_script_has_its_font_in_each_export_and_only_there(plots, tmp_path)
     page = pypdfium2.PdfDocument(tmp_path / "a.pdf")[0]
     pictures = list(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
     assert len(pictures) == 1, "The logo is the only picture"
+
+
+@pytest.mark.slow
+def test_a_label_of_the_basemap_gives_way_to_a_note(m, tmp_path):
+    def is_labelled():
+        m.save(tmp_path / "a.svg", page="a5")
+        return ">Madrid<" in (tmp_path / "a.svg").read_text()
+
+    m.run("theme.set({}); map.jumpTo({ center: [-3.7, 40.4], zoom: 6 })")
+    assert is_labelled()
+    m.run('annotations.set("a", { type: "note", text: "A long note", at: [-3.7, 40.5] })')
+    assert not is_labelled()

@@ -143,6 +143,8 @@ export const { codes, fact, factError } = declareCodes({
     'Layer "{layer}": this device has no font for {scripts} letters, so they show as empty boxes, here and in pictures. Install such a font, or add one to the style\'s font-faces.',
     "This device has no font for {scripts} letters, so the labels of “{layer}” show empty boxes. Install one, and reload.",
   ],
+  "no-borders":
+    "No areas that differ in “{column}” share an edge, so there are no borders to draw.",
   "letters-missing":
     "This device has no font for {scripts} letters, so titles, notes or the legend show empty boxes.",
   "font-absent":

@@ -20,6 +20,8 @@ class DrawOptions(TypedDict, total=False):
     size: str | float | Literal[False] | None
     """A column, or pixels."""
     label: str | Literal[False] | None
+    borders: str | Literal[False] | None
+    """The column of the larger areas, such as states, whose borders are drawn."""
     title: str | None
     """Of the legend."""
     ramp: str | Sequence[str] | None

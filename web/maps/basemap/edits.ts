@@ -1,5 +1,6 @@
 /** What was changed in a basemap since it came, and the same changes on another look. No I/O. */
 
+import { Color } from "@maplibre/maplibre-gl-style-spec";
 import { equal } from "../../library/runtime/compare.ts";
 import { movedIds } from "../adapter/changes.ts";
 import { merged } from "../adapter/merge.ts";
@@ -34,13 +35,46 @@ export function withStrongLabels(style: Style): Style {
   return { ...style, layers };
 }
 
+/** Not quite white, so that it is told from water that somebody made white. */
+const PLAIN_WATER = "#fefefe";
+/** As a distance in RGB, from 0 to 1 a channel. */
+const ALIKE = 0.14;
+
+const waterPaint = ({ id }: Layer): string | undefined =>
+  ({ water: "fill-color", lakes: "fill-color", rivers: "line-color" })[id];
+
+const withPlainPaint = (layer: Layer): Layer => ({
+  ...layer,
+  paint: { ...layer.paint, [waterPaint(layer) ?? ""]: PLAIN_WATER },
+});
+
+/** With white in place of the built-in blue of water, if that could be taken for one of `fills`. */
+export function withPlainWater(style: Style, fills: string[]): Style {
+  const blues = allLayers("light").filter(waterPaint);
+  const rgbOf = (color: unknown) => Color.parse(String(color))?.rgb.slice(0, 3) ?? [];
+  const water = rgbOf(blues[0]?.paint?.["fill-color"]);
+  const isAlike = (fill: string) =>
+    Math.hypot(...water.map((part, at) => part - Number(rgbOf(fill)[at]))) < ALIKE;
+  if (!fills.some(isAlike)) return style;
+  const layers = style.layers.map((layer) =>
+    equal(find(blues, layer.id)?.paint, layer.paint ?? null) ? withPlainPaint(layer) : layer,
+  );
+  return { ...style, layers };
+}
+
 /** The layers of `look`, with strong labels where a drawing made those of `style`, of the look `from`, so. */
 function drawnOn(look: Look, style: Style, from = look): Layer[] {
   const marks = Object.entries(strongPaint(builtInStyle(from)));
   const isStrong = ({ id }: Layer): boolean =>
     marks.filter(([name, value]) => find(style.layers, id)?.paint?.[name] === value).length > 1;
   const paint = strongPaint(builtInStyle(look));
-  return allLayers(look).map((layer) => (isStrong(layer) ? { ...layer, paint } : layer));
+  const isPlain = (layer: Layer): boolean =>
+    look === "light" &&
+    find(style.layers, layer.id)?.paint?.[waterPaint(layer) ?? ""] === PLAIN_WATER;
+  return allLayers(look).map((layer) => {
+    if (isPlain(layer)) return withPlainPaint(layer);
+    return isStrong(layer) ? { ...layer, paint } : layer;
+  });
 }
 
 /**

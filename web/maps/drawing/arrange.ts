@@ -20,13 +20,17 @@ import {
   writeSpecifications,
 } from "./stored.ts";
 
-/** Fills go under lakes, borders and labels; marks under labels alone; a drawing's labels on top. */
-function placeFor(part: Part["part"], style: Style): number {
+/**
+ * Fills go under lakes, borders and labels; marks under labels alone; a drawing's labels on top.
+ * Fills with borders of their own cover the built-in ones of states, which are coarser.
+ */
+function placeFor(part: Part["part"], style: Style, isBordered: boolean): number {
   const isAbove = (layer: Layer): boolean => {
     const name = `${layer.id} ${layer["source-layer"]}`;
     if (part === "label") return false;
     if (layer.type === "symbol" && layer.layout?.["text-field"]) return true;
     if (part === "line" || part === "circle") return false;
+    if (isBordered && /^(lakes lakes|state-borders state_borders)$/.test(name)) return false;
     return (
       (isNoData(part)
         ? isDataLayer(layer, style)
@@ -65,19 +69,22 @@ export function arrange(style: Style, id: string, specification?: Specification)
   const isUnread = (source: unknown) => !style.layers.some((layer) => layer.source === source);
   style.layers = others;
   // Undo can leave one of its sources without a layer.
-  const stray = [id, ...["centers", "absent", "gaps"].map((suffix) => `${id}-${suffix}`)].filter(
-    (name) => datasetIdOf(style.sources[name])?.includes("~"),
-  );
+  const stray = [
+    id,
+    ...["centers", "absent", "gaps", "borders"].map((suffix) => `${id}-${suffix}`),
+  ].filter((name) => datasetIdOf(style.sources[name])?.includes("~"));
   const sources = [...olds.map(({ source = "" }) => source), ...stray];
   style.sources = omit(style.sources, sources.filter(isUnread));
 
+  const isBordered = parts.some(({ part }) => part === "borders");
   const sourceIds = new Map<string, string>();
   let timeline: Timeline | undefined;
   const layers = parts.map(({ part, dataset, values, attribution }): Layer => {
     const old = layerOf(before, id, part, values.id);
     const draws = (name = "") =>
       datasetIdOf(style.sources[name] ?? before.sources[name]) === dataset;
-    const wanted = sourceIds.size === 0 ? id : `${id}-${isNoData(part) ? part : "centers"}`;
+    const hasOwnRows = isNoData(part) || part === "borders";
+    const wanted = sourceIds.size === 0 ? id : `${id}-${hasOwnRows ? part : "centers"}`;
     const source =
       sourceIds.get(dataset) ??
       (draws(old?.source) ? old?.source : undefined) ??
@@ -88,7 +95,7 @@ export function arrange(style: Style, id: string, specification?: Specification)
       ...(attribution && { attribution }),
     };
     timeline ??= timelineOf(values, source);
-    const filter = timedFilter(values.filter, isNoData(part) ? undefined : timeline?.column);
+    const filter = timedFilter(values.filter, hasOwnRows ? undefined : timeline?.column);
     const layer = {
       ...pickBy(values, (_, key) => !/\.|^(tooltip|filter)$/.test(String(key))),
       type: String(values.type),
@@ -102,7 +109,9 @@ export function arrange(style: Style, id: string, specification?: Specification)
     } as Layer;
     const above = old && before.layers.slice(before.layers.indexOf(old) + 1);
     const next = above?.map((it) => style.layers.findIndex(({ id }) => id === it.id));
-    const at = next ? (next.find((index) => index >= 0) ?? Infinity) : placeFor(part, style);
+    const at = next
+      ? (next.find((index) => index >= 0) ?? Infinity)
+      : placeFor(part, style, isBordered);
     style.layers = style.layers.toSpliced(at, 0, layer);
     return layer;
   });

@@ -1,23 +1,24 @@
 /** Works out all that a drawing shows from its options and the data. */
 
-import { pick, uniq } from "es-toolkit";
+import { minBy, pick, uniq } from "es-toolkit";
 import { equal } from "../../library/runtime/compare.ts";
 import type { Column } from "../../tables/columns/column.ts";
 import { kindOf } from "../../tables/columns/geometry.ts";
-import { groupsByPlace } from "../../tables/columns/groups.ts";
+import { groupsByPlace, groupsOf } from "../../tables/columns/groups.ts";
 import { quantileOf, rangeOf, sortedValues } from "../../tables/columns/stats.ts";
 import { columnOf, countLocated, type Table } from "../../tables/columns/table.ts";
 import { type Dataset, entryOf, tableOf } from "../../tables/dataset.ts";
+import { isTerm } from "../../tables/headers.ts";
 import { afterStep, DAY } from "../../tables/lineage/steps.ts";
 import type { Workspace } from "../../tables/workspace.ts";
 import type { Style } from "../adapter/style.ts";
-import { factError } from "../codes.ts";
+import { fact, factError } from "../codes.ts";
 import { isWhole } from "../colors/breaks.ts";
 import { type Coloring, categoriesOf, colorExpression } from "../colors/expression.ts";
 import { inOrder } from "../colors/order.ts";
 import { holdsYears } from "../timeline/time.ts";
 import { flat } from "./edits.ts";
-import { designsFor, NO_DATA } from "./layers.ts";
+import { BORDERS, designsFor, NO_DATA } from "./layers.ts";
 import type { Chosen, DrawOptions } from "./options.ts";
 import { planned } from "./plan.ts";
 import type { Computed, Part } from "./stored.ts";
@@ -26,6 +27,8 @@ import { plannedWithin } from "./within.ts";
 const PLAIN = "#0b6e99";
 const COMPACT_FROM = 100_000;
 const MOST_PERIODS = 10_000;
+/** A larger area has this many parts on average, or more. */
+const LEAST_PARTS = 3;
 const MOST_KINDS = 10;
 /** The names of columns whose numbers only stand for kinds. */
 const NUMBERED =
@@ -68,6 +71,17 @@ function sliderFor(table: Table, name: string) {
     time: { column: name, ...(isYearly && { unit: "year" }), ...(repeats && { periods }) },
     hasGaps: repeats && marks < places * periods.length,
   };
+}
+
+/** The column of the next level up, such as the state of each county. */
+function parentIn(table: Table, { color }: Chosen): string | undefined {
+  const areas = table.places ? groupsByPlace(table.places).firsts.length : 0;
+  const isParent = (column: Column): boolean => {
+    if (column.name === color || !isTerm(column.name, "region", "county")) return false;
+    const { length } = groupsOf(column).firsts;
+    return length > 1 && length <= areas / LEAST_PARTS;
+  };
+  return minBy(table.columns.filter(isParent), (it) => groupsOf(it).firsts.length)?.name;
 }
 
 /** A table that was made just so before keeps its id, and so its tiles. */
@@ -117,6 +131,13 @@ export async function compute(
   const text = typeof options.tooltip === "string" ? options.tooltip : undefined;
   const wording = tooltip.length > 0 ? { text, readable: true } : {};
 
+  const isAreas = designs[0]?.part === "fill" && kind !== "bins";
+  const parent = isAreas && (options.borders ?? parentIn(table, plan.chosen));
+  const borders = parent && afterStep(workspace, rows, { step: "borders", column: parent });
+  const isBordered = borders && borders.length > 0;
+  if (options.borders && isAreas && !isBordered)
+    workspace.problem(fact("no-borders", { column: options.borders }));
+
   // Nothing is listed before this, so a refusal leaves no table behind.
   const [dataset, all] = [workspace.list(entryOf(ds)), listed(workspace, plan.all)];
   const centers = designs.some(({ isCentered }) => isCentered)
@@ -130,17 +151,26 @@ export async function compute(
       : undefined;
   const parts = [
     ...designs.map(({ isCentered, ...design }) => ({ ...design, of: isCentered ? centers : rows })),
+    ...(isBordered ? [{ ...BORDERS, of: borders }] : []),
     ...(absent ? [{ ...NO_DATA, part: "absent" as const, of: absent }] : []),
     ...(gaps ? [{ ...NO_DATA, part: "gaps" as const, of: gaps }] : []),
-  ].map(({ part, of, paint, layout, ...rest }, at): Part => {
+  ].map(({ part, of, paint, layout, legend: own, ...rest }, at): Part => {
     const dataset = listed(workspace, of);
     // For its note on rows that the tiles leave out.
     workspace.sourceOf(dataset, tableOf(of));
     const main = at === 0 && { ...flat({ legend, time: slider?.time, tooltip: wording }), tooltip };
-    const values = { id: at === 0 ? id : `${id}-${part}`, ...rest, ...flat({ paint, layout }) };
+    const values = {
+      id: at === 0 ? id : `${id}-${part}`,
+      ...rest,
+      ...flat({ paint, layout, legend: own }),
+    };
     return { part, dataset, ...workspace.creditFor(entryOf(of)), values: { ...values, ...main } };
   });
-  const chosen = { ...plan.chosen, ramp: coloring?.ramp };
+  const chosen = {
+    ...plan.chosen,
+    ramp: coloring?.ramp,
+    ...(isBordered && parent && { borders: parent }),
+  };
   const read = [dataset, chosen.join, options.within, all, ...parts.map((it) => it.dataset)];
   const computed: Computed = {
     dataset,

@@ -28,6 +28,7 @@ const OVERRULED = {
   tooltip: / tooltip(\.\w+)?$/,
   color: /^(fill|line|circle) paint\.\1-color$/,
   label: /^label removed$/,
+  borders: /^borders removed$/,
 };
 
 /** `{paint: {a: 1}}` as `{"paint.a": 1}`. */

@@ -2,7 +2,8 @@
 
 import { maxBy } from "es-toolkit";
 import { createContext } from "../images.ts";
-import { drawOverlay, type Sheet } from "../overlay/draw.ts";
+import { drawOverlay } from "../overlay/draw.ts";
+import type { Sheet } from "../overlay/sheet.ts";
 import type { Drawn } from "./draw.ts";
 
 const EDGE = 22;

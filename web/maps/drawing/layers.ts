@@ -8,6 +8,8 @@ import type { Table } from "../../tables/columns/table.ts";
 import { ROOM } from "../../tables/lineage/steps.ts";
 import type { Style } from "../adapter/style.ts";
 import { MISSING } from "../colors/expression.ts";
+import { isDark, rgbaOf } from "../colors/perception.ts";
+import { mapColors } from "../colors/results.ts";
 import type { Kind } from "./options.ts";
 import type { Part } from "./stored.ts";
 
@@ -22,6 +24,7 @@ export interface Design {
   filter?: unknown;
   paint: Properties;
   layout?: Properties;
+  legend?: Properties;
 }
 
 interface Look {
@@ -34,6 +37,7 @@ interface Look {
 }
 
 const INK = "#1c2027";
+const byZoom = (...stops: number[]) => ["interpolate", ["linear"], ["zoom"], ...stops];
 const short = (value: number): number => Number(value.toPrecision(3));
 
 /** A bound is text on the map. One such as `500+` is at least as large as its limit. */
@@ -59,8 +63,9 @@ function areaParts({ rows, color }: Look, isBins: boolean): Design[] {
     type: "fill",
     paint: { "fill-color": color, "fill-opacity": typeof color === "string" ? 0.55 : 1 },
   };
-  const width = rows > 800 || isBins ? ["interpolate", ["linear"], ["zoom"], 3, 0.1, 8, 0.7] : 0.6;
-  const paint = { "line-color": "#ffffff", "line-opacity": 0.8, "line-width": width };
+  // Faint, and not thin: a PDF viewer draws any line a whole pixel wide, which would wash the map out.
+  const opacity = rows > 800 || isBins ? byZoom(3, 0.16, 8, 0.8) : 0.8;
+  const paint = { "line-color": "#ffffff", "line-opacity": opacity, "line-width": 0.6 };
   return [fill, { part: "outline", type: "line", paint, layout: { "line-join": "round" } }];
 }
 
@@ -129,12 +134,13 @@ function circlePart({ rows, color, colorColumn, size }: Look): Design {
   };
 }
 
-/** Dark on a pale halo, which reads on any fill. */
+/** On a shaded area, white or dark to suit its fill. Elsewhere dark on a pale halo, which reads on anything. */
 function labelPart(
   column: Column,
   on: "area" | "point" | "line",
   { size }: Look,
   style: Style,
+  fill?: unknown,
 ): Design {
   const value = ["get", column.name];
   const isQuantity = column.type === "number" && !/year|id\b|code/i.test(column.name);
@@ -162,13 +168,24 @@ function labelPart(
     }),
     ...(typeof size === "object" && { "symbol-sort-key": ["-", magnitudeOf(size)[0]] }),
   };
+  const suited = (onDark: string, onLight: string) =>
+    fill ? mapColors(fill, (color) => (isDark(rgbaOf(color)) ? onDark : onLight)) : onLight;
   const paint = {
-    "text-color": INK,
-    "text-halo-color": "rgba(255,255,255,0.92)",
-    "text-halo-width": 1.8,
+    "text-color": suited("#ffffff", INK),
+    "text-halo-color": suited("rgba(28,32,39,0.6)", `rgba(255,255,255,${fill ? 0.6 : 0.92})`),
+    "text-halo-width": fill ? 1.2 : 1.8,
   };
-  return { part: "label", type: "symbol", isCentered: on === "area", paint, layout };
+  // Their colours say nothing that the key to the fills does not.
+  const legend = fill ? { hidden: true } : {};
+  return { part: "label", type: "symbol", isCentered: on === "area", paint, layout, legend };
 }
+
+export const BORDERS: Design = {
+  part: "borders",
+  type: "line",
+  paint: { "line-color": INK, "line-opacity": 0.6, "line-width": byZoom(3, 0.7, 8, 1.4) },
+  layout: { "line-join": "round" },
+};
 
 export const NO_DATA: Omit<Design, "part"> = {
   type: "fill",
@@ -193,5 +210,6 @@ export function designsFor({ places }: Table, kind: Kind, look: Look, style: Sty
       only("Point", circlePart(look)),
     ];
   const on = geometry === "Point" ? "point" : geometry === "LineString" ? "line" : "area";
-  return look.label ? [...designs, labelPart(look.label, on, look, style)] : designs;
+  const fill = !isMarks && geometry === "Polygon" && look.colorColumn ? look.color : undefined;
+  return look.label ? [...designs, labelPart(look.label, on, look, style, fill)] : designs;
 }

@@ -30,6 +30,8 @@ export const DRAW_RULES = {
     v.union([v.string(), v.pipe(v.number(), v.gtValue(0), v.ltValue(500)), none]),
   ),
   label: rule("a column's name, or false", v.union([v.string(), none])),
+  /** The column that says which larger area each belongs to. */
+  borders: rule("a column's name, or false", v.union([v.string(), none])),
   ...omit(COLOR_RULES, ["missing"]),
   filter: rule(
     'like {year: 2020, kind: ["a", "b"], mag: {min: 5}}. Or draw ds.filter(…)',
@@ -64,6 +66,7 @@ export interface Chosen extends Partial<Placing> {
   color?: string | undefined;
   size?: string | undefined;
   label?: string | undefined;
+  borders?: string | undefined;
   ramp?: string | string[] | undefined;
   filter?: Where | undefined;
   op?: DrawOptions["op"] | undefined;
@@ -117,7 +120,7 @@ export function amended(old: DrawOptions, given: unknown): DrawOptions {
 
 export const PLACING = ["join", "on", "to", "country", "from"] as const;
 /** These change how the marks look, and not what they are. */
-const LOOKS = [...Object.keys(COLOR_RULES), "title", "label", "tooltip"];
+const LOOKS = [...Object.keys(COLOR_RULES), "title", "label", "tooltip", "borders"];
 
 /** The choices that were `resolved` for the options `old` and still hold for `now`. */
 export function stillResolved(resolved: DrawOptions, old: DrawOptions, now: DrawOptions) {
@@ -128,7 +131,7 @@ export function stillResolved(resolved: DrawOptions, old: DrawOptions, now: Draw
   return omit(resolved, [...changed, ...changed.flatMap((name) => RESETS[name] ?? [])]);
 }
 
-const NAMING = ["color", "size", "label", "time", "weight", "from", "on", "tooltip"];
+const NAMING = ["color", "size", "label", "borders", "time", "weight", "from", "on", "tooltip"];
 
 /** With `rename` applied to each name of a column. An option goes where that gives nothing. */
 export function withColumns(options: DrawOptions, rename: (name: string) => string | undefined) {

@@ -1,9 +1,11 @@
 /** What goes with a drawing: labels that read on it, a projection, and a view that its legend does not cover. */
 
-import { withStrongLabels } from "../basemap/edits.ts";
+import { withPlainWater, withStrongLabels } from "../basemap/edits.ts";
+import { colorsIn } from "../colors/results.ts";
 import type { withOverlay } from "../overlay/adapter.ts";
 import type { MapParts } from "../parts.ts";
 import { setStyle, styleOf } from "../style/live.ts";
+import { isFramed } from "../theme/options.ts";
 import type { Drawn } from "./draw.ts";
 import { fitAround } from "./fitting.ts";
 import { framing, wantsAuto } from "./projecting.ts";
@@ -21,6 +23,11 @@ export function presentDrawings(
     setStyle(map, withStrongLabels(styleOf(map)));
     const isAlone = Object.keys(specificationsIn(styleOf(map))).length === 1;
     if (view && drawn.isFirst && isAlone) overlay.frame.startNewMap();
+    const style = styleOf(map);
+    const fills = colorsIn(
+      style.layers.find(({ id }) => id === drawn.layer)?.paint?.["fill-color"],
+    );
+    if (isFramed(style) && fills.length > 1) setStyle(map, withPlainWater(style, fills));
     overlay.frame.reframe(!view);
     if (wantsAuto(styleOf(map), drawn)) await geo.project("auto", { bounds: view?.bounds });
     if (!view) return;

@@ -17,7 +17,7 @@ export const TAG = "tabwire:draw";
 /** The first of a drawing's parts is its main one. */
 export interface Part {
   /** `absent` are the areas without a row, and `gaps` those without one in some period. */
-  part: "fill" | "outline" | "line" | "circle" | "label" | "absent" | "gaps";
+  part: "fill" | "outline" | "borders" | "line" | "circle" | "label" | "absent" | "gaps";
   dataset: string;
   attribution?: string;
   /** The layer with its legend, tooltip and slider, by keys such as "id" and "legend.title". */

@@ -6,10 +6,11 @@ import { maplibre } from "../adapter/index.ts";
 import type { MapSnapshot } from "../adapter/snapshot.ts";
 import { isDataLayer, type Style } from "../adapter/style.ts";
 import { fact, factError } from "../codes.ts";
+import { keepLabelsFrom } from "../internals/placement.ts";
 import type { Facts } from "../legend/column-facts.ts";
 import { withOffscreenMap } from "../offscreen-map.ts";
 import { compose, sheetOf } from "../overlay/compose.ts";
-import { insetsOf } from "../overlay/draw.ts";
+import { insetsOf, obstaclesOf } from "../overlay/draw.ts";
 import { KEY } from "../overlay/settings.ts";
 import { planeSpecOf, withStored } from "../projections/stored.ts";
 import { type Focus, showFocus } from "../theme/focus.ts";
@@ -90,6 +91,8 @@ export async function withMapCopy<Result>(
   const padding = focus && !size.isAsShown ? NO_INSETS : snapshot.camera.padding;
   const camera = { ...snapshot.camera, zoom: snapshot.camera.zoom + size.closer, padding };
   return withOffscreenMap({ ...snapshot, style, camera }, size, async (copy, settle) => {
+    const words = { ...visible, map: copy, style: partOf(visible.style, size.contents) };
+    if (focus) keepLabelsFrom(copy, () => obstaclesOf(words));
     if (focus && !size.isAsShown) {
       // The credits come with the sources.
       await settle();

@@ -30,6 +30,7 @@ const MEMBERS = {
   SymbolInstance:
     "featureIndex placedIconSymbolIndex verticalPlacedIconSymbolIndex verticalPlacedTextSymbolIndex " +
     "leftJustifiedTextSymbolIndex centerJustifiedTextSymbolIndex rightJustifiedTextSymbolIndex",
+  Placement: "getBucketParts collisionIndex.grid.hitTest",
   PlacedSymbol: "anchorX anchorY numGlyphs hidden",
   VertexBuffer: "buffer length itemSize",
 };

@@ -3,8 +3,9 @@ import type { Style } from "../adapter/style.ts";
 import { markerPictures } from "../annotations/markers/pictures.ts";
 import { captureMap, pngOf } from "../images.ts";
 import type { Facts } from "../legend/column-facts.ts";
-import { creditsOf, drawOverlay, loadFonts, type Sheet, wordsOf } from "./draw.ts";
+import { creditsOf, drawOverlay, loadFonts, wordsOf } from "./draw.ts";
 import { themeOf } from "./pen.ts";
+import type { Sheet } from "./sheet.ts";
 
 /** For a picture, with all loaded that its overlay draws. */
 export async function sheetOf(map: MapLibre, style: Style, facts: Facts): Promise<Sheet> {

@@ -4,9 +4,10 @@ import type { Map as MapLibre } from "maplibre-gl";
 import type { Style } from "../adapter/style.ts";
 import { pointOf } from "../annotations/pins-and-arrows.ts";
 import type { Pair } from "../geojson.ts";
-import { type Handle, MARGIN } from "./draw.ts";
+import { MARGIN } from "./draw.ts";
 import type { LiveOverlay } from "./live.ts";
 import { settingsOf, writeSettings } from "./settings.ts";
+import type { Handle } from "./sheet.ts";
 
 /** What the app is told when something has been put down. */
 export interface Move extends Pick<Handle, "ids" | "field"> {

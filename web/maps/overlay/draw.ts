@@ -1,7 +1,9 @@
 /** Lays out and draws all that lies over a map: the same on screen, in pictures and in HTML. */
 
+import { once } from "es-toolkit";
 import type { Map as MapLibre } from "maplibre-gl";
-import { drawnSources, type Style } from "../adapter/style.ts";
+import type { Bounds } from "../../tables/geometry/bounds.ts";
+import { drawnSources, isDataLayer, type Style } from "../adapter/style.ts";
 import { drawInsetFrame, insetBox } from "../annotations/insets/box.ts";
 import { locatorBox } from "../annotations/locator.ts";
 import { northBox } from "../annotations/north-arrow.ts";
@@ -10,47 +12,18 @@ import { scaleBox } from "../annotations/scale-bar.ts";
 import { chartBox } from "../charts/box.ts";
 import type { Pair } from "../geojson.ts";
 import { createContext } from "../images.ts";
+import type { Obstacles } from "../internals/placement.ts";
 import { legendColumn } from "../legend/box.ts";
-import type { Facts } from "../legend/column-facts.ts";
 import { legendsOf } from "../legend/derive.ts";
 import type { Legend } from "../legend/legend.ts";
 import { localeOf } from "../locale/locale.ts";
 import { type Frame, frameOf, type Insets, NO_INSETS } from "../theme/frame.ts";
 import { loadLogo } from "../theme/logo.ts";
-import { themeIn } from "../theme/options.ts";
+import { isFramed, themeIn } from "../theme/options.ts";
 import { periodOf, timeSpanOf } from "../timeline/time.ts";
 import { type Box, familiesOf, type Pen, penFor, stack } from "./pen.ts";
 import { type Annotation, type Corner, isElement, type Place, settingsOf } from "./settings.ts";
-
-/** Something that a hand can move, and which field of what says where it is. */
-export interface Handle {
-  /** The annotations that move together. None for the legend. */
-  ids: string[];
-  field: "place" | "at" | "from";
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
-
-export interface MarkerPictures {
-  drawMarkers(context: CanvasRenderingContext2D): void;
-  drawPopups(context: CanvasRenderingContext2D): void;
-  /** All that the two draw as images. Each has a PNG's data URL. */
-  images: HTMLImageElement[];
-}
-
-export interface Sheet {
-  map: MapLibre;
-  style: Style;
-  facts: Facts;
-  /** On a live map, the room that controls take in each corner. A picture has credits instead. */
-  controls?: Record<Corner, number>;
-  /** The size of those at the bottom right, which a frame has room for. */
-  footer?: Pair;
-  /** In a picture, the Markers and Popups. On a live map they are elements. */
-  markers?: MarkerPictures;
-}
+import type { Handle, Sheet } from "./sheet.ts";
 
 export const MARGIN = 12;
 const GAP = 8;
@@ -100,7 +73,7 @@ function footnotesOf({ map, style, facts, controls }: Sheet) {
 
 /** Nothing for a map that has no frame. */
 export const insetsOf = (sheet: Sheet): Insets | undefined =>
-  frameOf(createContext(), sheet, footnotesOf(sheet))?.insets;
+  frameOf(scratch(), sheet, footnotesOf(sheet))?.insets;
 
 function textBox(pen: Pen, { type, text = "", color }: Annotation, width: number): Box {
   const { muted } = pen.theme;
@@ -150,6 +123,35 @@ function drawPinned(pen: Pen, map: MapLibre, annotation: Annotation, width: numb
   const box = type === "note" ? label("center") : pen.card(textBox(pen, annotation, width));
   box.draw(Math.round(at[0] - box.width / 2), Math.round(at[1] - box.height / 2));
   return [handle("at", at, box.width, box.height)];
+}
+
+const drawAllPinned = (pen: Pen, { map, style }: Sheet): Handle[] =>
+  settingsOf(style).annotations.flatMap((annotation) =>
+    annotation.type === "scale" || isElement(annotation)
+      ? []
+      : drawPinned(pen, map, annotation, map.getContainer().clientWidth),
+  );
+
+const scratch = once(createContext);
+
+/** In a frame, the basemap's labels give way to notes and markers, and none is cut by a band. */
+export function obstaclesOf(sheet: Sheet | undefined): Obstacles {
+  if (!sheet || !isFramed(sheet.style)) return { layers: [], boxes: [] };
+  const { map, style } = sheet;
+  const { clientWidth: width, clientHeight: height } = map.getContainer();
+  const { top = 0, right = 0, bottom = 0, left = 0 } = map.getPadding();
+  const bands: Bounds[] = [
+    [0, 0, width, top],
+    [0, 0, left, height],
+    [width - right, 0, width, height],
+    [0, height - bottom, width, height],
+  ];
+  const pen = penFor(scratch(), style);
+  const marks = drawAllPinned(pen, sheet).map(
+    ({ x, y, width, height }): Bounds => [x, y, x + width, y + height],
+  );
+  const layers = style.layers.flatMap((layer) => (isDataLayer(layer, style) ? [] : layer.id));
+  return { layers, boxes: [...bands, ...marks, ...pen.written] };
 }
 
 interface Placed {
@@ -218,11 +220,7 @@ export function drawOverlay(
   sheet.markers?.drawMarkers(context);
   for (const one of settingsOf(style).annotations)
     if (one.type === "inset") drawInsetFrame(pen, map, one);
-  const handles = settingsOf(style).annotations.flatMap((annotation) =>
-    annotation.type === "scale" || isElement(annotation)
-      ? []
-      : drawPinned(pen, map, annotation, width),
-  );
+  const handles = drawAllPinned(pen, sheet);
 
   const taken = { "top-left": 0, "top-right": 0, "bottom-left": 0, "bottom-right": 0, ...controls };
   const { top, right, bottom, left } = frame?.insets ?? NO_INSETS;

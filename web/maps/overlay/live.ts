@@ -3,16 +3,18 @@
 import type { Map as MapLibre } from "maplibre-gl";
 import type { Style } from "../adapter/style.ts";
 import { MarkerView } from "../annotations/markers/view.ts";
+import { keepLabelsFrom } from "../internals/placement.ts";
 import type { Facts } from "../legend/column-facts.ts";
 import { localeOf } from "../locale/locale.ts";
 import { type Insets, NO_INSETS } from "../theme/frame.ts";
 import { isFramed, themeIn } from "../theme/options.ts";
 import { TimeSlider } from "../timeline/slider.ts";
 import { timeSpanOf } from "../timeline/time.ts";
-import { drawOverlay, type Handle, insetsOf, loadFonts, type Sheet, wordsOf } from "./draw.ts";
+import { drawOverlay, insetsOf, loadFonts, obstaclesOf, wordsOf } from "./draw.ts";
 import css from "./live.css?raw";
 import { familiesOf, frameColorsOf, themeOf } from "./pen.ts";
 import { settingsOf } from "./settings.ts";
+import type { Handle, Sheet } from "./sheet.ts";
 import { type CellReader, TooltipView } from "./tooltip.ts";
 
 /** So that an app has no style sheet to link. */
@@ -79,6 +81,8 @@ export class LiveOverlay {
     this.slider.show(settings.timeline, timeSpanOf(style, facts), localeOf(style));
     const words = this.say();
     if (words.length > 0 || isFramed(style)) await loadFonts(words, style);
+    if (isFramed(style))
+      keepLabelsFrom(map, () => obstaclesOf(this.style && { map, style: this.style, facts }));
     this.draw();
   }
 

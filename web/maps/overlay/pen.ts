@@ -2,6 +2,7 @@
 
 import { Color } from "@maplibre/maplibre-gl-style-spec";
 import { sumBy } from "es-toolkit";
+import type { Bounds } from "../../tables/geometry/bounds.ts";
 import type { Style } from "../adapter/style.ts";
 import { type ThemeOptions, themeIn } from "../theme/options.ts";
 
@@ -104,6 +105,9 @@ export interface Box {
 const words = new Intl.Segmenter("en", { granularity: "word" });
 
 export class Pen {
+  /** The left, top, right and bottom of each text that it has drawn. */
+  readonly written: Bounds[] = [];
+
   constructor(
     readonly context: CanvasRenderingContext2D,
     readonly theme: Theme,
@@ -126,6 +130,7 @@ export class Pen {
       Object.assign(context, { font, direction, textAlign: align, textBaseline: "alphabetic" });
       Object.assign(context, { strokeStyle: theme.halo, lineWidth: 3.5, lineJoin: "round" });
       context.fillStyle = colorOr(color, theme.ink);
+      this.written.push([x, y, x + width, y + leading * lines.length]);
       const left = x + { left: 0, center: width / 2, right: width }[align];
       for (const [at, line] of lines.entries()) {
         const base = y + Math.round(leading * (at + 0.5) + size * 0.36);

@@ -2,9 +2,9 @@
 
 import { legendColumn, legendRow } from "../legend/box.ts";
 import { legendsOf } from "../legend/derive.ts";
-import type { Handle, Sheet } from "../overlay/draw.ts";
 import { type Box, isRightToLeft, type Pen, penFor, stack } from "../overlay/pen.ts";
 import { type Annotation, settingsOf } from "../overlay/settings.ts";
+import type { Handle, Sheet } from "../overlay/sheet.ts";
 import { logoBox } from "./logo.ts";
 import { isFramed, themeIn } from "./options.ts";
 

@@ -4,8 +4,9 @@ import type { Fact } from "../../library/runtime/facts.ts";
 import { scriptsLacking } from "../adapter/letters.ts";
 import { fact } from "../codes.ts";
 import { createContext } from "../images.ts";
-import { type Sheet, wordsOf } from "../overlay/draw.ts";
+import { wordsOf } from "../overlay/draw.ts";
 import { familiesOf } from "../overlay/pen.ts";
+import type { Sheet } from "../overlay/sheet.ts";
 import { logoOf } from "./logo.ts";
 import { themeIn } from "./options.ts";
 

@@ -45,6 +45,7 @@ export type Step =
   | { step: "unpivot"; cells: Record<string, number | string>; key: string; value: string }
   | { step: "retype"; columns: string[] }
   | { step: "days"; column: string }
+  | { step: "borders"; column: string }
   | { step: "centers" };
 
 /** What makes one dataset of another. A string for `other` names built-in boundaries. */

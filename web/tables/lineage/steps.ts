@@ -30,6 +30,7 @@ import { type Dataset, derived, tableOf } from "../dataset.ts";
 import { boundsOfPath, unwrapped } from "../geometry/bounds.ts";
 import { guessType } from "../read/values/guess.ts";
 import type { Workspace } from "../workspace.ts";
+import { bordersIn } from "./borders.ts";
 import { gathered } from "./gather.ts";
 import type { Step, Where } from "./lineage.ts";
 
@@ -157,6 +158,7 @@ function stepped(table: Table, step: Step): Table {
   if (step.step === "where") return filtered(table, step.where);
   if (step.step === "retype") return retyped(table, step.columns);
   if (step.step === "days") return withDays(table, step.column);
+  if (step.step === "borders") return bordersIn(table, step.column);
   if (step.step === "unpivot") return unpivoted(table, step);
   return step.step === "gather" ? gathered(table, step) : centers(table);
 }

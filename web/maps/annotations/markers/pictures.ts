@@ -6,9 +6,10 @@
 import { type Map as MapLibre, Marker } from "maplibre-gl";
 import type { Style } from "../../adapter/style.ts";
 import { loadImage, svgAddress } from "../../images.ts";
-import { loadFonts, type MarkerPictures } from "../../overlay/draw.ts";
+import { loadFonts } from "../../overlay/draw.ts";
 import { colorOr, FAMILY } from "../../overlay/pen.ts";
 import { type Annotation, isElement, settingsOf } from "../../overlay/settings.ts";
+import type { MarkerPictures } from "../../overlay/sheet.ts";
 import { createObject, PIN, popupIn, update } from "./convert.ts";
 import { copyOf, pixelsOf, rulesOf } from "./sanitize.ts";
 

@@ -146,6 +146,7 @@ export class DrawingForm extends Panel {
       ${classes ? this.classFields(classes) : nothing}
       ${chosen.color ? nothing : colorField(options.color, (to) => change({ color: to, ...sameSize }))}
       ${isPooled ? nothing : choice(t("Label with"), [["", t("No labels")], ...names("text", "number", "date")], chosen.label ?? "", setColumn("label"))}
+      ${rows.geometry === "Polygon" && !/^(points|symbols)$/.test(chosen.kind) ? choice(t("Borders between"), [["", t("None")], ...names("text", "number")], chosen.borders ?? "", setColumn("borders")) : nothing}
       ${textField(t("Tooltip"), typeof options.tooltip === "string" ? options.tooltip : "", (tooltip) => change({ tooltip: tooltip || null }), chosen.tooltip.map((name) => `{${name}}`).join(" "))}
       ${times.length > 0 && !isPooled ? choice(t("Time slider"), [["", t("None")], ...times], options.time || "", (time) => change({ time: time || null })) : nothing}
       <details ?open=${Object.keys(chosen.filter ?? {}).length > 0}><summary>${t("Which rows")}</summary>${this.filter(table)}</details>
