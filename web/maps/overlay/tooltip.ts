@@ -3,6 +3,7 @@
 import type { MapGeoJSONFeature, Map as MapLibre, MapMouseEvent } from "maplibre-gl";
 import type { Style } from "../adapter/style.ts";
 import type { Facts } from "../legend/column-facts.ts";
+import { isFramed } from "../theme/options.ts";
 import { settingsOf, type Tooltip } from "./settings.ts";
 import { linesOf } from "./tooltip-text.ts";
 
@@ -51,8 +52,11 @@ export class TooltipView {
       map.queryRenderedFeatures([x, y], { layers })[0] ??
       map.queryRenderedFeatures(near, { layers })[0];
     const tooltip = this.tooltips.find(({ layer }) => layer === feature?.layer.id);
-    element.hidden = !tooltip;
-    if (!feature || !tooltip || !style) return;
+    const { clientWidth, clientHeight } = map.getContainer();
+    const { top = 0, right = 0, bottom = 0, left = 0 } = isFramed(style) ? map.getPadding() : {};
+    const isOnFrame = x < left || y < top || x > clientWidth - right || y > clientHeight - bottom;
+    element.hidden = !tooltip || isOnFrame;
+    if (!feature || !tooltip || !style || isOnFrame) return;
     const part = (tag: string, textContent: string, className = ""): HTMLElement =>
       Object.assign(document.createElement(tag), { textContent, className, dir: "auto" });
     const lines = linesOf(tooltip, style, this.facts, (column) => this.cellOf(feature, column));
@@ -62,10 +66,9 @@ export class TooltipView {
         : [part("dt", name), part("dd", text)],
     );
     element.replaceChildren(...parts);
-    const { clientWidth, clientHeight } = map.getContainer();
     const beside = (at: number, size: number, room: number): number =>
       Math.max(4, at + 14 + size > room ? at - 14 - size : at + 14);
-    const left = beside(x, element.offsetWidth, clientWidth);
-    element.style.translate = `${left}px ${beside(y, element.offsetHeight, clientHeight)}px`;
+    const across = beside(x, element.offsetWidth, clientWidth);
+    element.style.translate = `${across}px ${beside(y, element.offsetHeight, clientHeight)}px`;
   }
 }
