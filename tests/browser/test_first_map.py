@@ -174,11 +174,10 @@ def test_no_point_lies_under_the_legend(studio):
     drop(studio, "all.csv", "lon,lat,level\n" + rows)
     box = stage(studio).get_by_role("button", name="legend").bounding_box()
     frame = studio.page.locator("main iframe").bounding_box()
-    right, top = box["x"] + box["width"] - frame["x"], box["y"] - frame["y"]
     spots = studio.value("""return datasets.get("all").objects()
       .map(({lon, lat}) => map.project([lon, lat])).reduce((worst, {x, y}) => [
-        Math.min(worst[0], x), Math.max(worst[1], y)], [Infinity, 0])""")
-    assert spots[0] > right or spots[1] < top
+        Math.min(worst[0], x), Math.max(worst[1], y), Math.min(worst[2], y)], [1e9, 0, 1e9])""")
+    assert spots[2] > box["y"] + box["height"] - frame["y"]
     assert spots[0] > 0 and spots[1] < frame["height"]
 
 

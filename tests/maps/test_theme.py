@@ -69,7 +69,8 @@ def test_the_options_are_the_same_in_python_and_bad_ones_are_told(m):
     names = re.search(r"object of ([\w, ]+)", str(refusal.value))[1].split(", ")
     snake = {re.sub("[A-Z]", lambda it: f"_{it[0].lower()}", name) for name in names}
     assert snake == set(ThemeOptions.__annotations__)
-    report = m.run('theme.set({ font: "No Such Font", logo: "data:image/png;base64,AAAA" })')
+    with pytest.warns(tabwire.MapWarning):
+        report = m.run('theme.set({ font: "No Such Font", logo: "data:image/png;base64,AAAA" })')
     assert [("No Such Font" in it, "logo" in it) for it in report.problems] == [(1, 0), (0, 1)]
 
 

@@ -38,7 +38,7 @@ export function withStrongLabels(style: Style): Style {
 /** Not quite white, so that it is told from water that somebody made white. */
 const PLAIN_WATER = "#fefefe";
 /** As a distance in RGB, from 0 to 1 a channel. */
-const ALIKE = 0.14;
+const ALIKE = 0.115;
 
 const waterPaint = ({ id }: Layer): string | undefined =>
   ({ water: "fill-color", lakes: "fill-color", rivers: "line-color" })[id];

@@ -27,6 +27,8 @@ import type { Handle, Sheet } from "./sheet.ts";
 
 export const MARGIN = 12;
 const GAP = 8;
+/** The width at which the words of a note, a marker or an arrow wrap. */
+const WORDS = 170;
 
 /** What the sources that are drawn ask to be credited with, as plain text. */
 export function creditsOf(map: MapLibre, style: Style): string {
@@ -98,8 +100,8 @@ function drawPinned(pen: Pen, map: MapLibre, annotation: Annotation, width: numb
     ...{ ids: [id], field, width: across, height: down },
     ...{ x: x - across / 2, y: y - down / 2 },
   });
-  const label = (align: "left" | "center" | "right"): Box =>
-    pen.text(text ?? "", { size: 12.5, bold: type === "marker", halo: true, color, align }, 170);
+  const label = (align: "left" | "center" | "right", room = WORDS): Box =>
+    pen.text(text ?? "", { size: 12.5, bold: type === "marker", halo: true, color, align }, room);
 
   if (type === "marker") {
     drawMarker(pen, at, annotation);
@@ -114,7 +116,11 @@ function drawPinned(pen: Pen, map: MapLibre, annotation: Annotation, width: numb
     // The words stand at the tail, on the side away from the tip.
     const [dx, dy] = [from[0] - at[0], from[1] - at[1]];
     const side = Math.abs(dy) > Math.abs(dx) ? 0 : Math.sign(dx);
-    const box = label(side === 0 ? "center" : side > 0 ? "left" : "right");
+    // Near the edge of the map they wrap sooner, so as not to run off it.
+    const { left: start = 0, right: end = 0 } = map.getPadding();
+    const toEdge = (side > 0 ? width - end - from[0] : from[0] - start) - GAP;
+    const room = side === 0 || toEdge < WORDS / 3 ? WORDS : Math.min(WORDS, toEdge);
+    const box = label(side === 0 ? "center" : side > 0 ? "left" : "right", room);
     const left = from[0] + side * 5 + ((side - 1) * box.width) / 2;
     const top = from[1] - box.height / 2 + (side === 0 ? Math.sign(dy) * (box.height / 2 + 3) : 0);
     box.draw(Math.round(left), Math.round(top));
