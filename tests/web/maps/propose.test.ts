@@ -155,6 +155,7 @@ describe("places", () => {
       "row numbers, of which every other is a county of Texas",
       `id,v${Array.from({ length: 450 }, (_, at) => ` | ${at + 1},${at}.5`).join("")}`,
     ],
+    ["breeds", "breed,v | Ayrshire,1.5 | Canadian,2.5 | Guernsey,3.5 | Holstein,4.5 | Jersey,5.5"],
     ["letters of two lists", "state,v | PA,1.5 | MA,2.5 | MT,3.5"],
     ["yes and no", "muestra,v | Sí,1.5 | No,2.5"],
     ["points of the compass", "region,v | North,1.5 | South,2.5 | East,3.5"],

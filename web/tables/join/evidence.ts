@@ -126,7 +126,7 @@ function judgeCodes(
         ((isAboutPlaces || key[0]?.type === "text") &&
           !hasNames &&
           share >= 0.9 &&
-          covered >= 0.85 &&
+          covered >= (matches.every(({ key }) => /^\d+$/.test(key.join())) ? 0.99 : 0.85) &&
           matches.length >= 40));
   return {
     named,
@@ -148,13 +148,16 @@ function judgeNames(reading: Reading, matches: Match[], share: number) {
     list.placing.join === "airports" &&
     matches.length < MANY_CODES &&
     !key.some((it) => says(it, "airport", "start", "end"));
-  const isPossible = key.some((it) => says(it, "name", ...PLACE_TOPICS))
+  const isHeaded = key.some((it) => says(it, "name", ...PLACE_TOPICS));
+  const isPossible = isHeaded
     ? share >= 0.5
     : shareOf(matches, ({ rows, key }) => rows.length === 1 && !isCode(key.join())) >= 0.55 &&
       matches.length >= 3;
   const isWhole =
     matches.filter(({ rows }) => rows.length === 1).length >= Math.max(10, list.size * 0.85);
-  const least = isAnywhere && isNames ? 0.9 : isLetters ? 0.75 : isWhole ? 0.5 : 0.6;
+  // Two of five breeds of cattle are islands.
+  const isFew = matches.length < MANY_CODES && Boolean(list.atlas) && !isHeaded;
+  const least = isAnywhere && isNames ? 0.9 : isLetters || isFew ? 0.75 : isWhole ? 0.5 : 0.6;
   return {
     isPossible: isPossible && (!isAnywhere || share >= least),
     isSure: share >= least && !isChance,
