@@ -42,6 +42,11 @@ npm("exec", "--", "tsc", "--project", project);
 await rm(project);
 // A type is made from its keys, and tsc copies no JSON.
 await cp("web/tables/header-words.json", join(folder, "types/tables/header-words.json"));
+// zip.js is bundled, so an app does not have the types that ours name.
+const zipTypes = join(folder, "types/tables/zip.d.ts");
+await cp("node_modules/@zip.js/zip.js/index.d.ts", join(folder, "types/tables/zip-js.d.ts"));
+const named = (await readFile(zipTypes, "utf8")).replace(/"@zip\.js\/[^"]+"/g, '"./zip-js.js"');
+await writeFile(zipTypes, named);
 
 // These speak of the source files, which are not packed.
 const withoutSource = (key, value) => ([SOURCE, "sideEffects"].includes(key) ? undefined : value);

@@ -6,6 +6,7 @@ import { factError } from "./codes.ts";
 import { checkInternals } from "./internals/start-up.ts";
 import { requests } from "./tiles/protocol.ts";
 import { allowWholeWorld } from "./whole-world.ts";
+import "./map.css";
 
 /** A map with an empty style, loaded and ready for a document. */
 export async function createMap(

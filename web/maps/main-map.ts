@@ -4,7 +4,6 @@ import { type Map as MapLibre, NavigationControl, setWorkerUrl } from "maplibre-
 import { assetUrl } from "./assets.ts";
 import { createMap } from "./create-map.ts";
 import { wholeWorld } from "./whole-world.ts";
-import "./map.css";
 
 /** @experimental A map of the whole world, with its controls. It needs `assets/` beside the page. */
 export async function createMainMap(container: HTMLElement): Promise<MapLibre> {

@@ -3,12 +3,17 @@
 import type { Engine } from "../engine.ts";
 import { titleOf } from "../overlay/settings.ts";
 import { styleOf } from "../style/live.ts";
-import { PIXELS_PER_MM, type PictureOptions, packPage, pdfOf, svgOf, zipped } from "./index.ts";
+import { PIXELS_PER_MM, packPage, pdfOf, svgOf, zipped } from "./index.ts";
+import type { PictureOptions } from "./picture.ts";
 
 export interface FileOptions extends PictureOptions {
   /** Those that an HTML page may load from. By default, the hosts that the style names. */
   hosts?: string[];
 }
+
+export type ExportFormat = "png" | "svg" | "pdf" | "html" | "style";
+
+type Make = (engine: Engine, options: FileOptions) => Promise<Blob>;
 
 async function printed({ actions, adapted }: Engine, options: PictureOptions) {
   const scene = await actions.exportScene(options);
@@ -30,7 +35,7 @@ async function webPage({ actions, adapted, expose }: Engine, { hosts }: FileOpti
 }
 
 /** Each format's suffix, its media type, and what makes it. */
-const FORMATS = {
+const FORMATS: Record<ExportFormat, [string, string, Make]> = {
   png: ["png", "image/png", ({ actions }, options) => actions.exportPng(options)],
   svg: ["svg", "image/svg+xml", async (...asked) => svgOf(...(await printed(...asked)))],
   pdf: [
@@ -44,9 +49,7 @@ const FORMATS = {
     "application/zip",
     async ({ actions }) => zipped((await actions.exportStyle("style.json")).files),
   ],
-} satisfies Record<string, [string, string, (engine: Engine, how: FileOptions) => Promise<Blob>]>;
-
-export type ExportFormat = keyof typeof FORMATS;
+};
 
 export async function fileOf(engine: Engine, format: ExportFormat, options: FileOptions = {}) {
   if (!Object.hasOwn(FORMATS, format)) {
