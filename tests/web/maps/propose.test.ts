@@ -187,6 +187,14 @@ describe("places", () => {
     expect(marks).toContain("Pennsylvania 3, Massachusetts 7, Montana 11");
   });
 
+  test("a province that is called like another department stays in its own", async () => {
+    const { marks } = await drawn(
+      "departamento,provincia,n | Loreto,Loreto,1 | Loreto,Ucayali,2 | Loreto,Maynas,4 | Puno,Puno,1 | Puno,Lampa,2 | Piura,Piura,1 | Piura,Paita,2",
+      { join: "regions", country: "PE", on: "departamento", color: "n", op: "sum" },
+    );
+    expect(marks).toBe("Loreto 7, Puno 3, Piura 3");
+  });
+
   test("large cities are known in other languages", async () => {
     const { marks } = await drawn("город,v | Самара,1.5 | Казань,2.5 | Лиссабон,3.5 | 武汉市,4.5");
     expect(marks).toBe("Samara 1.5, Kazan 2.5, Lisbon 3.5, Wuhan 4.5");

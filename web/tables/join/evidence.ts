@@ -1,7 +1,7 @@
 /** Weighs one reading of a table: that this column names places of this list. */
 
 import { sumBy } from "es-toolkit";
-import type { Column } from "../columns/column.ts";
+import { type Column, cellAt } from "../columns/column.ts";
 import { groupsOfAll, sizesOf } from "../columns/groups.ts";
 import { rangeOf } from "../columns/stats.ts";
 import type { Table } from "../columns/table.ts";
@@ -192,11 +192,17 @@ export const isSampled = (at: number, share: number): boolean => (at * 0.618_033
 export function weigh(list: PlaceList, table: Table, key: Column[]): Weighed {
   const isPlace = (cell: string) =>
     cell !== "" && (cell.length < 3 || !isTerm(cell, "total", "nowhere"));
+  // A footnote stands alone in its row.
+  const others = table.columns.filter(
+    (it) => !key.includes(it) && rangeOf(it).missing < table.length,
+  );
+  const isNote = (row: number) =>
+    others.length > 1 && others.every((it) => cellAt(it, row) === null);
   const groups = groupsOfAll(key);
   const { firsts } = groups;
   const step = Math.max(1, firsts.length / SAMPLED_KEYS);
   const rows = firsts.filter(
-    (row, at) => isSampled(at, 1 / step) && isPlace(keyAt(key, row).join("")),
+    (row, at) => isSampled(at, 1 / step) && !isNote(row) && isPlace(keyAt(key, row).join("")),
   );
   const { witnesses, isContradicted } = witnessesOf(list, table, key, rows);
   const reading = { list, key, witnesses };

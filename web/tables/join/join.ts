@@ -65,8 +65,12 @@ export async function readingFor(
   );
   const best = Math.max(...possible.map(({ share }) => share));
   const sure = possible.filter(({ isSure }) => isSure);
+  const likely = possible.some(({ isPossible }) => isPossible)
+    ? possible.filter(({ isPossible }) => isPossible)
+    : possible;
+  const fullest = Math.max(...likely.map(({ share }) => share));
   const [first = asked.on && (isTold || other !== "regions") ? all[0] : undefined, ...rivals] =
-    finestOf(sure.length > 0 ? sure : possible.filter(({ share }) => share >= best * 0.9), names);
+    finestOf(sure.length > 0 ? sure : likely.filter(({ share }) => share >= fullest * 0.9), names);
   const ask = (asking: Parameters<typeof question>[0], readings: typeof all) =>
     question(
       asking,

@@ -97,7 +97,7 @@ function amongNamesakes({ list: { atlas }, witnesses }: Reading, matches: Match[
   const sizeOf = (row: number): number => atlas?.populations?.[row] ?? Infinity;
   const within = (row: number): string[] => atlas?.entries[row]?.within ?? [];
   const open = matches.filter(
-    ({ isConfirmed, key }) => !(isConfirmed && hasRegions) && !/[,(]/.test(key.join()),
+    ({ isConfirmed, key }) => !(isConfirmed && hasRegions) && !/[,(]\s*\p{L}/u.test(key.join()),
   );
   const known = ({ rows }: Match) => rows.filter((row) => sizeOf(row) >= SMALLEST_CITY);
   const clear = open
@@ -105,9 +105,16 @@ function amongNamesakes({ list: { atlas }, witnesses }: Reading, matches: Match[
     .filter(({ length }) => length === 1)
     .flat();
   const counts = Object.entries(countBy(clear.flatMap(within), (id) => id)).reverse();
+  const named = open.filter(({ rows }) => rows.length > 0);
+  const mayBeIn = (id: string): number =>
+    named.filter(({ rows }) => rows.some((row) => within(row).includes(id))).length / named.length;
   const [home] =
     minBy(
-      counts.filter(([, count]) => count >= Math.max(3, clear.length * 0.75)),
+      counts.filter(
+        ([id, count]) =>
+          count >= Math.max(3, clear.length * 0.75) ||
+          (count >= Math.max(5, clear.length / 2) && mayBeIn(id) >= 0.8),
+      ),
       ([, count]) => count,
     ) ?? [];
   const isHome = (row: number): boolean => within(row).includes(home ?? "");
@@ -118,6 +125,8 @@ function amongNamesakes({ list: { atlas }, witnesses }: Reading, matches: Match[
     clear.filter(isHome).length >= clear.length * (clear.length >= 200 ? 0.75 : 0.9);
   const isLargeAbroad = (row: number): boolean =>
     !isHome(row) && sizeOf(row) >= LARGE_CITY && !(isLong && atlas?.populations);
+  // Among small towns, a city abroad is more likely the namesake of one that we lack.
+  const hasNoStrays = clear.length >= 8 && typical < LARGE_CITY / 2;
   const isDomestic =
     open.length >= 8 && !open.some(({ rows }) => !rows.some(isHome) && rows.some(isLargeAbroad));
   // There, "(FR)" after a name is a canton before it is France.
@@ -129,7 +138,7 @@ function amongNamesakes({ list: { atlas }, witnesses }: Reading, matches: Match[
       far.length === 1 && !(isDomestic && near.length > 0) ? far.filter(isLargeAbroad) : [];
     if (!home) match.rows = known(match);
     else if (near.length > 0 && rivals.length > 0) match.rows = [...near, ...rivals];
-    else match.rows = near.length > 0 ? near : match.rows.filter(isLargeAbroad);
+    else match.rows = near.length > 0 || hasNoStrays ? near : match.rows.filter(isLargeAbroad);
     match.isConfirmed = near.length > 0;
     if (near.length > 0 && rivals.length > 0) match.fit = Infinity;
   }

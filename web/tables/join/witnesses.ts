@@ -30,9 +30,15 @@ export function witnessesOf(list: PlaceList, table: Table, key: Column[], rows: 
       (it) =>
         (says(it, "start") && says(column, "end")) || (says(it, "end") && says(column, "start")),
     );
+  // A province that is called like another department says nothing against its own.
+  const areClear = shareOf(found, ({ places }) => places.length === 1) >= 0.9;
+  const isFiner = (it: Column) =>
+    areClear && groupsOf(it).firsts.length > groupsOfAll(key).firsts.length * 2;
   const others =
     found.length > 0
-      ? table.columns.filter((it) => !key.includes(it) && mayBeKey(it) && !isOtherEnd(it))
+      ? table.columns.filter(
+          (it) => !key.includes(it) && mayBeKey(it) && !isOtherEnd(it) && !isFiner(it),
+        )
       : [];
   const tried = others.flatMap((column) => {
     const said = found

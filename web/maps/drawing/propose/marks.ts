@@ -1,5 +1,6 @@
 /** Decides what a mark stands for where rows share a place. Nothing is summed or averaged unasked. */
 
+import { maxBy } from "es-toolkit";
 import { choice, question } from "../../../tables/choices.ts";
 import { type Cell, type Column, cellAt } from "../../../tables/columns/column.ts";
 import { combined, type Groups, groupsOf } from "../../../tables/columns/groups.ts";
@@ -31,7 +32,11 @@ export interface Marks {
 export const weightFor = ({ measures }: Subject, rate: Column): Column | undefined =>
   isAmount(rate)
     ? undefined
-    : measures.find((it) => it !== rate && says(it, "count") && isAmount(it));
+    : // Of a rate's two counts, the one that it is a share of is the larger.
+      maxBy(
+        measures.filter((it) => it !== rate && says(it, "count") && isAmount(it)),
+        (it) => Number(rangeOf(it).max),
+      );
 
 /** A column that names smaller places than those that the rows were matched to. */
 function finerPlaces({ located, places, columns, measures }: Subject): Column | undefined {
