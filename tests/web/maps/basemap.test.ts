@@ -3,6 +3,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { faultsOf } from "../../../web/maps/adapter/index.ts";
+import { warningProblems } from "../../../web/maps/adapter/maplibre-messages.ts";
 import { mergingClasses } from "../../../web/maps/audit/classes.ts";
 import { suspectsOf } from "../../../web/maps/audit/suspects.ts";
 import { builtInStyle } from "../../../web/maps/basemap/built-in.ts";
@@ -16,7 +17,13 @@ import { inLanguage, localeFrom } from "../../../web/maps/basemap/language.ts";
 import { recolored, roleColors } from "../../../web/maps/basemap/recolor.ts";
 import { rolesOf } from "../../../web/maps/basemap/roles.ts";
 import { inksOf } from "../../../web/maps/colors/layer-colors.ts";
-import { labelContrast, labOf, rgbaOf, WHITE } from "../../../web/maps/colors/perception.ts";
+import {
+  distance,
+  labelContrast,
+  labOf,
+  rgbaOf,
+  WHITE,
+} from "../../../web/maps/colors/perception.ts";
 import { CATEGORY_COLORS, RAMP_NAMES, rampColors } from "../../../web/maps/colors/ramps.ts";
 import { withGuides } from "../../../web/maps/projections/guides.ts";
 import { compiled } from "../../../web/maps/style/expressions.ts";
@@ -85,9 +92,19 @@ describe("roles", () => {
     ["ocean", "fill", undefined, "water"],
     ["water_polygons", "fill", kind("glacier"), "landuse"],
     ["streets", "line", ["all", kind("footway"), ["==", ["get", "rail"], false]], "paths"],
+    ["transportation", "line", ["in", "class", "path", "track"], "paths"],
+    ["streets", "line", kind("miniature"), "rail"],
+    ["streets", "line", kind("chair_lift"), "rail"],
+    ["land", "fill", kind("swimming_pool"), "water"],
     ["sales", "fill", undefined, "other"],
   ])("%s as a %s with %j is among %s", (name, type, filter, role) => {
     expect(rolesOf(styleOf(layer("x", type, name, { filter })), true)[role]).toEqual(["x"]);
+  });
+
+  test("a label goes by its source layer and filter before its id", () => {
+    const ferry = { ...label("boats", "transportation_name"), filter: ["==", "class", "ferry"] };
+    const roles = rolesOf(styleOf(label("street-furniture", "poi"), ferry), true);
+    expect(roles).toMatchObject({ poiLabels: ["street-furniture"], waterLabels: ["boats"] });
   });
 
   test("each layer has one, and a casing is known by the road over it", () => {
@@ -114,6 +131,40 @@ describe("recolor", () => {
     expect(paintOf(style, "houses")["fill-color"]).toEqual(
       CURVE.with(4, "#ccbb99").with(6, expect.stringMatching(/, 0.5\)$/)),
     );
+  });
+
+  test("classes that differ in hue alone stay apart and in order, beside a vivid path", () => {
+    const roads = [
+      road("track", "track", "#ffffff", 1),
+      road("lane", "minor", "#ffffff", 4),
+      road("main", "primary", "#fefdd7", 6),
+      road("fast", "motorway", "#d7fdfe", 8),
+    ];
+    const others = [road("casing", "primary", "#ffeabb", 8), road("cycle", "path", "#0000ff", 1)];
+    const before = styleOf(STREETS.layers[0], ...others, ...roads);
+    const { style } = recolored(before, { roads: "#e4572e" });
+    const gap = (...ids) =>
+      distance(...ids.map((id) => labOf(Object.values(paintOf(style, id))[0])));
+    expect(gap("track", "ground")).toBeLessThan(gap("lane", "ground"));
+    expect(gap("lane", "ground")).toBeLessThan(gap("main", "ground") - 0.05);
+    for (const id of ["fast", "cycle", "casing"])
+      expect(gap(id, "ground")).toBeGreaterThan(gap("main", "ground") + 0.04);
+  });
+
+  test("on dark water a sea's name turns light, a lake's gets a halo, and a fade stays", () => {
+    const paint = { "text-color": "#115aa7", "text-opacity": CURVE.with(4, 0.6).with(6, 0) };
+    const names = ["ocean", "lake"].map((id) => label(id, "water_name", paint));
+    const { style } = recolored(styleOf(...STREETS.layers, ...names), { water: "#0b3d91" });
+    expect(lightness(style, "ocean")).toBeGreaterThan(0.7);
+    expect(paintOf(style, "lake")).toMatchObject({ ...paint, "text-halo-color": "#f4f1ea" });
+  });
+
+  test("a layer is not blamed for a warning about what stayed the same", () => {
+    const after = painted(STREETS, "towns", { "text-color": "red" });
+    const blamed = (path) =>
+      warningProblems([`layers[towns].${path}: found null`], STREETS, after, []);
+    expect(blamed("layout.icon-image[1]")).toEqual([]);
+    expect(blamed("paint.text-color[1]")).toHaveLength(1);
   });
 
   test("in a dark version, streets stand out as before, and data stays", () => {
@@ -212,6 +263,19 @@ describe("the audit", () => {
   ])("after %s gets %j, it measures %j", (id, paint, ids) => {
     expect(suspectsOf(STREETS, painted(STREETS, id, paint))).toEqual(ids);
   });
+
+  test.each([
+    [2, 0, 1, true],
+    [1, 0, 1, false],
+    [1.25, 1, 1, false],
+    [1.5, 0, 0.7, false],
+  ])(
+    "a halo of width %d, blur %d and alpha %d saves navy on navy: %s",
+    (width, blur, alpha, is) => {
+      const ink = { text: rgbaOf("#2d2e4a"), halo: [1, 1, 1, alpha], width, blur, opacity: 1 };
+      expect(labelContrast(ink, rgbaOf("#0b3d91")) > 3).toBe(is);
+    },
+  );
 
   test("a label that was faint before is not laid at the next edit's door", () => {
     const faint = painted(STREETS, "streets", { "text-color": "#fafafa" });

@@ -154,7 +154,9 @@ export function inspect(
     problems.push(...found);
   }
   const relettered = layers.filter(
-    (layer) => refilled.has(layer.source ?? "") || !equal(olds.get(layer.id), layer),
+    (layer) =>
+      refilled.has(layer.source ?? "") ||
+      !equal({ ...olds.get(layer.id), paint: null }, { ...layer, paint: null }),
   );
   const inView = equal(before.camera, after.camera) ? relettered : layers;
   return [...problems, ...missingLetters(map, inView)];

@@ -111,12 +111,15 @@ export function warningProblems(
   found: Fact[],
 ): Fact[] {
   const olds = new Map(before.layers.map((layer) => [layer.id, layer]));
-  const unexplained = after.layers
-    .filter((layer) => !equal(layer, olds.get(layer.id)))
-    .flatMap(({ id }) => (found.some(({ params }) => params?.layer === id) ? [] : id));
+  const unexplained = after.layers.filter(({ id }) => !found.some((it) => it.params?.layer === id));
   return [...warnings].flatMap((said) => {
-    const [, named] = said.match(/^layers\[(.+?)]\./) ?? [];
-    const ids = unexplained.filter((id) => named === undefined || id === named).slice(0, 3);
+    const [, named, painted = ""] = said.match(/^layers\[(.+?)]\.(?:paint\.([\w-]+))?/) ?? [];
+    // A change to other paint has MapLibre warn again of what was wrong before.
+    const causeIn = (it?: Layer) => (named ? { ...it, paint: it?.paint?.[painted] } : it);
+    const ids = unexplained
+      .filter((it) => it.id === (named ?? it.id) && !equal(causeIn(it), causeIn(olds.get(it.id))))
+      .map(({ id }) => id)
+      .slice(0, 3);
     if (ids.length === 0) return [];
     // What a warning quotes is a value from the data, which the model must not see unasked.
     const warning = said.replace(/(value|convert|found) (['"]).*\2/s, "$1 “…”");

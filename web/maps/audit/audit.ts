@@ -7,6 +7,7 @@ import type { Style } from "../adapter/style.ts";
 import { roleColors } from "../basemap/recolor.ts";
 import { fact } from "../codes.ts";
 import { rgbaOf } from "../colors/perception.ts";
+import { mostOf } from "../colors/results.ts";
 import { tablesOf } from "../datasets/source-tables.ts";
 import type { MapParts } from "../parts.ts";
 import { styleOf } from "../style/live.ts";
@@ -20,10 +21,7 @@ const FAINT = 3;
 const LEAST_SHARE = 0.1;
 const MOST_NAMED = 4;
 
-interface Faint extends Reading {
-  count: number;
-  of: number;
-}
+type Faint = Reading & { count: number; of: number };
 
 export type Finding = { message: string } & (
   | ({ kind: "contrast" } & Faint)
@@ -49,8 +47,9 @@ export async function audit({ adapted, data }: MapParts): Promise<Finding[]> {
   const ids = style.layers.filter(hasText).map(({ id }) => id);
   const land = rgbaOf(roleColors(style).land ?? "white");
   const faint = faintLayers(readLabels(map, style, ids), FAINT).map((found): Finding => {
-    const { layer, count, of, contrast, color, ground } = found;
-    const message = `${count} of ${of} labels of "${layer}" are faint: at worst ${color} on ${ground}, a contrast of ${contrast} where ${FAINT} is the least.`;
+    const { layer, count, of, contrast, color, ground, opacity } = found;
+    const ink = opacity < 1 ? `${color} with a text-opacity of ${opacity}` : color;
+    const message = `${count} of ${of} labels of "${layer}" are faint: at worst ${ink} on ${ground}, a contrast of ${contrast} where ${FAINT} is the least.`;
     return { kind: "contrast", ...found, message };
   });
   const merging = mergingClasses(style, map.getZoom(), tablesOf(map, data).facts, land).map(
@@ -68,6 +67,11 @@ export async function audit({ adapted, data }: MapParts): Promise<Finding[]> {
 
 /** The labels that a change from `before` to `after`, which the map now shows, has made unreadable. */
 export function labelProblems(map: MapLibre, before: Style, after: Style): Fact[] {
-  const lost = faintLayers(readLabels(map, after, suspectsOf(before, after)), UNREADABLE);
+  // A label that is fading with the zoom is faint by the style's design, and not by this change.
+  const paints = new Map(after.layers.map(({ id, paint }) => [id, paint]));
+  const readings = readLabels(map, after, suspectsOf(before, after)).filter(
+    ({ layer, opacity }) => opacity > mostOf(paints.get(layer)?.["text-opacity"], 1) - 0.01,
+  );
+  const lost = faintLayers(readings, UNREADABLE);
   return lost.slice(0, MOST_NAMED).map((found) => fact("labels-unreadable", { ...found }));
 }

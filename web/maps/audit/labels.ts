@@ -1,7 +1,7 @@
 /** Measures the labels in view against the pixels under them. */
 
 import type { Color } from "@maplibre/maplibre-gl-style-spec";
-import { groupBy } from "es-toolkit";
+import { groupBy, round, sortBy } from "es-toolkit";
 import type { MapGeoJSONFeature, Map as MapLibre } from "maplibre-gl";
 import type { Layer, Style } from "../adapter/style.ts";
 import { type Ink, labelContrast, type Rgba } from "../colors/perception.ts";
@@ -10,18 +10,18 @@ import { captureMap } from "../images.ts";
 import { drawOnly } from "../internals/frame.ts";
 import { shownLayers } from "../internals/style.ts";
 import { themeOf } from "../overlay/pen.ts";
-import { looksOf, uses } from "../style/expressions.ts";
 
 /** In CSS pixels: at most one sample is taken in a square of this side. */
 const CELL = 6;
 const MOST_SAMPLES = 1500;
 
-/** A label, at the sample of which half are better and half worse. */
+/** A label, at the sample than which a third are worse. */
 export interface Reading {
   layer: string;
   contrast: number;
   color: string;
   ground: string;
+  opacity: number;
 }
 
 /** What these layers draw alone. The labels keep the places that they have among all. */
@@ -46,16 +46,14 @@ function inkedPixels({ data, width }: ImageData): [number, number][] {
   return [...cells.values()].filter((_, at) => at % stride === 0);
 }
 
-/** `fades` says that the label is on its way in or out with the zoom, and so is faint on purpose. */
-function inkOf({ layer }: MapGeoJSONFeature, fades: boolean): Ink {
+function inkOf({ layer }: MapGeoJSONFeature): Ink {
   const paint = Object(layer.paint);
-  const opacity = paint["text-opacity"] ?? 1;
   return {
     text: (paint["text-color"] as Color | undefined)?.rgb ?? [0, 0, 0, 1],
     halo: (paint["text-halo-color"] as Color | undefined)?.rgb ?? [0, 0, 0, 0],
     width: paint["text-halo-width"] ?? 0,
     blur: paint["text-halo-blur"] ?? 0,
-    opacity: fades ? Math.ceil(opacity) : opacity,
+    opacity: paint["text-opacity"] ?? 1,
   };
 }
 
@@ -65,31 +63,26 @@ function readOn(map: MapLibre, labels: Layer[], ground: Layer[], backdrop: strin
   if (points.length === 0) return [];
   const { data, width } = pixelsOf(map, ground, backdrop);
   const layers = labels.map(({ id }) => id);
-  const fading = labels.filter((it) => uses(looksOf(it, "paint")["text-opacity"], "zoom"));
   const samples = points.flatMap(([x, y]) => {
     const at = (y * width + x) * 4;
     const under = Array.from(data.subarray(at, at + 4), (byte) => byte / 255) as Rgba;
     return map.queryRenderedFeatures([x, y], { layers }).flatMap((feature) => {
       const { id: layer, layout } = feature.layer;
       const words = String(Object(layout)["text-field"] ?? "").trim();
-      const ink = inkOf(
-        feature,
-        fading.some(({ id }) => id === layer),
-      );
+      const ink = inkOf(feature);
       if (!words || ink.text[3] * ink.opacity === 0) return [];
       const { geometry } = feature;
       // A text with {tokens} comes back as it was written, so it alone does not tell labels apart.
       const place = geometry.type === "Point" ? geometry.coordinates : feature.properties.name;
       const label = [layer, words, place].join();
-      return { label, layer, ink, under, contrast: labelContrast(ink, under) };
+      const colors = { color: cssColor(...ink.text), ground: cssColor(...under) };
+      const contrast = labelContrast(ink, under);
+      return { label, reading: { layer, contrast, ...colors, opacity: round(ink.opacity, 2) } };
     });
   });
-  return Object.values(groupBy(samples, ({ label }) => label)).flatMap((own) => {
-    const middle = own.toSorted((a, b) => a.contrast - b.contrast)[own.length >> 1];
-    if (!middle) return [];
-    const { layer, ink, under, contrast } = middle;
-    return { layer, contrast, color: cssColor(...ink.text), ground: cssColor(...under) };
-  });
+  return Object.values(groupBy(samples, ({ label }) => label)).flatMap(
+    (own) => sortBy(own, [(it) => it.reading.contrast])[Math.floor(own.length / 3)]?.reading ?? [],
+  );
 }
 
 /** Every label in view, of the layers with these ids. */

@@ -1,6 +1,6 @@
 /** Gives a basemap other colours by role, and keeps how its layers stand to each other. No I/O. */
 
-import { clamp, countBy, maxBy, memoize } from "es-toolkit";
+import { countBy, maxBy, memoize } from "es-toolkit";
 import { flag, type Options, type Rule } from "../../library/runtime/options.ts";
 import { propertiesOf } from "../adapter/properties.ts";
 import { isHidden, type Layer, type Style } from "../adapter/style.ts";
@@ -44,8 +44,10 @@ interface Use extends Subject {
   isEdge: boolean;
 }
 
-/** In lightness: how far the layers of a role may stray from the colour that it is given. */
+/** How far the layers of a role may stray from the colour that it is given. */
 const SPREAD = 0.18;
+/** What each rank between two roads of different colours adds to their distance. */
+const RANK_STEP = 0.04;
 /** Colours closer than this are hard to tell apart. */
 const NEAR = 0.04;
 /** How much of a picture is left on dark land, since its pixels cannot be recoloured. */
@@ -68,9 +70,8 @@ function mapUses(sorted: Sorted, visit: (use: Use) => unknown): [string, unknown
   return Object.entries(paintOf(sorted)).flatMap(([property, value]) => {
     let hasChanged = false;
     const next = mapColors(value, (color, spelt, when) => {
-      const { role, part, isMajor } = subjectOfBranch(sorted, when);
       const isEdge = isCasing || /outline|stroke/.test(property);
-      const made = visit({ role, part, isMajor, color, layer, property, isEdge });
+      const made = visit({ ...subjectOfBranch(sorted, when), color, layer, property, isEdge });
       hasChanged ||= made !== color;
       return made === color ? spelt : made;
     });
@@ -80,6 +81,8 @@ function mapUses(sorted: Sorted, visit: (use: Use) => unknown): [string, unknown
 
 const isHalo = ({ property }: Use): boolean => property.includes("halo");
 const alphaOf = (color: string): number => rgbaOf(color)[3];
+const opacityOf = ({ color, layer }: Use): number =>
+  alphaOf(color) * mostOf(layer.paint?.[`${layer.type}-opacity`], 1);
 
 const onPaper = (color = "white"): string => cssColor(...over(rgbaOf(color), WHITE));
 
@@ -90,22 +93,20 @@ function namesOf(use: Use): string[] {
   return [...(isEdge && role === "roads" ? ["casings"] : []), ...(part ? [part] : []), role];
 }
 
-/** The colour that a reader takes for that of all these: the commonest among the plainest. */
-function typical(all: Use[]): string | undefined {
+/** The one that a reader takes for all these: of the commonest colour among the plainest. */
+function typical(all: Use[]): Use | undefined {
   const preferences: ((use: Use) => boolean)[] = [
     ({ color, layer }) => alphaOf(color) > 0 && !isHidden(layer),
     ({ isEdge }) => !isEdge,
     ({ layer }) => layer.type === "fill",
     ({ part }) => part === undefined || part === "placeLabels",
-    ({ layer }) => !/tunnel|bridge/i.test(layer.id),
-    ({ color, layer }) => alphaOf(color) * mostOf(layer.paint?.[`${layer.type}-opacity`], 1) > 0.6,
+    ({ layer }) => !/tunnel|bridge/i.test(layer.id) && (layer.maxzoom ?? 24) > 14,
+    (use) => opacityOf(use) > 0.6,
+    ({ rank = 0 }) => rank > 1,
   ];
-  const uses = preferences.reduce(
-    (left, test) => (left.some(test) ? left.filter(test) : left),
-    all,
-  );
+  const uses = preferences.reduce((rest, is) => (rest.some(is) ? rest.filter(is) : rest), all);
   const counts = countBy(uses, ({ color }) => color);
-  return maxBy(uses.toReversed(), ({ color }) => counts[color] ?? 0)?.color;
+  return maxBy(uses.toReversed(), ({ color }) => counts[color] ?? 0);
 }
 
 function survey(style: Style) {
@@ -117,38 +118,27 @@ function survey(style: Style) {
   );
   const uses: Use[] = [];
   for (const sorted of layers) mapUses(sorted, (use) => uses.push(use));
-  const colorOf = memoize((name: string) =>
-    typical(uses.filter((use) => namesOf(use).includes(name))),
-  );
+  const usesOf = (name: string) => uses.filter((use) => namesOf(use).includes(name));
+  const colorOf = memoize((name: string) => typical(usesOf(name))?.color);
   return { layers, uses, colorOf };
 }
 
 /** The present colour of each role and part that the basemap has. */
 export function roleColors(style: Style): Partial<Record<Name, string>> {
   const { colorOf } = survey(style);
-  return Object.fromEntries(
-    NAMES.flatMap((name) => (colorOf(name) ? [[name, colorOf(name)]] : [])),
-  );
+  return Object.fromEntries(NAMES.filter(colorOf).map((name) => [name, colorOf(name)]));
 }
 
-const scaled = ({ a, b }: Lab, l: number, chroma: number): Lab => ({
-  l,
-  a: a * chroma,
-  b: b * chroma,
-});
+const scaled = ({ a, b }: Lab, l: number, by: number): Lab => ({ l, a: a * by, b: b * by });
 
-const halfway = (one: Lab, other: Lab): Lab => ({
-  l: (one.l + other.l) / 2,
-  a: (one.a + other.a) / 2,
-  b: (one.b + other.b) / 2,
-});
+/** Follows a small `gap`, and never reaches `most`. So no outlier squeezes the rest together. */
+const eased = (gap: number, most: number): number =>
+  most > 0 ? most * (1 - Math.exp(-gap / most)) : 0;
+
+const byAxis = (on: (axis: keyof Lab) => number): Lab => ({ l: on("l"), a: on("a"), b: on("b") });
 
 /** `own`, moved as far as `from` has moved to become `to`. */
-const moved = (own: Lab, from: Lab, to: Lab): Lab => ({
-  l: own.l + to.l - from.l,
-  a: own.a + to.a - from.a,
-  b: own.b + to.b - from.b,
-});
+const moved = (own: Lab, from: Lab, to: Lab): Lab => byAxis((it) => own[it] + to[it] - from[it]);
 
 /**
  * A colour for land that has gone from light to dark, or back. What stood out from the land still
@@ -157,7 +147,6 @@ const moved = (own: Lab, from: Lab, to: Lab): Lab => ({
 function turned(use: Use, from: Lab, to: Lab): Lab {
   const own = labOf(use.color);
   const away = Math.sign(from.l - to.l);
-  const eased = (gap: number, most: number): number => most * (1 - Math.exp(-gap / most));
   const at = (step: number, chroma: number): Lab =>
     moved(scaled(own, to.l + away * step, chroma), scaled(from, 0, chroma), scaled(to, 0, 0.8));
   const gap = Math.abs(own.l - from.l);
@@ -171,32 +160,45 @@ function turned(use: Use, from: Lab, to: Lab): Lab {
   return at((use.part === "paths" ? 0.08 : 0.13) + eased(distance(own, from), 0.3), 0.55);
 }
 
-/** Gives `color` to the typical one of `uses`, and lighter or darker steps of it to the others. */
+/**
+ * Gives `color` to the typical one of `uses`. Those that stood out more from the land get a deeper
+ * shade of it, and those that stood out less a tint. Among roads, rank comes before that.
+ */
 function spread(uses: Use[], color: string, oldLand: Lab, land: Lab): (use: Use) => string {
-  const old = typical(uses) ?? "black";
-  const [base, target] = [labOf(old), labOf(color)];
-  const away = target.l < land.l ? -1 : 1;
+  const [base, target] = [typical(uses) as Use, labOf(color)];
+  const [reach, away] = [distance(target, land), target.l < land.l ? -1 : 1];
+  const most = base.role === "labels" ? SPREAD / 2 : SPREAD;
+  const prominenceOf = (use: Use): number => distance(labOf(use.color), oldLand);
+  const gapOf = (one: Use, other: Use): number => distance(labOf(one.color), labOf(other.color));
+
   function stepOf(use: Use): number {
-    const own = labOf(use.color);
-    if (use.isEdge || isHalo(use)) return own.l - base.l;
-    const isStronger = use.isMajor || distance(own, oldLand) > distance(base, oldLand);
-    return (isStronger ? away : -away) * distance(own, base);
-  }
-  const steps = uses.map(stepOf);
-  const most = uses[0]?.role === "labels" ? SPREAD / 2 : SPREAD;
-  const hasStreets = uses.some(({ part }) => part !== "paths");
-  const scale = Math.min(1, most / Math.max(...steps.map(Math.abs)));
-  function shadeOf(use: Use): Lab {
+    const kept = prominenceOf(use) - reach;
     // A town has more paths than streets, and in a strong colour they would drown those.
-    if (use.part === "paths" && hasStreets) return halfway(target, land);
-    const step = scale * stepOf(use);
-    // What is fainter than the typical one stops short of the land.
-    const room = use.isEdge || step * away > 0 ? 1 : distance(target, land) / 2;
-    const l = target.l + clamp(step, -room, room);
-    return { ...target, l: l > 1 || l < 0.1 ? 2 * target.l - l : l };
+    if (use.part === "paths" && base.part !== "paths") return Math.max(kept, -reach);
+    if (use.color === base.color) return 0;
+    const ranks = Number(use.rank) - Number(base.rank) || 0;
+    const side = Math.sign(ranks || prominenceOf(use) - prominenceOf(base));
+    const step = side * gapOf(use, base) + ranks * RANK_STEP;
+    // What the land shines through has no strength to spare.
+    return opacityOf(use) < 0.6 ? Math.max(kept, step) : step;
   }
+
+  function shadeOf(use: Use): Lab {
+    if (use.isEdge && !base.isEdge) {
+      const inner = typical(uses.filter((it) => !it.isEdge && it.rank === use.rank)) ?? base;
+      const [shade, step] = [shadeOf(inner), eased(2 * gapOf(use, inner), most)];
+      const l = shade.l + (labOf(use.color).l > labOf(inner.color).l ? step : -step);
+      return { ...shade, l: l > 1 || l < 0.1 ? 2 * shade.l - l : l };
+    }
+    const step = stepOf(use);
+    const room = away > 0 ? 1 - target.l : target.l - 0.1;
+    if (step >= 0) return { ...target, l: target.l + away * eased(step, Math.min(most, room)) };
+    const share = eased(-step, Math.min(most, reach / 2)) / (reach || 1);
+    return byAxis((it) => target[it] + (land[it] - target[it]) * share);
+  }
+
   const shareOf = (use: Use): number =>
-    use.color === old ? 1 : alphaOf(use.color) / (alphaOf(old) || 1);
+    use.color === base.color ? 1 : alphaOf(use.color) / (alphaOf(base.color) || 1);
   return (use) => cssOf(shadeOf(use), Math.min(1, alphaOf(color) * shareOf(use)));
 }
 
@@ -225,10 +227,8 @@ export function recolored(style: Style, options: Recoloring): { style: Style; ab
   const land = labOf(landColor);
   const isTurned = isDark(rgbaOf(landColor)) !== wasDark;
 
-  const spreadOf = memoize((name: string) => {
-    const own = uses.filter((use) => nameOf(use) === name);
-    return spread(own, given(name) ?? "", oldLand, land);
-  });
+  const named = (name: string) => uses.filter((use) => nameOf(use) === name);
+  const spreadOf = memoize((name: string) => spread(named(name), given(name) ?? "", oldLand, land));
 
   /** For a colour that no option names. */
   function following(use: Use): Lab {
@@ -255,22 +255,16 @@ export function recolored(style: Style, options: Recoloring): { style: Style; ab
     return cssOf(scaled(next, land.l + (next.l - land.l) * softening, 0.35), alpha);
   }
 
-  const changed = new Map(
-    layers.map((sorted) => {
-      const { layer } = sorted;
-      const changes = [...mapUses(sorted, colorFor), ...(isTurned ? dimmed(layer, !wasDark) : [])];
-      const paint = { ...layer.paint, ...Object.fromEntries(changes) };
-      return [layer, changes.length > 0 ? { ...layer, paint } : layer];
-    }),
-  );
+  function repainted(sorted: Sorted): Layer {
+    const { layer } = sorted;
+    const changes = [...mapUses(sorted, colorFor), ...(isTurned ? dimmed(layer, !wasDark) : [])];
+    const paint = { ...layer.paint, ...Object.fromEntries(changes) };
+    return changes.length > 0 ? { ...layer, paint } : layer;
+  }
+  const changed = new Map(layers.map((sorted) => [sorted.layer, repainted(sorted)]));
   const next = { ...style, layers: style.layers.map((layer) => changed.get(layer) ?? layer) };
   const absent = NAMES.filter((name) => given(name) && name !== "halos" && !colorOf(name));
-  const basesOf = (of: typeof colorOf) => ({ land: onPaper(of("land")), water: of("water") });
-  const mended = mendLabels(
-    style,
-    next,
-    [basesOf(colorOf), basesOf(survey(next).colorOf)],
-    options,
-  );
-  return { style: mended, absent };
+  const now = roleColors(next);
+  const bases = { oldLand: oldColor, land: onPaper(now.land), water: now.water ?? landColor };
+  return { style: mendLabels(style, next, bases, options), absent };
 }

@@ -28,8 +28,8 @@ export type Part = (typeof ROLES)[Role][number];
 export interface Subject {
   role: Role;
   part?: Part | undefined;
-  /** Of a road that ranks above a street. */
-  isMajor?: boolean | undefined;
+  /** Of a road, from 0 for a path and 1 for a street up to a motorway. The lowest that it draws. */
+  rank?: number | undefined;
 }
 
 export interface Sorted extends Subject {
@@ -57,17 +57,22 @@ const KINDS = {
   green:
     /(^|_)parks?$|wood|forest|grass|garden|meadow|scrub|heath|green$|golf|nature|protected|recreation|cemetery|grave|allotment|orchard|vineyard|pitch|playground|wetland|marsh|swamp|bog/,
   ice: /glacier|^ice/,
-  rail: /(?<!t)rail|^transit$|subway|tram$|funicular|narrow_gauge|cable_car|aerialway|gondola/,
-  ferry: /ferry/,
+  rail: /(?<!t)rail|^transit$|subway|tram$|funicular|narrow_gauge|miniature|cable_car|aerialway|gondola|_lift$/,
+  water: /ferry|swimming_pool/,
   paved: /^pier$|runway|taxiway|aeroway/,
-  motorway: /^(motorway|highway)(_|$)/,
-  path: /^(path|foot|cycleway|steps|bridleway|pedestrian|other$)/,
-  major: /^(trunk|primary|secondary|major)/,
-  street: /^(tertiary|minor|street|residential|service|track)/,
+  path: /^(path|foot|cycleway|steps|bridleway|pedestrian|track|other$)/,
 };
+const RANKS = [
+  /^(minor(?!_rail)|street|residential|service|unclassified)/,
+  /^tertiary/,
+  /^secondary/,
+  /^(primary|major(?!_rail))/,
+  /^trunk/,
+  /^(motorway|highway)(_|$)/,
+];
 
 /** The words that a filter asks for, in either syntax, without those that it rules out. */
-function wordsIn(filter: unknown): string[] {
+export function wordsIn(filter: unknown): string[] {
   if (!Array.isArray(filter)) return typeof filter === "string" ? [filter] : [];
   const [operator, ...operands] = filter;
   if (/^(!.*|none|has)$/.test(operator) || (operator === "==" && operands[1] === false)) return [];
@@ -82,14 +87,15 @@ function narrowed(held: Role, condition: unknown, type: string): Subject {
   const has = (kind: keyof typeof KINDS): boolean => words.some((word) => KINDS[kind].test(word));
   if (held === "landuse" && has("green")) return { role: "parks" };
   if (held === "water" && has("ice")) return { role: "landuse" };
+  if (held === "landuse" && has("water")) return { role: "water" };
   if (held !== "roads") return { role: held };
   // Squares and the decks of bridges are ground, and would be blots in the colour of a road.
   if (type === "fill") return { role: "landuse" };
-  if (has("major") || has("street")) return { role: "roads", isMajor: has("major") };
-  if (has("motorway")) return { role: "roads", part: "motorways", isMajor: true };
-  if (has("path")) return { role: "roads", part: "paths" };
+  const rank = 1 + RANKS.findIndex((pattern) => words.some((word) => pattern.test(word)));
+  if (rank > 0) return { role: "roads", rank, ...(rank === RANKS.length && { part: "motorways" }) };
+  if (has("path")) return { role: "roads", rank, part: "paths" };
   if (has("rail")) return { role: "rail" };
-  if (has("ferry")) return { role: "water" };
+  if (has("water")) return { role: "water" };
   return { role: has("paved") ? "landuse" : "roads" };
 }
 
@@ -101,15 +107,16 @@ export function isShield({ layout = {} }: Layer): boolean {
     (name) => isStill(layout[name]),
   );
   const isFitted = (layout["icon-text-fit"] ?? "none") !== "none";
-  const isNumber = /ref\b|shield/.test(JSON.stringify(layout["text-field"] ?? ""));
-  const isAboutName = /name/.test(JSON.stringify(layout["text-field"] ?? ""));
-  return Boolean(layout["icon-image"]) && (isFitted || (!isAboutName && (isCentred || isNumber)));
+  const field = JSON.stringify(layout["text-field"] ?? "");
+  const isBadge = !/name/.test(field) && (isCentred || /ref\b|shield/.test(field));
+  return Boolean(layout["icon-image"]) && (isFitted || isBadge);
 }
 
-function labelPart(name: string, held: Role | undefined): Part {
+function labelPart(name: string, held: Role): Part {
   if (/place|cit(y|ies)|countr|boundar|earth/.test(name)) return "placeLabels";
+  if (/^(pois?|public_transport)$/.test(name)) return "poiLabels";
   if (held === "water") return "waterLabels";
-  return held === "roads" && name !== "public_transport" ? "roadLabels" : "poiLabels";
+  return held === "roads" || held === "rail" ? "roadLabels" : "poiLabels";
 }
 
 function subjectOf(layer: Layer, style: Style): Subject {
@@ -121,7 +128,7 @@ function subjectOf(layer: Layer, style: Style): Subject {
   const roleOf = (text: string) => NAMES.find(([pattern]) => pattern.test(text))?.[1];
   const held = roleOf(name) ?? roleOf(String(id).toLowerCase());
   if (type === "symbol" && layout?.["text-field"] && !isShield(layer))
-    return { role: "labels", part: labelPart(name, held) };
+    return { role: "labels", part: labelPart(name, narrowed(held ?? "other", filter, type).role) };
   if (type === "symbol" || (type === "circle" && (held || /poi|place|cities|peak/.test(name))))
     return { role: "icons" };
   // Shortbread's "land" is what covers the land, and its layers always choose among the kinds.

@@ -64,10 +64,14 @@ export interface Ink {
   opacity: number;
 }
 
-/** Of a label against its halo on this ground. A halo that is thin or blurred lets the ground through. */
+/**
+ * Between a label's contrast on the bare ground and that on its halo. Smoothing takes most of a halo's
+ * first pixel, and beside one that is thin, blurred or translucent the eye still sees the ground.
+ */
 export function labelContrast({ text, halo, width, blur, opacity }: Ink, ground: Rgba): number {
-  const around = over(halo, ground, opacity * Math.min(1, width / (1 + blur / 2)));
-  return contrast(over(text, around, opacity), around);
+  const on = (around: Rgba): number => contrast(over(text, around, opacity), around);
+  const share = halo[3] ** 2 * clamp((width - 0.7) / (1 + blur), 0, 1);
+  return on(ground) ** (1 - share) * on(over(halo, ground, opacity)) ** share;
 }
 
 /** Machado, Oliveira and Fernandes (2009), at full severity. Each applies to linear RGB. */
