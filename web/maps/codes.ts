@@ -274,6 +274,12 @@ export const { codes, fact, factError } = declareCodes({
   meaning: "Each mark is {what}, {where}.",
   "meaning-hidden":
     "Each mark is {what}, {where}; rows that share a spot with an earlier one: {count}.",
+  "meaning-dots":
+    "Each dot stands for {per} of {column}, at a random spot in its area. An area's amount is from {what}.",
+  "meaning-heat": "The colours show how many rows lie on {unit}, smoothed over about {km} km.",
+  "meaning-heat-of":
+    "The colours show how much of {column} lies on {unit}, smoothed over about {km} km.",
+  "meaning-grid": "{meaning} Each area is a tile of the same size, near its neighbours.",
   "mark-row": "one row",
   "mark-slice": "the row with {slice}",
   "mark-count": "the number of {rows}",
@@ -325,7 +331,23 @@ export const { codes, fact, factError } = declareCodes({
     "No continent, country, region or city of 5,000 people is called {name}. Try its English or local spelling, or give coordinates yourself.",
     "No place called {name} is known. Try its English or local spelling.",
   ],
-  "not-time": '"{column}" holds neither dates nor years, so the slider cannot move through it.',
+  "not-time":
+    '"{column}" holds no dates, years or periods with a year, so the slider cannot move through it.',
+  "amount-missing": [
+    "{kind} need a column of numbers. Give it as size.",
+    "This kind of map needs a column of numbers for its sizes.",
+  ],
+  "amount-negative": '"{column}" has values below zero, which a density cannot show.',
+  "dots-impossible": "That would make {count} dots. Let one dot stand for {per}, or about that.",
+  "heat-periods":
+    "A heat map can show up to {most} periods or panels, and these rows have {count}.",
+  "heat-below": "No place is as dense as the lowest break. The highest density is {most}.",
+  "grid-too-fine": "A grid has up to {most} tiles, and these are {count} areas.",
+  "facets-too-many":
+    "{column} would make {count} small maps, and {most} is the limit. Choose some with a filter.",
+  "facets-of-bins":
+    "Points that are counted in hexagons or areas cannot be split into small maps. A heat map can.",
+  "choose-panels": "Only {cells}",
   "drawing-failed": [
     'The drawing "{id}" is off the map, as its data no longer allow it. {cause}',
     "“{id}” is off the map, as its data no longer allow it. {cause}",

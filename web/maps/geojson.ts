@@ -37,3 +37,13 @@ export function rotated([x = 0, y = 0]: Position, angle: number): Pair {
   const [sine, cosine] = [Math.sin(angle), Math.cos(angle)];
   return [x * cosine - y * sine, x * sine + y * cosine];
 }
+
+/** One position that stands for a shape: on its most detailed part, so not on a far islet. */
+export function placeOf(shape: Geometry): Position {
+  const parts =
+    shape.type === "MultiPolygon"
+      ? shape.coordinates.map(([ring = []]) => ring)
+      : [positionsOf(shape)];
+  const longest = parts.reduce((a, b) => (b.length > a.length ? b : a), []);
+  return longest[0] ?? [0, 0];
+}

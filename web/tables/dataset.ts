@@ -68,8 +68,7 @@ export function derived(
   step: LineageStep,
 ): Dataset {
   const lineage = () => ({ ...step, of: lineageOf(entryOf(ds)) });
-  const [name, unmatched] =
-    step.how === "draw" ? [step.step.step, entryOf(ds).unmatched] : [step.how];
+  const [name, unmatched] = "step" in step ? [step.step.step, entryOf(ds).unmatched] : [step.how];
   return new Dataset(workspace, workspace.derive(ds.id, name, table, lineage, unmatched));
 }
 

@@ -37,6 +37,8 @@ export class Workspace {
   /** The datasets whose cells the present run has read. */
   readonly justRead = new Set<Entry>();
   services = PLAIN_SERVICES;
+  /** Gives rows other shapes. That may take a projection, so whoever shows the tables sets it. */
+  reshape = async (table: Table, _step: { step: string }): Promise<Table> => table;
 
   constructor(
     readonly catalog: Catalog,

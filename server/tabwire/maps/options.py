@@ -14,11 +14,17 @@ from typing import Any, Literal, TypedDict
 class DrawOptions(TypedDict, total=False):
     """Those of `geo.draw`, which checks them. None gives a choice back to it."""
 
-    kind: Literal["points", "symbols", "choropleth", "categories", "lines", "flows", "bins"] | None
+    kind: (
+        Literal["points", "symbols", "choropleth", "categories", "lines", "flows", "bins"]
+        | Literal["dots", "spikes", "arrows", "heat", "grid"]
+        | None
+    )
     color: str | Literal[False] | None
     """A column, or a CSS colour."""
     size: str | float | Literal[False] | None
     """A column, or pixels."""
+    per: float | None
+    """How much of `size` one dot stands for."""
     label: str | Literal[False] | None
     borders: str | Literal[False] | None
     """The column of the larger areas, such as states, whose borders are drawn."""
@@ -36,6 +42,8 @@ class DrawOptions(TypedDict, total=False):
     """Like {"year": 2020, "kind": ["a", "b"], "mag": {"min": 5}}."""
     time: str | Literal[False] | None
     """The column that a slider moves through."""
+    facet: str | Literal[False] | None
+    """The column for each of whose values there is a small map."""
     op: Literal["count", "sum", "mean", "median", "min", "max"] | None
     """What becomes of the values of rows in one place."""
     weight: str | None

@@ -4,6 +4,7 @@ import type { Map as MapLibre, StyleImageMetadata } from "maplibre-gl";
 import { nanoid } from "nanoid";
 import type { Asset } from "../../library/runtime/adapter.ts";
 import { observeCalls } from "../../library/runtime/effects/intercept.ts";
+import { figureNamed } from "../icons/figures.ts";
 
 export interface KeptImage {
   width: number;
@@ -43,6 +44,8 @@ export class Images {
   }
 
   private note(id: string): void {
+    // These are made on demand, so they are no part of the state.
+    if (figureNamed(id)) return;
     const { [id]: _, ...others } = this.all;
     const image = this.map.hasImage(id) ? this.map.getImage(id) : undefined;
     if (!image?.data) {

@@ -5,6 +5,7 @@ import { equal } from "../../library/runtime/compare.ts";
 import type { Fact } from "../../library/runtime/facts.ts";
 import { nearest, suggest, suggestion } from "../../library/runtime/nearest.ts";
 import { fact } from "../codes.ts";
+import { isNoData, tagOf } from "../drawing/stored.ts";
 import { movedIds } from "./changes.ts";
 import { type FieldUse, fieldUsesOf } from "./expressions.ts";
 import { missingLetters } from "./letters.ts";
@@ -146,7 +147,8 @@ export function inspect(
       const above = layers.slice(index + 1);
       const isLaidOver = (other: Layer): boolean =>
         isOpaque(other) && (isData ? isPlaced(other) : moved.has(other.id));
-      const buried = isPlaced(layer) || above.some(isLaidOver);
+      // A drawing's areas without a row lie under its others on purpose, and touch them.
+      const buried = !isNoData(tagOf(layer).part) && (isPlaced(layer) || above.some(isLaidOver));
       const cover = !blank && buried && layer.type !== "background" && coverOf(map, layer, above);
       if (blank) found.push(blank);
       if (cover) found.push(fact("layer-covered", { layer: layer.id, cover: cover.id }));

@@ -93,6 +93,8 @@ export function assemble(map: MapLibre, options: DatasetsOptions, read: Reader):
       return sourceFor(id);
     },
   );
+  workspace.reshape = async (table, step) =>
+    (await import("../drawing/reshape.ts")).tableAfter(workspace, table, step as never);
   const corrections = new Corrections(workspace);
   const classes = new LiveClasses(map, catalog, corrections);
   const tiles: TileServer = new TileServer(map, catalog, (problem) => workspace.problem(problem));

@@ -1,16 +1,18 @@
 /** Writes a drawing's layers, sources, legend, tooltips and slider into a style. No I/O. */
 
-import { omit, pickBy } from "es-toolkit";
+import { omit, pickBy, sortBy } from "es-toolkit";
 import { equal, type Fields } from "../../library/runtime/compare.ts";
 import { freeName } from "../../library/runtime/free-name.ts";
 import { isDataLayer, type Layer, type Style } from "../adapter/style.ts";
 import { settingsOf, type Timeline, writeSettings } from "../overlay/settings.ts";
+import { isSheet } from "../projections/stored.ts";
 import { datasetIdOf, sourceFor } from "../tiles/url.ts";
 import { timedFilter } from "../timeline/time.ts";
 import { editedValues, within } from "./edits.ts";
 import {
   FORMAT,
   isNoData,
+  isTimed,
   layerOf,
   type Part,
   type Specification,
@@ -24,22 +26,25 @@ import {
  * Fills go under lakes, borders and labels; marks under labels alone; a drawing's labels on top.
  * Fills with borders of their own cover the built-in ones of states, which are coarser.
  */
-function placeFor(part: Part["part"], style: Style, isBordered: boolean): number {
+function placeFor(part: Part["part"], style: Style, id: string, isBordered: boolean): number {
   const isAbove = (layer: Layer): boolean => {
     const name = `${layer.id} ${layer["source-layer"]}`;
-    if (part === "label") return false;
+    if (part === "label" || part === "names" || part === "captions") return false;
     if (layer.type === "symbol" && layer.layout?.["text-field"]) return true;
-    if (part === "line" || part === "circle") return false;
+    if (part === "line" || part === "circle" || part === "icon") return false;
     if (isBordered && /^(lakes lakes|state-borders state_borders)$/.test(name)) return false;
     return (
-      (isNoData(part)
+      (isNoData(part) || part === "base"
         ? isDataLayer(layer, style)
-        : /^(line|circle)$/.test(`${tagOf(layer).part}`)) ||
+        : /^(line|circle|icon)$/.test(`${tagOf(layer).part}`)) ||
       name === "lakes lakes" ||
       (layer.type === "line" && /border|boundar|admin/i.test(name))
     );
   };
-  const at = style.layers.findIndex(isAbove);
+  // On a sheet, all lies above that.
+  const floor = style.layers.findLastIndex((layer) => tagOf(layer).id === id && isSheet(layer));
+  const at =
+    part === "sheet" ? -1 : style.layers.findIndex((layer, at) => at > floor && isAbove(layer));
   return at < 0 ? style.layers.length : at;
 }
 
@@ -71,7 +76,9 @@ export function arrange(style: Style, id: string, specification?: Specification)
   // Undo can leave one of its sources without a layer.
   const stray = [
     id,
-    ...["centers", "absent", "gaps", "borders"].map((suffix) => `${id}-${suffix}`),
+    ...["centers", "absent", "gaps", "borders", "base", "names", "captions"].map(
+      (suffix) => `${id}-${suffix}`,
+    ),
   ].filter((name) => datasetIdOf(style.sources[name])?.includes("~"));
   const sources = [...olds.map(({ source = "" }) => source), ...stray];
   style.sources = omit(style.sources, sources.filter(isUnread));
@@ -79,12 +86,14 @@ export function arrange(style: Style, id: string, specification?: Specification)
   const isBordered = parts.some(({ part }) => part === "borders");
   const sourceIds = new Map<string, string>();
   let timeline: Timeline | undefined;
-  const layers = parts.map(({ part, dataset, values, attribution }): Layer => {
+  // Going onto a sheet or off it, no layer keeps its place in the order.
+  const isMoved = olds.some(isSheet) !== parts.some(({ part }) => part === "sheet");
+  const sheetFirst = sortBy(parts, [({ part }) => Number(part !== "sheet")]);
+  const layerFor = ({ part, dataset, values, attribution }: Part): Layer => {
     const old = layerOf(before, id, part, values.id);
     const draws = (name = "") =>
       datasetIdOf(style.sources[name] ?? before.sources[name]) === dataset;
-    const hasOwnRows = isNoData(part) || part === "borders";
-    const wanted = sourceIds.size === 0 ? id : `${id}-${hasOwnRows ? part : "centers"}`;
+    const wanted = sourceIds.size === 0 ? id : `${id}-${isTimed(part) ? "centers" : part}`;
     const source =
       sourceIds.get(dataset) ??
       (draws(old?.source) ? old?.source : undefined) ??
@@ -95,26 +104,29 @@ export function arrange(style: Style, id: string, specification?: Specification)
       ...(attribution && { attribution }),
     };
     timeline ??= timelineOf(values, source);
-    const filter = timedFilter(values.filter, hasOwnRows ? undefined : timeline?.column);
+    const filter = timedFilter(values.filter, isTimed(part) ? timeline?.column : undefined);
     const layer = {
       ...pickBy(values, (_, key) => !/\.|^(tooltip|filter)$/.test(String(key))),
       type: String(values.type),
       id: freeName(String(values.id), (name) => style.layers.some((it) => it.id === name)),
-      ...{ source, "source-layer": "data", ...(filter !== undefined && { filter }) },
+      ...(part !== "sheet" && { source, "source-layer": "data" }),
+      ...(filter !== undefined && { filter }),
       ...pickBy(
         { paint: within(values, "paint."), layout: within(values, "layout.") },
         (group) => !equal(group, {}),
       ),
       metadata: { ...within(values, "metadata."), [TAG]: { format: FORMAT, id, part } },
     } as Layer;
-    const above = old && before.layers.slice(before.layers.indexOf(old) + 1);
+    const above = isMoved ? undefined : old && before.layers.slice(before.layers.indexOf(old) + 1);
     const next = above?.map((it) => style.layers.findIndex(({ id }) => id === it.id));
     const at = next
       ? (next.find((index) => index >= 0) ?? Infinity)
-      : placeFor(part, style, isBordered);
+      : placeFor(part, style, id, isBordered);
     style.layers = style.layers.toSpliced(at, 0, layer);
     return layer;
-  });
+  };
+  const made = new Map(sheetFirst.map((part) => [part, layerFor(part)]));
+  const layers = parts.flatMap((part) => made.get(part) ?? []);
 
   const oldIds = olds.map((layer) => layer.id);
   const noData = layers.find((layer) => isNoData(tagOf(layer).part))?.id;

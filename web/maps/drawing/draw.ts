@@ -24,12 +24,15 @@ import {
   type Chosen,
   DRAW_RULES,
   type DrawOptions,
+  isOnSheet,
+  isSized,
   PLACING,
   stillResolved,
   withColumns,
 } from "./options.ts";
 import {
   type Computed,
+  colorPropertyOf,
   layerOf,
   restated,
   type Specification,
@@ -137,7 +140,7 @@ function carriedOver({ dataset, asked }: Specification, ds: Dataset): DrawOption
   return omit(kept, [
     ...(isElsewhere ? ([...PLACING, "kind"] as const) : []),
     ...(dataset === ds.id ? [] : (["filter"] as const)),
-    ...(["within", "tooltip", "breaks", "title"] as const),
+    ...(["within", "per", "tooltip", "breaks", "title"] as const),
   ]);
 }
 
@@ -168,7 +171,8 @@ export async function draw(host: Host, ds: Dataset, options: unknown) {
     const all = specificationsIn(style);
     // Shapes that were drawn only because their file was opened give way to a table on them.
     for (const [other, one] of Object.entries(all)) {
-      const isBackdrop = equal([one.asked, one.edits], [{}, {}]) && chosen.kind !== "symbols";
+      const isBackdrop =
+        equal([one.asked, one.edits], [{}, {}]) && (isOnSheet(chosen) || !isSized(chosen.kind));
       if (isBackdrop && [chosen.join, asked.within].includes(one.dataset)) arrange(style, other);
     }
     let { edits = {} } = all[id] ?? {};
@@ -179,7 +183,10 @@ export async function draw(host: Host, ds: Dataset, options: unknown) {
 
   const style = styleOf(map);
   const layers = computed.parts.flatMap(({ part }) => layerOf(style, id, part)?.id ?? []);
-  const isElsewhere = !isSame || chosen.join !== old.shows?.chosen.join;
+  const isElsewhere =
+    !isSame ||
+    chosen.join !== old.shows?.chosen.join ||
+    !equal(computed.shows?.sheet, old.shows?.sheet);
   const view = (fit ?? isElsewhere) ? plan.view : undefined;
   await present({ layer: layers[0] ?? id, chosen, isFirst: !earlier, view });
 
@@ -189,7 +196,7 @@ export async function draw(host: Host, ds: Dataset, options: unknown) {
     workspace.problem(fact(code, { rows: counted(lost, "row"), count: lost }));
   }
   const [main] = computed.parts;
-  const breaks = breaksIn(main?.values[`paint.${main.values.type}-color`]);
+  const breaks = breaksIn(main?.values[`paint.${colorPropertyOf(main.values.type)}`]);
   return {
     ...{ id, layers, meaning: meaning.message },
     ...omit(chosen, ["shadesCounts", "hidden", "sizeTitle"]),

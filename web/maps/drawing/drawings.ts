@@ -12,7 +12,7 @@ import { RAMP_NAMES, rampColors } from "../colors/ramps.ts";
 import { columnsOf } from "../legend/expression.ts";
 import { styleOf } from "../style/live.ts";
 import type { DrawOptions } from "./options.ts";
-import { mainLayerOf, type Shows, specificationsIn } from "./stored.ts";
+import { colorPropertyOf, mainLayerOf, type Shows, specificationsIn } from "./stored.ts";
 
 const BARS = 36;
 const MOST_VALUES = 200;
@@ -67,7 +67,7 @@ export function createDrawings(workspace: Workspace, map: MapLibre) {
         const layer = mainLayerOf(style, id, specification);
         if (!layer || !shows) return { id, dataset, options, problem };
         const drawing = { id, dataset, options, layer: layer.id, shows };
-        const color = Object(layer.paint)[`${layer.type}-color`];
+        const color = Object(layer.paint)[colorPropertyOf(layer.type)];
         const { columns } = catalog.find(parts[0]?.dataset ?? "")?.table ?? {};
         const column = columns?.find(({ name }) => name === columnsOf(color)[0]);
         const [breaks, spread] = [breaksIn(color), column && spreadOf(column)];

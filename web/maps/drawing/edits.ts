@@ -19,14 +19,14 @@ import {
   tagOf,
 } from "./stored.ts";
 
-const COLOR = /paint\.(fill|line|circle)-color$/;
+const COLOR = /paint\.(fill|line|circle|icon)-color$/;
 const SIZE = /paint\.(circle-radius|line-width)$/;
 const WORDING = /legend\.(title|sizeTitle|format|unit|labels)$/;
 /** An option that a call gives takes the place of these edits, also if its value is the old one. */
 const OVERRULED = {
   title: /legend\.title$/,
   tooltip: / tooltip(\.\w+)?$/,
-  color: /^(fill|line|circle) paint\.\1-color$/,
+  color: /^(fill|line|circle|icon) paint\.\1-color$/,
   label: /^label removed$/,
   borders: /^borders removed$/,
 };
@@ -91,14 +91,15 @@ export function withEditsIn(style: Style, id: string, specification: Specificati
     const expected = editedValues(part, edits);
     const layer = layerOf(style, id, part.part, expected.id);
     const dataset = datasetIdOf(style.sources[layer?.source ?? ""]);
-    const isOwn = layer && layer.type === expected.type && dataset === part.dataset;
+    const isOwn =
+      layer && layer.type === expected.type && (!layer.source || dataset === part.dataset);
     const found = isOwn ? valuesOf(style, layer, at === 0) : { ...expected, removed: true };
     if (isOwn) own.push(layer);
     for (const key of keysOf(expected, found)) {
       if (equal(expected[key], found[key])) continue;
       // A slider needs the rows of all periods, so adding one changes the options.
       if (key === "time.column") asked = amended(asked, { time: found[key] ?? null });
-      if (/^time\.(column|unit|periods)$/.test(key)) continue;
+      if (/^time\.(column|unit|periods|names)$/.test(key)) continue;
       const name = `${part.part} ${key}`;
       const isComputed = equal(found[key], part.values[key]) && name in edits;
       edits = isComputed ? omit(edits, [name]) : { ...edits, [name]: found[key] ?? null };

@@ -25,9 +25,10 @@ export interface Design {
   paint: Properties;
   layout?: Properties;
   legend?: Properties;
+  metadata?: Properties;
 }
 
-interface Look {
+export interface Look {
   rows: number;
   /** A colour, or an expression that gives one. */
   color: unknown;
@@ -51,7 +52,7 @@ function numberIn(column: Column): unknown {
 }
 
 /** A column's value, or its size without the sign, and the largest there is. */
-function magnitudeOf(column: Column): [expression: unknown, largest: number] {
+export function magnitudeOf(column: Column): [expression: unknown, largest: number] {
   const { min, max } = rangeOf(column);
   const largest = Math.max(Math.abs(min ?? 0), Math.abs(max ?? 0)) || 1;
   return [(min ?? 0) < 0 ? ["abs", numberIn(column)] : numberIn(column), largest];

@@ -21,9 +21,14 @@ const none = v.literal(false);
 
 export const DRAW_RULES = {
   ...{ id: text, title: text, fit: flag },
-  kind: oneOf(["points", "symbols", "choropleth", "categories", "lines", "flows", "bins"], {
-    ...{ dots: "points", bubbles: "symbols", hexagons: "bins", hexbin: "bins", arcs: "flows" },
-  }),
+  kind: oneOf(
+    [
+      ...(["points", "symbols", "choropleth", "categories", "lines", "flows", "bins"] as const),
+      ...(["dots", "spikes", "arrows", "heat", "grid"] as const),
+    ],
+    { bubbles: "symbols", hexagons: "bins", hexbin: "bins", arcs: "flows", heatmap: "heat" },
+  ),
+  per: rule("how much of size one dot stands for", v.pipe(v.number(), v.finite(), v.gtValue(0))),
   color: rule("a column's name or a CSS colour, or false", v.union([v.string(), none])),
   size: rule(
     "a column or pixels, or false",
@@ -38,7 +43,9 @@ export const DRAW_RULES = {
     v.custom<Where>(isObject),
   ),
   /** The column that the slider moves through. */
-  time: rule("a column of dates or years, or false", v.union([v.string(), none])),
+  time: rule("a column of dates, years or periods, or false", v.union([v.string(), none])),
+  /** The column for each of whose cells there is a small map. */
+  facet: rule("a column's name, or false", v.union([v.string(), none])),
   /** What becomes of the values of rows in one place or bin. */
   op,
   weight: rule("the column by which a mean is weighted", v.string()),
@@ -58,6 +65,14 @@ export type DrawOptions = Options<typeof DRAW_RULES>;
 
 export type Kind = NonNullable<DrawOptions["kind"]>;
 
+/** Whether a column of amounts sets its marks, by their size or their number. */
+export const isSized = (kind: Kind | undefined): boolean =>
+  kind === "symbols" || kind === "dots" || kind === "spikes" || kind === "arrows";
+
+/** Whether it is laid out on a blank sheet, in place of the earth. */
+export const isOnSheet = ({ kind, facet }: Partial<Chosen> = {}): boolean =>
+  kind === "grid" || facet !== undefined;
+
 /** How rows without a location find one. With `from`, each is a flow from there to `on`. */
 export type Placing = Pick<DrawOptions, "on" | "to" | "country" | "from"> & { join: string };
 
@@ -67,6 +82,9 @@ export interface Chosen extends Partial<Placing> {
   size?: string | undefined;
   label?: string | undefined;
   borders?: string | undefined;
+  per?: number | undefined;
+  time?: string | undefined;
+  facet?: string | undefined;
   ramp?: string | string[] | undefined;
   filter?: Where | undefined;
   op?: DrawOptions["op"] | undefined;
@@ -91,6 +109,8 @@ const SYNONYMS: Record<string, string> = {
 /** What another option's change makes meaningless. */
 const RESETS: Partial<Record<keyof DrawOptions, (keyof DrawOptions)[]>> = {
   color: ["breaks", "middle", "title"],
+  size: ["per"],
+  kind: ["per"],
   classes: ["breaks"],
   method: ["breaks"],
   middle: ["breaks"],
@@ -111,10 +131,15 @@ export function amended(old: DrawOptions, given: unknown): DrawOptions {
     if (named?.[name] === undefined || named[name] === old[name]) continue;
     for (const one of [name, ...(RESETS[name] ?? [])]) options[one] = changes[one];
   }
-  // One chosen period would leave the slider nothing to move through.
-  const { time } = changes;
-  if (time && time !== old.time && isOnePeriod(Object(options.filter)[time]))
-    options.filter = omit(Object(options.filter), [time]);
+  // One chosen period would leave the slider nothing to move through, and one small multiple.
+  for (const option of ["time", "facet"] as const) {
+    const column = changes[option];
+    if (column && column !== old[option] && isOnePeriod(Object(options.filter)[column]))
+      options.filter = omit(Object(options.filter), [column]);
+  }
+  // The breaks of a heat map are densities, which mean nothing to another kind.
+  if ((old.kind === "heat") !== (options.kind === "heat") && old.breaks)
+    options.breaks = changes.breaks;
   return JSON.parse(JSON.stringify(options));
 }
 
@@ -131,7 +156,18 @@ export function stillResolved(resolved: DrawOptions, old: DrawOptions, now: Draw
   return omit(resolved, [...changed, ...changed.flatMap((name) => RESETS[name] ?? [])]);
 }
 
-const NAMING = ["color", "size", "label", "borders", "time", "weight", "from", "on", "tooltip"];
+const NAMING = [
+  "color",
+  "size",
+  "label",
+  "borders",
+  "time",
+  "facet",
+  "weight",
+  "from",
+  "on",
+  "tooltip",
+];
 
 /** With `rename` applied to each name of a column. An option goes where that gives nothing. */
 export function withColumns(options: DrawOptions, rename: (name: string) => string | undefined) {

@@ -13,8 +13,8 @@ import { afterStep } from "../../tables/lineage/steps.ts";
 import { remoteChoices, sources } from "../../tables/remote/keys.ts";
 import type { Workspace } from "../../tables/workspace.ts";
 import { fact, factError } from "../codes.ts";
-import type { Chosen, DrawOptions } from "./options.ts";
-import { checkKind } from "./propose/channels.ts";
+import { type Chosen, type DrawOptions, isSized } from "./options.ts";
+import { checkKind, withDotsRead } from "./propose/channels.ts";
 import { isCount, titleOf } from "./propose/columns.ts";
 import { type Drawn, drawnOf, plain } from "./propose/drawn.ts";
 import { marksOf } from "./propose/marks.ts";
@@ -30,6 +30,13 @@ export interface Plan extends Pick<Located, "unmatched" | "assumed"> {
   /** All the located rows that pass the filter, and what is drawn of them: a row for each mark. */
   all: Dataset;
   rows: Dataset;
+  /** Of dot density: the dots, of which a row has many. */
+  marks?: Dataset;
+  /** Of heat: the lower limits of its bands, and what they are measured in. */
+  levels?: number[];
+  unit?: string;
+  /** The slider's periods, the earliest first, where they are text. */
+  moments?: string[] | undefined;
   /** The column of `rows` with the name of the place that each was matched to. */
   place: string | undefined;
   /** The areas that have no row. */
@@ -68,7 +75,14 @@ function chosenOf(
     weight: op === "mean" && kind !== "bins" ? options.weight : undefined,
     label: options.label ? columnOf(table, options.label).name : undefined,
     sizeTitle: color && size && size !== color ? titleOf(columnOf(table, size), table) : undefined,
-    hidden: (!options.time && !op && repeatsIn(placesIn(table, []))) || undefined,
+    time: options.time || undefined,
+    facet: options.facet || undefined,
+    hidden:
+      (!options.time &&
+        !op &&
+        kind !== "heat" &&
+        repeatsIn(placesIn(table, kind === "dots" || options.facet ? subject.apart : []))) ||
+      undefined,
     shadesCounts: (isShaded && isCount(columnOf(table, color), name)) || undefined,
   };
   return { ...chosen, tooltip: tooltipFor(table, subject.columns, chosen, options.tooltip) };
@@ -95,7 +109,11 @@ async function planOf(workspace: Workspace, ds: Dataset, asked: DrawOptions): Pr
   stillRuns();
   const passing = (rows: Dataset, where: Where = {}) =>
     Object.keys(where).length > 0 ? afterStep(workspace, rows, { step: "where", where }) : rows;
-  const [long, options] = withPeriods(workspace, found.rows, asked);
+  const [long, options] = withPeriods(
+    workspace,
+    found.rows,
+    withDotsRead(tableOf(found.rows), asked),
+  );
   const given = passing(long, options.filter);
   if (countLocated(tableOf(given)) === 0)
     throw factError(options.filter ? "none-pass" : "none-located");
@@ -116,7 +134,7 @@ async function planOf(workspace: Workspace, ds: Dataset, asked: DrawOptions): Pr
     decided.slice.size > 0 ? { ...options.filter, ...slice } : options.filter,
   );
 
-  const isShaded = join && chosen.kind !== "symbols" && chosen.kind !== "points";
+  const isShaded = join && (chosen.facet || (!isSized(chosen.kind) && chosen.kind !== "points"));
   const absent = isShaded
     ? await absentFrom(workspace, all, otherNamed(workspace, join))
     : undefined;

@@ -7,15 +7,18 @@ import { builtInSourceOf } from "../projections/guides.ts";
 import { planeOf } from "../projections/map/projector.ts";
 import { isChosen, nameIn, unprojectable } from "../projections/stored.ts";
 import type { Drawn } from "./draw.ts";
+import { isOnSheet } from "./options.ts";
 
 /** Shaded areas are read by their size, so they get equal areas. */
 export function wantsAuto(style: Style, { layer, chosen, isFirst, view }: Drawn): boolean {
+  if (isOnSheet(chosen)) return false;
   if (isChosen(style) || builtInSourceOf(style) === undefined || unprojectable(style)[0])
     return false;
   // What was picked for other rows may have no place for these.
   if (nameIn(style) === "auto") return view !== undefined;
   const isFill = style.layers.some(({ id, type }) => id === layer && type === "fill");
-  const isShaded = isFill && chosen.color !== undefined;
+  const isShaded =
+    (isFill && chosen.color !== undefined) || /^(dots|spikes|arrows)$/.test(chosen.kind);
   // It moves the view, which a first call with `fit: false` forbids.
   return isShaded && (view !== undefined || !isFirst);
 }

@@ -8,7 +8,7 @@ import { Dataset } from "../../tables/dataset.ts";
 import { lineageOf, type Workspace } from "../../tables/workspace.ts";
 import { columnsIn, compiled } from "../style/expressions.ts";
 import { styleOf } from "../style/live.ts";
-import { specificationsIn, tagOf } from "./stored.ts";
+import { colorPropertyOf, specificationsIn, tagOf } from "./stored.ts";
 
 export function shown(workspace: Workspace, map: MapLibre, id: string): Dataset {
   const [style, state, zoom] = [styleOf(map), map.getGlobalState(), map.getZoom()];
@@ -19,10 +19,11 @@ export function shown(workspace: Workspace, map: MapLibre, id: string): Dataset 
     throw new Error(`The drawing "${id}" is not on the map. ${problem?.message ?? ""}`.trim());
   const { table } = entry;
   const layers = style.layers.filter((layer) => {
-    const isMark = tagOf(layer).id === id && /^(fill|line|circle)$/.test(`${tagOf(layer).part}`);
+    const isMark =
+      tagOf(layer).id === id && /^(fill|line|circle|icon)$/.test(`${tagOf(layer).part}`);
     return isMark && layer.layout?.visibility !== "none";
   });
-  const paints = layers.map((layer) => layer.paint?.[`${layer.type}-color`] ?? "#000000");
+  const paints = layers.map((layer) => layer.paint?.[colorPropertyOf(layer.type)] ?? "#000000");
   const names = table.columns.map(({ name }) => name);
   const read = columnsIn([paints, layers.map(({ filter }) => filter)], names, state);
   const columns = read.map((name) => columnOf(table, name));
@@ -50,6 +51,7 @@ export function shown(workspace: Workspace, map: MapLibre, id: string): Dataset 
       taken("place", shows.place),
       taken("value", painted),
       { name: "color", type: "text", ...packTexts(rows.length, (at) => colors[at] ?? "") } as const,
+      ...(shows.chosen.facet ? [taken("facet", shows.chosen.facet)] : []),
     ],
     places: takePlaces(table.places, rows),
   };

@@ -17,7 +17,10 @@ export const TAG = "tabwire:draw";
 /** The first of a drawing's parts is its main one. */
 export interface Part {
   /** `absent` are the areas without a row, and `gaps` those without one in some period. */
-  part: "fill" | "outline" | "borders" | "line" | "circle" | "label" | "absent" | "gaps";
+  part:
+    | ("fill" | "outline" | "borders" | "line" | "circle" | "icon" | "label" | "absent" | "gaps")
+    /** The areas under marks, a grid's labels for those without a row, and a blank sheet with its captions. */
+    | ("base" | "names" | "sheet" | "captions");
   dataset: string;
   attribution?: string;
   /** The layer with its legend, tooltip and slider, by keys such as "id" and "legend.title". */
@@ -47,6 +50,8 @@ export interface Shows {
   meaning?: Fact;
   /** How many areas have no row. */
   absent?: number;
+  /** Of a grid or of small multiples: the bounds of their sheet. */
+  sheet?: number[] | undefined;
 }
 
 export interface Specification {
@@ -103,6 +108,13 @@ export const tagOf = ({ metadata }: Layer): { id?: string; part?: Part["part"] }
   Object(metadata?.[TAG]);
 
 export const isNoData = (part: unknown): boolean => part === "absent" || part === "gaps";
+
+/** Whether it shows rows, which a slider must filter. */
+export const isTimed = (part: unknown): boolean =>
+  /^(fill|outline|line|circle|icon|label)$/.test(String(part));
+
+export const colorPropertyOf = (type: unknown): string =>
+  type === "symbol" ? "icon-color" : `${type}-color`;
 
 /** A copy of a layer has its tag too, so the one with the expected id comes first. */
 export function layerOf(style: Style, id: string, part: string, wanted?: unknown) {

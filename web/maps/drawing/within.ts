@@ -5,7 +5,7 @@ import { type Dataset, tableOf } from "../../tables/dataset.ts";
 import { overlays } from "../../tables/geometry/overlay.ts";
 import type { Workspace } from "../../tables/workspace.ts";
 import { fact } from "../codes.ts";
-import { type DrawOptions, PLACING } from "./options.ts";
+import { type DrawOptions, isSized, PLACING } from "./options.ts";
 import { type Plan, planned } from "./plan.ts";
 
 /** The points are chosen, and their values combined, just as for hexagons. */
@@ -14,7 +14,8 @@ export async function plannedWithin(
   ds: Dataset,
   { within = "", ...options }: DrawOptions,
 ): Promise<Plan> {
-  const forPoints = omit(options, ["size", "label", "tooltip", "time"]);
+  const forPoints = omit(options, ["size", "label", "tooltip", "time", "per"]);
+  const { kind } = options;
   const points = await planned(workspace, ds, { ...forPoints, kind: "bins" });
   const { op, filter, title } = points.chosen;
   const value = op === "count" ? undefined : options.color || undefined;
@@ -24,7 +25,8 @@ export async function plannedWithin(
   const column = tableOf(areas).columns.at(-1)?.name;
   const plan = await planned(workspace, areas, {
     ...pick(options, ["label", "tooltip"]),
-    ...(options.kind === "symbols" ? { kind: "symbols", size: column } : { color: column }),
+    ...(isSized(kind) ? { kind, size: column, ...pick(options, ["per"]) } : { color: column }),
+    ...(kind === "grid" && { kind }),
     ...{ title, filter: {} },
   });
   return {

@@ -23,6 +23,7 @@ import { chartPictures } from "../charts/box.ts";
 import { bareSvg, pictureSpec } from "../charts/exported.ts";
 import type { Tables } from "../datasets/source-tables.ts";
 import type { Pair } from "../geojson.ts";
+import { figuresFor } from "../icons/figures.ts";
 import { settingsOf, writeSettings } from "../overlay/settings.ts";
 import type { MapParts } from "../parts.ts";
 import { nameIn, planeSpecOf } from "../projections/stored.ts";
@@ -71,11 +72,8 @@ async function withData({ snapshot, tables, pace }: Parts, medium: Medium, keep:
     if (typeof given !== "string") read[id] = JSON.parse(await given.blob.text());
   const sound = medium.kind === "page" ? stock.withoutFaults(snapshot.style) : snapshot.style;
   const whole = tables.whole(sound, snapshot.data, read);
-  const { style, sources, facts, state, images } = visibleMap(
-    whole,
-    medium,
-    Object.keys(snapshot.images),
-  );
+  const kept = { ...figuresFor(sound.layers), ...snapshot.images };
+  const { style, sources, facts, state, images } = visibleMap(whole, medium, Object.keys(kept));
   const all = Object.entries(style.sources);
   for (const [at, [id, source]] of all.entries()) {
     const [visible, part] = [sources.get(id), partOf(pace, at / all.length, (at + 1) / all.length)];
@@ -86,7 +84,7 @@ async function withData({ snapshot, tables, pace }: Parts, medium: Medium, keep:
   }
   stock.withState(style, state);
   withChartPictures(style, medium);
-  return { style, sources, facts, state, images: pick(snapshot.images, images) };
+  return { style, sources, facts, state, images: pick(kept, images) };
 }
 
 /** Indented for reading, but with each source's inline data on one line. */

@@ -8,6 +8,7 @@ import { loadImage, svgAddress } from "../images.ts";
 import { imageResolverOf } from "../internals/start-up.ts";
 import { styleOf } from "../style/live.ts";
 import { toDistanceField } from "./distance-field.ts";
+import { figureImage } from "./figures.ts";
 
 const RATIO = 4;
 const ICON = 15 * RATIO;
@@ -36,6 +37,9 @@ export function offerMaki(map: MapLibre): void {
   const own = imageResolverOf(map);
   map.setMissingStyleImageResolver(async (name) => {
     await own?.(name);
+    const figure = figureImage(name);
+    if (figure && !map.hasImage(name)) map.addImage(name, figure, figure.options);
+    if (figure) return;
     const style = styleOf(map);
     const isWanted = style.layers.some((layer) => {
       const icon = layer.layout?.["icon-image"];

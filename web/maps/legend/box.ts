@@ -3,6 +3,7 @@
 import { MISSING } from "../colors/expression.ts";
 import { canonical } from "../colors/results.ts";
 import { type Box, flow, type Pen, stack } from "../overlay/pen.ts";
+import { figuresBox } from "./figures.ts";
 import { type Grid, type Legend, MOST_ROWS, type Row } from "./legend.ts";
 
 const ROOM = 190;
@@ -128,6 +129,10 @@ function stripBox(pen: Pen, { rows, opacity }: Legend, room: number): Box | unde
 /** With `room`, its rows run across, in up to that width. */
 function oneLegend(pen: Pen, legend: Legend, room?: number): Box {
   const { title, ramp, grid, opacity } = legend;
+  if (legend.rows[0]?.figure) {
+    const heading = title ? [pen.text(title, { size: 12, bold: true }, ROOM, 3)] : [];
+    return stack([...heading, figuresBox(pen, legend.rows, opacity)], 5);
+  }
   const rows = legend.rows.slice(grid ? grid.lines.length * grid.columns.length : 0);
   const shown = rows.length > MOST_ROWS ? rows.slice(0, MOST_ROWS - 1) : rows;
   const lines = rowBoxes(pen, legend, shown, room !== undefined);

@@ -10,6 +10,7 @@ import { type LegendOptions, settingsOf } from "../overlay/settings.ts";
 import type { Facts } from "./column-facts.ts";
 import { reworded } from "./custom-labels.ts";
 import { columnsOf, formulaOf, outputsOf, type Reading, read } from "./expression.ts";
+import { figureColumnOf, figureRows } from "./figures.ts";
 import { gridOf } from "./grid.ts";
 import type { Body, Legend, Row } from "./legend.ts";
 import {
@@ -106,10 +107,14 @@ function keysOf(
     ? branchRows(layer, property, whole.expression, contextOf(whole))
     : [];
 
+  const lengths = options.sizes === false ? undefined : figureColumnOf(layer);
   if (layer.type === "heatmap") {
     const colors = shares(RAMP_SAMPLES).map((share) => colorAt(color, share, zoom));
     const ticks = [word("Low"), word("High")].map((label, at) => ({ at, label }));
     add(heading(word("Density")), { ramp: { colors, ticks }, rows: [] }, property);
+  } else if (lengths !== undefined && lengths === color.column && color.breaks.join() === "0") {
+    // The key to the lengths shows the colour of each sign.
+    explained.push(property);
   } else if (color.column !== undefined) {
     const body = colorBody(color, contextOf(color));
     const isKeyed = body.ramp || body.rows.length > 0;
@@ -145,6 +150,21 @@ function keysOf(
     }));
     const later = options.sizeTitle ?? (size.column === color.column ? "" : named(size.column));
     add(heading(size.column, later), { rows }, kind.size);
+  }
+  if (lengths !== undefined) {
+    const isAlike = color.column === lengths || (!color.column && !hasBranches);
+    const rows = figureRows(layer, contextOf({ ...whole, column: lengths }), (value) =>
+      isAlike ? colorAt(color, value, zoom) : GREY,
+    );
+    const later = options.sizeTitle ?? (lengths === color.column ? "" : named(lengths));
+    add(heading(lengths, later), { rows });
+    explained.push("icon-image");
+  }
+  if (options.per) {
+    const label = `${word("1 dot")} = ${numberText(options.per, locale, options.format)}`;
+    const ink = columnsOf(whole.expression)[0] ? "#555b65" : colorAt(color, undefined, zoom);
+    const radius = Number(size?.at(undefined, zoom));
+    add(heading("", options.sizeTitle ?? ""), { rows: [{ label, color: ink, size: radius }] });
   }
   if (
     fade?.column !== undefined &&

@@ -8,6 +8,8 @@ export interface Row {
   color: string;
   /** A circle's radius or a line's width, in pixels. */
   size?: number;
+  /** A spike or an arrow, whose length is `size`, turned clockwise by so many degrees. */
+  figure?: { shape: "spike" | "arrow"; turn: number };
 }
 
 /** Two variables at once, such as winner and margin. */

@@ -214,7 +214,17 @@ export function createObjects(
       const settings = read().timeline;
       if (!settings)
         throw new Error("There is no time slider. Call timeline.set(layerId, column).");
-      const time = date === null ? null : settings.unit ? yearOf(date) : new Date(date).getTime();
+      const named = settings.names?.indexOf(String(date)) ?? -1;
+      if (settings.names && date !== null && named < 0)
+        throw new TypeError(`timeline.show takes one of ${quoted(settings.names)}.`);
+      const time =
+        named >= 0
+          ? named
+          : date === null
+            ? null
+            : settings.unit
+              ? yearOf(date)
+              : new Date(date).getTime();
       if (Number.isNaN(time)) {
         const wanted = settings.unit ? "a year, as in 2024" : 'a date, as in "2024-05-01"';
         throw new TypeError(`timeline.show takes ${wanted}.`);

@@ -133,6 +133,8 @@ export const LAYER_LEGEND_RULES = {
   sizeTitle: text,
   /** False leaves the key to sizes out. */
   sizes: flag,
+  /** How much one dot stands for. */
+  per: number,
   /** The layer of the areas that have no row, whose colour the key then explains. */
   noData: text,
   /** Other words for rows, by the words that they would have. */
@@ -164,6 +166,8 @@ export const TIMELINE_RULES = {
   years: rule("a whole number above 0", v.pipe(finite, v.integer(), v.gtValue(0))),
   /** The only moments at which it stops, each showing just its own rows. */
   periods: rule("rising numbers", v.pipe(v.array(finite), v.nonEmpty())),
+  /** Where the column only numbers the periods, from 0: what each is called. */
+  names: rule("an array of texts", v.array(short)),
 };
 
 type Having<Of extends Rules, Name extends keyof Of> = Options<Of> &

@@ -1,6 +1,6 @@
 /** Where the data on a map is. */
 
-import type { Geometry, Position } from "geojson";
+import type { Geometry } from "geojson";
 import type { GeoJSONSource, Map as MapLibre } from "maplibre-gl";
 import { asGeometry, placesFrom } from "../../tables/columns/geometry.ts";
 import type { Bounds } from "../../tables/geometry/bounds.ts";
@@ -8,7 +8,7 @@ import { boundsOf } from "../../tables/geometry/bounds.ts";
 import { isDataLayer, isHidden, type Style } from "../adapter/style.ts";
 import type { Datasets } from "../datasets/assemble.ts";
 import { isNoData, tagOf } from "../drawing/stored.ts";
-import { featuresIn, positionsOf } from "../geojson.ts";
+import { featuresIn } from "../geojson.ts";
 import { boxShape } from "./plane/plane.ts";
 
 export interface Extent {
@@ -18,16 +18,6 @@ export interface Extent {
 }
 
 export const MOST_ROWS = 5000;
-
-/** One position that stands for a shape: on its most detailed part, so not on a far islet. */
-export function placeOf(shape: Geometry): Position {
-  const parts =
-    shape.type === "MultiPolygon"
-      ? shape.coordinates.map(([ring = []]) => ring)
-      : [positionsOf(shape)];
-  const longest = parts.reduce((a, b) => (b.length > a.length ? b : a), []);
-  return longest[0] ?? [0, 0];
-}
 
 const boundsAround = (shapes: Geometry[]) => boundsOf(placesFrom(shapes)) ?? undefined;
 

@@ -2,7 +2,7 @@
 
 import { isRecord } from "../../library/runtime/compare.ts";
 import type { Bounds } from "../../tables/geometry/bounds.ts";
-import type { Style } from "../adapter/style.ts";
+import type { Layer, Style } from "../adapter/style.ts";
 import { drawnSources, setMetadata } from "../adapter/style.ts";
 
 export const KEY = "tabwire:projection";
@@ -75,8 +75,15 @@ export function unprojectable(style: Style): string[] {
   });
 }
 
+/** A blank layer over the basemap. What lies on it was laid out for Mercator, whatever the projection. */
+export const isSheet = (layer: Layer): boolean =>
+  layer.type === "background" &&
+  layer.metadata?.["maputnik:role"] === "overlay" &&
+  layer.id.includes("-sheet");
+
 /** What a style is drawn in, unless that is one of MapLibre's own projections. */
 export function planeSpecOf(style: Style): PlaneSpec | undefined {
   const plane = storedIn(style)?.plane;
-  return plane && !isRound(style) && unprojectable(style).length === 0 ? plane : undefined;
+  const isFree = !isRound(style) && !style.layers.some(isSheet);
+  return plane && isFree && unprojectable(style).length === 0 ? plane : undefined;
 }

@@ -85,8 +85,13 @@ export function stateAt(
   return { [SINCE]: time !== null && reach !== undefined ? time - reach : null, [UNTIL]: time };
 }
 
-export function momentText({ unit }: Timeline, time: number, locale: Locale, withTime: boolean) {
-  return unit ? String(time) : dateText(time, locale, withTime);
+export function momentText(
+  { unit, names }: Timeline,
+  time: number,
+  locale: Locale,
+  withTime: boolean,
+) {
+  return unit ? (names?.[time] ?? String(time)) : dateText(time, locale, withTime);
 }
 
 /** The period that shows, in words. Empty while all rows do. */

@@ -3,7 +3,7 @@
 import { nanoid } from "nanoid";
 import { messageOf } from "../../library/runtime/errors.ts";
 import type { Entry } from "../catalog.ts";
-import { Dataset, entryOf, otherOf, tableOf } from "../dataset.ts";
+import { Dataset, derived, entryOf, otherOf, tableOf } from "../dataset.ts";
 import { binned } from "../geometry/arguments.ts";
 import { overlays } from "../geometry/overlay.ts";
 import { queried } from "../sql/query.ts";
@@ -105,6 +105,10 @@ export class Corrections {
     const [of, geo] = [await remake(lineage.of), overlays(this.workspace)];
     if (lineage.how === "draw")
       return (await import("./steps.ts")).afterStep(this.workspace, of, lineage.step);
+    if (lineage.how === "reshape") {
+      const table = await this.workspace.reshape(tableOf(of), lineage.step);
+      return derived(this.workspace, of, table, { how: "reshape", step: lineage.step });
+    }
     if (lineage.how === "buffer") return geo.buffer(of, lineage.km);
     if (lineage.how === "dissolve") return geo.dissolve(of, lineage.by);
     if (lineage.how === "filter") return of.filter(await keepFor(lineage.test, tableOf(of)));

@@ -46,6 +46,8 @@ export type Step =
   | { step: "retype"; columns: string[] }
   | { step: "days"; column: string }
   | { step: "borders"; column: string }
+  /** `order` has the cells of a column of text, the earliest first. */
+  | { step: "moments"; column: string; order: string[] }
   | { step: "centers" };
 
 /** What makes one dataset of another. A string for `other` names built-in boundaries. */
@@ -56,6 +58,8 @@ export type LineageStep =
   | { how: "count"; other: Lineage | string; options: CountOptions }
   | { how: "absent"; other: Lineage | string }
   | { how: "draw"; step: Step }
+  /** A step that `Workspace.reshape` knows. */
+  | { how: "reshape"; step: { step: string } }
   | { how: "buffer"; km: number }
   | { how: "dissolve"; by: string[] };
 

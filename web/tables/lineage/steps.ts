@@ -36,6 +36,7 @@ import type { Step, Where } from "./lineage.ts";
 
 export const ROOM = "_room";
 export const DAY = "_day";
+export const MOMENT = "_period";
 
 function testFor(column: Column, wanted: Where[string]): (cell: Cell, bound?: Bound) => boolean {
   const typed = (value: unknown): unknown => {
@@ -113,7 +114,7 @@ function retyped(table: Table, names: string[]): Table {
 }
 
 /** The point furthest inside the largest part, and how many degrees it is from the edge. */
-function centerOf(shape: Geometry): [lon: number, lat: number, room: number] {
+export function centerOf(shape: Geometry): [lon: number, lat: number, room: number] {
   const boxed = polygonsOf(shape).map((rings) => {
     const [west, south, east, north] = boundsOfPath(rings[0] ?? []);
     const squeeze = Math.max(0.05, Math.cos(((south + north) / 2) * (Math.PI / 180)));
@@ -154,11 +155,21 @@ function withDays(table: Table, name: string): Table {
   return { ...table, columns: [...table.columns, days] };
 }
 
+/** With the number of each row's period, since a slider cannot move through text. */
+function withMoments(table: Table, { column, order }: Step & { step: "moments" }): Table {
+  const [cells, numbers] = [columnOf(table, column), new Map(order.map((it, at) => [it, at]))];
+  const numberAt = (row: number) => numbers.get(String(cellAt(cells, row))) ?? NaN;
+  const columns = table.columns.filter(({ name }) => name !== MOMENT);
+  const values = Float64Array.from({ length: table.length }, (_, row) => numberAt(row));
+  return withNumbers({ ...table, columns }, MOMENT, values);
+}
+
 function stepped(table: Table, step: Step): Table {
   if (step.step === "where") return filtered(table, step.where);
   if (step.step === "retype") return retyped(table, step.columns);
   if (step.step === "days") return withDays(table, step.column);
   if (step.step === "borders") return bordersIn(table, step.column);
+  if (step.step === "moments") return withMoments(table, step);
   if (step.step === "unpivot") return unpivoted(table, step);
   return step.step === "gather" ? gathered(table, step) : centers(table);
 }

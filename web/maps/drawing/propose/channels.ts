@@ -8,16 +8,16 @@ import { columnOf, countLocated, numbersOf, type Table } from "../../../tables/c
 import { binPlaces } from "../../../tables/geometry/bin.ts";
 import { EQUATOR_KM } from "../../../tables/geometry/mercator.ts";
 import { factError } from "../../codes.ts";
-import type { DrawOptions, Kind } from "../options.ts";
+import { type DrawOptions, isSized, type Kind } from "../options.ts";
 import type { View } from "../view.ts";
 import { categoryAmong, isAmount, nameAmong, titleOf } from "./columns.ts";
 
 const FEWEST_TO_BIN = 8000;
 
 const POSSIBLE: Record<string, Kind[]> = {
-  Point: ["points", "symbols", "categories", "bins"],
+  Point: ["points", "symbols", "categories", "bins", "heat", "spikes", "arrows"],
   LineString: ["lines", "flows", "categories"],
-  Polygon: ["choropleth", "categories", "symbols", "points"],
+  Polygon: ["choropleth", "categories", "symbols", "points", "dots", "spikes", "arrows", "grid"],
   mixed: ["categories", "choropleth", "symbols", "points"],
 };
 
@@ -35,6 +35,14 @@ export function checkKind({ places }: Table, kind: Kind | undefined): void {
       ? " To shade areas by the points in them, draw await geo.count(ds, areas)."
       : "";
   throw factError("kind-impossible", { possible, kind, hint });
+}
+
+/** Dots show a density where they have areas and an amount. Otherwise each row is one, as `points`. */
+export function withDotsRead(table: Table, options: DrawOptions): DrawOptions {
+  const { kind, size, per } = options;
+  if (per) return { ...options, kind: kind ?? "dots" };
+  const isDensity = kindOf(table.places) === "Polygon" && typeof size === "string";
+  return kind === "dots" && !isDensity ? { ...options, kind: "points" } : options;
 }
 
 /** The columns that the options name. A colour is a column before it is a word of CSS. */
@@ -63,7 +71,13 @@ export function channelsOf(
     options.color === undefined,
     options.size === undefined && geometry !== "mixed",
   ];
-  if (kind === "symbols" && isSizeFree)
+  if (kind === "heat") return { color: undefined, size };
+  if (kind === "grid")
+    return {
+      color: isColorFree ? (size ?? (measure ?? categoryAmong(columns))?.name) : color,
+      size: undefined,
+    };
+  if (isSized(kind) && (isSizeFree || (kind !== "symbols" && !size)))
     size = color && columnOf(table, color).type === "number" ? color : measure?.name;
   else if (isColorFree && kind === "categories")
     color = (categoryAmong(columns) ?? nameAmong(columns))?.name;
@@ -80,6 +94,11 @@ export function channelsOf(
 export function kindFor(table: Table, { color, size }: Channels, asked: Kind | undefined): Kind {
   const geometry = kindOf(table.places);
   if (geometry === "LineString") return table.places?.kind === "flows" ? "flows" : "lines";
+  if (asked === "heat" || asked === "grid") return asked;
+  if (asked && asked !== "symbols" && isSized(asked)) {
+    if (!size) throw factError("amount-missing", { kind: asked });
+    return asked;
+  }
   if (size) return "symbols";
   if (asked === "points" || asked === "symbols") return "points";
   const type = color && columnOf(table, color).type;

@@ -9,8 +9,8 @@ import { binned } from "../../../tables/geometry/arguments.ts";
 import { afterStep } from "../../../tables/lineage/steps.ts";
 import { quoted } from "../../../tables/wording.ts";
 import type { Workspace } from "../../../tables/workspace.ts";
-import { fact } from "../../codes.ts";
-import type { Chosen } from "../options.ts";
+import { fact, factError } from "../../codes.ts";
+import { type Chosen, isSized } from "../options.ts";
 import type { View } from "../view.ts";
 import { binKm, channelsOf, hideEachOther, kindFor } from "./channels.ts";
 import { gradesAmong, titleOf, varies, withoutGuesses } from "./columns.ts";
@@ -91,7 +91,7 @@ function marks(
   if (op === "count") {
     const name = tableOf(rows).columns.at(-1)?.name;
     const isArea =
-      kindOf(table.places) === "Polygon" && options.kind !== "points" && options.kind !== "symbols";
+      kindOf(table.places) === "Polygon" && options.kind !== "points" && !isSized(options.kind);
     const count = { color: isArea ? name : undefined, size: isArea ? undefined : name };
     return {
       rows,
@@ -116,12 +116,13 @@ export function drawnOf(
   subject: Subject,
   decided: Marks,
 ): Drawn {
-  const { kind, size, label, time } = subject.options;
+  const { kind, size, label, time, facet } = subject.options;
   const table = tableOf(all);
   const isOpen =
     subject.isFree &&
     kindOf(table.places) === "Point" &&
-    ![kind, size, label, time, subject.asked].some(Boolean);
+    ![kind, size, label, time, facet, subject.asked].some(Boolean);
+  if (kind === "bins" && facet) throw factError("facets-of-bins");
   const isBins = kind === "bins" || (isOpen && hideEachOther(table, view));
   return isBins ? bins(workspace, all, view, subject) : marks(workspace, all, subject, decided);
 }

@@ -27,6 +27,28 @@ export const timeOf = (cell: Cell): number =>
     ? (partsOf(cell) ?? []).reduce((sum, part, at) => sum + part / 100 ** at, 0)
     : Number(cell ?? -Infinity);
 
+/** The period in a column's name: "2020-Q1" of "sales 2020-Q1". */
+export const periodIn = (name: string): string =>
+  /(?<!\p{L})[QHSTM]?\d.*\d/iu.exec(name)?.[0] ?? name;
+
+const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+
+/** The earliest first. Nothing unless each has a year, and no two could be the same moment. */
+export function periodsInOrder(texts: string[]): string[] | undefined {
+  const numbered = (text: string) =>
+    text.replace(
+      /\p{L}{3,}/gu,
+      (word) => `${MONTHS.indexOf(word.slice(0, 3).toLowerCase()) + 1 || ""} `,
+    );
+  // Of two numbers beside a year that does not lead, either may be the month.
+  const isPlain = (text: string) =>
+    /^\d{4}/.test(text) || US_DAY.test(text) || Number(partsOf(text)?.length) < 3;
+  const read = texts.map((text) => (/\p{L}{3}/u.test(text) ? numbered(text) : text));
+  const times = new Map(texts.map((text, at) => [text, timeOf(read[at] ?? "")]));
+  const isTold = new Set([0, ...times.values()]).size === texts.length + 1 && read.every(isPlain);
+  return isTold ? sortBy([...times], [([, time]) => time]).map(([text]) => text) : undefined;
+}
+
 /** A column that is named after a period may hold that period's figures, and not years, months or days. */
 export function mayBeTimes(column: Column): boolean {
   if (column.type !== "number") return true;

@@ -19,7 +19,7 @@ import type { Workspace } from "../../../tables/workspace.ts";
 import type { DrawOptions } from "../options.ts";
 import { askedChannels } from "./channels.ts";
 import { measuresAmong, nameAmong } from "./columns.ts";
-import { periodsOf, seriesOf, timeOf } from "./periods.ts";
+import { periodIn, periodsOf, seriesOf, timeOf } from "./periods.ts";
 import type { Located } from "./places.ts";
 
 export interface Subject {
@@ -30,7 +30,7 @@ export interface Subject {
   places: Groups;
   /** The column with the name of each row's place. */
   place: string | undefined;
-  /** Columns that keep rows at one spot apart: the slider's, and postcodes that share a centre. */
+  /** Columns that keep rows at one spot apart: the slider's, the panels', the kinds of dots, and postcodes that share a centre. */
   apart: string[];
   /** The table's own columns, without those that say where a row is. */
   columns: Column[];
@@ -69,13 +69,14 @@ export function subjectOf(located: Located, given: Table, options: DrawOptions):
   const [{ placing, source: ds }, table] = [located, withoutUnlocated(given)];
   const added = tableOf(located.rows).columns.slice(tableOf(ds).columns.length);
   const own = table.columns.filter(({ name }) => !added.some((it) => it.name === name));
-  const used = [...locationColumns(ds, located), options.time];
+  const used = [...locationColumns(ds, located), options.time, options.facet];
   const columns = own.filter(({ name }) => !used.includes(name));
   const { color, size } = askedChannels(table, options);
   const place = nameAmong(placing ? added : own)?.name;
   const isPostcodes = placing?.join === "postcodes" && !placing.from;
-  const apart = [options.time || undefined, isPostcodes ? place : undefined].filter(
-    (name) => name !== undefined,
+  const isMixed = options.kind === "dots" && color && columnOf(table, color).type === "text";
+  const apart = [options.time, options.facet, isMixed && color, isPostcodes && place].flatMap(
+    (name) => name || [],
   );
   return {
     ...{ located, columns, options, place, apart, places: placesIn(table, apart) },
@@ -86,15 +87,18 @@ export function subjectOf(located: Located, given: Table, options: DrawOptions):
   };
 }
 
-/** Where `time` is no column, the years that the table has as columns become one. */
+/** Where `time` or `facet` is no column, the years that the table has as columns become one. */
 export function withPeriods(
   workspace: Workspace,
   rows: Dataset,
   options: DrawOptions,
 ): [Dataset, DrawOptions] {
-  const { time, color, size } = options;
+  const { color, size } = options;
   const { columns } = tableOf(rows);
-  if (!time || columns.some(({ name }) => name === time)) return [rows, options];
+  const time = [options.time, options.facet].find(
+    (wanted) => wanted && !columns.some(({ name }) => name === wanted),
+  );
+  if (!time) return [rows, options];
   const nameOf = (column: Column) => seriesOf(column)?.match(/\p{L}{3}.*\p{L}/u)?.[0] ?? "value";
   const isAsked = (it: Column) =>
     seriesOf(it) !== undefined &&
@@ -102,8 +106,9 @@ export function withPeriods(
   const shown = columns.find(isAsked) ?? measuresAmong([...columns], columns)[0];
   const periods = shown ? periodsOf(shown, columns) : [];
   if (!shown || periods.length < 2) return [rows, options];
+  const areYears = periods.every(({ name }) => Number.isInteger(timeOf(name)));
   const [years, value] = [
-    Object.fromEntries(periods.map(({ name }) => [name, timeOf(name)])),
+    Object.fromEntries(periods.map(({ name }) => [name, areYears ? timeOf(name) : periodIn(name)])),
     nameOf(shown),
   ];
   const renamed = {

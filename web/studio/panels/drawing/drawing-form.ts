@@ -11,7 +11,7 @@ import { t } from "tabwire/ui";
 import { call } from "../../edit-code.ts";
 import { plainWords } from "../../plain-words.ts";
 import type { Studio } from "../../studio.ts";
-import { choice, field, textField, withText } from "../../widgets/fields.ts";
+import { choice, field, numberField, textField, withText } from "../../widgets/fields.ts";
 import { Panel } from "../../widgets/panel.ts";
 import { unmatchedButton } from "../data/unmatched.ts";
 import { breaksField } from "./breaks-field.ts";
@@ -23,11 +23,21 @@ type Shown = Drawing & Required<Pick<Drawing, "shows">>;
 
 const kindNames = (geometry: DatasetInfo["geometry"], isFlows: boolean): Record<string, string> => {
   if (geometry === "LineString") return isFlows ? { flows: t("Flows") } : { lines: t("Lines") };
-  const marks = { points: t("Dots"), symbols: t("Circles by size") };
+  const marks = {
+    points: t("Dots"),
+    symbols: t("Circles by size"),
+    spikes: t("Spikes"),
+    arrows: t("Arrows"),
+  };
   const own =
     geometry === "Point"
-      ? { ...marks, bins: t("Hexagons") }
-      : { choropleth: t("Shaded areas"), ...marks };
+      ? { ...marks, bins: t("Hexagons"), heat: t("Heat map") }
+      : {
+          choropleth: t("Shaded areas"),
+          ...marks,
+          dots: t("Dot density"),
+          grid: t("Grid of tiles"),
+        };
   return { ...own, categories: t("Categories") };
 };
 
@@ -40,9 +50,17 @@ const operationNames = () => ({
   max: t("Greatest"),
 });
 
-/** Its columns of dates or years. Years that are columns themselves are drawn as one called "year". */
+const PERIODS =
+  /year|quarter|month|week|period|season|time|date|jahr|quartal|saison|ann[ée]e|trimestre|a[ñn]o\b|[年季月期]/i;
+
+/** Its columns of dates, years or periods. Years that are columns themselves are drawn as one called "year". */
 function timesIn({ columns }: DatasetInfo): string[] {
-  const own = columns.filter((it) => it.type === "date" || holdsYears(it.name, it));
+  const own = columns.filter(
+    (it) =>
+      it.type === "date" ||
+      holdsYears(it.name, it) ||
+      (it.type === "text" && PERIODS.test(it.name)),
+  );
   const isWide = columns.filter(({ name }) => /(1[89]|20)\d\d/.test(name)).length > 1;
   return own.length === 0 && isWide ? ["year"] : own.map(({ name }) => name);
 }
@@ -102,6 +120,7 @@ export class DrawingForm extends Panel {
     const [question, askedAt] = this.question ?? [];
     const names = (...types: string[]) =>
       rows.columns.filter(({ type }) => types.includes(type)).map(({ name }) => name);
+    const isHeat = chosen.kind === "heat";
     const isGathered = chosen.op === "count";
     const isPooled = chosen.kind === "bins" || options.within !== undefined;
     const color = isPooled || isGathered ? options.color || "" : (chosen.color ?? "");
@@ -117,10 +136,13 @@ export class DrawingForm extends Panel {
       ? { kind: null }
       : {};
     const sameSize = chosen.size && !isGathered && !isPooled ? { size: chosen.size } : {};
+    const amount = names("number").find((name) => name === chosen.color) ?? names("number")[0];
     const setKind = (kind: string) =>
       change({
         kind,
-        size: null,
+        // Without an amount, dots are one for each row.
+        size: kind === "dots" ? (chosen.size ?? amount ?? null) : null,
+        ...(kind === "dots" && (chosen.color === amount || !chosen.color) && { color: false }),
         ...((kind === "categories" || chosen.kind === "categories" || options.color === false) && {
           color: null,
         }),
@@ -138,17 +160,19 @@ export class DrawingForm extends Panel {
       ${question && askedAt === JSON.stringify(options) ? questionView(question, change) : nothing}
       ${choice<string>(t("Kind of map"), kinds, chosen.kind, setKind)}
       ${rows.geometry === "Point" ? choice<string>(t("Count in areas"), { "": t("No"), ...areaNames(studio.datasets) }, options.within ?? "", setAreas) : nothing}
-      ${choice(t("Colour by"), [["", isGathered ? t("Number of rows") : t("One colour")], ...names("number", "text", "boolean", "date")], color, setColumn("color", { ...freed, ...anew, ramp: null, ...sameSize }))}
-      ${isPooled ? nothing : choice(t("Size by"), [["", t("One size")], ...names("number")], chosen.size ?? "", setColumn("size", { ...freed, ...anew }))}
+      ${isHeat ? nothing : choice(t("Colour by"), [["", isGathered ? t("Number of rows") : t("One colour")], ...names("number", "text", "boolean", "date")], color, setColumn("color", { ...freed, ...anew, ramp: null, ...sameSize }))}
+      ${isPooled || chosen.kind === "grid" ? nothing : choice(t("Size by"), [["", t("One size")], ...names("number")], String((isHeat ? options.size : chosen.size) || ""), setColumn("size", { ...freed, ...anew }))}
+      ${chosen.per ? numberField(t("One dot stands for"), chosen.per, (per) => change({ per: per ?? null }), { min: 0, step: "any" }) : nothing}
       ${chosen.shadesCounts ? html`<p class="doubts">${t("This looks like a count, so large areas stand out. A rate, or circles by size, is usually fairer.")}</p>` : nothing}
       ${chosen.op || chosen.filter ? choice<string>(t("Rows in one place"), operations, chosen.op ?? "", (op) => change({ op: op || null })) : nothing}
       ${chosen.op === "mean" && !isPooled ? choice(t("Weighted by"), [["", t("None")], ...names("number")], chosen.weight ?? "", (weight) => change({ weight: weight || null })) : nothing}
       ${classes ? this.classFields(classes) : nothing}
       ${chosen.color ? nothing : colorField(options.color, (to) => change({ color: to, ...sameSize }))}
-      ${isPooled ? nothing : choice(t("Label with"), [["", t("No labels")], ...names("text", "number", "date")], chosen.label ?? "", setColumn("label"))}
-      ${rows.geometry === "Polygon" && !/^(points|symbols)$/.test(chosen.kind) ? choice(t("Borders between"), [["", t("None")], ...names("text", "number")], chosen.borders ?? "", setColumn("borders")) : nothing}
+      ${isPooled || isHeat ? nothing : choice(t("Label with"), [["", t("No labels")], ...names("text", "number", "date")], chosen.label ?? "", setColumn("label"))}
+      ${rows.geometry === "Polygon" && /^(choropleth|categories)$/.test(chosen.kind) ? choice(t("Borders between"), [["", t("None")], ...names("text", "number")], chosen.borders ?? "", setColumn("borders")) : nothing}
       ${textField(t("Tooltip"), typeof options.tooltip === "string" ? options.tooltip : "", (tooltip) => change({ tooltip: tooltip || null }), chosen.tooltip.map((name) => `{${name}}`).join(" "))}
       ${times.length > 0 && !isPooled ? choice(t("Time slider"), [["", t("None")], ...times], options.time || "", (time) => change({ time: time || null })) : nothing}
+      ${isPooled ? nothing : choice(t("Small maps by"), [["", t("None")], ...new Set([...times, ...names("text", "boolean"), ...[chosen.facet ?? []].flat()])], chosen.facet ?? "", (facet) => change({ facet: facet || null }))}
       <details ?open=${Object.keys(chosen.filter ?? {}).length > 0}><summary>${t("Which rows")}</summary>${this.filter(table)}</details>
       ${chosen.join ? html`<details><summary>${t("Where they are")}</summary>${this.places(table)}</details>` : nothing}
       <div class="row">
