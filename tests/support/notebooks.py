@@ -1,8 +1,9 @@
 """Real JupyterLab and marimo, served on loopback and open in a browser."""
 
 import json
+import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from playwright.sync_api import expect
 
@@ -96,7 +97,9 @@ def _serving(page, provider, folder, arguments):
         finally:
             page.close()
             process.terminate()
-            process.communicate()
+            # One that does not end by itself is killed.
+            with suppress(subprocess.TimeoutExpired):
+                process.communicate(timeout=15)
     assert [it for it in strays if "127.0.0.1" in it or "localhost" in it] == []
 
 
