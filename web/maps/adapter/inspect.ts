@@ -111,8 +111,10 @@ export function inspect(
   }
 
   const olds = new Map(before.style.layers.map((layer) => [layer.id, layer]));
-  const layers = after.style.layers.filter(({ id }) => map.getLayer(id));
-  const moved = new Set(movedIds(before.style.layers, layers));
+  const present = after.style.layers.filter(({ id }) => map.getLayer(id));
+  const moved = new Set(movedIds(before.style.layers, present));
+  // A drawing's areas without data belong under it, and may well lie out of view.
+  const layers = present.filter((layer) => !isNoData(tagOf(layer).part));
   const isPlaced = (layer: Layer): boolean => !olds.has(layer.id) || moved.has(layer.id);
   const newBasemap = layers.filter(
     (layer) => !olds.has(layer.id) && !isDataLayer(layer, after.style),
