@@ -110,3 +110,26 @@ test("geo.shown has the place, value and colour of each mark that passes the lay
   layers.get("table").filter = ["==", ["get", "iso"], "BOL"];
   expect(await marks()).toHaveLength(1);
 });
+
+const HOURS = lines("country,at,v", 16, (at) => [
+  ["Peru", "Chile"][at % 2],
+  `2020-11-10T${10 + (at >> 1)}:00:00-05:00`,
+  at,
+]);
+
+test.each([
+  [undefined, [14, 15], "V, 2020-11-10 17:00"],
+  ["2020-11-10T11:00:00", [2, 3], "V, 2020-11-10 11:00"],
+  ["2020-11-10T11:00:00-05:00", [2, 3], "V, 2020-11-10 11:00 UTC-05"],
+  ["2020-11-10T16:00:00+00:00", [2, 3], "V, 2020-11-10 16:00 UTC"],
+  [{ min: "2020-11-10T16:00+00:00", max: "2020-11-10 11:30" }, [2, 3], "V"],
+])("a time with an offset is a moment, and any other is on the clock: %j", async (at, v, title) => {
+  const { rows, result } = await drawn(HOURS, { color: "v", ...(at && { filter: { at } }) });
+  expect([rows.column("v"), result.title]).toEqual([v, title]);
+});
+
+test("only the rows that pass the filter count as unmatched", async () => {
+  const text = "country,year,v\nPeru,2019,1\nNarnia,2019,2\nPeru,2020,3\nChile,2020,4\nOz,2020,5";
+  const { result } = await drawn(text, { join: "countries", filter: { year: 2020 } });
+  expect(result.unmatched).toEqual(["Oz"]);
+});

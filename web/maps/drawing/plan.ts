@@ -1,15 +1,16 @@
 /** From a table and what was asked to the marks of its map: the places, then the rows, then the columns. */
 
-import { uniqBy } from "es-toolkit";
+import { intersection, pickBy, uniqBy } from "es-toolkit";
 import type { Fact } from "../../library/runtime/facts.ts";
 import { type Choice, choice, isQuestion, question } from "../../tables/choices.ts";
 import type { Cell, Column } from "../../tables/columns/column.ts";
-import { columnOf, countLocated } from "../../tables/columns/table.ts";
+import { columnOf, countLocated, type Table } from "../../tables/columns/table.ts";
 import { Dataset, tableOf } from "../../tables/dataset.ts";
 import { absentFrom } from "../../tables/join/absent.ts";
+import { shownKey } from "../../tables/join/lists.ts";
 import { otherNamed } from "../../tables/join/sides.ts";
 import type { Where } from "../../tables/lineage/lineage.ts";
-import { afterStep } from "../../tables/lineage/steps.ts";
+import { afterStep, rowsPassing } from "../../tables/lineage/steps.ts";
 import { remoteChoices, sources } from "../../tables/remote/keys.ts";
 import type { Workspace } from "../../tables/workspace.ts";
 import { fact, factError } from "../codes.ts";
@@ -103,6 +104,28 @@ function resolvedOf(
   });
 }
 
+/** The rows that found no place, and their keys, of those that the filter would have shown. */
+function lostOf({ source, rows, placing, unmatched }: Located, filter: Where = {}) {
+  const [given, placed] = [tableOf(source), tableOf(rows)];
+  const typeIn = ({ columns }: Table, name: unknown) =>
+    columns.find((it) => it.name === name)?.type;
+  // A row without a place has no cell in the columns that a place brings.
+  const where = pickBy(filter, (_, name) => {
+    return typeIn(given, name) !== undefined && typeIn(given, name) === typeIn(placed, name);
+  }) as Where;
+  const lost = given.length - placed.length;
+  if (!placing || lost === 0 || Object.keys(where).length === 0) return { lost, unmatched };
+  const passing = [...rowsPassing(given, where)];
+  const keys = [placing.on ?? [], placing.from ? [placing.from] : []].flatMap((names) => {
+    const columns = names.map((name) => columnOf(given, name));
+    return passing.map((row) => shownKey(columns, row));
+  });
+  return {
+    lost: passing.length - rowsPassing(placed, where).length,
+    unmatched: intersection(unmatched, keys),
+  };
+}
+
 async function planOf(workspace: Workspace, ds: Dataset, asked: DrawOptions): Promise<Plan> {
   const stillRuns = workspace.guard();
   const found = await located(workspace, ds, asked);
@@ -139,10 +162,10 @@ async function planOf(workspace: Workspace, ds: Dataset, asked: DrawOptions): Pr
     ? await absentFrom(workspace, all, otherNamed(workspace, join))
     : undefined;
   return {
-    ...{ all, rows: drawn.rows, chosen, view, unmatched: found.unmatched, assumed: found.assumed },
+    ...{ all, rows: drawn.rows, chosen, view, assumed: found.assumed },
     place: tableOf(drawn.rows).columns.find(({ name }) => name === subject.place)?.name,
     absent: absent?.length ? absent : undefined,
-    lost: found.source.length - found.rows.length,
+    ...lostOf(found, chosen.filter),
     resolved: resolvedOf(subject, chosen, drawn.value),
     meaning: meaningOf(chosen, drawn.value),
     hints: hintsFor(subject, { all, chosen, view }, decided),

@@ -4,7 +4,7 @@ import { omit } from "es-toolkit";
 import type { MultiPolygon } from "geojson";
 import { question } from "../choices.ts";
 import { fact, factError } from "../codes.ts";
-import { type Cell, cellAt, freeColumnName, takeCells } from "../columns/column.ts";
+import { type Cell, freeColumnName, takeCells } from "../columns/column.ts";
 import { groupsOfAll } from "../columns/groups.ts";
 import {
   columnOf,
@@ -18,7 +18,7 @@ import { says } from "../headers.ts";
 import { counted, listed } from "../wording.ts";
 import type { Workspace } from "../workspace.ts";
 import { choicesOf, doubtfulAmong, finestOf, nameOfList } from "./choose.ts";
-import type { PlaceList } from "./lists.ts";
+import { type PlaceList, shownKey } from "./lists.ts";
 import { matchRows, type Reading } from "./match.ts";
 import { nearestKeys } from "./nearest-keys.ts";
 import { type Keys, readingsAs, sampleOf } from "./readings.ts";
@@ -101,8 +101,7 @@ function matchTable(table: Table, reading: Reading, settled: Settled) {
   const { ids, firsts } = groupsOfAll(columns);
   const [unmatched, ambiguous, assumed] = [new Set<Cell>(), new Set<Cell>(), new Set<Cell>()];
   const places = matchRows(reading, firsts).map((match, at) => {
-    const shown =
-      key[0] && key.length === 1 ? cellAt(key[0], firsts[at] ?? 0) : match.key.join(", ");
+    const shown = shownKey(key, firsts[at] ?? 0);
     const meant = Object.hasOwn(settled, String(shown)) && settled[String(shown)];
     const { rows } = meant && match.rows.length !== 1 ? list.find([meant]) : match;
     if (rows.length !== 1 && !list.skips?.(match.key)) unmatched.add(shown);

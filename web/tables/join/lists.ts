@@ -2,7 +2,7 @@
 
 import { countBy, maxBy, memoize, minBy, uniq } from "es-toolkit";
 import { suggest } from "../../library/runtime/nearest.ts";
-import { type Column, cellAt } from "../columns/column.ts";
+import { type Cell, type Column, cellAt } from "../columns/column.ts";
 import { hasWholeNumbers } from "../columns/stats.ts";
 import { objectAt, type Table } from "../columns/table.ts";
 import { footprintsOf } from "../geometry/footprints.ts";
@@ -54,6 +54,10 @@ const always = (): boolean => true;
 
 export const keyAt = (columns: Column[], row: number): string[] =>
   columns.map((column) => String(cellAt(column, row) ?? ""));
+
+/** A row's key as `unmatched` lists it. */
+export const shownKey = (columns: Column[], row: number): Cell =>
+  columns[0] && columns.length === 1 ? cellAt(columns[0], row) : keyAt(columns, row).join(", ");
 
 export const mayBeKey = (column: Column): boolean =>
   column.type === "text" ? column.text.length > 0 : hasWholeNumbers(column);

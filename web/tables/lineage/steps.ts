@@ -1,12 +1,10 @@
 /** The tables that a drawing makes for itself. Each is a step of a `Lineage`, so it follows corrections. */
 
-import { maxBy } from "es-toolkit";
+import { maxBy, partition } from "es-toolkit";
 import type { Geometry } from "geojson";
 import polylabel from "polylabel";
 import {
-  type Bound,
   boundAt,
-  type Cell,
   type Column,
   cellAt,
   liesWithin,
@@ -28,6 +26,7 @@ import {
 } from "../columns/table.ts";
 import { type Dataset, derived, tableOf } from "../dataset.ts";
 import { boundsOfPath, unwrapped } from "../geometry/bounds.ts";
+import { parseTime } from "../read/values/dates.ts";
 import { guessType } from "../read/values/guess.ts";
 import type { Workspace } from "../workspace.ts";
 import { bordersIn } from "./borders.ts";
@@ -38,46 +37,59 @@ export const ROOM = "_room";
 export const DAY = "_day";
 export const MOMENT = "_period";
 
-function testFor(column: Column, wanted: Where[string]): (cell: Cell, bound?: Bound) => boolean {
+/** Not Z, which is how a `Date` spells the time on a column's own clock. */
+const OFFSET = /:\d\d(\.\d+)? ?[-+]\d\d(:?\d\d)?$/;
+
+/** `Date.parse` would read a time with no offset in the viewer's zone. */
+function timeIn(text: string): number {
+  const time = parseTime(text, "month-first");
+  return time ? time.clock - time.offset : Date.parse(text);
+}
+
+function testFor(column: Column, wanted: Where[string]): (row: number) => boolean {
   const typed = (value: unknown): unknown => {
     if (value === null) return null;
     if (column.type === "text" || column.type === "boolean") return String(value);
     const number =
-      column.type === "date" && typeof value === "string" ? Date.parse(value) : Number(value);
+      column.type === "date" && typeof value === "string" ? timeIn(value) : Number(value);
     if (Number.isNaN(number))
       throw new Error(
         `filter: ${JSON.stringify(value)} is no ${column.type}, as "${column.name}" needs.`,
       );
     return number;
   };
+  const offsets = column.type === "date" ? column.offsets : undefined;
+  const isMoment = (value: unknown) => offsets !== undefined && OFFSET.test(String(value));
+  /** A time with an offset is one moment, whatever the row's clock read then. */
+  const cellOf = (row: number, asMoment: boolean) => {
+    const cell = cellAt(column, row);
+    return asMoment && cell !== null ? Number(cell) - (offsets?.[row] || 0) : typed(cell);
+  };
   if (typeof wanted !== "object" || wanted === null || Array.isArray(wanted)) {
-    const values = new Set([wanted].flat().map(typed));
-    return (cell) => values.has(typed(cell));
+    const [given, others] = partition([wanted].flat(), isMoment);
+    const [moments, values] = [new Set(given.map(typed)), new Set(others.map(typed))];
+    return (row) =>
+      values.has(cellOf(row, false)) || (moments.size > 0 && moments.has(cellOf(row, true)));
   }
   if (column.type === "text" || Object.keys(wanted).some((key) => key !== "min" && key !== "max"))
     throw new Error(
       `filter: "${column.name}" takes a value, an array of them, or for numbers and dates {min, max}.`,
     );
-  const [min, max] = [wanted.min ?? -Infinity, wanted.max ?? Infinity].map(typed) as [
-    number,
-    number,
-  ];
-  return (cell, bound) =>
-    bound
-      ? liesWithin(bound, min, max, true)
-      : cell !== null && Number(cell) >= min && Number(cell) <= max;
+  const ends = [wanted.min ?? -Infinity, wanted.max ?? Infinity];
+  const [min, max] = ends.map(typed) as [number, number];
+  const [fromMoment = false, toMoment = false] = ends.map(isMoment);
+  return (row) => {
+    const bound = boundAt(column, row);
+    if (bound) return liesWithin(bound, min, max, true);
+    return (
+      Number(cellOf(row, fromMoment) ?? NaN) >= min && Number(cellOf(row, toMoment) ?? NaN) <= max
+    );
+  };
 }
 
-function filtered(table: Table, where: Where): Table {
-  const tests = Object.entries(where).map(([name, wanted]) => {
-    const column = columnOf(table, name);
-    const test = testFor(column, wanted);
-    return (row: number) => test(cellAt(column, row), boundAt(column, row));
-  });
-  return takeRows(
-    table,
-    rowsWhere(table.length, (row) => tests.every((test) => test(row))),
-  );
+export function rowsPassing(table: Table, where: Where): Uint32Array {
+  const tests = Object.entries(where).map(([name, it]) => testFor(columnOf(table, name), it));
+  return rowsWhere(table.length, (row) => tests.every((test) => test(row)));
 }
 
 /** A row for each cell of some columns, such as those of years. */
@@ -165,7 +177,7 @@ function withMoments(table: Table, { column, order }: Step & { step: "moments" }
 }
 
 function stepped(table: Table, step: Step): Table {
-  if (step.step === "where") return filtered(table, step.where);
+  if (step.step === "where") return takeRows(table, rowsPassing(table, step.where));
   if (step.step === "retype") return retyped(table, step.columns);
   if (step.step === "days") return withDays(table, step.column);
   if (step.step === "borders") return bordersIn(table, step.column);

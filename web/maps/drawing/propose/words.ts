@@ -17,13 +17,26 @@ import { placesIn, type Subject } from "./subject.ts";
 
 const MOST_TOOLTIP_COLUMNS = 5;
 
+const ISO_TIME =
+  /^(\d{4}-\d\d-\d\d)T(\d\d:\d\d)(?::00(?:\.0+)?|(:[\d.]+?)(?:\.0+)?)?(?:Z|([-+][\d:]+))?$/;
+
+/** A time reads as "2020-11-10 17:00", and keeps an offset that it was given with. */
+function readable(cell: unknown): string {
+  const [, day, clock, seconds = "", offset] = ISO_TIME.exec(`${cell}`) ?? [];
+  if (!day) return `${cell}`;
+  if (offset) return `${day} ${clock}${seconds} UTC${offset.replace(/\+00:00|:00$/, "")}`;
+  return clock === "00:00" && !seconds ? day : `${day} ${clock}${seconds}`;
+}
+
 const picksOf = (filter: Where = {}) =>
-  Object.entries(filter).filter(([, cell]) => typeof cell !== "object");
+  Object.entries(filter)
+    .filter(([, cell]) => typeof cell !== "object")
+    .map(([column, cell]) => [column, readable(cell)] as const);
 
 /** With the slice that shows. A cell such as "T" or 9 says little without its column. */
 export function titleWith(name: string, filter: Where | undefined): string {
   const cells = picksOf(filter).map(([column, cell]) =>
-    /^(.{1,3}|true|false)$/.test(`${cell}`) ? `${column} ${cell}` : `${cell}`,
+    /^(.{1,3}|true|false)$/.test(cell) ? `${column} ${cell}` : cell,
   );
   return [name, ...cells.filter((cell) => !name.startsWith(cell))].join(", ");
 }
