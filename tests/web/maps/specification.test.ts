@@ -73,6 +73,21 @@ test("a drawing follows another header line, a fresh guess, and the undoing of a
   expect(await valuesOf(bench)).toHaveLength(6);
 });
 
+test.each(["sales", "white"])("another file's column is not drawn in place of %s", async (name) => {
+  const text = (column: string) => SHOPS.replace("sales", column);
+  const bench = await opened(text(name));
+  const replace = (column: string) =>
+    bench.run(
+      `await files.openAs("table", [{name: "a.csv", blob: new Blob([${JSON.stringify(text(column))}])}], {}, {})`,
+    );
+  await bench.run(draw({ color: name, ramp: "blues" }));
+  const marks = await bench.marks();
+  await replace("urban");
+  expect(bench.specification()?.computed?.problem?.code).toBe("no-column");
+  await replace(name);
+  expect(await bench.marks()).toEqual(marks);
+});
+
 test("a person's correction outlasts the undoing of an earlier reading", async () => {
   const bench = await opened();
   const turn = await bench.run(

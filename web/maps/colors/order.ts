@@ -4,6 +4,8 @@ import { sortBy, uniqBy } from "es-toolkit";
 
 const NUMBER = /(?:(?<![\d%\p{L}]\s?)[-−])?\d[\d.,]*\s?[km]?\b/iu;
 const RANGE = /\d\D{0,6}?(?:[-–—~]|\s(?:to|bis|à|a|até|tot)\s|至|到)\D{0,8}\d/i;
+/** As pandas and R cut numbers: "(200, 400]" or "[-inf, 0.5)". */
+const INTERVAL = /^[[(](-?(?:inf|[\d.]+(?:e[-+]?\d+)?)), ?[-+]?(?:inf|[\d.]+(?:e[-+]?\d+)?)[\])]$/i;
 const BELOW = /[<≤]|\b(under|below|less|fewer|up to|unter|bis|moins|menos|meno)\b|以下/i;
 const ABOVE = /[>≥+]|\b(over|above|more|mehr|ab|plus|más|mais|oltre)\b|über|以上/i;
 
@@ -27,6 +29,8 @@ const MIDDLE = 3;
 const VERY = /\b(very|sehr|très|muy|muito|molto|zeer)\b|очень|极|很|非常/i;
 
 function bandRank(label: string): number {
+  const [, start] = INTERVAL.exec(label) ?? [];
+  if (start) return Number(start.replace(/inf/i, "Infinity"));
   const [digits = ""] = NUMBER.exec(label) ?? [];
   const scale = /k$/i.test(digits) ? 1e3 : /m$/i.test(digits) ? 1e6 : 1;
   const plain = digits.replace(/[.,](?=\d{3}(?!\d))/g, digits.startsWith("0") ? "." : "");
@@ -51,7 +55,8 @@ const subjectOf = (label: string): string =>
 
 /** Nothing if they have no order. One of them, such as "unknown", may stand outside it, and is left out. */
 export function inOrder(labels: string[]): string[] | undefined {
-  const isBand = (label: string) => [RANGE, BELOW, ABOVE].some((sign) => sign.test(label));
+  const isBand = (label: string) =>
+    [RANGE, INTERVAL, BELOW, ABOVE].some((sign) => sign.test(label));
   const isBanded = labels.filter((it) => /\d/.test(it) && isBand(it)).length > labels.length / 2;
   const rank = isBanded ? bandRank : levelRank;
   const ranked = labels

@@ -2,12 +2,14 @@
 
 import { pick, uniq } from "es-toolkit";
 import { equal } from "../../library/runtime/compare.ts";
-import type { Column } from "../../tables/columns/column.ts";
+import type { Entry } from "../../tables/catalog.ts";
+import type { Column, TextColumn } from "../../tables/columns/column.ts";
 import { kindOf } from "../../tables/columns/geometry.ts";
 import { groupsByPlace } from "../../tables/columns/groups.ts";
 import { quantileOf, rangeOf, sortedValues } from "../../tables/columns/stats.ts";
 import { columnOf, countLocated } from "../../tables/columns/table.ts";
 import { type Dataset, entryOf, tableOf } from "../../tables/dataset.ts";
+import { rootsOf } from "../../tables/lineage/lineage.ts";
 import { afterStep, DAY, MOMENT } from "../../tables/lineage/steps.ts";
 import type { Workspace } from "../../tables/workspace.ts";
 import type { Style } from "../adapter/style.ts";
@@ -33,9 +35,15 @@ const SHEET =
 const COMPACT_FROM = 100_000;
 const MOST_PERIODS = 10_000;
 const MOST_KINDS = 10;
+const MOST_LEVELS = 24;
 /** The names of columns whose numbers only stand for kinds. */
 const NUMBERED =
   /(^|[\W_])(cluster|class|category|type|kind|group|zone|label|segment|klasse|typ|gruppe|classe|groupe|clase|tipo|grupo|categor[ií]a|catégorie)([\W_]?(id|no|nr|number|code))?$|[类组]别?$|类型$/i;
+
+function orderOf({ order }: TextColumn, labels: string[]): string[] | undefined {
+  if (labels.length > (order ? MOST_LEVELS : MOST_KINDS)) return undefined;
+  return order?.filter((label) => labels.includes(label)) ?? inOrder(labels);
+}
 
 function coloringFor(column: Column, { kind, size }: Chosen, options: DrawOptions) {
   const asked = pick(options, ["method", "classes", "breaks", "middle", "ramp", "reverse"]);
@@ -46,8 +54,7 @@ function coloringFor(column: Column, { kind, size }: Chosen, options: DrawOption
   if (column.type === "boolean") return hues;
   if (column.type === "text") {
     const labels = categoriesOf(column);
-    const order =
-      asked.method !== "categories" && labels.length <= MOST_KINDS ? inOrder(labels) : undefined;
+    const order = asked.method === "categories" ? undefined : orderOf(column, labels);
     return order ? { ...hues, ramp: asked.ramp ?? plain, order } : hues;
   }
   const sorted = sortedValues(column.values);
@@ -98,6 +105,13 @@ function listed(workspace: Workspace, ds: Dataset): string {
 
 export const versionsOf = ({ catalog }: Workspace, ids: (string | undefined)[]) =>
   Object.fromEntries(ids.flatMap((id) => (id ? [[id, catalog.find(id)?.version ?? null]] : [])));
+
+/** It stays the same when they are read in another way, and not when others take their place. */
+export function filesOf({ catalog }: Workspace, entry: Entry): string {
+  const roots = entry.lineage ? rootsOf(entry.lineage()) : [entry];
+  const files = roots.map(({ id }) => catalog.find(id)?.file);
+  return files.map((file) => file && `${file.data.asset} ${file.guesses.sheet ?? ""}`).join();
+}
 
 /** The plan, whose rows have the columns that a label and a slider need, and the shapes of its kind. */
 async function completed(workspace: Workspace, ds: Dataset, options: DrawOptions): Promise<Plan> {
@@ -201,6 +215,7 @@ export async function compute(
     asked,
     versions: versionsOf(workspace, read),
     columns: tableOf(ds).columns.map(({ name }) => name),
+    files: filesOf(workspace, entryOf(ds)),
     resolved: { ...kept, ...plan.resolved },
     parts,
     shows: {

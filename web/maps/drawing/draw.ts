@@ -6,8 +6,8 @@ import type { Map as MapLibre } from "maplibre-gl";
 import { equal } from "../../library/runtime/compare.ts";
 import { toFact } from "../../library/runtime/facts.ts";
 import { validOptions } from "../../library/runtime/options.ts";
-import { countLocated, type Table } from "../../tables/columns/table.ts";
-import { Dataset, tableOf } from "../../tables/dataset.ts";
+import { columnOf, countLocated } from "../../tables/columns/table.ts";
+import { Dataset, entryOf, tableOf } from "../../tables/dataset.ts";
 import { counted } from "../../tables/wording.ts";
 import type { Workspace } from "../../tables/workspace.ts";
 import type { Style } from "../adapter/style.ts";
@@ -16,7 +16,7 @@ import { fact } from "../codes.ts";
 import { breaksIn } from "../colors/expression.ts";
 import { styleOf } from "../style/live.ts";
 import { arrange } from "./arrange.ts";
-import { compute, versionsOf } from "./compute.ts";
+import { compute, filesOf, versionsOf } from "./compute.ts";
 import { editsAfterCall, editsForNewData, withoutWording } from "./edits.ts";
 import { noteEdits, restyle } from "./live.ts";
 import {
@@ -77,9 +77,10 @@ function subjectOf({ shows, asked }: Partial<Computed> = {}): DrawOptions {
   return { color: color && (asked?.color || color), size };
 }
 
-/** Another header line or encoding gives the same columns other names. */
-function renamed(options: DrawOptions, olds: string[], { columns }: Table): DrawOptions {
-  const names = columns.map(({ name }) => name);
+/** Another header line or encoding gives the same columns other names. Another file has other columns. */
+function renamed(options: DrawOptions, workspace: Workspace, ds: Dataset, old?: Computed) {
+  if (old?.files !== filesOf(workspace, entryOf(ds))) return options;
+  const [olds, names] = [old.columns, tableOf(ds).columns.map(({ name }) => name)];
   return withColumns(options, (name) => {
     const other = names.length === olds.length && names[olds.indexOf(name)];
     return other && !names.includes(name) && !olds.includes(other) ? other : name;
@@ -90,8 +91,11 @@ function renamed(options: DrawOptions, olds: string[], { columns }: Table): Draw
 async function recomputed(host: Host, id: string, ds: Dataset, specification: Specification) {
   const { workspace, map } = host;
   const old = specification.computed;
-  const follow = (options: DrawOptions) => renamed(options, old?.columns ?? [], tableOf(ds));
+  const follow = (options: DrawOptions) => renamed(options, workspace, ds, old);
   const asked = follow(validOptions(DRAW_RULES, specification.asked));
+  // A column such as "white" that has gone must not pass for a colour.
+  if (asked.color && old?.columns.includes(asked.color) && Color.parse(asked.color))
+    columnOf(tableOf(ds), asked.color);
   const kept = old ? follow(stillResolved(old.resolved, old.asked, specification.asked)) : {};
   const using = async (kept: DrawOptions) =>
     (await compute(workspace, styleOf(map), { id, ds, asked, kept })).computed;
@@ -117,12 +121,13 @@ export async function catchUp(host: Host, isRestored: boolean): Promise<void> {
         if (!isRestored && isAskedAnew) throw cause;
         workspace.problem(fact("drawing-failed", { id, cause: toFact(cause) }));
         const { asked } = specification;
-        const { resolved = {}, columns = [] } = old ?? {};
+        const { resolved = {}, columns = [], files } = old ?? {};
         const versions = versionsOf(workspace, [dataset, resolved.join, asked.within]);
-        return { dataset, asked, versions, columns, resolved, parts: [], problem: toFact(cause) };
+        const problem = toFact(cause);
+        return { dataset, asked, versions, columns, files, resolved, parts: [], problem };
       });
       let edits = old ? editsForNewData(specification.edits, old, computed) : specification.edits;
-      const subject = renamed(subjectOf(old), old?.columns ?? [], entry.table);
+      const subject = renamed(subjectOf(old), workspace, ds, old);
       if (!isRestored && old?.shows && computed.shows && !equal(subject, subjectOf(computed)))
         edits = withoutWording(edits);
       next = { ...specification, asked: computed.asked, edits, computed };

@@ -34,6 +34,8 @@ export interface Computed {
   asked: DrawOptions;
   versions: Record<string, string | null>;
   columns: string[];
+  /** The files and sheets that those columns were read from. */
+  files?: string | undefined;
   /** The choices that the options left open. With them, nothing is guessed. */
   resolved: DrawOptions;
   parts: Part[];

@@ -16,6 +16,8 @@ export interface TextColumn extends Texts {
   readonly type: "text";
   /** A cell with no text is missing, unless its row has 1 here. */
   readonly empty?: Float64Array;
+  /** Its categories from the lowest to the highest, if the file says that they have an order. */
+  readonly order?: readonly string[];
 }
 
 /** A value that is known only to lie on one side of a limit, as `<5` or `250,000+`. */
@@ -140,11 +142,9 @@ export function takeNumbers(values: Float64Array, rows: Uint32Array): Float64Arr
 
 export function takeCells(column: Column, rows: Uint32Array): Column {
   if (column.type === "text") {
-    return textColumn(
-      column.name,
-      rows.length,
-      (at) => cellAt(column, rows[at] ?? 0) as string | null,
-    );
+    const { name, order } = column;
+    const cellOf = (at: number) => cellAt(column, rows[at] ?? 0) as string | null;
+    return { ...textColumn(name, rows.length, cellOf), ...(order && { order }) };
   }
   const { values, bounds, offsets } = column;
   return {

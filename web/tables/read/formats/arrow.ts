@@ -91,6 +91,13 @@ function columnOf(name: string, vector: Vector): Column {
   return columnFrom(name, cells(convert));
 }
 
+/** `tabwire.Map` sends ordered categories as plain text, with their order beside it. */
+function withOrder(column: Column, { metadata }: Field): Column {
+  const order: unknown = JSON.parse(metadata.get("tabwire:order") ?? "null");
+  if (column.type !== "text" || !Array.isArray(order)) return column;
+  return { ...column, order: [...new Set(order.map(String))] };
+}
+
 /** Decoding cell by cell takes ten times as long, so only text beyond ASCII is. */
 function textsOf(vector: Vector): (row: number) => string | null {
   const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -169,7 +176,7 @@ export async function read({ blob, notes }: Request): Promise<Source> {
       if (at === shapes?.at) return [];
       const name = freeColumnName(field.name, taken);
       taken.add(name);
-      return columnOf(name, vectorAt(at));
+      return withOrder(columnOf(name, vectorAt(at)), field);
     });
     const geometries = shapes ? shapesOf(vectorAt(shapes.at), shapes.encoding) : null;
     return { columns, geometries, ...systemOf(shapes?.crs) };
