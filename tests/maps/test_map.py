@@ -12,16 +12,20 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import geopandas as gpd
 import numpy as np
 import pandas as pd
+import polars as pl
 import psutil
+import pyarrow as pa
 import pypdfium2
 import pytest
 from PIL import Image
 
 import tabwire
 from tabwire import ChoiceError, Map, MapError, MapWarning
-from tabwire.maps.options import PAGE_NAMES, DrawOptions
+from tabwire.maps.frames import to_arrow
+from tabwire.maps.options import PAGE_NAMES, DrawOptions, for_page
 from tests.support.processes import ROOT, succeed
 from tests.support.provider import Provider, runs, says
 from tests.support.server import eventually
@@ -93,13 +97,76 @@ def test_what_was_asked_is_replayed_with_no_model(m: Map, model: Provider, tmp_p
     assert dict(m.run(SHOWN).value)["Poland"] == 4
     assert m.draw()["ramp"] == "purples"
 
+    m.clear()
+    m.add(RATES.set_axis(["countries", "rates"], axis=1))
+    with pytest.raises(MapError, match='data has no column "country", "rate"') as failed:
+        m.replay(tmp_path / "m.recipe")
+    assert str(failed.value).endswith('columns={"country": "countries", "rate": "rates"}')
+    assert '--column "rate=rates"' in failed.value.for_commands
+
 
 @pytest.mark.slow
-def test_a_table_takes_the_place_of_its_namesake(m: Map) -> None:
+def test_a_table_takes_the_place_of_its_namesake(m: Map, tmp_path: Path) -> None:
     assert [m.add(RATES), m.add(RATES)] == ["data", "data_2"]
     m.draw("data", color="rate")
+    with pytest.warns(MapWarning, match='off the map. There is no column "rate"'):
+        m.add(RATES.rename(columns={"rate": "urban"}), "data")
+    with pytest.warns(MapWarning, match="Nothing is drawn"):
+        m.save(tmp_path / "m.recipe")
     m.add(RATES.assign(rate=[1, 2, 3, 4]), "data")
     assert dict(m.run(SHOWN).value)["Poland"] == 4
+
+
+def test_columns_are_named_by_their_labels() -> None:
+    _, frame = to_arrow(pd.DataFrame([[1] * 5], columns=[0, 1929, ("a", "mean"), "Rate", "rate"]))
+    given = {"color": 1929, "size": np.int64(1929), "label": False, "weight": "rate"}
+    given |= {"on": ("a", "mean"), "tooltip": (0, 1929), "filter": {0: pd.Interval(0, 5)}}
+    assert for_page(given, frame.names, {}) == {
+        "color": "1929",
+        "size": "1929",
+        "label": False,
+        "weight": "rate_2",
+        "on": "a mean",
+        "tooltip": ["0", "1929"],
+        "filter": {"0": "(0, 5]"},
+    }
+    assert for_page({"size": 6, "color": 6}, frame.names, {}) == {"size": 6, "color": "6"}
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("error::tabwire.MapWarning")
+def test_a_pivot_table_with_gaps_is_drawn_without_warnings(m: Map, tmp_path: Path) -> None:
+    rows = pd.DataFrame({"state": ["Ohio", "Utah", "Texas", "Maine"], "year": 1929, "v": 1.5})
+    pivot = rows.pivot_table(index="state", columns="year", values="v")
+    m.add(pivot)
+    assert m.draw(color=1929)["noData"] > 40
+    m.save(tmp_path / "m.recipe")
+    pd.testing.assert_frame_equal(m.sql("SELECT * FROM data"), pivot)
+
+
+@pytest.mark.slow
+def test_ordered_categories_keep_their_order(m: Map) -> None:
+    levels = ["snug", "stretched", "destitute", "unused"]
+    cells = [levels[at] for at in (2, 2, 0, 1)]
+    table = RATES.assign(level=pd.Categorical(cells, levels, ordered=True))
+    enums = pl.DataFrame(
+        {"country": [*RATES.country], "level": pl.Series(cells, dtype=pl.Enum(levels))}
+    )
+    for one in (table, enums, pa.table(table)):
+        m.add(one, "data")
+        m.draw(color="level")
+        assert m.run("return legend.get()[0].rows.map((it) => it.label)").value[:3] == levels[:3]
+
+
+@pytest.mark.slow
+def test_a_moment_and_a_missing_system_are_understood(m: Map) -> None:
+    times = pd.date_range("2020-11-01", periods=8, freq="h", tz="America/New_York")
+    m.add(pd.DataFrame({"country": "Peru", "at": times, "v": range(8)}))
+    for moment in (times[2], times[2].tz_convert("UTC")):
+        m.draw(color="v", join="countries", filter={"at": moment})
+        assert m.run(SHOWN).value == [["Peru", 2]]
+    with pytest.warns(MapWarning, match="crs="):
+        m.add(gpd.GeoDataFrame({"v": [1]}, geometry=gpd.points_from_xy([530000], [180000])))
 
 
 @pytest.mark.slow
@@ -112,7 +179,7 @@ def test_a_question_has_choices_and_a_problem_is_a_warning(m: Map) -> None:
     assert len(joins) > 1
 
     m.add(RATES.replace("Italy", "Atlantis"))
-    with pytest.warns(MapWarning, match="1 ") as warned:
+    with pytest.warns(MapWarning, match='1 row. Check "Atlantis"') as warned:
         assert m.draw(color="rate")["unmatched"] == ["Atlantis"]
     assert warned[0].filename == __file__
 
@@ -124,13 +191,17 @@ def test_mistakes_name_their_cause(m: Map, tmp_path: Path) -> None:
         m.add([1, 2])
     with pytest.raises(MapError, match=r"missing\.csv"):
         m.add(tmp_path / "missing.csv")
-    with pytest.raises(MapError, match="no rows"):
+    with pytest.raises(MapError, match="DataFrame has no rows"):
         m.add(RATES[:0])
     m.add(RATES)
     with pytest.raises(MapError, match='"rate"'):
         m.draw(color="rates")
-    with pytest.raises(MapError, match="classes"):
+    with pytest.raises(TypeError, match=r"mean classes\?.* from_, drawing"):
         m.draw(clases=3)
+    with pytest.raises(MapError, match=r"There are: 'data'\. .*color='rate'"):
+        m.draw("rate")
+    with pytest.raises(TypeError, match="make a table first"):
+        m.add({"state": ["Ohio"]})
     with pytest.raises(MapError, match="TypeError") as failed:
         m.run("map.setZoom(9);\nnull.x")
     assert (failed.value.report.error.line, failed.value.report.rolled_back) == (2, True)
@@ -151,7 +222,7 @@ def test_maps_are_apart_and_a_missing_key_is_named(m: Map) -> None:
     m.add(RATES)
     with Map(provider="anthropic") as other:
         assert other.run("return datasets.list()").value == []
-        with pytest.raises(MapError, match="ANTHROPIC_API_KEY"):
+        with pytest.raises(MapError, match=r"api_key=.*ANTHROPIC_API_KEY"):
             other.ask("Draw it")
     with pytest.raises(MapError, match="closed"):
         other.run("1")

@@ -37,7 +37,7 @@ export const { codes, fact, factError } = declareCodes({
   "recipe-undone": "{cause}\nNothing was changed.",
   "at-line": "{cause} (line {line})",
   "input-closed": 'The dataset "{id}" is no longer open.',
-  "input-lacks-column": '{table} has no column "{name}". It has {columns}.',
+  "input-lacks-column": "{table} has no column {names}. It has {columns}.",
   "input-wrong-type": 'The column "{name}" of {table} holds {type}, not {wanted}.',
   "input-unlocated": "{table} has no locations. Check that it has its coordinate columns.",
 });

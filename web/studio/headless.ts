@@ -3,6 +3,7 @@
 import type { Report, State } from "tabwire";
 import type { ReadOptions } from "tabwire/datasets";
 import { errorOf } from "tabwire/facts";
+import { isDataLayer } from "tabwire/maplibre";
 import type { PictureOptions } from "tabwire/maps/export";
 import { base64Of, dataUrlOf } from "tabwire/maps/style";
 import { t } from "tabwire/ui";
@@ -14,10 +15,11 @@ import { choicesOf } from "./panels/drawing/draw.ts";
 import type { VectorFormat, VectorOptions } from "./panels/export/vector.ts";
 import { parseRecipe, recipeText } from "./panels/recipes/format.ts";
 import type { Given } from "./panels/recipes/headless-replay.ts";
-import { plainWords } from "./plain-words.ts";
+import { plainWords, reword } from "./plain-words.ts";
 import { whatWasLeftOut } from "./projects/messages.ts";
 import { pack } from "./projects/project.ts";
 import { projectsOf } from "./projects/projects.ts";
+import { inPython, PYTHON_WORDS, warningsOf } from "./python-words.ts";
 import type { Studio } from "./studio.ts";
 
 function pageIdOf({ session }: Studio): Promise<string> {
@@ -44,7 +46,10 @@ function withChoices(report: Report) {
 
 export function offerToCommands(studio: Studio): void {
   const { session } = studio;
-  if (new URLSearchParams(location.search).has("unseen")) void studio.sync("paintOnDemand");
+  if (new URLSearchParams(location.search).has("unseen")) {
+    reword(PYTHON_WORDS);
+    void studio.sync("paintOnDemand");
+  }
   const blank: Promise<State> = studio.ready.then(() => session.state ?? {});
   // `ready` tells of the failure.
   blank.catch(() => {});
@@ -105,13 +110,28 @@ export function offerToCommands(studio: Studio): void {
         options,
         address,
       );
-      return opened.doubts.map((doubt) => `${id}: ${plainWords(doubt)}`);
+      const broken = (await studio.call("listDrawings")).flatMap((drawing) => {
+        const { dataset, options, problem: cause } = drawing;
+        const isOfIt = [dataset.replace(/~.*/, ""), options.join, options.within].includes(id);
+        const params = cause && { id: drawing.id, cause: cause.message };
+        return isOfIt && params ? inPython({ message: "", code: "drawing-failed", params }) : [];
+      });
+      return [...opened.doubts.map((doubt) => `${id}: ${plainWords(doubt)}`), ...broken];
+    },
+    /** Whether it shows only the basemap that it began with, or none of its tables. */
+    async isBlank(): Promise<boolean> {
+      const { style } = studio;
+      if (style?.layers.some((layer) => isDataLayer(layer, style))) return false;
+      return session.history.steps.length === 0 || (await offer.tables()).length > 0;
     },
     run: async (code: string) => withChoices(await session.runForAgent(code, stopping)),
     async draw(id: string, options: object) {
       const code = `return await geo.draw(datasets.get(${literal(id)}), ${literal(options)});`;
       const label = t("Draw {name}", { name: id });
-      return withChoices(await session.run(code, { label, signal: stopping.signal }));
+      const report = await session.run(code, { label, signal: stopping.signal });
+      const error = errorOf(report);
+      const failure = error && inPython(error);
+      return { ...withChoices(report), warnings: warningsOf(report), failure };
     },
     sql: async (text: string) =>
       base64Of(await studio.edit({ signal: stopping.signal }, "queryAsArrow", text)),
@@ -167,15 +187,15 @@ export function offerToCommands(studio: Studio): void {
       const recipe = parseRecipe(text);
       const { replayAsGiven } = await import("./panels/recipes/headless-replay.ts");
       const { steps, notes, failure } = await replayAsGiven(studio, recipe, given);
-      const printed = steps.map(({ report: { facts, ...report }, ...step }) => ({
-        ...step,
-        report,
-      }));
+      const printed = steps.map((step) => {
+        const { facts, ...report } = step.report;
+        return { ...step, report, warnings: warningsOf(step.report) };
+      });
       return {
         steps: printed,
         notes,
         gaps: recipe.gaps,
-        ...(failure && { failure: failure.message }),
+        ...(failure && { failure: failure.message, inPython: plainWords(failure) }),
       };
     },
     ...offerToNotebooks(studio),

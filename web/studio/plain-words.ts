@@ -7,6 +7,9 @@ import { t } from "tabwire/ui";
 import { codes as ownCodes } from "./codes.ts";
 
 const CODES = { ...codes, ...ownCodes };
+/** For a page whose reader is no person at the studio, but has words of its own. */
+export const reword = (words: Record<string, string>): unknown => Object.assign(CODES, words);
+
 const MOST_NAMED = 3;
 /** These come and go with layers, and then mean nothing more to a reader. */
 const IMPLIED: unknown[] = [

@@ -126,7 +126,7 @@ def _outcome_in(results: list[bool]) -> Iterator[None]:
         results.append(True)
     except MapError as error:
         if error.code in _SET_UP_WRONGLY:
-            raise
+            raise CannotRunError(error.for_commands) from None
         note(f"tabwire: {error}")
         results.append(False)
 

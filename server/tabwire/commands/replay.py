@@ -59,7 +59,8 @@ def _draw(m: Map, options: Namespace, table: Path | None = None) -> bool:
         if not table and error.code != "recipe":
             raise
         # Half a map must not pass for next month's, so a recipe that stops writes no file.
-        note(f"tabwire: {table}: {error}" if table else f"tabwire: {error}")
+        why = error.for_commands
+        note(f"tabwire: {table}: {why}" if table else f"tabwire: {why}")
         return False
     save(m, options, table.stem if table else "{name}")
     return True

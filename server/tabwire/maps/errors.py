@@ -2,7 +2,7 @@
 
 from typing import Any, TypedDict
 
-from ..errors import CannotRunError
+from ..errors import CannotRunError, printable
 from ..protocol import Report
 
 CRASHED = "The browser closed or crashed, perhaps for lack of memory. Try a smaller step."
@@ -18,8 +18,17 @@ class MapError(CannotRunError):
             print(error.report.error.line)
     """
 
-    def __init__(self, message: object, *, report: Report | None = None, code: str = "") -> None:
+    def __init__(
+        self,
+        message: object,
+        *,
+        report: Report | None = None,
+        code: str = "",
+        for_commands: str = "",
+    ) -> None:
         super().__init__(str(message))
+        self.for_commands = printable(for_commands) or str(message)
+        """The message, with advice for the command line in place of any for Python."""
         self.report = report
         """Of the run that failed and was rolled back, if that is the cause."""
         self.code = code

@@ -52,6 +52,15 @@ async def export(studio: Studio, path: Path, chosen: Format | None, **options: A
         if format not in _TAKEN_BY[name]:
             raise ValueError(f"{name} is for {' and '.join(_TAKEN_BY[name])}, not for {format}.")
 
+    made = await _files(studio, path, format, given)
+    if format != "project" and await studio.call("isBlank"):
+        made.notes.append(f"Nothing is drawn in {path.name}. Draw a table before saving.")
+    return made
+
+
+async def _files(
+    studio: Studio, path: Path, format: Format | None, given: dict[str, Any]
+) -> Export:
     match format:
         case "png":
             sides = zip(("width", "height"), given.pop("size", ()), strict=False)

@@ -6,7 +6,7 @@ a column of a result gets back the type of its namesake wherever that loses noth
 
 import json
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -17,6 +17,8 @@ from typing import Any
 
 from arro3.core import Array, ChunkedArray, DataType, Field, Schema, Table
 from arro3.io import read_ipc_stream, write_ipc
+
+from .errors import MapError
 
 _PACKAGES = ("pandas", "polars", "pyarrow")
 _EXTENSION = "ARROW:extension:"
@@ -38,6 +40,12 @@ class Frame:
         return Frame(self.package, Schema([]))
 
     @property
+    def names(self) -> dict[Hashable, str]:
+        """The page's name for each label. Of columns with one label, the first counts."""
+        labels = self.native.labels if self.package == "pandas" and self.native else {}
+        return {label: name for name, label in reversed(labels.items())}
+
+    @property
     def shapes(self) -> str | None:
         """The name of the column that the page took for shapes."""
         return next((name for name in self.schema.names if name not in self.page_types), None)
@@ -56,11 +64,16 @@ def to_arrow(data: Any) -> tuple[bytes, Frame]:
         is_own = type(data).__module__.startswith("arro3") or not find_spec("pyarrow")
         package, table = "arro3" if is_own else "pyarrow", Table.from_arrow(data)
     else:
+        is_cells = isinstance(data, list | tuple | Mapping) or _is_of(data, "numpy", "ndarray")
+        hint = " For columns or records, make a table first, as with pandas.DataFrame(data)."
         raise TypeError(
             f"A map cannot take a {type(data).__name__}. Give it a pandas, GeoPandas, Polars or "
-            "Arrow table, a path, or a dict of those by id."
+            f"Arrow table, a path, or a dict of those by id.{hint if is_cells else ''}"
         )
-    fields = [one.with_type(_plain(one.type)) for one in _fields(table.schema)]
+    if not table.num_rows:
+        raise MapError(f"The {type(data).__name__} has no rows, so there is nothing to map.")
+    orders = _orders(data, package, native)
+    fields = [_for_page(one, orders.get(one.name)) for one in _fields(table.schema)]
     plain = [column.cast(one) for column, one in zip(table.columns, fields, strict=True)]
     file = BytesIO()
     schema = Schema(fields, metadata=table.schema.metadata)
@@ -116,6 +129,30 @@ def _is_of(data: Any, package: str, name: str) -> bool:
 
 def _fields(schema: Schema) -> list[Field]:
     return [schema.field(at) for at in range(len(schema))]
+
+
+def _orders(data: Any, package: str, native: Any) -> dict[str, Any]:
+    """The categories of each column whose type gives them an order."""
+    if package == "pandas":
+        types = native.dtypes.items()
+        return {name: it.categories for name, it in types if getattr(it, "ordered", False)}
+    if package == "polars":
+        enum = import_module("polars").Enum
+        return {name: it.categories for name, it in native.items() if isinstance(it, enum)}
+    if not _is_of(data, "pyarrow", "Table"):
+        return {}
+    return {
+        name: column.combine_chunks().dictionary.to_pylist()
+        for name, column in zip(data.column_names, data.columns, strict=True)
+        if getattr(column.type, "ordered", False)
+    }
+
+
+def _for_page(field: Field, order: Any) -> Field:
+    plain = field.with_type(_plain(field.type))
+    if order is None:
+        return plain
+    return plain.with_metadata({"tabwire:order": json.dumps([str(it) for it in order])})
 
 
 def _plain(type: DataType) -> DataType:

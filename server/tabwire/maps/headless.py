@@ -30,7 +30,7 @@ _START_SECONDS = 120
 _USER = "python"
 _RUN_NO_CODE = {
     *("ready", "configure", "clear", "progress", "tables", "open", "openAs", "draw", "sql"),
-    *("png", "vectors", "page", "style", "recipe", "project"),
+    *("png", "vectors", "page", "style", "recipe", "project", "isBlank"),
 }
 # Playwright would wrap the studio's plain message in a stack trace.
 _CALL = """async (sent) => {

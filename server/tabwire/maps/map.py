@@ -1,12 +1,9 @@
 """A map, and all that Python can ask of it."""
 
 import base64
-import json
 import os
 import re
-import sys
 import threading
-import warnings
 import weakref
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from concurrent.futures import wait
@@ -15,15 +12,16 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 
-from ..errors import CannotRunError, PageClosedError, printable
+from ..errors import CannotRunError, PageClosedError
 from ..extras import require
 from ..protocol import Event, Report, WireFormat
-from .errors import CRASHED, Choice, ChoiceError, MapError, MapWarning
+from .errors import CRASHED, MapError
 from .exports import Format, export
 from .notebook.picture import Picture
-from .options import PAGE_NAMES, DrawOptions, ThemeOptions, as_json, theme_code
+from .options import DrawOptions, ThemeOptions, for_page, theme_code
 from .paths import files_of, is_address, read_text
 from .progress import Progress
+from .reports import OnStep, check_replay, checked, warn
 from .shared import shared
 from .studio import File, Studio
 from .turns import answer_of
@@ -130,16 +128,25 @@ class Map:
             m.draw(color="rate", ramp="purples", classes=5)
         """
         if id is not None and not isinstance(id, str):
-            raise TypeError(f"draw takes a table's id, not a {type(id).__name__}. Add it first.")
-        named = {PAGE_NAMES.get(name, name): value for name, value in options.items()}
-        plain = json.loads(json.dumps(named, default=as_json, allow_nan=False))
+            hint = "Add a table first, and name a column with color=."
+            raise TypeError(f"draw takes a table's id, not a {type(id).__name__}. {hint}")
         with self._lock:
+            tables = self._tables()
             if id is None:
-                tables = self._tables()
                 id = self._current if self._current in tables else next(reversed(tables), None)
-            if id is None:
+            if id is None or not tables:
                 raise MapError("There is no table to draw. Add one first.")
-            report = _checked(self._call("draw", id, plain, label=f"Drawing {id}"))
+            if id.partition("~")[0] not in tables:
+                raise MapError(
+                    f"There is no table {id!r}. There are: {', '.join(map(repr, tables))}. "
+                    f"For a column, write draw(color={id!r})."
+                )
+            frames = [self._frames.get(it["file"]) for it in tables.values()]
+            names = {one: it.names for one, it in zip(tables, frames, strict=True) if it}
+            join = options.get("join")
+            joined = names.get(join, {}) if isinstance(join, str) else {}
+            plain = for_page(options, names.get(id, {}), joined)
+            report = checked(self._call("draw", id, plain, label=f"Drawing {id}"))
             self._current = id
         return dict(report.value)
 
@@ -163,8 +170,9 @@ class Map:
             raise ValueError("A prompt is empty. Say what the model should do.")
 
         async def turn() -> str:
+            variable = self._studio.bridge._shared.providers.own.key_variable
             async with aclosing(self._studio.ask(prompt)) as events:
-                return await answer_of(events, on_event)
+                return await answer_of(events, on_event, variable)
 
         return self._wait(turn(), "" if on_event else "Asking the model")
 
@@ -178,7 +186,7 @@ class Map:
         """
         if not isinstance(code, str):
             raise TypeError(f"code must be a string of JavaScript, not {type(code).__name__}.")
-        return _checked(self._call("run", code, label="Running the code"))
+        return checked(self._call("run", code, label="Running the code"))
 
     def sql(self, query: str) -> Any:
         """Runs a query in which each table is named by its id. The result is of that table's kind.
@@ -230,7 +238,7 @@ class Map:
         making = export(self._studio, target, format, size=size, ratio=ratio, page=page, url=url)
         made = self._wait(making, f"Writing {target.name}")
         written = made.write()
-        _warn(made.notes)
+        warn(made.notes)
         return written
 
     def replay(
@@ -239,7 +247,7 @@ class Map:
         *,
         columns: Mapping[str, str] | None = None,
         texts: Mapping[str, str] | None = None,
-        on_step: Callable[[int, str, Report], object] | None = None,
+        on_step: OnStep | None = None,
     ) -> None:
         """Runs a recipe on the open tables, with no model. If a step fails, all are taken back.
 
@@ -253,16 +261,7 @@ class Map:
         """
         given = {"columns": dict(columns or {}), "texts": dict(texts or {})}
         done = self._call("replay", read_text(Path(recipe)), given, label="Replaying the recipe")
-        _warn([*(f"Not in the recipe: {gap}" for gap in done["gaps"]), *done["notes"]])
-        report = None
-        for step in done["steps"]:
-            report = Report.model_validate(step["report"])
-            if on_step:
-                on_step(step["step"], step["label"], report)
-            else:
-                _warn(report.problems)
-        if failure := done.get("failure"):
-            raise MapError(failure, report=report, code="recipe")
+        check_replay(done, on_step)
 
     def widget(self, *, chat: bool = False, height: int = 640) -> "MapWidget":
         """The live map, for JupyterLab or marimo. A map that ends a cell shows this by itself.
@@ -381,7 +380,7 @@ class Map:
         if id and frame:
             frame.page_types = dict(after[id]["types"])
             self._frames[after[id]["file"]] = frame
-        _warn(notes)
+        warn(notes)
         return id or next((one for one in after if one not in before), None)
 
     @property
@@ -424,31 +423,3 @@ class Map:
     def _share_done(self, studio: Studio | None) -> float:
         done = studio and wait([self._shared.start(studio.call("progress"))], _LOOK_SECONDS).done
         return next((float(it.result()) for it in done or () if not it.exception()), 0)
-
-
-def _checked(answer: dict[str, Any]) -> Report:
-    report = Report.model_validate(answer)
-    if not report.error:
-        _warn(report.problems)
-        return report
-    if not answer["choices"]:
-        raise MapError(printable(f"{report.error.name}: {report.error.message}"), report=report)
-    ours = {theirs: name for name, theirs in PAGE_NAMES.items()}
-    choices = [
-        Choice(label=it["label"], options={ours.get(k, k): v for k, v in it["options"].items()})
-        for it in answer["choices"]
-    ]
-    lines = [f"  {it['label']}: {it['options']}" for it in choices]
-    advice = "Draw again with the options of one of its choices:"
-    raise ChoiceError(
-        printable("\n".join([f"{answer['question']} {advice}", *lines])), choices, report
-    )
-
-
-def _warn(notes: Iterable[str]) -> None:
-    """At the caller's own line, so that Python's filters tell one call from another."""
-    level, frame = 1, sys._getframe()
-    while frame.f_back and frame.f_globals.get("__package__") == __package__:
-        level, frame = level + 1, frame.f_back
-    for note in notes:
-        warnings.warn(printable(note), MapWarning, stacklevel=level)

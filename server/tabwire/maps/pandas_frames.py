@@ -12,6 +12,8 @@ import numpy as np
 import pandas as pd
 from arro3.core import Array, ChunkedArray, DataType, Field, Schema, Table
 
+from .options import name_of
+
 _DEGREES = "EPSG:4326"
 
 
@@ -25,6 +27,8 @@ class Layout:
     index: list[str]
     shapes: str | None
     crs: Any
+    levels: list[Hashable]
+    """The names of the levels of its labels, as `pivot_table` gives them."""
 
 
 def from_pandas(data: Any) -> tuple[Table, Layout]:
@@ -34,8 +38,7 @@ def from_pandas(data: Any) -> tuple[Table, Layout]:
     labels: dict[str, Hashable] = {}
 
     def named(label: Hashable) -> str:
-        parts = label if isinstance(label, tuple) else ["index" if label is None else label]
-        name = wanted = " ".join(map(str, parts)).strip() if len(parts) > 1 else str(parts[0])
+        name = wanted = name_of(label)
         # SQL takes two names that differ only in case for one.
         for number in range(2, len(labels) + 2):
             if name.lower() not in map(str.lower, labels):
@@ -64,7 +67,7 @@ def from_pandas(data: Any) -> tuple[Table, Layout]:
         metadata = {f"ARROW:extension:{key}": value for key, value in marks.items()}
         fields.append(Field(name, arrays[-1].type, metadata=metadata))
     dtypes = {name: _dtype_of(column) for name, column in columns.items()}
-    layout = Layout(labels, dtypes, list(index), shapes, crs)
+    layout = Layout(labels, dtypes, list(index), shapes, crs, list(data.columns.names))
     return Table.from_arrays(arrays, schema=Schema(fields)), layout
 
 
@@ -91,6 +94,9 @@ def to_pandas(
         result = result.set_index(layouts[0].index)
         result.index.names = [labels[name] for name in layouts[0].index]
     result.columns = pd.Index([labels.get(name, name) for name in result.columns])
+    is_own = layouts and any(name in layouts[0].labels for name in series.keys() - layouts[0].index)
+    if is_own and result.columns.nlevels == len(layouts[0].levels):
+        result.columns.names = layouts[0].levels
     return result
 
 

@@ -8,7 +8,9 @@ from .errors import MapError
 
 
 async def answer_of(
-    events: AsyncIterator[Event], on_event: Callable[[Event], object] | None = None
+    events: AsyncIterator[Event],
+    on_event: Callable[[Event], object] | None = None,
+    key_variable: str = "",
 ) -> str:
     said, end = "", None
     async for event in events:
@@ -23,6 +25,10 @@ async def answer_of(
     if end and end.reason == "stepCap":
         message = "The turn reached the step cap. Ask for less, or raise TABWIRE_MAX_STEPS."
         raise MapError(message, code="stepCap")
+    if end and end.error and end.error.code == "noKey" and key_variable:
+        message = f"The model needs an API key. Pass api_key= to Map, or set {key_variable}."
+        plain = f"The model needs an API key. Set {key_variable}."
+        raise MapError(message, code="noKey", for_commands=plain)
     if end and end.error:
         raise MapError(printable(end.error.message), code=end.error.code)
     raise MapError("The turn was stopped.", code="stopped")

@@ -43,9 +43,10 @@ function explained(error: unknown, workspace: Workspace, tables: Map<string, Ent
   const table = said.match(/Table with name (.+) does not exist/)?.[1];
   const column = said.match(/(?:Referenced column|does not have a column named) "(.+?)"/)?.[1];
   const ids = workspace.catalog.list().map(({ id }) => id);
+  const own = workspace.catalog.list().flatMap(({ id, origin }) => (origin === "drawn" ? [] : id));
   const unquoted = ids.find((id) => tables.has(id) && !/^[a-z_]\w*$/i.test(id));
   let message = said.replace(REFUSED_ADVICE, "").replace(/\s+/g, " ").trim();
-  if (table !== undefined) message = `There is no table "${table}". ${suggest(table, ids)}`;
+  if (table !== undefined) message = `There is no table "${table}". ${suggest(table, own)}`;
   else if (column !== undefined) {
     const names = [...tables.values()].flatMap(({ table }) =>
       table.columns.map(({ name }) => name),

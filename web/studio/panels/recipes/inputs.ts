@@ -99,11 +99,18 @@ export function misfit({ steps }: Recipe, input: Input, table: Table) {
       steps.findIndex(({ code }) => names(code, word)),
     );
   const has = table.columns.slice(0, 30).map(({ name }) => JSON.stringify(name));
+  const lacking = Object.keys(input.columns)
+    .filter((name) => !table.columns.some((column) => column.name === name))
+    .map((name) => JSON.stringify(name));
   const faults = Object.entries(input.columns).flatMap(([name, type]) => {
     const column = table.columns.find((candidate) => candidate.name === name);
     const step = firstNaming(name);
     const about = { table: table.name, name };
-    if (!column) return { step, cause: fact("input-lacks-column", { ...about, columns: has }) };
+    if (!column)
+      return {
+        step,
+        cause: fact("input-lacks-column", { table: table.name, names: lacking, columns: has }),
+      };
     if (serves(column.type, type)) return [];
     return { step, cause: fact("input-wrong-type", { ...about, type: column.type, wanted: type }) };
   });

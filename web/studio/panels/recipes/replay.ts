@@ -165,13 +165,20 @@ class Replay {
   }
 
   private faultOf(input: Input, table: DatasetInfo) {
-    const fault = misfit(this.recipe, input, table);
+    // A table from Python is no file to its owner.
+    const name =
+      table.guesses?.format === "arrow" ? table.name.replace(/\.arrow$/, "") : table.name;
+    const fault = misfit(this.recipe, input, { ...table, name });
     if (!fault || !this.studio.headless) return fault;
-    const options = columnChoices(input, table).flatMap(({ name, guess }) =>
-      guess ? `--column ${JSON.stringify(`${name}=${guess}`)}` : [],
+    const pairs = columnChoices(input, table).flatMap((it) =>
+      it.guess ? [[it.name, it.guess]] : [],
     );
+    if (pairs.length === 0) return fault;
+    const options = pairs.map((pair) => `--column ${JSON.stringify(pair.join("="))}`);
+    const entries = pairs.map((pair) => pair.map((it) => JSON.stringify(it)).join(": "));
     const message = `${fault.cause.message} Try ${options.join(" ")}`;
-    return options[0] ? { ...fault, cause: { message } } : fault;
+    const params = { cause: fault.cause, guesses: `{${entries.join(", ")}}` };
+    return { ...fault, cause: { message, code: "try-columns", params } };
   }
 
   /** Brings the data into view: what is drawn or, before anything is, one of `tables`. */
