@@ -121,7 +121,7 @@ export function arrange(style: Style, id: string, specification?: Specification)
     const next = above?.map((it) => style.layers.findIndex(({ id }) => id === it.id));
     const at = next
       ? (next.find((index) => index >= 0) ?? Infinity)
-      : placeFor(part, style, id, isBordered);
+      : placeFor(part, style, id, isBordered && !isNoData(part));
     style.layers = style.layers.toSpliced(at, 0, layer);
     return layer;
   };

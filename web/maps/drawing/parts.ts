@@ -91,7 +91,9 @@ export async function partsOf(
   const isAreas = kindOf(table.places) === "Polygon" && chosen.kind !== "heat";
   const count = isAreas && table.places ? groupsByPlace(table.places).firsts.length : 0;
   const hasParents = isFill && !/^(bins|heat|grid)$/.test(chosen.kind);
-  const parent = hasParents && (asked ?? parentIn(table, chosen));
+  // Among many areas without a row, the borders would be scraps.
+  const isFull = (plan.absent?.length ?? 0) < plan.rows.length / 4;
+  const parent = hasParents && (asked ?? (isFull && parentIn(table, chosen)));
   const lines = parent && afterStep(workspace, rows, { step: "borders", column: parent });
   const borders = lines && lines.length > 0 ? parent : undefined;
   if (lines && borders) parts.push({ ...BORDERS, of: lines });

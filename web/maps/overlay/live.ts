@@ -6,7 +6,7 @@ import { MarkerView } from "../annotations/markers/view.ts";
 import { keepLabelsFrom } from "../internals/placement.ts";
 import type { Facts } from "../legend/column-facts.ts";
 import { localeOf } from "../locale/locale.ts";
-import { type Insets, NO_INSETS } from "../theme/frame.ts";
+import type { Insets } from "../theme/frame.ts";
 import { isFramed, themeIn } from "../theme/options.ts";
 import { TimeSlider } from "../timeline/slider.ts";
 import { timeSpanOf } from "../timeline/time.ts";
@@ -108,12 +108,11 @@ export class LiveOverlay {
     context.reset();
     context.scale(devicePixelRatio, devicePixelRatio);
     const handles = drawOverlay(context, this.sheetOf(style));
-    const insets = this.insets(style);
-    container.toggleAttribute("data-framed", insets !== undefined);
-    for (const [side, size] of Object.entries(insets ?? NO_INSETS))
+    container.toggleAttribute("data-framed", isFramed(style));
+    for (const [side, size] of Object.entries(map.getPadding()))
       container.style.setProperty(`--map-${side}`, `${size}px`);
     // An empty canvas would still cost the compositor a layer in every frame.
-    canvas.hidden = handles.length === 0 && !insets;
+    canvas.hidden = handles.length === 0 && !isFramed(style);
     this.onDraw(handles);
   }
 
