@@ -106,6 +106,7 @@ PAGE_NAMES = {"from_": "from", "drawing": "id"}
 
 _ONE_COLUMN = ("color", "size", "label", "borders", "time", "facet", "weight", "from_")
 _COLUMNS = ("on", "to", "tooltip")
+_OF_GEOPANDAS = {"column": "color", "cmap": "ramp", "scheme": "method", "k": "classes"}
 
 Names = Mapping[Hashable, str]
 """The page's name for each label of a table."""
@@ -150,9 +151,8 @@ def for_page(options: Mapping[str, Any], names: Names, joined: Names) -> Any:
     plain = {}
     for option, value in options.items():
         if option not in known:
-            hint = "".join(
-                f" Did you mean {it}?" for it in get_close_matches(option, known, 1, 0.5)
-            )
+            meant = get_close_matches(_OF_GEOPANDAS.get(option, option), known, 1)
+            hint = f" Did you mean {meant[0]}?" if meant else ""
             raise TypeError(f"draw has no option {option}.{hint} It has {', '.join(known)}.")
         own = joined if option == "to" else names
         if option == "filter" and isinstance(value, Mapping):
