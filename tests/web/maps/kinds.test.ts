@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { periodsInOrder } from "../../../web/maps/drawing/propose/periods.ts";
 import { figureImage } from "../../../web/maps/icons/figures.ts";
 import { planeSpecOf, withStored } from "../../../web/maps/projections/stored.ts";
+import { parseRecipe } from "../../../web/studio/panels/recipes/format.ts";
 import { toFeatures } from "../../../web/tables/columns/table.ts";
 import { tableOf } from "../../../web/tables/dataset.ts";
 import { boundsOf } from "../../../web/tables/geometry/bounds.ts";
@@ -66,6 +67,13 @@ test("dots without an amount are one for each row, as they were", async () => {
   const bench = await drawn(PEOPLE, { kind: "dots", color: "people" });
   expect(bench.specification().computed.shows.chosen.kind).toBe("points");
   expect(await bench.marks()).toHaveLength(4);
+});
+
+test("in a recipe from before dot density, dots with a size are still circles", () => {
+  const codeOf = (format: number) =>
+    parseRecipe(`//: tabwire recipe ${format}\n//: step Draw\ndraw({kind: "dots", size: "n"})`)
+      .steps[0].code;
+  expect([2, 3].map((format) => /points|dots/.exec(codeOf(format))[0])).toEqual(["points", "dots"]);
 });
 
 test("the key to arrows has their lengths, leans and colours", async () => {

@@ -111,6 +111,9 @@ export function parseRecipe(text: string): Recipe {
   }
   if (recipe.steps.length === 0) throw factError("recipe-stepless");
   for (const step of recipe.steps) step.code = step.code.trimEnd();
+  // In those days "dots" was another word for "points", also with a size.
+  for (const step of format < 3 ? recipe.steps : [])
+    step.code = step.code.replace(/(\bkind["']?\s*:\s*["'`])dots(?=["'`])/g, "$1points");
   // A first drawing brought no frame in those days.
   const first = recipe.steps.find(({ code }) => code.includes("geo.draw("));
   if (format < 3 && first) first.code = `theme.set({ frame: false }); ${first.code}`;
