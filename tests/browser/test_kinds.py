@@ -66,6 +66,16 @@ def test_svg_pdf_and_html_agree_with_the_png(studio, context, tmp_path, name):
     assert reds(theirs) == pytest.approx(reds(ours), rel=0.05)
 
 
+def test_a_sheet_takes_the_map_out_of_its_projection_and_back(studio):
+    studio.open("table.csv", STATES)
+    studio.value(f"await geo.draw('table', {{color: 'people', ramp: {json.dumps(RED)}}})")
+    studio.value("await geo.project('albers-usa')")
+    for kind, projection in [("grid", None), ("choropleth", "albers-usa")]:
+        drawing = f"await geo.draw('table', {{kind: '{kind}'}});"
+        assert studio.value(f"{drawing} return map.getProjection()?.type ?? null") == projection
+        assert reds(studio.pixels()) > 2000
+
+
 def test_the_form_goes_through_the_kinds(studio):
     studio.open("table.csv", STATES)
     studio.value("await geo.draw('table', {color: 'people'})")

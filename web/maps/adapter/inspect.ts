@@ -146,7 +146,8 @@ export function inspect(
       const known = { arePlaced, hasTooltip: hasTooltip(after.style, layer) };
       const blank =
         (refed || refiltered) && hasTiles && whyBlank(map, layer, sources.facts(source), known);
-      const above = layers.slice(index + 1);
+      // A drawing's sheet is there to cover the basemap.
+      const above = layers.slice(index + 1).filter((it) => isData || tagOf(it).part !== "sheet");
       const isLaidOver = (other: Layer): boolean =>
         isOpaque(other) && (isData ? isPlaced(other) : moved.has(other.id));
       // A drawing's areas without a row lie under its others on purpose, and touch them.

@@ -29,7 +29,7 @@ import { plannedWithin } from "./within.ts";
 const PLAIN = "#0b6e99";
 const [SPIKES, CLEAR] = ["#c2362b", "rgba(0,0,0,0)"];
 /** For a loss and a gain. Not red and blue, which stand for parties. */
-const SIGNS = ["#d9730d", "#5e3c99"];
+const SIGNS = ["#8061c2", "#d9730d"];
 const SHEET =
   "This lies on a blank sheet, where coordinates mean nothing: add no markers, scale bar or other drawing.";
 const COMPACT_FROM = 100_000;

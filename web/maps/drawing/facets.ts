@@ -25,7 +25,7 @@ import type { DrawOptions } from "./options.ts";
 import type { Plan } from "./plan.ts";
 import { periodsInOrder } from "./propose/periods.ts";
 import { reshaped } from "./reshape.ts";
-import { acrossFor, flattener, type Panels, panelsView, shapesOf } from "./sheet.ts";
+import { acrossFor, flattener, type Panels, panelsView, shapesOf, shrinkageOf } from "./sheet.ts";
 
 const MOST_PANELS = 24;
 const SAMPLE = 4000;
@@ -105,6 +105,7 @@ export async function facetsOf(
   return {
     count: cells.length,
     across: panels.across,
+    shrinkage: shrinkageOf(panels),
     view: panelsView(panels),
     hints:
       missing > 0

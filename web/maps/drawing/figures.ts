@@ -73,8 +73,8 @@ export const captionsPart = (style: Style): Design => ({
   },
 });
 
-/** Each tile keeps its label, which grows and shrinks with it. `across` as for figures. */
-export function onTiles(label: Design, tiles: Table, column: Column, across = 1): Design {
+/** Each tile keeps its label, which grows and shrinks with it. */
+export function onTiles(label: Design, tiles: Table, column: Column, shrinkage = 1): Design {
   const shape = geometryAt(tiles.places, 0);
   const [west, , east] = boundsOfPath(shape ? pathsOf(shape).flat() : []);
   const texts = column.type === "text" ? frequencies(column).map(([text]) => text) : [];
@@ -83,7 +83,7 @@ export function onTiles(label: Design, tiles: Table, column: Column, across = 1)
   const cut = texts.every((text) => text.startsWith(prefix)) ? prefix.length : 0;
   const words = texts.flatMap((text) => text.slice(cut).split(/[ -]/));
   const letters = Math.max(4.5, ...(words[0] ? words.map(({ length }) => length) : [6]));
-  const atZoom0 = (((east - west) / 360) * 512 * 1.5) / letters / across;
+  const atZoom0 = ((((east - west) / 360) * 512 * 1.5) / letters) * shrinkage;
   const stops = [4, 15].flatMap((size) => [Number(Math.log2(size / atZoom0).toFixed(2)), size]);
   const layout = {
     ...label.layout,

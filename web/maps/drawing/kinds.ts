@@ -30,6 +30,8 @@ const MOST_TILES = 400;
 /** How many times the smoothing's reach fits across the view. */
 const SMOOTHNESS = 70;
 const WIDEST_KM = 300;
+/** The tiles of more small multiples than this have no room for labels. */
+const MOST_LABELLED = 4;
 const LONGEST_CODE = 6;
 
 /** The columns that tell one moment or panel from another. */
@@ -45,7 +47,7 @@ function amountsOf(table: Table, name: string): Float64Array {
 const cellsOf = (column: Column) => groupsOf(column).firsts.map((row) => cellAt(column, row));
 
 async function asDots(workspace: Workspace, plan: Plan, options: DrawOptions): Promise<Plan> {
-  const { size = "", color, tooltip } = plan.chosen;
+  const { size = "", color, tooltip, time } = plan.chosen;
   const colored = color === undefined ? undefined : columnOf(tableOf(plan.rows), color);
   const kinds = colored?.type === "text" ? cellsOf(colored) : [];
   // The dots of a total would lie among those of its parts, and count them twice.
@@ -57,7 +59,9 @@ async function asDots(workspace: Workspace, plan: Plan, options: DrawOptions): P
   const fitting = (dots: number) => roundBelow((total / dots) * 2.5) || 1;
   const least = amounts.every((amount) => !(amount % 1)) ? 1 : 0;
   // A few large areas are read as well from fewer dots.
-  const wanted = clamp(areas.length * 60, 4000, USUAL_DOTS);
+  const periods = time ? cellsOf(columnOf(tableOf(areas), time)).length : 1;
+  const usual = clamp((areas.length / periods) * 60, 4000, USUAL_DOTS);
+  const wanted = Math.min(usual * periods, MOST_DOTS / 2);
   const { per = Math.max(least, fitting(wanted)) } = options;
   const count = Math.round(total / per);
   if (count > MOST_DOTS || count === 0)
@@ -76,7 +80,10 @@ async function asDots(workspace: Workspace, plan: Plan, options: DrawOptions): P
   const column = quoted(size);
   return {
     ...{ ...plan, rows: areas, hints: [...plan.hints, ...hints], chosen: { ...plan.chosen, per } },
-    marks: await reshaped(workspace, areas, { step: "dots", ...step }),
+    dots: {
+      rows: await reshaped(workspace, areas, { step: "dots", ...step }),
+      atOnce: count / periods,
+    },
     meaning: fact("meaning-dots", {
       ...{ per: numberText(per, undefined), column },
       what: plan.meaning.params?.what ?? "",
@@ -175,9 +182,10 @@ async function asGrid(workspace: Workspace, plan: Plan, options: DrawOptions): P
     cells: Object.fromEntries([...shapes.keys()].map((key, at) => [key, cells[at] as Pair])),
     side: Math.max(...range(2).flatMap((axis) => cells.map((cell) => (cell[axis] ?? 0) + 1))),
   };
+  const panels = options.facet ? cellsOf(columnOf(tableOf(plan.rows), options.facet)).length : 1;
   const tile = (ds: Dataset) => reshaped(workspace, ds, { step: "tiles", ...tiles });
   const label =
-    options.label === undefined && !options.facet
+    options.label === undefined && panels <= MOST_LABELLED
       ? labelFor(tableOf(plan.rows), plan.place)
       : plan.chosen.label;
   return {

@@ -22,19 +22,27 @@ import { isTimed } from "./stored.ts";
 
 /** The outlines of more areas than this would hide their marks. */
 const MOST_OUTLINED = 1000;
+/** For the borders of a small map. */
+const THIN = { "line-width": 0.5, "line-opacity": 0.5 };
 /** A larger area has this many parts on average, or more. */
 const LEAST_PARTS = 3;
 
 export type Layered = Omit<Design, "isCentered"> & { of: Dataset };
 
-function designsOf({ rows, marks, chosen: { kind } }: Plan, look: Look, style: Style, across = 1) {
+function designsOf(
+  { rows, dots, chosen: { kind } }: Plan,
+  look: Look,
+  style: Style,
+  facets?: Facets,
+) {
+  const { across, shrinkage } = facets ?? {};
   const [table, { size, label }] = [tableOf(rows), look];
   const isOwn = kind === "dots" || kind === "spikes" || kind === "arrows";
   const [main, ...others] = designsFor(table, isOwn ? "symbols" : kind, look, style) as [
     Design,
     ...Design[],
   ];
-  if (marks) return [dotsPart(marks.length, look, across), ...others];
+  if (dots) return [dotsPart(dots.atOnce, look, across), ...others];
   if (isOwn && typeof size === "object") {
     const { isCentered = false } = main;
     return [{ ...figurePart(kind === "arrows", size, look, across), isCentered }, ...others];
@@ -44,7 +52,7 @@ function designsOf({ rows, marks, chosen: { kind } }: Plan, look: Look, style: S
   const isTiled = (it: Design) => kind === "grid" && it.part === "label";
   return [
     main,
-    ...others.map((it) => (label && isTiled(it) ? onTiles(it, table, label, across) : it)),
+    ...others.map((it) => (label && isTiled(it) ? onTiles(it, table, label, shrinkage) : it)),
   ];
 }
 
@@ -74,16 +82,16 @@ export async function partsOf(
   style: Style,
   { plan, look, facets, hasGaps, borders: asked }: Makings,
 ) {
-  const { rows, marks, absent, chosen } = plan;
+  const { rows, dots, absent, chosen } = plan;
   const table = tableOf(rows);
-  const designs = designsOf(plan, look, style, facets?.across);
+  const designs = designsOf(plan, look, style, facets);
   const centersOf = (ds: Dataset) => afterStep(workspace, ds, { step: "centers" });
   const areas = () => afterStep(workspace, rows, { step: "gather", columns: [], op: "count" });
   const centers = designs.some(({ isCentered }) => isCentered) ? centersOf(rows) : rows;
   const parts = designs.map(
     ({ isCentered, ...design }, at): Layered => ({
       ...design,
-      of: (at === 0 && marks) || (isCentered ? centers : rows),
+      of: (at === 0 && dots?.rows) || (isCentered ? centers : rows),
     }),
   );
 
@@ -96,7 +104,8 @@ export async function partsOf(
   const parent = hasParents && (asked ?? (isFull && parentIn(table, chosen)));
   const lines = parent && afterStep(workspace, rows, { step: "borders", column: parent });
   const borders = lines && lines.length > 0 ? parent : undefined;
-  if (lines && borders) parts.push({ ...BORDERS, of: lines });
+  if (lines && borders)
+    parts.push({ ...BORDERS, paint: { ...BORDERS.paint, ...(facets && THIN) }, of: lines });
   else if (asked && hasParents) workspace.problem(fact("no-borders", { column: asked }));
   const base = basePart(style, isSheet);
   if (isFill && chosen.kind !== "heat" && (look.colorColumn || isSheet)) {

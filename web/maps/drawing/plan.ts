@@ -31,8 +31,8 @@ export interface Plan extends Pick<Located, "unmatched" | "assumed"> {
   /** All the located rows that pass the filter, and what is drawn of them: a row for each mark. */
   all: Dataset;
   rows: Dataset;
-  /** Of dot density: the dots, of which a row has many. */
-  marks?: Dataset;
+  /** Of dot density: the dots, of which a row has many, and how many show at a time. */
+  dots?: { rows: Dataset; atOnce: number };
   /** Of heat: the lower limits of its bands, and what they are measured in. */
   levels?: number[];
   unit?: string;

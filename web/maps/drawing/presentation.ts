@@ -4,6 +4,7 @@ import { withPlainWater, withStrongLabels } from "../basemap/edits.ts";
 import { colorsIn } from "../colors/results.ts";
 import type { withOverlay } from "../overlay/adapter.ts";
 import type { MapParts } from "../parts.ts";
+import { followStyle } from "../projections/map/projector.ts";
 import { setStyle, styleOf } from "../style/live.ts";
 import { isFramed } from "../theme/options.ts";
 import type { Drawn } from "./draw.ts";
@@ -21,6 +22,8 @@ export function presentDrawings(
   async function present(drawn: Drawn): Promise<void> {
     const { view } = drawn;
     setStyle(map, withStrongLabels(styleOf(map)));
+    // A sheet that comes or goes takes the map out of its projection, or back.
+    await followStyle(map, styleOf(map));
     const isAlone = Object.keys(specificationsIn(styleOf(map))).length === 1;
     if (view && drawn.isFirst && isAlone) overlay.frame.startNewMap();
     const style = styleOf(map);

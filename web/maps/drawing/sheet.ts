@@ -118,6 +118,9 @@ export const acrossFor = (panels: Omit<Panels, "across" | "captions">): number =
     return Math.min(LANDSCAPE / width, 1 / height) * 0.95 ** spare;
   }) ?? 1;
 
+/** By how much panels shrink what was on a sheet of its own. */
+export const shrinkageOf = (panels: Panels): number => SIDE / layoutOf(panels).side;
+
 export function panelsView(panels: Panels): View {
   const { size, side } = layoutOf(panels);
   return viewOnSheet(size[0] / side, size[1] / side);

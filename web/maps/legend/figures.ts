@@ -67,7 +67,9 @@ export function figuresBox(pen: Pen, rows: Row[], opacity: number): Box {
     let x = left;
     for (const { path, color, text, middle, width } of items) {
       context.beginPath();
-      for (const [dx, dy] of path) context.lineTo(x + width / 2 - middle + dx, top + above + dy);
+      // The key shrinks on a small map, and the marks on the map do not.
+      for (const [dx, dy] of path)
+        context.lineTo(x + width / 2 + (dx - middle) / pen.scale, top + above + dy / pen.scale);
       Object.assign(context, { fillStyle: color, globalAlpha: opacity });
       context.fill();
       context.globalAlpha = 1;

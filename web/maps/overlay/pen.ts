@@ -107,6 +107,8 @@ const words = new Intl.Segmenter("en", { granularity: "word" });
 export class Pen {
   /** The left, top, right and bottom of each text that it has drawn. */
   readonly written: Bounds[] = [];
+  /** By how much the box that it is drawing is scaled. */
+  scale = 1;
 
   constructor(
     readonly context: CanvasRenderingContext2D,
@@ -160,7 +162,9 @@ export class Pen {
     const draw = (x: number, y: number): void => {
       context.save();
       context.transform(scale, 0, 0, scale, x, y);
+      this.scale *= scale;
       box.draw(0, 0);
+      this.scale /= scale;
       context.restore();
     };
     return { width: box.width * scale, height: box.height * scale, draw };

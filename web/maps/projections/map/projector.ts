@@ -17,6 +17,9 @@ const projectors = new WeakMap<MapLibre, Projector>();
  */
 export const planeOf = (map: MapLibre): Plane | undefined => projectors.get(map)?.plane;
 
+/** Brings the map into its style's plane at once, and not only at the end of the run. */
+export const followStyle = (map: MapLibre, style: Style) => projectors.get(map)?.follow(style);
+
 export class Projector {
   private engine: typeof Engine | undefined;
   private current: Engine.Prepared | undefined;
