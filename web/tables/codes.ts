@@ -185,6 +185,8 @@ export const { codes, fact, factError } = declareCodes({
     "Joined to {name}, which has terms of use. {terms}",
     "The shapes of {name} were fetched. Data has their terms.",
   ],
+  "year-missing":
+    "{host} has no {file}, the shapes of {year}. Choose another year with the option year, or check the address.",
   "no-codes": "No column holds codes of {title} regions.",
   "rows-skipped": [
     "left out {rows} of totals or of other levels; level picks another",
@@ -218,6 +220,10 @@ export const { codes, fact, factError } = declareCodes({
     "{host} sent a web page in place of the file, such as a sign-in page. Use the address of the download itself.",
   "download-short":
     "The file from {host} ends in the middle of a row, so it is cut off. Try again.",
+  "other-table": [
+    "{host} sent something that shares no column with this table, so the old data stays. Its columns: {columns}.",
+    "{host} sent something that shares no column with this table, so the old data stays. It starts: {start}",
+  ],
   "file-gone": "The download no longer holds {name}.",
   "sheet-private": "The sheet is private. Under Share, let anyone with the link view it.",
   "sheet-silent":

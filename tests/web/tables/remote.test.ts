@@ -73,6 +73,8 @@ describe("data by address", () => {
     ["<html><table><tr><th>a<th>b<tr><td>1<td>2</table></html>", "a web page in place of the file"],
     ["country,score\nFrance,3\nSpain,5\nIta", "cut off"],
     ["", "It is empty"],
+    ['{"error":"quota exceeded"}', "shares no column"],
+    ["Service unavailable\nTry later\n", "shares no column"],
   ])("a refresh that brings %j keeps the old data", async (body, cause) => {
     const { datasets } = bench();
     const old = await datasets.open(`${url}/sheet-0`);
@@ -305,5 +307,8 @@ describe("Eurostat", () => {
     const joined = await ds.join("nuts", { service: `${url}/nuts` });
     expect([joined.unmatched, services.state.requests.length]).toEqual([["DE99"], 2]);
     await expect(ds.join("nuts", { level: 3, service: url })).rejects.toThrow("codes of NUTS 3");
+    await expect(ds.join("nuts", { year: 2016, service: `${url}/none` })).rejects.toThrow(
+      /_2016_.*the option year/,
+    );
   });
 });

@@ -51,7 +51,7 @@ async function sheetAt(url: URL, get: Get): Promise<NamedBlob> {
   const via = url.host === "docs.google.com" ? "*.googleusercontent.com" : undefined;
   const { name, blob } = await fileAt(url, get, via).catch((error) => {
     // Google turns a stranger away in each of these ways, and lets no other site read why.
-    const isShut = /^(host-(closed|redirects)|redirect-closed|needs-sign-in|page-for-file)$/;
+    const isShut = /^(host-(closed|redirects)|redirect-\w+|needs-sign-in|page-for-file)$/;
     if (isShut.test(error.code)) throw factError("sheet-private");
     throw error.code === "host-silent" ? factError("sheet-silent") : error;
   });

@@ -124,7 +124,11 @@ async function shapesOf(
     .find((it) => it.fetched?.source === name && it.id.startsWith(id));
   if (open) return open;
   const file = path.replace("{year}", `${year}`).replace("{level}", `${level}`);
-  const [reply] = await workspace.services.download((service ?? home).replace(/\/?$/, "/") + file);
+  const address = (service ?? home).replace(/\/?$/, "/") + file;
+  const [reply] = await workspace.services.download(address).catch((error) => {
+    if (error.params?.status !== "404") throw error;
+    throw factError("year-missing", { host: error.params.host, file, year: String(year) });
+  });
   const rows = await parsing("file of shapes", async () =>
     JSON.parse(String(await reply?.blob.text())).features.map((it: Feature) => ({
       cells: [properties.code, properties.name].map((key) => it.properties?.[key].trim()),

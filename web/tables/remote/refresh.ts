@@ -1,22 +1,36 @@
-/** Fetches a dataset's file anew. Nothing changes unless the new one can be read. */
+/** Fetches a dataset's file anew. Nothing changes unless the new one can be read as the same table. */
 
 import { isEqual } from "es-toolkit";
 import { nanoid } from "nanoid";
 import { toFact } from "../../library/runtime/facts.ts";
 import type { Entry } from "../catalog.ts";
 import { fact, factError } from "../codes.ts";
+import type { Table } from "../columns/table.ts";
 import { Dataset } from "../dataset.ts";
 import { contentOf, partOf } from "../files.ts";
+import { keyAt } from "../join/lists.ts";
 import type { Corrections } from "../lineage/corrections.ts";
 import { type Lineage, rootsOf } from "../lineage/lineage.ts";
 import type { Reading } from "../read/options.ts";
 import type { Reader } from "../read/reader.ts";
 import { bytesOf } from "../read/source.ts";
+import { listed } from "../wording.ts";
 import { sourceIdOf, type Workspace } from "../workspace.ts";
 import { answersIn } from "./places.ts";
 
 const isCut = ({ notes }: Pick<Entry | Reading, "notes">): boolean =>
   notes.some((note) => toFact(note).code === "last-row-cut");
+
+const namesOf = ({ columns }: Table): string[] => columns.map(({ name }) => name);
+
+/** Many services send an error as JSON or text with the status 200, which reads as a table. */
+function checkSame(old: Table, table: Table, host: string): void {
+  const [olds, names] = [namesOf(old), namesOf(table)];
+  if (olds.length > 0 ? olds.some((it) => names.includes(it)) : table.places) return;
+  const cells = table.length > 0 ? keyAt([...table.columns], 0) : [];
+  const start = [...names.slice(0, 4), ...cells].join(", ").slice(0, 160);
+  throw factError("other-table", { host, columns: listed(names), start });
+}
 
 async function renew(workspace: Workspace, reader: Reader, entry: Entry): Promise<void> {
   const { address, file, name } = entry;
@@ -37,6 +51,7 @@ async function renew(workspace: Workspace, reader: Reader, entry: Entry): Promis
   if (reading.guesses.format === "html" && guesses.format !== "html")
     throw factError("page-for-file", { host });
   if (isCut(reading) && !isCut(entry)) throw factError("download-short", { host });
+  checkSame(entry.table, reading.table, host);
   stillRuns();
   const content = contentOf({ asset: nanoid(), blob }, options, reading);
   workspace.catalog.put({ ...entry, ...content, firstVersion: sourceIdOf(entry) });
