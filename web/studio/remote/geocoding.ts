@@ -16,12 +16,19 @@ import { showDialog } from "../widgets/dialog.ts";
 import { field } from "../widgets/fields.ts";
 
 const STORED = "tabwire.geocoder";
+const UNSTORED = "tabwire.geocoded";
 /** What code may propose: short enough to be seen whole, and with no room for data. */
 const PLAIN_ADDRESS = /^(?=.{0,48}$)https?:\/\/[\w.:/-]+$/;
 
-/** By geocoder and text. A run that is stopped or fails is rolled back, and need not ask twice. */
-const answers = new Map<string, Candidate[]>();
-const keyOf = (endpoint: URL, text: string): string => `${endpoint} ${text}`;
+/** A run that is stopped or fails is rolled back, and need not ask twice, even after a reload. */
+const answers = new Map<string, Candidate[]>(
+  withStorage(() => JSON.parse(sessionStorage.getItem(UNSTORED) ?? "").answers),
+);
+addEventListener("pagehide", () =>
+  withStorage(() =>
+    sessionStorage.setItem(UNSTORED, JSON.stringify({ format: 1, answers: [...answers] })),
+  ),
+);
 /** The runs that were told no. */
 const declined = new WeakSet<AbortSignal>();
 let last: Promise<unknown> = Promise.resolve();
@@ -91,29 +98,31 @@ function forgetOnceStored(studio: Studio): void {
 
 async function lookUpNow(studio: Studio, request: unknown, run: AbortSignal) {
   const given = checkedTexts(Object(request).texts);
-  const texts = uniq(given).filter(Boolean);
   const { service } = Object(request);
-  const usual = endpointOf(String(service ?? usualService()), 0);
-  const known = given.map((text) => (text ? answers.get(keyOf(usual, text)) : []));
-  if (known.every(Boolean)) return known;
-  const endpoint = await agreedEndpoint(studio, texts, service, run);
-  const stop = new AbortController();
-  const [signal, count] = [AbortSignal.any([run, stop.signal]), texts.length];
-  const found = new Map<string, Candidate[]>();
-  const work = async (progress: (share: number) => void) => {
-    for (const [done, text] of texts.entries()) {
-      progress(done / count);
-      const candidates =
-        answers.get(keyOf(endpoint, text)) ??
-        (await geocode(endpoint, text, signal).catch((error) => {
+  const keyOf = (text: string): string => `${service ?? ""} ${text}`;
+  const all = uniq(given).filter(Boolean);
+  const found = new Map(all.map((text) => [text, answers.get(keyOf(text))]));
+  const texts = all.filter((text) => !found.get(text));
+  if (texts.length > 0) {
+    const endpoint = await agreedEndpoint(studio, texts, service, run);
+    const stop = new AbortController();
+    const [signal, count] = [AbortSignal.any([run, stop.signal]), texts.length];
+    const work = async (progress: (share: number) => void) => {
+      for (const [done, text] of texts.entries()) {
+        progress(done / count);
+        const candidates = await geocode(endpoint, text, signal).catch((error) => {
           throw signal.aborted ? factError("geocoder-stopped", { done, count }) : error;
-        }));
-      answers.set(keyOf(endpoint, text), candidates);
-      found.set(text, candidates);
-    }
-  };
-  const words = t("Looking up addresses at {host}…", { host: endpoint.host });
-  await studio.whileBusy(words, work, () => stop.abort());
+        });
+        answers.set(keyOf(text), candidates);
+        found.set(text, candidates);
+      }
+    };
+    const words = t("Looking up addresses at {host}…", { host: endpoint.host });
+    await studio.whileBusy(words, work, () => stop.abort());
+  }
+  // After a geocoder that knows none of them, the next try can name another.
+  if (all.every((text) => !found.get(text)?.length))
+    for (const text of all) answers.delete(keyOf(text));
   forgetOnceStored(studio);
   return given.map((text) => found.get(text) ?? []);
 }

@@ -18,17 +18,34 @@ export interface Refusal {
 /** Gives the refusal, if there is one. The panel shows what did not match, so no problem is told. */
 export async function draw(studio: Studio, label: string, dataset: string, options: object = {}) {
   const given = Object.keys(options).length > 0 ? `, ${literal(options)}` : "";
-  const code = `await geo.draw(datasets.get(${literal(dataset)})${given});`;
-  const error = errorOf(await studio.session.run(code, label));
-  return error ? ({ cause: toFact(error), options } satisfies Refusal) : undefined;
+  const table = `datasets.get(${literal(dataset)})`;
+  const error = errorOf(await studio.session.run(`await geo.draw(${table}${given});`, label));
+  if (!error) return undefined;
+  const [cause, { join, on }] = [toFact(error), Object(options)];
+  // The question rolled back the geocoder's answers. The shell still has them, so this sends nothing.
+  if (join === "addresses" && choicesOf(cause).length > 0) {
+    const code = `await ${table}.join("addresses", ${literal(on ? { on } : {})});`;
+    await studio.session.run(code, t("Look up addresses"));
+  }
+  return { cause, options } satisfies Refusal;
 }
 
 /** By the version of a table, why it was not drawn. Its card shows that. */
 export const refusals = new Map<string, Refusal>();
 
+/** A choice that failed, as when its host was declined, can be made again. */
+function withChoicesOf(earlier: Refusal | undefined, refusal: Refusal): Refusal {
+  const [{ cause }, { join }] = [refusal, Object(refusal.options)];
+  const offered =
+    earlier && choicesOf(earlier.cause).some((it) => Object(it.options).join === join);
+  if (!join || !offered || choicesOf(cause).length > 0) return refusal;
+  const params = { ...cause.params, choices: earlier.cause.params?.choices ?? [] };
+  return { ...earlier, cause: { ...cause, params } };
+}
+
 export async function drawFirst(studio: Studio, table: DatasetInfo, options?: object) {
   const refusal = await draw(studio, t("Draw {name}", { name: table.name }), table.id, options);
-  if (refusal) refusals.set(table.version, refusal);
+  if (refusal) refusals.set(table.version, withChoicesOf(refusals.get(table.version), refusal));
   else refusals.delete(table.version);
   studio.changed();
 }
