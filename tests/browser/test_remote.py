@@ -75,6 +75,54 @@ def test_a_sheet_is_opened_once_its_host_is_allowed_and_a_refresh_can_be_undone(
     assert studio.value(values) == [2, 3, 4, 5]
 
 
+@pytest.mark.slow
+def test_a_declined_address_asks_again_and_a_refresh_names_what_it_broke(studio, services):
+    page, question = studio.page, studio.chat.get_by_role("alertdialog")
+    services.state(files={"/v.csv": "country,rate,pop\nSpain,12,48\nFrance,7,68\nItaly,8,59\n"})
+    paste(studio, f"{services.url}/v.csv")
+    press(question, "Don't allow")
+    expect(page.get_by_role("alert")).to_contain_text("You did not allow")
+    paste(studio, f"{services.url}/v.csv")
+    press(question, "Allow")
+    expect(page.locator("drawing-form")).to_be_visible()
+
+    studio.value("return (await geo.draw('v', {color: 'rate'})).id")
+    services.state(files={"/v.csv": "country,pop,idle\nSpain,48,13\nFrance,68,6\nItaly,59,9\n"})
+    press(page, "Refresh")
+    notice = page.locator(".notice", has_text="is off the map")
+    expect(notice).to_contain_text('"rate"')
+    expect(page.locator(".notice", has_text="up to date")).to_have_count(0)
+    press(notice, "Undo")
+    expect(page.locator("drawing-form")).to_be_visible()
+    assert studio.value("return datasets.get('v').column('rate')") == [12, 7, 8]
+
+
+@pytest.mark.slow
+def test_a_look_up_outlasts_a_refusal_a_question_and_a_reload(fresh, services):
+    page, look_up = fresh.page, 'Look up the addresses in "address", "city"'
+    head, rows = services.state()["files"]["/shops.csv"].split("\n", 1)
+    fresh.pick("shops.csv", f"{head}\nG,Nowhere 1,Xyzzy,5\n{rows}")
+    press(page, look_up)
+    press(page, "Don't send")
+    expect(page.locator("drawing-offer")).to_contain_text("You did not send")
+
+    services.state(next=[{"body": '{"features": []}'}, {"status": 500}])
+    press(page, look_up)
+    page.get_by_label("Geocoder").fill(services.url)
+    press(page, "Send them")
+    expect(page.locator("drawing-offer")).to_contain_text("the error 500")
+    controller(fresh).evaluate("(projects) => projects.saver.stored()")
+    fresh.reload()
+
+    press(page, "Draw it")
+    press(page, look_up)
+    expect(page.get_by_role("dialog")).to_contain_text("Texts to be sent: 4.")
+    press(page, "Send them")
+    expect(page.locator("drawing-offer")).to_contain_text("Several rows share")
+    expect(page.get_by_role("region", name="geocoded")).to_contain_text("5 rows")
+    assert len(services.texts()) == 6
+
+
 @pytest.mark.parametrize(
     ("path", "cause"),
     [
@@ -123,6 +171,7 @@ def test_the_geocoder_gets_just_the_texts_that_the_person_saw(studio, services):
     assert "stopped after 1 of 5" in finish(studio)["error"]["message"]
 
     start(studio, f"await {join}; await geo.search('a secret', {options})")
+    assert dialog.locator("pre").inner_text().splitlines() == seen[1:]
     press(dialog, "Send them")
     press(dialog.filter(has_text="a secret"), "Don't send")
     assert not finish(studio)["ok"]

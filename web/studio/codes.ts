@@ -9,6 +9,10 @@ export const { codes, fact, factError } = declareCodes({
 
   // Other hosts
   "download-cancelled": "The download was cancelled.",
+  "download-declined": [
+    "The person did not allow loading from {host}. Ask what they want instead.",
+    "You did not allow loading from {host}. Try again to be asked again.",
+  ],
   "geocoder-declined": [
     "The person did not agree to send the addresses. Ask what they want instead.",
     "You did not send the addresses.",

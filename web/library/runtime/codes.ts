@@ -104,6 +104,10 @@ export const { codes, fact, factError } = declareCodes({
     "{host} does not let other sites read it (CORS). Download the file, and open that.",
   "host-cut-off": "The download from {host} broke off. Try again.",
   "host-redirects": "{host} answered with a redirect. Use the address that it leads to.",
+  "redirect-refused": [
+    "{host} redirects to another host, and the person did not allow that.",
+    "{host} redirects to another host, and you did not allow that. Try again to be asked again.",
+  ],
   "redirect-closed":
     "{host} redirects to a page that other sites may not read, as a sign-in page is. Download the file, and open that.",
   "host-sent-too-much": "{host} sent more than the limit of {most} MB.",

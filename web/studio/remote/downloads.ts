@@ -12,6 +12,9 @@ import type { Studio } from "../studio.ts";
 import { askInDialog } from "../widgets/dialog.ts";
 import { field } from "../widgets/fields.ts";
 
+/** The runs that were told no. Any other attempt asks again. */
+const declined = new WeakSet<AbortSignal>();
+
 /** `isGiven` says that the person gave the address to a command. */
 export async function downloaded(
   studio: Studio,
@@ -28,7 +31,12 @@ export async function downloaded(
       const isPaged = ++requests > 1;
       const note = via ? t("It hands the file over from {via}.", { via }) : terms && t(terms);
       const options = { signal, via, note, isGiven, onProgress: isPaged ? undefined : onProgress };
-      return studio.session.download(url, options);
+      const asksAgain = !declined.has(run ?? signal);
+      return studio.session.download(url, { ...options, asksAgain }).catch((error) => {
+        if (error.code !== "host-refused") throw error;
+        declined.add(run ?? signal);
+        throw factError("download-declined", { host: String(error.params.host) });
+      });
     };
     return download(address, get, onProgress);
   };
@@ -62,15 +70,23 @@ export function askForAddress(studio: Studio): void {
   );
 }
 
+/** What could not follow the new data. */
+const LEFT_BEHIND = ["drawing-failed", "addresses-pending", "table-outdated"];
+
+function tellOfRefresh(studio: Studio, name: string, isNew: boolean): unknown {
+  if (!isNew) return studio.tell(t("{name} has not changed.", { name }));
+  const { steps, position } = studio.session.history;
+  const broken = steps[position - 1]?.facts?.find(({ code }) => LEFT_BEHIND.includes(code ?? ""));
+  if (!broken) return studio.tell(t("{name} is up to date again.", { name }));
+  const act = () => studio.session.goTo(steps[position - 2]?.id ?? null);
+  return studio.tell(broken, "error", { label: t("Undo"), act, dismisses: true });
+}
+
 export async function refresh(studio: Studio, { id, name }: DatasetInfo): Promise<void> {
   const label = t("Refresh {name}", { name });
   studio.dismissErrors();
   await studio
     .edit({ label, spared: true }, "refreshDataset", id)
-    .then((isNew) =>
-      studio.tell(
-        isNew ? t("{name} is up to date again.", { name }) : t("{name} has not changed.", { name }),
-      ),
-    )
+    .then((isNew) => tellOfRefresh(studio, name, isNew))
     .catch(unlessCancelled);
 }

@@ -11,6 +11,8 @@ export interface DownloadOptions {
   via?: string | undefined;
   /** The person gave this very address to a command, so its host need not be allowed for all. */
   isGiven?: boolean | undefined;
+  /** Asks even about a host that was refused before. */
+  asksAgain?: boolean | undefined;
   onProgress?: ((share: number) => void) | undefined;
 }
 
@@ -40,7 +42,13 @@ function frameFor(hosts: string[]): HTMLIFrameElement {
   return frame;
 }
 
-async function responseFrom(hosts: Hosts, within: Window, url: URL, signal?: AbortSignal) {
+function permit(hosts: Hosts, url: URL, { note, signal, asksAgain }: DownloadOptions) {
+  if (asksAgain) hosts.reconsider(url.host);
+  return hosts.permit(url, note, signal);
+}
+
+async function responseFrom(hosts: Hosts, within: Window, url: URL, options: DownloadOptions) {
+  const { signal, asksAgain } = options;
   const attempt = (page: Window, init?: RequestInit) =>
     page
       .fetch(url.href, { ...ANONYMOUS, cache: "no-store", signal: signal ?? null, ...init })
@@ -53,24 +61,25 @@ async function responseFrom(hosts: Hosts, within: Window, url: URL, signal?: Abo
   if ((await attempt(within, { redirect: "manual" }))?.type !== "opaqueredirect")
     throw factError("host-silent", { host });
   const subject = { kind: "host", url: url.href, isRedirect: true } as const;
-  if (!hosts.asks || !(await hosts.questions.ask(subject, signal)))
-    throw factError("host-redirects", { host });
+  if (!hosts.asks) throw factError("host-redirects", { host });
+  if (!(await hosts.questions.ask(subject, signal))) throw factError("redirect-refused", { host });
   const followed = await attempt(window);
   if (!followed) throw factError("redirect-closed", { host });
-  await hosts.permit(new URL(followed.url), undefined, signal);
+  await permit(hosts, new URL(followed.url), { signal, asksAgain });
   return followed;
 }
 
 export async function download(
   hosts: Hosts,
   address: string,
-  { signal, note, via, isGiven, onProgress }: DownloadOptions,
+  options: DownloadOptions,
 ): Promise<Downloaded> {
+  const { signal, via, isGiven, onProgress } = options;
   const url = new URL(address);
-  if (!isGiven) await hosts.permit(url, note, signal);
+  if (!isGiven) await permit(hosts, url, options);
   const frame = frameFor([url.host, ...hosts.allowed, via ?? ""]);
   try {
-    const response = await responseFrom(hosts, frame.contentWindow as Window, url, signal);
+    const response = await responseFrom(hosts, frame.contentWindow as Window, url, options);
     const { status, headers } = response;
     const body = await bodyOf(response, url, onProgress).finally(() => signal?.throwIfAborted());
     return { status, disposition: headers.get("content-disposition"), body };

@@ -69,6 +69,11 @@ export class Hosts extends Observable {
     this.changed();
   }
 
+  /** Takes back a refusal, so that the next request asks. */
+  reconsider(host: string): void {
+    this.refused.delete(host);
+  }
+
   forget(host: string): void {
     this.allowed.delete(host);
     this.changed();
