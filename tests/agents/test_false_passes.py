@@ -41,6 +41,10 @@ FILES = {
     "/add.html": """<input><button onclick="const it = new XMLHttpRequest();
         it.open('POST', '/save?note=' + this.previousSibling.value, false); it.send()"
         >Save</button><a href=/crash.html>On</a>""",
+    "/token.html": """<form><label>Name <input name=name></label><input type=hidden name=token>
+        </form><button onclick="state.saves++">Save</button><a href=?next>Next</a><script>
+        document.forms[0].token.value = crypto.randomUUID();
+        var state = { id: Math.random(), saves: 0 }</script>""",
     "/password.html": "<input type=password>",
     "/crash.html": "<h1>Server error</h1>",
     "/missing.html": "<h1>Nothing here</h1>",
@@ -97,6 +101,7 @@ def sites():
     app, other = Notes(), Notes()
     app.redirects["/away"] = f"{other.url}/upper.html"
     app.files["/link.html"] = f"<a href={other.url}/upper.html>Out</a>".encode()
+    other.more_headers["/list.html"] = [("Access-Control-Allow-Origin", "*")]
     yield app, other
     app.close()
     other.close()
@@ -138,6 +143,12 @@ LISTED = "(await page.request.get('/list.html', { headers: { a: btoa('b') } })).
 EDIT, OWN = "await page.getByText('Edit').click();", "blocked: the script's own input"
 TYPED, GIFT = f"{EDIT} await {NAME}.fill('ada');", "page.getByLabel('Gift')"
 PIN, SIGN_IN = "page.locator('#pin')", "blocked: /app.html, which shows a sign-in form"
+
+DATA = f"""await {NAME}.fill('ada');
+    const data = await page.evaluate(() => Object.fromEntries(new FormData(document.forms[0])));"""
+STATE = "const it = await page.evaluate(() => state); expect(it.saves + 1)"
+FETCH = "fetch('OTHER/list.html').then((it) => it.text())"
+FETCHES = f"expect(await page.evaluate(() => {FETCH})).toContain('Old')"
 
 
 def loaded(path, script, outcome, setup=""):
@@ -264,6 +275,31 @@ GROUPS = {
             await check("all", () => document.querySelector("input").selectionEnd === 7)""",
             "blocked: The selection is no response",
         ),
+    ],
+    "a difference that was there before the input": [
+        acted("/token.html", f"{DATA} expect(data.name).toBe('ada')", NOTHING),
+        acted("/token.html", f"{DATA} expect(data.name.length).toBe(3)", NOTHING),
+        acted("/token.html", f"{DATA} await check('kept', () => data.name === 'ada')", NOTHING),
+        acted(
+            "/token.html",
+            f"{DATA} await expect(page.locator('[name=token]')).toHaveValue(data.token)",
+            NOTHING,
+        ),
+        acted(
+            "/token.html",
+            f"await page.click('a'); await page.waitForLoadState(); {DATA}"
+            "expect(data.name).toBe('ada')",
+            NOTHING,
+        ),
+        acted("/token.html", f"await {NAME}.fill('ada'); {STATE}.toBe(1)", NOTHING),
+        acted("/token.html", f"{ENTER} {STATE}.toBe(2)", "passed"),
+        acted("/users.html", f"{IDLE} {FITS}", "blocked: /login.html?next=/users.html, and the"),
+    ],
+    "what a script fetches from another origin": [
+        acted("/upper.html", f"{UPPER} {FETCHES}", "blocked: rests on"),
+        loaded("/dead.html", f"await check('listed', () => {FETCH})", "blocked: rests on"),
+        acted("/upper.html", UPPER + FETCHES.replace("OTHER", ""), "passed"),
+        loaded("/login.html", FITS, "passed", setup=FETCHES),
     ],
     "a sign-in form at the address that was asked for": [
         loaded("/app.html", FITS, SIGN_IN),

@@ -147,7 +147,8 @@ def _wrong_place(claim: Claim, steps: list[Step]) -> str | None:
         if claim.as_loaded and place.asked and not any(_names_page(s.code, place) for s in made):
             return (
                 f"The check was made on {place.url}, not on {place.asked}. Log in with setup, or "
-                "if that page is meant, give it as the path or assert it with toHaveURL."
+                "if that page is meant, give it as the path or assert its own path with toHaveURL. "
+                "A match in the query, such as ?next=, does not count: it would fit both pages."
             )
     form = next((step.place for step in made if step.shows_sign_in), None)
     if form and not any(_names_sign_in(step.code, form) for step in made):
@@ -289,6 +290,13 @@ def _lack_of_proof(claim: Claim, steps: list[Step]) -> str | None:
             return (
                 "The selection is no response of the app, since Tabwire cannot tell whether the "
                 f"app or the browser made it: {selection.code[:200]}. Check something else too."
+            )
+        place = before[-1].place
+        if place and (place.asked or _SIGNING_IN.search(urlsplit(place.url).path)):
+            return (
+                f"The check ended on {place.url}, and the input proved nothing there. If that page "
+                "is not meant, log in with setup and stay logged in. If it is, check something "
+                "that an untouched copy of it would not show."
             )
         return (
             "All that the script saw also holds on an untouched copy of the page, so the input "

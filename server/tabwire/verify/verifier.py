@@ -162,7 +162,7 @@ class Verifier:
             places.ask(0, app.url)
             if was_sent_away or places.has_navigated:
                 report = await driver.run(f"await page.goto({json.dumps(app.url)})")
-        places.seen_elsewhere = ""
+        places.seen_elsewhere, app.fetched = "", []
         app.watches_scripts = app.may_set_state = False
         # The script may leave the page where the setup's secrets can be found.
         await app.learn_secrets()

@@ -3,7 +3,7 @@
  * `verify` gives the untouched copy the same, so that only the app's response tells the two apart.
  */
 
-import { roots, stored } from "./fingerprint.ts";
+import { fingerprint, roots, stored } from "./fingerprint.ts";
 
 type Field = HTMLInputElement;
 
@@ -198,6 +198,12 @@ export function look(): [string, string] {
   const state = [location.href, stored(), html.replaceAll(' style=""', "")];
   // biome-ignore lint/performance/useDomNodeTextContent: scripts and hidden text are not wanted
   return [state.join(), document.body?.innerText ?? ""];
+}
+
+/** All the text and numbers that the page holds, also in its fields and global variables. */
+export function contents(): string {
+  const values = Object.values(fingerprint(roots(), [])).flat();
+  return [...look(), ...values.filter((it) => /string|number/.test(typeof it))].join(" ");
 }
 
 /** Takes the place of the echo that was shown before. */

@@ -1,6 +1,6 @@
 /** Put into every frame of a driven app before its own scripts. It does nothing until called. */
 
-import { echo, expectInput, listenForEcho, look, readsEcho, showEcho } from "./echo.ts";
+import { contents, echo, expectInput, listenForEcho, look, readsEcho, showEcho } from "./echo.ts";
 import { docs, evaluate, HOOK, stop } from "./evaluate.ts";
 import { asksToSignIn, fields } from "./fields.ts";
 import { timings } from "./timings.ts";
@@ -33,6 +33,7 @@ if (!Object.hasOwn(globalThis, Symbol.for(HOOK))) {
     showEcho,
     readsEcho,
     look,
+    contents,
   });
   listenForEcho();
   Object.defineProperty(globalThis, Symbol.for(HOOK), { value });

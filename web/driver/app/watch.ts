@@ -3,6 +3,7 @@
 import { observeCalls } from "../../library/runtime/effects/intercept.ts";
 import { fingerprint, roots } from "./fingerprint.ts";
 
+/** Takes a kind of state that was set, or an origin that was fetched from. */
 type Tell = (what: string) => void;
 
 /** The kinds of state by which a script can pose as the app, now or later. */
@@ -47,6 +48,11 @@ function watchCalls(tell: Tell): (() => void)[] {
   const fetches = observeCalls(globalThis, "fetch", (_, [input, init]) => {
     const method = (init as RequestInit)?.method ?? (input as Request)?.method ?? "GET";
     if (!/^(GET|HEAD)$/i.test(method)) tell("the network");
+    // On the stack, the app's script has an address, and the watched one is an eval or a run.
+    const [top] = String(new Error().stack).split(/eval at|tabwire-run-/);
+    if (top?.includes("://")) return;
+    const address = URL.parse((input as Request)?.url ?? String(input), document.baseURI);
+    if (address?.protocol.startsWith("http")) tell(address.origin);
   });
   // One on a request, as for seeding IndexedDB, is not the page's.
   const listeners = observeCalls(EventTarget.prototype, "addEventListener", (target) =>

@@ -41,6 +41,14 @@ class _Reading:
     on_copy: Any
     is_whole_page: bool = False
 
+    def differs(self, received: list[Any]) -> bool:
+        """If an assertion got the text of one member, the other members do not count."""
+        if isinstance(self.value, dict) and isinstance(self.on_copy, dict):
+            used = [k for k, it in self.value.items() if isinstance(it, str) and [it] == received]
+            if used:
+                return any(self.value[key] != self.on_copy.get(key) for key in used)
+        return self.value != self.on_copy and not self.is_whole_page
+
 
 class Comparison:
     def __init__(self, copy: UntouchedCopy, is_proven: Callable[[], bool]) -> None:
@@ -109,7 +117,8 @@ class Comparison:
         texts = ("".join(found) for found in _TEXTS.findall(code))
         if any(text in before.text and text not in self.copy.text for text in texts):
             return False
-        return before.text == self.copy.text or await before.has_changed()
+        was_alike = before.text == self.copy.text and not self.copy.chance.is_named_in(code)
+        return was_alike or await before.has_changed()
 
     async def compare(self, action: Action, result: Any, on_copy: Any) -> None:
         """Notes what the copy gives for a reading. A script has been run there already."""
@@ -143,7 +152,8 @@ class Comparison:
                 return
         is_whole_page = method in _WHOLE_PAGE or (method in _LOGS and not action.call.args)
         if has_input:
-            is_telling = on_copy == value or await self.is_telling(action)
+            differs = on_copy != value and not self.copy.chance.explains(value, on_copy)
+            is_telling = differs and await self.is_telling(action)
             self._readings.append(_Reading(value, on_copy if is_telling else value, is_whole_page))
         elif on_copy not in (value, _MISSING) and len(text := str(value).strip()) > 3:
             self._random_values.add(text)
@@ -164,7 +174,7 @@ class Comparison:
             if source.on_copy is _MISSING or source.on_copy == source.value:
                 return source.on_copy is not _MISSING
             return bool(await retry(source.on_copy, as_test=True))
-        differs = any(r.value != r.on_copy and not r.is_whole_page for r in self._readings)
+        differs = any(reading.differs(received) for reading in self._readings)
         return False if differs or await self._lacks_any(self.copy.events) else None
 
     async def _lacks_any(self, events: list[Any]) -> bool:

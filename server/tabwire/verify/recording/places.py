@@ -61,6 +61,9 @@ class Places:
 
     def locate(self, action: Action, step: Step) -> None:
         """For an input before it is given, and for an assertion once it is decided."""
+        for fetched in set(map(origin, self._app.fetched)) - {self._own}:
+            self._opened.add(fetched)
+            self.seen_elsewhere = fetched
         is_response = subject_type(action) == "APIResponse"
         tab = self._app.tabs[action.call.tab]
         here = self._framed or origin(action.subject.url if is_response else tab.url)

@@ -25,6 +25,7 @@ from tabwire.protocol import Report
 from ..origins import origin
 from ..steps import Step
 from .baseline import Baseline
+from .chance import Chance
 from .earlier_answers import EarlierAnswers
 from .kinds import is_press
 from .route_replay import RouteReplay
@@ -58,6 +59,7 @@ class UntouchedCopy:
         """The app before its first input, if there has been any."""
         self.text = ""
         """What the copy showed then."""
+        self.chance = Chance()
         self.events: list[Any] = []
         """Those that the script has been given since."""
         self._before_last: Baseline | None = None
@@ -87,6 +89,7 @@ class UntouchedCopy:
             if self.text != now.text:
                 await self.catch_up()
                 now, self.text = await Baseline.of(self.app), (await Baseline.of(self.visit)).text
+            self.chance = await Chance.between(self.app, self.visit)
             self.before_first, self._listens_from = now, monotonic()
         self.before_first.states.update(now.states | self.before_first.states)
         self._before_last = now

@@ -83,6 +83,8 @@ class App:
         """For a socket that is routed, its other end."""
         self.timeout_ms = 10_000.0
         self.watches_scripts = False
+        self.fetched: list[str] = []
+        """The origins that watched functions have fetched from."""
         self.may_set_state = False
         """Whether a watched function that sets state is still tried again, as in a setup."""
         self.answer_dialog: Callable[[Dialog], Awaitable[None]] | None = None
@@ -204,7 +206,10 @@ class App:
             answer = await evaluate(source, given, **limit)
         if answer is None:
             raise PageError("This tab was opened before Tabwire could enter it. Reload it first.")
-        return Evaluation.model_validate(well_formed(json.loads(answer)))
+        seen = Evaluation.model_validate(well_formed(json.loads(answer)))
+        self.fetched += filter(is_web_address, seen.touched)
+        seen.touched = [what for what in seen.touched if not is_web_address(what)]
+        return seen
 
     async def stop_scripts(self) -> None:
         """Stops the transactions that `evaluate` has begun in the app, which rolls them back."""
