@@ -123,3 +123,10 @@ def test_a_label_of_the_basemap_gives_way_to_a_note(m, tmp_path):
     assert is_labelled()
     m.run('annotations.set("a", { type: "note", text: "A long note", at: [-3.7, 40.5] })')
     assert not is_labelled()
+
+
+@pytest.mark.slow
+def test_a_locator_on_a_light_map_is_light(m, tmp_path):
+    m.run('theme.set({ accent: "teal" }); annotations.set("a", { type: "locator" })')
+    m.save(tmp_path / "a.svg")
+    assert 'fill="#c4c8cd"' in (tmp_path / "a.svg").read_text()

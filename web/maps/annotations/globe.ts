@@ -33,10 +33,12 @@ function landOf(data: unknown) {
 /** The edge of the view, as places. */
 function edgeOf(map: MapLibre): Pair[] {
   const { clientWidth, clientHeight } = map.getContainer();
+  const { top = 0, right = 0, bottom = 0, left = 0 } = map.getPadding();
+  const [width, height] = [clientWidth - left - right, clientHeight - top - bottom];
   return Array.from({ length: 4 * STEPS + 1 }, (_, at) => {
     const share = (from: number) => Math.max(0, Math.min(1, at / STEPS - from));
     const [x, y] = [share(0) - share(2), share(1) - share(3)];
-    return map.unproject([x * clientWidth, y * clientHeight]).toArray();
+    return map.unproject([left + x * width, top + y * height]).toArray();
   });
 }
 
@@ -60,7 +62,7 @@ export function globeOf(data: unknown) {
       geoPath(globe, context)(shape);
       Object.assign(context, { lineJoin: "round", ...style });
     };
-    const [sea, ground] = theme === LIGHT ? ["#ffffff", "#c4c8cd"] : ["#11161d", "#4b5461"];
+    const [sea, ground] = theme.ink === LIGHT.ink ? ["#ffffff", "#c4c8cd"] : ["#11161d", "#4b5461"];
     trace({ type: "Sphere" }, { fillStyle: sea });
     context.fill();
     trace(land, { fillStyle: ground });

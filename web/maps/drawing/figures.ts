@@ -49,7 +49,7 @@ export function dotsPart(count: number, { color }: Look, across = 1): Design {
 
 /** The areas that marks belong to. A sheet has no other land. */
 export function basePart(style: Style, isOnSheet: boolean): Omit<Design, "part"> {
-  const isLight = themeOf(style).backdrop === LIGHT.backdrop;
+  const isLight = themeOf(style).ink === LIGHT.ink;
   const [land, edge] = isLight ? ["#eeede9", "#cfcdc6"] : ["#232a34", "#414b59"];
   const paint = { "fill-color": isOnSheet ? land : "rgba(0,0,0,0)", "fill-outline-color": edge };
   return { type: "fill", paint };
