@@ -135,8 +135,18 @@ async function asHeat(workspace: Workspace, plan: Plan, options: DrawOptions): P
   const unit = `${area === 1 ? "" : `${area.toLocaleString("en")} `}km²`;
   const color = tableOf(rows).columns.at(-1)?.name;
   const isIgnored = typeof options.color === "string" && options.color !== size;
+  // The bands reach beyond their points.
+  const up = east - west > 200 ? 0 : ((3 * km) / EQUATOR_KM) * 360;
+  const out = (up * (east - west)) / across || up;
+  const around: Bounds = [
+    west - out,
+    Math.max(-85, south - up),
+    east + out,
+    Math.min(85, north + up),
+  ];
   return {
-    ...{ ...plan, rows, place: undefined, levels, unit: `per ${unit}` },
+    ...{ ...plan, view: { ...plan.view, bounds: around } },
+    ...{ rows, place: undefined, levels, unit: `per ${unit}` },
     chosen: { ...plan.chosen, color, size: undefined, label: undefined, tooltip: [] },
     meaning: size
       ? fact("meaning-heat-of", { column: quoted(size), unit, km: String(km) })
