@@ -68,6 +68,13 @@ def test_python_and_the_person_work_on_one_map(page, provider, tmp_path):
         eventually(
             lambda: lab.value("m.selection['country'].to_dict()") == {"10": "France", "30": "Spain"}
         )
+        lab.do("m.add(df.reset_index(drop=True), 'data')")
+
+        def select_spain():
+            page.mouse.click(*view.at(-4, 40))
+            return lab.value("m.selection['country'].to_dict()") == {"2": "Spain"}
+
+        eventually(select_spain)
         view.shell.get_by_role("button", name="Finish").click()
         expect(view.shell.locator("finish-panel")).to_be_visible()
 

@@ -46,6 +46,11 @@ class Frame:
         return {label: name for name, label in reversed(labels.items())}
 
     @property
+    def is_indexed_by_position(self) -> bool:
+        """Whether it came with pandas's default index, which is not sent."""
+        return self.package == "pandas" and bool(self.native) and not self.native.index
+
+    @property
     def shapes(self) -> str | None:
         """The name of the column that the page took for shapes."""
         return next((name for name in self.schema.names if name not in self.page_types), None)

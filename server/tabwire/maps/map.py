@@ -300,7 +300,11 @@ class Map:
             # Not `rowid`, which a column of that name would hide.
             name, number = id.replace('"', '""'), "row_number() OVER () - 1"
             is_chosen = f"{number} IN (SELECT unnest({rows}::INT[]))"
-            return self.sql(f'SELECT * FROM "{name}" QUALIFY {is_chosen} ORDER BY {number}')
+            found = self.sql(f'SELECT * FROM "{name}" QUALIFY {is_chosen} ORDER BY {number}')
+            frame = self._frames.get(tables[id]["file"])
+            if frame and frame.is_indexed_by_position:
+                found.index = sorted(set(rows))
+            return found
 
     def clear(self) -> None:
         """Starts again with no table, no drawing and no conversation.

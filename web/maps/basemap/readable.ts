@@ -14,7 +14,7 @@ import {
   rgbaOf,
 } from "../colors/perception.ts";
 import { colorsIn, mapColors, mapNumbers } from "../colors/results.ts";
-import type { Recoloring } from "./recolor.ts";
+import type { Recoloring } from "./recolor-options.ts";
 import { type Part, type Sorted, sortedLayers, wordsIn } from "./roles.ts";
 
 /** WCAG's level for small text, on its own ground; and a lower one for what a label may cross. */

@@ -1,7 +1,6 @@
 /** Gives a basemap other colours by role, and keeps how its layers stand to each other. No I/O. */
 
 import { countBy, maxBy, memoize } from "es-toolkit";
-import { flag, type Options, type Rule } from "../../library/runtime/options.ts";
 import { propertiesOf } from "../adapter/properties.ts";
 import { isHidden, type Layer, type Style } from "../adapter/style.ts";
 import {
@@ -14,26 +13,10 @@ import {
   rgbaOf,
   WHITE,
 } from "../colors/perception.ts";
-import { canonical, cssColor, mapColors, mapNumbers, mostOf } from "../colors/results.ts";
+import { cssColor, mapColors, mapNumbers, mostOf } from "../colors/results.ts";
 import { mendLabels } from "./readable.ts";
-import { ROLES, type Sorted, type Subject, sortedLayers, subjectOfBranch } from "./roles.ts";
-
-const NAMES = [
-  ...(["land", "water", "parks", "landuse", "buildings", "roads"] as const),
-  ...ROLES.roads,
-  ...(["rail", "borders", "labels"] as const),
-  ...ROLES.labels,
-  ...(["halos", "icons"] as const),
-];
-export type Name = (typeof NAMES)[number];
-
-const color: Rule<string> = { wants: 'a colour such as "#0b3d91" or "teal"', read: canonical };
-export const RECOLOR_RULES = {
-  ...(Object.fromEntries(NAMES.map((name) => [name, color])) as Record<Name, Rule<string>>),
-  dark: flag,
-  muted: flag,
-};
-export type Recoloring = Options<typeof RECOLOR_RULES>;
+import { NAMES, type Name, type Recoloring } from "./recolor-options.ts";
+import { type Sorted, type Subject, sortedLayers, subjectOfBranch } from "./roles.ts";
 
 /** One colour, where it stands in a layer. */
 interface Use extends Subject {

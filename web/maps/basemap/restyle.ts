@@ -7,7 +7,8 @@ import { setStyle, styleOf } from "../style/live.ts";
 import { loadAsset } from "../tiles/protocol.ts";
 import { isBuiltIn } from "./built-in.ts";
 import { inLanguage, isNamed, localeFrom, nameFields } from "./language.ts";
-import { RECOLOR_RULES, recolored, roleColors } from "./recolor.ts";
+import { recolored, roleColors } from "./recolor.ts";
+import { RECOLOR_RULES } from "./recolor-options.ts";
 import { rolesOf } from "./roles.ts";
 
 export function roles({ object: map }: AdaptedMap, options: unknown = {}) {

@@ -10,7 +10,7 @@ export { builtInStyle, LOOKS, type Look } from "../basemap/built-in.ts";
 export { editedLayers, lookOf, originOf } from "../basemap/edits.ts";
 export type { Fields } from "../basemap/fields.ts";
 export { ONLINE } from "../basemap/online.ts";
-export type { Name as RoleName } from "../basemap/recolor.ts";
+export type { Name as RoleName } from "../basemap/recolor-options.ts";
 export type { Repointing } from "../basemap/switching.ts";
 export type { Vision } from "../colors/perception.ts";
 export { canonical, colorsIn, cssColor, mapColors } from "../colors/results.ts";

@@ -10,10 +10,16 @@ import { Sheet } from "../layout/sheet.ts";
 import { LAYOUT_ERROR, NO_DELIMITER, type ReadOptions } from "../options.ts";
 import type { Request, Source } from "../source.ts";
 
+/** Eurostat's files have tabs, and R writes quoted names with spaces unless it is told otherwise. */
+function knownSeparator(start: string): string | undefined {
+  if (isPacked(start)) return "\t";
+  return /^"[^"\n]*"( "[^"\n]*")+(\r?\n| "[^\n]*$)/.test(start) ? " " : undefined;
+}
+
 function separatorOf(head: Uint8Array, whole: boolean, options: ReadOptions) {
   const start = new TextDecoder().decode(head.subarray(0, 200));
   const declared = /^"?sep=(.)"?[,;\t]*[\r\n]/i.exec(start)?.[1];
-  const known = isPacked(start) ? "\t" : undefined;
+  const known = options.plainCells ? undefined : knownSeparator(start);
   const { quotes, headerRow } = options;
   const delimiter =
     options.delimiter ?? declared ?? known ?? guessDelimiter(head, whole, quotes) ?? NO_DELIMITER;

@@ -50,7 +50,8 @@ function withGaps(sheet: Sheet, block: Block, lines: Line[]): Line[] {
 function guessHeading(sheet: Sheet, block: Block, { headerRow: chosen, wholeSheet }: ReadOptions) {
   const plain = plainLines(sheet, block, SAMPLED_LINES);
   const written = plain.map((_, at) => sheet.lineAt(block.from + at, block.left, block.right));
-  const headingIn = (lines: Line[], row = chosen) => headingOf(withGaps(sheet, block, lines), row);
+  const headingIn = (lines: Line[], row = chosen) =>
+    headingOf(withGaps(sheet, block, lines), row, !wholeSheet);
   if (wholeSheet) return headingIn(written);
   if (chosen !== undefined) return headingIn(plain);
   let { headerRow } = headingIn(plain);

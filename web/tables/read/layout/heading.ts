@@ -102,12 +102,6 @@ export function guessDelimiter(
   whole: boolean,
   quotes = true,
 ): string | undefined {
-  // R writes tables so unless it is told otherwise.
-  if (
-    quotes &&
-    /^"[^"\n]*"( "[^"\n]*")+\r?\n/.test(new TextDecoder().decode(head.subarray(0, 8192)))
-  )
-    return " ";
   let best: string | undefined;
   let highest = 0;
   let failure: unknown;
@@ -139,7 +133,7 @@ export function isProse(lines: Line[]): boolean {
 /** Years, dates or a count from left to right name columns, though they look like values. */
 export function isSeries(cells: string[], below: string[]): boolean {
   const isYear = (cell: string) => /^(1[89]|2[01])\d\d$/.test(cell);
-  if (cells.every(isYear)) return below.length === 0 || !below.every(isYear);
+  if (cells.every(isYear)) return !below.every(isYear);
 
   if (cells.every(isDate)) return !below.some(isDate);
   const counts = (row: string[]) => row.every((cell, at) => +cell === Number(row[0]) + at);
@@ -156,7 +150,7 @@ export function valueColumnsOf(lines: Line[], width: number): number[] {
 }
 
 /** The header's line, or 0 if the table starts with data. */
-function guessHeaderRow(lines: Line[]): number {
+function guessHeaderRow(lines: Line[], skipsBlanks: boolean): number {
   const used = lines.filter((line) => filled(line) > 0 && !/^sep=.?$/i.test(line.cells.join(";")));
   const wide = used.filter((line) => filled(line) > 1);
   if (wide.length === 0) return used[0]?.line ?? 1;
@@ -165,8 +159,9 @@ function guessHeaderRow(lines: Line[]): number {
   const valueColumns = valueColumnsOf(body, width);
   const valuesIn = (line?: Line) =>
     valueColumns.map((column) => line?.cells[column]?.trim() ?? "").filter(isValue);
-  const isHeading = (line: Line) =>
-    isSeries(valuesIn(line), valuesIn(wide[wide.indexOf(line) + 1]));
+  const below = (line: Line) =>
+    wide.slice(wide.indexOf(line) + 1).find((it) => !skipsBlanks || valuesIn(it).length > 0);
+  const isHeading = (line: Line) => isSeries(valuesIn(line), valuesIn(below(line)));
   const isData = (line: Line) => {
     const values = valuesIn(line);
     const words = valueColumns.filter((column) => !isMissingWord(line.cells[column] ?? "")).length;
@@ -230,8 +225,11 @@ function secondHeaderRow(lines: Line[], headerRow: number): number | undefined {
   return words.size > 1 || (isNameless && cells.length > columns.length) ? next.line : undefined;
 }
 
-/** The header's line, or 0 if there is none, and a line under it that is no row either. */
-export function headingOf(lines: Line[], chosen: number | undefined) {
-  const headerRow = chosen ?? guessHeaderRow(lines);
+/**
+ * The header's line, or 0 if there is none, and a line under it that is no row either. With
+ * `skipsBlanks`, a line of years is held against the next row that has values.
+ */
+export function headingOf(lines: Line[], chosen: number | undefined, skipsBlanks: boolean) {
+  const headerRow = chosen ?? guessHeaderRow(lines, skipsBlanks);
   return { headerRow, secondRow: headerRow > 0 ? secondHeaderRow(lines, headerRow) : undefined };
 }

@@ -94,7 +94,7 @@ function scanTimes(cells: Texts, how: ColumnReading, marks: Marks, forced: boole
   const parse = (cell: string): Time | undefined => {
     const clock = form === "compact" && /^\d{8}$/.test(cell) ? parseCompactDate(cell) : undefined;
     if (clock !== undefined) return { clock, offset: 0 };
-    return how.plain ? parseTime(cell, dateOrder) : parseZoned(cell, dateOrder, marks.zones);
+    return how.plain ? parseTime(cell, dateOrder, true) : parseZoned(cell, dateOrder, marks.zones);
   };
   return scanDates(cells, parse, forced, how.asWritten === true);
 }

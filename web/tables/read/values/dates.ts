@@ -1,6 +1,6 @@
 /** Dates and times in their usual spellings. */
 
-import { once } from "es-toolkit";
+import { memoize } from "es-toolkit";
 import { folded, withoutFootnotes } from "../../wording.ts";
 import type { DateOrder } from "../options.ts";
 
@@ -13,16 +13,17 @@ export interface Time {
 const LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl", "ru"];
 /** Their short forms would pass too many other words for months. */
 const IN_FULL_ONLY = ["cs", "pl", "uk", "sv", "da", "nb", "fi", "tr", "id", "ro", "hu", "el", "ca"];
-const monthsByName = once(() => {
+/** Format 1 knew fewer, and its columns must keep their types. */
+const monthsByName = memoize((isFormat1: boolean) => {
   const months = new Map([["sept", 9]]);
-  for (const language of [...IN_FULL_ONLY, ...LANGUAGES]) {
+  for (const language of isFormat1 ? LANGUAGES : [...IN_FULL_ONLY, ...LANGUAGES]) {
     // Slavic months change their form after a day.
     const styles: Intl.DateTimeFormatOptions[] = [
       { month: "long" },
       { month: "long", day: "numeric" },
     ];
     if (LANGUAGES.includes(language)) styles.push({ month: "short", day: "numeric" });
-    for (const style of styles) {
+    for (const style of styles.slice(isFormat1 ? 1 : 0)) {
       const format = new Intl.DateTimeFormat(language, { ...style, timeZone: "UTC" });
       for (let index = 0; index < 12; index++) {
         const parts = format.formatToParts(Date.UTC(2001, index, 1));
@@ -33,8 +34,6 @@ const monthsByName = once(() => {
   }
   return months;
 });
-
-const monthOf = (word = ""): number => monthsByName().get(folded(word)) ?? NaN;
 
 function dayOf(year: number, month: number, day: number): number {
   const leap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
@@ -89,7 +88,8 @@ function yearOf(digits = ""): number {
   return digits.length > 2 ? year : year + (year < 69 ? 2000 : 1900);
 }
 
-function parseDay(text: string, order: DateOrder): number {
+function parseDay(text: string, order: DateOrder, isFormat1: boolean): number {
+  const monthOf = (word = ""): number => monthsByName(isFormat1).get(folded(word)) ?? NaN;
   let parts = YEAR_FIRST.exec(text);
   if (parts) return dayOf(Number(parts[1]), Number(parts[3] ?? parts[5]), Number(parts[4] ?? 1));
   parts = YEAR_LAST.exec(text);
@@ -109,12 +109,12 @@ function parseDay(text: string, order: DateOrder): number {
   return dayOf(yearOf(parts[3]), monthOf(parts[2]), Number(parts[1] ?? 1));
 }
 
-export function parseTime(cell: string, order: DateOrder): Time | undefined {
+export function parseTime(cell: string, order: DateOrder, isFormat1 = false): Time | undefined {
   if (cell.length > 64 || !/\d\d/.test(cell)) return undefined;
   const text = withoutFootnotes(cell.trim()).replace(/\s+/g, " ").replace(WEEKDAY, "");
   const time = TIME.exec(text);
   let offset = 0;
-  let clock = parseDay(time ? text.slice(0, time.index) : text, order);
+  let clock = parseDay(time ? text.slice(0, time.index) : text, order, isFormat1);
   if (time) {
     const [, hours, minutes, seconds = "0", half, sign, zoneHours = 0, zoneMinutes = 0] = time;
     const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
