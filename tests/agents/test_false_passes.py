@@ -66,6 +66,12 @@ FILES = {
         add.onclick = () => show(`<li>${field.value}`);
         clear.onclick = () => show("");
         show(localStorage.list ?? "")</script>""",
+    "/post.html": """<h1>Post</h1><form method=post action=/refused.html><label>Name <input>
+        </label><button>Save</button></form><a href=/login.html>Leave</a>""",
+    "/refused.html": "<h1>Post</h1><label>Name <input value=ada></label><p>Capitals only",
+    "/opened.html": """<button onclick="this.outerHTML = kept.innerHTML">Edit</button>
+        <template id=kept><form><label>Name <input name=who oninput="localStorage.draft =
+        form.lastChild.textContent = value"></label><b></b></form></template>""",
     "/search.html": """<details><summary>Filter</summary><form><input name=q></form></details>
         <p><script>document.write(location.search)</script>""",
 }
@@ -79,6 +85,7 @@ class Notes(Site):
         self.redirects["/loop"] = "/loop"
         self.more_headers["/save"] = [("Content-Type", "text/plain")]
         self.statuses |= {"/crash.html": 500, "/missing.html": 404, "/down": 503}
+        self.statuses["/refused.html"] = 400
 
     def contents(self, path):
         saves = [parse_qs(urlsplit(url).query) for url, _ in self.requests if url[:6] == "/save?"]
@@ -91,6 +98,9 @@ class Notes(Site):
         notes = ["Old", *(note for query in saves for note in query.get("note", []))]
         if path.removeprefix("/note/") in notes:
             return b"Found"
+        if path == "/note/Oat.html":
+            self.statuses[path] = 200 if "Oat" in notes else 404
+            return b"<p>Oat"
         if path == "/list.html":
             return "".join(f"<li>{note}</li>" for note in notes).encode()
         return super().contents(path)
@@ -149,6 +159,12 @@ DATA = f"""await {NAME}.fill('ada');
 STATE = "const it = await page.evaluate(() => state); expect(it.saves + 1)"
 FETCH = "fetch('OTHER/list.html').then((it) => it.text())"
 FETCHES = f"expect(await page.evaluate(() => {FETCH})).toContain('Old')"
+
+POST = f"await {NAME}.fill('ada'); const [it] = await Promise.all([page.%s, {SAVE}.click()]);"
+SENT = POST % "waitForResponse(/refused/)"
+IS_POST = "await expect(page.locator('h1')).toHaveText('Post');"
+READS = TYPED + "expect(await page.evaluate(() => %s)).toBe('ada')"
+WHO, ASTRAY = "new FormData(document.forms[0]).get('who')", "blocked: /users.html, not on"
 
 
 def loaded(path, script, outcome, setup=""):
@@ -276,6 +292,59 @@ GROUPS = {
             "blocked: The selection is no response",
         ),
     ],
+    "an echo that is read without naming the field": [
+        acted("/opened.html", READS % WHO, OWN),
+        acted("/opened.html", READS % "document.forms[0].who.value", OWN),
+        acted("/opened.html", f"{TYPED} await check('kept', () => {WHO} === 'ada')", OWN),
+        acted("/opened.html", READS % "document.querySelector('b').textContent", "passed"),
+        acted("/opened.html", READS % "localStorage.draft", "passed"),
+    ],
+    "a form that is refused and drawn again": [
+        acted("/post.html", f"{SENT} await expect({NAME}).toHaveValue('ada')", OWN),
+        acted(
+            "/post.html",
+            f"""{POST % "waitForNavigation()"} {RELOAD}
+            expect(await {NAME}.inputValue()).toBe('ada')""",
+            OWN,
+        ),
+        acted(
+            "/post.html", f"{SENT} await expect(page.getByText('Capitals')).toBeVisible()", "passed"
+        ),
+    ],
+    "a wait for a request or a load": [
+        acted("/post.html", SENT + IS_POST, NOTHING),
+        acted("/post.html", POST % "waitForNavigation()" + IS_POST, NOTHING),
+        acted("/post.html", POST % "waitForEvent('load')" + IS_POST, NOTHING),
+        acted("/post.html", f"{SENT} expect((await page.innerText('h1'))[0]).toBe('P')", NOTHING),
+        acted("/post.html", f"{SENT} await page.goto('/post.html'); {IS_POST}", OPENED),
+        acted("/post.html", f"{SENT} const code = it.status(); expect(code).toBe(400)", "passed"),
+        acted(
+            "/post.html",
+            f"{SENT} await page.innerText('h1'); expect(it.ok()).toBe(false)",
+            "passed",
+        ),
+        acted(
+            "/add.html",
+            after_saving(
+                "Oat", "const it = await page.goto('/note/Oat.html'); expect(it.ok()).toBe(true)"
+            ),
+            "passed",
+        ),
+    ],
+    "a sign-in page that input ends on": [
+        acted("/upper.html", f"{UPPER} await page.goto('/users.html'); {FITS}", ASTRAY),
+        acted(
+            "/upper.html",
+            f"{UPPER} await page.goto('/users.html'); await expect(page).toHaveURL(/login/)",
+            "passed",
+        ),
+        acted(
+            "/users.html",
+            """await page.goto("/post.html"); await page.click("a");
+            await expect(page.locator("form")).toBeHidden()""",
+            "passed",
+        ),
+    ],
     "a difference that was there before the input": [
         acted("/token.html", f"{DATA} expect(data.name).toBe('ada')", NOTHING),
         acted("/token.html", f"{DATA} expect(data.name.length).toBe(3)", NOTHING),
@@ -293,7 +362,8 @@ GROUPS = {
         ),
         acted("/token.html", f"await {NAME}.fill('ada'); {STATE}.toBe(1)", NOTHING),
         acted("/token.html", f"{ENTER} {STATE}.toBe(2)", "passed"),
-        acted("/users.html", f"{IDLE} {FITS}", "blocked: /login.html?next=/users.html, and the"),
+        acted("/users.html", f"{IDLE} {FITS}", ASTRAY),
+        acted("/login.html", f"{IDLE} {FITS}", "blocked: /login.html, and the"),
     ],
     "what a script fetches from another origin": [
         acted("/upper.html", f"{UPPER} {FETCHES}", "blocked: rests on"),

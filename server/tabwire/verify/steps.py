@@ -45,7 +45,7 @@ class Step:
     is_echo: bool = False
     """Whether it only read back what the script itself had entered or focused."""
     shows_sign_in: bool = False
-    """Whether its page showed a sign-in form. This is asked only of a page as it loads."""
+    """Whether its page showed a sign-in form. Asked as it loads, or after a redirect."""
     follows_change: bool = False
     """Whether the last input before this load changed the page or led to a request."""
     repeats: bool = True

@@ -144,14 +144,18 @@ def _wrong_place(claim: Claim, steps: list[Step]) -> str | None:
                 f"The check was made on {place.url}, which answered {place.status}. If that page "
                 f"is meant, assert it: expect((await page.reload()).status()).toBe({place.status})."
             )
-        if claim.as_loaded and place.asked and not any(_names_page(s.code, place) for s in made):
+        if claim.as_loaded:
+            is_astray = not any(_names_page(step.code, place) for step in made)
+        else:
+            is_astray = _met_sign_in_unawares(steps, made[-1], place)
+        if place.asked and is_astray:
             return (
                 f"The check was made on {place.url}, not on {place.asked}. Log in with setup, or "
                 "if that page is meant, give it as the path or assert its own path with toHaveURL. "
                 "A match in the query, such as ?next=, does not count: it would fit both pages."
             )
     form = next((step.place for step in made if step.shows_sign_in), None)
-    if form and not any(_names_sign_in(step.code, form) for step in made):
+    if claim.as_loaded and form and not _is_for_sign_in(form) and not _names_sign_in(made, form):
         return (
             f"The check was made on {form.url}, which shows a sign-in form. Log in with setup, or "
             "if that page is meant, assert its password field, or its address with toHaveURL."
@@ -159,12 +163,21 @@ def _wrong_place(claim: Claim, steps: list[Step]) -> str | None:
     return None
 
 
-def _names_sign_in(code: str, place: Place) -> bool:
+def _met_sign_in_unawares(steps: list[Step], last: Step, place: Place) -> bool:
+    """What came before the last address was opened, such as a failed login, does not name it."""
+    earlier = dropwhile(lambda step: step is not last, reversed(steps))
+    since = list(takewhile(lambda step: not OPENS_ADDRESS.search(step.code), earlier))
+    return (last.shows_sign_in or _is_for_sign_in(place)) and not _names_sign_in(since, place)
+
+
+def _is_for_sign_in(place: Place) -> bool:
     here = urlsplit(place.url)
-    if _SIGNING_IN.search(f"{here.path} {here.fragment.partition('?')[0]}"):
-        return True
-    is_named = _SIGNING_IN.search(code) or _names_page(code, place)
-    return bool(is_named) and not _ABOUT_ABSENCE.search(code)
+    return bool(_SIGNING_IN.search(f"{here.path} {here.fragment.partition('?')[0]}"))
+
+
+def _names_sign_in(steps: list[Step], place: Place) -> bool:
+    codes = (step.code for step in steps if not _ABOUT_ABSENCE.search(step.code))
+    return any(_SIGNING_IN.search(code) or _names_page(code, place) for code in codes)
 
 
 def _names_status(code: str, place: Place) -> bool:

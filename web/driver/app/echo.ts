@@ -165,9 +165,37 @@ const ASKS_ENTRY =
 const ASKS_TEXT = /(Have|Contain|[iI]nner)Text|[tT]extContent/;
 const FINDS_TEXT = /getByText.*(Visible|Attached|Count|waitFor)/;
 const LOOKUPS = /(Selector|SelectorAll|ById)\((["'`])(.+?)\2\)/g;
+const ASKS_APP = /Storage|fetch\(|innerHTML/;
+
+interface Call {
+  code: string;
+  /** What its function gave, as JSON. */
+  result: string;
+  /** Whether the page came with an error status, as a form does that is drawn again as sent. */
+  isRefused: boolean;
+}
+
+/** Whether a function gave back what was typed, by a way that does not name the field. */
+function givesTyped({ code, result, isRefused }: Call): boolean {
+  if (ASKS_TEXT.test(code) || ASKS_APP.test(code)) return false;
+  return all("input, textarea, select").some((field) => {
+    const { value } = field as Field;
+    const quoted = JSON.stringify(value);
+    const isInForm =
+      code.includes("FormData") && (code.replaceAll("'", '"') + result).includes(quoted);
+    return value && (result === quoted || isInForm) && holdsInput(field, isRefused);
+  });
+}
+
+const holdsInput = (field: HTMLElement, isRefused: boolean): boolean =>
+  entered.has(field)
+    ? holdsEntry(field) && !rewritten.has(field)
+    : isRefused && Boolean((field as Field).value);
 
 /** Whether code, about these elements or those that it looks up, only reads back the input. */
-export function readsEcho(code: string, subjects: HTMLElement[] = []): boolean {
+export function readsEcho(call: Call, subjects: HTMLElement[] = []): boolean {
+  if (givesTyped(call)) return true;
+  const { code, isRefused } = call;
   const lookedUp = [...code.matchAll(LOOKUPS)].flatMap(([, how, , name = ""]) =>
     all(how === "ById" ? `#${CSS.escape(name)}` : name),
   );
@@ -182,7 +210,7 @@ export function readsEcho(code: string, subjects: HTMLElement[] = []): boolean {
     // The markup within an editor is the app's work.
     const asksText = FINDS_TEXT.test(code) || (field === element && ASKS_TEXT.test(code));
     const asks = ASKS_ENTRY.test(code) || (field.isContentEditable && asksText);
-    return asks && holdsEntry(field) && !rewritten.has(field);
+    return asks && holdsInput(field, isRefused);
   };
   if (elements.length > 0 && elements.every(isEcho)) return true;
   const asksFocus = /toBeFocused|activeElement/.test(code) && !ASKS_ENTRY.test(code);

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from playwright.async_api import Error, Locator
+from playwright.async_api import Error, Locator, Response
 
 from tabwire.browser.driver.assertions.check import lacks_element
 from tabwire.browser.driver.assertions.expect import mismatch
@@ -32,6 +32,8 @@ _BROWSERS_OWN = re.compile(
     r"|\.files(\?\.)?\[|toHaveScreenshot"
 )
 _TEXTS = re.compile(r'"([^"]{4,})"|/([^/]{4,})/')
+_TRAFFIC = re.compile(r"request|response|\bload\b|domcontentloaded|navigat", re.I)
+_ABOUT_TRAFFIC = re.compile(r"(?<!page)\.(status|ok|url|method|headers|postData)\w*\(")
 _MISSING = object()
 
 
@@ -58,6 +60,9 @@ class Comparison:
         self._readings: list[_Reading] = []
         self._random_values: set[str] = set()
         """Those that differed between the visits before any input, such as a random id."""
+        self._has_new_traffic = False
+        """Whether a wait has given a request or a load that the copy lacks."""
+        self._read_traffic_last = False
 
     async def lacks_target(self, action: Action) -> bool:
         """Whether the element that took this input is one that earlier input brought about."""
@@ -81,7 +86,13 @@ class Comparison:
         if self._is_proven() or not self.copy.before_first:
             return False
         if method in ("waitForEvent", "waitForRequest", "waitForResponse", "waitForNavigation"):
-            return await self._lacks_any([result or action.tab])
+            is_new = await self._lacks_any([result or action.tab])
+            if not _TRAFFIC.search(action.call.args[0] if method == "waitForEvent" else method):
+                return is_new
+            # A form that is refused is sent too, so only an assertion about this shows a response.
+            self._has_new_traffic |= is_new
+            self._read_traffic_last = True
+            return False
 
         async def ends() -> bool:
             mirrored = await self.copy.mirror(action)
@@ -95,6 +106,13 @@ class Comparison:
 
         is_for_state = method in ("waitFor", "waitForSelector", "waitForURL", "waitForFunction")
         return is_for_state and await self._differs(action, ends)
+
+    def note_opening(self, answer: Any, on_copy: Any) -> None:
+        """Takes what `goto` gave in each visit."""
+        self._has_new_traffic = False
+        has_both = isinstance(answer, Response) and isinstance(on_copy, Response)
+        if has_both and self.copy.before_first and answer.status != on_copy.status:
+            self._readings.append(_Reading(answer.status, on_copy.status))
 
     async def holds(self, action: Action) -> bool | None:
         """Whether an `expect` holds on the copy. None if that cannot be known."""
@@ -129,7 +147,8 @@ class Comparison:
             earlier = await self.copy.answer_to(action, result)
             if earlier and earlier.status != result.status:
                 self._readings.append(_Reading(result.status, earlier.status))
-        is_outside = subject_type(action) in ("APIRequestContext", "Request", "Response")
+        self._read_traffic_last = subject_type(action) in ("Request", "Response")
+        is_outside = self._read_traffic_last or subject_type(action) == "APIRequestContext"
         if self._is_proven() or is_outside or method in ("audit", "cookies", "storageState"):
             return
         if isinstance(result, Evaluation):
@@ -158,7 +177,9 @@ class Comparison:
         elif on_copy not in (value, _MISSING) and len(text := str(value).strip()) > 3:
             self._random_values.add(text)
 
-    async def would_pass(self, received: list[Any], retry: Callback | None) -> bool | None:
+    async def would_pass(
+        self, code: str, received: list[Any], retry: Callback | None
+    ) -> bool | None:
         """Whether an assertion about a value of the run's would have held with no input.
 
         A value that is one of the readings is tried again as the copy gave it. Of any other it is
@@ -175,6 +196,8 @@ class Comparison:
                 return source.on_copy is not _MISSING
             return bool(await retry(source.on_copy, as_test=True))
         differs = any(reading.differs(received) for reading in self._readings)
+        if self._read_traffic_last or _ABOUT_TRAFFIC.search(code):
+            differs |= self._has_new_traffic
         return False if differs or await self._lacks_any(self.copy.events) else None
 
     async def _lacks_any(self, events: list[Any]) -> bool:

@@ -157,10 +157,12 @@ class RecordingDriver(Driver):
             return
         if kind == "revisit":
             await copy.revisit(action)
+        elif action.call.method == "goto":
+            comparison.note_opening(result, on_copy)
         elif kind == "input":
             is_needed = copy.follows_input and not proof(self.steps)
             step.responded = is_needed and await comparison.lacks_target(action)
-        elif kind in ("wait", "read", "script") and await self._note_echo(action, step):
+        elif kind in ("wait", "read", "script") and await self._note_echo(action, step, result):
             return
         elif kind == "wait" or action.call.method == "waitForFunction":
             step.responded = await comparison.would_still_wait(action, result)
@@ -179,10 +181,10 @@ class RecordingDriver(Driver):
             self._places.locate(action, step)
             await self._note_setup_edits(action.call, step)
             is_echo = await self._note_echo(action, step)
-            if not comparison:
+            if not comparison or (step.place and step.place.asked):
                 tab = self.app.tabs[action.call.tab]
                 step.shows_sign_in = bool(await ask_hook(tab, "asksToSignIn"))
-            elif finding.held_untouched is False:
+            if comparison and finding.held_untouched is False:
                 is_telling = not is_echo and await comparison.is_telling(action)
                 finding.held_untouched = False if is_telling else None
             # Assertions about values come in rows, with the page as it was.
@@ -191,12 +193,12 @@ class RecordingDriver(Driver):
                     step.picture = await self.app.tab(0).screenshot(type="jpeg", caret="initial")
         return finding
 
-    async def _note_echo(self, action: Action, step: Step) -> bool:
+    async def _note_echo(self, action: Action, step: Step, result: Any = None) -> bool:
         if (copy := self._untouched) and copy.before_first:
             if findings.is_about_values(action.call):
                 step.is_echo = not copy.events and rests_on_echoes(step, self.steps)
             else:
-                step.is_echo = await reads_echo(action, step.code)
+                step.is_echo = await reads_echo(action, step.code, result)
         return step.is_echo
 
     def _question(self, call: PageCall, step: Step) -> str:

@@ -1,29 +1,38 @@
 """Tells a call that only reads back the script's own input. The copy may lack the field, so the
 app's page is asked."""
 
+import json
 import re
 from contextlib import suppress
 from itertools import dropwhile, takewhile
+from typing import Any
+from urllib.parse import urldefrag
 
 from playwright.async_api import ElementHandle, Error, Frame, Locator
 
 from tabwire.browser.driver.methods.action import Action
-from tabwire.browser.driver.session.app import HOOK, ask_hook
+from tabwire.browser.driver.session.app import HOOK, Evaluation, ask_hook
 
 from ..steps import ABOUT_ADDRESS, Step
 
 _HEARS = re.compile(r"\.waitFor(Event|Request|Response)\(")
 
 
-async def reads_echo(action: Action, code: str) -> bool:
-    subject, ask = action.subject, f"(it, code) => {HOOK}?.readsEcho(code, [it].flat())"
+async def reads_echo(action: Action, code: str, result: Any) -> bool:
+    subject, ask = action.subject, f"(it, call) => {HOOK}?.readsEcho(call, [it].flat())"
+    place = subject if isinstance(subject, Frame) else action.app.tabs[action.call.tab]
+    value = result.report.value if isinstance(result, Evaluation) else None
+    call = {
+        "code": code,
+        "result": json.dumps(value, ensure_ascii=False),
+        "isRefused": action.app.log.statuses.get(urldefrag(place.url).url, 200) >= 400,
+    }
     with suppress(Error):
         if isinstance(subject, Locator):
-            return bool(await subject.evaluate_all(ask, code))
+            return bool(await subject.evaluate_all(ask, call))
         if isinstance(subject, ElementHandle):
-            return bool(await subject.evaluate(ask, code))
-    place = subject if isinstance(subject, Frame) else action.app.tabs[action.call.tab]
-    return bool(await ask_hook(place, "readsEcho", code))
+            return bool(await subject.evaluate(ask, call))
+    return bool(await ask_hook(place, "readsEcho", call))
 
 
 def rests_on_echoes(step: Step, steps: list[Step]) -> bool:

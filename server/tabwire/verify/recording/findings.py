@@ -51,7 +51,8 @@ async def of_check(
     result = await checks.evaluate(action.call, touched, between_tries)
     is_derived = Script.model_validate(action.call.argument(1)).derived
     if is_derived and (not reads_page or on_copy is None):
-        reads_page, on_copy = True, await comparison.would_pass([], None) if comparison else None
+        reads_page, code = True, action.call.written()
+        on_copy = await comparison.would_pass(code, [], None) if comparison else None
     return Finding(**vars(result), reads_page=reads_page, held_untouched=on_copy)
 
 
@@ -64,7 +65,8 @@ async def of_expect(action: Action, comparison: Comparison | None) -> Finding:
         said = action.call.args[0]
         reads_page = bool(said["derived"])
         if comparison and result.held and reads_page:
-            on_copy = await comparison.would_pass(action.decoded(said["received"]), action.value(1))
+            received = action.decoded(said["received"])
+            on_copy = await comparison.would_pass(said["code"], received, action.value(1))
     elif comparison and result.held:
         on_copy = await comparison.holds(action)
     return Finding(**vars(result), reads_page=reads_page, held_untouched=on_copy)

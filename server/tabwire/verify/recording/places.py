@@ -44,6 +44,9 @@ class Places:
         with suppress(PageError, ValueError):
             if kind_of(action) == "input" or method in ("goBack", "goForward"):
                 self._asked.clear()
+                # Input may lead back to a page that was left, as signing out does.
+                shown = set(map(page_of, urls)) if kind_of(action) == "input" else self._sent
+                self._sent = {page: it for page, it in self._sent.items() if page in shown}
             elif method == "newPage" or (method == "goto" and action.call.argument(0) == _BLANK):
                 self._opened.add(_BLANK)
             elif url := _destination(action):
