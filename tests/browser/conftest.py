@@ -43,6 +43,8 @@ def shared_studio(browser):
 def studio(shared_studio):
     """One page for many tests, put back as it began, since loading one takes seconds. No model."""
     shared_studio.page.set_viewport_size(VIEWPORT)
+    # A pointer that the last test left over the map would bring up tooltips.
+    shared_studio.page.mouse.move(0, 0)
     shared_studio.shell(
         """(async () => {
           for (const dialog of document.querySelectorAll("dialog")) dialog.close();

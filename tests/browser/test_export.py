@@ -14,6 +14,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.finished import MARKUP, differing, draw_places, on_screen
+from tests.support.server import eventually
 from tests.support.sites import ROOT
 from tests.support.studio import count, picture
 
@@ -52,7 +53,7 @@ def test_a_png_is_drawn_at_its_size_and_not_stretched(studio):
     small = png(studio).convert("RGB")
     # The live map has buttons, and its credits are links, which shifts what stands above them.
     middle = (0, 0, small.width - 50, small.height // 2)
-    assert differing(small.crop(middle), studio.pixels().crop(middle)) < 0.002
+    eventually(lambda: differing(small.crop(middle), studio.pixels().crop(middle)) < 0.002)
     large = picture(exported(studio, "Save PNG", {"Pixel ratio": "2"}))
     assert large.size == (small.width * 2, small.height * 2)
     assert differing(large.resize(small.size, Image.Resampling.BOX), small) < 0.03
