@@ -173,6 +173,10 @@ export const { codes, fact, factError } = declareCodes({
     "geo.draw left out {rows} of totals or of other levels. Give join and level for another.",
     "Rows of totals or of other levels, which are left out: {count}.",
   ],
+  "rows-disagree": [
+    "Places whose rows disagree, and that are shown without a value: {count}. Check their keys, or give op.",
+    "Places whose rows disagree, and that are shown without a value: {count}.",
+  ],
   "rows-unplaced": [
     "geo.draw found no place for {rows}. Its result lists their keys in unmatched; ds.settle({key: name}) mends one.",
     "Rows that matched no place, and are left out: {count}. Data lists them.",

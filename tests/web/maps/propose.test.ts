@@ -156,6 +156,10 @@ describe("places", () => {
       `id,v${Array.from({ length: 450 }, (_, at) => ` | ${at + 1},${at}.5`).join("")}`,
     ],
     ["breeds", "breed,v | Ayrshire,1.5 | Canadian,2.5 | Guernsey,3.5 | Holstein,4.5 | Jersey,5.5"],
+    [
+      "row numbers that some namesakes have as their codes",
+      "index,NAME,v | 23,Franklin,1.5 | 43,Washington,2.5 | 64,Lincoln,3.5 | 65,Jackson,4.5",
+    ],
     ["letters of two lists", "state,v | PA,1.5 | MA,2.5 | MT,3.5"],
     ["yes and no", "muestra,v | Sí,1.5 | No,2.5"],
     ["points of the compass", "region,v | North,1.5 | South,2.5 | East,3.5"],
@@ -324,6 +328,16 @@ describe("rows and columns", () => {
       "country,party,votes | Peru,Green,4 | Peru,Labour,90 | Chile,Green,3 | Chile,Labour,70",
     );
     expect(marks).toBe("Peru 90, Chile 70");
+  });
+
+  test("a place whose rows disagree is a problem", async () => {
+    const { open, geo, problems } = datasetsBench();
+    const states = "AL AK AZ AR CA CO CT DE FL GA HI ID Ca".split(" ");
+    const { ds } = await open(
+      ["state,rate", ...states.map((it, at) => `${it},${at}.5`)].join("\n"),
+    );
+    await geo.draw(ds);
+    expect(problems).toEqual([expect.stringContaining("shown without a value: 1.")]);
   });
 
   test("a slice is named in the title", async () => {

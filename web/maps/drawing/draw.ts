@@ -200,6 +200,7 @@ export async function draw(host: Host, ds: Dataset, options: unknown) {
     const code = unmatched.length > 0 ? "rows-unplaced" : "rows-of-other-levels";
     workspace.problem(fact(code, { rows: counted(lost, "row"), count: lost }));
   }
+  if (plan.inDoubt > 0) workspace.problem(fact("rows-disagree", { count: plan.inDoubt }));
   const [main] = computed.parts;
   const breaks = breaksIn(main?.values[`paint.${colorPropertyOf(main.values.type)}`]);
   return {

@@ -22,7 +22,7 @@ import { marksOf } from "./propose/marks.ts";
 import { type Located, located } from "./propose/places.ts";
 import { repeatsIn } from "./propose/rows.ts";
 import { placesIn, type Subject, subjectOf, withPeriods } from "./propose/subject.ts";
-import { hintsFor, meaningOf, titleWith, tooltipFor } from "./propose/words.ts";
+import { disagreeing, hintsFor, meaningOf, titleWith, tooltipFor } from "./propose/words.ts";
 import { type View, viewOf } from "./view.ts";
 
 const MOST_CHOICES = 9;
@@ -44,6 +44,8 @@ export interface Plan extends Pick<Located, "unmatched" | "assumed"> {
   absent: Dataset | undefined;
   /** How many rows found no place. */
   lost: number;
+  /** How many places have rows that disagree, and so no value. */
+  inDoubt: number;
   chosen: Chosen;
   /** The options about places, rows and columns that give this plan again, with nothing guessed. */
   resolved: DrawOptions;
@@ -166,6 +168,7 @@ async function planOf(workspace: Workspace, ds: Dataset, asked: DrawOptions): Pr
     place: tableOf(drawn.rows).columns.find(({ name }) => name === subject.place)?.name,
     absent: absent?.length ? absent : undefined,
     ...lostOf(found, chosen.filter),
+    inDoubt: disagreeing(subject, tableOf(all), chosen, decided),
     resolved: resolvedOf(subject, chosen, drawn.value),
     meaning: meaningOf(chosen, drawn.value),
     hints: hintsFor(subject, { all, chosen, view }, decided),

@@ -47,7 +47,9 @@ function solved(input: unknown, result: number): number | undefined {
   const inner = operands.find((operand) => columnsOf(operand).length > 0);
   if (PASSING.test(String(operator))) return solved(inner, result);
   const undo = UNDO[String(operator)];
-  if (undo) return solved(inner, undo(result));
+  // A circle's area stands for a value without its sign, and the key shows the positive ones.
+  const isArea = operator === "sqrt" && isNode(inner) && inner[0] === "abs";
+  if (undo) return solved(isArea ? inner[1] : inner, undo(result));
   const [constant] = operands.filter((operand) => operand !== inner);
   if (typeof constant !== "number" || operands.length !== 2) return undefined;
   if (operator === "*") return solved(inner, result / constant);

@@ -32,7 +32,9 @@ export function sampleOf(table: Table): Table {
 }
 
 function keyColumns({ columns }: Table): Column[] {
-  const isNamed = (column: Column) => says(column, "identifier", ...PLACE_TOPICS);
+  // A data frame's index only numbers its rows.
+  const isNamed = (column: Column) =>
+    column.name !== "index" && says(column, "identifier", ...PLACE_TOPICS);
   const possible = columns.filter((it) => (it.type === "text" || isNamed(it)) && mayBeKey(it));
   const kept = sortBy(possible, [
     (it) => Number(!says(it, "name", "fips", ...PLACE_TOPICS)),

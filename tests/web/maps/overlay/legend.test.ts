@@ -127,6 +127,11 @@ test("sizes are those drawn at the present zoom", () => {
   ]);
 });
 
+test("sizes without their sign are keyed by the column's values, and not by their roots", () => {
+  const radius = ["interpolate", ["linear"], ["sqrt", ["abs", v]], 0, 0, 10, 30];
+  expect(legends({ "circle-radius": radius })[0].rows[0]).toMatchObject({ label: "100", size: 30 });
+});
+
 test("a heat map has its ramp, and dates read as dates", () => {
   const heat = ["interpolate", ["linear"], ["heatmap-density"], 0, "blue", 1, "red"];
   expect(legends({ "heatmap-color": heat }, { type: "heatmap" })[0].ramp.colors.at(-1)).toBe(RED);

@@ -100,17 +100,29 @@ export function meaningOf(chosen: Chosen, value?: string): Fact {
   return fact("meaning-hidden", { ...parts, count: chosen.hidden });
 }
 
+/** How many places are shown without a value, because their rows disagree. */
+export function disagreeing(
+  { apart }: Subject,
+  table: Table,
+  { color, size, op }: Chosen,
+  { gather }: Marks,
+): number {
+  const shown = table.columns.find(({ name }) => name === (color ?? size));
+  if (!shown || !gather || op) return 0;
+  const places = placesIn(table, apart);
+  return Math.round(differing(places, shown) * places.firsts.length);
+}
+
 export function hintsFor(
   subject: Subject,
   { all, chosen, view }: { all: Dataset; chosen: Chosen; view: View },
-  { slice, gather }: Marks,
+  { slice }: Marks,
 ): string[] {
   const table = tableOf(all);
   const unlocated = all.length - countLocated(table);
   const shown = table.columns.find(({ name }) => name === (chosen.color ?? chosen.size));
   const weight = shown && chosen.op === "mean" && !chosen.weight && weightFor(subject, shown);
-  const isInDoubt =
-    shown && gather && !chosen.op && differing(placesIn(table, subject.apart), shown) > 0;
+
   return [
     chosen.shadesCounts &&
       `"${chosen.color}" looks like a count, so large or populous areas will stand out. A rate is usually fairer, or use {kind: "symbols"}.`,
@@ -125,8 +137,7 @@ export function hintsFor(
       chosen.kind === "choropleth" &&
       subject.options.color === undefined &&
       "No column was taken for a measure, so all areas look alike. Give color, or see ds.notes.",
-    isInDoubt &&
-      "A few places have rows that disagree, and are shown without a value. Check their keys, or give op.",
+
     unlocated > 0 && `${counted(unlocated, "row")} without a location cannot be drawn.`,
     view.leavesOutStrays && "A few far rows lie outside the view.",
   ].filter((hint) => typeof hint === "string");
