@@ -352,6 +352,7 @@ export const { codes, fact, factError } = declareCodes({
   "facets-of-bins":
     "Points that are counted in hexagons or areas cannot be split into small maps. A heat map can.",
   "choose-panels": "Only {cells}",
+  "drawing-changed": "The column {column} is gone, so “{id}” now shows something else.",
   "drawing-failed": [
     'The drawing "{id}" is off the map, as its data no longer allow it. {cause}',
     "“{id}” is off the map, as its data no longer allow it. {cause}",

@@ -48,6 +48,16 @@ describe("data by address", () => {
     expect(services.state.requests).toHaveLength(asked);
   });
 
+  test("a drawing says so when a refresh takes away the column that it had proposed", async () => {
+    const { run, queue } = bench();
+    services.state.files["/sheet-0"] = "country,rate,pop\nFrance,1.5,60\nSweden,2.5,10\n";
+    await run(`await geo.draw(await datasets.open("${url}/spreadsheets/d/abc/edit"))`);
+    services.state.files["/sheet-0"] = "country,pop\nFrance,60\nSweden,10\n";
+    const work = { code: 'await datasets.refresh("sheet")', seconds: 50 };
+    const { report } = await queue.perform({ work, by: "person", id: "refresh" });
+    expect(report.problems.join()).toContain('The column "rate" is gone');
+  });
+
   test.each([
     ["/spreadsheets/d/abc/edit#gid=7", "Peru"],
     ["/spreadsheets/u/1/d/abc/edit?gid=7", "Peru"],

@@ -8,7 +8,7 @@ import { toFact } from "../../library/runtime/facts.ts";
 import { validOptions } from "../../library/runtime/options.ts";
 import { columnOf, countLocated } from "../../tables/columns/table.ts";
 import { Dataset, entryOf, tableOf } from "../../tables/dataset.ts";
-import { counted } from "../../tables/wording.ts";
+import { counted, quoted } from "../../tables/wording.ts";
 import type { Workspace } from "../../tables/workspace.ts";
 import type { Style } from "../adapter/style.ts";
 import { isBuiltIn } from "../basemap/built-in.ts";
@@ -103,6 +103,15 @@ async function recomputed(host: Host, id: string, ds: Dataset, specification: Sp
   return using({}).catch((error) => using(kept).catch(() => Promise.reject(error)));
 }
 
+/** Where another file lacks a column that was only proposed, the next is proposed in its place. */
+function tellOfLostSubject(workspace: Workspace, id: string, old: Computed, now: Computed): void {
+  const lost = [old.resolved.color, old.resolved.size].find(
+    (name) => typeof name === "string" && old.columns.includes(name) && !now.columns.includes(name),
+  );
+  if (lost && now.shows && old.files !== now.files)
+    workspace.problem(fact("drawing-changed", { id, column: quoted(String(lost)) }));
+}
+
 /** Computes each drawing again whose options or data have changed, and puts all in the style. */
 export async function catchUp(host: Host, isRestored: boolean): Promise<void> {
   const { workspace, map } = host;
@@ -126,6 +135,7 @@ export async function catchUp(host: Host, isRestored: boolean): Promise<void> {
         const problem = toFact(cause);
         return { dataset, asked, versions, columns, files, resolved, parts: [], problem };
       });
+      if (old && !isRestored) tellOfLostSubject(workspace, id, old, computed);
       let edits = old ? editsForNewData(specification.edits, old, computed) : specification.edits;
       const subject = renamed(subjectOf(old), workspace, ds, old);
       if (!isRestored && old?.shows && computed.shows && !equal(subject, subjectOf(computed)))

@@ -71,22 +71,28 @@ export function askForAddress(studio: Studio): void {
 }
 
 /** What could not follow the new data. */
-const LEFT_BEHIND = ["drawing-failed", "addresses-pending", "table-outdated"];
+const LEFT_BEHIND = ["drawing-failed", "drawing-changed", "addresses-pending", "table-outdated"];
 
-function tellOfRefresh(studio: Studio, name: string, isNew: boolean): unknown {
+function tellOfRefresh(studio: Studio, { id, name, rows }: DatasetInfo, isNew: boolean): unknown {
   if (!isNew) return studio.tell(t("{name} has not changed.", { name }));
   const { steps, position } = studio.session.history;
   const broken = steps[position - 1]?.facts?.find(({ code }) => LEFT_BEHIND.includes(code ?? ""));
-  if (!broken) return studio.tell(t("{name} is up to date again.", { name }));
+  const count = studio.datasets.find((it) => it.id === id)?.rows ?? rows;
+  // An error in the form of a table, or a file that its host has cut, reads as a shorter table.
+  const shrunk =
+    count <= rows / 2 && t("{name} had {rows} rows, and now has {count}.", { name, rows, count });
+  const doubt = shrunk || broken;
+  if (!doubt) return studio.tell(t("{name} is up to date again.", { name }));
   const act = () => studio.session.goTo(steps[position - 2]?.id ?? null);
-  return studio.tell(broken, "error", { label: t("Undo"), act, dismisses: true });
+  return studio.tell(doubt, "error", { label: t("Undo"), act, dismisses: true });
 }
 
-export async function refresh(studio: Studio, { id, name }: DatasetInfo): Promise<void> {
+export async function refresh(studio: Studio, dataset: DatasetInfo): Promise<void> {
+  const { id, name } = dataset;
   const label = t("Refresh {name}", { name });
   studio.dismissErrors();
   await studio
     .edit({ label, spared: true }, "refreshDataset", id)
-    .then((isNew) => tellOfRefresh(studio, name, isNew))
+    .then((isNew) => tellOfRefresh(studio, dataset, isNew))
     .catch(unlessCancelled);
 }
