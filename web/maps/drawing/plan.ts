@@ -70,11 +70,10 @@ function chosenOf(
   filter: Where | undefined,
 ): Chosen {
   const [{ options }, { kind, color, size, op }, table] = [subject, drawn, tableOf(rows)];
-  const name = drawn.title;
   const isShaded = kind === "choropleth" && op !== "count" && color !== undefined;
   const chosen = {
     ...{ ...drawn, ...subject.located.placing, filter },
-    title: options.title ?? titleWith(name, filter),
+    title: options.title ?? titleWith(drawn.title, filter),
     weight: op === "mean" && kind !== "bins" ? options.weight : undefined,
     label: options.label ? columnOf(table, options.label).name : undefined,
     sizeTitle: color && size && size !== color ? titleOf(columnOf(table, size), table) : undefined,
@@ -86,7 +85,7 @@ function chosenOf(
         kind !== "heat" &&
         repeatsIn(placesIn(table, kind === "dots" || options.facet ? subject.apart : []))) ||
       undefined,
-    shadesCounts: (isShaded && isCount(columnOf(table, color), name)) || undefined,
+    shadesCounts: (isShaded && isCount(columnOf(table, color), drawn.title)) || undefined,
   };
   return { ...chosen, tooltip: tooltipFor(table, subject.columns, chosen, options.tooltip) };
 }

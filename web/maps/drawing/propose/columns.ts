@@ -23,10 +23,14 @@ import { isSkewed, isWhole } from "../../colors/breaks.ts";
 import { filledIn, lastFilled, mayBeTimes, periodsOf, seriesOf, timeOf } from "./periods.ts";
 
 const MOST_CATEGORIES = 8;
+/** Numbers with fractions stand for kinds only if they are this few, as time zones are. */
+const MOST_FRACTIONS = 12;
 
 /** A column that is called by nothing but its period. */
 const isBarePeriod = (column: Column): boolean =>
   /^\P{L}*(\p{L}|yr)?\P{L}*$/iu.test(seriesOf(column) ?? "no");
+
+export const isNamedMeasure = (column: Column): boolean => says(column, "count", "rate", "value");
 
 /** Whether its values add up, as people do and temperatures do not. */
 export function isAmount(column: Column, name = column.name): boolean {
@@ -63,7 +67,7 @@ function isSerial(column: NumericColumn, others: readonly Column[]): boolean {
   if (!values.every(Number.isInteger)) return false;
   const { min, max } = rangeOf(column);
   const isFromOne = min === 1 && max === filledIn(column) && values.length > 10;
-  if (!isFromOne && says(column, "count", "rate", "value")) return false;
+  if (!isFromOne && isNamedMeasure(column)) return false;
   const isDense = Number(max) - Number(min) < column.values.length * (values.length > 30 ? 2 : 1);
   if (values.length > 5 && isDense && new Set(values).size === values.length) return true;
   const spells = (text: Column) =>
@@ -75,10 +79,16 @@ function isSerial(column: NumericColumn, others: readonly Column[]): boolean {
 
 /** Numbers that stand for kinds, as those of sexes or districts. A measure thins out towards an end, and they do not. */
 function isKinds(column: NumericColumn, all: readonly Column[] = []): boolean {
-  if (says(column, "count", "rate", "value") || seriesOf(column) !== undefined) return false;
+  if (isNamedMeasure(column) || seriesOf(column) !== undefined) return false;
+  // Most measures show in their first rows that they are no kinds, which spares sorting them.
+  const firsts = column.values.subarray(0, 200).filter((value) => !Number.isNaN(value));
+  if (new Set(firsts).size > MOST_FRACTIONS && !hasWholeNumbers(column)) return false;
   const sorted = sortedValues(column.values);
   const kinds = [...new Set(sorted)];
-  if (sorted.length < kinds.length * 4 || (kinds.length > 12 && !hasWholeNumbers(column)))
+  if (
+    sorted.length < kinds.length * 4 ||
+    (kinds.length > MOST_FRACTIONS && !hasWholeNumbers(column))
+  )
     return false;
   const end = Math.ceil(kinds.length / 5);
   const [low = 0, high = 0] = [kinds.at(end - 1), kinds.at(-end)];
@@ -95,7 +105,7 @@ function isKinds(column: NumericColumn, all: readonly Column[] = []): boolean {
  * districts would be.
  */
 export function withoutGuesses(measures: Column[]): Column[] {
-  const isGuess = (it: Column) => hasWholeNumbers(it) && !says(it, "count", "rate", "value");
+  const isGuess = (it: Column) => hasWholeNumbers(it) && !isNamedMeasure(it);
   const [first] = measures;
   const isFew =
     first && isGuess(first) && groupsOf(first).firsts.length <= Math.min(100, filledIn(first) / 20);

@@ -11,12 +11,12 @@ import {
 } from "../../../tables/columns/groups.ts";
 import { rowsWhere } from "../../../tables/columns/table.ts";
 import { isTerm, says } from "../../../tables/headers.ts";
+import { DAY } from "../../locale/numbers.ts";
 
-import { isAmount } from "./columns.ts";
+import { isAmount, isNamedMeasure } from "./columns.ts";
 import { cycleOf, isPeriod, lastFilled, timeOf } from "./periods.ts";
 
 const MOST_DIMENSIONS = 8;
-const DAY_MS = 86_400_000;
 
 const pairsIn = (groups: Groups): number =>
   sizesOf(groups).reduce((sum, size) => sum + (size * (size - 1)) / 2, 0);
@@ -58,11 +58,10 @@ function recurs(places: Groups, column: Column): boolean {
 function mayBeDimension(column: Column, isMeasure: boolean): boolean {
   // Events come at any time of day.
   if (column.type === "date")
-    return new Set(column.values.subarray(0, 2000).map((time) => time % DAY_MS)).size <= 48;
+    return new Set(column.values.subarray(0, 2000).map((time) => time % DAY)).size <= 48;
   if (column.type !== "number" || !isMeasure || isPeriod(column)) return true;
   const sizes = sizesOf(groupsOf(column));
-  const isFew =
-    sizes.length <= 4 && column.values.length >= 40 && !says(column, "count", "rate", "value");
+  const isFew = sizes.length <= 4 && column.values.length >= 40 && !isNamedMeasure(column);
   return isFew || (says(column, "category") && sizes.length * 2 <= column.values.length);
 }
 
