@@ -10,13 +10,13 @@ import { ShapeWriter } from "../../columns/shape-list.ts";
 import { rowsWhere } from "../../columns/table.ts";
 import { checkNames, checkShape } from "../limits.ts";
 import { bytesOf, parsing, type Request, type Source } from "../source.ts";
+import { DAY } from "../values/column.ts";
 import { notesOf, type Remark } from "../values/remarks.ts";
 import { offsetAt } from "../values/zones.ts";
 import { decimalOf, type Geo, nestedShape, systemOf, timeOf } from "./columnar.ts";
 import { plainValue } from "./layer.ts";
 import { fromWkb } from "./wkb.ts";
 
-const DAY_MS = 86_400_000;
 const SHAPE_NAME = /^(geom(etry)?|wkb(_geometry)?)$/i;
 
 /** From the buffers themselves: the library's getters are slow, and round long integers. */
@@ -42,10 +42,10 @@ function milliseconds(unit: number): (count: bigint) => number {
 /** Asking for a zone's offset is slow, so it is asked for each time only on a day when it changes. */
 function zoned(name: string, moments: Float64Array, zone: string): Column {
   const at = (time: number) => offsetAt(time, zone) ?? 0;
-  const atStartOf = memoize((day: number) => at(day * DAY_MS));
+  const atStartOf = memoize((day: number) => at(day * DAY));
   const offsets = moments.map((time) => {
     if (Number.isNaN(time) || /^(UTC|\+00:?00)$/.test(zone)) return 0;
-    const day = Math.floor(time / DAY_MS);
+    const day = Math.floor(time / DAY);
     return atStartOf(day) === atStartOf(day + 1) ? atStartOf(day) : at(time);
   });
   const values = moments.map((time, row) => time + (offsets[row] ?? 0));

@@ -2,6 +2,7 @@
 
 import type { Message } from "../../../library/runtime/facts.ts";
 import { type Column, type Texts, withBounds } from "../../columns/column.ts";
+import { hasWholeNumbers } from "../../columns/stats.ts";
 import type { ColumnReading, Decimal, PriorGuesses, Progress, ReadOptions } from "../options.ts";
 import type { RawColumn } from "../source.ts";
 import { type Attempt, Marks, readColumn } from "./column.ts";
@@ -103,7 +104,7 @@ function settle({ attempts, start }: ColumnGuess, shown: Set<unknown>, typing: T
   const attempt = both.find((one) => wayOf(one) === (known ?? usual)) ?? attempts[0];
   if (!known || attempt.column.type !== "number") return { attempt, isDoubted: !known };
   // Other columns show what the decimal mark is, but hardly that an unusual mark groups thousands.
-  const isWhole = !attempt.column.values.some((value) => value % 1);
+  const isWhole = hasWholeNumbers(attempt.column);
   const isDoubted = isWhole
     ? known !== usual && !before
     : COUNT_NAME.test(wordsOf(attempt.how.name));
